@@ -1,0 +1,5 @@
+//! A GLSL to SPIR-V compiler.
+
+mod stage;
+
+pub use stage::Stage;
