@@ -1,1 +1,3 @@
 //! A conformance and regression harness for shaders.
+
+pub mod record;

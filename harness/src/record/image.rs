@@ -1,0 +1,266 @@
+//! An image, summarised so that people can review it.
+//!
+//! The hash decides whether two images are equal. Everything else is there to show how they differ:
+//! an image of a few colours lists them, and the rectangles that they form when those are few too.
+//! Any other image keeps its pixels as a PNG.
+
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Hash, OrderedMap};
+
+/// The most colours that are listed.
+const MAX_COLORS: usize = 4;
+/// The most rectangles that are listed.
+const MAX_RECTS: usize = 16;
+
+/// Red, green, blue and alpha, 8 bits each. It prints as `#00ff00ff`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Color(pub(crate) [u8; 4]);
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:08x}", u32::from_be_bytes(self.0))
+    }
+}
+
+/// The contents of a render target or a storage image.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Image {
+    /// Width and height.
+    pub(crate) size: Size,
+    /// Covers the size and every bit of every texel.
+    pub(crate) hash: Hash,
+    /// The number of pixels of each colour; empty when there are many colours.
+    #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
+    pub(crate) colors: OrderedMap<u64>,
+    /// Where the colours are, when there are several and they form few rectangles.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rects: Vec<Rect>,
+    /// The pixels, when the fields above do not give them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) png: Option<Png>,
+}
+
+impl Image {
+    /// An image of one colour. Equal to what [`Image::new`] makes of its pixels.
+    pub(crate) fn solid(width: u32, height: u32, color: [u8; 4]) -> Image {
+        let size = Size { width, height };
+        Image {
+            size,
+            hash: size.hash(&color),
+            colors: [(Color(color).to_string(), size.pixels())]
+                .into_iter()
+                .collect(),
+            rects: Vec::new(),
+            png: None,
+        }
+    }
+
+    /// Summarises `width` × `height` RGBA pixels, bottom row first.
+    pub(crate) fn new(width: u32, height: u32, pixels: &[[u8; 4]]) -> Image {
+        let size = Size { width, height };
+        debug_assert_eq!(pixels.len() as u64, size.pixels());
+        let colors = count_colors(pixels).unwrap_or_default();
+        if let [(Color(only), _)] = colors[..] {
+            return Image::solid(width, height, only);
+        }
+        let rects = match colors[..] {
+            [] => Vec::new(),
+            _ => find_rects(width, pixels).unwrap_or_default(),
+        };
+        let needs_png = rects.is_empty() && !pixels.is_empty();
+        Image {
+            size,
+            hash: size.hash(pixels.as_flattened()),
+            colors: colors.iter().map(|(c, n)| (c.to_string(), *n)).collect(),
+            rects,
+            png: needs_png.then(|| Png::encode(size, pixels, png::Compression::Fast)),
+        }
+    }
+
+    /// For a format that is not RGBA8: hashes the real texels, of which the pixels are only a view.
+    pub(crate) fn with_texels(mut self, texels: &[u8]) -> Image {
+        self.hash = self.size.hash(texels);
+        self
+    }
+}
+
+/// The colours in ascending order with their counts, or `None` when there are too many.
+fn count_colors(pixels: &[[u8; 4]]) -> Option<Vec<(Color, u64)>> {
+    let mut counts: Vec<(Color, u64)> = Vec::new();
+    for run in pixels.chunk_by(|a, b| a == b) {
+        let (color, length) = (Color(run[0]), run.len() as u64);
+        match counts.binary_search_by_key(&color, |&(color, _)| color) {
+            Ok(at) => counts[at].1 += length,
+            Err(_) if counts.len() == MAX_COLORS => return None,
+            Err(at) => counts.insert(at, (color, length)),
+        }
+    }
+    Some(counts)
+}
+
+/// Covers the image with rectangles of one colour, or gives `None` when that takes too many.
+fn find_rects(width: u32, pixels: &[[u8; 4]]) -> Option<Vec<Rect>> {
+    let mut rects: Vec<Rect> = Vec::new();
+    for (y, row) in (0..).zip(pixels.chunks(width as usize)) {
+        let mut x = 0;
+        for run in row.chunk_by(|a, b| a == b) {
+            let (width, color) = (run.len() as u32, Color(run[0]));
+            let continues =
+                |r: &Rect| (r.x, r.y + r.height, r.width, r.color) == (x, y, width, color);
+            match rects.iter().position(continues) {
+                Some(at) => rects[at].height += 1,
+                None if rects.len() == MAX_RECTS => return None,
+                None => rects.push(Rect {
+                    x,
+                    y,
+                    width,
+                    height: 1,
+                    color,
+                }),
+            }
+            x += width;
+        }
+    }
+    Some(rects)
+}
+
+/// Stored as `250x250`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Size {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+}
+
+impl Size {
+    fn pixels(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    fn hash(self, bytes: &[u8]) -> Hash {
+        let seed = u64::from(self.width) << 32 | u64::from(self.height);
+        Hash(xxh3_64_with_seed(bytes, seed))
+    }
+
+    fn parse(text: &str) -> Option<Size> {
+        let (width, height) = text.split_once('x')?;
+        Some(Size {
+            width: width.parse().ok()?,
+            height: height.parse().ok()?,
+        })
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+impl From<Size> for String {
+    fn from(size: Size) -> String {
+        size.to_string()
+    }
+}
+
+impl TryFrom<String> for Size {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Size, String> {
+        Size::parse(&text).ok_or_else(|| format!("`{text}` is not a size like 250x250"))
+    }
+}
+
+/// Stored as `125x250 at 0,0 is #00ff00ff`, by its bottom left corner.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Rect {
+    x: u32,
+    y: u32,
+    width: u32,
+    height: u32,
+    color: Color,
+}
+
+impl Rect {
+    fn parse(text: &str) -> Option<Rect> {
+        let (size, rest) = text.split_once(" at ")?;
+        let (corner, color) = rest.split_once(" is ")?;
+        let (x, y) = corner.split_once(',')?;
+        let Size { width, height } = Size::parse(size)?;
+        let color = u32::from_str_radix(color.strip_prefix('#')?, 16).ok()?;
+        let color = Color(color.to_be_bytes());
+        Some(Rect {
+            x: x.parse().ok()?,
+            y: y.parse().ok()?,
+            width,
+            height,
+            color,
+        })
+    }
+}
+
+impl From<Rect> for String {
+    fn from(
+        Rect {
+            x,
+            y,
+            width,
+            height,
+            color,
+        }: Rect,
+    ) -> String {
+        format!("{width}x{height} at {x},{y} is {color}")
+    }
+}
+
+impl TryFrom<String> for Rect {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Rect, String> {
+        Rect::parse(&text)
+            .ok_or_else(|| format!("`{text}` is not a rectangle like `8x8 at 0,0 is #00ff00ff`"))
+    }
+}
+
+/// The bytes of a PNG file. Stored in Base64.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Png(pub(crate) Vec<u8>);
+
+impl Png {
+    /// Encodes a non-empty image. A PNG starts with its top row, so the rows are turned round.
+    pub(crate) fn encode(size: Size, pixels: &[[u8; 4]], effort: png::Compression) -> Png {
+        let rows: Vec<&[[u8; 4]]> = pixels.chunks(size.width as usize).rev().collect();
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, size.width, size.height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(effort);
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(rows.concat().as_flattened()))
+            .expect("the pixels fill the size, and memory takes any write");
+        Png(bytes)
+    }
+}
+
+impl From<Png> for String {
+    fn from(png: Png) -> String {
+        BASE64.encode(png.0)
+    }
+}
+
+impl TryFrom<String> for Png {
+    type Error = base64::DecodeError;
+
+    fn try_from(text: String) -> Result<Png, Self::Error> {
+        BASE64.decode(text).map(Png)
+    }
+}

@@ -1,0 +1,155 @@
+//! What became of one test under one profile.
+//!
+//! A [`Record`] is plain data. The runner fills it in, expectations are made from it and compared
+//! with it, and reporters only format it. It holds no timings, so two runs give equal records, and
+//! its serialised form is one line of a results file.
+
+mod hash;
+mod image;
+mod map;
+mod output;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use snout_compiler::Stage;
+
+pub use hash::Hash;
+pub use image::Image;
+pub use map::OrderedMap;
+pub use output::Output;
+
+/// The version of the results and expectation formats that this snout writes.
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+/// A shader's statistics by name, in the order in which reports show them.
+pub type Stats = OrderedMap<u64>;
+
+/// The result of one test under one profile.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The test's name, such as `loops/shift`.
+    pub name: String,
+    /// The test's file, as given or as walked.
+    #[serde(default)]
+    pub path: String,
+    /// The profile that it ran under.
+    pub profile: String,
+    /// The device that it ran on.
+    #[serde(default)]
+    pub device: String,
+    /// The verdict.
+    pub status: Status,
+    /// Why the status is not `pass`, in one line.
+    #[serde(default)]
+    pub reason: Option<String>,
+    /// More about the reason, for people: diagnostics with their snippets, or further failed probes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// Why the test is expected to fail, if it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub xfail: Option<String>,
+    /// A hash of the shaders' tokens, which comments and spacing do not move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Hash>,
+    /// The errors that the test expects the compiler to give, without their line numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<String>,
+    /// One entry for each stage that was compiled, in pipeline order.
+    #[serde(default)]
+    pub shaders: Vec<Shader>,
+    /// What the script wrote, under names such as `color0@1`. `None` when they were not captured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outputs: Option<OrderedMap<Output>>,
+}
+
+/// The verdict on a test.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// Every check held.
+    Pass,
+    /// A check that only warns did not hold.
+    Warn,
+    /// A check did not hold, or the test is malformed. The default: nothing passes by accident.
+    #[default]
+    Fail,
+    /// The test needs something that snout or the device lacks.
+    Skip,
+    /// The compiler, a pass or the device panicked.
+    Crash,
+    /// Something outside snout did not answer in time.
+    Timeout,
+}
+
+impl Status {
+    /// The name in results and expectations.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Status::Pass => "pass",
+            Status::Warn => "warn",
+            Status::Fail => "fail",
+            Status::Skip => "skip",
+            Status::Crash => "crash",
+            Status::Timeout => "timeout",
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// What the compiler made of one stage.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Shader {
+    /// The stage.
+    #[serde(with = "stage_name")]
+    pub stage: Stage,
+    /// Its statistics.
+    #[serde(default)]
+    pub stats: Stats,
+    /// The source's loops in source order, also those that were unrolled or removed.
+    #[serde(default)]
+    pub loops: Vec<Loop>,
+}
+
+/// What is known of one loop of the source.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Loop {
+    /// The function and the loop's order in it, such as `main#1`. Unique within a shader.
+    pub name: String,
+    /// The line in the test file.
+    pub line: u32,
+    /// How often control returns to the top of the loop, if that is known.
+    pub trips: Option<u64>,
+    /// A proven bound on the trips.
+    pub max_trips: Option<u64>,
+    /// Whether the loop was unrolled.
+    pub unrolled: bool,
+}
+
+mod stage_name {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+    use snout_compiler::Stage;
+
+    pub(super) fn serialize<S: Serializer>(stage: &Stage, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(stage.short_name())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Stage, D::Error> {
+        let name = String::deserialize(input)?;
+        Stage::from_short_name(&name)
+            .ok_or_else(|| D::Error::custom(format_args!("unknown stage `{name}`")))
+    }
+}
