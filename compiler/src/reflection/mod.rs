@@ -1,0 +1,237 @@
+//! What a linked program looks like from outside: GL's view of it, and where each
+//! part is in the SPIR-V.
+//!
+//! The linker fixes all of this before any optimisation, so a better optimiser never
+//! makes a uniform inactive. Every descriptor is in set 0, and every stage of a
+//! program uses the same bindings.
+
+mod state;
+mod types;
+
+pub use state::{
+    FixedAttribute, LightField, MaterialField, MatrixForm, MatrixStack, Side, State, StateSlot,
+};
+pub use types::{DataType, Dimension, NumericType, ScalarType, TextureType};
+
+use crate::Stage;
+
+/// The descriptor binding of the default block: the uniform buffer that holds loose
+/// uniforms and [`State`].
+pub const DEFAULT_BLOCK_BINDING: u32 = 0;
+
+/// The interface of a linked program.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Reflection {
+    /// The active uniforms outside blocks, samplers and images included.
+    pub uniforms: Vec<Uniform>,
+    /// The GL state that the shaders read from the default block.
+    pub state: Vec<StateSlot>,
+    /// The default block as it is after linking: zeros, but for the uniforms'
+    /// initialisers. Empty if no stage needs the block.
+    pub default_block: Vec<u8>,
+    /// The active uniform blocks. Each element of an array of blocks is an entry.
+    pub uniform_blocks: Vec<Block>,
+    /// The active storage blocks. Each element of an array of blocks is an entry.
+    pub storage_blocks: Vec<Block>,
+    /// The buffers behind atomic counters, which are storage buffers on the device.
+    pub counter_buffers: Vec<CounterBuffer>,
+    /// The active vertex attributes.
+    pub attributes: Vec<Attribute>,
+    /// The colour outputs of the fragment stage.
+    pub outputs: Vec<FragmentOutput>,
+    /// The size of a workgroup, for a compute program.
+    pub workgroup_size: Option<[u32; 3]>,
+}
+
+/// One element of one descriptor binding in set 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Descriptor {
+    /// The `Binding` decoration.
+    pub binding: u32,
+    /// The index in the binding's array, or 0 if it is not an array.
+    pub element: u32,
+}
+
+/// A uniform of a basic type, or a one-dimensional array of one.
+///
+/// Structures and outer array dimensions are spelled out, as GL does: `S s[2]` gives
+/// `s[0].f` and `s[1].f`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Uniform {
+    /// The GL name. That of an array has no trailing `[0]`.
+    pub name: String,
+    /// The type of one element.
+    pub ty: DataType,
+    /// The length, if it is an array.
+    pub array_size: Option<u32>,
+    /// The GL location of the first element; the others follow it. Atomic counters
+    /// have none.
+    pub location: Option<u32>,
+    /// Where its value goes.
+    pub storage: UniformStorage,
+}
+
+/// Where the value of a [`Uniform`] goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum UniformStorage {
+    /// In the default block.
+    DefaultBlock(Placement),
+    /// A sampler or image, whose value is the unit that feeds a descriptor.
+    Opaque {
+        /// The descriptor of the first element; the others follow it in the same binding.
+        descriptor: Descriptor,
+        /// The unit of the first element if the shader gives one, which the others
+        /// follow. Otherwise all start at unit 0.
+        unit: Option<u32>,
+    },
+    /// An atomic counter. The elements of an array are four bytes apart.
+    Counter {
+        /// The GL binding of its [`CounterBuffer`].
+        binding: u32,
+        /// The byte offset of the first element.
+        offset: u32,
+    },
+}
+
+/// Where a value lies in a buffer. A `bool` takes four bytes, and is true unless zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The byte offset of the first element.
+    pub offset: u32,
+    /// The bytes between array elements, or 0 if it is not an array.
+    pub array_stride: u32,
+    /// The bytes between columns (rows, if row-major), or 0 if it is not a matrix.
+    pub matrix_stride: u32,
+    /// Whether it is a matrix stored row by row.
+    pub row_major: bool,
+}
+
+impl Placement {
+    /// The byte offset of one scalar. A vector is a single column.
+    pub fn offset_of(&self, scalar: ScalarType, element: u32, column: u32, row: u32) -> u32 {
+        let (major, minor) = if self.row_major {
+            (row, column)
+        } else {
+            (column, row)
+        };
+        self.offset
+            + element * self.array_stride
+            + major * self.matrix_stride
+            + minor * scalar.size()
+    }
+}
+
+/// A uniform or storage block, or one element of an array of them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Block {
+    /// The block name, without subscripts.
+    pub name: String,
+    /// Its subscripts in an array of blocks, outermost first.
+    pub subscripts: Vec<u32>,
+    /// Its place in the flattened array of blocks, or 0.
+    pub array_index: u32,
+    /// The GL binding point after linking.
+    pub binding: u32,
+    /// The descriptor that its buffer must be bound to.
+    pub descriptor: Descriptor,
+    /// The least size of its buffer in bytes, an unsized array counted as one element.
+    pub size: u32,
+    /// The members, spelled out like [`Uniform`]s.
+    pub members: Vec<BlockMember>,
+    /// The stages that use it.
+    pub stages: Vec<Stage>,
+}
+
+/// A member of a [`Block`] that has a basic type, or is a one-dimensional array of one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BlockMember {
+    /// The GL name: `Block.member` if the block has an instance name, else `member`.
+    /// That of an array has no trailing `[0]`.
+    pub name: String,
+    /// The type of one element.
+    pub ty: NumericType,
+    /// The length, if it is an array: 0 for an unsized one.
+    pub array_size: Option<u32>,
+    /// Where it lies in the block.
+    pub placement: Placement,
+}
+
+/// The buffer at one atomic counter binding point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CounterBuffer {
+    /// The GL binding point.
+    pub binding: u32,
+    /// The storage buffer descriptor that it must be bound to.
+    pub descriptor: Descriptor,
+    /// The least size of the buffer in bytes.
+    pub size: u32,
+}
+
+/// An input of the vertex stage.
+///
+/// It has one *slot* for each column of each array element. Slot `n` has the GL
+/// location `location + n`, and starts at the Vulkan location
+/// [`device_location_of(n)`](Self::device_location_of). The shader reads each 32-bit
+/// word as a component of its own: a 64-bit value is two `uint`s, the low one first,
+/// and runs on into a second location after four words.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Attribute {
+    /// The GL name, such as `position` or `gl_Color`.
+    pub name: String,
+    /// The type of one element.
+    pub ty: NumericType,
+    /// The number of elements, if it is an array.
+    pub array_size: Option<u32>,
+    /// What feeds it.
+    pub source: AttributeSource,
+    /// The Vulkan location of its first slot.
+    pub device_location: u32,
+}
+
+impl Attribute {
+    /// The number of slots.
+    pub fn slots(&self) -> u32 {
+        self.array_size.unwrap_or(1) * u32::from(self.ty.columns)
+    }
+
+    /// The first Vulkan location of a slot.
+    pub fn device_location_of(&self, slot: u32) -> u32 {
+        self.device_location + slot * self.ty.locations_per_column()
+    }
+}
+
+/// What feeds an [`Attribute`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AttributeSource {
+    /// The generic attributes from this GL location on.
+    Generic(u32),
+    /// A vertex array or current value of the compatibility profile.
+    Fixed(FixedAttribute),
+}
+
+/// A colour output of the fragment stage.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FragmentOutput {
+    /// The GL name.
+    pub name: String,
+    /// The type of one element.
+    pub ty: NumericType,
+    /// The length, if it is an array.
+    pub array_size: Option<u32>,
+    /// The draw buffer, and Vulkan location, of the first element.
+    pub location: u32,
+    /// The blend source: 1 for the second colour of dual-source blending.
+    pub index: u32,
+    /// Whether it goes to every draw buffer, as `gl_FragColor` does. The shader writes
+    /// only location 0, unless a variant asks for more.
+    pub broadcast: bool,
+}

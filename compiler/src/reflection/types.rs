@@ -1,0 +1,134 @@
+//! The basic types that GL's queries report.
+
+use std::fmt;
+
+/// The type of a uniform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DataType {
+    /// A scalar, vector or matrix.
+    Numeric(NumericType),
+    /// A texture with its sampling state.
+    Sampler(TextureType),
+    /// An image for loads and stores.
+    Image(TextureType),
+    /// `atomic_uint`.
+    AtomicCounter,
+}
+
+/// The type of one component.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ScalarType {
+    /// `bool`.
+    Bool,
+    /// `int`.
+    Int,
+    /// `uint`.
+    Uint,
+    /// `int64_t`.
+    Int64,
+    /// `uint64_t`.
+    Uint64,
+    /// `float`.
+    Float,
+    /// `double`.
+    Double,
+}
+
+impl ScalarType {
+    /// The bytes that it takes in a buffer.
+    pub fn size(self) -> u32 {
+        match self {
+            Self::Bool | Self::Int | Self::Uint | Self::Float => 4,
+            Self::Int64 | Self::Uint64 | Self::Double => 8,
+        }
+    }
+
+    /// The scalar's name, and what stands before `vec`, `mat` or `sampler`.
+    fn name_and_prefix(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Bool => ("bool", "b"),
+            Self::Int => ("int", "i"),
+            Self::Uint => ("uint", "u"),
+            Self::Int64 => ("int64_t", "i64"),
+            Self::Uint64 => ("uint64_t", "u64"),
+            Self::Float => ("float", ""),
+            Self::Double => ("double", "d"),
+        }
+    }
+}
+
+/// A scalar, vector or matrix type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NumericType {
+    /// The type of each component.
+    pub scalar: ScalarType,
+    /// The number of columns: 1 for a scalar or vector.
+    pub columns: u8,
+    /// The number of components in a column.
+    pub rows: u8,
+}
+
+impl NumericType {
+    /// The number of scalars.
+    pub fn components(self) -> u32 {
+        u32::from(self.columns) * u32::from(self.rows)
+    }
+
+    /// The number of 32-bit words in a column.
+    pub fn words_per_column(self) -> u32 {
+        u32::from(self.rows) * self.scalar.size() / 4
+    }
+
+    /// The number of four-word locations that a column takes.
+    pub fn locations_per_column(self) -> u32 {
+        self.words_per_column().div_ceil(4)
+    }
+}
+
+/// The GLSL name, such as `dmat2x3`.
+impl fmt::Display for NumericType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, prefix) = self.scalar.name_and_prefix();
+        match (self.columns, self.rows) {
+            (1, 1) => f.write_str(name),
+            (1, rows) => write!(f, "{prefix}vec{rows}"),
+            (columns, rows) if columns == rows => write!(f, "{prefix}mat{columns}"),
+            (columns, rows) => write!(f, "{prefix}mat{columns}x{rows}"),
+        }
+    }
+}
+
+/// The type of a sampler or image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextureType {
+    /// How it is addressed.
+    pub dimension: Dimension,
+    /// The type of a texel's components: `Float`, `Int` or `Uint`.
+    pub texel: ScalarType,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether a texel has several samples.
+    pub multisampled: bool,
+    /// Whether lookups compare with a reference value.
+    pub shadow: bool,
+}
+
+/// How a texture is addressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dimension {
+    /// By one coordinate.
+    D1,
+    /// By two coordinates.
+    D2,
+    /// By three coordinates.
+    D3,
+    /// By a direction.
+    Cube,
+    /// By two coordinates in texels. The device sees a 2D texture.
+    Rect,
+    /// By an index into a buffer.
+    Buffer,
+}
