@@ -1,1 +1,32 @@
 //! Devices that run SPIR-V.
+//!
+//! A [`Device`] takes Vulkan-shaped work: shaders as SPIR-V words, buffers, images, draws and
+//! dispatches. It knows nothing of GL, of the compiler or of expectations. Every command has
+//! finished, and its writes are visible to the next, when it returns.
+//!
+//! Coordinates are Vulkan's. Row 0 of an image is where normalised `y = -1` lands, and pixel
+//! centres lie at half-integers. A caller that treats row 0 as GL's bottom row flips nothing but
+//! the [`FrontFace`].
+//!
+//! [`cpu::CpuDevice`] runs the work in software, bit for bit alike on every machine.
+
+mod command;
+mod counters;
+pub mod cpu;
+mod device;
+mod error;
+mod format;
+pub mod limits;
+mod resource;
+
+pub use command::{
+    Attribute, AttributeFormat, Compare, CullMode, DepthTest, Descriptor, Dispatch, Draw,
+    FrontFace, Indices, ProvokingVertex, Resource, Topology, Viewport,
+};
+pub use counters::{Counters, LoopCounts, TripRange};
+pub use device::{Device, Options};
+pub use error::{Error, Result};
+pub use format::{Color, Format, Numeric, Texel};
+pub use resource::{
+    BufferId, ImageDesc, ImageId, ImageView, Patch, Rect, ShaderDesc, ShaderId, Stage,
+};

@@ -1,0 +1,56 @@
+//! The ways in which a device refuses work.
+
+use crate::Stage;
+
+/// The result of a device's command.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a command was not carried out.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The device lacks the named feature. The test is a skip.
+    #[error("the device does not support {0}")]
+    Unsupported(String),
+
+    /// A module breaks SPIR-V's rules.
+    #[error("invalid SPIR-V at word {word}: {message}")]
+    InvalidSpirv {
+        /// The offset of the offending instruction.
+        word: usize,
+        /// The rule that it breaks.
+        message: String,
+    },
+
+    /// An invocation used up its step budget, most likely in an endless loop.
+    #[error("step limit: an invocation of the {stage} shader took more than {max} steps")]
+    StepLimit {
+        /// The stage of that invocation.
+        stage: Stage,
+        /// The budget.
+        max: u64,
+    },
+
+    /// The work is past one of the other [`limits`](crate::limits).
+    #[error("{name} limit: more than {max}")]
+    Limit {
+        /// The limit's name.
+        name: &'static str,
+        /// The largest value allowed.
+        max: u64,
+    },
+
+    /// The command makes no sense, as with an unknown id or a rectangle outside its image.
+    #[error("invalid device command: {0}")]
+    InvalidCommand(String),
+}
+
+impl Error {
+    pub(crate) fn unsupported(feature: impl Into<String>) -> Self {
+        Self::Unsupported(feature.into())
+    }
+
+    pub(crate) fn command(message: impl Into<String>) -> Self {
+        Self::InvalidCommand(message.into())
+    }
+}

@@ -1,0 +1,301 @@
+//! Texel formats, and the conversions between texels and what shaders see.
+
+use half::f16;
+
+/// What a channel's bits mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Numeric {
+    /// An unsigned integer that stands for a float from 0 to 1.
+    Unorm,
+    /// A signed integer that stands for a float from -1 to 1.
+    Snorm,
+    /// An unsigned integer that a shader sees as a float of the same value.
+    Uscaled,
+    /// A signed integer that a shader sees as a float of the same value.
+    Sscaled,
+    /// An unsigned integer.
+    Uint,
+    /// A signed integer.
+    Sint,
+    /// A float of 32 or 16 bits, or one without a sign of 11 or 10 bits.
+    Float,
+}
+
+macro_rules! formats {
+    ($($name:ident: $numeric:ident $bits:expr,)*) => {
+        /// How a texel is stored: its channels in order from the lowest bit, little-endian.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Format {
+            $(
+                #[doc = concat!(stringify!($numeric), " channels of `", stringify!($bits), "` bits.")]
+                $name,
+            )*
+        }
+
+        impl Format {
+            /// Every format.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// What the channels' bits mean.
+            pub fn numeric(self) -> Numeric {
+                match self {
+                    $(Self::$name => Numeric::$numeric,)*
+                }
+            }
+
+            /// The bits in each channel.
+            pub fn channel_bits(self) -> &'static [u8] {
+                match self {
+                    $(Self::$name => &$bits,)*
+                }
+            }
+
+            /// The bytes in one texel.
+            pub fn texel_size(self) -> usize {
+                match self {
+                    $(Self::$name => const { texel_size(&$bits) },)*
+                }
+            }
+        }
+    };
+}
+
+formats! {
+    R8Unorm: Unorm [8],
+    Rg8Unorm: Unorm [8, 8],
+    Rgba8Unorm: Unorm [8, 8, 8, 8],
+    R8Snorm: Snorm [8],
+    Rg8Snorm: Snorm [8, 8],
+    Rgba8Snorm: Snorm [8, 8, 8, 8],
+    R8Uint: Uint [8],
+    Rg8Uint: Uint [8, 8],
+    Rgba8Uint: Uint [8, 8, 8, 8],
+    R8Sint: Sint [8],
+    Rg8Sint: Sint [8, 8],
+    Rgba8Sint: Sint [8, 8, 8, 8],
+    R16Unorm: Unorm [16],
+    Rg16Unorm: Unorm [16, 16],
+    Rgba16Unorm: Unorm [16, 16, 16, 16],
+    R16Snorm: Snorm [16],
+    Rg16Snorm: Snorm [16, 16],
+    Rgba16Snorm: Snorm [16, 16, 16, 16],
+    R16Uint: Uint [16],
+    Rg16Uint: Uint [16, 16],
+    Rgba16Uint: Uint [16, 16, 16, 16],
+    R16Sint: Sint [16],
+    Rg16Sint: Sint [16, 16],
+    Rgba16Sint: Sint [16, 16, 16, 16],
+    R16Float: Float [16],
+    Rg16Float: Float [16, 16],
+    Rgba16Float: Float [16, 16, 16, 16],
+    R32Uint: Uint [32],
+    Rg32Uint: Uint [32, 32],
+    Rgba32Uint: Uint [32, 32, 32, 32],
+    R32Sint: Sint [32],
+    Rg32Sint: Sint [32, 32],
+    Rgba32Sint: Sint [32, 32, 32, 32],
+    R32Float: Float [32],
+    Rg32Float: Float [32, 32],
+    Rgba32Float: Float [32, 32, 32, 32],
+    Rgb10A2Unorm: Unorm [10, 10, 10, 2],
+    Rgb10A2Uint: Uint [10, 10, 10, 2],
+    Rg11B10Float: Float [11, 11, 10],
+    Depth16Unorm: Unorm [16],
+    Depth24Unorm: Unorm [24],
+    Depth32Float: Float [32],
+}
+
+const fn texel_size(bits: &[u8]) -> usize {
+    let (mut channel, mut total) = (0, 0);
+    while channel < bits.len() {
+        total += bits[channel] as usize;
+        channel += 1;
+    }
+    total.next_power_of_two() / 8
+}
+
+/// Four channels as a shader sees them: the bits of floats or integers, as the format has it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Color(pub [u32; 4]);
+
+impl Color {
+    /// A colour for a format that is not an integer one.
+    pub fn from_floats(channels: [f32; 4]) -> Self {
+        Self(channels.map(f32::to_bits))
+    }
+
+    /// The channels of a format that is not an integer one.
+    pub fn floats(self) -> [f32; 4] {
+        self.0.map(f32::from_bits)
+    }
+}
+
+/// The stored bytes of one texel, padded with zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Texel([u8; 16]);
+
+impl Texel {
+    /// Takes the bytes of one texel.
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
+        let mut texel = Self::default();
+        for (to, from) in texel.0.iter_mut().zip(bytes) {
+            *to = *from;
+        }
+        texel
+    }
+
+    /// The bytes without their padding.
+    pub fn bytes(&self, format: Format) -> &[u8] {
+        &self.0[..format.texel_size()]
+    }
+}
+
+impl Format {
+    /// Whether the format holds depth.
+    pub fn is_depth(self) -> bool {
+        matches!(
+            self,
+            Self::Depth16Unorm | Self::Depth24Unorm | Self::Depth32Float
+        )
+    }
+
+    /// Converts a colour, clamping it to the format's range and rounding to nearest.
+    pub fn encode(self, color: Color) -> Texel {
+        let numeric = self.numeric();
+        let (mut packed, mut shift) = (0u128, 0);
+        for (&bits, value) in self.channel_bits().iter().zip(color.0) {
+            packed |= u128::from(numeric.encode(value, bits)) << shift;
+            shift += bits;
+        }
+        Texel(packed.to_le_bytes())
+    }
+
+    /// Converts a texel's bytes. Missing channels are 0, 0, 0, 1.
+    pub fn decode(self, texel: &[u8]) -> Color {
+        let numeric = self.numeric();
+        let mut packed = u128::from_le_bytes(Texel::from_bytes(texel).0);
+        let mut color = [0, 0, 0, numeric.one()];
+        for (&bits, value) in self.channel_bits().iter().zip(&mut color) {
+            *value = numeric.decode(packed as u32 & ones(bits), bits);
+            packed >>= bits;
+        }
+        Color(color)
+    }
+}
+
+fn ones(bits: u8) -> u32 {
+    u32::MAX >> (32 - bits)
+}
+
+impl Numeric {
+    /// Whether shaders see integers instead of floats.
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Uint | Self::Sint)
+    }
+
+    /// The number one, as a shader sees it.
+    pub(crate) fn one(self) -> u32 {
+        if self.is_integer() { 1 } else { 1f32.to_bits() }
+    }
+
+    /// Converts what a shader wrote to a channel of `bits` bits.
+    #[inline(always)]
+    pub(crate) fn encode(self, value: u32, bits: u8) -> u32 {
+        let max = ones(bits);
+        let signed_max = (max >> 1) as i32;
+        let signed = |value: i32| value.clamp(!signed_max, signed_max) as u32 & max;
+        let float = f32::from_bits(value);
+        // Doubles keep the product exact for 24-bit depth.
+        let scaled =
+            |min: f32, max: u32| libm::rint(f64::from(float.clamp(min, 1.0)) * f64::from(max));
+        match self {
+            Self::Unorm => scaled(0.0, max) as u32,
+            Self::Snorm => signed(scaled(-1.0, max >> 1) as i32),
+            Self::Uscaled => (float as u32).min(max),
+            Self::Sscaled => signed(float as i32),
+            Self::Uint => value.min(max),
+            Self::Sint => signed(value as i32),
+            Self::Float => match bits {
+                32 => value,
+                16 => f16::from_f32(float).to_bits().into(),
+                _ => encode_small_float(float, bits),
+            },
+        }
+    }
+
+    /// Converts a channel of `bits` bits to what a shader reads.
+    pub(crate) fn decode(self, stored: u32, bits: u8) -> u32 {
+        let max = ones(bits);
+        let signed = ((stored << (32 - bits)) as i32) >> (32 - bits);
+        match self {
+            Self::Unorm => (stored as f32 / max as f32).to_bits(),
+            Self::Snorm => (signed as f32 / (max >> 1) as f32).max(-1.0).to_bits(),
+            Self::Uscaled => (stored as f32).to_bits(),
+            Self::Sscaled => (signed as f32).to_bits(),
+            Self::Uint => stored,
+            Self::Sint => signed as u32,
+            Self::Float => match bits {
+                32 => stored,
+                16 => f16::from_bits(stored as u16).to_f32().to_bits(),
+                _ => f16::from_bits((stored << (15 - bits)) as u16)
+                    .to_f32()
+                    .to_bits(),
+            },
+        }
+    }
+}
+
+/// The floats of 11 and 10 bits are halves without the sign and the lowest bits.
+fn encode_small_float(value: f32, bits: u8) -> u32 {
+    let half = match value {
+        _ if value.is_nan() => f16::NAN,
+        f32::INFINITY => f16::INFINITY,
+        _ if value <= 0.0 => f16::ZERO,
+        _ => f16::from_f32(value.min(f16::MAX.to_f32())),
+    };
+    u32::from(half.to_bits()) >> (15 - bits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bytes(format: Format, color: Color) -> Vec<u8> {
+        format.encode(color).bytes(format).to_vec()
+    }
+
+    #[test]
+    fn normalised_channels_clamp_and_round() {
+        let color = Color::from_floats([0.25, 2.0, -1.5, f32::NAN]);
+        assert_eq!(bytes(Format::Rgba8Unorm, color), [64, 255, 0, 0]);
+        assert_eq!(bytes(Format::Rgba8Snorm, color), [32, 127, 0x81, 0]);
+        assert_eq!(bytes(Format::Depth24Unorm, color), [0, 0, 0x40, 0]);
+    }
+
+    #[test]
+    fn integer_channels_clamp() {
+        let color = Color([300, -200i32 as u32, 5, 1]);
+        assert_eq!(bytes(Format::Rgba8Uint, color), [255, 255, 5, 1]);
+        assert_eq!(bytes(Format::Rgba8Sint, color), [127, 0x80, 5, 1]);
+    }
+
+    #[test]
+    fn small_floats_pack_from_the_lowest_bit() {
+        let color = Color::from_floats([1.0, -3.0, 2.0, 0.0]);
+        let packed = (15u32 << 6) | (16 << 5 << 22);
+        assert_eq!(bytes(Format::Rg11B10Float, color), packed.to_le_bytes());
+    }
+
+    #[test]
+    fn every_format_keeps_one_and_fills_missing_channels() {
+        for &format in Format::ALL {
+            let one = format.numeric().one();
+            let mut expected = [0, 0, 0, one];
+            expected[..format.channel_bits().len()].fill(one);
+            let decoded = format.decode(&bytes(format, Color([one; 4])));
+            assert_eq!(decoded, Color(expected), "{format:?}");
+        }
+    }
+}

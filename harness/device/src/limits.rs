@@ -1,0 +1,56 @@
+//! The limits past which a device answers [`Error::Limit`].
+
+use crate::{Error, Result};
+
+/// The default step budget of one invocation.
+///
+/// Steps bound an invocation's running time: it takes one for each operation that
+/// [`Counters::executed`](crate::Counters::executed) counts, and one for each block it enters.
+pub const STEPS: u64 = 1 << 24;
+
+/// The bytes in one buffer.
+pub const BUFFER_SIZE: usize = 1 << 28;
+
+/// The width, height or layers of an image.
+pub const IMAGE_SIDE: u32 = 16_384;
+
+/// The bytes in one image, with all its levels, layers and samples.
+pub const IMAGE_SIZE: usize = 1 << 28;
+
+/// The bytes in all buffers and images together.
+pub const MEMORY: usize = 1 << 30;
+
+/// The vertices of one draw, with all its instances.
+pub const VERTICES: u64 = 1 << 26;
+
+/// The invocations of one dispatch.
+pub const INVOCATIONS: u64 = 1 << 28;
+
+/// The invocations in one workgroup.
+pub const WORKGROUP_SIZE: u32 = 1024;
+
+/// The locations of a stage's inputs, and of its outputs.
+pub const LOCATIONS: u32 = 64;
+
+/// The clip distances that a stage writes, and likewise its cull distances.
+pub const CLIP_DISTANCES: u32 = 8;
+
+/// The bound on a module's ids, which is SPIR-V's universal limit.
+pub const IDS: u32 = 4_194_303;
+
+/// The 32-bit words of one invocation's values, of its variables, or of shared memory.
+pub const SHADER_WORDS: u32 = 1 << 20;
+
+/// The scalar instructions that one shader decodes to.
+pub const SHADER_INSTRUCTIONS: u32 = 1 << 22;
+
+/// The depth of nested control flow and calls together, and the depth of nested types.
+pub const NESTING: u32 = 1024;
+
+/// Refuses a `value` above the limit `max`.
+pub(crate) fn check(name: &'static str, value: u64, max: u64) -> Result<()> {
+    if value > max {
+        return Err(Error::Limit { name, max });
+    }
+    Ok(())
+}
