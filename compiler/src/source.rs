@@ -1,0 +1,150 @@
+//! What the compiler is given: the GLSL text of one program, and the GL context it is for.
+
+use crate::Stage;
+
+/// The kind of GL context, which decides the versions, extensions and built-ins on offer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Api {
+    /// Desktop GL with the fixed-function state and its built-in variables.
+    #[default]
+    Compatibility,
+    /// Desktop GL without them.
+    Core,
+    /// OpenGL ES.
+    Es,
+}
+
+/// One compilation unit. A stage may have several, which are linked together.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct UnitSource<'a> {
+    /// The stage that the unit belongs to.
+    pub stage: Stage,
+    /// The GLSL text.
+    pub text: &'a str,
+    /// The line of the enclosing file on which `text` starts, counted from 1.
+    pub first_line: u32,
+    /// A version such as 130 or 300, and whether it is an ES one, that acts as a `#version`
+    /// line before `text`.
+    pub supplied_version: Option<(u16, bool)>,
+}
+
+impl<'a> UnitSource<'a> {
+    /// A unit that fills a file of its own.
+    pub fn new(stage: Stage, text: &'a str) -> Self {
+        UnitSource {
+            stage,
+            text,
+            first_line: 1,
+            supplied_version: None,
+        }
+    }
+
+    /// Says on which line of the enclosing file the text starts. Diagnostics and loops report
+    /// lines of that file; `__LINE__` does not.
+    #[must_use]
+    pub fn first_line(mut self, line: u32) -> Self {
+        self.first_line = line;
+        self
+    }
+
+    /// Compiles the text as if a `#version` line came before it, which adds one to `__LINE__`.
+    #[must_use]
+    pub fn supplied_version(mut self, number: u16, es: bool) -> Self {
+        self.supplied_version = Some((number, es));
+        self
+    }
+}
+
+/// A named string that `#include` can refer to.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Include<'a> {
+    /// An absolute path, such as `/lib/noise.glsl`.
+    pub path: &'a str,
+    /// The GLSL text.
+    pub text: &'a str,
+}
+
+/// Everything that is compiled and linked into one program.
+///
+/// ```
+/// use snout_compiler::{Api, ProgramSource, Stage, UnitSource};
+///
+/// let source = ProgramSource::new(Api::Core)
+///     .unit(UnitSource::new(Stage::Vertex, "void main() {}").supplied_version(150, false))
+///     .bind_attribute("position", 0);
+/// assert_eq!(source.units.len(), 1);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ProgramSource<'a> {
+    /// The kind of context.
+    pub api: Api,
+    /// The compilation units. A diagnostic refers to one by its index here.
+    pub units: Vec<UnitSource<'a>>,
+    /// Whether the program may be combined with others, so that its outer interfaces stay whole.
+    pub separable: bool,
+    /// Whether to tolerate what drivers tolerate in shipped applications: `#extension` after
+    /// code, redeclared built-ins, some GLSL 1.20 in 1.10, and compatibility shaders in core.
+    pub lenient: bool,
+    /// Locations for vertex inputs by name, as `glBindAttribLocation` gives them.
+    pub attribute_bindings: Vec<(&'a str, u32)>,
+    /// The named strings for `#include`.
+    pub includes: Vec<Include<'a>>,
+    /// The folders in which `#include` looks for a relative path.
+    pub include_paths: Vec<&'a str>,
+}
+
+impl<'a> ProgramSource<'a> {
+    /// A program with no units yet.
+    pub fn new(api: Api) -> Self {
+        ProgramSource {
+            api,
+            ..ProgramSource::default()
+        }
+    }
+
+    /// Adds a compilation unit.
+    #[must_use]
+    pub fn unit(mut self, unit: UnitSource<'a>) -> Self {
+        self.units.push(unit);
+        self
+    }
+
+    /// Sets [`separable`](Self#structfield.separable).
+    #[must_use]
+    pub fn separable(mut self, separable: bool) -> Self {
+        self.separable = separable;
+        self
+    }
+
+    /// Sets [`lenient`](Self#structfield.lenient).
+    #[must_use]
+    pub fn lenient(mut self, lenient: bool) -> Self {
+        self.lenient = lenient;
+        self
+    }
+
+    /// Gives the vertex input `name` a location, unless the shader gives it one.
+    #[must_use]
+    pub fn bind_attribute(mut self, name: &'a str, location: u32) -> Self {
+        self.attribute_bindings.push((name, location));
+        self
+    }
+
+    /// Adds a named string for `#include`.
+    #[must_use]
+    pub fn include(mut self, path: &'a str, text: &'a str) -> Self {
+        self.includes.push(Include { path, text });
+        self
+    }
+
+    /// Adds a folder in which `#include` looks for a relative path.
+    #[must_use]
+    pub fn include_path(mut self, path: &'a str) -> Self {
+        self.include_paths.push(path);
+        self
+    }
+}
