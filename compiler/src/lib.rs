@@ -3,6 +3,7 @@
 mod diagnostic;
 mod error;
 mod glsl;
+pub mod ir;
 pub mod limits;
 pub mod reflection;
 mod source;

@@ -1,0 +1,240 @@
+//! Blocks, instructions and jumps: the tree of a function's body.
+
+use smallvec::SmallVec;
+
+use super::{Def, FunctionId, Intrinsic, LoopId, TripCount, Value, Values, VariableId};
+
+/// Instructions that run in order, and the jump that ends them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    /// Only a function's body and a loop's two blocks have any.
+    pub(crate) params: Vec<Value>,
+    pub(crate) insts: Vec<Inst>,
+    pub(crate) jump: Jump,
+    /// They become the parameters or results of what the jump reaches.
+    pub(crate) args: Vec<Value>,
+}
+
+/// Where control goes at the end of a block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Jump {
+    /// From an arm of an `if` to its results.
+    Merge,
+    /// To the results of the innermost `switch`. No loop may lie between.
+    Leave,
+    /// To the results of the innermost loop.
+    Break,
+    /// To the continue block of the innermost loop.
+    Continue,
+    /// From a continue block to the top of its loop.
+    Repeat,
+    Return,
+    /// Ends a fragment's invocation.
+    Discard,
+    /// Control never gets here.
+    #[default]
+    Unreachable,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Inst {
+    /// Computes the value, whose [`Def`] holds the operation.
+    Op(Value),
+    Load {
+        result: Value,
+        place: Place,
+    },
+    Store {
+        place: Place,
+        value: Value,
+    },
+    /// Sets a whole local variable to zeros.
+    Clear(VariableId),
+    Call(Box<Call>),
+    Intrinsic(Box<Intrinsic>),
+    If(Box<If>),
+    Switch(Box<Switch>),
+    Loop(Box<Loop>),
+}
+
+/// A part of a variable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Place {
+    pub(crate) variable: VariableId,
+    /// One unsigned 32-bit index for each level. That of a struct's member is a constant.
+    pub(crate) path: SmallVec<[Value; 4]>,
+}
+
+impl Place {
+    /// The whole of a variable.
+    pub(crate) fn whole(variable: VariableId) -> Place {
+        let path = SmallVec::new();
+        Place { variable, path }
+    }
+
+    /// This place, one step deeper.
+    pub(crate) fn at(&self, index: Value) -> Place {
+        let mut part = self.clone();
+        part.path.push(index);
+        part
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub(crate) function: FunctionId,
+    pub(crate) args: Vec<Value>,
+    pub(crate) results: Vec<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct If {
+    pub(crate) condition: Value,
+    pub(crate) then: Block,
+    pub(crate) otherwise: Block,
+    pub(crate) results: Vec<Value>,
+}
+
+/// Runs one of its blocks: none falls through to another. With no cases it is a scope that
+/// [`Jump::Leave`] can end early, which is what an inlined `return` becomes.
+#[derive(Clone, Debug)]
+pub(crate) struct Switch {
+    /// A 32-bit integer.
+    pub(crate) selector: Value,
+    pub(crate) cases: Vec<Case>,
+    pub(crate) default: Block,
+    pub(crate) results: Vec<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    pub(crate) labels: Vec<u32>,
+    pub(crate) block: Block,
+}
+
+/// Runs `body` and `continuing` in turn, until a jump leaves the body.
+#[derive(Clone, Debug)]
+pub(crate) struct Loop {
+    /// `None` for a loop that the compiler made.
+    pub(crate) source: Option<LoopId>,
+    /// The most that analysis has proved of this copy.
+    pub(crate) trips: TripCount,
+    /// The body's parameters on the first pass.
+    pub(crate) init: Vec<Value>,
+    pub(crate) body: Block,
+    /// It sees the body's parameters, but not the body's other values. It ends in
+    /// [`Jump::Repeat`], and no jump inside it leaves the loop or the function.
+    pub(crate) continuing: Block,
+    pub(crate) results: Vec<Value>,
+}
+
+/// Defines a method twice, over shared and over mutable references.
+macro_rules! visitors {
+    ($blocks:ident $place:ident $operands:ident $iter:ident $as_ref:ident $($mut:tt)?) => {
+        /// The blocks directly inside it, in program order.
+        pub(crate) fn $blocks(&$($mut)? self) -> impl DoubleEndedIterator<Item = &$($mut)? Block> {
+            let (cases, first, last): (&$($mut)? [Case], _, _) = match self {
+                Inst::If(it) => (&$($mut)? [], Some(&$($mut)? it.then), Some(&$($mut)? it.otherwise)),
+                Inst::Loop(it) => (&$($mut)? [], Some(&$($mut)? it.body), Some(&$($mut)? it.continuing)),
+                Inst::Switch(it) => (&$($mut)? it.cases, None, Some(&$($mut)? it.default)),
+                _ => (&$($mut)? [], None, None),
+            };
+            cases.$iter().map(|case| &$($mut)? case.block).chain(first).chain(last)
+        }
+
+        /// The place that it loads, stores or otherwise works on.
+        pub(crate) fn $place(&$($mut)? self) -> Option<&$($mut)? Place> {
+            match self {
+                Inst::Load { place, .. } | Inst::Store { place, .. } => Some(place),
+                Inst::Intrinsic(it) => it.place.$as_ref(),
+                _ => None,
+            }
+        }
+
+        /// Visits the values that it reads itself, leaving out those that its blocks read.
+        pub(crate) fn $operands(
+            &$($mut)? self,
+            values: &$($mut)? Values,
+            mut visit: impl FnMut(&$($mut)? Value),
+        ) {
+            if let Some(place) = self.$place() {
+                place.path.$iter().for_each(&mut visit);
+            }
+            match self {
+                Inst::Op(value) => {
+                    if let Def::Op(operation) = &$($mut)? values[*value] {
+                        operation.$operands(visit);
+                    }
+                }
+                Inst::Store { value, .. } => visit(value),
+                Inst::Call(it) => it.args.$iter().for_each(visit),
+                Inst::Intrinsic(it) => it.operands.$iter().for_each(|o| visit(&$($mut)? o.value)),
+                Inst::If(it) => visit(&$($mut)? it.condition),
+                Inst::Switch(it) => visit(&$($mut)? it.selector),
+                Inst::Loop(it) => it.init.$iter().for_each(visit),
+                Inst::Load { .. } | Inst::Clear(_) => {}
+            }
+        }
+    };
+}
+
+impl Inst {
+    visitors!(blocks place for_each_operand iter as_ref);
+    visitors!(blocks_mut place_mut for_each_operand_mut iter_mut as_mut mut);
+
+    /// The values that it defines for the instructions after it.
+    pub(crate) fn results(&self) -> &[Value] {
+        match self {
+            Inst::Op(result) | Inst::Load { result, .. } => std::slice::from_ref(result),
+            Inst::Store { .. } | Inst::Clear(_) => &[],
+            Inst::Call(it) => &it.results,
+            Inst::Intrinsic(it) => &it.results,
+            Inst::If(it) => &it.results,
+            Inst::Switch(it) => &it.results,
+            Inst::Loop(it) => &it.results,
+        }
+    }
+
+    /// The variable that it names itself.
+    pub(crate) fn variable(&self) -> Option<VariableId> {
+        match self {
+            Inst::Clear(variable) => Some(*variable),
+            _ => self.place().map(|place| place.variable),
+        }
+    }
+}
+
+impl Block {
+    /// A block that only jumps.
+    pub(crate) fn jumping(jump: Jump, args: Vec<Value>) -> Block {
+        Block {
+            jump,
+            args,
+            ..Block::default()
+        }
+    }
+
+    /// Visits each instruction at any depth, in program order, a construct before its contents.
+    pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Inst)) {
+        for inst in &self.insts {
+            visit(inst);
+            inst.blocks().for_each(|block| block.walk(visit));
+        }
+    }
+
+    /// Like [`walk`](Self::walk), for changing instructions in place.
+    pub(crate) fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Inst)) {
+        for inst in &mut self.insts {
+            visit(inst);
+            inst.blocks_mut().for_each(|block| block.walk_mut(visit));
+        }
+    }
+
+    /// Visits each block at any depth, each after those inside it.
+    pub(crate) fn walk_blocks_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
+        for inner in self.insts.iter_mut().flat_map(Inst::blocks_mut) {
+            inner.walk_blocks_mut(visit);
+        }
+        visit(self);
+    }
+}

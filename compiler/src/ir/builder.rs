@@ -1,0 +1,211 @@
+//! Builds a function from top to bottom.
+//!
+//! A construct is built from the inside: open a block, fill it, close it, and then hand the
+//! closed blocks to [`Builder::push_if`], [`Builder::push_switch`] or [`Builder::push_loop`].
+
+use std::mem;
+
+use super::{
+    Block, Call, Case, Constant, Function, FunctionId, If, Inst, Intrinsic, IntrinsicKind, Jump,
+    Loop, LoopId, Op, Operand, Operation, Place, Switch, TripCount, Type, Value, Values,
+    VariableId,
+};
+
+#[derive(Default)]
+pub(crate) struct Builder {
+    pub(crate) values: Values,
+    /// Whether operations on constants give constants, and emit nothing.
+    pub(crate) folds: bool,
+    /// Whether new operations are exact.
+    pub(crate) exact: bool,
+    current: OpenBlock,
+    enclosing: Vec<OpenBlock>,
+}
+
+#[derive(Default)]
+struct OpenBlock {
+    block: Block,
+    /// It has its jump, so whatever is emitted from now on is dead, and dropped.
+    ended: bool,
+}
+
+impl Builder {
+    /// Goes on with the values of an existing function, in a new outermost block.
+    pub(crate) fn resume(values: Values) -> Builder {
+        Builder {
+            values,
+            ..Builder::default()
+        }
+    }
+
+    /// Adds a parameter to the open block.
+    pub(crate) fn param(&mut self, ty: Type) -> Value {
+        let value = self.values.opaque(ty);
+        self.current.block.params.push(value);
+        value
+    }
+
+    pub(crate) fn ty(&self, value: Value) -> Type {
+        self.values.ty(value)
+    }
+
+    pub(crate) fn constant(&mut self, constant: impl Into<Constant>) -> Value {
+        self.values.constant(constant)
+    }
+
+    pub(crate) fn op(&mut self, op: Op, args: &[Value]) -> Value {
+        let operation = Operation::new(op, args, self.exact);
+        if self.folds
+            && let Some(constant) = self.values.evaluate(&operation)
+        {
+            return self.constant(constant);
+        }
+        let value = self.values.operation(operation);
+        self.push(Inst::Op(value));
+        value
+    }
+
+    pub(crate) fn load(&mut self, place: Place, ty: Type) -> Value {
+        let result = self.values.opaque(ty);
+        self.push(Inst::Load { result, place });
+        result
+    }
+
+    pub(crate) fn store(&mut self, place: Place, value: Value) {
+        self.push(Inst::Store { place, value });
+    }
+
+    pub(crate) fn clear(&mut self, variable: VariableId) {
+        self.push(Inst::Clear(variable));
+    }
+
+    pub(crate) fn call(
+        &mut self,
+        function: FunctionId,
+        args: Vec<Value>,
+        results: &[Type],
+    ) -> Vec<Value> {
+        self.push_with_results(results, |results| {
+            Inst::Call(Box::new(Call {
+                function,
+                args,
+                results,
+            }))
+        })
+    }
+
+    pub(crate) fn intrinsic(
+        &mut self,
+        kind: IntrinsicKind,
+        place: Option<Place>,
+        operands: Vec<Operand>,
+        results: &[Type],
+    ) -> Vec<Value> {
+        self.push_with_results(results, |results| {
+            Inst::Intrinsic(Box::new(Intrinsic {
+                kind,
+                place,
+                operands,
+                results,
+            }))
+        })
+    }
+
+    /// Starts a block inside the open one.
+    pub(crate) fn open_block(&mut self) {
+        self.enclosing.push(mem::take(&mut self.current));
+    }
+
+    /// Ends the open block early, unless it has ended already.
+    pub(crate) fn jump(&mut self, jump: Jump, args: Vec<Value>) {
+        if !mem::replace(&mut self.current.ended, true) {
+            self.current.block.jump = jump;
+            self.current.block.args = args;
+        }
+    }
+
+    /// Whether the open block has its jump.
+    pub(crate) fn has_jumped(&self) -> bool {
+        self.current.ended
+    }
+
+    /// Returns the open block, ended with this jump unless it has one, and goes back outside it.
+    pub(crate) fn close_block(&mut self, jump: Jump, args: Vec<Value>) -> Block {
+        self.jump(jump, args);
+        let outer = self.enclosing.pop().unwrap_or_default();
+        mem::replace(&mut self.current, outer).block
+    }
+
+    pub(crate) fn push_if(
+        &mut self,
+        condition: Value,
+        then: Block,
+        otherwise: Block,
+        results: &[Type],
+    ) -> Vec<Value> {
+        self.push_with_results(results, |results| {
+            Inst::If(Box::new(If {
+                condition,
+                then,
+                otherwise,
+                results,
+            }))
+        })
+    }
+
+    pub(crate) fn push_switch(
+        &mut self,
+        selector: Value,
+        cases: Vec<Case>,
+        default: Block,
+        results: &[Type],
+    ) -> Vec<Value> {
+        self.push_with_results(results, |results| {
+            Inst::Switch(Box::new(Switch {
+                selector,
+                cases,
+                default,
+                results,
+            }))
+        })
+    }
+
+    /// Adds a loop that carries its state in variables, as the front end's do.
+    pub(crate) fn push_loop(&mut self, source: Option<LoopId>, body: Block, continuing: Block) {
+        self.push(Inst::Loop(Box::new(Loop {
+            source,
+            trips: TripCount::Unknown,
+            init: Vec::new(),
+            body,
+            continuing,
+            results: Vec::new(),
+        })));
+    }
+
+    pub(crate) fn push(&mut self, inst: Inst) {
+        if !self.current.ended {
+            self.current.block.insts.push(inst);
+        }
+    }
+
+    fn push_with_results(
+        &mut self,
+        types: &[Type],
+        make: impl FnOnce(Vec<Value>) -> Inst,
+    ) -> Vec<Value> {
+        let results: Vec<Value> = types.iter().map(|&ty| self.values.opaque(ty)).collect();
+        self.push(make(results.clone()));
+        results
+    }
+
+    /// The function, which returns `returned` if control reaches the end of its body.
+    pub(crate) fn finish(mut self, name: String, returned: Vec<Value>) -> Function {
+        debug_assert!(self.enclosing.is_empty(), "a block of {name} is still open");
+        Function {
+            name,
+            results: returned.iter().map(|&value| self.ty(value)).collect(),
+            body: self.close_block(Jump::Return, returned),
+            values: self.values,
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Functions and the values that they compute.
+
+use std::ops::{Index, IndexMut};
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+
+use super::{Block, Constant, Op, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FunctionId(u32);
+entity_impl!(FunctionId, "fn");
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    /// For people to read. It need not be unique.
+    pub(crate) name: String,
+    pub(crate) results: Vec<Type>,
+    pub(crate) values: Values,
+    /// The block's parameters are the function's.
+    pub(crate) body: Block,
+}
+
+/// One scalar that a function computes. It has a meaning only within that function.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+entity_impl!(Value, "%");
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Def {
+    /// It is visible everywhere, and stands in no block.
+    Constant(Constant),
+    /// It is computed where an [`Inst::Op`](super::Inst::Op) names it.
+    Op(Operation),
+    /// It is a block's parameter, or the result of any other instruction.
+    Opaque,
+}
+
+/// A pure operation with its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Operation {
+    pub(crate) op: Op,
+    /// No rewrite may change its result, for any input.
+    pub(crate) exact: bool,
+    /// Those past the arity are filler, the same in all operations so that they compare equal.
+    args: [Value; Op::MAX_ARITY],
+}
+
+impl Operation {
+    pub(crate) fn new(op: Op, operands: &[Value], exact: bool) -> Operation {
+        debug_assert_eq!(operands.len(), op.arity(), "operands of {}", op.name());
+        let mut args = [Value(0); Op::MAX_ARITY];
+        args[..operands.len()].copy_from_slice(operands);
+        Operation { op, exact, args }
+    }
+
+    pub(crate) fn args(&self) -> &[Value] {
+        &self.args[..self.op.arity()]
+    }
+
+    pub(crate) fn args_mut(&mut self) -> &mut [Value] {
+        &mut self.args[..self.op.arity()]
+    }
+
+    pub(super) fn for_each_operand(&self, visit: impl FnMut(&Value)) {
+        self.args().iter().for_each(visit);
+    }
+
+    pub(super) fn for_each_operand_mut(&mut self, visit: impl FnMut(&mut Value)) {
+        self.args_mut().iter_mut().for_each(visit);
+    }
+}
+
+/// The type and definition of each value of one function. Equal constants are one value.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Values {
+    table: PrimaryMap<Value, (Type, Def)>,
+    constants: FxHashMap<Constant, Value>,
+}
+
+impl Values {
+    /// The number of values ever made, for sizing side tables.
+    pub(crate) fn len(&self) -> usize {
+        self.table.len()
+    }
+
+    pub(crate) fn ty(&self, value: Value) -> Type {
+        self.table[value].0
+    }
+
+    pub(crate) fn as_constant(&self, value: Value) -> Option<Constant> {
+        match self[value] {
+            Def::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_operation(&self, value: Value) -> Option<&Operation> {
+        match &self[value] {
+            Def::Op(operation) => Some(operation),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn constant(&mut self, constant: impl Into<Constant>) -> Value {
+        let constant = constant.into();
+        let entry = self.constants.entry(constant);
+        *entry.or_insert_with(|| self.table.push((constant.ty(), Def::Constant(constant))))
+    }
+
+    pub(crate) fn zero(&mut self, ty: Type) -> Value {
+        self.constant(Constant::zero(ty))
+    }
+
+    /// A new parameter or result.
+    pub(crate) fn opaque(&mut self, ty: Type) -> Value {
+        self.table.push((ty, Def::Opaque))
+    }
+
+    /// A new value for `operation`, which the caller must place in a block.
+    ///
+    /// # Panics
+    ///
+    /// If the operands' types do not fit.
+    pub(crate) fn operation(&mut self, operation: Operation) -> Value {
+        let types = operation.args.map(|arg| self.ty(arg));
+        let types = &types[..operation.op.arity()];
+        let Some(ty) = operation.op.result_type(types) else {
+            panic!("{} does not take {types:?}", operation.op.name());
+        };
+        self.table.push((ty, Def::Op(operation)))
+    }
+
+    /// The result of `operation`, if all its operands are constants.
+    pub(crate) fn evaluate(&self, operation: &Operation) -> Option<Constant> {
+        let mut operands = [Constant::zero(Type::Bool); Op::MAX_ARITY];
+        for (operand, &arg) in operands.iter_mut().zip(operation.args()) {
+            *operand = self.as_constant(arg)?;
+        }
+        operation.op.evaluate(&operands[..operation.op.arity()])
+    }
+}
+
+impl Index<Value> for Values {
+    type Output = Def;
+
+    fn index(&self, value: Value) -> &Def {
+        &self.table[value].1
+    }
+}
+
+impl IndexMut<Value> for Values {
+    fn index_mut(&mut self, value: Value) -> &mut Def {
+        &mut self.table[value].1
+    }
+}

@@ -1,0 +1,38 @@
+//! The intermediate representation: scalar SSA with structured control flow.
+//!
+//! A [`Module`] is one stage of a program. Its functions compute [`Value`]s, each a single
+//! scalar of some [`Type`]. Whatever is larger lives in a variable, and is loaded and stored one
+//! scalar at a time through an access path.
+//!
+//! Control flow is a tree of blocks under `if`, `switch` and `loop`. There are no phi
+//! instructions. A jump carries arguments instead, which become the parameters of the block or
+//! the results of the construct that it reaches. A value is visible from its definition to the
+//! end of its block, nested blocks included, so one walk in program order meets each definition
+//! before its uses, and no pass needs use lists or a dominator tree.
+//!
+//! Every operation is defined for every input: see [`Op`]. A load through an index that is out
+//! of range gives zero, and such a store is dropped.
+
+mod block;
+mod builder;
+mod constant;
+mod function;
+mod intrinsic;
+mod module;
+mod op;
+mod shape;
+mod variable;
+
+pub(crate) use block::{Block, Call, Case, If, Inst, Jump, Loop, Place, Switch};
+pub(crate) use builder::Builder;
+pub use constant::{Constant, Type};
+pub use function::Value;
+pub(crate) use function::{Def, Function, FunctionId, Operation, Values};
+pub(crate) use intrinsic::{Effect, Intrinsic, IntrinsicKind, Operand, Role};
+pub use module::Module;
+pub(crate) use module::{LoopId, Mode, SourceLoop, TripCount};
+pub use op::Op;
+pub(crate) use shape::{ImageShape, Member, Shape, TexelKind};
+pub(crate) use variable::{
+    Interface, Interpolation, Sampling, Slot, Storage, Variable, VariableId,
+};

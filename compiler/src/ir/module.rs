@@ -1,0 +1,132 @@
+//! One stage of a program, and the ledger of its source's loops.
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+
+use super::{Function, FunctionId, Place, Shape, Type, Values, Variable, VariableId};
+use crate::Stage;
+
+/// The IR of one shader stage.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub(crate) stage: Stage,
+    /// Execution modes, such as the workgroup size. The back end adds those that follow from the
+    /// code: `OriginUpperLeft` and `DepthReplacing`.
+    pub(crate) modes: Vec<Mode>,
+    /// Those that no instruction names are left out of the text form and the SPIR-V.
+    pub(crate) variables: PrimaryMap<VariableId, Variable>,
+    /// A function comes after all that it calls, and the last is the entry point.
+    pub(crate) functions: PrimaryMap<FunctionId, Function>,
+    pub(crate) loops: PrimaryMap<LoopId, SourceLoop>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Mode {
+    pub(crate) mode: spirv::ExecutionMode,
+    pub(crate) operands: Vec<u32>,
+}
+
+impl Module {
+    pub(crate) fn new(stage: Stage) -> Module {
+        Module {
+            stage,
+            modes: Vec::new(),
+            variables: PrimaryMap::new(),
+            functions: PrimaryMap::new(),
+            loops: PrimaryMap::new(),
+        }
+    }
+
+    /// The stage that this module is.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// The entry point, which has no parameters and no results.
+    pub(crate) fn entry(&self) -> FunctionId {
+        let last = self.functions.keys().next_back();
+        last.expect("a module has an entry point")
+    }
+}
+
+impl Variable {
+    /// The part of this variable that `place` reaches, or `None` if its path does not fit.
+    pub(crate) fn shape_at(&self, place: &Place, values: &Values) -> Option<&Shape> {
+        place.path.iter().try_fold(&self.shape, |shape, &step| {
+            shape.part(values.as_constant(step).map(|index| index.bits() as u32))
+        })
+    }
+
+    /// The type of the scalar that `place` reaches, if it reaches one.
+    pub(crate) fn type_at(&self, place: &Place, values: &Values) -> Option<Type> {
+        match self.shape_at(place, values)? {
+            Shape::Scalar(ty) => Some(*ty),
+            _ => None,
+        }
+    }
+}
+
+/// A loop of the source. Its inlined and unrolled copies all keep its id.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct LoopId(u32);
+entity_impl!(LoopId, "loop");
+
+/// The ledger's entry for one loop of the source. Entries are in source order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SourceLoop {
+    /// The name of the function that it is written in.
+    pub(crate) function: String,
+    /// The line in the test file.
+    pub(crate) line: u32,
+    /// What holds for all the copies that were unrolled or removed so far, if there were any.
+    pub(crate) retired: Option<TripCount>,
+    /// What holds for all the copies that were found never to be reached, if there were any.
+    pub(crate) unreached: Option<TripCount>,
+    /// Whether some copy was unrolled.
+    pub(crate) unrolled: bool,
+}
+
+impl SourceLoop {
+    pub(crate) fn new(function: String, line: u32) -> SourceLoop {
+        SourceLoop {
+            function,
+            line,
+            retired: None,
+            unreached: None,
+            unrolled: false,
+        }
+    }
+}
+
+/// What is proved about how often control returns to the top of a loop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum TripCount {
+    #[default]
+    Unknown,
+    AtMost(u64),
+    Exactly(u64),
+}
+
+impl TripCount {
+    pub(crate) fn exact(self) -> Option<u64> {
+        match self {
+            TripCount::Exactly(trips) => Some(trips),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn bound(self) -> Option<u64> {
+        match self {
+            TripCount::Exactly(trips) | TripCount::AtMost(trips) => Some(trips),
+            TripCount::Unknown => None,
+        }
+    }
+
+    /// What holds for two copies of a loop alike.
+    pub(crate) fn join(self, other: TripCount) -> TripCount {
+        match (self.bound(), other.bound()) {
+            _ if self == other => self,
+            (Some(a), Some(b)) => TripCount::AtMost(a.max(b)),
+            _ => TripCount::Unknown,
+        }
+    }
+}

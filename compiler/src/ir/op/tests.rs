@@ -1,0 +1,63 @@
+use super::*;
+
+fn run<const N: usize>(op: Op, operands: [Constant; N]) -> Constant {
+    op.evaluate(&operands).expect("well-typed operands")
+}
+
+#[test]
+fn shifts_use_the_low_bits_of_a_32_bit_count() {
+    assert_eq!(run(Op::IShl, [7u64.into(), 64.into()]), 7u64.into());
+    assert_eq!(run(Op::IShl, [1u64.into(), 97.into()]), (1u64 << 33).into());
+    assert_eq!(run(Op::IShr, [(-8).into(), 33.into()]), (-4).into());
+    assert_eq!(Op::IShl.result_type(&[Type::I64, Type::I64]), None);
+}
+
+#[test]
+fn division_is_defined_everywhere() {
+    assert_eq!(run(Op::UDiv, [5.into(), 0.into()]), u32::MAX.into());
+    assert_eq!(run(Op::IDiv, [5.into(), 0.into()]), (-1).into());
+    assert_eq!(run(Op::IRem, [5.into(), 0.into()]), 5.into());
+    let least = Constant::from(i32::MIN);
+    assert_eq!(run(Op::IDiv, [least, (-1).into()]), least);
+    assert_eq!(run(Op::IRem, [least, (-1).into()]), 0.into());
+}
+
+#[test]
+fn nan_loses_in_min_max_and_fsat() {
+    let nan = Constant::from(f32::NAN);
+    assert_eq!(run(Op::FSat, [nan]), 0f32.into());
+    for op in [Op::FMin, Op::FMax] {
+        assert_eq!(run(op, [nan, 2f32.into()]), 2f32.into());
+        assert_eq!(run(op, [2f32.into(), nan]), 2f32.into());
+    }
+    assert_eq!(run(Op::FMin, [0f64.into(), (-0f64).into()]), (-0f64).into());
+}
+
+#[test]
+fn arithmetic_yields_one_nan_and_moves_keep_theirs() {
+    let odd_nan = Constant::new(Type::F32, 0xffc0_1234);
+    assert_eq!(run(Op::FAdd, [odd_nan, 1f32.into()]).bits(), 0x7fc0_0000);
+    assert_eq!(run(Op::Select, [true.into(), odd_nan, odd_nan]), odd_nan);
+}
+
+#[test]
+fn bit_fields_are_cut_off_at_the_top_of_the_word() {
+    let extract = |op, at: u32, n: u32| run(op, [0x8765_4321u32.into(), at.into(), n.into()]);
+    assert_eq!(extract(Op::UBitExtract, 4, 8), 0x32.into());
+    assert_eq!(extract(Op::UBitExtract, 0, 32), 0x8765_4321u32.into());
+    assert_eq!(extract(Op::IBitExtract, 28, 9), (-8).into());
+    assert_eq!(extract(Op::IBitExtract, 31, 0), 0.into());
+    assert_eq!(extract(Op::UBitExtract, 40, 1), 0.into());
+}
+
+#[test]
+fn booleans_have_one_bit() {
+    assert_eq!(run(Op::Not, [true.into()]), false.into());
+}
+
+#[test]
+fn names_are_unique() {
+    for &op in Op::ALL {
+        assert_eq!(Op::from_name(op.name()), Some(op));
+    }
+}

@@ -1,0 +1,116 @@
+//! Variables: everything that is loaded and stored.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use cranelift_entity::entity_impl;
+
+use super::Shape;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct VariableId(u32);
+entity_impl!(VariableId, "var");
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Variable {
+    /// For people to read. It need not be unique.
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) shape: Shape,
+    pub(crate) storage: Storage,
+    /// The first contents of a private variable, as the bits of each scalar in order.
+    /// Without it, local and private variables start as zeros.
+    pub(crate) initializer: Option<Arc<[u64]>>,
+    /// `precise` or `invariant`: all that feeds a store to it must be exact.
+    pub(crate) precise: bool,
+}
+
+impl Variable {
+    pub(crate) fn new(name: impl Into<Cow<'static, str>>, shape: Shape, storage: Storage) -> Self {
+        Variable {
+            name: name.into(),
+            shape,
+            storage,
+            initializer: None,
+            precise: false,
+        }
+    }
+}
+
+/// Where a variable lives. Bindings are in descriptor set 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Storage {
+    /// Each call of a function that names the variable has an instance of its own.
+    Local,
+    /// One instance for each invocation.
+    Private,
+    /// One instance for each workgroup.
+    Shared,
+    Input(Interface),
+    Output(Interface),
+    /// A uniform block: a struct with an explicit layout, or an array of such blocks.
+    Uniform {
+        binding: u32,
+    },
+    /// A storage block, shaped like a uniform one.
+    Buffer {
+        binding: u32,
+        /// `coherent` or `volatile`: other invocations may change it between two loads.
+        coherent: bool,
+    },
+    /// An array of images.
+    Resource {
+        binding: u32,
+    },
+}
+
+impl Storage {
+    /// Whether nothing can change it while an invocation runs.
+    pub(crate) fn is_read_only(self) -> bool {
+        matches!(self, Storage::Input(_) | Storage::Uniform { .. })
+    }
+
+    /// Whether only the invocation itself can ever see it.
+    pub(crate) fn is_internal(self) -> bool {
+        matches!(self, Storage::Local | Storage::Private)
+    }
+}
+
+/// How an input or output is matched with what lies outside the shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Interface {
+    /// The variable has the shape that Vulkan gives the built-in.
+    BuiltIn(spirv::BuiltIn),
+    /// The variable is one 32-bit scalar, or an array of them with an element for each vertex.
+    Slot(Slot),
+}
+
+/// One component of a location.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Slot {
+    pub(crate) location: u32,
+    pub(crate) component: u32,
+    /// Vulkan matches an integer attribute or colour output with its format by sign.
+    pub(crate) signed: bool,
+    pub(crate) interpolation: Interpolation,
+    pub(crate) sampling: Sampling,
+    /// One for a whole patch, and not one for each vertex.
+    pub(crate) patch: bool,
+    /// 1 for the second colour of dual-source blending.
+    pub(crate) blend_index: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Interpolation {
+    #[default]
+    Smooth,
+    Flat,
+    NoPerspective,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Sampling {
+    #[default]
+    Center,
+    Centroid,
+    Sample,
+}
