@@ -1,16 +1,27 @@
 //! A GLSL to SPIR-V compiler.
 
+mod analysis;
 mod diagnostic;
 mod error;
 mod glsl;
 pub mod ir;
 pub mod limits;
+mod loop_report;
+mod pipeline;
+mod program;
 pub mod reflection;
 mod source;
 mod stage;
+mod stats;
+mod variant;
 
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use error::CompileError;
 pub use glsl::extensions::glsl_extensions;
+pub use loop_report::LoopReport;
+pub use pipeline::{Pass, PassRun, Pipeline, PipelineError};
+pub use program::{Program, Shader, Spirv, compile};
 pub use source::{Api, Include, ProgramSource, UnitSource};
 pub use stage::Stage;
+pub use stats::Stats;
+pub use variant::Variant;

@@ -237,4 +237,11 @@ impl Block {
         }
         visit(self);
     }
+
+    /// The number of instructions at any depth, not counting the constructs themselves.
+    pub(crate) fn instruction_count(&self) -> usize {
+        let mut count = 0;
+        self.walk(&mut |inst| count += usize::from(inst.blocks().next().is_none()));
+        count
+    }
 }

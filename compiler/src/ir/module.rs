@@ -121,6 +121,11 @@ impl TripCount {
         }
     }
 
+    /// Adds this copy to what holds for the others, if there were any.
+    pub(crate) fn join_into(self, others: &mut Option<TripCount>) {
+        *others = Some(others.map_or(self, |others| others.join(self)));
+    }
+
     /// What holds for two copies of a loop alike.
     pub(crate) fn join(self, other: TripCount) -> TripCount {
         match (self.bound(), other.bound()) {

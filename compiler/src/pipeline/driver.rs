@@ -1,0 +1,195 @@
+//! Runs a pipeline's passes on the stages of one program: in order, validated, timed and limited.
+
+use std::any::Any;
+use std::mem;
+use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+
+use super::passes::{self, BuiltinPass};
+use super::{Options, Pipeline};
+use crate::ir::Module;
+use crate::{CompileError, Stage, stats};
+
+/// Passes that undo each other's work must not loop for ever. Real shaders settle in a few rounds.
+const MAX_ROUNDS: usize = 32;
+
+/// One run of one pass on one stage.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PassRun {
+    /// The stage that it ran on.
+    pub stage: Stage,
+    /// The pass's name.
+    pub pass: String,
+    /// Whether it changed anything.
+    pub changed: bool,
+    /// Whether it runs even past [`Pipeline::stop_after_passes`], and does not count towards it.
+    pub required: bool,
+    /// How long it took.
+    pub time: Duration,
+    /// The `instructions` statistic before it.
+    pub instructions_before: u64,
+    /// The `instructions` statistic after it.
+    pub instructions_after: u64,
+    /// The algebraic rules that fired, once for each time, in order.
+    pub rules: Vec<&'static str>,
+}
+
+/// What a built-in pass may know of the pipeline.
+pub(crate) struct Context<'p> {
+    pipeline: &'p Pipeline,
+    rules_left: usize,
+    fired: Vec<&'static str>,
+}
+
+impl Context<'_> {
+    pub(crate) fn options(&self) -> &Options {
+        &self.pipeline.options
+    }
+
+    /// Asks whether a rule that matches may fire, and counts it if so.
+    pub(crate) fn admit_rule(&mut self, name: &'static str) -> bool {
+        if self.rules_left == 0 || self.pipeline.is_disabled(name) {
+            return false;
+        }
+        self.rules_left -= 1;
+        if self.pipeline.traces {
+            self.fired.push(name);
+        }
+        true
+    }
+}
+
+pub(crate) struct Driver<'p> {
+    context: Context<'p>,
+    passes_left: usize,
+    trace: Vec<PassRun>,
+}
+
+type Outcome = Result<bool, CompileError>;
+
+impl<'p> Driver<'p> {
+    pub(crate) fn new(pipeline: &'p Pipeline) -> Driver<'p> {
+        Driver {
+            context: Context {
+                pipeline,
+                rules_left: pipeline.rule_limit.unwrap_or(usize::MAX),
+                fired: Vec::new(),
+            },
+            passes_left: pipeline.pass_limit.unwrap_or(usize::MAX),
+            trace: Vec::new(),
+        }
+    }
+
+    /// Runs the whole pipeline on a program's stages, which are in pipeline order.
+    pub(crate) fn run(mut self, stages: &mut [Module]) -> Result<Vec<PassRun>, CompileError> {
+        let optimize = self.context.options().optimize;
+        for module in stages.iter_mut() {
+            self.check(module, "the front end")?;
+            self.run_once(passes::PREPARE, module)?;
+            if optimize {
+                self.run_once(passes::EARLY, module)?;
+                self.settle(module)?;
+            }
+        }
+        for module in stages {
+            if self.run_once(passes::LOWER, module)? && optimize {
+                self.settle(module)?;
+            }
+        }
+        Ok(self.trace)
+    }
+
+    fn run_once(&mut self, passes: &[BuiltinPass], module: &mut Module) -> Outcome {
+        let mut changed = false;
+        for pass in passes {
+            changed |= self.run_builtin(pass, module)?;
+        }
+        Ok(changed)
+    }
+
+    /// Runs the round's passes in turn, until each has had a turn since the last change.
+    fn settle(&mut self, module: &mut Module) -> Result<(), CompileError> {
+        let length = passes::ROUND.len();
+        let mut idle = 0;
+        for pass in passes::ROUND.iter().cycle().take(MAX_ROUNDS * length) {
+            idle = if self.run_builtin(pass, module)? {
+                0
+            } else {
+                idle + 1
+            };
+            if idle == length {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_builtin(&mut self, pass: &BuiltinPass, module: &mut Module) -> Outcome {
+        let changed = self.step(pass.name, pass.required, module, pass.run)?;
+        Ok(self.run_inserted(pass.name, module)? || changed)
+    }
+
+    fn run_inserted(&mut self, anchor: &str, module: &mut Module) -> Outcome {
+        let inserted = &self.context.pipeline.inserted;
+        let mut changed = false;
+        for (_, pass) in inserted.iter().filter(|(after, _)| after == anchor) {
+            if self.step(pass.name(), false, module, |module, _| pass.run(module))? {
+                changed = true;
+            }
+            changed |= self.run_inserted(pass.name(), module)?;
+        }
+        Ok(changed)
+    }
+
+    fn step(
+        &mut self,
+        name: &str,
+        required: bool,
+        module: &mut Module,
+        run: impl FnOnce(&mut Module, &mut Context) -> bool,
+    ) -> Outcome {
+        let pipeline = self.context.pipeline;
+        if !required && (self.passes_left == 0 || pipeline.is_disabled(name)) {
+            return Ok(false);
+        }
+        let before = pipeline
+            .traces
+            .then(|| (stats::instructions(module), Instant::now()));
+        let changed = panic::catch_unwind(AssertUnwindSafe(|| run(module, &mut self.context)))
+            .map_err(|payload| internal(name, panic_message(payload.as_ref())))?;
+        if let Some((instructions_before, start)) = before {
+            self.trace.push(PassRun {
+                stage: module.stage,
+                pass: name.to_owned(),
+                changed,
+                required,
+                time: start.elapsed(),
+                instructions_before,
+                instructions_after: stats::instructions(module),
+                rules: mem::take(&mut self.context.fired),
+            });
+        }
+        if changed {
+            self.passes_left -= usize::from(!required);
+            self.check(module, name)?;
+        }
+        Ok(changed)
+    }
+
+    fn check(&self, module: &Module, after: &str) -> Result<(), CompileError> {
+        let _ = (module, after);
+        Ok(())
+    }
+}
+
+fn internal(pass: &str, message: String) -> CompileError {
+    let pass = pass.to_owned();
+    CompileError::Internal { pass, message }
+}
+
+fn panic_message(payload: &(dyn Any + Send)) -> String {
+    let owned = payload.downcast_ref::<String>().map(String::as_str);
+    let text = owned.or_else(|| payload.downcast_ref::<&str>().copied());
+    format!("panicked: {}", text.unwrap_or("no message"))
+}

@@ -1,0 +1,196 @@
+//! Which passes run, in what order, and with what options.
+
+mod driver;
+mod options;
+mod passes;
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::ir::Module;
+pub use driver::PassRun;
+pub(crate) use driver::{Context, Driver};
+pub(crate) use options::Options;
+
+/// A transformation of one stage's IR, to be [inserted](Pipeline::insert_after) in a pipeline.
+pub trait Pass: Send + Sync + 'static {
+    /// The name that reports and `--disable` know it by.
+    fn name(&self) -> &str;
+
+    /// Transforms `module`, and returns whether anything changed.
+    fn run(&self, module: &mut Module) -> bool;
+}
+
+/// Why a pipeline could not be changed as asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PipelineError {
+    /// No option has this name.
+    #[error("unknown option `{0}`; the options are {all}", all = Options::NAMES.join(", "))]
+    UnknownOption(String),
+    /// The option does not take this value.
+    #[error("option `{option}` takes `true` or `false`, not `{value}`")]
+    BadValue {
+        /// The option's name.
+        option: String,
+        /// The value that was given.
+        value: String,
+    },
+    /// Nothing in the pipeline has this name.
+    #[error("no pass or rule is called `{name}`; the passes are {}", .passes.join(", "))]
+    UnknownPass {
+        /// The name that was given.
+        name: String,
+        /// The names of the pipeline's passes.
+        passes: Vec<String>,
+    },
+    /// The program would mean something else without this pass.
+    #[error("the pass `{0}` is not an optimisation, and cannot be disabled")]
+    RequiredPass(String),
+    /// A pass or rule has this name already.
+    #[error("there is already a pass or rule called `{0}`")]
+    DuplicatePass(String),
+}
+
+/// A recipe for compiling: the passes to run, and their options.
+#[derive(Clone)]
+pub struct Pipeline {
+    pub(crate) options: Options,
+    /// Each with the name of the pass that it follows.
+    inserted: Vec<(String, Arc<dyn Pass>)>,
+    disabled: Vec<String>,
+    validates: bool,
+    traces: bool,
+    pass_limit: Option<usize>,
+    rule_limit: Option<usize>,
+}
+
+impl Pipeline {
+    /// All the optimisations: the `default` profile.
+    pub fn standard() -> Pipeline {
+        Pipeline {
+            options: Options::STANDARD,
+            inserted: Vec::new(),
+            disabled: Vec::new(),
+            validates: false,
+            traces: false,
+            pass_limit: None,
+            rule_limit: None,
+        }
+    }
+
+    /// No optimisation: the `unoptimized` profile.
+    pub fn unoptimized() -> Pipeline {
+        Pipeline::standard().without_optimization()
+    }
+
+    /// This pipeline with its other options, but no optimisation and no inserted pass.
+    #[must_use]
+    pub fn without_optimization(mut self) -> Pipeline {
+        self.options.optimize = false;
+        self.inserted.clear();
+        self
+    }
+
+    /// Sets an option, written `NAME` or `NAME=true|false`.
+    pub fn option(mut self, setting: &str) -> Result<Pipeline, PipelineError> {
+        self.options.set(setting)?;
+        Ok(self)
+    }
+
+    /// Leaves out the pass or algebraic rule of this name.
+    pub fn disable(mut self, name: &str) -> Result<Pipeline, PipelineError> {
+        if passes::all().any(|pass| pass.name == name && pass.required) {
+            return Err(PipelineError::RequiredPass(name.to_owned()));
+        }
+        if !self.has_pass(name) {
+            return Err(self.unknown(name));
+        }
+        self.disabled.push(name.to_owned());
+        Ok(self)
+    }
+
+    /// Runs `pass` each time that the pass called `anchor` has had its turn.
+    pub fn insert_after(
+        mut self,
+        anchor: &str,
+        pass: impl Pass,
+    ) -> Result<Pipeline, PipelineError> {
+        if !self.has_pass(anchor) {
+            return Err(self.unknown(anchor));
+        }
+        if self.has_pass(pass.name()) {
+            return Err(PipelineError::DuplicatePass(pass.name().to_owned()));
+        }
+        self.inserted.push((anchor.to_owned(), Arc::new(pass)));
+        Ok(self)
+    }
+
+    /// Whether to validate the IR after each pass.
+    #[must_use]
+    pub fn validate(mut self, validates: bool) -> Pipeline {
+        self.validates = validates;
+        self
+    }
+
+    /// Whether to keep a [`PassRun`] for each run of a pass, in [`Program::trace`].
+    ///
+    /// [`Program::trace`]: crate::Program::trace
+    #[must_use]
+    pub fn trace(mut self, traces: bool) -> Pipeline {
+        self.traces = traces;
+        self
+    }
+
+    /// Stops optimising once this many runs of passes have changed something.
+    #[must_use]
+    pub fn stop_after_passes(mut self, count: usize) -> Pipeline {
+        self.pass_limit = Some(count);
+        self
+    }
+
+    /// Stops applying algebraic rules once they have fired this many times.
+    #[must_use]
+    pub fn stop_after_rules(mut self, count: usize) -> Pipeline {
+        self.rule_limit = Some(count);
+        self
+    }
+
+    /// The names of all its passes, built in and inserted.
+    pub fn pass_names(&self) -> Vec<&str> {
+        let built_in = passes::all().map(|pass| pass.name);
+        let inserted = self.inserted.iter().map(|(_, pass)| pass.name());
+        built_in.chain(inserted).collect()
+    }
+
+    fn has_pass(&self, name: &str) -> bool {
+        self.pass_names().contains(&name)
+    }
+
+    fn is_disabled(&self, name: &str) -> bool {
+        self.disabled.iter().any(|disabled| disabled == name)
+    }
+
+    fn unknown(&self, name: &str) -> PipelineError {
+        PipelineError::UnknownPass {
+            name: name.to_owned(),
+            passes: self.pass_names().into_iter().map(str::to_owned).collect(),
+        }
+    }
+}
+
+impl Default for Pipeline {
+    fn default() -> Pipeline {
+        Pipeline::standard()
+    }
+}
+
+impl fmt::Debug for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pipeline")
+            .field("options", &self.options)
+            .field("passes", &self.pass_names())
+            .field("disabled", &self.disabled)
+            .finish_non_exhaustive()
+    }
+}

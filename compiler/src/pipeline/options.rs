@@ -1,0 +1,48 @@
+//! The options that users set by name.
+
+use super::PipelineError;
+
+macro_rules! options {
+    ($($(#[$doc:meta])* $field:ident $name:literal = $default:literal,)*) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct Options {
+            $($(#[$doc])* pub(crate) $field: bool,)*
+        }
+
+        impl Options {
+            pub(super) const STANDARD: Options = Options { $($field: $default,)* };
+            pub(super) const NAMES: &[&str] = &[$($name),*];
+
+            fn by_name(&mut self, name: &str) -> Option<&mut bool> {
+                match name {
+                    $($name => Some(&mut self.$field),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+options! {
+    optimize "optimize" = true,
+    /// Every operation is exact, as if all were `precise`.
+    exact_math "exact-math" = false,
+    /// `sqrt` and `inversesqrt` take the magnitude of their operand, as in Direct3D 9.
+    force_abs_sqrt "force-abs-sqrt" = false,
+    lower_int64 "lower-int64" = false,
+    lower_fp64 "lower-fp64" = false,
+}
+
+impl Options {
+    pub(super) fn set(&mut self, setting: &str) -> Result<(), PipelineError> {
+        let (name, value) = setting.split_once('=').unwrap_or((setting, "true"));
+        let Some(option) = self.by_name(name) else {
+            return Err(PipelineError::UnknownOption(name.to_owned()));
+        };
+        *option = value.parse().map_err(|_| PipelineError::BadValue {
+            option: name.to_owned(),
+            value: value.to_owned(),
+        })?;
+        Ok(())
+    }
+}

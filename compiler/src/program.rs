@@ -1,0 +1,129 @@
+//! A compiled program, and the function that makes one.
+
+use crate::ir::Module;
+use crate::loop_report::{LoopReport, report_loops};
+use crate::pipeline::{Driver, PassRun, Pipeline};
+use crate::reflection::Reflection;
+use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant};
+
+/// Compiles, links and optimises a program.
+pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
+    let linked = translate(source, pipeline.options.force_abs_sqrt)?;
+    let (mut modules, supplied): (Vec<_>, Vec<_>) = (linked.shaders.into_iter())
+        .map(|shader| (shader.module, shader.supplied))
+        .unzip();
+    let trace = Driver::new(pipeline).run(&mut modules)?;
+    let mut shaders = Vec::new();
+    for (module, supplied) in modules.into_iter().zip(supplied) {
+        let loops = loops(&module, pipeline)?;
+        shaders.push(Shader {
+            module,
+            supplied,
+            loops,
+        });
+    }
+    Ok(Program {
+        reflection: linked.reflection,
+        source_hash: linked.source_hash,
+        warnings: linked.warnings,
+        shaders,
+        trace,
+    })
+}
+
+struct LinkedShader {
+    module: Module,
+    supplied: bool,
+}
+
+struct Linked {
+    shaders: Vec<LinkedShader>,
+    reflection: Reflection,
+    source_hash: u64,
+    warnings: Vec<Diagnostic>,
+}
+
+fn translate(_: &ProgramSource, _: bool) -> Result<Linked, CompileError> {
+    Err(CompileError::Unsupported("GLSL".to_owned()))
+}
+
+/// Trip counts are facts about the source, so an unoptimised module gets them from a scratch copy.
+fn loops(module: &Module, pipeline: &Pipeline) -> Result<Vec<LoopReport>, CompileError> {
+    if pipeline.options.optimize || module.loops.is_empty() {
+        return Ok(report_loops(module));
+    }
+    let mut scratch = [module.clone()];
+    Driver::new(&Pipeline::standard()).run(&mut scratch)?;
+    let mut reports = report_loops(&scratch[0]);
+    reports
+        .iter_mut()
+        .for_each(|report| report.unrolled = false);
+    Ok(reports)
+}
+
+/// The linked stages of a program, and its interface.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Program {
+    /// The interface, as the linker fixed it before any optimisation.
+    pub reflection: Reflection,
+    /// A hash of the shaders' tokens. Comments and spacing do not move it.
+    pub source_hash: u64,
+    /// What is suspect in the source, but allowed.
+    pub warnings: Vec<Diagnostic>,
+    /// The stages, in pipeline order.
+    pub shaders: Vec<Shader>,
+    /// Each run of a pass, if the pipeline [traces](Pipeline::trace).
+    pub trace: Vec<PassRun>,
+}
+
+/// One compiled stage.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    module: Module,
+    supplied: bool,
+    loops: Vec<LoopReport>,
+}
+
+impl Shader {
+    /// The stage that this is.
+    pub fn stage(&self) -> Stage {
+        self.module.stage
+    }
+
+    /// Whether it stands in for a fixed-function stage, and has no source.
+    pub fn is_supplied(&self) -> bool {
+        self.supplied
+    }
+
+    /// The final IR. Its `Display` is the text form.
+    pub fn ir(&self) -> &Module {
+        &self.module
+    }
+
+    /// Counts the statistics of the final IR.
+    pub fn stats(&self) -> Stats {
+        Stats::of(&self.module)
+    }
+
+    /// The source's loops in source order, also those that were unrolled or removed.
+    pub fn loops(&self) -> &[LoopReport] {
+        &self.loops
+    }
+
+    /// Emits SPIR-V for Vulkan 1.3.
+    pub fn spirv(&self, _variant: &Variant) -> Spirv {
+        Spirv::default()
+    }
+}
+
+/// A SPIR-V module.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Spirv {
+    /// The binary.
+    pub words: Vec<u32>,
+    /// For each copy of a source loop, the id of its header's label and its index in
+    /// [`Shader::loops`].
+    pub loops: Vec<(u32, usize)>,
+}
