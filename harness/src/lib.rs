@@ -1,3 +1,4 @@
 //! A conformance and regression harness for shaders.
 
 pub mod record;
+mod script;

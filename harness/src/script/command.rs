@@ -1,0 +1,279 @@
+//! The commands of the `[test]` section, as data.
+
+use std::ops::Range;
+
+use snout_compiler::reflection::NumericType;
+use snout_device::{Compare, Format, Topology};
+
+use super::{Comparison, Located};
+
+/// Red, green, blue and alpha.
+pub(crate) type Rgba = [f32; 4];
+
+/// The `[test]` section.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Commands<'a> {
+    pub(crate) list: Vec<Located<Command<'a>>>,
+    /// The values of every `uniform` command, so that none needs a list of its own.
+    pub(crate) values: Vec<u64>,
+    /// The first command that needs a feature which snout lacks.
+    pub(crate) unsupported: Option<Located<&'static str>>,
+}
+
+/// One thing to do. Commands without any effect on a device that works in order, such as
+/// barriers and hints, are left out.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command<'a> {
+    Uniform(Uniform<'a>),
+    /// Picks the element of a block array that later `uniform` commands write to.
+    BlockArrayIndex(u32),
+    Set(Setting),
+    Clear,
+    Draw(Draw),
+    Compute([u32; 3]),
+    Buffer(BufferSlot, BufferCommand),
+    Texture(Box<Texture>),
+    /// Binds the texture of a unit to the image unit of the same number.
+    BindImage {
+        unit: u32,
+        format: Format,
+    },
+    Framebuffer(Binding, Framebuffer),
+    /// The tolerance of the first `channels` channels in later probes.
+    Tolerance {
+        values: Rgba,
+        channels: usize,
+    },
+    Probe(Probe),
+    /// Asserts whether the program linked.
+    Link {
+        success: bool,
+    },
+    ActiveUniform(UniformQuery<'a>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Uniform<'a> {
+    /// The name of one element, or a location in digits.
+    pub(crate) name: &'a str,
+    pub(crate) ty: NumericType,
+    /// Where the bits of its scalars are in [`Commands::values`], column by column.
+    pub(crate) values: Range<usize>,
+}
+
+/// A piece of GL's state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Setting {
+    ClearColor(Rgba),
+    ClearDepth(f32),
+    /// Left, right, bottom and top. `None` stands for the draw framebuffer.
+    Ortho(Option<[f32; 4]>),
+    /// Left, right, bottom, top, near and far.
+    Frustum([f32; 6]),
+    Enable(Capability, bool),
+    FlatShading(bool),
+    ClipPlane(u8, [f32; 4]),
+    Color(Rgba),
+    TexCoord(u8, [f32; 4]),
+    ProvokingFirst(bool),
+    DepthFunc(Compare),
+    FrontClockwise(bool),
+    Viewport([f32; 4]),
+}
+
+/// What `enable` and `disable` switch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Capability {
+    ClipPlane(u8),
+    TwoSidedColor,
+    ProgramPointSize,
+    DepthTest,
+    DepthClamp,
+    CullFace,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Draw {
+    pub(crate) vertices: Vertices,
+    pub(crate) instances: u32,
+    pub(crate) base_instance: u32,
+}
+
+/// Where the vertices of a draw come from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Vertices {
+    Rect {
+        /// The corner, width and height.
+        rect: [f32; 4],
+        /// Whether `rect` is in pixels of the window.
+        in_pixels: bool,
+        /// The same for texture coordinates.
+        texture: Option<[f32; 4]>,
+    },
+    Arrays {
+        mode: Mode,
+        first: u32,
+        count: u32,
+    },
+    /// The first and count of several draws.
+    MultiArrays {
+        mode: Mode,
+        ranges: Vec<(u32, u32)>,
+    },
+    Elements {
+        mode: Mode,
+        count: u32,
+        base_vertex: i32,
+    },
+}
+
+/// How vertices form primitives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// A mode that devices know.
+    Native(Topology),
+    LineLoop,
+    Quads,
+    QuadStrip,
+    Polygon,
+}
+
+/// A binding point for buffers that shaders write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum BufferSlot {
+    Storage(u32),
+    Counters(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum BufferCommand {
+    /// Binds a new buffer of this many zero bytes.
+    Create(u64),
+    Write {
+        offset: u64,
+        value: Number,
+    },
+}
+
+/// One value in a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Number {
+    Int(i32),
+    Uint(u32),
+    Int64(i64),
+    Uint64(u64),
+    Float(f32),
+    Double(f64),
+}
+
+/// A new texture for a unit.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Texture {
+    pub(crate) unit: u32,
+    pub(crate) format: Format,
+    pub(crate) size: [u32; 2],
+    pub(crate) layers: u32,
+    pub(crate) levels: u32,
+    pub(crate) texels: Texels,
+}
+
+/// What a new texture holds.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Texels {
+    Undefined,
+    /// Red, green, blue and white quadrants.
+    Rgbw,
+    /// Each level or layer is solid: red, green, blue and white in turn.
+    SolidSlices,
+    /// Repeating cells of one size: lower left, lower right, upper left and upper right.
+    Cells {
+        size: [u32; 2],
+        colors: [Rgba; 4],
+    },
+    /// Integers made of each texel's position and these two numbers.
+    Positions {
+        b: i32,
+        a: i32,
+    },
+}
+
+/// Which of the framebuffer bindings a command sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binding {
+    Both,
+    Draw,
+    Read,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Framebuffer {
+    Window,
+    /// The texture of each colour attachment.
+    Textures(Vec<Option<Slice>>),
+}
+
+/// One image of the texture on a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Slice {
+    pub(crate) unit: u32,
+    pub(crate) level: u32,
+    pub(crate) layer: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Probe {
+    Color(Area, ColorProbe),
+    /// An exact check of an integer framebuffer.
+    Integer(Area, [i32; 4]),
+    Depth(Area, f32),
+    Buffer(BufferProbe),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ColorProbe {
+    pub(crate) expected: Rgba,
+    /// How many channels are checked, from red on.
+    pub(crate) channels: usize,
+    /// Whether a mismatch is only a warning.
+    pub(crate) warn: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BufferProbe {
+    pub(crate) slot: BufferSlot,
+    pub(crate) offset: u64,
+    pub(crate) comparison: Comparison,
+    pub(crate) expected: Number,
+}
+
+/// The pixels that a probe checks. Relative ones are fractions of the read framebuffer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Area {
+    Pixel([i32; 2]),
+    RelativePixel([f32; 2]),
+    Rect([i32; 4]),
+    RelativeRect([f32; 4]),
+    All,
+}
+
+/// `active uniform`: a claim about what GL reports of a uniform.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct UniformQuery<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) property: UniformProperty,
+    /// A number, or the name of a type such as `GL_FLOAT_VEC2`.
+    pub(crate) expected: &'a str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UniformProperty {
+    Type,
+    Size,
+    NameLength,
+    BlockIndex,
+    Offset,
+    ArrayStride,
+    MatrixStride,
+    IsRowMajor,
+    CounterBufferIndex,
+}

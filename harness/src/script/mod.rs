@@ -1,0 +1,278 @@
+//! Reads piglit's `.shader_test` files, and its compiler tests.
+//!
+//! A script is read in two steps, because a test whose requirements are not met may use sections
+//! and commands that snout has never heard of. [`Outline::parse`] finds the sections and reads
+//! `[require]`; [`Outline::shaders`] and [`Outline::script`] read the rest. Everything borrows from
+//! the file's text, and no line allocates.
+//!
+//! What is wrong is a [`ScriptError`]. What is right but needs a feature that snout lacks is
+//! noted as `unsupported`, so that the test is skipped and not failed.
+
+pub(crate) mod command;
+mod config;
+mod cursor;
+mod directive;
+mod outline;
+mod parse;
+mod require;
+#[cfg(test)]
+mod tests;
+mod type_name;
+mod vertex_data;
+
+use std::fmt;
+
+use memchr::memmem;
+use snout_compiler::Stage;
+
+use command::Commands;
+use cursor::{Cursor, Parsed};
+use outline::Section;
+
+pub(crate) use config::Config;
+pub(crate) use cursor::quoted;
+pub(crate) use directive::{Directive, DirectiveKind, directives};
+pub(crate) use require::{Api, Condition, GlslVersion, Requirements};
+pub(crate) use vertex_data::{Column, VertexData};
+
+/// A mistake in a test file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct ScriptError {
+    pub(crate) line: u32,
+    pub(crate) message: String,
+}
+
+impl ScriptError {
+    fn new(line: u32, message: impl Into<String>) -> Self {
+        let message = message.into();
+        ScriptError { line, message }
+    }
+}
+
+/// Something with the line of the file that it came from, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Located<T> {
+    pub(crate) line: u32,
+    pub(crate) value: T,
+}
+
+impl<T> Located<T> {
+    pub(crate) fn new(line: u32, value: T) -> Self {
+        Located { line, value }
+    }
+}
+
+/// The operator of a requirement or a buffer probe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparison {
+    /// piglit's `!=` really tests for greater, and a file must mean the same to both of us.
+    const SYMBOLS: [(&str, Comparison); 6] = [
+        ("==", Comparison::Equal),
+        ("<=", Comparison::LessOrEqual),
+        (">=", Comparison::GreaterOrEqual),
+        ("<", Comparison::Less),
+        (">", Comparison::Greater),
+        ("!=", Comparison::Greater),
+    ];
+
+    fn parse(cursor: &mut Cursor<'_>) -> Parsed<Self> {
+        cursor.required("a comparison such as `>=`", |cursor| {
+            let mut symbols = Self::SYMBOLS.into_iter();
+            symbols.find_map(|(symbol, meaning)| cursor.eat_symbol(symbol).then_some(meaning))
+        })
+    }
+
+    pub(crate) fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
+        match self {
+            Comparison::Equal => left == right,
+            Comparison::Less => left < right,
+            Comparison::LessOrEqual => left <= right,
+            Comparison::Greater => left > right,
+            Comparison::GreaterOrEqual => left >= right,
+        }
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entry = Self::SYMBOLS.iter().find(|entry| entry.1 == *self);
+        f.write_str(entry.expect("every comparison has a symbol").0)
+    }
+}
+
+pub(crate) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// A `.shader_test` file of which only the requirements have been read.
+#[derive(Clone, Debug)]
+pub(crate) struct Outline<'a> {
+    pub(crate) requirements: Requirements<'a>,
+    text: &'a str,
+    sections: Vec<Section<'a>>,
+}
+
+impl<'a> Outline<'a> {
+    pub(crate) fn parse(text: &'a str) -> Parsed<Self> {
+        let sections = outline::sections(text)?;
+        let mut requirements = match sections.first() {
+            Some(first) if first.name == "require" => Requirements::new(first.line),
+            _ if text.contains('\0') => {
+                let message = "the file has zero bytes: it is binary, or saved as UTF-16";
+                return Err(ScriptError::new(1, message));
+            }
+            Some(first) => return Err(first.error("the first section must be `[require]`")),
+            None => return Err(ScriptError::new(1, "no line starts with `[require]`")),
+        };
+        for section in sections.iter().filter(|section| section.name == "require") {
+            requirements.read(section)?;
+        }
+        Ok(Outline {
+            requirements,
+            text,
+            sections,
+        })
+    }
+
+    /// Whether the file has no `[test]`, which makes it a shader-db capture.
+    pub(crate) fn is_capture(&self) -> bool {
+        self.sections.last().is_none_or(|last| last.name != "test")
+    }
+
+    /// Reads the sections that make up the program.
+    pub(crate) fn shaders(&self) -> Parsed<Shaders<'a>> {
+        let last_version = last_version_directive(self.text);
+        let mut shaders = Shaders::default();
+        for section in &self.sections {
+            match SectionKind::of(section)? {
+                SectionKind::Glsl(stage) => shaders.units.push(Unit {
+                    stage,
+                    line: section.line,
+                    text: Some(section.body),
+                    needs_version: last_version.is_none_or(|last| last < section.offset),
+                }),
+                SectionKind::Passthrough => shaders.units.push(Unit {
+                    stage: Stage::Vertex,
+                    line: section.line,
+                    text: None,
+                    needs_version: true,
+                }),
+                SectionKind::Include => {
+                    let (path, text) = section.body.split_once('\n').unwrap_or((section.body, ""));
+                    shaders.includes.push((path.trim_ascii(), text));
+                }
+                SectionKind::IncludePaths => {
+                    let paths = section.lines().map(|line| without_last_char(line.rest()));
+                    shaders.include_paths.extend(paths);
+                }
+                SectionKind::Unsupported(feature) => {
+                    (shaders.unsupported).get_or_insert(Located::new(section.line, feature));
+                }
+                SectionKind::Other => {}
+            }
+        }
+        Ok(shaders)
+    }
+
+    /// Reads the sections that say what to do with the program.
+    pub(crate) fn script(&self) -> Parsed<Script<'a>> {
+        let mut script = Script::default();
+        for section in &self.sections {
+            match section.name {
+                "vertex data" => script.vertex_data = Some(VertexData::parse(section)?),
+                "elements" => script.elements = vertex_data::parse_elements(section)?,
+                "test" => script.commands = parse::commands(section)?,
+                _ => {}
+            }
+        }
+        Ok(script)
+    }
+}
+
+/// A shader gets the required version only if no `#version` follows anywhere in the file.
+fn last_version_directive(text: &str) -> Option<usize> {
+    const DIRECTIVE: &str = "#version";
+    memmem::find_iter(text.as_bytes(), DIRECTIVE)
+        .filter(|start| text[start + DIRECTIVE.len()..].starts_with([' ', '\t']))
+        .last()
+}
+
+fn without_last_char(text: &str) -> &str {
+    text.strip_suffix(|_| true).unwrap_or(text)
+}
+
+enum SectionKind {
+    Glsl(Stage),
+    Passthrough,
+    Include,
+    IncludePaths,
+    Unsupported(&'static str),
+    /// A section that is no part of the program.
+    Other,
+}
+
+impl SectionKind {
+    fn of(section: &Section<'_>) -> Parsed<Self> {
+        let (stage, form) = section.name.split_once(" shader").unwrap_or_default();
+        let stage = match stage {
+            "vertex" => Some(Stage::Vertex),
+            "tessellation control" => Some(Stage::TessControl),
+            "tessellation evaluation" => Some(Stage::TessEval),
+            "geometry" => Some(Stage::Geometry),
+            "fragment" => Some(Stage::Fragment),
+            "compute" => Some(Stage::Compute),
+            _ => None,
+        };
+        Ok(match (stage, form, section.name) {
+            (Some(stage), "", _) => Self::Glsl(stage),
+            (Some(Stage::Vertex), " passthrough", _) => Self::Passthrough,
+            (Some(_), " spirv" | " specializations", _) => Self::Unsupported("SPIR-V sections"),
+            (.., "vertex program" | "fragment program") => Self::Unsupported("ARB programs"),
+            (.., "geometry layout") => Self::Unsupported("GL_ARB_geometry_shader4"),
+            (.., "shader include") => Self::Include,
+            (.., "shader include paths") => Self::IncludePaths,
+            (.., "require" | "vertex data" | "elements" | "test") => Self::Other,
+            (.., name) => return Err(section.error(format!("unknown section {}", quoted(name)))),
+        })
+    }
+}
+
+/// The source of a test's program.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Shaders<'a> {
+    pub(crate) units: Vec<Unit<'a>>,
+    /// The path and text of each `[shader include]`.
+    pub(crate) includes: Vec<(&'a str, &'a str)>,
+    pub(crate) include_paths: Vec<&'a str>,
+    /// The first section that needs a feature which snout lacks.
+    pub(crate) unsupported: Option<Located<&'static str>>,
+}
+
+/// One GLSL section.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Unit<'a> {
+    pub(crate) stage: Stage,
+    /// The line of the header.
+    pub(crate) line: u32,
+    /// `None` for `[vertex shader passthrough]`.
+    pub(crate) text: Option<&'a str>,
+    /// Whether the required GLSL version stands in for a `#version` line.
+    pub(crate) needs_version: bool,
+}
+
+/// What a test does with its program.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Script<'a> {
+    pub(crate) vertex_data: Option<VertexData<'a>>,
+    pub(crate) elements: Vec<u32>,
+    pub(crate) commands: Commands<'a>,
+}

@@ -1,0 +1,137 @@
+//! Turns the lines of `[test]` into commands.
+//!
+//! Whatever follows a command's last argument is ignored, as in piglit.
+
+mod draw;
+mod probe;
+mod resource;
+mod state;
+mod uniform;
+
+use super::command::{Command, Commands};
+use super::cursor::{Cursor, Parsed, quoted};
+use super::outline::Section;
+use super::{Located, ScriptError};
+
+/// The commands whose feature snout lacks, by their first words. Their arguments are not checked.
+const UNSUPPORTED: &[(&str, &str)] = &[
+    ("active shader program", "separate shader objects"),
+    ("blit", "framebuffer blits"),
+    ("calllist", "display lists"),
+    ("deletelist", "display lists"),
+    ("endlist", "display lists"),
+    ("light", "fixed-function lighting"),
+    ("newlist", "display lists"),
+    ("parameter", "ARB programs"),
+    ("patch parameter", "tessellation"),
+    ("program binary save restore", "program binaries"),
+    ("resident", "bindless textures"),
+    ("subuniform", "subroutines"),
+    ("texparameter", "texture sampling"),
+    (
+        "verify program_interface_query",
+        "program interface queries",
+    ),
+    ("verify program_query", "program queries"),
+    ("verify query_object", "transform feedback"),
+    ("vertex attrib handle", "bindless textures"),
+    ("viewport swizzle", "viewport swizzles"),
+    ("xfb", "transform feedback"),
+];
+
+/// The commands that change nothing: devices finish each command before the next, and the `block`
+/// commands matter only to SPIR-V sections.
+const WITHOUT_EFFECT: &[&str] = &[
+    "blend barrier",
+    "block binding",
+    "block matrix stride",
+    "block offset",
+    "block row major",
+    "fbfetch barrier",
+    "hint",
+    "memory barrier",
+];
+
+/// Why a line gives no command.
+enum NoCommand {
+    Error(ScriptError),
+    Unsupported(&'static str),
+    WithoutEffect,
+}
+
+impl From<ScriptError> for NoCommand {
+    fn from(error: ScriptError) -> Self {
+        NoCommand::Error(error)
+    }
+}
+
+type Read<T> = Result<T, NoCommand>;
+
+pub(super) fn commands<'a>(section: &Section<'a>) -> Parsed<Commands<'a>> {
+    let mut commands = Commands::default();
+    for cursor in section.lines() {
+        let line = cursor.line();
+        match command(cursor, &mut commands.values) {
+            Ok(command) => commands.list.push(Located::new(line, command)),
+            Err(NoCommand::Error(error)) => return Err(error),
+            Err(NoCommand::Unsupported(feature)) => {
+                (commands.unsupported).get_or_insert(Located::new(line, feature));
+            }
+            Err(NoCommand::WithoutEffect) => {}
+        }
+    }
+    Ok(commands)
+}
+
+fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
+    let mut cursor = line;
+    let cursor = &mut cursor;
+    Ok(match cursor.identifier() {
+        "uniform" => Command::Uniform(uniform::assignment(cursor, values)?),
+        "active" if cursor.eat("uniform") => Command::ActiveUniform(uniform::query(cursor)?),
+        "ubo" | "block" if cursor.eat("array index") => {
+            Command::BlockArrayIndex(cursor.unsigned()?)
+        }
+        "clear" => state::clear(cursor)?,
+        "draw" => Command::Draw(draw::draw(cursor)?),
+        "multidraw" if cursor.eat("arrays") => Command::Draw(draw::multi_draw(cursor)?),
+        "compute" => Command::Compute(draw::workgroups(cursor)?),
+        "probe" => Command::Probe(probe::absolute(cursor)?),
+        "relative" if cursor.eat("probe") => Command::Probe(probe::relative(cursor)?),
+        "tolerance" => probe::tolerance(cursor)?,
+        "link" => Command::Link {
+            success: cursor.one_of(
+                "`success` or `error`",
+                &[("success", true), ("error", false)],
+            )?,
+        },
+        "ssbo" => resource::storage_buffer(cursor)?,
+        "atomic" => resource::counters(cursor)?,
+        "texture" => Command::Texture(Box::new(resource::texture(cursor)?)),
+        "image" if cursor.eat("texture") => resource::image(cursor)?,
+        "fb" => resource::framebuffer(cursor)?,
+        word => match state::setting(word, cursor)? {
+            Some(setting) => Command::Set(setting),
+            None => return Err(other(line)),
+        },
+    })
+}
+
+fn other(mut line: Cursor<'_>) -> NoCommand {
+    if let Some((_, feature)) = UNSUPPORTED.iter().find(|(words, _)| line.eat(words)) {
+        NoCommand::Unsupported(feature)
+    } else if WITHOUT_EFFECT.iter().any(|words| line.eat(words)) {
+        NoCommand::WithoutEffect
+    } else {
+        NoCommand::Error(line.error(format!("unknown command {}", quoted(line.rest()))))
+    }
+}
+
+/// The number of something of which GL has `count`.
+fn index_below(cursor: &mut Cursor<'_>, what: &str, count: i32) -> Parsed<u32> {
+    let start = *cursor;
+    match cursor.decimal::<u32>() {
+        Some(index) if index < count as u32 => Ok(index),
+        _ => Err(start.expected(&format!("{what} below the limit of {count}"))),
+    }
+}

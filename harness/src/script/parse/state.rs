@@ -1,0 +1,100 @@
+//! `clear`, and the commands that set a piece of GL's state.
+
+use snout_compiler::limits;
+use snout_device::Compare;
+
+use super::{Cursor, NoCommand, Parsed, Read, index_below};
+use crate::script::command::{Capability, Command, Setting};
+
+const CAPABILITIES: &[(&str, Capability)] = &[
+    ("GL_VERTEX_PROGRAM_TWO_SIDE", Capability::TwoSidedColor),
+    ("GL_PROGRAM_POINT_SIZE", Capability::ProgramPointSize),
+    ("GL_DEPTH_TEST", Capability::DepthTest),
+    ("GL_DEPTH_CLAMP", Capability::DepthClamp),
+    ("GL_CULL_FACE", Capability::CullFace),
+];
+
+const DEPTH_FUNCTIONS: &[(&str, Compare)] = &[
+    ("GL_NEVER", Compare::Never),
+    ("GL_LESS", Compare::Less),
+    ("GL_EQUAL", Compare::Equal),
+    ("GL_LEQUAL", Compare::LessOrEqual),
+    ("GL_GREATER", Compare::Greater),
+    ("GL_NOTEQUAL", Compare::NotEqual),
+    ("GL_GEQUAL", Compare::GreaterOrEqual),
+    ("GL_ALWAYS", Compare::Always),
+];
+
+pub(super) fn clear<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
+    Ok(if cursor.eat("color") {
+        Command::Set(Setting::ClearColor(cursor.floats()?))
+    } else if cursor.eat("depth") {
+        Command::Set(Setting::ClearDepth(cursor.floats::<1>()?[0]))
+    } else {
+        Command::Clear
+    })
+}
+
+/// The setting that starts with `word`, if there is one.
+pub(super) fn setting(word: &str, cursor: &mut Cursor<'_>) -> Read<Option<Setting>> {
+    Ok(Some(match word {
+        "ortho" if cursor.at_end() || cursor.peek() == Some(b';') => Setting::Ortho(None),
+        "ortho" => Setting::Ortho(Some(all_floats(cursor)?)),
+        "frustum" => Setting::Frustum(cursor.floats()?),
+        "enable" => Setting::Enable(capability(cursor)?, true),
+        "disable" => Setting::Enable(capability(cursor)?, false),
+        "shade" if cursor.eat("model") => Setting::FlatShading(either(cursor, "flat", "smooth")?),
+        "clip" if cursor.eat("plane") => {
+            Setting::ClipPlane(clip_plane(cursor)?, all_floats(cursor)?)
+        }
+        "color" => Setting::Color(cursor.floats()?),
+        "texcoord" => {
+            let unit = index_below(cursor, "a texture unit", limits::MAX_TEXTURE_COORDS)?;
+            Setting::TexCoord(unit as u8, cursor.tuple(Cursor::c_float)?)
+        }
+        "provoking" if cursor.eat("vertex") => {
+            Setting::ProvokingFirst(either(cursor, "first", "last")?)
+        }
+        "depthfunc" => {
+            Setting::DepthFunc(cursor.one_of("a function such as `GL_LESS`", DEPTH_FUNCTIONS)?)
+        }
+        "frontface" => Setting::FrontClockwise(either(cursor, "cw", "ccw")?),
+        "viewport" if cursor.eat("indexed") => match cursor.unsigned()? {
+            0 => Setting::Viewport(all_floats(cursor)?),
+            _ => return Err(NoCommand::Unsupported("viewport arrays")),
+        },
+        "polygon" if cursor.eat("mode") => {
+            let _face = cursor.identifier();
+            return Err(match cursor.identifier() {
+                "GL_FILL" => NoCommand::WithoutEffect,
+                _ => NoCommand::Unsupported("polygon modes"),
+            });
+        }
+        _ => return Ok(None),
+    }))
+}
+
+/// Whether the next word is `yes`, where it must be that or `no`.
+fn either(cursor: &mut Cursor<'_>, yes: &str, no: &str) -> Parsed<bool> {
+    cursor.one_of(&format!("`{yes}` or `{no}`"), &[(yes, true), (no, false)])
+}
+
+/// Four numbers, of which none may be missing.
+fn all_floats(cursor: &mut Cursor<'_>) -> Parsed<[f32; 4]> {
+    let mut next = || cursor.required("a number", Cursor::c_float);
+    Ok([next()?, next()?, next()?, next()?])
+}
+
+fn clip_plane(cursor: &mut Cursor<'_>) -> Parsed<u8> {
+    index_below(cursor, "a clip plane", limits::MAX_CLIP_PLANES).map(|index| index as u8)
+}
+
+fn capability(cursor: &mut Cursor<'_>) -> Read<Capability> {
+    if cursor.eat("GL_CLIP_PLANE") || cursor.eat("GL_CLIP_DISTANCE") {
+        Ok(Capability::ClipPlane(clip_plane(cursor)?))
+    } else if cursor.eat("GL_SAMPLE_ALPHA_TO_ONE") || cursor.eat("GL_SAMPLE_ALPHA_TO_COVERAGE") {
+        Err(NoCommand::Unsupported("multisampling"))
+    } else {
+        Ok(cursor.one_of("a capability such as `GL_DEPTH_TEST`", CAPABILITIES)?)
+    }
+}

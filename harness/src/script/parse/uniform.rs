@@ -1,0 +1,64 @@
+//! `uniform` and `active uniform`.
+
+use snout_compiler::reflection::ScalarType;
+
+use super::{Cursor, NoCommand, Parsed, Read};
+use crate::script::command::{Uniform, UniformProperty, UniformQuery};
+use crate::script::type_name::numeric_type;
+
+const PROPERTIES: &[(&str, UniformProperty)] = &[
+    ("GL_UNIFORM_TYPE", UniformProperty::Type),
+    ("GL_UNIFORM_SIZE", UniformProperty::Size),
+    ("GL_UNIFORM_NAME_LENGTH", UniformProperty::NameLength),
+    ("GL_UNIFORM_BLOCK_INDEX", UniformProperty::BlockIndex),
+    ("GL_UNIFORM_OFFSET", UniformProperty::Offset),
+    ("GL_UNIFORM_ARRAY_STRIDE", UniformProperty::ArrayStride),
+    ("GL_UNIFORM_MATRIX_STRIDE", UniformProperty::MatrixStride),
+    ("GL_UNIFORM_IS_ROW_MAJOR", UniformProperty::IsRowMajor),
+    (
+        "GL_UNIFORM_ATOMIC_COUNTER_BUFFER_INDEX",
+        UniformProperty::CounterBufferIndex,
+    ),
+];
+
+pub(super) fn assignment<'a>(cursor: &mut Cursor<'a>, pool: &mut Vec<u64>) -> Read<Uniform<'a>> {
+    let start = *cursor;
+    let ty = match cursor.word() {
+        "handle" => return Err(NoCommand::Unsupported("bindless textures")),
+        word => numeric_type(word).ok_or_else(|| start.expected("a type such as `vec4`"))?,
+    };
+    let name = name(cursor)?;
+
+    let values = pool.len()..pool.len() + ty.components() as usize;
+    pool.resize(values.end, 0);
+    let keep = |index, bits| pool[values.start + index] = bits;
+    let float = |cursor: &mut Cursor<'a>| cursor.float().map(|value| value.to_bits().into());
+    let double = |cursor: &mut Cursor<'a>| cursor.double().map(f64::to_bits);
+    match ty.scalar {
+        ScalarType::Float => cursor.list(values.len(), float, keep),
+        ScalarType::Double => cursor.list(values.len(), double, keep),
+        _ => cursor.list(values.len(), Cursor::c_integer, keep),
+    }?;
+    Ok(Uniform { name, ty, values })
+}
+
+pub(super) fn query<'a>(cursor: &mut Cursor<'a>) -> Parsed<UniformQuery<'a>> {
+    let name = name(cursor)?;
+    let property = cursor.one_of("a property such as `GL_UNIFORM_OFFSET`", PROPERTIES)?;
+    let expected = cursor.required("a number or a type", |cursor| {
+        let is_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+        let value = cursor.word().split(|c| !is_part(c)).next();
+        value.filter(|value| !value.is_empty())
+    })?;
+    Ok(UniformQuery {
+        name,
+        property,
+        expected,
+    })
+}
+
+fn name<'a>(cursor: &mut Cursor<'a>) -> Parsed<&'a str> {
+    cursor.required("the name of a uniform", |cursor| {
+        (!cursor.at_end()).then(|| cursor.word())
+    })
+}
