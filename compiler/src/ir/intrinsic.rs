@@ -149,3 +149,9 @@ intrinsics! {
     EmitVertex "emit_vertex" Writes,
     EndPrimitive "end_primitive" Writes,
 }
+
+impl IntrinsicKind {
+    pub(crate) fn is_atomic(self) -> bool {
+        (Self::AtomicAdd as u8..=Self::AtomicCompareSwap as u8).contains(&(self as u8))
+    }
+}

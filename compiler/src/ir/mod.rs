@@ -21,6 +21,8 @@ mod intrinsic;
 mod module;
 mod op;
 mod shape;
+mod text;
+mod validate;
 mod variable;
 
 pub(crate) use block::{Block, Call, Case, If, Inst, Jump, Loop, Place, Switch};
@@ -33,6 +35,8 @@ pub use module::Module;
 pub(crate) use module::{LoopId, Mode, SourceLoop, TripCount};
 pub use op::Op;
 pub(crate) use shape::{ImageShape, Member, Shape, TexelKind};
+pub use text::ParseError;
+pub use validate::ValidationError;
 pub(crate) use variable::{
     Interface, Interpolation, Sampling, Slot, Storage, Variable, VariableId,
 };

@@ -1,6 +1,6 @@
 //! One stage of a program, and the ledger of its source's loops.
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
 use super::{Function, FunctionId, Place, Shape, Type, Values, Variable, VariableId};
 use crate::Stage;
@@ -45,6 +45,17 @@ impl Module {
     pub(crate) fn entry(&self) -> FunctionId {
         let last = self.functions.keys().next_back();
         last.expect("a module has an entry point")
+    }
+
+    /// The variables that some instruction names.
+    pub(crate) fn named_variables(&self) -> EntitySet<VariableId> {
+        let mut named = EntitySet::with_capacity(self.variables.len());
+        for function in self.functions.values() {
+            function
+                .body
+                .walk(&mut |inst| named.extend(inst.variable()));
+        }
+        named
     }
 }
 

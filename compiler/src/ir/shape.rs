@@ -40,6 +40,27 @@ pub(crate) struct ImageShape {
     pub(crate) storage: Option<spirv::ImageFormat>,
 }
 
+impl ImageShape {
+    /// The number of coordinates that address one layer.
+    pub(crate) fn axes(&self) -> usize {
+        match self.dim {
+            spirv::Dim::Dim1D | spirv::Dim::DimBuffer => 1,
+            spirv::Dim::Dim3D | spirv::Dim::DimCube => 3,
+            _ => 2,
+        }
+    }
+
+    /// The number of components in its size, the count of layers included.
+    pub(crate) fn size_components(&self) -> usize {
+        self.axes() - usize::from(self.dim == spirv::Dim::DimCube) + usize::from(self.arrayed)
+    }
+
+    /// Whether it is a texture that can be filtered, and can have several levels.
+    pub(crate) fn has_levels(&self) -> bool {
+        self.storage.is_none() && !self.multisampled && self.dim != spirv::Dim::DimBuffer
+    }
+}
+
 /// How the 32-bit components of a texel are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TexelKind {
@@ -112,7 +133,10 @@ impl Shape {
             } => element
                 .scalar_count()
                 .saturating_mul(length.unwrap_or(0) as usize),
-            Shape::Struct(members) => members.iter().map(|m| m.shape.scalar_count()).sum(),
+            Shape::Struct(members) => members
+                .iter()
+                .map(|m| m.shape.scalar_count())
+                .fold(0, usize::saturating_add),
             Shape::Image(_) => 0,
         }
     }

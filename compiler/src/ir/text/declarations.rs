@@ -1,0 +1,303 @@
+//! What precedes the functions: modes, the ledger of loops and variables. Each has its printer
+//! beside its parser.
+
+use std::fmt::{self, Display, Write};
+use std::sync::Arc;
+
+use super::Keywords;
+use super::literal::{parse_constant, parse_type};
+use super::tokens::{Result, Tokens};
+use crate::ir::{
+    Constant, ImageShape, Interface, Interpolation, Member, Mode, Sampling, Shape, Slot,
+    SourceLoop, Storage, TexelKind, TripCount, Variable,
+};
+
+const TEXELS: Keywords<TexelKind> = Keywords(&[
+    (TexelKind::Float, "float"),
+    (TexelKind::Int, "int"),
+    (TexelKind::Uint, "uint"),
+]);
+
+const DIMENSIONS: Keywords<spirv::Dim> = Keywords(&[
+    (spirv::Dim::Dim1D, "1d"),
+    (spirv::Dim::Dim2D, "2d"),
+    (spirv::Dim::Dim3D, "3d"),
+    (spirv::Dim::DimCube, "cube"),
+    (spirv::Dim::DimBuffer, "buffer"),
+]);
+
+const INTERPOLATIONS: Keywords<Interpolation> = Keywords(&[
+    (Interpolation::Flat, "flat"),
+    (Interpolation::NoPerspective, "noperspective"),
+]);
+
+const SAMPLINGS: Keywords<Sampling> = Keywords(&[
+    (Sampling::Centroid, "centroid"),
+    (Sampling::Sample, "sample"),
+]);
+
+fn write_word(f: &mut impl Write, word: Option<&str>) -> fmt::Result {
+    word.map_or(Ok(()), |word| write!(f, " {word}"))
+}
+
+fn write_flag(f: &mut impl Write, word: &str, set: bool) -> fmt::Result {
+    write_word(f, set.then_some(word))
+}
+
+fn write_keyed(f: &mut impl Write, keyword: &str, value: Option<impl Display>) -> fmt::Result {
+    value.map_or(Ok(()), |value| write!(f, " {keyword} {value}"))
+}
+
+pub(super) fn write_mode(f: &mut impl Write, mode: &Mode) -> fmt::Result {
+    write!(f, "mode {:?}", mode.mode)?;
+    mode.operands.iter().try_for_each(|n| write!(f, " {n}"))
+}
+
+pub(super) fn parse_mode(tokens: &mut Tokens) -> Result<Mode> {
+    let mode = tokens.parse("an execution mode")?;
+    let operands = std::iter::from_fn(|| tokens.eat_with(|word| word.parse().ok())).collect();
+    Ok(Mode { mode, operands })
+}
+
+impl Display for TripCount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            TripCount::Unknown => f.write_str("unknown"),
+            TripCount::AtMost(trips) => write!(f, "at_most {trips}"),
+            TripCount::Exactly(trips) => write!(f, "exactly {trips}"),
+        }
+    }
+}
+
+pub(super) fn parse_trips(tokens: &mut Tokens) -> Result<TripCount> {
+    if let Some(trips) = tokens.keyed_number("exactly")? {
+        return Ok(TripCount::Exactly(trips));
+    }
+    tokens.eat("unknown");
+    let bound = tokens.keyed_number("at_most")?;
+    Ok(bound.map_or(TripCount::Unknown, TripCount::AtMost))
+}
+
+pub(super) fn write_source_loop(f: &mut impl Write, entry: &SourceLoop) -> fmt::Result {
+    write!(f, "in {} line {}", entry.function, entry.line)?;
+    write_keyed(f, "retired", entry.retired)?;
+    write_keyed(f, "unreached", entry.unreached)?;
+    write_flag(f, "unrolled", entry.unrolled)
+}
+
+pub(super) fn parse_source_loop(tokens: &mut Tokens) -> Result<SourceLoop> {
+    tokens.expect("in")?;
+    let function = tokens.name()?.to_owned();
+    tokens.expect("line")?;
+    let mut entry = SourceLoop::new(function, tokens.parse("a line")?);
+    if tokens.eat("retired") {
+        entry.retired = Some(parse_trips(tokens)?);
+    }
+    if tokens.eat("unreached") {
+        entry.unreached = Some(parse_trips(tokens)?);
+    }
+    entry.unrolled = tokens.eat("unrolled");
+    Ok(entry)
+}
+
+impl Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Shape::Scalar(ty) => write!(f, "{ty}"),
+            Shape::Vector(ty, length) => write!(f, "{ty}x{length}"),
+            Shape::Array {
+                element,
+                length,
+                stride,
+            } => {
+                write!(f, "[{element}")?;
+                length.map_or(Ok(()), |length| write!(f, "; {length}"))?;
+                write_keyed(f, "stride", *stride)?;
+                f.write_str("]")
+            }
+            Shape::Struct(members) => {
+                f.write_str("{")?;
+                for (index, member) in members.iter().enumerate() {
+                    write!(f, "{}{}", if index > 0 { ", " } else { "" }, member.shape)?;
+                    write_keyed(f, "at", member.offset)?;
+                }
+                f.write_str("}")
+            }
+            Shape::Image(image) => write_image(f, image),
+        }
+    }
+}
+
+fn parse_shape(tokens: &mut Tokens) -> Result<Shape> {
+    tokens.enter()?;
+    let shape = if tokens.eat("[") {
+        let element = Arc::new(parse_shape(tokens)?);
+        let length = tokens.keyed_number(";")?;
+        let stride = tokens.keyed_number("stride")?;
+        tokens.expect("]")?;
+        Shape::Array {
+            element,
+            length,
+            stride,
+        }
+    } else if tokens.eat("{") {
+        let mut members = Vec::new();
+        while tokens.has_item(members.is_empty(), "}")? {
+            let shape = parse_shape(tokens)?;
+            let offset = tokens.keyed_number("at")?;
+            members.push(Member { shape, offset });
+        }
+        Shape::Struct(members.into())
+    } else if matches!(tokens.peek(), "texture" | "image") {
+        Shape::Image(parse_image(tokens)?)
+    } else {
+        tokens.expect_with("a shape", |word| match word.split_once('x') {
+            Some((ty, length)) => Some(Shape::Vector(parse_type(ty)?, length.parse().ok()?)),
+            None => parse_type(word).map(Shape::Scalar),
+        })?
+    };
+    tokens.leave();
+    Ok(shape)
+}
+
+fn write_image(f: &mut impl Write, image: &ImageShape) -> fmt::Result {
+    match image.storage {
+        Some(format) => write!(f, "image({format:?} ")?,
+        None => f.write_str("texture(")?,
+    }
+    f.write_str(TEXELS.name(image.texel).unwrap_or_default())?;
+    write_word(f, DIMENSIONS.name(image.dim))?;
+    write_flag(f, "arrayed", image.arrayed)?;
+    write_flag(f, "multisampled", image.multisampled)?;
+    write_flag(f, "shadow", image.shadow)?;
+    f.write_str(")")
+}
+
+fn parse_image(tokens: &mut Tokens) -> Result<ImageShape> {
+    let is_storage = tokens.take() == "image";
+    tokens.expect("(")?;
+    let format = is_storage.then(|| tokens.parse("an image format"));
+    let image = ImageShape {
+        storage: format.transpose()?,
+        texel: tokens.expect_with("`float`, `int` or `uint`", |word| TEXELS.find(word))?,
+        dim: tokens.expect_with("a dimension such as `2d`", |word| DIMENSIONS.find(word))?,
+        arrayed: tokens.eat("arrayed"),
+        multisampled: tokens.eat("multisampled"),
+        shadow: tokens.eat("shadow"),
+    };
+    tokens.expect(")")?;
+    Ok(image)
+}
+
+fn write_interface(f: &mut impl Write, interface: Interface) -> fmt::Result {
+    let slot = match interface {
+        Interface::BuiltIn(built_in) => return write!(f, " builtin {built_in:?}"),
+        Interface::Slot(slot) => slot,
+    };
+    write!(f, " location {}", slot.location)?;
+    write_keyed(f, "component", Some(slot.component).filter(|&n| n > 0))?;
+    write_keyed(f, "index", Some(slot.blend_index).filter(|&n| n > 0))?;
+    write_flag(f, "signed", slot.signed)?;
+    write_word(f, INTERPOLATIONS.name(slot.interpolation))?;
+    write_word(f, SAMPLINGS.name(slot.sampling))?;
+    write_flag(f, "patch", slot.patch)
+}
+
+fn parse_interface(tokens: &mut Tokens) -> Result<Interface> {
+    if tokens.eat("builtin") {
+        return Ok(Interface::BuiltIn(tokens.parse("a built-in")?));
+    }
+    tokens.expect("location")?;
+    Ok(Interface::Slot(Slot {
+        location: tokens.parse("a location")?,
+        component: tokens.keyed_number("component")?.unwrap_or(0),
+        blend_index: tokens.keyed_number("index")?.unwrap_or(0),
+        signed: tokens.eat("signed"),
+        interpolation: (tokens.eat_with(|word| INTERPOLATIONS.find(word))).unwrap_or_default(),
+        sampling: (tokens.eat_with(|word| SAMPLINGS.find(word))).unwrap_or_default(),
+        patch: tokens.eat("patch"),
+    }))
+}
+
+pub(super) fn write_variable(f: &mut impl Write, name: &str, variable: &Variable) -> fmt::Result {
+    let keyword = match variable.storage {
+        Storage::Local => "local",
+        Storage::Private => "private",
+        Storage::Shared => "shared",
+        Storage::Input(_) => "input",
+        Storage::Output(_) => "output",
+        Storage::Uniform { .. } => "uniform",
+        Storage::Buffer { .. } => "buffer",
+        Storage::Resource { .. } => "resource",
+    };
+    write!(f, "{keyword} @{name}: {}", variable.shape)?;
+    match variable.storage {
+        Storage::Local | Storage::Private | Storage::Shared => {}
+        Storage::Input(interface) | Storage::Output(interface) => write_interface(f, interface)?,
+        Storage::Uniform { binding } | Storage::Resource { binding } => {
+            write!(f, " binding {binding}")?;
+        }
+        Storage::Buffer { binding, coherent } => {
+            write!(f, " binding {binding}")?;
+            write_flag(f, "coherent", coherent)?;
+        }
+    }
+    write_flag(f, "precise", variable.precise)?;
+    let Some(initializer) = &variable.initializer else {
+        return Ok(());
+    };
+    let (mut constants, mut bits) = (Vec::new(), initializer.iter());
+    variable.shape.for_each_scalar(&mut |_, ty| {
+        constants.extend(bits.next().map(|&bits| Constant::new(ty, bits).to_string()));
+    });
+    write!(f, " = [{}]", constants.join(", "))
+}
+
+pub(super) fn parse_variable(tokens: &mut Tokens) -> Result<Variable> {
+    fn binding(tokens: &mut Tokens) -> Result<u32> {
+        tokens.expect("binding")?;
+        tokens.parse("a binding")
+    }
+    let parse_storage: fn(&mut Tokens) -> Result<Storage> = match tokens.peek() {
+        "local" => |_| Ok(Storage::Local),
+        "private" => |_| Ok(Storage::Private),
+        "shared" => |_| Ok(Storage::Shared),
+        "input" => |tokens| parse_interface(tokens).map(Storage::Input),
+        "output" => |tokens| parse_interface(tokens).map(Storage::Output),
+        "uniform" => |tokens| binding(tokens).map(|binding| Storage::Uniform { binding }),
+        "resource" => |tokens| binding(tokens).map(|binding| Storage::Resource { binding }),
+        "buffer" => |tokens| {
+            let (binding, coherent) = (binding(tokens)?, tokens.eat("coherent"));
+            Ok(Storage::Buffer { binding, coherent })
+        },
+        _ => return Err(tokens.expected("a declaration")),
+    };
+    tokens.take();
+    let name = tokens.expect_with("a name such as `@x`", |word| word.strip_prefix('@'))?;
+    tokens.expect(":")?;
+    let shape = parse_shape(tokens)?;
+    let mut variable = Variable::new(name.to_owned(), shape, parse_storage(tokens)?);
+    variable.precise = tokens.eat("precise");
+    if tokens.eat("=") {
+        variable.initializer = Some(parse_initializer(tokens, &variable.shape)?);
+    }
+    Ok(variable)
+}
+
+fn parse_initializer(tokens: &mut Tokens, shape: &Shape) -> Result<Arc<[u64]>> {
+    tokens.expect("[")?;
+    let mut constants = Vec::new();
+    while tokens.has_item(constants.is_empty(), "]")? {
+        constants.push(tokens.expect_with("a constant", parse_constant)?);
+    }
+    let mut fits = crate::ir::validate::check_shape(shape, Storage::Private).is_ok()
+        && shape.scalar_count() == constants.len();
+    if fits {
+        let mut types = constants.iter().map(|constant| constant.ty());
+        shape.for_each_scalar(&mut |_, ty| fits &= types.next() == Some(ty));
+    }
+    if !fits {
+        return Err(tokens.error(format!("the constants do not make a {shape}")));
+    }
+    Ok(constants.iter().map(|constant| constant.bits()).collect())
+}
