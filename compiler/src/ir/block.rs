@@ -195,6 +195,15 @@ impl Inst {
         }
     }
 
+    pub(crate) fn results_mut(&mut self) -> &mut [Value] {
+        match self {
+            Inst::Op(result) | Inst::Load { result, .. } => std::slice::from_mut(result),
+            Inst::Call(it) => &mut it.results,
+            Inst::Intrinsic(it) => &mut it.results,
+            _ => self.construct_results().map_or(&mut [], |results| results),
+        }
+    }
+
     /// The variable that it names itself.
     pub(crate) fn variable(&self) -> Option<VariableId> {
         match self {

@@ -188,6 +188,11 @@ impl Builder {
         }
     }
 
+    /// Takes what was emitted into the open block so far.
+    pub(crate) fn take_emitted(&mut self) -> impl Iterator<Item = Inst> {
+        self.current.block.insts.drain(..)
+    }
+
     fn push_with_results(
         &mut self,
         types: &[Type],

@@ -16,6 +16,7 @@
 mod block;
 mod builder;
 mod constant;
+pub(crate) mod edit;
 mod function;
 mod intrinsic;
 mod module;
@@ -28,6 +29,7 @@ mod variable;
 pub(crate) use block::{Block, Call, Case, If, Inst, Jump, Loop, Place, Switch};
 pub(crate) use builder::Builder;
 pub use constant::{Constant, Type};
+pub use edit::Rewriter;
 pub use function::Value;
 pub(crate) use function::{Def, Function, FunctionId, Operation, Values};
 pub(crate) use intrinsic::{Effect, Intrinsic, IntrinsicKind, Operand, Role};

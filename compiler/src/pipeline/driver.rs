@@ -40,11 +40,18 @@ pub(crate) struct Context<'p> {
     pipeline: &'p Pipeline,
     rules_left: usize,
     fired: Vec<&'static str>,
+    /// Loops are being solved, and a count must be that of the source's own arithmetic.
+    counting_trips: bool,
 }
 
 impl Context<'_> {
     pub(crate) fn options(&self) -> &Options {
         &self.pipeline.options
+    }
+
+    /// Whether a rule may change the result of operations that are not exact.
+    pub(crate) fn allows_inexact(&self) -> bool {
+        !self.options().exact_math && !self.counting_trips
     }
 
     /// Asks whether a rule that matches may fire, and counts it if so.
@@ -75,6 +82,7 @@ impl<'p> Driver<'p> {
                 pipeline,
                 rules_left: pipeline.rule_limit.unwrap_or(usize::MAX),
                 fired: Vec::new(),
+                counting_trips: false,
             },
             passes_left: pipeline.pass_limit.unwrap_or(usize::MAX),
             trace: Vec::new(),
@@ -89,6 +97,11 @@ impl<'p> Driver<'p> {
             self.run_once(passes::PREPARE, module)?;
             if optimize {
                 self.run_once(passes::EARLY, module)?;
+                if !module.loops.is_empty() {
+                    self.context.counting_trips = true;
+                    self.settle(module)?;
+                    self.context.counting_trips = false;
+                }
                 self.settle(module)?;
             }
         }

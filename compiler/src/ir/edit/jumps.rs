@@ -1,0 +1,146 @@
+//! Finds the jumps that reach a construct, and gives jumps a new target.
+
+use std::mem;
+
+use crate::ir::{Block, If, Inst, Jump, Switch, Type, Value, Values};
+
+impl Inst {
+    /// Whether such a jump inside this construct reaches past it.
+    pub(crate) fn lets_through(&self, jump: Jump) -> bool {
+        match jump {
+            Jump::Merge | Jump::Repeat => false,
+            Jump::Leave => matches!(self, Inst::If(_)),
+            Jump::Break | Jump::Continue => !matches!(self, Inst::Loop(_)),
+            Jump::Return | Jump::Discard | Jump::Unreachable => true,
+        }
+    }
+
+    /// Whether such a jump leaves this construct.
+    pub(crate) fn is_left_by(&self, jump: Jump) -> bool {
+        self.lets_through(jump) && self.blocks().any(|block| block.has_exit(jump))
+    }
+
+    /// The jump that reaches the results of this construct.
+    pub(crate) fn result_jump(&self) -> Option<Jump> {
+        match self {
+            Inst::If(_) => Some(Jump::Merge),
+            Inst::Switch(_) => Some(Jump::Leave),
+            Inst::Loop(_) => Some(Jump::Break),
+            _ => None,
+        }
+    }
+
+    /// The results of a construct, which unlike other instructions can have any number.
+    pub(crate) fn construct_results(&mut self) -> Option<&mut Vec<Value>> {
+        match self {
+            Inst::If(it) => Some(&mut it.results),
+            Inst::Switch(it) => Some(&mut it.results),
+            Inst::Loop(it) => Some(&mut it.results),
+            _ => None,
+        }
+    }
+}
+
+impl Block {
+    /// Whether this block, or one inside it, leaves this block by such a jump.
+    pub(crate) fn has_exit(&self, jump: Jump) -> bool {
+        self.jump == jump || self.has_early_exit(jump)
+    }
+
+    /// Whether a block inside this one leaves this one by such a jump.
+    pub(crate) fn has_early_exit(&self, jump: Jump) -> bool {
+        self.insts.iter().any(|inst| inst.is_left_by(jump))
+    }
+
+    /// Visits the blocks that leave this one by such a jump, itself last.
+    pub(crate) fn for_each_exit<'a>(&'a self, jump: Jump, visit: &mut impl FnMut(&'a Block)) {
+        for inst in self.insts.iter().filter(|inst| inst.lets_through(jump)) {
+            inst.blocks()
+                .for_each(|block| block.for_each_exit(jump, visit));
+        }
+        if self.jump == jump {
+            visit(self);
+        }
+    }
+
+    /// Like [`for_each_exit`](Self::for_each_exit), for changing the jumps.
+    pub(crate) fn for_each_exit_mut(&mut self, jump: Jump, visit: &mut impl FnMut(&mut Block)) {
+        for inst in self.insts.iter_mut().filter(|inst| inst.lets_through(jump)) {
+            inst.blocks_mut()
+                .for_each(|block| block.for_each_exit_mut(jump, visit));
+        }
+        if self.jump == jump {
+            visit(self);
+        }
+    }
+}
+
+/// Makes every such `jump` out of `block` arrive at its end, with arguments of these `types`.
+///
+/// Afterwards only the block itself can end in `jump`. The block must not be left by
+/// [`Jump::Leave`], since it may be wrapped in a scope that would catch that.
+pub(crate) fn enclose(block: &mut Block, jump: Jump, types: &[Type], values: &mut Values) {
+    if !block.has_early_exit(jump) {
+        return;
+    }
+    let params = mem::take(&mut block.params);
+    let mut default = mem::take(block);
+    lift(&mut default, jump, types, values);
+    default.for_each_exit_mut(jump, &mut |exit| exit.jump = Jump::Leave);
+    let results: Vec<Value> = types.iter().map(|&ty| values.opaque(ty)).collect();
+    *block = Block::jumping(jump, results.clone());
+    block.params = params;
+    block.insts.push(Inst::Switch(Box::new(Switch {
+        selector: values.zero(Type::I32),
+        cases: Vec::new(),
+        default,
+        results,
+    })));
+}
+
+/// Moves such jumps out of the loops and switches in `block`, so that only `if`s hold them.
+fn lift(block: &mut Block, jump: Jump, types: &[Type], values: &mut Values) {
+    for mut inst in mem::take(&mut block.insts) {
+        let mut resume = None;
+        if inst.is_left_by(jump) {
+            inst.blocks_mut()
+                .for_each(|inner| lift(inner, jump, types, values));
+            if !matches!(inst, Inst::If(_)) {
+                resume = relay(&mut inst, jump, types, values);
+            }
+        }
+        block.insts.push(inst);
+        block.insts.extend(resume);
+    }
+}
+
+/// Makes such jumps end `construct` in its usual way, with their arguments and a flag as further
+/// results. Returns the `if` that takes the jump up again after it.
+fn relay(construct: &mut Inst, jump: Jump, types: &[Type], values: &mut Values) -> Option<Inst> {
+    let usual = construct.result_jump()?;
+    let own_types = construct.results().iter().map(|&result| values.ty(result));
+    let own_types: Vec<Type> = own_types.collect();
+    let no_results: Vec<Value> = own_types.into_iter().map(|ty| values.zero(ty)).collect();
+    let no_arguments: Vec<Value> = types.iter().map(|&ty| values.zero(ty)).collect();
+    let (yes, no) = (values.constant(true), values.constant(false));
+    for block in construct.blocks_mut() {
+        block.for_each_exit_mut(usual, &mut |exit| {
+            exit.args.extend(no_arguments.iter().chain([&no]));
+        });
+        block.for_each_exit_mut(jump, &mut |exit| {
+            exit.jump = usual;
+            exit.args = [&no_results[..], &exit.args, &[yes]].concat();
+        });
+    }
+    let arguments: Vec<Value> = types.iter().map(|&ty| values.opaque(ty)).collect();
+    let jumped = values.opaque(Type::Bool);
+    construct
+        .construct_results()?
+        .extend(arguments.iter().chain([&jumped]));
+    Some(Inst::If(Box::new(If {
+        condition: jumped,
+        then: Block::jumping(jump, arguments),
+        otherwise: Block::jumping(Jump::Merge, Vec::new()),
+        results: Vec::new(),
+    })))
+}
