@@ -25,8 +25,9 @@ pub(crate) struct Config<'a> {
     pub(crate) conditions: Vec<Located<Condition<'a>>>,
     /// Whether a failure to link counts like a failure to compile.
     pub(crate) check_link: bool,
-    /// The line of a key that sets up `#include`.
-    pub(crate) includes: Option<u32>,
+    /// Whether an empty named string exists for `#include` to find.
+    pub(crate) dummy_include: bool,
+    pub(crate) include_path: Option<&'a str>,
 }
 
 impl<'a> Config<'a> {
@@ -107,14 +108,14 @@ impl<'a> Keys<'a> {
             }));
         }
         let is_true = |value: &Cursor<'_>| value.clone().identifier().eq_ignore_ascii_case("true");
-        let includes = (self.dummy_shader_include.filter(is_true)).or(self.shader_include_path);
         Ok(Config {
             expect_pass: Located::new(result.line(), expect_pass),
             version,
             compatibility: cursor.eat("compatibility"),
             conditions,
             check_link: self.check_link.as_ref().is_some_and(is_true),
-            includes: includes.map(|cursor| cursor.line()),
+            dummy_include: self.dummy_shader_include.as_ref().is_some_and(is_true),
+            include_path: self.shader_include_path.map(|path| path.rest()),
         })
     }
 }

@@ -1,0 +1,153 @@
+//! The buffers that shaders write: storage buffers and atomic counters.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use snout_device::{BufferId, Device};
+
+use super::{Error, Result};
+use crate::script::Comparison;
+use crate::script::command::{BufferCommand, BufferProbe, BufferSlot, Number};
+
+#[derive(Default)]
+pub(super) struct Buffers {
+    /// Each buffer and its size, under the binding that it was made for.
+    made: BTreeMap<BufferSlot, (BufferId, u64)>,
+    /// `probe ssbo` leaves its buffer at binding 0, as piglit does.
+    at_binding_zero: Option<BufferSlot>,
+}
+
+impl Buffers {
+    /// The buffer that shaders find at a binding, and the binding that it was made for.
+    pub(super) fn bound(&self, binding: BufferSlot) -> Option<(BufferId, BufferSlot)> {
+        let moved = self
+            .at_binding_zero
+            .filter(|_| binding == BufferSlot::Storage(0));
+        let slot = moved.unwrap_or(binding);
+        self.made.get(&slot).map(|&(buffer, _)| (buffer, slot))
+    }
+
+    pub(super) fn execute(
+        &mut self,
+        device: &mut dyn Device,
+        slot: BufferSlot,
+        command: BufferCommand,
+    ) -> Result<()> {
+        match command {
+            BufferCommand::Create(size) => {
+                let buffer = device.create_buffer(size.try_into().unwrap_or(usize::MAX))?;
+                self.made.insert(slot, (buffer, size));
+                if slot == BufferSlot::Storage(0) {
+                    self.at_binding_zero = None;
+                }
+            }
+            BufferCommand::Write { offset, value } => {
+                let buffer = self.holding(slot, offset, value)?;
+                let bytes = &bits(value).to_le_bytes()[..size(value)];
+                device.write_buffer(buffer, offset as usize, bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Describes the mismatch, if there is one.
+    pub(super) fn probe(
+        &mut self,
+        device: &mut dyn Device,
+        probe: BufferProbe,
+    ) -> Result<Option<String>> {
+        let BufferProbe {
+            slot,
+            offset,
+            comparison,
+            expected,
+        } = probe;
+        let contents = device.read_buffer(self.holding(slot, offset, expected)?)?;
+        let mut bytes = [0; 8];
+        bytes[..size(expected)].copy_from_slice(&contents[offset as usize..][..size(expected)]);
+        let observed = with_bits(expected, u64::from_le_bytes(bytes));
+        if let BufferSlot::Storage(_) = slot {
+            self.at_binding_zero = Some(slot);
+        }
+        Ok((!holds(observed, comparison, expected)).then(|| {
+            let expectation = format!("{comparison} {expected}");
+            format!("probe of {slot} at byte {offset}: expected {expectation}, observed {observed}")
+        }))
+    }
+
+    /// The buffer of a slot, which must have room for `value` at `offset`.
+    fn holding(&self, slot: BufferSlot, offset: u64, value: Number) -> Result<BufferId> {
+        match self.made.get(&slot) {
+            Some(&(buffer, length)) if offset + size(value) as u64 <= length => Ok(buffer),
+            Some((_, length)) => Err(Error::script(format!(
+                "cannot write or probe byte {offset} of {slot}, which has {length} bytes"
+            ))),
+            None => Err(Error::script(format!(
+                "cannot write or probe {slot} before it is made"
+            ))),
+        }
+    }
+}
+
+/// Floats are equal when they are closer than 2⁻⁵², whatever their size.
+fn holds(observed: Number, comparison: Comparison, expected: Number) -> bool {
+    let is_close = |a: f64, b: f64| a == b || (a - b).abs() < f64::EPSILON;
+    match (observed, comparison, expected) {
+        (Number::Float(a), Comparison::Equal, Number::Float(b)) => is_close(a.into(), b.into()),
+        (Number::Double(a), Comparison::Equal, Number::Double(b)) => is_close(a, b),
+        _ => comparison.holds(observed, expected),
+    }
+}
+
+fn size(number: Number) -> usize {
+    match number {
+        Number::Int(_) | Number::Uint(_) | Number::Float(_) => 4,
+        Number::Int64(_) | Number::Uint64(_) | Number::Double(_) => 8,
+    }
+}
+
+fn bits(number: Number) -> u64 {
+    match number {
+        Number::Int(value) => value as u64,
+        Number::Uint(value) => value.into(),
+        Number::Int64(value) => value as u64,
+        Number::Uint64(value) => value,
+        Number::Float(value) => value.to_bits().into(),
+        Number::Double(value) => value.to_bits(),
+    }
+}
+
+/// A number of the same type as `like`.
+fn with_bits(like: Number, bits: u64) -> Number {
+    match like {
+        Number::Int(_) => Number::Int(bits as i32),
+        Number::Uint(_) => Number::Uint(bits as u32),
+        Number::Int64(_) => Number::Int64(bits as i64),
+        Number::Uint64(_) => Number::Uint64(bits),
+        Number::Float(_) => Number::Float(f32::from_bits(bits as u32)),
+        Number::Double(_) => Number::Double(f64::from_bits(bits)),
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Number::Int(value) => write!(f, "{value}"),
+            Number::Uint(value) => write!(f, "{value}"),
+            Number::Int64(value) => write!(f, "{value}"),
+            Number::Uint64(value) => write!(f, "{value}"),
+            Number::Float(value) => write!(f, "{value:?}"),
+            Number::Double(value) => write!(f, "{value:?}"),
+        }
+    }
+}
+
+/// The name in messages and outputs, such as `ssbo0`.
+impl fmt::Display for BufferSlot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            BufferSlot::Storage(binding) => write!(f, "ssbo{binding}"),
+            BufferSlot::Counters(binding) => write!(f, "counters{binding}"),
+        }
+    }
+}

@@ -1,0 +1,329 @@
+//! Draws and dispatches: gathers the context's state into one device command.
+
+use smallvec::SmallVec;
+use snout_compiler::Stage;
+use snout_compiler::reflection::{self, DataType, Uniform, UniformStorage};
+use snout_device::{
+    Attribute, BufferId, CullMode, DepthTest, Descriptor, Device, Dispatch, Draw, FrontFace,
+    Indices, ProvokingVertex, Resource, Topology,
+};
+
+use super::modules::{Modules, device_stage};
+use super::uniforms::Uniforms;
+use super::vertices::{Rectangle, Vertices};
+use super::{Context, Error, Result, Setup, fixed_state, linked, primitives};
+use crate::script::command::{self, BufferSlot, Mode};
+
+/// The most vertices of a draw that we must list one by one, such as one of quads.
+const MAX_INDEXED_VERTICES: u32 = 1 << 22;
+
+/// A program that linked, and the state that belongs to it.
+pub(super) struct Linked<'a, 'r> {
+    pub(super) uniforms: Uniforms<'a>,
+    modules: &'r mut Modules<'a>,
+    vertices: Vertices<'a>,
+    /// The sampler and image uniforms.
+    opaque: Vec<&'a Uniform>,
+    /// The index buffer and its size in bytes.
+    indices: Option<(BufferId, usize)>,
+    // The lists of the command that is being put together, kept for their memory.
+    descriptors: Vec<Descriptor>,
+    attributes: Vec<Attribute>,
+}
+
+impl<'a, 'r> Linked<'a, 'r> {
+    pub(super) fn new(
+        setup: Setup<'a>,
+        modules: &'r mut Modules<'a>,
+        device: &mut dyn Device,
+    ) -> Result<Self> {
+        let reflection = &modules.program.reflection;
+        let table = setup.script.vertex_data.as_ref();
+        let is_opaque =
+            |uniform: &&Uniform| matches!(uniform.storage, UniformStorage::Opaque { .. });
+        Ok(Linked {
+            uniforms: Uniforms::new(reflection, setup.requirements.ignore_missing_uniforms),
+            vertices: Vertices::new(device, setup.api, &reflection.attributes, table)?,
+            opaque: reflection.uniforms.iter().filter(is_opaque).collect(),
+            modules,
+            indices: None,
+            descriptors: Vec::new(),
+            attributes: Vec::new(),
+        })
+    }
+
+    fn upload_indices(&mut self, device: &mut dyn Device, indices: &[u32]) -> Result<BufferId> {
+        let bytes: &[u8] = bytemuck::cast_slice(indices);
+        let buffer = match self.indices {
+            Some((buffer, size)) if size >= bytes.len() => buffer,
+            _ => {
+                let size = bytes.len().next_power_of_two();
+                self.indices.insert((device.create_buffer(size)?, size)).0
+            }
+        };
+        device.write_buffer(buffer, 0, bytes)?;
+        Ok(buffer)
+    }
+}
+
+/// The vertices of one device draw.
+struct Batch {
+    topology: Topology,
+    first: u32,
+    count: u32,
+    indices: Option<Indices>,
+    rectangle: Option<Rectangle>,
+}
+
+impl Context<'_, '_> {
+    pub(super) fn dispatch(&mut self, groups: [u32; 3]) -> Result<()> {
+        self.bind_resources()?;
+        let program = linked(&mut self.program)?;
+        let shader = (program
+            .modules
+            .load(self.device, Stage::Compute, self.state.variant)?)
+        .ok_or_else(|| Error::script("the program has no compute shader"))?;
+        let dispatch = Dispatch::new(shader, groups, &program.descriptors);
+        Ok(self.device.dispatch(&dispatch)?)
+    }
+
+    pub(super) fn draw(&mut self, draw: &command::Draw) -> Result<()> {
+        for shader in &linked(&mut self.program)?.modules.program.shaders {
+            device_stage(shader.stage())?;
+        }
+        self.bind_resources()?;
+        let batch = match draw.vertices {
+            command::Vertices::Rect {
+                rect,
+                in_pixels,
+                texture,
+            } => Batch {
+                topology: Topology::TriangleStrip,
+                first: 0,
+                count: 4,
+                indices: None,
+                rectangle: Some(Rectangle {
+                    position: if in_pixels {
+                        self.normalized(rect)
+                    } else {
+                        rect
+                    },
+                    texture,
+                }),
+            },
+            command::Vertices::Arrays { mode, first, count } => self.arrays(mode, first, count)?,
+            command::Vertices::Elements {
+                mode,
+                count,
+                base_vertex,
+            } => self.elements(mode, count, base_vertex)?,
+            command::Vertices::MultiArrays { mode, ref ranges } => {
+                for (&(first, count), draw_index) in ranges.iter().zip(0..) {
+                    let batch = self.arrays(mode, first, count)?;
+                    self.submit(draw, batch, draw_index)?;
+                }
+                return Ok(());
+            }
+        };
+        self.submit(draw, batch, 0)
+    }
+
+    /// Converts pixels of the window, rounding as piglit does.
+    fn normalized(&self, [x, y, width, height]: [f32; 4]) -> [f32; 4] {
+        let [across, up] = self.framebuffers.window.size().map(|side| side as f32);
+        let scale = |pixels: f32, side: f32| 2.0 * (pixels / side);
+        [
+            scale(x, across) - 1.0,
+            scale(y, up) - 1.0,
+            scale(width, across),
+            scale(height, up),
+        ]
+    }
+
+    fn check_vertex_exists(&self, vertex: i64) -> Result<()> {
+        let rows = self
+            .setup
+            .script
+            .vertex_data
+            .as_ref()
+            .map(|data| data.rows());
+        match rows {
+            Some(rows) if !(0..rows.into()).contains(&vertex) => Err(Error::script(format!(
+                "the draw needs vertex {vertex}, but `[vertex data]` has {rows} rows"
+            ))),
+            None if vertex > i32::MAX.into() => {
+                Err(Error::script(format!("GL has no vertex {vertex}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn arrays(&mut self, mode: Mode, first: u32, count: u32) -> Result<Batch> {
+        if count > 0 {
+            self.check_vertex_exists(i64::from(first) + i64::from(count) - 1)?;
+        }
+        if let Mode::Native(topology) = mode {
+            return Ok(Batch {
+                topology,
+                first,
+                count,
+                indices: None,
+                rectangle: None,
+            });
+        }
+        if count > MAX_INDEXED_VERTICES {
+            return Err(Error::Limit {
+                name: "vertices of quads, polygons and line loops",
+                maximum: MAX_INDEXED_VERTICES.into(),
+            });
+        }
+        let order = primitives::order(mode, first..first + count, self.state.provoking_first);
+        self.indexed(mode, &order, 0)
+    }
+
+    fn elements(&mut self, mode: Mode, count: u32, base_vertex: i32) -> Result<Batch> {
+        let all = &self.setup.script.elements;
+        let elements = all.get(..count as usize).ok_or_else(|| {
+            Error::script(format!(
+                "the draw needs {count} of the {} `[elements]`",
+                all.len()
+            ))
+        })?;
+        for &element in elements {
+            self.check_vertex_exists(i64::from(element) + i64::from(base_vertex))?;
+        }
+        let mut order = primitives::order(mode, 0..count, self.state.provoking_first);
+        for index in &mut order {
+            *index = elements[*index as usize];
+        }
+        self.indexed(mode, &order, base_vertex)
+    }
+
+    fn indexed(&mut self, mode: Mode, indices: &[u32], base_vertex: i32) -> Result<Batch> {
+        let buffer = linked(&mut self.program)?.upload_indices(self.device, indices)?;
+        Ok(Batch {
+            topology: primitives::topology(mode),
+            first: 0,
+            count: indices.len() as u32,
+            indices: Some(Indices::new(buffer, 32, base_vertex)),
+            rectangle: None,
+        })
+    }
+
+    fn submit(&mut self, command: &command::Draw, batch: Batch, draw_index: u32) -> Result<()> {
+        let (program, state) = (linked(&mut self.program)?, &self.state);
+        let target = &self.framebuffers.draw;
+        let mut variant = state.variant;
+        variant.draw_buffers = target.colors.len() as u8;
+        let vertex_shader = (program.modules.load(self.device, Stage::Vertex, variant)?)
+            .ok_or_else(|| Error::script("the program has no vertex shader to draw with"))?;
+        program.attributes.clear();
+        (program.vertices).bind(self.device, state, batch.rectangle, &mut program.attributes)?;
+        let colors: SmallVec<[_; 8]> = target.colors.iter().map(|c| c.map(|c| c.view)).collect();
+        let depth = target.depth.filter(|_| state.depth_test);
+
+        let mut draw = Draw::new(vertex_shader, batch.topology, batch.count, state.viewport);
+        draw.fragment_shader = program
+            .modules
+            .load(self.device, Stage::Fragment, variant)?;
+        draw.descriptors = &program.descriptors;
+        draw.attributes = &program.attributes;
+        (draw.first, draw.indices) = (batch.first, batch.indices);
+        (draw.first_instance, draw.instances) = (command.base_instance, command.instances);
+        let _ = draw_index;
+        draw.negative_one_to_one = true;
+        draw.depth_clamp = state.depth_clamp;
+        draw.clip_distances = variant.clip_planes.into();
+        // The device's row 0 is its top row and GL's bottom one, which mirrors the winding.
+        draw.front_face = match state.front_clockwise {
+            true => FrontFace::CounterClockwise,
+            false => FrontFace::Clockwise,
+        };
+        if state.cull_back_faces {
+            draw.cull_mode = CullMode::Back;
+        }
+        if !state.provoking_first {
+            draw.provoking_vertex = ProvokingVertex::Last;
+        }
+        draw.color_attachments = &colors;
+        draw.depth_test = depth.map(|surface| DepthTest::new(surface.view, state.depth_func));
+        self.device.draw(&draw)?;
+
+        self.capture.wrote_colors(target);
+        if let Some(surface) = depth {
+            self.capture.wrote_depth(surface);
+        }
+        Ok(())
+    }
+
+    /// Fills in the descriptors of everything that the program reads and writes.
+    fn bind_resources(&mut self) -> Result<()> {
+        let program = linked(&mut self.program)?;
+        let reflection = program.uniforms.reflection;
+        let [_, height] = self.framebuffers.draw.size();
+        for slot in &reflection.state {
+            let value = fixed_state::value(slot.state, &self.state, height)?;
+            (program.uniforms).set_state(slot.offset, &value[..slot.state.words() as usize]);
+        }
+        program.descriptors.clear();
+        program
+            .uniforms
+            .bind(self.device, &mut program.descriptors)?;
+
+        let blocks = (reflection.storage_blocks.iter()).map(|block| {
+            (
+                BufferSlot::Storage(block.binding),
+                block.descriptor,
+                &block.members[..],
+            )
+        });
+        let counters = (reflection.counter_buffers.iter()).map(|buffer| {
+            (
+                BufferSlot::Counters(buffer.binding),
+                buffer.descriptor,
+                &[][..],
+            )
+        });
+        for (binding, place, members) in blocks.chain(counters) {
+            if let Some((buffer, slot)) = self.buffers.bound(binding) {
+                program
+                    .descriptors
+                    .push(descriptor(place, 0, Resource::StorageBuffer(buffer)));
+                self.capture.wrote_buffer(slot, buffer, members);
+            }
+        }
+        self.bind_images()
+    }
+
+    fn bind_images(&mut self) -> Result<()> {
+        let program = linked(&mut self.program)?;
+        for uniform in &program.opaque {
+            let (
+                DataType::Image(_),
+                UniformStorage::Opaque {
+                    descriptor: place,
+                    unit: first,
+                },
+            ) = (uniform.ty, uniform.storage)
+            else {
+                return Err(Error::Unsupported("texture sampling"));
+            };
+            for element in 0..uniform.array_size.unwrap_or(1) {
+                let initial = first.map_or(0, |first| first + element);
+                let unit = program.uniforms.unit(uniform, element).unwrap_or(initial);
+                if let Some((surface, format)) = self.textures.image(unit) {
+                    let resource = Resource::StorageImage(surface.view, format);
+                    program
+                        .descriptors
+                        .push(descriptor(place, element, resource));
+                    self.capture.wrote_image(unit, surface);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn descriptor(first: reflection::Descriptor, element: u32, resource: Resource) -> Descriptor {
+    Descriptor::new(first.binding, first.element + element, resource)
+}

@@ -1,0 +1,269 @@
+//! GL above the devices: runs a script's commands as Vulkan-shaped work.
+//!
+//! A `Context` holds what a GL context would: uniform values, bound buffers and textures,
+//! framebuffers and fixed state. Devices keep no state between commands, so each draw gathers all
+//! of it afresh. The shaders' half of GL is the compiler's: it tells us through its reflection
+//! where each uniform, attribute and piece of built-in state goes, and makes a variant of the code
+//! for the state that Vulkan cannot express.
+//!
+//! Row 0 of every image is GL's bottom row. Nothing is flipped but the front face.
+
+mod buffers;
+mod capture;
+mod draw;
+mod fixed_state;
+mod framebuffer;
+mod matrix;
+mod modules;
+pub(crate) mod offer;
+mod primitives;
+mod probe;
+mod query;
+mod state;
+#[cfg(test)]
+mod tests;
+mod textures;
+mod uniforms;
+mod vertices;
+
+use snout_compiler::Api;
+use snout_device::Device;
+
+use crate::record::{OrderedMap, Output};
+use crate::script::command::{Command, Probe, Rgba};
+use crate::script::{Located, Requirements, Script};
+
+use buffers::Buffers;
+use capture::Capture;
+use draw::Linked;
+use framebuffer::Framebuffers;
+use state::State;
+use textures::Textures;
+
+pub(crate) use modules::Modules;
+pub(crate) use vertices::RECT_INPUTS;
+
+/// The most failed probes that are described. A wrong shader can fail thousands alike.
+const MAX_MISMATCHES: usize = 10;
+
+/// piglit's tolerance, until a `tolerance` command.
+const DEFAULT_TOLERANCE: Rgba = [0.01; 4];
+
+/// Why a script cannot go on.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Error {
+    /// The script asks for something that makes no sense, or one of its claims is false.
+    #[error("{0}")]
+    Script(String),
+    /// The script needs the named feature.
+    #[error("not supported: {0}")]
+    Unsupported(&'static str),
+    #[error("over the limit on {name} ({maximum})")]
+    Limit { name: &'static str, maximum: u64 },
+    #[error(transparent)]
+    Device(#[from] snout_device::Error),
+}
+
+impl Error {
+    fn script(message: impl Into<String>) -> Self {
+        Error::Script(message.into())
+    }
+}
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// How a script is to be run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setup<'a> {
+    pub(crate) api: Api,
+    pub(crate) requirements: &'a Requirements<'a>,
+    pub(crate) script: &'a Script<'a>,
+    pub(crate) capture_outputs: bool,
+}
+
+/// What happened when a script ran.
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    /// The first probes that failed.
+    pub(crate) mismatches: Vec<Located<String>>,
+    /// How many probes failed in all.
+    pub(crate) failed_probes: usize,
+    /// The first probe that only warns, and did.
+    pub(crate) warning: Option<Located<String>>,
+    /// The first command that GL ignores without a word. It may explain a failed probe.
+    pub(crate) ignored: Option<Located<String>>,
+    /// What ended the script early.
+    pub(crate) error: Option<Located<Error>>,
+    pub(crate) outputs: Option<OrderedMap<Output>>,
+}
+
+/// Runs a script on a freshly reset device. `modules` is `None` for a program that did not link.
+pub(crate) fn run<'a>(
+    setup: Setup<'a>,
+    modules: Option<&mut Modules<'a>>,
+    device: &mut dyn Device,
+) -> Report {
+    let mut report = Report::default();
+    report.error = Context::new(setup, modules, device, &mut report)
+        .and_then(Context::run)
+        .err();
+    report
+}
+
+fn at<T>(line: u32, result: Result<T>) -> Result<T, Located<Error>> {
+    result.map_err(|error| Located::new(line, error))
+}
+
+/// `'a` is the life of the test and its program, `'r` that of one run.
+struct Context<'a, 'r> {
+    setup: Setup<'a>,
+    device: &'r mut dyn Device,
+    report: &'r mut Report,
+    program: Option<Linked<'a, 'r>>,
+    state: State,
+    buffers: Buffers,
+    textures: Textures,
+    framebuffers: Framebuffers,
+    tolerance: Rgba,
+    capture: Capture<'a>,
+}
+
+impl<'a, 'r> Context<'a, 'r> {
+    fn new(
+        setup: Setup<'a>,
+        modules: Option<&'r mut Modules<'a>>,
+        device: &'r mut dyn Device,
+        report: &'r mut Report,
+    ) -> Result<Self, Located<Error>> {
+        let window = setup.requirements.window_size;
+        let has_depth = setup.requirements.depth_buffer;
+        let framebuffers = at(
+            window.line,
+            Framebuffers::new(device, window.value, has_depth),
+        )?;
+        let table_line = (setup.script.vertex_data.as_ref()).map_or(window.line, |data| data.line);
+        let program = modules.map(|modules| Linked::new(setup, modules, device));
+        Ok(Context {
+            setup,
+            program: at(table_line, program.transpose())?,
+            device,
+            report,
+            state: State::new(setup.api, window.value),
+            buffers: Buffers::default(),
+            textures: Textures::default(),
+            framebuffers,
+            tolerance: DEFAULT_TOLERANCE,
+            capture: Capture::new(setup.capture_outputs),
+        })
+    }
+
+    fn run(mut self) -> Result<(), Located<Error>> {
+        let commands = &self.setup.script.commands.list;
+        for command in commands {
+            at(command.line, self.execute(command))?;
+        }
+        let last_line = commands.last().map_or(1, |command| command.line);
+        at(last_line, self.capture.take_written(self.device))?;
+        self.report.outputs = self.capture.into_outputs();
+        Ok(())
+    }
+
+    fn execute(&mut self, command: &Located<Command<'a>>) -> Result<()> {
+        match &command.value {
+            Command::Uniform(uniform) => {
+                let values = &self.setup.script.commands.values[uniform.values.clone()];
+                if let Some(why) = linked(&mut self.program)?.uniforms.set(uniform, values)? {
+                    (self.report.ignored).get_or_insert(Located::new(command.line, why));
+                }
+            }
+            Command::BlockArrayIndex(index) => {
+                linked(&mut self.program)?.uniforms.block_array_index = *index;
+            }
+            Command::Set(setting) => self.state.set(*setting, self.framebuffers.draw.size()),
+            Command::Clear => self.clear()?,
+            Command::Draw(draw) => self.draw(draw)?,
+            Command::Compute(groups) => self.dispatch(*groups)?,
+            Command::Buffer(slot, command) => self.buffers.execute(self.device, *slot, *command)?,
+            Command::Texture(texture) => {
+                if let Some(deleted) = self.textures.create(self.device, texture)? {
+                    self.framebuffers.detach(deleted);
+                }
+            }
+            Command::BindImage { unit, format } => self.textures.bind_image(*unit, *format)?,
+            Command::Framebuffer(binding, framebuffer) => {
+                self.framebuffers
+                    .bind(*binding, framebuffer, &self.textures)?;
+            }
+            Command::Tolerance { values, channels } => {
+                self.tolerance[..*channels].copy_from_slice(&values[..*channels]);
+            }
+            Command::Probe(probe) => self.probe(command.line, probe)?,
+            Command::Link { success: true } => drop(linked(&mut self.program)?),
+            Command::Link { success: false } if self.program.is_none() => {}
+            Command::Link { success: false } => {
+                return Err(Error::script(
+                    "expected a link error, but the program links",
+                ));
+            }
+            Command::ActiveUniform(query) => {
+                query::check_uniform(&linked(&mut self.program)?.uniforms, query)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        let target = &self.framebuffers.draw;
+        if let Some(color) = self.state.clear_color {
+            for surface in target.colors.iter().flatten() {
+                surface.fill(self.device, color)?;
+            }
+            self.capture.wrote_colors(target);
+        }
+        if let (Some(depth), Some(surface)) = (self.state.clear_depth, target.depth) {
+            surface.fill(self.device, [depth; 4])?;
+            self.capture.wrote_depth(surface);
+        }
+        Ok(())
+    }
+
+    /// A failed probe is noted, and the script goes on.
+    fn probe(&mut self, line: u32, probe: &Probe) -> Result<()> {
+        self.capture.take_written(self.device)?;
+        let read = &self.framebuffers.read;
+        let mismatch = match *probe {
+            Probe::Color(area, color) => {
+                let rule = probe::ColorRule {
+                    probe: color,
+                    tolerance: self.tolerance,
+                    api: self.setup.api,
+                };
+                probe::color(self.device, read.first_color()?, area, rule)?
+            }
+            Probe::Integer(area, expected) => {
+                probe::integer(self.device, read.first_color()?, area, expected)?
+            }
+            Probe::Depth(area, expected) => {
+                let missing = || Error::script("the framebuffer to probe has no depth buffer");
+                probe::depth(self.device, read.depth.ok_or_else(missing)?, area, expected)?
+            }
+            Probe::Buffer(probe) => self.buffers.probe(self.device, probe)?,
+        };
+        let Some(mismatch) = mismatch.map(|message| Located::new(line, message)) else {
+            return Ok(());
+        };
+        if matches!(probe, Probe::Color(_, color) if color.warn) {
+            self.report.warning.get_or_insert(mismatch);
+        } else {
+            self.report.failed_probes += 1;
+            if self.report.failed_probes <= MAX_MISMATCHES {
+                self.report.mismatches.push(mismatch);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn linked<T>(program: &mut Option<T>) -> Result<&mut T> {
+    (program.as_mut()).ok_or_else(|| Error::script("this command needs a program that links"))
+}

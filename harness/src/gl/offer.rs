@@ -1,0 +1,166 @@
+//! The GL that snout offers, and whether that meets a test's requirements.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+use snout_compiler::{Api, glsl_extensions, limits};
+
+use crate::script::{self, Comparison, Condition, GlslVersion, Located};
+
+const DESKTOP_VERSION: u32 = 46;
+const ES_VERSION: u32 = 32;
+const DESKTOP_GLSL: u32 = 460;
+const ES_GLSL: u32 = 320;
+
+/// From these versions on, piglit asks for a core context.
+const FIRST_CORE_VERSION: u32 = 31;
+const CORE_GLSL: &[u32] = &[140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+
+/// The desktop extensions that add nothing to the language. The compiler lists the others.
+const API_EXTENSIONS: &[&str] = &[
+    "GL_ARB_ES2_compatibility",
+    "GL_ARB_ES3_compatibility",
+    "GL_ARB_base_instance",
+    "GL_ARB_depth_clamp",
+    "GL_ARB_draw_elements_base_vertex",
+    "GL_ARB_fragment_shader",
+    "GL_ARB_framebuffer_object",
+    "GL_ARB_half_float_vertex",
+    "GL_ARB_provoking_vertex",
+    "GL_ARB_shader_objects",
+    "GL_ARB_shading_language_100",
+    "GL_ARB_texture_float",
+    "GL_ARB_texture_rg",
+    "GL_ARB_texture_storage",
+    "GL_ARB_vertex_shader",
+    "GL_EXT_framebuffer_object",
+    "GL_EXT_provoking_vertex",
+    "GL_EXT_texture_integer",
+];
+
+/// The kind of context that piglit would make for a script with these conditions.
+pub(crate) fn api_for(conditions: &[Located<Condition<'_>>]) -> Api {
+    let mut api = Api::Compatibility;
+    for condition in conditions {
+        match condition.value {
+            Condition::Glsl(GlslVersion { es: true, .. }) | Condition::Gl(script::Api::Es, ..) => {
+                return Api::Es;
+            }
+            Condition::Gl(script::Api::Compatibility, ..) => return Api::Compatibility,
+            Condition::Gl(script::Api::Core, ..) => api = Api::Core,
+            Condition::Gl(_, Comparison::Less | Comparison::LessOrEqual, _) => {}
+            Condition::Gl(_, _, FIRST_CORE_VERSION..) => api = Api::Core,
+            Condition::Glsl(version) if CORE_GLSL.contains(&version.number) => api = Api::Core,
+            _ => {}
+        }
+    }
+    api
+}
+
+/// The first condition that a context does not meet, as the reason for a skip.
+pub(crate) fn unmet(api: Api, conditions: &[Located<Condition<'_>>]) -> Option<Located<String>> {
+    conditions.iter().find_map(|condition| {
+        let need = unmet_need(api, condition.value)?;
+        Some(Located::new(condition.line, format!("requires {need}")))
+    })
+}
+
+fn unmet_need(api: Api, condition: Condition<'_>) -> Option<String> {
+    let is_es = api == Api::Es;
+    match condition {
+        Condition::Glsl(version) => {
+            let offered = if is_es { ES_GLSL } else { DESKTOP_GLSL };
+            (version.es != is_es || version.number > offered).then(|| version.to_string())
+        }
+        Condition::Gl(wanted, comparison, version) => {
+            let (name, is_that_api, offered) = match wanted {
+                script::Api::Es => ("GL ES", is_es, ES_VERSION),
+                script::Api::Desktop => ("GL", !is_es, DESKTOP_VERSION),
+                script::Api::Core => ("GL CORE", api == Api::Core, DESKTOP_VERSION),
+                script::Api::Compatibility => {
+                    ("GL COMPAT", api == Api::Compatibility, DESKTOP_VERSION)
+                }
+            };
+            let is_met = is_that_api && comparison.holds(offered, version);
+            (!is_met).then(|| format!("{name} {comparison} {}.{}", version / 10, version % 10))
+        }
+        Condition::Extension { name, present } => match (present, has_extension(api, name)) {
+            (true, false) => Some(name.to_owned()),
+            (false, true) => Some(format!("a GL without {name}")),
+            _ => None,
+        },
+        Condition::Limit(name, comparison, value) => {
+            // What we have no limit for is a feature that we lack.
+            let offered = limits::by_gl_name(name).unwrap_or(0);
+            (!comparison.holds(offered.into(), value))
+                .then(|| format!("{name} {comparison} {value}, and it is {offered}"))
+        }
+        Condition::SeparateShaderObjects => Some("separate shader objects".to_owned()),
+        Condition::SpirV => Some("SPIR-V sections".to_owned()),
+        Condition::ForcedGlsl => Some("a run that is forced from SPIR-V to GLSL".to_owned()),
+    }
+}
+
+fn has_extension(api: Api, name: &str) -> bool {
+    static OFFERED: LazyLock<FxHashSet<(Api, &str)>> = LazyLock::new(|| {
+        let of = |api: Api| {
+            let own = API_EXTENSIONS
+                .iter()
+                .copied()
+                .filter(move |_| api != Api::Es);
+            glsl_extensions(api).chain(own).map(move |name| (api, name))
+        };
+        [Api::Compatibility, Api::Core, Api::Es]
+            .into_iter()
+            .flat_map(of)
+            .collect()
+    });
+    OFFERED.contains(&(api, name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::script::Outline;
+
+    fn judge(lines: &str) -> (Api, Option<String>) {
+        let text = format!("[require]\n{lines}");
+        let conditions = Outline::parse(&text).unwrap().requirements.conditions;
+        let api = api_for(&conditions);
+        (api, unmet(api, &conditions).map(|reason| reason.value))
+    }
+
+    #[test]
+    fn versions_pick_the_context() {
+        for (lines, api) in [
+            ("GLSL >= 1.30\nGL >= 3.0", Api::Compatibility),
+            ("GLSL >= 1.40", Api::Core),
+            ("GLSL >= 1.10\nGL >= 3.1", Api::Core),
+            ("GLSL >= 4.5", Api::Compatibility),
+            ("GL COMPAT >= 3.2\nGLSL >= 1.50", Api::Compatibility),
+            ("GL ES >= 3.0\nGLSL ES >= 3.00", Api::Es),
+        ] {
+            assert_eq!(judge(lines), (api, None), "{lines}");
+        }
+    }
+
+    #[test]
+    fn a_skip_names_what_is_missing() {
+        for (lines, reason) in [
+            ("GLSL >= 4.70", "requires GLSL 4.70"),
+            ("GL < 3.0", "requires GL < 3.0"),
+            ("GL ES >= 2.0\nGLSL >= 1.10", "requires GLSL 1.10"),
+            ("GL_ARB_gpu_shader5\nGL_XYZ_magic", "requires GL_XYZ_magic"),
+            (
+                "!GL_ARB_texture_rg",
+                "requires a GL without GL_ARB_texture_rg",
+            ),
+            (
+                "INT GL_MAX_MAGIC > 0",
+                "requires GL_MAX_MAGIC > 0, and it is 0",
+            ),
+        ] {
+            assert_eq!(judge(lines).1.as_deref(), Some(reason));
+        }
+    }
+}

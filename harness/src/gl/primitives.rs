@@ -1,0 +1,70 @@
+//! The primitive modes that Vulkan lacks, as indices for modes that it has.
+
+use std::ops::Range;
+
+use snout_device::Topology;
+
+use crate::script::command::Mode;
+
+pub(super) fn topology(mode: Mode) -> Topology {
+    match mode {
+        Mode::Native(topology) => topology,
+        Mode::LineLoop => Topology::LineStrip,
+        Mode::Quads | Mode::QuadStrip | Mode::Polygon => Topology::TriangleList,
+    }
+}
+
+/// The order in which [`topology`] needs `vertices`.
+///
+/// Each triangle keeps the winding of its polygon, and has the polygon's provoking vertex where the
+/// convention looks for it.
+pub(super) fn order(mode: Mode, vertices: Range<u32>, provoking_first: bool) -> Vec<u32> {
+    let Range { start, end } = vertices;
+    let mut indices = Vec::new();
+    // Corners in winding order, from the provoking one.
+    let mut fan = |corners: &[u32]| {
+        for pair in corners[1..].windows(2) {
+            indices.extend(match provoking_first {
+                true => [corners[0], pair[0], pair[1]],
+                false => [pair[0], pair[1], corners[0]],
+            });
+        }
+    };
+    let quad_starts = |step| (start..end.saturating_sub(3)).step_by(step);
+    match (mode, provoking_first) {
+        (Mode::Native(_), _) => return vertices.collect(),
+        (Mode::LineLoop, _) if vertices.len() < 2 => {}
+        (Mode::LineLoop, _) => return vertices.chain([start]).collect(),
+        (Mode::Quads, true) => quad_starts(4).for_each(|v| fan(&[v, v + 1, v + 2, v + 3])),
+        (Mode::Quads, false) => quad_starts(4).for_each(|v| fan(&[v + 3, v, v + 1, v + 2])),
+        (Mode::QuadStrip, true) => quad_starts(2).for_each(|v| fan(&[v, v + 1, v + 3, v + 2])),
+        (Mode::QuadStrip, false) => quad_starts(2).for_each(|v| fan(&[v + 3, v + 2, v, v + 1])),
+        (Mode::Polygon, _) => vertices.skip(2).for_each(|v| fan(&[start, v - 1, v])),
+    }
+    indices
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quads_end_in_their_last_vertex_and_drop_leftovers() {
+        assert_eq!(order(Mode::Quads, 2..9, false), [2, 3, 5, 3, 4, 5]);
+        assert_eq!(order(Mode::Quads, 0..4, true), [0, 1, 2, 0, 2, 3]);
+        let strip = [2, 0, 3, 0, 1, 3, 4, 2, 5, 2, 3, 5];
+        assert_eq!(order(Mode::QuadStrip, 0..7, false), strip);
+    }
+
+    #[test]
+    fn a_polygon_is_provoked_by_its_first_vertex() {
+        assert_eq!(order(Mode::Polygon, 1..5, false), [2, 3, 1, 3, 4, 1]);
+        assert_eq!(order(Mode::Polygon, 1..4, true), [1, 2, 3]);
+    }
+
+    #[test]
+    fn a_loop_is_closed() {
+        assert_eq!(order(Mode::LineLoop, 4..7, false), [4, 5, 6, 4]);
+        assert_eq!(order(Mode::LineLoop, 4..5, false), [0; 0]);
+    }
+}

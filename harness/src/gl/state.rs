@@ -1,0 +1,97 @@
+//! The part of GL's state that is plain values.
+
+use snout_compiler::{Api, Variant, limits};
+use snout_device::{Compare, Viewport};
+
+use super::matrix::Matrix;
+use crate::script::command::{Capability, Rgba, Setting};
+
+#[derive(Clone, Debug)]
+pub(super) struct State {
+    /// `clear` touches only the buffers whose value was set.
+    pub(super) clear_color: Option<Rgba>,
+    pub(super) clear_depth: Option<f32>,
+    /// No command sets the model-view matrix to anything but the identity.
+    pub(super) projection: Matrix,
+    pub(super) viewport: Viewport,
+    pub(super) clip_planes: [[f32; 4]; limits::MAX_CLIP_PLANES as usize],
+    pub(super) color: Rgba,
+    pub(super) tex_coords: [[f32; 4]; limits::MAX_TEXTURE_COORDS as usize],
+    pub(super) depth_test: bool,
+    pub(super) depth_func: Compare,
+    pub(super) depth_clamp: bool,
+    pub(super) cull_back_faces: bool,
+    pub(super) front_clockwise: bool,
+    pub(super) provoking_first: bool,
+    /// The state that the shaders' code depends on.
+    pub(super) variant: Variant,
+}
+
+/// The variant for GL's initial state.
+pub(super) fn initial_variant(api: Api) -> Variant {
+    let mut variant = Variant::default();
+    variant.clamp_vertex_color = api == Api::Compatibility;
+    variant.draw_buffers = 1;
+    variant
+}
+
+impl State {
+    pub(super) fn new(api: Api, [width, height]: [u32; 2]) -> Self {
+        State {
+            clear_color: None,
+            clear_depth: None,
+            projection: Matrix::IDENTITY,
+            viewport: Viewport::new(0.0, 0.0, width as f32, height as f32),
+            clip_planes: Default::default(),
+            color: [1.0; 4],
+            tex_coords: [[0.0, 0.0, 0.0, 1.0]; _],
+            depth_test: false,
+            depth_func: Compare::Less,
+            depth_clamp: false,
+            cull_back_faces: false,
+            front_clockwise: false,
+            provoking_first: false,
+            variant: initial_variant(api),
+        }
+    }
+
+    pub(super) fn set(&mut self, setting: Setting, [width, height]: [u32; 2]) {
+        match setting {
+            Setting::ClearColor(color) => self.clear_color = Some(color),
+            Setting::ClearDepth(depth) => self.clear_depth = Some(depth),
+            Setting::Ortho(sides) => {
+                let whole = [0.0, width as f32, 0.0, height as f32];
+                self.projection = Matrix::ortho(sides.unwrap_or(whole));
+            }
+            // GL refuses a frustum that has no volume, and piglit had loaded the identity.
+            Setting::Frustum(planes) => {
+                self.projection = Matrix::frustum(planes).unwrap_or(Matrix::IDENTITY);
+            }
+            Setting::Enable(capability, on) => self.enable(capability, on),
+            Setting::FlatShading(flat) => self.variant.flat_shading = flat,
+            Setting::ClipPlane(index, plane) => self.clip_planes[usize::from(index)] = plane,
+            Setting::Color(color) => self.color = color,
+            Setting::TexCoord(unit, value) => self.tex_coords[usize::from(unit)] = value,
+            Setting::ProvokingFirst(first) => self.provoking_first = first,
+            Setting::DepthFunc(compare) => self.depth_func = compare,
+            Setting::FrontClockwise(clockwise) => self.front_clockwise = clockwise,
+            Setting::Viewport([x, y, width, height]) => {
+                self.viewport = Viewport::new(x, y, width, height);
+            }
+        }
+    }
+
+    fn enable(&mut self, capability: Capability, on: bool) {
+        match capability {
+            Capability::ClipPlane(index) => {
+                self.variant.clip_planes &= !(1 << index);
+                self.variant.clip_planes |= u8::from(on) << index;
+            }
+            Capability::TwoSidedColor => self.variant.two_sided = on,
+            Capability::ProgramPointSize => {}
+            Capability::DepthTest => self.depth_test = on,
+            Capability::DepthClamp => self.depth_clamp = on,
+            Capability::CullFace => self.cull_back_faces = on,
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Uniform values: the default block, uniform blocks, and the units of images.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use snout_compiler::reflection::{
+    BlockMember, DEFAULT_BLOCK_BINDING, DataType, NumericType, Placement, Reflection, ScalarType,
+    Uniform, UniformStorage,
+};
+use snout_device::{BufferId, Descriptor, Device, Resource};
+
+use super::{Error, Result};
+use crate::script::{command, quoted};
+
+const INT: NumericType = NumericType {
+    scalar: ScalarType::Int,
+    columns: 1,
+    rows: 1,
+};
+
+/// What a uniform's name stands for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Named<'a> {
+    Loose(&'a Uniform),
+    /// A member of the uniform block with this index: the first, in an array of blocks.
+    Member(usize, &'a BlockMember),
+}
+
+pub(super) struct Uniforms<'a> {
+    pub(super) reflection: &'a Reflection,
+    /// Which element of a block array `set` writes to.
+    pub(super) block_array_index: u32,
+    ignore_missing: bool,
+    by_name: FxHashMap<&'a str, Named<'a>>,
+    by_first_location: OnceCell<BTreeMap<u32, &'a Uniform>>,
+    default_block: Staged,
+    blocks: Vec<Staged>,
+    /// The unit that a script gave an element of a sampler or image uniform.
+    units: FxHashMap<(&'a str, u32), u32>,
+}
+
+impl<'a> Uniforms<'a> {
+    pub(super) fn new(reflection: &'a Reflection, ignore_missing: bool) -> Self {
+        let mut by_name: FxHashMap<_, _> = (reflection.uniforms.iter())
+            .map(|uniform| (uniform.name.as_str(), Named::Loose(uniform)))
+            .collect();
+        for (index, block) in reflection.uniform_blocks.iter().enumerate() {
+            for member in &block.members {
+                by_name
+                    .entry(&member.name)
+                    .or_insert(Named::Member(index, member));
+            }
+        }
+        Uniforms {
+            reflection,
+            block_array_index: 0,
+            ignore_missing,
+            by_name,
+            by_first_location: OnceCell::new(),
+            default_block: Staged::new(reflection.default_block.clone()),
+            blocks: (reflection.uniform_blocks.iter())
+                .map(|block| Staged::new(vec![0; block.size as usize]))
+                .collect(),
+            units: FxHashMap::default(),
+        }
+    }
+
+    /// The active uniform of this name, and the array element that the name picks.
+    pub(super) fn find(&self, name: &str) -> Option<(Named<'a>, u32)> {
+        let element_of_array = || {
+            let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
+            let (named, index) = (*self.by_name.get(array)?, index.parse().ok()?);
+            let size = match named {
+                Named::Loose(uniform) => uniform.array_size?,
+                Named::Member(_, member) => member.array_size?,
+            };
+            (index < size).then_some((named, index))
+        };
+        element_of_array().or_else(|| Some((*self.by_name.get(name)?, 0)))
+    }
+
+    fn find_location(&self, location: u32) -> Option<(Named<'a>, u32)> {
+        let by_first_location = self.by_first_location.get_or_init(|| {
+            let uniforms = self.reflection.uniforms.iter();
+            uniforms
+                .filter_map(|uniform| Some((uniform.location?, uniform)))
+                .collect()
+        });
+        let (first, uniform) = by_first_location.range(..=location).next_back()?;
+        let element = location - first;
+        (element < uniform.array_size.unwrap_or(1)).then_some((Named::Loose(uniform), element))
+    }
+
+    /// Carries out a `uniform` command. If GL would ignore it without a word, says why.
+    pub(super) fn set(
+        &mut self,
+        command: &command::Uniform<'_>,
+        values: &[u64],
+    ) -> Result<Option<String>> {
+        let command::Uniform { name, ty, .. } = *command;
+        let location = name.parse().ok();
+        let found = match location {
+            Some(location) => self.find_location(location),
+            None => self.find(name),
+        };
+        match found {
+            Some((Named::Loose(uniform), element)) => self.set_loose(uniform, element, ty, values),
+            Some((Named::Member(block, member), element)) => {
+                // piglit writes the bytes whatever the member's type is, and real tests rely on it.
+                let block = self.block_element(block)?;
+                block.write_value(&member.placement, element, ty, values.iter().copied());
+                Ok(None)
+            }
+            None if self.ignore_missing => Ok(None),
+            None if location.is_some() => {
+                Ok(Some(format!("no active uniform has location {name}")))
+            }
+            None => Err(Error::script(format!(
+                "{} is not an active uniform",
+                quoted(name)
+            ))),
+        }
+    }
+
+    fn block_element(&mut self, first: usize) -> Result<&mut Staged> {
+        let blocks = &self.reflection.uniform_blocks;
+        if blocks[first].subscripts.is_empty() {
+            return Ok(&mut self.blocks[first]);
+        }
+        let (name, element) = (&blocks[first].name, self.block_array_index);
+        match blocks.get(first + element as usize) {
+            Some(block) if block.name == *name => Ok(&mut self.blocks[first + element as usize]),
+            _ => Err(Error::script(format!(
+                "the block array `{name}` has no element {element}"
+            ))),
+        }
+    }
+
+    fn set_loose(
+        &mut self,
+        uniform: &'a Uniform,
+        element: u32,
+        given: NumericType,
+        values: &[u64],
+    ) -> Result<Option<String>> {
+        let values = values.iter().copied();
+        match (uniform.storage, uniform.ty) {
+            (UniformStorage::DefaultBlock(place), DataType::Numeric(ty)) if ty == given => {
+                self.default_block.write_value(&place, element, ty, values);
+            }
+            (UniformStorage::DefaultBlock(place), DataType::Numeric(ty))
+                if sets_bool(given, ty) =>
+            {
+                let truths = values.map(|bits| is_true(given.scalar, bits).into());
+                self.default_block.write_value(&place, element, ty, truths);
+            }
+            (UniformStorage::Opaque { .. }, _) if given == INT => {
+                let key = (uniform.name.as_str(), element);
+                self.units.extend(values.map(|unit| (key, unit as u32)));
+            }
+            _ => {
+                return Ok(Some(format!(
+                    "`{}` cannot be set as a `{given}`",
+                    uniform.name
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The unit that a script gave an element of a sampler or image uniform.
+    pub(super) fn unit(&self, uniform: &'a Uniform, element: u32) -> Option<u32> {
+        self.units.get(&(uniform.name.as_str(), element)).copied()
+    }
+
+    /// Sets a piece of built-in state in the default block.
+    pub(super) fn set_state(&mut self, offset: u32, words: &[f32]) {
+        self.default_block
+            .write(offset as usize, bytemuck::cast_slice(words));
+    }
+
+    /// Brings the device's buffers up to date, and adds their descriptors.
+    pub(super) fn bind(
+        &mut self,
+        device: &mut dyn Device,
+        out: &mut Vec<Descriptor>,
+    ) -> Result<()> {
+        if !self.default_block.bytes.is_empty() {
+            let resource = Resource::UniformBuffer(self.default_block.upload(device)?);
+            out.push(Descriptor::new(DEFAULT_BLOCK_BINDING, 0, resource));
+        }
+        for (block, staged) in self.reflection.uniform_blocks.iter().zip(&mut self.blocks) {
+            let resource = Resource::UniformBuffer(staged.upload(device)?);
+            out.push(Descriptor::new(
+                block.descriptor.binding,
+                block.descriptor.element,
+                resource,
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn sets_bool(given: NumericType, ty: NumericType) -> bool {
+    ty.scalar == ScalarType::Bool
+        && given.scalar != ScalarType::Double
+        && (given.columns, given.rows) == (ty.columns, ty.rows)
+}
+
+fn is_true(scalar: ScalarType, bits: u64) -> bool {
+    match scalar {
+        ScalarType::Float => f32::from_bits(bits as u32) != 0.0,
+        ScalarType::Int | ScalarType::Uint => bits as u32 != 0,
+        _ => bits != 0,
+    }
+}
+
+/// A buffer that is written here, and copied to the device before a draw.
+struct Staged {
+    bytes: Vec<u8>,
+    buffer: Option<BufferId>,
+    /// Covers the bytes that the device does not have yet.
+    stale: Option<Range<usize>>,
+}
+
+impl Staged {
+    fn new(bytes: Vec<u8>) -> Self {
+        Staged {
+            stale: Some(0..bytes.len()),
+            bytes,
+            buffer: None,
+        }
+    }
+
+    /// What would land past the end is dropped.
+    fn write(&mut self, offset: usize, bytes: &[u8]) {
+        let end = offset + bytes.len();
+        if let Some(place) = self.bytes.get_mut(offset..end) {
+            place.copy_from_slice(bytes);
+            let stale = self.stale.get_or_insert(offset..end);
+            *stale = stale.start.min(offset)..stale.end.max(end);
+        }
+    }
+
+    fn write_value(
+        &mut self,
+        place: &Placement,
+        element: u32,
+        ty: NumericType,
+        mut values: impl Iterator<Item = u64>,
+    ) {
+        let mut place = *place;
+        place.row_major &= ty.columns > 1;
+        for column in 0..ty.columns.into() {
+            for (row, bits) in (0..ty.rows.into()).zip(&mut values) {
+                let offset = place.offset_of(ty.scalar, element, column, row) as usize;
+                match ty.scalar.size() {
+                    4 => self.write(offset, &(bits as u32).to_le_bytes()),
+                    _ => self.write(offset, &bits.to_le_bytes()),
+                }
+            }
+        }
+    }
+
+    fn upload(&mut self, device: &mut dyn Device) -> Result<BufferId> {
+        let buffer = match self.buffer {
+            Some(buffer) => buffer,
+            None => *self.buffer.insert(device.create_buffer(self.bytes.len())?),
+        };
+        if let Some(stale) = self.stale.take() {
+            device.write_buffer(buffer, stale.start, &self.bytes[stale])?;
+        }
+        Ok(buffer)
+    }
+}

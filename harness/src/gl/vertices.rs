@@ -1,0 +1,233 @@
+//! Feeds the vertex shader's inputs: from `[vertex data]`, a rectangle, or GL's current values.
+
+use snout_compiler::reflection::{self, AttributeSource, FixedAttribute, ScalarType};
+use snout_compiler::{Api, limits};
+use snout_device::{Attribute, AttributeFormat, BufferId, Device, Numeric};
+
+use super::state::State;
+use super::{Error, Result};
+use crate::script::{Column, VertexData, quoted};
+
+/// The inputs that rectangles feed by name, and the locations that they are bound to.
+pub(crate) const RECT_INPUTS: [(&str, u32); 2] = [
+    ("piglit_vertex", POSITION),
+    ("piglit_texcoord", TEXTURE_COORDINATE),
+];
+
+const POSITION: u32 = 0;
+const TEXTURE_COORDINATE: u32 = 1;
+const TEXTURE_UNITS: usize = limits::MAX_TEXTURE_COORDS as usize;
+
+/// The scratch buffer holds `vec4`s: a rectangle's corners, and then the current values.
+mod scratch {
+    pub(super) const CORNERS: usize = 0;
+    pub(super) const CORNER_TEX_COORDS: usize = 4;
+    pub(super) const ZERO: usize = 8;
+    pub(super) const NORMAL: usize = 9;
+    pub(super) const COLOR: usize = 10;
+    pub(super) const TEX_COORDS: usize = 11;
+    pub(super) const LENGTH: usize = TEX_COORDS + super::TEXTURE_UNITS;
+    pub(super) const ENTRY_BYTES: u32 = 16;
+}
+
+/// A rectangle in the units that the shader gets.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rectangle {
+    pub(super) position: [f32; 4],
+    pub(super) texture: Option<[f32; 4]>,
+}
+
+/// A run of words for each vertex.
+#[derive(Clone, Copy, Debug)]
+struct Stream {
+    buffer: BufferId,
+    offset: u32,
+    stride: u32,
+    words: u32,
+}
+
+pub(super) struct Vertices<'a> {
+    inputs: &'a [reflection::Attribute],
+    /// The stream of each GL location that `[vertex data]` feeds.
+    table: [Option<Stream>; limits::MAX_VERTEX_ATTRIBS as usize],
+    scratch: BufferId,
+    /// Where a rectangle's texture coordinates go.
+    rect_tex_coords: AttributeSource,
+}
+
+impl<'a> Vertices<'a> {
+    pub(super) fn new(
+        device: &mut dyn Device,
+        api: Api,
+        inputs: &'a [reflection::Attribute],
+        data: Option<&VertexData<'_>>,
+    ) -> Result<Self> {
+        let has_named_position = inputs.iter().any(|input| input.name == RECT_INPUTS[0].0);
+        let mut vertices = Vertices {
+            inputs,
+            table: [None; _],
+            scratch: device.create_buffer(scratch::LENGTH * scratch::ENTRY_BYTES as usize)?,
+            rect_tex_coords: match api == Api::Compatibility && !has_named_position {
+                true => AttributeSource::Fixed(FixedAttribute::TexCoord(0)),
+                false => AttributeSource::Generic(TEXTURE_COORDINATE),
+            },
+        };
+        if let Some(data) = data {
+            vertices.load_table(device, data)?;
+        }
+        Ok(vertices)
+    }
+
+    fn load_table(&mut self, device: &mut dyn Device, data: &VertexData<'_>) -> Result<()> {
+        let bytes: &[u8] = bytemuck::cast_slice(&data.words);
+        let buffer = device.create_buffer(bytes.len())?;
+        device.write_buffer(buffer, 0, bytes)?;
+        for column in &data.columns {
+            let location = self.first_location(column)?.saturating_add(column.slot);
+            let entry = self.table.get_mut(location as usize).ok_or(Error::Limit {
+                name: "vertex attributes",
+                maximum: limits::MAX_VERTEX_ATTRIBS as u64,
+            })?;
+            *entry = Some(Stream {
+                buffer,
+                offset: column.offset * 4,
+                stride: data.stride * 4,
+                words: column.words(),
+            });
+        }
+        Ok(())
+    }
+
+    fn first_location(&self, column: &Column<'_>) -> Result<u32> {
+        let by_name = self.inputs.iter().find_map(|input| match input.source {
+            AttributeSource::Generic(location) if input.name == column.name => Some(location),
+            _ => None,
+        });
+        (by_name.or_else(|| column.name.parse().ok())).ok_or_else(|| {
+            Error::script(format!(
+                "{} is not an active attribute",
+                quoted(column.name)
+            ))
+        })
+    }
+
+    /// The device's attributes for a draw of `rectangle`, or else of the vertex data.
+    pub(super) fn bind(
+        &self,
+        device: &mut dyn Device,
+        state: &State,
+        rectangle: Option<Rectangle>,
+        out: &mut Vec<Attribute>,
+    ) -> Result<()> {
+        let contents = scratch_contents(state, rectangle);
+        device.write_buffer(self.scratch, 0, bytemuck::cast_slice(&contents))?;
+        for input in self.inputs {
+            for slot in 0..input.slots() {
+                let source = match input.source {
+                    AttributeSource::Generic(first) => AttributeSource::Generic(first + slot),
+                    AttributeSource::Fixed(FixedAttribute::Vertex) => {
+                        AttributeSource::Generic(POSITION)
+                    }
+                    fixed => fixed,
+                };
+                let stream = self
+                    .array(source, rectangle)
+                    .unwrap_or_else(|| self.current(source));
+                split_into_locations(input, slot, stream, out);
+            }
+        }
+        Ok(())
+    }
+
+    /// The array that is enabled for an input.
+    fn array(&self, source: AttributeSource, rectangle: Option<Rectangle>) -> Option<Stream> {
+        let corners = |first| Some(self.in_scratch(first, scratch::ENTRY_BYTES, 4));
+        match (source, rectangle) {
+            (AttributeSource::Generic(location), None) => *self.table.get(location as usize)?,
+            (AttributeSource::Generic(POSITION), Some(_)) => corners(scratch::CORNERS),
+            (
+                _,
+                Some(Rectangle {
+                    texture: Some(_), ..
+                }),
+            ) if source == self.rect_tex_coords => corners(scratch::CORNER_TEX_COORDS),
+            _ => None,
+        }
+    }
+
+    /// The value that an input without an array has at every vertex.
+    fn current(&self, source: AttributeSource) -> Stream {
+        let (entry, words) = match source {
+            AttributeSource::Fixed(FixedAttribute::Normal) => (scratch::NORMAL, 3),
+            AttributeSource::Fixed(FixedAttribute::Color) => (scratch::COLOR, 4),
+            AttributeSource::Fixed(FixedAttribute::TexCoord(unit)) => {
+                (scratch::TEX_COORDS + usize::from(unit), 4)
+            }
+            // The device adds a one of the input's own type.
+            _ => (scratch::ZERO, 3),
+        };
+        self.in_scratch(entry, 0, words)
+    }
+
+    fn in_scratch(&self, entry: usize, stride: u32, words: u32) -> Stream {
+        Stream {
+            buffer: self.scratch,
+            offset: entry as u32 * scratch::ENTRY_BYTES,
+            stride,
+            words,
+        }
+    }
+}
+
+fn scratch_contents(state: &State, rectangle: Option<Rectangle>) -> [[f32; 4]; scratch::LENGTH] {
+    let corners = |[x, y, width, height]: [f32; 4]| {
+        let (right, top) = (x + width, y + height);
+        [(x, y), (right, y), (x, top), (right, top)].map(|(x, y)| [x, y, 0.0, 1.0])
+    };
+    let mut contents = [[0.0; 4]; _];
+    if let Some(Rectangle { position, texture }) = rectangle {
+        contents[scratch::CORNERS..][..4].copy_from_slice(&corners(position));
+        let tex_coords = corners(texture.unwrap_or_default());
+        contents[scratch::CORNER_TEX_COORDS..][..4].copy_from_slice(&tex_coords);
+    }
+    contents[scratch::NORMAL] = [0.0, 0.0, 1.0, 0.0];
+    contents[scratch::COLOR] = state.color;
+    contents[scratch::TEX_COORDS..].copy_from_slice(&state.tex_coords);
+    contents
+}
+
+/// A slot of 64-bit values is read as pairs of `uint`s, and may run on into a second location.
+fn split_into_locations(
+    input: &reflection::Attribute,
+    slot: u32,
+    stream: Stream,
+    out: &mut Vec<Attribute>,
+) {
+    let numeric = match input.ty.scalar {
+        ScalarType::Float => Numeric::Float,
+        ScalarType::Int => Numeric::Sint,
+        _ => Numeric::Uint,
+    };
+    for part in 0..stream
+        .words
+        .div_ceil(4)
+        .min(input.ty.locations_per_column())
+    {
+        let format = AttributeFormat {
+            numeric,
+            bits: 32,
+            components: (stream.words - 4 * part).min(4) as u8,
+        };
+        let (location, offset) = (
+            input.device_location_of(slot) + part,
+            stream.offset + 16 * part,
+        );
+        out.push(Attribute::new(
+            location,
+            format,
+            stream.buffer,
+            offset,
+            stream.stride,
+        ));
+    }
+}

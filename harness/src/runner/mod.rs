@@ -1,0 +1,281 @@
+//! Runs one file under one pipeline, and makes a record of it.
+//!
+//! Whatever is in the file, the result is an [`Outcome`]: a mistake fails that test with its line,
+//! a missing feature skips it, and a panic is its crash.
+
+mod compiler_test;
+mod panic;
+mod shader_test;
+mod snippet;
+#[cfg(test)]
+mod tests;
+mod validate;
+mod verdict;
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use snout_compiler::{PassRun, Pipeline, Stage};
+use snout_device::Device;
+
+use crate::gl::Modules;
+use crate::record::{self, Record, Status};
+use crate::script::{self, Config};
+
+use snippet::Source;
+use verdict::{Judged, Verdict};
+
+/// The largest test file, in bytes.
+const MAX_FILE_SIZE: u64 = 16 << 20;
+
+/// The suffixes of compiler tests.
+const STAGE_SUFFIXES: [(&str, Stage); 6] = [
+    ("vert", Stage::Vertex),
+    ("tesc", Stage::TessControl),
+    ("tese", Stage::TessEval),
+    ("geom", Stage::Geometry),
+    ("frag", Stage::Fragment),
+    ("comp", Stage::Compute),
+];
+
+/// One file under one profile.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Job<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) path: &'a Path,
+    pub(crate) bytes: &'a [u8],
+    pub(crate) profile: &'a str,
+    pub(crate) pipeline: &'a Pipeline,
+}
+
+/// What to do besides reaching a verdict.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RunOptions {
+    /// Fill in [`Record::outputs`].
+    pub(crate) capture_outputs: bool,
+    /// Check the IR after each pass, the SPIR-V, and every claim about trip counts.
+    pub(crate) validate: bool,
+    pub(crate) keep_ir: bool,
+    pub(crate) keep_spirv: bool,
+}
+
+/// A record, and the things that are too large or too changeable to be part of it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    pub(crate) record: Record,
+    /// What is behind a status other than `pass` and `skip`.
+    pub(crate) failures: Vec<Failure>,
+    /// The compiler's warnings. Only [`compile_file`] renders them.
+    pub(crate) warnings: Vec<Failure>,
+    pub(crate) ir: Vec<IrDump>,
+    pub(crate) spirv: Vec<SpirvDump>,
+    /// Each run of a pass, if the pipeline traces them.
+    pub(crate) passes: Vec<PassRun>,
+}
+
+/// One thing that is wrong with a test.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Failure {
+    pub(crate) line: Option<u32>,
+    /// What is wrong, in one line.
+    pub(crate) message: String,
+    /// The message with the file's name and a snippet, as plain text.
+    pub(crate) rendered: String,
+}
+
+/// The final IR of one stage.
+#[derive(Clone, Debug)]
+pub(crate) struct IrDump {
+    pub(crate) stage: Stage,
+    pub(crate) text: String,
+}
+
+/// One SPIR-V module.
+#[derive(Clone, Debug)]
+pub(crate) struct SpirvDump {
+    pub(crate) stage: Stage,
+    /// Counts the stage's modules from 0, in the order in which the script needed them.
+    pub(crate) variant: usize,
+    pub(crate) words: Vec<u32>,
+}
+
+/// Reads a test file, but no more of it than shows that it is past the limit.
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len().min(MAX_FILE_SIZE);
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn stage_of(path: &Path) -> Option<Stage> {
+    let suffix = path.extension()?;
+    STAGE_SUFFIXES
+        .iter()
+        .find(|entry| suffix == entry.0)
+        .map(|entry| entry.1)
+}
+
+/// Whether a file's suffix is that of a shader test or a compiler test.
+pub(crate) fn is_test_file(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|suffix| suffix == "shader_test")
+        || stage_of(path).is_some()
+}
+
+/// Whether a file is a test. A loose shader is one only if it has a `[config]` block.
+pub(crate) fn is_test(path: &Path, bytes: &[u8]) -> bool {
+    stage_of(path).is_none() || Config::is_in(bytes)
+}
+
+/// Runs a test. After a crash, the device's state is unknown and it should be replaced.
+pub(crate) fn run_file(job: &Job<'_>, options: RunOptions, device: &mut dyn Device) -> Outcome {
+    let device_name = device.name().to_owned();
+    let mut outcome = Run::perform(job, options, |run| match stage_of(job.path) {
+        Some(stage) => compiler_test::run(run, stage),
+        None => shader_test::run(run, device),
+    });
+    outcome.record.device = device_name;
+    outcome
+}
+
+/// Compiles and links the program of a test, or a loose shader, and runs nothing.
+pub(crate) fn compile_file(job: &Job<'_>, options: RunOptions) -> Outcome {
+    Run::perform(job, options, |run| {
+        run.keeps_warnings = true;
+        match stage_of(job.path) {
+            Some(stage) => compiler_test::compile_only(run, stage),
+            None => shader_test::compile_only(run),
+        }
+    })
+}
+
+/// A test on its way to an outcome.
+struct Run<'a> {
+    source: Source<'a>,
+    pipeline: Cow<'a, Pipeline>,
+    options: RunOptions,
+    keeps_warnings: bool,
+    outcome: Outcome,
+}
+
+impl Run<'_> {
+    fn perform(
+        job: &Job<'_>,
+        options: RunOptions,
+        test: impl FnOnce(&mut Run<'_>) -> Judged,
+    ) -> Outcome {
+        let path = job.path.to_string_lossy();
+        let text = String::from_utf8_lossy(script::without_byte_order_mark(job.bytes));
+        let mut run = Run {
+            source: Source::new(&path, &text),
+            pipeline: match options.validate {
+                true => Cow::Owned(job.pipeline.clone().validate(true)),
+                false => Cow::Borrowed(job.pipeline),
+            },
+            options,
+            keeps_warnings: false,
+            outcome: Outcome::default(),
+        };
+        let judged = if job.bytes.len() as u64 > MAX_FILE_SIZE {
+            let message = format!("over the limit on file size ({MAX_FILE_SIZE} bytes)");
+            Err(Verdict::without_place(Status::Fail, message))
+        } else {
+            panic::catch(|| test(&mut run))
+                .unwrap_or_else(|message| Err(Verdict::without_place(Status::Crash, message)))
+        };
+
+        let mut outcome = run.outcome;
+        let record = &mut outcome.record;
+        record.name = job.name.to_owned();
+        record.path = path.to_string();
+        record.profile = job.profile.to_owned();
+        record.status = Status::Pass;
+        if let Err(verdict) = judged {
+            (record.status, record.reason) = (verdict.status, Some(verdict.reason));
+            outcome.failures = verdict.failures;
+        }
+        if options.capture_outputs {
+            record.outputs.get_or_insert_default();
+        }
+        outcome
+    }
+
+    /// Notes what the compiler made. Stages that it supplied itself have no statistics.
+    fn record_program(&mut self, modules: &Modules<'_>) {
+        let (program, outcome) = (modules.program, &mut self.outcome);
+        outcome.record.source = Some(record::Hash(program.source_hash));
+        outcome.passes.clone_from(&program.trace);
+        for shader in program
+            .shaders
+            .iter()
+            .filter(|shader| !shader.is_supplied())
+        {
+            let stage = shader.stage();
+            outcome.record.shaders.push(record::Shader {
+                stage,
+                stats: shader.stats().iter().collect(),
+                loops: shader.loops().iter().map(record_loop).collect(),
+            });
+            if self.options.keep_ir {
+                let text = shader.ir().to_string();
+                outcome.ir.push(IrDump { stage, text });
+            }
+        }
+    }
+
+    /// Keeps and validates every module that was emitted, as the options ask.
+    fn record_modules(&mut self, modules: &Modules<'_>) -> Judged {
+        let all = || {
+            Stage::ALL
+                .iter()
+                .flat_map(|&stage| modules.of(stage).enumerate())
+        };
+        if self.options.keep_spirv {
+            self.outcome
+                .spirv
+                .extend(all().map(|(variant, module)| SpirvDump {
+                    stage: module.stage,
+                    variant,
+                    words: module.spirv.words.clone(),
+                }));
+        }
+        if self.options.validate {
+            all().try_for_each(|(_, module)| validate::spirv(module.stage, &module.spirv.words))?;
+        }
+        Ok(())
+    }
+
+    /// Records a program that is not run.
+    fn record_compiled(
+        &mut self,
+        source: &snout_compiler::ProgramSource<'_>,
+        program: &snout_compiler::Program,
+    ) -> Judged {
+        if self.keeps_warnings {
+            self.outcome.warnings = self.source.diagnostics(source, &program.warnings);
+        }
+        let mut modules = Modules::new(program);
+        self.record_program(&modules);
+        modules.emit_unused(source.api);
+        self.record_modules(&modules)
+    }
+
+    /// Records errors that the test asked for. Lines are left out, so that edits do not move them.
+    fn record_expected(&mut self, error: &snout_compiler::CompileError) {
+        let messages = error.diagnostics().iter().map(|d| d.message.clone());
+        self.outcome.record.diagnostics = messages.collect();
+    }
+}
+
+fn record_loop(report: &snout_compiler::LoopReport) -> record::Loop {
+    record::Loop {
+        name: report.name.clone(),
+        line: report.line,
+        trips: report.trips,
+        max_trips: report.max_trips,
+        unrolled: report.unrolled,
+    }
+}

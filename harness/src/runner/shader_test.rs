@@ -1,0 +1,196 @@
+//! Runs a `.shader_test` file, or compiles one that is a shader-db capture.
+
+use snout_compiler::{Api, CompileError, Program, ProgramSource, Stage, UnitSource, compile};
+use snout_device::Device;
+
+use super::verdict::{Judged, Verdict};
+use super::{Run, validate};
+use crate::gl::{self, Modules, Setup, offer};
+use crate::record::Status;
+use crate::script::command::Command;
+use crate::script::{GlslVersion, Outline, Script, Unit};
+
+const PASSTHROUGH: &str = "\
+#if __VERSION__ >= 130
+in vec4 piglit_vertex;
+#else
+attribute vec4 piglit_vertex;
+#endif
+void main() { gl_Position = piglit_vertex; }
+";
+
+/// shader-db gives later versions a core context.
+const LAST_COMPATIBILITY_CAPTURE: u32 = 130;
+
+pub(super) fn compile_only(run: &mut Run<'_>) -> Judged {
+    let (_, source) = prepare(run)?;
+    compile_and_record(run, &source)
+}
+
+pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
+    let (outline, source) = prepare(run)?;
+    if outline.is_capture() {
+        return compile_and_record(run, &source);
+    }
+    let script = outline
+        .script()
+        .map_err(|error| run.source.malformed(error))?;
+    if let Some(feature) = script.commands.unsupported {
+        return Err(Verdict::unsupported(feature.value));
+    }
+    let setup = Setup {
+        api: source.api,
+        requirements: &outline.requirements,
+        script: &script,
+        capture_outputs: run.options.capture_outputs,
+    };
+    match compile(&source, &run.pipeline) {
+        Ok(program) => run_program(run, &source, &program, setup, device),
+        Err(error @ CompileError::Link(_)) if expects_link_error(&script) => {
+            run.record_expected(&error);
+            run_script(run, setup, None, device)
+        }
+        Err(error) => Err(run.source.rejected(&source, &error)),
+    }
+}
+
+fn expects_link_error(script: &Script<'_>) -> bool {
+    let mut commands = script.commands.list.iter();
+    commands.any(|command| command.value == Command::Link { success: false })
+}
+
+fn compile_and_record(run: &mut Run<'_>, source: &ProgramSource<'_>) -> Judged {
+    let program = compile(source, &run.pipeline);
+    run.record_compiled(
+        source,
+        &program.map_err(|error| run.source.rejected(source, &error))?,
+    )
+}
+
+fn run_program<'a>(
+    run: &mut Run<'_>,
+    source: &ProgramSource<'_>,
+    program: &'a Program,
+    setup: Setup<'a>,
+    device: &mut dyn Device,
+) -> Judged {
+    let mut modules = Modules::new(program);
+    run.record_program(&modules);
+    let judged = run_script(run, setup, Some(&mut modules), device);
+    record_executed(run, &modules, device);
+    modules.emit_unused(source.api);
+    // Invalid SPIR-V or a wrong trip count is the cause of whatever else went wrong.
+    run.record_modules(&modules)?;
+    let ran_to_the_end = (judged.as_ref().err())
+        .is_none_or(|verdict| matches!(verdict.status, Status::Fail | Status::Warn));
+    if run.options.validate && ran_to_the_end && validate::claims_trip_counts(program) {
+        check_trip_counts(run, source, program, setup, device)?;
+    }
+    judged
+}
+
+fn run_script<'a>(
+    run: &mut Run<'_>,
+    setup: Setup<'a>,
+    modules: Option<&mut Modules<'a>>,
+    device: &mut dyn Device,
+) -> Judged {
+    device.reset(&snout_device::Options::default());
+    let mut report = gl::run(setup, modules, device);
+    run.outcome.record.outputs = report.outputs.take();
+    run.source.judge(&report)
+}
+
+fn record_executed(run: &mut Run<'_>, modules: &Modules<'_>, device: &mut dyn Device) {
+    for shader in &mut run.outcome.record.shaders {
+        let loaded = modules
+            .of(shader.stage)
+            .filter_map(|module| module.on_device);
+        if let Some(executed) = loaded.map(|id| Some(device.counters(id)?.executed)).sum() {
+            shader.stats.insert("executed", executed);
+        }
+    }
+}
+
+fn check_trip_counts(
+    run: &Run<'_>,
+    source: &ProgramSource<'_>,
+    program: &Program,
+    mut setup: Setup<'_>,
+    device: &mut dyn Device,
+) -> Judged {
+    let unoptimized = compile(
+        source,
+        &run.pipeline.as_ref().clone().without_optimization(),
+    )
+    .map_err(|error| run.source.rejected(source, &error))?;
+    let mut witness = Modules::new(&unoptimized);
+    let mut options = snout_device::Options::default();
+    options.count_loops = true;
+    device.reset(&options);
+    setup.capture_outputs = false;
+    gl::run(setup, Some(&mut witness), device);
+    validate::trip_counts(&run.source, program, &witness, device)
+}
+
+/// Checks the requirements, and gathers the program's source.
+fn prepare<'a>(run: &Run<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
+    let malformed = |error| run.source.malformed(error);
+    let outline = Outline::parse(run.source.text).map_err(malformed)?;
+    let (requirements, is_capture) = (&outline.requirements, outline.is_capture());
+    let version = requirements.glsl_version();
+    let api = match offer::api_for(&requirements.conditions) {
+        Api::Compatibility if is_capture && version.is_some_and(is_core_capture) => Api::Core,
+        api => api,
+    };
+    if let Some(unmet) = offer::unmet(api, &requirements.conditions) {
+        return Err(Verdict::without_place(Status::Skip, unmet.value));
+    }
+    let shaders = outline.shaders().map_err(malformed)?;
+    if let Some(feature) = shaders.unsupported {
+        return Err(Verdict::unsupported(feature.value));
+    }
+    let Some(first) = shaders.units.first() else {
+        return Err(run
+            .source
+            .verdict(Status::Fail, 1, "the file has no shader"));
+    };
+    let Some(version) = version else {
+        let message = "a shader needs a line such as `GLSL >= 1.30` in `[require]`";
+        return Err(run.source.verdict(Status::Fail, first.line, message));
+    };
+
+    let is_lone = shaders.units.iter().all(|unit| unit.stage == first.stage);
+    let mut source = ProgramSource::new(api)
+        .separable(
+            requirements.separable || (is_capture && is_lone && first.stage != Stage::Compute),
+        )
+        .lenient(is_capture);
+    source.units = shaders
+        .units
+        .iter()
+        .map(|unit| unit_source(unit, version, is_capture))
+        .collect();
+    source.attribute_bindings = [&gl::RECT_INPUTS, &requirements.attribute_locations[..]].concat();
+    source.include_paths = shaders.include_paths;
+    for (path, text) in shaders.includes {
+        source = source.include(path, text);
+    }
+    Ok((outline, source))
+}
+
+fn is_core_capture(version: GlslVersion) -> bool {
+    version.number > LAST_COMPATIBILITY_CAPTURE
+}
+
+/// shader-db's own tool supplies no `#version`.
+fn unit_source<'a>(unit: &Unit<'a>, version: GlslVersion, is_capture: bool) -> UnitSource<'a> {
+    let source = match unit.text {
+        Some(text) => UnitSource::new(unit.stage, text).first_line(unit.line + 1),
+        None => UnitSource::new(unit.stage, PASSTHROUGH).first_line(unit.line),
+    };
+    match unit.text.is_none() || (unit.needs_version && !is_capture) {
+        true => source.supplied_version(version.number as u16, version.es),
+        false => source,
+    }
+}
