@@ -4,6 +4,7 @@ use crate::ir::Module;
 use crate::loop_report::{LoopReport, report_loops};
 use crate::pipeline::{Driver, PassRun, Pipeline};
 use crate::reflection::Reflection;
+use crate::spirv::{Spirv, check_limits};
 use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant};
 
 /// Compiles, links and optimises a program.
@@ -15,6 +16,7 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     let trace = Driver::new(pipeline).run(&mut modules)?;
     let mut shaders = Vec::new();
     for (module, supplied) in modules.into_iter().zip(supplied) {
+        check_limits(&module)?;
         let loops = loops(&module, pipeline)?;
         shaders.push(Shader {
             module,
@@ -113,17 +115,6 @@ impl Shader {
 
     /// Emits SPIR-V for Vulkan 1.3.
     pub fn spirv(&self, _variant: &Variant) -> Spirv {
-        Spirv::default()
+        self.module.to_spirv()
     }
-}
-
-/// A SPIR-V module.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Spirv {
-    /// The binary.
-    pub words: Vec<u32>,
-    /// For each copy of a source loop, the id of its header's label and its index in
-    /// [`Shader::loops`].
-    pub loops: Vec<(u32, usize)>,
 }

@@ -109,7 +109,7 @@ macro_rules! ops {
 
         impl Op {
             /// Every operation, in the order of their discriminants.
-            pub(crate) const ALL: &[Op] = &[$(Op::$op),*];
+            pub const ALL: &[Op] = &[$(Op::$op),*];
 
             fn info(self) -> &'static OpInfo {
                 const TABLE: &[OpInfo] = &[$(OpInfo {

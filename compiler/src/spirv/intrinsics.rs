@@ -1,0 +1,183 @@
+//! Derivatives, interpolation, atomics, barriers and geometry output. `images` has the rest.
+
+use smallvec::{SmallVec, smallvec};
+use spirv::{Capability, GlslStd450Op as Glsl, MemorySemantics, Op as Sp, Scope};
+
+use super::function::FunctionWriter;
+use super::writer::{Id, Words};
+use crate::Stage;
+use crate::ir::{Effect, Intrinsic, IntrinsicKind as Kind, Place, Role, Shape, Type, Value};
+
+/// The instruction of a kind of intrinsic that always has the same one.
+fn opcode(kind: Kind) -> Sp {
+    match kind {
+        Kind::AtomicAdd => Sp::AtomicIAdd,
+        Kind::AtomicIMin => Sp::AtomicSMin,
+        Kind::AtomicIMax => Sp::AtomicSMax,
+        Kind::AtomicUMin => Sp::AtomicUMin,
+        Kind::AtomicUMax => Sp::AtomicUMax,
+        Kind::AtomicAnd => Sp::AtomicAnd,
+        Kind::AtomicOr => Sp::AtomicOr,
+        Kind::AtomicXor => Sp::AtomicXor,
+        Kind::AtomicExchange => Sp::AtomicExchange,
+        Kind::AtomicCompareSwap => Sp::AtomicCompareExchange,
+        Kind::Ddx => Sp::DPdx,
+        Kind::Ddy => Sp::DPdy,
+        Kind::DdxFine => Sp::DPdxFine,
+        Kind::DdyFine => Sp::DPdyFine,
+        Kind::DdxCoarse => Sp::DPdxCoarse,
+        Kind::DdyCoarse => Sp::DPdyCoarse,
+        _ => unreachable!("`{}` has no one opcode", kind.name()),
+    }
+}
+
+/// The components of the operand that has this role.
+pub(super) fn components(intrinsic: &Intrinsic, role: Role) -> SmallVec<[Value; 4]> {
+    intrinsic.operand(role).collect()
+}
+
+impl FunctionWriter<'_, '_> {
+    pub(super) fn intrinsic(&mut self, it: &Intrinsic) {
+        let Some(place) = &it.place else {
+            return self.intrinsic_without_place(it);
+        };
+        if it.kind.effect() == Effect::Writes {
+            self.guard_write(place, &it.results, |this, access, path| {
+                match access.shape {
+                    Shape::Image(image) => this.write_image(it, image, access, path),
+                    shape => this.memory_atomic(it, place, path, shape),
+                }
+            });
+        } else {
+            self.guard_read(place, &it.results, |this, access, path| {
+                match access.shape {
+                    Shape::Image(image) => this.read_image(it, image, access, path),
+                    Shape::Array { .. } => this.ids[it.results[0]] = this.open_length(place, path),
+                    shape => this.interpolate(it, place, path, shape),
+                }
+            });
+        }
+    }
+
+    /// The operand that has this role as one scalar or vector, if there is such an operand.
+    pub(super) fn operand(&mut self, it: &Intrinsic, role: Role) -> Option<Id> {
+        let components = components(it, role);
+        (!components.is_empty()).then(|| self.vector(&components))
+    }
+
+    fn intrinsic_without_place(&mut self, it: &Intrinsic) {
+        match it.kind {
+            Kind::Barrier => self.control_barrier(),
+            Kind::MemoryBarrier => self.memory_barrier(Scope::Device),
+            Kind::GroupMemoryBarrier => self.memory_barrier(Scope::Workgroup),
+            Kind::EmitVertex => self.primitive(it, Sp::EmitVertex, Sp::EmitStreamVertex),
+            Kind::EndPrimitive => self.primitive(it, Sp::EndPrimitive, Sp::EndStreamPrimitive),
+            derivative => {
+                if !matches!(derivative, Kind::Ddx | Kind::Ddy) {
+                    self.out.require(Capability::DerivativeControl);
+                }
+                let (ty, data) = (self.out.scalar(Type::F32), self.operand(it, Role::Data));
+                self.ids[it.results[0]] = self.emit(opcode(derivative), ty, data.as_slice());
+            }
+        }
+    }
+
+    fn control_barrier(&mut self) {
+        // In a tessellation control shader the instruction orders the outputs by itself.
+        let (memory, semantics) = match self.globals.module.stage {
+            Stage::Compute => {
+                let order = MemorySemantics::ACQUIRE_RELEASE;
+                (Scope::Workgroup, order | MemorySemantics::WORKGROUP_MEMORY)
+            }
+            _ => (Scope::Invocation, MemorySemantics::empty()),
+        };
+        let operands = [Scope::Workgroup as u32, memory as u32, semantics.bits()];
+        let operands = operands.map(|word| self.out.constant(word));
+        self.code.push(Sp::ControlBarrier, &operands);
+    }
+
+    fn memory_barrier(&mut self, scope: Scope) {
+        let semantics = MemorySemantics::ACQUIRE_RELEASE
+            | MemorySemantics::UNIFORM_MEMORY
+            | MemorySemantics::WORKGROUP_MEMORY
+            | MemorySemantics::IMAGE_MEMORY;
+        let operands = [scope as u32, semantics.bits()].map(|word| self.out.constant(word));
+        self.code.push(Sp::MemoryBarrier, &operands);
+    }
+
+    fn primitive(&mut self, it: &Intrinsic, on_first_stream: Sp, on_any_stream: Sp) {
+        let stream = it.operand(Role::Stream).next();
+        match stream.filter(|&stream| self.bounds.upper(stream) > 0) {
+            Some(stream) => {
+                self.out.require(Capability::GeometryStreams);
+                let stream = self.id(stream);
+                self.code.push(on_any_stream, &[stream]);
+            }
+            None => self.code.push(on_first_stream, &[]),
+        }
+    }
+
+    fn interpolate(&mut self, it: &Intrinsic, place: &Place, path: &[Id], shape: &Shape) {
+        self.out.require(Capability::InterpolationFunction);
+        let input = self.pointer(place, path, shape);
+        let operands = match (
+            self.operand(it, Role::Sample),
+            self.operand(it, Role::Offset),
+        ) {
+            (Some(sample), _) => self.glsl_operands(Glsl::InterpolateAtSample, &[input, sample]),
+            (_, Some(offset)) => self.glsl_operands(Glsl::InterpolateAtOffset, &[input, offset]),
+            _ => self.glsl_operands(Glsl::InterpolateAtCentroid, &[input]),
+        };
+        let ty = self.out.scalar(Type::F32);
+        self.ids[it.results[0]] = self.emit(Sp::ExtInst, ty, &operands);
+    }
+
+    fn memory_atomic(&mut self, it: &Intrinsic, place: &Place, path: &[Id], shape: &Shape) {
+        if *shape == Shape::Scalar(Type::I64) {
+            self.out.require(Capability::Int64Atomics);
+        }
+        let pointer = self.pointer(place, path, shape);
+        self.atomic(it, pointer, false);
+    }
+
+    /// GLSL's atomics order no other memory access.
+    pub(super) fn atomic(&mut self, it: &Intrinsic, pointer: Id, is_signed: bool) {
+        let relaxed = self.out.constant(MemorySemantics::empty().bits());
+        let mut operands: Words =
+            smallvec![pointer, self.out.constant(Scope::Device as u32), relaxed];
+        if it.kind == Kind::AtomicCompareSwap {
+            operands.push(relaxed);
+        }
+        for value in it.operand(Role::Data).chain(it.operand(Role::Compare)) {
+            operands.push(if is_signed {
+                self.signed_vector(&[value])
+            } else {
+                self.id(value)
+            });
+        }
+        self.ids[it.results[0]] = self.vector_result(opcode(it.kind), it, &operands, is_signed);
+    }
+
+    /// Adds an instruction that gives all the results of `it` as one scalar or vector, and
+    /// returns that with the IR's own type.
+    pub(super) fn vector_result(
+        &mut self,
+        op: Sp,
+        it: &Intrinsic,
+        operands: &[u32],
+        is_signed: bool,
+    ) -> Id {
+        let count = it.results.len();
+        let ty = self.out.vector(self.values.ty(it.results[0]), count);
+        if !is_signed {
+            return self.emit(op, ty, operands);
+        }
+        let signed = self.out.signed();
+        let signed = self.out.vector_of(signed, count);
+        let result = self.emit(op, signed, operands);
+        if !it.results.iter().any(|&result| self.is_used(result)) {
+            return self.out.zero(Type::I32);
+        }
+        self.emit(Sp::Bitcast, ty, &[result])
+    }
+}

@@ -1,0 +1,128 @@
+//! The back end: writes a module as SPIR-V for Vulkan 1.3.
+//!
+//! One walk over each function writes its words. Types, constants, variables and capabilities
+//! are declared when an instruction first needs them, so the binary holds nothing unused.
+//! Integers have unsigned types, except where an interface is matched by sign.
+//!
+//! SPIR-V leaves some cases undefined that the IR defines. There the back end adds a *guard*:
+//! see `guards` for arithmetic and `access` for indices. `bounds` finds where none is needed.
+
+mod access;
+mod bounds;
+mod calls;
+mod control;
+mod function;
+mod guards;
+mod images;
+mod intrinsics;
+mod limits;
+mod ops;
+mod variables;
+mod writer;
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op as Sp};
+
+use crate::Stage;
+use crate::ir::{FunctionId, Interface, Module, Storage, Type, VariableId};
+use function::FunctionWriter;
+pub(crate) use limits::check_limits;
+use writer::{Id, Section, Writer};
+
+/// A SPIR-V module.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Spirv {
+    /// The binary.
+    pub words: Vec<u32>,
+    /// For each copy of a source loop, the id of its header's label and its index in
+    /// [`Shader::loops`](crate::Shader::loops).
+    pub loops: Vec<(u32, usize)>,
+}
+
+impl Module {
+    /// Writes this module as it stands as SPIR-V for Vulkan 1.3.
+    pub fn to_spirv(&self) -> Spirv {
+        emit(self)
+    }
+}
+
+/// What the functions of a module share while they are written.
+struct Globals<'a> {
+    module: &'a Module,
+    functions: PrimaryMap<FunctionId, Id>,
+    /// Of those declared so far, locals aside.
+    variables: SecondaryMap<VariableId, Option<Id>>,
+    /// Each variable outside the functions, as the entry point must list them.
+    interface: Vec<Id>,
+    /// For each type, the array that passes what does not fit in a call.
+    overflow: [Option<Id>; Type::ALL.len()],
+    loops: Vec<(Id, usize)>,
+}
+
+fn emit(module: &Module) -> Spirv {
+    let mut writer = Writer::new();
+    let mut globals = Globals {
+        module,
+        functions: PrimaryMap::with_capacity(module.functions.len()),
+        variables: SecondaryMap::with_capacity(module.variables.len()),
+        interface: Vec::new(),
+        overflow: Default::default(),
+        loops: Vec::new(),
+    };
+    for id in module.functions.keys() {
+        let written = FunctionWriter::new(&mut writer, &mut globals, id).write();
+        globals.functions.push(written);
+    }
+    let entry_point = entry_point(&mut writer, &globals);
+    Spirv {
+        words: writer.finish(&entry_point),
+        loops: globals.loops,
+    }
+}
+
+fn entry_point(writer: &mut Writer, globals: &Globals) -> Section {
+    let module = globals.module;
+    let (model, capability) = match module.stage {
+        Stage::Vertex => (ExecutionModel::Vertex, Capability::Shader),
+        Stage::TessControl => (
+            ExecutionModel::TessellationControl,
+            Capability::Tessellation,
+        ),
+        Stage::TessEval => (
+            ExecutionModel::TessellationEvaluation,
+            Capability::Tessellation,
+        ),
+        Stage::Geometry => (ExecutionModel::Geometry, Capability::Geometry),
+        Stage::Fragment => (ExecutionModel::Fragment, Capability::Shader),
+        Stage::Compute => (ExecutionModel::GLCompute, Capability::Shader),
+    };
+    writer.require(capability);
+
+    let mut section = Section::default();
+    let entry = globals.functions[module.entry()];
+    let name = writer::string("main");
+    section.push_parts(
+        Sp::EntryPoint,
+        &[&[model as u32, entry], &name, &globals.interface],
+    );
+
+    let mut set = |mode: ExecutionMode, operands: &[u32]| {
+        section.push_parts(Sp::ExecutionMode, &[&[entry, mode as u32], operands]);
+    };
+    if module.stage == Stage::Fragment {
+        set(ExecutionMode::OriginUpperLeft, &[]);
+    }
+    let depth = Storage::Output(Interface::BuiltIn(BuiltIn::FragDepth));
+    let mut variables = module.variables.iter();
+    if variables.any(|(id, it)| it.storage == depth && globals.variables[id].is_some()) {
+        set(ExecutionMode::DepthReplacing, &[]);
+    }
+    for mode in &module.modes {
+        set(mode.mode, &mode.operands);
+        if mode.mode == ExecutionMode::Xfb {
+            writer.require(Capability::TransformFeedback);
+        }
+    }
+    section
+}

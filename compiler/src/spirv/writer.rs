@@ -1,0 +1,219 @@
+//! The sections of a binary, and the ids, types and constants that they share.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op as Sp, StorageClass};
+
+use crate::ir::{Constant, Type};
+
+pub(super) type Id = spirv::Word;
+
+/// The operands of one instruction.
+pub(super) type Words = SmallVec<[u32; 8]>;
+
+/// SPIR-V 1.5, the last in which `OpKill` is not deprecated.
+const VERSION: u32 = 0x0001_0500;
+
+/// Names are only for people to read, so a longer one is left out.
+const MAX_NAME_BYTES: usize = 256;
+
+/// A run of instructions.
+#[derive(Default)]
+pub(super) struct Section {
+    pub(super) words: Vec<u32>,
+}
+
+impl Section {
+    pub(super) fn push(&mut self, op: Sp, operands: &[u32]) {
+        self.push_parts(op, &[operands]);
+    }
+
+    /// Adds an instruction whose operands are the `parts`, one after another.
+    #[inline]
+    pub(super) fn push_parts(&mut self, op: Sp, parts: &[&[u32]]) {
+        let count = 1 + parts.iter().map(|part| part.len()).sum::<usize>();
+        let count = u16::try_from(count).expect("the limits keep instructions short");
+        self.words.push((u32::from(count) << 16) | op as u32);
+        for part in parts {
+            self.words.extend_from_slice(part);
+        }
+    }
+}
+
+/// A literal string, with its terminating zero.
+pub(super) fn string(text: &str) -> Words {
+    let mut words = smallvec![0; text.len() / 4 + 1];
+    for (index, byte) in text.bytes().enumerate() {
+        words[index / 4] |= u32::from(byte) << (index % 4 * 8);
+    }
+    words
+}
+
+#[derive(Default)]
+pub(super) struct Writer {
+    last_id: Id,
+    capabilities: Vec<Capability>,
+    glsl_import: Option<Id>,
+    names: Section,
+    decorations: Section,
+    pub(super) declarations: Section,
+    pub(super) functions: Section,
+    /// Types and constants, by their opcode and all that tells them apart.
+    interned: FxHashMap<Words, Id>,
+    scalar_types: [Option<Id>; Type::ALL.len()],
+}
+
+impl Writer {
+    pub(super) fn new() -> Writer {
+        let mut writer = Writer::default();
+        writer.interned.reserve(100);
+        writer.require(Capability::Shader);
+        writer
+    }
+
+    pub(super) fn id(&mut self) -> Id {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    pub(super) fn require(&mut self, capability: Capability) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+
+    /// The id of the `GLSL.std.450` instruction set.
+    pub(super) fn glsl_import(&mut self) -> Id {
+        let id = self.glsl_import.unwrap_or_else(|| self.id());
+        *self.glsl_import.insert(id)
+    }
+
+    pub(super) fn name(&mut self, id: Id, name: &str) {
+        if (1..=MAX_NAME_BYTES).contains(&name.len()) {
+            self.names.push_parts(Sp::Name, &[&[id], &string(name)]);
+        }
+    }
+
+    pub(super) fn decorate(&mut self, id: Id, decoration: Decoration, operands: &[u32]) {
+        (self.decorations).push_parts(Sp::Decorate, &[&[id, decoration as u32], operands]);
+    }
+
+    pub(super) fn set_member_offset(&mut self, id: Id, member: u32, offset: u32) {
+        let operands = [id, member, Decoration::Offset as u32, offset];
+        self.decorations.push(Sp::MemberDecorate, &operands);
+    }
+
+    /// The id for an opcode and the two parts of its key, and whether it is new.
+    fn intern(&mut self, op: Sp, first: &[u32], second: &[u32]) -> (Id, bool) {
+        let mut key: Words = smallvec![op as u32, first.len() as u32];
+        key.extend_from_slice(first);
+        key.extend_from_slice(second);
+        match self.interned.entry(key) {
+            Entry::Occupied(entry) => (*entry.get(), false),
+            Entry::Vacant(entry) => {
+                self.last_id += 1;
+                (*entry.insert(self.last_id), true)
+            }
+        }
+    }
+
+    /// A type that differs from others by its `layout` too, and whether it is new, and so still
+    /// lacks that layout's decorations.
+    pub(super) fn laid_out_type(&mut self, op: Sp, operands: &[u32], layout: &[u32]) -> (Id, bool) {
+        let (id, is_new) = self.intern(op, operands, layout);
+        if is_new {
+            self.declarations.push_parts(op, &[&[id], operands]);
+        }
+        (id, is_new)
+    }
+
+    pub(super) fn ty(&mut self, op: Sp, operands: &[u32]) -> Id {
+        self.laid_out_type(op, operands, &[]).0
+    }
+
+    pub(super) fn scalar(&mut self, ty: Type) -> Id {
+        if let Some(id) = self.scalar_types[ty as usize] {
+            return id;
+        }
+        let id = match ty {
+            Type::Bool => self.ty(Sp::TypeBool, &[]),
+            Type::I32 | Type::I64 => self.ty(Sp::TypeInt, &[ty.bits(), 0]),
+            Type::F32 | Type::F64 => self.ty(Sp::TypeFloat, &[ty.bits()]),
+        };
+        match ty {
+            Type::I64 => self.require(Capability::Int64),
+            Type::F64 => self.require(Capability::Float64),
+            _ => {}
+        }
+        *self.scalar_types[ty as usize].insert(id)
+    }
+
+    /// The signed 32-bit integer.
+    pub(super) fn signed(&mut self) -> Id {
+        self.ty(Sp::TypeInt, &[32, 1])
+    }
+
+    /// `count` of the `component` type, which is that type itself for a count of one.
+    pub(super) fn vector_of(&mut self, component: Id, count: usize) -> Id {
+        match count {
+            1 => component,
+            _ => self.ty(Sp::TypeVector, &[component, count as u32]),
+        }
+    }
+
+    pub(super) fn vector(&mut self, ty: Type, count: usize) -> Id {
+        let component = self.scalar(ty);
+        self.vector_of(component, count)
+    }
+
+    pub(super) fn pointer(&mut self, class: StorageClass, pointee: Id) -> Id {
+        self.ty(Sp::TypePointer, &[class as u32, pointee])
+    }
+
+    pub(super) fn constant_of(&mut self, op: Sp, ty: Id, operands: &[u32]) -> Id {
+        let (id, is_new) = self.intern(op, &[ty], operands);
+        if is_new {
+            self.declarations.push_parts(op, &[&[ty, id], operands]);
+        }
+        id
+    }
+
+    pub(super) fn constant(&mut self, constant: impl Into<Constant>) -> Id {
+        let constant = constant.into();
+        let ty = self.scalar(constant.ty());
+        let words = [constant.bits() as u32, (constant.bits() >> 32) as u32];
+        match constant.ty().bits() {
+            1 if constant.is_true() => self.constant_of(Sp::ConstantTrue, ty, &[]),
+            1 => self.constant_of(Sp::ConstantFalse, ty, &[]),
+            bits => self.constant_of(Sp::Constant, ty, &words[..bits as usize / 32]),
+        }
+    }
+
+    pub(super) fn zero(&mut self, ty: Type) -> Id {
+        self.constant(Constant::zero(ty))
+    }
+
+    pub(super) fn finish(self, entry_point: &Section) -> Vec<u32> {
+        let words = vec![spirv::MAGIC_NUMBER, VERSION, 0, self.last_id + 1, 0];
+        let mut head = Section { words };
+        for &capability in &self.capabilities {
+            head.push(Sp::Capability, &[capability as u32]);
+        }
+        if let Some(id) = self.glsl_import {
+            head.push_parts(Sp::ExtInstImport, &[&[id], &string("GLSL.std.450")]);
+        }
+        let models = [AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32];
+        head.push(Sp::MemoryModel, &models);
+        let sections = [
+            &head,
+            entry_point,
+            &self.names,
+            &self.decorations,
+            &self.declarations,
+            &self.functions,
+        ];
+        sections.map(|section| &section.words[..]).concat()
+    }
+}
