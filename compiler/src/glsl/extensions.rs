@@ -146,6 +146,15 @@ impl Extension {
         }
     }
 
+    /// Whether any context offers it to ES shaders, or else to desktop ones.
+    pub(crate) fn exists_in(self, es: bool) -> bool {
+        self.is_ever_offered(if es { Api::Es } else { Api::Compatibility })
+    }
+
+    fn is_ever_offered(self, api: Api) -> bool {
+        self.is_offered(api, 100) || self.is_offered(api, 320)
+    }
+
     /// The extension that enabling this one enables too.
     pub(crate) fn implies(self) -> Option<Extension> {
         match self {
@@ -177,6 +186,6 @@ impl ExtensionSet {
 
 /// The names of the GLSL extensions that a context offers, such as `GL_ARB_gpu_shader5`.
 pub fn glsl_extensions(api: Api) -> impl Iterator<Item = &'static str> {
-    let offered = move |e: &Extension| e.is_offered(api, 100) || e.is_offered(api, 320);
-    Extension::all().filter(offered).map(Extension::name)
+    let offered = Extension::all().filter(move |e| e.is_ever_offered(api));
+    offered.map(Extension::name)
 }

@@ -172,8 +172,6 @@ pub(crate) struct Expr {
     pub(crate) span: Span,
     /// Whether it is a constant expression by the language's rules.
     pub(crate) is_constant: bool,
-    /// The height of the tree below it, which the checker limits.
-    pub(crate) depth: u16,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -55,6 +55,11 @@ impl Names {
         symbol
     }
 
+    /// One more than the highest symbol's index.
+    pub(crate) fn count(&self) -> usize {
+        self.table.len()
+    }
+
     /// The symbol for `name`, if anything has interned it.
     pub(crate) fn get(&self, name: &str) -> Option<Symbol> {
         let hash = FxBuildHasher.hash_one(name);

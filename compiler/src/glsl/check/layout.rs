@@ -1,0 +1,212 @@
+//! The table of layout qualifiers.
+
+use super::Checker;
+use super::qualifier::Item;
+use crate::glsl::dialect::Feature;
+use crate::glsl::keywords::QualifierWord;
+use crate::glsl::qualifiers::{
+    DepthLayout, ImageFormat, Packing, Primitive, Spacing, Storage, Winding,
+};
+use crate::glsl::rejection::Result;
+use crate::glsl::{ast, features};
+use crate::reflection::ScalarType;
+
+/// Any one qualifier: a word, or an item of a `layout` without its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Key {
+    Word(QualifierWord),
+    Subroutine,
+    Location,
+    Component,
+    Index,
+    Binding,
+    Offset,
+    Align,
+    Stream,
+    XfbBuffer,
+    XfbOffset,
+    XfbStride,
+    MaxVertices,
+    Invocations,
+    Vertices,
+    /// With its axis.
+    LocalSize(usize),
+    Packing(Packing),
+    RowMajor(bool),
+    Format(ImageFormat),
+    Depth(DepthLayout),
+    OriginUpperLeft,
+    PixelCenterInteger,
+    EarlyFragmentTests,
+    Primitive(Primitive),
+    Spacing(Spacing),
+    Winding(Winding),
+    PointMode,
+}
+
+impl Key {
+    pub(super) fn is_memory(self) -> bool {
+        use QualifierWord::*;
+        matches!(
+            self,
+            Key::Word(Coherent | Volatile | Restrict | Readonly | Writeonly)
+        )
+    }
+
+    /// Whether the uniform or storage blocks of a unit can have it as their default.
+    pub(super) fn is_block_default(self, storage: Storage) -> bool {
+        match self {
+            Key::Packing(Packing::Std430) => storage == Storage::Buffer,
+            _ => matches!(self, Key::Packing(_) | Key::RowMajor(_)),
+        }
+    }
+
+    pub(super) fn is_xfb(self) -> bool {
+        matches!(self, Key::XfbBuffer | Key::XfbOffset | Key::XfbStride)
+    }
+}
+
+/// The qualifiers that take a value, and the least that it may be.
+fn with_value(name: &str) -> Option<(Key, Feature, u32)> {
+    Some(match name {
+        "location" => (Key::Location, features::LAYOUT, 0),
+        "component" => (Key::Component, features::ENHANCED_LAYOUTS, 0),
+        "index" => (Key::Index, features::OUTPUT_INDEX, 0),
+        "binding" => (Key::Binding, features::BINDINGS, 0),
+        "offset" => (Key::Offset, features::LAYOUT, 0),
+        "align" => (Key::Align, features::ENHANCED_LAYOUTS, 1),
+        "stream" => (Key::Stream, features::STREAMS, 0),
+        "xfb_buffer" => (Key::XfbBuffer, features::ENHANCED_LAYOUTS, 0),
+        "xfb_offset" => (Key::XfbOffset, features::ENHANCED_LAYOUTS, 0),
+        "xfb_stride" => (Key::XfbStride, features::ENHANCED_LAYOUTS, 0),
+        "max_vertices" => (Key::MaxVertices, features::GEOMETRY, 0),
+        "invocations" => (Key::Invocations, features::GEOMETRY_INVOCATIONS, 1),
+        "vertices" => (Key::Vertices, features::TESSELLATION, 1),
+        "local_size_x" => (Key::LocalSize(0), features::COMPUTE, 1),
+        "local_size_y" => (Key::LocalSize(1), features::COMPUTE, 1),
+        "local_size_z" => (Key::LocalSize(2), features::COMPUTE, 1),
+        _ => return None,
+    })
+}
+
+fn without_value(name: &str) -> Option<(Key, Feature)> {
+    Some(match name {
+        "shared" => (Key::Packing(Packing::Shared), features::UNIFORM_BLOCKS),
+        "packed" => (Key::Packing(Packing::Packed), features::UNIFORM_BLOCKS),
+        "std140" => (Key::Packing(Packing::Std140), features::LAYOUT),
+        "std430" => (Key::Packing(Packing::Std430), features::STORAGE_BLOCKS),
+        "row_major" => (Key::RowMajor(true), features::LAYOUT),
+        "column_major" => (Key::RowMajor(false), features::LAYOUT),
+        "depth_any" => (Key::Depth(DepthLayout::Any), features::DEPTH_LAYOUT),
+        "depth_greater" => (Key::Depth(DepthLayout::Greater), features::DEPTH_LAYOUT),
+        "depth_less" => (Key::Depth(DepthLayout::Less), features::DEPTH_LAYOUT),
+        "depth_unchanged" => (Key::Depth(DepthLayout::Unchanged), features::DEPTH_LAYOUT),
+        "origin_upper_left" => (Key::OriginUpperLeft, features::FRAG_COORD_LAYOUT),
+        "pixel_center_integer" => (Key::PixelCenterInteger, features::FRAG_COORD_LAYOUT),
+        "early_fragment_tests" => (Key::EarlyFragmentTests, features::IMAGES),
+        "points" => (Key::Primitive(Primitive::Points), features::GEOMETRY),
+        "lines" => (Key::Primitive(Primitive::Lines), features::GEOMETRY),
+        "lines_adjacency" => (
+            Key::Primitive(Primitive::LinesAdjacency),
+            features::GEOMETRY,
+        ),
+        "line_strip" => (Key::Primitive(Primitive::LineStrip), features::GEOMETRY),
+        "triangles" => (Key::Primitive(Primitive::Triangles), features::LAYOUT),
+        "triangles_adjacency" => (
+            Key::Primitive(Primitive::TrianglesAdjacency),
+            features::GEOMETRY,
+        ),
+        "triangle_strip" => (Key::Primitive(Primitive::TriangleStrip), features::GEOMETRY),
+        "quads" => (Key::Primitive(Primitive::Quads), features::TESSELLATION),
+        "isolines" => (Key::Primitive(Primitive::Isolines), features::TESSELLATION),
+        "equal_spacing" => (Key::Spacing(Spacing::Equal), features::TESSELLATION),
+        "fractional_even_spacing" => (
+            Key::Spacing(Spacing::FractionalEven),
+            features::TESSELLATION,
+        ),
+        "fractional_odd_spacing" => (Key::Spacing(Spacing::FractionalOdd), features::TESSELLATION),
+        "cw" => (Key::Winding(Winding::Clockwise), features::TESSELLATION),
+        "ccw" => (
+            Key::Winding(Winding::CounterClockwise),
+            features::TESSELLATION,
+        ),
+        "point_mode" => (Key::PointMode, features::TESSELLATION),
+        _ => return image_format(name),
+    })
+}
+
+fn image_format(name: &str) -> Option<(Key, Feature)> {
+    const EVERYWHERE: &str = "rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui";
+    const DESKTOP: &str = "rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8 \
+        rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rg32i rg16i rg8i r16i r8i \
+        rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui";
+    let find = |list: &'static str, feature| Some((list.split(' ').find(|&f| f == name)?, feature));
+    let (name, feature) = find(EVERYWHERE, features::IMAGES)
+        .or_else(|| find(DESKTOP, features::ALL_IMAGE_FORMATS))?;
+    let texel = match name.as_bytes() {
+        [.., b'u', b'i'] => ScalarType::Uint,
+        [.., b'i'] => ScalarType::Int,
+        _ => ScalarType::Float,
+    };
+    Some((Key::Format(ImageFormat { name, texel }), feature))
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn layout_item(&mut self, syntax: ast::LayoutItem) -> Result<Item> {
+        let ast::Name { symbol, span } = syntax.name;
+        let mut name = self.names[symbol].to_owned();
+        if !self.dialect.es {
+            name.make_ascii_lowercase();
+        }
+        let what = format!("`{name}`");
+        let (key, feature, value) = match (with_value(&name), without_value(&name), syntax.value) {
+            (Some((key, feature, least)), _, Some(value)) => {
+                if !matches!(self.ast[value].kind, ast::ExprKind::Number(_)) {
+                    let at = self.ast[value].span;
+                    self.require(
+                        features::ENHANCED_LAYOUTS,
+                        "an expression in a layout qualifier",
+                        at,
+                    )?;
+                }
+                (key, feature, self.count(value, least, &what)?)
+            }
+            (_, Some((key, feature)), None) => (key, feature, 0),
+            (Some(_), _, None) => return Err(self.error(span, format!("{what} needs a value"))),
+            (_, Some(_), Some(_)) => return Err(self.error(span, format!("{what} takes no value"))),
+            (None, None, _) => {
+                return Err(self.error(span, format!("{what} is not a layout qualifier")));
+            }
+        };
+        self.require(feature, &what, span)?;
+        Ok(Item {
+            key,
+            name: symbol,
+            span,
+            value,
+        })
+    }
+
+    /// Fails if the item's value is more than `most`.
+    pub(super) fn at_most(&self, item: Item, most: i32) -> Result<()> {
+        if i64::from(item.value) <= i64::from(most) {
+            return Ok(());
+        }
+        let (name, value) = (&self.names[item.name], item.value);
+        Err(self.error(
+            item.span,
+            format!("`{name}` can be at most {most} here, not {value}"),
+        ))
+    }
+
+    pub(super) fn multiple_of(&self, item: Item, unit: u32) -> Result<()> {
+        if item.value.is_multiple_of(unit) {
+            return Ok(());
+        }
+        let (name, value) = (&self.names[item.name], item.value);
+        Err(self.error(
+            item.span,
+            format!("`{name}` must be a multiple of {unit} here, not {value}"),
+        ))
+    }
+}

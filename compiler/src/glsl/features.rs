@@ -1,0 +1,107 @@
+//! When each part of the language exists: the first desktop version, the first ES version, and
+//! the extensions that bring it earlier.
+
+use super::dialect::{Feature, NEVER, version_name};
+use super::extensions::Extension::*;
+
+macro_rules! features {
+    ($($(#[$doc:meta])* $name:ident: $desktop:expr, $es:expr $(, $extension:ident)*;)*) => {$(
+        $(#[$doc])*
+        pub(super) const $name: Feature = Feature::new($desktop, $es, &[$($extension),*]);
+    )*};
+}
+
+features! {
+    /// Arrays as values, matrices that are not square, and the `f` suffix.
+    GLSL_120: 120, 300;
+    /// `switch` and `smooth`.
+    GLSL_130: 130, 300;
+    /// Unsigned integers, `%`, bit operations, `flat` and integer samplers.
+    INTEGERS: 130, 300, EXT_gpu_shader4;
+    /// The parts of those that ES leaves out: `noperspective` and 1D integer samplers.
+    DESKTOP_130: 130, NEVER, EXT_gpu_shader4;
+    GPU_SHADER4: NEVER, NEVER, EXT_gpu_shader4;
+    PRECISION: 130, 100;
+    INVARIANT: 120, 100;
+    CENTROID: 120, 300, EXT_gpu_shader4;
+    /// `float[2] a` rather than `float a[2]`.
+    ARRAY_TYPES: 120, 100;
+    ARRAY_OUTPUTS: 120, 100;
+    ARRAY_ATTRIBUTES: 150, NEVER;
+    STRUCT_VARYINGS: 150, 300;
+    GLOBAL_IN_OUT: 130, 300,
+        ARB_explicit_attrib_location, ARB_separate_shader_objects, EXT_gpu_shader4,
+        EXT_separate_shader_objects;
+    INTERPOLANT_SWIZZLES: 440, NEVER;
+    UNIFORM_INITIALIZERS: 120, NEVER;
+    IMPLICIT_CONVERSIONS: 120, NEVER, EXT_shader_implicit_conversions;
+    /// `int` converts to `uint`, and the best of several inexact overloads is chosen.
+    RANKED_CONVERSIONS: 400, NEVER,
+        ARB_gpu_shader5, MESA_shader_integer_functions, EXT_shader_implicit_conversions;
+    DOUBLES: 400, NEVER, ARB_gpu_shader_fp64;
+    DOUBLE_ATTRIBUTES: 410, NEVER, ARB_vertex_attrib_64bit;
+    INT64: NEVER, NEVER, ARB_gpu_shader_int64;
+    /// `precise`, and indexing arrays of samplers and blocks with a variable.
+    GPU_SHADER5: 400, 320, ARB_gpu_shader5, OES_gpu_shader5, EXT_gpu_shader5;
+    SAMPLE_QUALIFIER: 400, 320, ARB_gpu_shader5, OES_shader_multisample_interpolation;
+    ARRAYS_OF_ARRAYS: 430, 310, ARB_arrays_of_arrays;
+    /// Initialiser lists, swizzles of scalars, converted results, and `const` for any value.
+    PACK_420: 420, NEVER, ARB_shading_language_420pack;
+    /// Qualifiers in any order, and `.length()` of a vector or matrix.
+    RELAXED_420: 420, 310, ARB_shading_language_420pack;
+    SUBROUTINES: 400, NEVER, ARB_shader_subroutine;
+
+    CUBE_ARRAYS: 400, 320,
+        ARB_texture_cube_map_array, OES_texture_cube_map_array, EXT_texture_cube_map_array;
+    IMAGES: 420, 310, ARB_shader_image_load_store;
+    ALL_IMAGE_FORMATS: 420, NEVER, ARB_shader_image_load_store, NV_image_formats;
+    ATOMIC_COUNTERS: 420, 310, ARB_shader_atomic_counters;
+    MEMORY_QUALIFIERS: 420, 310, ARB_shader_image_load_store, ARB_shader_storage_buffer_object;
+
+    UNIFORM_BLOCKS: 140, 300, ARB_uniform_buffer_object;
+    INSTANCE_NAMES: 150, 300;
+    STORAGE_BLOCKS: 430, 310, ARB_shader_storage_buffer_object;
+    IO_BLOCKS: 150, 320, OES_shader_io_blocks, EXT_shader_io_blocks;
+
+    GEOMETRY: 150, 320, OES_geometry_shader, EXT_geometry_shader;
+    GEOMETRY_INVOCATIONS: 400, 320, ARB_gpu_shader5, OES_geometry_shader, EXT_geometry_shader;
+    STREAMS: 400, NEVER, ARB_gpu_shader5;
+    TESSELLATION: 400, 320,
+        ARB_tessellation_shader, OES_tessellation_shader, EXT_tessellation_shader;
+    COMPUTE: 430, 310, ARB_compute_shader;
+
+    LAYOUT: 140, 300,
+        AMD_conservative_depth, ARB_compute_shader, ARB_conservative_depth,
+        ARB_explicit_attrib_location, ARB_fragment_coord_conventions, ARB_separate_shader_objects,
+        ARB_shader_atomic_counters, ARB_shader_image_load_store, ARB_shader_storage_buffer_object,
+        ARB_shading_language_420pack, ARB_tessellation_shader, ARB_uniform_buffer_object,
+        EXT_separate_shader_objects;
+    /// `location` on a vertex input or a fragment output.
+    ATTRIBUTE_LOCATIONS: 330, 300, ARB_explicit_attrib_location;
+    OUTPUT_INDEX: 330, NEVER, ARB_explicit_attrib_location;
+    REPEATED_LAYOUTS: 420, 310, ARB_shading_language_420pack, ARB_enhanced_layouts;
+    VARYING_LOCATIONS: 410, 310, ARB_separate_shader_objects, EXT_separate_shader_objects;
+    UNIFORM_LOCATIONS: 430, 310, ARB_explicit_uniform_location;
+    BINDINGS: 420, 310,
+        ARB_shading_language_420pack, ARB_shader_atomic_counters, ARB_shader_storage_buffer_object;
+    ENHANCED_LAYOUTS: 440, NEVER, ARB_enhanced_layouts;
+    /// `location` on an input or output block, or on a member of one.
+    BLOCK_LOCATIONS: 440, 320, ARB_enhanced_layouts, OES_shader_io_blocks, EXT_shader_io_blocks;
+    FRAG_COORD_LAYOUT: 150, NEVER, ARB_fragment_coord_conventions;
+    DEPTH_LAYOUT: 420, NEVER, ARB_conservative_depth, AMD_conservative_depth;
+}
+
+impl Feature {
+    /// What a shader needs for the feature, such as `GLSL 4.00 or GL_ARB_gpu_shader_fp64`.
+    /// Empty if nothing brings it to the language in question.
+    pub(super) fn requirements(self, es: bool) -> String {
+        let version = if es { self.es } else { self.desktop };
+        let version = (version != NEVER).then(|| version_name(version, es));
+        let extensions = self.extensions.iter().filter(|e| e.exists_in(es));
+        let all: Vec<_> = version
+            .into_iter()
+            .chain(extensions.map(|e| e.name().into()))
+            .collect();
+        all.join(" or ")
+    }
+}

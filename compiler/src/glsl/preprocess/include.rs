@@ -1,0 +1,84 @@
+//! `#include`, from `ARB_shading_language_include`.
+
+use std::mem;
+use std::rc::Rc;
+
+use super::{File, Preprocessor};
+use crate::glsl::extensions::Extension;
+use crate::glsl::lexer;
+use crate::glsl::rejection::{Limit, Result};
+use crate::glsl::span::Span;
+use crate::glsl::token::{Token, TokenKind};
+
+impl Preprocessor<'_> {
+    pub(super) fn include(&mut self, line: &[Token], span: Span) -> Result<()> {
+        if !self
+            .output
+            .dialect
+            .has(Extension::ARB_shading_language_include)
+        {
+            return Err(self.error(span, "`#include` needs `GL_ARB_shading_language_include`"));
+        }
+        let Some(TokenKind::Path(written)) = line.first().map(|token| token.kind) else {
+            return Err(self.error(span, "`#include` needs a path in quotes or angle brackets"));
+        };
+        self.expect_end(&line[1..])?;
+        let span = span.to(line[0].span);
+        let Some((path, text)) = self.find_include(&self.names[written]) else {
+            return Err(self.error(span, format!("cannot find {}", &self.names[written])));
+        };
+        let text = self.program.includes[text].text;
+        self.map
+            .within(Limit::INCLUDE_NESTING, self.outer_files.len() + 1, span)?;
+        // Charged by the byte, since comments take time too.
+        self.charge(text.len() + 1, span)?;
+        let mut tokens = lexer::tokenize(text, self.names)
+            .map_err(|_| self.error(span, format!("a comment in {path} has no end")))?;
+        for token in &mut tokens {
+            token.span = span;
+        }
+        let file = File {
+            tokens: Rc::new(tokens),
+            position: 0,
+            path: Some(path),
+        };
+        self.outer_files.push(mem::replace(&mut self.file, file));
+        Ok(())
+    }
+
+    /// The absolute path and the index of the named string that `written` refers to. A path in
+    /// quotes is first tried beside the string that includes it.
+    fn find_include(&self, written: &str) -> Option<(String, usize)> {
+        let path = &written[1..written.len() - 1];
+        let look_in = |folder: &str| {
+            let wanted = normalize(&format!("{folder}/{path}"));
+            let mut includes = self.program.includes.iter();
+            let index = includes.rposition(|include| normalize(include.path) == wanted)?;
+            Some((wanted, index))
+        };
+        if path.starts_with('/') {
+            return look_in("");
+        }
+        let own = self
+            .file
+            .path
+            .as_deref()
+            .filter(|_| written.starts_with('"'));
+        let beside = own.and_then(|own| Some(own.rsplit_once('/')?.0));
+        let search_paths = self.program.include_paths.iter().copied();
+        beside.into_iter().chain(search_paths).find_map(look_in)
+    }
+}
+
+/// An absolute path without empty, `.` and `..` components.
+fn normalize(path: &str) -> String {
+    let mut components = vec![""];
+    for component in path.split('/') {
+        match component {
+            "" | "." => {}
+            ".." => components.truncate((components.len() - 1).max(1)),
+            _ => components.push(component),
+        }
+    }
+    components.join("/")
+}
