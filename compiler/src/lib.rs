@@ -7,6 +7,7 @@ mod glsl;
 pub mod ir;
 pub mod limits;
 mod loop_report;
+mod opt;
 mod pipeline;
 mod program;
 pub mod reflection;

@@ -38,8 +38,7 @@ impl Stats {
                 _ => {
                     let Some(place) = inst.place() else { return };
                     let variable = &module.variables[place.variable];
-                    let mut steps = place.path.iter();
-                    let indexed = steps.any(|&step| function.values.as_constant(step).is_none());
+                    let indexed = !place.is_constant(&function.values);
                     match variable.shape_at(place, &function.values) {
                         Some(Shape::Image(image)) if image.storage.is_none() => stats.textures += 1,
                         _ if is_query(inst) => {}

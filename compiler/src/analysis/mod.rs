@@ -1,4 +1,8 @@
 //! Facts about the IR that passes and statistics use. Nothing here changes what a module means.
 
+pub(crate) mod dependence;
+pub(crate) mod loops;
 pub(crate) mod pressure;
 pub(crate) mod range;
+pub(crate) mod tables;
+pub(crate) mod usage;

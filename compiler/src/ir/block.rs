@@ -72,6 +72,17 @@ impl Place {
         Place { variable, path }
     }
 
+    /// Whether no step depends on a value.
+    pub(crate) fn is_constant(&self, values: &Values) -> bool {
+        self.constant_path(values).count() == self.path.len()
+    }
+
+    /// The indices of the steps before the first that is not a constant.
+    pub(crate) fn constant_path(&self, values: &Values) -> impl Iterator<Item = u32> {
+        let steps = self.path.iter().map_while(|&step| values.as_constant(step));
+        steps.map(|index| index.bits() as u32)
+    }
+
     /// This place, one step deeper.
     pub(crate) fn at(&self, index: Value) -> Place {
         let mut part = self.clone();
@@ -221,6 +232,11 @@ impl Block {
             args,
             ..Block::default()
         }
+    }
+
+    /// Whether it is an empty arm of an `if`.
+    pub(crate) fn only_merges(&self) -> bool {
+        self.insts.is_empty() && self.jump == Jump::Merge
     }
 
     /// Visits each instruction at any depth, in program order, a construct before its contents.

@@ -89,6 +89,14 @@ impl Values {
         self.table[value].0
     }
 
+    pub(crate) fn types(&self, values: &[Value]) -> Vec<Type> {
+        values.iter().map(|&value| self.ty(value)).collect()
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = Value> + use<> {
+        self.table.keys()
+    }
+
     pub(crate) fn as_constant(&self, value: Value) -> Option<Constant> {
         match self[value] {
             Def::Constant(constant) => Some(constant),

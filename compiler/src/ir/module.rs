@@ -2,7 +2,9 @@
 
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
-use super::{Function, FunctionId, Place, Shape, Type, Values, Variable, VariableId};
+use super::{
+    Constant, Function, FunctionId, Inst, Place, Shape, Type, Values, Variable, VariableId,
+};
 use crate::Stage;
 
 /// The IR of one shader stage.
@@ -41,6 +43,16 @@ impl Module {
         self.stage
     }
 
+    pub(crate) fn has_loops(&self) -> bool {
+        let mut found = false;
+        for function in self.functions.values() {
+            function
+                .body
+                .walk(&mut |inst| found |= matches!(inst, Inst::Loop(_)));
+        }
+        found
+    }
+
     /// The entry point, which has no parameters and no results.
     pub(crate) fn entry(&self) -> FunctionId {
         let last = self.functions.keys().next_back();
@@ -65,6 +77,30 @@ impl Variable {
         place.path.iter().try_fold(&self.shape, |shape, &step| {
             shape.part(values.as_constant(step).map(|index| index.bits() as u32))
         })
+    }
+
+    /// What the scalar at this path holds at first, or `None` if the path leads out of range.
+    pub(crate) fn initial_at(&self, path: impl Iterator<Item = u32>) -> Option<Constant> {
+        let (mut shape, mut position) = (&self.shape, 0);
+        for index in path {
+            let part = shape
+                .part(Some(index))
+                .filter(|_| Some(index) < shape.length())?;
+            position += match shape {
+                _ if self.initializer.is_none() => 0,
+                Shape::Struct(members) => {
+                    let earlier = members[..index as usize].iter();
+                    earlier.map(|member| member.shape.scalar_count()).sum()
+                }
+                _ => part.scalar_count() * index as usize,
+            };
+            shape = part;
+        }
+        let Shape::Scalar(ty) = shape else {
+            return None;
+        };
+        let bits = self.initializer.as_ref().map_or(0, |all| all[position]);
+        Some(Constant::new(*ty, bits))
     }
 
     /// The type of the scalar that `place` reaches, if it reaches one.
@@ -130,6 +166,18 @@ impl TripCount {
             TripCount::Exactly(trips) | TripCount::AtMost(trips) => Some(trips),
             TripCount::Unknown => None,
         }
+    }
+
+    /// The more telling of two facts about one copy.
+    pub(crate) fn best(self, other: TripCount) -> TripCount {
+        let rank = |trips: TripCount| {
+            (
+                trips.exact().is_none(),
+                trips.bound().is_none(),
+                trips.bound(),
+            )
+        };
+        std::cmp::min_by_key(self, other, |&trips| rank(trips))
     }
 
     /// Adds this copy to what holds for the others, if there were any.

@@ -2,6 +2,7 @@
 
 use super::Context;
 use crate::ir::Module;
+use crate::opt;
 
 pub(super) struct BuiltinPass {
     pub(super) name: &'static str,
@@ -10,14 +11,52 @@ pub(super) struct BuiltinPass {
     pub(super) run: fn(&mut Module, &mut Context) -> bool,
 }
 
-/// Run once, before anything else.
-pub(super) const PREPARE: &[BuiltinPass] = &[];
+const fn optional(name: &'static str, run: fn(&mut Module, &mut Context) -> bool) -> BuiltinPass {
+    BuiltinPass {
+        name,
+        required: false,
+        run,
+    }
+}
 
-/// Run once, when optimising.
-pub(super) const EARLY: &[BuiltinPass] = &[];
+const fn required(name: &'static str, run: fn(&mut Module, &mut Context) -> bool) -> BuiltinPass {
+    BuiltinPass {
+        name,
+        required: true,
+        run,
+    }
+}
+
+const PROMOTE: BuiltinPass = optional("promote", opt::promote::run);
+const FOLD: BuiltinPass = optional("fold", opt::fold::run);
+const CONTROL_FLOW: BuiltinPass = optional("control-flow", opt::control_flow::run);
+
+/// Run once, before anything else.
+pub(super) const PREPARE: &[BuiltinPass] = &[required("exact", opt::exact::run)];
+
+/// Run once, when optimising. A function is tidied before it is copied to each call.
+pub(super) const EARLY: &[BuiltinPass] = &[
+    PROMOTE,
+    FOLD,
+    CONTROL_FLOW,
+    optional("inline", opt::inline::run),
+];
 
 /// Run in turn until none changes anything.
-pub(super) const ROUND: &[BuiltinPass] = &[];
+pub(super) const ROUND: &[BuiltinPass] = &[
+    PROMOTE,
+    FOLD,
+    CONTROL_FLOW,
+    optional("copies", opt::copies::run),
+    optional("value-numbering", opt::value_numbering::run),
+    optional("forward", opt::forward::run),
+    optional("dead-code", opt::dead_code::run),
+    optional("select", opt::select::run),
+    optional("hoist", opt::hoist::run),
+    optional("solve-loops", opt::solve_loops::run),
+    optional("unroll", opt::unroll::run),
+    optional("dead-loops", opt::dead_loops::run),
+];
 
 /// Run once, last. Each does nothing without its option. If one changes something, the round
 /// runs again.

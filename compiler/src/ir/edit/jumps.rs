@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::ir::{Block, If, Inst, Jump, Switch, Type, Value, Values};
+use crate::ir::{Block, If, Inst, Jump, Loop, Switch, Type, Value, Values};
 
 impl Inst {
     /// Whether such a jump inside this construct reaches past it.
@@ -75,20 +75,62 @@ impl Block {
     }
 }
 
+/// The values that each kind of jump gives its arguments to, at some point of a walk.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Receivers<'a> {
+    merge: &'a [Value],
+    leave: &'a [Value],
+    exit: &'a [Value],
+    next: &'a [Value],
+    top: &'a [Value],
+}
+
+impl<'a> Receivers<'a> {
+    pub(crate) fn of(self, jump: Jump) -> &'a [Value] {
+        match jump {
+            Jump::Merge => self.merge,
+            Jump::Leave => self.leave,
+            Jump::Break => self.exit,
+            Jump::Continue => self.next,
+            Jump::Repeat => self.top,
+            Jump::Return | Jump::Discard | Jump::Unreachable => &[],
+        }
+    }
+
+    /// Those for the blocks of `construct`.
+    pub(crate) fn inside(mut self, construct: &'a Inst) -> Receivers<'a> {
+        match construct {
+            Inst::If(it) => self.merge = &it.results,
+            Inst::Switch(it) => self.leave = &it.results,
+            Inst::Loop(it) => return Receivers::of_loop(it),
+            _ => {}
+        }
+        self
+    }
+
+    pub(crate) fn of_loop(it: &'a Loop) -> Receivers<'a> {
+        Receivers {
+            exit: &it.results,
+            next: &it.continuing.params,
+            top: &it.body.params,
+            ..Receivers::default()
+        }
+    }
+}
+
 /// Makes every such `jump` out of `block` arrive at its end, with arguments of these `types`.
 ///
-/// Afterwards only the block itself can end in `jump`. The block must not be left by
+/// Afterwards the block itself ends in `jump`, and no block inside it does. The block must not be left by
 /// [`Jump::Leave`], since it may be wrapped in a scope that would catch that.
 pub(crate) fn enclose(block: &mut Block, jump: Jump, types: &[Type], values: &mut Values) {
-    if !block.has_early_exit(jump) {
+    if block.jump == jump && !block.has_early_exit(jump) {
         return;
     }
     let params = mem::take(&mut block.params);
-    let mut default = mem::take(block);
-    lift(&mut default, jump, types, values);
-    default.for_each_exit_mut(jump, &mut |exit| exit.jump = Jump::Leave);
+    lift(block, jump, types, values);
+    block.for_each_exit_mut(jump, &mut |exit| exit.jump = Jump::Leave);
     let results: Vec<Value> = types.iter().map(|&ty| values.opaque(ty)).collect();
-    *block = Block::jumping(jump, results.clone());
+    let default = mem::replace(block, Block::jumping(jump, results.clone()));
     block.params = params;
     block.insts.push(Inst::Switch(Box::new(Switch {
         selector: values.zero(Type::I32),
@@ -118,8 +160,7 @@ fn lift(block: &mut Block, jump: Jump, types: &[Type], values: &mut Values) {
 /// results. Returns the `if` that takes the jump up again after it.
 fn relay(construct: &mut Inst, jump: Jump, types: &[Type], values: &mut Values) -> Option<Inst> {
     let usual = construct.result_jump()?;
-    let own_types = construct.results().iter().map(|&result| values.ty(result));
-    let own_types: Vec<Type> = own_types.collect();
+    let own_types = values.types(construct.results());
     let no_results: Vec<Value> = own_types.into_iter().map(|ty| values.zero(ty)).collect();
     let no_arguments: Vec<Value> = types.iter().map(|&ty| values.zero(ty)).collect();
     let (yes, no) = (values.constant(true), values.constant(false));

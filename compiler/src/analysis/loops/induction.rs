@@ -1,0 +1,209 @@
+//! Counters: the integers of a loop that change by a constant each trip, wrapping as they go.
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::range::{IntRange, Interval, Range};
+use crate::ir::{Block, Constant, Inst, Jump, Loop, Op, Operation, Type, Value, Values};
+
+/// `start + trips * step`, modulo the size of the type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Counter {
+    pub(super) start: Constant,
+    pub(super) step: Constant,
+}
+
+impl Counter {
+    fn fixed(value: Constant) -> Counter {
+        Counter {
+            start: value,
+            step: Constant::zero(value.ty()),
+        }
+    }
+
+    pub(super) fn ty(self) -> Type {
+        self.start.ty()
+    }
+
+    pub(super) fn moves(self) -> bool {
+        self.step.bits() != 0
+    }
+
+    pub(super) fn after(self, trips: u64) -> Constant {
+        let distance = self.step.bits().wrapping_mul(trips);
+        Constant::new(self.ty(), self.start.bits().wrapping_add(distance))
+    }
+
+    /// The values that it takes within this many trips.
+    pub(crate) fn range(self, trips: u64) -> Range {
+        let start = i128::from(self.start.signed());
+        let end = start + i128::from(self.step.signed()) * i128::from(trips);
+        IntRange::wrapping(self.ty(), Interval::new(start.min(end), start.max(end))).into()
+    }
+
+    /// The result of an operation on counters, if that is a counter too.
+    pub(super) fn apply(op: Op, args: &[Counter]) -> Option<Counter> {
+        let step = match (op, args) {
+            (Op::IAdd | Op::ISub, [a, b]) => op.evaluate(&[a.step, b.step]),
+            (Op::INeg | Op::Not, [a]) => Op::INeg.evaluate(&[a.step]),
+            (Op::Low64, [a]) => op.evaluate(&[a.step]),
+            (Op::IMul | Op::IShl, [a, b]) if !b.moves() => op.evaluate(&[a.step, b.start]),
+            (Op::IMul, [a, b]) if !a.moves() => op.evaluate(&[a.start, b.step]),
+            _ => None,
+        }?;
+        let starts: Vec<Constant> = args.iter().map(|arg| arg.start).collect();
+        let start = op.evaluate(&starts)?;
+        Some(Counter { start, step })
+    }
+}
+
+/// The counters among a loop's parameters and operations.
+pub(crate) struct Counters(FxHashMap<Value, Counter>);
+
+impl Counters {
+    /// Those that follow from the parameters with a constant start and step.
+    pub(crate) fn of(it: &Loop, values: &Values) -> Counters {
+        let counters = steps(it, values).into_iter().filter_map(|(index, step)| {
+            let start = values.as_constant(it.init[index])?;
+            Some((it.body.params[index], Counter { start, step }))
+        });
+        Counters::derived(counters.collect(), it, values)
+    }
+
+    /// For each parameter with an odd step, the counters as if it were the only one and started at
+    /// zero. It takes every value in turn, so wherever it really starts it comes to the same ones.
+    pub(super) fn visiting_every_value(
+        it: &Loop,
+        values: &Values,
+    ) -> impl Iterator<Item = Counters> {
+        let odd = steps(it, values)
+            .into_iter()
+            .filter(|(_, step)| step.bits() % 2 == 1);
+        odd.map(|(index, step)| {
+            let start = Constant::zero(step.ty());
+            let counter = (it.body.params[index], Counter { start, step });
+            Counters::derived([counter].into_iter().collect(), it, values)
+        })
+    }
+
+    fn derived(params: FxHashMap<Value, Counter>, it: &Loop, values: &Values) -> Counters {
+        let mut counters = Counters(params);
+        for block in [&it.body, &it.continuing] {
+            block.walk(&mut |inst| {
+                if let Inst::Op(value) = *inst
+                    && let Some(counter) = counters.derive(value, values)
+                {
+                    counters.0.insert(value, counter);
+                }
+            });
+        }
+        counters
+    }
+
+    fn derive(&self, value: Value, values: &Values) -> Option<Counter> {
+        let operation = values
+            .as_operation(value)
+            .filter(|_| values.ty(value).is_int())?;
+        let args = operation
+            .args()
+            .iter()
+            .map(|&arg| self.or_constant(arg, values));
+        Counter::apply(operation.op, &args.collect::<Option<Vec<_>>>()?)
+    }
+
+    pub(crate) fn get(&self, value: Value) -> Option<Counter> {
+        self.0.get(&value).copied()
+    }
+
+    pub(super) fn or_constant(&self, value: Value, values: &Values) -> Option<Counter> {
+        self.get(value).or_else(|| {
+            values
+                .as_constant(value)
+                .filter(|c| c.ty().is_int())
+                .map(Counter::fixed)
+        })
+    }
+}
+
+/// The index and step of each parameter to which every way round the loop adds one constant.
+fn steps(it: &Loop, values: &Values) -> Vec<(usize, Constant)> {
+    let params = &it.body.params;
+    let integers = params.iter().filter(|&&param| values.ty(param).is_int());
+    let mut offsets = Offsets {
+        known: integers.map(|&param| (param, (param, 0))).collect(),
+        values,
+    };
+    offsets.block(&it.body);
+    offsets.join(&it.continuing.params, [&it.body], Jump::Continue);
+    offsets.block(&it.continuing);
+    let steps = it
+        .continuing
+        .args
+        .iter()
+        .enumerate()
+        .filter_map(|(index, next)| {
+            let &(base, offset) = offsets.known.get(next)?;
+            (base == params[index]).then(|| (index, Constant::new(values.ty(base), offset)))
+        });
+    steps.collect()
+}
+
+/// The values that are a parameter plus a constant.
+struct Offsets<'a> {
+    known: FxHashMap<Value, (Value, u64)>,
+    values: &'a Values,
+}
+
+impl Offsets<'_> {
+    fn block(&mut self, block: &Block) {
+        for inst in &block.insts {
+            if let Some(jump) = inst.result_jump() {
+                inst.blocks().for_each(|inner| self.block(inner));
+                self.join(inst.results(), inst.blocks(), jump);
+            } else if let Inst::Op(value) = *inst
+                && let Some(offset) = self.values.as_operation(value).and_then(|o| self.offset(o))
+            {
+                self.known.insert(value, offset);
+            }
+        }
+    }
+
+    fn offset(&self, operation: &Operation) -> Option<(Value, u64)> {
+        let plus = |value: &Value, constant: &Value, sign: u64| {
+            let amount = self.values.as_constant(*constant)?;
+            let &(base, offset) = self.known.get(value)?;
+            let sum = offset.wrapping_add(amount.bits().wrapping_mul(sign));
+            Some((base, sum & amount.ty().mask()))
+        };
+        match (operation.op, operation.args()) {
+            (Op::IAdd, [a, b]) => plus(a, b, 1).or_else(|| plus(b, a, 1)),
+            (Op::ISub, [a, b]) => plus(a, b, u64::MAX),
+            (Op::Select, [_, a, b]) => self
+                .known
+                .get(a)
+                .copied()
+                .filter(|a| self.known.get(b) == Some(a)),
+            _ => None,
+        }
+    }
+
+    /// Notes the receivers to which all such jumps out of `blocks` give the same offset.
+    fn join<'b>(
+        &mut self,
+        receivers: &[Value],
+        blocks: impl IntoIterator<Item = &'b Block>,
+        jump: Jump,
+    ) {
+        let mut exits = Vec::new();
+        for block in blocks {
+            block.for_each_exit(jump, &mut |exit| exits.push(exit));
+        }
+        for (index, &receiver) in receivers.iter().enumerate() {
+            let mut offsets = exits.iter().map(|exit| self.known.get(&exit.args[index]));
+            if let Some(Some(&first)) = offsets.next()
+                && offsets.all(|offset| offset == Some(&first))
+            {
+                self.known.insert(receiver, first);
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Cuts out the part of a loop that decides its exits, as a small function of its own.
+
+use rustc_hash::FxHashSet;
+
+use super::Surroundings;
+use crate::analysis::range::{Range, Ranges};
+use crate::ir::edit::{Copier, Receivers};
+use crate::ir::{Block, Case, If, Inst, Jump, Loop, Switch, Value, Values};
+
+pub(super) struct Slice {
+    /// The loop without the instructions, parameters and results that do not matter.
+    pub(super) it: Loop,
+    pub(super) values: Values,
+    /// What is known of the values that it reads from outside.
+    pub(super) inputs: Vec<(Value, Range)>,
+    /// The original names of its operations.
+    pub(super) operations: Vec<Value>,
+}
+
+impl Slice {
+    pub(super) fn of_exits(it: &Loop, around: Surroundings, ranges: &mut Ranges) -> Slice {
+        Slice::new(it, &[], around, ranges)
+    }
+
+    /// The slice that also computes all of the loop's results.
+    pub(super) fn of_results(it: &Loop, around: Surroundings, ranges: &mut Ranges) -> Slice {
+        Slice::new(it, &it.results, around, ranges)
+    }
+
+    fn new(it: &Loop, wanted: &[Value], around: Surroundings, ranges: &mut Ranges) -> Slice {
+        let mut slicer = Slicer {
+            around,
+            needed: wanted.iter().copied().collect(),
+            operations: Vec::new(),
+        };
+        // A parameter found to matter makes the end of the loop matter, which the walk has passed.
+        let pruned = loop {
+            let known = slicer.needed.len();
+            slicer.operations.clear();
+            let pruned = slicer.prune_loop(it);
+            if slicer.needed.len() == known {
+                break pruned;
+            }
+        };
+
+        let mut whole = Block::default();
+        whole.insts.push(Inst::Loop(Box::new(pruned)));
+        whole.params = free_values(&whole, slicer.needed, around.values);
+        let mut values = Values::default();
+        let inputs: Vec<(Value, Range)> = (whole.params.iter())
+            .map(|&outer| {
+                let range = ranges.of(outer, around.values);
+                match range.as_constant() {
+                    Some(constant) => (values.constant(constant), range),
+                    None => (values.opaque(range.ty()), range),
+                }
+            })
+            .collect();
+        let args: Vec<Value> = inputs.iter().map(|&(value, _)| value).collect();
+        let mut copy = Copier::between(around.values, &mut values).instantiate(&whole, &args);
+        let Some(Inst::Loop(it)) = copy.insts.pop() else {
+            unreachable!("the copy of a loop is a loop");
+        };
+        Slice {
+            it: *it,
+            values,
+            inputs,
+            operations: slicer.operations,
+        }
+    }
+}
+
+/// Those of the `needed` values that come from outside `block`.
+fn free_values(block: &Block, mut needed: FxHashSet<Value>, values: &Values) -> Vec<Value> {
+    block.walk(&mut |inst| {
+        let params = inst.blocks().flat_map(|inner| &inner.params);
+        for defined in inst.results().iter().chain(params) {
+            needed.remove(defined);
+        }
+    });
+    needed.retain(|&value| values.as_constant(value).is_none());
+    let mut free: Vec<Value> = needed.into_iter().collect();
+    free.sort_unstable();
+    free
+}
+
+struct Slicer<'a> {
+    around: Surroundings<'a>,
+    needed: FxHashSet<Value>,
+    operations: Vec<Value>,
+}
+
+impl Slicer<'_> {
+    fn prune_loop(&mut self, it: &Loop) -> Loop {
+        let receivers = Receivers::of_loop(it);
+        let continuing = self.prune_block(&it.continuing, receivers);
+        let body = self.prune_block(&it.body, receivers);
+        Loop {
+            init: self.pass(&it.init, &it.body.params),
+            results: self.keep(&it.results),
+            body,
+            continuing,
+            ..*it
+        }
+    }
+
+    fn prune_switch(&mut self, it: &Switch, receivers: Receivers) -> Switch {
+        let cases = it.cases.iter().map(|case| Case {
+            labels: case.labels.clone(),
+            block: self.prune_block(&case.block, receivers),
+        });
+        Switch {
+            selector: it.selector,
+            cases: cases.collect(),
+            default: self.prune_block(&it.default, receivers),
+            results: self.keep(&it.results),
+        }
+    }
+
+    fn prune_block(&mut self, block: &Block, receivers: Receivers) -> Block {
+        let args = self.pass(&block.args, receivers.of(block.jump));
+        let mut insts: Vec<Inst> = (block.insts.iter().rev())
+            .filter_map(|inst| self.prune(inst, receivers))
+            .collect();
+        insts.reverse();
+        Block {
+            params: self.keep(&block.params),
+            insts,
+            jump: block.jump,
+            args,
+        }
+    }
+
+    fn prune(&mut self, inst: &Inst, receivers: Receivers) -> Option<Inst> {
+        const WAYS_OUT: [Jump; 4] = [Jump::Leave, Jump::Break, Jump::Continue, Jump::Return];
+        let matters = inst
+            .results()
+            .iter()
+            .any(|result| self.needed.contains(result))
+            || WAYS_OUT.into_iter().any(|jump| inst.is_left_by(jump))
+            || self.around.discarding.inst(inst);
+        if !matters {
+            return None;
+        }
+        let inner = receivers.inside(inst);
+        let mut pruned = match inst {
+            Inst::Loop(it) => Inst::Loop(Box::new(self.prune_loop(it))),
+            Inst::If(it) => Inst::If(Box::new(If {
+                condition: it.condition,
+                then: self.prune_block(&it.then, inner),
+                otherwise: self.prune_block(&it.otherwise, inner),
+                results: self.keep(&it.results),
+            })),
+            Inst::Switch(it) => Inst::Switch(Box::new(self.prune_switch(it, inner))),
+            _ => inst.clone(),
+        };
+        // What these give is unknown whatever they take, so their operands do not matter.
+        match &mut pruned {
+            Inst::Op(value) => self.operations.push(*value),
+            Inst::Load { place, .. } if !self.around.tables.contains(place.variable) => {
+                place.path.clear()
+            }
+            Inst::Call(call) => call.args.clear(),
+            Inst::Intrinsic(intrinsic) => {
+                (intrinsic.place, intrinsic.operands) = (None, Vec::new())
+            }
+            _ => {}
+        }
+        pruned.for_each_operand(self.around.values, |&operand| {
+            self.needed.insert(operand);
+        });
+        Some(pruned)
+    }
+
+    /// The arguments whose receivers are needed, which then are needed too.
+    fn pass(&mut self, args: &[Value], receivers: &[Value]) -> Vec<Value> {
+        let pairs = args.iter().zip(receivers);
+        let passed = pairs.filter(|(_, receiver)| self.needed.contains(receiver));
+        let passed: Vec<Value> = passed.map(|(&arg, _)| arg).collect();
+        self.needed.extend(&passed);
+        passed
+    }
+
+    fn keep(&self, values: &[Value]) -> Vec<Value> {
+        values
+            .iter()
+            .copied()
+            .filter(|value| self.needed.contains(value))
+            .collect()
+    }
+}

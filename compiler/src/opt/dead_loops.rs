@@ -1,0 +1,41 @@
+//! Removes the loops that leave nothing behind. One that may not end stays, so that a shader which
+//! would hang still does.
+
+use crate::analysis::loops::{Ledger, terminates};
+use crate::analysis::range::Ranges;
+use crate::analysis::usage::writes_memory;
+use crate::ir::{Inst, Jump, Module};
+use crate::pipeline::Context;
+
+pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+    module.has_loops()
+        && Ledger::edit(module, |function, ledger| {
+            let mut ranges = Ranges::default();
+            let mut changed = false;
+            function.body.walk_blocks_mut(&mut |block| {
+                block.insts.retain(|inst| {
+                    let Inst::Loop(it) = inst else { return true };
+                    let around = ledger.surroundings(&function.values);
+                    let is_dead = is_idle(inst) && terminates(it, around, &mut ranges);
+                    if is_dead {
+                        ledger.record_removed(it);
+                        changed = true;
+                    }
+                    !is_dead
+                });
+            });
+            changed
+        })
+}
+
+/// Whether the loop has no result and no effect. Dead inner loops and calls are gone by now.
+fn is_idle(it: &Inst) -> bool {
+    let mut is_idle =
+        it.results().is_empty() && !it.is_left_by(Jump::Return) && !it.is_left_by(Jump::Discard);
+    for block in it.blocks() {
+        block.walk(&mut |inst| {
+            is_idle &= !writes_memory(inst) && !matches!(inst, Inst::Call(_) | Inst::Loop(_));
+        });
+    }
+    is_idle
+}

@@ -1,0 +1,155 @@
+//! Folds operations on constants, and branches on them.
+//!
+//! Both happen in one walk, since each feeds the other. Inside an `if` the condition is a constant
+//! too, and a table that is never written gives up its entries.
+
+use std::mem;
+
+use crate::analysis::loops::Ledger;
+use crate::analysis::tables::Tables;
+use crate::ir::edit::Substitution;
+use crate::ir::{Block, Constant, If, Inst, Jump, Module, Op, Switch, Value, Values};
+use crate::pipeline::Context;
+
+pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+    Ledger::edit(module, |function, ledger| {
+        let mut folder = Folder {
+            values: &mut function.values,
+            ledger,
+            substitution: Substitution::default(),
+            changed: false,
+        };
+        folder.block(&mut function.body);
+        folder.changed || folder.substitution.applied
+    })
+}
+
+/// The value that `inst` is known to give without running.
+pub(super) fn known_result(inst: &Inst, values: &mut Values, tables: &Tables) -> Option<Value> {
+    let constant = match inst {
+        Inst::Op(value) => {
+            let operation = values.as_operation(*value)?;
+            if let (Op::Select, &[condition, a, b]) = (operation.op, operation.args()) {
+                let chosen = values
+                    .as_constant(condition)
+                    .map(|c| if c.is_true() { a } else { b });
+                return chosen.or((a == b).then_some(a));
+            }
+            // A device's sine may differ from ours in the last bit, which exact code must not show.
+            if operation.exact && operation.op.is_approximate() {
+                return None;
+            }
+            values.evaluate(operation)?
+        }
+        Inst::Load { result, place } => {
+            let index = |&step: &Value| values.as_constant(step);
+            tables.read(
+                place.variable,
+                place.path.iter().map(index),
+                values.ty(*result),
+            )?
+        }
+        _ => return None,
+    };
+    Some(values.constant(constant))
+}
+
+struct Folder<'a> {
+    values: &'a mut Values,
+    ledger: &'a mut Ledger,
+    substitution: Substitution,
+    changed: bool,
+}
+
+impl Folder<'_> {
+    fn block(&mut self, block: &mut Block) {
+        // In reverse, so that a taken arm's instructions can be put first.
+        let mut pending = mem::take(&mut block.insts);
+        pending.reverse();
+        block.insts.reserve(pending.len());
+        let mut assumed = Vec::new();
+        while let Some(mut inst) = pending.pop() {
+            self.substitution.apply_to_inst(&mut inst, self.values);
+            if let Some(known) = known_result(&inst, self.values, &self.ledger.tables) {
+                self.substitution.replace(inst.results()[0], known);
+                self.changed = true;
+                continue;
+            }
+            if let Some(mut arm) = self.take_arm(&mut inst) {
+                if Some(arm.jump) == inst.result_jump() {
+                    self.substitution.replace_all(inst.results(), &arm.args);
+                } else {
+                    self.drop_code(pending.drain(..).rev().collect());
+                    (block.jump, block.args) = (arm.jump, arm.args);
+                }
+                pending.extend(arm.insts.drain(..).rev());
+                self.changed = true;
+                continue;
+            }
+            match &mut inst {
+                Inst::If(it) => assumed.extend(self.branch(it)),
+                _ => inst.blocks_mut().for_each(|inner| self.block(inner)),
+            }
+            block.insts.push(inst);
+        }
+        self.substitution.apply_to_jump(block);
+        assumed
+            .into_iter()
+            .for_each(|condition| self.substitution.restore(condition));
+    }
+
+    /// Folds both arms. Returns the condition if it is now taken as known, since one arm leaves.
+    fn branch(&mut self, it: &mut If) -> Option<Value> {
+        for (arm, outcome) in [(&mut it.then, true), (&mut it.otherwise, false)] {
+            self.assume(it.condition, outcome);
+            self.block(arm);
+            self.substitution.restore(it.condition);
+        }
+        let then_merges = it.then.jump == Jump::Merge;
+        (then_merges != (it.otherwise.jump == Jump::Merge)).then(|| {
+            self.assume(it.condition, then_merges);
+            it.condition
+        })
+    }
+
+    fn assume(&mut self, condition: Value, outcome: bool) {
+        let outcome = self.values.constant(outcome);
+        self.substitution.replace(condition, outcome);
+    }
+
+    /// Takes out the block that can stand in for the whole construct, if there is one.
+    fn take_arm(&mut self, inst: &mut Inst) -> Option<Block> {
+        match inst {
+            Inst::If(it) => {
+                if !self.values.as_constant(it.condition)?.is_true() {
+                    mem::swap(&mut it.then, &mut it.otherwise);
+                }
+                self.drop_code(mem::take(&mut it.otherwise.insts));
+                Some(mem::take(&mut it.then))
+            }
+            Inst::Switch(it) => {
+                let selector = self.values.as_constant(it.selector)?;
+                self.keep_case(it, selector);
+                let is_plain = !it.default.has_early_exit(Jump::Leave);
+                is_plain.then(|| mem::take(&mut it.default))
+            }
+            _ => None,
+        }
+    }
+
+    /// Leaves the switch with the selected block as its only one.
+    fn keep_case(&mut self, switch: &mut Switch, selector: Constant) {
+        for mut case in mem::take(&mut switch.cases) {
+            if case.labels.contains(&(selector.bits() as u32)) {
+                mem::swap(&mut case.block, &mut switch.default);
+            }
+            self.drop_code(case.block.insts);
+            self.changed = true;
+        }
+    }
+
+    fn drop_code(&mut self, dead: Vec<Inst>) {
+        self.ledger
+            .record_unreached(dead, &mut self.substitution, self.values);
+    }
+}

@@ -1,0 +1,17 @@
+//! The optimiser's passes. Each is one function, `run`, that returns whether anything changed.
+//! `pipeline::passes` puts them in order.
+
+pub(crate) mod control_flow;
+pub(crate) mod copies;
+pub(crate) mod dead_code;
+pub(crate) mod dead_loops;
+pub(crate) mod exact;
+pub(crate) mod fold;
+pub(crate) mod forward;
+pub(crate) mod hoist;
+pub(crate) mod inline;
+pub(crate) mod promote;
+pub(crate) mod select;
+pub(crate) mod solve_loops;
+pub(crate) mod unroll;
+pub(crate) mod value_numbering;

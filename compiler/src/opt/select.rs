@@ -1,0 +1,128 @@
+//! Turns a short `if` into selects, and two nested ones into one.
+//!
+//! Every operation is defined for every input, so running one needlessly costs only its time.
+
+use std::mem;
+
+use cranelift_entity::PrimaryMap;
+
+use crate::ir::edit::Substitution;
+use crate::ir::{
+    Block, If, Inst, Jump, Module, Op, Operation, Value, Values, Variable, VariableId,
+};
+use crate::pipeline::Context;
+
+/// The most instructions that are run needlessly to save one branch.
+const MAX_SPECULATED: usize = 8;
+
+pub(crate) fn run(module: &mut Module, context: &mut Context) -> bool {
+    let mut changed = false;
+    for function in module.functions.values_mut() {
+        let mut flattener = Flattener {
+            variables: &module.variables,
+            values: &mut function.values,
+            substitution: Substitution::default(),
+            exact: context.options().exact_math,
+            changed: false,
+        };
+        function
+            .body
+            .walk_blocks_mut(&mut |block| flattener.block(block));
+        flattener
+            .substitution
+            .apply_to_block(&mut function.body, flattener.values);
+        changed |= flattener.changed;
+    }
+    changed
+}
+
+struct Flattener<'a> {
+    variables: &'a PrimaryMap<VariableId, Variable>,
+    values: &'a mut Values,
+    substitution: Substitution,
+    exact: bool,
+    changed: bool,
+}
+
+impl Flattener<'_> {
+    fn block(&mut self, block: &mut Block) {
+        if !block.insts.iter().any(|inst| matches!(inst, Inst::If(_))) {
+            return;
+        }
+        for inst in mem::take(&mut block.insts) {
+            match inst {
+                Inst::If(it) if self.is_short(&it) => self.flatten(*it, &mut block.insts),
+                Inst::If(mut it) => {
+                    self.merge_nested(&mut it, &mut block.insts);
+                    block.insts.push(Inst::If(it));
+                }
+                _ => block.insts.push(inst),
+            }
+        }
+    }
+
+    fn is_short(&self, it: &If) -> bool {
+        let arms = [&it.then, &it.otherwise];
+        it.then.insts.len() + it.otherwise.insts.len() <= MAX_SPECULATED
+            && arms
+                .iter()
+                .all(|arm| arm.jump == Jump::Merge && self.are_cheap(&arm.insts))
+    }
+
+    fn are_cheap(&self, insts: &[Inst]) -> bool {
+        insts.iter().all(|inst| match inst {
+            Inst::Op(value) => self
+                .values
+                .as_operation(*value)
+                .is_some_and(|o| !o.op.is_costly()),
+            Inst::Load { place, .. } => {
+                self.variables[place.variable].storage.is_read_only()
+                    && place.is_constant(self.values)
+            }
+            _ => false,
+        })
+    }
+
+    fn flatten(&mut self, it: If, out: &mut Vec<Inst>) {
+        out.extend(it.then.insts);
+        out.extend(it.otherwise.insts);
+        let choices = it.then.args.into_iter().zip(it.otherwise.args);
+        for (result, (a, b)) in it.results.into_iter().zip(choices) {
+            let select = self.emit(Op::Select, &[it.condition, a, b], out);
+            self.substitution.replace(result, select);
+        }
+        self.changed = true;
+    }
+
+    /// Turns `if a { if b { … } }` into `if a && b { … }`.
+    fn merge_nested(&mut self, outer: &mut If, out: &mut Vec<Inst>) {
+        let Some((Inst::If(inner), before)) = outer.then.insts.split_last() else {
+            return;
+        };
+        let has_no_else = |it: &If| it.results.is_empty() && it.otherwise.only_merges();
+        if outer.then.jump != Jump::Merge
+            || !has_no_else(outer)
+            || !has_no_else(inner)
+            || before.len() > MAX_SPECULATED
+            || !self.are_cheap(before)
+        {
+            return;
+        }
+        let mut insts = mem::take(&mut outer.then.insts);
+        if let Some(Inst::If(inner)) = insts.pop() {
+            out.extend(insts);
+            outer.condition = self.emit(Op::And, &[outer.condition, inner.condition], out);
+            outer.then = inner.then;
+            self.changed = true;
+        }
+    }
+
+    /// A branch has no flag, so the new operation is taken as exact if any operand is.
+    fn emit(&mut self, op: Op, args: &[Value], out: &mut Vec<Inst>) -> Value {
+        let is_exact = |&arg: &Value| self.values.as_operation(arg).is_some_and(|o| o.exact);
+        let operation = Operation::new(op, args, self.exact || args.iter().any(is_exact));
+        let value = self.values.operation(operation);
+        out.push(Inst::Op(value));
+        value
+    }
+}

@@ -1,0 +1,161 @@
+//! Replaces a short loop with one copy of its body for each pass.
+//!
+//! The copies keep their exits, so a loop with only a bound is unrolled like any other. Folding
+//! then removes the exits that the counters decide.
+
+use std::mem;
+
+use crate::analysis::loops::Ledger;
+use crate::ir::edit::{Copier, Substitution, enclose};
+use crate::ir::{Block, Inst, Jump, Loop, Module, Values};
+use crate::pipeline::Context;
+
+/// The most trips of a loop that is unrolled.
+const MAX_TRIPS: u64 = 32;
+/// The most instructions that one loop becomes. Inner loops go first, and count as they then are.
+const MAX_UNROLLED_SIZE: usize = 2048;
+/// No loop is unrolled that would take its function past this many instructions.
+const MAX_FUNCTION_SIZE: usize = 200_000;
+
+pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+    module.has_loops()
+        && Ledger::edit(module, |function, ledger| {
+            let mut unroller = Unroller {
+                room: MAX_FUNCTION_SIZE.saturating_sub(size(&function.body)),
+                values: &mut function.values,
+                ledger,
+                substitution: Substitution::default(),
+                changed: false,
+            };
+            function
+                .body
+                .walk_blocks_mut(&mut |block| unroller.block(block));
+            unroller
+                .substitution
+                .apply_to_block(&mut function.body, unroller.values);
+            unroller.changed
+        })
+}
+
+fn size(block: &Block) -> usize {
+    let mut size = 0;
+    block.walk(&mut |_| size += 1);
+    size
+}
+
+struct Unroller<'a> {
+    values: &'a mut Values,
+    ledger: &'a mut Ledger,
+    /// It is applied to each loop before that is copied, and to everything at the end.
+    substitution: Substitution,
+    room: usize,
+    changed: bool,
+}
+
+impl Unroller<'_> {
+    fn block(&mut self, block: &mut Block) {
+        if !block.insts.iter().any(|inst| matches!(inst, Inst::Loop(_))) {
+            return;
+        }
+        for inst in mem::take(&mut block.insts) {
+            match inst {
+                Inst::Loop(it) if self.admits(&it) => self.unroll(*it, &mut block.insts),
+                _ => block.insts.push(inst),
+            }
+        }
+    }
+
+    /// Whether to unroll the loop. If so, its growth is taken from the function's room.
+    fn admits(&mut self, it: &Loop) -> bool {
+        let Some(trips) = it.trips.bound().filter(|&trips| trips <= MAX_TRIPS) else {
+            return false;
+        };
+        let growth = trips as usize * (size(&it.body) + size(&it.continuing));
+        let fits = growth <= MAX_UNROLLED_SIZE.min(self.room);
+        self.room -= if fits { growth } else { 0 };
+        fits
+    }
+
+    fn unroll(&mut self, mut it: Loop, out: &mut Vec<Inst>) {
+        self.ledger.record_unrolled(&it);
+        for block in [&mut it.body, &mut it.continuing] {
+            self.substitution.apply_to_block(block, self.values);
+        }
+        let last = self.last_pass(&it.body);
+        let carried = self.values.types(&it.continuing.params);
+        enclose(&mut it.body, Jump::Continue, &carried, self.values);
+
+        let mut insts = Vec::new();
+        let mut args = it.init;
+        for _ in 0..it.trips.bound().unwrap_or(0) {
+            let mut copier = Copier::within(self.values);
+            for template in [&it.body, &it.continuing] {
+                let mut copy = copier.instantiate(template, &args);
+                insts.append(&mut copy.insts);
+                args = copy.args;
+            }
+        }
+        let mut unrolled = Copier::within(self.values).instantiate(&last, &args);
+        insts.append(&mut unrolled.insts);
+        unrolled.insts = insts;
+
+        let results = self.values.types(&it.results);
+        enclose(&mut unrolled, Jump::Break, &results, self.values);
+        self.substitution.replace_all(&it.results, &unrolled.args);
+        out.append(&mut unrolled.insts);
+        self.changed = true;
+    }
+
+    /// The body for the pass that is known to leave the loop. Folding may not see that it does, as
+    /// when the bound comes from a range, so the paths to a `continue` are cut here.
+    fn last_pass(&mut self, body: &Block) -> Block {
+        let mut last = body.clone();
+        self.cut(&mut last, false);
+        last
+    }
+
+    /// `merge_continues` tells that nothing but a `continue` follows the block's construct.
+    fn cut(&mut self, block: &mut Block, merge_continues: bool) {
+        let mut is_doomed = match block.jump {
+            Jump::Continue => true,
+            Jump::Merge => merge_continues,
+            _ => false,
+        };
+        while is_doomed && let Some(mut inst) = block.insts.pop() {
+            if !self.may_leave(&inst) {
+                self.ledger
+                    .record_unreached(vec![inst], &mut Substitution::default(), self.values);
+                continue;
+            }
+            if let Inst::If(it) = &mut inst {
+                self.cut(&mut it.then, true);
+                self.cut(&mut it.otherwise, true);
+                let is_gone = |arm: &Block| arm.insts.is_empty() && arm.jump == Jump::Unreachable;
+                if is_gone(&it.then) {
+                    mem::swap(&mut it.then, &mut it.otherwise);
+                } else if !is_gone(&it.otherwise) {
+                    block.insts.push(inst);
+                    break;
+                }
+                block.insts.append(&mut it.then.insts);
+                (block.jump, block.args) = (it.then.jump, mem::take(&mut it.then.args));
+                is_doomed = false;
+            } else {
+                block.insts.push(inst);
+                break;
+            }
+        }
+        if is_doomed {
+            (block.jump, block.args) = (Jump::Unreachable, Vec::new());
+        }
+        block.for_each_exit_mut(Jump::Continue, &mut |exit| {
+            (exit.jump, exit.args) = (Jump::Unreachable, Vec::new());
+        });
+    }
+
+    /// Whether control may get out of the loop from inside `inst`, or never get out of `inst`.
+    fn may_leave(&self, inst: &Inst) -> bool {
+        let ways_out = [Jump::Break, Jump::Return, Jump::Unreachable];
+        ways_out.into_iter().any(|jump| inst.is_left_by(jump)) || self.ledger.discarding.inst(inst)
+    }
+}

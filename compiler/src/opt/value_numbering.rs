@@ -1,0 +1,145 @@
+//! Computes each value once: an instruction is replaced by an equal one that is visible from it.
+
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::ir::edit::Substitution;
+use crate::ir::{
+    Block, Def, Effect, Inst, Intrinsic, Module, Operation, Place, Value, Values, Variable,
+    VariableId,
+};
+use crate::pipeline::Context;
+
+pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+    let mut changed = false;
+    for function in module.functions.values_mut() {
+        let mut numbering = Numbering {
+            variables: &module.variables,
+            values: &mut function.values,
+            substitution: Substitution::default(),
+            scopes: Scopes::default(),
+            operations: FxHashMap::default(),
+            loads: FxHashMap::default(),
+            intrinsics: FxHashMap::default(),
+            changed: false,
+        };
+        numbering.operations.reserve(function.body.insts.len());
+        numbering.block(&mut function.body);
+        changed |= numbering.changed;
+    }
+    changed
+}
+
+/// Tells whether a block that a walk has entered is still open, and its values visible.
+#[derive(Default)]
+pub(super) struct Scopes {
+    open: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Scope(usize);
+
+impl Scopes {
+    pub(super) fn enter(&mut self) -> Scope {
+        self.open.push(true);
+        Scope(self.open.len() - 1)
+    }
+
+    pub(super) fn leave(&mut self, scope: Scope) {
+        self.open[scope.0] = false;
+    }
+
+    pub(super) fn is_open(&self, scope: Scope) -> bool {
+        self.open[scope.0]
+    }
+
+    /// The visible entry for `key`. If there is none, `new` becomes it.
+    fn find<K: Hash + Eq, V: Clone>(
+        &self,
+        table: &mut FxHashMap<K, (V, Scope)>,
+        key: K,
+        new: (V, Scope),
+    ) -> Option<V> {
+        match table.entry(key) {
+            Entry::Occupied(old) if self.is_open(old.get().1) => Some(old.get().0.clone()),
+            entry => {
+                entry.insert_entry(new);
+                None
+            }
+        }
+    }
+}
+
+struct Numbering<'a> {
+    variables: &'a PrimaryMap<VariableId, Variable>,
+    values: &'a mut Values,
+    substitution: Substitution,
+    scopes: Scopes,
+    operations: FxHashMap<Operation, (Value, Scope)>,
+    loads: FxHashMap<Place, (Value, Scope)>,
+    intrinsics: FxHashMap<Intrinsic, (SmallVec<[Value; 4]>, Scope)>,
+    changed: bool,
+}
+
+impl Numbering<'_> {
+    fn block(&mut self, block: &mut Block) {
+        let scope = self.scopes.enter();
+        block.insts.retain_mut(|inst| {
+            self.substitution.apply_to_inst(inst, self.values);
+            inst.blocks_mut().for_each(|inner| self.block(inner));
+            let replaced = self.replace(inst, scope).is_some();
+            self.changed |= replaced;
+            !replaced
+        });
+        self.substitution.apply_to_jump(block);
+        self.scopes.leave(scope);
+    }
+
+    fn replace(&mut self, inst: &Inst, scope: Scope) -> Option<()> {
+        match inst {
+            Inst::Op(value) => {
+                let operation = *self.values.as_operation(*value)?;
+                let new = (*value, scope);
+                let earlier = self
+                    .scopes
+                    .find(&mut self.operations, key(operation), new)?;
+                if let Def::Op(survivor) = &mut self.values[earlier] {
+                    survivor.exact |= operation.exact;
+                }
+                self.substitution.replace(*value, earlier);
+            }
+            Inst::Load { result, place }
+                if self.variables[place.variable].storage.is_read_only() =>
+            {
+                let earlier = self
+                    .scopes
+                    .find(&mut self.loads, place.clone(), (*result, scope))?;
+                self.substitution.replace(*result, earlier);
+            }
+            // Where the earlier one ran, at least the same neighbours ran it.
+            Inst::Intrinsic(it)
+                if matches!(it.kind.effect(), Effect::None | Effect::Convergent) =>
+            {
+                let mut key = Intrinsic::clone(it);
+                let new = (key.results.drain(..).collect(), scope);
+                let earlier = self.scopes.find(&mut self.intrinsics, key, new)?;
+                self.substitution.replace_all(&it.results, &earlier);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+/// The form that all operations with the same value share.
+fn key(mut operation: Operation) -> Operation {
+    operation.exact = false;
+    if operation.op.is_commutative() {
+        operation.args_mut()[..2].sort_unstable();
+    }
+    operation
+}
