@@ -1,6 +1,34 @@
-//! A conformance and regression harness for shaders.
+//! A conformance and regression harness for shaders, which needs no GPU.
+//!
+//! A [`Harness`] stands for a folder of tests. It compiles each under its profiles, runs it, and
+//! makes a [`Record`](record::Record) of the result. The `snout` program is no more than this:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     snout::Harness::new("corpus").main()
+//! }
+//! ```
+//!
+//! To try a pass of your own, add a [profile](Harness::profile) whose [`Pipeline`] has it.
 
+mod cli;
+mod corpus;
+mod diff;
+mod error;
+mod expect;
+mod files;
 mod gl;
+mod harness;
 pub mod record;
+mod report;
 mod runner;
 mod script;
+mod stats;
+mod verdict;
+mod yaml;
+
+pub use error::Error;
+pub use harness::Harness;
+pub use libtest_mimic;
+pub use snout_compiler as compiler;
+pub use snout_compiler::{Pass, Pipeline, Stage};

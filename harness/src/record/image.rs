@@ -5,6 +5,7 @@
 //! Any other image keeps its pixels as a PNG.
 
 use std::fmt;
+use std::io::Cursor;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -17,10 +18,19 @@ use super::{Hash, OrderedMap};
 const MAX_COLORS: usize = 4;
 /// The most rectangles that are listed.
 const MAX_RECTS: usize = 16;
+/// A stored size can be anything, so no more pixels than this are rebuilt from one.
+const MAX_PIXELS: u64 = 1 << 26;
 
 /// Red, green, blue and alpha, 8 bits each. It prints as `#00ff00ff`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Color(pub(crate) [u8; 4]);
+
+impl Color {
+    fn parse(text: &str) -> Option<Color> {
+        let bits = u32::from_str_radix(text.strip_prefix('#')?, 16).ok()?;
+        Some(Color(bits.to_be_bytes()))
+    }
+}
 
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -88,6 +98,35 @@ impl Image {
     pub(crate) fn with_texels(mut self, texels: &[u8]) -> Image {
         self.hash = self.size.hash(texels);
         self
+    }
+
+    /// Whether an expectation keeps this image as a PNG beside it.
+    pub(crate) fn has_many_colors(&self) -> bool {
+        self.colors.is_empty() && self.size.pixels() > 0
+    }
+
+    /// The pixels, bottom row first, if what is at hand gives them.
+    pub(crate) fn pixels(&self) -> Option<Vec<[u8; 4]>> {
+        let count = Some(self.size.pixels()).filter(|n| (1..=MAX_PIXELS).contains(n))? as usize;
+        if let Some(png) = &self.png {
+            return png.decode(self.size);
+        }
+        if self.colors.len() == 1 {
+            let (only, _) = self.colors.iter().next()?;
+            return Some(vec![Color::parse(only)?.0; count]);
+        }
+        if self.rects.is_empty() {
+            return None;
+        }
+        let mut pixels = vec![[0; 4]; count];
+        for rect in &self.rects {
+            let rows = pixels.chunks_mut(self.size.width as usize);
+            for row in rows.skip(rect.y as usize).take(rect.height as usize) {
+                let row = row.get_mut(rect.x as usize..)?;
+                row.get_mut(..rect.width as usize)?.fill(rect.color.0);
+            }
+        }
+        Some(pixels)
     }
 }
 
@@ -195,8 +234,7 @@ impl Rect {
         let (corner, color) = rest.split_once(" is ")?;
         let (x, y) = corner.split_once(',')?;
         let Size { width, height } = Size::parse(size)?;
-        let color = u32::from_str_radix(color.strip_prefix('#')?, 16).ok()?;
-        let color = Color(color.to_be_bytes());
+        let color = Color::parse(color)?;
         Some(Rect {
             x: x.parse().ok()?,
             y: y.parse().ok()?,
@@ -249,6 +287,22 @@ impl Png {
             .expect("the pixels fill the size, and memory takes any write");
         Png(bytes)
     }
+
+    /// The pixels, bottom row first, if this is an RGBA picture of that size.
+    fn decode(&self, size: Size) -> Option<Vec<[u8; 4]>> {
+        let mut decoder = png::Decoder::new(Cursor::new(&self.0));
+        // A PNG optimiser may have made it a palette, or dropped an opaque alpha channel.
+        decoder.set_transformations(png::Transformations::ALPHA);
+        let mut reader = decoder.read_info().ok()?;
+        let is_rgba8 = reader.output_color_type() == (png::ColorType::Rgba, png::BitDepth::Eight);
+        if !is_rgba8 || reader.info().size() != (size.width, size.height) {
+            return None;
+        }
+        let mut pixels = vec![[0; 4]; size.pixels() as usize];
+        reader.next_frame(pixels.as_flattened_mut()).ok()?;
+        let rows: Vec<&[[u8; 4]]> = pixels.chunks(size.width as usize).rev().collect();
+        Some(rows.concat())
+    }
 }
 
 impl From<Png> for String {
@@ -262,5 +316,52 @@ impl TryFrom<String> for Png {
 
     fn try_from(text: String) -> Result<Png, Self::Error> {
         BASE64.decode(text).map(Png)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RED: [u8; 4] = [255, 0, 0, 255];
+    const GREEN: [u8; 4] = [0, 255, 0, 255];
+
+    #[test]
+    fn the_solid_shortcut_gives_the_same_image() {
+        assert_eq!(Image::new(3, 2, &[GREEN; 6]), Image::solid(3, 2, GREEN));
+        assert_ne!(
+            Image::solid(3, 2, GREEN).hash,
+            Image::solid(2, 3, GREEN).hash
+        );
+    }
+
+    #[test]
+    fn a_few_rectangles_stand_for_the_pixels() {
+        let pixels = [RED, GREEN, GREEN, RED, GREEN, GREEN, RED, RED, RED];
+        let image = Image::new(3, 3, &pixels);
+        let rects: Vec<String> = image.rects.iter().map(|&rect| rect.into()).collect();
+        let expected = [
+            "1x2 at 0,0 is #ff0000ff",
+            "2x2 at 1,0 is #00ff00ff",
+            "3x1 at 0,2 is #ff0000ff",
+        ];
+        assert_eq!(rects, expected);
+        assert_eq!(image.colors.get("#ff0000ff"), Some(&5));
+        assert_eq!(image.png, None);
+        assert_eq!(image.pixels().unwrap(), pixels);
+    }
+
+    #[test]
+    fn the_fifth_colour_makes_a_picture() {
+        let ramp: Vec<[u8; 4]> = (0..5).map(|i| [i, 0, 0, 255]).collect();
+        assert!(!Image::new(1, 4, &ramp[..4]).has_many_colors());
+        let image = Image::new(1, 5, &ramp);
+        assert!(image.has_many_colors());
+        assert_eq!(image.pixels().unwrap(), ramp);
+    }
+
+    #[test]
+    fn an_absurd_stored_size_allocates_nothing() {
+        assert_eq!(Image::solid(200_000, 200_000, RED).pixels(), None);
     }
 }

@@ -36,6 +36,24 @@ impl<V> OrderedMap<V> {
         self.0.is_empty()
     }
 
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut V)> {
+        self.0
+            .iter_mut()
+            .map(|(name, value)| (name.as_ref(), value))
+    }
+
+    /// Each name of either map with its value in both: this map's names first, then the new ones.
+    pub(crate) fn zip<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'a str, Option<&'a V>, Option<&'a V>)> {
+        let old = self
+            .iter()
+            .map(|(name, value)| (name, Some(value), other.get(name)));
+        let new = other.iter().filter(|(name, _)| self.get(name).is_none());
+        old.chain(new.map(|(name, value)| (name, None, Some(value))))
+    }
+
     /// Sets a value. A new name goes to the end, and a known one keeps its place.
     pub(crate) fn insert(&mut self, name: impl Into<Cow<'static, str>>, value: V) {
         self.0.insert(name.into(), value);

@@ -8,6 +8,8 @@ mod hash;
 mod image;
 mod map;
 mod output;
+pub(crate) mod results;
+mod version;
 
 use std::fmt;
 
@@ -16,11 +18,13 @@ use snout_compiler::Stage;
 
 pub use hash::Hash;
 pub use image::Image;
+pub(crate) use image::{Color, Png, Size};
 pub use map::OrderedMap;
 pub use output::Output;
+pub(crate) use version::Version;
 
-/// The version of the results and expectation formats that this snout writes.
-pub(crate) const FORMAT_VERSION: u32 = 1;
+/// The profile that a test runs under when nothing picks another.
+pub(crate) const DEFAULT_PROFILE: &str = "default";
 
 /// A shader's statistics by name, in the order in which reports show them.
 pub type Stats = OrderedMap<u64>;
@@ -44,6 +48,9 @@ pub struct Record {
     /// Why the status is not `pass`, in one line.
     #[serde(default)]
     pub reason: Option<String>,
+    /// The line of the test file that the reason is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
     /// More about the reason, for people: diagnostics with their snippets, or further failed probes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -62,6 +69,32 @@ pub struct Record {
     /// What the script wrote, under names such as `color0@1`. `None` when they were not captured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outputs: Option<OrderedMap<Output>>,
+}
+
+impl Record {
+    /// The test's name in reports.
+    pub(crate) fn label(&self) -> String {
+        label(&self.name, &self.profile)
+    }
+
+    /// The name of a file that belongs to this run, such as `loops/shift.default.fs.spv`.
+    pub(crate) fn file_name(&self, ending: &str) -> String {
+        let ending = format!("{}.{ending}", self.profile).replace(['/', '\\'], "_");
+        format!("{}.{ending}", self.name)
+    }
+}
+
+/// A test's name, followed by the profile unless that is the default one: `loops/shift (soft64)`.
+pub(crate) fn label(name: &str, profile: &str) -> String {
+    match profile {
+        DEFAULT_PROFILE => name.to_owned(),
+        _ => format!("{name} ({profile})"),
+    }
+}
+
+/// The key that profiles are sorted by: the default one first, then by name.
+pub(crate) fn profile_order(profile: &str) -> (bool, &str) {
+    (profile != DEFAULT_PROFILE, profile)
 }
 
 /// The verdict on a test.
@@ -87,6 +120,11 @@ pub enum Status {
 }
 
 impl Status {
+    /// Whether this is `fail`, `crash` or `timeout`.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Status::Fail | Status::Crash | Status::Timeout)
+    }
+
     /// The name in results and expectations.
     pub fn as_str(self) -> &'static str {
         match self {

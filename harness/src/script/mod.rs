@@ -31,7 +31,7 @@ use outline::Section;
 
 pub(crate) use config::Config;
 pub(crate) use cursor::quoted;
-pub(crate) use directive::{Directive, DirectiveKind, directives};
+pub(crate) use directive::{DirectiveKind, directives};
 pub(crate) use require::{Api, Condition, GlslVersion, Requirements};
 pub(crate) use vertex_data::{Column, VertexData};
 

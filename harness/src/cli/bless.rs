@@ -1,0 +1,192 @@
+//! `snout bless`.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use clap::Args;
+
+use super::flags::{Filters, Running};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::harness::Harness;
+use crate::record::{Record, Status, results};
+use crate::report::{Blessing, Blessings, Reporter, ResultsFile};
+use crate::verdict::Verdict;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Run nothing, and take the records from these results files of `snout test`
+    #[arg(long, value_name = "RESULTS", num_args = 1..)]
+    #[arg(conflicts_with_all = ["option", "disable", "validate", "dump_ir", "dump_spirv"])]
+    from: Vec<PathBuf>,
+    #[command(flatten)]
+    filters: Filters,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
+    arguments.filters.apply(&mut harness);
+    let results = arguments.running.apply(&mut harness)?;
+    let harness = &harness;
+
+    if !arguments.from.is_empty() {
+        // The results may be those of some shards or profiles only, so nothing is dropped.
+        let tests = read_results(harness, &arguments.from)?;
+        let judge = |(name, records): &(String, Vec<Record>)| harness.judge(name, records.clone());
+        return bless_all(harness, &tests, judge, true, results)?.finish();
+    }
+    let (tests, orphans) = harness.tests_and_orphans()?;
+    if tests.is_empty() && harness.selection.shard.is_none() {
+        return Err(harness.nothing_selected());
+    }
+    let keeps_others = !harness.overrides.only.is_empty();
+    let mut report = bless_all(
+        harness,
+        &tests,
+        |test| harness.check(test),
+        keeps_others,
+        results,
+    )?;
+    for name in orphans.iter().filter(|_| harness.selection.is_everything()) {
+        harness.store.remove(name)?;
+        report.deleted(&harness.store.path(name))?;
+    }
+    report.finish()
+}
+
+fn bless_all<T: Sync>(
+    harness: &Harness,
+    tests: &[T],
+    judge: impl Fn(&T) -> Result<Verdict> + Sync,
+    keeps_others: bool,
+    mut results: Option<ResultsFile>,
+) -> Result<Blessings> {
+    let mut report = Blessings::new(tests.len());
+    let work = |test: &T| {
+        let verdict = judge(test)?;
+        Ok((bless(harness, &verdict, keeps_others)?, verdict))
+    };
+    harness.in_order(tests, work, |(blessing, verdict)| {
+        results
+            .iter_mut()
+            .try_for_each(|results| results.verdict(&verdict))?;
+        report.test(&verdict, blessing)
+    })?;
+    results.map(Box::new).map(Reporter::finish).transpose()?;
+    Ok(report)
+}
+
+/// Writes one test's expectation, with the stored profiles that did not run if `keeps_others`.
+fn bless(harness: &Harness, verdict: &Verdict, keeps_others: bool) -> Result<Blessing> {
+    let refusal = match &verdict.unreadable {
+        _ if !verdict.can_be_blessed() => Some(refusal_of_failure(verdict).to_owned()),
+        Some(error) if harness.store.is_newer(&verdict.name) => Some(error.to_string()),
+        Some(error) if keeps_others => Some(format!(
+            "its other profiles would be lost, so mend or delete {error}"
+        )),
+        _ => None,
+    };
+    if let Some(reason) = refusal {
+        return Ok(Blessing::Refused(reason));
+    }
+    if verdict.runs.is_empty() {
+        return Ok(Blessing::Unchanged);
+    }
+    let others = verdict.other_profiles.iter();
+    let new = verdict
+        .runs
+        .iter()
+        .map(|run| &run.record)
+        .chain(others.clone().filter(|_| keeps_others));
+    let old = verdict
+        .runs
+        .iter()
+        .filter_map(|run| run.expected.as_ref())
+        .chain(others);
+    let written = harness.store.write(
+        &verdict.name,
+        &new.collect::<Vec<_>>(),
+        &old.collect::<Vec<_>>(),
+    )?;
+    Ok(if written {
+        Blessing::Written
+    } else {
+        Blessing::Unchanged
+    })
+}
+
+fn refusal_of_failure(verdict: &Verdict) -> &'static str {
+    let worst = verdict
+        .runs
+        .iter()
+        .map(|run| run.record.status)
+        .filter(|status| status.is_failure())
+        .max();
+    match worst {
+        None => "the `xfail` mark is no longer true",
+        Some(Status::Fail) => {
+            "a failing test cannot be blessed: mend it, or mark it `# snout: xfail REASON`"
+        }
+        Some(_) => "a crash or a time-out cannot be blessed",
+    }
+}
+
+/// The selected records of these files, by test. Nothing is written unless all of them are sound.
+fn read_results(harness: &Harness, paths: &[PathBuf]) -> Result<Vec<(String, Vec<Record>)>> {
+    let mut tests: BTreeMap<String, Vec<Record>> = BTreeMap::new();
+    let (selection, only) = (&harness.selection, &harness.overrides.only);
+    for path in paths {
+        for line in results::parse(path, &files::read_text(path)?) {
+            let (line, record) = line?;
+            let is_selected = selection.matches(&record.name)
+                && selection.is_in_shard(&record.name)
+                && (only.is_empty() || only.contains(&record.profile));
+            // Such a skip is one that `--skips` kept from running.
+            if !is_selected || (record.status == Status::Skip && record.outputs.is_none()) {
+                continue;
+            }
+            check_record(&record).map_err(|message| Error::at(path, line, message))?;
+            let records = tests.entry(record.name.clone()).or_default();
+            match records.iter().find(|other| other.profile == record.profile) {
+                None => records.push(record),
+                Some(other) if *other == record => {}
+                Some(_) => {
+                    let message = format!(
+                        "`{}` has another result in an earlier record",
+                        record.label()
+                    );
+                    return Err(Error::at(path, line, message));
+                }
+            }
+        }
+    }
+    if tests.is_empty() {
+        return Err(Error::new(
+            "no test selected: the results have no record that matches",
+        ));
+    }
+    Ok(tests.into_iter().collect())
+}
+
+fn check_record(record: &Record) -> Result<(), String> {
+    let name = &record.name;
+    let is_plain = Path::new(name)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)));
+    let can_be_stored = !record.status.is_failure() || record.xfail.is_some();
+    if record.outputs.is_none() && can_be_stored {
+        Err(format!(
+            "`{name}` has no outputs: use the results of `snout test`, not of `snout run`"
+        ))
+    } else if name.is_empty() || !is_plain {
+        Err(format!("`{name}` is not the name of a test in a corpus"))
+    } else if record.device != "cpu" {
+        Err(format!(
+            "`{name}` ran on the device `{}`, but expectations are the cpu device's",
+            record.device
+        ))
+    } else {
+        Ok(())
+    }
+}

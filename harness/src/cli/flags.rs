@@ -1,0 +1,262 @@
+//! The groups of flags that commands share. Each applies itself to the harness.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::FalseyValueParser;
+use clap::{Args, ValueEnum};
+
+use crate::corpus::Shard;
+use crate::error::{InFile, Result};
+use crate::expect::Store;
+use crate::harness::Harness;
+use crate::report::{Console, DeqpFiles, Github, Junit, Reporter, ResultsFile};
+use crate::verdict::{Baseline, Verdict};
+
+#[derive(Args)]
+#[command(next_help_heading = "Corpus")]
+pub(super) struct Folders {
+    /// The folder of tests [default: corpus]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// The folder of expectations [default: expectations]
+    #[arg(long, value_name = "DIR")]
+    expectations: Option<PathBuf>,
+}
+
+impl Folders {
+    pub(super) fn apply(self, harness: &mut Harness) {
+        if let Some(corpus) = self.corpus {
+            harness.corpus = corpus;
+        }
+        if let Some(expectations) = self.expectations {
+            harness.store = Store::new(expectations);
+        }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Filters {
+    /// Only tests whose names contain one of these; a path into the corpus will do too
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    /// The filters are whole names
+    #[arg(long)]
+    exact: bool,
+    #[command(flatten)]
+    folders: Folders,
+}
+
+impl Filters {
+    pub(super) fn apply(self, harness: &mut Harness) {
+        self.folders.apply(harness);
+        harness.selection.exact = self.exact;
+        for filter in self.filters {
+            harness.selection.add_filter(&harness.corpus, &filter);
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Compiler")]
+pub(super) struct Compiler {
+    /// Use this profile in place of the tests' own: default, unoptimized, soft64 or one of yours
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    profile: Vec<String>,
+    /// Set a compiler option in every profile
+    #[arg(long, value_name = "NAME[=VALUE]", value_delimiter = ',')]
+    option: Vec<String>,
+    /// Leave out a pass or an algebraic rule
+    #[arg(long, value_name = "PASS|RULE", value_delimiter = ',')]
+    disable: Vec<String>,
+    /// Check the IR after each pass, and each trip count against the run
+    #[arg(long)]
+    validate: bool,
+}
+
+impl Compiler {
+    pub(super) fn apply(self, harness: &mut Harness) {
+        if !self.profile.is_empty() {
+            harness.overrides.only = self.profile;
+        }
+        harness.overrides.settings.options.extend(self.option);
+        harness.overrides.settings.disable.extend(self.disable);
+        harness.validate |= self.validate;
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub(super) struct Dumps {
+    /// Write each shader's SPIR-V below this folder
+    #[arg(long, value_name = "DIR")]
+    dump_spirv: Option<PathBuf>,
+    /// Write each shader's final IR below this folder
+    #[arg(long, value_name = "DIR")]
+    dump_ir: Option<PathBuf>,
+}
+
+impl Dumps {
+    pub(super) fn apply(self, harness: &mut Harness) -> Result<()> {
+        harness.dumps.spirv = created(self.dump_spirv)?;
+        harness.dumps.ir = created(self.dump_ir)?;
+        Ok(())
+    }
+}
+
+/// Makes an output folder now, so that a wrong path is known before the run and not after it.
+fn created(folder: Option<PathBuf>) -> Result<Option<PathBuf>> {
+    folder
+        .iter()
+        .try_for_each(|folder| fs::create_dir_all(folder).in_file(folder))?;
+    Ok(folder)
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DeviceKind {
+    /// snout's own, which needs no driver
+    Cpu,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct Machine {
+    /// How many tests to run at once [default: one for each processor]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// What runs the shaders
+    #[arg(long, value_enum, default_value = "cpu")]
+    device: DeviceKind,
+}
+
+impl Machine {
+    pub(super) fn apply(self, harness: &mut Harness) {
+        let DeviceKind::Cpu = self.device;
+        harness.jobs = self.jobs.or(harness.jobs);
+    }
+}
+
+/// All that `test`, `bless` and `run` have in common.
+#[derive(Args)]
+pub(super) struct Running {
+    #[command(flatten)]
+    machine: Machine,
+    /// Run only the Kth of N parts, with K from 1
+    #[arg(long, value_name = "K/N", help_heading = "Running")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    compiler: Compiler,
+    #[command(flatten)]
+    dumps: Dumps,
+    /// Write a record for each test and profile, as JSON Lines
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    results: Option<PathBuf>,
+    /// Write the expected, actual and difference pictures of each mismatch below this folder
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    artifacts: Option<PathBuf>,
+}
+
+impl Running {
+    /// Returns the reporter for `--results`, if that was given.
+    pub(super) fn apply(self, harness: &mut Harness) -> Result<Option<ResultsFile>> {
+        harness.selection.shard = self.shard;
+        harness.dumps.artifacts = created(self.artifacts)?;
+        self.machine.apply(harness);
+        self.compiler.apply(harness);
+        self.dumps.apply(harness)?;
+        self.results.as_deref().map(ResultsFile::create).transpose()
+    }
+}
+
+#[derive(Args)]
+pub(super) struct OnGithub {
+    /// Report to GitHub Actions too: annotations, and the job's summary
+    #[arg(long, env = "GITHUB_ACTIONS", hide_env_values = true, value_parser = FalseyValueParser::new())]
+    pub(super) github: bool,
+}
+
+/// How `test` and `run` judge and report.
+#[derive(Args)]
+#[command(next_help_heading = "CI")]
+pub(super) struct Reporting {
+    /// Known failures, as `name,Status` lines in deqp-runner's form
+    #[arg(long, value_name = "FILE")]
+    baseline: Vec<PathBuf>,
+    /// Do not run the tests that match a regular expression in this file
+    #[arg(long, value_name = "FILE")]
+    skips: Vec<PathBuf>,
+    /// Excuse the tests that match a regular expression in this file
+    #[arg(long, value_name = "FILE")]
+    flakes: Vec<PathBuf>,
+    /// Write deqp-runner's results.csv and failures.csv into this folder
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    on: OnGithub,
+    /// Name every test, and show every diff
+    #[arg(short, long, help_heading = "Output")]
+    verbose: bool,
+}
+
+impl Reporting {
+    pub(super) fn apply(&self, harness: &mut Harness) -> Result<()> {
+        harness.baseline = Baseline::read(&self.baseline, &self.skips, &self.flakes)?;
+        Ok(())
+    }
+
+    pub(super) fn reporters<'a>(
+        &self,
+        harness: &'a Harness,
+        tests: usize,
+        results: Option<ResultsFile>,
+    ) -> Result<Reporters<'a>> {
+        let mut all: Vec<Box<dyn Reporter + 'a>> = Vec::new();
+        if let Some(results) = results {
+            all.push(Box::new(results));
+        }
+        if let Some(folder) = &self.output {
+            all.push(Box::new(DeqpFiles::create(folder)?));
+        }
+        if let Some(path) = &self.junit {
+            all.push(Box::new(Junit::create(path)?));
+        }
+        if self.on.github {
+            all.push(Box::new(Github::default()));
+        }
+        all.push(Box::new(Console::new(
+            harness,
+            super::program(),
+            tests,
+            self.verbose,
+        )));
+        Ok(Reporters {
+            all,
+            any_failure: false,
+        })
+    }
+}
+
+/// Every reporter that the flags ask for.
+pub(super) struct Reporters<'a> {
+    all: Vec<Box<dyn Reporter + 'a>>,
+    any_failure: bool,
+}
+
+impl Reporters<'_> {
+    pub(super) fn verdict(&mut self, verdict: &Verdict) -> Result<()> {
+        self.any_failure |= verdict.is_failure();
+        self.all
+            .iter_mut()
+            .try_for_each(|reporter| reporter.verdict(verdict))
+    }
+
+    /// Says whether all was as expected.
+    pub(super) fn finish(self) -> Result<bool> {
+        self.all.into_iter().try_for_each(Reporter::finish)?;
+        Ok(!self.any_failure)
+    }
+}

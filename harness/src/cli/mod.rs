@@ -1,0 +1,99 @@
+//! The command line. Each command has a module, and the flags that several share are in [`flags`].
+
+mod bless;
+mod compile;
+mod flags;
+mod run;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::harness::Harness;
+use crate::report;
+
+/// Tells what a change did to your shaders, with no GPU and no driver.
+#[derive(Parser)]
+#[command(name = "snout", version, after_help = EXIT_STATUS)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 when all is as expected, 1 for a failed test or a \
+    difference,\n2 for a wrong call, an unusable path or no test selected.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the corpus and compare it with the expectations
+    Test(test::Arguments),
+    /// Rewrite the expectations
+    Bless(bless::Arguments),
+    /// Run files or folders by their own probes, with no expectations
+    Run(run::Arguments),
+    /// Show a file's IR, loops and statistics, or write its SPIR-V
+    Compile(compile::Arguments),
+    /// Print the script that completes these commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+pub(crate) fn main(harness: Harness) -> ExitCode {
+    // Each command says whether all was as expected.
+    let outcome = match Arguments::parse().command {
+        Command::Test(arguments) => test::main(harness, arguments),
+        Command::Bless(arguments) => bless::main(harness, arguments),
+        Command::Run(arguments) => run::main(harness, arguments),
+        Command::Compile(arguments) => compile::main(harness, arguments),
+        Command::Completions { shell } => completions(shell),
+    };
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => refuse(&error),
+    }
+}
+
+/// Reports an error that ends the command.
+pub(crate) fn refuse(error: &Error) -> ExitCode {
+    let style = anstyle::AnsiColor::Red.on_default().bold();
+    let lines: Vec<String> = error
+        .to_string()
+        .lines()
+        .map(|line| report::Printable(line).to_string())
+        .collect();
+    report::note(format_args!(
+        "{style}error{style:#}: {}",
+        lines.join("\n    ")
+    ));
+    ExitCode::from(2)
+}
+
+/// This program as it was called, for commands that the user can paste.
+fn program() -> String {
+    let called = std::env::args_os().next();
+    called.map_or("snout".to_owned(), |name| {
+        name.to_string_lossy().into_owned()
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<bool> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "snout", &mut script);
+    report::print(String::from_utf8_lossy(&script))?;
+    Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        Arguments::command().debug_assert();
+    }
+}

@@ -1,0 +1,51 @@
+//! `snout run`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::flags::{Reporting, Running};
+use crate::error::Result;
+use crate::files;
+use crate::harness::{Harness, Mode};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Test files, or folders of them
+    #[arg(value_name = "PATH", required_unless_present = "from_list")]
+    paths: Vec<PathBuf>,
+    /// Read more paths from this file, one a line
+    #[arg(long, value_name = "FILE")]
+    from_list: Vec<PathBuf>,
+    /// Record images and buffers in the results, as `test` does
+    #[arg(long)]
+    outputs: bool,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<bool> {
+    arguments.reporting.apply(&mut harness)?;
+    let results = arguments.running.apply(&mut harness)?;
+    for list in &arguments.from_list {
+        let text = files::read_text(list)?;
+        arguments
+            .paths
+            .extend(files::list_lines(&text).map(|(_, path)| PathBuf::from(path)));
+    }
+    let captures = arguments.outputs || harness.dumps.artifacts.is_some();
+    let mode = if captures { Mode::Capture } else { Mode::Probe };
+
+    let tests = harness.tests_at(&arguments.paths)?;
+    let mut reporters = arguments
+        .reporting
+        .reporters(&harness, tests.len(), results)?;
+    harness.in_order(
+        &tests,
+        |test| harness.probe(test, mode),
+        |verdict| reporters.verdict(&verdict),
+    )?;
+    reporters.finish()
+}

@@ -1,0 +1,48 @@
+//! `snout test`.
+
+use clap::Args;
+
+use super::flags::{Filters, Reporting, Running};
+use crate::diff::FailOn;
+use crate::error::Result;
+use crate::harness::Harness;
+use crate::verdict::Verdict;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Which differences count: source, status, outputs, trips, stats, hurt, hurt=N% or none
+    /// [default: all]
+    #[arg(long, value_name = "KIND,...")]
+    fail_on: Vec<FailOn>,
+    #[command(flatten)]
+    filters: Filters,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
+    arguments.filters.apply(&mut harness);
+    arguments.reporting.apply(&mut harness)?;
+    let results = arguments.running.apply(&mut harness)?;
+    harness.fail_on = arguments
+        .fail_on
+        .into_iter()
+        .reduce(FailOn::or)
+        .unwrap_or_else(FailOn::all);
+
+    let (tests, orphans) = harness.tests_and_orphans()?;
+    let mut reporters = arguments
+        .reporting
+        .reporters(&harness, tests.len(), results)?;
+    harness.in_order(
+        &tests,
+        |test| harness.check(test),
+        |verdict| reporters.verdict(&verdict),
+    )?;
+    for name in orphans {
+        reporters.verdict(&Verdict::orphan(&name, &harness.store))?;
+    }
+    reporters.finish()
+}

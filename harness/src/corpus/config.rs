@@ -1,0 +1,232 @@
+//! `snout.yaml`: profiles and options for all the tests below a folder.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::{Profiles, Settings};
+use crate::error::{Error, Result};
+use crate::record::{DEFAULT_PROFILE, OrderedMap};
+use crate::{files, yaml};
+
+const FILE_NAME: &str = "snout.yaml";
+
+#[derive(Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a map with keys such as `profiles`"
+)]
+struct File {
+    profiles: Option<Vec<String>>,
+    options: Vec<String>,
+    disable: Vec<String>,
+    define: OrderedMap<Definition>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a map with keys such as `options`"
+)]
+struct Definition {
+    base: Option<String>,
+    options: Vec<String>,
+    disable: Vec<String>,
+}
+
+/// The sum of the `snout.yaml` files in a folder and above it.
+#[derive(Clone)]
+pub(crate) struct Config {
+    /// The profiles that can be named here.
+    pub(crate) defined: Profiles,
+    /// The ones that tests run under.
+    pub(super) picked: Vec<String>,
+    /// Applied on top of each.
+    pub(super) settings: Settings,
+}
+
+impl Config {
+    /// This configuration with the file at `path` on top.
+    fn extended(&self, path: &Path, text: &str) -> Result<Config> {
+        let file: File = yaml::parse::<Option<File>>(path, text)?.unwrap_or_default();
+        let at = |word: &str, error: Error| Error::at(path, yaml::line_of(text, word), error);
+        let mut config = self.clone();
+
+        for (name, definition) in file.define.iter() {
+            let base = definition.base.as_deref().unwrap_or(DEFAULT_PROFILE);
+            let base = config.defined.get(base).map_err(|error| at(base, error))?;
+            let settings = Settings {
+                options: definition.options.clone(),
+                disable: definition.disable.clone(),
+            };
+            settings
+                .check(&config.defined)
+                .map_err(|(word, error)| at(word, error))?;
+            let pipeline = settings.apply(base.clone());
+            config
+                .defined
+                .add(name, pipeline)
+                .map_err(|error| at(name, error))?;
+        }
+        if let Some(picked) = file.profiles {
+            if picked.is_empty() {
+                return Err(at(
+                    "profiles",
+                    Error::new("`profiles` needs at least one name"),
+                ));
+            }
+            for name in &picked {
+                config.defined.get(name).map_err(|error| at(name, error))?;
+            }
+            config.picked = picked;
+        }
+        let settings = Settings {
+            options: file.options,
+            disable: file.disable,
+        };
+        settings
+            .check(&config.defined)
+            .map_err(|(word, error)| at(word, error))?;
+        config.settings.options.extend(settings.options);
+        config.settings.disable.extend(settings.disable);
+        Ok(config)
+    }
+}
+
+/// Finds the configuration of each folder, reading every `snout.yaml` once.
+pub(crate) struct Configs {
+    base: Arc<Result<Config>>,
+    by_folder: FxHashMap<PathBuf, Arc<Result<Config>>>,
+}
+
+impl Configs {
+    pub(crate) fn new(defined: Profiles) -> Configs {
+        let picked = vec![DEFAULT_PROFILE.to_owned()];
+        let base = Config {
+            defined,
+            picked,
+            settings: Settings::default(),
+        };
+        Configs {
+            base: Arc::new(Ok(base)),
+            by_folder: FxHashMap::default(),
+        }
+    }
+
+    /// The configuration of a test. It is the same whichever command reaches the file, and by
+    /// whichever path: the search goes up to the file system's root.
+    pub(crate) fn of_file(&mut self, file: &Path) -> Arc<Result<Config>> {
+        self.of_folder(file.parent().unwrap_or(Path::new("")))
+    }
+
+    fn of_folder(&mut self, folder: &Path) -> Arc<Result<Config>> {
+        if let Some(known) = self.by_folder.get(folder) {
+            return known.clone();
+        }
+        let inherited = match parent(folder) {
+            Some(parent) => self.of_folder(&parent),
+            None => self.base.clone(),
+        };
+        let path = folder.join(FILE_NAME);
+        let config = match (&*inherited, files::read_if_present(&path)) {
+            (Err(_), _) | (_, Ok(None)) => inherited,
+            (Ok(_), Err(error)) => Arc::new(Err(error)),
+            (Ok(above), Ok(Some(bytes))) => Arc::new(above.extended(&path, &files::decode(&bytes))),
+        };
+        self.by_folder.insert(folder.to_owned(), config.clone());
+        config
+    }
+}
+
+/// The folder above: by the path's own words while it has any, so that messages use the user's
+/// spelling and a linked folder inherits from where the link is.
+fn parent(folder: &Path) -> Option<PathBuf> {
+    match folder.components().next_back() {
+        Some(Component::Normal(_)) => folder.parent().map(Path::to_owned),
+        _ => folder
+            .join(".")
+            .canonicalize()
+            .ok()?
+            .parent()
+            .map(Path::to_owned),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn config(texts: &[&str]) -> Result<Config, String> {
+        let base = Configs::new(Profiles::built_in())
+            .base
+            .as_ref()
+            .clone()
+            .unwrap();
+        let extend = |config: Config, text: &&str| config.extended(Path::new(FILE_NAME), text);
+        texts
+            .iter()
+            .try_fold(base, extend)
+            .map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn profiles_are_replaced_and_the_rest_adds_up() {
+        let config = config(&[
+            "profiles: [default, unoptimized]\noptions: [exact-math]\ndefine:\n  mine:\n    base: soft64",
+            "# only a comment\n",
+            "profiles: [mine]\noptions: [exact-math=false]",
+        ]);
+        let config = config.unwrap();
+        assert_eq!(config.picked, ["mine"]);
+        assert_eq!(config.settings.options, ["exact-math", "exact-math=false"]);
+    }
+
+    #[test]
+    fn mistakes_have_a_line() {
+        for (text, start) in [
+            (
+                "options: []\nprofile: [default]",
+                "snout.yaml:2: unknown field `profile`",
+            ),
+            (
+                "options: []\ndisable: []\noptions: []",
+                "snout.yaml:3: duplicate field `options`",
+            ),
+            (
+                "define:\n  a: {}\n  a: {}",
+                "snout.yaml:3: define: duplicate key `a`",
+            ),
+            (
+                "# no fast\nprofiles:\n- default\n- fast",
+                "snout.yaml:4: unknown profile `fast`",
+            ),
+            (
+                "\noptions: [exact-math, quick]",
+                "snout.yaml:2: unknown option `quick`",
+            ),
+            (
+                "\n\ndisable: [nothing]",
+                "snout.yaml:3: no pass or rule is called `nothing`",
+            ),
+            (
+                "define:\n  default: {}",
+                "snout.yaml:2: there is already a profile",
+            ),
+            (
+                "\nprofiles: []",
+                "snout.yaml:2: `profiles` needs at least one name",
+            ),
+            (
+                "\nprofiles: default",
+                "snout.yaml:2: profiles: invalid type",
+            ),
+        ] {
+            let error = config(&[text]).err().unwrap();
+            assert!(error.starts_with(start), "{text:?} gave {error}");
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! From profiles, folders, a file's directives and the command line to the pipelines of one test.
+
+use std::path::Path;
+
+use snout_compiler::Pipeline;
+
+use super::Config;
+use crate::error::{Error, Result};
+use crate::record::{DEFAULT_PROFILE, OrderedMap, profile_order};
+use crate::script::{self, DirectiveKind};
+
+/// Pipelines by name.
+#[derive(Clone, Debug)]
+pub(crate) struct Profiles(OrderedMap<Pipeline>);
+
+impl Profiles {
+    pub(crate) fn built_in() -> Profiles {
+        let soft64 = Settings {
+            options: vec!["lower-int64".into(), "lower-fp64".into()],
+            disable: Vec::new(),
+        };
+        let profiles = [
+            (DEFAULT_PROFILE, Pipeline::standard()),
+            ("unoptimized", Pipeline::unoptimized()),
+            ("soft64", soft64.apply(Pipeline::standard())),
+        ];
+        Profiles(profiles.into_iter().collect())
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Result<&Pipeline> {
+        self.0.get(name).ok_or_else(|| {
+            let names: Vec<&str> = self.0.iter().map(|(name, _)| name).collect();
+            Error::new(format!(
+                "unknown profile `{name}`; the profiles are {}",
+                names.join(", ")
+            ))
+        })
+    }
+
+    /// A name means one thing throughout a tree, so it cannot be defined again.
+    pub(crate) fn add(&mut self, name: &str, pipeline: Pipeline) -> Result<()> {
+        // It becomes part of file names.
+        if name.is_empty()
+            || !name
+                .chars()
+                .all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+        {
+            return Err(Error::new(format!(
+                "the profile `{name}` needs a name of letters, digits, `-` and `_`"
+            )));
+        }
+        if self.0.get(name).is_some() {
+            return Err(Error::new(format!(
+                "there is already a profile called `{name}`"
+            )));
+        }
+        self.0.insert(name.to_owned(), pipeline);
+        Ok(())
+    }
+}
+
+/// Changes to a pipeline.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    /// `NAME` or `NAME=VALUE`. A later one wins.
+    pub(crate) options: Vec<String>,
+    /// Passes and rules.
+    pub(crate) disable: Vec<String>,
+}
+
+impl Settings {
+    /// Gives the first word that means nothing to any of the profiles, and why.
+    pub(crate) fn check(&self, profiles: &Profiles) -> Result<(), (&str, Error)> {
+        for option in &self.options {
+            Pipeline::standard()
+                .option(option)
+                .map_err(|error| (option.as_str(), Error::new(error)))?;
+        }
+        for name in &self.disable {
+            let attempts = profiles
+                .0
+                .iter()
+                .map(|(_, pipeline)| pipeline.clone().disable(name));
+            if let Some(Err(error)) = attempts.reduce(Result::or) {
+                return Err((name, Error::new(error)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies settings that were [checked](Self::check). A pass may be one that only another
+    /// profile has, and then there is nothing to disable.
+    pub(super) fn apply(&self, mut pipeline: Pipeline) -> Pipeline {
+        for option in &self.options {
+            pipeline = pipeline.clone().option(option).unwrap_or(pipeline);
+        }
+        for name in &self.disable {
+            pipeline = pipeline.clone().disable(name).unwrap_or(pipeline);
+        }
+        pipeline
+    }
+}
+
+/// What the caller asks of every test, over what the corpus says.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overrides {
+    /// If there are any, tests run under these profiles and no others.
+    pub(crate) only: Vec<String>,
+    /// Otherwise they run under these besides their own.
+    pub(crate) extra: Vec<String>,
+    pub(crate) settings: Settings,
+}
+
+/// How to run one test.
+pub(crate) struct Plan {
+    /// Each profile with its pipeline, in the order of results.
+    pub(crate) profiles: Vec<(String, Pipeline)>,
+    pub(crate) xfail: Option<String>,
+}
+
+impl Plan {
+    /// The plan for the file at `path`, which holds `bytes`.
+    pub(crate) fn new(
+        path: &Path,
+        bytes: &[u8],
+        config: &Config,
+        overrides: &Overrides,
+    ) -> Result<Plan> {
+        let directives = script::directives(bytes);
+        let directives = directives.map_err(|e| Error::at(path, e.line as usize, e.message))?;
+        let (mut picked, mut own, mut xfail) = (Vec::new(), Settings::default(), None);
+        for directive in directives {
+            let here = |error| Error::at(path, directive.line as usize, error);
+            match directive.kind {
+                DirectiveKind::Option(option) => {
+                    Pipeline::standard()
+                        .option(&option)
+                        .map_err(Error::new)
+                        .map_err(here)?;
+                    own.options.push(option);
+                }
+                DirectiveKind::Profile(name) => {
+                    config.defined.get(&name).map_err(here)?;
+                    picked.push(name);
+                }
+                DirectiveKind::Xfail(reason) => xfail = Some(reason),
+            }
+        }
+        let picked = if picked.is_empty() {
+            &config.picked
+        } else {
+            &picked
+        };
+        let mut names: Vec<&String> = match &overrides.only[..] {
+            [] => picked.iter().chain(&overrides.extra).collect(),
+            only => only.iter().collect(),
+        };
+        names.sort_by_key(|name| profile_order(name));
+        names.dedup();
+
+        // `--profile` may name one that only another folder defines.
+        let defined = names
+            .into_iter()
+            .filter_map(|name| Some((name, config.defined.get(name).ok()?)));
+        let profiles = defined.map(|(name, pipeline)| {
+            let layers = [&config.settings, &own, &overrides.settings];
+            (
+                name.clone(),
+                layers
+                    .iter()
+                    .fold(pipeline.clone(), |p, settings| settings.apply(p)),
+            )
+        });
+        Ok(Plan {
+            profiles: profiles.collect(),
+            xfail,
+        })
+    }
+}

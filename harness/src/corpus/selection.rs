@@ -1,0 +1,87 @@
+//! Filters and shards.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Which tests of a corpus to run. The default is all.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Selection {
+    /// A test is selected if its name contains any of these.
+    pub(crate) filters: Vec<String>,
+    /// The filters are whole names.
+    pub(crate) exact: bool,
+    pub(crate) shard: Option<Shard>,
+}
+
+impl Selection {
+    /// Adds a filter. The path of a test or folder in `corpus`, as a shell completes it, stands for
+    /// its name.
+    pub(crate) fn add_filter(&mut self, corpus: &Path, filter: &str) {
+        let path = Path::new(filter);
+        let name = || {
+            let [path, corpus] = [path, corpus].map(|path| std::path::absolute(path).ok());
+            Some(super::name_of(path?.strip_prefix(corpus?).ok()?))
+        };
+        self.filters.push(match path.exists().then(name).flatten() {
+            Some(name) if path.is_dir() && !name.is_empty() => name + "/",
+            Some(name) => name,
+            None => filter
+                .strip_suffix(super::SUFFIX)
+                .unwrap_or(filter)
+                .to_owned(),
+        });
+    }
+
+    /// The names, when they are known without a walk.
+    pub(crate) fn exact_names(&self) -> Option<&[String]> {
+        (self.exact && !self.filters.is_empty()).then_some(&self.filters)
+    }
+
+    /// Whether the filters select this name.
+    pub(crate) fn matches(&self, name: &str) -> bool {
+        let matches = |filter: &String| {
+            if self.exact {
+                name == filter
+            } else {
+                name.contains(filter)
+            }
+        };
+        self.filters.is_empty() || self.filters.iter().any(matches)
+    }
+
+    pub(crate) fn is_in_shard(&self, name: &str) -> bool {
+        // Going by the name alone, a test stays in its shard when others come and go.
+        self.shard
+            .is_none_or(|shard| xxh3_64(name.as_bytes()) % shard.count == shard.index)
+    }
+
+    pub(crate) fn is_everything(&self) -> bool {
+        self.filters.is_empty() && self.shard.is_none()
+    }
+}
+
+/// One of several parts of a run, written `K/N` with K from 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(k, n)| k.parse::<u64>().ok().zip(n.parse().ok()));
+        match numbers {
+            Some((k, count)) if (1..=count).contains(&k) => Ok(Shard {
+                index: k - 1,
+                count,
+            }),
+            _ => Err("a shard is K/N, with K from 1 to N"),
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! The text of an expectation: a test's records, less all that would make a review noisy.
+
+use std::path::Path;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use snout_compiler::Stage;
+
+use crate::error::{Error, Result};
+use crate::record::{Hash, Loop, OrderedMap, Output, Record, Shader, Stats, Status, Version};
+use crate::yaml;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an expectation")]
+struct File {
+    version: Version,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source: Option<Hash>,
+    profiles: OrderedMap<Profile>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a profile's result")]
+struct Profile {
+    status: Status,
+    /// Only a skip's: it names a feature, where a failure's holds line numbers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    diagnostics: Vec<String>,
+    #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
+    shaders: OrderedMap<StoredShader>,
+    #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
+    outputs: OrderedMap<Output>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a shader's statistics and loops")]
+struct StoredShader {
+    stats: Stats,
+    #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
+    loops: OrderedMap<StoredLoop>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a loop")]
+struct StoredLoop {
+    trips: Option<u64>,
+    /// Left out when it equals `trips`.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "present"
+    )]
+    max_trips: Option<Option<u64>>,
+    unrolled: bool,
+}
+
+/// Tells a field that is `null` from one that is left out.
+fn present<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Option<u64>>, D::Error> {
+    Option::deserialize(input).map(Some)
+}
+
+/// The expectation that holds these records of one test.
+pub(crate) fn render<'a>(records: impl IntoIterator<Item = &'a Record>) -> String {
+    let mut records: Vec<&Record> = records.into_iter().collect();
+    let source = records.iter().find_map(|record| record.source);
+    records.sort_by_key(|record| crate::record::profile_order(&record.profile));
+    let profiles = records
+        .iter()
+        .map(|&record| (record.profile.clone(), Profile::from(record)));
+    yaml::to_string(&File {
+        version: Version,
+        source,
+        profiles: profiles.collect(),
+    })
+}
+
+/// The records of the test `name` in the text of the file at `path`, without their pictures.
+pub(crate) fn parse(name: &str, path: &Path, text: &str) -> Result<Vec<Record>> {
+    let file: File = yaml::parse(path, text)?;
+    let record = |(profile, stored): (&str, &Profile)| {
+        let shaders = stored.shaders.iter().map(|(stage, shader)| {
+            let unknown = || {
+                Error::at(
+                    path,
+                    yaml::line_of(text, stage),
+                    format!("unknown stage `{stage}`"),
+                )
+            };
+            Ok(shader.to_shader(Stage::from_short_name(stage).ok_or_else(unknown)?))
+        });
+        Ok(Record {
+            name: name.to_owned(),
+            profile: profile.to_owned(),
+            status: stored.status,
+            reason: stored.reason.clone(),
+            source: file.source,
+            diagnostics: stored.diagnostics.clone(),
+            shaders: shaders.collect::<Result<_>>()?,
+            outputs: Some(stored.outputs.clone()),
+            ..Record::default()
+        })
+    };
+    file.profiles.iter().map(record).collect()
+}
+
+/// Whether a later snout wrote this text, which must then not be replaced.
+pub(super) fn is_newer(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u64,
+    }
+    yaml::parse::<Header>(Path::new(""), text).is_ok_and(|header| header.version > Version::CURRENT)
+}
+
+impl From<&Record> for Profile {
+    fn from(record: &Record) -> Profile {
+        let mut outputs = record.outputs.clone().unwrap_or_default();
+        for (_, output) in outputs.iter_mut() {
+            if let Output::Image(image) = output {
+                image.png = None;
+            }
+        }
+        let shaders = record
+            .shaders
+            .iter()
+            .map(|s| (s.stage.short_name(), StoredShader::from(s)));
+        Profile {
+            status: record.status,
+            reason: record
+                .reason
+                .clone()
+                .filter(|_| record.status == Status::Skip),
+            diagnostics: record.diagnostics.clone(),
+            shaders: shaders.collect(),
+            outputs,
+        }
+    }
+}
+
+impl From<&Shader> for StoredShader {
+    fn from(shader: &Shader) -> StoredShader {
+        let stored = |l: &Loop| StoredLoop {
+            trips: l.trips,
+            max_trips: (l.max_trips != l.trips).then_some(l.max_trips),
+            unrolled: l.unrolled,
+        };
+        let loops = shader.loops.iter().map(|l| (l.name.clone(), stored(l)));
+        StoredShader {
+            stats: shader.stats.clone(),
+            loops: loops.collect(),
+        }
+    }
+}
+
+impl StoredShader {
+    fn to_shader(&self, stage: Stage) -> Shader {
+        let loops = self.loops.iter().map(|(name, stored)| Loop {
+            name: name.to_owned(),
+            line: 0,
+            trips: stored.trips,
+            max_trips: stored.max_trips.unwrap_or(stored.trips),
+            unrolled: stored.unrolled,
+        });
+        Shader {
+            stage,
+            stats: self.stats.clone(),
+            loops: loops.collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Version 1 as it is in users' repositories: every later snout must read it.
+    const VERSION_1: &str = "\
+version: 1
+source: '1234567890123456'
+profiles:
+  default:
+    status: pass
+    shaders:
+      fs:
+        stats:
+          instructions: 12
+          loops: 0
+        loops:
+          main#1:
+            trips: 9
+            unrolled: true
+          main#2:
+            trips: null
+            max_trips: 4
+            unrolled: false
+    outputs:
+      color0@1:
+        size: 2x1
+        hash: 51be09c2aa7310fe
+        colors:
+          '#00ff00ff': 1
+          '#ff0000ff': 1
+        rects:
+        - '1x1 at 0,0 is #00ff00ff'
+        - '1x1 at 1,0 is #ff0000ff'
+      ssbo0@1: 00000009 3f800000
+  soft64:
+    status: skip
+    reason: needs GL_ARB_bindless_texture
+";
+
+    fn read(text: &str) -> Result<Vec<Record>, String> {
+        parse("t", Path::new("t.yaml"), text).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn version_1_round_trips() {
+        let records = read(VERSION_1).unwrap();
+        let bounds: Vec<_> = records[0].shaders[0]
+            .loops
+            .iter()
+            .map(|l| l.max_trips)
+            .collect();
+        assert_eq!(bounds, [Some(9), Some(4)]);
+        assert_eq!(render(records.iter().rev()), VERSION_1);
+        assert_eq!(read(&VERSION_1.replace('\n', "\r\n")).unwrap(), records);
+    }
+
+    #[test]
+    fn words_and_hashes_that_look_like_numbers_survive() {
+        for word in [
+            0x0000_0000,
+            0x0000_0009,
+            0x1234_5678,
+            0x1e00_0005,
+            0x0b00_0101,
+            0x3e99_9999,
+        ] {
+            let record = Record {
+                source: Some(Hash(u64::from(word) << 32)),
+                outputs: Some(
+                    [("ssbo0@1", Output::Buffer(vec![word]))]
+                        .into_iter()
+                        .collect(),
+                ),
+                ..Record::default()
+            };
+            let again = read(&render([&record])).unwrap().remove(0);
+            assert_eq!(
+                (again.source, again.outputs),
+                (record.source, record.outputs)
+            );
+        }
+    }
+
+    #[test]
+    fn mistakes_have_a_line() {
+        let error = |from, to| read(&VERSION_1.replacen(from, to, 1)).unwrap_err();
+        assert!(error("loops: 0", "instructions: 0").starts_with("t.yaml:10: "));
+        assert!(error("trips: 9", "trips: nine").starts_with("t.yaml:13: "));
+        assert!(error("unrolled: true", "unroled: true").starts_with("t.yaml:14: "));
+        assert_eq!(error("fs:", "ps:"), "t.yaml:7: unknown stage `ps`");
+        assert!(error("version: 1", "version: 2").contains("format version 2 is newer"));
+        assert!(is_newer("version: 2\nanything: else") && !is_newer(VERSION_1));
+    }
+}

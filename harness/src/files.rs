@@ -1,0 +1,180 @@
+//! Reading text, walking folders, and writing files so that nobody ever sees half of one.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
+
+use tempfile::TempPath;
+use walkdir::WalkDir;
+
+use crate::error::{Error, InFile, Result};
+
+/// The text in `bytes`: UTF-8, or what a byte-order mark says.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    Ok(decode(&fs::read(path).in_file(path)?).into_owned())
+}
+
+/// The bytes of a file, or `None` if there is no such file.
+pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        bytes => bytes.map(Some).in_file(path),
+    }
+}
+
+/// The lines of a list file with their numbers, trimmed, without blank lines and `#` comments.
+pub(crate) fn list_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// Calls `visit` with each file below `root`, and with its path from there. Hidden entries, such as
+/// `.git` and editors' lock files, are passed over.
+pub(crate) fn walk(root: &Path, mut visit: impl FnMut(&Path, &Path)) -> Result<()> {
+    if !fs::metadata(root).in_file(root)?.is_dir() {
+        return Err(Error::in_file(root, "not a folder"));
+    }
+    let is_hidden = |path: &Path| {
+        let name = path.file_name().unwrap_or_default();
+        name.as_encoded_bytes().starts_with(b".")
+    };
+    let entries = WalkDir::new(root)
+        .min_depth(1)
+        .follow_links(true)
+        .into_iter();
+    for entry in entries.filter_entry(|entry| !is_hidden(entry.path())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => visit(entry.path(), entry.relative_path()),
+            Ok(_) => {}
+            Err(error) => {
+                let kind = error.io_error().map(io::Error::kind);
+                match error.path() {
+                    Some(path) if error.depth() > 0 && is_hidden(path) => {}
+                    // A dangling link is a file that cannot be read: trouble for itself alone.
+                    Some(path) if kind == Some(ErrorKind::NotFound) => {
+                        visit(path, path.strip_prefix(root).unwrap_or(path));
+                    }
+                    _ => return Err(Error::new(error)),
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A path as text, with `/` between its parts on every system and without `./`.
+pub(crate) fn slashed(path: &Path) -> String {
+    let mut text = String::with_capacity(path.as_os_str().len());
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        if !text.is_empty() && !text.ends_with('/') {
+            text.push('/');
+        }
+        match part {
+            Component::RootDir if text.is_empty() => text.push('/'),
+            Component::RootDir => {}
+            _ => text.push_str(&part.as_os_str().to_string_lossy()),
+        }
+    }
+    text
+}
+
+/// The path `name` below `folder`. Whatever `name` holds, the result does not lead outside.
+pub(crate) fn below(folder: &Path, name: &str) -> PathBuf {
+    let mut path = folder.to_owned();
+    for part in Path::new(name).components() {
+        match part {
+            Component::Normal(part) => path.push(part),
+            Component::ParentDir => path.push("__"),
+            _ => {}
+        }
+    }
+    path
+}
+
+/// Replaces or creates a file in one step, and creates its folder.
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut file = NewFile::create(path)?;
+    file.write(bytes.as_ref())?;
+    file.finish()
+}
+
+/// A file that is written under a temporary name, and takes its own at [`NewFile::finish`].
+pub(crate) struct NewFile {
+    path: PathBuf,
+    temporary: Option<TempPath>,
+    writer: BufWriter<File>,
+}
+
+impl NewFile {
+    pub(crate) fn create(path: &Path) -> Result<NewFile> {
+        // Renaming would put a plain file in the place of /dev/stdout or a pipe.
+        let is_special = fs::symlink_metadata(path).is_ok_and(|found| !found.is_file());
+        let (file, temporary) = if is_special {
+            (File::create(path).in_file(path)?, None)
+        } else {
+            let folder = path.parent().unwrap_or(Path::new(""));
+            fs::create_dir_all(folder).in_file(folder)?;
+            let mut builder = tempfile::Builder::new();
+            let file = builder
+                .prefix(".snout-")
+                .make_in(folder, |path| File::create_new(path));
+            let (file, temporary) = file.in_file(path)?.into_parts();
+            (file, Some(temporary))
+        };
+        Ok(NewFile {
+            path: path.to_owned(),
+            temporary,
+            writer: BufWriter::new(file),
+        })
+    }
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.writer.write_all(bytes).in_file(&self.path)
+    }
+
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.writer.flush().in_file(&self.path)?;
+        drop(self.writer);
+        match self.temporary {
+            Some(temporary) => temporary.persist(&self.path).in_file(&self.path),
+            None => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_leads_outside_a_folder() {
+        let out = Path::new("out");
+        assert_eq!(below(out, "/abs/x.spv"), Path::new("out/abs/x.spv"));
+        assert_eq!(below(out, "../.././x.spv"), Path::new("out/__/__/x.spv"));
+    }
+
+    #[test]
+    fn slashed_paths_are_plain() {
+        assert_eq!(slashed(Path::new("./a//b/")), "a/b");
+        assert_eq!(slashed(Path::new("/a/../b")), "/a/../b");
+    }
+
+    #[test]
+    fn an_unfinished_file_leaves_the_old_one_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        write(&path, "old").unwrap();
+        NewFile::create(&path)
+            .unwrap()
+            .write(&[b'x'; 100_000])
+            .unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}

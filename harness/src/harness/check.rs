@@ -1,0 +1,77 @@
+//! A test's records, judged by its probes or against its expectation.
+
+use super::{Harness, Mode};
+use crate::corpus::{self, Found, Test};
+use crate::diff::Pictures;
+use crate::error::Result;
+use crate::files;
+use crate::record::Record;
+use crate::verdict::Verdict;
+
+impl Harness {
+    /// The selected tests, and the names of the selected expectations whose tests are gone.
+    pub(crate) fn tests_and_orphans(&self) -> Result<(Vec<Test>, Vec<String>)> {
+        let found = corpus::select(&self.corpus, &self.selection)?;
+        let mut orphans = self.orphans(&found)?;
+        if found.is_empty() && (orphans.is_empty() || self.selection.filters.is_empty()) {
+            // Also with orphans: an empty corpus is a wrong path, not a reason to delete them all.
+            return Err(self.nothing_selected());
+        }
+        orphans.retain(|name| self.selection.is_in_shard(name));
+        Ok((self.configure(found)?, orphans))
+    }
+
+    fn orphans(&self, tests: &[Found]) -> Result<Vec<String>> {
+        let mut names = match self.selection.exact_names() {
+            Some(names) => names.to_vec(),
+            None => self.store.names(|name| self.selection.matches(name))?,
+        };
+        names.retain(|name| tests.binary_search_by(|(test, _)| test.cmp(name)).is_err());
+        // A file that does not read as an expectation is somebody else's.
+        names.retain(|name| matches!(self.store.read(name), Ok(Some(_))));
+        Ok(names)
+    }
+
+    /// Runs a test, and judges it by its probes alone.
+    pub(crate) fn probe(&self, test: &Test, mode: Mode) -> Result<Verdict> {
+        let verdict = Verdict::new(&test.name, self.execute(test, mode)?, &self.baseline);
+        if verdict.is_failure() {
+            self.write_artifacts(&verdict)?;
+        }
+        Ok(verdict)
+    }
+
+    /// Runs a test, and judges it against its expectation too.
+    pub(crate) fn check(&self, test: &Test) -> Result<Verdict> {
+        self.judge(&test.name, self.execute(test, Mode::Capture)?)
+    }
+
+    /// Judges a test's records against its expectation.
+    pub(crate) fn judge(&self, name: &str, records: Vec<Record>) -> Result<Verdict> {
+        let mut verdict = Verdict::new(name, records, &self.baseline);
+        verdict.compare(&self.store, &self.fail_on);
+        self.write_artifacts(&verdict)?;
+        Ok(verdict)
+    }
+
+    /// Writes the pictures of each image that is not as expected.
+    fn write_artifacts(&self, verdict: &Verdict) -> Result<()> {
+        let Some(folder) = &self.dumps.artifacts else {
+            return Ok(());
+        };
+        for run in &verdict.runs {
+            let expected = run
+                .expected
+                .as_ref()
+                .and_then(|record| record.outputs.as_ref());
+            for (name, output) in run.record.outputs.iter().flat_map(|outputs| outputs.iter()) {
+                let pictures = Pictures::of(expected.and_then(|outputs| outputs.get(name)), output);
+                for (kind, png) in pictures.iter().flat_map(Pictures::iter) {
+                    let file_name = run.record.file_name(&format!("{name}.{kind}.png"));
+                    files::write(&files::below(folder, &file_name), &png.0)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+//! One test, under each of its profiles.
+
+use std::cell::Cell;
+use std::path::PathBuf;
+
+use snout_compiler::Pipeline;
+use snout_device::Device;
+use snout_device::cpu::CpuDevice;
+
+use super::Harness;
+use crate::corpus::{Plan, Test};
+use crate::error::{Error, InFile, Result};
+use crate::files;
+use crate::record::{DEFAULT_PROFILE, Record, Status};
+use crate::runner::{self, Job, Outcome, RunOptions};
+
+/// How far to take a test.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    /// Compile and link, and keep the IR, the SPIR-V and what each pass did.
+    Compile,
+    /// Run the script, and let its probes decide.
+    Probe,
+    /// Also record what it wrote.
+    Capture,
+}
+
+/// The folders that get a file for each shader or picture.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dumps {
+    pub(crate) ir: Option<PathBuf>,
+    pub(crate) spirv: Option<PathBuf>,
+    pub(crate) artifacts: Option<PathBuf>,
+}
+
+thread_local! {
+    /// A device keeps its memory from one test to the next.
+    static DEVICE: Cell<Option<Box<dyn Device>>> = const { Cell::new(None) };
+}
+
+/// Lends `work` this thread's device.
+fn with_device(work: impl FnOnce(&mut dyn Device) -> Outcome) -> Outcome {
+    let mut device = DEVICE.take().unwrap_or_else(|| Box::new(CpuDevice::new()));
+    let outcome = work(&mut *device);
+    // A panic may have left it in any state.
+    if outcome.record.status != Status::Crash {
+        DEVICE.set(Some(device));
+    }
+    outcome
+}
+
+impl Harness {
+    /// Runs the tests, and gives `sink` their records in order.
+    pub(crate) fn each_record(
+        &self,
+        tests: &[Test],
+        mode: Mode,
+        mut sink: impl FnMut(Record) + Send,
+    ) -> Result<()> {
+        self.in_order(
+            tests,
+            |test| self.execute(test, mode),
+            |records| {
+                records.into_iter().for_each(&mut sink);
+                Ok(())
+            },
+        )
+    }
+
+    /// A record for each of the test's profiles. The only errors are those of writing dumps.
+    pub(crate) fn execute(&self, test: &Test, mode: Mode) -> Result<Vec<Record>> {
+        Ok(self
+            .outcomes(test, mode)?
+            .into_iter()
+            .map(|outcome| outcome.record)
+            .collect())
+    }
+
+    /// Reads a test, and works out its pipelines.
+    pub(crate) fn plan(&self, test: &Test) -> Result<(Vec<u8>, Plan)> {
+        let config = test.config.as_ref().as_ref().map_err(Error::clone)?;
+        let bytes = runner::read(&test.path).in_file(&test.path)?;
+        let plan = Plan::new(&test.path, &bytes, config, &self.overrides)?;
+        Ok((bytes, plan))
+    }
+
+    /// Like [`execute`](Self::execute), with what the compiler made beside each record.
+    pub(crate) fn outcomes(&self, test: &Test, mode: Mode) -> Result<Vec<Outcome>> {
+        if let Some(reason) = self.baseline.reason_to_skip(test) {
+            return Ok(self.not_run(test, Status::Skip, &reason));
+        }
+        let (bytes, plan) = match self.plan(test) {
+            Ok(planned) => planned,
+            Err(error) => return Ok(self.not_run(test, Status::Fail, &error.to_string())),
+        };
+        let options = RunOptions {
+            capture_outputs: mode == Mode::Capture,
+            validate: self.validate,
+            keep_ir: mode == Mode::Compile || self.dumps.ir.is_some(),
+            keep_spirv: mode == Mode::Compile || self.dumps.spirv.is_some(),
+        };
+        let outcome = |(profile, pipeline): (String, Pipeline)| {
+            let (profile, pipeline) = (&profile, &pipeline.trace(mode == Mode::Compile));
+            let job = Job {
+                name: &test.name,
+                path: &test.path,
+                bytes: &bytes,
+                profile,
+                pipeline,
+            };
+            let mut outcome = match mode {
+                Mode::Compile => runner::compile_file(&job, options),
+                Mode::Probe | Mode::Capture => {
+                    with_device(|device| runner::run_file(&job, options, device))
+                }
+            };
+            let record = &mut outcome.record;
+            let details: Vec<&str> = outcome
+                .failures
+                .iter()
+                .map(|f| f.rendered.trim_end())
+                .collect();
+            record.detail = (!details.is_empty()).then(|| details.join("\n"));
+            record.line = outcome.failures.first().and_then(|failure| failure.line);
+            record.xfail = plan.xfail.clone();
+            self.dumps.write(&outcome)?;
+            Ok(outcome)
+        };
+        plan.profiles.into_iter().map(outcome).collect()
+    }
+
+    /// The outcomes of a test that did not get as far as the compiler.
+    fn not_run(&self, test: &Test, status: Status, reason: &str) -> Vec<Outcome> {
+        let record = |profile: &str| Record {
+            name: test.name.clone(),
+            path: test.path.to_string_lossy().into_owned(),
+            profile: profile.to_owned(),
+            device: "cpu".to_owned(),
+            status,
+            reason: Some(reason.to_owned()),
+            ..Record::default()
+        };
+        let outcome = |profile: &str| Outcome {
+            record: record(profile),
+            ..Outcome::default()
+        };
+        match &self.overrides.only[..] {
+            [] => vec![outcome(DEFAULT_PROFILE)],
+            only => only.iter().map(|profile| outcome(profile)).collect(),
+        }
+    }
+}
+
+impl Dumps {
+    fn write(&self, outcome: &Outcome) -> Result<()> {
+        let record = &outcome.record;
+        if let Some(folder) = &self.ir {
+            for dump in &outcome.ir {
+                let name = record.file_name(&format!("{}.ir", dump.stage.short_name()));
+                files::write(&files::below(folder, &name), &dump.text)?;
+            }
+        }
+        if let Some(folder) = &self.spirv {
+            for dump in &outcome.spirv {
+                let name = record.file_name(&match (dump.stage.short_name(), dump.variant) {
+                    (stage, 0) => format!("{stage}.spv"),
+                    (stage, variant) => format!("{stage}.{variant}.spv"),
+                });
+                files::write(
+                    &files::below(folder, &name),
+                    bytemuck::cast_slice::<u32, u8>(&dump.words),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

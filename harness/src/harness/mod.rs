@@ -1,0 +1,240 @@
+//! The library's entry point, and the steps that every command is made of.
+//!
+//! [`Harness::tests`] finds the tests, [`Harness::execute`] turns one into records, and
+//! [`Harness::check`] sets those against its expectation. [`pool`] does so for many at once.
+
+mod check;
+mod execute;
+mod pool;
+mod trials;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use snout_compiler::Pipeline;
+
+pub(crate) use execute::{Dumps, Mode};
+
+use crate::corpus::{self, Configs, Found, Overrides, Profiles, Selection, Test};
+use crate::diff::FailOn;
+use crate::error::{Error, Result};
+use crate::expect::Store;
+use crate::record::Record;
+use crate::verdict::Baseline;
+
+/// A corpus of tests with its expectations, and how to run them.
+///
+/// Set it up with the builder methods, then call [`main`](Self::main) for the whole command line,
+/// [`test_main`](Self::test_main) or [`trials`](Self::trials) for `cargo test`, or
+/// [`run`](Self::run) for the records. A mistake in the set-up is reported by those.
+#[derive(Clone, Debug)]
+pub struct Harness {
+    pub(crate) corpus: PathBuf,
+    pub(crate) store: Store,
+    own_profiles: Vec<(String, Pipeline)>,
+    pub(crate) overrides: Overrides,
+    pub(crate) selection: Selection,
+    pub(crate) jobs: Option<NonZeroUsize>,
+    pub(crate) validate: bool,
+    pub(crate) dumps: Dumps,
+    pub(crate) fail_on: FailOn,
+    pub(crate) baseline: Baseline,
+}
+
+impl Harness {
+    /// A harness for the tests below `corpus`, with the folder `expectations` beside it.
+    pub fn new(corpus: impl Into<PathBuf>) -> Harness {
+        let corpus = corpus.into();
+        Harness {
+            store: Store::new(corpus.with_file_name("expectations")),
+            corpus,
+            own_profiles: Vec::new(),
+            overrides: Overrides::default(),
+            selection: Selection::default(),
+            jobs: None,
+            validate: false,
+            dumps: Dumps::default(),
+            fail_on: FailOn::all(),
+            baseline: Baseline::default(),
+        }
+    }
+
+    /// Keeps the expectations in another folder.
+    #[must_use]
+    pub fn expectations(mut self, folder: impl Into<PathBuf>) -> Harness {
+        self.store = Store::new(folder.into());
+        self
+    }
+
+    /// Defines a profile. Every test runs under it, besides the profiles that the corpus picks.
+    #[must_use]
+    pub fn profile(mut self, name: impl Into<String>, pipeline: Pipeline) -> Harness {
+        let name = name.into();
+        self.overrides.extra.push(name.clone());
+        self.own_profiles.push((name, pipeline));
+        self
+    }
+
+    /// Runs every test under this profile and no other, like `--profile`. Call it again for more.
+    #[must_use]
+    pub fn only_profile(mut self, name: impl Into<String>) -> Harness {
+        self.overrides.only.push(name.into());
+        self
+    }
+
+    /// Sets a compiler option in every profile, like `--option`.
+    #[must_use]
+    pub fn option(mut self, setting: impl Into<String>) -> Harness {
+        self.overrides.settings.options.push(setting.into());
+        self
+    }
+
+    /// Leaves a pass or rule out of every profile, like `--disable`.
+    #[must_use]
+    pub fn disable(mut self, name: impl Into<String>) -> Harness {
+        self.overrides.settings.disable.push(name.into());
+        self
+    }
+
+    /// Runs only the tests whose names contain `text`. Call it again to select more.
+    #[must_use]
+    pub fn filter(mut self, text: impl AsRef<str>) -> Harness {
+        self.selection.add_filter(&self.corpus, text.as_ref());
+        self
+    }
+
+    /// Checks the IR after each pass, and each trip count against the run, like `--validate`.
+    #[must_use]
+    pub fn validate(mut self, validate: bool) -> Harness {
+        self.validate = validate;
+        self
+    }
+
+    /// Runs this many tests at once, like `-j`. The default is one for each processor.
+    #[must_use]
+    pub fn jobs(mut self, jobs: NonZeroUsize) -> Harness {
+        self.jobs = Some(jobs);
+        self
+    }
+
+    /// Runs the tests, and returns a record for each test and profile, sorted by name.
+    ///
+    /// The expectations are not read. A test that fails is a record, not an error.
+    pub fn run(&self) -> Result<Vec<Record>> {
+        let mut records = Vec::new();
+        self.each_record(&self.tests()?, Mode::Capture, |record| records.push(record))?;
+        Ok(records)
+    }
+
+    /// Acts as the `snout` program, on this process's arguments.
+    pub fn main(self) -> ExitCode {
+        crate::cli::main(self)
+    }
+
+    /// The selected tests of the corpus. It is an error if there are none in any shard.
+    pub(crate) fn tests(&self) -> Result<Vec<Test>> {
+        let found = corpus::select(&self.corpus, &self.selection)?;
+        if found.is_empty() {
+            return Err(self.nothing_selected());
+        }
+        self.configure(found)
+    }
+
+    /// The tests at these files and folders, whether or not they are in the corpus.
+    pub(crate) fn tests_at(&self, paths: &[PathBuf]) -> Result<Vec<Test>> {
+        let found = corpus::at_paths(paths)?;
+        if found.is_empty() {
+            return Err(Error::new(
+                "no test selected: there is none at the paths given",
+            ));
+        }
+        self.configure(found)
+    }
+
+    pub(crate) fn nothing_selected(&self) -> Error {
+        let corpus = self.corpus.display();
+        Error::new(match self.selection.filters.join("` or `") {
+            filters if filters.is_empty() => format!("no test selected: there is none in {corpus}"),
+            filters => format!("no test selected: no name in {corpus} matches `{filters}`"),
+        })
+    }
+
+    /// Gives each file its configuration, checks the overrides against those, and keeps this shard.
+    fn configure(&self, found: Vec<Found>) -> Result<Vec<Test>> {
+        let mut profiles = Profiles::built_in();
+        for (name, pipeline) in &self.own_profiles {
+            profiles.add(name, pipeline.clone())?;
+        }
+        self.overrides
+            .settings
+            .check(&profiles)
+            .map_err(|(_, error)| error)?;
+
+        let mut configs = Configs::new(profiles);
+        let mut tests: Vec<Test> = found
+            .into_iter()
+            .map(|(name, path)| Test {
+                name,
+                config: configs.of_file(&path),
+                path,
+            })
+            .collect();
+        for name in &self.overrides.only {
+            check_profile(name, &tests)?;
+        }
+        tests.retain(|test| self.selection.is_in_shard(&test.name));
+        Ok(tests)
+    }
+
+    /// The command that blesses these tests as they were just run. With no names: the whole corpus,
+    /// which also deletes orphans.
+    pub(crate) fn bless_command(&self, program: &str, names: &[&str]) -> String {
+        let mut words = vec![program.to_owned(), "bless".to_owned()];
+        let mut flag =
+            |flag: &str, value: &str| words.extend([format!("--{flag}"), value.to_owned()]);
+        for (name, folder) in [
+            ("corpus", self.corpus.as_path()),
+            ("expectations", self.store.root()),
+        ] {
+            if folder != Path::new(name) {
+                flag(name, &folder.to_string_lossy());
+            }
+        }
+        let Overrides { only, settings, .. } = &self.overrides;
+        only.iter().for_each(|name| flag("profile", name));
+        settings
+            .options
+            .iter()
+            .for_each(|setting| flag("option", setting));
+        settings
+            .disable
+            .iter()
+            .for_each(|name| flag("disable", name));
+        words.extend((!names.is_empty()).then(|| "--exact".to_owned()));
+        words.extend(
+            names
+                .iter()
+                .any(|name| name.starts_with('-'))
+                .then(|| "--".to_owned()),
+        );
+        words.extend(names.iter().map(|&name| name.to_owned()));
+        let words = words.iter().map(String::as_str);
+        shlex::try_join(words).expect("paths and arguments hold no NUL")
+    }
+}
+
+/// A profile must be defined for at least one test. One whose `snout.yaml` is broken may be that
+/// test, and fails with the better message.
+fn check_profile(name: &str, tests: &[Test]) -> Result<()> {
+    let configs = tests
+        .chunk_by(|a, b| Arc::ptr_eq(&a.config, &b.config))
+        .map(|same| &*same[0].config);
+    let lookups = configs.map(|config| {
+        config
+            .as_ref()
+            .map_or(Ok(()), |c| c.defined.get(name).map(drop))
+    });
+    lookups.reduce(Result::or).unwrap_or(Ok(()))
+}

@@ -1,0 +1,141 @@
+//! GitHub Actions: annotations on the lines at fault, and the job's summary page.
+
+use std::fmt::Write as _;
+use std::fs::OpenOptions;
+use std::io::Write as _;
+
+use super::explanation::{ORPHANED, heading};
+use super::markdown::{Table, Totals};
+use super::tally::GradeTally;
+use super::{Columns, Detail, Printable, Reporter, StatsTally, print};
+use crate::error::{InFile, Result};
+use crate::verdict::Verdict;
+
+/// GitHub shows few annotations a step, and drops a summary of more than a mebibyte.
+const MAX_LISTED: usize = 50;
+
+/// Prints a workflow command for each failure, and writes the summary.
+pub(crate) struct Github {
+    grades: GradeTally,
+    stats: StatsTally,
+    failures: Columns,
+}
+
+impl Default for Github {
+    fn default() -> Github {
+        let failures = Columns::new(["Test", "Result", "Why"], 3);
+        Github {
+            grades: GradeTally::default(),
+            stats: StatsTally::default(),
+            failures,
+        }
+    }
+}
+
+fn escape_message(text: &str) -> String {
+    Printable(text).to_string().replace('%', "%25")
+}
+
+fn escape_property(text: &str) -> String {
+    escape_message(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+/// Adds to the job's summary page, if this is a job.
+pub(crate) fn append_summary(markdown: &str) -> Result<()> {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") else {
+        return Ok(());
+    };
+    let file = OpenOptions::new().create(true).append(true).open(&path);
+    file.and_then(|mut file| file.write_all(markdown.as_bytes()))
+        .in_file(&path)
+}
+
+impl Github {
+    fn failure(
+        &mut self,
+        word: &str,
+        label: &str,
+        place: (&str, Option<u32>),
+        why: &str,
+        lines: &[String],
+    ) -> Result<()> {
+        if self.failures.rows.len() > MAX_LISTED {
+            return Ok(());
+        }
+        self.failures.row([label, word, why]);
+        let file = escape_property(place.0);
+        let line = place
+            .1
+            .map(|line| format!(",line={line}"))
+            .unwrap_or_default();
+        let title = escape_property(&format!("{word} {label}"));
+        let lines: Vec<String> = lines.iter().map(|line| escape_message(line)).collect();
+        print(format_args!(
+            "::error file={file}{line},title={title}::{}\n",
+            lines.join("%0A")
+        ))
+    }
+}
+
+impl Reporter for Github {
+    fn verdict(&mut self, verdict: &Verdict) -> Result<()> {
+        self.grades.add(verdict);
+        self.stats.add(verdict);
+        for run in verdict.runs.iter().filter(|run| run.grade.is_failure()) {
+            let line = run.record.line.or(run
+                .differences
+                .iter()
+                .find_map(|difference| difference.line));
+            let place = (run.record.path.as_str(), line);
+            self.failure(
+                heading(run.grade).0,
+                &run.record.label(),
+                place,
+                &run.headline(),
+                &run.messages(),
+            )?;
+        }
+        if let Some(path) = &verdict.orphan {
+            let place = (&*path.to_string_lossy(), None);
+            self.failure(
+                "ORPHAN",
+                &verdict.name,
+                place,
+                ORPHANED,
+                &[ORPHANED.to_owned()],
+            )?;
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        let mut page = format!("### snout: {}\n\n", self.grades);
+        let listed = self.failures.rows.len() - 1;
+        if listed > 0 {
+            write!(page, "{}", Table(&self.failures)).ok();
+        }
+        if self.grades.failures() > listed {
+            writeln!(
+                page,
+                "The log has {} more.\n",
+                self.grades.failures() - listed
+            )
+            .ok();
+        }
+        if let Some(deltas) = self.stats.deltas() {
+            write!(
+                page,
+                "{}",
+                Totals(
+                    &deltas,
+                    Detail {
+                        changes_only: true,
+                        ..Detail::default()
+                    }
+                )
+            )
+            .ok();
+        }
+        append_summary(&page)
+    }
+}

@@ -1,0 +1,41 @@
+//! Everything that is printed or written for people and for CI. Reporters only format.
+//!
+//! A run gives each [`Reporter`] its verdicts one by one, in order, so nothing holds a whole run.
+
+mod blessings;
+mod console;
+mod deqp;
+mod explanation;
+mod github;
+mod junit;
+mod listing;
+mod markdown;
+mod results;
+mod shader_db;
+mod stdout;
+mod tally;
+mod text;
+
+pub(crate) use blessings::{Blessing, Blessings};
+pub(crate) use console::Console;
+pub(crate) use deqp::DeqpFiles;
+pub(crate) use explanation::Explanation;
+pub(crate) use github::Github;
+pub(crate) use junit::Junit;
+pub(crate) use listing::{Listing, Part};
+pub(crate) use results::ResultsFile;
+pub(crate) use shader_db::{Detail, ShaderDbReport};
+pub(crate) use stdout::{note, print, progress_bar};
+pub(crate) use tally::StatsTally;
+pub(crate) use text::{Columns, Printable, plural};
+
+use crate::error::Result;
+use crate::verdict::Verdict;
+
+/// Something that is told of each test's verdict.
+pub(crate) trait Reporter: Send {
+    fn verdict(&mut self, verdict: &Verdict) -> Result<()>;
+
+    /// Called after the last verdict.
+    fn finish(self: Box<Self>) -> Result<()>;
+}

@@ -1,0 +1,37 @@
+//! The process's own output.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::error::{Error, Result};
+
+/// Prints to standard output, in colour only on a terminal.
+///
+/// A reader that has left, as `head` does, is no error: the work goes on, so that the files are
+/// written and the exit status is still the verdict.
+pub(crate) fn print(text: impl Display) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out
+        .write_all(text.to_string().as_bytes())
+        .and_then(|()| out.flush())
+    {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!(
+            "cannot write to standard output: {error}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Prints a line to standard error. If that fails, there is nowhere left to say so.
+pub(crate) fn note(text: impl Display) {
+    writeln!(anstream::stderr(), "{text}").ok();
+}
+
+/// A bar on standard error, which shows only on a terminal and leaves nothing behind.
+pub(crate) fn progress_bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left {msg}");
+    let bar = ProgressBar::new(length as u64).with_finish(ProgressFinish::AndClear);
+    bar.with_style(style.expect("the template is valid"))
+}

@@ -1,0 +1,118 @@
+//! The statistics of one side.
+
+use std::fmt;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+use serde::Serialize;
+
+use crate::record::{Hash, Record};
+
+/// What pairs a shader with itself on the other side. It prints as `loops/shift FS`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub(crate) struct ShaderId {
+    /// The test's label, or the path in a log.
+    pub(crate) test: String,
+    /// A log may have any stage name, such as `FS SIMD16`.
+    pub(crate) stage: String,
+}
+
+impl fmt::Display for ShaderId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.test, self.stage)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Row {
+    pub(super) source: Option<Hash>,
+    /// Each figure with the index of its column.
+    values: Vec<(usize, f64)>,
+}
+
+impl Row {
+    pub(super) fn get(&self, column: Option<usize>) -> Option<f64> {
+        let column = column?;
+        self.values
+            .iter()
+            .find(|&&(c, _)| c == column)
+            .map(|&(_, value)| value)
+    }
+}
+
+/// One row a shader and one column a statistic, both in the order of their first appearance.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    pub(super) columns: IndexSet<String, FxBuildHasher>,
+    pub(super) rows: IndexMap<ShaderId, Row, FxBuildHasher>,
+    /// How many leading columns a report shows unless asked for others; all, if not set.
+    pub(super) usual_columns: Option<usize>,
+    /// The time that a log says compiling took.
+    pub(crate) cpu_seconds: f64,
+}
+
+impl Table {
+    /// Sets a shader's figures, in place of any that it had.
+    pub(crate) fn insert<'a>(
+        &mut self,
+        id: ShaderId,
+        source: Option<Hash>,
+        figures: impl Iterator<Item = (&'a str, f64)>,
+    ) {
+        let columns = &mut self.columns;
+        let mut column = |name: &str| {
+            columns
+                .get_index_of(name)
+                .unwrap_or_else(|| columns.insert_full(name.to_owned()).0)
+        };
+        let values = figures.map(|(name, value)| (column(name), value)).collect();
+        self.rows.insert(id, Row { source, values });
+    }
+
+    /// Adds the shaders of a record, as those of the test `label`.
+    pub(crate) fn add_record(&mut self, label: &str, record: &Record) {
+        for shader in &record.shaders {
+            let stage = shader.stage.short_name().to_uppercase();
+            let figures = shader
+                .stats
+                .iter()
+                .map(|(name, &value)| (name, value as f64));
+            self.insert(
+                ShaderId {
+                    test: label.to_owned(),
+                    stage,
+                },
+                record.source,
+                figures,
+            );
+        }
+    }
+
+    /// Makes the columns so far the ones that a report shows by default.
+    pub(crate) fn fix_usual_columns(&mut self) {
+        self.usual_columns.get_or_insert(self.columns.len());
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// The statistics' names.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(String::as_str)
+    }
+
+    /// The number of shaders.
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The sum of a statistic over all shaders.
+    pub(crate) fn total(&self, statistic: &str) -> f64 {
+        let column = self.columns.get_index_of(statistic);
+        self.rows
+            .values()
+            .filter_map(|row| row.get(column))
+            .fold(0.0, |sum, value| sum + value)
+    }
+}

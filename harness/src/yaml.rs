@@ -1,0 +1,112 @@
+//! YAML in and out. No other module names the library that does it.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+
+/// The most `[` and `{` that may be open at once. The parser takes quadratic time in this depth.
+const MAX_NESTING: usize = 128;
+
+/// Parses the text of the file at `path`.
+pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    check_nesting(path, text)?;
+    serde_yaml::from_str(text).map_err(|error| {
+        let mut message = error.to_string();
+        let (mut line, column) = error
+            .location()
+            .map_or((1, 1), |at| (at.line(), at.column()));
+        message = message.replacen(&format!(" at line {line} column {column}"), "", 1);
+        if let Some((_, key)) = message.split_once("duplicate field `") {
+            line = second_use(text, key.trim_end_matches('`'), line, column).unwrap_or(line);
+        }
+        let source = text.lines().nth(line - 1).unwrap_or_default();
+        if source.trim_start_matches(' ').starts_with('\t') {
+            message = "YAML does not allow a tab in the indentation: use spaces".to_owned();
+        }
+        Error::at(path, line, message)
+    })
+}
+
+/// The library puts a repeated field at the start of its map. This finds the repetition itself.
+fn second_use(text: &str, key: &str, map_line: usize, map_column: usize) -> Option<usize> {
+    let is_use = |line: &str| {
+        line.get(map_column - 1..)?
+            .strip_prefix(key)?
+            .trim_start()
+            .strip_prefix(':')
+            .map(drop)
+    };
+    let lines = (1..).zip(text.lines()).skip(map_line - 1);
+    lines
+        .filter_map(|(number, line)| is_use(line).map(|()| number))
+        .nth(1)
+}
+
+fn check_nesting(path: &Path, text: &str) -> Result<()> {
+    let mut depth = 0usize;
+    for (number, line) in (1..).zip(text.lines()) {
+        for byte in line.bytes() {
+            match byte {
+                b'[' | b'{' => depth += 1,
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            if depth > MAX_NESTING {
+                let message = format!("past the limit on YAML nesting ({MAX_NESTING})");
+                return Err(Error::at(path, number, message));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The first line that has `scalar` outside a comment. The library keeps no places for a text that
+/// parsed, so this is how a value that turns out to be wrong gets its line.
+pub(crate) fn line_of(text: &str, scalar: &str) -> usize {
+    let has_scalar = |line: &str| {
+        let content = line.split('#').next().unwrap_or_default();
+        content
+            .split(|c: char| c.is_whitespace() || ",:[]{}'\"".contains(c))
+            .any(|word| word == scalar)
+    };
+    text.lines()
+        .position(has_scalar)
+        .map_or(1, |index| index + 1)
+}
+
+pub(crate) fn to_string(value: &impl Serialize) -> String {
+    serde_yaml::to_string(value).expect("our types are plain maps, lists and scalars")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::OrderedMap;
+
+    fn error(text: &str) -> String {
+        let parsed = parse::<OrderedMap<OrderedMap<u32>>>(Path::new("x.yaml"), text);
+        parsed.unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_duplicate_key_is_reported_on_its_own_line() {
+        assert_eq!(
+            error("a:\n  b: 1\n  c: 2\n  b: 3\n"),
+            "x.yaml:4: a: duplicate key `b`"
+        );
+    }
+
+    #[test]
+    fn a_tab_is_named() {
+        assert!(error("a:\n\tb: 1\n").starts_with("x.yaml:2: YAML does not allow a tab"));
+    }
+
+    #[test]
+    fn nesting_has_a_limit() {
+        assert!(!error(&"[".repeat(MAX_NESTING)).contains("on YAML nesting"));
+        assert!(error(&"[".repeat(200_000)).contains("limit on YAML nesting"));
+    }
+}
