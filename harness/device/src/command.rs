@@ -29,6 +29,8 @@ pub struct Draw<'a> {
     pub first_instance: u32,
     /// The number of instances.
     pub instances: u32,
+    /// The `DrawIndex`, where this draw stands for one of several.
+    pub draw_index: u32,
 
     /// Where normalised coordinates land.
     pub viewport: Viewport,
@@ -73,6 +75,7 @@ impl Draw<'_> {
             count,
             first_instance: 0,
             instances: 1,
+            draw_index: 0,
             viewport,
             negative_one_to_one: false,
             depth_clamp: false,

@@ -207,9 +207,15 @@ impl Numeric {
         let signed_max = (max >> 1) as i32;
         let signed = |value: i32| value.clamp(!signed_max, signed_max) as u32 & max;
         let float = f32::from_bits(value);
-        // Doubles keep the product exact for 24-bit depth.
-        let scaled =
-            |min: f32, max: u32| libm::rint(f64::from(float.clamp(min, 1.0)) * f64::from(max));
+        let scaled = |min: f32, max: u32| {
+            let clamped = float.clamp(min, 1.0);
+            // Hardware scales in single precision, which is too coarse only for 24-bit depth.
+            match bits {
+                ..=16 => f64::from(clamped * max as f32),
+                _ => f64::from(clamped) * f64::from(max),
+            }
+            .round_ties_even()
+        };
         match self {
             Self::Unorm => scaled(0.0, max) as u32,
             Self::Snorm => signed(scaled(-1.0, max >> 1) as i32),

@@ -8,6 +8,11 @@ use crate::{Error, Result};
 /// [`Counters::executed`](crate::Counters::executed) counts, and one for each block it enters.
 pub const STEPS: u64 = 1 << 24;
 
+/// The work of one stage between two resets, where one instruction over up to 16 lanes is a unit.
+///
+/// This ends a test whose invocations are each within their budget, but far too many.
+pub const WORK: u64 = 1 << 33;
+
 /// The bytes in one buffer.
 pub const BUFFER_SIZE: usize = 1 << 28;
 
@@ -44,8 +49,14 @@ pub const SHADER_WORDS: u32 = 1 << 20;
 /// The scalar instructions that one shader decodes to.
 pub const SHADER_INSTRUCTIONS: u32 = 1 << 22;
 
-/// The depth of nested control flow and calls together, and the depth of nested types.
-pub const NESTING: u32 = 1024;
+/// The depth of nested types.
+pub const TYPE_NESTING: u32 = 255;
+
+/// The 32-bit words of values and variables in a whole workgroup, and of a draw's shaded vertices.
+pub const BATCH_WORDS: u64 = 1 << 26;
+
+/// The descriptors that one shader declares.
+pub const DESCRIPTORS: u32 = 1 << 16;
 
 /// Refuses a `value` above the limit `max`.
 pub(crate) fn check(name: &'static str, value: u64, max: u64) -> Result<()> {

@@ -1,57 +1,226 @@
 //! The software device.
+//!
+//! `decode` turns SPIR-V into the scalar `bytecode`, whose arithmetic is the table in `alu`. The
+//! `machine` runs each instruction over a whole batch of invocations. `draw` and `dispatch` make
+//! the batches, and `memory` holds what they read and write.
+
+mod alu;
+mod bytecode;
+mod decode;
+mod dispatch;
+mod draw;
+mod machine;
+mod memory;
+mod surface;
+
+pub use alu::Isa;
 
 use crate::{
     BufferId, Color, Counters, Device, Dispatch, Draw, Error, ImageDesc, ImageId, ImageView,
-    Options, Patch, Rect, Result, ShaderDesc, ShaderId,
+    Options, Patch, Rect, Result, ShaderDesc, ShaderId, Stage,
 };
+use bytecode::Program;
+use draw::Pipeline;
+use machine::{Machine, Tally};
+use memory::Memory;
+use surface::{Run, Surface};
+
+/// The most memory that any one pool keeps for the next test.
+const KEPT_BYTES: usize = 4 << 20;
+
+/// How the device goes about its work.
+///
+/// No setting changes a result or a counter, which tests show by comparing them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The widest vector instructions to use, where the machine has them.
+    pub isa: Isa,
+    /// The most vertices or fragments in a batch, from 16 to 1,024.
+    pub batch_lanes: usize,
+    /// Whether a primitive whose fragments are all alike is shaded once and filled.
+    pub shade_once: bool,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            isa: Isa::detect(),
+            batch_lanes: 256,
+            shade_once: true,
+        }
+    }
+}
 
 /// A device that interprets SPIR-V on the calling thread.
-#[derive(Default)]
-pub struct CpuDevice {}
+pub struct CpuDevice {
+    options: Options,
+    shaders: Vec<Shader>,
+    memory: Memory,
+    pipeline: Pipeline,
+    compute: Machine,
+    runs: [Vec<Run>; 2],
+}
+
+/// A program and what it has done.
+struct Shader {
+    program: Program,
+    tally: Tally,
+}
 
 impl CpuDevice {
     /// A device with default [`Options`] and no resources.
     pub fn new() -> Self {
-        Self::default()
+        Self::with_tuning(&Tuning::default())
     }
+
+    /// A device that may be slower, to check the default one against.
+    pub fn with_tuning(tuning: &Tuning) -> Self {
+        Self {
+            options: Options::default(),
+            shaders: Vec::new(),
+            memory: Memory::new(),
+            pipeline: Pipeline::new(tuning),
+            compute: Machine::new(tuning),
+            runs: Default::default(),
+        }
+    }
+
+    /// The place of a shader in `shaders`, once it is known to be of the right stage.
+    fn shader_index(&self, id: ShaderId, stage: Stage) -> Result<usize> {
+        match self.shaders.get(id.0 as usize) {
+            Some(shader) if shader.program.stage == stage => Ok(id.0 as usize),
+            _ => Err(Error::command(format!(
+                "there is no {stage} shader {}",
+                id.0
+            ))),
+        }
+    }
+}
+
+impl Default for CpuDevice {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The surface of a view, once it is known to hold a rectangle.
+fn surface_with(memory: &mut Memory, view: ImageView, rect: Rect) -> Result<&mut Surface> {
+    let index = memory.surface_index(view)?;
+    let surface = &mut memory.surfaces[index];
+    if !surface.contains(rect) {
+        let (width, height) = (surface.width, surface.height);
+        return Err(Error::command(format!(
+            "{rect:?} is outside an image of {width}x{height}"
+        )));
+    }
+    Ok(surface)
 }
 
 impl Device for CpuDevice {
     fn name(&self) -> &str {
         "cpu"
     }
-    fn reset(&mut self, _: &Options) {}
-    fn create_shader(&mut self, _: &ShaderDesc<'_>) -> Result<ShaderId> {
-        Err(Error::unsupported("shaders"))
+
+    fn reset(&mut self, options: &Options) {
+        self.options = options.clone();
+        self.shaders.clear();
+        self.memory.reset(KEPT_BYTES);
+        self.pipeline.reset(options, KEPT_BYTES);
+        self.compute.reset(options, KEPT_BYTES);
     }
-    fn create_buffer(&mut self, _: usize) -> Result<BufferId> {
-        Err(Error::unsupported("buffers"))
+
+    fn create_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId> {
+        let program = decode::decode(desc, self.options.count_loops)?;
+        let tally = Tally::new(&program);
+        self.shaders.push(Shader { program, tally });
+        Ok(ShaderId(self.shaders.len() as u32 - 1))
     }
-    fn write_buffer(&mut self, _: BufferId, _: usize, _: &[u8]) -> Result<()> {
-        Err(Error::unsupported("buffers"))
+
+    fn create_buffer(&mut self, size: usize) -> Result<BufferId> {
+        self.memory.create_buffer(size)
     }
-    fn read_buffer(&mut self, _: BufferId) -> Result<&[u8]> {
-        Err(Error::unsupported("buffers"))
+
+    fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]) -> Result<()> {
+        let contents = self.memory.buffer_mut(buffer)?;
+        let (length, size) = (bytes.len(), contents.len());
+        let place = contents
+            .get_mut(offset..offset.saturating_add(length))
+            .ok_or_else(|| {
+                Error::command(format!(
+                    "{length} bytes at {offset} are outside a buffer of {size}"
+                ))
+            })?;
+        place.copy_from_slice(bytes);
+        Ok(())
     }
-    fn create_image(&mut self, _: &ImageDesc) -> Result<ImageId> {
-        Err(Error::unsupported("images"))
+
+    fn read_buffer(&mut self, buffer: BufferId) -> Result<&[u8]> {
+        self.memory.buffer(buffer)
     }
-    fn write_image(&mut self, _: ImageView, _: Rect, _: &[u8]) -> Result<()> {
-        Err(Error::unsupported("images"))
+
+    fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
+        self.memory.create_image(desc)
     }
-    fn clear(&mut self, _: ImageView, _: Rect, _: Color) -> Result<()> {
-        Err(Error::unsupported("images"))
+
+    fn write_image(&mut self, view: ImageView, rect: Rect, texels: &[u8]) -> Result<()> {
+        let surface = surface_with(&mut self.memory, view, rect)?;
+        let row_size = rect.width as usize * surface.format.texel_size();
+        if texels.len() != row_size * rect.height as usize {
+            return Err(Error::command(format!(
+                "{} bytes do not fill {rect:?}",
+                texels.len()
+            )));
+        }
+        for (y, row) in (rect.y..).zip(texels.chunks(row_size.max(1))) {
+            surface
+                .row_mut(rect.x..rect.x + rect.width, y)
+                .copy_from_slice(row);
+        }
+        Ok(())
     }
-    fn read_image(&mut self, _: ImageView, _: Rect, _: &mut dyn FnMut(Patch<'_>)) -> Result<()> {
-        Err(Error::unsupported("images"))
+
+    fn clear(&mut self, view: ImageView, rect: Rect, color: Color) -> Result<()> {
+        let surface = surface_with(&mut self.memory, view, rect)?;
+        surface.fill(rect, surface.format.encode(color));
+        Ok(())
     }
-    fn draw(&mut self, _: &Draw<'_>) -> Result<()> {
-        Err(Error::unsupported("draws"))
+
+    fn read_image(
+        &mut self,
+        view: ImageView,
+        rect: Rect,
+        visit: &mut dyn FnMut(Patch<'_>),
+    ) -> Result<()> {
+        surface_with(&mut self.memory, view, rect)?.read(rect, &mut self.runs, visit);
+        Ok(())
     }
-    fn dispatch(&mut self, _: &Dispatch<'_>) -> Result<()> {
-        Err(Error::unsupported("dispatches"))
+
+    fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
+        let vertex = self.shader_index(draw.vertex_shader, Stage::Vertex)?;
+        let (vertex, fragment) = match draw.fragment_shader {
+            None => (&mut self.shaders[vertex], None),
+            Some(id) => {
+                let fragment = self.shader_index(id, Stage::Fragment)?;
+                let both = self.shaders.get_disjoint_mut([vertex, fragment]);
+                let [vertex, fragment] = both.expect("shaders of two stages are two shaders");
+                (vertex, Some(fragment))
+            }
+        };
+        self.pipeline.draw(draw, vertex, fragment, &mut self.memory)
     }
-    fn counters(&mut self, _: ShaderId) -> Option<Counters> {
-        None
+
+    fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {
+        let shader = self.shader_index(dispatch.shader, Stage::Compute)?;
+        dispatch::dispatch(
+            dispatch,
+            &mut self.shaders[shader],
+            &mut self.compute,
+            &mut self.memory,
+        )
+    }
+
+    fn counters(&mut self, shader: ShaderId) -> Option<Counters> {
+        Some(self.shaders.get(shader.0 as usize)?.tally.counters())
     }
 }

@@ -1,0 +1,302 @@
+//! The device's own form of a shader.
+//!
+//! Everything is a 32-bit register: constants, SSA values, inputs, outputs and the elements of
+//! private variables. A 64-bit value is two registers and a composite is many, so bit casts and
+//! shuffles leave no instruction behind. Shaders cannot recurse, so each function has registers of
+//! its own and there is no stack of values.
+//!
+//! Instructions compute *every* lane, active or not. That is harmless for a pure instruction: a
+//! lane that waits after a loop gets the same result again from the same operands. Whatever is not
+//! pure (a phi, a store, a load inside a loop) is written through an [`Instr::Select`] on
+//! [`Reg::ACTIVE`].
+
+use std::ops::Range;
+
+use spirv::BuiltIn;
+
+use super::alu::{Kernel, MAX_INPUTS, Op};
+use crate::Stage;
+
+/// One word in each lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Reg(pub(super) u32);
+
+impl Reg {
+    /// The constant 0.
+    pub(super) const ZERO: Self = Self(0);
+    /// The constant 1.
+    pub(super) const ONE: Self = Self(1);
+    /// Whether a lane is running the current block.
+    pub(super) const ACTIVE: Self = Self(2);
+    /// The steps that a lane took while only some lanes ran.
+    pub(super) const STEPS: Self = Self(3);
+    /// The first of the registers that the machine and the pipeline compute in.
+    pub(super) const SCRATCH: Self = Self(4);
+    /// The number of registers above, scratch ones included.
+    pub(super) const RESERVED: u32 = 20;
+
+    /// The register `offset` places further on.
+    pub(super) const fn plus(self, offset: u32) -> Self {
+        Self(self.0 + offset)
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A decoded entry point.
+pub(super) struct Program {
+    pub(super) stage: Stage,
+    pub(super) code: Vec<Instr>,
+    /// In an order where lanes meet again: see the machine's scheduler. The first is the entry.
+    pub(super) blocks: Vec<Block>,
+    /// What each register holds when an invocation starts.
+    pub(super) initial: Vec<u32>,
+    /// The input words that the code may read, by rising slot.
+    pub(super) inputs: Vec<Port>,
+    /// The output words, by rising slot.
+    pub(super) outputs: Vec<Port>,
+    /// By rising set and binding.
+    pub(super) bindings: Vec<Binding>,
+    /// The number of resource slots, the fixed ones included.
+    pub(super) resource_slots: u32,
+    /// The loops whose back edges are counted.
+    pub(super) loops: Vec<CountedLoop>,
+    pub(super) workgroup_size: [u32; 3],
+    pub(super) shared_words: u32,
+    /// Whether it may write a buffer or an image.
+    pub(super) has_side_effects: bool,
+    /// Whether a lane may see its neighbours in a quad, so that helper lanes must run.
+    pub(super) uses_quads: bool,
+    pub(super) early_fragment_tests: bool,
+}
+
+impl Program {
+    /// The variables that one binding feeds. Several may alias it.
+    pub(super) fn bindings_at(&self, set: u32, binding: u32) -> impl Iterator<Item = &Binding> {
+        let order = move |other: &Binding| (other.set, other.binding).cmp(&(set, binding));
+        let first = self.bindings.partition_point(|other| order(other).is_lt());
+        self.bindings[first..]
+            .iter()
+            .take_while(move |other| order(other).is_eq())
+    }
+
+    /// The place of `slot` in [`Self::outputs`].
+    pub(super) fn output(&self, slot: Slot) -> Option<usize> {
+        self.outputs
+            .binary_search_by_key(&slot, |port| port.slot)
+            .ok()
+    }
+
+    /// The register of an output.
+    pub(super) fn output_reg(&self, slot: Slot) -> Option<Reg> {
+        self.output(slot).map(|index| self.outputs[index].reg)
+    }
+}
+
+/// Straight-line code and the way out of it.
+pub(super) struct Block {
+    pub(super) code: Range<u32>,
+    /// What it adds to `executed` for each lane.
+    pub(super) executed: u32,
+    /// What it takes from each lane's step budget.
+    pub(super) steps: u32,
+    pub(super) exit: Exit,
+}
+
+/// An index into [`Program::blocks`].
+pub(super) type BlockId = u32;
+
+/// How a block ends.
+pub(super) enum Exit {
+    Jump(BlockId),
+    Branch {
+        condition: Reg,
+        then: BlockId,
+        otherwise: BlockId,
+    },
+    Switch(Box<Switch>),
+    /// Runs the function with this first block, and then goes on with the next block.
+    Call(BlockId),
+    Return,
+    /// Ends the lanes, and discards their fragments.
+    Kill,
+}
+
+/// A branch on a 32-bit or 64-bit value.
+pub(super) struct Switch {
+    /// The low and high word.
+    pub(super) selector: [Reg; 2],
+    /// By rising value.
+    pub(super) cases: Vec<(u64, BlockId)>,
+    pub(super) default: BlockId,
+}
+
+impl Switch {
+    pub(super) fn target(&self, value: u64) -> BlockId {
+        let found = self.cases.binary_search_by_key(&value, |case| case.0);
+        found.map_or(self.default, |case| self.cases[case].1)
+    }
+}
+
+/// One step of a block. A result of several words goes to `dst` and the registers after it.
+pub(super) enum Instr {
+    /// Unused sources are [`Reg::ZERO`].
+    Alu {
+        kernel: &'static Kernel,
+        dst: Reg,
+        src: [Reg; MAX_INPUTS],
+    },
+    Move {
+        dst: Reg,
+        src: Reg,
+    },
+    Select {
+        dst: Reg,
+        condition: Reg,
+        then: Reg,
+        otherwise: Reg,
+    },
+    /// Clears `count` registers in every lane.
+    Zero {
+        dst: Reg,
+        count: u32,
+    },
+    /// Reads the register whose number is `index + offset`.
+    LoadIndexed {
+        dst: Reg,
+        index: Reg,
+        offset: u32,
+    },
+    /// Writes the register whose number is `index + offset`, in active lanes.
+    StoreIndexed {
+        src: Reg,
+        index: Reg,
+        offset: u32,
+    },
+    /// Reads `count` neighbouring words.
+    Load {
+        dst: Reg,
+        from: Address,
+        count: u32,
+    },
+    Store {
+        src: Reg,
+        to: Address,
+    },
+    Atomic(Box<Atomic>),
+    /// The whole words in a buffer.
+    BufferWords {
+        dst: Reg,
+        slot: Reg,
+    },
+    /// Reads four channels.
+    ImageLoad {
+        dst: Reg,
+        texel: TexelAddress,
+    },
+    ImageStore {
+        src: [Reg; 4],
+        texel: TexelAddress,
+    },
+    /// Reads the width and height.
+    ImageSize {
+        dst: Reg,
+        slot: Reg,
+    },
+    /// Reads `src` from another lane: lane `i` of each quad from its lane `from[i]`.
+    QuadSwizzle {
+        dst: Reg,
+        src: Reg,
+        from: [u8; 4],
+    },
+    /// Turns the active lanes into helpers.
+    Demote,
+    IsHelper {
+        dst: Reg,
+    },
+    /// Records that the active lanes leave the loop at this index of [`Program::loops`].
+    LeaveLoop(u32),
+}
+
+/// The word `index + offset` of the buffer in a resource slot.
+#[derive(Clone, Copy)]
+pub(super) struct Address {
+    pub(super) slot: Reg,
+    pub(super) index: Reg,
+    pub(super) offset: u32,
+}
+
+/// A texel of the image in a resource slot.
+#[derive(Clone, Copy)]
+pub(super) struct TexelAddress {
+    pub(super) slot: Reg,
+    pub(super) x: Reg,
+    pub(super) y: Reg,
+}
+
+/// An atomic update, which gives the old value. Operands are a low and a high word.
+pub(super) struct Atomic {
+    pub(super) dst: Reg,
+    pub(super) at: Address,
+    pub(super) wide: bool,
+    pub(super) update: Update,
+    pub(super) value: [Reg; 2],
+}
+
+/// How an [`Atomic`] makes the new value.
+#[derive(Clone, Copy)]
+pub(super) enum Update {
+    Exchange,
+    CompareExchange([Reg; 2]),
+    /// Applies the operation to the old value and the operand.
+    Combine(Op),
+}
+
+/// The resource slot of a workgroup's shared memory.
+pub(super) const SHARED_SLOT: u32 = 0;
+/// The resource slot of the push constants.
+pub(super) const PUSH_CONSTANT_SLOT: u32 = 1;
+/// The first resource slot that descriptors fill.
+pub(super) const FIRST_DESCRIPTOR_SLOT: u32 = 2;
+
+/// The resource slots of one descriptor binding, one for each array element.
+pub(super) struct Binding {
+    pub(super) set: u32,
+    pub(super) binding: u32,
+    pub(super) slots: Range<u32>,
+}
+
+/// A loop whose back edges are counted.
+pub(super) struct CountedLoop {
+    /// The label id of its header.
+    pub(super) header: u32,
+    /// Zero outside the loop. Inside it, one more than the back edges taken.
+    pub(super) counter: Reg,
+}
+
+/// One word of a stage's inputs or outputs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Port {
+    pub(super) slot: Slot,
+    pub(super) reg: Reg,
+    pub(super) interpolation: Interpolation,
+}
+
+/// What a [`Port`] connects to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Slot {
+    /// A location and one of its four components.
+    Location(u32, u32),
+    /// A built-in variable and one of its words.
+    BuiltIn(BuiltIn, u32),
+}
+
+/// How a fragment input varies over a primitive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Interpolation {
+    Perspective,
+    Linear,
+    Flat,
+}

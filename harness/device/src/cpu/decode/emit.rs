@@ -1,0 +1,304 @@
+//! Writing bytecode: registers, instructions and blocks.
+
+use super::reader::invalid;
+use crate::cpu::alu::{MAX_INPUTS, Op};
+use crate::cpu::bytecode::{Block, BlockId, Exit, Instr, Reg};
+use crate::{Result, limits};
+
+/// A value of one or two words.
+#[derive(Clone, Copy)]
+pub(super) struct Scalar {
+    /// The low and the high word. That of a 32-bit value is [`Reg::ZERO`].
+    pub(super) regs: [Reg; 2],
+    pub(super) wide: bool,
+}
+
+impl Scalar {
+    /// The value in `first` and, if it is wide, the register after it.
+    pub(super) fn starting_at(first: Reg, wide: bool) -> Self {
+        let high = if wide { first.plus(1) } else { Reg::ZERO };
+        Self {
+            regs: [first, high],
+            wide,
+        }
+    }
+
+    pub(super) fn low(self) -> Reg {
+        self.regs[0]
+    }
+
+    pub(super) fn words(&self) -> &[Reg] {
+        &self.regs[..1 + usize::from(self.wide)]
+    }
+}
+
+impl From<Reg> for Scalar {
+    fn from(reg: Reg) -> Self {
+        Self::starting_at(reg, false)
+    }
+}
+
+/// Stands for a block until all blocks have their places.
+pub(super) type Label = u32;
+
+/// The bytecode of a shader as it grows.
+pub(super) struct Emitter {
+    pub(super) code: Vec<Instr>,
+    /// Their exits name labels until [`Self::resolve_labels`].
+    pub(super) blocks: Vec<Block>,
+    /// What each register holds when an invocation starts.
+    pub(super) initial: Vec<u32>,
+    is_constant: Vec<bool>,
+    places: Vec<BlockId>,
+    /// The operations of the current block so far, as `executed` counts them.
+    executed: u32,
+    /// Whether the current block may run again while some lanes wait after a loop.
+    pub(super) in_loop: bool,
+    /// Whether operations are computed at once, for specialisation constants.
+    pub(super) folding: bool,
+    /// An operation was given operands of the wrong size. Noting it keeps formulas free of `?`.
+    misfit: bool,
+}
+
+impl Emitter {
+    /// An emitter with room for a module of this many words.
+    pub(super) fn new(module_words: usize) -> Self {
+        let registers = Reg::RESERVED as usize + module_words / 3;
+        let mut emitter = Self {
+            code: Vec::with_capacity(module_words / 4),
+            blocks: Vec::new(),
+            initial: Vec::with_capacity(registers),
+            is_constant: Vec::with_capacity(registers),
+            places: Vec::new(),
+            executed: 0,
+            in_loop: false,
+            folding: false,
+            misfit: false,
+        };
+        emitter.registers(Reg::RESERVED);
+        emitter.initial[Reg::ONE.index()] = 1;
+        emitter.is_constant[..=Reg::ONE.index()].fill(true);
+        emitter
+    }
+
+    /// Fails if what was emitted so far is faulty or too much.
+    #[inline]
+    pub(super) fn check(&self) -> Result<()> {
+        if self.misfit {
+            return Err(invalid("an operand has the wrong bit width"));
+        }
+        let (words, instructions) = (self.initial.len() as u64, self.code.len() as u64);
+        limits::check("shader words", words, limits::SHADER_WORDS.into())?;
+        limits::check(
+            "shader instructions",
+            instructions,
+            limits::SHADER_INSTRUCTIONS.into(),
+        )
+    }
+
+    /// Makes `count` neighbouring registers, and gives the first.
+    pub(super) fn registers(&mut self, count: u32) -> Reg {
+        let first = self.initial.len();
+        self.initial.resize(first + count as usize, 0);
+        self.is_constant.resize(first + count as usize, false);
+        Reg(first as u32)
+    }
+
+    pub(super) fn constant(&mut self, value: u32) -> Reg {
+        match value {
+            0 => Reg::ZERO,
+            1 => Reg::ONE,
+            _ => {
+                self.initial.push(value);
+                self.is_constant.push(true);
+                Reg(self.initial.len() as u32 - 1)
+            }
+        }
+    }
+
+    pub(super) fn scalar_constant(&mut self, bits: u64, wide: bool) -> Scalar {
+        let high = if wide { (bits >> 32) as u32 } else { 0 };
+        Scalar {
+            regs: [self.constant(bits as u32), self.constant(high)],
+            wide,
+        }
+    }
+
+    /// A float of the same width as `like`.
+    pub(super) fn float(&mut self, value: f64, like: Scalar) -> Scalar {
+        let bits = if like.wide {
+            value.to_bits()
+        } else {
+            (value as f32).to_bits().into()
+        };
+        self.scalar_constant(bits, like.wide)
+    }
+
+    pub(super) fn constant_value(&self, reg: Reg) -> Option<u32> {
+        self.is_constant[reg.index()].then(|| self.initial[reg.index()])
+    }
+
+    pub(super) fn push(&mut self, instr: Instr) {
+        self.code.push(instr);
+    }
+
+    /// Adds to what the current block counts as `executed`.
+    pub(super) fn count(&mut self, operations: u32) {
+        if !self.folding {
+            self.executed = self.executed.saturating_add(operations);
+        }
+    }
+
+    /// One of the shader's operations, as wide as its first operand.
+    pub(super) fn op(&mut self, op: Op, operands: &[Scalar]) -> Scalar {
+        self.count(1);
+        self.uncounted(op, operands)
+    }
+
+    /// An operation that the device needs for itself, such as working out an address.
+    pub(super) fn uncounted(&mut self, op: Op, operands: &[Scalar]) -> Scalar {
+        let kernel = op.kernel(operands.first().is_some_and(|first| first.wide));
+        let mut src = [Reg::ZERO; MAX_INPUTS];
+        let mut inputs = 0;
+        for operand in operands {
+            for &word in operand.words() {
+                src[inputs % MAX_INPUTS] = word;
+                inputs += 1;
+            }
+        }
+        self.misfit |= inputs != kernel.inputs;
+        let wide = kernel.outputs == 2;
+        if self.folding {
+            let bits = (kernel.lane)(&src.map(|reg| self.initial[reg.index()]));
+            return self.scalar_constant(bits, wide);
+        }
+        let dst = self.registers(kernel.outputs as u32);
+        self.push(Instr::Alu { kernel, dst, src });
+        Scalar::starting_at(dst, wide)
+    }
+
+    /// An [`uncounted`](Self::uncounted) operation on single words.
+    pub(super) fn word_op<const N: usize>(&mut self, op: Op, operands: [Reg; N]) -> Reg {
+        self.uncounted(op, &operands.map(Scalar::from)).low()
+    }
+
+    /// A count or an index as one word. A wide one that does not fit becomes the largest.
+    pub(super) fn narrowed(&mut self, value: Scalar) -> Reg {
+        match self.constant_value(value.regs[1]) {
+            Some(0) => value.low(),
+            _ => self.uncounted(Op::Saturate32, &[value]).low(),
+        }
+    }
+
+    /// Chooses one word, uncounted.
+    pub(super) fn select_word(&mut self, condition: Reg, then: Reg, otherwise: Reg) -> Reg {
+        if let Some(value) = self.constant_value(condition) {
+            return if value == 0 { otherwise } else { then };
+        }
+        let dst = self.registers(1);
+        self.push(Instr::Select {
+            dst,
+            condition,
+            then,
+            otherwise,
+        });
+        dst
+    }
+
+    pub(super) fn select(&mut self, condition: Scalar, then: Scalar, otherwise: Scalar) -> Scalar {
+        self.count(1);
+        let mut result = then;
+        for word in 0..then.words().len() {
+            result.regs[word] =
+                self.select_word(condition.low(), then.regs[word], otherwise.regs[word]);
+        }
+        result
+    }
+
+    /// Copies a word in the active lanes alone.
+    pub(super) fn assign(&mut self, dst: Reg, src: Reg) {
+        self.push(Instr::Select {
+            dst,
+            condition: Reg::ACTIVE,
+            then: src,
+            otherwise: dst,
+        });
+    }
+
+    /// The value that a register has now, which later writes to it will not change.
+    pub(super) fn snapshot(&mut self, src: Reg) -> Reg {
+        let dst = self.registers(1);
+        if self.in_loop {
+            self.assign(dst, src);
+        } else {
+            self.push(Instr::Move { dst, src });
+        }
+        dst
+    }
+
+    /// The result of an impure instruction, kept for the lanes that leave the loop around it.
+    pub(super) fn kept(&mut self, result: Reg) -> Reg {
+        if self.in_loop {
+            self.snapshot(result)
+        } else {
+            result
+        }
+    }
+
+    /// Makes `count` neighbouring labels, and gives the first.
+    pub(super) fn labels(&mut self, count: usize) -> Label {
+        let first = self.places.len();
+        self.places.resize(first + count, 0);
+        first as Label
+    }
+
+    /// Gives a label to the block that starts now.
+    pub(super) fn place(&mut self, label: Label) {
+        self.places[label as usize] = self.blocks.len() as BlockId;
+    }
+
+    /// Ends a block of the shader.
+    pub(super) fn end_block(&mut self, exit: Exit) {
+        self.end(exit, 1);
+    }
+
+    /// Ends a block that the decoder put on an edge, which takes no step.
+    pub(super) fn end_edge(&mut self, target: Label) {
+        self.end(Exit::Jump(target), 0);
+    }
+
+    fn end(&mut self, exit: Exit, own_steps: u32) {
+        let start = self.blocks.last().map_or(0, |block| block.code.end);
+        let executed = std::mem::take(&mut self.executed);
+        self.blocks.push(Block {
+            code: start..self.code.len() as u32,
+            executed,
+            steps: executed.saturating_add(own_steps),
+            exit,
+        });
+    }
+
+    /// Replaces the labels in all exits by their blocks.
+    pub(super) fn resolve_labels(&mut self) {
+        let resolve = |target: &mut Label| *target = self.places[*target as usize];
+        for block in &mut self.blocks {
+            match &mut block.exit {
+                Exit::Jump(target) | Exit::Call(target) => resolve(target),
+                Exit::Branch {
+                    then, otherwise, ..
+                } => {
+                    resolve(then);
+                    resolve(otherwise);
+                }
+                Exit::Switch(switch) => {
+                    resolve(&mut switch.default);
+                    switch
+                        .cases
+                        .iter_mut()
+                        .for_each(|case| resolve(&mut case.1));
+                }
+                Exit::Return | Exit::Kill => {}
+            }
+        }
+    }
+}

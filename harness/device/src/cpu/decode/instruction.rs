@@ -1,0 +1,128 @@
+//! The instructions inside a block: which part of the decoder takes each.
+
+use spirv::Op;
+
+use super::reader::{Inst, invalid};
+use super::types::TypeId;
+use super::value::Words;
+use super::{Decoder, Def};
+use crate::cpu::bytecode::Instr;
+use crate::{Error, Result};
+
+impl Decoder<'_> {
+    /// Decodes an instruction that is not control flow.
+    pub(super) fn instruction(&mut self, inst: Inst<'_>) -> Result<()> {
+        match inst.op {
+            // A batch runs in lockstep, and each write is seen at once.
+            Op::Nop | Op::Line | Op::NoLine | Op::ControlBarrier | Op::MemoryBarrier => Ok(()),
+            Op::ExtInst if matches!(self.def(inst.first::<3>()?[2]), Def::NonSemantic) => Ok(()),
+            Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(inst),
+            Op::CopyObject if matches!(self.def(inst.first::<3>()?[2]), Def::Pointer(_)) => {
+                self.access_chain(inst)
+            }
+            Op::Store => {
+                let [pointer, value] = inst.first()?;
+                self.store_value(pointer, value)
+            }
+            Op::AtomicStore => {
+                let [pointer, _, _, value] = inst.first()?;
+                self.store_value(pointer, value)
+            }
+            Op::CopyMemory => {
+                let [to, from] = inst.first()?;
+                let words = self.load(&self.pointer(from)?)?;
+                self.store(&self.pointer(to)?, &words)
+            }
+            Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {
+                Err(not_understood(inst.op))
+            }
+            Op::ImageWrite => self.image_write(inst),
+            Op::DemoteToHelperInvocation => {
+                self.out.push(Instr::Demote);
+                Ok(())
+            }
+            _ => match (inst.operands, inst.operands.first().map(|&ty| self.def(ty))) {
+                (&[_, id, ..], Some(Def::Type(ty))) => {
+                    let words = self.result(ty, inst.skip(2))?;
+                    self.define_value(id, ty, &words)
+                }
+                _ => Err(invalid(format!(
+                    "Op{:?} is out of place or has no result type",
+                    inst.op
+                ))),
+            },
+        }
+    }
+
+    fn store_value(&mut self, pointer: u32, value: u32) -> Result<()> {
+        let pointer = self.pointer(pointer)?;
+        self.store(&pointer, &self.words_as(value, pointer.ty)?)
+    }
+
+    /// Decodes an instruction that has a result, given without its result type and id.
+    fn result(&mut self, ty: TypeId, inst: Inst<'_>) -> Result<Words> {
+        match inst.op {
+            Op::Load | Op::AtomicLoad => self.load(&self.pointer(inst.first::<1>()?[0])?),
+            Op::ArrayLength => self.array_length(inst),
+            Op::ExtInst => self.extended(inst),
+            Op::ImageRead => self.image_read(ty, inst),
+            Op::ImageQuerySize => self.image_size(inst),
+            Op::IsHelperInvocationEXT => Ok(self.is_helper()),
+            Op::DPdx
+            | Op::DPdy
+            | Op::Fwidth
+            | Op::DPdxFine
+            | Op::DPdyFine
+            | Op::FwidthFine
+            | Op::DPdxCoarse
+            | Op::DPdyCoarse
+            | Op::FwidthCoarse => self.derivative(inst),
+            _ => match self.atomic(inst)? {
+                Some(old) => Ok(old),
+                None => self.pure(ty, inst),
+            },
+        }
+    }
+
+    /// Decodes an instruction whose result depends on its operands alone.
+    pub(super) fn pure(&mut self, ty: TypeId, inst: Inst<'_>) -> Result<Words> {
+        match inst.op {
+            Op::Undef => self.zeros(ty),
+            Op::CopyObject | Op::CopyLogical | Op::Bitcast => {
+                self.words_as(inst.first::<1>()?[0], ty)
+            }
+            Op::CompositeConstruct => self.construct(ty, inst.operands),
+            Op::CompositeExtract => self.extract(inst),
+            Op::CompositeInsert => self.insert(inst),
+            Op::VectorShuffle => self.shuffle(inst),
+            Op::VectorExtractDynamic => self.extract_dynamic(inst),
+            Op::VectorInsertDynamic => self.insert_dynamic(inst),
+            Op::Select => self.select(ty, inst),
+            Op::Transpose => self.transpose(inst),
+            Op::Dot
+            | Op::VectorTimesMatrix
+            | Op::MatrixTimesVector
+            | Op::MatrixTimesMatrix
+            | Op::OuterProduct => self.product(inst),
+            _ => self.arithmetic(ty, inst),
+        }
+    }
+}
+
+/// Says why an instruction was not decoded: by its feature, where it belongs to one.
+#[cold]
+pub(super) fn not_understood(op: Op) -> Error {
+    const FEATURES: [(&str, &str); 6] = [
+        ("ImageTexelPointer", "image atomics"),
+        ("Image", "texture sampling"),
+        ("SampledImage", "texture sampling"),
+        ("Group", "subgroup operations"),
+        ("Subgroup", "subgroup operations"),
+        ("Ptr", "variable pointers"),
+    ];
+    let name = format!("{op:?}");
+    match FEATURES.iter().find(|feature| name.starts_with(feature.0)) {
+        Some((_, feature)) => Error::unsupported(*feature),
+        None => Error::unsupported(format!("Op{name}")),
+    }
+}

@@ -1,0 +1,157 @@
+//! SSA values, each a list of registers.
+
+use smallvec::SmallVec;
+
+use super::emit::Scalar;
+use super::reader::invalid;
+use super::types::{Kind, TypeId};
+use super::{Decoder, Def};
+use crate::cpu::bytecode::Reg;
+use crate::{Error, Result, limits};
+
+/// The registers of a value, in the order of its scalars.
+pub(super) type Words = SmallVec<[Reg; 8]>;
+
+/// The scalars of a scalar, a vector, or a matrix column by column.
+pub(super) type Scalars = SmallVec<[Scalar; 4]>;
+
+/// The most registers that all values together may list. Shuffles list a register many times.
+const LISTED_WORDS: u64 = 16 * limits::SHADER_WORDS as u64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Value {
+    pub(super) ty: TypeId,
+    /// Where its registers start in [`Decoder::words`].
+    pub(super) start: u32,
+}
+
+pub(super) fn words_of(scalars: &[Scalar]) -> Words {
+    scalars.iter().flat_map(Scalar::words).copied().collect()
+}
+
+impl Decoder<'_> {
+    #[inline]
+    pub(super) fn value(&self, id: u32) -> Result<Value> {
+        match self.def(id) {
+            Def::Value(value) => Ok(value),
+            Def::Pointer(_) => Err(Error::unsupported("variable pointers")),
+            _ => Err(invalid(format!("%{id} is not a value"))),
+        }
+    }
+
+    #[inline]
+    pub(super) fn words(&self, value: Value) -> &[Reg] {
+        &self.words[value.start as usize..][..self.types[value.ty].words as usize]
+    }
+
+    /// The registers of a value that must have the shape of `ty`.
+    pub(super) fn words_as(&self, id: u32, ty: TypeId) -> Result<Words> {
+        let words = self.words(self.value(id)?);
+        if words.len() != self.types[ty].words as usize {
+            return Err(invalid(format!(
+                "%{id} is not of the type %{}",
+                self.types[ty].id
+            )));
+        }
+        Ok(Words::from_slice(words))
+    }
+
+    /// The scalar at `index` of a scalar, vector or matrix that has so many.
+    #[inline]
+    pub(super) fn component(&self, value: Value, index: usize) -> Scalar {
+        let words = &self.words[value.start as usize..];
+        if self.types[value.ty].wide {
+            Scalar {
+                regs: [words[2 * index], words[2 * index + 1]],
+                wide: true,
+            }
+        } else {
+            words[index].into()
+        }
+    }
+
+    /// A scalar, vector or matrix, and the number of its scalars.
+    #[inline]
+    pub(super) fn numeric(&self, id: u32) -> Result<(Value, usize)> {
+        let value = self.value(id)?;
+        let ty = &self.types[value.ty];
+        match ty.kind {
+            Kind::Scalar | Kind::Vector { .. } | Kind::Matrix { .. } => {
+                Ok((value, ty.scalars as usize))
+            }
+            _ => Err(invalid(format!(
+                "%{id} is not a scalar, a vector or a matrix"
+            ))),
+        }
+    }
+
+    /// The scalars of a scalar, vector or matrix. There is at least one.
+    pub(super) fn scalars(&self, id: u32) -> Result<Scalars> {
+        let (value, count) = self.numeric(id)?;
+        Ok((0..count)
+            .map(|index| self.component(value, index))
+            .collect())
+    }
+
+    /// The components of a vector of `N`.
+    pub(super) fn vector<const N: usize>(&self, id: u32) -> Result<[Scalar; N]> {
+        match self.numeric(id)? {
+            (value, count) if count == N => {
+                Ok(std::array::from_fn(|index| self.component(value, index)))
+            }
+            _ => Err(invalid(format!("%{id} does not have {N} components"))),
+        }
+    }
+
+    pub(super) fn scalar(&self, id: u32) -> Result<Scalar> {
+        Ok(self.vector::<1>(id)?[0])
+    }
+
+    /// The value of an integer constant. One that does not fit a word gives the largest.
+    pub(super) fn constant_word(&self, id: u32) -> Result<u32> {
+        match self
+            .scalar(id)?
+            .regs
+            .map(|reg| self.out.constant_value(reg))
+        {
+            [Some(low), Some(0)] => Ok(low),
+            [Some(_), Some(_)] => Ok(u32::MAX),
+            _ => Err(invalid(format!("%{id} is not a constant"))),
+        }
+    }
+
+    /// The words of a type that is about to be held in registers.
+    pub(super) fn held_words(&self, ty: TypeId) -> Result<u32> {
+        let words = self.types[ty].words;
+        limits::check("shader words", words.into(), limits::SHADER_WORDS.into())?;
+        Ok(words)
+    }
+
+    #[inline]
+    pub(super) fn define_value(&mut self, id: u32, ty: TypeId, words: &[Reg]) -> Result<()> {
+        if words.len() != self.types[ty].words as usize {
+            return Err(invalid(format!(
+                "the operands of %{id} do not fit its type"
+            )));
+        }
+        let start = self.words.len() as u32;
+        self.words.extend_from_slice(words);
+        limits::check("value words", self.words.len() as u64, LISTED_WORDS)?;
+        self.define(id, Def::Value(Value { ty, start }))
+    }
+
+    /// Defines a value in new, neighbouring registers, and gives the first.
+    pub(super) fn define_registers(&mut self, id: u32, ty: TypeId) -> Result<Reg> {
+        let count = self.held_words(ty)?;
+        let first = self.out.registers(count);
+        let words: Words = (0..count).map(|word| first.plus(word)).collect();
+        self.define_value(id, ty, &words)?;
+        self.out.check()?;
+        Ok(first)
+    }
+
+    /// The value of `OpConstantNull`, which `OpUndef` has too so that every run sees the same.
+    pub(super) fn zeros(&self, ty: TypeId) -> Result<Words> {
+        Ok(Words::from_elem(Reg::ZERO, self.held_words(ty)? as usize))
+    }
+}

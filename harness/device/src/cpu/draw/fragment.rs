@@ -1,0 +1,306 @@
+//! Shading the pixels of shapes.
+//!
+//! The plain path runs the shader on batches of 2×2 quads, all from one shape. When every input
+//! that the shader reads is constant over a shape, and the shader has no side effects, all its
+//! fragments are alike: one is shaded, its counts are multiplied, and the shape is filled. Two such
+//! triangles that make an upright rectangle are filled as one, which keeps tiles solid.
+
+use spirv::BuiltIn;
+
+use super::assemble::Primitive;
+use super::interpolate::{DEPTH, Gradients, Input, PIXEL, Source};
+use super::output::Targets;
+use super::quads::Quads;
+use super::raster::{HalfRectangle, Shape, Span, doubled_area};
+use super::vertex::Vertices;
+use crate::cpu::Shader;
+use crate::cpu::alu::CHUNK;
+use crate::cpu::bytecode::{Program, Reg, Slot};
+use crate::cpu::machine::{Machine, Mask};
+use crate::cpu::memory::Memory;
+use crate::{CullMode, Draw, FrontFace, Rect, Result, Texel};
+
+/// The state of the fragment stage that is worth keeping between draws for its memory.
+#[derive(Default)]
+pub(super) struct Scratch {
+    targets: Targets,
+    /// For each of the shader's inputs, the vertex output that feeds it.
+    links: Vec<Option<usize>>,
+    /// How each of the shader's inputs varies over the current shape.
+    inputs: Vec<Input>,
+    spans: Vec<Span>,
+    quads: Quads,
+    /// The inputs of the last shape that had constant ones.
+    constants: Vec<u32>,
+    /// The colours that those inputs gave, or none if the fragment was discarded.
+    texels: Vec<Texel>,
+}
+
+impl Scratch {
+    /// Connects the fragment shader to the vertex shader's outputs and to the attachments.
+    pub(super) fn connect(
+        &mut self,
+        draw: &Draw<'_>,
+        vertex: &Program,
+        fragment: Option<&Shader>,
+        memory: &Memory,
+    ) -> Result<()> {
+        let fragment = fragment.map(|shader| &shader.program);
+        let inputs = fragment.iter().flat_map(|program| &program.inputs);
+        self.links.clear();
+        self.links
+            .extend(inputs.map(|port| vertex.output(port.slot)));
+        self.targets.connect(draw, fragment, memory)
+    }
+}
+
+/// Draws the shapes of one instance, in order.
+pub(super) struct FragmentStage<'a> {
+    draw: &'a Draw<'a>,
+    shader: Option<&'a mut Shader>,
+    machine: &'a mut Machine,
+    memory: &'a mut Memory,
+    scratch: &'a mut Scratch,
+    may_shade_once: bool,
+    /// What one fragment adds to `executed`, once [`Scratch::constants`] have been shaded.
+    executed_once: Option<u64>,
+    /// A triangle with those constants, which waits to see whether the next completes a rectangle.
+    held: Option<(Shape, HalfRectangle)>,
+}
+
+impl<'a> FragmentStage<'a> {
+    pub(super) fn new(
+        draw: &'a Draw<'a>,
+        shader: Option<&'a mut Shader>,
+        machine: &'a mut Machine,
+        memory: &'a mut Memory,
+        scratch: &'a mut Scratch,
+        shade_once: bool,
+    ) -> Self {
+        let is_pure = shader
+            .as_ref()
+            .is_some_and(|shader| !shader.program.has_side_effects);
+        Self {
+            may_shade_once: shade_once && is_pure && !scratch.targets.tests_depth(),
+            draw,
+            shader,
+            machine,
+            memory,
+            scratch,
+            executed_once: None,
+            held: None,
+        }
+    }
+
+    pub(super) fn draw(
+        &mut self,
+        primitive: &Primitive,
+        vertices: &Vertices,
+        shape: Shape,
+    ) -> Result<()> {
+        let Some(is_front) = self.facing(&shape) else {
+            return Ok(());
+        };
+        let source = Source {
+            primitive,
+            vertices,
+            shape: &shape,
+            is_front,
+        };
+        let ports = self.shader.iter().flat_map(|shader| &shader.program.inputs);
+        let Scratch { inputs, links, .. } = self.scratch;
+        inputs.clear();
+        inputs.extend(
+            ports
+                .zip(&*links)
+                .map(|(port, &output)| source.input(port, output)),
+        );
+
+        if self.may_shade_once && inputs.iter().all(|input| input.constant().is_some()) {
+            return self.draw_constant(shape);
+        }
+        self.finish()?;
+        self.draw_quads(&shape)
+    }
+
+    /// Draws the triangle that is held back, if there is one.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        match self.held.take() {
+            Some((shape, _)) => self.fill_shape(&shape),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a shape faces the front, or `None` if it is culled or has no area.
+    fn facing(&self, shape: &Shape) -> Option<bool> {
+        let Shape::Triangle(corners) = shape else {
+            return Some(true);
+        };
+        let area = doubled_area(corners.map(|corner| corner.position));
+        let is_front = (area > 0) == (self.draw.front_face == FrontFace::Clockwise);
+        let is_culled = match self.draw.cull_mode {
+            CullMode::None => false,
+            CullMode::Front => is_front,
+            CullMode::Back => !is_front,
+            CullMode::FrontAndBack => true,
+        };
+        (area != 0 && !is_culled).then_some(is_front)
+    }
+
+    fn draw_constant(&mut self, shape: Shape) -> Result<()> {
+        let Scratch {
+            inputs, constants, ..
+        } = &*self.scratch;
+        if !inputs
+            .iter()
+            .filter_map(Input::constant)
+            .eq(constants.iter().copied())
+        {
+            self.finish()?;
+            let Scratch {
+                inputs, constants, ..
+            } = self.scratch;
+            constants.clear();
+            constants.extend(inputs.iter().filter_map(Input::constant));
+            self.executed_once = None;
+        }
+        let half = match shape {
+            Shape::Triangle(corners) => HalfRectangle::of(corners.map(|corner| corner.position)),
+            _ => None,
+        };
+        if let (Some((_, held)), Some(half)) = (&self.held, &half)
+            && let Some(rect) = held.join(half, self.scratch.targets.bounds)
+        {
+            self.held = None;
+            return self.fill(rect);
+        }
+        self.finish()?;
+        self.held = half.map(|half| (shape, half));
+        if self.held.is_some() {
+            Ok(())
+        } else {
+            self.fill_shape(&shape)
+        }
+    }
+
+    fn fill_shape(&mut self, shape: &Shape) -> Result<()> {
+        shape.rasterize(self.scratch.targets.bounds, &mut self.scratch.spans);
+        for index in 0..self.scratch.spans.len() {
+            let Span { y, ref columns } = self.scratch.spans[index];
+            self.fill(Rect::new(columns.start, y, columns.end - columns.start, 1))?;
+        }
+        Ok(())
+    }
+
+    /// Fills pixels with the fragment that [`Scratch::constants`] give, shading it if need be.
+    fn fill(&mut self, rect: Rect) -> Result<()> {
+        let Some(shader) = self.shader.as_deref_mut().filter(|_| rect.area() > 0) else {
+            return Ok(());
+        };
+        let Scratch {
+            targets,
+            constants,
+            texels,
+            ..
+        } = self.scratch;
+        let before = shader.tally.executed;
+        let executed = match self.executed_once {
+            Some(executed) => executed,
+            None => {
+                self.machine.begin(&shader.program, 1);
+                for (port, &value) in shader.program.inputs.iter().zip(&*constants) {
+                    self.machine.regs.set_uniform(port.reg, value);
+                }
+                texels.clear();
+                if !self
+                    .machine
+                    .run(shader, self.memory, Mask::first(1))?
+                    .is_empty()
+                {
+                    texels.extend(targets.first_texels(&self.machine.regs, self.memory));
+                }
+                *self.executed_once.insert(shader.tally.executed - before)
+            }
+        };
+        shader.tally.executed = before.saturating_add(executed * rect.area());
+        targets.fill(rect, texels, self.memory);
+        Ok(())
+    }
+
+    fn draw_quads(&mut self, shape: &Shape) -> Result<()> {
+        let mut spans = std::mem::take(&mut self.scratch.spans);
+        shape.rasterize(self.scratch.targets.bounds, &mut spans);
+        let gradients = Gradients::of(shape);
+        let width = self
+            .shader
+            .as_ref()
+            .map_or(CHUNK, |shader| self.machine.batch_lanes(&shader.program));
+        self.scratch.quads.clear();
+        for pair in spans.chunk_by(|a, b| a.y / 2 == b.y / 2) {
+            let y = pair[0].y & !1;
+            let row = |y| {
+                pair.iter()
+                    .find(|span| span.y == y)
+                    .map_or(0..0, |span| span.columns.clone())
+            };
+            let rows = [row(y), row(y + 1)];
+            let start = pair
+                .iter()
+                .map(|span| span.columns.start)
+                .fold(u32::MAX, u32::min);
+            let end = pair.iter().map(|span| span.columns.end).fold(0, u32::max);
+            for x in (start & !1..end).step_by(2) {
+                self.scratch.quads.push([x, y], &rows);
+                if self.scratch.quads.lanes() == width {
+                    self.shade_quads(&gradients)?;
+                }
+            }
+        }
+        self.scratch.spans = spans;
+        self.shade_quads(&gradients)
+    }
+
+    /// Shades the gathered quads, tests their depth and writes them.
+    fn shade_quads(&mut self, gradients: &Gradients) -> Result<()> {
+        let Scratch {
+            targets,
+            inputs,
+            quads,
+            ..
+        } = self.scratch;
+        if quads.origins.is_empty() {
+            return Ok(());
+        }
+        match &self.shader {
+            Some(shader) => self.machine.begin(&shader.program, quads.lanes()),
+            None => self.machine.begin_without_program(quads.lanes()),
+        }
+        let regs = &mut self.machine.regs;
+        quads.set_centres(PIXEL, regs);
+        gradients.prepare(inputs, regs);
+
+        let mut lanes = quads.covered;
+        let mut late_depths: Option<Reg> = Some(DEPTH);
+        if let Some(shader) = self.shader.as_deref_mut() {
+            let program = &shader.program;
+            if program.early_fragment_tests {
+                lanes = targets.test_depth(quads, lanes, DEPTH, regs, self.memory);
+                late_depths = None;
+            } else if let Some(written) = program.output_reg(Slot::BuiltIn(BuiltIn::FragDepth, 0)) {
+                // A shader that declares the output and does not write it leaves the depth alone.
+                regs.copy(written, DEPTH);
+                late_depths = Some(written);
+            }
+            for (port, input) in program.inputs.iter().zip(&*inputs) {
+                input.set(port.reg, &lanes, regs);
+            }
+            lanes = self.machine.run(shader, self.memory, lanes)?;
+        }
+        if let Some(depths) = late_depths {
+            lanes = targets.test_depth(quads, lanes, depths, &self.machine.regs, self.memory);
+        }
+        targets.write(quads, lanes, &mut self.machine.regs, self.memory);
+        quads.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,220 @@
+//! The inputs of fragments.
+//!
+//! A varying is `a + s(b − a) + t(c − a)`, where `s` and `t` weigh the primitive's second and third
+//! vertex. Unlike a sum of three weighted vertices, this keeps a constant exactly constant.
+
+use spirv::BuiltIn;
+
+use super::assemble::Primitive;
+use super::raster::{Corner, Shape};
+use super::vertex::Vertices;
+use crate::cpu::alu::Op;
+use crate::cpu::bytecode::{Interpolation, Port, Reg, Slot};
+use crate::cpu::machine::{Mask, Registers};
+
+/// The coordinates of each lane's pixel centre, as floats.
+pub(super) const PIXEL: [Reg; 2] = [Reg::SCRATCH.plus(1), Reg::SCRATCH.plus(2)];
+/// Each lane's interpolated depth.
+pub(super) const DEPTH: Reg = Reg::SCRATCH.plus(3);
+/// Each lane's distance from the shape's first corner.
+const OFFSET: [Reg; 2] = [Reg::SCRATCH.plus(4), Reg::SCRATCH.plus(5)];
+const PERSPECTIVE: [Reg; 2] = [Reg::SCRATCH.plus(6), Reg::SCRATCH.plus(7)];
+const LINEAR: [Reg; 2] = [Reg::SCRATCH.plus(8), Reg::SCRATCH.plus(9)];
+const INVERSE_W: Reg = Reg::SCRATCH.plus(10);
+/// Three registers for an operation's uniform operands.
+const IMMEDIATES: Reg = Reg::SCRATCH.plus(11);
+
+/// How one input word varies over a shape.
+#[derive(Clone, Copy)]
+pub(super) enum Input {
+    Constant(u32),
+    /// Between its values at the primitive's three vertices.
+    Varying(Interpolation, [f32; 3]),
+    /// One of the four words of `FragCoord`.
+    FragCoord(usize),
+    /// One word of `PointCoord`, in a point of this size.
+    PointCoord(usize, f32),
+    IsHelper,
+}
+
+/// A shape and the primitive that it came from.
+pub(super) struct Source<'a> {
+    pub(super) primitive: &'a Primitive,
+    pub(super) vertices: &'a Vertices,
+    pub(super) shape: &'a Shape,
+    pub(super) is_front: bool,
+}
+
+impl Source<'_> {
+    /// How an input varies, given the index of the vertex output with the same slot.
+    pub(super) fn input(&self, port: &Port, output: Option<usize>) -> Input {
+        let Slot::BuiltIn(builtin, word) = port.slot else {
+            return self.varying(port.interpolation, output);
+        };
+        match (builtin, word as usize, self.shape) {
+            (BuiltIn::ClipDistance | BuiltIn::CullDistance, ..) => {
+                self.varying(Interpolation::Perspective, output)
+            }
+            (BuiltIn::FragCoord, axis @ 0..2, _) => Input::FragCoord(axis),
+            (BuiltIn::FragCoord, 2, _) => {
+                self.unless_constant(|corner| corner.depth, Input::FragCoord(2))
+            }
+            (BuiltIn::FragCoord, _, _) => {
+                self.unless_constant(|corner| corner.inverse_w, Input::FragCoord(3))
+            }
+            (BuiltIn::PointCoord, axis @ 0..2, &Shape::Point(_, size)) => {
+                Input::PointCoord(axis, size)
+            }
+            (BuiltIn::HelperInvocation, ..) => Input::IsHelper,
+            (BuiltIn::FrontFacing, ..) => Input::Constant(self.is_front.into()),
+            (BuiltIn::PrimitiveId, ..) => Input::Constant(self.primitive.id),
+            (BuiltIn::SamplePosition, ..) => Input::Constant(0.5f32.to_bits()),
+            (BuiltIn::SampleMask, 0, _) => Input::Constant(1),
+            _ => Input::Constant(0),
+        }
+    }
+
+    fn varying(&self, interpolation: Interpolation, output: Option<usize>) -> Input {
+        if interpolation == Interpolation::Flat {
+            return Input::Constant(self.vertices.word(self.primitive.provoking, output));
+        }
+        match self
+            .primitive
+            .vertices
+            .map(|vertex| self.vertices.word(vertex, output))
+        {
+            [a, b, c] if a == b && a == c => Input::Constant(a),
+            words => Input::Varying(interpolation, words.map(f32::from_bits)),
+        }
+    }
+
+    fn unless_constant(&self, quantity: fn(&Corner) -> f32, varying: Input) -> Input {
+        let corners = self.shape.corners();
+        let first = quantity(&corners[0]).to_bits();
+        let is_constant = corners
+            .iter()
+            .all(|corner| quantity(corner).to_bits() == first);
+        if is_constant {
+            Input::Constant(first)
+        } else {
+            varying
+        }
+    }
+}
+
+/// A quantity's value at a shape's first corner, and its change for each pixel along x and y.
+type Plane = [f32; 3];
+
+/// The planes of a shape's [`Corner`] quantities.
+pub(super) struct Gradients {
+    origin: [f32; 2],
+    depth: Plane,
+    inverse_w: Plane,
+    weights_over_w: [Plane; 2],
+    linear_weights: [Plane; 2],
+}
+
+impl Gradients {
+    pub(super) fn of(shape: &Shape) -> Self {
+        let corners = shape.corners();
+        let corners = [0, 1, 2].map(|corner| &corners[corner.min(corners.len() - 1)]);
+        let [[x, y], second, third] = corners.map(|corner| corner.position.pixels());
+        let ([bx, by], [cx, cy]) = ([second[0] - x, second[1] - y], [third[0] - x, third[1] - y]);
+        // The gradients of the weights of the second and third corner.
+        let (b, c) = match shape {
+            Shape::Point(..) => ([0.0; 2], [0.0; 2]),
+            Shape::Line(_) => ([bx, by].map(|along| along / (bx * bx + by * by)), [0.0; 2]),
+            Shape::Triangle(_) => {
+                let area = bx * cy - cx * by;
+                ([cy / area, -cx / area], [-by / area, bx / area])
+            }
+        };
+        let plane = |quantity: &dyn Fn(&Corner) -> f32| {
+            let [first, second, third] = corners.map(|corner| f64::from(quantity(corner)));
+            let along =
+                |axis: usize| (b[axis] * (second - first) + c[axis] * (third - first)) as f32;
+            [first as f32, along(0), along(1)]
+        };
+        Self {
+            origin: [x as f32, y as f32],
+            depth: plane(&|corner| corner.depth),
+            inverse_w: plane(&|corner| corner.inverse_w),
+            weights_over_w: [0, 1].map(|weight| plane(&|corner| corner.weights_over_w[weight])),
+            linear_weights: [0, 1].map(|weight| plane(&|corner| corner.linear_weights[weight])),
+        }
+    }
+
+    /// Works out [`DEPTH`] and what `inputs` need, from the pixel centres in [`PIXEL`].
+    pub(super) fn prepare(&self, inputs: &[Input], regs: &mut Registers) {
+        for axis in 0..2 {
+            regs.set_uniform(IMMEDIATES, self.origin[axis].to_bits());
+            regs.apply(Op::FSub, OFFSET[axis], &[PIXEL[axis], IMMEDIATES]);
+        }
+        evaluate(regs, DEPTH, OFFSET, self.depth);
+        evaluate(regs, INVERSE_W, OFFSET, self.inverse_w);
+        let needs = |wanted| {
+            inputs
+                .iter()
+                .any(|input| matches!(*input, Input::Varying(kind, _) if kind == wanted))
+        };
+        if needs(Interpolation::Perspective) {
+            for (weight, plane) in PERSPECTIVE.into_iter().zip(self.weights_over_w) {
+                evaluate(regs, weight, OFFSET, plane);
+                if regs.uniform(INVERSE_W) != Some(1f32.to_bits()) {
+                    regs.apply(Op::FDiv, weight, &[weight, INVERSE_W]);
+                }
+            }
+        }
+        if needs(Interpolation::Linear) {
+            for (weight, plane) in LINEAR.into_iter().zip(self.linear_weights) {
+                evaluate(regs, weight, OFFSET, plane);
+            }
+        }
+    }
+}
+
+impl Input {
+    pub(super) fn constant(&self) -> Option<u32> {
+        match *self {
+            Self::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Sets the input's register, after [`Gradients::prepare`]. `covered` lanes are not helpers.
+    pub(super) fn set(self, dst: Reg, covered: &Mask, regs: &mut Registers) {
+        match self {
+            Self::Constant(value) => regs.set_uniform(dst, value),
+            Self::Varying(interpolation, [a, b, c]) => {
+                let weights = if interpolation == Interpolation::Linear {
+                    LINEAR
+                } else {
+                    PERSPECTIVE
+                };
+                evaluate(regs, dst, weights, [a, b - a, c - a]);
+            }
+            Self::FragCoord(word) => regs.copy(dst, [PIXEL[0], PIXEL[1], DEPTH, INVERSE_W][word]),
+            Self::PointCoord(axis, size) => {
+                let mut plane = [0.5, 0.0, 0.0];
+                plane[1 + axis] = 1.0 / size;
+                evaluate(regs, dst, OFFSET, plane);
+            }
+            Self::IsHelper => regs.set_lanes(dst, |_, lane| (!covered.contains(lane)).into()),
+        }
+    }
+}
+
+/// Sets `dst` to a plane's value at the coordinates in two registers.
+fn evaluate(regs: &mut Registers, dst: Reg, [s, t]: [Reg; 2], plane: Plane) {
+    if plane[1] == 0.0 && plane[2] == 0.0 {
+        return regs.set_uniform(dst, plane[0].to_bits());
+    }
+    for (index, value) in (0..).zip(plane) {
+        regs.set_uniform(IMMEDIATES.plus(index), value.to_bits());
+    }
+    regs.apply(
+        Op::Plane,
+        dst,
+        &[s, t, IMMEDIATES, IMMEDIATES.plus(1), IMMEDIATES.plus(2)],
+    );
+}

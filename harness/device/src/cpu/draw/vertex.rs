@@ -1,0 +1,202 @@
+//! Fetching and shading vertices.
+
+use spirv::BuiltIn;
+
+use crate::cpu::Shader;
+use crate::cpu::bytecode::{Port, Slot};
+use crate::cpu::machine::{Machine, Mask, Registers};
+use crate::cpu::memory::Memory;
+use crate::{Attribute, Draw, Error, Result, limits};
+
+/// The shaded vertices of one instance, in the order of the draw.
+#[derive(Default)]
+pub(super) struct Vertices {
+    /// For each vertex, a word for each of the program's outputs.
+    words: Vec<u32>,
+    outputs: usize,
+    /// The `VertexIndex` of each lane of the current batch.
+    indices: Vec<u32>,
+}
+
+impl Vertices {
+    /// Frees the vertices if they take more than `bytes`.
+    pub(super) fn trim(&mut self, bytes: usize) {
+        if self.words.capacity() * size_of::<u32>() > bytes {
+            self.words = Vec::new();
+        }
+    }
+
+    /// One output of one vertex. An output that the shader does not have is zero.
+    #[inline]
+    pub(super) fn word(&self, vertex: u32, output: Option<usize>) -> u32 {
+        output.map_or(0, |output| {
+            self.words[vertex as usize * self.outputs + output]
+        })
+    }
+
+    #[inline]
+    pub(super) fn float(&self, vertex: u32, output: Option<usize>) -> f32 {
+        f32::from_bits(self.word(vertex, output))
+    }
+
+    pub(super) fn shade(
+        &mut self,
+        draw: &Draw<'_>,
+        instance: u32,
+        shader: &mut Shader,
+        machine: &mut Machine,
+        memory: &mut Memory,
+    ) -> Result<()> {
+        self.outputs = shader.program.outputs.len();
+        let words = u64::from(draw.count) * self.outputs as u64;
+        limits::check("vertex words", words, limits::BATCH_WORDS)?;
+        self.words.clear();
+
+        let width = machine.batch_lanes(&shader.program);
+        for first in (0..draw.count).step_by(width) {
+            let lanes = width.min((draw.count - first) as usize);
+            self.find_indices(draw, first, lanes, memory)?;
+            machine.begin(&shader.program, lanes);
+            let batch = Fetch {
+                draw,
+                instance,
+                indices: &self.indices,
+                memory,
+            };
+            for port in &shader.program.inputs {
+                batch.set_input(port, &mut machine.regs)?;
+            }
+            machine.run(shader, memory, Mask::first(lanes))?;
+            for lane in 0..lanes {
+                let outputs = shader.program.outputs.iter();
+                self.words
+                    .extend(outputs.map(|port| machine.regs.get(port.reg, lane)));
+            }
+        }
+        Ok(())
+    }
+
+    fn find_indices(
+        &mut self,
+        draw: &Draw<'_>,
+        first: u32,
+        lanes: usize,
+        memory: &Memory,
+    ) -> Result<()> {
+        let positions = (first..)
+            .take(lanes)
+            .map(|position| draw.first.wrapping_add(position));
+        self.indices.clear();
+        let Some(indices) = draw.indices else {
+            self.indices.extend(positions);
+            return Ok(());
+        };
+        let (buffer, size) = (memory.buffer(indices.buffer)?, byte_size(indices.bits)?);
+        self.indices.extend(positions.map(|position| {
+            let index = read(buffer, u64::from(position) * size, size);
+            index.wrapping_add_signed(indices.base_vertex)
+        }));
+        Ok(())
+    }
+}
+
+/// Where the inputs of one batch come from.
+struct Fetch<'a> {
+    draw: &'a Draw<'a>,
+    /// Counted from the draw's first.
+    instance: u32,
+    indices: &'a [u32],
+    memory: &'a Memory,
+}
+
+impl Fetch<'_> {
+    fn set_input(&self, port: &Port, regs: &mut Registers) -> Result<()> {
+        let draw = self.draw;
+        let value = match port.slot {
+            Slot::Location(location, component) => {
+                match draw
+                    .attributes
+                    .iter()
+                    .find(|attribute| attribute.location == location)
+                {
+                    Some(attribute) => return self.set_attribute(attribute, component, port, regs),
+                    None => 0,
+                }
+            }
+            Slot::BuiltIn(BuiltIn::VertexIndex, _) => {
+                regs.set_first(port.reg, self.indices.len(), |lane| self.indices[lane]);
+                return Ok(());
+            }
+            Slot::BuiltIn(BuiltIn::InstanceIndex, _) => self.instance_index(),
+            Slot::BuiltIn(BuiltIn::BaseInstance, _) => draw.first_instance,
+            Slot::BuiltIn(BuiltIn::BaseVertex, _) => draw
+                .indices
+                .map_or(draw.first, |indices| indices.base_vertex as u32),
+            Slot::BuiltIn(BuiltIn::DrawIndex, _) => draw.draw_index,
+            Slot::BuiltIn(..) => 0,
+        };
+        regs.set_uniform(port.reg, value);
+        Ok(())
+    }
+
+    fn instance_index(&self) -> u32 {
+        self.draw.first_instance.wrapping_add(self.instance)
+    }
+
+    fn set_attribute(
+        &self,
+        attribute: &Attribute,
+        component: u32,
+        port: &Port,
+        regs: &mut Registers,
+    ) -> Result<()> {
+        let format = attribute.format;
+        if component >= format.components.into() {
+            regs.set_uniform(
+                port.reg,
+                if component == 3 {
+                    format.numeric.one()
+                } else {
+                    0
+                },
+            );
+            return Ok(());
+        }
+        let (buffer, size) = (
+            self.memory.buffer(attribute.buffer)?,
+            byte_size(format.bits)?,
+        );
+        let start = u64::from(attribute.offset) + u64::from(component) * size;
+        regs.set_first(port.reg, self.indices.len(), |lane| {
+            let element = if attribute.per_instance {
+                self.instance_index()
+            } else {
+                self.indices[lane]
+            };
+            let at = (u64::from(element) * u64::from(attribute.stride)).saturating_add(start);
+            format.numeric.decode(read(buffer, at, size), format.bits)
+        });
+        Ok(())
+    }
+}
+
+fn byte_size(bits: u8) -> Result<u64> {
+    match bits {
+        8 | 16 | 32 => Ok((bits / 8).into()),
+        _ => Err(Error::command(format!(
+            "an index or attribute cannot have {bits} bits"
+        ))),
+    }
+}
+
+/// The little-endian integer of `size` bytes at `at`, or zero if it is not all in the buffer.
+#[inline]
+fn read(buffer: &[u8], at: u64, size: u64) -> u32 {
+    let rest = usize::try_from(at).ok().and_then(|at| buffer.get(at..));
+    match (size, rest.unwrap_or_default()) {
+        (4, &[a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]),
+        (2, &[a, b, ..]) => u16::from_le_bytes([a, b]).into(),
+        (1, &[a, ..]) => a.into(),
+        _ => 0,
+    }
+}

@@ -1,0 +1,214 @@
+//! The instructions inside a block.
+//!
+//! Each access has a path for the usual case, where all lanes use the same address. Lanes write
+//! buffers and images in rising order, and helper lanes never do.
+
+use super::Mask;
+use super::schedule::Batch;
+use crate::Color;
+use crate::cpu::alu::MAX_INPUTS;
+use crate::cpu::bytecode::{Address, Atomic, Instr, Reg, TexelAddress, Update};
+use crate::cpu::memory::{Bound, Memory};
+
+impl Batch<'_> {
+    pub(super) fn execute(&mut self, code: &[Instr]) {
+        for instr in code {
+            match *instr {
+                Instr::Alu {
+                    kernel,
+                    dst,
+                    ref src,
+                } => self.regs.compute(kernel, dst, src),
+                Instr::Move { dst, src } => self.regs.copy(dst, src),
+                Instr::Select {
+                    dst,
+                    condition,
+                    then,
+                    otherwise,
+                } => {
+                    self.regs.select(dst, condition, then, otherwise);
+                }
+                Instr::Zero { dst, count } => self.regs.zero(dst, count),
+                Instr::LoadIndexed { dst, index, offset } => self.load_indexed(dst, index, offset),
+                Instr::StoreIndexed { src, index, offset } => {
+                    self.store_indexed(src, index, offset);
+                }
+                Instr::Load { dst, from, count } => self.load(dst, from, count),
+                Instr::Store { src, to } => self.store(src, to),
+                Instr::Atomic(ref atomic) => self.atomic(atomic),
+                Instr::BufferWords { dst, slot } => self.describe(dst, slot, Memory::buffer_words),
+                Instr::ImageLoad { dst, texel } => self.image_load(dst, texel),
+                Instr::ImageStore { src, texel } => self.image_store(src, texel),
+                Instr::ImageSize { dst, slot } => self.image_size(dst, slot),
+                Instr::QuadSwizzle { dst, src, from } => self.quad_swizzle(dst, src, from),
+                Instr::Demote => self.demote(),
+                Instr::IsHelper { dst } => self.regs.set_mask(dst, &(self.active - self.real)),
+                Instr::LeaveLoop(index) => self.leave_loop(index as usize),
+            }
+        }
+    }
+
+    fn writers(&self) -> Mask {
+        self.active & self.real
+    }
+
+    /// The resource that one lane finds in the slot register `slot`.
+    fn bound(&self, slot: Reg, lane: usize) -> Bound {
+        Bound::in_slot(self.slots, self.regs.get(slot, lane))
+    }
+
+    /// The resource and the word in it that one lane addresses.
+    fn resolve(&self, address: Address, lane: usize) -> (Bound, usize) {
+        let word = self
+            .regs
+            .get(address.index, lane)
+            .saturating_add(address.offset);
+        (self.bound(address.slot, lane), word as usize)
+    }
+
+    fn load_indexed(&mut self, dst: Reg, index: Reg, offset: u32) {
+        if let Some(index) = self.regs.uniform(index) {
+            let src = self.regs.numbered(index.wrapping_add(offset));
+            return self.regs.copy(dst, src.unwrap_or(Reg::ZERO));
+        }
+        self.regs.set_lanes(dst, |regs, lane| {
+            let src = regs.numbered(regs.get(index, lane).wrapping_add(offset));
+            src.map_or(0, |src| regs.get(src, lane))
+        });
+    }
+
+    fn store_indexed(&mut self, src: Reg, index: Reg, offset: u32) {
+        if let Some(index) = self.regs.uniform(index) {
+            if let Some(dst) = self.regs.numbered(index.wrapping_add(offset)) {
+                self.regs.select(dst, Reg::ACTIVE, src, dst);
+            }
+            return;
+        }
+        for lane in self.active.lanes() {
+            if let Some(dst) = self
+                .regs
+                .numbered(self.regs.get(index, lane).wrapping_add(offset))
+            {
+                self.regs.set(dst, lane, self.regs.get(src, lane));
+            }
+        }
+    }
+
+    #[inline]
+    fn load(&mut self, dst: Reg, from: Address, count: u32) {
+        let (memory, slots) = (&*self.memory, self.slots);
+        let read = |slot: u32, index: u32, word: u32| {
+            let at = index.saturating_add(from.offset).saturating_add(word);
+            memory.load_word(Bound::in_slot(slots, slot), at as usize)
+        };
+        let uniform = self
+            .regs
+            .uniform(from.slot)
+            .zip(self.regs.uniform(from.index));
+        for word in 0..count {
+            match uniform {
+                Some((slot, index)) => self
+                    .regs
+                    .set_uniform(dst.plus(word), read(slot, index, word)),
+                None => self.regs.set_lanes(dst.plus(word), |regs, lane| {
+                    read(regs.get(from.slot, lane), regs.get(from.index, lane), word)
+                }),
+            }
+        }
+    }
+
+    fn store(&mut self, src: Reg, to: Address) {
+        for lane in self.writers().lanes() {
+            let (buffer, word) = self.resolve(to, lane);
+            self.memory
+                .store_word(buffer, word, self.regs.get(src, lane));
+        }
+    }
+
+    fn atomic(&mut self, atomic: &Atomic) {
+        let words = 1 + usize::from(atomic.wide);
+        let split = |value: u64| [value as u32, (value >> 32) as u32];
+        self.regs.zero(atomic.dst, words as u32);
+        for lane in self.writers().lanes() {
+            let (buffer, at) = self.resolve(atomic.at, lane);
+            let read = |word| {
+                if word < words {
+                    self.memory.load_word(buffer, at + word)
+                } else {
+                    0
+                }
+            };
+            let old = [read(0), read(1)];
+            let value = split(self.regs.get_wide(atomic.value, lane));
+            let new = match atomic.update {
+                Update::Exchange => value,
+                Update::CompareExchange(expected) => {
+                    if split(self.regs.get_wide(expected, lane)) == old {
+                        value
+                    } else {
+                        old
+                    }
+                }
+                Update::Combine(op) => {
+                    let mut arguments = [0; MAX_INPUTS];
+                    arguments[..2].copy_from_slice(&old);
+                    arguments[words..][..2].copy_from_slice(&value);
+                    split((op.kernel(atomic.wide).lane)(&arguments))
+                }
+            };
+            for word in 0..words {
+                self.memory.store_word(buffer, at + word, new[word]);
+                self.regs.set(atomic.dst.plus(word as u32), lane, old[word]);
+            }
+        }
+    }
+
+    fn image_size(&mut self, dst: Reg, slot: Reg) {
+        for axis in 0..2 {
+            self.describe(dst.plus(axis), slot, |memory, image| {
+                memory.image_size(image)[axis as usize]
+            });
+        }
+    }
+
+    /// Sets `dst` to a property of the resource in a slot.
+    fn describe(&mut self, dst: Reg, slot: Reg, property: impl Fn(&Memory, Bound) -> u32) {
+        let of_slot = |slot| property(self.memory, Bound::in_slot(self.slots, slot));
+        match self.regs.uniform(slot) {
+            Some(slot) => self.regs.set_uniform(dst, of_slot(slot)),
+            None => self
+                .regs
+                .set_lanes(dst, |regs, lane| of_slot(regs.get(slot, lane))),
+        }
+    }
+
+    fn image_load(&mut self, dst: Reg, texel: TexelAddress) {
+        self.regs.zero(dst, 4);
+        for lane in self.active.lanes() {
+            let (x, y) = (self.regs.get(texel.x, lane), self.regs.get(texel.y, lane));
+            let color = self.memory.load_texel(self.bound(texel.slot, lane), x, y);
+            for (channel, value) in (0..).zip(color.0) {
+                self.regs.set(dst.plus(channel), lane, value);
+            }
+        }
+    }
+
+    fn image_store(&mut self, src: [Reg; 4], texel: TexelAddress) {
+        for lane in self.writers().lanes() {
+            let (x, y) = (self.regs.get(texel.x, lane), self.regs.get(texel.y, lane));
+            let color = Color(src.map(|channel| self.regs.get(channel, lane)));
+            self.memory
+                .store_texel(self.bound(texel.slot, lane), x, y, color);
+        }
+    }
+
+    fn quad_swizzle(&mut self, dst: Reg, src: Reg, from: [u8; 4]) {
+        match self.regs.uniform(src) {
+            Some(value) => self.regs.set_uniform(dst, value),
+            None => self.regs.set_chunks(dst, |regs, chunk| {
+                let lanes = regs.chunk(src, chunk);
+                std::array::from_fn(|lane| lanes[(lane & !3) | usize::from(from[lane & 3] & 3)])
+            }),
+        }
+    }
+}

@@ -1,0 +1,314 @@
+//! Control flow: which lanes run which block next.
+//!
+//! Lanes that part ways wait on a stack of masks, sorted by block, and the earliest block that has
+//! lanes runs next. The decoder places a construct's merge block after all the blocks inside it,
+//! and a loop's back edge last in the loop. So lanes meet again at each merge block and at each
+//! back edge, `break`, `continue`, `return` and fall-through need no cases of their own, and a block
+//! that no lane reaches costs nothing. A workgroup is one batch, so a barrier has nothing to do.
+
+use super::tally::{Tally, include};
+use super::{Machine, Mask, Registers};
+use crate::cpu::Shader;
+use crate::cpu::alu::{CHUNK, Op};
+use crate::cpu::bytecode::{Block, BlockId, Exit, Program, Reg, Switch};
+use crate::cpu::memory::{Bound, Memory};
+use crate::{Error, Result, limits};
+
+/// Lanes that wait to run a block.
+pub(super) struct Waiting {
+    block: BlockId,
+    lanes: Mask,
+}
+
+/// A call that has not returned.
+pub(super) struct Frame {
+    /// The lanes that made the call, and the block where they go on.
+    caller: Waiting,
+    /// The caller's [`Batch::frame_base`].
+    base: usize,
+}
+
+/// One run of a program.
+pub(super) struct Batch<'a> {
+    pub(super) program: &'a Program,
+    pub(super) regs: &'a mut Registers,
+    pub(super) memory: &'a mut Memory,
+    pub(super) slots: &'a [Bound],
+    tally: &'a mut Tally,
+
+    /// The lanes that run the current block.
+    pub(super) active: Mask,
+    /// The lanes that were not killed. No one will look at the registers of the others.
+    live: Mask,
+    /// The live lanes that are not helpers.
+    pub(super) real: Mask,
+    /// The number of lanes that are both active and real.
+    counted: u64,
+
+    /// By falling block within each call.
+    waiting: &'a mut Vec<Waiting>,
+    frames: &'a mut Vec<Frame>,
+    /// Where the current call's part of `waiting` starts.
+    frame_base: usize,
+
+    budget: Budget<'a>,
+}
+
+/// The steps that lanes have taken.
+struct Budget<'a> {
+    limit: u64,
+    /// The steps of the active lanes that [`Reg::STEPS`] does not hold yet.
+    unbooked: u64,
+    /// The steps that can be taken before any lane could be past the limit.
+    headroom: u64,
+    /// See [`limits::WORK`].
+    work: &'a mut u64,
+    chunks: u64,
+}
+
+impl<'a> Batch<'a> {
+    pub(super) fn new(
+        machine: &'a mut Machine,
+        shader: &'a mut Shader,
+        memory: &'a mut Memory,
+        live: Mask,
+        real: Mask,
+    ) -> Self {
+        machine.waiting.clear();
+        machine.frames.clear();
+        machine.regs.set_uniform(Reg::ACTIVE, 1);
+        Self {
+            program: &shader.program,
+            regs: &mut machine.regs,
+            memory,
+            slots: &machine.slots,
+            tally: &mut shader.tally,
+            active: live,
+            live,
+            real,
+            counted: real.count(),
+            waiting: &mut machine.waiting,
+            frames: &mut machine.frames,
+            frame_base: 0,
+            budget: Budget {
+                limit: machine.step_limit,
+                unbooked: 0,
+                headroom: machine.step_limit,
+                work: &mut machine.work,
+                chunks: machine.lanes.div_ceil(CHUNK) as u64,
+            },
+        }
+    }
+
+    /// Runs every lane to its end, and gives those that are still real.
+    pub(super) fn run(&mut self) -> Result<Mask> {
+        let program = self.program;
+        let mut next = Some(0);
+        while let Some(id) = next {
+            let block = &program.blocks[id as usize];
+            self.charge(block)?;
+            self.execute(&program.code[block.code.start as usize..block.code.end as usize]);
+            next = self.leave(id, &block.exit);
+        }
+        Ok(self.real)
+    }
+
+    /// Sends the active lanes on their ways, and gives the next block to run.
+    #[inline]
+    fn leave(&mut self, block: BlockId, exit: &Exit) -> Option<BlockId> {
+        match *exit {
+            Exit::Jump(target) => self.jump(target),
+            Exit::Branch {
+                condition,
+                then,
+                otherwise,
+            } => match self.regs.uniform(condition) {
+                Some(0) => self.jump(otherwise),
+                Some(_) => self.jump(then),
+                None => self.branch(condition, then, otherwise),
+            },
+            Exit::Switch(ref switch) => self.switch(switch),
+            Exit::Call(entry) => {
+                let caller = Waiting {
+                    block: block + 1,
+                    lanes: self.active,
+                };
+                self.frames.push(Frame {
+                    caller,
+                    base: self.frame_base,
+                });
+                self.frame_base = self.waiting.len();
+                Some(entry)
+            }
+            Exit::Return => self.resume(),
+            Exit::Kill => {
+                self.demote();
+                self.live = self.live - self.active;
+                self.resume()
+            }
+        }
+    }
+
+    /// Moves all active lanes to one block.
+    #[inline]
+    fn jump(&mut self, target: BlockId) -> Option<BlockId> {
+        match self.waiting[self.frame_base..].last() {
+            Some(earliest) if earliest.block <= target => {
+                self.wait(target, self.active);
+                self.resume()
+            }
+            _ => Some(target),
+        }
+    }
+
+    fn branch(&mut self, condition: Reg, then: BlockId, otherwise: BlockId) -> Option<BlockId> {
+        let taken = self.regs.mask(condition) & self.active;
+        if taken.is_empty() {
+            self.jump(otherwise)
+        } else if taken == self.active {
+            self.jump(then)
+        } else {
+            self.wait(otherwise, self.active - taken);
+            self.wait(then, taken);
+            self.resume()
+        }
+    }
+
+    fn switch(&mut self, switch: &Switch) -> Option<BlockId> {
+        if switch
+            .selector
+            .iter()
+            .all(|&word| self.regs.uniform(word).is_some())
+        {
+            return self.jump(switch.target(self.regs.get_wide(switch.selector, 0)));
+        }
+        for lane in self.active.lanes() {
+            let target = switch.target(self.regs.get_wide(switch.selector, lane));
+            self.waiting_at(target).insert(lane);
+        }
+        self.resume()
+    }
+
+    fn wait(&mut self, block: BlockId, lanes: Mask) {
+        *self.waiting_at(block) |= lanes;
+    }
+
+    fn waiting_at(&mut self, block: BlockId) -> &mut Mask {
+        let in_frame = &self.waiting[self.frame_base..];
+        let at = self.frame_base + in_frame.partition_point(|entry| entry.block > block);
+        if self
+            .waiting
+            .get(at)
+            .is_none_or(|entry| entry.block != block)
+        {
+            self.waiting.insert(
+                at,
+                Waiting {
+                    block,
+                    lanes: Mask::EMPTY,
+                },
+            );
+        }
+        &mut self.waiting[at].lanes
+    }
+
+    /// Activates the lanes at the earliest block of this call, or else returns to the caller.
+    fn resume(&mut self) -> Option<BlockId> {
+        loop {
+            let next = if self.waiting.len() > self.frame_base {
+                self.waiting.pop()?
+            } else {
+                let frame = self.frames.pop()?;
+                self.frame_base = frame.base;
+                frame.caller
+            };
+            let lanes = next.lanes & self.live;
+            if !lanes.is_empty() {
+                self.activate(lanes);
+                return Some(next.block);
+            }
+        }
+    }
+
+    fn activate(&mut self, lanes: Mask) {
+        if lanes == self.active {
+            return;
+        }
+        self.book_steps();
+        self.active = lanes;
+        self.counted = (lanes & self.real).count();
+        if lanes == self.live {
+            self.regs.set_uniform(Reg::ACTIVE, 1);
+        } else {
+            self.regs.set_mask(Reg::ACTIVE, &lanes);
+        }
+    }
+
+    /// Discards the fragments of the active lanes, which go on as helpers.
+    pub(super) fn demote(&mut self) {
+        for (counted, counts) in self.program.loops.iter().zip(&mut self.tally.loops) {
+            for lane in (self.active & self.real).lanes() {
+                if let Some(trips) = self.regs.get(counted.counter, lane).checked_sub(1) {
+                    include(&mut counts.discarded, trips.into());
+                }
+            }
+        }
+        self.real = self.real - self.active;
+        self.counted = 0;
+    }
+
+    /// Records the back edges that the active lanes took in a loop that they now leave.
+    pub(super) fn leave_loop(&mut self, index: usize) {
+        let counter = self.program.loops[index].counter;
+        for lane in (self.active & self.real).lanes() {
+            let trips = self.regs.get(counter, lane).saturating_sub(1);
+            include(&mut self.tally.loops[index].left, trips.into());
+        }
+        self.regs.select(counter, Reg::ACTIVE, Reg::ZERO, counter);
+    }
+
+    /// Counts a block that the active lanes are about to run.
+    #[inline]
+    fn charge(&mut self, block: &Block) -> Result<()> {
+        self.tally.executed += u64::from(block.executed) * self.counted;
+        let budget = &mut self.budget;
+        *budget.work += u64::from(block.code.end - block.code.start + 1) * budget.chunks;
+        limits::check("work", *budget.work, limits::WORK)?;
+        budget.unbooked += u64::from(block.steps);
+        match budget.headroom.checked_sub(block.steps.into()) {
+            Some(headroom) => budget.headroom = headroom,
+            None => self.check_steps()?,
+        }
+        Ok(())
+    }
+
+    /// Fails if a lane is past the step limit, and otherwise finds out how far all are from it.
+    #[cold]
+    fn check_steps(&mut self) -> Result<()> {
+        self.book_steps();
+        let steps = self
+            .live
+            .lanes()
+            .map(|lane| self.regs.get(Reg::STEPS, lane));
+        let most = u64::from(steps.max().unwrap_or(0));
+        self.budget.headroom = self
+            .budget
+            .limit
+            .checked_sub(most)
+            .ok_or(Error::StepLimit {
+                stage: self.program.stage,
+                max: self.budget.limit,
+            })?;
+        Ok(())
+    }
+
+    fn book_steps(&mut self) {
+        let steps = std::mem::take(&mut self.budget.unbooked) as u32;
+        self.regs.set_uniform(Reg::SCRATCH, steps);
+        self.regs.apply(
+            Op::AddIf,
+            Reg::STEPS,
+            &[Reg::ACTIVE, Reg::STEPS, Reg::SCRATCH],
+        );
+    }
+}
