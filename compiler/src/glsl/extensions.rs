@@ -9,8 +9,6 @@ enum Offer {
     Compatibility,
     /// ES shaders of at least this version.
     Es(u16),
-    /// Only ES 1.00 shaders: later versions have the feature in another form.
-    Es100,
     /// Desktop, and ES shaders of at least this version.
     Both(u16),
 }
@@ -92,8 +90,8 @@ extensions! {
     ARB_vertex_attrib_64bit: Desktop,
     ARB_viewport_array: Desktop,
     EXT_clip_cull_distance: Es(300),
-    EXT_draw_buffers: Es100,
-    EXT_frag_depth: Es100,
+    EXT_draw_buffers: Es(100),
+    EXT_frag_depth: Es(100),
     EXT_geometry_point_size: Es(310),
     EXT_geometry_shader: Es(310),
     EXT_gpu_shader4: Compatibility,
@@ -107,6 +105,7 @@ extensions! {
     EXT_texture_array: Compatibility,
     EXT_texture_buffer: Es(310),
     EXT_texture_cube_map_array: Es(310),
+    KHR_blend_equation_advanced: Both(300),
     MESA_shader_integer_functions: Both(300),
     NV_image_formats: Es(310),
     OES_geometry_point_size: Es(310),
@@ -116,10 +115,10 @@ extensions! {
     OES_shader_image_atomic: Es(310),
     OES_shader_io_blocks: Es(310),
     OES_shader_multisample_interpolation: Es(300),
-    OES_standard_derivatives: Es100,
+    OES_standard_derivatives: Es(100),
     OES_tessellation_point_size: Es(310),
     OES_tessellation_shader: Es(310),
-    OES_texture_3D: Es100,
+    OES_texture_3D: Es(100),
     OES_texture_buffer: Es(310),
     OES_texture_cube_map_array: Es(310),
     OES_texture_storage_multisample_2d_array: Es(310),
@@ -139,7 +138,6 @@ impl Extension {
     pub(crate) fn is_offered(self, api: Api, version: u16) -> bool {
         match (TABLE[self as usize].2, api) {
             (Offer::Es(least) | Offer::Both(least), Api::Es) => version >= least,
-            (Offer::Es100, Api::Es) => version == 100,
             (Offer::Desktop | Offer::Both(_), Api::Core | Api::Compatibility) => true,
             (Offer::Compatibility, Api::Compatibility) => true,
             _ => false,
@@ -152,7 +150,7 @@ impl Extension {
     }
 
     fn is_ever_offered(self, api: Api) -> bool {
-        self.is_offered(api, 100) || self.is_offered(api, 320)
+        self.is_offered(api, u16::MAX)
     }
 
     /// The extension that enabling this one enables too.

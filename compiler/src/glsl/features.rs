@@ -12,7 +12,7 @@ macro_rules! features {
 }
 
 features! {
-    /// Arrays as values, matrices that are not square, and the `f` suffix.
+    /// Arrays as values, and matrices that are not square.
     GLSL_120: 120, 300;
     /// `switch` and `smooth`.
     GLSL_130: 130, 300;
@@ -30,7 +30,8 @@ features! {
     ARRAY_ATTRIBUTES: 150, NEVER;
     STRUCT_VARYINGS: 150, 300;
     GLOBAL_IN_OUT: 130, 300,
-        ARB_explicit_attrib_location, ARB_separate_shader_objects, EXT_gpu_shader4,
+        AMD_conservative_depth, ARB_conservative_depth, ARB_explicit_attrib_location,
+        ARB_fragment_coord_conventions, ARB_separate_shader_objects, EXT_gpu_shader4,
         EXT_separate_shader_objects;
     INTERPOLANT_SWIZZLES: 440, NEVER;
     UNIFORM_INITIALIZERS: 120, NEVER;
@@ -54,7 +55,8 @@ features! {
     CUBE_ARRAYS: 400, 320,
         ARB_texture_cube_map_array, OES_texture_cube_map_array, EXT_texture_cube_map_array;
     IMAGES: 420, 310, ARB_shader_image_load_store;
-    ALL_IMAGE_FORMATS: 420, NEVER, ARB_shader_image_load_store, NV_image_formats;
+    MORE_IMAGE_FORMATS: 420, NEVER, ARB_shader_image_load_store, NV_image_formats;
+    NORM16_IMAGE_FORMATS: 420, NEVER, ARB_shader_image_load_store;
     ATOMIC_COUNTERS: 420, 310, ARB_shader_atomic_counters;
     MEMORY_QUALIFIERS: 420, 310, ARB_shader_image_load_store, ARB_shader_storage_buffer_object;
 
@@ -75,7 +77,7 @@ features! {
         ARB_explicit_attrib_location, ARB_fragment_coord_conventions, ARB_separate_shader_objects,
         ARB_shader_atomic_counters, ARB_shader_image_load_store, ARB_shader_storage_buffer_object,
         ARB_shading_language_420pack, ARB_tessellation_shader, ARB_uniform_buffer_object,
-        EXT_separate_shader_objects;
+        EXT_separate_shader_objects, KHR_blend_equation_advanced;
     /// `location` on a vertex input or a fragment output.
     ATTRIBUTE_LOCATIONS: 330, 300, ARB_explicit_attrib_location;
     OUTPUT_INDEX: 330, NEVER, ARB_explicit_attrib_location;
@@ -85,9 +87,10 @@ features! {
     BINDINGS: 420, 310,
         ARB_shading_language_420pack, ARB_shader_atomic_counters, ARB_shader_storage_buffer_object;
     ENHANCED_LAYOUTS: 440, NEVER, ARB_enhanced_layouts;
-    /// `location` on an input or output block, or on a member of one.
-    BLOCK_LOCATIONS: 440, 320, ARB_enhanced_layouts, OES_shader_io_blocks, EXT_shader_io_blocks;
+    /// `location` on a member of an input or output block.
+    MEMBER_LOCATIONS: 440, 320, ARB_enhanced_layouts, OES_shader_io_blocks, EXT_shader_io_blocks;
     FRAG_COORD_LAYOUT: 150, NEVER, ARB_fragment_coord_conventions;
+    ADVANCED_BLENDING: NEVER, 320, KHR_blend_equation_advanced;
     DEPTH_LAYOUT: 420, NEVER, ARB_conservative_depth, AMD_conservative_depth;
 }
 

@@ -84,7 +84,11 @@ pub(super) fn classify(text: &str, dialect: &Dialect) -> Word {
         {
             Word::Reserved
         }
-        _ if text == "packed" && !dialect.supports(feature::UNIFORM_BLOCKS) => Word::Reserved,
+        _ if matches!((text, dialect.version), ("packed", _) | ("row_major", 130))
+            && !dialect.supports(feature::UNIFORM_BLOCKS) =>
+        {
+            Word::Reserved
+        }
         Some((word, feature, _)) if dialect.supports(feature) => word,
         Some((_, _, (desktop, es))) if dialect.at_least(desktop, es) => Word::Reserved,
         _ => Word::Identifier,

@@ -151,7 +151,7 @@ impl Checker<'_, '_> {
         let (variable, stage) = (&self.unit[root.variable], self.dialect.stage);
         let storage = variable.qualifiers.storage;
         let is_whole = root.member.is_none() && root.index.is_none();
-        let is_sized_later = self.is_runtime_sized(root)
+        let is_sized_later = storage == Storage::Buffer && root.member.is_some()
             || is_whole && stage == Stage::TessControl && self.is_per_vertex(&variable.qualifiers);
         let message = "an array whose size is not declared needs constant indices";
         self.ensure(
@@ -179,16 +179,6 @@ impl Checker<'_, '_> {
             &format!("a variable index into an array of {what}"),
             span,
         )
-    }
-
-    /// Whether this is the last member of a storage block, which its buffer can size.
-    fn is_runtime_sized(&self, root: Root) -> bool {
-        let variable = &self.unit[root.variable];
-        let members = variable
-            .block
-            .as_ref()
-            .map(|block| block.members.len() as u32);
-        variable.qualifiers.storage == Storage::Buffer && root.member.map(|m| m + 1) == members
     }
 
     /// `base.name(arguments)`.
@@ -221,9 +211,11 @@ impl Checker<'_, '_> {
         if let Some(length) = self.length_of(ty) {
             return Ok(self.constant(Type::INT, &[length.into()], span));
         }
-        let is_known = self
-            .root(base)
-            .is_some_and(|root| self.is_runtime_sized(root));
+        // The buffer or the linker gives the size, but a layout that is still to come does not.
+        let awaits_layout = self.root(base).is_some_and(|root| {
+            root.index.is_none() && self.is_per_vertex(self.root_qualifiers(root))
+        });
+        let is_known = self.dialect.supports(features::STORAGE_BLOCKS) && !awaits_layout;
         self.ensure(is_known, span, "the array's size has not been declared")?;
         Ok(self.push(ExprKind::Length(base), Type::INT, span))
     }

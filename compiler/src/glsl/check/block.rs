@@ -6,6 +6,7 @@ use super::layout::Key;
 use super::qualifier::Written;
 use super::scope::Meaning;
 use crate::glsl::ast::{self, BaseType, Name};
+use crate::glsl::dialect::Feature;
 use crate::glsl::features;
 use crate::glsl::hir::{Block, BlockMember, VariableId};
 use crate::glsl::keywords::QualifierWord as Word;
@@ -45,7 +46,7 @@ impl Checker<'_, '_> {
         let mut ty = self.block_type(name, &members)?;
         if let Some(instance) = &syntax.instance {
             ty = self.with_dimensions(ty, &instance.dimensions)?;
-            self.check_block_array(&qualifiers, ty, instance.name.span)?;
+            self.check_block_array(&qualifiers, ty, &members, instance.name.span)?;
         }
         let instance = match &syntax.instance {
             Some(instance) => instance.name,
@@ -146,18 +147,20 @@ impl Checker<'_, '_> {
             }
             _ => key.is_xfb() && self.interface_takes(storage, key),
         })?;
-        self.check_placement(written, &written.over(self.defaults.for_block(storage)))
+        let qualifiers = written.over(self.defaults.for_block(storage));
+        self.check_placement(written, &qualifiers, features::VARYING_LOCATIONS)
     }
 
     /// Checks `location`, `offset` and `align`, on a block or on a member.
-    fn check_placement(&self, written: &Written<'_>, qualifiers: &Qualifiers) -> Result<()> {
+    fn check_placement(
+        &self,
+        written: &Written<'_>,
+        qualifiers: &Qualifiers,
+        locations: Feature,
+    ) -> Result<()> {
         for item in &written.items {
             match item.key {
-                Key::Location => self.require(
-                    features::BLOCK_LOCATIONS,
-                    "`location` in a block",
-                    item.span,
-                )?,
+                Key::Location => self.require(locations, "`location` here", item.span)?,
                 Key::Offset | Key::Align => {
                     self.require(features::ENHANCED_LAYOUTS, "`offset` in a block", item.span)?;
                     let is_fixed =
@@ -176,11 +179,31 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    fn check_block_array(&self, qualifiers: &Qualifiers, ty: Type, span: Span) -> Result<()> {
+    fn check_block_array(
+        &self,
+        qualifiers: &Qualifiers,
+        ty: Type,
+        members: &[BlockMember],
+        span: Span,
+    ) -> Result<()> {
+        let vertex = self
+            .types
+            .element(ty)
+            .filter(|_| self.is_per_vertex(qualifiers));
+        let is_repeated = vertex.unwrap_or(ty).is_array();
+        let has_locations = members
+            .iter()
+            .any(|member| member.qualifiers.layout.location.is_some());
+        self.ensure(
+            !is_repeated || !has_locations,
+            span,
+            "the members of an array of blocks cannot have locations",
+        )?;
         let mut dimensions = std::iter::successors(self.types.as_array(ty), |array| {
             self.types.as_array(array.element)
         });
-        let may_be_open = !self.dialect.es || self.is_per_vertex(qualifiers);
+        let may_be_open = self.is_per_vertex(qualifiers)
+            || !self.dialect.es && !is_buffer_backed(qualifiers.storage);
         let outermost = dimensions.next();
         let is_sized = outermost.is_none_or(|array| array.length.is_some() || may_be_open)
             && dimensions.all(|array| array.length.is_some());
@@ -267,7 +290,7 @@ impl Checker<'_, '_> {
                 )?;
             }
         }
-        self.check_placement(written, block)
+        self.check_placement(written, block, features::MEMBER_LOCATIONS)
     }
 
     fn check_members_together(&self, members: &[BlockMember], block: &Qualifiers) -> Result<()> {

@@ -289,6 +289,11 @@ impl Checker<'_, '_> {
             });
             return Err(self.error(span, format!("this `gl_PerVertex` must have {wanted}")));
         }
+        let is_flat = self
+            .types
+            .element(ty)
+            .is_none_or(|vertex| instance.is_some() && !vertex.is_array());
+        self.ensure(is_flat, span, "`gl_PerVertex` cannot be an array of arrays")?;
         let is_member = |symbol| builtins::per_vertex_member(&self.names[symbol]).is_some();
         let is_replaced =
             |symbol| instance.map_or_else(|| is_member(symbol), |name| name.symbol == symbol);
@@ -299,7 +304,7 @@ impl Checker<'_, '_> {
             "`gl_PerVertex` must be redeclared before any use of its members",
         )?;
         for member in &members {
-            let which = self.per_vertex_member(member)?;
+            let which = self.per_vertex_member(member, instance.is_none())?;
             if instance.is_none() {
                 let name = Name {
                     symbol: member.name,
@@ -318,12 +323,17 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    fn per_vertex_member(&mut self, member: &BlockMember) -> Result<BuiltinVar> {
-        let is_member = builtins::per_vertex_member(&self.names[member.name]).is_some();
-        let Some(implicit) = self
-            .implicit(member.name, Stage::Vertex)
-            .filter(|_| is_member)
-        else {
+    fn per_vertex_member(
+        &mut self,
+        member: &BlockMember,
+        is_own_output: bool,
+    ) -> Result<BuiltinVar> {
+        let is_usual = builtins::per_vertex_member(&self.names[member.name]).is_some();
+        // Extensions add these two to the block of a stage that is not the geometry stage.
+        let is_added =
+            |id| is_own_output && matches!(id, BuiltinVar::Layer | BuiltinVar::ViewportIndex);
+        let implicit = self.implicit(member.name, Stage::Vertex);
+        let Some(implicit) = implicit.filter(|implicit| is_usual || is_added(implicit.id)) else {
             return Err(self.error(member.span, "`gl_PerVertex` has no such member"));
         };
         let element = |ty| self.types.as_array(ty).map(|array| array.element);

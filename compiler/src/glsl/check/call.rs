@@ -338,13 +338,18 @@ impl Checker<'_, '_> {
         Ok(argument)
     }
 
-    /// A parameter must make every promise that its argument makes, other than `restrict`.
+    /// A parameter must have every memory qualifier that its argument has.
     fn check_image_argument(&self, argument: ExprId, parameter: Memory) -> Result<()> {
         let given = self
             .root(argument)
             .map(|root| self.root_qualifiers(root).memory);
         let given = given.unwrap_or_default();
+        let keeps_restrict = !self.dialect.at_least(420, 310);
         let dropped = [
+            (
+                given.restrict && !parameter.restrict && keeps_restrict,
+                "restrict",
+            ),
             (given.coherent && !parameter.coherent, "coherent"),
             (given.volatile && !parameter.volatile, "volatile"),
             (given.readonly && !parameter.readonly, "readonly"),

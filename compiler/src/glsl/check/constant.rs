@@ -72,6 +72,12 @@ impl Checker<'_, '_> {
     pub(super) fn count(&mut self, id: ast::ExprId, least: u32, what: &str) -> Result<u32> {
         let expr = self.value(id)?;
         self.expect_integer(expr, what)?;
+        let is_sequence = !self.dialect.es && matches!(self.unit[expr].kind, ExprKind::Sequence(_));
+        self.ensure(
+            !is_sequence,
+            self.span_of(expr),
+            "the comma operator is not allowed here",
+        )?;
         let folded = self.require_constant(expr, what)?;
         let value = self.integer_value(folded).unwrap_or_default();
         let count = u32::try_from(value).ok().filter(|&count| count >= least);

@@ -112,7 +112,8 @@ impl Checker<'_, '_> {
             ScalarType::Uint => Some((features::INTEGERS, "an unsigned integer")),
             ScalarType::Int64 | ScalarType::Uint64 => Some((features::INT64, "a 64-bit integer")),
             ScalarType::Double => Some((features::DOUBLES, "a double")),
-            ScalarType::Float if literal.has_suffix && !self.dialect.lenient => {
+            // GLSL 1.10 lacks the suffix too, but drivers take it and shaders rely on that.
+            ScalarType::Float if literal.has_suffix && self.dialect.es => {
                 Some((features::GLSL_120, "the suffix `f`"))
             }
             _ => None,

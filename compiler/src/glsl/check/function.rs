@@ -52,7 +52,9 @@ impl Checker<'_, '_> {
         let mut body = Vec::with_capacity(statements.len());
         self.scoped(|checker| {
             for &(id, name) in &parameters {
-                name.map_or(Ok(()), |name| checker.declare(name, Meaning::Variable(id)))?;
+                let unnamed =
+                    || checker.error(checker.unit[id].span, "this parameter needs a name");
+                checker.declare(name.ok_or_else(unnamed)?, Meaning::Variable(id))?;
             }
             checker.statements(statements, &mut body)
         })?;
@@ -205,6 +207,12 @@ impl Checker<'_, '_> {
             )?;
             self.declare(name, Meaning::Type(Type::Subroutine(name.symbol)))?;
         } else {
+            let is_complete = function.subroutine == SubroutineRole::None || syntax.body.is_some();
+            self.ensure(
+                is_complete,
+                name.span,
+                "a subroutine cannot have a prototype",
+            )?;
             self.check_function_name(&function)?;
             self.declare(name, Meaning::Function)?;
         }

@@ -31,7 +31,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// Such as `a vertex shader's input`.
+    /// What a message calls an input or output.
     pub(super) fn describe_interface(&self, storage: Storage) -> &'static str {
         match (self.interface(storage), storage) {
             (Interface::Attribute, _) => "a vertex input",
@@ -113,8 +113,11 @@ impl Checker<'_, '_> {
                 _ => features::ATTRIBUTE_LOCATIONS,
             };
             self.require(feature, "`location` on this variable", location.span)?;
+            let is_modern = matches!(written.storage_word(), Some(Word::In | Word::Out));
+            self.ensure(is_modern, location.span, "`location` needs `in` or `out`")?;
         }
         if let Some(index) = written.get(Key::Index) {
+            self.require(features::OUTPUT_INDEX, "`index`", index.span)?;
             self.ensure(
                 qualifiers.layout.location.is_some(),
                 index.span,

@@ -42,6 +42,8 @@ pub(super) enum Key {
     Spacing(Spacing),
     Winding(Winding),
     PointMode,
+    /// A promise about blend equations, which asks nothing of the shader's code.
+    BlendSupport,
 }
 
 impl Key {
@@ -71,7 +73,7 @@ fn with_value(name: &str) -> Option<(Key, Feature, u32)> {
     Some(match name {
         "location" => (Key::Location, features::LAYOUT, 0),
         "component" => (Key::Component, features::ENHANCED_LAYOUTS, 0),
-        "index" => (Key::Index, features::OUTPUT_INDEX, 0),
+        "index" => (Key::Index, features::LAYOUT, 0),
         "binding" => (Key::Binding, features::BINDINGS, 0),
         "offset" => (Key::Offset, features::LAYOUT, 0),
         "align" => (Key::Align, features::ENHANCED_LAYOUTS, 1),
@@ -131,18 +133,39 @@ fn without_value(name: &str) -> Option<(Key, Feature)> {
             features::TESSELLATION,
         ),
         "point_mode" => (Key::PointMode, features::TESSELLATION),
-        _ => return image_format(name),
+        _ => return image_format(name).or_else(|| blend_support(name)),
     })
 }
 
+fn blend_support(name: &str) -> Option<(Key, Feature)> {
+    const EQUATIONS: &str = "multiply screen overlay darken lighten colordodge colorburn \
+        hardlight softlight difference exclusion hsl_hue hsl_saturation hsl_color \
+        hsl_luminosity all_equations";
+    let equation = name.strip_prefix("blend_support_")?;
+    let is_known = EQUATIONS.split(' ').any(|known| known == equation);
+    is_known.then_some((Key::BlendSupport, features::ADVANCED_BLENDING))
+}
+
 fn image_format(name: &str) -> Option<(Key, Feature)> {
-    const EVERYWHERE: &str = "rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui";
-    const DESKTOP: &str = "rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 r16 r8 \
-        rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rg32i rg16i rg8i r16i r8i \
-        rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui";
-    let find = |list: &'static str, feature| Some((list.split(' ').find(|&f| f == name)?, feature));
-    let (name, feature) = find(EVERYWHERE, features::IMAGES)
-        .or_else(|| find(DESKTOP, features::ALL_IMAGE_FORMATS))?;
+    const FORMATS: [(Feature, &str); 3] = [
+        (
+            features::IMAGES,
+            "rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i \
+             rgba32ui rgba16ui rgba8ui r32ui",
+        ),
+        (
+            features::MORE_IMAGE_FORMATS,
+            "rg32f rg16f r11f_g11f_b10f r16f rgb10_a2 rg8 r8 rg8_snorm r8_snorm \
+             rg32i rg16i rg8i r16i r8i rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui",
+        ),
+        (
+            features::NORM16_IMAGE_FORMATS,
+            "rgba16 rg16 r16 rgba16_snorm rg16_snorm r16_snorm",
+        ),
+    ];
+    let (name, feature) = FORMATS.into_iter().find_map(|(feature, names)| {
+        Some((names.split(' ').find(|&known| known == name)?, feature))
+    })?;
     let texel = match name.as_bytes() {
         [.., b'u', b'i'] => ScalarType::Uint,
         [.., b'i'] => ScalarType::Int,

@@ -156,6 +156,8 @@ impl<'a> Checker<'_, 'a> {
         let stage = self.dialect.stage;
         let feature = match stage {
             Stage::Vertex | Stage::Fragment => None,
+            // A desktop context that has the stage compiles it at any version.
+            Stage::Geometry if !self.dialect.es => None,
             Stage::TessControl | Stage::TessEval => Some(features::TESSELLATION),
             Stage::Geometry => Some(features::GEOMETRY),
             Stage::Compute => Some(features::COMPUTE),

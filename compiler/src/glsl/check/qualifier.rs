@@ -227,7 +227,7 @@ impl Checker<'_, '_> {
         if let Some(earlier) = written.find(is_rival) {
             let (name, earlier_name) = (&self.names[item.name], &self.names[earlier.name]);
             match item.key {
-                Key::Packing(_) | Key::RowMajor(_) => {}
+                Key::Packing(_) | Key::RowMajor(_) | Key::BlendSupport => {}
                 _ if earlier.key == item.key => {
                     self.require(
                         features::REPEATED_LAYOUTS,

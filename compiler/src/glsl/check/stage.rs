@@ -88,6 +88,7 @@ impl Checker<'_, '_> {
                     Storage::In,
                     Stage::TessEval,
                 )
+                | (Key::BlendSupport, Storage::Out, Stage::Fragment)
                 | (Key::EarlyFragmentTests, Storage::In, Stage::Fragment)
                 | (Key::LocalSize(_), Storage::In, Stage::Compute) => true,
                 _ => false,

@@ -72,7 +72,7 @@ impl Checker<'_, '_> {
             (Word::Uniform, _) => Storage::Uniform,
             (Word::Shared, Stage::Compute) => Storage::Shared,
             (Word::Attribute, Stage::Vertex) | (Word::Varying, Stage::Fragment) => Storage::In,
-            (Word::Varying, Stage::Vertex) => Storage::Out,
+            (Word::Varying, Stage::Vertex | Stage::TessEval | Stage::Geometry) => Storage::Out,
             (Word::In, _) if stage != Stage::Compute => Storage::In,
             (Word::Out, _) if stage != Stage::Compute => Storage::Out,
             (Word::Buffer, _) => {

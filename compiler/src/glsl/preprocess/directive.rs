@@ -2,6 +2,7 @@
 
 use super::Preprocessor;
 use crate::Stage;
+use crate::glsl::dialect::NEVER;
 use crate::glsl::extensions::Extension;
 use crate::glsl::rejection::Result;
 use crate::glsl::span::Span;
@@ -136,17 +137,24 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    /// Only one pragma means anything; the others are ignored, as the language asks.
+    /// An unknown pragma is ignored, as the language asks.
     fn pragma(&mut self, line: &[Token], span: Span) -> Result<()> {
         let dialect = self.output.dialect;
-        if self.spell_line(line).replace(' ', "") != "STDGLinvariant(all)" {
-            return Ok(());
+        match self.spell_line(line).replace(' ', "").as_str() {
+            "STDGLinvariant(all)"
+                if dialect.stage == Stage::Fragment && dialect.at_least(NEVER, 300) =>
+            {
+                let message = format!("a {dialect} fragment shader cannot use `invariant(all)`");
+                return Err(self.error(span, message));
+            }
+            "STDGLinvariant(all)" => self.output.all_invariant = dialect.at_least(120, 100),
+            "debug(on)" | "debug(off)" | "optimize(on)" | "optimize(off)"
+                if self.open_braces > 0 =>
+            {
+                return Err(self.error(span, "this pragma cannot be inside a function"));
+            }
+            _ => {}
         }
-        if dialect.stage == Stage::Fragment && dialect.es && dialect.version >= 300 {
-            let message = format!("a {dialect} fragment shader cannot use `invariant(all)`");
-            return Err(self.error(span, message));
-        }
-        self.output.all_invariant = dialect.at_least(120, 100);
         Ok(())
     }
 

@@ -128,6 +128,9 @@ impl Preprocessor<'_> {
         {
             return Err(self.error(paste.span, "`##` needs a token on each side"));
         }
+        if let Some(hash) = body.iter().find(|token| token.is(Punct::Hash)) {
+            return Err(self.error(hash.span, "GLSL has no `#` operator"));
+        }
         let new = Macro {
             parameters,
             body: body.to_vec(),

@@ -22,7 +22,7 @@ use super::lexer;
 use super::names::Names;
 use super::rejection::{Limit, Rejection, Result};
 use super::span::{SourceMap, Span};
-use super::token::{Token, TokenKind};
+use super::token::{Punct, Token, TokenKind};
 use crate::diagnostic::Diagnostic;
 use crate::source::{ProgramSource, UnitSource};
 
@@ -69,6 +69,7 @@ pub(super) fn preprocess(
         source_number: 0,
         has_version: false,
         tokens_made: 0,
+        open_braces: 0,
     };
     if let Some((number, es)) = unit.supplied_version {
         let profile = (es && number != 100).then_some("es");
@@ -99,6 +100,8 @@ struct Preprocessor<'a> {
     source_number: i64,
     has_version: bool,
     tokens_made: usize,
+    /// In the output so far.
+    open_braces: isize,
     output: Preprocessed,
 }
 
@@ -108,8 +111,11 @@ impl Preprocessor<'_> {
         loop {
             let token = self.next_expanded(&mut input)?;
             self.output.tokens.push(token);
-            if token.kind == TokenKind::End {
-                break;
+            match token.kind {
+                TokenKind::Punct(Punct::OpenBrace) => self.open_braces += 1,
+                TokenKind::Punct(Punct::CloseBrace) => self.open_braces -= 1,
+                TokenKind::End => break,
+                _ => {}
             }
         }
         match self.conditionals.last() {
