@@ -95,6 +95,8 @@ pub(crate) struct Slot {
     pub(crate) sampling: Sampling,
     /// One for a whole patch, and not one for each vertex.
     pub(crate) patch: bool,
+    /// A variant, or something besides the next stage, may need it, so it is never optimised away.
+    pub(crate) pinned: bool,
     /// 1 for the second colour of dual-source blending.
     pub(crate) blend_index: u32,
 }

@@ -1,6 +1,7 @@
 //! The optimiser's passes. Each is one function, `run`, that returns whether anything changed.
 //! `pipeline::passes` puts them in order.
 
+pub(crate) mod constant_arrays;
 pub(crate) mod control_flow;
 pub(crate) mod copies;
 pub(crate) mod dead_code;
@@ -15,3 +16,7 @@ pub(crate) mod select;
 pub(crate) mod solve_loops;
 pub(crate) mod unroll;
 pub(crate) mod value_numbering;
+pub(crate) mod varyings;
+
+#[cfg(test)]
+mod tests;

@@ -40,7 +40,7 @@ pub(super) struct Scopes {
     open: Vec<bool>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Scope(usize);
 
 impl Scopes {

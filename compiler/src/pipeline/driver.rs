@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::passes::{self, BuiltinPass};
 use super::{Options, Pipeline};
 use crate::ir::Module;
+use crate::opt::varyings;
 use crate::{CompileError, Stage, stats};
 
 /// Passes that undo each other's work must not loop for ever. Real shaders settle in a few rounds.
@@ -105,12 +106,42 @@ impl<'p> Driver<'p> {
                 self.settle(module)?;
             }
         }
+        if optimize {
+            self.optimize_varyings(stages)?;
+        }
         for module in stages {
             if self.run_once(passes::LOWER, module)? && optimize {
                 self.settle(module)?;
             }
         }
         Ok(self.trace)
+    }
+
+    /// Constants flow down the pipeline, and then the lack of a reader flows up it.
+    fn optimize_varyings(&mut self, stages: &mut [Module]) -> Result<(), CompileError> {
+        for next in 1..stages.len() {
+            if let [producer, consumer] = &mut stages[next - 1..=next] {
+                self.run_on_varyings(consumer, |it| varyings::import_constants(producer, it))?;
+            }
+        }
+        for next in (1..stages.len()).rev() {
+            if let [producer, consumer] = &mut stages[next - 1..=next] {
+                self.run_on_varyings(producer, |it| varyings::remove_unread(it, consumer))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_on_varyings(
+        &mut self,
+        module: &mut Module,
+        run: impl FnOnce(&mut Module) -> bool,
+    ) -> Result<(), CompileError> {
+        let changed = self.step(passes::VARYINGS, false, module, |module, _| run(module))?;
+        if self.run_inserted(passes::VARYINGS, module)? || changed {
+            self.settle(module)?;
+        }
+        Ok(())
     }
 
     fn run_once(&mut self, passes: &[BuiltinPass], module: &mut Module) -> Outcome {
@@ -138,7 +169,7 @@ impl<'p> Driver<'p> {
         Ok(())
     }
 
-    fn run_builtin(&mut self, pass: &BuiltinPass, module: &mut Module) -> Outcome {
+    pub(super) fn run_builtin(&mut self, pass: &BuiltinPass, module: &mut Module) -> Outcome {
         let changed = self.step(pass.name, pass.required, module, pass.run)?;
         Ok(self.run_inserted(pass.name, module)? || changed)
     }

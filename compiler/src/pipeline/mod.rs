@@ -100,7 +100,7 @@ impl Pipeline {
 
     /// Leaves out the pass or algebraic rule of this name.
     pub fn disable(mut self, name: &str) -> Result<Pipeline, PipelineError> {
-        if passes::all().any(|pass| pass.name == name && pass.required) {
+        if passes::is_required(name) {
             return Err(PipelineError::RequiredPass(name.to_owned()));
         }
         if !self.has_pass(name) {
@@ -158,9 +158,9 @@ impl Pipeline {
 
     /// The names of all its passes, built in and inserted.
     pub fn pass_names(&self) -> Vec<&str> {
-        let built_in = passes::all().map(|pass| pass.name);
-        let inserted = self.inserted.iter().map(|(_, pass)| pass.name());
-        built_in.chain(inserted).collect()
+        let mut names: Vec<&str> = passes::names().collect();
+        names.extend(self.inserted.iter().map(|(_, pass)| pass.name()));
+        names
     }
 
     fn has_pass(&self, name: &str) -> bool {
@@ -192,5 +192,21 @@ impl fmt::Debug for Pipeline {
             .field("passes", &self.pass_names())
             .field("disabled", &self.disabled)
             .finish_non_exhaustive()
+    }
+}
+
+/// Runs these built-in passes once each, and validates what they make.
+#[cfg(test)]
+pub(crate) fn run_passes(module: &mut Module, names: &[&str]) {
+    let pipeline = Pipeline::standard().validate(true);
+    let all = [passes::PREPARE, passes::EARLY, passes::ROUND];
+    for name in names {
+        let pass = all
+            .iter()
+            .copied()
+            .flatten()
+            .find(|pass| pass.name == *name);
+        let outcome = Driver::new(&pipeline).run_builtin(pass.expect("a pass's name"), module);
+        outcome.expect("the pass keeps the IR valid");
     }
 }

@@ -29,6 +29,7 @@ const fn required(name: &'static str, run: fn(&mut Module, &mut Context) -> bool
 
 const PROMOTE: BuiltinPass = optional("promote", opt::promote::run);
 const FOLD: BuiltinPass = optional("fold", opt::fold::run);
+const CONSTANT_ARRAYS: BuiltinPass = optional("constant-arrays", opt::constant_arrays::run);
 const CONTROL_FLOW: BuiltinPass = optional("control-flow", opt::control_flow::run);
 
 /// Run once, before anything else.
@@ -39,6 +40,7 @@ pub(super) const EARLY: &[BuiltinPass] = &[
     PROMOTE,
     FOLD,
     CONTROL_FLOW,
+    CONSTANT_ARRAYS,
     optional("inline", opt::inline::run),
 ];
 
@@ -51,6 +53,7 @@ pub(super) const ROUND: &[BuiltinPass] = &[
     optional("value-numbering", opt::value_numbering::run),
     optional("forward", opt::forward::run),
     optional("dead-code", opt::dead_code::run),
+    CONSTANT_ARRAYS,
     optional("select", opt::select::run),
     optional("hoist", opt::hoist::run),
     optional("solve-loops", opt::solve_loops::run),
@@ -58,13 +61,23 @@ pub(super) const ROUND: &[BuiltinPass] = &[
     optional("dead-loops", opt::dead_loops::run),
 ];
 
+/// The name of the one pass that looks at two stages. It runs when each has settled alone.
+pub(super) const VARYINGS: &str = "varyings";
+
 /// Run once, last. Each does nothing without its option. If one changes something, the round
 /// runs again.
 pub(super) const LOWER: &[BuiltinPass] = &[];
 
-/// Each pass once.
-pub(super) fn all() -> impl Iterator<Item = &'static BuiltinPass> {
+/// The name of each pass, once.
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    let name = |pass: &BuiltinPass| pass.name;
     let in_round = |pass: &&BuiltinPass| ROUND.iter().any(|other| other.name == pass.name);
     let early = EARLY.iter().filter(move |pass| !in_round(pass));
-    PREPARE.iter().chain(early).chain(ROUND).chain(LOWER)
+    let before = PREPARE.iter().chain(early).chain(ROUND).map(name);
+    before.chain([VARYINGS]).chain(LOWER.iter().map(name))
+}
+
+pub(super) fn is_required(name: &str) -> bool {
+    let mut passes = PREPARE.iter().chain(LOWER);
+    passes.any(|pass| pass.name == name && pass.required)
 }

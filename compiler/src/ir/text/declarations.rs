@@ -200,7 +200,8 @@ fn write_interface(f: &mut impl Write, interface: Interface) -> fmt::Result {
     write_flag(f, "signed", slot.signed)?;
     write_word(f, INTERPOLATIONS.name(slot.interpolation))?;
     write_word(f, SAMPLINGS.name(slot.sampling))?;
-    write_flag(f, "patch", slot.patch)
+    write_flag(f, "patch", slot.patch)?;
+    write_flag(f, "pinned", slot.pinned)
 }
 
 fn parse_interface(tokens: &mut Tokens) -> Result<Interface> {
@@ -216,6 +217,7 @@ fn parse_interface(tokens: &mut Tokens) -> Result<Interface> {
         interpolation: (tokens.eat_with(|word| INTERPOLATIONS.find(word))).unwrap_or_default(),
         sampling: (tokens.eat_with(|word| SAMPLINGS.find(word))).unwrap_or_default(),
         patch: tokens.eat("patch"),
+        pinned: tokens.eat("pinned"),
     }))
 }
 

@@ -1,0 +1,307 @@
+//! Each pass on a small module, with the result that it must give written out by hand.
+
+use crate::ir::Module;
+use crate::pipeline::run_passes;
+
+const HEADER: &str = "
+    stage fs
+    input @c: i32 location 0 flat
+    input @x: f32 location 1
+    output @o: f32 location 0
+    output @n: i32 location 1
+";
+
+fn parse(text: &str) -> Module {
+    format!("{HEADER}{text}").parse().unwrap()
+}
+
+#[track_caller]
+fn check(passes: &[&str], before: &str, after: &str) {
+    let mut module = parse(before);
+    run_passes(&mut module, passes);
+    assert_eq!(module.to_string(), parse(after).to_string());
+}
+
+#[track_caller]
+fn check_unchanged(passes: &[&str], text: &str) {
+    check(passes, text, text);
+}
+
+#[test]
+fn promotion_carries_a_variable_through_a_branch_and_a_loop() {
+    check(
+        &["promote"],
+        "local @v: [i32; 2]
+         fn main() {
+             if true { store @v[1], 5 }
+             loop {
+                 %a = load @v[1]
+                 %b = iadd %a, 1
+                 store @v[1], %b
+                 if false { break }
+             }
+             %r = load @v[1]
+             store @n, %r
+         }",
+        "fn main() {
+             %s: i32 = if true { merge 5 } else { merge 0 }
+             %r: i32 = loop (%a = %s) {
+                 %b = iadd %a, 1
+                 if false { break %b }
+                 continue %b
+             } continuing (%k: i32) { repeat %k }
+             store @n, %r
+         }",
+    );
+}
+
+#[test]
+fn only_the_indexed_part_of_a_struct_stays_in_memory() {
+    let declare = "local @s: {f32, [f32; 4]}";
+    check(
+        &["promote"],
+        &format!(
+            "{declare} fn main() {{
+                 %i = load @c
+                 store @s[0], 2.0
+                 store @s[1][0], 3.0
+                 %a = load @s[1][%i]
+                 %b = load @s[0]
+                 %r = fadd %a, %b
+                 store @o, %r
+             }}"
+        ),
+        &format!(
+            "{declare} fn main() {{
+                 %i = load @c
+                 store @s[1][0], 3.0
+                 %a = load @s[1][%i]
+                 %r = fadd %a, 2.0
+                 store @o, %r
+             }}"
+        ),
+    );
+}
+
+#[test]
+fn a_constant_index_out_of_range_reads_zero_and_writes_nothing() {
+    check(
+        &["promote"],
+        "local @v: [f32; 2] fn main() { store @v[2], 1.0  %a = load @v[2]  store @o, %a }",
+        "fn main() { store @o, 0.0 }",
+    );
+}
+
+#[test]
+fn folding_follows_branches_and_drops_what_a_jump_skips() {
+    check(
+        &["fold"],
+        "fn main() {
+             %t = ilt 1, 2
+             %a: i32 = if %t { merge 3 } else { merge 4 }
+             %b = imul %a, %a
+             switch %b case 9 { store @n, %b  return } default { leave }
+             store @n, 0
+         }",
+        "fn main() { store @n, 9 }",
+    );
+}
+
+#[test]
+fn an_exact_sine_is_left_to_the_device() {
+    check_unchanged(&["fold"], "fn main() { %a = exact fsin 1.0  store @o, %a }");
+}
+
+#[test]
+fn an_inlined_return_inside_a_loop_leaves_both() {
+    check(
+        &["inline"],
+        "fn find(%p: bool) -> i32 { loop { if %p { return 1 } break } return 2 }
+         fn main() { %r = call find(true)  store @n, %r }",
+        "fn main() {
+             %r: i32 = switch 0 default {
+                 %v: i32, %returned: bool = loop { if true { break 1, true } break 0, false }
+                 if %returned { leave %v }
+                 leave 2
+             }
+             store @n, %r
+         }",
+    );
+}
+
+#[test]
+fn an_early_return_becomes_an_if_with_two_arms() {
+    check(
+        &["control-flow"],
+        "fn main() {
+             %x = load @x
+             %t = flt %x, 0.0
+             if %t { store @o, 0.0  return }
+             store @o, %x
+         }",
+        "fn main() {
+             %x = load @x
+             %t = flt %x, 0.0
+             if %t { store @o, 0.0 } else { store @o, %x }
+         }",
+    );
+}
+
+#[test]
+fn a_parameter_that_never_changes_is_its_first_value() {
+    check(
+        &["copies", "dead-code"],
+        "fn main() {
+             %x = load @x
+             loop (%p = %x) { store @o, %p  continue %p } continuing (%q: f32) { repeat %q }
+         }",
+        "fn main() { %x = load @x  loop { store @o, %x } }",
+    );
+}
+
+#[test]
+fn numbering_reaches_into_blocks_but_not_across_arms() {
+    check(
+        &["value-numbering"],
+        "fn main() {
+             %x = load @x
+             %a = fadd %x, 1.0
+             if true { %b = exact fadd 1.0, %x  %c = fneg %b  store @o, %c }
+             else { %d = fneg %a  store @o, %d }
+         }",
+        "fn main() {
+             %x = load @x
+             %a = exact fadd %x, 1.0
+             if true { %c = fneg %a  store @o, %c } else { %d = fneg %a  store @o, %d }
+         }",
+    );
+}
+
+#[test]
+fn a_store_is_forwarded_unless_it_may_be_dropped_or_overwritten() {
+    let declare = "local @v: [f32; 2]";
+    check(
+        &["forward"],
+        &format!("{declare} fn main() {{ store @v[1], 4.0  %a = load @v[1]  store @o, %a }}"),
+        &format!("{declare} fn main() {{ store @v[1], 4.0  store @o, 4.0 }}"),
+    );
+    for body in [
+        "store @v[%i], 4.0  %a = load @v[%i]",
+        "store @v[1], 4.0  store @v[%i], 5.0  %a = load @v[1]",
+        "store @v[1], 4.0  if true { store @v[1], 5.0 }  %a = load @v[1]",
+    ] {
+        let text = format!("{declare} fn main() {{ %i = load @c  {body}  store @o, %a }}");
+        check_unchanged(&["forward"], &text);
+    }
+}
+
+#[test]
+fn two_blocks_may_be_one_buffer() {
+    check_unchanged(
+        &["forward"],
+        "buffer @a: {i32 at 0} binding 1
+         buffer @b: {i32 at 0} binding 2
+         fn main() { store @a[0], 1  store @b[0], 2  %r = load @a[0]  store @n, %r }",
+    );
+}
+
+#[test]
+fn a_short_if_becomes_a_select_and_a_costly_one_does_not() {
+    let with = |op| {
+        format!(
+            "fn main() {{
+                 %x = load @x
+                 %r: f32 = if true {{ %a = {op} %x  merge %a }} else {{ merge %x }}
+                 store @o, %r
+             }}"
+        )
+    };
+    let selected =
+        "fn main() { %x = load @x  %a = fneg %x  %r = select true, %a, %x  store @o, %r }";
+    check(&["select"], &with("fneg"), selected);
+    check_unchanged(&["select"], &with("fsin"));
+}
+
+#[test]
+fn invariant_code_leaves_its_loop() {
+    check(
+        &["hoist"],
+        "fn main() { loop { %x = load @x  %a = fsqrt %x  store @o, %a } }",
+        "fn main() { %x = load @x  %a = fsqrt %x  loop { store @o, %a } }",
+    );
+}
+
+#[test]
+fn an_idle_loop_goes_only_if_it_surely_ends() {
+    let stepping_by = |step| {
+        format!(
+            "fn main() {{
+                 %n = load @c
+                 loop (%i = %n) {{
+                     %done = ige %i, 0x7fffffff
+                     if %done {{ break }}
+                     %next = iadd %i, {step}
+                     continue %next
+                 }} continuing (%k: i32) {{ repeat %k }}
+             }}"
+        )
+    };
+    check(
+        &["dead-loops"],
+        &stepping_by(3),
+        "fn main() { %n = load @c }",
+    );
+    check_unchanged(&["dead-loops"], &stepping_by(2));
+}
+
+#[test]
+fn an_array_of_constants_becomes_a_table() {
+    check(
+        &["constant-arrays"],
+        "local @v: [f32; 3]
+         fn main() { store @v[0], 1.0  store @v[2], 3.0  %i = load @c  %a = load @v[%i]  store @o, %a }",
+        "private @v: [f32; 3] = [1.0, 0.0, 3.0]
+         fn main() { %i = load @c  %a = load @v[%i]  store @o, %a }",
+    );
+    check_unchanged(
+        &["constant-arrays"],
+        "local @v: [f32; 3]
+         fn main() { if false { store @v[0], 1.0 }  %i = load @c  %a = load @v[%i]  store @o, %a }",
+    );
+}
+
+#[test]
+fn exactness_reaches_the_comparison_that_chooses_a_store() {
+    let with = |exact| {
+        format!(
+            "local @p: f32 precise
+             fn main() {{
+                 %x = load @x
+                 %s = {exact} fsat %x
+                 %t = {exact} flt %s, 0.5
+                 if %t {{ store @p, 1.0 }}
+                 %other = fmul %x, %x
+                 store @o, %other
+             }}"
+        )
+    };
+    check(&["exact"], &with(""), &with("exact"));
+}
+
+#[test]
+fn varyings_bring_constants_and_lose_what_is_not_read() {
+    let vertex = |stores| {
+        let text = format!(
+            "stage vs  input @a: f32 location 0
+             output @x: f32 location 1  output @y: f32 location 2
+             fn main() {{ %a = load @a  {stores} }}"
+        );
+        text.parse::<Module>().unwrap()
+    };
+    let mut producer = vertex("store @x, 0.5  store @y, %a");
+    let mut consumer = parse("fn main() { %x = load @x  store @o, %x }");
+    assert!(super::varyings::import_constants(&producer, &mut consumer));
+    assert!(consumer.to_string().contains("store @o, 0.5"));
+    assert!(super::varyings::remove_unread(&mut producer, &consumer));
+    assert_eq!(producer.to_string(), vertex("store @x, 0.5").to_string());
+}
