@@ -221,12 +221,10 @@ impl FunctionWriter<'_, '_> {
         arms.iter().map(label).collect()
     }
 
-    fn arms(&mut self, arms: &[&Block], labels: &[Id], end: usize, exits: Exits) {
-        for (arm, &label) in arms.iter().zip(labels) {
-            if label != self.flow.targets[end].label {
-                self.start(label);
-                self.block(arm, exits.inside(end));
-            }
+    fn arm(&mut self, arm: &Block, label: Id, end: usize, exits: Exits) {
+        if label != self.flow.targets[end].label {
+            self.start(label);
+            self.block(arm, exits.inside(end));
         }
     }
 
@@ -240,7 +238,15 @@ impl FunctionWriter<'_, '_> {
         let merge = self.start_selection();
         let labels = self.arm_labels(&arms, Jump::Merge, merge);
         (self.code).push(Sp::BranchConditional, &[condition, labels[0], labels[1]]);
-        self.arms(&arms, &labels, merge, Exits { merge, ..outer });
+        for ((arm, label), outcome) in arms.into_iter().zip(labels).zip([true, false]) {
+            self.bounds.conditions.push((it.condition, outcome));
+            self.arm(arm, label, merge, Exits { merge, ..outer });
+            self.bounds.conditions.pop();
+        }
+        let then_merges = it.then.jump == Jump::Merge;
+        if then_merges != (it.otherwise.jump == Jump::Merge) {
+            self.bounds.conditions.push((it.condition, then_merges));
+        }
         self.merge(merge, &it.results, outer)
     }
 
@@ -256,6 +262,7 @@ impl FunctionWriter<'_, '_> {
         self.end_with_branch(Sp::BranchConditional, &operands);
         self.start(next);
         self.flow.is_plain = true;
+        self.bounds.conditions.push((it.condition, exit == 1));
         let goes_on = self.insts(&staying.insts, exits);
         if goes_on {
             self.alias(&it.results, &staying.args);
@@ -280,7 +287,9 @@ impl FunctionWriter<'_, '_> {
             operands.extend(case.labels.iter().flat_map(|&literal| [literal, label]));
         }
         self.code.push(Sp::Switch, &operands);
-        self.arms(&arms, &labels, leave, Exits { leave, ..outer });
+        for (arm, label) in arms.into_iter().zip(labels) {
+            self.arm(arm, label, leave, Exits { leave, ..outer });
+        }
         self.merge(leave, &it.results, outer)
     }
 
@@ -298,6 +307,7 @@ impl FunctionWriter<'_, '_> {
         self.end_with_branch(Sp::Branch, &[header]);
         self.start(header);
         self.flow.header_of = Some(exits);
+        self.bounds.note_loop(it);
 
         // Each phi ends with its value and label on the back edge, which are filled in last.
         let mut phi_ends = Vec::with_capacity(it.init.len());

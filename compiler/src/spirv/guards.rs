@@ -67,7 +67,10 @@ impl FunctionWriter<'_, '_> {
             return if is_quotient { self.integer(ty, -1) } else { a };
         }
 
-        let by_zero = (!self.bounds.is_nonzero(divisor)).then(|| self.equals(divisor, 0));
+        let by_zero = self
+            .bounds
+            .may_equal(divisor, 0)
+            .then(|| self.equals(divisor, 0));
         let overflows = is_signed.then(|| self.overflows(dividend, divisor));
         let b = self.id(divisor);
         let safe = match self.join(Sp::LogicalOr, by_zero, overflows.flatten()) {

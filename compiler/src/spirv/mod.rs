@@ -17,6 +17,8 @@ mod images;
 mod intrinsics;
 mod limits;
 mod ops;
+#[cfg(test)]
+mod tests;
 mod variables;
 mod writer;
 
