@@ -1,0 +1,389 @@
+//! Draws. Every scene is drawn with and without the shortcuts, which must change nothing.
+
+use std::sync::LazyLock;
+
+use snout_device::cpu::CpuDevice;
+use snout_device::{
+    Attribute, AttributeFormat, Color, Compare, Counters, CullMode, DepthTest, Descriptor, Device,
+    Draw, Format, FrontFace, ImageDesc, Indices, Numeric, ProvokingVertex, Resource, Result,
+    ShaderDesc, Stage, Topology, TripRange, Viewport,
+};
+
+use crate::support::{buffer, counting_loops, devices, glsl, words};
+
+tests! {
+    shortcuts_give_the_plain_paths_bytes_and_counts,
+    each_interpolation_follows_its_formula,
+    a_triangle_through_the_eye_is_clipped,
+    clip_distances_cut_where_they_are_enabled,
+    faces_are_told_apart_and_culled,
+    the_nearest_fragment_wins,
+    helper_lanes_give_derivatives_and_write_nothing,
+    discard_ends_a_loop_and_is_counted_apart,
+    points_are_squares,
+    indices_pick_vertices,
+}
+
+const WIDTH: u32 = 50;
+const HEIGHT: u32 = 40;
+const PIXELS: u32 = WIDTH * HEIGHT;
+
+/// The whole window, as a strip.
+const WINDOW: [[f32; 4]; 4] = [
+    [-1.0, -1.0, 0.0, 1.0],
+    [1.0, -1.0, 0.0, 1.0],
+    [-1.0, 1.0, 0.0, 1.0],
+    [1.0, 1.0, 0.0, 1.0],
+];
+
+pub(crate) const VERTEX_SHADER: &str = "
+    layout(location = 0) in vec4 position;
+    layout(location = 1) in vec4 color;
+    layout(location = 0) out vec4 smooth_color;
+    layout(location = 1) noperspective out vec4 linear_color;
+    layout(location = 2) flat out vec4 flat_color;
+    void main() {
+        gl_Position = position;
+        gl_PointSize = 4;
+        gl_ClipDistance[0] = position.x;
+        smooth_color = linear_color = flat_color = color;
+    }";
+
+static VERTEX: LazyLock<Vec<u32>> = LazyLock::new(|| glsl("vert", VERTEX_SHADER));
+
+pub(crate) struct Scene {
+    pub(crate) fragment: Vec<u32>,
+    positions: Vec<[f32; 4]>,
+    /// At first the positions again.
+    colors: Vec<[f32; 4]>,
+    indices: Option<(Vec<u32>, i32)>,
+    format: Format,
+    depth_test: Option<Compare>,
+    state: Box<dyn Fn(&mut Draw<'_>)>,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Picture {
+    pixels: Vec<Color>,
+    /// What the fragment shader left in `tally`.
+    tally: u32,
+    counters: [Counters; 2],
+}
+
+impl Picture {
+    fn at(&self, x: u32, y: u32) -> [f32; 4] {
+        self.pixels[(y * WIDTH + x) as usize].floats()
+    }
+
+    /// Checks each pixel, given its centre.
+    #[track_caller]
+    fn check(&self, expected: impl Fn(f32, f32) -> [f32; 4]) {
+        for (x, y) in (0..PIXELS).map(|at| (at % WIDTH, at / WIDTH)) {
+            let (found, expected) = (self.at(x, y), expected(x as f32 + 0.5, y as f32 + 0.5));
+            let is_near = found
+                .iter()
+                .zip(expected)
+                .all(|(a, b)| (a - b).abs() < 1e-4);
+            assert!(is_near, "at {x}, {y}: {found:?} instead of {expected:?}");
+        }
+    }
+}
+
+fn all(condition: bool) -> [f32; 4] {
+    [condition.into(); 4]
+}
+
+impl Scene {
+    /// A triangle strip, with GL's conventions and no clip distance.
+    pub(crate) fn new(fragment: &str, positions: &[[f32; 4]]) -> Self {
+        let declarations = "layout(location = 0) in vec4 smooth_color;
+            layout(location = 1) noperspective in vec4 linear_color;
+            layout(location = 2) flat in vec4 flat_color;
+            layout(location = 0) out vec4 color;
+            layout(binding = 0) buffer Tally { uint tally; };";
+        Self {
+            fragment: glsl("frag", &format!("{declarations}\n{fragment}")),
+            positions: positions.to_vec(),
+            colors: positions.to_vec(),
+            indices: None,
+            format: Format::Rgba32Float,
+            depth_test: None,
+            state: Box::new(|_| {}),
+        }
+    }
+
+    pub(crate) fn draw_with(
+        &self,
+        device: &mut CpuDevice,
+        vertex: &[u32],
+        fragment: &[u32],
+    ) -> Result<Picture> {
+        let vertex = device.create_shader(&ShaderDesc::new(Stage::Vertex, vertex))?;
+        let fragment = device.create_shader(&ShaderDesc::new(Stage::Fragment, fragment))?;
+        let desc = ImageDesc::new(self.format, WIDTH, HEIGHT);
+        let color = device.create_image(&desc)?.into();
+        let depth = device
+            .create_image(&ImageDesc::new(Format::Depth24Unorm, WIDTH, HEIGHT))?
+            .into();
+        device.clear(depth, desc.rect(), Color::from_floats([1.0; 4]))?;
+        let tally = buffer(device, &[0]);
+        let attributes = [(0, &self.positions), (1, &self.colors)].map(|(location, values)| {
+            let bits: Vec<u32> = values
+                .as_flattened()
+                .iter()
+                .map(|value| value.to_bits())
+                .collect();
+            let format = AttributeFormat {
+                numeric: Numeric::Float,
+                bits: 32,
+                components: 4,
+            };
+            Attribute::new(location, format, buffer(device, &bits), 0, 16)
+        });
+
+        let viewport = Viewport::new(0.0, 0.0, WIDTH as f32, HEIGHT as f32);
+        let descriptors = [Descriptor::new(0, 0, Resource::StorageBuffer(tally))];
+        let attachments = [Some(color)];
+        let mut draw = Draw::new(
+            vertex,
+            Topology::TriangleStrip,
+            self.positions.len() as u32,
+            viewport,
+        );
+        draw.fragment_shader = Some(fragment);
+        (draw.descriptors, draw.attributes, draw.color_attachments) =
+            (&descriptors, &attributes, &attachments);
+        (draw.negative_one_to_one, draw.clip_distances) = (true, 0);
+        (draw.front_face, draw.provoking_vertex) = (FrontFace::Clockwise, ProvokingVertex::Last);
+        draw.depth_test = self
+            .depth_test
+            .map(|compare| DepthTest::new(depth, compare));
+        if let Some((indices, base)) = &self.indices {
+            draw.indices = Some(Indices::new(buffer(device, indices), 32, *base));
+            draw.count = indices.len() as u32;
+        }
+        (self.state)(&mut draw);
+        device.draw(&draw)?;
+
+        let mut pixels = vec![Color::default(); PIXELS as usize];
+        device.read_image(color, desc.rect(), &mut |patch| {
+            for y in patch.rect.y..patch.rect.y + patch.rect.height {
+                let row = &mut pixels[(y * WIDTH + patch.rect.x) as usize..];
+                row[..patch.rect.width as usize].fill(self.format.decode(patch.texel));
+            }
+        })?;
+        let counters = [vertex, fragment].map(|shader| device.counters(shader).unwrap());
+        Ok(Picture {
+            pixels,
+            tally: words(device.read_buffer(tally)?)[0],
+            counters,
+        })
+    }
+
+    #[track_caller]
+    fn draw(&self) -> Picture {
+        let mut pictures = devices().map(|mut device| {
+            device.reset(&counting_loops());
+            self.draw_with(&mut device, &VERTEX, &self.fragment)
+                .unwrap()
+        });
+        let plain = pictures.next().unwrap();
+        for picture in pictures {
+            assert_eq!(picture.counters, plain.counters);
+            assert!(
+                picture == plain,
+                "the pixels differ from those of the plain path"
+            );
+        }
+        plain
+    }
+}
+
+fn shortcuts_give_the_plain_paths_bytes_and_counts() {
+    let mut scene = Scene::new(
+        "void main() {
+            color = linear_color + dFdx(smooth_color) + gl_FragCoord.zwzw / 8;
+            for (float n = 0; n < flat_color.x * 5; n++) color *= gl_FrontFacing ? 0.9 : 0.7;
+            if (flat_color.y > 0.8) discard;
+        }",
+        &[],
+    );
+    let mut random = fastrand::Rng::with_seed(5);
+    let topologies = [
+        Topology::TriangleStrip,
+        Topology::TriangleFan,
+        Topology::TriangleList,
+        Topology::LineStrip,
+        Topology::PointList,
+    ];
+    let mut executed = 0;
+    for round in 0..600 {
+        // Few coordinates and few colours make many rectangles, near misses and equal neighbours.
+        let coordinates = [(); 4].map(|()| random.i32(-60..60) as f32 / 40.0);
+        let palette = [(); 2].map(|()| [(); 4].map(|()| random.f32()));
+        let position = |_| {
+            [
+                coordinates[random.usize(..2)],
+                coordinates[random.usize(2..4)],
+                0.0,
+                1.0,
+            ]
+        };
+        scene.positions = (0..9).map(position).collect();
+        scene.positions[8] = [random.f32(), random.f32(), random.f32() * 3.0, 1.5];
+        scene.colors = (0..9)
+            .map(|_| palette[usize::from(random.u32(..6) == 0)])
+            .collect();
+        scene.format = [Format::Rgba8Unorm, Format::Rgba32Float, Format::Rg16Float][round % 3];
+        scene.state = Box::new(move |draw| draw.topology = topologies[round % 5]);
+        executed += scene.draw().counters[1].executed;
+    }
+    assert!(executed > 1_000_000, "the scenes cover next to nothing");
+}
+
+fn each_interpolation_follows_its_formula() {
+    // The right side of the window is three times as far away.
+    let far = |[x, y, _, _]: [f32; 4]| {
+        if x > 0.0 {
+            [3.0 * x, 3.0 * y, 3.0, 3.0]
+        } else {
+            [x, y, -1.0, 1.0]
+        }
+    };
+    let source = "void main() { color = vec4(smooth_color.w, linear_color.w, gl_FragCoord.zw); }";
+    Scene::new(source, &WINDOW.map(far)).draw().check(|x, _| {
+        let across = x / WIDTH as f32;
+        let inverse_w = (1.0 - across) + across / 3.0;
+        [1.0 / inverse_w, 1.0 + 2.0 * across, across, inverse_w]
+    });
+
+    let mut scene = Scene::new("void main() { color = flat_color; }", &WINDOW);
+    assert_eq!(
+        [scene.draw().at(0, 0), scene.draw().at(49, 39)],
+        [WINDOW[2], WINDOW[3]]
+    );
+    scene.state = Box::new(|draw| draw.provoking_vertex = ProvokingVertex::First);
+    assert_eq!(
+        [scene.draw().at(0, 0), scene.draw().at(49, 39)],
+        [WINDOW[0], WINDOW[1]]
+    );
+}
+
+fn a_triangle_through_the_eye_is_clipped() {
+    // A floor at y = -1, from behind the eye to 10 ahead, seen with the near plane at 0.5.
+    let floor =
+        [(-1e4, -1.0), (1e4, -1.0), (-1e4, 10.0), (1e4, 10.0)].map(|(x, w)| [x, -1.0, w - 1.0, w]);
+    Scene::new("void main() { color = vec4(1 / smooth_color.w); }", &floor)
+        .draw()
+        .check(|_, y| {
+            let down = 1.0 - 2.0 * y / HEIGHT as f32;
+            [if down > 0.1 { down } else { 0.0 }; 4]
+        });
+}
+
+fn clip_distances_cut_where_they_are_enabled() {
+    let mut scene = Scene::new("void main() { color = vec4(1); }", &WINDOW);
+    scene.draw().check(|_, _| all(true));
+    scene.state = Box::new(|draw| draw.clip_distances = 1);
+    scene.draw().check(|x, _| all(x > 25.0));
+    scene.state = Box::new(|draw| draw.viewport = Viewport::new(10.0, -5.0, 100.0, 20.0));
+    scene.draw().check(|x, y| all(x > 10.0 && y < 15.0));
+}
+
+fn faces_are_told_apart_and_culled() {
+    let mut scene = Scene::new(
+        "void main() { color = vec4(gl_FrontFacing ? 1 : 2); }",
+        &WINDOW,
+    );
+    for (front_face, cull_mode, expected) in [
+        (FrontFace::Clockwise, CullMode::Back, 1.0),
+        (FrontFace::Clockwise, CullMode::Front, 0.0),
+        (FrontFace::CounterClockwise, CullMode::None, 2.0),
+        (FrontFace::CounterClockwise, CullMode::Back, 0.0),
+    ] {
+        scene.state =
+            Box::new(move |draw| (draw.front_face, draw.cull_mode) = (front_face, cull_mode));
+        scene.draw().check(|_, _| [expected; 4]);
+    }
+}
+
+fn the_nearest_fragment_wins() {
+    let cover =
+        |slope: f32| [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|[x, y]| [x, y, slope * x, 1.0]);
+    for (source, left_wins) in [
+        ("void main() { color = vec4(gl_PrimitiveID); }", true),
+        (
+            "void main() { color = vec4(gl_PrimitiveID); gl_FragDepth = 1 - gl_FragCoord.z; }",
+            false,
+        ),
+    ] {
+        let mut scene = Scene::new(source, &[cover(0.0), cover(0.3)].concat());
+        scene.depth_test = Some(Compare::Less);
+        scene.state = Box::new(|draw| draw.topology = Topology::TriangleList);
+        scene.draw().check(|x, _| all((x < 25.0) == left_wins));
+    }
+}
+
+fn helper_lanes_give_derivatives_and_write_nothing() {
+    let source = "void main() {
+        float own[2];
+        own[int(gl_FragCoord.x) % 2] = gl_FragCoord.x * gl_FragCoord.y;
+        if (gl_FragCoord.x < 3) demote;
+        float product = own[int(gl_FragCoord.x) % 2];
+        color = vec4(dFdxFine(product), dFdyFine(product), dFdxCoarse(product), gl_HelperInvocation);
+        atomicAdd(tally, 1);
+    }";
+    let picture = Scene::new(source, &WINDOW).draw();
+    picture.check(|x, y| {
+        if x < 3.0 {
+            all(false)
+        } else {
+            [y, x, y - (y - 0.5) % 2.0, 0.0]
+        }
+    });
+    assert_eq!(picture.tally, (WIDTH - 3) * HEIGHT);
+}
+
+fn discard_ends_a_loop_and_is_counted_apart() {
+    let source = "void stop(int n) { if (n == int(gl_FragCoord.x) + 2) discard; }
+    void main() {
+        for (int n = 0; n < 12; n++) stop(n);
+        while (gl_FragCoord.x < 10) {}
+        color = vec4(1);
+    }";
+    let picture = Scene::new(source, &WINDOW).draw();
+    picture.check(|x, _| all(x > 10.0));
+    let counts = &picture.counters[1].loops[0];
+    assert_eq!(counts.left, Some(TripRange { min: 12, max: 12 }));
+    assert_eq!(counts.discarded, Some(TripRange { min: 2, max: 11 }));
+}
+
+fn points_are_squares() {
+    let centres = [[0.0, 0.0, 0.0, 1.0], [1.01, 0.0, 0.0, 1.0]];
+    let mut scene = Scene::new("void main() { color = gl_PointCoord.xyxy; }", &centres);
+    scene.state = Box::new(|draw| draw.topology = Topology::PointList);
+    scene.draw().check(|x, y| {
+        let [s, t] = [(x - 23.0) / 4.0, (y - 18.0) / 4.0];
+        if [s, t].iter().all(|value| (0.0..1.0).contains(value)) {
+            [s, t, s, t]
+        } else {
+            all(false)
+        }
+    });
+}
+
+fn indices_pick_vertices() {
+    let mut scene = Scene::new(
+        "void main() { color = vec4(1); atomicAdd(tally, 1); }",
+        &WINDOW,
+    );
+    scene.indices = Some((vec![10, 11, 12, 11, 13, 12], -10));
+    scene.state = Box::new(|draw| (draw.topology, draw.instances) = (Topology::TriangleList, 3));
+    let picture = scene.draw();
+    picture.check(|_, _| all(true));
+    assert_eq!(
+        picture.tally,
+        3 * PIXELS,
+        "each pixel is drawn once for each instance"
+    );
+}
