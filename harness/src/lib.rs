@@ -12,6 +12,7 @@
 //! To try a pass of your own, add a [profile](Harness::profile) whose [`Pipeline`] has it.
 
 mod cli;
+mod compare;
 mod corpus;
 mod diff;
 mod error;

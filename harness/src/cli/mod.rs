@@ -1,8 +1,11 @@
 //! The command line. Each command has a module, and the flags that several share are in [`flags`].
 
 mod bless;
+mod compare;
 mod compile;
+mod document;
 mod flags;
+mod history;
 mod run;
 mod test;
 
@@ -35,6 +38,10 @@ enum Command {
     Run(run::Arguments),
     /// Show a file's IR, loops and statistics, or write its SPIR-V
     Compile(compile::Arguments),
+    /// Report what changed between two sides, as shader-db does
+    Compare(compare::Arguments),
+    /// Show the committed statistics commit by commit
+    History(history::Arguments),
     /// Print the script that completes these commands in a shell
     Completions {
         /// The shell
@@ -49,6 +56,8 @@ pub(crate) fn main(harness: Harness) -> ExitCode {
         Command::Bless(arguments) => bless::main(harness, arguments),
         Command::Run(arguments) => run::main(harness, arguments),
         Command::Compile(arguments) => compile::main(harness, arguments),
+        Command::Compare(arguments) => compare::main(harness, arguments),
+        Command::History(arguments) => history::main(harness, arguments),
         Command::Completions { shell } => completions(shell),
     };
     match outcome {

@@ -1,6 +1,6 @@
 //! Which pixel or word changed, and from what to what.
 
-use crate::record::{Color, Image, Output, Png, Size};
+use crate::record::{Color, Image, Output, Png, Record, Size};
 
 /// How many changed words of a buffer are spelled out.
 const WORDS_SHOWN: usize = 4;
@@ -115,8 +115,15 @@ pub(crate) struct Pictures {
 }
 
 impl Pictures {
-    /// `None` if the output is no image, or did not change.
-    pub(crate) fn of(before: Option<&Output>, after: &Output) -> Option<Pictures> {
+    /// The pictures of each image of `after` that is new or changed, by output name.
+    pub(crate) fn of_records(before: Option<&Record>, after: &Record) -> Vec<(String, Pictures)> {
+        let old = |name| before?.outputs.as_ref()?.get(name);
+        let new = after.outputs.iter().flat_map(|outputs| outputs.iter());
+        new.filter_map(|(name, output)| Some((name.to_owned(), Pictures::of(old(name), output)?)))
+            .collect()
+    }
+
+    fn of(before: Option<&Output>, after: &Output) -> Option<Pictures> {
         let Output::Image(after) = after else {
             return None;
         };

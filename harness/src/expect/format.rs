@@ -104,6 +104,12 @@ pub(crate) fn parse(name: &str, path: &Path, text: &str) -> Result<Vec<Record>> 
     file.profiles.iter().map(record).collect()
 }
 
+/// Whether a text that does not parse is a damaged or newer expectation, and not some other file.
+pub(crate) fn resembles_expectation(text: &str) -> bool {
+    let has_key = |key| text.lines().any(|line| line.starts_with(key));
+    has_key("version:") && (has_key("profiles:") || has_key("source:") || is_newer(text))
+}
+
 /// Whether a later snout wrote this text, which must then not be replaced.
 pub(super) fn is_newer(text: &str) -> bool {
     #[derive(Deserialize)]

@@ -6,5 +6,5 @@
 mod format;
 mod store;
 
-pub(crate) use format::{parse, render};
+pub(crate) use format::{parse, render, resembles_expectation};
 pub(crate) use store::{Store, attach_pictures, test_name};

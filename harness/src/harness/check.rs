@@ -60,13 +60,8 @@ impl Harness {
             return Ok(());
         };
         for run in &verdict.runs {
-            let expected = run
-                .expected
-                .as_ref()
-                .and_then(|record| record.outputs.as_ref());
-            for (name, output) in run.record.outputs.iter().flat_map(|outputs| outputs.iter()) {
-                let pictures = Pictures::of(expected.and_then(|outputs| outputs.get(name)), output);
-                for (kind, png) in pictures.iter().flat_map(Pictures::iter) {
+            for (name, pictures) in Pictures::of_records(run.expected.as_ref(), &run.record) {
+                for (kind, png) in pictures.iter() {
                     let file_name = run.record.file_name(&format!("{name}.{kind}.png"));
                     files::write(&files::below(folder, &file_name), &png.0)?;
                 }

@@ -50,23 +50,6 @@ fn with_device(work: impl FnOnce(&mut dyn Device) -> Outcome) -> Outcome {
 }
 
 impl Harness {
-    /// Runs the tests, and gives `sink` their records in order.
-    pub(crate) fn each_record(
-        &self,
-        tests: &[Test],
-        mode: Mode,
-        mut sink: impl FnMut(Record) + Send,
-    ) -> Result<()> {
-        self.in_order(
-            tests,
-            |test| self.execute(test, mode),
-            |records| {
-                records.into_iter().for_each(&mut sink);
-                Ok(())
-            },
-        )
-    }
-
     /// A record for each of the test's profiles. The only errors are those of writing dumps.
     pub(crate) fn execute(&self, test: &Test, mode: Mode) -> Result<Vec<Record>> {
         Ok(self
@@ -156,7 +139,7 @@ impl Dumps {
         let record = &outcome.record;
         if let Some(folder) = &self.ir {
             for dump in &outcome.ir {
-                let name = record.file_name(&format!("{}.ir", dump.stage.short_name()));
+                let name = record.ir_file_name(dump.stage.short_name());
                 files::write(&files::below(folder, &name), &dump.text)?;
             }
         }

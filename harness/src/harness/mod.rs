@@ -124,7 +124,14 @@ impl Harness {
     /// The expectations are not read. A test that fails is a record, not an error.
     pub fn run(&self) -> Result<Vec<Record>> {
         let mut records = Vec::new();
-        self.each_record(&self.tests()?, Mode::Capture, |record| records.push(record))?;
+        self.in_order(
+            &self.tests()?,
+            |test| self.execute(test, Mode::Capture),
+            |of_test| {
+                records.extend(of_test);
+                Ok(())
+            },
+        )?;
         Ok(records)
     }
 
@@ -188,6 +195,21 @@ impl Harness {
         Ok(tests)
     }
 
+    /// The flags that give another run the same profiles and options.
+    pub(crate) fn compiler_flags(&self) -> impl Iterator<Item = String> {
+        let Overrides { only, settings, .. } = &self.overrides;
+        let flags = [
+            ("--profile", only),
+            ("--option", &settings.options),
+            ("--disable", &settings.disable),
+        ];
+        flags.into_iter().flat_map(|(flag, values)| {
+            values
+                .iter()
+                .flat_map(|value| [flag.to_owned(), value.clone()])
+        })
+    }
+
     /// The command that blesses these tests as they were just run. With no names: the whole corpus,
     /// which also deletes orphans.
     pub(crate) fn bless_command(&self, program: &str, names: &[&str]) -> String {
@@ -202,16 +224,7 @@ impl Harness {
                 flag(name, &folder.to_string_lossy());
             }
         }
-        let Overrides { only, settings, .. } = &self.overrides;
-        only.iter().for_each(|name| flag("profile", name));
-        settings
-            .options
-            .iter()
-            .for_each(|setting| flag("option", setting));
-        settings
-            .disable
-            .iter()
-            .for_each(|name| flag("disable", name));
+        words.extend(self.compiler_flags());
         words.extend((!names.is_empty()).then(|| "--exact".to_owned()));
         words.extend(
             names

@@ -77,6 +77,11 @@ impl Record {
         label(&self.name, &self.profile)
     }
 
+    /// The name of the file in which `--dump-ir` puts a stage, given by its short name.
+    pub(crate) fn ir_file_name(&self, stage: &str) -> String {
+        self.file_name(&format!("{stage}.ir"))
+    }
+
     /// The name of a file that belongs to this run, such as `loops/shift.default.fs.spv`.
     pub(crate) fn file_name(&self, ending: &str) -> String {
         let ending = format!("{}.{ending}", self.profile).replace(['/', '\\'], "_");
@@ -90,6 +95,14 @@ pub(crate) fn label(name: &str, profile: &str) -> String {
         DEFAULT_PROFILE => name.to_owned(),
         _ => format!("{name} ({profile})"),
     }
+}
+
+/// The name and profile in a [`label`].
+pub(crate) fn split_label(label: &str) -> (&str, &str) {
+    let parts = label
+        .strip_suffix(')')
+        .and_then(|label| label.rsplit_once(" ("));
+    parts.unwrap_or((label, DEFAULT_PROFILE))
 }
 
 /// The key that profiles are sorted by: the default one first, then by name.

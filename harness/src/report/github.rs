@@ -59,7 +59,7 @@ impl Github {
         why: &str,
         lines: &[String],
     ) -> Result<()> {
-        if self.failures.rows.len() > MAX_LISTED {
+        if self.failures.len() == MAX_LISTED {
             return Ok(());
         }
         self.failures.row([label, word, why]);
@@ -110,7 +110,7 @@ impl Reporter for Github {
 
     fn finish(self: Box<Self>) -> Result<()> {
         let mut page = format!("### snout: {}\n\n", self.grades);
-        let listed = self.failures.rows.len() - 1;
+        let listed = self.failures.len();
         if listed > 0 {
             write!(page, "{}", Table(&self.failures)).ok();
         }

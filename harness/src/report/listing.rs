@@ -116,7 +116,7 @@ impl Listing<'_> {
                     .collect();
                 [pass_table(&runs), rule_table(&runs)]
                     .iter()
-                    .filter(|table| table.rows.len() > 1)
+                    .filter(|table| table.len() > 0)
                     .try_for_each(|table| writeln!(f, "{table}"))
             }
         }

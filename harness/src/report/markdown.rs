@@ -50,6 +50,30 @@ impl Display for Table<'_> {
     }
 }
 
+/// Prints a table's first rows, and says how many more there are.
+pub(super) fn first_rows(f: &mut Formatter<'_>, mut table: Columns, most: usize) -> fmt::Result {
+    let more = table.len().saturating_sub(most);
+    table.rows.truncate(table.rows.len() - more);
+    Table(&table).fmt(f)?;
+    if more == 0 {
+        Ok(())
+    } else {
+        writeln!(f, "And {more} more.\n")
+    }
+}
+
+/// Prints a table's first rows, if it has any, folded below a title.
+pub(super) fn fold(f: &mut Formatter<'_>, title: &str, table: Columns, most: usize) -> fmt::Result {
+    if table.len() == 0 {
+        return Ok(());
+    }
+    // Markdown is not read on this line, but HTML is.
+    let title = maud::html! { (Printable(title)) }.into_string();
+    writeln!(f, "<details><summary>{title}</summary>\n")?;
+    first_rows(f, table, most)?;
+    writeln!(f, "</details>\n")
+}
+
 /// Prints the totals of each measurement as a table, and shader-db's own summary folded below it.
 pub(super) struct Totals<'a>(pub(super) &'a Deltas<'a>, pub(super) Detail);
 
@@ -85,7 +109,7 @@ impl Display for Totals<'_> {
                 m.hurt.len().to_string(),
             ]);
         }
-        if table.rows.len() > 1 {
+        if table.len() > 0 {
             Table(&table).fmt(f)?;
         }
         if !deltas.any_change() {

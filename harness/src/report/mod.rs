@@ -3,10 +3,13 @@
 //! A run gives each [`Reporter`] its verdicts one by one, in order, so nothing holds a whole run.
 
 mod blessings;
+mod comparison;
 mod console;
 mod deqp;
 mod explanation;
 mod github;
+mod history;
+mod html;
 mod junit;
 mod listing;
 mod markdown;
@@ -17,10 +20,11 @@ mod tally;
 mod text;
 
 pub(crate) use blessings::{Blessing, Blessings};
+pub(crate) use comparison::ComparisonReport;
 pub(crate) use console::Console;
 pub(crate) use deqp::DeqpFiles;
 pub(crate) use explanation::Explanation;
-pub(crate) use github::Github;
+pub(crate) use github::{Github, append_summary};
 pub(crate) use junit::Junit;
 pub(crate) use listing::{Listing, Part};
 pub(crate) use results::ResultsFile;
@@ -38,4 +42,16 @@ pub(crate) trait Reporter: Send {
 
     /// Called after the last verdict.
     fn finish(self: Box<Self>) -> Result<()>;
+}
+
+/// A report that can be had in each format.
+pub(crate) trait Formats {
+    fn text(&self) -> String;
+    fn markdown(&self) -> String;
+    fn json(&self) -> String;
+    fn html(&self) -> String;
+}
+
+fn to_json(report: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(report).expect("a report's keys are strings") + "\n"
 }

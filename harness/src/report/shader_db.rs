@@ -62,7 +62,7 @@ impl fmt::Display for ShaderDbReport<'_> {
                 deltas.lost.len(),
                 deltas.gained.len()
             )?;
-        } else if !deltas.any_change() {
+        } else if deltas.is_same() {
             writeln!(f, "No changes.")?;
         }
         if let Some(time) = deltas.cpu_seconds {

@@ -49,6 +49,11 @@ impl Columns {
         table
     }
 
+    /// The number of rows below the headings.
+    pub(super) fn len(&self) -> usize {
+        self.rows.len() - 1
+    }
+
     pub(crate) fn row<T: Display>(&mut self, cells: impl IntoIterator<Item = T>) {
         self.rows.push(
             cells

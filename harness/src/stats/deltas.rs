@@ -19,6 +19,20 @@ pub(crate) struct DeltaOptions {
     pub(crate) ignore_loops: bool,
 }
 
+impl DeltaOptions {
+    pub(crate) fn measures(&self, statistic: &str) -> bool {
+        self.measurements.is_empty() || self.measurements.iter().any(|name| name == statistic)
+    }
+
+    /// `FS` selects `FS SIMD8` and `FS SIMD16` too.
+    pub(crate) fn has_stage(&self, id: &ShaderId) -> bool {
+        let mut names = id.stage.split(' ').chain([id.stage.as_str()]);
+        self.stage
+            .as_ref()
+            .is_none_or(|stage| names.any(|name| name.eq_ignore_ascii_case(stage)))
+    }
+}
+
 /// One statistic of one shader that changed.
 #[derive(Debug, Serialize)]
 pub(crate) struct ShaderChange<'a> {
@@ -125,12 +139,7 @@ impl Shared<'_> {
 impl<'a> Deltas<'a> {
     /// Fails if a measurement that was asked for is not on both sides.
     pub(crate) fn new(before: &'a Table, after: &'a Table, options: &DeltaOptions) -> Result<Self> {
-        let selected = |id: &ShaderId| {
-            options
-                .stage
-                .as_ref()
-                .is_none_or(|stage| is_stage(id, stage))
-        };
+        let selected = |id: &ShaderId| options.has_stage(id);
         let only_in = |this: &'a Table, other: &Table| {
             let ids = this
                 .rows
@@ -169,18 +178,17 @@ impl<'a> Deltas<'a> {
         })
     }
 
+    /// Whether both sides have the same shaders with the same figures.
+    pub(crate) fn is_same(&self) -> bool {
+        !self.any_change() && self.lost.is_empty() && self.gained.is_empty()
+    }
+
     /// Whether any statistic of a shared shader changed.
     pub(crate) fn any_change(&self) -> bool {
         self.measurements
             .iter()
             .any(|measurement| measurement.changes().next().is_some())
     }
-}
-
-/// `FS` selects `FS SIMD8` and `FS SIMD16` too.
-fn is_stage(id: &ShaderId, stage: &str) -> bool {
-    id.stage.eq_ignore_ascii_case(stage)
-        || id.stage.split(' ').any(|w| w.eq_ignore_ascii_case(stage))
 }
 
 struct Join<'a> {
@@ -204,7 +212,6 @@ impl<'a> Join<'a> {
         }
         let known: Vec<&str> = before.columns().filter(on_both).collect();
         let find = |name: &String| {
-            let name = if name == "inst" { "instructions" } else { name };
             known
                 .iter()
                 .copied()

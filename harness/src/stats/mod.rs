@@ -12,3 +12,8 @@ pub(crate) use change::{Change, Number, Percent};
 pub(crate) use deltas::{DeltaOptions, Deltas, Measurement, ShaderChange};
 pub(crate) use summary::{Conclusion, Spread};
 pub(crate) use table::{ShaderId, Table};
+
+/// The name of a statistic in reports: logs abbreviate one.
+pub(crate) fn full_name(name: &str) -> &str {
+    if name == "inst" { "instructions" } else { name }
+}

@@ -93,6 +93,10 @@ impl Table {
         self.usual_columns.get_or_insert(self.columns.len());
     }
 
+    pub(crate) fn retain(&mut self, keep: impl Fn(&ShaderId) -> bool) {
+        self.rows.retain(|id, _| keep(id));
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }

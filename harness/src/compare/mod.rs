@@ -1,0 +1,17 @@
+//! Two sides set against each other, and a history of sides.
+//!
+//! Whatever a side comes from, it is loaded as a [`Side`]. A [`Comparison`] pairs two of them, and
+//! the reports format that.
+
+mod comparison;
+mod git;
+mod history;
+mod log;
+mod rebuild;
+mod side;
+
+pub(crate) use comparison::{Comparison, Failure, TestChange};
+pub(crate) use git::Repository;
+pub(crate) use history::{Commit, Figure, History};
+pub(crate) use rebuild::Builder;
+pub(crate) use side::Side;
