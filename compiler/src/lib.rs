@@ -7,6 +7,7 @@ mod glsl;
 pub mod ir;
 pub mod limits;
 mod loop_report;
+mod lower;
 mod opt;
 mod pipeline;
 mod program;
@@ -19,6 +20,7 @@ mod variant;
 
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use error::CompileError;
+pub use glsl::check::check;
 pub use glsl::extensions::glsl_extensions;
 pub use loop_report::LoopReport;
 pub use pipeline::{Pass, PassRun, Pipeline, PipelineError};

@@ -1,7 +1,9 @@
 //! A compiled program, and the function that makes one.
 
+use crate::glsl::translate;
 use crate::ir::Module;
 use crate::loop_report::{LoopReport, report_loops};
+use crate::lower::gl::{self, Hooks};
 use crate::pipeline::{Driver, PassRun, Pipeline};
 use crate::reflection::Reflection;
 use crate::spirv::{Spirv, check_limits};
@@ -10,17 +12,18 @@ use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant};
 /// Compiles, links and optimises a program.
 pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
     let linked = translate(source, pipeline.options.force_abs_sqrt)?;
-    let (mut modules, supplied): (Vec<_>, Vec<_>) = (linked.shaders.into_iter())
-        .map(|shader| (shader.module, shader.supplied))
+    let (mut modules, others): (Vec<_>, Vec<_>) = (linked.shaders.into_iter())
+        .map(|shader| (shader.module, (shader.supplied, shader.hooks)))
         .unzip();
     let trace = Driver::new(pipeline).run(&mut modules)?;
     let mut shaders = Vec::new();
-    for (module, supplied) in modules.into_iter().zip(supplied) {
+    for (module, (supplied, hooks)) in modules.into_iter().zip(others) {
         check_limits(&module)?;
         let loops = loops(&module, pipeline)?;
         shaders.push(Shader {
             module,
             supplied,
+            hooks,
             loops,
         });
     }
@@ -31,22 +34,6 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
         shaders,
         trace,
     })
-}
-
-struct LinkedShader {
-    module: Module,
-    supplied: bool,
-}
-
-struct Linked {
-    shaders: Vec<LinkedShader>,
-    reflection: Reflection,
-    source_hash: u64,
-    warnings: Vec<Diagnostic>,
-}
-
-fn translate(_: &ProgramSource, _: bool) -> Result<Linked, CompileError> {
-    Err(CompileError::Unsupported("GLSL".to_owned()))
 }
 
 /// Trip counts are facts about the source, so an unoptimised module gets them from a scratch copy.
@@ -84,6 +71,7 @@ pub struct Program {
 pub struct Shader {
     module: Module,
     supplied: bool,
+    hooks: Hooks,
     loops: Vec<LoopReport>,
 }
 
@@ -114,7 +102,7 @@ impl Shader {
     }
 
     /// Emits SPIR-V for Vulkan 1.3.
-    pub fn spirv(&self, _variant: &Variant) -> Spirv {
-        self.module.to_spirv()
+    pub fn spirv(&self, variant: &Variant) -> Spirv {
+        gl::lower(&self.module, &self.hooks, variant).to_spirv()
     }
 }

@@ -5,7 +5,7 @@ use crate::glsl::hir::{Constant, Expr, ExprId, ExprKind};
 use crate::glsl::rejection::{Limit, Result};
 use crate::glsl::span::Span;
 use crate::glsl::types::Type;
-use crate::glsl::{ast, fold};
+use crate::glsl::{ast, emit};
 
 impl Checker<'_, '_> {
     pub(super) fn constant(&mut self, ty: Type, scalars: &[u64], span: Span) -> ExprId {
@@ -30,7 +30,7 @@ impl Checker<'_, '_> {
         }
         let total = self.unit.scalars.len() + self.types.components(ty) as usize;
         self.unit.source_map.within(Limit::CONSTANTS, total, span)?;
-        let scalars = fold::fold(&self.unit, expr, self.types, self.force_abs_sqrt);
+        let scalars = emit::evaluate(&self.unit, expr, self.types, self.force_abs_sqrt);
         Ok(scalars.map(|scalars| self.constant(ty, &scalars, span)))
     }
 

@@ -1,0 +1,187 @@
+//! Generates the IR of one linked stage.
+//!
+//! Every value is a flat list of [`Scalars`]. Whatever is assigned to lives in an IR variable, and
+//! is left for the optimiser to split and promote. Functions stay functions: their parameters are
+//! the scalars of the `in` arguments, and their results those of the return value and then of the
+//! `out` arguments. The builder folds operations on constants, which is how
+//! [`evaluate`] computes constant expressions with the very same code.
+
+mod builtin_call;
+mod construct;
+mod expression;
+mod function;
+mod interface;
+mod memory;
+mod reference;
+mod statement;
+mod texture;
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::reference::Root;
+use super::hir::{self, ExprId, Unit};
+use super::link::{LinkedStage, Linker};
+use super::num::{Num, Sink};
+use super::types::Types;
+use crate::ir::{self, Builder, Module, Value, VariableId};
+use crate::{CompileError, Stage};
+
+/// The most values and stores that one stage may start with.
+const MAX_INSTRUCTIONS: usize = 1 << 22;
+
+/// The scalars of a value: fields, elements and columns in order. An opaque value is one integer.
+type Scalars = SmallVec<[Value; 4]>;
+
+/// The error is boxed to keep the frames of the recursion small.
+type Emit<T = ()> = Result<T, Box<CompileError>>;
+
+/// The stage that is being generated, in its program.
+#[derive(Clone, Copy)]
+struct Linked<'a> {
+    program: &'a Linker<'a>,
+    stage: &'a LinkedStage,
+}
+
+struct Emitter<'a> {
+    b: Builder,
+    module: Module,
+    types: &'a Types,
+    force_abs_sqrt: bool,
+    /// The unit that the code at hand is from, and its index in the program.
+    unit: &'a Unit<'a>,
+    unit_index: usize,
+    /// `None` for a constant expression.
+    linked: Option<Linked<'a>>,
+    /// The instructions of the functions that are done, and the stores of this one.
+    spent: usize,
+
+    /// Where each of the stage's globals is, once it has been named.
+    globals: Vec<Option<Root>>,
+    /// The IR function for each of the stage's routines that is done.
+    functions: Vec<Option<ir::FunctionId>>,
+    inputs_and_outputs: FxHashMap<ir::Storage, VariableId>,
+    /// The variables that the linker shaped, by their storage, which holds their binding.
+    resources: FxHashMap<ir::Storage, VariableId>,
+    /// The constants that are indexed at run time, by their unit.
+    tables: FxHashMap<(usize, hir::Constant), VariableId>,
+
+    frame: function::Frame<'a>,
+}
+
+/// The IR of a stage.
+pub(super) fn emit_stage(
+    program: &Linker,
+    stage: &LinkedStage,
+    force_abs_sqrt: bool,
+) -> Result<Module, CompileError> {
+    let unit = &program.units[stage.units[0].index];
+    let mut emitter = Emitter::new(stage.stage, unit, &program.types, force_abs_sqrt);
+    emitter.linked = Some(Linked { program, stage });
+    emitter.globals = vec![None; stage.globals.len()];
+    emitter.functions = vec![None; stage.routines.len()];
+    emitter.module.modes = stage.modes.clone();
+    emitter.module.loops = stage.loops.iter().cloned().collect();
+    emitter.functions().map_err(|error| *error)?;
+    Ok(emitter.module)
+}
+
+/// The bits of each scalar of a constant expression, or `None` if it has no constant value.
+pub(super) fn evaluate(
+    unit: &Unit,
+    expr: ExprId,
+    types: &Types,
+    force_abs_sqrt: bool,
+) -> Option<Vec<u64>> {
+    let mut emitter = Emitter::new(unit.dialect.stage, unit, types, force_abs_sqrt);
+    let scalars = emitter.expression(expr).ok()?;
+    let bits = |&value| Some(emitter.b.values.as_constant(value)?.bits());
+    scalars.iter().map(bits).collect()
+}
+
+fn folding_builder() -> Builder {
+    let mut builder = Builder::default();
+    builder.folds = true;
+    builder
+}
+
+fn unsupported(feature: &str) -> Box<CompileError> {
+    Box::new(CompileError::Unsupported(feature.to_owned()))
+}
+
+/// For a tree that breaks what the checker promises.
+fn internal(message: &str) -> Box<CompileError> {
+    Box::new(CompileError::Internal {
+        pass: "IR generation".to_owned(),
+        message: message.to_owned(),
+    })
+}
+
+impl<'a> Emitter<'a> {
+    fn new(stage: Stage, unit: &'a Unit<'a>, types: &'a Types, force_abs_sqrt: bool) -> Self {
+        Emitter {
+            b: folding_builder(),
+            module: Module::new(stage),
+            types,
+            force_abs_sqrt,
+            unit,
+            unit_index: 0,
+            linked: None,
+            spent: 0,
+            globals: Vec::new(),
+            functions: Vec::new(),
+            inputs_and_outputs: FxHashMap::default(),
+            resources: FxHashMap::default(),
+            tables: FxHashMap::default(),
+            frame: function::Frame::default(),
+        }
+    }
+
+    fn linked(&self) -> Emit<Linked<'a>> {
+        self.linked
+            .ok_or_else(|| internal("the expression is not constant"))
+    }
+
+    fn enter_unit(&mut self, index: usize) -> Emit {
+        (self.unit, self.unit_index) = (&self.linked()?.program.units[index], index);
+        Ok(())
+    }
+
+    /// Accounts for instructions that are about to be made. A short assignment can copy a huge
+    /// array, so the size of the source is no bound.
+    fn spend(&mut self, instructions: u32) -> Emit {
+        self.spent += instructions as usize;
+        if self.spent + self.b.values.len() <= MAX_INSTRUCTIONS {
+            return Ok(());
+        }
+        let (name, maximum) = ("instructions in a shader", MAX_INSTRUCTIONS as u64);
+        Err(Box::new(CompileError::Limit {
+            name,
+            maximum,
+            line: None,
+        }))
+    }
+
+    /// Emits arithmetic.
+    fn compute<T>(&mut self, formula: impl for<'n> FnOnce(&'n dyn Sink) -> T) -> T {
+        formula(&RefCell::new(&mut self.b))
+    }
+
+    fn index_constant(&mut self, index: u32) -> Value {
+        self.b.constant(index)
+    }
+
+    /// The number that an index is, if it is constant.
+    fn known(&self, index: Value) -> Option<u32> {
+        self.b
+            .values
+            .as_constant(index)
+            .map(|constant| constant.bits() as u32)
+    }
+}
+
+fn values<'n>(nums: impl IntoIterator<Item = Num<'n>>) -> Scalars {
+    nums.into_iter().map(|num| num.value).collect()
+}

@@ -1,0 +1,118 @@
+//! Calls of the functions of samplers and images.
+
+use smallvec::smallvec;
+
+use super::builtin_call::{operands, with_sign};
+use super::reference::ir_types;
+use super::{Emit, Emitter, Scalars, internal, unsupported};
+use crate::Stage;
+use crate::glsl::builtins::{Lookup, Overload, coordinate_count};
+use crate::glsl::types::Type;
+use crate::ir::{
+    self, ImageShape, IntrinsicKind, Op, Operand, Place, Role, Shape, Value, VariableId,
+};
+use crate::reflection::{Dimension, TextureType};
+
+impl Emitter<'_> {
+    /// The variable that the values of an opaque type index.
+    pub(super) fn opaque_array(&mut self, ty: Type) -> Emit<VariableId> {
+        let mut arrays = self.linked()?.program.resources.opaque.iter();
+        let (_, array) = arrays
+            .find(|array| array.0 == ty)
+            .ok_or_else(|| internal("an opaque value has no uniform"))?;
+        Ok(self.resource(array))
+    }
+
+    pub(super) fn lookup(
+        &mut self,
+        overload: &Overload,
+        lookup: Lookup,
+        inputs: &[Scalars],
+    ) -> Emit<Scalars> {
+        let ty = overload.params[0].ty;
+        let (Type::Sampler(texture) | Type::Image(texture)) = ty else {
+            return Err(internal("a lookup has no texture"));
+        };
+        let place = Place {
+            variable: self.opaque_array(ty)?,
+            path: inputs[0].clone(),
+        };
+        let mut kind = with_sign(lookup.kind, texture.texel);
+        if kind.is_atomic() && !self.has_format(&place) {
+            return Err(unsupported(
+                "atomics on an image type that has several formats",
+            ));
+        }
+
+        let mut all = Vec::new();
+        for (role, input) in lookup.roles.into_iter().flatten().zip(&inputs[1..]) {
+            match (role, kind) {
+                (Role::Coord, IntrinsicKind::Sample | IntrinsicKind::SampleLevel) => {
+                    self.add_coordinates(texture, lookup.projective, input, &mut all);
+                }
+                _ => all.extend(operands(role, input)),
+            }
+        }
+        // Where there are no derivatives, or only one level, a lookup is in the base level.
+        let is_rectangle = matches!(ty, Type::Sampler(_)) && texture.dimension == Dimension::Rect;
+        let level = match kind {
+            IntrinsicKind::Sample if self.module.stage != Stage::Fragment => Some(ir::Type::F32),
+            IntrinsicKind::Fetch | IntrinsicKind::QuerySize if is_rectangle => Some(ir::Type::I32),
+            _ => None,
+        };
+        if let Some(level) = level {
+            all.push(Operand {
+                role: Role::Lod,
+                value: self.b.values.zero(level),
+            });
+            if kind == IntrinsicKind::Sample {
+                kind = IntrinsicKind::SampleLevel;
+            }
+        }
+
+        let results = ir_types(self.types, overload.result);
+        let compares =
+            texture.shadow && matches!(kind, IntrinsicKind::Sample | IntrinsicKind::SampleLevel);
+        if compares && results.len() == 4 {
+            // The old shadow functions give a luminance, as the initial depth texture mode says.
+            let lit = self.b.intrinsic(kind, Some(place), all, &results[..1])[0];
+            return Ok(smallvec![lit, lit, lit, self.b.constant(1.0f32)]);
+        }
+        Ok(self.b.intrinsic(kind, Some(place), all, &results).into())
+    }
+
+    fn has_format(&self, place: &Place) -> bool {
+        let shape = self.module.variables[place.variable].shape_at(place, &self.b.values);
+        !matches!(
+            shape,
+            Some(Shape::Image(ImageShape {
+                storage: Some(spirv::ImageFormat::Unknown),
+                ..
+            }))
+        )
+    }
+
+    /// Splits the argument that holds the coordinates, and may hold a shadow reference and a divisor.
+    fn add_coordinates(
+        &mut self,
+        texture: TextureType,
+        projective: bool,
+        packed: &[Value],
+        all: &mut Vec<Operand>,
+    ) {
+        let count = usize::from(coordinate_count(texture));
+        let reference = packed.get(count.max(2)).filter(|_| texture.shadow).copied();
+        let scale = packed.last().filter(|_| projective).map(|&divisor| {
+            let one = self.b.constant(1.0f32);
+            self.b.op(Op::FDiv, &[one, divisor])
+        });
+        for mut operand in operands(Role::Coord, &packed[..count])
+            .chain(operands(Role::Compare, reference.as_slice()))
+        {
+            if let Some(scale) = scale {
+                operand.value = self.b.op(Op::FMul, &[operand.value, scale]);
+            }
+            all.push(operand);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! The call graph of a stage: which body each call reaches, and what `main` can reach.
+
+use rustc_hash::FxHashMap;
+
+use super::stage::LinkedStage;
+use super::usage::{Contents, Scan};
+use super::{Link, Linker, failure};
+use crate::glsl::hir::{Function, FunctionId, Unit};
+use crate::glsl::names::Symbol;
+use crate::glsl::span::Span;
+use crate::glsl::types::Type;
+use crate::ir::SourceLoop;
+use crate::{CompileError, Diagnostic};
+
+/// A function that has a body.
+pub(crate) struct Routine {
+    pub(crate) unit: usize,
+    pub(crate) function: FunctionId,
+    /// The index of its first loop among the stage's. The others follow in source order.
+    pub(crate) first_loop: usize,
+    contents: Contents,
+}
+
+impl Routine {
+    pub(crate) fn has_return_statement(&self) -> bool {
+        self.contents.returns
+    }
+}
+
+type Signature = (Symbol, Vec<Type>);
+
+fn signature(unit: &Unit, function: &Function) -> Signature {
+    let types = function
+        .parameters
+        .iter()
+        .map(|&parameter| unit[parameter].ty);
+    (function.name, types.collect())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Visit {
+    New,
+    Open,
+    Done,
+}
+
+impl Linker<'_> {
+    /// Resolves the stage's calls, lists its loops, and finds how its globals are used.
+    pub(super) fn link_calls(&mut self, stage: &mut LinkedStage) -> Link {
+        let defined = self.collect_routines(stage)?;
+        self.resolve_prototypes(stage, &defined)?;
+        let main = self
+            .names
+            .get("main")
+            .and_then(|main| defined.get(&(main, Vec::new())));
+        let Some(&main) = main else {
+            return Err(failure(format!("the {} shader has no `main`", stage.stage)));
+        };
+        self.list_loops(stage);
+
+        // The initialisers of globals run before `main`, as if they were called from it.
+        let mut visits = vec![Visit::New; stage.routines.len()];
+        let mut order = Vec::new();
+        for unit in stage.unit_indices() {
+            let initializers = self.scan_initializers(stage, unit);
+            for &(function, span) in &initializers.calls {
+                let callee = self.callee(stage, unit, function, span)?;
+                self.visit(stage, callee, true, &mut visits, &mut order)?;
+            }
+            self.record_usage(stage, unit, &initializers);
+        }
+        if visits[main] != Visit::New {
+            return Err(failure("an initialiser calls `main`"));
+        }
+        self.visit(stage, main, true, &mut visits, &mut order)?;
+        for &index in &order {
+            let routine = &mut stage.routines[index];
+            let (unit, contents) = (routine.unit, std::mem::take(&mut routine.contents));
+            self.record_usage(stage, unit, &contents);
+            stage.routines[index].contents = contents;
+        }
+        stage.order = order;
+
+        // Recursion is an error even where nothing reaches it.
+        for routine in 0..stage.routines.len() {
+            self.visit(stage, routine, false, &mut visits, &mut Vec::new())?;
+        }
+        Ok(())
+    }
+
+    fn collect_routines(&self, stage: &mut LinkedStage) -> Link<FxHashMap<Signature, usize>> {
+        let mut defined = FxHashMap::default();
+        for index in stage.unit_indices() {
+            let unit = &self.units[index];
+            for (id, function) in (0..).map(FunctionId).zip(&unit.functions) {
+                let Some(body) = &function.body else { continue };
+                if defined
+                    .insert(signature(unit, function), stage.routines.len())
+                    .is_some()
+                {
+                    return Err(self.function_error(index, id, function.span, "is defined twice"));
+                }
+                let written = &mut stage.unit_mut(index).written;
+                let mut scan = Scan {
+                    unit,
+                    written,
+                    found: Contents::default(),
+                };
+                scan.statements(body);
+                let contents = scan.found;
+                stage.routines.push(Routine {
+                    unit: index,
+                    function: id,
+                    first_loop: 0,
+                    contents,
+                });
+            }
+        }
+        Ok(defined)
+    }
+
+    fn resolve_prototypes(
+        &self,
+        stage: &mut LinkedStage,
+        defined: &FxHashMap<Signature, usize>,
+    ) -> Link {
+        let directions = |unit: &Unit, function: &Function| -> Vec<_> {
+            let parameters = function.parameters.iter();
+            parameters
+                .map(|&parameter| unit[parameter].qualifiers.storage)
+                .collect()
+        };
+        for index in stage.unit_indices() {
+            let unit = &self.units[index];
+            for (id, function) in (0..).map(FunctionId).zip(&unit.functions) {
+                let found = defined.get(&signature(unit, function)).copied();
+                if let Some(routine) = found.map(|found| &stage.routines[found])
+                    && routine.unit != index
+                {
+                    let home = &self.units[routine.unit];
+                    let definition = &home[routine.function];
+                    if definition.result != function.result
+                        || directions(home, definition) != directions(unit, function)
+                    {
+                        let message = "is declared differently from its definition";
+                        return Err(self.function_error(index, id, function.span, message));
+                    }
+                }
+                stage.unit_mut(index).routines.push(found);
+            }
+        }
+        Ok(())
+    }
+
+    fn list_loops(&self, stage: &mut LinkedStage) {
+        let mut routines: Vec<&mut Routine> = stage.routines.iter_mut().collect();
+        routines.sort_by_key(|routine| (routine.unit, routine.contents.loops.first().copied()));
+        for routine in routines {
+            routine.first_loop = stage.loops.len();
+            let name = &self.names[self.units[routine.unit][routine.function].name];
+            let lines = routine.contents.loops.iter();
+            stage
+                .loops
+                .extend(lines.map(|&line| SourceLoop::new(name.to_owned(), line)));
+        }
+    }
+
+    fn scan_initializers(&self, stage: &mut LinkedStage, index: usize) -> Contents {
+        let unit = &self.units[index];
+        let written = &mut stage.unit_mut(index).written;
+        let mut scan = Scan {
+            unit,
+            written,
+            found: Contents::default(),
+        };
+        let initializers = unit
+            .globals
+            .iter()
+            .filter_map(|&global| unit[global].initializer);
+        initializers.for_each(|initializer| scan.read(initializer));
+        scan.found
+    }
+
+    fn record_usage(&mut self, stage: &mut LinkedStage, unit: usize, contents: &Contents) {
+        for &(variable, usage) in &contents.globals {
+            if let Some(global) = stage.unit(unit).globals[variable.index()] {
+                stage.globals[global].usage.add(usage);
+            }
+        }
+        if contents.transforms {
+            self.require_builtin(stage, "gl_Vertex");
+            self.require_builtin(stage, "gl_ModelViewProjectionMatrix");
+        }
+    }
+
+    fn callee(
+        &self,
+        stage: &LinkedStage,
+        unit: usize,
+        function: FunctionId,
+        call: Span,
+    ) -> Link<usize> {
+        let callee = stage.unit(unit).routines[function.index()];
+        callee.ok_or_else(|| self.function_error(unit, function, call, "is never defined"))
+    }
+
+    /// Appends to `order` all that `root` reaches, callees first. A chain of calls can be as long
+    /// as the source, so the walk keeps its own stack.
+    fn visit(
+        &self,
+        stage: &LinkedStage,
+        root: usize,
+        needs_bodies: bool,
+        visits: &mut [Visit],
+        order: &mut Vec<usize>,
+    ) -> Link {
+        if visits[root] != Visit::New {
+            return Ok(());
+        }
+        visits[root] = Visit::Open;
+        let mut stack = vec![(root, stage.routines[root].contents.calls.iter())];
+        while let Some((caller, calls)) = stack.last_mut() {
+            let Some(&(function, span)) = calls.next() else {
+                visits[*caller] = Visit::Done;
+                order.push(*caller);
+                stack.pop();
+                continue;
+            };
+            let unit = stage.routines[*caller].unit;
+            let callee = match self.callee(stage, unit, function, span) {
+                Err(_) if !needs_bodies => continue,
+                callee => callee?,
+            };
+            match visits[callee] {
+                Visit::Done => {}
+                Visit::Open => {
+                    return Err(self.function_error(unit, function, span, "is recursive"));
+                }
+                Visit::New => {
+                    visits[callee] = Visit::Open;
+                    stack.push((callee, stage.routines[callee].contents.calls.iter()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn function_error(
+        &self,
+        unit: usize,
+        function: FunctionId,
+        span: Span,
+        message: &str,
+    ) -> CompileError {
+        let unit = &self.units[unit];
+        let name = &self.names[unit[function].name];
+        let diagnostic = Diagnostic::error(format!("the function `{name}` {message}"));
+        CompileError::Link(vec![diagnostic.at(unit.source_map.locate(span))])
+    }
+}

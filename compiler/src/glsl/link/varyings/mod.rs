@@ -1,0 +1,336 @@
+//! Connects each stage's outputs to the next stage's inputs.
+//!
+//! Only what is written on one side and used on the other is connected. Explicit locations decide
+//! which variables match, but where both stages are known the scalars are then packed anew.
+
+mod matching;
+mod packing;
+
+use rustc_hash::FxHashMap;
+
+use self::packing::Packer;
+use super::stage::{Global, Home, LinkedStage};
+use super::wires::{Wire, Wiring, builtin_wires, vulkan_builtin};
+use super::{Link, Linker, check_limit};
+use crate::glsl::builtins::{self, BuiltinVar};
+use crate::glsl::qualifiers::{Qualifiers, Storage};
+use crate::glsl::types::Type;
+use crate::ir::Slot;
+use crate::lower::gl::{ClipVertex, Color};
+use crate::{CompileError, Stage, limits};
+
+/// What is matched as a whole: a variable, a block, or a member of `gl_in` or `gl_out`.
+#[derive(Clone, Copy)]
+struct Varying {
+    global: usize,
+    /// The index of its first scalar among the global's.
+    start: usize,
+    /// The type for one vertex.
+    ty: Type,
+    builtin: Option<BuiltinVar>,
+    qualifiers: Qualifiers,
+}
+
+/// The inputs or the outputs of a stage.
+struct Side<'s> {
+    stage: &'s mut LinkedStage,
+    varyings: Vec<Varying>,
+}
+
+impl Side<'_> {
+    fn global(&self, varying: &Varying) -> &Global {
+        &self.stage.globals[varying.global]
+    }
+
+    fn used(&self) -> Vec<Varying> {
+        let used = self
+            .varyings
+            .iter()
+            .filter(|varying| self.global(varying).usage.used);
+        used.copied().collect()
+    }
+
+    fn used_builtin(&self, id: BuiltinVar) -> Option<Varying> {
+        self.used()
+            .into_iter()
+            .find(|varying| varying.builtin == Some(id))
+    }
+
+    fn connect(&mut self, varying: &Varying, wires: &[Wire]) {
+        if let Home::Wired(wiring) = &mut self.stage.globals[varying.global].home {
+            wiring.wires[varying.start..][..wires.len()].copy_from_slice(wires);
+        }
+    }
+}
+
+/// Each colour that a fragment shader reads, and the outputs that feed it.
+const COLORS: [(BuiltinVar, &str, BuiltinVar, BuiltinVar); 2] = [
+    (
+        BuiltinVar::Color,
+        "gl_FrontColor",
+        BuiltinVar::FrontColor,
+        BuiltinVar::BackColor,
+    ),
+    (
+        BuiltinVar::SecondaryColor,
+        "gl_FrontSecondaryColor",
+        BuiltinVar::FrontSecondaryColor,
+        BuiltinVar::BackSecondaryColor,
+    ),
+];
+
+/// No input or output can be larger, even one that is not connected.
+const MAX_SCALARS: u32 = 1 << 16;
+
+impl Linker<'_> {
+    pub(super) fn link_varyings(&mut self, stages: &mut [LinkedStage]) -> Link {
+        let inputs = self.side(&mut stages[0], Storage::In)?;
+        if !matches!(inputs.stage.stage, Stage::Vertex | Stage::Compute) {
+            self.connect_outside(inputs)?;
+        }
+        for next in 1..stages.len() {
+            let (before, after) = stages.split_at_mut(next);
+            self.connect_stages(&mut before[next - 1], &mut after[0])?;
+        }
+        let last = stages.last_mut().expect("a program has a stage");
+        let outputs = self.side(last, Storage::Out)?;
+        if !matches!(outputs.stage.stage, Stage::Fragment | Stage::Compute) {
+            outputs.stage.hooks.feeds_rasterizer = !self.source.separable;
+            self.connect_outside(outputs)?;
+        }
+        Ok(())
+    }
+
+    /// Lists one side of a stage. Vulkan's built-ins are connected at once, and the rest is not yet.
+    fn side<'s>(&self, stage: &'s mut LinkedStage, storage: Storage) -> Link<Side<'s>> {
+        let mut side = Side {
+            stage,
+            varyings: Vec::new(),
+        };
+        for index in 0..side.stage.globals.len() {
+            let global = &side.stage.globals[index];
+            if global.storage() != storage {
+                continue;
+            }
+            let vertices = side.stage.vertex_count(global);
+            let ty = vertices
+                .and(self.types.element(global.variable.ty))
+                .unwrap_or(global.variable.ty);
+            let scalars = self.types.components(ty);
+            if scalars > MAX_SCALARS {
+                let line = Some(self.locate(global).line);
+                let name = "components of an input or output";
+                return Err(CompileError::Limit {
+                    name,
+                    maximum: MAX_SCALARS.into(),
+                    line,
+                });
+            }
+            let (varyings, is_used) = (self.split(index, global, ty), global.usage.used);
+            let wires = vec![Wire::None; scalars as usize];
+            side.stage.globals[index].home = Home::Wired(Wiring { vertices, wires });
+            for varying in varyings {
+                match varying.builtin.and_then(vulkan_builtin) {
+                    Some(builtin) if is_used => {
+                        side.connect(&varying, &builtin_wires(&self.types, builtin, varying.ty));
+                    }
+                    Some(_) => {}
+                    None => side.varyings.push(varying),
+                }
+            }
+        }
+        Ok(side)
+    }
+
+    /// The varyings that a global is made of.
+    fn split(&self, index: usize, global: &Global, ty: Type) -> Vec<Varying> {
+        let variable = &global.variable;
+        let whole = Varying {
+            global: index,
+            start: 0,
+            ty,
+            builtin: variable.builtin,
+            qualifiers: variable.qualifiers,
+        };
+        if variable.builtin != Some(BuiltinVar::PerVertex) {
+            return vec![whole];
+        }
+        let mut end = 0;
+        let members = self.types.fields(ty).iter().map(|field| {
+            let start = end;
+            end += self.types.components(field.ty) as usize;
+            let builtin = builtins::per_vertex_member(&self.names[field.name]);
+            Varying {
+                start,
+                ty: field.ty,
+                builtin,
+                ..whole
+            }
+        });
+        members.collect()
+    }
+
+    fn connect_stages(&mut self, producer: &mut LinkedStage, consumer: &mut LinkedStage) -> Link {
+        for (color, front, _, back) in COLORS {
+            // A variant chooses between the two, so a back colour needs a front one.
+            if consumer.builtin(color).is_some() && producer.builtin(back).is_some() {
+                self.require_builtin(producer, front);
+            }
+        }
+        let mut outputs = self.side(producer, Storage::Out)?;
+        let mut inputs = self.side(consumer, Storage::In)?;
+        self.check_locations(&outputs)?;
+        self.check_locations(&inputs)?;
+
+        let mut packer = Packer::new(inputs.stage.stage == Stage::Fragment);
+        for (output, input) in self.match_varyings(&outputs, &inputs)? {
+            if outputs.global(&output).usage.used && inputs.global(&input).usage.used {
+                // The two sides may give `gl_TexCoord` different sizes.
+                let smaller = [output.ty, input.ty]
+                    .into_iter()
+                    .min_by_key(|&ty| self.types.components(ty));
+                let shared = Varying {
+                    ty: smaller.unwrap_or(input.ty),
+                    ..input
+                };
+                let wires = packer.pack(&self.types, &self.parts(inputs.global(&input), &shared));
+                outputs.connect(&output, &wires);
+                inputs.connect(&input, &wires);
+            }
+        }
+        if inputs.stage.stage == Stage::Fragment {
+            outputs.stage.hooks.feeds_rasterizer = true;
+            self.connect_colors(&mut outputs, &mut inputs, &mut packer)?;
+            self.connect_clip_vertex(&mut outputs, &mut packer);
+        }
+        packer.check_limits(outputs.stage.stage)?;
+        Ok(())
+    }
+
+    /// Each colour has a location to itself, which a variant can make flat.
+    fn connect_colors(&self, outputs: &mut Side, inputs: &mut Side, packer: &mut Packer) -> Link {
+        for (color, _, front, back) in COLORS {
+            let Some(input) = inputs.used_builtin(color) else {
+                continue;
+            };
+            let mut connect = |id| -> Link<Option<[Slot; 4]>> {
+                let Some(output) = outputs.used_builtin(id) else {
+                    return Ok(None);
+                };
+                if outputs.global(&output).usage.written {
+                    self.check_qualifiers(outputs, &output, inputs, &input)?;
+                }
+                let slots = packer.pinned_location(&input.qualifiers);
+                outputs.connect(&output, &slots.map(Wire::Slot));
+                outputs
+                    .stage
+                    .hooks
+                    .clamped_locations
+                    .push(slots[0].location);
+                Ok(Some(slots))
+            };
+            if let (Some(front), back) = (connect(front)?, connect(back)?) {
+                inputs.connect(&input, &front.map(Wire::Slot));
+                inputs.stage.hooks.colors.push(Color {
+                    front: front[0].location,
+                    back: back.map(|slots| slots[0].location),
+                    follows_shade_model: input.qualifiers.interpolation.is_none(),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// `gl_ClipVertex` is an output until a variant turns it into clip distances.
+    fn connect_clip_vertex(&self, outputs: &mut Side, packer: &mut Packer) {
+        let planes = outputs
+            .stage
+            .builtin(BuiltinVar::State(builtins::StateVar::ClipPlanes));
+        if let Some(output) = outputs.used_builtin(BuiltinVar::ClipVertex)
+            && let Some(Home::Loose {
+                member: Some(member),
+                ..
+            }) = planes.map(|index| &outputs.stage.globals[index].home)
+            && let Some(block) = &self.resources.default_block
+        {
+            let slots = packer.pinned_location(&output.qualifiers);
+            let (location, block, member) = (slots[0].location, block.clone(), *member);
+            outputs.connect(&output, &slots.map(Wire::Slot));
+            outputs.stage.hooks.clip_vertex = Some(ClipVertex {
+                location,
+                block,
+                member,
+            });
+        }
+    }
+
+    /// Connects a side that faces another program, or nothing. Explicit locations are kept, and
+    /// the rest follow them in the order of their names.
+    fn connect_outside(&self, mut side: Side) -> Link {
+        let end = self.check_locations(&side)?;
+        let mut packer = Packer::new(side.stage.stage == Stage::Fragment);
+        packer.skip_to(end);
+        let mut used = side.used();
+        used.sort_by_key(|varying| self.name_of(side.global(varying)));
+        for varying in used {
+            let parts = self.parts(side.global(&varying), &varying);
+            let wires = packer
+                .locate(&self.types, &parts)
+                .unwrap_or_else(|| packer.pack(&self.types, &parts));
+            side.connect(&varying, &wires);
+        }
+        packer.check_limits(side.stage.stage)
+    }
+
+    /// The pieces of a varying that have qualifiers of their own, in order.
+    fn parts(&self, global: &Global, varying: &Varying) -> Vec<(Type, Qualifiers)> {
+        let (Some(block), None) = (&global.variable.block, varying.builtin) else {
+            return vec![(varying.ty, varying.qualifiers)];
+        };
+        let count: u32 = self.dimensions(varying.ty).iter().product();
+        let members = (0..count).flat_map(|_| &block.members);
+        let mut parts: Vec<_> = members
+            .map(|member| (member.ty, member.qualifiers))
+            .collect();
+        // A part without a location follows the one before it, and so does each further element.
+        for (_, qualifiers) in parts.iter_mut().skip(block.members.len()) {
+            qualifiers.layout.location = None;
+        }
+        if let Some((_, first)) = parts.first_mut() {
+            first.layout.location = first.layout.location.or(varying.qualifiers.layout.location);
+        }
+        parts
+    }
+
+    /// Checks that explicit locations are in range and apart, and returns the one after the last.
+    fn check_locations(&self, side: &Side) -> Link<u32> {
+        let mut owners = FxHashMap::default();
+        let mut end = 0;
+        for varying in &side.varyings {
+            let global = side.global(varying);
+            if varying.qualifiers.layout.location.is_none() && global.variable.block.is_none() {
+                continue;
+            }
+            let wires = Packer::new(false).locate(&self.types, &self.parts(global, varying));
+            for wire in wires.into_iter().flatten() {
+                let Wire::Slot(slot) = wire else { continue };
+                end = end.max(slot.location.saturating_add(1));
+                check_limit(
+                    side.stage.stage,
+                    "varying locations",
+                    end,
+                    limits::MAX_VARYING_VECTORS,
+                )?;
+                if let Some(owner) = owners.insert((slot.location, slot.component), global) {
+                    let message = format!(
+                        "overlaps `{}` at location {}",
+                        self.name_of(owner),
+                        slot.location
+                    );
+                    return Err(self.conflict(owner, global, message));
+                }
+            }
+        }
+        Ok(end)
+    }
+}

@@ -1,0 +1,56 @@
+//! User clip planes, as clip distances.
+
+use spirv::BuiltIn;
+
+use super::{ClipVertex, Site, find_or_add, rebuild, slots_at};
+use crate::Stage;
+use crate::ir::{
+    Builder, Inst, Interface, IntrinsicKind, Module, Op, Place, Shape, Storage, Type, Variable,
+    VariableId,
+};
+
+/// Makes `gl_ClipVertex` private, and writes its distance from each enabled plane instead.
+pub(super) fn apply_planes(module: &mut Module, clip_vertex: &ClipVertex, enabled: u8) {
+    let components = slots_at(module, Storage::Output, clip_vertex.location);
+    for &(id, _) in &components {
+        module.variables[id].storage = Storage::Private;
+    }
+    if enabled == 0 {
+        return;
+    }
+    let count = enabled.ilog2() + 1;
+    let storage = Storage::Output(Interface::BuiltIn(BuiltIn::ClipDistance));
+    let shape = Shape::array(Shape::Scalar(Type::F32), count);
+    let distances = find_or_add(module, Variable::new("gl_ClipDistance", shape, storage));
+    let block = find_or_add(module, clip_vertex.block.clone());
+
+    let write_distances = |b: &mut Builder| {
+        for plane in 0..count {
+            let mut distance = b.constant(0.0f32);
+            for &(id, slot) in components.iter().filter(|_| enabled & (1 << plane) != 0) {
+                let factor = place(b, block, &[clip_vertex.member, plane, slot.component]);
+                let factors = [Place::whole(id), factor].map(|place| b.load(place, Type::F32));
+                let term = b.op(Op::FMul, &factors);
+                distance = b.op(Op::FAdd, &[distance, term]);
+            }
+            let target = place(b, distances, &[plane]);
+            b.store(target, distance);
+        }
+    };
+    let emits_vertices = module.stage == Stage::Geometry;
+    rebuild(module, |b, site| match site {
+        Site::Exit if emits_vertices => {}
+        Site::Exit => write_distances(b),
+        Site::Inst(inst) => {
+            if matches!(&inst, Inst::Intrinsic(it) if it.kind == IntrinsicKind::EmitVertex) {
+                write_distances(b);
+            }
+            b.push(inst);
+        }
+    });
+}
+
+fn place(b: &mut Builder, variable: VariableId, path: &[u32]) -> Place {
+    let path = path.iter().map(|&step| b.constant(step)).collect();
+    Place { variable, path }
+}

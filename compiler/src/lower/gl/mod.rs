@@ -1,0 +1,173 @@
+//! The shaders' half of running GL on a Vulkan-shaped device.
+//!
+//! Some GL state has no counterpart on the device, and becomes code instead. That code is added to
+//! a copy of the optimised module, after its statistics are taken, so a change of state costs no
+//! new compilation. The linker leaves [`Hooks`] that say where the affected inputs and outputs are,
+//! and pins their slots so that the optimiser leaves them alone.
+
+mod clip;
+mod colors;
+mod rectangles;
+
+use std::borrow::Cow;
+use std::mem;
+
+use spirv::BuiltIn;
+
+use crate::Variant;
+use crate::ir::{
+    Builder, Function, Inst, Interface, Jump, Module, Slot, Storage, Value, Variable, VariableId,
+};
+
+/// What the variants need to know about one stage.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Hooks {
+    /// Whether it is the last stage that makes vertices.
+    pub(crate) feeds_rasterizer: bool,
+    /// The locations of the compatibility colours that it writes for the rasteriser.
+    pub(crate) clamped_locations: Vec<u32>,
+    pub(crate) clip_vertex: Option<ClipVertex>,
+    /// The compatibility colours that a fragment shader reads.
+    pub(crate) colors: Vec<Color>,
+    /// Whether a fragment shader writes `gl_FragColor`.
+    pub(crate) broadcasts_color: bool,
+}
+
+/// Where `gl_ClipVertex` and the planes that it is tested against are.
+#[derive(Clone, Debug)]
+pub(crate) struct ClipVertex {
+    pub(crate) location: u32,
+    /// The default block.
+    pub(crate) block: Variable,
+    /// The member of it that is `gl_ClipPlane`.
+    pub(crate) member: u32,
+}
+
+/// The locations of `gl_Color` or `gl_SecondaryColor`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Color {
+    pub(crate) front: u32,
+    pub(crate) back: Option<u32>,
+    /// False if the shader gives an interpolation qualifier.
+    pub(crate) follows_shade_model: bool,
+}
+
+/// The module as a device must run it in this state. It is copied only if that changes it.
+pub(crate) fn lower<'m>(module: &'m Module, hooks: &Hooks, variant: &Variant) -> Cow<'m, Module> {
+    let mut module = Cow::Borrowed(module);
+    if rectangles::are_sampled(&module) {
+        rectangles::normalize(module.to_mut());
+    }
+    if let Some(clip_vertex) = &hooks.clip_vertex {
+        clip::apply_planes(module.to_mut(), clip_vertex, variant.clip_planes);
+    }
+    if variant.clamp_vertex_color && !hooks.clamped_locations.is_empty() {
+        colors::clamp(module.to_mut(), &hooks.clamped_locations);
+    }
+    for color in &hooks.colors {
+        if variant.flat_shading && color.follows_shade_model {
+            colors::make_flat(module.to_mut(), color.front);
+        }
+        if let (true, Some(back)) = (variant.two_sided, color.back) {
+            colors::choose_side(module.to_mut(), color.front, back);
+        }
+    }
+    if hooks.broadcasts_color && variant.draw_buffers > 1 {
+        colors::broadcast(module.to_mut(), variant.draw_buffers.into());
+    }
+    let point_size = find(
+        &module,
+        Storage::Output(Interface::BuiltIn(BuiltIn::PointSize)),
+    );
+    if let (true, Some(point_size)) = (
+        variant.fixed_point_size && hooks.feeds_rasterizer,
+        point_size,
+    ) {
+        replace_stored(module.to_mut(), &[point_size], |b, _| b.constant(1.0f32));
+    }
+    module
+}
+
+fn find(module: &Module, storage: Storage) -> Option<VariableId> {
+    let mut variables = module.variables.iter();
+    variables
+        .find(|(_, variable)| variable.storage == storage)
+        .map(|(id, _)| id)
+}
+
+/// The module's variable with the same storage as this one, which is added if there is none.
+fn find_or_add(module: &mut Module, variable: Variable) -> VariableId {
+    find(module, variable.storage).unwrap_or_else(|| module.variables.push(variable))
+}
+
+/// The variables for the components of a location. `side` is `Storage::Input` or `Storage::Output`.
+fn slots_at(
+    module: &Module,
+    side: fn(Interface) -> Storage,
+    location: u32,
+) -> Vec<(VariableId, Slot)> {
+    let slots = module
+        .variables
+        .iter()
+        .filter_map(|(id, variable)| match variable.storage {
+            Storage::Input(interface @ Interface::Slot(slot))
+            | Storage::Output(interface @ Interface::Slot(slot)) => {
+                (variable.storage == side(interface) && slot.location == location)
+                    .then_some((id, slot))
+            }
+            _ => None,
+        });
+    slots.collect()
+}
+
+/// A place in a function at which code can be added.
+enum Site {
+    /// An instruction, which must be pushed to be kept.
+    Inst(Inst),
+    /// The end of the entry point.
+    Exit,
+}
+
+/// Rebuilds every block of the module from what `visit` emits at each site.
+fn rebuild(module: &mut Module, mut visit: impl FnMut(&mut Builder, Site)) {
+    let entry = module.entry();
+    for (id, Function { values, body, .. }) in module.functions.iter_mut() {
+        let mut b = Builder::resume(mem::take(values));
+        body.walk_blocks_mut(&mut |block| {
+            b.open_block();
+            for inst in mem::take(&mut block.insts) {
+                visit(&mut b, Site::Inst(inst));
+            }
+            if id == entry && block.jump == Jump::Return {
+                visit(&mut b, Site::Exit);
+            }
+            block.insts = b.close_block(block.jump, Vec::new()).insts;
+        });
+        *values = b.values;
+    }
+}
+
+/// Like [`rebuild`], for the instructions alone.
+fn rebuild_insts(module: &mut Module, mut visit: impl FnMut(&mut Builder, Inst)) {
+    rebuild(module, |b, site| {
+        if let Site::Inst(inst) = site {
+            visit(b, inst);
+        }
+    });
+}
+
+/// Changes each value that is stored to one of the variables.
+fn replace_stored(
+    module: &mut Module,
+    variables: &[VariableId],
+    change: impl Fn(&mut Builder, Value) -> Value,
+) {
+    rebuild_insts(module, |b, mut inst| {
+        if let Inst::Store { place, value } = &mut inst
+            && variables.contains(&place.variable)
+        {
+            *value = change(b, *value);
+        }
+        b.push(inst);
+    });
+}

@@ -1,0 +1,3 @@
+//! Lowerings: changes to the IR that replace what a target lacks.
+
+pub(crate) mod gl;
