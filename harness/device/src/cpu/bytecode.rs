@@ -205,11 +205,13 @@ pub(super) enum Instr {
         dst: Reg,
         slot: Reg,
     },
-    /// Reads `src` from another lane: lane `i` of each quad from its lane `from[i]`.
+    /// Reads `src` from another lane of the quad: the one numbered `(lane & keep) | set` in its
+    /// chunk. See [`QUAD_X`] and [`QUAD_Y`].
     QuadSwizzle {
         dst: Reg,
         src: Reg,
-        from: [u8; 4],
+        keep: u8,
+        set: u8,
     },
     /// Turns the active lanes into helpers.
     Demote,
@@ -253,6 +255,11 @@ pub(super) enum Update {
     /// Applies the operation to the old value and the operand.
     Combine(Op),
 }
+
+/// The bit of a fragment's lane number that tells its column within its quad.
+pub(super) const QUAD_X: u8 = 1;
+/// The bit of a fragment's lane number that tells its row within its quad.
+pub(super) const QUAD_Y: u8 = 8;
 
 /// The resource slot of a workgroup's shared memory.
 pub(super) const SHARED_SLOT: u32 = 0;

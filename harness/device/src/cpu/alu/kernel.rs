@@ -31,7 +31,7 @@ pub(in crate::cpu) enum Source {
 /// The rows that a kernel reads and writes. An output may be an input too.
 pub(in crate::cpu) struct Operands<'a> {
     pub(in crate::cpu) storage: &'a [Cell<Chunk>],
-    /// The chunks in a row.
+    /// The chunks to compute.
     pub(in crate::cpu) chunks: usize,
     pub(in crate::cpu) inputs: [Source; MAX_INPUTS],
     /// Where the row of each output word starts.

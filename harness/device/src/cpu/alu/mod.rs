@@ -3,6 +3,7 @@
 //! This deliberately repeats what a compiler's constant folder knows. A device that shared the
 //! compiler's table would share its mistakes.
 
+mod elementary;
 mod kernel;
 mod ops;
 mod scalar;

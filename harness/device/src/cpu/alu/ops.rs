@@ -3,9 +3,12 @@
 //! In a row, `F`, `U` and `S` stand for the float, unsigned and signed types of 32 bits, or of 64
 //! bits in the operation's wide form. Booleans are the words 0 and 1.
 
+use std::f64::consts::{LN_2, LOG2_E};
+
 use half::f16;
 use libm::Libm;
 
+use super::elementary::{self, low_bits};
 use super::kernel::{Arguments, Kernel, Lane};
 use super::scalar::{
     Scalar, extract_signed, field_mask, half_bits, only_if, poison, quantize, unorm8,
@@ -139,9 +142,11 @@ ops! {
 
         SToF32(a: S) -> f32 = a as f32;
         UToF32(a: U) -> f32 = a as f32;
-        FToS32(a: F) -> i32 =
-            only_if(a.trunc() >= -2_147_483_648.0 && a < 2_147_483_648.0, a as i32);
-        FToU32(a: F) -> u32 = only_if(a > -1.0 && a < 4_294_967_296.0, a as u32);
+        FToS32(a: F) -> u32 = {
+            let whole = a.trunc();
+            only_if((-2_147_483_648.0..2_147_483_648.0).contains(&whole), low_bits(whole as _))
+        };
+        FToU32(a: F) -> u32 = only_if(a > -1.0 && a < 4_294_967_296.0, low_bits(a.trunc() as _));
     }
 
     vectorised, narrow {
@@ -158,6 +163,14 @@ ops! {
         F64ToF32(a: f64) -> f32 = a as f32;
         PackUnorm4x8(r: f32, g: f32, b: f32, a: f32) -> u32 =
             unorm8(r) | (unorm8(g) << 8) | (unorm8(b) << 16) | (unorm8(a) << 24);
+
+        Sin(a: f32) -> f32 = elementary::sin(a);
+        Cos(a: f32) -> f32 = elementary::cos(a);
+        Exp2(a: f32) -> f32 = elementary::exp2(a.into());
+        Log2(a: f32) -> f32 = elementary::log2(a) as f32;
+        Exp(a: f32) -> f32 = elementary::exp2(f64::from(a) * LOG2_E);
+        Log(a: f32) -> f32 = (elementary::log2(a) * LN_2) as f32;
+        Pow(a: f32, b: f32) -> f32 = elementary::pow(a, b);
 
         // An index past the end, which SPIR-V leaves undefined, reaches the last element.
         Index(base: u32, index: u32, last: u32, stride: u32) -> u32 =
@@ -199,8 +212,6 @@ ops! {
     }
 
     lane_by_lane, narrow {
-        Sin(a: f32) -> f32 = libm::sinf(a);
-        Cos(a: f32) -> f32 = libm::cosf(a);
         Tan(a: f32) -> f32 = libm::tanf(a);
         Asin(a: f32) -> f32 = libm::asinf(a);
         Acos(a: f32) -> f32 = libm::acosf(a);
@@ -212,11 +223,6 @@ ops! {
         Asinh(a: f32) -> f32 = libm::asinhf(a);
         Acosh(a: f32) -> f32 = libm::acoshf(a);
         Atanh(a: f32) -> f32 = libm::atanhf(a);
-        Pow(a: f32, b: f32) -> f32 = libm::powf(a, b);
-        Exp(a: f32) -> f32 = libm::expf(a);
-        Log(a: f32) -> f32 = libm::logf(a);
-        Exp2(a: f32) -> f32 = libm::exp2f(a);
-        Log2(a: f32) -> f32 = libm::log2f(a);
 
         FindLsb(a: u32) -> u32 = if a == 0 { u32::MAX } else { a.trailing_zeros() };
         FindUMsb(a: u32) -> u32 = a.checked_ilog2().unwrap_or(u32::MAX);

@@ -8,17 +8,8 @@ use super::reader::{Inst, invalid};
 use super::types::{Kind, TypeId};
 use super::value::Words;
 use crate::cpu::alu::Op;
-use crate::cpu::bytecode::{Instr, Reg, TexelAddress};
+use crate::cpu::bytecode::{Instr, QUAD_X, QUAD_Y, Reg, TexelAddress};
 use crate::{Error, Result, Stage};
-
-/// For each lane of a quad, the two lanes whose difference is a derivative. Lanes 0 and 1 are the
-/// quad's first row.
-type Difference = [[u8; 4]; 2];
-
-const FINE_X: Difference = [[1, 1, 3, 3], [0, 0, 2, 2]];
-const FINE_Y: Difference = [[2, 3, 2, 3], [0, 1, 0, 1]];
-const COARSE_X: Difference = [[1; 4], [0; 4]];
-const COARSE_Y: Difference = [[2; 4], [0; 4]];
 
 impl Decoder<'_> {
     /// The resource slot of an image.
@@ -88,24 +79,28 @@ impl Decoder<'_> {
             return Err(Error::unsupported("derivatives outside fragment shaders"));
         }
         self.program.uses_quads = true;
+        // A fine derivative stays in its own row or column. A coarse one takes the first.
+        let keep = match inst.op {
+            Spv::DPdxCoarse | Spv::DPdyCoarse | Spv::FwidthCoarse => !(QUAD_X | QUAD_Y),
+            _ => u8::MAX,
+        };
         self.each(inst, |out, [value]| match inst.op {
-            Spv::DPdx | Spv::DPdxFine => difference(out, value, FINE_X),
-            Spv::DPdy | Spv::DPdyFine => difference(out, value, FINE_Y),
-            Spv::DPdxCoarse => difference(out, value, COARSE_X),
-            Spv::DPdyCoarse => difference(out, value, COARSE_Y),
-            Spv::FwidthCoarse => width(out, value, [COARSE_X, COARSE_Y]),
-            _ => width(out, value, [FINE_X, FINE_Y]),
+            Spv::DPdx | Spv::DPdxFine | Spv::DPdxCoarse => difference(out, value, QUAD_X, keep),
+            Spv::DPdy | Spv::DPdyFine | Spv::DPdyCoarse => difference(out, value, QUAD_Y, keep),
+            _ => width(out, value, keep),
         })
     }
 }
 
-fn difference(out: &mut Emitter, value: Scalar, lanes: Difference) -> Scalar {
-    let operands = lanes.map(|from| {
+/// The change of a value along one axis of the quad.
+fn difference(out: &mut Emitter, value: Scalar, axis: u8, keep: u8) -> Scalar {
+    let operands = [axis, 0].map(|set| {
         let dst = out.registers(1);
         out.push(Instr::QuadSwizzle {
             dst,
             src: value.low(),
-            from,
+            keep: keep & !axis,
+            set,
         });
         Scalar::from(dst)
     });
@@ -113,9 +108,9 @@ fn difference(out: &mut Emitter, value: Scalar, lanes: Difference) -> Scalar {
     out.kept(result.low()).into()
 }
 
-fn width(out: &mut Emitter, value: Scalar, axes: [Difference; 2]) -> Scalar {
-    let magnitudes = axes.map(|lanes| {
-        let derivative = difference(out, value, lanes);
+fn width(out: &mut Emitter, value: Scalar, keep: u8) -> Scalar {
+    let magnitudes = [QUAD_X, QUAD_Y].map(|axis| {
+        let derivative = difference(out, value, axis, keep);
         out.op(Op::FAbs, &[derivative])
     });
     out.op(Op::FAdd, &magnitudes)

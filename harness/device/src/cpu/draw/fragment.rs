@@ -1,6 +1,6 @@
 //! Shading the pixels of shapes.
 //!
-//! The plain path runs the shader on batches of 2×2 quads, all from one shape. When every input
+//! The plain path runs the shader on batches of pixels, all from one shape. When every input
 //! that the shader reads is constant over a shape, and the shader has no side effects, all its
 //! fragments are alike: one is shaded, its counts are multiplied, and the shape is filled. Two such
 //! triangles that make an upright rectangle are filled as one, which keeps tiles solid.
@@ -8,14 +8,14 @@
 use spirv::BuiltIn;
 
 use super::assemble::Primitive;
+use super::blocks::Blocks;
 use super::interpolate::{DEPTH, Gradients, Input, PIXEL, Source};
 use super::output::Targets;
-use super::quads::Quads;
 use super::raster::{HalfRectangle, Shape, Span, doubled_area};
 use super::vertex::Vertices;
 use crate::cpu::Shader;
 use crate::cpu::alu::CHUNK;
-use crate::cpu::bytecode::{Program, Reg, Slot};
+use crate::cpu::bytecode::{Program, Slot};
 use crate::cpu::machine::{Machine, Mask};
 use crate::cpu::memory::Memory;
 use crate::{CullMode, Draw, FrontFace, Rect, Result, Texel};
@@ -29,7 +29,7 @@ pub(super) struct Scratch {
     /// How each of the shader's inputs varies over the current shape.
     inputs: Vec<Input>,
     spans: Vec<Span>,
-    quads: Quads,
+    blocks: Blocks,
     /// The inputs of the last shape that had constant ones.
     constants: Vec<u32>,
     /// The colours that those inputs gave, or none if the fragment was discarded.
@@ -120,7 +120,7 @@ impl<'a> FragmentStage<'a> {
             return self.draw_constant(shape);
         }
         self.finish()?;
-        self.draw_quads(&shape)
+        self.draw_blocks(&shape)
     }
 
     /// Draws the triangle that is held back, if there is one.
@@ -227,80 +227,80 @@ impl<'a> FragmentStage<'a> {
         Ok(())
     }
 
-    fn draw_quads(&mut self, shape: &Shape) -> Result<()> {
-        let mut spans = std::mem::take(&mut self.scratch.spans);
-        shape.rasterize(self.scratch.targets.bounds, &mut spans);
-        let gradients = Gradients::of(shape);
-        let width = self
-            .shader
-            .as_ref()
-            .map_or(CHUNK, |shader| self.machine.batch_lanes(&shader.program));
-        self.scratch.quads.clear();
-        for pair in spans.chunk_by(|a, b| a.y / 2 == b.y / 2) {
-            let y = pair[0].y & !1;
-            let row = |y| {
-                pair.iter()
-                    .find(|span| span.y == y)
-                    .map_or(0..0, |span| span.columns.clone())
-            };
-            let rows = [row(y), row(y + 1)];
-            let start = pair
-                .iter()
-                .map(|span| span.columns.start)
-                .fold(u32::MAX, u32::min);
-            let end = pair.iter().map(|span| span.columns.end).fold(0, u32::max);
-            for x in (start & !1..end).step_by(2) {
-                self.scratch.quads.push([x, y], &rows);
-                if self.scratch.quads.lanes() == width {
-                    self.shade_quads(&gradients)?;
-                }
-            }
-        }
-        self.scratch.spans = spans;
-        self.shade_quads(&gradients)
-    }
-
-    /// Shades the gathered quads, tests their depth and writes them.
-    fn shade_quads(&mut self, gradients: &Gradients) -> Result<()> {
+    fn draw_blocks(&mut self, shape: &Shape) -> Result<()> {
         let Scratch {
             targets,
             inputs,
-            quads,
+            spans,
+            blocks,
             ..
         } = self.scratch;
-        if quads.origins.is_empty() {
-            return Ok(());
-        }
-        match &self.shader {
-            Some(shader) => self.machine.begin(&shader.program, quads.lanes()),
-            None => self.machine.begin_without_program(quads.lanes()),
-        }
-        let regs = &mut self.machine.regs;
-        quads.set_centres(PIXEL, regs);
-        gradients.prepare(inputs, regs);
+        shape.rasterize(targets.bounds, spans);
+        let lanes = self
+            .shader
+            .as_ref()
+            .map_or(CHUNK, |shader| self.machine.batch_lanes(&shader.program));
+        let mut plain = PlainPath {
+            shader: self.shader.as_deref_mut(),
+            machine: self.machine,
+            memory: self.memory,
+            targets,
+            inputs,
+            gradients: Gradients::of(shape),
+        };
+        blocks.gather(spans, lanes, &mut |blocks| plain.shade(blocks))
+    }
+}
 
-        let mut lanes = quads.covered;
-        let mut late_depths: Option<Reg> = Some(DEPTH);
+/// What the batches of one shape need.
+struct PlainPath<'a> {
+    shader: Option<&'a mut Shader>,
+    machine: &'a mut Machine,
+    memory: &'a mut Memory,
+    targets: &'a Targets,
+    inputs: &'a [Input],
+    gradients: Gradients,
+}
+
+impl PlainPath<'_> {
+    /// Shades one batch, tests its depths and writes it.
+    fn shade(&mut self, blocks: &Blocks) -> Result<()> {
+        let Self {
+            machine,
+            memory,
+            targets,
+            ..
+        } = self;
+        match &self.shader {
+            Some(shader) => machine.begin(&shader.program, blocks.lanes()),
+            None => machine.begin_without_program(blocks.lanes()),
+        }
+        blocks.set_centres(PIXEL, &mut machine.regs);
+        self.gradients.prepare(self.inputs, &mut machine.regs);
+
+        let mut lanes = blocks.covered;
+        let mut late_depths = Some(DEPTH);
         if let Some(shader) = self.shader.as_deref_mut() {
             let program = &shader.program;
             if program.early_fragment_tests {
-                lanes = targets.test_depth(quads, lanes, DEPTH, regs, self.memory);
+                lanes = targets.test_depth(blocks, lanes, DEPTH, &machine.regs, memory);
                 late_depths = None;
             } else if let Some(written) = program.output_reg(Slot::BuiltIn(BuiltIn::FragDepth, 0)) {
                 // A shader that declares the output and does not write it leaves the depth alone.
-                regs.copy(written, DEPTH);
+                machine.regs.copy(written, DEPTH);
                 late_depths = Some(written);
             }
-            for (port, input) in program.inputs.iter().zip(&*inputs) {
-                input.set(port.reg, &lanes, regs);
+            for (port, input) in program.inputs.iter().zip(self.inputs) {
+                input.set(port.reg, &lanes, &mut machine.regs);
             }
-            lanes = self.machine.run(shader, self.memory, lanes)?;
+            if !lanes.is_empty() {
+                lanes = machine.run(shader, memory, lanes)?;
+            }
         }
         if let Some(depths) = late_depths {
-            lanes = targets.test_depth(quads, lanes, depths, &self.machine.regs, self.memory);
+            lanes = targets.test_depth(blocks, lanes, depths, &machine.regs, memory);
         }
-        targets.write(quads, lanes, &mut self.machine.regs, self.memory);
-        quads.clear();
+        targets.write(blocks, lanes, &mut machine.regs, memory);
         Ok(())
     }
 }

@@ -7,11 +7,11 @@
 //! into others.
 
 mod assemble;
+mod blocks;
 mod clip;
 mod fragment;
 mod interpolate;
 mod output;
-mod quads;
 mod raster;
 mod vertex;
 

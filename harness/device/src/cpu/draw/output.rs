@@ -1,8 +1,8 @@
 //! The attachments: the depth test, and writing colours.
 
-use super::quads::Quads;
+use super::blocks::{Blocks, WIDTH};
 use super::raster::{Position, pixels_between};
-use crate::cpu::alu::{CHUNK, Op};
+use crate::cpu::alu::Op;
 use crate::cpu::bytecode::{Program, Reg, Slot};
 use crate::cpu::machine::{Mask, Registers};
 use crate::cpu::memory::Memory;
@@ -90,7 +90,7 @@ impl Targets {
     /// Tests the depths in a register and stores them, and gives the lanes that pass.
     pub(super) fn test_depth(
         &self,
-        quads: &Quads,
+        blocks: &Blocks,
         lanes: Mask,
         depths: Reg,
         regs: &Registers,
@@ -104,7 +104,7 @@ impl Targets {
         let stored = |texel: &[u8]| format.decode(texel).floats()[0];
         let mut passed = Mask::EMPTY;
         for lane in lanes.lanes() {
-            let [x, y] = quads.pixel(lane);
+            let [x, y] = blocks.pixel(lane);
             let depth = f32::from_bits(regs.get(depths, lane))
                 .max(self.depth_range[0])
                 .min(self.depth_range[1]);
@@ -128,7 +128,7 @@ impl Targets {
     /// Writes the colours of some lanes to their pixels.
     pub(super) fn write(
         &self,
-        quads: &Quads,
+        blocks: &Blocks,
         lanes: Mask,
         regs: &mut Registers,
         memory: &mut Memory,
@@ -137,11 +137,11 @@ impl Targets {
             let surface = &mut memory.surfaces[target.surface];
             if surface.format == Format::Rgba8Unorm {
                 regs.apply(Op::PackUnorm4x8, Reg::SCRATCH, &target.channels);
-                write_words(surface, quads, lanes, regs, Reg::SCRATCH);
+                write_words(surface, blocks, lanes, regs, Reg::SCRATCH);
                 continue;
             }
             for lane in lanes.lanes() {
-                let ([x, y], format) = (quads.pixel(lane), surface.format);
+                let ([x, y], format) = (blocks.pixel(lane), surface.format);
                 let texel = target.texel(format, regs, lane);
                 surface
                     .row_mut(x..x + 1, y)
@@ -176,26 +176,23 @@ impl ColorTarget {
 }
 
 /// Writes texels of one word, which a register holds.
-fn write_words(surface: &mut Surface, quads: &Quads, lanes: Mask, regs: &Registers, words: Reg) {
-    for (chunk, origins) in quads.origins.chunks(CHUNK / 4).enumerate() {
-        let (bits, texels) = (
-            lanes.chunk(chunk),
-            regs.chunk(words, chunk).map(u32::to_le_bytes),
-        );
-        let [x, y] = origins[0];
-        // Inside a shape, the four quads of a chunk are whole and side by side.
-        if bits == u16::MAX && origins[3] == [x + 6, y] {
-            for row in 0..2 {
-                let in_order = [0, 1, 4, 5, 8, 9, 12, 13].map(|lane| texels[lane + 2 * row]);
+fn write_words(surface: &mut Surface, blocks: &Blocks, lanes: Mask, regs: &Registers, words: Reg) {
+    for (chunk, &[x, y]) in blocks.origins.iter().enumerate() {
+        let texels = regs.chunk(words, chunk).map(u32::to_le_bytes);
+        let rows = texels.as_chunks::<{ WIDTH as usize }>().0;
+        for ((y, texels), bits) in (y..).zip(rows).zip(lanes.chunk(chunk).to_le_bytes()) {
+            if bits == u8::MAX {
                 surface
-                    .row_mut(x..x + 8, y + row as u32)
-                    .copy_from_slice(in_order.as_flattened());
+                    .row_mut(x..x + WIDTH, y)
+                    .copy_from_slice(texels.as_flattened());
+                continue;
             }
-            continue;
-        }
-        for lane in (0..CHUNK).filter(|lane| (bits >> lane) & 1 != 0) {
-            let [x, y] = quads.pixel(chunk * CHUNK + lane);
-            surface.row_mut(x..x + 1, y).copy_from_slice(&texels[lane]);
+            for column in (0..WIDTH).filter(|column| (bits >> column) & 1 != 0) {
+                let x = x + column;
+                surface
+                    .row_mut(x..x + 1, y)
+                    .copy_from_slice(&texels[column as usize]);
+            }
         }
     }
 }

@@ -6,7 +6,7 @@
 use super::Mask;
 use super::schedule::Batch;
 use crate::Color;
-use crate::cpu::alu::MAX_INPUTS;
+use crate::cpu::alu::{CHUNK, MAX_INPUTS};
 use crate::cpu::bytecode::{Address, Atomic, Instr, Reg, TexelAddress, Update};
 use crate::cpu::memory::{Bound, Memory};
 
@@ -40,7 +40,12 @@ impl Batch<'_> {
                 Instr::ImageLoad { dst, texel } => self.image_load(dst, texel),
                 Instr::ImageStore { src, texel } => self.image_store(src, texel),
                 Instr::ImageSize { dst, slot } => self.image_size(dst, slot),
-                Instr::QuadSwizzle { dst, src, from } => self.quad_swizzle(dst, src, from),
+                Instr::QuadSwizzle {
+                    dst,
+                    src,
+                    keep,
+                    set,
+                } => self.quad_swizzle(dst, src, keep, set),
                 Instr::Demote => self.demote(),
                 Instr::IsHelper { dst } => self.regs.set_mask(dst, &(self.active - self.real)),
                 Instr::LeaveLoop(index) => self.leave_loop(index as usize),
@@ -202,12 +207,12 @@ impl Batch<'_> {
         }
     }
 
-    fn quad_swizzle(&mut self, dst: Reg, src: Reg, from: [u8; 4]) {
+    fn quad_swizzle(&mut self, dst: Reg, src: Reg, keep: u8, set: u8) {
         match self.regs.uniform(src) {
             Some(value) => self.regs.set_uniform(dst, value),
             None => self.regs.set_chunks(dst, |regs, chunk| {
                 let lanes = regs.chunk(src, chunk);
-                std::array::from_fn(|lane| lanes[(lane & !3) | usize::from(from[lane & 3] & 3)])
+                std::array::from_fn(|lane| lanes[usize::from((lane as u8 & keep) | set) % CHUNK])
             }),
         }
     }

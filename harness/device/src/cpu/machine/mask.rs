@@ -1,8 +1,9 @@
 //! Sets of lanes.
 
-use std::ops::{BitAnd, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOrAssign, Range, Sub};
 
 use crate::cpu::alu::CHUNK;
+use crate::cpu::bytecode::{QUAD_X, QUAD_Y};
 
 /// The most lanes in a batch.
 pub(in crate::cpu) const MAX_LANES: usize = crate::limits::WORKGROUP_SIZE as usize;
@@ -30,7 +31,8 @@ impl Mask {
     }
 
     pub(in crate::cpu) fn count(&self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+        let words = self.0.iter().filter(|&&word| word != 0);
+        words.map(|word| u64::from(word.count_ones())).sum()
     }
 
     pub(in crate::cpu) fn contains(&self, lane: usize) -> bool {
@@ -49,6 +51,27 @@ impl Mask {
     /// Adds lanes of one chunk.
     pub(in crate::cpu) fn insert_chunk(&mut self, chunk: usize, bits: u16) {
         self.0[chunk / 4] |= u64::from(bits) << (chunk % 4 * CHUNK);
+    }
+
+    /// The chunks from the first to the last that has a lane.
+    pub(in crate::cpu) fn chunk_range(&self) -> Range<usize> {
+        let first = self.0.iter().position(|&word| word != 0);
+        let last = self.0.iter().rposition(|&word| word != 0);
+        first.zip(last).map_or(0..0, |(first, last)| {
+            let lane = |word: usize, bit: u32| word * 64 + bit as usize;
+            lane(first, self.0[first].trailing_zeros()) / CHUNK
+                ..lane(last, self.0[last].ilog2()) / CHUNK + 1
+        })
+    }
+
+    /// The lanes of every quad that has one of these.
+    pub(in crate::cpu) fn whole_quads(&self) -> Self {
+        Self(self.0.map(|word| {
+            let in_column = word | (word >> QUAD_Y);
+            let first_lanes = (in_column | (in_column >> QUAD_X)) & 0x0055_0055_0055_0055;
+            let first_rows = first_lanes | (first_lanes << QUAD_X);
+            first_rows | (first_rows << QUAD_Y)
+        }))
     }
 
     /// The lanes, in rising order.

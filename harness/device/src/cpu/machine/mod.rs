@@ -88,7 +88,7 @@ impl Machine {
 
     /// Runs the batch to its end, and gives the lanes that are not helpers and were not discarded.
     ///
-    /// `real` are the lanes that are not helpers. The others run only if `real` ones can see them.
+    /// `real` are the lanes that are not helpers. The rest of their quads run too if they can see them.
     pub(super) fn run(
         &mut self,
         shader: &mut Shader,
@@ -96,7 +96,7 @@ impl Machine {
         real: Mask,
     ) -> Result<Mask> {
         let live = if shader.program.uses_quads {
-            Mask::first(self.lanes)
+            real.whole_quads()
         } else {
             real
         };

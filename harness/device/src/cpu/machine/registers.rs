@@ -5,6 +5,7 @@
 //! a uniform costs the same in 1,024 lanes as in one, with no analysis.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use super::mask::Mask;
 use crate::cpu::alu::{CHUNK, Chunk, Kernel, MAX_INPUTS, Op, Operands, Source, Vectors};
@@ -20,6 +21,8 @@ pub(in crate::cpu) struct Registers {
     storage: Vec<Chunk>,
     /// The chunks in a row.
     chunks: usize,
+    /// The chunks that have active lanes.
+    active: Range<usize>,
     vectors: Vectors,
 }
 
@@ -29,6 +32,7 @@ impl Registers {
             states: Vec::new(),
             storage: Vec::new(),
             chunks: 0,
+            active: 0..0,
             vectors,
         }
     }
@@ -39,6 +43,7 @@ impl Registers {
         self.states
             .extend(initial.iter().map(|&word| u64::from(word)));
         self.chunks = lanes.div_ceil(CHUNK);
+        self.set_all_active();
         let needed = initial.len() * self.chunks;
         if self.storage.len() < needed {
             self.storage.resize(needed, Chunk::default());
@@ -147,18 +152,30 @@ impl Registers {
         });
     }
 
-    /// The lanes in which a register is true.
+    /// The lanes in which a varying register is true. It is right only for the active chunks.
     pub(super) fn mask(&self, reg: Reg) -> Mask {
         let mut mask = Mask::EMPTY;
-        for chunk in 0..self.chunks {
-            let lanes = self.chunk(reg, chunk);
-            let bit = |lane: usize| if lanes[lane] == 0 { 0 } else { 1u32 << lane };
+        for chunk in self.active.clone() {
+            let bytes = self.row(reg)[chunk].0.map(|lane| u8::from(lane != 0));
+            // The product gathers the lowest bit of each of eight bytes in its top byte.
+            let gather = |bytes: u64| (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u16;
+            let bytes = u128::from_le_bytes(bytes);
             mask.insert_chunk(
                 chunk,
-                (0..CHUNK).fold(0, |bits, lane| bits | bit(lane)) as u16,
+                gather(bytes as u64) | (gather((bytes >> 64) as u64) << 8),
             );
         }
         mask
+    }
+
+    /// Lets operations skip the other chunks of a row, where those already hold their values.
+    pub(super) fn set_active(&mut self, chunks: Range<usize>) {
+        self.active = chunks;
+    }
+
+    /// Undoes [`Self::set_active`].
+    pub(super) fn set_all_active(&mut self) {
+        self.active = 0..self.chunks;
     }
 
     #[inline]
@@ -183,8 +200,17 @@ impl Registers {
     }
 
     /// Runs the 32-bit form of an operation.
+    #[inline]
     pub(in crate::cpu) fn apply(&mut self, op: Op, dst: Reg, sources: &[Reg]) {
-        let src = std::array::from_fn(|input| sources.get(input).copied().unwrap_or(Reg::ZERO));
+        let source = |input: usize| sources.get(input).copied().unwrap_or(Reg::ZERO);
+        let src = [
+            source(0),
+            source(1),
+            source(2),
+            source(3),
+            source(4),
+            source(5),
+        ];
         self.compute(op.kernel(false), dst, &src);
     }
 
@@ -216,13 +242,20 @@ impl Registers {
         states: &[u64; MAX_INPUTS],
     ) {
         let chunks = self.chunks;
+        let results = [dst.index(), dst.index() + kernel.outputs - 1];
+        let has_rows = self.states[results[0]] & self.states[results[1]] & VARYING != 0;
+        let part = if has_rows {
+            self.active.clone()
+        } else {
+            0..chunks
+        };
         let source = |input: usize| match u32::try_from(states[input]) {
             Ok(value) => Source::Uniform(value),
-            Err(_) => Source::Row(src[input].0 * chunks as u32),
+            Err(_) => Source::Row(src[input].0 * chunks as u32 + part.start as u32),
         };
         let operands = Operands {
             storage: Cell::from_mut(self.storage.as_mut_slice()).as_slice_of_cells(),
-            chunks,
+            chunks: part.len(),
             inputs: [
                 source(0),
                 source(1),
@@ -231,11 +264,14 @@ impl Registers {
                 source(4),
                 source(5),
             ],
-            outputs: [dst.index() * chunks, (dst.index() + 1) * chunks],
+            outputs: [
+                results[0] * chunks + part.start,
+                results[1] * chunks + part.start,
+            ],
         };
         kernel.run(self.vectors, &operands);
-        self.states[dst.index()] = VARYING;
-        self.states[dst.index() + kernel.outputs - 1] = VARYING;
+        self.states[results[0]] = VARYING;
+        self.states[results[1]] = VARYING;
     }
 
     fn row(&self, reg: Reg) -> &[Chunk] {

@@ -110,6 +110,7 @@ impl<'a> Batch<'a> {
             self.execute(&program.code[block.code.start as usize..block.code.end as usize]);
             next = self.leave(id, &block.exit);
         }
+        self.regs.set_all_active();
         Ok(self.real)
     }
 
@@ -236,6 +237,7 @@ impl<'a> Batch<'a> {
         }
         self.book_steps();
         self.active = lanes;
+        self.regs.set_active(lanes.chunk_range());
         self.counted = (lanes & self.real).count();
         if lanes == self.live {
             self.regs.set_uniform(Reg::ACTIVE, 1);
