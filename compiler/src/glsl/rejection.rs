@@ -79,3 +79,8 @@ impl SourceMap<'_> {
         })))
     }
 }
+
+/// Such as `1 value` or `2 values`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -85,7 +85,7 @@ impl Checker<'_, '_> {
     ) -> Result<ExprId> {
         let (base, index) = (self.expression(base)?, self.value(index)?);
         let Some(element) = self.types.element(self.type_of(base)) else {
-            let message = format!("a {} cannot be indexed", self.quote(self.type_of(base)));
+            let message = format!("{} cannot be indexed", self.one(self.type_of(base)));
             return Err(self.error(span, message));
         };
         self.expect_integer(index, "an index")?;
@@ -199,7 +199,7 @@ impl Checker<'_, '_> {
         self.ensure(arguments.len == 0, span, "`length` takes no arguments")?;
         self.require(features::GLSL_120, "`length()`", span)?;
         if self.types.element(ty).is_none() {
-            return Err(self.error(span, format!("a {} has no length", self.quote(ty))));
+            return Err(self.error(span, format!("{} has no length", self.one(ty))));
         }
         if !ty.is_array() {
             self.require(

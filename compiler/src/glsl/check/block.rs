@@ -10,6 +10,7 @@ use crate::glsl::dialect::Feature;
 use crate::glsl::features;
 use crate::glsl::hir::{Block, BlockMember, VariableId};
 use crate::glsl::keywords::QualifierWord as Word;
+use crate::glsl::link::layout::{StructLayout, lay_out};
 use crate::glsl::qualifiers::{Layout, Packing, Qualifiers, Storage};
 use crate::glsl::rejection::Result;
 use crate::glsl::span::Span;
@@ -262,6 +263,7 @@ impl Checker<'_, '_> {
             }
         }
         self.check_members_together(&members, block)?;
+        self.check_offsets(&members, block.layout.packing)?;
         Ok(members)
     }
 
@@ -311,6 +313,41 @@ impl Checker<'_, '_> {
             let message =
                 "in a block without a `location`, either all members have one or none has";
             self.ensure(is_alike, member.span, message)?;
+        }
+        Ok(())
+    }
+
+    fn check_offsets(&self, members: &[BlockMember], packing: Packing) -> Result<()> {
+        let has_offset = |member: &BlockMember| member.qualifiers.layout.offset.is_some();
+        let count = members
+            .iter()
+            .rposition(has_offset)
+            .map_or(0, |last| last + 1);
+        let (mut placed, mut end) = (StructLayout::new(packing), 0_u32);
+        for member in &members[..count] {
+            let Layout {
+                offset,
+                align,
+                row_major,
+                ..
+            } = member.qualifiers.layout;
+            let laid = lay_out(self.types, member.ty, packing, row_major);
+            let size = laid.size;
+            match offset {
+                Some(offset) if !offset.is_multiple_of(laid.align) => {
+                    let message = format!(
+                        "offset {offset} is not a multiple of this member's alignment, {}",
+                        laid.align
+                    );
+                    return Err(self.error(member.span, message));
+                }
+                Some(offset) if offset < end => {
+                    let message =
+                        format!("offset {offset} is before the end of the previous member, {end}");
+                    return Err(self.error(member.span, message));
+                }
+                _ => end = placed.push(laid, offset, align).saturating_add(size),
+            }
         }
         Ok(())
     }

@@ -114,7 +114,7 @@ impl Checker<'_, '_> {
     ) -> Result<ExprId> {
         let uniform = self.value(callee)?;
         let Some(signature) = self.subroutine_signature(self.type_of(uniform)) else {
-            let message = format!("a {} cannot be called", self.quote(self.type_of(uniform)));
+            let message = format!("{} cannot be called", self.one(self.type_of(uniform)));
             return Err(self.error(self.span_of(uniform), message));
         };
         let callee = Callee::Own(signature);

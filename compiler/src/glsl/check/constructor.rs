@@ -4,7 +4,7 @@ use super::Checker;
 use super::expression::Arguments;
 use crate::glsl::dialect::Feature;
 use crate::glsl::hir::{ExprId, ExprKind};
-use crate::glsl::rejection::{Rejection, Result};
+use crate::glsl::rejection::{Rejection, Result, counted};
 use crate::glsl::span::Span;
 use crate::glsl::types::{Contents, Type};
 use crate::glsl::{ast, features};
@@ -40,7 +40,11 @@ impl Checker<'_, '_> {
             let Some(part) = found.numeric() else {
                 return Err(self.error(
                     at,
-                    format!("cannot make a `{ty}` from a {}", self.quote(found)),
+                    format!(
+                        "cannot make {} from {}",
+                        self.one(Type::Numeric(ty)),
+                        self.one(found)
+                    ),
                 ));
             };
             if ty.is_matrix() && part.is_matrix() {
@@ -63,7 +67,11 @@ impl Checker<'_, '_> {
         if given < wanted && given != 1 {
             return Err(self.error(
                 span,
-                format!("a `{ty}` needs {wanted} component(s), not {given}"),
+                format!(
+                    "{} needs {}, not {given}",
+                    self.one(Type::Numeric(ty)),
+                    counted(wanted as usize, "component")
+                ),
             ));
         }
         Ok(())
@@ -128,10 +136,13 @@ impl Checker<'_, '_> {
     }
 
     fn wrong_count(&self, ty: Type, wanted: usize, given: usize, span: Span) -> Rejection {
-        let ty = self.quote(ty);
+        let ty = self.one(ty);
         match wanted {
-            0 => self.error(span, format!("a {ty} cannot be initialised with braces")),
-            _ => self.error(span, format!("a {ty} needs {wanted} value(s), not {given}")),
+            0 => self.error(span, format!("{ty} cannot be initialised with braces")),
+            _ => self.error(
+                span,
+                format!("{ty} needs {}, not {given}", counted(wanted, "value")),
+            ),
         }
     }
 }

@@ -155,7 +155,7 @@ impl Checker<'_, '_> {
             && matches!(dialect.stage, Stage::Vertex | Stage::Fragment)
             && self.types.depth(ty) > 1;
         if has(forbidden.or(Contents::BOOL).or(Contents::OPAQUE)) || is_too_deep {
-            return Err(self.error(span, format!("{what} cannot be a {}", self.quote(ty))));
+            return Err(self.error(span, format!("{what} cannot be {}", self.one(ty))));
         }
         if has(Contents::INTEGER) {
             self.require(features::INTEGERS, "an integer input or output", span)?;
@@ -190,10 +190,7 @@ impl Checker<'_, '_> {
         if is_interpolated && !is_flat && has(Contents::INTEGER.or(Contents::WIDE)) {
             return Err(self.error(
                 span,
-                format!(
-                    "a {} cannot be interpolated: it must be `flat`",
-                    self.quote(ty)
-                ),
+                format!("{} cannot be interpolated: it must be `flat`", self.one(ty)),
             ));
         }
         Ok(())
@@ -221,7 +218,7 @@ impl Checker<'_, '_> {
         let Some(vector) = vector else {
             return Err(self.error(
                 component.span,
-                format!("`component` is not allowed on a {}", self.quote(ty)),
+                format!("`component` is not allowed on {}", self.one(ty)),
             ));
         };
         self.at_most(component, 4 - vector.words_per_column() as i32)?;

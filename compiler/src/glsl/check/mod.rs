@@ -243,6 +243,13 @@ impl<'a> Checker<'_, 'a> {
         self.unit[expr].span
     }
 
+    /// A type with its article.
+    fn one(&self, ty: Type) -> String {
+        let name = self.types.name(ty, self.names);
+        let is_vowel = name.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']);
+        format!("{} `{name}`", if is_vowel { "an" } else { "a" })
+    }
+
     /// A type as a message names it.
     fn quote(&self, ty: Type) -> String {
         format!("`{}`", self.types.name(ty, self.names))

@@ -133,7 +133,7 @@ impl Checker<'_, '_> {
         };
         Err(self.error(
             span,
-            format!("{doing} a {} is not allowed: {problem}", self.quote(ty)),
+            format!("{doing} {} is not allowed: {problem}", self.one(ty)),
         ))
     }
 

@@ -67,10 +67,9 @@ impl Checker<'_, '_> {
         }
         let Some(governing) = governing_type(self.types.innermost(ty)) else {
             return match given {
-                Some(_) => Err(self.error(
-                    span,
-                    format!("a {} cannot have a precision", self.quote(ty)),
-                )),
+                Some(_) => {
+                    Err(self.error(span, format!("{} cannot have a precision", self.one(ty))))
+                }
                 None => Ok(None),
             };
         };

@@ -89,9 +89,9 @@ impl Checker<'_, '_> {
         match misfit {
             Some(item) => {
                 let message = format!(
-                    "`{}` is not allowed on a {}",
+                    "`{}` is not allowed on {}",
                     &self.names[item.name],
-                    self.quote(ty)
+                    self.one(ty)
                 );
                 Err(self.error(item.span, message))
             }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Preprocessor;
 use crate::glsl::lexer;
 use crate::glsl::names::Symbol;
-use crate::glsl::rejection::{Limit, Result};
+use crate::glsl::rejection::{Limit, Result, counted};
 use crate::glsl::span::Span;
 use crate::glsl::token::{Punct, Token, TokenKind};
 
@@ -309,7 +309,10 @@ impl Preprocessor<'_> {
         }
         if arguments.len() != wanted {
             let (name, given) = (&self.names[name], arguments.len());
-            let message = format!("the macro `{name}` takes {wanted} argument(s), not {given}");
+            let message = format!(
+                "the macro `{name}` takes {}, not {given}",
+                counted(wanted, "argument")
+            );
             return Err(self.error(*span, message));
         }
         Ok(arguments)
