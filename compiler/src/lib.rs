@@ -17,6 +17,7 @@ mod spirv;
 mod stage;
 mod stats;
 mod variant;
+pub mod verify;
 
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use error::CompileError;

@@ -2,6 +2,7 @@
 //! `pipeline::passes` puts them in order.
 
 pub(crate) mod constant_arrays;
+pub(crate) mod algebraic;
 pub(crate) mod control_flow;
 pub(crate) mod copies;
 pub(crate) mod dead_code;

@@ -45,7 +45,16 @@ pub(crate) struct Context<'p> {
     counting_trips: bool,
 }
 
-impl Context<'_> {
+impl<'p> Context<'p> {
+    pub(crate) fn new(pipeline: &'p Pipeline) -> Context<'p> {
+        Context {
+            pipeline,
+            rules_left: pipeline.rule_limit.unwrap_or(usize::MAX),
+            fired: Vec::new(),
+            counting_trips: false,
+        }
+    }
+
     pub(crate) fn options(&self) -> &Options {
         &self.pipeline.options
     }
@@ -79,12 +88,7 @@ type Outcome = Result<bool, CompileError>;
 impl<'p> Driver<'p> {
     pub(crate) fn new(pipeline: &'p Pipeline) -> Driver<'p> {
         Driver {
-            context: Context {
-                pipeline,
-                rules_left: pipeline.rule_limit.unwrap_or(usize::MAX),
-                fired: Vec::new(),
-                counting_trips: false,
-            },
+            context: Context::new(pipeline),
             passes_left: pipeline.pass_limit.unwrap_or(usize::MAX),
             trace: Vec::new(),
         }

@@ -8,6 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::ir::Module;
+use crate::opt::algebraic;
 pub use driver::PassRun;
 pub(crate) use driver::{Context, Driver};
 pub(crate) use options::Options;
@@ -103,7 +104,7 @@ impl Pipeline {
         if passes::is_required(name) {
             return Err(PipelineError::RequiredPass(name.to_owned()));
         }
-        if !self.has_pass(name) {
+        if !self.has_pass(name) && !algebraic::has_rule(name) {
             return Err(self.unknown(name));
         }
         self.disabled.push(name.to_owned());
@@ -119,7 +120,7 @@ impl Pipeline {
         if !self.has_pass(anchor) {
             return Err(self.unknown(anchor));
         }
-        if self.has_pass(pass.name()) {
+        if self.has_pass(pass.name()) || algebraic::has_rule(pass.name()) {
             return Err(PipelineError::DuplicatePass(pass.name().to_owned()));
         }
         self.inserted.push((anchor.to_owned(), Arc::new(pass)));

@@ -1,0 +1,192 @@
+//! Matches a rule's pattern and conditions against an operation.
+
+use cranelift_entity::packed_option::ReservedValue;
+
+use super::rule::{Domain, MAX_NODES, Node, NodeIndex, Rule};
+use super::uses::Uses;
+use crate::analysis::range::{Range, Ranges};
+use crate::ir::{Constant, Def, Op, Operation, Type, Value, Values};
+
+/// What one look at an operand tells, or what a pattern asks of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Head {
+    Any,
+    Constant,
+    Op(Op),
+}
+
+/// The heads of the first three operands, which are enough to reject most rules.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Heads([Head; 3]);
+
+impl Heads {
+    pub(super) fn of(operation: &Operation, values: &Values) -> Heads {
+        let mut heads = [Head::Any; 3];
+        for (head, &operand) in heads.iter_mut().zip(operation.args()) {
+            *head = match &values[operand] {
+                Def::Constant(_) => Head::Constant,
+                Def::Op(inner) => Head::Op(inner.op),
+                Def::Opaque => Head::Any,
+            };
+        }
+        Heads(heads)
+    }
+
+    fn admit(self, actual: Heads) -> bool {
+        let mut pairs = self.0.into_iter().zip(actual.0);
+        pairs.all(|(wanted, actual)| wanted == Head::Any || wanted == actual)
+    }
+}
+
+/// A rule, with the heads that its root needs in either order of its operands.
+#[derive(Debug)]
+pub(super) struct Candidate {
+    orders: [Heads; 2],
+    pub(super) rule: Rule,
+}
+
+impl Candidate {
+    pub(super) fn new(rule: Rule) -> Candidate {
+        let mut orders = [Heads([Head::Any; 3]); 2];
+        if let Node::Op { op, operands, .. } = rule.pattern[0] {
+            for (head, &operand) in orders[0].0.iter_mut().zip(&operands[..op.arity()]) {
+                *head = match rule.pattern[usize::from(operand)] {
+                    Node::Op { op, .. } => Head::Op(op),
+                    Node::Literal(_) | Node::Variable { constant: true, .. } => Head::Constant,
+                    Node::Variable { .. } | Node::Same(_) => Head::Any,
+                };
+            }
+            orders[1] = orders[0];
+            if op.is_commutative() {
+                orders[1].0.swap(0, 1);
+            }
+        }
+        Candidate { orders, rule }
+    }
+
+    pub(super) fn may_match(&self, heads: Heads) -> bool {
+        self.orders[0].admit(heads) || self.orders[1].admit(heads)
+    }
+}
+
+/// The value that each node of a pattern matched. The root has none: it may not be emitted yet.
+#[derive(Clone, Copy)]
+pub(super) struct Bindings([Value; MAX_NODES]);
+
+impl Bindings {
+    pub(super) fn get(&self, node: NodeIndex) -> Value {
+        self.0[usize::from(node)]
+    }
+
+    /// The operations below the root that `rule` matched.
+    pub(super) fn inner_ops(&self, rule: &Rule) -> impl Iterator<Item = Value> {
+        let inner = rule.pattern.iter().zip(self.0).skip(1);
+        inner.filter_map(|(node, value)| matches!(node, Node::Op { .. }).then_some(value))
+    }
+}
+
+/// A search for a way in which one rule fits one operation.
+pub(super) struct Matcher<'a> {
+    rule: &'a Rule,
+    values: &'a Values,
+    uses: &'a Uses,
+    ranges: &'a mut Ranges,
+    bindings: Bindings,
+}
+
+impl<'a> Matcher<'a> {
+    pub(super) fn new(
+        rule: &'a Rule,
+        values: &'a Values,
+        uses: &'a Uses,
+        ranges: &'a mut Ranges,
+    ) -> Matcher<'a> {
+        let bindings = Bindings([Value::reserved_value(); MAX_NODES]);
+        Matcher {
+            rule,
+            values,
+            uses,
+            ranges,
+            bindings,
+        }
+    }
+
+    /// What the rule binds in `root`, whose type is `ty`, if it applies.
+    pub(super) fn run(mut self, root: &Operation, ty: Type) -> Option<Bindings> {
+        let applies = self.operation(0, root) && self.rule.replacement.fits(ty, &self);
+        applies.then_some(self.bindings)
+    }
+
+    /// Matches the nodes from `index` on, and then the conditions. A node's parent comes before it
+    /// and has bound it, so backing out of a failed attempt has nothing to undo.
+    fn rest(&mut self, index: usize) -> bool {
+        let Some(node) = self.rule.pattern.get(index) else {
+            return self.conditions_hold();
+        };
+        let value = self.bindings.0[index];
+        let fits = match *node {
+            Node::Variable { constant, ty, .. } => {
+                (!constant || self.values.as_constant(value).is_some())
+                    && ty.is_none_or(|ty| ty == self.values.ty(value))
+            }
+            Node::Same(first) => self.bindings.get(first) == value,
+            Node::Literal(literal) => {
+                let actual = self.values.as_constant(value);
+                actual.is_some_and(|actual| literal.at(actual.ty()) == Some(actual))
+            }
+            Node::Op { once, .. } => {
+                let operation = self.values.as_operation(value);
+                return operation.is_some_and(|operation| {
+                    !(once && self.uses.is_shared(value)) && self.operation(index, operation)
+                });
+            }
+        };
+        fits && self.rest(index + 1)
+    }
+
+    fn operation(&mut self, index: usize, operation: &Operation) -> bool {
+        let Node::Op { op, operands, .. } = self.rule.pattern[index] else {
+            return false;
+        };
+        if op != operation.op || (operation.exact && !self.rule.exact) {
+            return false;
+        }
+        for (&node, &value) in operands.iter().zip(operation.args()) {
+            self.bindings.0[usize::from(node)] = value;
+        }
+        if self.rest(index + 1) {
+            return true;
+        }
+        op.is_commutative() && {
+            self.bindings.0.swap(operands[0].into(), operands[1].into());
+            self.rest(index + 1)
+        }
+    }
+
+    fn conditions_hold(&mut self) -> bool {
+        let holds = Some(Range::Constant(true.into()));
+        let mut conditions = self.rule.conditions.iter();
+        conditions.all(|condition| condition.interpret(Type::Bool, self) == holds)
+    }
+}
+
+/// Conditions are worked out on ranges, of which a constant is the narrowest.
+impl Domain for Matcher<'_> {
+    type Item = Range;
+
+    fn type_of(&self, variable: NodeIndex) -> Type {
+        self.values.ty(self.bindings.get(variable))
+    }
+
+    fn variable(&mut self, variable: NodeIndex) -> Range {
+        self.ranges.of(self.bindings.get(variable), self.values)
+    }
+
+    fn constant(&mut self, constant: Constant) -> Range {
+        Range::Constant(constant)
+    }
+
+    fn op(&mut self, op: Op, ty: Type, operands: &[Range]) -> Range {
+        Range::of_op(op, ty, operands)
+    }
+}

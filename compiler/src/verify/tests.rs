@@ -1,0 +1,111 @@
+use super::*;
+
+fn rule(text: &'static str) -> Rule {
+    Rule(Entry::new(text).unwrap())
+}
+
+fn counterexample(text: &'static str) -> Example {
+    match rule(text).check(None).verdict() {
+        Verdict::Refuted(example) => example.clone(),
+        other => panic!("`{text}` is {other:?}"),
+    }
+}
+
+#[test]
+fn every_rule_passes_its_tests_and_every_inexact_one_has_a_witness() {
+    let mut faults = Vec::new();
+    for rule in Rule::all() {
+        let report = rule.check(None);
+        if *report.verdict() != Verdict::Tested {
+            faults.push(format!("{}: {:?}", rule.name(), report.verdict()));
+        } else if !rule.is_exact() && report.witness.is_none() {
+            faults.push(format!("{} has no witness", rule.name()));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_inexact_fsat_comparisons_fail_for_nan_when_marked_exact() {
+    for name in ["fsat-less", "fsat-at-most", "fsat-less-than-one"] {
+        let rule = Rule::all().find(|rule| rule.name() == name).unwrap();
+        assert!(!rule.is_exact());
+        let report = rule.as_exact().check(None);
+        assert_eq!(report.cases.len(), 2);
+        for case in report.cases {
+            let Verdict::Refuted(example) = case.verdict else {
+                panic!("{name} holds at {}", case.label);
+            };
+            assert!(example.to_string().contains("a = NaN"), "{example}");
+            assert_eq!((example.before, example.after), (true.into(), false.into()));
+        }
+    }
+}
+
+#[test]
+fn an_exact_rule_must_keep_the_sign_of_zero() {
+    let example = counterexample("exact wrong: fadd(a, 0) => a");
+    assert_eq!(example.to_string(), "a = -0.0: 0.0 becomes -0.0");
+}
+
+#[test]
+fn each_size_is_checked_on_its_own() {
+    let report = rule("exact wrong: ishl(a, 32) => a").check(None);
+    let cases = report.cases.iter();
+    let held: Vec<_> = cases
+        .map(|it| (&*it.label, it.verdict == Verdict::Tested))
+        .collect();
+    assert_eq!(held, [("i32", true), ("i32/i64", false)]);
+}
+
+#[test]
+fn an_inexact_rule_must_hold_for_plain_numbers() {
+    counterexample("inexact wrong: fneg(fsub(a, b)) => fsub(a, b)");
+    counterexample("inexact wrong: fpow(a, 3) => fmul(a, a)");
+    counterexample("inexact wrong: fsqrt(fmul(a, b)) => fmul(fsqrt(a), fsqrt(b))");
+}
+
+#[test]
+fn a_rule_that_never_applies_is_not_called_tested() {
+    for text in [
+        "exact ill-typed: fadd(a, b) => iadd(a, b)",
+        "exact never: iadd(a, #b) => a if ult(b, 0)",
+    ] {
+        assert_eq!(*rule(text).check(None).verdict(), Verdict::Vacuous);
+    }
+}
+
+struct Answer(Result<&'static str, &'static str>);
+
+impl Solver for Answer {
+    fn solve(&self, _: &str) -> Result<String, String> {
+        self.0.map(str::to_owned).map_err(str::to_owned)
+    }
+}
+
+#[test]
+fn only_unsat_is_a_proof() {
+    let verdict = |answer| {
+        let report = rule("exact right: iadd(a:i32, 0) => a").check(Some(&Answer(answer)));
+        report.verdict().clone()
+    };
+    assert_eq!(verdict(Ok("unsat\n")), Verdict::Proved);
+    assert_eq!(verdict(Err("late")), Verdict::Unproved("late".to_owned()));
+    for answer in [
+        "",
+        "unknown\n",
+        "(error \"x\")\nunsat\n",
+        "sat\n#x00000001\n",
+    ] {
+        assert!(
+            matches!(verdict(Ok(answer)), Verdict::Unproved(_)),
+            "{answer}"
+        );
+    }
+}
+
+#[test]
+fn a_meaning_that_the_solver_gets_wrong_is_reported() {
+    let error = check_meaning(Op::BitCount, &Answer(Ok("#x00000005\n"))).unwrap_err();
+    assert_eq!(error, "bit_count(0) is 0, but the solver gives #x00000005");
+}
