@@ -8,6 +8,7 @@ mod flags;
 mod history;
 mod run;
 mod test;
+mod verify_rules;
 
 use std::process::ExitCode;
 
@@ -42,6 +43,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Show the committed statistics commit by commit
     History(history::Arguments),
+    /// Test the algebraic rules, and prove them if z3 is installed
+    VerifyRules(verify_rules::Arguments),
     /// Print the script that completes these commands in a shell
     Completions {
         /// The shell
@@ -58,6 +61,7 @@ pub(crate) fn main(harness: Harness) -> ExitCode {
         Command::Compile(arguments) => compile::main(harness, arguments),
         Command::Compare(arguments) => compare::main(harness, arguments),
         Command::History(arguments) => history::main(harness, arguments),
+        Command::VerifyRules(arguments) => verify_rules::main(harness, arguments),
         Command::Completions { shell } => completions(shell),
     };
     match outcome {

@@ -32,11 +32,11 @@ pub(super) fn prove(instance: &Instance, solver: &dyn Solver) -> Verdict {
     }
 }
 
-/// Whether the sides are the same when floats are real numbers.
+/// Whether the sides are the same when floats are real numbers. A rule that real arithmetic cannot
+/// state, such as one about `exp2`, stays tested.
 pub(super) fn prove_for_reals(instance: &Instance, solver: &dyn Solver) -> Verdict {
-    let query = match reals::query(instance) {
-        Ok(query) => query,
-        Err(op) => return Verdict::Unproved(format!("real arithmetic lacks {}", op.name())),
+    let Some(query) = reals::query(instance) else {
+        return Verdict::Tested;
     };
     let answer = match ask(instance, &query, solver) {
         Ok(answer) => answer,

@@ -9,8 +9,8 @@ use crate::ir::{Constant, Def, Op, Type, Value};
 use crate::verify::Instance;
 
 /// Asks for numbers at which the pattern is defined, the conditions hold and the sides differ.
-/// The error is an operation that has no meaning here.
-pub(super) fn query(instance: &Instance) -> Result<String, Op> {
+/// Gives `None` if an operation has no meaning here.
+pub(super) fn query(instance: &Instance) -> Option<String> {
     let mut script = String::new();
     for value in instance.all_values() {
         let (ty, name) = (instance.values.ty(value), format!("v{}", value.index()));
@@ -45,29 +45,29 @@ pub(super) fn query(instance: &Instance) -> Result<String, Op> {
         let _ = writeln!(script, "(assert v{})", condition.index());
     }
     let [before, after] = [instance.before, instance.after].map(Value::index);
-    Ok(script + &format!("(assert (distinct v{before} v{after}))\n(check-sat)\n"))
+    Some(script + &format!("(assert (distinct v{before} v{after}))\n(check-sat)\n"))
 }
 
 /// Where `op` is defined, and what holds of its result `r` there.
-fn meaning(op: Op, r: &str, operands: &[Value]) -> Result<(String, String), Op> {
+fn meaning(op: Op, r: &str, operands: &[Value]) -> Option<(String, String)> {
     let name = |position: usize| operands.get(position).map(|it| format!("v{}", it.index()));
     let [a, b, c] = [0, 1, 2].map(|position| name(position).unwrap_or_default());
     let floor = |of: &str| format!("(to_real (to_int {of}))");
     let ceiling = format!("(- {})", floor(&format!("(- {a})")));
     let term = match op {
         Op::FDiv => {
-            return Ok((
+            return Some((
                 format!("(distinct {b} 0.0)"),
                 format!("(= (* {r} {b}) {a})"),
             ));
         }
         Op::FSqrt => {
             let fact = format!("(and (>= {r} 0.0) (= (* {r} {r}) {a}))");
-            return Ok((format!("(>= {a} 0.0)"), fact));
+            return Some((format!("(>= {a} 0.0)"), fact));
         }
         Op::FRsq => {
             let fact = format!("(and (> {r} 0.0) (= (* {r} {r} {a}) 1.0))");
-            return Ok((format!("(> {a} 0.0)"), fact));
+            return Some((format!("(> {a} 0.0)"), fact));
         }
         Op::FAdd => format!("(+ {a} {b})"),
         Op::FSub => format!("(- {a} {b})"),
@@ -96,9 +96,9 @@ fn meaning(op: Op, r: &str, operands: &[Value]) -> Result<(String, String), Op> 
         Op::Or => format!("(or {a} {b})"),
         Op::Not => format!("(not {a})"),
         Op::Select => format!("(ite {a} {b} {c})"),
-        _ => return Err(op),
+        _ => return None,
     };
-    Ok(("true".to_owned(), format!("(= {r} {term})")))
+    Some(("true".to_owned(), format!("(= {r} {term})")))
 }
 
 fn literal(constant: Constant) -> String {
