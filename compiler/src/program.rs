@@ -15,11 +15,18 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     let (mut modules, others): (Vec<_>, Vec<_>) = (linked.shaders.into_iter())
         .map(|shader| (shader.module, (shader.supplied, shader.hooks)))
         .unzip();
-    let trace = Driver::new(pipeline).run(&mut modules)?;
+    let mut driver = Driver::new(pipeline);
+    driver.run(&mut modules)?;
+    // Lowering hides a 64-bit counter from analysis, so the loops are reported before it.
+    let reports = modules.iter().map(|module| loops(module, pipeline));
+    let reports = reports.collect::<Result<Vec<_>, _>>()?;
+    for (module, (_, hooks)) in modules.iter_mut().zip(&others) {
+        hooks.declare_blocks(module);
+    }
+    let trace = driver.lower(&mut modules)?;
     let mut shaders = Vec::new();
-    for (module, (supplied, hooks)) in modules.into_iter().zip(others) {
+    for ((module, (supplied, hooks)), loops) in modules.into_iter().zip(others).zip(reports) {
         check_limits(&module)?;
-        let loops = loops(&module, pipeline)?;
         shaders.push(Shader {
             module,
             supplied,

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::passes::{self, BuiltinPass};
 use super::{Options, Pipeline};
 use crate::ir::Module;
+use crate::lower::soft64;
 use crate::opt::varyings;
 use crate::{CompileError, Stage, stats};
 
@@ -94,8 +95,8 @@ impl<'p> Driver<'p> {
         }
     }
 
-    /// Runs the whole pipeline on a program's stages, which are in pipeline order.
-    pub(crate) fn run(mut self, stages: &mut [Module]) -> Result<Vec<PassRun>, CompileError> {
+    /// Runs all but the lowerings on a program's stages, which are in pipeline order.
+    pub(crate) fn run(&mut self, stages: &mut [Module]) -> Result<(), CompileError> {
         let optimize = self.context.options().optimize;
         for module in stages.iter_mut() {
             self.check(module, "the front end")?;
@@ -113,8 +114,17 @@ impl<'p> Driver<'p> {
         if optimize {
             self.optimize_varyings(stages)?;
         }
+        Ok(())
+    }
+
+    /// Ends the pipeline with the lowerings, and returns its trace.
+    pub(crate) fn lower(mut self, stages: &mut [Module]) -> Result<Vec<PassRun>, CompileError> {
+        let options = *self.context.options();
         for module in stages {
-            if self.run_once(passes::LOWER, module)? && optimize {
+            if options.lower_int64 {
+                soft64::check_int64(module)?;
+            }
+            if self.run_once(passes::LOWER, module)? && options.optimize {
                 self.settle(module)?;
             }
         }

@@ -2,6 +2,7 @@
 
 use super::Context;
 use crate::ir::Module;
+use crate::lower::soft64;
 use crate::opt;
 
 pub(super) struct BuiltinPass {
@@ -67,7 +68,10 @@ pub(super) const VARYINGS: &str = "varyings";
 
 /// Run once, last. Each does nothing without its option. If one changes something, the round
 /// runs again.
-pub(super) const LOWER: &[BuiltinPass] = &[];
+pub(super) const LOWER: &[BuiltinPass] = &[
+    required("lower-fp64", soft64::lower_fp64),
+    required("lower-int64", soft64::lower_int64),
+];
 
 /// The name of each pass, once.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {

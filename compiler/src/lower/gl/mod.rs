@@ -33,6 +33,15 @@ pub(crate) struct Hooks {
     pub(crate) broadcasts_color: bool,
 }
 
+impl Hooks {
+    /// Declares the blocks that a variant may read, so that other lowerings reshape them too.
+    pub(crate) fn declare_blocks(&self, module: &mut Module) {
+        if let Some(clip_vertex) = &self.clip_vertex {
+            find_or_add(module, clip_vertex.block.clone());
+        }
+    }
+}
+
 /// Where `gl_ClipVertex` and the planes that it is tested against are.
 #[derive(Clone, Debug)]
 pub(crate) struct ClipVertex {

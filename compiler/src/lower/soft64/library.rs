@@ -1,0 +1,109 @@
+//! The routines, each compiled from GLSL and optimised when a process first needs it.
+
+use std::sync::OnceLock;
+
+use crate::ir::edit::{Copier, enclose};
+use crate::ir::{Function, FunctionId, Inst, Jump, Module, Op, Type, Values};
+use crate::opt::inline::inline_calls;
+use crate::pipeline::{Driver, Pipeline};
+use crate::{Api, ProgramSource, Stage, UnitSource};
+
+const SOURCE: &str = concat!(
+    "#version 450\n",
+    include_str!("int64.glsl"),
+    include_str!("fp64.glsl"),
+    include_str!("convert.glsl"),
+);
+
+/// The most instructions of a routine that is inlined. Past it, a call costs little in proportion.
+const MAX_INLINED: usize = 32;
+
+/// A function that calls nothing, names no variable and returns only at its end. It takes and
+/// gives each 64-bit value as its low half and then its high half.
+pub(super) struct Routine {
+    pub(super) function: Function,
+    pub(super) is_inlined: bool,
+}
+
+/// The routine for `op` on operands of these types.
+pub(super) fn routine(op: Op, operands: &[Type]) -> &'static Routine {
+    type ByFirstOperand = [OnceLock<Box<Routine>>; Type::ALL.len()];
+    static ROUTINES: [ByFirstOperand; Op::ALL.len()] =
+        [const { [const { OnceLock::new() }; _] }; _];
+    ROUTINES[op as usize][operands[0] as usize].get_or_init(|| Box::new(build(op, operands)))
+}
+
+fn build(op: Op, operands: &[Type]) -> Routine {
+    let name = format!("{}_{}", op.name(), operands[0]);
+    let mut module = translate(&format!("{SOURCE}{}", caller(&name, op, operands)));
+    let routine = called_function(&module);
+    inline_calls(&mut module, |callee| callee != routine);
+    let pipeline = Pipeline::standard().disable("inline");
+    let pipeline = pipeline.expect("inlining is optional");
+    let optimised = Driver::new(&pipeline).run(std::slice::from_mut(&mut module));
+    optimised.unwrap_or_else(|error| panic!("optimising {name}: {error}"));
+
+    let mut function = module.functions[called_function(&module)].clone();
+    let (body, values) = (&mut function.body, &mut function.values);
+    enclose(body, Jump::Return, &function.results, values);
+    body.walk(&mut |inst| {
+        let is_closed = inst.variable().is_none() && !matches!(inst, Inst::Call(_) | Inst::Loop(_));
+        assert!(is_closed, "{name} depends on its module");
+    });
+    Routine {
+        is_inlined: function.body.instruction_count() <= MAX_INLINED,
+        function: compacted(&function),
+    }
+}
+
+/// An entry point that calls the routine with operands of which nothing is known.
+fn caller(name: &str, op: Op, operands: &[Type]) -> String {
+    let glsl = |ty: Type| match ty {
+        Type::Bool => "bool",
+        Type::I32 => "uint",
+        Type::F32 => "float",
+        Type::I64 | Type::F64 => "uvec2",
+    };
+    let result = glsl(op.result_type(operands).expect("the IR is valid"));
+    let names = &["first", "second", "third"][..operands.len()];
+    let member = |(&ty, name)| format!("{} {name}; ", glsl(ty));
+    let members: String = operands.iter().zip(names).map(member).collect();
+    format!(
+        "layout(local_size_x = 1) in;
+         buffer Call {{ {members} {result} result; }} call;
+         void main() {{ call.result = {name}(call.{}); }}",
+        names.join(", call.")
+    )
+}
+
+fn translate(text: &str) -> Module {
+    let source = ProgramSource::new(Api::Core).unit(UnitSource::new(Stage::Compute, text));
+    let linked = crate::glsl::translate(&source, false);
+    let mut linked = linked.unwrap_or_else(|error| panic!("compiling a routine: {error}"));
+    linked.shaders.swap_remove(0).module
+}
+
+fn called_function(module: &Module) -> FunctionId {
+    let mut insts = module.functions[module.entry()].body.insts.iter();
+    let callee = insts.find_map(|inst| match inst {
+        Inst::Call(call) => Some(call.function),
+        _ => None,
+    });
+    callee.expect("the entry point calls the routine")
+}
+
+/// A copy without the values that optimising left behind, which each later pass would pay for.
+fn compacted(function: &Function) -> Function {
+    let mut values = Values::default();
+    let types = function.body.params.iter().map(|&p| function.values.ty(p));
+    let params: Vec<_> = types.map(|ty| values.opaque(ty)).collect();
+    let mut copier = Copier::between(&function.values, &mut values);
+    let mut body = copier.instantiate(&function.body, &params);
+    body.params = params;
+    Function {
+        name: function.name.clone(),
+        results: function.results.clone(),
+        values,
+        body,
+    }
+}
