@@ -1,5 +1,13 @@
 //! The `snout` program as its users meet it, on small scratch projects.
 
+mod bless;
+mod ci;
 mod compare;
+mod configuration;
+mod differences;
 mod history;
+mod library;
 mod project;
+mod rebuild;
+mod run;
+mod shaders;

@@ -16,6 +16,16 @@ impl Project {
         Project(tempfile::tempdir().unwrap())
     }
 
+    /// A project with these tests, blessed.
+    pub(crate) fn blessed(tests: &[(&str, &str)]) -> Project {
+        let project = Project::new();
+        for (name, text) in tests {
+            project.test(name, text);
+        }
+        project.snout("bless").exits(0);
+        project
+    }
+
     pub(crate) fn path(&self, file: &str) -> PathBuf {
         self.0.path().join(file)
     }
@@ -29,6 +39,32 @@ impl Project {
 
     pub(crate) fn read(&self, file: &str) -> String {
         fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    /// Replaces the first `from` in a file.
+    #[track_caller]
+    pub(crate) fn edit(&self, file: &str, from: &str, to: &str) -> &Project {
+        let text = self.read(file);
+        assert!(text.contains(from), "no {from:?} in:\n{text}");
+        self.write(file, text.replacen(from, to, 1))
+    }
+
+    /// Writes a test of the corpus.
+    pub(crate) fn test(&self, name: &str, text: impl AsRef<[u8]>) -> &Project {
+        self.write(&format!("corpus/{name}.shader_test"), text)
+    }
+
+    /// The records of a results file.
+    pub(crate) fn records(&self, file: &str) -> Vec<Value> {
+        self.read(file)
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    /// The names of the files below a folder.
+    pub(crate) fn names(&self, folder: &str) -> Vec<String> {
+        self.files(folder).into_keys().collect()
     }
 
     /// Every file below a folder, by its path from there.

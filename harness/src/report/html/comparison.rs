@@ -70,17 +70,17 @@ fn both(change: Change) -> String {
 fn card(m: &Measurement) -> Markup {
     html! {
         section.card {
-            h3 {
-                (m.name)
-                @if let Some(conclusion) = &m.conclusion {
-                    span class={ "tag " (conclusion.effect.to_lowercase()) } title=(conclusion.verdict) { (conclusion.effect) }
-                }
-            }
+            h3 { (m.name) }
             p class={ "big " (effect(m.name, m.total)) } { (brief(m.total)) }
             p { (both(m.total)) }
             p.note { (m.helped.len()) " helped · " (m.hurt.len()) " HURT" }
             @if let Some(unedited) = m.unedited { p.note { (brief(unedited)) " without edited shaders" } }
             @if !m.loops_changed.is_empty() { p.note { (m.loops_changed.len()) " left out: loops changed" } }
+            @if let Some(conclusion) = &m.conclusion {
+                span class={ "tag " (conclusion.effect.to_lowercase()) } title=(conclusion.verdict) {
+                    (conclusion.effect)
+                }
+            }
         }
     }
 }
