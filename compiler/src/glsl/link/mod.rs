@@ -13,6 +13,8 @@ pub(super) mod layout;
 mod merge;
 mod modes;
 mod opaque;
+mod per_vertex;
+mod rules;
 mod stage;
 mod uniforms;
 mod usage;
@@ -77,12 +79,14 @@ impl<'a> Linker<'a> {
     pub(super) fn link(&mut self) -> Link<Vec<LinkedStage>> {
         self.check_versions()?;
         self.check_stages()?;
+        self.check_per_vertex()?;
         let mut stages = Vec::new();
         for &stage in Stage::ALL {
             if self.has(stage) {
                 stages.push(self.link_stage(stage)?);
             }
         }
+        self.check_rules(&stages)?;
         self.link_uniforms(&mut stages)?;
         self.link_varyings(&mut stages)?;
         for stage in &mut stages {

@@ -55,6 +55,7 @@ impl Linker<'_> {
                 Some(&output) if input.builtin.is_some() => pairs.push((*output, *input)),
                 Some(&output) => {
                     self.check_pair(outputs, output, inputs, input)?;
+                    self.check_written(outputs, output, global)?;
                     pairs.push((*output, *input));
                 }
                 None if global.usage.used && input.builtin.is_none() && !outputs.stage.supplied => {
@@ -65,6 +66,16 @@ impl Linker<'_> {
             }
         }
         Ok(pairs)
+    }
+
+    /// Before GLSL 1.30 it is not enough that an input's output is declared.
+    fn check_written(&self, outputs: &Side, output: &Varying, input: &Global) -> Link {
+        let is_strict = self.is_before(130, 0) && !self.source.lenient;
+        if is_strict && input.usage.used && !outputs.global(output).usage.used {
+            let message = format!("is never written by the {} shader", outputs.stage.stage);
+            return Err(self.error(input, message));
+        }
+        Ok(())
     }
 
     fn check_pair(&self, outputs: &Side, output: &Varying, inputs: &Side, input: &Varying) -> Link {

@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 
 use self::packing::Packer;
 use super::stage::{Global, Home, LinkedStage};
-use super::wires::{Wire, Wiring, builtin_wires, vulkan_builtin};
+use super::wires::{Wire, Wiring, builtin_wires, for_each_column, vulkan_builtin};
 use super::{Link, Linker, check_limit};
 use crate::glsl::builtins::{self, BuiltinVar};
-use crate::glsl::qualifiers::{Qualifiers, Storage};
+use crate::glsl::qualifiers::{Interpolation, Qualifiers, Storage};
 use crate::glsl::types::Type;
 use crate::ir::Slot;
 use crate::lower::gl::{ClipVertex, Color};
@@ -302,17 +302,32 @@ impl Linker<'_> {
         parts
     }
 
+    /// For each scalar, what it must have in common with those that share its location.
+    fn kinds(&self, parts: &[(Type, Qualifiers)]) -> Vec<impl Copy + Eq + use<>> {
+        let mut kinds = Vec::new();
+        for (ty, qualifiers) in parts {
+            let interpolation = qualifiers.interpolation.unwrap_or(Interpolation::Smooth);
+            for_each_column(&self.types, *ty, &mut |column| {
+                let number = (column.scalar.is_float(), column.scalar.size());
+                let kind = (number, interpolation, qualifiers.sampling, qualifiers.patch);
+                kinds.extend(std::iter::repeat_n(kind, column.rows.into()));
+            });
+        }
+        kinds
+    }
+
     /// Checks that explicit locations are in range and apart, and returns the one after the last.
     fn check_locations(&self, side: &Side) -> Link<u32> {
-        let mut owners = FxHashMap::default();
+        let (mut owners, mut kinds) = (FxHashMap::default(), FxHashMap::default());
         let mut end = 0;
         for varying in &side.varyings {
             let global = side.global(varying);
             if varying.qualifiers.layout.location.is_none() && global.variable.block.is_none() {
                 continue;
             }
-            let wires = Packer::new(false).locate(&self.types, &self.parts(global, varying));
-            for wire in wires.into_iter().flatten() {
+            let parts = self.parts(global, varying);
+            let wires = Packer::new(false).locate(&self.types, &parts);
+            for (wire, kind) in wires.into_iter().flatten().zip(self.kinds(&parts)) {
                 let Wire::Slot(slot) = wire else { continue };
                 end = end.max(slot.location.saturating_add(1));
                 check_limit(
@@ -321,6 +336,14 @@ impl Linker<'_> {
                     end,
                     limits::MAX_VARYING_VECTORS,
                 )?;
+                let (first_kind, first) = *kinds.entry(slot.location).or_insert((kind, global));
+                if first_kind != kind {
+                    let message = format!(
+                        "shares location {} with another type or interpolation",
+                        slot.location
+                    );
+                    return Err(self.conflict(first, global, message));
+                }
                 if let Some(owner) = owners.insert((slot.location, slot.component), global) {
                     let message = format!(
                         "overlaps `{}` at location {}",
