@@ -17,6 +17,7 @@ mod corpus;
 mod diff;
 mod error;
 mod expect;
+mod explain;
 mod files;
 mod gl;
 mod harness;
@@ -29,6 +30,7 @@ mod verdict;
 mod yaml;
 
 pub use error::Error;
+pub use explain::Culprit;
 pub use harness::Harness;
 pub use libtest_mimic;
 pub use snout_compiler as compiler;

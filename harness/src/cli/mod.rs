@@ -4,6 +4,7 @@ mod bless;
 mod compare;
 mod compile;
 mod document;
+mod explain;
 mod flags;
 mod history;
 mod run;
@@ -45,6 +46,10 @@ enum Command {
     History(history::Arguments),
     /// Test the algebraic rules, and prove them if z3 is installed
     VerifyRules(verify_rules::Arguments),
+    /// Name the first pass, and rule, after which a test's outputs differ from the unoptimised ones
+    Bisect(explain::Subject),
+    /// Shrink a test to a small file that still shows its failure or difference
+    Reduce(explain::Reduce),
     /// Print the script that completes these commands in a shell
     Completions {
         /// The shell
@@ -62,6 +67,8 @@ pub(crate) fn main(harness: Harness) -> ExitCode {
         Command::Compare(arguments) => compare::main(harness, arguments),
         Command::History(arguments) => history::main(harness, arguments),
         Command::VerifyRules(arguments) => verify_rules::main(harness, arguments),
+        Command::Bisect(subject) => explain::bisect(harness, subject),
+        Command::Reduce(arguments) => explain::reduce(harness, arguments),
         Command::Completions { shell } => completions(shell),
     };
     match outcome {

@@ -76,12 +76,6 @@ impl Harness {
             Ok(planned) => planned,
             Err(error) => return Ok(self.not_run(test, Status::Fail, &error.to_string())),
         };
-        let options = RunOptions {
-            capture_outputs: mode == Mode::Capture,
-            validate: self.validate,
-            keep_ir: mode == Mode::Compile || self.dumps.ir.is_some(),
-            keep_spirv: mode == Mode::Compile || self.dumps.spirv.is_some(),
-        };
         let outcome = |(profile, pipeline): (String, Pipeline)| {
             let (profile, pipeline) = (&profile, &pipeline.trace(mode == Mode::Compile));
             let job = Job {
@@ -91,12 +85,7 @@ impl Harness {
                 profile,
                 pipeline,
             };
-            let mut outcome = match mode {
-                Mode::Compile => runner::compile_file(&job, options),
-                Mode::Probe | Mode::Capture => {
-                    with_device(|device| runner::run_file(&job, options, device))
-                }
-            };
+            let mut outcome = self.perform(&job, mode);
             let record = &mut outcome.record;
             let details: Vec<&str> = outcome
                 .failures
@@ -110,6 +99,22 @@ impl Harness {
             Ok(outcome)
         };
         plan.profiles.into_iter().map(outcome).collect()
+    }
+
+    /// Runs one job on this thread's device, and writes nothing.
+    pub(crate) fn perform(&self, job: &Job, mode: Mode) -> Outcome {
+        let options = RunOptions {
+            capture_outputs: mode == Mode::Capture,
+            validate: self.validate,
+            keep_ir: mode == Mode::Compile || self.dumps.ir.is_some(),
+            keep_spirv: mode == Mode::Compile || self.dumps.spirv.is_some(),
+        };
+        match mode {
+            Mode::Compile => runner::compile_file(job, options),
+            Mode::Probe | Mode::Capture => {
+                with_device(|device| runner::run_file(job, options, device))
+            }
+        }
     }
 
     /// The outcomes of a test that did not get as far as the compiler.

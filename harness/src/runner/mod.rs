@@ -17,7 +17,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use snout_compiler::{PassRun, Pipeline, Stage};
+use snout_compiler::{CompileError, PassRun, Pipeline, ProgramSource, Stage};
 use snout_device::Device;
 
 use crate::gl::Modules;
@@ -73,6 +73,8 @@ pub(crate) struct Outcome {
     pub(crate) spirv: Vec<SpirvDump>,
     /// Each run of a pass, if the pipeline traces them.
     pub(crate) passes: Vec<PassRun>,
+    /// The pass that panicked or made invalid IR, if one did.
+    pub(crate) broken_pass: Option<String>,
 }
 
 /// One thing that is wrong with a test.
@@ -251,7 +253,7 @@ impl Run<'_> {
     /// Records a program that is not run.
     fn record_compiled(
         &mut self,
-        source: &snout_compiler::ProgramSource<'_>,
+        source: &ProgramSource<'_>,
         program: &snout_compiler::Program,
     ) -> Judged {
         if self.keeps_warnings {
@@ -263,8 +265,16 @@ impl Run<'_> {
         self.record_modules(&modules)
     }
 
+    /// The verdict on a program that did not compile.
+    fn rejected(&mut self, source: &ProgramSource<'_>, error: &CompileError) -> Verdict {
+        if let CompileError::Internal { pass, .. } = error {
+            self.outcome.broken_pass = Some(pass.clone());
+        }
+        self.source.rejected(source, error)
+    }
+
     /// Records errors that the test asked for. Lines are left out, so that edits do not move them.
-    fn record_expected(&mut self, error: &snout_compiler::CompileError) {
+    fn record_expected(&mut self, error: &CompileError) {
         let messages = error.diagnostics().iter().map(|d| d.message.clone());
         self.outcome.record.diagnostics = messages.collect();
     }

@@ -50,7 +50,7 @@ pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
             run.record_expected(&error);
             run_script(run, setup, None, device)
         }
-        Err(error) => Err(run.source.rejected(&source, &error)),
+        Err(error) => Err(run.rejected(&source, &error)),
     }
 }
 
@@ -60,11 +60,8 @@ fn expects_link_error(script: &Script<'_>) -> bool {
 }
 
 fn compile_and_record(run: &mut Run<'_>, source: &ProgramSource<'_>) -> Judged {
-    let program = compile(source, &run.pipeline);
-    run.record_compiled(
-        source,
-        &program.map_err(|error| run.source.rejected(source, &error))?,
-    )
+    let program = compile(source, &run.pipeline).map_err(|error| run.rejected(source, &error))?;
+    run.record_compiled(source, &program)
 }
 
 fn run_program<'a>(

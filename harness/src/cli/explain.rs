@@ -1,0 +1,116 @@
+//! `snout bisect` and `snout reduce`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::flags::{Compiler, Machine};
+use crate::error::{Error, Result};
+use crate::explain::{Culprit, Goal};
+use crate::files;
+use crate::harness::Harness;
+use crate::report::{self, Printable};
+
+#[derive(Args)]
+pub(super) struct Subject {
+    /// The test
+    file: PathBuf,
+    #[command(flatten)]
+    machine: Machine,
+    #[command(flatten)]
+    compiler: Compiler,
+}
+
+impl Subject {
+    fn apply(self, harness: &mut Harness) -> PathBuf {
+        self.machine.apply(harness);
+        self.compiler.apply(harness);
+        self.file
+    }
+}
+
+pub(super) fn bisect(mut harness: Harness, subject: Subject) -> Result<bool> {
+    let file = subject.apply(&mut harness);
+    let culprits = harness.bisect(&file)?;
+    let file = Printable(file.display());
+    if culprits.is_empty() {
+        report::print(format_args!(
+            "{file}: the outputs are the same as unoptimised\n"
+        ))?;
+    }
+    for culprit in &culprits {
+        let (profile, first) = (&culprit.profile, Step(culprit));
+        report::print(format_args!(
+            "{file} ({profile}): the outputs first differ after {first}"
+        ))?;
+        if let Some(later) = &culprit.later_failure {
+            report::print(format_args!(
+                "The status first differs after {}",
+                Step(later)
+            ))?;
+        }
+    }
+    Ok(culprits.is_empty())
+}
+
+/// A culprit's name, and below it what it changes.
+struct Step<'a>(&'a Culprit);
+
+impl fmt::Display for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Culprit {
+            pass,
+            stage,
+            rule,
+            changes,
+            ..
+        } = self.0;
+        write!(f, "the pass `{}`", Printable(pass))?;
+        stage
+            .iter()
+            .try_for_each(|stage| write!(f, " on the {stage} shader"))?;
+        rule.iter()
+            .try_for_each(|rule| write!(f, ", at its rule `{rule}`"))?;
+        writeln!(f)?;
+        changes
+            .iter()
+            .try_for_each(|change| writeln!(f, "  {}", Printable(change)))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Reduce {
+    /// Write the small file here
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Keep a file while this command succeeds on it. Its path replaces {}, or else comes last
+    #[arg(long, value_name = "COMMAND")]
+    interesting: Option<String>,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+pub(super) fn reduce(mut harness: Harness, arguments: Reduce) -> Result<bool> {
+    let file = arguments.subject.apply(&mut harness);
+    let goal = match arguments.interesting.as_deref().map(shlex::split) {
+        None => Goal::SameSymptom,
+        Some(Some(words)) if !words.is_empty() => Goal::Command(words),
+        Some(_) => {
+            return Err(Error::new(
+                "`--interesting` needs a command, with its quotes closed",
+            ));
+        }
+    };
+    let reduction = harness.reduce_for(&file, &goal)?;
+    files::write(&arguments.output, &reduction.text)?;
+    report::print(format_args!(
+        "{}: {} lines -> {}, after {} attempts. It still {}\n",
+        Printable(arguments.output.display()),
+        reduction.lines_before,
+        reduction.text.lines().count(),
+        reduction.attempts,
+        Printable(&reduction.symptom),
+    ))?;
+    Ok(true)
+}

@@ -1,0 +1,130 @@
+//! Runs a test after each prefix of its pipeline, to find the pass and the rule that change it.
+
+use snout_compiler::{PassRun, Pipeline, Stage};
+
+use super::{LOWERINGS, Subject, changes};
+use crate::record::Record;
+use crate::runner::Outcome;
+
+/// The first step of a pipeline after which a test behaves otherwise than unoptimised.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Culprit {
+    /// The profile whose pipeline it is.
+    pub profile: String,
+    /// The pass's name.
+    pub pass: String,
+    /// The stage that the pass ran on, if it was one.
+    pub stage: Option<Stage>,
+    /// The algebraic rule, if the pass applied rules.
+    pub rule: Option<String>,
+    /// How the status and outputs then differ, in the reader's terms.
+    pub changes: Vec<String>,
+    /// The first pass after which the status differs, if that is a later one. Rounding may move an
+    /// output harmlessly before a wrong pass fails a probe.
+    pub later_failure: Option<Box<Culprit>>,
+}
+
+pub(super) fn find(subject: &Subject, bytes: &[u8], reference: &Record) -> Option<Culprit> {
+    let search = Search {
+        subject,
+        bytes,
+        reference,
+    };
+    let whole = subject.run(bytes, &subject.pipeline).record;
+    if changes(reference, &whole).is_empty() {
+        return None;
+    }
+    let differs = |record: &Record| !changes(reference, record).is_empty();
+    let (mut culprit, record) = search.first(&differs)?;
+    if record.status != whole.status {
+        let later = search.first(&|record| record.status == whole.status);
+        culprit.later_failure = later.map(|(later, _)| Box::new(later));
+    }
+    Some(culprit)
+}
+
+type Symptom<'a> = &'a dyn Fn(&Record) -> bool;
+
+struct Search<'a> {
+    subject: &'a Subject<'a>,
+    bytes: &'a [u8],
+    reference: &'a Record,
+}
+
+impl Search<'_> {
+    /// The first step with the symptom, and the record after it.
+    fn first(&self, shows: Symptom) -> Option<(Culprit, Record)> {
+        self.first_lowering(shows)
+            .or_else(|| self.first_pass(shows))
+    }
+
+    fn first_lowering(&self, shows: Symptom) -> Option<(Culprit, Record)> {
+        LOWERINGS.iter().enumerate().find_map(|(index, lowering)| {
+            let record = self
+                .subject
+                .run_without(self.bytes, &LOWERINGS[index + 1..]);
+            shows(&record).then(|| (self.blame(lowering, &record), record))
+        })
+    }
+
+    /// Tries every prefix in turn, since a later pass may hide or undo what an earlier one did.
+    fn first_pass(&self, shows: Symptom) -> Option<(Culprit, Record)> {
+        for count in 1.. {
+            let prefix = self.subject.pipeline.clone().stop_after_passes(count);
+            let Outcome {
+                record,
+                passes,
+                broken_pass,
+                ..
+            } = self.subject.run(self.bytes, &prefix.clone().trace(true));
+            if let Some(pass) = broken_pass {
+                return Some((self.blame(&pass, &record), record));
+            }
+            let counted: Vec<&PassRun> = passes
+                .iter()
+                .filter(|run| run.changed && !run.required)
+                .collect();
+            let last = counted.get(count - 1)?;
+            if shows(&record) {
+                let earlier_rules = counted[..count - 1].iter().map(|run| run.rules.len()).sum();
+                let culprit = Culprit {
+                    stage: Some(last.stage),
+                    rule: self.first_rule(&prefix, earlier_rules, &last.rules, shows),
+                    ..self.blame(&last.pass, &record)
+                };
+                return Some((culprit, record));
+            }
+        }
+        None
+    }
+
+    /// A run can apply thousands of rules, so this search halves them.
+    fn first_rule(
+        &self,
+        prefix: &Pipeline,
+        earlier: usize,
+        rules: &[&str],
+        shows: Symptom,
+    ) -> Option<String> {
+        let is_sound = |&count: &usize| {
+            let pipeline = prefix.clone().stop_after_rules(earlier + count);
+            !shows(&self.subject.run(self.bytes, &pipeline).record)
+        };
+        let counts: Vec<usize> = (1..=rules.len()).collect();
+        rules
+            .get(counts.partition_point(is_sound))
+            .map(|&rule| rule.to_owned())
+    }
+
+    fn blame(&self, pass: &str, record: &Record) -> Culprit {
+        Culprit {
+            profile: self.subject.profile.clone(),
+            pass: pass.to_owned(),
+            stage: None,
+            rule: None,
+            changes: changes(self.reference, record),
+            later_failure: None,
+        }
+    }
+}

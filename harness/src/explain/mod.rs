@@ -1,0 +1,129 @@
+//! Explains one test's failure: which pass causes it, and how little of the file it takes.
+
+mod bisect;
+mod reduce;
+
+use std::path::Path;
+
+use snout_compiler::Pipeline;
+
+pub use bisect::Culprit;
+pub(crate) use reduce::{Goal, Reduction};
+
+use crate::corpus::Test;
+use crate::diff::{self, Kind};
+use crate::error::{Error, Result};
+use crate::harness::{Harness, Mode};
+use crate::record::{Record, Status};
+use crate::runner::{Job, Outcome};
+
+impl Harness {
+    /// For each of the file's profiles under which it behaves otherwise than unoptimised, the first
+    /// pass after which it does.
+    pub fn bisect(&self, file: impl AsRef<Path>) -> Result<Vec<Culprit>> {
+        self.with_subjects(file.as_ref(), |subjects, bytes| {
+            let mut culprits = Vec::new();
+            for subject in subjects {
+                let reference = subject.reference(bytes);
+                if !has_run(&reference) {
+                    let reason = reference.reason.unwrap_or_default();
+                    let message = format!("does not run even unoptimised: {reason}");
+                    return Err(Error::in_file(&subject.test.path, message));
+                }
+                culprits.extend(bisect::find(subject, bytes, &reference));
+            }
+            Ok(culprits)
+        })
+    }
+
+    /// A small file that shows the same failure as this one, or the same difference between
+    /// optimised and unoptimised outputs. It is an error if the file shows neither.
+    pub fn reduce(&self, file: impl AsRef<Path>) -> Result<String> {
+        Ok(self.reduce_for(file.as_ref(), &Goal::SameSymptom)?.text)
+    }
+
+    pub(crate) fn reduce_for(&self, file: &Path, goal: &Goal) -> Result<Reduction> {
+        self.with_subjects(file, |subjects, bytes| {
+            reduce::shrink(subjects, bytes, goal)
+        })
+    }
+
+    /// Gives `work` the file's contents, and the file under each of its profiles.
+    fn with_subjects<R: Send>(
+        &self,
+        file: &Path,
+        work: impl Fn(&[Subject], &[u8]) -> Result<R> + Sync,
+    ) -> Result<R> {
+        if file.is_dir() {
+            return Err(Error::in_file(file, "a folder, where one file is needed"));
+        }
+        let test = self.tests_at(&[file.to_owned()])?.remove(0);
+        let (bytes, plan) = self.plan(&test)?;
+        let subjects = plan
+            .profiles
+            .into_iter()
+            .map(|(profile, pipeline)| Subject {
+                harness: self,
+                test: &test,
+                profile,
+                pipeline,
+            });
+        let subjects: Vec<Subject> = subjects.collect();
+        self.on_worker(|| work(&subjects, &bytes))
+    }
+}
+
+/// The passes that run without optimisation too, each named like the option that asks for it.
+const LOWERINGS: [&str; 2] = ["lower-fp64", "lower-int64"];
+
+/// A test under one profile, to be run with other contents or a part of the pipeline.
+struct Subject<'a> {
+    harness: &'a Harness,
+    test: &'a Test,
+    profile: String,
+    pipeline: Pipeline,
+}
+
+impl Subject<'_> {
+    fn run(&self, bytes: &[u8], pipeline: &Pipeline) -> Outcome {
+        let job = Job {
+            name: &self.test.name,
+            path: &self.test.path,
+            bytes,
+            profile: &self.profile,
+            pipeline,
+        };
+        self.harness.perform(&job, Mode::Capture)
+    }
+
+    /// Runs it unoptimised, and without these lowerings.
+    fn run_without(&self, bytes: &[u8], lowerings: &[&str]) -> Record {
+        let mut pipeline = self.pipeline.clone().without_optimization();
+        for lowering in lowerings {
+            let setting = format!("{lowering}=false");
+            pipeline = pipeline.option(&setting).expect("it is an option");
+        }
+        self.run(bytes, &pipeline).record
+    }
+
+    /// What the source means, with no pass to get it wrong.
+    fn reference(&self, bytes: &[u8]) -> Record {
+        self.run_without(bytes, &LOWERINGS)
+    }
+}
+
+/// Whether the shaders compiled and the script ran, whatever its probes saw.
+fn has_run(record: &Record) -> bool {
+    let has_outputs = record.outputs.as_ref().is_some_and(|all| !all.is_empty());
+    match record.status {
+        Status::Pass | Status::Warn => true,
+        status => status == Status::Fail && has_outputs,
+    }
+}
+
+/// How a run's status and outputs differ from the reference's.
+fn changes(reference: &Record, record: &Record) -> Vec<String> {
+    let differences = diff::differences(reference, record).into_iter();
+    let in_behaviour = differences.filter(|d| matches!(d.kind, Kind::Status | Kind::Outputs));
+    in_behaviour.map(|difference| difference.message).collect()
+}
