@@ -10,6 +10,8 @@ use walkdir::WalkDir;
 
 use crate::error::{Error, InFile, Result};
 
+const TEMPORARY_PREFIX: &str = ".snout-unfinished-";
+
 /// The text in `bytes`: UTF-8, or what a byte-order mark says.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
@@ -104,6 +106,19 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     file.finish()
 }
 
+/// Deletes the temporary files that a killed process left below `root`. Nobody else may be writing.
+pub(crate) fn remove_unfinished(root: &Path) -> Result<()> {
+    // What cannot be listed is reported by whatever needs it.
+    let entries = WalkDir::new(root).into_iter().flatten();
+    let mut unfinished = entries.filter(|entry| {
+        entry
+            .file_name()
+            .as_encoded_bytes()
+            .starts_with(TEMPORARY_PREFIX.as_bytes())
+    });
+    unfinished.try_for_each(|entry| fs::remove_file(entry.path()).in_file(entry.path()))
+}
+
 /// A file that is written under a temporary name, and takes its own at [`NewFile::finish`].
 pub(crate) struct NewFile {
     path: PathBuf,
@@ -122,7 +137,7 @@ impl NewFile {
             fs::create_dir_all(folder).in_file(folder)?;
             let mut builder = tempfile::Builder::new();
             let file = builder
-                .prefix(".snout-")
+                .prefix(TEMPORARY_PREFIX)
                 .make_in(folder, |path| File::create_new(path));
             let (file, temporary) = file.in_file(path)?.into_parts();
             (file, Some(temporary))

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, Result};
 
@@ -75,6 +75,13 @@ pub(crate) fn line_of(text: &str, scalar: &str) -> usize {
     text.lines()
         .position(has_scalar)
         .map_or(1, |index| index + 1)
+}
+
+/// For `deserialize_with` on an optional field: tells one that is empty or `null` from one left out.
+pub(crate) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(input).map(Some)
 }
 
 pub(crate) fn to_string(value: &impl Serialize) -> String {

@@ -33,12 +33,17 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     if !arguments.from.is_empty() {
         // The results may be those of some shards or profiles only, so nothing is dropped.
         let tests = read_results(harness, &arguments.from)?;
+        let _turn = harness.store.lock()?;
         let judge = |(name, records): &(String, Vec<Record>)| harness.judge(name, records.clone());
         return bless_all(harness, &tests, judge, true, results)?.finish();
     }
     let (tests, orphans) = harness.tests_and_orphans()?;
     if tests.is_empty() && harness.selection.shard.is_none() {
         return Err(harness.nothing_selected());
+    }
+    let turn = harness.store.lock()?;
+    if turn.is_some() && harness.selection.is_everything() {
+        files::remove_unfinished(harness.store.root())?;
     }
     let keeps_others = !harness.overrides.only.is_empty();
     let mut report = bless_all(

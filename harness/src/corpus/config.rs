@@ -20,22 +20,33 @@ const FILE_NAME: &str = "snout.yaml";
     expecting = "a map with keys such as `profiles`"
 )]
 struct File {
+    #[serde(deserialize_with = "yaml::present")]
     profiles: Option<Vec<String>>,
     options: Vec<String>,
     disable: Vec<String>,
     define: OrderedMap<Definition>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(
     default,
     deny_unknown_fields,
     expecting = "a map with keys such as `options`"
 )]
 struct Definition {
-    base: Option<String>,
+    base: String,
     options: Vec<String>,
     disable: Vec<String>,
+}
+
+impl Default for Definition {
+    fn default() -> Definition {
+        Definition {
+            base: DEFAULT_PROFILE.to_owned(),
+            options: Vec::new(),
+            disable: Vec::new(),
+        }
+    }
 }
 
 /// The sum of the `snout.yaml` files in a folder and above it.
@@ -57,8 +68,10 @@ impl Config {
         let mut config = self.clone();
 
         for (name, definition) in file.define.iter() {
-            let base = definition.base.as_deref().unwrap_or(DEFAULT_PROFILE);
-            let base = config.defined.get(base).map_err(|error| at(base, error))?;
+            let base = config
+                .defined
+                .get(&definition.base)
+                .map_err(|error| at(name, error))?;
             let settings = Settings {
                 options: definition.options.clone(),
                 disable: definition.disable.clone(),
@@ -219,6 +232,14 @@ mod tests {
             (
                 "\nprofiles: []",
                 "snout.yaml:2: `profiles` needs at least one name",
+            ),
+            (
+                "\nprofiles:\n",
+                "snout.yaml:2: `profiles` needs at least one name",
+            ),
+            (
+                "define:\n  a:\n    base:\n",
+                "snout.yaml:2: unknown profile ``",
             ),
             (
                 "\nprofiles: default",

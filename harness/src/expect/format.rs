@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use snout_compiler::Stage;
 
 use crate::error::{Error, Result};
@@ -49,15 +49,10 @@ struct StoredLoop {
     #[serde(
         default,
         skip_serializing_if = "Option::is_none",
-        deserialize_with = "present"
+        deserialize_with = "yaml::present"
     )]
     max_trips: Option<Option<u64>>,
     unrolled: bool,
-}
-
-/// Tells a field that is `null` from one that is left out.
-fn present<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Option<u64>>, D::Error> {
-    Option::deserialize(input).map(Some)
 }
 
 /// The expectation that holds these records of one test.

@@ -1,6 +1,6 @@
 //! The expectations folder: a YAML file for each test, with its pictures beside it.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::format;
@@ -93,6 +93,16 @@ impl Store {
             attach_pictures(record, |file| fs::read(files::below(&self.root, file)).ok());
         }
         Ok(Some(records))
+    }
+
+    /// Creates the folder, and waits until no other `bless` writes there. The result holds the turn.
+    ///
+    /// Where folders cannot be locked it is `None`. Each file is still replaced in one step.
+    pub(crate) fn lock(&self) -> Result<Option<File>> {
+        fs::create_dir_all(&self.root).in_file(&self.root)?;
+        Ok(File::open(&self.root)
+            .ok()
+            .filter(|folder| folder.lock().is_ok()))
     }
 
     /// Whether a later snout wrote this test's file.

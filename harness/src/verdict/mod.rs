@@ -76,19 +76,23 @@ impl Verdict {
 
     /// Sets the runs against the test's expectation.
     pub(crate) fn compare(&mut self, store: &Store, fail_on: &FailOn) {
-        let stored = store.read(&self.name);
-        let absence = |profile: &str| match &stored {
-            Ok(None) => format!(
-                "no expectation: {} is missing",
-                store.path(&self.name).display()
-            ),
-            Ok(Some(_)) => format!(
-                "no expectation for the profile `{profile}` in {}",
-                store.path(&self.name).display()
-            ),
-            Err(error) => format!("unreadable expectation: {error}"),
+        let (stored, unreadable) = match store.read(&self.name) {
+            Ok(stored) => (stored, None),
+            Err(error) => (None, Some(error)),
         };
-        let mut records = stored.clone().ok().flatten().unwrap_or_default();
+        let has_file = stored.is_some();
+        let absence = |profile: &str| {
+            let path = store.path(&self.name);
+            match &unreadable {
+                Some(error) => format!("unreadable expectation: {error}"),
+                None if has_file => format!(
+                    "no expectation: {} lacks the profile `{profile}`",
+                    path.display()
+                ),
+                None => format!("no expectation: {} is missing", path.display()),
+            }
+        };
+        let mut records = stored.unwrap_or_default();
         for run in self.runs.iter_mut().filter(|run| run.is_comparable()) {
             let at = records
                 .iter()
@@ -119,7 +123,7 @@ impl Verdict {
                 .all(|run| run.record.profile != stored.profile)
         });
         self.other_profiles = records;
-        self.unreadable = stored.err();
+        self.unreadable = unreadable;
     }
 
     /// Whether it makes the command fail.

@@ -40,6 +40,19 @@ fn the_bytes_do_not_depend_on_the_run() {
 }
 
 #[test]
+#[cfg(unix)]
+fn two_at_once_and_a_killed_one_leave_the_same_files() {
+    let project = Project::blessed(&ALL);
+    project.write("again/a/.snout-unfinished-x1y2z3", "version: 1\nprof");
+    std::thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| project.snout("bless --expectations again").exits(0));
+        }
+    });
+    assert_eq!(project.files("again"), project.files("expectations"));
+}
+
+#[test]
 fn a_failed_probe_cannot_be_blessed_away() {
     let project = Project::blessed(&[("max", MAX)]);
     let blessed = project.read("expectations/max.yaml");
@@ -89,7 +102,7 @@ fn no_mark_excuses_a_time_out() {
         .exits(1)
         .says("limit")
         .says("a crash or a time-out cannot be blessed");
-    assert!(!project.path("expectations").exists());
+    assert!(project.files("expectations").is_empty());
 }
 
 #[test]

@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Measures how `snout compare` grows: CPU time and peak memory for results files of two sizes.
+
+Each record has one shader, a loop and an image, and a third of the shaders change.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SIZES = [10_000, 100_000]
+FORMATS = ["text", "markdown", "json", "html"]
+STATISTICS = ["instructions", "loops", "branches", "textures", "memory", "live", "executed"]
+
+
+def record(number, changed):
+    rng = random.Random(number)
+    stats = {name: rng.randint(10, 900) for name in STATISTICS}
+    if changed and number % 3 == 0:
+        for name in ["instructions", "live", "executed"]:
+            stats[name] += rng.randint(-9, 5)
+    name = f"app{number % 40}/{number}"
+    loop = {"name": "main#1", "line": 14, "trips": 9, "max_trips": 9, "unrolled": True}
+    image = {"size": "250x250", "hash": "51be09c2aa7310fe", "colors": {"#00ff00ff": 62500}}
+    return {
+        "version": 1,
+        "name": name,
+        "path": f"corpus/{name}.shader_test",
+        "profile": "default",
+        "device": "cpu",
+        "status": "pass",
+        "reason": None,
+        "source": f"{number:016x}",
+        "shaders": [{"stage": "fs", "stats": stats, "loops": [loop]}],
+        "outputs": {"color0@1": image},
+    }
+
+
+def measure(command):
+    """Runs a command, and returns its CPU seconds and peak megabytes."""
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"{command[0]} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--snout", default="target/release/snout", help="the program to measure")
+    snout = parser.parse_args().snout
+
+    print(f"{'shaders':>8} {'format':>9} {'CPU s':>7} {'peak MB':>8}")
+    with tempfile.TemporaryDirectory() as folder:
+        sides = [Path(folder, "before.jsonl"), Path(folder, "after.jsonl")]
+        for size in SIZES:
+            for changed, path in enumerate(sides):
+                with path.open("w") as file:
+                    file.writelines(json.dumps(record(n, changed)) + "\n" for n in range(size))
+            for name in FORMATS:
+                seconds, megabytes = measure([snout, "compare", *sides, "--format", name])
+                print(f"{size:8} {name:>9} {seconds:7.2f} {megabytes:8.0f}")
+
+
+if __name__ == "__main__":
+    main()
