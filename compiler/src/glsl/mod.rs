@@ -23,6 +23,8 @@ mod preprocess;
 mod qualifiers;
 mod rejection;
 mod span;
+#[cfg(test)]
+pub(crate) mod testing;
 mod token;
 mod types;
 

@@ -72,6 +72,8 @@ impl Type {
     pub(crate) const INT: Type = Type::scalar(ScalarType::Int);
     pub(crate) const UINT: Type = Type::scalar(ScalarType::Uint);
     pub(crate) const FLOAT: Type = Type::scalar(ScalarType::Float);
+    /// `ivec2[4]`, the one array that a built-in function takes. Every [`Types`] starts with it.
+    pub(crate) const GATHER_OFFSETS: Type = Type::Array(ArrayId(0));
 
     pub(crate) const fn scalar(scalar: ScalarType) -> Type {
         Type::matrix(scalar, 1, 1)
@@ -171,12 +173,26 @@ struct Summary {
 }
 
 /// The arrays and structs of one program: `types[array_id]`, `types[struct_id]`.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Types {
     arrays: Vec<(ArrayType, Summary)>,
     structs: Vec<(StructType, Summary)>,
     array_ids: FxHashMap<ArrayType, ArrayId>,
     struct_ids: FxHashMap<StructType, StructId>,
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let mut types = Types {
+            arrays: Vec::new(),
+            structs: Vec::new(),
+            array_ids: FxHashMap::default(),
+            struct_ids: FxHashMap::default(),
+        };
+        let offsets = types.array(Type::vector(ScalarType::Int, 2), Some(4));
+        debug_assert_eq!(offsets, Type::GATHER_OFFSETS);
+        types
+    }
 }
 
 impl Types {

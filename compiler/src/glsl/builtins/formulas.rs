@@ -19,6 +19,16 @@ pub(super) fn frexp<'a>(a: &[Num<'a>]) -> [Num<'a>; 2] {
     [a[0].unary(Op::FrexpSig), a[0].unary(Op::FrexpExp)]
 }
 
+/// A single that would be subnormal becomes a zero of its sign. The specification allows that,
+/// and shaders that were tested on GPUs count on it.
+pub(super) fn ldexp<'a>(a: &[Num<'a>]) -> Num<'a> {
+    let scaled = a[0].op(Op::FLdexp, &[a[1]]);
+    let bits = scaled.unary(Op::FloatBits).retyped(Uint);
+    let zero = (bits & i32::MIN).unary(Op::BitsFloat).retyped(Float);
+    let is_subnormal = scaled.abs().less(f64::from(f32::MIN_POSITIVE));
+    is_subnormal.select(zero, scaled)
+}
+
 pub(super) fn min<'a>(a: &[Num<'a>]) -> Num<'a> {
     a[0].min(a[1])
 }

@@ -163,7 +163,7 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("Tn fma(Tn, Tn, Tn)",        FLOAT, SHADER5, Op(FFma)),
     row("Tn fma(Tn, Tn, Tn)",        &[Double], ALWAYS, Op(FFma)),
     row("Tn frexp(Tn, out In)",      FLOAT, BIT_FUNCTIONS, Pair(frexp)),
-    row("Tn ldexp(Tn, In)",          FLOAT, BIT_FUNCTIONS, Op(FLdexp)),
+    row("Tn ldexp(Tn, In)",          FLOAT, BIT_FUNCTIONS, Each(ldexp)),
     row("Tn frexp(Tn, out In)",      &[Double], ALWAYS, Pair(frexp)),
     row("Tn ldexp(Tn, In)",          &[Double], ALWAYS, Op(FLdexp)),
 

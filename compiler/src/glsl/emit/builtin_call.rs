@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::expression::numeric;
-use super::reference::{Reference, Root, ir_types};
+use super::reference::{Reference, Root};
 use super::{Emit, Emitter, Scalars, internal, unsupported, values};
 use crate::glsl::builtins::{BuiltinVar, Expansion, Overload, ParamMode, StateVar};
 use crate::glsl::hir::{BinaryOp, ExprId, ExprKind};
@@ -54,10 +54,7 @@ impl Emitter<'_> {
         subject: Option<Reference>,
     ) -> Emit<Scalars> {
         match (overload.expansion, subject) {
-            (Expansion::Zero, _) => {
-                let types = ir_types(self.types, overload.result).into_iter();
-                Ok(types.map(|ty| self.b.values.zero(ty)).collect())
-            }
+            (Expansion::Zero, _) => self.zeros(overload.result),
             (Expansion::Derivative(kind), _) => Ok(inputs[0]
                 .iter()
                 .map(|&x| self.derivative(kind, x))

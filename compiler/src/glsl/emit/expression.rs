@@ -51,7 +51,9 @@ impl Emitter<'_> {
                 .iter()
                 .try_fold(Scalars::new(), |_, &operand| self.expression(operand)),
             ExprKind::Construct(operands) => self.construct(unit[id].ty, &unit[operands]),
-            ExprKind::Call(function, arguments) => self.call(function, &unit[arguments]),
+            ExprKind::Call(function, arguments) => {
+                self.call(function, &unit[arguments], unit[id].span)
+            }
             ExprKind::BuiltinCall(overload, arguments) => {
                 self.builtin_call(overload, &unit[arguments])
             }

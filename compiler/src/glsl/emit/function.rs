@@ -12,6 +12,7 @@ use crate::Stage;
 use crate::glsl::hir::{self, ExprId, ExprKind};
 use crate::glsl::link::Routine;
 use crate::glsl::qualifiers::{Direction, Storage};
+use crate::glsl::span::Span;
 use crate::glsl::types::Type;
 use crate::ir::{self, Jump, LoopId, Value};
 
@@ -22,6 +23,8 @@ pub(super) struct Frame<'a> {
     pub(super) locals: FxHashMap<hir::VariableId, Root>,
     /// The loops and switches around the code at hand, the innermost last.
     pub(super) enclosing: Vec<Enclosing>,
+    /// Whether the code at hand is in an arm that a constant condition never takes.
+    pub(super) is_ruled_out: bool,
     next_loop: usize,
 }
 
@@ -81,9 +84,7 @@ impl<'a> Emitter<'a> {
         self.body(routine)?;
         let function = &self.unit[routine.function];
         // Falling off the end of a function gives zeros.
-        self.spend(self.types.components(function.result))?;
-        let zeros = ir_types(self.types, function.result).into_iter();
-        let zeros = zeros.map(|ty| self.b.values.zero(ty)).collect();
+        let zeros = self.zeros(function.result)?;
         let returned = self.returned(zeros)?;
         let id = self.finish(&linked.program.names[function.name], returned);
         self.functions[index] = Some(id);
@@ -222,12 +223,24 @@ impl<'a> Emitter<'a> {
         Ok(value.into_vec())
     }
 
-    pub(super) fn call(&mut self, id: hir::FunctionId, arguments: &[ExprId]) -> Emit<Scalars> {
-        let unit = self.unit;
-        let routine = self.linked()?.stage.unit(self.unit_index).routines[id.index()];
-        let callee = routine.and_then(|routine| self.functions[routine]);
-        let callee =
-            callee.ok_or_else(|| internal("a function is called before it is generated"))?;
+    pub(super) fn call(
+        &mut self,
+        id: hir::FunctionId,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Emit<Scalars> {
+        let (unit, linked) = (self.unit, self.linked()?);
+        let routine = linked.stage.unit(self.unit_index).routines[id.index()];
+        let Some(callee) = routine.and_then(|routine| self.functions[routine]) else {
+            if self.frame.is_ruled_out {
+                return self.zeros(unit[id].result);
+            }
+            let error =
+                linked
+                    .program
+                    .function_error(self.unit_index, id, span, "is never defined");
+            return Err(Box::new(error));
+        };
 
         let (mut args, mut outputs) = (Vec::new(), Vec::new());
         for (&parameter, &argument) in unit[id].parameters.iter().zip(arguments) {

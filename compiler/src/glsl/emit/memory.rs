@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::reference::{
-    Path, Reference, Root, for_each_leaf, leaf_type, part_count, part_offset, part_type,
+    Path, Reference, Root, for_each_leaf, ir_types, leaf_type, part_count, part_offset, part_type,
 };
 use super::{Emit, Emitter, Scalars, internal};
 use crate::glsl::link::{Global, Home, count_opaque};
@@ -64,6 +64,12 @@ impl Emitter<'_> {
             );
         });
         Ok(values)
+    }
+
+    pub(super) fn zeros(&mut self, ty: Type) -> Emit<Scalars> {
+        self.spend(self.types.components(ty))?;
+        let types = ir_types(self.types, ty).into_iter();
+        Ok(types.map(|ty| self.b.values.zero(ty)).collect())
     }
 
     pub(super) fn leaves(&mut self, reference: &Reference) -> Emit<Leaves> {

@@ -14,6 +14,8 @@ mod interface;
 mod memory;
 mod reference;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod texture;
 
 use std::cell::RefCell;

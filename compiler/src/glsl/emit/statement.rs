@@ -65,8 +65,17 @@ impl Emitter<'_> {
 
     fn if_statement(&mut self, condition: ExprId, accept: &[Stmt], reject: &[Stmt]) -> Emit {
         let condition = self.scalar(condition)?;
+        let known = self
+            .b
+            .values
+            .as_constant(condition)
+            .map(ir::Constant::is_true);
+        let was_ruled_out = self.frame.is_ruled_out;
+        self.frame.is_ruled_out = was_ruled_out || known == Some(false);
         let then = self.block(Jump::Merge, |e| e.statements(accept))?;
+        self.frame.is_ruled_out = was_ruled_out || known == Some(true);
         let otherwise = self.block(Jump::Merge, |e| e.statements(reject))?;
+        self.frame.is_ruled_out = was_ruled_out;
         self.b.push_if(condition, then, otherwise, &[]);
         Ok(())
     }

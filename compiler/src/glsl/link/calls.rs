@@ -63,16 +63,20 @@ impl Linker<'_> {
         let mut order = Vec::new();
         for unit in stage.unit_indices() {
             let initializers = self.scan_initializers(stage, unit);
-            for &(function, span) in &initializers.calls {
-                let callee = self.callee(stage, unit, function, span)?;
-                self.visit(stage, callee, true, &mut visits, &mut order)?;
+            let routines = &stage.unit(unit).routines;
+            for callee in initializers
+                .calls
+                .iter()
+                .filter_map(|call| routines[call.0.index()])
+            {
+                self.visit(stage, callee, &mut visits, &mut order)?;
             }
             self.record_usage(stage, unit, &initializers);
         }
         if visits[main] != Visit::New {
             return Err(failure("an initialiser calls `main`"));
         }
-        self.visit(stage, main, true, &mut visits, &mut order)?;
+        self.visit(stage, main, &mut visits, &mut order)?;
         for &index in &order {
             let routine = &mut stage.routines[index];
             let (unit, contents) = (routine.unit, std::mem::take(&mut routine.contents));
@@ -83,7 +87,7 @@ impl Linker<'_> {
 
         // Recursion is an error even where nothing reaches it.
         for routine in 0..stage.routines.len() {
-            self.visit(stage, routine, false, &mut visits, &mut Vec::new())?;
+            self.visit(stage, routine, &mut visits, &mut Vec::new())?;
         }
         Ok(())
     }
@@ -193,24 +197,12 @@ impl Linker<'_> {
         }
     }
 
-    fn callee(
-        &self,
-        stage: &LinkedStage,
-        unit: usize,
-        function: FunctionId,
-        call: Span,
-    ) -> Link<usize> {
-        let callee = stage.unit(unit).routines[function.index()];
-        callee.ok_or_else(|| self.function_error(unit, function, call, "is never defined"))
-    }
-
     /// Appends to `order` all that `root` reaches, callees first. A chain of calls can be as long
     /// as the source, so the walk keeps its own stack.
     fn visit(
         &self,
         stage: &LinkedStage,
         root: usize,
-        needs_bodies: bool,
         visits: &mut [Visit],
         order: &mut Vec<usize>,
     ) -> Link {
@@ -227,9 +219,9 @@ impl Linker<'_> {
                 continue;
             };
             let unit = stage.routines[*caller].unit;
-            let callee = match self.callee(stage, unit, function, span) {
-                Err(_) if !needs_bodies => continue,
-                callee => callee?,
+            // A missing body is an error only if code is generated for the call.
+            let Some(callee) = stage.unit(unit).routines[function.index()] else {
+                continue;
             };
             match visits[callee] {
                 Visit::Done => {}
@@ -245,7 +237,7 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn function_error(
+    pub(crate) fn function_error(
         &self,
         unit: usize,
         function: FunctionId,

@@ -16,6 +16,8 @@ mod opaque;
 mod per_vertex;
 mod rules;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod uniforms;
 mod usage;
 mod varyings;

@@ -8,6 +8,8 @@
 mod clip;
 mod colors;
 mod rectangles;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::mem;

@@ -116,7 +116,10 @@ impl Linker<'_> {
         inputs: &Side,
         input: &Varying,
     ) -> Link {
-        match self.mismatch(&output.qualifiers, &input.qualifiers) {
+        // `#pragma STDGL invariant(all)` goes with an input that is invariant or not.
+        let mut written = output.qualifiers;
+        written.invariant |= outputs.stage.layout.all_invariant && input.qualifiers.invariant;
+        match self.mismatch(&written, &input.qualifiers) {
             Some(what) if !outputs.stage.supplied && !inputs.stage.supplied => {
                 let message = format!("changes its {what} between stages");
                 Err(self.conflict(outputs.global(output), inputs.global(input), message))
