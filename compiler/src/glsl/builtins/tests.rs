@@ -48,9 +48,9 @@ fn no_call_is_ambiguous_between_identical_overloads() {
 
 #[test]
 fn overloads_arrive_with_their_types() {
-    // Seven forms of `min` for each component type: float; then int and uint; then double.
+    // Seven forms of `min` for each component type: float and int; then uint; then double.
     let count = |version| available("min", &dialect(version, Stage::Vertex)).len();
-    assert_eq!([110, 130, 400].map(count), [7, 21, 28]);
+    assert_eq!([110, 130, 400].map(count), [14, 21, 28]);
     let count = |version| available("matrixCompMult", &dialect(version, Stage::Vertex)).len();
     assert_eq!([110, 120, 400].map(count), [3, 9, 18]);
 }

@@ -9,7 +9,7 @@ use super::usage::Usage;
 use super::wires::Wiring;
 use super::{Link, Linker, check_limit, failure};
 use crate::glsl::builtins::{self, BuiltinClass, BuiltinVar, StateVar};
-use crate::glsl::dialect::Dialect;
+use crate::glsl::dialect::{Dialect, NEVER};
 use crate::glsl::hir::{self, ExprKind};
 use crate::glsl::names::Symbol;
 use crate::glsl::qualifiers::{Qualifiers, StageLayout, Storage};
@@ -17,7 +17,7 @@ use crate::glsl::span::Span;
 use crate::glsl::types::Type;
 use crate::lower::gl::Hooks;
 use crate::reflection::State;
-use crate::{Stage, ir, limits};
+use crate::{Api, Stage, ir, limits};
 
 /// One stage of a linked program.
 pub(crate) struct LinkedStage {
@@ -136,24 +136,35 @@ impl Linker<'_> {
         self.settle_sizes(&mut linked)?;
         self.check_outputs(&linked)?;
         self.check_shared_memory(&linked)?;
-        if linked.written(BuiltinVar::ClipVertex).is_some() {
-            self.require_builtin(&mut linked, "gl_ClipPlane");
+        self.require_hidden_state(&mut linked);
+        Ok(linked)
+    }
+
+    /// Adds the state that a stage needs without naming it.
+    fn require_hidden_state(&mut self, stage: &mut LinkedStage) {
+        let writes = |id| stage.written(id).is_some();
+        // From GLSL 1.30 on, the position stands in for a clip vertex that is not written.
+        let clips_position = self.source.api == Api::Compatibility
+            && !self.is_before(130, NEVER)
+            && writes(BuiltinVar::Position)
+            && !writes(BuiltinVar::ClipDistance);
+        if clips_position || writes(BuiltinVar::ClipVertex) {
+            self.require_builtin(stage, "gl_ClipPlane");
         }
-        let flipped = linked
+        let is_flipped = stage
             .layout
             .frag_coord
             .is_some_and(|layout| layout.origin_upper_left);
-        if flipped && linked.builtin(BuiltinVar::FragCoord).is_some() {
+        if is_flipped && stage.builtin(BuiltinVar::FragCoord).is_some() {
             let id = BuiltinVar::State(StateVar::Single(State::FramebufferHeight));
             self.add_builtin(
-                &mut linked,
+                stage,
                 "gl_FramebufferHeight",
                 id,
                 Type::FLOAT,
                 Storage::Uniform,
             );
         }
-        Ok(linked)
     }
 
     fn merge_units(&mut self, stage: Stage) -> Link<LinkedStage> {

@@ -163,7 +163,8 @@ impl Linker<'_> {
         let mut block = StructLayout::new(Packing::Std140);
         let mut descriptors = Descriptors::default();
         for global in loose.iter_mut().map(|shared| &mut shared.global) {
-            if !global.usage.used {
+            // Drivers keep a uniform that has an initialiser, and applications count on it.
+            if !global.usage.used && global.variable.initializer.is_none() {
                 continue;
             }
             let (member, leaves) = self.place_in_default_block(global, &mut block);

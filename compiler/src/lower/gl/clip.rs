@@ -2,19 +2,40 @@
 
 use spirv::BuiltIn;
 
-use super::{ClipVertex, Site, find_or_add, rebuild, slots_at};
+use super::{ClipVertex, Site, find, find_or_add, rebuild, slots_at};
 use crate::Stage;
 use crate::ir::{
     Builder, Inst, Interface, IntrinsicKind, Module, Op, Place, Shape, Storage, Type, Variable,
     VariableId,
 };
 
-/// Makes `gl_ClipVertex` private, and writes its distance from each enabled plane instead.
-pub(super) fn apply_planes(module: &mut Module, clip_vertex: &ClipVertex, enabled: u8) {
-    let components = slots_at(module, Storage::Output, clip_vertex.location);
-    for &(id, _) in &components {
+/// One component of the vertex that is clipped: its number, its variable, and the path in that.
+type Component = (u32, VariableId, Option<u32>);
+
+/// Finds the vertex that is clipped. If it is `gl_ClipVertex`, that stops being an output.
+fn take_vertex(module: &mut Module, location: Option<u32>) -> Vec<Component> {
+    let Some(location) = location else {
+        let position = find(
+            module,
+            Storage::Output(Interface::BuiltIn(BuiltIn::Position)),
+        );
+        return (0..4)
+            .filter_map(|i| Some((i, position?, Some(i))))
+            .collect();
+    };
+    let slots = slots_at(module, Storage::Output, location);
+    for &(id, _) in &slots {
         module.variables[id].storage = Storage::Private;
     }
+    slots
+        .into_iter()
+        .map(|(id, slot)| (slot.component, id, None))
+        .collect()
+}
+
+/// Writes the distance of each vertex from each enabled plane.
+pub(super) fn apply_planes(module: &mut Module, clip_vertex: &ClipVertex, enabled: u8) {
+    let components = take_vertex(module, clip_vertex.location);
     if enabled == 0 {
         return;
     }
@@ -27,9 +48,10 @@ pub(super) fn apply_planes(module: &mut Module, clip_vertex: &ClipVertex, enable
     let write_distances = |b: &mut Builder| {
         for plane in 0..count {
             let mut distance = b.constant(0.0f32);
-            for &(id, slot) in components.iter().filter(|_| enabled & (1 << plane) != 0) {
-                let factor = place(b, block, &[clip_vertex.member, plane, slot.component]);
-                let factors = [Place::whole(id), factor].map(|place| b.load(place, Type::F32));
+            for &(number, id, path) in components.iter().filter(|_| enabled & (1 << plane) != 0) {
+                let factor = place(b, block, &[clip_vertex.member, plane, number]);
+                let factors =
+                    [place(b, id, path.as_slice()), factor].map(|place| b.load(place, Type::F32));
                 let term = b.op(Op::FMul, &factors);
                 distance = b.op(Op::FAdd, &[distance, term]);
             }

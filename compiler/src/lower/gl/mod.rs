@@ -47,10 +47,11 @@ impl Hooks {
 /// Where `gl_ClipVertex` and the planes that it is tested against are.
 #[derive(Clone, Debug)]
 pub(crate) struct ClipVertex {
-    pub(crate) location: u32,
+    /// `None` if `gl_Position` stands in for it.
+    pub(crate) location: Option<u32>,
     /// The default block.
     pub(crate) block: Variable,
-    /// The member of it that is `gl_ClipPlane`.
+    /// The member of it that holds the planes.
     pub(crate) member: u32,
 }
 
@@ -69,7 +70,9 @@ pub(crate) fn lower<'m>(module: &'m Module, hooks: &Hooks, variant: &Variant) ->
     if rectangles::are_sampled(&module) {
         rectangles::normalize(module.to_mut());
     }
-    if let Some(clip_vertex) = &hooks.clip_vertex {
+    if let Some(clip_vertex) = &hooks.clip_vertex
+        && (clip_vertex.location.is_some() || variant.clip_planes != 0)
+    {
         clip::apply_planes(module.to_mut(), clip_vertex, variant.clip_planes);
     }
     if variant.clamp_vertex_color && !hooks.clamped_locations.is_empty() {

@@ -78,6 +78,18 @@ fn each_enabled_plane_costs_one_dot_product() {
 }
 
 #[test]
+fn the_position_is_clipped_if_there_is_no_clip_vertex() {
+    let shader = &link(130, &[(Vertex, "void main() { gl_Position = gl_Vertex; }")]).shaders[0];
+    let variant = Variant {
+        clip_planes: 0b10,
+        ..Variant::default()
+    };
+    let module = lower(&shader.module, &shader.hooks, &variant);
+    module.validate().unwrap();
+    assert_eq!(module.to_string().matches("fmul").count(), 4);
+}
+
+#[test]
 fn rectangle_coordinates_are_divided_by_the_size() {
     let fragment =
         "uniform sampler2DRect s; void main() { gl_FragColor = texture2DRect(s, vec2(3, 4)); }";

@@ -12,7 +12,7 @@ use self::packing::Packer;
 use super::stage::{Global, Home, LinkedStage};
 use super::wires::{Wire, Wiring, builtin_wires, for_each_column, vulkan_builtin};
 use super::{Link, Linker, check_limit};
-use crate::glsl::builtins::{self, BuiltinVar};
+use crate::glsl::builtins::{self, BuiltinVar, StateVar};
 use crate::glsl::qualifiers::{Interpolation, Qualifiers, Storage};
 use crate::glsl::types::Type;
 use crate::ir::Slot;
@@ -243,25 +243,33 @@ impl Linker<'_> {
 
     /// `gl_ClipVertex` is an output until a variant turns it into clip distances.
     fn connect_clip_vertex(&self, outputs: &mut Side, packer: &mut Packer) {
-        let planes = outputs
-            .stage
-            .builtin(BuiltinVar::State(builtins::StateVar::ClipPlanes));
-        if let Some(output) = outputs.used_builtin(BuiltinVar::ClipVertex)
-            && let Some(Home::Loose {
+        let stage = &*outputs.stage;
+        let planes = stage.builtin(BuiltinVar::State(StateVar::ClipPlanes));
+        let (
+            Some(&Home::Loose {
                 member: Some(member),
                 ..
-            }) = planes.map(|index| &outputs.stage.globals[index].home)
-            && let Some(block) = &self.resources.default_block
-        {
+            }),
+            Some(block),
+            None,
+        ) = (
+            planes.map(|index| &stage.globals[index].home),
+            self.resources.default_block.clone(),
+            stage.written(BuiltinVar::ClipDistance),
+        )
+        else {
+            return;
+        };
+        let location = outputs.used_builtin(BuiltinVar::ClipVertex).map(|output| {
             let slots = packer.pinned_location(&output.qualifiers);
-            let (location, block, member) = (slots[0].location, block.clone(), *member);
             outputs.connect(&output, &slots.map(Wire::Slot));
-            outputs.stage.hooks.clip_vertex = Some(ClipVertex {
-                location,
-                block,
-                member,
-            });
-        }
+            slots[0].location
+        });
+        outputs.stage.hooks.clip_vertex = Some(ClipVertex {
+            location,
+            block,
+            member,
+        });
     }
 
     /// Connects a side that faces another program, or nothing. Explicit locations are kept, and
