@@ -1,8 +1,8 @@
 //! The optimiser's passes. Each is one function, `run`, that returns whether anything changed.
 //! `pipeline::passes` puts them in order.
 
-pub(crate) mod constant_arrays;
 pub(crate) mod algebraic;
+pub(crate) mod constant_arrays;
 pub(crate) mod control_flow;
 pub(crate) mod copies;
 pub(crate) mod dead_code;

@@ -12,9 +12,11 @@ use crate::analysis::range::Range;
 use crate::ir::edit::Receivers;
 use crate::ir::{Block, If, Inst, Jump, Loop, Op, Switch, TripCount, Type, Value, Values};
 
-/// After this many passes a run goes on only while some comparison has a limit to reach. It lets a
-/// 64-bit value of which nothing is known be shifted away.
+/// Once only a bound can come of a run, it stops this often to ask whether one is in sight. It is
+/// long enough for a 64-bit value of which nothing is known to be shifted away.
 const PATIENCE: u64 = 66;
+/// The most instructions that are run for the sake of a bound.
+const BOUND_FUEL: u64 = 400_000;
 /// The most instructions that one run spends on inner loops.
 const INNER_LOOP_FUEL: u64 = 2_000_000;
 
@@ -68,8 +70,6 @@ pub(super) struct Machine<'a> {
     taken: Taken,
     /// The operations whose results are given, and not computed.
     fixed: EntitySet<Value>,
-    /// Whether this pass compared a constant with something bounded.
-    has_limit: bool,
     /// Whether this pass changed a parameter.
     has_moved: bool,
     steps: u64,
@@ -95,7 +95,6 @@ impl<'a> Machine<'a> {
             narrowed: Vec::new(),
             taken: Taken::default(),
             fixed: EntitySet::new(),
-            has_limit: false,
             has_moved: false,
             steps: 0,
         };
@@ -107,18 +106,38 @@ impl<'a> Machine<'a> {
         self.state[value]
     }
 
-    pub(super) fn count_trips(&mut self, limit: u64) -> TripCount {
+    /// Steps through at most `limit` trips. Leaps have made all they can of the `counters`.
+    pub(super) fn count_trips(&mut self, limit: u64, counters: &Counters) -> TripCount {
         let mut tally = Tally::default();
         for trips in 0..=limit {
-            (self.has_limit, self.has_moved) = (false, false);
+            let is_in_doubt = tally.may_have_left && trips % PATIENCE == 0;
+            let before = is_in_doubt.then(|| self.state.clone());
+            self.has_moved = false;
             if let Some(count) = tally.add(trips, self.pass()) {
                 return count;
             }
-            if !self.has_moved || (trips >= PATIENCE && !self.has_limit) {
+            let is_hopeless =
+                |before| self.steps > BOUND_FUEL || !self.nears_limit(&before, counters);
+            if !self.has_moved || before.is_some_and(is_hopeless) {
                 break;
             }
         }
         TripCount::Unknown
+    }
+
+    /// Whether the last pass compared a value that is on the move with something bounded.
+    fn nears_limit(&self, before: &SecondaryMap<Value, Range>, counters: &Counters) -> bool {
+        let is_bounded = |&arg: &Value| self.state[arg] != Range::full(self.values.ty(arg));
+        // A range that only grows is going nowhere.
+        let moves = |&arg: &Value| {
+            counters.get(arg).is_none() && self.state[arg].join(&before[arg]) != self.state[arg]
+        };
+        let booleans = self
+            .values
+            .all()
+            .filter(|&value| self.values.ty(value) == Type::Bool);
+        let mut comparisons = booleans.filter_map(|value| self.values.as_operation(value));
+        comparisons.any(|it| it.args().iter().all(is_bounded) && it.args().iter().any(moves))
     }
 
     /// Runs `trips` passes. Gives up, and returns false, once only the counters are still known.
@@ -246,7 +265,6 @@ impl<'a> Machine<'a> {
                     *range = self.state[arg];
                 }
                 let (ty, args) = (self.values.ty(*value), &args[..operation.op.arity()]);
-                self.has_limit |= ty == Type::Bool && has_limit(args);
                 self.state[*value] = Range::of_op(operation.op, ty, args);
             }
             Inst::Load { result, place } => {
@@ -290,7 +308,6 @@ impl<'a> Machine<'a> {
         let selector = self.state[it.selector]
             .as_constant()
             .map(|c| c.bits() as u32);
-        self.has_limit |= selector.is_some() && !it.cases.is_empty();
         for case in &it.cases {
             if selector.is_none_or(|selector| case.labels.contains(&selector)) {
                 self.block(&case.block, receivers);
@@ -363,12 +380,4 @@ impl<'a> Machine<'a> {
             self.state[value] = range;
         }
     }
-}
-
-/// Whether a comparison of these may be decided in a later pass, even if it is not in this one.
-fn has_limit(args: &[Range]) -> bool {
-    let is_bounded = |range: &Range| *range != Range::full(range.ty());
-    args[0].ty() != Type::Bool
-        && args.iter().all(is_bounded)
-        && args.iter().any(|range| range.as_constant().is_some())
 }

@@ -53,7 +53,7 @@ pub(crate) fn count_trips(it: &Loop, around: Surroundings, ranges: &mut Ranges) 
     };
     if by_leaps.exact().is_none() {
         let limit = by_leaps.bound().unwrap_or(u64::MAX).min(MAX_STEPPED_TRIPS);
-        solution.trips = by_leaps.best(Machine::new(&slice, around).count_trips(limit));
+        solution.trips = by_leaps.best(Machine::new(&slice, around).count_trips(limit, &counters));
         if solution.trips != by_leaps {
             solution.relies_on = slice.operations;
         }

@@ -50,7 +50,7 @@ impl Interval {
             })
     }
 
-    /// What is left of these integers once they wrap into `window`.
+    /// What is left of these integers once they wrap into `window`, whose size is a power of two.
     fn wrapped(self, window: Interval) -> Interval {
         if window.contains(self.low) && window.contains(self.high) {
             return self;
@@ -60,7 +60,7 @@ impl Interval {
         if width >= count || self.high == i128::MAX {
             return window;
         }
-        let low = (self.low - window.low).rem_euclid(count) + window.low;
+        let low = (self.low.wrapping_sub(window.low) & (count - 1)) + window.low;
         if low + width <= window.high {
             Interval::new(low, low + width)
         } else {
