@@ -191,6 +191,7 @@ impl Linker<'_> {
                 stage.globals[global].usage.add(usage);
             }
         }
+        stage.last_stream = stage.last_stream.max(contents.last_stream);
         if contents.transforms {
             self.require_builtin(stage, "gl_Vertex");
             self.require_builtin(stage, "gl_ModelViewProjectionMatrix");

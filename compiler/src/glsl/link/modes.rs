@@ -9,7 +9,7 @@ use crate::glsl::builtins::BuiltinVar;
 use crate::glsl::hir::Unit;
 use crate::glsl::qualifiers::{DepthLayout, Primitive, Spacing, StageLayout, Winding};
 use crate::ir::Mode;
-use crate::{CompileError, Stage};
+use crate::{CompileError, Stage, limits};
 
 impl Linker<'_> {
     pub(super) fn link_modes(&mut self, stage: &mut LinkedStage) -> Link {
@@ -39,8 +39,21 @@ impl Linker<'_> {
             ))
         })?;
         self.reflection.workgroup_size = stage.layout.local_size;
-        Ok(())
+        check_streams(stage)
     }
+}
+
+fn check_streams(stage: &LinkedStage) -> Link {
+    let last = limits::MAX_VERTEX_STREAMS as u32 - 1;
+    if stage.last_stream > last {
+        return Err(failure(format!("a vertex stream must be from 0 to {last}")));
+    }
+    if stage.last_stream > 0 && stage.layout.output_primitive != Some(Primitive::Points) {
+        return Err(failure(
+            "only points can go to a vertex stream other than 0",
+        ));
+    }
+    Ok(())
 }
 
 /// On failure, says what the two disagree on.

@@ -32,6 +32,8 @@ pub(crate) struct LinkedStage {
     pub(crate) order: Vec<usize>,
     pub(crate) loops: Vec<ir::SourceLoop>,
     pub(crate) layout: StageLayout,
+    /// The highest vertex stream that a geometry shader emits to.
+    pub(super) last_stream: u32,
     pub(crate) modes: Vec<ir::Mode>,
     pub(crate) hooks: Hooks,
 }
@@ -205,6 +207,7 @@ impl Linker<'_> {
             order: Vec::new(),
             loops: Vec::new(),
             layout: StageLayout::default(),
+            last_stream: 0,
             modes: Vec::new(),
             hooks: Hooks::default(),
         })

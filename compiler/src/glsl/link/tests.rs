@@ -357,3 +357,35 @@ fn a_stage_must_declare_its_modes_and_have_its_neighbours() {
         "the vertex shader does not write `gl_Position`",
     );
 }
+
+#[test]
+fn further_streams_take_points_and_reach_no_fragment_shader() {
+    let fails = |primitive: &str, stream: i32, message| {
+        let geometry = format!(
+            "layout(points) in; layout({primitive}, max_vertices = 1) out;
+             layout(stream = 1) out vec4 v; void main() {{ EmitStreamVertex({stream}); }}"
+        );
+        let fragment = "in vec4 v; out vec4 color; void main() { color = v; }";
+        assert_fails(
+            400,
+            &[
+                (Vertex, POSITION),
+                (Geometry, &geometry),
+                (Fragment, fragment),
+            ],
+            message,
+        );
+    };
+    fails("points", -1, "a vertex stream must be from 0 to 3");
+    fails("points", 4, "a vertex stream must be from 0 to 3");
+    fails(
+        "line_strip",
+        1,
+        "only points can go to a vertex stream other than 0",
+    );
+    fails(
+        "points",
+        3,
+        "`v` comes from a vertex stream that is not rasterised",
+    );
+}

@@ -48,6 +48,8 @@ pub(super) struct Contents {
     pub(super) returns: bool,
     /// Whether it calls `ftransform`, which reads globals that it does not name.
     pub(super) transforms: bool,
+    /// The highest vertex stream that it names. A negative one is very high.
+    pub(super) last_stream: u32,
 }
 
 /// Walks code of one unit.
@@ -168,6 +170,11 @@ impl Scan<'_> {
             }
             ExprKind::BuiltinCall(overload, arguments) => {
                 self.found.transforms |= matches!(overload.expansion, Expansion::FixedTransform);
+                if let (Expansion::Signal(_), &[stream]) = (overload.expansion, &unit[arguments])
+                    && let ExprKind::Constant(stream) = unit[stream].kind
+                {
+                    self.found.last_stream = self.found.last_stream.max(unit[stream][0] as u32);
+                }
                 for (param, &argument) in overload.params.iter().zip(&unit[arguments]) {
                     self.argument(
                         argument,

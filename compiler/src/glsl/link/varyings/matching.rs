@@ -80,6 +80,10 @@ impl Linker<'_> {
 
     fn check_pair(&self, outputs: &Side, output: &Varying, inputs: &Side, input: &Varying) -> Link {
         let (first, second) = (outputs.global(output), inputs.global(input));
+        if output.qualifiers.layout.stream > Some(0) && second.usage.used {
+            let message = "comes from a vertex stream that is not rasterised";
+            return Err(self.conflict(first, second, message));
+        }
         if !self.same_structure(output.ty, input.ty) {
             let [written, read] =
                 [output, input].map(|varying| self.types.name(varying.ty, &self.names));
