@@ -24,8 +24,6 @@ features! {
     PRECISION: 130, 100;
     INVARIANT: 120, 100;
     CENTROID: 120, 300, EXT_gpu_shader4;
-    /// `float[2] a` rather than `float a[2]`.
-    ARRAY_TYPES: 120, 100;
     ARRAY_OUTPUTS: 120, 100;
     ARRAY_ATTRIBUTES: 150, NEVER;
     STRUCT_VARYINGS: 150, 300;
@@ -87,8 +85,6 @@ features! {
     BINDINGS: 420, 310,
         ARB_shading_language_420pack, ARB_shader_atomic_counters, ARB_shader_storage_buffer_object;
     ENHANCED_LAYOUTS: 440, NEVER, ARB_enhanced_layouts;
-    /// `location` on a member of an input or output block.
-    MEMBER_LOCATIONS: 440, 320, ARB_enhanced_layouts, OES_shader_io_blocks, EXT_shader_io_blocks;
     FRAG_COORD_LAYOUT: 150, NEVER, ARB_fragment_coord_conventions;
     ADVANCED_BLENDING: NEVER, 320, KHR_blend_equation_advanced;
     DEPTH_LAYOUT: 420, NEVER, ARB_conservative_depth, AMD_conservative_depth;

@@ -84,6 +84,11 @@ pub(super) fn classify(text: &str, dialect: &Dialect) -> Word {
         {
             Word::Reserved
         }
+        Some((Word::Qualifier(QualifierWord::Attribute), ..))
+            if dialect.version >= 420 && !dialect.compat && !dialect.lenient =>
+        {
+            Word::Reserved
+        }
         _ if matches!((text, dialect.version), ("packed", _) | ("row_major", 130))
             && !dialect.supports(feature::UNIFORM_BLOCKS) =>
         {

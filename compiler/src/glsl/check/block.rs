@@ -6,7 +6,7 @@ use super::layout::Key;
 use super::qualifier::Written;
 use super::scope::Meaning;
 use crate::glsl::ast::{self, BaseType, Name};
-use crate::glsl::dialect::Feature;
+
 use crate::glsl::features;
 use crate::glsl::hir::{Block, BlockMember, VariableId};
 use crate::glsl::keywords::QualifierWord as Word;
@@ -67,7 +67,10 @@ impl Checker<'_, '_> {
             return self.redeclare_per_vertex(syntax, qualifiers, ty, members);
         }
 
-        self.declare(name, Meaning::Block)?;
+        match self.dialect.lenient {
+            true => self.check_not_reserved(name)?,
+            false => self.declare(name, Meaning::Block)?,
+        }
         let id = self.add_variable(instance, ty, qualifiers);
         self.declare_block_names(id, syntax, &members)?;
         self.unit[id].block = Some(Box::new(Block {
@@ -149,19 +152,16 @@ impl Checker<'_, '_> {
             _ => key.is_xfb() && self.interface_takes(storage, key),
         })?;
         let qualifiers = written.over(self.defaults.for_block(storage));
-        self.check_placement(written, &qualifiers, features::VARYING_LOCATIONS)
+        self.check_placement(written, &qualifiers)
     }
 
     /// Checks `location`, `offset` and `align`, on a block or on a member.
-    fn check_placement(
-        &self,
-        written: &Written<'_>,
-        qualifiers: &Qualifiers,
-        locations: Feature,
-    ) -> Result<()> {
+    fn check_placement(&self, written: &Written<'_>, qualifiers: &Qualifiers) -> Result<()> {
         for item in &written.items {
             match item.key {
-                Key::Location => self.require(locations, "`location` here", item.span)?,
+                Key::Location => {
+                    self.require(features::VARYING_LOCATIONS, "`location` here", item.span)?
+                }
                 Key::Offset | Key::Align => {
                     self.require(features::ENHANCED_LAYOUTS, "`offset` in a block", item.span)?;
                     let is_fixed =
@@ -199,6 +199,13 @@ impl Checker<'_, '_> {
             !is_repeated || !has_locations,
             span,
             "the members of an array of blocks cannot have locations",
+        )?;
+        let is_nested = self.types.element(ty).is_some_and(Type::is_array);
+        let may_nest = !self.dialect.es || is_buffer_backed(qualifiers.storage);
+        self.ensure(
+            may_nest || !is_nested,
+            span,
+            "in ES this block cannot be an array of arrays",
         )?;
         let mut dimensions = std::iter::successors(self.types.as_array(ty), |array| {
             self.types.as_array(array.element)
@@ -292,7 +299,7 @@ impl Checker<'_, '_> {
                 )?;
             }
         }
-        self.check_placement(written, block, features::MEMBER_LOCATIONS)
+        self.check_placement(written, block)
     }
 
     fn check_members_together(&self, members: &[BlockMember], block: &Qualifiers) -> Result<()> {

@@ -100,6 +100,14 @@ impl Checker<'_, '_> {
         self.allow_only(written, self.describe_interface(storage), |key| {
             self.interface_takes(storage, key)
         })?;
+        if matches!(
+            written.storage_word(),
+            Some(Word::Attribute | Word::Varying)
+        ) {
+            self.allow_only(written, "an `attribute` or `varying`", |key| {
+                matches!(key, Key::Word(_))
+            })?;
+        }
         if written.has(Word::Varying) && qualifiers.interpolation.is_some() {
             self.require(
                 features::GPU_SHADER4,
@@ -113,8 +121,6 @@ impl Checker<'_, '_> {
                 _ => features::ATTRIBUTE_LOCATIONS,
             };
             self.require(feature, "`location` on this variable", location.span)?;
-            let is_modern = matches!(written.storage_word(), Some(Word::In | Word::Out));
-            self.ensure(is_modern, location.span, "`location` needs `in` or `out`")?;
         }
         if let Some(index) = written.get(Key::Index) {
             self.require(features::OUTPUT_INDEX, "`index`", index.span)?;

@@ -156,11 +156,11 @@ impl<'a> Checker<'_, 'a> {
         let stage = self.dialect.stage;
         let feature = match stage {
             Stage::Vertex | Stage::Fragment => None,
-            // A desktop context that has the stage compiles it at any version.
-            Stage::Geometry if !self.dialect.es => None,
+            Stage::Compute => Some(features::COMPUTE),
+            // A desktop context that has these stages compiles them at any version.
+            _ if !self.dialect.es => None,
             Stage::TessControl | Stage::TessEval => Some(features::TESSELLATION),
             Stage::Geometry => Some(features::GEOMETRY),
-            Stage::Compute => Some(features::COMPUTE),
         };
         if let Some(feature) = feature {
             self.require(feature, &format!("a {stage} shader"), Span::default())?;

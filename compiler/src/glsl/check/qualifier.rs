@@ -210,7 +210,9 @@ impl Checker<'_, '_> {
                     format!("`{name}` cannot be combined with `{earlier_name}`"),
                 ));
             }
-            if groups.is_some_and(|(a, b)| a > b) {
+            let is_either_order = groups == Some((Group::Auxiliary, Group::Interpolation))
+                && self.dialect.supports(features::GPU_SHADER4);
+            if groups.is_some_and(|(a, b)| a > b) && !is_either_order {
                 let what = format!("`{name}` after `{earlier_name}`");
                 self.require(features::RELAXED_420, &what, item.span)?;
             }

@@ -36,13 +36,7 @@ impl Checker<'_, '_> {
                 }
             },
         };
-        if let Some(first) = syntax.dimensions.first() {
-            self.require_unless_lenient(
-                features::ARRAY_TYPES,
-                "an array size after a type",
-                first.span,
-            )?;
-        }
+
         self.with_dimensions(base, &syntax.dimensions)
     }
 

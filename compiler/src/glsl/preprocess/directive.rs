@@ -44,7 +44,7 @@ impl Preprocessor<'_> {
             "elif" => self.next_group(span, false, |p| p.condition(rest, span)),
             "else" => self.next_group(span, true, |p| p.expect_end(rest).map(|()| true)),
             "endif" => match self.conditionals.pop() {
-                Some(_) if self.is_active() && !self.program.lenient => self.expect_end(rest),
+                Some(_) if self.is_active() => self.expect_end(rest),
                 Some(_) => Ok(()),
                 None => Err(self.error(span, "`#endif` without `#if`")),
             },

@@ -128,8 +128,15 @@ impl Preprocessor<'_> {
         {
             return Err(self.error(paste.span, "`##` needs a token on each side"));
         }
-        if let Some(hash) = body.iter().find(|token| token.is(Punct::Hash)) {
-            return Err(self.error(hash.span, "GLSL has no `#` operator"));
+        let dialect = self.output.dialect;
+        let is_missing =
+            |t: &&Token| t.is(Punct::Hash) || t.is(Punct::Paste) && dialect.version == 100;
+        if let Some(operator) = body.iter().find(is_missing) {
+            let message = format!(
+                "{dialect} has no {} operator",
+                operator.describe(self.names)
+            );
+            return Err(self.error(operator.span, message));
         }
         let new = Macro {
             parameters,
@@ -170,7 +177,7 @@ impl Preprocessor<'_> {
         self.expect_end(rest)?;
         let text = &self.names[name];
         let is_reserved = match text.starts_with("GL_") {
-            true => self.output.dialect.es,
+            true => !self.program.lenient,
             false => self.predefined(text, span).is_some(),
         };
         if is_reserved {
