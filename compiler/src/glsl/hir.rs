@@ -260,8 +260,6 @@ pub(crate) enum Stmt {
     Continue,
     Return(Option<ExprId>),
     Discard,
-    /// Makes the invocation a helper, and goes on.
-    Demote,
 }
 
 /// A `for`, `while` or `do` loop. A `for` loop's first clause is a statement before it.

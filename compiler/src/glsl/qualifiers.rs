@@ -177,7 +177,6 @@ pub(crate) struct FragCoordLayout {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct StageLayout {
     pub(crate) local_size: Option<[u32; 3]>,
-    pub(crate) local_size_variable: bool,
     /// A geometry shader's input, or a tessellation evaluation shader's domain.
     pub(crate) input_primitive: Option<Primitive>,
     pub(crate) output_primitive: Option<Primitive>,

@@ -28,7 +28,9 @@ impl Checker<'_, '_> {
         if !is_constant || matches!(kind, ExprKind::Constant(_)) {
             return Ok(is_constant.then_some(expr));
         }
-        let total = self.unit.scalars.len() + self.types.components(ty) as usize;
+        let total = self
+            .constant_scalars
+            .max(self.unit.scalars.len() + self.types.components(ty) as usize);
         self.unit.source_map.within(Limit::CONSTANTS, total, span)?;
         let scalars = emit::evaluate(&self.unit, expr, self.types, self.force_abs_sqrt);
         Ok(scalars.map(|scalars| self.constant(ty, &scalars, span)))

@@ -83,6 +83,13 @@ impl Checker<'_, '_> {
             | ExprKind::Call(..)
             | ExprKind::SubroutineCall { .. } => false,
         };
+        self.constant_scalars += match kind {
+            ExprKind::Construct(_) if is_constant => self.types.components(ty) as usize,
+            ExprKind::Binary(_, left, _) if is_constant => {
+                self.types.components(self.type_of(left)) as usize
+            }
+            _ => 0,
+        };
         self.unit.exprs.push(Expr {
             kind,
             ty,

@@ -108,6 +108,7 @@ pub(crate) fn check_unit<'a>(
         builtins: Builtins::default(),
         defaults: Defaults::default(),
         body: None,
+        constant_scalars: 0,
         errors: Vec::new(),
     };
     checker.run()
@@ -137,6 +138,8 @@ struct Checker<'c, 'a> {
     defaults: Defaults,
     /// The function whose body is being checked.
     body: Option<Body>,
+    /// The scalars that constant constructors and comparisons handle, which bounds folding.
+    constant_scalars: usize,
     errors: Vec<Diagnostic>,
 }
 

@@ -310,6 +310,15 @@ fn limits_the_size_of_types_and_constants() {
         limit(&format!("float a{};", "[1]".repeat(65))),
         Some("nested arrays and structs")
     );
+    let comparisons = |count: usize| {
+        let table = format!("const mat4 t[] = {{ {} }};", "mat4(1),".repeat(1024));
+        format!("{table} const bool b = true{};", " && t == t".repeat(count))
+    };
+    assert_eq!(limit(&comparisons(2)), None);
+    assert_eq!(
+        limit(&comparisons(300)),
+        Some("scalars in a shader's constants")
+    );
     let overloads = |count: u32| {
         (1..=count)
             .map(|n| format!("void f(int a[{n}]);"))

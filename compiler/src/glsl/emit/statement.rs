@@ -1,6 +1,6 @@
 //! Statements.
 
-use super::{Emit, Emitter, internal, unsupported};
+use super::{Emit, Emitter, internal};
 use crate::glsl::hir::{self, Case, ExprId, Stmt};
 use crate::ir::{self, Block, Jump, Op, Value};
 
@@ -41,7 +41,6 @@ impl Emitter<'_> {
                 _ => self.b.jump(Jump::Break, Vec::new()),
             },
             Stmt::Discard => self.b.jump(Jump::Discard, Vec::new()),
-            Stmt::Demote => return Err(unsupported("demotion to a helper invocation")),
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::glsl::builtins::BuiltinVar;
 use crate::glsl::hir::Unit;
 use crate::glsl::qualifiers::{DepthLayout, Primitive, Spacing, StageLayout, Winding};
 use crate::ir::Mode;
-use crate::{CompileError, Stage, limits};
+use crate::{Stage, limits};
 
 impl Linker<'_> {
     pub(super) fn link_modes(&mut self, stage: &mut LinkedStage) -> Link {
@@ -28,9 +28,6 @@ impl Linker<'_> {
             return Err(failure(
                 "`gl_FragCoord` is redeclared in only some shaders that use it",
             ));
-        }
-        if stage.layout.local_size_variable {
-            return Err(CompileError::Unsupported("variable workgroup sizes".into()));
         }
         stage.modes = modes(stage.stage, &stage.layout).map_err(|what| {
             failure(format!(
@@ -96,7 +93,6 @@ fn merge_layout(ours: &mut StageLayout, theirs: &StageLayout) -> Result<(), &'st
         theirs.depth,
         "the layout of `gl_FragDepth`",
     )?;
-    ours.local_size_variable |= theirs.local_size_variable;
     ours.point_mode |= theirs.point_mode;
     ours.early_fragment_tests |= theirs.early_fragment_tests;
     ours.all_invariant |= theirs.all_invariant;

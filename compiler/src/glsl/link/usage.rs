@@ -91,7 +91,7 @@ impl Scan<'_> {
                     self.found.returns = true;
                     value.iter().for_each(|&value| self.read(value));
                 }
-                Stmt::Break | Stmt::Continue | Stmt::Discard | Stmt::Demote => {}
+                Stmt::Break | Stmt::Continue | Stmt::Discard => {}
             }
         }
     }
