@@ -1,9 +1,10 @@
 //! Reading text, walking folders, and writing files so that nobody ever sees half of one.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use tempfile::TempPath;
 use walkdir::WalkDir;
@@ -36,32 +37,39 @@ pub(crate) fn list_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
-/// Calls `visit` with each file below `root`, and with its path from there. Hidden entries, such as
-/// `.git` and editors' lock files, are passed over.
-pub(crate) fn walk(root: &Path, mut visit: impl FnMut(&Path, &Path)) -> Result<()> {
+/// Calls `visit` with each file below `root`, and with its name from there, such as `loops/a.yaml`.
+/// Hidden entries, such as `.git` and editors' lock files, are passed over.
+///
+/// A filtered run of a large corpus is mostly this, so it takes paths apart as text.
+pub(crate) fn walk(root: &Path, mut visit: impl FnMut(&Path, &str)) -> Result<()> {
     if !fs::metadata(root).in_file(root)?.is_dir() {
         return Err(Error::in_file(root, "not a folder"));
     }
-    let is_hidden = |path: &Path| {
-        let name = path.file_name().unwrap_or_default();
-        name.as_encoded_bytes().starts_with(b".")
+    // Without doubled separators, each path starts with these very bytes.
+    let root: PathBuf = root.components().collect();
+    let prefix = root.join("").as_os_str().len();
+    let mut visit = |path: &Path| {
+        let name = String::from_utf8_lossy(&path.as_os_str().as_encoded_bytes()[prefix..]);
+        match MAIN_SEPARATOR {
+            '/' => visit(path, &name),
+            other => visit(path, &name.replace(other, "/")),
+        }
     };
-    let entries = WalkDir::new(root)
+    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+    let entries = WalkDir::new(&root)
         .min_depth(1)
         .follow_links(true)
         .into_iter();
-    for entry in entries.filter_entry(|entry| !is_hidden(entry.path())) {
+    for entry in entries.filter_entry(|entry| !is_hidden(entry.file_name())) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() => visit(entry.path(), entry.relative_path()),
+            Ok(entry) if entry.file_type().is_file() => visit(entry.path()),
             Ok(_) => {}
             Err(error) => {
                 let kind = error.io_error().map(io::Error::kind);
-                match error.path() {
-                    Some(path) if error.depth() > 0 && is_hidden(path) => {}
+                match error.path().filter(|_| error.depth() > 0) {
+                    Some(path) if path.file_name().is_some_and(is_hidden) => {}
                     // A dangling link is a file that cannot be read: trouble for itself alone.
-                    Some(path) if kind == Some(ErrorKind::NotFound) => {
-                        visit(path, path.strip_prefix(root).unwrap_or(path));
-                    }
+                    Some(path) if kind == Some(ErrorKind::NotFound) => visit(path),
                     _ => return Err(Error::new(error)),
                 }
             }
@@ -172,6 +180,22 @@ mod tests {
         let out = Path::new("out");
         assert_eq!(below(out, "/abs/x.spv"), Path::new("out/abs/x.spv"));
         assert_eq!(below(out, "../.././x.spv"), Path::new("out/__/__/x.spv"));
+    }
+
+    #[test]
+    fn names_in_a_walk_do_not_depend_on_how_the_root_is_spelled() {
+        let folder = tempfile::tempdir().unwrap();
+        for file in ["root/a/b", "root/.git/config", "root/a/.#b"] {
+            write(&folder.path().join(file), "").unwrap();
+        }
+        for root in ["root", "root/", "root//", "root/.", "./root/a/.."] {
+            let mut names = Vec::new();
+            walk(&folder.path().join(root), |_, name| {
+                names.push(name.to_owned())
+            })
+            .unwrap();
+            assert_eq!(names, ["a/b"], "{root}");
+        }
     }
 
     #[test]

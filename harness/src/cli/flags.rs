@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::FalseyValueParser;
 use clap::{Args, ValueEnum};
@@ -51,7 +51,12 @@ pub(super) struct Filters {
 impl Filters {
     pub(super) fn apply(self, harness: &mut Harness) {
         self.folders.apply(harness);
-        harness.selection.exact = self.exact;
+        // A file stands for itself alone, and is found without a walk.
+        let are_files = self
+            .filters
+            .iter()
+            .all(|filter| Path::new(filter).is_file());
+        harness.selection.exact = self.exact || are_files;
         for filter in self.filters {
             harness.selection.add_filter(&harness.corpus, &filter);
         }

@@ -85,7 +85,8 @@ mod tests {
     #[test]
     fn both_forms_of_line_are_read() {
         let (id, figures) = shader(
-            "a b/1 - FS SIMD8 shader: 12 inst, 3:4 spills:fills, scheduled with mode top-down, 1.5 cycles. Promoted 0 constants.",
+            "a b/1 - FS SIMD8 shader: 12 inst, 3:4 spills:fills, \
+             scheduled with mode top-down, 1.5 cycles. Promoted 0 constants.",
         )
         .unwrap();
         assert_eq!(id.to_string(), "a b/1 FS SIMD8");

@@ -91,7 +91,7 @@ impl Side {
         }
         side.log = log::parse(&text);
         if side.log.is_empty() {
-            let message = "no shader lines and no records: this is neither a shader-db log nor a results file";
+            let message = "no shader lines: it is neither a shader-db log nor a results file";
             return Err(Error::in_file(path, message));
         }
         Ok(side)

@@ -72,10 +72,10 @@ pub(crate) fn select(root: &Path, selection: &Selection) -> Result<Vec<Found>> {
         return sorted(found.collect());
     }
     let mut found = Vec::new();
-    files::walk(root, |path, relative| {
-        let name = name_of(relative);
-        if selection.matches(&name) && is_test(path) {
-            found.push((name, path.to_owned()));
+    files::walk(root, |path, file| {
+        let name = file.strip_suffix(SUFFIX).unwrap_or(file);
+        if selection.matches(name) && is_test(path) {
+            found.push((name.to_owned(), path.to_owned()));
         }
     })?;
     sorted(found)

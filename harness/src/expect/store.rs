@@ -70,12 +70,8 @@ impl Store {
     pub(crate) fn names(&self, keep: impl Fn(&str) -> bool) -> Result<Vec<String>> {
         let mut names = Vec::new();
         if self.root.try_exists().in_file(&self.root)? {
-            files::walk(&self.root, |_, relative| {
-                names.extend(
-                    test_name(&files::slashed(relative))
-                        .filter(|name| keep(name))
-                        .map(str::to_owned),
-                );
+            files::walk(&self.root, |_, file| {
+                names.extend(test_name(file).filter(|name| keep(name)).map(str::to_owned));
             })?;
         }
         names.sort_unstable();

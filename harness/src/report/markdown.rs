@@ -115,17 +115,13 @@ impl Display for Totals<'_> {
         if !deltas.any_change() {
             return Ok(());
         }
-        let summary = Detail {
-            summary_only: true,
-            changes_only: true,
-            top: None,
-        };
+
         writeln!(
             f,
             "<details><summary>shader-db summary, for the commit message</summary>\n"
         )?;
         // An indented block cannot be closed by anything in it, as a fenced one can.
-        for line in ShaderDbReport(deltas, summary).to_string().lines() {
+        for line in ShaderDbReport(deltas, Detail::SUMMARY).to_string().lines() {
             writeln!(f, "{}{line}", if line.is_empty() { "" } else { "    " })?;
         }
         writeln!(f, "\n</details>\n")

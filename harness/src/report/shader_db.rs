@@ -17,6 +17,13 @@ pub(crate) struct Detail {
 }
 
 impl Detail {
+    /// What goes into a commit message.
+    pub(super) const SUMMARY: Detail = Detail {
+        summary_only: true,
+        changes_only: true,
+        top: None,
+    };
+
     /// The end of a list that goes from small changes to large.
     pub(super) fn largest<'a, T>(&self, list: &'a [T]) -> &'a [T] {
         &list[list.len().saturating_sub(self.top.unwrap_or(usize::MAX))..]

@@ -179,22 +179,18 @@ impl Run {
     pub(crate) fn messages(&self) -> Vec<String> {
         let record = &self.record;
         let cause = record.detail.as_ref().or(record.reason.as_ref());
-        let mut lines: Vec<String> = Vec::new();
-        if let Grade::Improved(status) = self.grade {
-            lines.push(match &record.xfail {
-                Some(reason) => format!("the status is {status}, but the test is marked `xfail {reason}`: remove the mark"),
-                None => format!("the status is {status}, which is better than the baseline: update the baseline"),
-            });
-        } else if self.grade != Grade::Changed
-            && !matches!(record.status, Status::Pass | Status::Skip)
-        {
-            lines.extend(
-                cause
-                    .iter()
-                    .flat_map(|text| text.lines())
-                    .map(str::to_owned),
-            );
-        }
+        let status = record.status;
+        let why = match (self.grade, &record.xfail) {
+            (Grade::Improved(_), Some(reason)) => {
+                format!("{status}, but it is marked `xfail {reason}`: remove the mark")
+            }
+            (Grade::Improved(_), None) => {
+                format!("{status}, which is better than the baseline says: update that")
+            }
+            (Grade::Pass | Grade::Skip | Grade::Changed, _) => String::new(),
+            _ => cause.cloned().unwrap_or_default(),
+        };
+        let mut lines: Vec<String> = why.lines().map(str::to_owned).collect();
         // That a failing test has no expectation goes without saying.
         let is_news = |d: &&Difference| {
             self.expected.is_some() || d.kind != Kind::Expectation || self.grade == Grade::Changed

@@ -219,7 +219,8 @@ fn the_printed_command_blesses_that_test_and_no_other() {
     for name in [name, &format!("{name} too")] {
         project.write(&format!("my shaders/{name}.shader_test"), MAX);
     }
-    let flags = "--corpus 'my shaders' --expectations 'so;far' --profile unoptimized --option exact-math=true";
+    let flags = "--corpus 'my shaders' --expectations 'so;far' \
+        --profile unoptimized --option exact-math=true";
     let said = project.snout(&format!("test {flags}")).exits(1);
     let command = said
         .out
@@ -243,7 +244,7 @@ fn filters_select_by_name_or_path() {
         ("more b/", 2),
         ("--exact a/one", 1),
         ("corpus/a", 2),
-        ("./corpus/b/a.shader_test", 1),
+        ("./corpus/a/one.shader_test", 1),
     ] {
         project
             .snout(&format!("test {filter}"))

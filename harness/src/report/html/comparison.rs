@@ -48,7 +48,7 @@ pub(in crate::report) fn comparison(report: &ComparisonReport) -> String {
         @if !shaders.is_empty() && listed > 0 { (shader_section(comparison, deltas, &shaders, listed)) }
         (one_sided(deltas))
         h2 { "For the commit message" }
-        pre { (ShaderDbReport(deltas, Detail { summary_only: true, changes_only: true, top: None }).to_string().trim_end()) }
+        pre { (ShaderDbReport(deltas, Detail::SUMMARY).to_string().trim_end()) }
     };
     page(&format!("{before} → {after}"), body)
 }
@@ -110,7 +110,8 @@ fn scatter(m: &Measurement) -> Markup {
     let marks = html! {
         @for shader in shaders.iter().step_by(shaders.len().div_ceil(MAX_DOTS)) {
             @let change = shader.change;
-            (plot.dot(size(change), percent(change), effect(m.name, change), &format!("{}: {change}", shader.id)))
+            @let about = format!("{}: {change}", shader.id);
+            (plot.dot(size(change), percent(change), effect(m.name, change), &about))
         }
     };
     let sampled = if shaders.len() > MAX_DOTS {
@@ -155,7 +156,9 @@ fn folders(deltas: &Deltas) -> Markup {
             tr {
                 td { (folder.name) }
                 td.figure data-sort=(folder.shaders) { (folder.shaders) }
-                @for (index, m) in changed_measurements(deltas) { (change_cell(m.name, Some(folder.totals[index]))) }
+                @for (index, m) in changed_measurements(deltas) {
+                    (change_cell(m.name, Some(folder.totals[index])))
+                }
             }
         }
     };
@@ -171,7 +174,11 @@ fn folders(deltas: &Deltas) -> Markup {
 
 /// Says how much of a list is not shown.
 fn rest(length: usize, shown: usize) -> Markup {
-    html! { @if length > shown { p.note { "And " (length - shown) " more, which " code { "--format json" } " lists." } } }
+    html! {
+        @if length > shown {
+            p.note { "And " (length - shown) " more, which " code { "--format json" } " lists." }
+        }
+    }
 }
 
 /// All the changes of one shader.
@@ -226,17 +233,8 @@ fn shader_section(
         .collect();
     let rows = html! {
         @for (number, row) in shown.iter().enumerate() {
-            @let effects = || changed_measurements(deltas).filter_map(|(i, m)| Some(effect(m.name, row.changes[i]?)));
-            tr.any-helped[effects().any(|e| e == "helped")].any-hurt[effects().any(|e| e == "hurt")] {
-                td {
-                    (row.id.test)
-                    @if row.edited { span.tag { "edited" } }
-                    @if row.loops_changed { span.tag title="Left out of the totals" { "loops changed" } }
-                    @if let Some(Some(_)) = diffs.get(number) { a.tag href={ "#ir-" (number) } { "IR" } }
-                }
-                td { (row.id.stage) }
-                @for (index, m) in changed_measurements(deltas) { (change_cell(m.name, row.changes[index])) }
-            }
+            @let has_diff = matches!(diffs.get(number), Some(Some(_)));
+            (shader_row(deltas, row, has_diff.then_some(number)))
         }
     };
     let headings = ["Test", "Stage"]
@@ -252,7 +250,34 @@ fn shader_section(
             @for (number, diff) in diffs.iter().enumerate() {
                 @if let Some(diff) = diff { (ir_diff(number, shown[number].id, diff)) }
             }
-            @if shown.len() > MAX_IR_DIFFS { p.note { "These are the " (MAX_IR_DIFFS) " largest changes. " code { "--filter" } " reaches the others." } }
+            @if shown.len() > MAX_IR_DIFFS {
+                p.note { "These are the largest changes. " code { "--filter" } " reaches others." }
+            }
+        }
+    }
+}
+
+/// `diff` is the number of the IR diff to link to.
+fn shader_row(deltas: &Deltas, row: &ShaderRow, diff: Option<usize>) -> Markup {
+    let has = |wanted| {
+        changed_measurements(deltas).any(|(index, m)| {
+            row.changes[index].is_some_and(|change| effect(m.name, change) == wanted)
+        })
+    };
+    html! {
+        tr.any-helped[has("helped")].any-hurt[has("hurt")] {
+            td {
+                (row.id.test)
+                @if row.edited { span.tag { "edited" } }
+                @if row.loops_changed {
+                    span.tag title="Left out of the totals" { "loops changed" }
+                }
+                @if let Some(number) = diff { a.tag href={ "#ir-" (number) } { "IR" } }
+            }
+            td { (row.id.stage) }
+            @for (index, m) in changed_measurements(deltas) {
+                (change_cell(m.name, row.changes[index]))
+            }
         }
     }
 }
@@ -295,7 +320,8 @@ fn tests(report: &ComparisonReport) -> Markup {
                         figcaption { (change.test) " " span.note { (output) } }
                         @for (kind, png) in pictures.iter() {
                             figure {
-                                img src={ "data:image/png;base64," (String::from(png.clone())) } alt={ (kind) " image of " (output) };
+                                img src={ "data:image/png;base64," (String::from(png.clone())) }
+                                    alt={ (kind) " image of " (output) };
                                 figcaption.note { (kind) }
                             }
                         }

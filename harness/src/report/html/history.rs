@@ -23,7 +23,8 @@ pub(in crate::report) fn history(history: &History) -> String {
                 td.figure data-sort=(commit.shaders) { (shaders_text(commit)) }
                 @for name in names() {
                     @let figure = commit.stats.get(name);
-                    td class={ "figure " (figure.map_or("", |f| class(name, f))) } data-sort=(figure.map_or(0.0, |f| f.change)) {
+                    td class={ "figure " (figure.map_or("", |f| class(name, f))) }
+                        data-sort=(figure.map_or(0.0, |f| f.change)) {
                         (figure.map_or("·".to_owned(), figure_text))
                     }
                 }

@@ -23,7 +23,8 @@ function filter(bar) {
   const rows = Array.from(document.getElementById(bar.dataset.table).tBodies[0].rows);
   for (const row of rows) {
     const name = `${row.cells[0].textContent} ${row.cells[1].textContent}`.toLowerCase();
-    row.hidden = !words.every((word) => name.includes(word)) || (kind !== "" && !row.classList.contains(kind));
+    const isOfKind = kind === "" || row.classList.contains(kind);
+    row.hidden = !isOfKind || !words.every((word) => name.includes(word));
   }
   bar.querySelector("output").value = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
 }
