@@ -84,10 +84,11 @@ impl Rule {
         for instance in self.instances() {
             let findings = testing::test(&instance, self.is_exact());
             report.witness = report.witness.or(findings.witness);
-            let verdict = match (findings.verdict, solver) {
-                (Verdict::Tested, Some(solver)) if self.is_exact() => smt::prove(&instance, solver),
-                (Verdict::Tested, Some(solver)) => smt::prove_for_reals(&instance, solver),
-                (verdict, _) => verdict,
+            let verdict = match solver {
+                Some(solver) if findings.verdict != Verdict::Vacuous => {
+                    combine(findings.verdict, self.prove(&instance, solver))
+                }
+                _ => findings.verdict,
             };
             let label = instance.label;
             report.cases.push(Case { label, verdict });
@@ -95,10 +96,27 @@ impl Rule {
         report
     }
 
+    fn prove(&self, instance: &Instance, solver: &dyn Solver) -> Verdict {
+        if self.is_exact() {
+            smt::prove(instance, solver)
+        } else {
+            smt::prove_for_reals(instance, solver)
+        }
+    }
+
     fn instances(&self) -> Vec<Instance> {
         let rules = self.0.rules();
         let each = |(member, rule)| Instance::all(&rule, member);
         rules.flat_map(each).collect()
+    }
+}
+
+/// A counterexample from either source counts, whatever the other one says.
+fn combine(tested: Verdict, solved: Verdict) -> Verdict {
+    if tested == Verdict::Tested || matches!(solved, Verdict::Refuted(_)) {
+        solved
+    } else {
+        tested
     }
 }
 

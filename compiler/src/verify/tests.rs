@@ -109,3 +109,15 @@ fn a_meaning_that_the_solver_gets_wrong_is_reported() {
     let error = check_meaning(Op::BitCount, &Answer(Ok("#x00000005\n"))).unwrap_err();
     assert_eq!(error, "bit_count(0) is 0, but the solver gives #x00000005");
 }
+
+#[test]
+fn a_counterexample_from_either_source_refutes() {
+    let is_refuted = |text, answer| {
+        let report = rule(text).check(Some(&Answer(Ok(answer))));
+        matches!(report.verdict(), Verdict::Refuted(_))
+    };
+    assert!(is_refuted("exact wrong: iadd(a:i32, 1) => a", "unsat\n"));
+    let rare = "exact wrong: ieq(a:i32, 0x12345678) => false";
+    assert!(!is_refuted(rare, "unknown\n"));
+    assert!(is_refuted(rare, "sat\n#x12345678\n"));
+}

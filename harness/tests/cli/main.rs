@@ -11,3 +11,4 @@ mod project;
 mod rebuild;
 mod run;
 mod shaders;
+mod verify_rules;

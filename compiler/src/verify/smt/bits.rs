@@ -176,6 +176,7 @@ fn form(instance: &Instance, value: Value) -> Form {
                 floats: std::array::from_fn(|position| name('f', position)),
                 from: values.ty(operation.args()[0]),
                 to: values.ty(value),
+                among_products: instance.operations().any(|(_, it)| it.op == Op::IMul),
             };
             operands.meaning(operation.op)
         }
@@ -188,6 +189,8 @@ struct Operands {
     /// The types of the first operand and of the result.
     from: Type,
     to: Type,
+    /// The rule multiplies integers.
+    among_products: bool,
 }
 
 impl Operands {
@@ -317,10 +320,10 @@ impl Operands {
     fn bitwise(&self, op: Op) -> Option<String> {
         let [a, b, c, d] = &self.bits;
         let prefix = if self.from == Type::Bool { "" } else { "bv" };
-        let shift = |name: &str| {
+        let shift = |name: &str, of: &str| {
             let kept = self.from.bits().ilog2();
             let (padding, top) = (self.from.bits() - kept, kept - 1);
-            format!("({name} {a} ((_ zero_extend {padding}) ((_ extract {top} 0) {b})))")
+            format!("({name} {of} ((_ zero_extend {padding}) ((_ extract {top} 0) {b})))")
         };
         let bit = |of: &str, at: i64| format!("((_ extract {at} {at}) {of})");
         let each_bit = |f: &dyn Fn(i64) -> String| (0..32).map(f).collect::<Vec<_>>().join(" ");
@@ -337,9 +340,13 @@ impl Operands {
             Op::Or => format!("({prefix}or {a} {b})"),
             Op::Xor => format!("({prefix}xor {a} {b})"),
             Op::Not => format!("({prefix}not {a})"),
-            Op::IShl => shift("bvshl"),
-            Op::IShr => shift("bvashr"),
-            Op::UShr => shift("bvlshr"),
+            // The solver can reorder a product's factors, but hardly move a shift through one.
+            Op::IShl if self.among_products => {
+                format!("(bvmul {a} {})", shift("bvshl", &self.number(1)))
+            }
+            Op::IShl => shift("bvshl", a),
+            Op::IShr => shift("bvashr", a),
+            Op::UShr => shift("bvlshr", a),
             Op::BitCount => {
                 let terms = each_bit(&|at| format!("((_ zero_extend 5) {})", bit(a, at)));
                 format!("((_ zero_extend 26) (bvadd {terms}))")
