@@ -1,9 +1,12 @@
 //! A compiled program, and the function that makes one.
 
+use std::borrow::Cow;
+
 use crate::glsl::translate;
 use crate::ir::Module;
 use crate::loop_report::{LoopReport, report_loops};
 use crate::lower::gl::{self, Hooks};
+use crate::opt::value_numbering;
 use crate::pipeline::{Driver, PassRun, Pipeline};
 use crate::reflection::Reflection;
 use crate::spirv::{Spirv, check_limits};
@@ -31,6 +34,7 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
             module,
             supplied,
             hooks,
+            is_numbered: pipeline.runs("value-numbering"),
             loops,
         });
     }
@@ -79,6 +83,8 @@ pub struct Shader {
     module: Module,
     supplied: bool,
     hooks: Hooks,
+    /// Whether equal values were merged, so that those a variant adds should be too.
+    is_numbered: bool,
     loops: Vec<LoopReport>,
 }
 
@@ -110,6 +116,10 @@ impl Shader {
 
     /// Emits SPIR-V for Vulkan 1.3.
     pub fn spirv(&self, variant: &Variant) -> Spirv {
-        gl::lower(&self.module, &self.hooks, variant).to_spirv()
+        let mut module = gl::lower(&self.module, &self.hooks, variant);
+        if let (Cow::Owned(changed), true) = (&mut module, self.is_numbered) {
+            value_numbering::number(changed);
+        }
+        module.to_spirv()
     }
 }

@@ -14,6 +14,7 @@ pub(crate) mod hoist;
 pub(crate) mod inline;
 pub(crate) mod promote;
 pub(crate) mod select;
+pub(crate) mod share;
 pub(crate) mod solve_loops;
 pub(crate) mod unroll;
 pub(crate) mod value_numbering;

@@ -305,3 +305,43 @@ fn varyings_bring_constants_and_lose_what_is_not_read() {
     assert!(super::varyings::remove_unread(&mut producer, &consumer));
     assert_eq!(producer.to_string(), vertex("store @x, 0.5").to_string());
 }
+
+#[test]
+fn what_two_branches_compute_moves_ahead_of_the_first() {
+    check(
+        &["share"],
+        "fn main() {
+             %x = load @x
+             %p = flt %x, 0.0
+             if %p {
+                 if true { %a = fmul %x, 2.0  %b = fabs %a  %r = fsqrt %b  store @o, %r }
+                 else { %c = fmul %x, 2.0  store @o, %c }
+             }
+             if false { %d = exact fmul 2.0, %x  %e = fabs %d  %s = fsqrt %e  store @o, %s }
+         }",
+        "fn main() {
+             %x = load @x
+             %p = flt %x, 0.0
+             %a = exact fmul %x, 2.0
+             %b = fabs %a
+             if %p {
+                 if true { %r = fsqrt %b  store @o, %r } else { store @o, %a }
+             }
+             if false { %s = fsqrt %b  store @o, %s }
+         }",
+    );
+}
+
+#[test]
+fn nothing_is_shared_between_a_body_and_its_continue_block() {
+    check_unchanged(
+        &["share"],
+        "fn main() {
+             loop (%i = 0) {
+                 %a = iadd %i, 1
+                 store @n, %a
+                 if false { break }
+             } continuing { %b = iadd %i, 1  repeat %b }
+         }",
+    );
+}

@@ -12,8 +12,13 @@ use crate::pipeline::Context;
 
 /// The most trips of a loop that is unrolled.
 const MAX_TRIPS: u64 = 32;
-/// The most instructions that one loop becomes. Inner loops go first, and count as they then are.
-const MAX_UNROLLED_SIZE: usize = 2048;
+/// A loop of up to this many trips is unrolled if its body is small.
+const FEW_TRIPS: u64 = 16;
+/// The most instructions in a small body. Inner loops go first, and count as they then are. Beside
+/// a larger body, the cost of looping is too little to be worth the copies.
+const SMALL_BODY: usize = 128;
+/// The most instructions that any other loop may add.
+const MAX_GROWTH: usize = 160;
 /// No loop is unrolled that would take its function past this many instructions.
 const MAX_FUNCTION_SIZE: usize = 200_000;
 
@@ -70,8 +75,11 @@ impl Unroller<'_> {
         let Some(trips) = it.trips.bound().filter(|&trips| trips <= MAX_TRIPS) else {
             return false;
         };
-        let growth = trips as usize * (size(&it.body) + size(&it.continuing));
-        let fits = growth <= MAX_UNROLLED_SIZE.min(self.room);
+        let pass = size(&it.body) + size(&it.continuing);
+        let growth = trips as usize * pass;
+        let is_small = trips <= FEW_TRIPS && pass <= SMALL_BODY;
+        // With one trip, the copy mostly takes the place of the loop itself.
+        let fits = (is_small || trips == 1 || growth <= MAX_GROWTH) && growth <= self.room;
         self.room -= if fits { growth } else { 0 };
         fits
     }

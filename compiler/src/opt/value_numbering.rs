@@ -15,6 +15,11 @@ use crate::ir::{
 use crate::pipeline::Context;
 
 pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+    number(module)
+}
+
+/// The pass by itself, for the code that a variant adds after the pipeline has run.
+pub(crate) fn number(module: &mut Module) -> bool {
     let mut changed = false;
     for function in module.functions.values_mut() {
         let mut numbering = Numbering {
@@ -136,7 +141,7 @@ impl Numbering<'_> {
 }
 
 /// The form that all operations with the same value share.
-fn key(mut operation: Operation) -> Operation {
+pub(super) fn key(mut operation: Operation) -> Operation {
     operation.exact = false;
     if operation.op.is_commutative() {
         operation.args_mut()[..2].sort_unstable();

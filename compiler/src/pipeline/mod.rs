@@ -164,6 +164,11 @@ impl Pipeline {
         names
     }
 
+    /// Whether the optimisation of this name runs.
+    pub(crate) fn runs(&self, name: &str) -> bool {
+        self.options.optimize && !self.is_disabled(name)
+    }
+
     fn has_pass(&self, name: &str) -> bool {
         self.pass_names().contains(&name)
     }

@@ -56,6 +56,7 @@ pub(super) const ROUND: &[BuiltinPass] = &[
     optional("dead-code", opt::dead_code::run),
     CONSTANT_ARRAYS,
     optional("select", opt::select::run),
+    optional("share", opt::share::run),
     optional("algebraic", opt::algebraic::run),
     optional("hoist", opt::hoist::run),
     optional("solve-loops", opt::solve_loops::run),

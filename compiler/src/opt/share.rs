@@ -1,0 +1,181 @@
+//! Computes once what several branches compute, ahead of the first of them.
+//!
+//! Value numbering leaves these alone, since neither copy is visible from the other. The one that
+//! stays may now run when none of the branches does, so only cheap instructions move.
+
+use std::mem;
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::value_numbering::key;
+use crate::ir::edit::Substitution;
+use crate::ir::{Block, Def, Inst, Module, Operation, Place, Value, Values, Variable, VariableId};
+use crate::pipeline::Context;
+
+pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+    let mut changed = false;
+    for function in module.functions.values_mut() {
+        let mut planner = Planner {
+            variables: &module.variables,
+            values: &mut function.values,
+            substitution: Substitution::default(),
+            first: FxHashMap::default(),
+            open: Vec::new(),
+            clock: 0,
+            plan: Plan::default(),
+        };
+        planner.block(&mut function.body, true);
+        let mut plan = planner.plan;
+        if !plan.removed.is_empty() {
+            plan.apply(&mut function.body, &mut 0);
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// An instruction's number in program order, where a construct comes before its contents.
+type Time = usize;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Computation {
+    Op(Operation),
+    Load(Place),
+}
+
+#[derive(Default)]
+struct Plan {
+    /// The results of the instructions that leave their places.
+    removed: FxHashSet<Value>,
+    /// What goes before the construct of each time, operands first.
+    moved: FxHashMap<Time, Vec<Inst>>,
+    /// Where each moved instruction ends up, for it may move more than once.
+    homes: FxHashMap<Value, Time>,
+}
+
+impl Plan {
+    fn apply(&mut self, block: &mut Block, clock: &mut Time) {
+        for mut inst in mem::take(&mut block.insts) {
+            *clock += 1;
+            let now = *clock;
+            let arrivals = self.moved.remove(&now).into_iter().flatten();
+            (block.insts).extend(arrivals.filter(|it| self.homes[&it.results()[0]] == now));
+            inst.blocks_mut().for_each(|inner| self.apply(inner, clock));
+            if !inst.results().iter().any(|it| self.removed.contains(it)) {
+                block.insts.push(inst);
+            }
+        }
+    }
+}
+
+/// A block that the walk is in.
+struct OpenBlock {
+    /// The time of its first instruction.
+    start: Time,
+    /// The time of each of its constructs so far, and that of the last instruction inside.
+    constructs: Vec<(Time, Time)>,
+}
+
+struct Planner<'a> {
+    variables: &'a PrimaryMap<VariableId, Variable>,
+    values: &'a mut Values,
+    substitution: Substitution,
+    /// The first instruction to compute each thing, and where it stands by now.
+    first: FxHashMap<Computation, (Inst, Time)>,
+    open: Vec<OpenBlock>,
+    clock: Time,
+    plan: Plan,
+}
+
+impl Planner<'_> {
+    fn block(&mut self, block: &mut Block, shares: bool) {
+        self.open.push(OpenBlock {
+            start: self.clock + 1,
+            constructs: Vec::new(),
+        });
+        let depth = self.open.len() - 1;
+        for inst in &mut block.insts {
+            self.clock += 1;
+            self.substitution.apply_to_inst(inst, self.values);
+            if inst.result_jump().is_none() {
+                // Until the first construct, nothing can be hidden in one.
+                if shares && (depth > 0 || !self.first.is_empty()) {
+                    self.share(inst);
+                }
+                continue;
+            }
+            let (position, start) = (self.open[depth].constructs.len(), self.clock);
+            self.open[depth].constructs.push((start, Time::MAX));
+            if let Inst::Loop(it) = inst {
+                self.block(&mut it.body, shares);
+                // It sees the body's parameters, which no block around both of them does.
+                self.block(&mut it.continuing, false);
+            } else {
+                inst.blocks_mut()
+                    .for_each(|inner| self.block(inner, shares));
+            }
+            self.open[depth].constructs[position].1 = self.clock;
+        }
+        self.substitution.apply_to_jump(block);
+        self.open.pop();
+    }
+
+    fn computation(&self, inst: &Inst) -> Option<Computation> {
+        match inst {
+            Inst::Op(value) => {
+                let operation = *self.values.as_operation(*value)?;
+                (!operation.op.is_costly()).then(|| Computation::Op(key(operation)))
+            }
+            Inst::Load { place, .. } => {
+                let is_fixed = self.variables[place.variable].storage.is_read_only();
+                (is_fixed && place.is_constant(self.values))
+                    .then(|| Computation::Load(place.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    fn share(&mut self, inst: &Inst) {
+        let Some(computation) = self.computation(inst) else {
+            return;
+        };
+        let Some((first, time)) = self.first.get_mut(&computation) else {
+            if self.open.len() > 1 {
+                self.first.insert(computation, (inst.clone(), self.clock));
+            }
+            return;
+        };
+        let kept = first.results()[0];
+        if let Some(construct) = hidden_in(&self.open, *time) {
+            *time = construct;
+            self.plan.removed.insert(kept);
+            self.plan.homes.insert(kept, construct);
+            self.plan
+                .moved
+                .entry(construct)
+                .or_default()
+                .push(first.clone());
+        }
+        self.merge(inst.results()[0], kept);
+    }
+
+    fn merge(&mut self, copy: Value, kept: Value) {
+        let is_exact = self.values.as_operation(copy).is_some_and(|it| it.exact);
+        if let Def::Op(operation) = &mut self.values[kept] {
+            operation.exact |= is_exact;
+        }
+        self.substitution.replace(copy, kept);
+        self.plan.removed.insert(copy);
+    }
+}
+
+/// The construct, in a block that is still open, that hides the instruction of this time.
+fn hidden_in(open: &[OpenBlock], time: Time) -> Option<Time> {
+    let around = &open[open.partition_point(|block| block.start <= time) - 1];
+    let begun = around
+        .constructs
+        .partition_point(|&(start, _)| start < time);
+    let &(start, end) = around.constructs[..begun].last()?;
+    (time <= end).then_some(start)
+}
