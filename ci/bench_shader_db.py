@@ -1,0 +1,252 @@
+#!/usr/bin/env python3
+"""Measures snout's optimiser on shader-db's captures, beside spirv-opt and Mesa.
+
+`spirv-opt` sets the operations in our default SPIR-V beside what `spirv-opt -O`
+makes of our unoptimized SPIR-V, and of the default SPIR-V itself. `mesa` sets
+our arithmetic operations beside those in Mesa's NIR. `time` compares the CPU
+time for compiling and linking.
+
+The exit status is 1 if a figure misses its target, and 2 if nothing could be
+measured.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench_piglit import LLVMPIPE_ENVIRONMENT, positive, program
+from operation_counts import Counts, arithmetic, count_nir, count_spirv
+from piglit_suite import SuiteError, even_sample, progress, run_snout
+
+MIN_PERCENT_FEWER = 10
+MAX_PERCENT_LEFT = 1
+MIN_TIME_RATIO = 10
+
+# What shader-db's own runner lets through.
+MESA_LENIENCIES = dict.fromkeys(
+    [
+        "allow_glsl_extension_directive_midshader",
+        "allow_glsl_builtin_variable_redeclaration",
+        "allow_glsl_120_subset_in_110",
+    ],
+    "true",
+)
+NIR_HEADING = "NIR before handing off to driver:"
+
+# The first word of OpLoopMerge: its length, and its opcode.
+LOOP_MERGE = 4 << 16 | 246
+
+# The SPIR-V modules of each program.
+Programs = dict[Path, list[bytes]]
+# The operations of each program, all its stages together.
+Table = dict[Path, Counts]
+
+
+def tool(command: Sequence[str | Path], given: bytes) -> bytes:
+    done = subprocess.run(command, input=given, capture_output=True, check=False)
+    if done.returncode != 0:
+        raise SuiteError(f"{command[0]} failed: {done.stderr.decode()}")
+    return done.stdout
+
+
+def has_loop(words: bytes) -> bool:
+    return LOOP_MERGE in memoryview(words).cast("I")
+
+
+def count_modules(modules: Sequence[bytes], optimize: bool) -> Counts:
+    counts = Counts()
+    for words in modules:
+        if optimize:
+            words = tool(["spirv-opt", "-O", "-", "-o", "-"], words)
+        assembly = tool(["spirv-dis", "--raw-id", "--no-header", "-"], words)
+        counts += count_spirv(assembly.decode())
+    return counts
+
+
+def count_all(programs: Programs, optimize: bool = False) -> Table:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        counts = pool.map(lambda it: count_modules(it, optimize), programs.values())
+        return dict(zip(programs, counts, strict=True))
+
+
+def compile_all(snout: Path, captures: Sequence[Path], profile: str) -> Programs:
+    """Returns the SPIR-V modules of each capture that compiles."""
+    with tempfile.TemporaryDirectory() as scratch:
+        # Dumps are named after the tests, so these get names of a known form.
+        folder, dumps = Path(scratch, "captures"), Path(scratch, "dumps")
+        folder.mkdir()
+        for index, capture in enumerate(captures):
+            (folder / f"{index}.shader_test").write_bytes(capture.read_bytes())
+        run_snout(snout, [folder], ["--profile", profile, "--dump-spirv", str(dumps)])
+        programs: Programs = {}
+        for dump in sorted(dumps.glob("*.spv")):
+            capture = captures[int(dump.name.partition(".")[0])]
+            programs.setdefault(capture, []).append(dump.read_bytes())
+    progress(f"snout compiles {len(programs)} of {len(captures)} under {profile}")
+    return programs
+
+
+@dataclass
+class MesaRun:
+    version: str
+    # Both hold only the captures that linked.
+    seconds: dict[Path, float]
+    nir: dict[Path, str]
+
+
+def run_mesa(prefix: Path | None, captures: Sequence[Path], debug: str) -> MesaRun:
+    environment = {**os.environ, **LLVMPIPE_ENVIRONMENT, **MESA_LENIENCIES}
+    environment["ST_DEBUG"] = debug
+    if prefix is not None:
+        vendors = prefix / "share/glvnd/egl_vendor.d"
+        environment["LD_LIBRARY_PATH"] = str(prefix / "lib")
+        environment["__EGL_VENDOR_LIBRARY_DIRS"] = str(vendors)
+    done = subprocess.run(
+        [sys.executable, Path(__file__).with_name("mesa_compile.py")],
+        input="".join(f"{capture}\n" for capture in captures),
+        env=environment,
+        capture_output=True,
+        errors="replace",
+        check=False,
+    )
+    records = [json.loads(line) for line in done.stdout.splitlines()]
+    seconds = {Path(it["path"]): it["seconds"] for it in records if it["linked"]}
+    if done.returncode != 0 or not seconds:
+        raise SuiteError(f"Mesa compiled nothing, or crashed:\n{done.stderr[-2000:]}")
+    progress(f"Mesa compiles {len(seconds)} of {len(captures)}")
+    pieces = (it.partition("\n") for it in f"\n{done.stderr}".split("\nFILE ")[1:])
+    nir = {Path(path): text for path, _, text in pieces if Path(path) in seconds}
+    return MesaRun(records[0]["gl"].rpartition(") ")[2], seconds, nir)
+
+
+def print_details(ours: Table, table: Table) -> None:
+    counts = sum(table.values(), Counts())
+    print("   ", ", ".join(f"{count} {name}" for name, count in counts.most_common()))
+    gains = Counter({path: ours[path].total() - table[path].total() for path in table})
+    for path, gain in (+gains).most_common(10):
+        print(f"    {gain} fewer of {ours[path].total()}: {path}")
+
+
+def print_totals(
+    tables: Mapping[str, Table], unoptimized: Programs, details: bool
+) -> list[int]:
+    """Prints and returns each table's total, over the programs that all have.
+
+    Unrolling adds operations, so programs without loops get a column of their own.
+    """
+    common = [path for path in unoptimized if all(path in t for t in tables.values())]
+    if not common:
+        raise SuiteError("no capture compiles on every side")
+    plain = [path for path in common if not any(map(has_loop, unoptimized[path]))]
+    print(f"{'':30} {'all':>10} {'without loops':>14}")
+    print(f"{'programs':30} {len(common):10,} {len(plain):14,}")
+    ours = next(iter(tables.values()))
+    totals = []
+    for title, table in tables.items():
+        whole, part = (sum(table[p].total() for p in it) for it in (common, plain))
+        totals.append(whole)
+        print(f"{title:30} {whole:10,} {part:14,}")
+        if details:
+            print_details(ours, {path: table[path] for path in common})
+    return totals
+
+
+def beside_spirv_opt(arguments: argparse.Namespace, captures: Sequence[Path]) -> bool:
+    default = compile_all(arguments.snout, captures, "default")
+    unoptimized = compile_all(arguments.snout, captures, "unoptimized")
+    counts, again = count_all(default), count_all(default, optimize=True)
+    tables = {
+        "default": counts,
+        "spirv-opt -O of unoptimized": count_all(unoptimized, optimize=True),
+        "spirv-opt -O of default": again,
+    }
+    ours, theirs, _ = print_totals(tables, unoptimized, arguments.details)
+    # What spirv-opt adds to one program must not hide what it finds in another.
+    removed = sum(max(counts[it].total() - again[it].total(), 0) for it in counts)
+    fewer, left = 100 * (theirs - ours) / theirs, 100 * removed / ours
+    print(f"snout has {fewer:.1f}% fewer operations, and leaves spirv-opt {left:.2f}%.")
+    return fewer >= MIN_PERCENT_FEWER and left < MAX_PERCENT_LEFT
+
+
+def beside_mesa(arguments: argparse.Namespace, captures: Sequence[Path]) -> bool:
+    spirv = count_all(compile_all(arguments.snout, captures, "default"))
+    unoptimized = compile_all(arguments.snout, captures, "unoptimized")
+    mesa = run_mesa(arguments.mesa, captures, debug="nir")
+    if not any(NIR_HEADING in text for text in mesa.nir.values()):
+        raise SuiteError(f"{mesa.version} prints no NIR: give a newer one with --mesa")
+    nir = {path: count_nir(text) for path, text in mesa.nir.items()}
+    tables = {
+        "snout's SPIR-V": {path: arithmetic(it) for path, it in spirv.items()},
+        "Mesa's NIR": {path: arithmetic(it) for path, it in nir.items()},
+    }
+    ours, theirs = print_totals(tables, unoptimized, arguments.details)
+    print(f"snout has {100 * ours / theirs:.1f}% of the arithmetic of {mesa.version}.")
+    return ours <= theirs
+
+
+def compare_time(arguments: argparse.Namespace, captures: Sequence[Path]) -> bool:
+    """Charges snout for its whole process, and Mesa only for its GL calls."""
+    mesa = run_mesa(arguments.mesa, captures, debug="")
+    ours = run_snout(arguments.snout, list(mesa.seconds), ["-j", "1"])
+    common = [capture for capture in mesa.seconds if ours.passed(capture)]
+    if not common:
+        raise SuiteError("no capture compiles on both sides")
+    theirs = sum(mesa.seconds[capture] for capture in common)
+    print(f"{len(common)} programs")
+    for name, seconds in ((mesa.version, theirs), ("snout", ours.cpu_seconds)):
+        print(f"{name:14} {seconds:8.3f} s {1000 * seconds / len(common):7.2f} ms each")
+    ratio = theirs / ours.cpu_seconds
+    print(f"Mesa takes {ratio:.1f} times snout's CPU time.")
+    return ratio >= MIN_TIME_RATIO
+
+
+MODES = {"spirv-opt": beside_spirv_opt, "mesa": beside_mesa, "time": compare_time}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("mode", choices=MODES)
+    parser.add_argument("shaders", type=Path, help="a folder of captures")
+    parser.add_argument(
+        "--snout", type=program, required=True, help="path of a release build"
+    )
+    parser.add_argument(
+        "--mesa", type=program, help="Mesa's prefix (default: the system's Mesa)"
+    )
+    parser.add_argument("--sample", type=positive, help="captures (default: all)")
+    parser.add_argument(
+        "--details",
+        action="store_true",
+        help="count by operation, and name the programs where a peer does best",
+    )
+    return parser.parse_args()
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    try:
+        captures = sorted(arguments.shaders.rglob("*.shader_test"))
+        if not captures:
+            raise SuiteError(f"{arguments.shaders} holds no captures")
+        sample = even_sample(captures, arguments.sample or len(captures))
+        if MODES[arguments.mode](arguments, sample):
+            return 0
+    except (SuiteError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    print("error: the target was missed", file=sys.stderr)
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
