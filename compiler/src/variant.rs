@@ -1,5 +1,7 @@
 //! The GL state that changes a shader's code.
 
+use std::num::NonZeroU32;
+
 /// Selects one variant of a shader. The default adds no code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -16,4 +18,8 @@ pub struct Variant {
     pub fixed_point_size: bool,
     /// How many colour attachments `gl_FragColor` is copied to.
     pub draw_buffers: u8,
+    /// How many of the device's triangles share a `gl_PrimitiveID`, if GL's primitives were split.
+    pub triangles_per_primitive: Option<NonZeroU32>,
+    /// The draw has no indices, so `gl_BaseVertex` is 0 and not, as in Vulkan, its first vertex.
+    pub zero_base_vertex: bool,
 }

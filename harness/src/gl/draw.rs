@@ -68,7 +68,7 @@ impl<'a, 'r> Linked<'a, 'r> {
 
 /// The vertices of one device draw.
 struct Batch {
-    topology: Topology,
+    mode: Mode,
     first: u32,
     count: u32,
     indices: Option<Indices>,
@@ -98,7 +98,7 @@ impl Context<'_, '_> {
                 in_pixels,
                 texture,
             } => Batch {
-                topology: Topology::TriangleStrip,
+                mode: Mode::Native(Topology::TriangleStrip),
                 first: 0,
                 count: 4,
                 indices: None,
@@ -162,9 +162,9 @@ impl Context<'_, '_> {
         if count > 0 {
             self.check_vertex_exists(i64::from(first) + i64::from(count) - 1)?;
         }
-        if let Mode::Native(topology) = mode {
+        if let Mode::Native(_) = mode {
             return Ok(Batch {
-                topology,
+                mode,
                 first,
                 count,
                 indices: None,
@@ -202,7 +202,7 @@ impl Context<'_, '_> {
     fn indexed(&mut self, mode: Mode, indices: &[u32], base_vertex: i32) -> Result<Batch> {
         let buffer = linked(&mut self.program)?.upload_indices(self.device, indices)?;
         Ok(Batch {
-            topology: primitives::topology(mode),
+            mode,
             first: 0,
             count: indices.len() as u32,
             indices: Some(Indices::new(buffer, 32, base_vertex)),
@@ -215,6 +215,8 @@ impl Context<'_, '_> {
         let target = &self.framebuffers.draw;
         let mut variant = state.variant;
         variant.draw_buffers = target.colors.len() as u8;
+        variant.triangles_per_primitive = primitives::triangles_per_primitive(batch.mode);
+        variant.zero_base_vertex = batch.indices.is_none() && batch.first != 0;
         let vertex_shader = (program.modules.load(self.device, Stage::Vertex, variant)?)
             .ok_or_else(|| Error::script("the program has no vertex shader to draw with"))?;
         program.attributes.clear();
@@ -222,7 +224,12 @@ impl Context<'_, '_> {
         let colors: SmallVec<[_; 8]> = target.colors.iter().map(|c| c.map(|c| c.view)).collect();
         let depth = target.depth.filter(|_| state.depth_test);
 
-        let mut draw = Draw::new(vertex_shader, batch.topology, batch.count, state.viewport);
+        let mut draw = Draw::new(
+            vertex_shader,
+            primitives::topology(batch.mode),
+            batch.count,
+            state.viewport,
+        );
         draw.fragment_shader = program
             .modules
             .load(self.device, Stage::Fragment, variant)?;
@@ -230,7 +237,7 @@ impl Context<'_, '_> {
         draw.attributes = &program.attributes;
         (draw.first, draw.indices) = (batch.first, batch.indices);
         (draw.first_instance, draw.instances) = (command.base_instance, command.instances);
-        let _ = draw_index;
+        draw.draw_index = draw_index;
         draw.negative_one_to_one = true;
         draw.depth_clamp = state.depth_clamp;
         draw.clip_distances = variant.clip_planes.into();

@@ -1,5 +1,6 @@
 //! The primitive modes that Vulkan lacks, as indices for modes that it has.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use snout_device::Topology;
@@ -11,6 +12,15 @@ pub(super) fn topology(mode: Mode) -> Topology {
         Mode::Native(topology) => topology,
         Mode::LineLoop => Topology::LineStrip,
         Mode::Quads | Mode::QuadStrip | Mode::Polygon => Topology::TriangleList,
+    }
+}
+
+/// Into how many triangles each of GL's primitives is split. A draw has only one polygon.
+pub(super) fn triangles_per_primitive(mode: Mode) -> Option<NonZeroU32> {
+    match mode {
+        Mode::Native(_) | Mode::LineLoop => None,
+        Mode::Quads | Mode::QuadStrip => NonZeroU32::new(2),
+        Mode::Polygon => Some(NonZeroU32::MAX),
     }
 }
 

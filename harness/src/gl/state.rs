@@ -31,6 +31,7 @@ pub(super) struct State {
 pub(super) fn initial_variant(api: Api) -> Variant {
     let mut variant = Variant::default();
     variant.clamp_vertex_color = api == Api::Compatibility;
+    variant.fixed_point_size = api != Api::Es;
     variant.draw_buffers = 1;
     variant
 }
@@ -88,7 +89,7 @@ impl State {
                 self.variant.clip_planes |= u8::from(on) << index;
             }
             Capability::TwoSidedColor => self.variant.two_sided = on,
-            Capability::ProgramPointSize => {}
+            Capability::ProgramPointSize => self.variant.fixed_point_size = !on,
             Capability::DepthTest => self.depth_test = on,
             Capability::DepthClamp => self.depth_clamp = on,
             Capability::CullFace => self.cull_back_faces = on,

@@ -7,6 +7,7 @@
 
 mod clip;
 mod colors;
+mod numbering;
 mod rectangles;
 #[cfg(test)]
 mod tests;
@@ -89,6 +90,7 @@ pub(crate) fn lower<'m>(module: &'m Module, hooks: &Hooks, variant: &Variant) ->
     if hooks.broadcasts_color && variant.draw_buffers > 1 {
         colors::broadcast(module.to_mut(), variant.draw_buffers.into());
     }
+    numbering::adjust(&mut module, variant);
     let point_size = find(
         &module,
         Storage::Output(Interface::BuiltIn(BuiltIn::PointSize)),
