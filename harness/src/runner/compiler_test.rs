@@ -1,6 +1,6 @@
 //! Runs a compiler test: one shader that must, or must not, compile.
 
-use snout_compiler::{Api, CompileError, ProgramSource, Stage, UnitSource, compile};
+use snout_compiler::{Api, CompileError, ProgramSource, Stage, UnitSource, check, compile};
 
 use super::Run;
 use super::verdict::{Judged, Verdict};
@@ -24,6 +24,8 @@ pub(super) fn run(run: &mut Run<'_>, stage: Stage) -> Judged {
     let error = match compile(&source, &run.pipeline) {
         Ok(program) => run.record_compiled(&source, &program).map(|()| None)?,
         Err(CompileError::Link(_)) if !config.check_link => None,
+        // What we cannot run yet, we can still tell to be valid.
+        Err(CompileError::Unsupported(_)) if !config.check_link => check(&source).err(),
         Err(error) => Some(error),
     };
     match (error, config.expect_pass.value) {

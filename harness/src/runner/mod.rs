@@ -8,7 +8,7 @@ mod panic;
 mod shader_test;
 mod snippet;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod validate;
 mod verdict;
 
@@ -170,7 +170,7 @@ impl Run<'_> {
         test: impl FnOnce(&mut Run<'_>) -> Judged,
     ) -> Outcome {
         let path = job.path.to_string_lossy();
-        let text = String::from_utf8_lossy(script::without_byte_order_mark(job.bytes));
+        let text = script::text_of(job.bytes);
         let mut run = Run {
             source: Source::new(&path, &text),
             pipeline: match options.validate {

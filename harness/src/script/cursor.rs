@@ -271,8 +271,9 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// The user's text in backquotes, cut short if it is long.
+/// The user's text in backquotes, cut short if it is long, and with what cannot be seen named.
 pub(crate) fn quoted(text: &str) -> String {
+    let text = text.replace('\u{a0}', "<no-break space>");
     match text.char_indices().nth(MAX_QUOTED_CHARS) {
         Some((end, _)) => format!("`{}…`", &text[..end]),
         None => format!("`{text}`"),

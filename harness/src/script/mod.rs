@@ -20,6 +20,7 @@ mod tests;
 mod type_name;
 mod vertex_data;
 
+use std::borrow::Cow;
 use std::fmt;
 
 use memchr::memmem;
@@ -109,7 +110,14 @@ impl fmt::Display for Comparison {
     }
 }
 
-pub(crate) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+/// The text of a test file. What is not UTF-8 can only be in a comment, or be an error.
+pub(crate) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    let bytes = without_byte_order_mark(bytes);
+    // The strict check is many times faster than the lossy one, which shows in large files.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+}
+
+fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
