@@ -1,5 +1,7 @@
 //! Draws and dispatches, each with all the state that it needs.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{BufferId, Format, ImageView, Numeric, ShaderId};
 
 /// One draw. Start from [`Draw::new`] and set the fields that differ.
@@ -119,7 +121,7 @@ impl<'a> Dispatch<'a> {
 /// A resource at one array element of one binding.
 ///
 /// A binding that a shader declares and no descriptor fills acts as an empty resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Descriptor {
     /// The descriptor set.
@@ -145,7 +147,7 @@ impl Descriptor {
 }
 
 /// What a descriptor refers to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Resource {
     /// All of a buffer, as a uniform block.
@@ -159,7 +161,7 @@ pub enum Resource {
 /// Where the vertex input at one location comes from.
 ///
 /// Missing components read as 0, 0, 0, 1. A 64-bit input takes pairs of 32-bit components.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Attribute {
     /// The input's location.
@@ -197,7 +199,7 @@ impl Attribute {
 }
 
 /// How one element of an attribute is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AttributeFormat {
     /// What each component's bits mean.
     pub numeric: Numeric,
@@ -208,7 +210,7 @@ pub struct AttributeFormat {
 }
 
 /// The indices of an indexed draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Indices {
     /// The buffer that holds them, from its start.
@@ -231,7 +233,7 @@ impl Indices {
 }
 
 /// How vertices form primitives. Without a geometry shader, adjacent vertices are ignored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Topology {
     /// Separate points.
@@ -257,7 +259,7 @@ pub enum Topology {
 }
 
 /// The map from normalised device coordinates to the framebuffer.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewport {
     /// Where `x = -1` lands.
     pub x: f32,
@@ -290,7 +292,7 @@ impl Viewport {
 /// The winding of front faces, as Vulkan sees it: with row 0 at the top.
 ///
 /// GL's counter-clockwise, with row 0 at the bottom, is [`Clockwise`](Self::Clockwise).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FrontFace {
     /// Counter-clockwise triangles face the front.
     CounterClockwise,
@@ -299,7 +301,7 @@ pub enum FrontFace {
 }
 
 /// The triangles that are dropped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CullMode {
     /// No triangles.
     None,
@@ -312,7 +314,7 @@ pub enum CullMode {
 }
 
 /// The vertex of a primitive that supplies its flat inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ProvokingVertex {
     /// The first, as in Vulkan.
     First,
@@ -321,7 +323,7 @@ pub enum ProvokingVertex {
 }
 
 /// A depth attachment and what is done with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DepthTest {
     /// The attachment.
@@ -344,7 +346,7 @@ impl DepthTest {
 }
 
 /// A comparison of a new value with a stored one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Compare {
     /// Never holds.
     Never,

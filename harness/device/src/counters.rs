@@ -1,4 +1,18 @@
-//! What a shader did while it ran.
+//! What a shader did while it ran, and what a driver made of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Stage;
+
+/// What a driver's compiler says of one stage of a pipeline.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DriverStatistics {
+    /// The stage, or the last of several that the driver merged.
+    pub stage: Stage,
+    /// Each figure with its name in snake case, such as `vgprs`, in the driver's order.
+    pub figures: Vec<(String, u64)>,
+}
 
 /// Totals over all of a shader's invocations.
 ///

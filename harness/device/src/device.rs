@@ -1,8 +1,8 @@
 //! The trait that every device implements.
 
 use crate::{
-    BufferId, Color, Counters, Dispatch, Draw, ImageDesc, ImageId, ImageView, Patch, Rect, Result,
-    ShaderDesc, ShaderId, limits,
+    BufferId, Color, Counters, Dispatch, Draw, DriverStatistics, ImageDesc, ImageId, ImageView,
+    Patch, Rect, Result, ShaderDesc, ShaderId, limits,
 };
 
 /// Something that runs shaders.
@@ -12,11 +12,22 @@ pub trait Device: Send {
     /// The name that results record, such as `cpu`.
     fn name(&self) -> &str;
 
+    /// What it can do.
+    fn abilities(&self) -> Abilities {
+        Abilities::default()
+    }
+
     /// Forgets every shader, buffer and image, but keeps their memory for the next test.
     fn reset(&mut self, options: &Options);
 
     /// Prepares one entry point of a SPIR-V module.
     fn create_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId>;
+
+    /// Builds a pipeline of these shaders, given in their order there, and runs nothing. Its state
+    /// is fixed, so that the statistics depend on the shaders alone.
+    fn compile(&mut self, _shaders: &[ShaderId]) -> Result<Vec<DriverStatistics>> {
+        Ok(Vec::new())
+    }
 
     /// Makes a buffer of `size` zero bytes.
     fn create_buffer(&mut self, size: usize) -> Result<BufferId>;
@@ -56,6 +67,31 @@ pub trait Device: Send {
 
     /// What a shader has run since it was created, or `None` if this device cannot count.
     fn counters(&mut self, shader: ShaderId) -> Option<Counters>;
+}
+
+/// How devices differ in kind. The default is that of an interpreter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Abilities {
+    /// Whether it runs shaders. Otherwise all that it can do is [compile](Device::compile) them.
+    pub runs: bool,
+    /// Whether it has [`Counters`].
+    pub counts: bool,
+    /// Whether it has a compiler of its own.
+    pub compiles: bool,
+    /// Whether that compiler reports [`DriverStatistics`].
+    pub has_statistics: bool,
+}
+
+impl Default for Abilities {
+    fn default() -> Self {
+        Self {
+            runs: true,
+            counts: true,
+            compiles: false,
+            has_statistics: false,
+        }
+    }
 }
 
 /// Settings that hold from one [`Device::reset`] to the next.

@@ -1,5 +1,7 @@
 //! The ways in which a device refuses work.
 
+use std::time::Duration;
+
 use crate::Stage;
 
 /// The result of a device's command.
@@ -43,6 +45,19 @@ pub enum Error {
     /// The command makes no sense, as with an unknown id or a rectangle outside its image.
     #[error("invalid device command: {0}")]
     InvalidCommand(String),
+
+    /// A driver refused the command, or the validation layer objected to it. Lines after the first
+    /// give details.
+    #[error("{0}")]
+    Driver(String),
+
+    /// The driver crashed or lost its device. Lines after the first are the last that it printed.
+    #[error("the driver crashed: {0}")]
+    Crash(String),
+
+    /// The driver used up its time for one test.
+    #[error("time limit: the driver took more than {0:?}")]
+    Timeout(Duration),
 }
 
 impl Error {

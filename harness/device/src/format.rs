@@ -1,9 +1,10 @@
 //! Texel formats, and the conversions between texels and what shaders see.
 
 use half::f16;
+use serde::{Deserialize, Serialize};
 
 /// What a channel's bits mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Numeric {
     /// An unsigned integer that stands for a float from 0 to 1.
@@ -25,7 +26,7 @@ pub enum Numeric {
 macro_rules! formats {
     ($($name:ident: $numeric:ident $bits:expr,)*) => {
         /// How a texel is stored: its channels in order from the lowest bit, little-endian.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Format {
             $(
@@ -117,7 +118,7 @@ const fn texel_size(bits: &[u8]) -> usize {
 }
 
 /// Four channels as a shader sees them: the bits of floats or integers, as the format has it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Color(pub [u32; 4]);
 
 impl Color {

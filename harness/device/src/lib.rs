@@ -9,6 +9,7 @@
 //! the [`FrontFace`].
 //!
 //! [`cpu::CpuDevice`] runs the work in software, bit for bit alike on every machine.
+//! [`vulkan::VulkanDevice`] gives it to a driver. [`inspect`] measures a module without running it.
 
 mod command;
 mod counters;
@@ -16,15 +17,18 @@ pub mod cpu;
 mod device;
 mod error;
 mod format;
+pub mod inspect;
 pub mod limits;
+mod reader;
 mod resource;
+pub mod vulkan;
 
 pub use command::{
     Attribute, AttributeFormat, Compare, CullMode, DepthTest, Descriptor, Dispatch, Draw,
     FrontFace, Indices, ProvokingVertex, Resource, Topology, Viewport,
 };
-pub use counters::{Counters, LoopCounts, TripRange};
-pub use device::{Device, Options};
+pub use counters::{Counters, DriverStatistics, LoopCounts, TripRange};
+pub use device::{Abilities, Device, Options};
 pub use error::{Error, Result};
 pub use format::{Color, Format, Numeric, Texel};
 pub use resource::{

@@ -29,6 +29,12 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     arguments.filters.apply(&mut harness);
     let results = arguments.running.apply(&mut harness)?;
     let harness = &harness;
+    if harness.is_foreign() {
+        return Err(Error::new(
+            "expectations are the cpu device's, with no --spirv-filter: \
+            to track a driver or a filter, keep its --results and `compare` them",
+        ));
+    }
 
     if !arguments.from.is_empty() {
         // The results may be those of some shards or profiles only, so nothing is dropped.
@@ -190,6 +196,10 @@ fn check_record(record: &Record) -> Result<(), String> {
         Err(format!(
             "`{name}` ran on the device `{}`, but expectations are the cpu device's",
             record.device
+        ))
+    } else if !record.filters.is_empty() {
+        Err(format!(
+            "`{name}` ran through a --spirv-filter, but expectations are made with none"
         ))
     } else {
         Ok(())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use snout_compiler::Stage;
 
-use super::flags::{Compiler, Dumps};
+use super::flags::{Compiler, Dumps, Outside};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::harness::{Harness, Mode};
@@ -34,6 +34,8 @@ pub(super) struct Arguments {
     compiler: Compiler,
     #[command(flatten)]
     dumps: Dumps,
+    #[command(flatten)]
+    outside: Outside,
 }
 
 fn parse_stage(name: &str) -> Result<Stage, &'static str> {
@@ -49,8 +51,10 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         results,
         compiler,
         dumps,
+        outside,
     } = arguments;
     compiler.apply(&mut harness);
+    outside.apply(&mut harness);
     dumps.apply(&mut harness)?;
     if harness.overrides.only.is_empty() {
         harness.overrides.only.push(DEFAULT_PROFILE.to_owned());

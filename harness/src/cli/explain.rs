@@ -61,12 +61,16 @@ impl fmt::Display for Step<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Culprit {
             pass,
+            filter,
             stage,
             rule,
             changes,
             ..
         } = self.0;
-        write!(f, "the pass `{}`", Printable(pass))?;
+        match filter {
+            Some(index) => write!(f, "filter {}, `{}`", index + 1, Printable(pass))?,
+            None => write!(f, "the pass `{}`", Printable(pass))?,
+        }
         stage
             .iter()
             .try_for_each(|stage| write!(f, " on the {stage} shader"))?;

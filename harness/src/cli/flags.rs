@@ -3,14 +3,16 @@
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use clap::Args;
 use clap::builder::FalseyValueParser;
-use clap::{Args, ValueEnum};
 
 use crate::corpus::Shard;
 use crate::error::{InFile, Result};
 use crate::expect::Store;
-use crate::harness::Harness;
+use crate::filter::Filter;
+use crate::harness::{DeviceChoice, Harness};
 use crate::report::{Console, DeqpFiles, Github, Junit, Reporter, ResultsFile};
 use crate::verdict::{Baseline, Verdict};
 
@@ -75,7 +77,7 @@ pub(super) struct Compiler {
     /// Leave out a pass or an algebraic rule
     #[arg(long, value_name = "PASS|RULE", value_delimiter = ',')]
     disable: Vec<String>,
-    /// Check the IR after each pass, and each trip count against the run
+    /// Check the IR after each pass, each trip count against the run, and each use of Vulkan
     #[arg(long)]
     validate: bool,
 }
@@ -118,10 +120,32 @@ fn created(folder: Option<PathBuf>) -> Result<Option<PathBuf>> {
     Ok(folder)
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum DeviceKind {
-    /// snout's own, which needs no driver
-    Cpu,
+/// How other people's programs take part.
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct Outside {
+    /// Pass each SPIR-V module through a command, such as 'spirv-opt -O {in} -o {out}'
+    #[arg(long, value_name = "COMMAND")]
+    spirv_filter: Vec<Filter>,
+    /// How long a filter may take over a module, and a driver over a test [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0);
+    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("expected a number of seconds above 0")
+}
+
+impl Outside {
+    pub(super) fn apply(self, harness: &mut Harness) {
+        harness.timeout = self.timeout.unwrap_or(harness.timeout);
+        harness.filters = self.spirv_filter;
+        for filter in &mut harness.filters {
+            filter.timeout = harness.timeout;
+        }
+    }
 }
 
 #[derive(Args)]
@@ -130,14 +154,21 @@ pub(super) struct Machine {
     /// How many tests to run at once [default: one for each processor]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// What runs the shaders
-    #[arg(long, value_enum, default_value = "cpu")]
-    device: DeviceKind,
+    /// What runs the shaders: cpu, vulkan, or vulkan:NAME with part of a GPU's name
+    #[arg(long, default_value = "cpu")]
+    device: DeviceChoice,
+    /// Show what the Vulkan driver prints
+    #[arg(long)]
+    driver_output: bool,
+    #[command(flatten)]
+    outside: Outside,
 }
 
 impl Machine {
     pub(super) fn apply(self, harness: &mut Harness) {
-        let DeviceKind::Cpu = self.device;
+        harness.device = self.device;
+        harness.shows_driver_output = self.driver_output;
+        self.outside.apply(harness);
         harness.jobs = self.jobs.or(harness.jobs);
     }
 }

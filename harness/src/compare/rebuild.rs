@@ -46,7 +46,8 @@ impl Builder {
         command
             .args(["run", "--outputs", "--results"])
             .arg(&results)
-            .args(harness.compiler_flags());
+            .args(harness.compiler_flags())
+            .args(harness.foreign_flags());
         command.args(harness.validate.then_some("--validate"));
         command.args(harness.jobs.map(|jobs| format!("--jobs={jobs}")));
         if let Some(folder) = &harness.dumps.ir {

@@ -12,8 +12,10 @@ use crate::runner::Outcome;
 pub struct Culprit {
     /// The profile whose pipeline it is.
     pub profile: String,
-    /// The pass's name.
+    /// The pass's name, or the filter's command.
     pub pass: String,
+    /// If the step is a `--spirv-filter`, its place among them, from 0.
+    pub filter: Option<usize>,
     /// The stage that the pass ran on, if it was one.
     pub stage: Option<Stage>,
     /// The algebraic rule, if the pass applied rules.
@@ -57,6 +59,23 @@ impl Search<'_> {
     fn first(&self, shows: Symptom) -> Option<(Culprit, Record)> {
         self.first_lowering(shows)
             .or_else(|| self.first_pass(shows))
+            .or_else(|| self.first_filter(shows))
+    }
+
+    /// The filters come after the whole pipeline.
+    fn first_filter(&self, shows: Symptom) -> Option<(Culprit, Record)> {
+        let (pipeline, filters) = (&self.subject.pipeline, &self.subject.harness.filters);
+        filters.iter().enumerate().find_map(|(index, filter)| {
+            let record = self
+                .subject
+                .run_through(self.bytes, pipeline, &filters[..=index])
+                .record;
+            let culprit = Culprit {
+                filter: Some(index),
+                ..self.blame(&filter.to_string(), &record)
+            };
+            shows(&record).then_some((culprit, record))
+        })
     }
 
     fn first_lowering(&self, shows: Symptom) -> Option<(Culprit, Record)> {
@@ -77,7 +96,9 @@ impl Search<'_> {
                 passes,
                 broken_pass,
                 ..
-            } = self.subject.run(self.bytes, &prefix.clone().trace(true));
+            } = self
+                .subject
+                .run_through(self.bytes, &prefix.clone().trace(true), &[]);
             if let Some(pass) = broken_pass {
                 return Some((self.blame(&pass, &record), record));
             }
@@ -109,7 +130,7 @@ impl Search<'_> {
     ) -> Option<String> {
         let is_sound = |&count: &usize| {
             let pipeline = prefix.clone().stop_after_rules(earlier + count);
-            !shows(&self.subject.run(self.bytes, &pipeline).record)
+            !shows(&self.subject.run_through(self.bytes, &pipeline, &[]).record)
         };
         let counts: Vec<usize> = (1..=rules.len()).collect();
         rules
@@ -121,6 +142,7 @@ impl Search<'_> {
         Culprit {
             profile: self.subject.profile.clone(),
             pass: pass.to_owned(),
+            filter: None,
             stage: None,
             rule: None,
             changes: changes(self.reference, record),

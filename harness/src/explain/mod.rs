@@ -13,6 +13,7 @@ pub(crate) use reduce::{Goal, Reduction};
 use crate::corpus::Test;
 use crate::diff::{self, Kind};
 use crate::error::{Error, Result};
+use crate::filter::Filter;
 use crate::harness::{Harness, Mode};
 use crate::record::{Record, Status};
 use crate::runner::{Job, Outcome};
@@ -86,24 +87,29 @@ struct Subject<'a> {
 
 impl Subject<'_> {
     fn run(&self, bytes: &[u8], pipeline: &Pipeline) -> Outcome {
+        self.run_through(bytes, pipeline, &self.harness.filters)
+    }
+
+    fn run_through(&self, bytes: &[u8], pipeline: &Pipeline, filters: &[Filter]) -> Outcome {
         let job = Job {
             name: &self.test.name,
             path: &self.test.path,
             bytes,
             profile: &self.profile,
             pipeline,
+            filters,
         };
         self.harness.perform(&job, Mode::Capture)
     }
 
-    /// Runs it unoptimised, and without these lowerings.
+    /// Runs it unoptimised and unfiltered, and without these lowerings.
     fn run_without(&self, bytes: &[u8], lowerings: &[&str]) -> Record {
         let mut pipeline = self.pipeline.clone().without_optimization();
         for lowering in lowerings {
             let setting = format!("{lowering}=false");
             pipeline = pipeline.option(&setting).expect("it is an option");
         }
-        self.run(bytes, &pipeline).record
+        self.run_through(bytes, &pipeline, &[]).record
     }
 
     /// What the source means, with no pass to get it wrong.

@@ -8,7 +8,7 @@ use snout_device::{
     Indices, ProvokingVertex, Resource, Topology,
 };
 
-use super::modules::{Modules, device_stage};
+use super::modules::Modules;
 use super::uniforms::Uniforms;
 use super::vertices::{Rectangle, Vertices};
 use super::{Context, Error, Result, Setup, fixed_state, linked, primitives};
@@ -89,7 +89,13 @@ impl Context<'_, '_> {
 
     pub(super) fn draw(&mut self, draw: &command::Draw) -> Result<()> {
         for shader in &linked(&mut self.program)?.modules.program.shaders {
-            device_stage(shader.stage())?;
+            match shader.stage() {
+                Stage::Geometry => return Err(Error::Unsupported("geometry shaders")),
+                Stage::TessControl | Stage::TessEval => {
+                    return Err(Error::Unsupported("tessellation"));
+                }
+                _ => {}
+            }
         }
         self.bind_resources()?;
         let batch = match draw.vertices {
@@ -240,7 +246,6 @@ impl Context<'_, '_> {
         draw.draw_index = draw_index;
         draw.negative_one_to_one = true;
         draw.depth_clamp = state.depth_clamp;
-        draw.clip_distances = variant.clip_planes.into();
         // The device's row 0 is its top row and GL's bottom one, which mirrors the winding.
         draw.front_face = match state.front_clockwise {
             true => FrontFace::CounterClockwise,

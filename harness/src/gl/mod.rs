@@ -62,6 +62,8 @@ pub(crate) enum Error {
     Limit { name: &'static str, maximum: u64 },
     #[error(transparent)]
     Device(#[from] snout_device::Error),
+    #[error(transparent)]
+    Filter(#[from] crate::filter::Error),
 }
 
 impl Error {

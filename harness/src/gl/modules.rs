@@ -3,18 +3,35 @@
 use snout_compiler::{Api, Program, Shader, Spirv, Stage, Variant};
 use snout_device::{Device, ShaderDesc, ShaderId};
 
+use super::Result;
 use super::state::initial_variant;
-use super::{Error, Result};
+use crate::filter::{self, Filter, Filtered};
+
+/// A driver's statistics, each with its name.
+type Figures = Vec<(String, u64)>;
 
 /// The SPIR-V of one stage, for one or more variants.
 #[derive(Debug)]
 pub(crate) struct Module {
     pub(crate) stage: Stage,
     pub(crate) spirv: Spirv,
+    /// What the filters made of it, once it has been through them.
+    pub(crate) filtered: Option<Filtered>,
     /// Its id, once it has been given to the device.
     pub(crate) on_device: Option<ShaderId>,
     /// Most state changes only one stage, so variants share the others.
     variants: Vec<Variant>,
+}
+
+impl Module {
+    /// What runs.
+    pub(crate) fn words(&self) -> &[u32] {
+        (self.filtered.as_ref()).map_or(&self.spirv.words, |filtered| &filtered.words)
+    }
+
+    fn description(&self) -> ShaderDesc<'_> {
+        ShaderDesc::new(device_stage(self.stage), self.words())
+    }
 }
 
 /// A program, and the modules that have been made of it.
@@ -22,12 +39,37 @@ pub(crate) struct Module {
 pub(crate) struct Modules<'a> {
     pub(crate) program: &'a Program,
     list: Vec<Module>,
+    filters: &'a [Filter],
+    /// A filter that has refused one module is not kept waiting for again.
+    refusal: Option<filter::Error>,
 }
 
 impl<'a> Modules<'a> {
     pub(crate) fn new(program: &'a Program) -> Self {
-        let list = Vec::new();
-        Modules { program, list }
+        Modules {
+            program,
+            list: Vec::new(),
+            filters: &[],
+            refusal: None,
+        }
+    }
+
+    /// Passes each module through these commands before it runs.
+    pub(crate) fn through(self, filters: &'a [Filter]) -> Self {
+        Modules { filters, ..self }
+    }
+
+    /// Passes the modules that have not been through the filters through them.
+    pub(crate) fn filter(&mut self) -> Result<()> {
+        for module in self.list.iter_mut().filter(|it| it.filtered.is_none()) {
+            if self.refusal.is_none() {
+                match filter::apply(self.filters, module.stage, &module.description()) {
+                    Ok(filtered) => module.filtered = filtered,
+                    Err(error) => self.refusal = Some(error),
+                }
+            }
+        }
+        Ok(self.refusal.clone().map_or(Ok(()), Err)?)
     }
 
     /// The modules of a stage, in the order of their first use.
@@ -54,19 +96,44 @@ impl<'a> Modules<'a> {
         let Some(shader) = self.program.shaders.iter().find(|s| s.stage() == stage) else {
             return Ok(None);
         };
-        let module = self.emit(shader, variant);
-        if module.on_device.is_none() {
-            let description = ShaderDesc::new(device_stage(stage)?, &module.spirv.words);
-            module.on_device = Some(device.create_shader(&description)?);
+        let index = self.emit(shader, variant);
+        if self.list[index].on_device.is_none() {
+            self.filter()?;
+            let module = &mut self.list[index];
+            module.on_device = Some(device.create_shader(&module.description())?);
         }
-        Ok(module.on_device)
+        Ok(self.list[index].on_device)
     }
 
-    fn emit(&mut self, shader: &Shader, variant: Variant) -> &mut Module {
+    /// Has the device's own compiler take the modules for GL's initial state. Gives its figures.
+    pub(crate) fn compile(
+        &mut self,
+        device: &mut dyn Device,
+        api: Api,
+    ) -> Result<Vec<(Stage, Figures)>> {
+        let mut shaders = Vec::new();
+        for &stage in Stage::ALL {
+            shaders.extend(self.load(device, stage, initial_variant(api))?);
+        }
+        let compiled = device
+            .compile(&shaders)?
+            .into_iter()
+            .filter_map(|statistics| {
+                let stage = Stage::ALL
+                    .iter()
+                    .copied()
+                    .find(|&it| device_stage(it) == statistics.stage)?;
+                Some((stage, statistics.figures))
+            });
+        Ok(compiled.collect())
+    }
+
+    /// The place in the list of the module for a variant.
+    fn emit(&mut self, shader: &Shader, variant: Variant) -> usize {
         let stage = shader.stage();
         let known = |module: &Module| module.stage == stage && module.variants.contains(&variant);
         if let Some(index) = self.list.iter().position(known) {
-            return &mut self.list[index];
+            return index;
         }
         let spirv = shader.spirv(&variant);
         let equal = |module: &Module| module.stage == stage && module.spirv == spirv;
@@ -75,22 +142,24 @@ impl<'a> Modules<'a> {
             self.list.push(Module {
                 stage,
                 spirv,
+                filtered: None,
                 on_device: None,
                 variants: Vec::new(),
             });
         }
         self.list[index].variants.push(variant);
-        &mut self.list[index]
+        index
     }
 }
 
-/// The stages that draws and dispatches know how to use.
-pub(super) fn device_stage(stage: Stage) -> Result<snout_device::Stage> {
+fn device_stage(stage: Stage) -> snout_device::Stage {
     match stage {
-        Stage::Vertex => Ok(snout_device::Stage::Vertex),
-        Stage::Fragment => Ok(snout_device::Stage::Fragment),
-        Stage::Compute => Ok(snout_device::Stage::Compute),
-        Stage::Geometry => Err(Error::Unsupported("geometry shaders")),
-        _ => Err(Error::Unsupported("tessellation")),
+        Stage::Vertex => snout_device::Stage::Vertex,
+        Stage::TessControl => snout_device::Stage::TessControl,
+        Stage::TessEval => snout_device::Stage::TessEval,
+        Stage::Geometry => snout_device::Stage::Geometry,
+        Stage::Fragment => snout_device::Stage::Fragment,
+        Stage::Compute => snout_device::Stage::Compute,
+        other => unreachable!("devices have no {other} stage"),
     }
 }

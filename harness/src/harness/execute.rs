@@ -1,11 +1,8 @@
 //! One test, under each of its profiles.
 
-use std::cell::Cell;
 use std::path::PathBuf;
 
 use snout_compiler::Pipeline;
-use snout_device::Device;
-use snout_device::cpu::CpuDevice;
 
 use super::Harness;
 use crate::corpus::{Plan, Test};
@@ -31,22 +28,6 @@ pub(crate) struct Dumps {
     pub(crate) ir: Option<PathBuf>,
     pub(crate) spirv: Option<PathBuf>,
     pub(crate) artifacts: Option<PathBuf>,
-}
-
-thread_local! {
-    /// A device keeps its memory from one test to the next.
-    static DEVICE: Cell<Option<Box<dyn Device>>> = const { Cell::new(None) };
-}
-
-/// Lends `work` this thread's device.
-fn with_device(work: impl FnOnce(&mut dyn Device) -> Outcome) -> Outcome {
-    let mut device = DEVICE.take().unwrap_or_else(|| Box::new(CpuDevice::new()));
-    let outcome = work(&mut *device);
-    // A panic may have left it in any state.
-    if outcome.record.status != Status::Crash {
-        DEVICE.set(Some(device));
-    }
-    outcome
 }
 
 impl Harness {
@@ -84,6 +65,7 @@ impl Harness {
                 bytes: &bytes,
                 profile,
                 pipeline,
+                filters: &self.filters,
             };
             let mut outcome = self.perform(&job, mode);
             let record = &mut outcome.record;
@@ -101,7 +83,7 @@ impl Harness {
         plan.profiles.into_iter().map(outcome).collect()
     }
 
-    /// Runs one job on this thread's device, and writes nothing.
+    /// Runs one job on the chosen device, and writes nothing.
     pub(crate) fn perform(&self, job: &Job, mode: Mode) -> Outcome {
         let options = RunOptions {
             capture_outputs: mode == Mode::Capture,
@@ -112,7 +94,7 @@ impl Harness {
         match mode {
             Mode::Compile => runner::compile_file(job, options),
             Mode::Probe | Mode::Capture => {
-                with_device(|device| runner::run_file(job, options, device))
+                self.with_device(|device| runner::run_file(job, options, device))
             }
         }
     }
@@ -123,7 +105,7 @@ impl Harness {
             name: test.name.clone(),
             path: test.path.to_string_lossy().into_owned(),
             profile: profile.to_owned(),
-            device: "cpu".to_owned(),
+            device: self.device.name().to_owned(),
             status,
             reason: Some(reason.to_owned()),
             ..Record::default()

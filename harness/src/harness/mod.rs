@@ -4,6 +4,7 @@
 //! [`Harness::check`] sets those against its expectation. [`pool`] does so for many at once.
 
 mod check;
+mod devices;
 mod execute;
 mod pool;
 mod trials;
@@ -12,15 +13,18 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use snout_compiler::Pipeline;
 
+pub(crate) use devices::DeviceChoice;
 pub(crate) use execute::{Dumps, Mode};
 
 use crate::corpus::{self, Configs, Found, Overrides, Profiles, Selection, Test};
 use crate::diff::FailOn;
 use crate::error::{Error, Result};
 use crate::expect::Store;
+use crate::filter::{self, Filter};
 use crate::record::Record;
 use crate::verdict::Baseline;
 
@@ -38,6 +42,11 @@ pub struct Harness {
     pub(crate) selection: Selection,
     pub(crate) jobs: Option<NonZeroUsize>,
     pub(crate) validate: bool,
+    pub(crate) device: DeviceChoice,
+    pub(crate) shows_driver_output: bool,
+    pub(crate) filters: Vec<Filter>,
+    /// How long a driver may take over a test, and a filter over a module.
+    pub(crate) timeout: Duration,
     pub(crate) dumps: Dumps,
     pub(crate) fail_on: FailOn,
     pub(crate) baseline: Baseline,
@@ -55,6 +64,10 @@ impl Harness {
             selection: Selection::default(),
             jobs: None,
             validate: false,
+            device: DeviceChoice::default(),
+            shows_driver_output: false,
+            filters: Vec::new(),
+            timeout: filter::DEFAULT_TIMEOUT,
             dumps: Dumps::default(),
             fail_on: FailOn::all(),
             baseline: Baseline::default(),
@@ -136,7 +149,11 @@ impl Harness {
     }
 
     /// Acts as the `snout` program, on this process's arguments.
+    ///
+    /// For `--device vulkan` it starts this program again, with the same arguments, as worker
+    /// processes. So what the program does before this call should be quick, and safe to repeat.
     pub fn main(self) -> ExitCode {
+        snout_device::vulkan::serve_if_worker();
         crate::cli::main(self)
     }
 
@@ -169,6 +186,7 @@ impl Harness {
     }
 
     /// Gives each file its configuration, checks the overrides against those, and keeps this shard.
+    /// Then opens the device for them.
     fn configure(&self, found: Vec<Found>) -> Result<Vec<Test>> {
         let mut profiles = Profiles::built_in();
         for (name, pipeline) in &self.own_profiles {
@@ -192,6 +210,7 @@ impl Harness {
             check_profile(name, &tests)?;
         }
         tests.retain(|test| self.selection.is_in_shard(&test.name));
+        self.open_device()?;
         Ok(tests)
     }
 
@@ -208,6 +227,22 @@ impl Harness {
                 .iter()
                 .flat_map(|value| [flag.to_owned(), value.clone()])
         })
+    }
+
+    /// The flags that give another run the same device and filters.
+    pub(crate) fn foreign_flags(&self) -> Vec<String> {
+        let filters = self.filters.iter();
+        let mut flags: Vec<String> = filters.map(|it| format!("--spirv-filter={it}")).collect();
+        if self.is_foreign() {
+            flags.push(format!("--device={}", self.device));
+            flags.push(format!("--timeout={}", self.timeout.as_secs_f64()));
+        }
+        flags
+    }
+
+    /// Whether another device or another compiler has a hand in the results.
+    pub(crate) fn is_foreign(&self) -> bool {
+        !matches!(self.device, DeviceChoice::Cpu) || !self.filters.is_empty()
     }
 
     /// The command that blesses these tests as they were just run. With no names: the whole corpus,

@@ -43,6 +43,9 @@ pub struct Record {
     /// The device that it ran on.
     #[serde(default)]
     pub device: String,
+    /// The commands that its SPIR-V passed through. With any, `stats` are counted on their output.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub filters: Vec<String>,
     /// The verdict.
     pub status: Status,
     /// Why the status is not `pass`, in one line.
@@ -72,6 +75,11 @@ pub struct Record {
 }
 
 impl Record {
+    /// Whether another device or another compiler had a hand in it.
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.device != "cpu" || !self.filters.is_empty()
+    }
+
     /// The test's name in reports.
     pub(crate) fn label(&self) -> String {
         label(&self.name, &self.profile)
@@ -126,7 +134,7 @@ pub enum Status {
     Fail,
     /// The test needs something that snout or the device lacks.
     Skip,
-    /// The compiler, a pass or the device panicked.
+    /// The compiler, a pass or the device panicked, or a driver crashed.
     Crash,
     /// Something outside snout did not answer in time.
     Timeout,

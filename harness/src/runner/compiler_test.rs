@@ -22,7 +22,7 @@ void main() {}
 pub(super) fn run(run: &mut Run<'_>, stage: Stage) -> Judged {
     let (config, source) = prepare(run, stage)?;
     let error = match compile(&source, &run.pipeline) {
-        Ok(program) => run.record_compiled(&source, &program).map(|()| None)?,
+        Ok(program) => run.record_compiled(&source, &program).map(|_| None)?,
         Err(CompileError::Link(_)) if !config.check_link => None,
         // What we cannot run yet, we can still tell to be valid.
         Err(CompileError::Unsupported(_)) if !config.check_link => check(&source).err(),
@@ -55,6 +55,7 @@ pub(super) fn compile_only(run: &mut Run<'_>, stage: Stage) -> Judged {
         &source,
         &program.map_err(|error| run.source.rejected(&source, &error))?,
     )
+    .map(drop)
 }
 
 fn alone(api: Api, stage: Stage, text: &str) -> ProgramSource<'_> {

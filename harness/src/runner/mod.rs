@@ -4,6 +4,7 @@
 //! a missing feature skips it, and a panic is its crash.
 
 mod compiler_test;
+mod driver;
 mod panic;
 mod shader_test;
 mod snippet;
@@ -20,6 +21,7 @@ use std::path::Path;
 use snout_compiler::{CompileError, PassRun, Pipeline, ProgramSource, Stage};
 use snout_device::Device;
 
+use crate::filter::Filter;
 use crate::gl::Modules;
 use crate::record::{self, Record, Status};
 use crate::script::{self, Config};
@@ -48,6 +50,8 @@ pub(crate) struct Job<'a> {
     pub(crate) bytes: &'a [u8],
     pub(crate) profile: &'a str,
     pub(crate) pipeline: &'a Pipeline,
+    /// What each module passes through before it runs.
+    pub(crate) filters: &'a [Filter],
 }
 
 /// What to do besides reaching a verdict.
@@ -158,12 +162,13 @@ pub(crate) fn compile_file(job: &Job<'_>, options: RunOptions) -> Outcome {
 struct Run<'a> {
     source: Source<'a>,
     pipeline: Cow<'a, Pipeline>,
+    filters: &'a [Filter],
     options: RunOptions,
     keeps_warnings: bool,
     outcome: Outcome,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     fn perform(
         job: &Job<'_>,
         options: RunOptions,
@@ -177,6 +182,7 @@ impl Run<'_> {
                 true => Cow::Owned(job.pipeline.clone().validate(true)),
                 false => Cow::Borrowed(job.pipeline),
             },
+            filters: job.filters,
             options,
             keeps_warnings: false,
             outcome: Outcome::default(),
@@ -194,6 +200,7 @@ impl Run<'_> {
         record.name = job.name.to_owned();
         record.path = path.to_string();
         record.profile = job.profile.to_owned();
+        record.filters = job.filters.iter().map(Filter::to_string).collect();
         record.status = Status::Pass;
         if let Err(verdict) = judged {
             (record.status, record.reason) = (verdict.status, Some(verdict.reason));
@@ -228,8 +235,26 @@ impl Run<'_> {
         }
     }
 
-    /// Keeps and validates every module that was emitted, as the options ask.
-    fn record_modules(&mut self, modules: &Modules<'_>) -> Judged {
+    /// Counts what filters made, and keeps and validates every module, as the options ask.
+    fn record_modules(&mut self, modules: &mut Modules<'_>) -> Judged {
+        let filtered = modules.filter().map_err(|error| Verdict::of(&error));
+        for shader in self
+            .outcome
+            .record
+            .shaders
+            .iter_mut()
+            .filter(|_| !self.filters.is_empty())
+        {
+            // Our own figures would pass for the filter's, so without its output there are none.
+            let first = modules
+                .of(shader.stage)
+                .next()
+                .and_then(|module| module.filtered.as_ref());
+            shader.stats = first
+                .iter()
+                .flat_map(|filtered| filtered.statistics.iter())
+                .collect();
+        }
         let all = || {
             Stage::ALL
                 .iter()
@@ -241,28 +266,32 @@ impl Run<'_> {
                 .extend(all().map(|(variant, module)| SpirvDump {
                     stage: module.stage,
                     variant,
-                    words: module.spirv.words.clone(),
+                    words: module.words().to_vec(),
                 }));
         }
         if self.options.validate {
             all().try_for_each(|(_, module)| validate::spirv(module.stage, &module.spirv.words))?;
         }
-        Ok(())
+        filtered
     }
 
     /// Records a program that is not run.
-    fn record_compiled(
+    fn record_compiled<'p>(
         &mut self,
         source: &ProgramSource<'_>,
-        program: &snout_compiler::Program,
-    ) -> Judged {
+        program: &'p snout_compiler::Program,
+    ) -> Judged<Modules<'p>>
+    where
+        'a: 'p,
+    {
         if self.keeps_warnings {
             self.outcome.warnings = self.source.diagnostics(source, &program.warnings);
         }
-        let mut modules = Modules::new(program);
+        let mut modules = Modules::new(program).through(self.filters);
         self.record_program(&modules);
         modules.emit_unused(source.api);
-        self.record_modules(&modules)
+        self.record_modules(&mut modules)?;
+        Ok(modules)
     }
 
     /// The verdict on a program that did not compile.

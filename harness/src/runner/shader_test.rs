@@ -4,7 +4,7 @@ use snout_compiler::{Api, CompileError, Program, ProgramSource, Stage, UnitSourc
 use snout_device::Device;
 
 use super::verdict::{Judged, Verdict};
-use super::{Run, validate};
+use super::{Run, driver, validate};
 use crate::gl::{self, Modules, Setup, offer};
 use crate::record::Status;
 use crate::script::command::Command;
@@ -24,17 +24,21 @@ const LAST_COMPATIBILITY_CAPTURE: u32 = 130;
 
 pub(super) fn compile_only(run: &mut Run<'_>) -> Judged {
     let (_, source) = prepare(run)?;
-    compile_and_record(run, &source)
+    compile_and_record(run, &source, None)
 }
 
 pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
     let (outline, source) = prepare(run)?;
     if outline.is_capture() {
-        return compile_and_record(run, &source);
+        return compile_and_record(run, &source, Some(device));
     }
     let script = outline
         .script()
         .map_err(|error| run.source.malformed(error))?;
+    if !device.abilities().runs && !expects_link_error(&script) {
+        compile_and_record(run, &source, Some(device))?;
+        return Err(driver::not_run());
+    }
     if let Some(feature) = script.commands.unsupported {
         return Err(Verdict::unsupported(feature.value));
     }
@@ -59,25 +63,46 @@ fn expects_link_error(script: &Script<'_>) -> bool {
     commands.any(|command| command.value == Command::Link { success: false })
 }
 
-fn compile_and_record(run: &mut Run<'_>, source: &ProgramSource<'_>) -> Judged {
+/// A device with a compiler of its own gets the program too.
+fn compile_and_record(
+    run: &mut Run<'_>,
+    source: &ProgramSource<'_>,
+    device: Option<&mut dyn Device>,
+) -> Judged {
     let program = compile(source, &run.pipeline).map_err(|error| run.rejected(source, &error))?;
-    run.record_compiled(source, &program)
+    let mut modules = run.record_compiled(source, &program)?;
+    let Some(device) = device.filter(|device| device.abilities().compiles) else {
+        return Ok(());
+    };
+    device.reset(&snout_device::Options::default());
+    driver::compile(run, &mut modules, source.api, device)
 }
 
-fn run_program<'a>(
-    run: &mut Run<'_>,
+fn run_program<'a, 'r: 'a>(
+    run: &mut Run<'r>,
     source: &ProgramSource<'_>,
     program: &'a Program,
     setup: Setup<'a>,
     device: &mut dyn Device,
 ) -> Judged {
-    let mut modules = Modules::new(program);
+    let mut modules = Modules::new(program).through(run.filters);
     run.record_program(&modules);
     let judged = run_script(run, setup, Some(&mut modules), device);
-    record_executed(run, &modules, device);
     modules.emit_unused(source.api);
     // Invalid SPIR-V or a wrong trip count is the cause of whatever else went wrong.
-    run.record_modules(&modules)?;
+    match run.record_modules(&mut modules) {
+        Err(verdict) if verdict.status != Status::Skip || judged.is_ok() => return Err(verdict),
+        _ => {}
+    }
+    if !device.abilities().counts {
+        return judged.and(driver::add_statistics(
+            run,
+            &mut modules,
+            source.api,
+            device,
+        ));
+    }
+    record_executed(run, &modules, device);
     let ran_to_the_end = (judged.as_ref().err())
         .is_none_or(|verdict| matches!(verdict.status, Status::Fail | Status::Warn));
     if run.options.validate && ran_to_the_end && validate::claims_trip_counts(program) {

@@ -28,6 +28,7 @@ fn run_under(pipeline: &Pipeline, path: &str, bytes: &[u8], options: RunOptions)
         bytes,
         profile: "default",
         pipeline,
+        filters: &[],
     };
     run_file(&job, options, &mut CpuDevice::new())
 }

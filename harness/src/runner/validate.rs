@@ -1,8 +1,5 @@
 //! The checks of `--validate` that need more than the compiler.
 
-use std::io::{self, Write};
-use std::process::{Command, Output, Stdio};
-
 use snout_compiler::{LoopReport, Program, Stage};
 use snout_device::{Device, LoopCounts};
 
@@ -10,35 +7,16 @@ use super::snippet::Source;
 use super::verdict::{Judged, Verdict};
 use crate::gl::Modules;
 use crate::record::Status;
+use crate::spirv_val;
 
 /// Gives a module to `spirv-val`, if that is installed.
 pub(super) fn spirv(stage: Stage, words: &[u32]) -> Judged {
-    let message = match run_spirv_val(words) {
-        Ok(output) if output.status.success() => return Ok(()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-        Ok(output) => {
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            format!("spirv-val rejects the {stage} shader: {}", complaint.trim())
-        }
+    let message = match spirv_val::complaint(words) {
+        Ok(None) => return Ok(()),
+        Ok(Some(complaint)) => format!("spirv-val rejects the {stage} shader: {complaint}"),
         Err(error) => format!("cannot run spirv-val: {error}"),
     };
     Err(Verdict::without_place(Status::Fail, message))
-}
-
-fn run_spirv_val(words: &[u32]) -> io::Result<Output> {
-    let mut child = Command::new("spirv-val")
-        .args(["--target-env", "vulkan1.3", "-"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()?;
-    // It reads all of its input before it says anything, so neither pipe can fill up.
-    let sent = (child.stdin.take()).map(|mut input| input.write_all(bytemuck::cast_slice(words)));
-    let output = child.wait_with_output()?;
-    if output.status.success() {
-        sent.transpose()?;
-    }
-    Ok(output)
 }
 
 /// Whether the compiler claims anything about any loop.

@@ -37,6 +37,22 @@ impl Verdict {
         }
     }
 
+    /// The verdict on a test that cannot go on.
+    pub(super) fn of(error: &gl::Error) -> Verdict {
+        let status = match error {
+            gl::Error::Unsupported(_) | gl::Error::Device(DeviceError::Unsupported(_)) => {
+                Status::Skip
+            }
+            gl::Error::Device(DeviceError::StepLimit { .. } | DeviceError::Timeout(_)) => {
+                Status::Timeout
+            }
+            gl::Error::Device(DeviceError::Crash(_)) => Status::Crash,
+            gl::Error::Filter(error) => error.status,
+            _ => Status::Fail,
+        };
+        Verdict::without_place(status, error.to_string())
+    }
+
     pub(super) fn unsupported(feature: &str) -> Verdict {
         Verdict::without_place(Status::Skip, format!("not supported: {feature}"))
     }
@@ -75,14 +91,13 @@ impl Source<'_> {
     }
 
     fn stopped(&self, Located { line, value: error }: &Located<gl::Error>) -> Verdict {
-        let status = match error {
-            gl::Error::Unsupported(_) | gl::Error::Device(DeviceError::Unsupported(_)) => {
-                return Verdict::without_place(Status::Skip, error.to_string());
-            }
-            gl::Error::Device(DeviceError::StepLimit { .. }) => Status::Timeout,
-            _ => Status::Fail,
-        };
-        self.verdict(status, *line, &error.to_string())
+        let mut whole = Verdict::of(error);
+        if whole.status == Status::Skip {
+            return whole;
+        }
+        let mut verdict = self.verdict(whole.status, *line, &whole.reason);
+        verdict.failures.append(&mut whole.failures);
+        verdict
     }
 
     /// Nothing that happens after a failed probe can make the test skip or warn.
@@ -109,7 +124,7 @@ impl Source<'_> {
         }
         if let Some(stop) = stop {
             verdict.failures.extend(stop.failures);
-            if stop.status == Status::Timeout {
+            if matches!(stop.status, Status::Timeout | Status::Crash) {
                 (verdict.status, verdict.reason) = (stop.status, stop.reason);
             }
         }

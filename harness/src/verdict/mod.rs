@@ -1,6 +1,7 @@
 //! Whether a test did as it should: by its probes, a baseline, and its expectation.
 
 mod baseline;
+mod foreign;
 mod grade;
 
 use std::path::PathBuf;
@@ -99,6 +100,9 @@ impl Verdict {
                 .position(|record| record.profile == run.record.profile);
             run.expected = at.map(|at| records.remove(at));
             run.differences = match &run.expected {
+                Some(expected) if run.record.is_foreign() => {
+                    foreign::differences(expected, &run.record)
+                }
                 Some(expected) => {
                     let mut differences = diff::differences(expected, &run.record);
                     differences.extend(stale_pictures(store, expected, &run.record));

@@ -45,7 +45,7 @@ pub(super) fn apply_planes(module: &mut Module, clip_vertex: &ClipVertex, enable
     let distances = find_or_add(module, Variable::new("gl_ClipDistance", shape, storage));
     let block = find_or_add(module, clip_vertex.block.clone());
 
-    let write_distances = |b: &mut Builder| {
+    finish_vertices(module, |b| {
         for plane in 0..count {
             let mut distance = b.constant(0.0f32);
             for &(number, id, path) in components.iter().filter(|_| enabled & (1 << plane) != 0) {
@@ -58,7 +58,33 @@ pub(super) fn apply_planes(module: &mut Module, clip_vertex: &ClipVertex, enable
             let target = place(b, distances, &[plane]);
             b.store(target, distance);
         }
-    };
+    });
+}
+
+/// The output `gl_ClipDistance`, and its elements whose planes are off, if there are any.
+pub(super) fn disabled_distances(module: &Module, enabled: u8) -> Option<(VariableId, Vec<u32>)> {
+    let distances = find(
+        module,
+        Storage::Output(Interface::BuiltIn(BuiltIn::ClipDistance)),
+    )?;
+    let count = module.variables[distances].shape.length()?;
+    let is_off = |&plane: &u32| enabled.checked_shr(plane).is_none_or(|bits| bits & 1 == 0);
+    let planes: Vec<u32> = (0..count).filter(is_off).collect();
+    (!planes.is_empty()).then_some((distances, planes))
+}
+
+/// Vulkan clips by every distance that is written, and a distance of zero clips nothing.
+pub(super) fn zero_distances(module: &mut Module, distances: VariableId, planes: &[u32]) {
+    finish_vertices(module, |b| {
+        for &plane in planes {
+            let (target, zero) = (place(b, distances, &[plane]), b.constant(0.0f32));
+            b.store(target, zero);
+        }
+    });
+}
+
+/// Adds code wherever a vertex is complete.
+fn finish_vertices(module: &mut Module, write_distances: impl Fn(&mut Builder)) {
     let emits_vertices = module.stage == Stage::Geometry;
     rebuild(module, |b, site| match site {
         Site::Exit if emits_vertices => {}

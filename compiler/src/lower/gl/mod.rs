@@ -71,6 +71,11 @@ pub(crate) fn lower<'m>(module: &'m Module, hooks: &Hooks, variant: &Variant) ->
     if rectangles::are_sampled(&module) {
         rectangles::normalize(module.to_mut());
     }
+    if hooks.feeds_rasterizer
+        && let Some((distances, planes)) = clip::disabled_distances(&module, variant.clip_planes)
+    {
+        clip::zero_distances(module.to_mut(), distances, &planes);
+    }
     if let Some(clip_vertex) = &hooks.clip_vertex
         && (clip_vertex.location.is_some() || variant.clip_planes != 0)
     {

@@ -17,7 +17,6 @@ mod instruction;
 mod interface;
 mod linear;
 mod pointer;
-mod reader;
 mod types;
 mod value;
 
@@ -25,11 +24,11 @@ use rustc_hash::FxHashMap;
 use spirv::Decoration;
 
 use super::bytecode::{FIRST_DESCRIPTOR_SLOT, Program, Reg};
+use crate::reader::{self, Inst, invalid};
 use crate::{Error, Result, ShaderDesc, Stage, limits};
 use emit::Emitter;
 use function::Function;
 use pointer::Pointer;
-use reader::{Inst, invalid};
 use types::{TypeId, Types};
 use value::Value;
 

@@ -5,11 +5,11 @@ use spirv::Op;
 use crate::{Error, Result};
 
 /// The words before the first instruction.
-pub(super) const HEADER_WORDS: usize = 5;
+pub(crate) const HEADER_WORDS: usize = 5;
 
 /// An error whose place the decoder fills in.
 #[cold]
-pub(super) fn invalid(message: impl Into<String>) -> Error {
+pub(crate) fn invalid(message: impl Into<String>) -> Error {
     Error::InvalidSpirv {
         word: 0,
         message: message.into(),
@@ -17,7 +17,7 @@ pub(super) fn invalid(message: impl Into<String>) -> Error {
 }
 
 /// Checks the header, and gives the bound on the module's ids.
-pub(super) fn id_bound(words: &[u32]) -> Result<u32> {
+pub(crate) fn id_bound(words: &[u32]) -> Result<u32> {
     match *words {
         [spirv::MAGIC_NUMBER, _, _, bound, _, ..] => Ok(bound),
         _ => Err(invalid("the module does not start with a SPIR-V header")),
@@ -26,16 +26,16 @@ pub(super) fn id_bound(words: &[u32]) -> Result<u32> {
 
 /// One instruction.
 #[derive(Clone, Copy)]
-pub(super) struct Inst<'a> {
-    pub(super) op: Op,
+pub(crate) struct Inst<'a> {
+    pub(crate) op: Op,
     /// The words after the first, result type and result id included.
-    pub(super) operands: &'a [u32],
+    pub(crate) operands: &'a [u32],
 }
 
 impl<'a> Inst<'a> {
     /// Reads the instruction at word `at`.
     #[inline]
-    pub(super) fn read(words: &'a [u32], at: usize) -> Result<Self> {
+    pub(crate) fn read(words: &'a [u32], at: usize) -> Result<Self> {
         let first = words.get(at).copied().unwrap_or(0);
         let operands = words
             .get(at + 1..at + (first >> 16) as usize)
@@ -44,19 +44,19 @@ impl<'a> Inst<'a> {
     }
 
     #[inline]
-    pub(super) fn new(opcode: u32, operands: &'a [u32]) -> Result<Self> {
+    pub(crate) fn new(opcode: u32, operands: &'a [u32]) -> Result<Self> {
         let op = Op::from_u32(opcode).ok_or_else(|| invalid(format!("unknown opcode {opcode}")))?;
         Ok(Self { op, operands })
     }
 
     /// The number of words, the first included.
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.operands.len() + 1
     }
 
     /// The first `N` operands.
     #[inline]
-    pub(super) fn first<const N: usize>(&self) -> Result<[u32; N]> {
+    pub(crate) fn first<const N: usize>(&self) -> Result<[u32; N]> {
         match self.operands.first_chunk() {
             Some(words) => Ok(*words),
             None => Err(invalid(format!("Op{:?} has too few operands", self.op))),
@@ -64,12 +64,12 @@ impl<'a> Inst<'a> {
     }
 
     /// The operands after the first `count`.
-    pub(super) fn after(&self, count: usize) -> &'a [u32] {
+    pub(crate) fn after(&self, count: usize) -> &'a [u32] {
         self.operands.get(count..).unwrap_or_default()
     }
 
     /// The same instruction without its first `count` operands.
-    pub(super) fn skip(&self, count: usize) -> Self {
+    pub(crate) fn skip(&self, count: usize) -> Self {
         Self {
             op: self.op,
             operands: self.after(count),
@@ -78,7 +78,7 @@ impl<'a> Inst<'a> {
 }
 
 /// The bytes of the string that starts `words`.
-pub(super) fn string(words: &[u32]) -> impl Iterator<Item = u8> {
+pub(crate) fn string(words: &[u32]) -> impl Iterator<Item = u8> {
     words
         .iter()
         .flat_map(|word| word.to_le_bytes())
@@ -86,7 +86,7 @@ pub(super) fn string(words: &[u32]) -> impl Iterator<Item = u8> {
 }
 
 /// A literal number of one or two words.
-pub(super) fn literal(words: &[u32]) -> u64 {
+pub(crate) fn literal(words: &[u32]) -> u64 {
     words
         .iter()
         .rev()

@@ -1,0 +1,123 @@
+//! Buffers, all in memory that the host sees.
+
+use std::slice;
+
+use ash::vk;
+
+use super::{Driver, OrFail};
+use crate::{BufferId, Error, Result};
+
+/// Enough for the widest vertex input.
+const ZEROS: usize = 32;
+
+#[derive(Clone, Copy)]
+pub(super) struct Buffer {
+    pub(super) handle: vk::Buffer,
+    /// As it was asked for. Vulkan has no empty buffers.
+    pub(super) size: usize,
+    mapped: *mut u8,
+}
+
+impl Buffer {
+    pub(super) fn bytes(&self) -> &[u8] {
+        // SAFETY: the memory is mapped, coherent and idle, and no `Buffer` is kept past a reset.
+        unsafe { slice::from_raw_parts(self.mapped, self.size) }
+    }
+
+    pub(super) fn write(self, offset: usize, bytes: &[u8]) -> Result<()> {
+        let (length, size) = (bytes.len(), self.size);
+        if offset.saturating_add(length) > size {
+            let message = format!("{length} bytes at {offset} are outside a buffer of {size}");
+            return Err(Error::command(message));
+        }
+        // SAFETY: as in `bytes`, and the range was just checked.
+        unsafe { self.mapped.add(offset).copy_from(bytes.as_ptr(), length) };
+        Ok(())
+    }
+}
+
+impl Driver {
+    pub(in crate::vulkan) fn create_buffer(&mut self, size: usize) -> Result<BufferId> {
+        let buffer = self.new_buffer(size, vk::MemoryPropertyFlags::DEVICE_LOCAL)?;
+        self.test.buffers.push(buffer);
+        Ok(BufferId(self.test.buffers.len() as u32 - 1))
+    }
+
+    pub(in crate::vulkan) fn write_buffer(
+        &mut self,
+        id: BufferId,
+        offset: usize,
+        bytes: &[u8],
+    ) -> Result<()> {
+        self.buffer(id)?.write(offset, bytes)
+    }
+
+    pub(in crate::vulkan) fn read_buffer(&mut self, id: BufferId) -> Result<Vec<u8>> {
+        Ok(self.buffer(id)?.bytes().to_vec())
+    }
+
+    pub(super) fn buffer(&self, id: BufferId) -> Result<Buffer> {
+        let found = self.test.buffers.get(id.0 as usize).copied();
+        found.ok_or_else(|| Error::command(format!("there is no buffer {}", id.0)))
+    }
+
+    /// A buffer of at least `size` bytes, whose contents last for one command.
+    pub(super) fn staging(&mut self, size: usize) -> Result<Buffer> {
+        let buffer = match self.test.staging {
+            Some(buffer) if buffer.size >= size => buffer,
+            _ => self.new_buffer(
+                size.next_power_of_two(),
+                vk::MemoryPropertyFlags::HOST_CACHED,
+            )?,
+        };
+        Ok(*self.test.staging.insert(buffer))
+    }
+
+    pub(super) fn zeros(&mut self) -> Result<Buffer> {
+        let buffer = match self.test.zeros {
+            Some(buffer) => buffer,
+            None => self.new_buffer(ZEROS, vk::MemoryPropertyFlags::empty())?,
+        };
+        Ok(*self.test.zeros.insert(buffer))
+    }
+
+    fn new_buffer(&mut self, size: usize, wanted: vk::MemoryPropertyFlags) -> Result<Buffer> {
+        use vk::{BufferUsageFlags as Usage, MemoryPropertyFlags as Memory};
+        self.context.check_runs()?;
+        let (device, objects) = (&self.context.device, &mut self.test.objects);
+        let usage = Usage::TRANSFER_SRC
+            | Usage::TRANSFER_DST
+            | Usage::UNIFORM_BUFFER
+            | Usage::STORAGE_BUFFER
+            | Usage::VERTEX_BUFFER
+            | Usage::INDEX_BUFFER
+            | Usage::INDIRECT_BUFFER;
+        let info = vk::BufferCreateInfo::default()
+            .size(size.max(1) as u64)
+            .usage(usage);
+        // SAFETY: the size is not zero, and every usage is core Vulkan's.
+        let handle =
+            objects.keep(unsafe { device.create_buffer(&info, None) }.or_fail("vkCreateBuffer")?);
+        // SAFETY: the buffer is this device's.
+        let requirements = unsafe { device.get_buffer_memory_requirements(handle) };
+        let visible = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
+        let memory = self
+            .context
+            .allocate(objects, requirements, visible, wanted)?;
+        // SAFETY: the memory is new, visible to the host, and as large as the buffer needs.
+        let mapped = unsafe {
+            device
+                .bind_buffer_memory(handle, memory, 0)
+                .or_fail("vkBindBufferMemory")?;
+            let mapped = device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty());
+            let mapped = mapped.or_fail("vkMapMemory")?.cast::<u8>();
+            mapped.write_bytes(0, requirements.size as usize);
+            mapped
+        };
+        Ok(Buffer {
+            handle,
+            size,
+            mapped,
+        })
+    }
+}

@@ -1,0 +1,258 @@
+//! The optional parts of Vulkan. All that snout knows and the driver has is enabled.
+
+use std::ffi::CStr;
+use std::ptr;
+
+use ash::{ext, khr, vk};
+use spirv::Capability;
+
+use super::physical::Physical;
+use super::{OrFail, require};
+use crate::{Error, Result};
+
+/// Extensions without features, which only allow the SPIR-V extension beside them.
+const SHADER_EXTENSIONS: [(&CStr, &str); 5] = [
+    (ext::shader_subgroup_ballot::NAME, "SPV_KHR_shader_ballot"),
+    (ext::shader_subgroup_vote::NAME, "SPV_KHR_subgroup_vote"),
+    (
+        ext::shader_stencil_export::NAME,
+        "SPV_EXT_shader_stencil_export",
+    ),
+    (
+        ext::post_depth_coverage::NAME,
+        "SPV_KHR_post_depth_coverage",
+    ),
+    (
+        ash::amd::shader_trinary_minmax::NAME,
+        "SPV_AMD_shader_trinary_minmax",
+    ),
+];
+
+/// Each row is a structure of features, and the extension that it needs.
+macro_rules! features {
+    ($($field:ident: $structure:ident $(if $extension:expr)?,)*) => {
+        #[derive(Clone, Default)]
+        pub(super) struct Features {
+            extensions: Vec<&'static CStr>,
+            pub(super) core: vk::PhysicalDeviceFeatures,
+            $(pub(super) $field: vk::$structure<'static>,)*
+        }
+
+        impl Features {
+            const EXTENSIONS: &[&CStr] = &[$($($extension,)?)*];
+
+            /// Lends `call` a chain of the structures that the driver knows.
+            fn chained<T>(&mut self, call: impl FnOnce(&mut vk::PhysicalDeviceFeatures2<'_>) -> T) -> T {
+                let mut chain = vk::PhysicalDeviceFeatures2::default().features(self.core);
+                $(if [$($extension)?].iter().all(|name: &&CStr| self.extensions.contains(name)) {
+                    chain = chain.push_next(&mut self.$field);
+                })*
+                let result = call(&mut chain);
+                self.core = chain.features;
+                $(self.$field.p_next = ptr::null_mut();)*
+                result
+            }
+        }
+    };
+}
+
+features! {
+    v11: PhysicalDeviceVulkan11Features,
+    v12: PhysicalDeviceVulkan12Features,
+    v13: PhysicalDeviceVulkan13Features,
+    atomic_float: PhysicalDeviceShaderAtomicFloatFeaturesEXT if ext::shader_atomic_float::NAME,
+    byte_indices: PhysicalDeviceIndexTypeUint8FeaturesEXT if ext::index_type_uint8::NAME,
+    clock: PhysicalDeviceShaderClockFeaturesKHR if khr::shader_clock::NAME,
+    depth_clip: PhysicalDeviceDepthClipControlFeaturesEXT if ext::depth_clip_control::NAME,
+    executables: PhysicalDevicePipelineExecutablePropertiesFeaturesKHR
+        if khr::pipeline_executable_properties::NAME,
+    lines: PhysicalDeviceLineRasterizationFeaturesEXT if ext::line_rasterization::NAME,
+    provoking: PhysicalDeviceProvokingVertexFeaturesEXT if ext::provoking_vertex::NAME,
+    robustness: PhysicalDeviceRobustness2FeaturesEXT if ext::robustness2::NAME,
+    feedback: PhysicalDeviceTransformFeedbackFeaturesEXT if ext::transform_feedback::NAME,
+}
+
+impl Features {
+    pub(super) fn of(instance: &ash::Instance, device: vk::PhysicalDevice) -> Result<Features> {
+        // SAFETY: the device is one of this instance's.
+        let offered = unsafe { instance.enumerate_device_extension_properties(device) }
+            .or_fail("vkEnumerateDeviceExtensionProperties")?;
+        let is_offered = |name: &&CStr| {
+            offered
+                .iter()
+                .any(|it| it.extension_name_as_c_str() == Ok(name))
+        };
+        let known = (Self::EXTENSIONS.iter().copied()).chain(SHADER_EXTENSIONS.map(|row| row.0));
+        let mut features = Features {
+            extensions: known.filter(is_offered).collect(),
+            ..Features::default()
+        };
+        // SAFETY: as above, and it knows each structure of the chain.
+        features.chained(|chain| unsafe { instance.get_physical_device_features2(device, chain) });
+        Ok(features)
+    }
+
+    pub(super) fn drop_robustness(&mut self) {
+        self.core.robust_buffer_access = vk::FALSE;
+        self.v13.robust_image_access = vk::FALSE;
+        self.robustness = Default::default();
+    }
+
+    pub(super) fn create_device(
+        &mut self,
+        instance: &ash::Instance,
+        physical: &Physical,
+    ) -> Result<ash::Device> {
+        let extensions: Vec<_> = self.extensions.iter().map(|name| name.as_ptr()).collect();
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(physical.queue_family)
+            .queue_priorities(&[1.0])];
+        let created = self.chained(|chain| {
+            let info = vk::DeviceCreateInfo::default()
+                .queue_create_infos(&queues)
+                .enabled_extension_names(&extensions)
+                .push_next(chain);
+            // SAFETY: the driver offered these extensions, features and queues.
+            unsafe { instance.create_device(physical.handle, &info, None) }
+        });
+        created.or_fail("vkCreateDevice")
+    }
+
+    /// Refuses a SPIR-V extension that needs a Vulkan one which is not enabled. Most others come
+    /// with a capability, and are refused for that.
+    pub(super) fn check_extension(&self, name: &str) -> Result<()> {
+        match SHADER_EXTENSIONS.iter().find(|row| row.1 == name) {
+            Some((needed, _)) => require(
+                self.extensions.contains(needed).into(),
+                &needed.to_string_lossy(),
+            ),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a capability whose feature is not enabled, as the appendix on SPIR-V pairs them.
+    pub(super) fn check_capability(&self, number: u32) -> Result<()> {
+        use Capability::*;
+        let Features {
+            core,
+            v11,
+            v12,
+            v13,
+            ..
+        } = self;
+        let unknown = |name: &dyn std::fmt::Debug| {
+            Error::unsupported(format!("the SPIR-V capability {name:?}"))
+        };
+        let (is_present, feature) = match Capability::from_u32(number)
+            .ok_or_else(|| unknown(&number))?
+        {
+            Matrix
+            | Shader
+            | Sampled1D
+            | Image1D
+            | SampledBuffer
+            | ImageBuffer
+            | ImageQuery
+            | DerivativeControl
+            | StorageImageExtendedFormats
+            | DeviceGroup
+            | StorageImageReadWithoutFormat
+            | StorageImageWriteWithoutFormat => return Ok(()),
+            // Their extensions are checked.
+            SubgroupBallotKHR
+            | SubgroupVoteKHR
+            | StencilExportEXT
+            | SampleMaskPostDepthCoverage => return Ok(()),
+            Geometry => (core.geometry_shader, "geometryShader"),
+            Tessellation => (core.tessellation_shader, "tessellationShader"),
+            TessellationPointSize | GeometryPointSize => (
+                core.shader_tessellation_and_geometry_point_size,
+                "shaderTessellationAndGeometryPointSize",
+            ),
+            Float16 => (v12.shader_float16, "shaderFloat16"),
+            Float64 => (core.shader_float64, "shaderFloat64"),
+            Int8 => (v12.shader_int8, "shaderInt8"),
+            Int16 => (core.shader_int16, "shaderInt16"),
+            Int64 => (core.shader_int64, "shaderInt64"),
+            Int64Atomics => (v12.shader_buffer_int64_atomics, "shaderBufferInt64Atomics"),
+            AtomicFloat32AddEXT => (
+                self.atomic_float.shader_buffer_float32_atomic_add,
+                "shaderBufferFloat32AtomicAdd",
+            ),
+            ClipDistance => (core.shader_clip_distance, "shaderClipDistance"),
+            CullDistance => (core.shader_cull_distance, "shaderCullDistance"),
+            ImageGatherExtended => (
+                core.shader_image_gather_extended,
+                "shaderImageGatherExtended",
+            ),
+            StorageImageMultisample | ImageMSArray => (
+                core.shader_storage_image_multisample,
+                "shaderStorageImageMultisample",
+            ),
+            ImageCubeArray | SampledCubeArray => (core.image_cube_array, "imageCubeArray"),
+            MinLod => (core.shader_resource_min_lod, "shaderResourceMinLod"),
+            SampleRateShading | InterpolationFunction => {
+                (core.sample_rate_shading, "sampleRateShading")
+            }
+            UniformBufferArrayDynamicIndexing => (
+                core.shader_uniform_buffer_array_dynamic_indexing,
+                "shaderUniformBufferArrayDynamicIndexing",
+            ),
+            StorageBufferArrayDynamicIndexing => (
+                core.shader_storage_buffer_array_dynamic_indexing,
+                "shaderStorageBufferArrayDynamicIndexing",
+            ),
+            SampledImageArrayDynamicIndexing => (
+                core.shader_sampled_image_array_dynamic_indexing,
+                "shaderSampledImageArrayDynamicIndexing",
+            ),
+            StorageImageArrayDynamicIndexing => (
+                core.shader_storage_image_array_dynamic_indexing,
+                "shaderStorageImageArrayDynamicIndexing",
+            ),
+            UniformTexelBufferArrayDynamicIndexing => (
+                v12.shader_uniform_texel_buffer_array_dynamic_indexing,
+                "shaderUniformTexelBufferArrayDynamicIndexing",
+            ),
+            StorageTexelBufferArrayDynamicIndexing => (
+                v12.shader_storage_texel_buffer_array_dynamic_indexing,
+                "shaderStorageTexelBufferArrayDynamicIndexing",
+            ),
+            ShaderNonUniform | SampledImageArrayNonUniformIndexing => (
+                v12.shader_sampled_image_array_non_uniform_indexing,
+                "shaderSampledImageArrayNonUniformIndexing",
+            ),
+            MultiViewport => (core.multi_viewport, "multiViewport"),
+            ShaderLayer => (v12.shader_output_layer, "shaderOutputLayer"),
+            ShaderViewportIndex => (
+                v12.shader_output_viewport_index,
+                "shaderOutputViewportIndex",
+            ),
+            DrawParameters => (v11.shader_draw_parameters, "shaderDrawParameters"),
+            MultiView => (v11.multiview, "multiview"),
+            StorageBuffer16BitAccess => {
+                (v11.storage_buffer16_bit_access, "storageBuffer16BitAccess")
+            }
+            StorageBuffer8BitAccess => (v12.storage_buffer8_bit_access, "storageBuffer8BitAccess"),
+            VariablePointers => (v11.variable_pointers, "variablePointers"),
+            VariablePointersStorageBuffer => (
+                v11.variable_pointers_storage_buffer,
+                "variablePointersStorageBuffer",
+            ),
+            VulkanMemoryModel => (v12.vulkan_memory_model, "vulkanMemoryModel"),
+            VulkanMemoryModelDeviceScope => (
+                v12.vulkan_memory_model_device_scope,
+                "vulkanMemoryModelDeviceScope",
+            ),
+            DemoteToHelperInvocation => (
+                v13.shader_demote_to_helper_invocation,
+                "shaderDemoteToHelperInvocation",
+            ),
+            ShaderClockKHR => (self.clock.shader_subgroup_clock, "shaderSubgroupClock"),
+            TransformFeedback => (self.feedback.transform_feedback, "transformFeedback"),
+            GeometryStreams => (self.feedback.geometry_streams, "geometryStreams"),
+            other => return Err(unknown(&other)),
+        };
+        require(is_present, feature)
+    }
+}

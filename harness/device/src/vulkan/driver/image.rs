@@ -1,0 +1,412 @@
+//! Images, their views, and the transfers to and from them.
+
+use ash::vk;
+use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
+
+use super::{Driver, OrFail, convert};
+use crate::vulkan::protocol::Patches;
+use crate::{Color, Error, Format, ImageDesc, ImageId, ImageView, Rect, Result};
+
+const USAGES: [(Feature, Usage); 6] = [
+    (Feature::TRANSFER_SRC, Usage::TRANSFER_SRC),
+    (Feature::TRANSFER_DST, Usage::TRANSFER_DST),
+    (Feature::SAMPLED_IMAGE, Usage::SAMPLED),
+    (Feature::STORAGE_IMAGE, Usage::STORAGE),
+    (Feature::COLOR_ATTACHMENT, Usage::COLOR_ATTACHMENT),
+    (
+        Feature::DEPTH_STENCIL_ATTACHMENT,
+        Usage::DEPTH_STENCIL_ATTACHMENT,
+    ),
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Image {
+    handle: vk::Image,
+    pub(super) desc: ImageDesc,
+    /// What it is stored as, which differs where the driver has no 24-bit depth.
+    pub(super) stored: Format,
+    usage: Usage,
+}
+
+/// What a view shows, as what, and for which use.
+pub(super) type ViewKey = (ImageView, Format, Usage);
+
+impl Image {
+    /// The width and height of a level.
+    pub(super) fn size(&self, level: u32) -> [u32; 2] {
+        [self.desc.width, self.desc.height].map(|side| (side >> level).max(1))
+    }
+
+    fn aspect(&self) -> vk::ImageAspectFlags {
+        match self.stored.is_depth() {
+            true => vk::ImageAspectFlags::DEPTH,
+            false => vk::ImageAspectFlags::COLOR,
+        }
+    }
+
+    fn range(&self, view: ImageView) -> vk::ImageSubresourceRange {
+        let ImageView {
+            image: _,
+            level,
+            layer,
+        } = view;
+        vk::ImageSubresourceRange {
+            aspect_mask: self.aspect(),
+            base_mip_level: level,
+            level_count: 1,
+            base_array_layer: layer,
+            layer_count: 1,
+        }
+    }
+
+    /// The copy between a rectangle and tightly packed texels.
+    fn region(&self, view: ImageView, rect: Rect) -> Result<vk::BufferImageCopy> {
+        let [width, height] = self.size(view.level);
+        if rect.x.saturating_add(rect.width) > width || rect.y.saturating_add(rect.height) > height
+        {
+            return Err(Error::command(format!(
+                "{rect:?} is outside an image of {width}x{height}"
+            )));
+        }
+        if self.desc.samples > 1 {
+            return Err(Error::unsupported("copies to and from multisampled images"));
+        }
+        let layers = vk::ImageSubresourceLayers {
+            aspect_mask: self.aspect(),
+            mip_level: view.level,
+            base_array_layer: view.layer,
+            layer_count: 1,
+        };
+        Ok(vk::BufferImageCopy::default()
+            .image_subresource(layers)
+            .image_offset(vk::Offset3D {
+                x: rect.x as i32,
+                y: rect.y as i32,
+                z: 0,
+            })
+            .image_extent(vk::Extent3D {
+                width: rect.width,
+                height: rect.height,
+                depth: 1,
+            }))
+    }
+
+    /// # Safety
+    ///
+    /// The commands are being recorded, and the range is within the image, in the general layout.
+    unsafe fn fill(
+        &self,
+        device: &ash::Device,
+        commands: vk::CommandBuffer,
+        range: vk::ImageSubresourceRange,
+        color: Color,
+    ) {
+        // Rounding here gives every driver the same texels.
+        let color = self
+            .stored
+            .decode(self.stored.encode(color).bytes(self.stored));
+        let depth = vk::ClearDepthStencilValue::default().depth(color.floats()[0].clamp(0.0, 1.0));
+        let (color, layout) = (
+            vk::ClearColorValue { uint32: color.0 },
+            vk::ImageLayout::GENERAL,
+        );
+        // SAFETY: the caller's promise, and every image may be the destination of a transfer.
+        unsafe {
+            match self.stored.is_depth() {
+                true => device.cmd_clear_depth_stencil_image(
+                    commands,
+                    self.handle,
+                    layout,
+                    &depth,
+                    &[range],
+                ),
+                false => {
+                    device.cmd_clear_color_image(commands, self.handle, layout, &color, &[range])
+                }
+            }
+        }
+    }
+}
+
+/// Converts texels between two formats of the same size.
+fn transcode(texels: &mut [u8], from: Format, to: Format) {
+    if from != to {
+        for texel in texels.chunks_exact_mut(from.texel_size()) {
+            texel.copy_from_slice(to.encode(from.decode(texel)).bytes(to));
+        }
+    }
+}
+
+impl Driver {
+    /// Vulkan's name for a format, and what the driver can do with it.
+    pub(super) fn usage_of(&self, format: Format) -> Result<(vk::Format, Usage)> {
+        let name = convert::format(format)
+            .ok_or_else(|| Error::unsupported(format!("the format {format:?}")))?;
+        let features = self.context.format_properties(name).optimal_tiling_features;
+        let usages = USAGES.iter().filter(|row| features.contains(row.0));
+        Ok((name, usages.fold(Usage::empty(), |all, row| all | row.1)))
+    }
+
+    pub(in crate::vulkan) fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
+        self.context.check_runs()?;
+        let stored = match desc.format {
+            Format::Depth24Unorm
+                if !self
+                    .usage_of(desc.format)?
+                    .1
+                    .contains(Usage::DEPTH_STENCIL_ATTACHMENT) =>
+            {
+                Format::Depth32Float
+            }
+            format => format,
+        };
+        let info = self.image_info(desc, stored)?;
+        let (device, objects) = (&self.context.device, &mut self.test.objects);
+        // SAFETY: the driver said that it has such images.
+        let handle =
+            objects.keep(unsafe { device.create_image(&info, None) }.or_fail("vkCreateImage")?);
+        // SAFETY: the image is this device's.
+        let requirements = unsafe { device.get_image_memory_requirements(handle) };
+        let (any, local) = (
+            vk::MemoryPropertyFlags::empty(),
+            vk::MemoryPropertyFlags::DEVICE_LOCAL,
+        );
+        let memory = self.context.allocate(objects, requirements, any, local)?;
+        // SAFETY: the memory is new, and as the image needs it.
+        unsafe { device.bind_image_memory(handle, memory, 0) }.or_fail("vkBindImageMemory")?;
+
+        let image = Image {
+            handle,
+            desc: *desc,
+            stored,
+            usage: info.usage,
+        };
+        self.initialize(&image)?;
+        self.test.images.push(image);
+        Ok(ImageId(self.test.images.len() as u32 - 1))
+    }
+
+    /// Describes an image, if the driver has such images.
+    fn image_info(&self, desc: &ImageDesc, stored: Format) -> Result<vk::ImageCreateInfo<'static>> {
+        let ImageDesc {
+            format: _,
+            width,
+            height,
+            layers,
+            levels,
+            samples,
+        } = *desc;
+        let is_empty = [width, height, layers, levels].contains(&0);
+        if is_empty || !samples.is_power_of_two() || levels > width.max(height).ilog2() + 1 {
+            return Err(Error::command(format!("{desc:?} is no image")));
+        }
+        let (format, mut usage) = self.usage_of(stored)?;
+        if samples > 1 && self.context.features.core.shader_storage_image_multisample == vk::FALSE {
+            usage &= !Usage::STORAGE;
+        }
+        // A storage image may be seen in another format.
+        let flags = match stored.is_depth() {
+            true => vk::ImageCreateFlags::empty(),
+            false => vk::ImageCreateFlags::MUTABLE_FORMAT,
+        };
+        let info = vk::ImageCreateInfo::default()
+            .flags(flags)
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(format)
+            .extent(vk::Extent3D {
+                width,
+                height,
+                depth: 1,
+            })
+            .mip_levels(levels)
+            .array_layers(layers)
+            .samples(vk::SampleCountFlags::from_raw(samples))
+            .usage(usage);
+        let lacking = || {
+            Error::unsupported(format!(
+                "{format:?} images of {width}x{height} with {layers} layers and {samples} samples"
+            ))
+        };
+        if !usage.contains(Usage::TRANSFER_SRC | Usage::TRANSFER_DST) {
+            return Err(lacking());
+        }
+        // SAFETY: the usage is not empty.
+        let largest = unsafe {
+            self.context
+                .instance
+                .get_physical_device_image_format_properties(
+                    self.context.physical.handle,
+                    format,
+                    info.image_type,
+                    info.tiling,
+                    usage,
+                    flags,
+                )
+        };
+        let fits = largest.is_ok_and(|largest| {
+            width <= largest.max_extent.width
+                && height <= largest.max_extent.height
+                && layers <= largest.max_array_layers
+                && levels <= largest.max_mip_levels
+                && largest.sample_counts.contains(info.samples)
+        });
+        if fits { Ok(info) } else { Err(lacking()) }
+    }
+
+    /// Gives a new image its layout, and zeros.
+    fn initialize(&self, image: &Image) -> Result<()> {
+        let all = vk::ImageSubresourceRange::default()
+            .aspect_mask(image.aspect())
+            .level_count(image.desc.levels)
+            .layer_count(image.desc.layers);
+        let barrier = vk::ImageMemoryBarrier::default()
+            .dst_access_mask(vk::AccessFlags::TRANSFER_WRITE)
+            .new_layout(vk::ImageLayout::GENERAL)
+            .image(image.handle)
+            .subresource_range(all);
+        let (before, after) = (
+            vk::PipelineStageFlags::TOP_OF_PIPE,
+            vk::PipelineStageFlags::TRANSFER,
+        );
+        // SAFETY: the image has memory, and the barrier gives it the layout that the fill needs.
+        self.context.submit(|device, commands| unsafe {
+            let flags = vk::DependencyFlags::empty();
+            device.cmd_pipeline_barrier(commands, before, after, flags, &[], &[], &[barrier]);
+            image.fill(device, commands, all, Color::default());
+        })
+    }
+
+    /// The image of a view that lies within it.
+    pub(super) fn image(&self, view: ImageView) -> Result<Image> {
+        let found = self.test.images.get(view.image.0 as usize).copied();
+        found
+            .filter(|image| view.level < image.desc.levels && view.layer < image.desc.layers)
+            .ok_or_else(|| Error::command(format!("there is no {view:?}")))
+    }
+
+    pub(super) fn view(&mut self, key @ (view, format, usage): ViewKey) -> Result<vk::ImageView> {
+        if let Some(&known) = self.test.views.get(&key) {
+            return Ok(known);
+        }
+        let (image, (name, possible)) = (self.image(view)?, self.usage_of(format)?);
+        let is_plain = !format.is_depth() && !image.stored.is_depth();
+        if format != image.stored && !(is_plain && format.texel_size() == image.stored.texel_size())
+        {
+            return Err(Error::command(format!(
+                "{:?} cannot be seen as {format:?}",
+                image.stored
+            )));
+        }
+        if !(possible & image.usage).contains(usage) {
+            return Err(Error::unsupported(format!(
+                "{name:?} images for {usage:?} usage"
+            )));
+        }
+        let mut only = vk::ImageViewUsageCreateInfo::default().usage(usage);
+        let info = vk::ImageViewCreateInfo::default()
+            .image(image.handle)
+            .view_type(vk::ImageViewType::TYPE_2D)
+            .format(name)
+            .subresource_range(image.range(view))
+            .push_next(&mut only);
+        // SAFETY: the range, the format and the usage were checked against the image.
+        let created = unsafe { self.context.device.create_image_view(&info, None) };
+        let handle = self
+            .test
+            .objects
+            .keep(created.or_fail("vkCreateImageView")?);
+        self.test.views.insert(key, handle);
+        Ok(handle)
+    }
+
+    pub(in crate::vulkan) fn write_image(
+        &mut self,
+        view: ImageView,
+        rect: Rect,
+        mut texels: Vec<u8>,
+    ) -> Result<()> {
+        let image = self.image(view)?;
+        let region = image.region(view, rect)?;
+        if texels.len() as u64 != rect.area() * image.stored.texel_size() as u64 {
+            return Err(Error::command(format!(
+                "{} bytes do not fill {rect:?}",
+                texels.len()
+            )));
+        }
+        if texels.is_empty() {
+            return Ok(());
+        }
+        transcode(&mut texels, image.desc.format, image.stored);
+        let staging = self.staging(texels.len())?;
+        staging.write(0, &texels)?;
+        // SAFETY: the region is within the image, and the buffer holds its texels.
+        self.context.submit(|device, commands| unsafe {
+            let layout = vk::ImageLayout::GENERAL;
+            device.cmd_copy_buffer_to_image(
+                commands,
+                staging.handle,
+                image.handle,
+                layout,
+                &[region],
+            );
+        })
+    }
+
+    pub(in crate::vulkan) fn clear(
+        &mut self,
+        view: ImageView,
+        rect: Rect,
+        color: Color,
+    ) -> Result<()> {
+        let image = self.image(view)?;
+        let [width, height] = image.size(view.level);
+        if rect == Rect::new(0, 0, width, height) {
+            // SAFETY: the view is within the image.
+            return self.context.submit(|device, commands| unsafe {
+                image.fill(device, commands, image.range(view), color);
+            });
+        }
+        _ = image.region(view, rect)?;
+        let format = image.desc.format;
+        self.write_image(
+            view,
+            rect,
+            format
+                .encode(color)
+                .bytes(format)
+                .repeat(rect.area() as usize),
+        )
+    }
+
+    pub(in crate::vulkan) fn read_image(&mut self, view: ImageView, rect: Rect) -> Result<Patches> {
+        let image = self.image(view)?;
+        let (region, texel_size) = (image.region(view, rect)?, image.stored.texel_size());
+        let size = rect.area() as usize * texel_size;
+        if size == 0 {
+            return Ok(Patches::default());
+        }
+        let staging = self.staging(size)?;
+        // SAFETY: the region is within the image, and the buffer has room for its texels.
+        self.context.submit(|device, commands| unsafe {
+            let layout = vk::ImageLayout::GENERAL;
+            device.cmd_copy_image_to_buffer(
+                commands,
+                image.handle,
+                layout,
+                staging.handle,
+                &[region],
+            );
+        })?;
+        let mut texels = staging.bytes()[..size].to_vec();
+        if image.stored == Format::Depth24Unorm {
+            // Vulkan leaves the fourth byte undefined.
+            texels
+                .iter_mut()
+                .skip(3)
+                .step_by(4)
+                .for_each(|byte| *byte = 0);
+        }
+        transcode(&mut texels, image.stored, image.desc.format);
+        Ok(Patches::new(rect, texel_size, &texels))
+    }
+}

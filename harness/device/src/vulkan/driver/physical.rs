@@ -1,0 +1,107 @@
+//! Picks one of the machine's devices.
+
+use std::ffi::{CStr, FromBytesUntilNulError};
+
+use ash::vk;
+
+use super::OrFail;
+use crate::{Error, Result};
+
+pub(super) struct Physical {
+    pub(super) handle: vk::PhysicalDevice,
+    /// Such as `llvmpipe (LLVM 15.0.6, 256 bits), llvmpipe Mesa 22.3.6`.
+    pub(super) description: String,
+    pub(super) limits: vk::PhysicalDeviceLimits,
+    pub(super) memory: vk::PhysicalDeviceMemoryProperties,
+    pub(super) subgroups: vk::PhysicalDeviceSubgroupProperties<'static>,
+    /// Whether it is RADV's stand-in for a GPU, which must be given no commands.
+    pub(super) is_null: bool,
+    /// A family whose queues draw and dispatch.
+    pub(super) queue_family: u32,
+    kind: vk::PhysicalDeviceType,
+}
+
+/// The best device whose description contains `name`.
+pub(super) fn choose(instance: &ash::Instance, name: &str) -> Result<Physical> {
+    use vk::PhysicalDeviceType as Kind;
+    // SAFETY: the instance is alive.
+    let handles = match unsafe { instance.enumerate_physical_devices() } {
+        Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+        found => found.or_fail("vkEnumeratePhysicalDevices")?,
+    };
+    let (mut fitting, mut others) = (Vec::new(), Vec::new());
+    for handle in handles {
+        match describe(instance, handle) {
+            Ok(it) if it.description.to_lowercase().contains(&name.to_lowercase()) => {
+                fitting.push(it)
+            }
+            Ok(Physical { description, .. }) | Err(description) => others.push(description),
+        }
+    }
+    let order = [
+        Kind::DISCRETE_GPU,
+        Kind::INTEGRATED_GPU,
+        Kind::VIRTUAL_GPU,
+        Kind::OTHER,
+    ];
+    let rank = |it: &Physical| {
+        order
+            .iter()
+            .position(|&kind| kind == it.kind)
+            .unwrap_or(order.len())
+    };
+    fitting.into_iter().min_by_key(rank).ok_or_else(|| {
+        Error::Driver(match (name, others.join("\n")) {
+            (_, others) if others.is_empty() => "no Vulkan driver finds a device".to_owned(),
+            ("", others) => format!("no Vulkan device will do:\n{others}"),
+            (_, others) => format!("no Vulkan device matches `{name}`. There are:\n{others}"),
+        })
+    })
+}
+
+/// The error is the device's name, and why it will not do.
+fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Physical, String> {
+    let text = |text: Result<&CStr, FromBytesUntilNulError>| {
+        text.unwrap_or_default().to_string_lossy().into_owned()
+    };
+    // SAFETY: the handle is one of this instance's.
+    let (properties, memory, families) = unsafe {
+        (
+            instance.get_physical_device_properties(handle),
+            instance.get_physical_device_memory_properties(handle),
+            instance.get_physical_device_queue_family_properties(handle),
+        )
+    };
+    let name = text(properties.device_name_as_c_str());
+    if properties.api_version < vk::API_VERSION_1_3 {
+        return Err(format!("{name} (lacks Vulkan 1.3)"));
+    }
+    let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+    let queue_family = (families
+        .iter()
+        .position(|family| family.queue_flags.contains(needed)))
+    .ok_or_else(|| format!("{name} (has no queue for graphics and compute)"))?;
+
+    let mut driver = vk::PhysicalDeviceDriverProperties::default();
+    let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+    let mut chain = vk::PhysicalDeviceProperties2::default()
+        .push_next(&mut subgroups)
+        .push_next(&mut driver);
+    // SAFETY: as above, and Vulkan 1.3 knows the chained structures.
+    unsafe { instance.get_physical_device_properties2(handle, &mut chain) };
+    let is_forced = std::env::var_os("RADV_FORCE_FAMILY").is_some();
+    Ok(Physical {
+        handle,
+        description: format!(
+            "{name}, {} {}",
+            text(driver.driver_name_as_c_str()),
+            text(driver.driver_info_as_c_str())
+        ),
+        limits: properties.limits,
+        memory,
+        subgroups,
+        is_null: driver.driver_id == vk::DriverId::MESA_RADV && is_forced,
+        queue_family: queue_family as u32,
+        kind: properties.device_type,
+    })
+}

@@ -1,0 +1,264 @@
+//! Shader modules, and whether the driver can take them.
+
+use std::ffi::CString;
+
+use ash::vk;
+use spirv::ExecutionMode;
+
+use super::{Driver, OrFail, at_most, convert, require};
+use crate::inspect::{BindingKind, Interface, Port};
+use crate::{Error, Result, ShaderDesc, ShaderId, Stage};
+
+pub(super) struct Shader {
+    pub(super) stage: Stage,
+    pub(super) interface: Interface,
+    module: vk::ShaderModule,
+    entry_point: CString,
+    constants: Vec<vk::SpecializationMapEntry>,
+    constant_bytes: Vec<u8>,
+}
+
+impl Shader {
+    pub(super) fn specialization(&self) -> vk::SpecializationInfo<'_> {
+        vk::SpecializationInfo::default()
+            .map_entries(&self.constants)
+            .data(&self.constant_bytes)
+    }
+
+    pub(super) fn stage_info<'a>(
+        &'a self,
+        specialization: &'a vk::SpecializationInfo<'a>,
+    ) -> vk::PipelineShaderStageCreateInfo<'a> {
+        let info = vk::PipelineShaderStageCreateInfo::default()
+            .stage(convert::stage(self.stage))
+            .module(self.module)
+            .name(&self.entry_point);
+        match self.constants.is_empty() {
+            true => info,
+            false => info.specialization_info(specialization),
+        }
+    }
+}
+
+impl Driver {
+    pub(in crate::vulkan) fn create_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId> {
+        let interface = Interface::of(desc)?;
+        self.check_features(desc.stage, &interface)?;
+        check_limits(&self.context.physical.limits, desc.stage, &interface)?;
+
+        let (mut constants, mut constant_bytes) = (Vec::new(), Vec::new());
+        for &(constant_id, size) in &interface.specialization_sizes {
+            if let Some((_, bits)) = desc
+                .specialization
+                .iter()
+                .find(|given| given.0 == constant_id)
+            {
+                let offset = constant_bytes.len() as u32;
+                constants.push(vk::SpecializationMapEntry {
+                    constant_id,
+                    offset,
+                    size,
+                });
+                constant_bytes.extend(&bits.to_le_bytes()[..size]);
+            }
+        }
+        let info = vk::ShaderModuleCreateInfo::default().code(desc.words);
+        // SAFETY: the module's outline is sound. If its insides are not, the harm that the driver
+        // can do ends with this process.
+        let module = unsafe { self.context.device.create_shader_module(&info, None) };
+        let shader = Shader {
+            stage: desc.stage,
+            module: self
+                .test
+                .objects
+                .keep(module.or_fail("vkCreateShaderModule")?),
+            entry_point: CString::new(desc.entry_point).expect("it equals a name in the module"),
+            interface,
+            constants,
+            constant_bytes,
+        };
+        self.test.shaders.push(shader);
+        Ok(ShaderId(self.test.shaders.len() as u32 - 1))
+    }
+
+    pub(super) fn shaders(&self, ids: &[ShaderId]) -> Result<Vec<&Shader>> {
+        let find = |id: &ShaderId| {
+            let found = self.test.shaders.get(id.0 as usize);
+            found.ok_or_else(|| Error::command(format!("there is no shader {}", id.0)))
+        };
+        ids.iter().map(find).collect()
+    }
+
+    fn check_features(&self, stage: Stage, interface: &Interface) -> Result<()> {
+        let features = &self.context.features;
+        for name in &interface.extensions {
+            features.check_extension(name)?;
+        }
+        for &capability in &interface.capabilities {
+            self.check_capability(capability, stage)?;
+        }
+        let may_store = interface.bindings.iter().any(|binding| match binding.kind {
+            BindingKind::Image(image) => image.storage,
+            kind => kind == BindingKind::StorageBuffer,
+        });
+        match stage {
+            _ if !may_store => Ok(()),
+            Stage::Compute => Ok(()),
+            Stage::Fragment => require(
+                features.core.fragment_stores_and_atomics,
+                "fragmentStoresAndAtomics",
+            ),
+            _ => require(
+                features.core.vertex_pipeline_stores_and_atomics,
+                "vertexPipelineStoresAndAtomics",
+            ),
+        }
+    }
+
+    /// Subgroup operations are properties of the device, not features.
+    fn check_capability(&self, number: u32, stage: Stage) -> Result<()> {
+        use spirv::Capability::*;
+        use vk::SubgroupFeatureFlags as Operations;
+        let physical = &self.context.physical;
+        let operations = match spirv::Capability::from_u32(number) {
+            Some(GroupNonUniform) => Operations::BASIC,
+            Some(GroupNonUniformVote) => Operations::VOTE,
+            Some(GroupNonUniformArithmetic) => Operations::ARITHMETIC,
+            Some(GroupNonUniformBallot) => Operations::BALLOT,
+            Some(GroupNonUniformShuffle) => Operations::SHUFFLE,
+            Some(GroupNonUniformShuffleRelative) => Operations::SHUFFLE_RELATIVE,
+            Some(GroupNonUniformClustered) => Operations::CLUSTERED,
+            Some(GroupNonUniformQuad) => Operations::QUAD,
+            _ => return self.context.features.check_capability(number),
+        };
+        let is_present = physical.subgroups.supported_operations.contains(operations)
+            && physical
+                .subgroups
+                .supported_stages
+                .contains(convert::stage(stage));
+        require(
+            is_present.into(),
+            &format!("{operations:?} subgroup operations in {stage} shaders"),
+        )
+    }
+}
+
+fn locations(ports: &[Port]) -> u64 {
+    let ends = ports.iter().map(|port| u64::from(port.location) + 1);
+    ends.max().unwrap_or(0)
+}
+
+fn check_limits(
+    limits: &vk::PhysicalDeviceLimits,
+    stage: Stage,
+    interface: &Interface,
+) -> Result<()> {
+    let (inputs, outputs) = (locations(&interface.inputs), locations(&interface.outputs));
+    // Built-in variables take components too.
+    let (in_components, out_components) = (
+        4 * inputs + interface.built_in_inputs,
+        4 * outputs + interface.built_in_outputs,
+    );
+    let mode = |mode| {
+        interface
+            .mode(mode)
+            .and_then(|operands| operands.first())
+            .map_or(1, |&it| u64::from(it))
+    };
+    let [x, y, z] = interface.workgroup_size;
+    let [max_x, max_y, max_z] = limits.max_compute_work_group_size;
+    let rows: &[(u64, u32, &str)] = match stage {
+        Stage::Vertex => &[
+            (
+                inputs,
+                limits.max_vertex_input_attributes,
+                "maxVertexInputAttributes",
+            ),
+            (
+                out_components,
+                limits.max_vertex_output_components,
+                "maxVertexOutputComponents",
+            ),
+        ],
+        Stage::TessControl => &[
+            (
+                in_components,
+                limits.max_tessellation_control_per_vertex_input_components,
+                "maxTessellationControlPerVertexInputComponents",
+            ),
+            (
+                4 * outputs,
+                limits.max_tessellation_control_per_vertex_output_components,
+                "maxTessellationControlPerVertexOutputComponents",
+            ),
+            (
+                mode(ExecutionMode::OutputVertices),
+                limits.max_tessellation_patch_size,
+                "maxTessellationPatchSize",
+            ),
+        ],
+        Stage::TessEval => &[
+            (
+                4 * inputs,
+                limits.max_tessellation_evaluation_input_components,
+                "maxTessellationEvaluationInputComponents",
+            ),
+            (
+                out_components,
+                limits.max_tessellation_evaluation_output_components,
+                "maxTessellationEvaluationOutputComponents",
+            ),
+        ],
+        Stage::Geometry => &[
+            (
+                in_components,
+                limits.max_geometry_input_components,
+                "maxGeometryInputComponents",
+            ),
+            (
+                out_components,
+                limits.max_geometry_output_components,
+                "maxGeometryOutputComponents",
+            ),
+            (
+                mode(ExecutionMode::OutputVertices),
+                limits.max_geometry_output_vertices,
+                "maxGeometryOutputVertices",
+            ),
+            (
+                mode(ExecutionMode::Invocations),
+                limits.max_geometry_shader_invocations,
+                "maxGeometryShaderInvocations",
+            ),
+        ],
+        Stage::Fragment => &[
+            (
+                4 * inputs,
+                limits.max_fragment_input_components,
+                "maxFragmentInputComponents",
+            ),
+            (
+                outputs,
+                limits.max_fragment_output_attachments,
+                "maxFragmentOutputAttachments",
+            ),
+        ],
+        Stage::Compute => &[
+            (x, max_x, "maxComputeWorkGroupSize[0]"),
+            (y, max_y, "maxComputeWorkGroupSize[1]"),
+            (z, max_z, "maxComputeWorkGroupSize[2]"),
+            (
+                x.saturating_mul(y).saturating_mul(z),
+                limits.max_compute_work_group_invocations,
+                "maxComputeWorkGroupInvocations",
+            ),
+            (
+                interface.shared_bytes,
+                limits.max_compute_shared_memory_size,
+                "maxComputeSharedMemorySize",
+            ),
+        ],
+    };
+    rows.iter()
+        .try_for_each(|&(needed, max, name)| at_most(needed, max, name))
+}

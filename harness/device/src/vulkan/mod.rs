@@ -1,0 +1,236 @@
+//! The device that gives the work to a Vulkan driver.
+//!
+//! A driver can crash or hang, so it never runs in the caller's process. A [`VulkanDevice`] sends
+//! each command down a pipe to a worker process, which loads Vulkan and answers. When the worker
+//! dies or takes too long, the rest of that test fails with the same error, and the next test gets
+//! a new worker.
+//!
+//! The worker is the calling program, started again. So a program that uses this device must call
+//! [`serve_if_worker`] before it does anything else.
+
+mod driver;
+mod process;
+mod protocol;
+mod request;
+mod worker;
+
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+
+pub use worker::serve_if_worker;
+
+use crate::{
+    Abilities, BufferId, Color, Counters, Device, Dispatch, Draw, DriverStatistics, Error,
+    ImageDesc, ImageId, ImageView, Options, Patch, Rect, Result, ShaderDesc, ShaderId, limits,
+};
+use process::Worker;
+use protocol::{Description, Patches};
+use request::{Opening, Request};
+
+/// Which Vulkan device to use, and how.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Part of the device's name, in any case. Among those that match, a GPU comes before software.
+    pub name: String,
+    /// Whether to turn on Khronos's validation layer, where it is installed. A command that draws
+    /// a message from it fails.
+    pub validate: bool,
+    /// How long the driver may take over all the commands between two resets.
+    pub timeout: Duration,
+    /// Whether what the driver prints goes to standard error. Its end is always part of a crash.
+    pub echo: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            validate: false,
+            timeout: Duration::from_secs(30),
+            echo: false,
+        }
+    }
+}
+
+/// A Vulkan driver in a process of its own.
+pub struct VulkanDevice {
+    settings: Settings,
+    description: Description,
+    /// Without one, the error that ended the last.
+    worker: Result<Worker>,
+    /// Resets wait for the next command, since many tests have none.
+    is_reset: bool,
+    time_left: Duration,
+    /// The bytes in all buffers and images.
+    memory: u64,
+    /// The buffer that was read last.
+    contents: Vec<u8>,
+}
+
+impl VulkanDevice {
+    /// Starts a worker. It fails if there is no Vulkan, or no device that fits.
+    pub fn new(settings: Settings) -> Result<Self> {
+        let (worker, description) = start(&settings)?;
+        Ok(Self::with(settings, description, Ok(worker)))
+    }
+
+    /// A device like this one, for another thread. Its first command starts its own worker.
+    pub fn another(&self) -> Self {
+        let absent = Err(Error::command("the worker has not started"));
+        Self::with(self.settings.clone(), self.description.clone(), absent)
+    }
+
+    fn with(settings: Settings, description: Description, worker: Result<Worker>) -> Self {
+        Self {
+            time_left: settings.timeout,
+            is_reset: worker.is_err(),
+            settings,
+            description,
+            worker,
+            memory: 0,
+            contents: Vec::new(),
+        }
+    }
+
+    /// The device's name, with that of its driver and the version.
+    pub fn description(&self) -> &str {
+        &self.description.name
+    }
+
+    /// Whether the validation layer is on.
+    pub fn is_validated(&self) -> bool {
+        self.description.is_validated
+    }
+
+    fn call<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T> {
+        if std::mem::take(&mut self.is_reset) {
+            // A driver that does not survive tidying up is no fault of the next test.
+            if self.call::<()>(&Request::Reset).is_err() {
+                self.worker = start(&self.settings).map(|(worker, _)| worker);
+            }
+            self.time_left = self.settings.timeout;
+        }
+        let worker = self.worker.as_mut().map_err(|error| error.clone())?;
+        let answer = worker.call(request, &mut self.time_left);
+        if let Err(error @ (Error::Crash(_) | Error::Timeout(_))) = &answer {
+            self.worker = Err(error.clone());
+        }
+        answer
+    }
+
+    fn reserve(&mut self, name: &'static str, bytes: u64, max: usize) -> Result<()> {
+        limits::check(name, bytes, max as u64)?;
+        limits::check("memory", self.memory + bytes, limits::MEMORY as u64)?;
+        self.memory += bytes;
+        Ok(())
+    }
+}
+
+fn start(settings: &Settings) -> Result<(Worker, Description)> {
+    let mut worker = Worker::spawn(settings)?;
+    let opening = Opening {
+        name: settings.name.clone(),
+        validate: settings.validate,
+    };
+    // A short time-out is meant for tests, not for loading the driver.
+    let mut time = settings.timeout.max(Settings::default().timeout);
+    let description = worker.call(&opening, &mut time)?;
+    Ok((worker, description))
+}
+
+impl Device for VulkanDevice {
+    fn name(&self) -> &str {
+        "vulkan"
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            runs: self.description.runs,
+            counts: false,
+            compiles: true,
+            has_statistics: self.description.has_statistics,
+        }
+    }
+
+    fn reset(&mut self, options: &Options) {
+        // A driver can count neither loops nor steps. The clock ends its endless loops.
+        let Options {
+            count_loops: _,
+            step_limit: _,
+        } = options;
+        (self.is_reset, self.memory) = (true, 0);
+        self.time_left = self.settings.timeout;
+    }
+
+    fn create_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId> {
+        self.call(&Request::CreateShader(desc.into()))
+    }
+
+    fn compile(&mut self, shaders: &[ShaderId]) -> Result<Vec<DriverStatistics>> {
+        self.call(&Request::Compile(shaders.to_vec()))
+    }
+
+    fn create_buffer(&mut self, size: usize) -> Result<BufferId> {
+        self.reserve("buffer size", size as u64, limits::BUFFER_SIZE)?;
+        self.call(&Request::CreateBuffer(size))
+    }
+
+    fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]) -> Result<()> {
+        self.call(&Request::WriteBuffer(buffer, offset, bytes.to_vec()))
+    }
+
+    fn read_buffer(&mut self, buffer: BufferId) -> Result<&[u8]> {
+        self.contents = self.call(&Request::ReadBuffer(buffer))?;
+        Ok(&self.contents)
+    }
+
+    fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
+        let side = desc.width.max(desc.height).max(desc.layers);
+        limits::check("image side", side.into(), limits::IMAGE_SIDE.into())?;
+        let factors = [
+            desc.layers.into(),
+            desc.samples.into(),
+            desc.format.texel_size() as u64,
+        ];
+        let bytes = factors
+            .into_iter()
+            .fold(desc.rect().area(), u64::saturating_mul);
+        self.reserve("image size", bytes, limits::IMAGE_SIZE)?;
+        self.call(&Request::CreateImage(*desc))
+    }
+
+    fn write_image(&mut self, view: ImageView, rect: Rect, texels: &[u8]) -> Result<()> {
+        self.call(&Request::WriteImage(view, rect, texels.to_vec()))
+    }
+
+    fn clear(&mut self, view: ImageView, rect: Rect, color: Color) -> Result<()> {
+        self.call(&Request::Clear(view, rect, color))
+    }
+
+    fn read_image(
+        &mut self,
+        view: ImageView,
+        rect: Rect,
+        visit: &mut dyn FnMut(Patch<'_>),
+    ) -> Result<()> {
+        let patches: Patches = self.call(&Request::ReadImage(view, rect))?;
+        patches.iter().for_each(visit);
+        Ok(())
+    }
+
+    fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
+        let vertices = u64::from(draw.count) * u64::from(draw.instances);
+        limits::check("vertices", vertices, limits::VERTICES)?;
+        self.call(&Request::Draw(Box::new(draw.into())))
+    }
+
+    fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {
+        self.call(&Request::Dispatch(dispatch.into()))
+    }
+
+    fn counters(&mut self, _: ShaderId) -> Option<Counters> {
+        None
+    }
+}

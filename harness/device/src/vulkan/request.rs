@@ -1,0 +1,202 @@
+//! The trait's commands as data that can cross a pipe.
+//!
+//! Each conversion names every field of its source, so that a new one cannot be overlooked.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Attribute, BufferId, Color, CullMode, DepthTest, Descriptor, Dispatch, Draw, FrontFace,
+    ImageDesc, ImageView, Indices, ProvokingVertex, Rect, ShaderDesc, ShaderId, Stage, Topology,
+    Viewport,
+};
+
+/// The first message to a worker.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Opening {
+    pub(super) name: String,
+    pub(super) validate: bool,
+}
+
+/// Every later one.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Request {
+    Reset,
+    CreateShader(ShaderRequest),
+    Compile(Vec<ShaderId>),
+    CreateBuffer(usize),
+    WriteBuffer(BufferId, usize, Vec<u8>),
+    ReadBuffer(BufferId),
+    CreateImage(ImageDesc),
+    WriteImage(ImageView, Rect, Vec<u8>),
+    Clear(ImageView, Rect, Color),
+    ReadImage(ImageView, Rect),
+    Draw(Box<DrawRequest>),
+    Dispatch(DispatchRequest),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ShaderRequest {
+    stage: Stage,
+    words: Vec<u32>,
+    entry_point: String,
+    specialization: Vec<(u32, u64)>,
+}
+
+impl From<&ShaderDesc<'_>> for ShaderRequest {
+    fn from(desc: &ShaderDesc<'_>) -> Self {
+        let ShaderDesc {
+            stage,
+            words,
+            entry_point,
+            specialization,
+        } = *desc;
+        Self {
+            stage,
+            words: words.to_vec(),
+            entry_point: entry_point.to_owned(),
+            specialization: specialization.to_vec(),
+        }
+    }
+}
+
+impl ShaderRequest {
+    pub(super) fn desc(&self) -> ShaderDesc<'_> {
+        ShaderDesc {
+            stage: self.stage,
+            words: &self.words,
+            entry_point: &self.entry_point,
+            specialization: &self.specialization,
+        }
+    }
+}
+
+/// What shaders read and write, besides their inputs and outputs.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Resources {
+    pub(super) descriptors: Vec<Descriptor>,
+    pub(super) push_constants: Vec<u8>,
+}
+
+impl Resources {
+    fn new(descriptors: &[Descriptor], push_constants: &[u8]) -> Self {
+        Self {
+            descriptors: descriptors.to_vec(),
+            push_constants: push_constants.to_vec(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct DispatchRequest {
+    pub(super) shader: ShaderId,
+    pub(super) groups: [u32; 3],
+    pub(super) resources: Resources,
+}
+
+impl From<&Dispatch<'_>> for DispatchRequest {
+    fn from(dispatch: &Dispatch<'_>) -> Self {
+        let Dispatch {
+            shader,
+            groups,
+            descriptors,
+            push_constants,
+        } = *dispatch;
+        Self {
+            shader,
+            groups,
+            resources: Resources::new(descriptors, push_constants),
+        }
+    }
+}
+
+/// The state of a draw that goes into its pipeline as it is.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct FixedState {
+    pub(super) shaders: Vec<ShaderId>,
+    pub(super) topology: Topology,
+    pub(super) negative_one_to_one: bool,
+    pub(super) depth_clamp: bool,
+    pub(super) clip_distances: u32,
+    pub(super) rasterizer_discard: bool,
+    pub(super) front_face: FrontFace,
+    pub(super) cull_mode: CullMode,
+    pub(super) provoking_vertex: ProvokingVertex,
+}
+
+/// The vertices that a draw takes, and from where.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Vertices {
+    pub(super) attributes: Vec<Attribute>,
+    pub(super) indices: Option<Indices>,
+    pub(super) first: u32,
+    pub(super) count: u32,
+    pub(super) first_instance: u32,
+    pub(super) instances: u32,
+    pub(super) draw_index: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct DrawRequest {
+    pub(super) fixed: FixedState,
+    pub(super) vertices: Vertices,
+    pub(super) resources: Resources,
+    pub(super) viewport: Viewport,
+    pub(super) color_attachments: Vec<Option<ImageView>>,
+    pub(super) depth_test: Option<DepthTest>,
+}
+
+impl From<&Draw<'_>> for DrawRequest {
+    fn from(draw: &Draw<'_>) -> Self {
+        let Draw {
+            vertex_shader,
+            fragment_shader,
+            descriptors,
+            push_constants,
+            topology,
+            attributes,
+            indices,
+            first,
+            count,
+            first_instance,
+            instances,
+            draw_index,
+            viewport,
+            negative_one_to_one,
+            depth_clamp,
+            clip_distances,
+            rasterizer_discard,
+            front_face,
+            cull_mode,
+            provoking_vertex,
+            color_attachments,
+            depth_test,
+        } = *draw;
+        let shaders = [Some(vertex_shader), fragment_shader];
+        Self {
+            fixed: FixedState {
+                shaders: shaders.into_iter().flatten().collect(),
+                topology,
+                negative_one_to_one,
+                depth_clamp,
+                clip_distances,
+                rasterizer_discard,
+                front_face,
+                cull_mode,
+                provoking_vertex,
+            },
+            vertices: Vertices {
+                attributes: attributes.to_vec(),
+                indices,
+                first,
+                count,
+                first_instance,
+                instances,
+                draw_index,
+            },
+            resources: Resources::new(descriptors, push_constants),
+            viewport,
+            color_attachments: color_attachments.to_vec(),
+            depth_test,
+        }
+    }
+}
