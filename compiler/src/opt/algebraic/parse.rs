@@ -42,6 +42,8 @@ pub(crate) struct Entry {
     pub(crate) body: &'static str,
     /// The name of the operation at the pattern's root, or the placeholder.
     root: &'static str,
+    /// The operations that the placeholder stands for, if there is one.
+    family: &'static str,
 }
 
 impl Entry {
@@ -54,7 +56,11 @@ impl Entry {
         };
         let name = words.next();
         words.expect(":")?;
+        // Most entries end in a parenthesis, which spares them the search.
+        let tail = text.bytes().rposition(|byte| byte == b')');
+        let tail = tail.map_or("", |at| &text[at..]);
         Ok(Entry {
+            family: tail.split_once("for OP in").map_or("", |(_, list)| list),
             name,
             exact,
             body: words.0.trim_ascii_start(),
@@ -73,21 +79,19 @@ impl Entry {
 
     /// Those of its rules that have `op` at their root.
     pub(super) fn rules_for(&self, op: Op) -> Vec<Rule> {
-        let is_root =
-            |member: &Option<&str>| self.root != PLACEHOLDER || *member == Some(op.name());
-        if self.root != PLACEHOLDER && self.root != op.name() {
-            return Vec::new();
+        let name = op.name();
+        if self.root == name {
+            self.rules().map(|(_, rule)| rule).collect()
+        } else if self.root == PLACEHOLDER && self.members().any(|it| it == Some(name)) {
+            vec![self.rule(Some(name))]
+        } else {
+            Vec::new()
         }
-        let members = self.members().filter(is_root);
-        members.map(|member| self.rule(member)).collect()
     }
 
     fn members(&self) -> impl Iterator<Item = Option<&'static str>> + use<> {
-        // Only a family's list of operations ends without a parenthesis and holds ` in `.
-        let tail = self.body.rsplit(')').next().unwrap_or_default();
-        let mut words = tail.split_ascii_whitespace();
-        let single = (!words.any(|word| word == "in")).then_some(None);
-        words.map(Some).chain(single)
+        let single = self.family.is_empty().then_some(None);
+        self.family.split_ascii_whitespace().map(Some).chain(single)
     }
 
     fn rule(&self, member: Option<&'static str>) -> Rule {
