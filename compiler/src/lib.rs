@@ -1,6 +1,7 @@
 //! A GLSL to SPIR-V compiler.
 
 mod analysis;
+mod arb;
 mod diagnostic;
 mod error;
 mod glsl;
@@ -19,6 +20,7 @@ mod stats;
 mod variant;
 pub mod verify;
 
+pub use arb::ProgramParameter;
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use error::CompileError;
 pub use glsl::check::check;

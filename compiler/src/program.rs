@@ -10,11 +10,15 @@ use crate::opt::value_numbering;
 use crate::pipeline::{Driver, PassRun, Pipeline};
 use crate::reflection::Reflection;
 use crate::spirv::{Spirv, check_limits};
-use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant};
+use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant, arb};
 
 /// Compiles, links and optimises a program.
 pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
-    let linked = translate(source, pipeline.options.force_abs_sqrt)?;
+    let linked = if source.units.iter().any(|unit| unit.is_assembly) {
+        arb::translate(source)?
+    } else {
+        translate(source, pipeline.options.force_abs_sqrt)?
+    };
     let (mut modules, others): (Vec<_>, Vec<_>) = (linked.shaders.into_iter())
         .map(|shader| (shader.module, (shader.supplied, shader.hooks)))
         .unzip();

@@ -28,6 +28,8 @@ pub struct UnitSource<'a> {
     /// A version such as 130 or 300, and whether it is an ES one, that acts as a `#version`
     /// line before `text`.
     pub supplied_version: Option<(u16, bool)>,
+    /// Whether `text` is an ARB vertex or fragment program, and not GLSL.
+    pub is_assembly: bool,
 }
 
 impl<'a> UnitSource<'a> {
@@ -38,7 +40,15 @@ impl<'a> UnitSource<'a> {
             text,
             first_line: 1,
             supplied_version: None,
+            is_assembly: false,
         }
+    }
+
+    /// Says that the text is an ARB vertex or fragment program.
+    #[must_use]
+    pub fn assembly(mut self) -> Self {
+        self.is_assembly = true;
+        self
     }
 
     /// Says on which line of the enclosing file the text starts. Diagnostics and loops report

@@ -178,6 +178,12 @@ impl<'a, 'r> Context<'a, 'r> {
                     (self.report.ignored).get_or_insert(Located::new(command.line, why));
                 }
             }
+            Command::Parameter(stage, parameter, value) => {
+                let name = parameter.uniform_name(*stage);
+                linked(&mut self.program)?
+                    .uniforms
+                    .set_parameter(&name, *value)?;
+            }
             Command::BlockArrayIndex(index) => {
                 linked(&mut self.program)?.uniforms.block_array_index = *index;
             }

@@ -124,6 +124,16 @@ impl<'a> Uniforms<'a> {
         }
     }
 
+    /// Sets the uniform that holds an ARB program's parameter. GL lets unused ones be set.
+    pub(super) fn set_parameter(&mut self, name: &str, value: [f32; 4]) -> Result<()> {
+        if let Some((Named::Loose(uniform), _)) = self.find(name)
+            && let DataType::Numeric(ty) = uniform.ty
+        {
+            self.set_loose(uniform, 0, ty, &value.map(|x| x.to_bits().into()))?;
+        }
+        Ok(())
+    }
+
     fn block_element(&mut self, first: usize) -> Result<&mut Staged> {
         let blocks = &self.reflection.uniform_blocks;
         if blocks[first].subscripts.is_empty() {

@@ -177,10 +177,10 @@ fn prepare<'a>(run: &Run<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
             .source
             .verdict(Status::Fail, 1, "the file has no shader"));
     };
-    let Some(version) = version else {
+    if version.is_none() && !first.is_assembly {
         let message = "a shader needs a line such as `GLSL >= 1.30` in `[require]`";
         return Err(run.source.verdict(Status::Fail, first.line, message));
-    };
+    }
 
     let is_lone = shaders.units.iter().all(|unit| unit.stage == first.stage);
     let mut source = ProgramSource::new(api)
@@ -206,13 +206,20 @@ fn is_core_capture(version: GlslVersion) -> bool {
 }
 
 /// shader-db's own tool supplies no `#version`.
-fn unit_source<'a>(unit: &Unit<'a>, version: GlslVersion, is_capture: bool) -> UnitSource<'a> {
+fn unit_source<'a>(
+    unit: &Unit<'a>,
+    version: Option<GlslVersion>,
+    is_capture: bool,
+) -> UnitSource<'a> {
     let source = match unit.text {
         Some(text) => UnitSource::new(unit.stage, text).first_line(unit.line + 1),
         None => UnitSource::new(unit.stage, PASSTHROUGH).first_line(unit.line),
     };
-    match unit.text.is_none() || (unit.needs_version && !is_capture) {
-        true => source.supplied_version(version.number as u16, version.es),
-        false => source,
+    match version {
+        _ if unit.is_assembly => source.assembly(),
+        Some(version) if unit.text.is_none() || (unit.needs_version && !is_capture) => {
+            source.supplied_version(version.number as u16, version.es)
+        }
+        _ => source,
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use snout_compiler::reflection::NumericType;
+use snout_compiler::{ProgramParameter, Stage};
 use snout_device::{Compare, Format, Topology};
 
 use super::{Comparison, Located};
@@ -45,6 +46,8 @@ pub(crate) enum Command<'a> {
         channels: usize,
     },
     Probe(Probe),
+    /// Sets a parameter of a stage's ARB program.
+    Parameter(Stage, ProgramParameter, [f32; 4]),
     /// Asserts whether the program linked.
     Link {
         success: bool,

@@ -162,16 +162,20 @@ impl<'a> Outline<'a> {
         let mut shaders = Shaders::default();
         for section in &self.sections {
             match SectionKind::of(section)? {
-                SectionKind::Glsl(stage) => shaders.units.push(Unit {
-                    stage,
-                    line: section.line,
-                    text: Some(section.body),
-                    needs_version: last_version.is_none_or(|last| last < section.offset),
-                }),
+                kind @ (SectionKind::Glsl(stage) | SectionKind::Assembly(stage)) => {
+                    shaders.units.push(Unit {
+                        is_assembly: matches!(kind, SectionKind::Assembly(_)),
+                        stage,
+                        line: section.line,
+                        text: Some(section.body),
+                        needs_version: last_version.is_none_or(|last| last < section.offset),
+                    })
+                }
                 SectionKind::Passthrough => shaders.units.push(Unit {
                     stage: Stage::Vertex,
                     line: section.line,
                     text: None,
+                    is_assembly: false,
                     needs_version: true,
                 }),
                 SectionKind::Include => {
@@ -220,6 +224,7 @@ fn without_last_char(text: &str) -> &str {
 
 enum SectionKind {
     Glsl(Stage),
+    Assembly(Stage),
     Passthrough,
     Include,
     IncludePaths,
@@ -244,7 +249,8 @@ impl SectionKind {
             (Some(stage), "", _) => Self::Glsl(stage),
             (Some(Stage::Vertex), " passthrough", _) => Self::Passthrough,
             (Some(_), " spirv" | " specializations", _) => Self::Unsupported("SPIR-V sections"),
-            (.., "vertex program" | "fragment program") => Self::Unsupported("ARB programs"),
+            (.., "vertex program") => Self::Assembly(Stage::Vertex),
+            (.., "fragment program") => Self::Assembly(Stage::Fragment),
             (.., "geometry layout") => Self::Unsupported("GL_ARB_geometry_shader4"),
             (.., "shader include") => Self::Include,
             (.., "shader include paths") => Self::IncludePaths,
@@ -265,7 +271,7 @@ pub(crate) struct Shaders<'a> {
     pub(crate) unsupported: Option<Located<&'static str>>,
 }
 
-/// One GLSL section.
+/// One section of GLSL or ARB assembly.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Unit<'a> {
     pub(crate) stage: Stage,
@@ -273,6 +279,7 @@ pub(crate) struct Unit<'a> {
     pub(crate) line: u32,
     /// `None` for `[vertex shader passthrough]`.
     pub(crate) text: Option<&'a str>,
+    pub(crate) is_assembly: bool,
     /// Whether the required GLSL version stands in for a `#version` line.
     pub(crate) needs_version: bool,
 }

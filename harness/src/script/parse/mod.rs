@@ -22,7 +22,6 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("endlist", "display lists"),
     ("light", "fixed-function lighting"),
     ("newlist", "display lists"),
-    ("parameter", "ARB programs"),
     ("patch parameter", "tessellation"),
     ("program binary save restore", "program binaries"),
     ("resident", "bindless textures"),
@@ -92,6 +91,7 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
         "ubo" | "block" if cursor.eat("array index") => {
             Command::BlockArrayIndex(cursor.unsigned()?)
         }
+        "parameter" => uniform::parameter(cursor)?,
         "clear" => state::clear(cursor)?,
         "draw" => Command::Draw(draw::draw(cursor)?),
         "multidraw" if cursor.eat("arrays") => Command::Draw(draw::multi_draw(cursor)?),

@@ -1,9 +1,10 @@
-//! `uniform` and `active uniform`.
+//! `uniform`, `parameter` and `active uniform`.
 
 use snout_compiler::reflection::ScalarType;
+use snout_compiler::{ProgramParameter, Stage};
 
 use super::{Cursor, NoCommand, Parsed, Read};
-use crate::script::command::{Uniform, UniformProperty, UniformQuery};
+use crate::script::command::{Command, Uniform, UniformProperty, UniformQuery};
 use crate::script::type_name::numeric_type;
 
 const PROPERTIES: &[(&str, UniformProperty)] = &[
@@ -40,6 +41,23 @@ pub(super) fn assignment<'a>(cursor: &mut Cursor<'a>, pool: &mut Vec<u64>) -> Re
         _ => cursor.list(values.len(), Cursor::c_integer, keep),
     }?;
     Ok(Uniform { name, ty, values })
+}
+
+pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
+    type Kind = fn(u32) -> ProgramParameter;
+    const KINDS: &[(&str, (Stage, Kind))] = &[
+        ("env_vp", (Stage::Vertex, ProgramParameter::Env)),
+        ("local_vp", (Stage::Vertex, ProgramParameter::Local)),
+        ("env_fp", (Stage::Fragment, ProgramParameter::Env)),
+        ("local_fp", (Stage::Fragment, ProgramParameter::Local)),
+    ];
+    let (stage, kind) = cursor.one_of("a kind such as `env_vp`", KINDS)?;
+    let parameter = kind(cursor.unsigned()?);
+    Ok(Command::Parameter(
+        stage,
+        parameter,
+        cursor.tuple(Cursor::c_float)?,
+    ))
 }
 
 pub(super) fn query<'a>(cursor: &mut Cursor<'a>) -> Parsed<UniformQuery<'a>> {
