@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BufferId, Format, ImageView, Numeric, ShaderId};
+use crate::{BufferId, Feedback, Format, ImageView, Numeric, ShaderId, Tessellation};
 
 /// One draw. Start from [`Draw::new`] and set the fields that differ.
 #[derive(Clone, Debug)]
@@ -10,6 +10,10 @@ use crate::{BufferId, Format, ImageView, Numeric, ShaderId};
 pub struct Draw<'a> {
     /// The vertex shader.
     pub vertex_shader: ShaderId,
+    /// The tessellation shaders and their state. A draw has them if and only if it is of patches.
+    pub tessellation: Option<Tessellation>,
+    /// The geometry shader.
+    pub geometry_shader: Option<ShaderId>,
     /// The fragment shader. Without one, only depth is written.
     pub fragment_shader: Option<ShaderId>,
     /// The resources of all stages.
@@ -34,8 +38,15 @@ pub struct Draw<'a> {
     /// The `DrawIndex`, where this draw stands for one of several.
     pub draw_index: u32,
 
+    /// Where primitives are recorded, before they are clipped.
+    pub feedback: Option<Feedback>,
+
     /// Where normalised coordinates land.
     pub viewport: Viewport,
+    /// The viewports for a `ViewportIndex` of 1 and more.
+    pub more_viewports: &'a [Viewport],
+    /// The layers that a `Layer` chooses from. They start at that of each attachment's view.
+    pub layers: u32,
     /// Whether clip space has `-w <= z <= w`, as in GL, instead of `0 <= z <= w`.
     pub negative_one_to_one: bool,
     /// Whether depth is clamped to the viewport's range instead of clipped.
@@ -67,6 +78,8 @@ impl Draw<'_> {
     ) -> Self {
         Self {
             vertex_shader,
+            tessellation: None,
+            geometry_shader: None,
             fragment_shader: None,
             descriptors: &[],
             push_constants: &[],
@@ -78,7 +91,10 @@ impl Draw<'_> {
             first_instance: 0,
             instances: 1,
             draw_index: 0,
+            feedback: None,
             viewport,
+            more_viewports: &[],
+            layers: 1,
             negative_one_to_one: false,
             depth_clamp: false,
             clip_distances: u32::MAX,
@@ -256,6 +272,8 @@ pub enum Topology {
     TriangleListWithAdjacency,
     /// A triangle strip with an adjacent vertex after each of its own.
     TriangleStripWithAdjacency,
+    /// Separate patches, of the size that [`Draw::tessellation`] gives.
+    PatchList,
 }
 
 /// The map from normalised device coordinates to the framebuffer.

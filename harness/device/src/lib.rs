@@ -21,6 +21,7 @@ pub mod inspect;
 pub mod limits;
 mod reader;
 mod resource;
+mod stages;
 pub mod vulkan;
 
 pub use command::{
@@ -34,3 +35,4 @@ pub use format::{Color, Format, Numeric, Texel};
 pub use resource::{
     BufferId, ImageDesc, ImageId, ImageView, Patch, Rect, ShaderDesc, ShaderId, Stage,
 };
+pub use stages::{Feedback, TessLevels, Tessellation};

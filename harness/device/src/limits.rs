@@ -28,6 +28,27 @@ pub const MEMORY: usize = 1 << 30;
 /// The vertices of one draw, with all its instances.
 pub const VERTICES: u64 = 1 << 26;
 
+/// The vertices that the tessellator, or a geometry shader, makes of one instance.
+pub const GENERATED_VERTICES: u64 = 1 << 22;
+
+/// The vertices of a patch, before and after the control shader.
+pub const PATCH_VERTICES: u64 = 32;
+
+/// The highest tessellation level. Higher ones are clamped to it.
+pub const TESSELLATION_LEVEL: u32 = 64;
+
+/// The vertices that a geometry shader may declare for one invocation.
+pub const EMITTED_VERTICES: u64 = 1024;
+
+/// The invocations of a geometry shader for one primitive.
+pub const GEOMETRY_INVOCATIONS: u64 = 128;
+
+/// The vertex streams of a geometry shader.
+pub const VERTEX_STREAMS: usize = 4;
+
+/// The buffers that transform feedback records into.
+pub const FEEDBACK_BUFFERS: usize = 4;
+
 /// The invocations of one dispatch.
 pub const INVOCATIONS: u64 = 1 << 28;
 

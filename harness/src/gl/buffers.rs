@@ -1,4 +1,4 @@
-//! The buffers that shaders write: storage buffers and atomic counters.
+//! The buffers that shaders write: storage buffers, atomic counters and transform feedback.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -62,10 +62,7 @@ impl Buffers {
             comparison,
             expected,
         } = probe;
-        let contents = device.read_buffer(self.holding(slot, offset, expected)?)?;
-        let mut bytes = [0; 8];
-        bytes[..size(expected)].copy_from_slice(&contents[offset as usize..][..size(expected)]);
-        let observed = with_bits(expected, u64::from_le_bytes(bytes));
+        let observed = self.read(device, slot, offset, expected)?;
         if let BufferSlot::Storage(_) = slot {
             self.at_binding_zero = Some(slot);
         }
@@ -73,6 +70,42 @@ impl Buffers {
             let expectation = format!("{comparison} {expected}");
             format!("probe of {slot} at byte {offset}: expected {expectation}, observed {observed}")
         }))
+    }
+
+    /// Checks an element of an array of floats or doubles, to within a tolerance.
+    pub(super) fn probe_near(
+        &self,
+        device: &mut dyn Device,
+        slot: BufferSlot,
+        index: u32,
+        expected: Number,
+        tolerance: f32,
+    ) -> Result<Option<String>> {
+        let offset = u64::from(index) * size(expected) as u64;
+        let observed = self.read(device, slot, offset, expected)?;
+        let is_near = match (observed, expected) {
+            _ if observed == expected => true,
+            (Number::Float(a), Number::Float(b)) => (a - b).abs() < tolerance,
+            (Number::Double(a), Number::Double(b)) => (a - b).abs() < tolerance.into(),
+            _ => false,
+        };
+        Ok((!is_near).then(|| {
+            format!("probe of {slot} at element {index}: expected {expected}, observed {observed}")
+        }))
+    }
+
+    /// The value at `offset` that has the same type as `like`.
+    fn read(
+        &self,
+        device: &mut dyn Device,
+        slot: BufferSlot,
+        offset: u64,
+        like: Number,
+    ) -> Result<Number> {
+        let contents = device.read_buffer(self.holding(slot, offset, like)?)?;
+        let mut bytes = [0; 8];
+        bytes[..size(like)].copy_from_slice(&contents[offset as usize..][..size(like)]);
+        Ok(with_bits(like, u64::from_le_bytes(bytes)))
     }
 
     /// The buffer of a slot, which must have room for `value` at `offset`.
@@ -148,6 +181,7 @@ impl fmt::Display for BufferSlot {
         match self {
             BufferSlot::Storage(binding) => write!(f, "ssbo{binding}"),
             BufferSlot::Counters(binding) => write!(f, "counters{binding}"),
+            BufferSlot::Feedback(binding) => write!(f, "xfb{binding}"),
         }
     }
 }

@@ -73,8 +73,11 @@ impl<'a> Capture<'a> {
 
     pub(super) fn wrote_colors(&mut self, framebuffer: &Framebuffer) {
         for (attachment, surface) in framebuffer.colors.iter().enumerate() {
-            if let Some(surface) = surface {
-                self.wrote(Name::Color(attachment), Written::Surface(*surface));
+            for layer in surface
+                .iter()
+                .flat_map(|&first| framebuffer.layers_of(first))
+            {
+                self.wrote(Name::Color(attachment), Written::Surface(layer));
             }
         }
     }

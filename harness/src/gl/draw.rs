@@ -5,7 +5,7 @@ use snout_compiler::Stage;
 use snout_compiler::reflection::{self, DataType, Uniform, UniformStorage};
 use snout_device::{
     Attribute, BufferId, CullMode, DepthTest, Descriptor, Device, Dispatch, Draw, FrontFace,
-    Indices, ProvokingVertex, Resource, Topology,
+    Indices, ProvokingVertex, Resource, Tessellation, Topology,
 };
 
 use super::modules::Modules;
@@ -88,23 +88,18 @@ impl Context<'_, '_> {
     }
 
     pub(super) fn draw(&mut self, draw: &command::Draw) -> Result<()> {
-        for shader in &linked(&mut self.program)?.modules.program.shaders {
-            match shader.stage() {
-                Stage::Geometry => return Err(Error::Unsupported("geometry shaders")),
-                Stage::TessControl | Stage::TessEval => {
-                    return Err(Error::Unsupported("tessellation"));
-                }
-                _ => {}
-            }
-        }
         self.bind_resources()?;
         let batch = match draw.vertices {
             command::Vertices::Rect {
                 rect,
                 in_pixels,
+                is_patch,
                 texture,
             } => Batch {
-                mode: Mode::Native(Topology::TriangleStrip),
+                mode: Mode::Native(match is_patch {
+                    true => Topology::PatchList,
+                    false => Topology::TriangleStrip,
+                }),
                 first: 0,
                 count: 4,
                 indices: None,
@@ -234,16 +229,24 @@ impl Context<'_, '_> {
             vertex_shader,
             primitives::topology(batch.mode),
             batch.count,
-            state.viewport,
+            state.viewports[0],
         );
-        draw.fragment_shader = program
-            .modules
-            .load(self.device, Stage::Fragment, variant)?;
+        let mut load = |stage| program.modules.load(self.device, stage, variant);
+        if let Some(shader) = load(Stage::TessEval)? {
+            let size = batch.rectangle.map_or(state.patch_vertices, |_| 4);
+            let tessellation = draw.tessellation.insert(Tessellation::new(shader, size));
+            tessellation.control_shader = load(Stage::TessControl)?;
+            tessellation.default_levels = state.default_levels;
+            tessellation.lower_left_origin = true;
+        }
+        draw.geometry_shader = load(Stage::Geometry)?;
+        draw.fragment_shader = load(Stage::Fragment)?;
         draw.descriptors = &program.descriptors;
         draw.attributes = &program.attributes;
         (draw.first, draw.indices) = (batch.first, batch.indices);
         (draw.first_instance, draw.instances) = (command.base_instance, command.instances);
         draw.draw_index = draw_index;
+        (draw.more_viewports, draw.layers) = (&state.viewports[1..], target.layers);
         draw.negative_one_to_one = true;
         draw.depth_clamp = state.depth_clamp;
         // The device's row 0 is its top row and GL's bottom one, which mirrors the winding.
@@ -259,6 +262,11 @@ impl Context<'_, '_> {
         }
         draw.color_attachments = &colors;
         draw.depth_test = depth.map(|surface| DepthTest::new(surface.view, state.depth_func));
+        if command.feedback {
+            let feedback = (self.queries).begin(self.device, &self.buffers, &mut self.capture)?;
+            (draw.feedback, draw.rasterizer_discard) = (Some(feedback), true);
+            return Ok(self.device.draw(&draw)?);
+        }
         self.device.draw(&draw)?;
 
         self.capture.wrote_colors(target);

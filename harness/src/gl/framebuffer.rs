@@ -5,12 +5,14 @@ use snout_device::{Device, Format, ImageId};
 
 use super::textures::{Surface, Textures};
 use super::{Error, Result};
-use crate::script::command::{self, Binding};
+use crate::script::command::{self, Binding, Slice};
 
 #[derive(Clone, Debug)]
 pub(super) struct Framebuffer {
     pub(super) colors: SmallVec<[Option<Surface>; 1]>,
     pub(super) depth: Option<Surface>,
+    /// The layers that `gl_Layer` chooses from. The attachments are the first.
+    pub(super) layers: u32,
 }
 
 impl Framebuffer {
@@ -20,6 +22,26 @@ impl Framebuffer {
         let width = rects().map(|rect| rect.width).min();
         let height = rects().map(|rect| rect.height).min();
         [width.unwrap_or(0), height.unwrap_or(0)]
+    }
+
+    /// A framebuffer of all layers of the texture on a unit.
+    fn layered(unit: u32, textures: &Textures) -> Result<Self> {
+        let level = 0;
+        let surface = |layer| textures.surface(Slice { unit, level, layer });
+        Ok(Framebuffer {
+            colors: smallvec![Some(surface(0)?)],
+            depth: None,
+            layers: (0..).take_while(|&layer| surface(layer).is_ok()).count() as u32,
+        })
+    }
+
+    /// Each layer of one of the attachments.
+    pub(super) fn layers_of(&self, first: Surface) -> impl Iterator<Item = Surface> + use<> {
+        (0..self.layers).map(move |layer| {
+            let mut surface = first;
+            surface.view.layer += layer;
+            surface
+        })
     }
 
     /// The attachment that probes read.
@@ -43,6 +65,7 @@ impl Framebuffers {
             depth: has_depth
                 .then(|| create(Format::Depth24Unorm))
                 .transpose()?,
+            layers: 1,
         };
         Ok(Framebuffers {
             draw: window.clone(),
@@ -64,7 +87,9 @@ impl Framebuffers {
                     .map(|slice| slice.map(|slice| textures.surface(slice)).transpose())
                     .collect::<Result<_>>()?,
                 depth: None,
+                layers: 1,
             },
+            command::Framebuffer::Layered(unit) => Framebuffer::layered(*unit, textures)?,
         };
         if binding != Binding::Read {
             self.draw = framebuffer.clone();

@@ -11,6 +11,7 @@
 mod buffers;
 mod capture;
 mod draw;
+mod feedback;
 mod fixed_state;
 mod framebuffer;
 mod matrix;
@@ -36,6 +37,7 @@ use crate::script::{Located, Requirements, Script};
 use buffers::Buffers;
 use capture::Capture;
 use draw::Linked;
+use feedback::Queries;
 use framebuffer::Framebuffers;
 use state::State;
 use textures::Textures;
@@ -124,6 +126,7 @@ struct Context<'a, 'r> {
     program: Option<Linked<'a, 'r>>,
     state: State,
     buffers: Buffers,
+    queries: Queries,
     textures: Textures,
     framebuffers: Framebuffers,
     tolerance: Rgba,
@@ -152,6 +155,7 @@ impl<'a, 'r> Context<'a, 'r> {
             report,
             state: State::new(setup.api, window.value),
             buffers: Buffers::default(),
+            queries: Queries::default(),
             textures: Textures::default(),
             framebuffers,
             tolerance: DEFAULT_TOLERANCE,
@@ -223,7 +227,8 @@ impl<'a, 'r> Context<'a, 'r> {
     fn clear(&mut self) -> Result<()> {
         let target = &self.framebuffers.draw;
         if let Some(color) = self.state.clear_color {
-            for surface in target.colors.iter().flatten() {
+            let attachments = target.colors.iter().flatten();
+            for surface in attachments.flat_map(|&first| target.layers_of(first)) {
                 surface.fill(self.device, color)?;
             }
             self.capture.wrote_colors(target);
@@ -256,6 +261,16 @@ impl<'a, 'r> Context<'a, 'r> {
                 probe::depth(self.device, read.depth.ok_or_else(missing)?, area, expected)?
             }
             Probe::Buffer(probe) => self.buffers.probe(self.device, probe)?,
+            Probe::Feedback {
+                slot,
+                index,
+                expected,
+            } => {
+                (self.buffers).probe_near(self.device, slot, index, expected, self.tolerance[0])?
+            }
+            Probe::Primitives(count, expected) => {
+                self.queries.probe(self.device, count, expected)?
+            }
         };
         let Some(mismatch) = mismatch.map(|message| Located::new(line, message)) else {
             return Ok(());

@@ -1,7 +1,7 @@
 //! The part of GL's state that is plain values.
 
 use snout_compiler::{Api, Variant, limits};
-use snout_device::{Compare, Viewport};
+use snout_device::{Compare, TessLevels, Viewport};
 
 use super::matrix::Matrix;
 use crate::script::command::{Capability, Rgba, Setting};
@@ -13,7 +13,9 @@ pub(super) struct State {
     pub(super) clear_depth: Option<f32>,
     /// No command sets the model-view matrix to anything but the identity.
     pub(super) projection: Matrix,
-    pub(super) viewport: Viewport,
+    pub(super) viewports: [Viewport; limits::MAX_VIEWPORTS as usize],
+    pub(super) patch_vertices: u32,
+    pub(super) default_levels: TessLevels,
     pub(super) clip_planes: [[f32; 4]; limits::MAX_CLIP_PLANES as usize],
     pub(super) color: Rgba,
     pub(super) tex_coords: [[f32; 4]; limits::MAX_TEXTURE_COORDS as usize],
@@ -42,7 +44,9 @@ impl State {
             clear_color: None,
             clear_depth: None,
             projection: Matrix::IDENTITY,
-            viewport: Viewport::new(0.0, 0.0, width as f32, height as f32),
+            viewports: [Viewport::new(0.0, 0.0, width as f32, height as f32); _],
+            patch_vertices: 3,
+            default_levels: TessLevels::default(),
             clip_planes: Default::default(),
             color: [1.0; 4],
             tex_coords: [[0.0, 0.0, 0.0, 1.0]; _],
@@ -76,9 +80,12 @@ impl State {
             Setting::ProvokingFirst(first) => self.provoking_first = first,
             Setting::DepthFunc(compare) => self.depth_func = compare,
             Setting::FrontClockwise(clockwise) => self.front_clockwise = clockwise,
-            Setting::Viewport([x, y, width, height]) => {
-                self.viewport = Viewport::new(x, y, width, height);
+            Setting::Viewport(index, [x, y, width, height]) => {
+                self.viewports[usize::from(index)] = Viewport::new(x, y, width, height);
             }
+            Setting::PatchVertices(count) => self.patch_vertices = count,
+            Setting::DefaultOuterLevels(levels) => self.default_levels.outer = levels,
+            Setting::DefaultInnerLevels(levels) => self.default_levels.inner = levels,
         }
     }
 

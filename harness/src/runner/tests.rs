@@ -130,8 +130,8 @@ fn only_a_link_error_satisfies_link_error() {
 fn what_is_not_built_is_skipped_by_name() {
     let with_requirement = COUNTING.replace("1.30\n", "1.30\nGL_XYZ_magic\n[mesh shader]\n");
     assert_verdict(run(&with_requirement), Status::Skip, "GL_XYZ_magic");
-    let with_command = format!("{COUNTING}xfb buffer object 0 4");
-    assert_verdict(run(&with_command), Status::Skip, "transform feedback");
+    let with_command = format!("{COUNTING}viewport swizzle 0");
+    assert_verdict(run(&with_command), Status::Skip, "viewport swizzles");
 }
 
 #[test]

@@ -81,7 +81,10 @@ pub(crate) enum Setting {
     ProvokingFirst(bool),
     DepthFunc(Compare),
     FrontClockwise(bool),
-    Viewport([f32; 4]),
+    Viewport(u8, [f32; 4]),
+    PatchVertices(u32),
+    DefaultOuterLevels([f32; 4]),
+    DefaultInnerLevels([f32; 2]),
 }
 
 /// What `enable` and `disable` switch.
@@ -100,6 +103,8 @@ pub(crate) struct Draw {
     pub(crate) vertices: Vertices,
     pub(crate) instances: u32,
     pub(crate) base_instance: u32,
+    /// Whether the primitives go to transform feedback instead of the rasteriser.
+    pub(crate) feedback: bool,
 }
 
 /// Where the vertices of a draw come from.
@@ -110,6 +115,8 @@ pub(crate) enum Vertices {
         rect: [f32; 4],
         /// Whether `rect` is in pixels of the window.
         in_pixels: bool,
+        /// Whether the corners are one patch, instead of a strip of triangles.
+        is_patch: bool,
         /// The same for texture coordinates.
         texture: Option<[f32; 4]>,
     },
@@ -146,6 +153,7 @@ pub(crate) enum Mode {
 pub(crate) enum BufferSlot {
     Storage(u32),
     Counters(u32),
+    Feedback(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -213,6 +221,8 @@ pub(crate) enum Framebuffer {
     Window,
     /// The texture of each colour attachment.
     Textures(Vec<Option<Slice>>),
+    /// All layers of the texture on this unit.
+    Layered(u32),
 }
 
 /// One image of the texture on a unit.
@@ -230,6 +240,20 @@ pub(crate) enum Probe {
     Integer(Area, [i32; 4]),
     Depth(Area, f32),
     Buffer(BufferProbe),
+    /// One element of a transform feedback buffer, which is seen as an array of `expected`'s type.
+    Feedback {
+        slot: BufferSlot,
+        index: u32,
+        expected: Number,
+    },
+    Primitives(PrimitiveCount, u32),
+}
+
+/// What a query counts of the last draw with transform feedback.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PrimitiveCount {
+    Generated,
+    Written,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -222,9 +222,6 @@ fn a_malformed_command_is_an_error_with_its_line() {
 #[test]
 fn a_missing_feature_is_named() {
     for (line, feature) in [
-        ("draw arrays GL_PATCHES 0 3", "tessellation"),
-        ("draw rect ortho patch 0 0 1 1", "tessellation"),
-        ("probe xfb buffer float 0 0 1", "transform feedback"),
         ("texparameter 2D min linear", "texture sampling"),
         ("fb ms GL_RGBA8 4 4 2", "multisampling"),
     ] {

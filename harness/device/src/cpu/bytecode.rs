@@ -15,6 +15,7 @@ use std::ops::Range;
 use spirv::BuiltIn;
 
 use super::alu::{Kernel, MAX_INPUTS, Op};
+use super::modes::PrimitiveModes;
 use crate::Stage;
 
 /// One word in each lane.
@@ -65,6 +66,7 @@ pub(super) struct Program {
     pub(super) loops: Vec<CountedLoop>,
     pub(super) workgroup_size: [u32; 3],
     pub(super) shared_words: u32,
+    pub(super) modes: PrimitiveModes,
     /// Whether it may write a buffer or an image.
     pub(super) has_side_effects: bool,
     /// Whether a lane may see its neighbours in a quad, so that helper lanes must run.
@@ -213,6 +215,10 @@ pub(super) enum Instr {
         keep: u8,
         set: u8,
     },
+    /// Adds a vertex with the current outputs to this stream, in active lanes.
+    EmitVertex(usize),
+    /// Ends the strip of this stream, in active lanes.
+    EndPrimitive(usize),
     /// Turns the active lanes into helpers.
     Demote,
     IsHelper {
@@ -287,8 +293,36 @@ pub(super) struct CountedLoop {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Port {
     pub(super) slot: Slot,
+    /// For an output of a tessellation control shader, the number of a word of shared memory.
     pub(super) reg: Reg,
+    pub(super) per_vertex: Option<PerVertex>,
+    pub(super) capture: Option<Capture>,
     pub(super) interpolation: Interpolation,
+}
+
+impl Port {
+    /// Its register for one vertex of a primitive or patch.
+    pub(super) fn reg_at(&self, vertex: u32) -> Reg {
+        let array = self.per_vertex;
+        (self.reg).plus(array.map_or(0, |array| vertex.min(array.count - 1) * array.stride))
+    }
+}
+
+/// How a [`Port`] repeats for each vertex of a primitive or patch.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PerVertex {
+    pub(super) count: u32,
+    /// The registers from one vertex to the next.
+    pub(super) stride: u32,
+}
+
+/// Where transform feedback records an output word. The stride and the offset are in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Capture {
+    pub(super) buffer: u32,
+    pub(super) stride: u32,
+    pub(super) offset: u32,
+    pub(super) stream: u32,
 }
 
 /// What a [`Port`] connects to.
@@ -296,6 +330,8 @@ pub(super) struct Port {
 pub(super) enum Slot {
     /// A location and one of its four components.
     Location(u32, u32),
+    /// The same for a whole patch.
+    Patch(u32, u32),
     /// A built-in variable and one of its words.
     BuiltIn(BuiltIn, u32),
 }

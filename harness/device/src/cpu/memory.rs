@@ -218,6 +218,10 @@ impl Memory {
         shared.resize(words as usize * 4, 0);
     }
 
+    pub(super) fn shared_word(&self, word: usize) -> u32 {
+        self.load_word(Bound::Buffer(SHARED_BUFFER as u32), word)
+    }
+
     #[inline]
     fn words(&self, buffer: Bound) -> &[[u8; 4]] {
         match buffer {

@@ -11,6 +11,7 @@ mod dispatch;
 mod draw;
 mod machine;
 mod memory;
+mod modes;
 mod surface;
 
 pub use alu::Isa;
@@ -20,7 +21,7 @@ use crate::{
     Options, Patch, Rect, Result, ShaderDesc, ShaderId, Stage,
 };
 use bytecode::Program;
-use draw::Pipeline;
+use draw::{Pipeline, Shaders};
 use machine::{Machine, Tally};
 use memory::Memory;
 use surface::{Run, Surface};
@@ -197,17 +198,8 @@ impl Device for CpuDevice {
     }
 
     fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
-        let vertex = self.shader_index(draw.vertex_shader, Stage::Vertex)?;
-        let (vertex, fragment) = match draw.fragment_shader {
-            None => (&mut self.shaders[vertex], None),
-            Some(id) => {
-                let fragment = self.shader_index(id, Stage::Fragment)?;
-                let both = self.shaders.get_disjoint_mut([vertex, fragment]);
-                let [vertex, fragment] = both.expect("shaders of two stages are two shaders");
-                (vertex, Some(fragment))
-            }
-        };
-        self.pipeline.draw(draw, vertex, fragment, &mut self.memory)
+        let shaders = Shaders::of(draw, &mut self.shaders)?;
+        self.pipeline.draw(draw, shaders, &mut self.memory)
     }
 
     fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {

@@ -149,6 +149,8 @@ impl From<&Draw<'_>> for DrawRequest {
     fn from(draw: &Draw<'_>) -> Self {
         let Draw {
             vertex_shader,
+            tessellation: _,
+            geometry_shader,
             fragment_shader,
             descriptors,
             push_constants,
@@ -160,7 +162,10 @@ impl From<&Draw<'_>> for DrawRequest {
             first_instance,
             instances,
             draw_index,
+            feedback: _,
             viewport,
+            more_viewports: _,
+            layers: _,
             negative_one_to_one,
             depth_clamp,
             clip_distances,
@@ -171,7 +176,7 @@ impl From<&Draw<'_>> for DrawRequest {
             color_attachments,
             depth_test,
         } = *draw;
-        let shaders = [Some(vertex_shader), fragment_shader];
+        let shaders = [Some(vertex_shader), geometry_shader, fragment_shader];
         Self {
             fixed: FixedState {
                 shaders: shaders.into_iter().flatten().collect(),

@@ -38,14 +38,6 @@ fn missing_features_are_named() {
         ),
         Ok(())
     );
-    let geometry = glsl(
-        "geom",
-        "layout(points) in; layout(points, max_vertices = 1) out; void main() {}",
-    );
-    assert_eq!(
-        decode(Stage::Geometry, &geometry),
-        unsupported("geometry shaders")
-    );
 }
 
 fn faults_in_a_module_have_their_place() {

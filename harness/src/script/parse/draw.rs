@@ -16,6 +16,7 @@ const MODES: &[(&str, Mode)] = {
         ("GL_TRIANGLES", Native(TriangleList)),
         ("GL_TRIANGLE_STRIP", Native(TriangleStrip)),
         ("GL_TRIANGLE_FAN", Native(TriangleFan)),
+        ("GL_PATCHES", Native(PatchList)),
         ("GL_QUADS", Mode::Quads),
         ("GL_QUAD_STRIP", Mode::QuadStrip),
         ("GL_POLYGON", Mode::Polygon),
@@ -28,8 +29,6 @@ const MODES: &[(&str, Mode)] = {
         ),
     ]
 };
-
-const PATCHES: NoCommand = NoCommand::Unsupported("tessellation");
 
 pub(super) fn draw(cursor: &mut Cursor<'_>) -> Read<Draw> {
     if cursor.eat("rect") {
@@ -55,27 +54,24 @@ fn once(vertices: Vertices) -> Draw {
         vertices,
         instances: 1,
         base_instance: 0,
+        feedback: false,
     }
 }
 
 fn mode(cursor: &mut Cursor<'_>) -> Read<Mode> {
-    if cursor.eat("GL_PATCHES") {
-        return Err(PATCHES);
-    }
     Ok(cursor.one_of("a primitive mode such as `GL_TRIANGLES`", MODES)?)
 }
 
 fn rect(cursor: &mut Cursor<'_>, instanced: bool) -> Read<Draw> {
     let in_pixels = cursor.eat("ortho");
-    if cursor.eat("patch") {
-        return Err(PATCHES);
-    }
+    let is_patch = cursor.eat("patch");
     let textured = !in_pixels && !instanced && cursor.eat("tex");
     let instances = if instanced { cursor.unsigned()? } else { 1 };
     let [x, y, width, height, texture @ ..] = cursor.floats::<8>()?;
     let vertices = Vertices::Rect {
         rect: [x, y, width, height],
         in_pixels,
+        is_patch,
         texture: textured.then_some(texture),
     };
     Ok(Draw {
@@ -84,7 +80,7 @@ fn rect(cursor: &mut Cursor<'_>, instanced: bool) -> Read<Draw> {
     })
 }
 
-fn arrays(cursor: &mut Cursor<'_>) -> Read<Draw> {
+pub(super) fn arrays(cursor: &mut Cursor<'_>) -> Read<Draw> {
     let instanced = cursor.eat("instanced");
     let based = instanced && cursor.eat("base");
     Ok(Draw {
@@ -95,6 +91,7 @@ fn arrays(cursor: &mut Cursor<'_>) -> Read<Draw> {
         },
         instances: if instanced { cursor.unsigned()? } else { 1 },
         base_instance: if based { cursor.unsigned()? } else { 0 },
+        feedback: false,
     })
 }
 

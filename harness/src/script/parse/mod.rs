@@ -3,6 +3,7 @@
 //! Whatever follows a command's last argument is ignored, as in piglit.
 
 mod draw;
+mod feedback;
 mod probe;
 mod resource;
 mod state;
@@ -22,7 +23,6 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("endlist", "display lists"),
     ("light", "fixed-function lighting"),
     ("newlist", "display lists"),
-    ("patch parameter", "tessellation"),
     ("program binary save restore", "program binaries"),
     ("resident", "bindless textures"),
     ("subuniform", "subroutines"),
@@ -32,10 +32,8 @@ const UNSUPPORTED: &[(&str, &str)] = &[
         "program interface queries",
     ),
     ("verify program_query", "program queries"),
-    ("verify query_object", "transform feedback"),
     ("vertex attrib handle", "bindless textures"),
     ("viewport swizzle", "viewport swizzles"),
-    ("xfb", "transform feedback"),
 ];
 
 /// The commands that change nothing: devices finish each command before the next, and the `block`
@@ -95,6 +93,8 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
         "clear" => state::clear(cursor)?,
         "draw" => Command::Draw(draw::draw(cursor)?),
         "multidraw" if cursor.eat("arrays") => Command::Draw(draw::multi_draw(cursor)?),
+        "xfb" => feedback::command(cursor)?,
+        "verify" if cursor.eat("query_object") => Command::Probe(feedback::query(cursor)?),
         "compute" => Command::Compute(draw::workgroups(cursor)?),
         "probe" => Command::Probe(probe::absolute(cursor)?),
         "relative" if cursor.eat("probe") => Command::Probe(probe::relative(cursor)?),

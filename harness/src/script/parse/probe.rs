@@ -1,7 +1,7 @@
 //! `probe`, `relative probe` and `tolerance`.
 
 use super::resource::{counter_slot, storage_slot};
-use super::{Cursor, NoCommand, Parsed, Read};
+use super::{Cursor, Parsed, Read, feedback};
 use crate::script::Comparison;
 use crate::script::command::{Area, BufferProbe, BufferSlot, ColorProbe, Command, Number, Probe};
 
@@ -25,9 +25,9 @@ pub(super) fn absolute(cursor: &mut Cursor<'_>) -> Read<Probe> {
         "depth" => Probe::Depth(pixel(cursor)?, cursor.required("a depth", Cursor::float)?),
         "ssbo" => Probe::Buffer(storage_buffer(cursor)?),
         "atomic" if cursor.eat("counter") => Probe::Buffer(counter(cursor)?),
-        "xfb" => return Err(NoCommand::Unsupported("transform feedback")),
+        "xfb" if cursor.eat("buffer") => feedback::probe(cursor)?,
         _ => {
-            let forms = "`rgba`, `rgb`, `all`, `rect rgba`, `depth`, `ssbo` or `atomic counter`";
+            let forms = "`rgba`, `rgb`, `all`, `rect rgba`, `depth`, `ssbo`, `xfb buffer` or `atomic counter`";
             return Err(start.expected(forms).into());
         }
     })

@@ -285,11 +285,13 @@ pub(super) fn framebuffer<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
             layer: cursor.unsigned()?,
         })])
     } else if cursor.eat("tex layered") {
-        return Err(NoCommand::Unsupported("layered rendering"));
+        Framebuffer::Layered(unit(cursor)?)
     } else if cursor.eat("ms") {
         return Err(NoCommand::Unsupported("multisampling"));
     } else {
-        return Err(cursor.expected("`tex 2d`, `tex slice` or `winsys`").into());
+        return Err(cursor
+            .expected("`tex 2d`, `tex slice`, `tex layered` or `winsys`")
+            .into());
     };
     Ok(Command::Framebuffer(binding, framebuffer))
 }

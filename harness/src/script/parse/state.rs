@@ -59,10 +59,11 @@ pub(super) fn setting(word: &str, cursor: &mut Cursor<'_>) -> Read<Option<Settin
             Setting::DepthFunc(cursor.one_of("a function such as `GL_LESS`", DEPTH_FUNCTIONS)?)
         }
         "frontface" => Setting::FrontClockwise(either(cursor, "cw", "ccw")?),
-        "viewport" if cursor.eat("indexed") => match cursor.unsigned()? {
-            0 => Setting::Viewport(all_floats(cursor)?),
-            _ => return Err(NoCommand::Unsupported("viewport arrays")),
-        },
+        "viewport" if cursor.eat("indexed") => {
+            let index = index_below(cursor, "a viewport", limits::MAX_VIEWPORTS)?;
+            Setting::Viewport(index as u8, all_floats(cursor)?)
+        }
+        "patch" if cursor.eat("parameter") => patch_parameter(cursor)?,
         "polygon" if cursor.eat("mode") => {
             let _face = cursor.identifier();
             return Err(match cursor.identifier() {
@@ -72,6 +73,22 @@ pub(super) fn setting(word: &str, cursor: &mut Cursor<'_>) -> Read<Option<Settin
         }
         _ => return Ok(None),
     }))
+}
+
+fn patch_parameter(cursor: &mut Cursor<'_>) -> Parsed<Setting> {
+    if cursor.eat("vertices") {
+        let most = limits::MAX_PATCH_VERTICES.cast_unsigned();
+        let in_range = |c: &mut Cursor<'_>| c.decimal().filter(|n| (1..=most).contains(n));
+        let count = cursor.required(&format!("from 1 to {most} vertices"), in_range)?;
+        Ok(Setting::PatchVertices(count))
+    } else if cursor.eat("default level outer") {
+        Ok(Setting::DefaultOuterLevels(all_floats(cursor)?))
+    } else if cursor.eat("default level inner") {
+        let mut next = || cursor.required("a number", Cursor::c_float);
+        Ok(Setting::DefaultInnerLevels([next()?, next()?]))
+    } else {
+        Err(cursor.expected("`vertices`, `default level outer` or `default level inner`"))
+    }
 }
 
 /// Whether the next word is `yes`, where it must be that or `no`.

@@ -146,7 +146,8 @@ impl<'a> Decoder<'a> {
             | Mode::RoundingModeRTE
             | Mode::FPFastMathDefault
             | Mode::MaximallyReconvergesKHR => {}
-            Mode::Xfb => return Err(Error::unsupported("transform feedback")),
+            Mode::Xfb => self.has_feedback = true,
+            mode if (self.program.modes).declare(mode, inst.after(2).first().copied()) => {}
             mode => return Err(Error::unsupported(format!("the execution mode {mode:?}"))),
         }
         Ok(())
@@ -231,6 +232,12 @@ impl<'a> Decoder<'a> {
         let (class, ty) = self.pointer_type(ty)?;
         let pointer = match class {
             StorageClass::Private => self.register_variable(ty, inst, true)?,
+            // The invocations of a patch see each other's outputs.
+            StorageClass::Output if self.program.stage == Stage::TessControl => {
+                let pointer = self.shared_variable(ty)?;
+                self.declare_ports(id, class, ty, Reg(pointer.offset))?;
+                pointer
+            }
             StorageClass::Input | StorageClass::Output => {
                 let mut pointer = self.register_variable(ty, inst, true)?;
                 if class == StorageClass::Input {
@@ -239,13 +246,7 @@ impl<'a> Decoder<'a> {
                 self.declare_ports(id, class, ty, Reg(pointer.offset))?;
                 pointer
             }
-            StorageClass::Workgroup => {
-                let offset = self.program.shared_words;
-                self.program.shared_words += self.held_words(ty)?;
-                let words = self.program.shared_words.into();
-                limits::check("shared words", words, limits::SHADER_WORDS.into())?;
-                Pointer::new(Space::Shared, ty, self.out.constant(SHARED_SLOT), offset)
-            }
+            StorageClass::Workgroup => self.shared_variable(ty)?,
             StorageClass::PushConstant => {
                 let slot = self.out.constant(PUSH_CONSTANT_SLOT);
                 Pointer::new(Space::Buffer { writable: false }, ty, slot, 0)
@@ -279,6 +280,15 @@ impl<'a> Decoder<'a> {
             class => return Err(Error::unsupported(format!("the storage class {class:?}"))),
         };
         self.define_pointer(id, pointer)
+    }
+
+    fn shared_variable(&mut self, ty: TypeId) -> Result<Pointer> {
+        let offset = self.program.shared_words;
+        self.program.shared_words += self.held_words(ty)?;
+        let words = self.program.shared_words.into();
+        limits::check("shared words", words, limits::SHADER_WORDS.into())?;
+        let slot = self.out.constant(SHARED_SLOT);
+        Ok(Pointer::new(Space::Shared, ty, slot, offset))
     }
 
     /// Gives a variable its resource slots, and returns the first.

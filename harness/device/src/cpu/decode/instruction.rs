@@ -37,6 +37,9 @@ impl Decoder<'_> {
                 Err(not_understood(inst.op))
             }
             Op::ImageWrite => self.image_write(inst),
+            Op::EmitVertex | Op::EmitStreamVertex | Op::EndPrimitive | Op::EndStreamPrimitive => {
+                self.primitive_instruction(inst)
+            }
             Op::DemoteToHelperInvocation => {
                 self.out.push(Instr::Demote);
                 Ok(())

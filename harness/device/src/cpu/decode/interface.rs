@@ -2,10 +2,11 @@
 
 use spirv::{BuiltIn, Decoration, StorageClass};
 
+use super::primitives::CaptureCursor;
 use super::reader::invalid;
 use super::types::{Kind, TypeId};
 use super::{Decoder, Target};
-use crate::cpu::bytecode::{Interpolation, Port, Reg, Slot};
+use crate::cpu::bytecode::{Interpolation, PerVertex, Port, Reg, Slot};
 use crate::{Error, Result, Stage, limits};
 
 /// Where the next part of an interface variable goes.
@@ -14,6 +15,9 @@ struct Cursor {
     reg: Reg,
     location: Option<u32>,
     component: u32,
+    is_patch: bool,
+    per_vertex: Option<PerVertex>,
+    capture: CaptureCursor,
     interpolation: Interpolation,
 }
 
@@ -31,6 +35,7 @@ impl Decoder<'_> {
         if !is_ours || self.decoration(id, Decoration::Index) == Some(1) {
             return Ok(());
         }
+        let per_vertex = self.per_vertex(id, class, ty)?;
         let is_input = class == StorageClass::Input;
         let mut ports = std::mem::take(if is_input {
             &mut self.program.inputs
@@ -41,8 +46,12 @@ impl Decoder<'_> {
             reg,
             location: None,
             component: 0,
+            is_patch: self.is_patch(id, ty),
+            per_vertex: per_vertex.map(|(_, array)| array),
+            capture: CaptureCursor::default(),
             interpolation: Interpolation::Perspective,
         };
+        let ty = per_vertex.map_or(ty, |(element, _)| element);
         self.decorated_ports(id.into(), ty, &mut cursor, &mut ports)?;
         if is_input {
             self.program.inputs = ports;
@@ -62,6 +71,7 @@ impl Decoder<'_> {
         ports: &mut Vec<Port>,
     ) -> Result<()> {
         let decoration = |decoration| self.decoration(target, decoration);
+        self.steer_capture(target, &mut cursor.capture);
         if let Some(builtin) = decoration(Decoration::BuiltIn) {
             let builtin = BuiltIn::from_u32(builtin).ok_or_else(|| invalid("unknown built-in"))?;
             for word in 0..self.types[ty].words {
@@ -84,6 +94,10 @@ impl Decoder<'_> {
 
     fn located_ports(&self, ty: TypeId, cursor: &mut Cursor, ports: &mut Vec<Port>) -> Result<()> {
         let info = &self.types[ty];
+        let is_aligned = cursor.capture.offset.is_some() && self.has_wide(ty);
+        if is_aligned {
+            cursor.capture.align_wide();
+        }
         match info.kind {
             _ if info.words == 0 => {}
             Kind::Scalar | Kind::Vector { .. } => {
@@ -93,8 +107,12 @@ impl Decoder<'_> {
                 let components = cursor.component..cursor.component + info.words;
                 let end = first.saturating_add(components.end.div_ceil(4));
                 limits::check("locations", end.into(), limits::LOCATIONS.into())?;
+                let slot = match cursor.is_patch {
+                    true => Slot::Patch,
+                    false => Slot::Location,
+                };
                 for component in components {
-                    cursor.add(Slot::Location(first + component / 4, component % 4), ports);
+                    cursor.add(slot(first + component / 4, component % 4), ports);
                 }
                 cursor.location = Some(end);
             }
@@ -110,15 +128,26 @@ impl Decoder<'_> {
                 }
             }
             Kind::Struct { .. } => {
+                let start = cursor.capture.offset;
                 for (index, member) in (0..).zip(self.types.members(ty)) {
                     let target = Target {
                         id: info.id,
                         member: Some(index),
                     };
+                    cursor.capture.base = start.unwrap_or(0);
                     self.decorated_ports(target, member.ty, cursor, ports)?;
+                    cursor.capture.offset = start.and(cursor.capture.offset);
+                }
+                // Each element of an array of blocks is recorded in a buffer of its own.
+                if self.has_feedback && self.decoration(info.id, Decoration::Block).is_some() {
+                    cursor.capture.buffer = cursor.capture.buffer.map(|n| n.saturating_add(1));
+                    cursor.capture.offset = start;
                 }
             }
             _ => return Err(invalid("an input or output is not made of numbers")),
+        }
+        if is_aligned {
+            cursor.capture.align_wide();
         }
         Ok(())
     }
@@ -132,9 +161,10 @@ impl Decoder<'_> {
     /// Drops the inputs that nothing reads, and refuses built-ins that the pipeline does not serve.
     pub(super) fn finish_interface(&mut self) -> Result<()> {
         let program = &mut self.program;
-        program
-            .inputs
-            .retain(|port| self.inputs_read[port.reg.index()]);
+        program.inputs.retain(|port| {
+            let mut vertices = 0..port.per_vertex.map_or(1, |array| array.count);
+            vertices.any(|vertex| self.inputs_read[port.reg_at(vertex).index()])
+        });
         for (ports, served) in [
             (&mut program.inputs, served_inputs(program.stage)),
             (&mut program.outputs, served_outputs(program.stage)),
@@ -142,7 +172,9 @@ impl Decoder<'_> {
             ports.sort_by_key(|port| port.slot);
             for port in ports {
                 match port.slot {
-                    Slot::BuiltIn(builtin, _) if !served.contains(&builtin) => {
+                    Slot::BuiltIn(builtin, _)
+                        if port.per_vertex.is_none() && !served.contains(&builtin) =>
+                    {
                         return Err(Error::unsupported(format!("the built-in {builtin:?}")));
                     }
                     Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance, index) => {
@@ -163,6 +195,8 @@ impl Cursor {
         ports.push(Port {
             slot,
             reg: self.reg,
+            per_vertex: self.per_vertex,
+            capture: self.capture.next_word(),
             interpolation: self.interpolation,
         });
         self.reg = self.reg.plus(1);
@@ -201,15 +235,40 @@ fn served_inputs(stage: Stage) -> &'static [BuiltIn] {
             GlobalInvocationId,
             LocalInvocationIndex,
         ],
-        Stage::TessControl | Stage::TessEval | Stage::Geometry => &[],
+        Stage::TessControl => &[PrimitiveId, InvocationId, PatchVertices],
+        Stage::TessEval => &[
+            PrimitiveId,
+            PatchVertices,
+            TessCoord,
+            TessLevelOuter,
+            TessLevelInner,
+        ],
+        Stage::Geometry => &[PrimitiveId, InvocationId],
     }
 }
 
 fn served_outputs(stage: Stage) -> &'static [BuiltIn] {
     use BuiltIn::*;
     match stage {
-        Stage::Vertex => &[Position, PointSize, ClipDistance, CullDistance],
+        Stage::Vertex | Stage::TessEval => &[
+            Position,
+            PointSize,
+            ClipDistance,
+            CullDistance,
+            Layer,
+            ViewportIndex,
+        ],
+        Stage::TessControl => &[TessLevelOuter, TessLevelInner],
+        Stage::Geometry => &[
+            Position,
+            PointSize,
+            ClipDistance,
+            CullDistance,
+            Layer,
+            ViewportIndex,
+            PrimitiveId,
+        ],
         Stage::Fragment => &[FragDepth],
-        Stage::Compute | Stage::TessControl | Stage::TessEval | Stage::Geometry => &[],
+        Stage::Compute => &[],
     }
 }

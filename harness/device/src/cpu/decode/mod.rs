@@ -17,6 +17,7 @@ mod instruction;
 mod interface;
 mod linear;
 mod pointer;
+mod primitives;
 mod types;
 mod value;
 
@@ -25,7 +26,7 @@ use spirv::Decoration;
 
 use super::bytecode::{FIRST_DESCRIPTOR_SLOT, Program, Reg};
 use crate::reader::{self, Inst, invalid};
-use crate::{Error, Result, ShaderDesc, Stage, limits};
+use crate::{Error, Result, ShaderDesc, limits};
 use emit::Emitter;
 use function::Function;
 use pointer::Pointer;
@@ -34,12 +35,6 @@ use value::Value;
 
 /// Decodes one entry point. With `count_loops` the code also counts each loop's back edges.
 pub(super) fn decode(desc: &ShaderDesc<'_>, count_loops: bool) -> Result<Program> {
-    if matches!(
-        desc.stage,
-        Stage::TessControl | Stage::TessEval | Stage::Geometry
-    ) {
-        return Err(Error::unsupported(format!("{} shaders", desc.stage)));
-    }
     let bound = reader::id_bound(desc.words)?;
     limits::check("SPIR-V ids", bound.into(), limits::IDS.into())?;
     let mut decoder = Decoder::new(*desc, bound, count_loops);
@@ -105,6 +100,8 @@ struct Decoder<'a> {
     entry_point: Option<(u32, &'a [u32])>,
     /// The ids of the constants that `LocalSizeId` names.
     local_size_ids: Option<[u32; 3]>,
+    /// Whether the entry point has the mode `Xfb`.
+    has_feedback: bool,
     /// For each register up to the last input, whether the code may read it.
     inputs_read: Vec<bool>,
     out: Emitter,
@@ -126,6 +123,7 @@ impl<'a> Decoder<'a> {
             functions: Vec::new(),
             entry_point: None,
             local_size_ids: None,
+            has_feedback: false,
             inputs_read: Vec::new(),
             out: Emitter::new(desc.words.len()),
             program: Program {
@@ -140,6 +138,7 @@ impl<'a> Decoder<'a> {
                 loops: Vec::new(),
                 workgroup_size: [1; 3],
                 shared_words: 0,
+                modes: Default::default(),
                 has_side_effects: false,
                 uses_quads: false,
                 early_fragment_tests: false,
@@ -149,6 +148,7 @@ impl<'a> Decoder<'a> {
 
     fn finish(mut self) -> Result<Program> {
         self.finish_interface()?;
+        self.check_primitives()?;
         self.out.resolve_labels();
         let mut program = self.program;
         program

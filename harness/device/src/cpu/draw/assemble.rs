@@ -13,13 +13,53 @@ pub(super) struct Primitive {
     pub(super) provoking: u32,
     /// Its `PrimitiveId`.
     pub(super) id: u32,
+    /// Only stream 0 is rasterised.
+    pub(super) stream: usize,
 }
 
-/// The primitives of one instance. Vertices left over at the end make none.
-pub(super) fn primitives(draw: &Draw<'_>) -> impl Iterator<Item = Primitive> + use<> {
-    let (topology, provoking) = (draw.topology, draw.provoking_vertex);
-    let (needed, step) = match topology {
-        Topology::PointList => (1, 1),
+/// A primitive as a geometry shader and transform feedback see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct WholePrimitive {
+    /// With the adjacent ones, if it has any. The rest of the array means nothing.
+    pub(super) vertices: [u32; 6],
+    pub(super) id: u32,
+}
+
+impl Primitive {
+    /// A primitive of stream 0 with one, two or three corners.
+    pub(super) fn new(corners: &[u32], provoking: ProvokingVertex, id: u32) -> Self {
+        let vertices = [0, 1, 2].map(|nth| corners[nth.min(corners.len() - 1)]);
+        Self {
+            corners: corners.len(),
+            vertices,
+            provoking: match provoking {
+                ProvokingVertex::First => vertices[0],
+                ProvokingVertex::Last => vertices[2],
+            },
+            id,
+            stream: 0,
+        }
+    }
+
+    /// Its corners, turned so that the provoking one is where the convention looks for it.
+    pub(super) fn whole(&self, provoking: ProvokingVertex) -> WholePrimitive {
+        let [a, b, c] = self.vertices;
+        let is_turned = provoking == ProvokingVertex::First && a != self.provoking;
+        WholePrimitive {
+            vertices: match is_turned {
+                true => [b, c, a, 0, 0, 0],
+                false => [a, b, c, 0, 0, 0],
+            },
+            id: self.id,
+        }
+    }
+}
+
+/// The vertices of one primitive, adjacent ones included, and those from its start to the next's.
+pub(super) fn size_and_step(topology: Topology) -> (u32, u32) {
+    match topology {
+        // The size of a patch is not the topology's to say.
+        Topology::PointList | Topology::PatchList => (1, 1),
         Topology::LineList => (2, 2),
         Topology::LineStrip => (2, 1),
         Topology::TriangleList => (3, 3),
@@ -28,7 +68,36 @@ pub(super) fn primitives(draw: &Draw<'_>) -> impl Iterator<Item = Primitive> + u
         Topology::LineStripWithAdjacency => (4, 1),
         Topology::TriangleListWithAdjacency => (6, 6),
         Topology::TriangleStripWithAdjacency => (6, 2),
-    };
+    }
+}
+
+/// The primitives of one instance, for a geometry shader.
+pub(super) fn whole_primitives(draw: &Draw<'_>) -> impl Iterator<Item = WholePrimitive> + use<> {
+    let (topology, provoking, count) = (draw.topology, draw.provoking_vertex, draw.count);
+    let (size, step) = size_and_step(topology);
+    primitives(draw).map(move |primitive| {
+        let (id, at) = (primitive.id, primitive.id * step);
+        let vertices = match topology {
+            _ if size <= 3 => return primitive.whole(provoking),
+            Topology::TriangleStripWithAdjacency => {
+                let before = at.checked_sub(2).unwrap_or(1);
+                let after = if at + 8 <= count { at + 6 } else { at + 5 };
+                match (id % 2, provoking) {
+                    (0, _) => [at, before, at + 2, after, at + 4, at + 3],
+                    (_, ProvokingVertex::First) => [at, at + 3, at + 4, after, at + 2, before],
+                    (_, ProvokingVertex::Last) => [at + 2, before, at, at + 3, at + 4, after],
+                }
+            }
+            _ => [0, 1, 2, 3, 4, 5].map(|nth| at + nth),
+        };
+        WholePrimitive { vertices, id }
+    })
+}
+
+/// The primitives of one instance. Vertices left over at the end make none.
+pub(super) fn primitives(draw: &Draw<'_>) -> impl Iterator<Item = Primitive> + use<> {
+    let (topology, provoking) = (draw.topology, draw.provoking_vertex);
+    let (needed, step) = size_and_step(topology);
     let count = draw
         .count
         .checked_sub(needed)
@@ -40,7 +109,7 @@ pub(super) fn primitives(draw: &Draw<'_>) -> impl Iterator<Item = Primitive> + u
 fn primitive(topology: Topology, provoking: ProvokingVertex, id: u32, at: u32) -> Primitive {
     // In order of the draw, except that a fan's centre comes first.
     let (corners, mut vertices) = match topology {
-        Topology::PointList => (1, [at; 3]),
+        Topology::PointList | Topology::PatchList => (1, [at; 3]),
         Topology::LineList | Topology::LineStrip => (2, [at, at + 1, at + 1]),
         Topology::LineListWithAdjacency | Topology::LineStripWithAdjacency => {
             (2, [at + 1, at + 2, at + 2])
@@ -68,6 +137,7 @@ fn primitive(topology: Topology, provoking: ProvokingVertex, id: u32, at: u32) -
         vertices,
         provoking,
         id,
+        stream: 0,
     }
 }
 
@@ -104,6 +174,21 @@ mod tests {
             strip(ProvokingVertex::Last),
             [([0, 1, 2], 2), ([2, 1, 3], 3)]
         );
+    }
+
+    /// The rows of table 10.1 in the GL 4.6 specification, counted from 0.
+    #[test]
+    fn a_strip_with_adjacency_has_special_ends() {
+        let strip = |count| -> Vec<[u32; 6]> {
+            let viewport = Viewport::new(0.0, 0.0, 1.0, 1.0);
+            let topology = Topology::TriangleStripWithAdjacency;
+            let mut draw = Draw::new(ShaderId(0), topology, count, viewport);
+            draw.provoking_vertex = ProvokingVertex::Last;
+            whole_primitives(&draw).map(|p| p.vertices).collect()
+        };
+        assert_eq!(strip(7), [[0, 1, 2, 5, 4, 3]]);
+        let (first, middle, last) = ([0, 1, 2, 6, 4, 3], [4, 0, 2, 5, 6, 8], [4, 2, 6, 9, 8, 7]);
+        assert_eq!(strip(10), [first, middle, last]);
     }
 
     #[test]

@@ -68,6 +68,9 @@ impl Source<'_> {
             (BuiltIn::HelperInvocation, ..) => Input::IsHelper,
             (BuiltIn::FrontFacing, ..) => Input::Constant(self.is_front.into()),
             (BuiltIn::PrimitiveId, ..) => Input::Constant(self.primitive.id),
+            (BuiltIn::Layer | BuiltIn::ViewportIndex, ..) => {
+                self.varying(Interpolation::Flat, output)
+            }
             (BuiltIn::SamplePosition, ..) => Input::Constant(0.5f32.to_bits()),
             (BuiltIn::SampleMask, 0, _) => Input::Constant(1),
             _ => Input::Constant(0),

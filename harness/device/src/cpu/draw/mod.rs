@@ -1,32 +1,55 @@
 //! The graphics pipeline.
 //!
 //! For each instance, `vertex` shades the vertices and `assemble` groups them into primitives.
-//! `clip` cuts each to the view, `raster` finds the pixels that it covers, and `fragment` shades
-//! them, with the inputs of `interpolate` and into the attachments of `output`. Tessellation and
-//! geometry shaders will go between `assemble` and `clip`, turning [`Vertices`] and primitives
-//! into others.
+//! `tessellation` and `geometry` each turn what they get into a new `mesh`, and `feedback` records
+//! the last of these. `route` picks each primitive's layer and viewport, `clip` cuts it to the view,
+//! `raster` finds the pixels that it covers, and `fragment` shades them, with the inputs of
+//! `interpolate` and into the attachments of `output`.
 
 mod assemble;
 mod blocks;
 mod clip;
+mod feedback;
 mod fragment;
+mod geometry;
 mod interpolate;
+mod mesh;
 mod output;
 mod raster;
+mod route;
+mod shaders;
+mod tessellation;
+mod tessellator;
 mod vertex;
 
+pub(super) use shaders::Shaders;
+
+use super::bytecode::Program;
 use super::machine::Machine;
 use super::memory::Memory;
 use super::{Shader, Tuning};
 use crate::{Draw, Options, Result, limits};
+use assemble::Primitive;
 use clip::Clipper;
+use feedback::Recorder;
 use fragment::{FragmentStage, Scratch};
+use geometry::GeometryStage;
+use mesh::Upstream;
+use route::Router;
+use tessellation::TessellationStages;
 use vertex::Vertices;
 
 /// What the stages keep between draws, for its memory.
 pub(super) struct Pipeline {
     vertex_machine: Machine,
     vertices: Vertices,
+    tessellation: TessellationStages,
+    geometry: GeometryStage,
+    rasterizer: Rasterizer,
+}
+
+/// The stages from clipping on.
+struct Rasterizer {
     fragment_machine: Machine,
     scratch: Scratch,
     shade_once: bool,
@@ -37,65 +60,174 @@ impl Pipeline {
         Self {
             vertex_machine: Machine::new(tuning),
             vertices: Vertices::default(),
-            fragment_machine: Machine::new(tuning),
-            scratch: Scratch::default(),
-            shade_once: tuning.shade_once,
+            tessellation: TessellationStages::new(tuning),
+            geometry: GeometryStage::new(tuning),
+            rasterizer: Rasterizer {
+                fragment_machine: Machine::new(tuning),
+                scratch: Scratch::default(),
+                shade_once: tuning.shade_once,
+            },
         }
     }
 
     /// Starts a new test, keeping at most `kept_bytes` in each pool.
     pub(super) fn reset(&mut self, options: &Options, kept_bytes: usize) {
         self.vertex_machine.reset(options, kept_bytes);
-        self.fragment_machine.reset(options, kept_bytes);
         self.vertices.trim(kept_bytes);
+        self.tessellation.reset(options, kept_bytes);
+        self.geometry.reset(options, kept_bytes);
+        self.rasterizer.fragment_machine.reset(options, kept_bytes);
     }
 
     pub(super) fn draw(
         &mut self,
         draw: &Draw<'_>,
-        vertex: &mut Shader,
-        mut fragment: Option<&mut Shader>,
+        mut shaders: Shaders<'_>,
         memory: &mut Memory,
     ) -> Result<()> {
         let vertices = u64::from(draw.count) * u64::from(draw.instances);
         limits::check("vertices", vertices, limits::VERTICES)?;
-        if vertices == 0 {
-            return Ok(());
+        let (last, provoking) = (shaders.last_before_rasterizer(), draw.provoking_vertex);
+        let mut recorder = (draw.feedback.as_ref())
+            .map(|feedback| Recorder::new(feedback, last, provoking, memory))
+            .transpose()?;
+        if vertices > 0 {
+            self.bind(draw, &shaders, memory)?;
+            for instance in 0..draw.instances {
+                self.draw_instance(draw, instance, &mut shaders, recorder.as_mut(), memory)?;
+            }
         }
+        recorder.map_or(Ok(()), |recorder| recorder.finish(memory))
+    }
+
+    fn bind(&mut self, draw: &Draw<'_>, shaders: &Shaders<'_>, memory: &mut Memory) -> Result<()> {
         memory.set_push_constants(draw.push_constants);
-        self.vertex_machine
-            .bind(&vertex.program, draw.descriptors, memory)?;
-        if let Some(fragment) = &fragment {
-            self.fragment_machine
-                .bind(&fragment.program, draw.descriptors, memory)?;
-        }
-        for instance in 0..draw.instances {
-            self.vertices
-                .shade(draw, instance, vertex, &mut self.vertex_machine, memory)?;
-            if !draw.rasterizer_discard {
-                self.rasterize(draw, vertex, fragment.as_deref_mut(), memory)?;
+        let TessellationStages {
+            control,
+            evaluation,
+        } = &mut self.tessellation;
+        for (machine, shader) in [
+            (&mut self.vertex_machine, Some(&*shaders.vertex)),
+            (&mut control.machine, shaders.control.as_deref()),
+            (&mut evaluation.machine, shaders.evaluation.as_deref()),
+            (&mut self.geometry.machine, shaders.geometry.as_deref()),
+            (
+                &mut self.rasterizer.fragment_machine,
+                shaders.fragment.as_deref(),
+            ),
+        ] {
+            if let Some(shader) = shader {
+                machine.bind(&shader.program, draw.descriptors, memory)?;
             }
         }
         Ok(())
     }
 
-    /// Draws the primitives of one instance.
+    fn draw_instance(
+        &mut self,
+        draw: &Draw<'_>,
+        instance: u32,
+        shaders: &mut Shaders<'_>,
+        recorder: Option<&mut Recorder>,
+        memory: &mut Memory,
+    ) -> Result<()> {
+        let machine = &mut self.vertex_machine;
+        (self.vertices).shade(draw, instance, shaders.vertex, machine, memory)?;
+        let mut upstream = Upstream {
+            program: &shaders.vertex.program,
+            vertices: &self.vertices,
+            size: assemble::size_and_step(draw.topology).0,
+        };
+        // The primitives of the last stage that made any. Without one, the topology gives them.
+        let mut made: Option<&[Primitive]> = None;
+        if let (Some(state), Some(evaluation)) = (&draw.tessellation, &mut shaders.evaluation) {
+            upstream.size = state.patch_vertices;
+            let both = (shaders.control.as_deref_mut(), &mut **evaluation);
+            let corners = self.tessellation.run(draw, state, both, upstream, memory)?;
+            let mesh = &self.tessellation.evaluation.mesh;
+            (upstream.program, upstream.vertices) = (&evaluation.program, &mesh.vertices);
+            upstream.size = corners as u32;
+            made = Some(&mesh.primitives);
+        }
+        if let Some(shader) = &mut shaders.geometry {
+            let provoking = draw.provoking_vertex;
+            let drawn = made.is_none().then(|| assemble::whole_primitives(draw));
+            let tessellated = made.into_iter().flatten().map(|p| p.whole(provoking));
+            let primitives = drawn.into_iter().flatten().chain(tessellated);
+            (self.geometry).run(shader, upstream, primitives, provoking, memory)?;
+            let mesh = &self.geometry.mesh;
+            (upstream.program, upstream.vertices) = (&shader.program, &mesh.vertices);
+            made = Some(&mesh.primitives);
+        }
+        let primitives = || {
+            let drawn = made.is_none().then(|| assemble::primitives(draw));
+            let made = made.into_iter().flatten().copied();
+            drawn.into_iter().flatten().chain(made)
+        };
+        if let Some(recorder) = recorder {
+            primitives().try_for_each(|p| recorder.record(&p, upstream.vertices, memory))?;
+        }
+        if draw.rasterizer_discard {
+            return Ok(());
+        }
+        let visible = primitives().filter(|primitive| primitive.stream == 0);
+        let fragment = shaders.fragment.as_deref_mut();
+        (self.rasterizer).draw(draw, upstream, visible, fragment, memory)
+    }
+}
+
+impl Rasterizer {
+    /// Draws each run of primitives that have the same layer and viewport.
+    fn draw(
+        &mut self,
+        draw: &Draw<'_>,
+        upstream: Upstream<'_>,
+        primitives: impl Iterator<Item = Primitive>,
+        mut fragment: Option<&mut Shader>,
+        memory: &mut Memory,
+    ) -> Result<()> {
+        let Upstream {
+            program, vertices, ..
+        } = upstream;
+        let router = Router::new(draw, program);
+        let mut primitives = primitives.peekable();
+        while let Some(first) = primitives.peek() {
+            let route = router.route(first, vertices);
+            let run = std::iter::from_fn(|| {
+                primitives.next_if(|primitive| router.route(primitive, vertices) == route)
+            });
+            route.follow(draw, |draw| {
+                self.rasterize(
+                    draw,
+                    program,
+                    vertices,
+                    run,
+                    fragment.as_deref_mut(),
+                    memory,
+                )
+            })?;
+        }
+        Ok(())
+    }
+
     fn rasterize(
         &mut self,
         draw: &Draw<'_>,
-        vertex: &Shader,
+        producer: &Program,
+        vertices: &Vertices,
+        primitives: impl Iterator<Item = Primitive>,
         fragment: Option<&mut Shader>,
         memory: &mut Memory,
     ) -> Result<()> {
         self.scratch
-            .connect(draw, &vertex.program, fragment.as_deref(), memory)?;
+            .connect(draw, producer, fragment.as_deref(), memory)?;
         let (machine, scratch) = (&mut self.fragment_machine, &mut self.scratch);
         let mut stage =
             FragmentStage::new(draw, fragment, machine, memory, scratch, self.shade_once);
-        let clipper = Clipper::new(draw, &vertex.program);
-        for primitive in assemble::primitives(draw) {
-            clipper.clip(&primitive, &self.vertices, &mut |shape| {
-                stage.draw(&primitive, &self.vertices, shape)
+        let clipper = Clipper::new(draw, producer);
+        for primitive in primitives {
+            clipper.clip(&primitive, vertices, &mut |shape| {
+                stage.draw(&primitive, vertices, shape)
             })?;
         }
         stage.finish()

@@ -3,7 +3,7 @@
 use spirv::BuiltIn;
 
 use crate::cpu::Shader;
-use crate::cpu::bytecode::{Port, Slot};
+use crate::cpu::bytecode::{Port, Program, Slot};
 use crate::cpu::machine::{Machine, Mask, Registers};
 use crate::cpu::memory::Memory;
 use crate::{Attribute, Draw, Error, Result, limits};
@@ -39,6 +39,18 @@ impl Vertices {
         f32::from_bits(self.word(vertex, output))
     }
 
+    /// Forgets all vertices, to take those of `program`.
+    pub(super) fn restart(&mut self, program: &Program) {
+        self.outputs = program.outputs.len();
+        self.words.clear();
+    }
+
+    /// Adds a vertex, given a word for each output.
+    pub(super) fn push(&mut self, outputs: impl Iterator<Item = u32>) -> Result<()> {
+        self.words.extend(outputs);
+        limits::check("vertex words", self.words.len() as u64, limits::BATCH_WORDS)
+    }
+
     pub(super) fn shade(
         &mut self,
         draw: &Draw<'_>,
@@ -47,10 +59,9 @@ impl Vertices {
         machine: &mut Machine,
         memory: &mut Memory,
     ) -> Result<()> {
-        self.outputs = shader.program.outputs.len();
+        self.restart(&shader.program);
         let words = u64::from(draw.count) * self.outputs as u64;
         limits::check("vertex words", words, limits::BATCH_WORDS)?;
-        self.words.clear();
 
         let width = machine.batch_lanes(&shader.program);
         for first in (0..draw.count).step_by(width) {
@@ -133,7 +144,7 @@ impl Fetch<'_> {
                 .indices
                 .map_or(draw.first, |indices| indices.base_vertex as u32),
             Slot::BuiltIn(BuiltIn::DrawIndex, _) => draw.draw_index,
-            Slot::BuiltIn(..) => 0,
+            Slot::BuiltIn(..) | Slot::Patch(..) => 0,
         };
         regs.set_uniform(port.reg, value);
         Ok(())

@@ -46,6 +46,10 @@ impl Batch<'_> {
                     keep,
                     set,
                 } => self.quad_swizzle(dst, src, keep, set),
+                Instr::EmitVertex(stream) => {
+                    (self.emitted).emit(self.program, self.regs, self.active, stream);
+                }
+                Instr::EndPrimitive(stream) => self.emitted.end_primitive(self.active, stream),
                 Instr::Demote => self.demote(),
                 Instr::IsHelper { dst } => self.regs.set_mask(dst, &(self.active - self.real)),
                 Instr::LeaveLoop(index) => self.leave_loop(index as usize),

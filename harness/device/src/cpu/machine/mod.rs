@@ -3,6 +3,7 @@
 //! A stage starts a batch with [`Machine::begin`], writes the inputs to the registers, calls
 //! [`Machine::run`] and reads the outputs.
 
+mod emitted;
 mod execute;
 mod mask;
 mod registers;
@@ -18,6 +19,7 @@ use super::bytecode::{Program, Reg};
 use super::memory::{Bound, Memory};
 use super::{Shader, Tuning};
 use crate::{Descriptor, Options, Result, limits};
+use emitted::Emitted;
 use schedule::{Batch, Frame, Waiting};
 
 /// The bytes of rows that a batch aims to stay under, so that they stay in the processor's cache.
@@ -26,6 +28,7 @@ const CACHED_BYTES: usize = 1 << 20;
 /// The state of one stage's batches, kept from one to the next for its memory.
 pub(super) struct Machine {
     pub(super) regs: Registers,
+    pub(super) emitted: Emitted,
     /// What each of the program's resource slots refers to.
     slots: Vec<Bound>,
     waiting: Vec<Waiting>,
@@ -41,6 +44,7 @@ impl Machine {
     pub(super) fn new(tuning: &Tuning) -> Self {
         Self {
             regs: Registers::new(Vectors::at_most(tuning.isa)),
+            emitted: Emitted::default(),
             slots: Vec::new(),
             waiting: Vec::new(),
             frames: Vec::new(),
@@ -57,6 +61,7 @@ impl Machine {
         self.step_limit = options.step_limit.min(1 << 31);
         self.work = 0;
         self.regs.trim(kept_bytes);
+        self.emitted = Emitted::default();
     }
 
     /// Connects a program's resource slots to the resources that the descriptors name.

@@ -6,6 +6,7 @@
 //! back edge, `break`, `continue`, `return` and fall-through need no cases of their own, and a block
 //! that no lane reaches costs nothing. A workgroup is one batch, so a barrier has nothing to do.
 
+use super::emitted::Emitted;
 use super::tally::{Tally, include};
 use super::{Machine, Mask, Registers};
 use crate::cpu::Shader;
@@ -32,6 +33,7 @@ pub(super) struct Frame {
 pub(super) struct Batch<'a> {
     pub(super) program: &'a Program,
     pub(super) regs: &'a mut Registers,
+    pub(super) emitted: &'a mut Emitted,
     pub(super) memory: &'a mut Memory,
     pub(super) slots: &'a [Bound],
     tally: &'a mut Tally,
@@ -80,6 +82,7 @@ impl<'a> Batch<'a> {
         Self {
             program: &shader.program,
             regs: &mut machine.regs,
+            emitted: &mut machine.emitted,
             memory,
             slots: &machine.slots,
             tally: &mut shader.tally,

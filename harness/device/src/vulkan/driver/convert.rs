@@ -19,6 +19,7 @@ pub(super) fn topology(topology: Topology) -> vk::PrimitiveTopology {
     use vk::PrimitiveTopology as Vk;
     match topology {
         Topology::PointList => Vk::POINT_LIST,
+        Topology::PatchList => Vk::PATCH_LIST,
         Topology::LineList => Vk::LINE_LIST,
         Topology::LineStrip => Vk::LINE_STRIP,
         Topology::TriangleList => Vk::TRIANGLE_LIST,
