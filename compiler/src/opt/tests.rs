@@ -1,4 +1,4 @@
-//! Each pass on a small module, with the result that it must give written out by hand.
+//! Each pass on a small module, beside the result that it must give.
 
 use crate::ir::Module;
 use crate::pipeline::run_passes;

@@ -1,4 +1,4 @@
-//! `spirv-val` must accept what the back end writes for hand-written and generated IR.
+//! `spirv-val` must accept what the back end writes for IR files and for generated IR.
 
 use std::fmt::Write as _;
 use std::io::Write as _;

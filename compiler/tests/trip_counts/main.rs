@@ -1,4 +1,4 @@
-//! Trip counts, from GLSL to the report. The right answers are worked out by hand or in Rust.
+//! Trip counts, from GLSL to the report. The right answers come from arithmetic or from Rust.
 
 mod random;
 mod scalar;

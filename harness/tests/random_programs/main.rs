@@ -84,7 +84,7 @@ fn optimised_and_lowered_programs_agree_with_unoptimised_ones() {
     let numbers = |seed| [Numbers::Integers, Numbers::All][seed as usize % 2];
     compare(numbers, |folder| {
         vec![
-            harness(folder, "exact", &["exact-math"]),
+            harness(folder, "exact", &["exact-math"]).validate(true),
             harness(folder, "soft", &["exact-math", "lower-int64", "lower-fp64"]),
         ]
     });

@@ -12,9 +12,6 @@ use crate::analysis::range::Range;
 use crate::ir::edit::Receivers;
 use crate::ir::{Block, If, Inst, Jump, Loop, Op, Switch, TripCount, Type, Value, Values};
 
-/// Once only a bound can come of a run, it stops this often to ask whether one is in sight. It is
-/// long enough for a 64-bit value of which nothing is known to be shifted away.
-const PATIENCE: u64 = 66;
 /// The most instructions that are run for the sake of a bound.
 const BOUND_FUEL: u64 = 400_000;
 /// The most instructions that one run spends on inner loops.
@@ -110,7 +107,8 @@ impl<'a> Machine<'a> {
     pub(super) fn count_trips(&mut self, limit: u64, counters: &Counters) -> TripCount {
         let mut tally = Tally::default();
         for trips in 0..=limit {
-            let is_in_doubt = tally.may_have_left && trips % PATIENCE == 0;
+            // Once only a bound can come of the run, it asks now and then whether one is in sight.
+            let is_in_doubt = tally.may_have_left && trips > 1 && trips.is_power_of_two();
             let before = is_in_doubt.then(|| self.state.clone());
             self.has_moved = false;
             if let Some(count) = tally.add(trips, self.pass()) {

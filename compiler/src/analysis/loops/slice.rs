@@ -7,6 +7,9 @@ use crate::analysis::range::{Range, Ranges};
 use crate::ir::edit::{Copier, Receivers};
 use crate::ir::{Block, Case, If, Inst, Jump, Loop, Switch, Value, Values};
 
+/// A chain of parameters that feed each other takes one walk a link. Past this many, all are kept.
+const MAX_WALKS: u32 = 8;
+
 pub(super) struct Slice {
     /// The loop without the instructions, parameters and results that do not matter.
     pub(super) it: Loop,
@@ -34,7 +37,12 @@ impl Slice {
             operations: Vec::new(),
         };
         // A parameter found to matter makes the end of the loop matter, which the walk has passed.
+        let mut walks = 0;
         let pruned = loop {
+            walks += 1;
+            if walks == MAX_WALKS {
+                slicer.need_all_params(it);
+            }
             let known = slicer.needed.len();
             slicer.operations.clear();
             let pruned = slicer.prune_loop(it);
@@ -91,6 +99,14 @@ struct Slicer<'a> {
 }
 
 impl Slicer<'_> {
+    fn need_all_params(&mut self, it: &Loop) {
+        self.needed.extend(&it.body.params);
+        it.body.walk(&mut |inst| {
+            self.needed
+                .extend(inst.blocks().flat_map(|block| &block.params))
+        });
+    }
+
     fn prune_loop(&mut self, it: &Loop) -> Loop {
         let receivers = Receivers::of_loop(it);
         let continuing = self.prune_block(&it.continuing, receivers);

@@ -1,4 +1,4 @@
-//! Instructions that the decoder writes out as formulas, against values worked out by hand.
+//! Instructions that the decoder writes out as formulas, against values from their definitions.
 
 use snout_device::cpu::CpuDevice;
 use snout_device::{Descriptor, Device, Dispatch, Resource, ShaderDesc, Stage};
