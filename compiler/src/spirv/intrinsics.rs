@@ -169,15 +169,19 @@ impl FunctionWriter<'_, '_> {
     ) -> Id {
         let count = it.results.len();
         let ty = self.out.vector(self.values.ty(it.results[0]), count);
+        let add = match it.kind.effect() {
+            Effect::None => Self::pure,
+            _ => Self::emit,
+        };
         if !is_signed {
-            return self.emit(op, ty, operands);
+            return add(self, op, ty, operands);
         }
         let signed = self.out.signed();
         let signed = self.out.vector_of(signed, count);
-        let result = self.emit(op, signed, operands);
+        let result = add(self, op, signed, operands);
         if !it.results.iter().any(|&result| self.is_used(result)) {
             return self.out.zero(Type::I32);
         }
-        self.emit(Sp::Bitcast, ty, &[result])
+        self.pure(Sp::Bitcast, ty, &[result])
     }
 }

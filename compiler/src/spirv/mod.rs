@@ -44,6 +44,11 @@ pub struct Spirv {
 
 impl Module {
     /// Writes this module as it stands as SPIR-V for Vulkan 1.3.
+    ///
+    /// # Panics
+    ///
+    /// If an instruction would be longer than SPIR-V allows. [`compile`](crate::compile) refuses
+    /// such modules, so only a parsed one can be.
     pub fn to_spirv(&self) -> Spirv {
         emit(self)
     }
