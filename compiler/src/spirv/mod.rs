@@ -125,6 +125,9 @@ fn entry_point(writer: &mut Writer, globals: &Globals) -> Section {
     if variables.any(|(id, it)| it.storage == depth && globals.variables[id].is_some()) {
         set(ExecutionMode::DepthReplacing, &[]);
     }
+    for &width in &writer.exact_widths {
+        set(ExecutionMode::SignedZeroInfNanPreserve, &[width]);
+    }
     for mode in &module.modes {
         set(mode.mode, &mode.operands);
         if mode.mode == ExecutionMode::Xfb {

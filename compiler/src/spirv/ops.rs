@@ -150,6 +150,10 @@ impl FunctionWriter<'_, '_> {
         let operation = operation.expect("the instruction computes an operation");
         let (args, ty) = (operation.args(), self.values.ty(value));
         let exact = operation.exact && can_contract(operation);
+        if operation.exact {
+            self.out.keep_special_values(ty);
+            self.out.keep_special_values(self.values.ty(args[0]));
+        }
         match form(operation.op) {
             Form::Bitwise(_, op) if self.values.ty(args[0]) == Type::Bool => {
                 let operands = self.ids_of(args);

@@ -100,6 +100,17 @@ fn arithmetic_is_guarded_only_where_it_may_be_undefined() {
 }
 
 #[test]
+fn exact_floats_keep_their_special_values() {
+    let modes = |code| count(code, Sp::ExecutionMode);
+    assert_eq!(modes("%a = fmul %x, %x %b = exact iadd %n, %n"), modes(""));
+    assert_eq!(
+        modes("%a = exact fmul %x, %x %b = exact fadd %a, %x"),
+        modes("") + 1
+    );
+    assert_eq!(modes("%a = exact flt %x, %x"), modes("") + 1);
+}
+
+#[test]
 fn only_exact_arithmetic_is_decorated() {
     assert_eq!(
         count("%a = exact fmul %x, %x %b = fadd %a, %x", Sp::Decorate),

@@ -55,6 +55,8 @@ pub(super) fn string(text: &str) -> Words {
 pub(super) struct Writer {
     last_id: Id,
     capabilities: Vec<Capability>,
+    /// The widths of the floats that exact operations work on.
+    pub(super) exact_widths: Vec<u32>,
     glsl_import: Option<Id>,
     names: Section,
     decorations: Section,
@@ -81,6 +83,19 @@ impl Writer {
     pub(super) fn require(&mut self, capability: Capability) {
         if !self.capabilities.contains(&capability) {
             self.capabilities.push(capability);
+        }
+    }
+
+    /// Unless a module asks, Vulkan lets a driver assume that no float is NaN, infinite or -0.
+    pub(super) fn keep_special_values(&mut self, ty: Type) {
+        let width = match ty {
+            Type::F32 => 32,
+            Type::F64 => 64,
+            _ => return,
+        };
+        if !self.exact_widths.contains(&width) {
+            self.exact_widths.push(width);
+            self.require(Capability::SignedZeroInfNanPreserve);
         }
     }
 

@@ -88,7 +88,15 @@ impl Interface {
 
     /// The operands of an execution mode, if the entry point has it.
     pub(crate) fn mode(&self, mode: ExecutionMode) -> Option<&[u32]> {
-        let found = self.modes.iter().find(|entry| entry.0 == mode as u32);
+        self.modes(mode).next()
+    }
+
+    /// The same for each time that it has the mode.
+    pub(crate) fn modes(&self, mode: ExecutionMode) -> impl Iterator<Item = &[u32]> {
+        let found = self
+            .modes
+            .iter()
+            .filter(move |entry| entry.0 == mode as u32);
         found.map(|(_, operands)| &operands[..])
     }
 

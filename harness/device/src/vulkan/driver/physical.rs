@@ -14,6 +14,7 @@ pub(super) struct Physical {
     pub(super) limits: vk::PhysicalDeviceLimits,
     pub(super) memory: vk::PhysicalDeviceMemoryProperties,
     pub(super) subgroups: vk::PhysicalDeviceSubgroupProperties<'static>,
+    pub(super) floats: vk::PhysicalDeviceFloatControlsProperties<'static>,
     /// Whether it is RADV's stand-in for a GPU, which must be given no commands.
     pub(super) is_null: bool,
     /// A family whose queues draw and dispatch.
@@ -84,8 +85,10 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Phys
 
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
     let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+    let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
     let mut chain = vk::PhysicalDeviceProperties2::default()
         .push_next(&mut subgroups)
+        .push_next(&mut floats)
         .push_next(&mut driver);
     // SAFETY: as above, and Vulkan 1.3 knows the chained structures.
     unsafe { instance.get_physical_device_properties2(handle, &mut chain) };
@@ -100,6 +103,7 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Phys
         limits: properties.limits,
         memory,
         subgroups,
+        floats,
         is_null: driver.driver_id == vk::DriverId::MESA_RADV && is_forced,
         queue_family: queue_family as u32,
         kind: properties.device_type,

@@ -97,6 +97,7 @@ impl Driver {
         for &capability in &interface.capabilities {
             self.check_capability(capability, stage)?;
         }
+        check_float_controls(&self.context.physical.floats, interface)?;
         let may_store = interface.bindings.iter().any(|binding| match binding.kind {
             BindingKind::Image(image) => image.storage,
             kind => kind == BindingKind::StorageBuffer,
@@ -115,7 +116,7 @@ impl Driver {
         }
     }
 
-    /// Subgroup operations are properties of the device, not features.
+    /// Subgroup operations and float controls are properties of the device, not features.
     fn check_capability(&self, number: u32, stage: Stage) -> Result<()> {
         use spirv::Capability::*;
         use vk::SubgroupFeatureFlags as Operations;
@@ -129,6 +130,14 @@ impl Driver {
             Some(GroupNonUniformShuffleRelative) => Operations::SHUFFLE_RELATIVE,
             Some(GroupNonUniformClustered) => Operations::CLUSTERED,
             Some(GroupNonUniformQuad) => Operations::QUAD,
+            // These are checked by their execution modes, which give the width.
+            Some(
+                SignedZeroInfNanPreserve
+                | DenormPreserve
+                | DenormFlushToZero
+                | RoundingModeRTE
+                | RoundingModeRTZ,
+            ) => return Ok(()),
             _ => return self.context.features.check_capability(number),
         };
         let is_present = physical.subgroups.supported_operations.contains(operations)
@@ -141,6 +150,63 @@ impl Driver {
             &format!("{operations:?} subgroup operations in {stage} shaders"),
         )
     }
+}
+
+fn check_float_controls(
+    has: &vk::PhysicalDeviceFloatControlsProperties<'_>,
+    interface: &Interface,
+) -> Result<()> {
+    use ExecutionMode::*;
+    let rows = [
+        (
+            SignedZeroInfNanPreserve,
+            [
+                has.shader_signed_zero_inf_nan_preserve_float16,
+                has.shader_signed_zero_inf_nan_preserve_float32,
+                has.shader_signed_zero_inf_nan_preserve_float64,
+            ],
+        ),
+        (
+            DenormPreserve,
+            [
+                has.shader_denorm_preserve_float16,
+                has.shader_denorm_preserve_float32,
+                has.shader_denorm_preserve_float64,
+            ],
+        ),
+        (
+            DenormFlushToZero,
+            [
+                has.shader_denorm_flush_to_zero_float16,
+                has.shader_denorm_flush_to_zero_float32,
+                has.shader_denorm_flush_to_zero_float64,
+            ],
+        ),
+        (
+            RoundingModeRTE,
+            [
+                has.shader_rounding_mode_rte_float16,
+                has.shader_rounding_mode_rte_float32,
+                has.shader_rounding_mode_rte_float64,
+            ],
+        ),
+        (
+            RoundingModeRTZ,
+            [
+                has.shader_rounding_mode_rtz_float16,
+                has.shader_rounding_mode_rtz_float32,
+                has.shader_rounding_mode_rtz_float64,
+            ],
+        ),
+    ];
+    for (mode, by_width) in rows {
+        for (width, is_present) in [16, 32, 64].into_iter().zip(by_width) {
+            if interface.modes(mode).any(|operands| operands == [width]) {
+                require(is_present, &format!("shader{mode:?}Float{width}"))?;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn locations(ports: &[Port]) -> u64 {
