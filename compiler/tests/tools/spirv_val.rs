@@ -21,8 +21,8 @@ const WRITTEN: &[(&str, &str)] = &[
 ];
 
 pub(crate) fn trials() -> Vec<Trial> {
-    let generated: [(&str, fn() -> String); 3] = [
-        ("every_operation", every_operation),
+    let generated = [
+        ("every_operation", every_operation as fn() -> String),
         ("many_parameters", many_parameters),
         ("long_initializer", long_initializer),
     ];

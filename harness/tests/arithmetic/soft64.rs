@@ -16,7 +16,8 @@ trait Scalar: Copy {
 }
 
 macro_rules! scalars {
-    ($($rust:ty: $ty:ident, $glsl_decode:literal, $glsl_encode:literal, $decode:expr, $encode:expr;)*) => {$(
+    ($($rust:ty: $ty:ident, $glsl_decode:literal, $glsl_encode:literal,
+       $decode:expr, $encode:expr;)*) => {$(
         impl Scalar for $rust {
             const TYPE: Type = Type::$ty;
             const DECODE: &str = $glsl_decode;

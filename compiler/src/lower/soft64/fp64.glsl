@@ -92,8 +92,16 @@ bool precedes(uvec2 a, uvec2 b)
     return ilt_i64(a ^ both_negative, b ^ both_negative);
 }
 
-bool flt_f64(uvec2 a, uvec2 b) { return are_ordered(a, b) && precedes(a, b) && !are_both_zero(a, b); }
-bool fge_f64(uvec2 a, uvec2 b) { return are_ordered(a, b) && (!precedes(a, b) || are_both_zero(a, b)); }
+bool flt_f64(uvec2 a, uvec2 b)
+{
+    return are_ordered(a, b) && precedes(a, b) && !are_both_zero(a, b);
+}
+
+bool fge_f64(uvec2 a, uvec2 b)
+{
+    return are_ordered(a, b) && (!precedes(a, b) || are_both_zero(a, b));
+}
+
 bool feq_f64(uvec2 a, uvec2 b) { return (a == b && !fisnan_f64(a)) || are_both_zero(a, b); }
 bool fne_f64(uvec2 a, uvec2 b) { return !feq_f64(a, b); }
 
@@ -106,7 +114,10 @@ uvec2 choose_number(uvec2 a, uvec2 b, bool prefers_a)
 uvec2 fmin_f64(uvec2 a, uvec2 b) { return choose_number(a, b, precedes(a, b)); }
 uvec2 fmax_f64(uvec2 a, uvec2 b) { return choose_number(a, b, precedes(b, a)); }
 
-uvec2 fsat_f64(uvec2 a) { return is_negative(a) || fisnan_f64(a) ? ZERO : a.y < UNITY.y ? a : UNITY; }
+uvec2 fsat_f64(uvec2 a)
+{
+    return is_negative(a) || fisnan_f64(a) ? ZERO : a.y < UNITY.y ? a : UNITY;
+}
 
 uvec2 fsign_f64(uvec2 a)
 {
@@ -212,7 +223,8 @@ uvec2 ffma_f64(uvec2 a, uvec2 b, uvec2 c)
 
     bool product_leads = product_exponent >= addend_exponent;
     int exponent = max(product_exponent, addend_exponent);
-    uvec4 aligned = wide_shift_out(product_leads ? addend : product, abs(product_exponent - addend_exponent));
+    int gap = abs(product_exponent - addend_exponent);
+    uvec4 aligned = wide_shift_out(product_leads ? addend : product, gap);
     uvec4 sum = wide_sum(product_leads ? product : addend, wide_negated_if(subtracts, aligned));
     bool flips = subtracts && is_negative(sum.zw);
     sum = wide_negated_if(flips, sum);
@@ -220,7 +232,8 @@ uvec2 ffma_f64(uvec2 a, uvec2 b, uvec2 c)
     int excess = top_bit(sum.zw) + 1;
     uvec2 significand = wide_shift_out(sum, excess).xy;
     uint sign = sign_of(product_leads ? a ^ b : c) ^ (flips ? SIGN : 0u);
-    return round_to_double(is_zero(significand) ? 0u : sign, Magnitude(significand, exponent + excess));
+    Magnitude exact = Magnitude(significand, exponent + excess);
+    return round_to_double(is_zero(significand) ? 0u : sign, exact);
 }
 
 // Quotients and roots

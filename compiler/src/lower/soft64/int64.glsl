@@ -172,4 +172,8 @@ uvec2 idiv_i64(uvec2 a, uvec2 b)
 }
 
 uvec2 urem_i64(uvec2 a, uvec2 b) { return isub_i64(a, imul_i64(udiv_i64(a, b), b)); }
-uvec2 irem_i64(uvec2 a, uvec2 b) { return negated_if(is_negative(a), urem_i64(iabs_i64(a), iabs_i64(b))); }
+
+uvec2 irem_i64(uvec2 a, uvec2 b)
+{
+    return negated_if(is_negative(a), urem_i64(iabs_i64(a), iabs_i64(b)));
+}
