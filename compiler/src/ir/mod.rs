@@ -40,5 +40,5 @@ pub(crate) use shape::{ImageShape, Member, Shape, TexelKind};
 pub use text::ParseError;
 pub use validate::ValidationError;
 pub(crate) use variable::{
-    Interface, Interpolation, Sampling, Slot, Storage, Variable, VariableId,
+    Capture, Interface, Interpolation, Sampling, Slot, Storage, Variable, VariableId,
 };

@@ -22,6 +22,18 @@ pub(crate) struct Variable {
     pub(crate) initializer: Option<Arc<[u64]>>,
     /// `precise` or `invariant`: all that feeds a store to it must be exact.
     pub(crate) precise: bool,
+    /// For an output that transform feedback records.
+    pub(crate) capture: Option<Capture>,
+}
+
+/// Where transform feedback records an output. The stride and the offset are in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Capture {
+    pub(crate) buffer: u32,
+    pub(crate) stride: u32,
+    pub(crate) offset: u32,
+    /// The vertex stream whose vertices are recorded.
+    pub(crate) stream: u32,
 }
 
 impl Variable {
@@ -32,6 +44,7 @@ impl Variable {
             storage,
             initializer: None,
             precise: false,
+            capture: None,
         }
     }
 }

@@ -7,8 +7,8 @@ use super::limits::MAX_CONSTITUENTS;
 use super::writer::{Id, Words, Writer};
 use crate::Stage;
 use crate::ir::{
-    Constant, Interface, Interpolation, Member, Sampling, Shape, Slot, Storage, Type, Variable,
-    VariableId,
+    Capture, Constant, Interface, Interpolation, Member, Sampling, Shape, Slot, Storage, Type,
+    Variable, VariableId,
 };
 
 pub(super) fn storage_class(storage: Storage) -> StorageClass {
@@ -136,6 +136,9 @@ impl Writer {
             }
             Storage::Output(interface) => {
                 self.describe_interface(id, interface, stage);
+                if let Some(capture) = variable.capture {
+                    self.describe_capture(id, capture);
+                }
                 if variable.precise && stage != Stage::Fragment {
                     self.decorate(id, Decoration::Invariant, &[]);
                 }
@@ -172,6 +175,16 @@ impl Writer {
         };
         if is_patch {
             self.decorate(id, Decoration::Patch, &[]);
+        }
+    }
+
+    fn describe_capture(&mut self, id: Id, capture: Capture) {
+        self.decorate(id, Decoration::XfbBuffer, &[capture.buffer]);
+        self.decorate(id, Decoration::XfbStride, &[capture.stride]);
+        self.decorate(id, Decoration::Offset, &[capture.offset]);
+        if capture.stream > 0 {
+            self.require(Capability::GeometryStreams);
+            self.decorate(id, Decoration::Stream, &[capture.stream]);
         }
     }
 

@@ -18,7 +18,8 @@ use crate::glsl::link::{BuiltInShape, Global, Home, Wire, Wiring};
 use crate::glsl::qualifiers::Storage;
 use crate::glsl::types::Type;
 use crate::ir::{
-    self, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Shape, Slot, Value,
+    self, Capture, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Shape, Slot,
+    Value,
 };
 use crate::reflection::State;
 
@@ -31,6 +32,13 @@ struct Port<'g> {
     global: &'g Global,
     wiring: &'g Wiring,
     vertex: Option<Value>,
+}
+
+impl Port<'_> {
+    /// Where transform feedback records a scalar.
+    fn capture(&self, index: u32) -> Option<Capture> {
+        *self.wiring.captures.get(index as usize)?
+    }
 }
 
 impl Emitter<'_> {
@@ -308,7 +316,12 @@ impl Emitter<'_> {
                 format!("{name}_{index}")
             }
         };
-        self.interface_place(port, Interface::Slot(slot), || {
+        let is_high_word = port.wiring.wires[index as usize] != Wire::Slot(slot);
+        let capture = port.capture(index).map(|capture| Capture {
+            offset: capture.offset + 4 * u32::from(is_high_word),
+            ..capture
+        });
+        self.interface_place(port, Interface::Slot(slot), capture, || {
             (name().into(), Shape::Scalar(ty))
         })
     }
@@ -321,7 +334,8 @@ impl Emitter<'_> {
         index: u32,
         ty: ir::Type,
     ) -> Emit<Place> {
-        let mut place = self.interface_place(port, Interface::BuiltIn(builtin), || {
+        let capture = port.capture(0);
+        let mut place = self.interface_place(port, Interface::BuiltIn(builtin), capture, || {
             let shape = match shape {
                 BuiltInShape::Scalar => Shape::Scalar(ty),
                 BuiltInShape::Vector(length) => Shape::Vector(ty, length),
@@ -340,6 +354,7 @@ impl Emitter<'_> {
         &mut self,
         port: Port,
         interface: Interface,
+        capture: Option<Capture>,
         describe: impl FnOnce() -> (Cow<'static, str>, Shape),
     ) -> Emit<Place> {
         let is_output = port.global.storage() == Storage::Out;
@@ -356,6 +371,7 @@ impl Emitter<'_> {
             }
             self.module.variables.push(ir::Variable {
                 precise,
+                capture,
                 ..ir::Variable::new(name, shape, storage)
             })
         });

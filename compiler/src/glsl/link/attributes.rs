@@ -217,6 +217,7 @@ impl Linker<'_> {
         global.home = Home::Wired(Wiring {
             vertices: None,
             wires,
+            captures: Vec::new(),
         });
         end
     }

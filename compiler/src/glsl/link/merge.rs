@@ -261,6 +261,17 @@ fn merge_qualifiers(
     unify(&mut ours.component, theirs.component, "components")?;
     unify(&mut ours.index, theirs.index, "indices")?;
     unify(&mut ours.binding, theirs.binding, "bindings")?;
+    unify(&mut ours.stream, theirs.stream, "vertex streams")?;
+    unify(
+        &mut ours.xfb_buffer,
+        theirs.xfb_buffer,
+        "`xfb_buffer` qualifiers",
+    )?;
+    unify(
+        &mut ours.xfb_offset,
+        theirs.xfb_offset,
+        "`xfb_offset` qualifiers",
+    )?;
     unify(&mut ours.offset, theirs.offset, "offsets")
 }
 

@@ -4,7 +4,7 @@ use spirv::BuiltIn;
 
 use crate::glsl::builtins::BuiltinVar;
 use crate::glsl::types::{Type, Types};
-use crate::ir::Slot;
+use crate::ir::{Capture, Slot};
 use crate::reflection::{NumericType, ScalarType};
 
 /// The connections of an input or output.
@@ -14,6 +14,8 @@ pub(crate) struct Wiring {
     pub(crate) vertices: Option<u32>,
     /// One for each scalar, of one vertex.
     pub(crate) wires: Vec<Wire>,
+    /// Where transform feedback records each scalar. Empty if it records none.
+    pub(crate) captures: Vec<Option<Capture>>,
 }
 
 /// The connection of one scalar.

@@ -8,7 +8,7 @@ use super::Keywords;
 use super::literal::{parse_constant, parse_type};
 use super::tokens::{Result, Tokens};
 use crate::ir::{
-    Constant, ImageShape, Interface, Interpolation, Member, Mode, Sampling, Shape, Slot,
+    Capture, Constant, ImageShape, Interface, Interpolation, Member, Mode, Sampling, Shape, Slot,
     SourceLoop, Storage, TexelKind, TripCount, Variable,
 };
 
@@ -245,6 +245,18 @@ pub(super) fn write_variable(f: &mut impl Write, name: &str, variable: &Variable
         }
     }
     write_flag(f, "precise", variable.precise)?;
+    if let Some(Capture {
+        buffer,
+        stride,
+        offset,
+        stream,
+    }) = variable.capture
+    {
+        write!(
+            f,
+            " capture {buffer} stride {stride} offset {offset} stream {stream}"
+        )?;
+    }
     let Some(initializer) = &variable.initializer else {
         return Ok(());
     };
@@ -280,10 +292,27 @@ pub(super) fn parse_variable(tokens: &mut Tokens) -> Result<Variable> {
     let shape = parse_shape(tokens)?;
     let mut variable = Variable::new(name.to_owned(), shape, parse_storage(tokens)?);
     variable.precise = tokens.eat("precise");
+    variable.capture = parse_capture(tokens)?;
     if tokens.eat("=") {
         variable.initializer = Some(parse_initializer(tokens, &variable.shape)?);
     }
     Ok(variable)
+}
+
+fn parse_capture(tokens: &mut Tokens) -> Result<Option<Capture>> {
+    let Some(buffer) = tokens.keyed_number("capture")? else {
+        return Ok(None);
+    };
+    let mut number = |keyword| {
+        tokens.expect(keyword)?;
+        tokens.parse("a number")
+    };
+    Ok(Some(Capture {
+        buffer,
+        stride: number("stride")?,
+        offset: number("offset")?,
+        stream: number("stream")?,
+    }))
 }
 
 fn parse_initializer(tokens: &mut Tokens, shape: &Shape) -> Result<Arc<[u64]>> {

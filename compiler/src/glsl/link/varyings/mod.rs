@@ -3,11 +3,13 @@
 //! Only what is written on one side and used on the other is connected. Explicit locations decide
 //! which variables match, but where both stages are known the scalars are then packed anew.
 
+mod feedback;
 mod matching;
 mod packing;
 
 use rustc_hash::FxHashMap;
 
+use self::feedback::Captures;
 use self::packing::Packer;
 use super::stage::{Global, Home, LinkedStage};
 use super::wires::{Wire, Wiring, builtin_wires, for_each_column, vulkan_builtin};
@@ -103,6 +105,10 @@ impl Linker<'_> {
 
     /// Lists one side of a stage. Vulkan's built-ins are connected at once, and the rest is not yet.
     fn side<'s>(&self, stage: &'s mut LinkedStage, storage: Storage) -> Link<Side<'s>> {
+        let mut captures = match storage {
+            Storage::Out => self.plan_feedback(stage)?,
+            _ => Captures::default(),
+        };
         let mut side = Side {
             stage,
             varyings: Vec::new(),
@@ -128,7 +134,11 @@ impl Linker<'_> {
             }
             let (varyings, is_used) = (self.split(index, global, ty), global.usage.used);
             let wires = vec![Wire::None; scalars as usize];
-            side.stage.globals[index].home = Home::Wired(Wiring { vertices, wires });
+            side.stage.globals[index].home = Home::Wired(Wiring {
+                vertices,
+                wires,
+                captures: captures.remove(&index).unwrap_or_default(),
+            });
             for varying in varyings {
                 match varying.builtin.and_then(vulkan_builtin) {
                     Some(builtin) if is_used => {
@@ -203,6 +213,7 @@ impl Linker<'_> {
             self.connect_colors(&mut outputs, &mut inputs, &mut packer)?;
             self.connect_clip_vertex(&mut outputs, &mut packer);
         }
+        self.connect_feedback(&mut outputs, &mut packer);
         packer.check_limits(outputs.stage.stage)?;
         Ok(())
     }
