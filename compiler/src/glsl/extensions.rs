@@ -122,6 +122,7 @@ extensions! {
     OES_texture_buffer: Es(310),
     OES_texture_cube_map_array: Es(310),
     OES_texture_storage_multisample_2d_array: Es(310),
+    OES_viewport_array: Es(310),
 }
 
 impl Extension {

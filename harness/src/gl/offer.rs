@@ -34,11 +34,13 @@ const API_EXTENSIONS: &[&str] = &[
     "GL_ARB_texture_float",
     "GL_ARB_texture_rg",
     "GL_ARB_texture_storage",
+    "GL_ARB_transform_feedback3",
     "GL_ARB_vertex_program",
     "GL_ARB_vertex_shader",
     "GL_EXT_framebuffer_object",
     "GL_EXT_provoking_vertex",
     "GL_EXT_texture_integer",
+    "GL_EXT_transform_feedback",
 ];
 
 /// The kind of context that piglit would make for a script with these conditions.

@@ -227,7 +227,7 @@ const GEOMETRY_IN: &[Row] = &[
 const GEOMETRY_OUT: &[Row] = &[
     ("gl_PrimitiveID",   V::PrimitiveId,   INT, ALWAYS),
     ("gl_Layer",         V::Layer,         INT, ALWAYS),
-    ("gl_ViewportIndex", V::ViewportIndex, INT, since(410, NEVER, &[ARB_viewport_array])),
+    ("gl_ViewportIndex", V::ViewportIndex, INT, since(410, NEVER, &[ARB_viewport_array, OES_viewport_array])),
 ];
 
 #[rustfmt::skip]
@@ -243,7 +243,7 @@ const FRAGMENT_IN: &[Row] = &[
     ("gl_CullDistance",     V::CullDistance,     CULL_DISTANCES, CULL),
     ("gl_PrimitiveID",      V::PrimitiveId,      INT,            PRIMITIVE_IN),
     ("gl_Layer",            V::Layer,            INT,            LAYER_IN),
-    ("gl_ViewportIndex",    V::ViewportIndex,    INT,            since(430, NEVER, &[ARB_fragment_layer_viewport])),
+    ("gl_ViewportIndex",    V::ViewportIndex,    INT,            since(430, NEVER, &[ARB_fragment_layer_viewport, OES_viewport_array])),
     ("gl_HelperInvocation", V::HelperInvocation, BOOL,           since(450, 310, &[ARB_ES3_1_compatibility])),
     ("gl_SampleID",         V::SampleId,         INT,            SAMPLES),
     ("gl_SamplePosition",   V::SamplePosition,   VEC2,           SAMPLES),
@@ -375,7 +375,7 @@ fn has_constant(name: &str, dialect: &Dialect) -> bool {
         ("ClipDistances",     CLIP),
         ("Cull",              CULL),
         ("DualSource",        with(&[])),
-        ("Viewports",         since(410, NEVER, &[ARB_viewport_array])),
+        ("Viewports",         since(410, NEVER, &[ARB_viewport_array, OES_viewport_array])),
         ("MaxSamples",        since(450, 320, &[ARB_ES3_1_compatibility, OES_sample_variables])),
         ("TransformFeedback", since(440, NEVER, &[ARB_enhanced_layouts])),
         ("Geometry",          since(150, 320, &[OES_geometry_shader, EXT_geometry_shader])),

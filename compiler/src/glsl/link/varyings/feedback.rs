@@ -5,7 +5,7 @@ use spirv::ExecutionMode;
 
 use super::Side;
 use super::packing::Packer;
-use crate::glsl::link::stage::{Global, Home, LinkedStage};
+use crate::glsl::link::stage::{Global, LinkedStage};
 use crate::glsl::link::wires::Wire;
 use crate::glsl::link::{Link, Linker, failure};
 use crate::glsl::qualifiers::{Layout, Storage};
@@ -196,27 +196,18 @@ impl Linker<'_> {
     /// from removing any.
     pub(super) fn connect_feedback(&self, outputs: &mut Side, packer: &mut Packer) {
         for varying in outputs.varyings.clone() {
-            let global = outputs.global(&varying);
-            let Home::Wired(wiring) = &global.home else {
-                continue;
-            };
-            if wiring.captures.is_empty() {
-                continue;
-            }
-            let mut wires = match wiring.wires.contains(&Wire::None) {
-                true => packer.pack(&self.types, &self.parts(global, &varying)),
-                false => Vec::new(),
-            };
-            wires.resize(wiring.wires.len(), Wire::None);
-            for (wire, &connected) in wires.iter_mut().zip(&wiring.wires) {
-                if connected != Wire::None {
-                    *wire = connected;
+            if outputs
+                .wiring(&varying)
+                .is_some_and(|it| !it.captures.is_empty())
+            {
+                let mut wires = self.complete_wires(outputs, &varying, packer);
+                for wire in &mut wires {
+                    if let Wire::Slot(slot) = wire {
+                        slot.pinned = true;
+                    }
                 }
-                if let Wire::Slot(slot) = wire {
-                    slot.pinned = true;
-                }
+                outputs.connect(&varying, &wires);
             }
-            outputs.connect(&varying, &wires);
         }
     }
 }

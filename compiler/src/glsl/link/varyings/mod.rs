@@ -58,6 +58,13 @@ impl Side<'_> {
             .find(|varying| varying.builtin == Some(id))
     }
 
+    fn wiring(&self, varying: &Varying) -> Option<&Wiring> {
+        match &self.global(varying).home {
+            Home::Wired(wiring) => Some(wiring),
+            _ => None,
+        }
+    }
+
     fn connect(&mut self, varying: &Varying, wires: &[Wire]) {
         if let Home::Wired(wiring) = &mut self.stage.globals[varying.global].home {
             wiring.wires[varying.start..][..wires.len()].copy_from_slice(wires);
@@ -215,7 +222,30 @@ impl Linker<'_> {
         }
         self.connect_feedback(&mut outputs, &mut packer);
         packer.check_limits(outputs.stage.stage)?;
+        if outputs.stage.stage == Stage::TessControl {
+            // Its invocations may read each other's outputs, even those that go no further.
+            for varying in outputs.used() {
+                let wires = self.complete_wires(&outputs, &varying, &mut packer);
+                outputs.connect(&varying, &wires);
+            }
+        }
         Ok(())
+    }
+
+    /// The wires of a varying, with new ones for the scalars that have none.
+    fn complete_wires(&self, side: &Side, varying: &Varying, packer: &mut Packer) -> Vec<Wire> {
+        let count = self.types.components(varying.ty) as usize;
+        let known = (side.wiring(varying)).map(|it| &it.wires[varying.start..][..count]);
+        let mut wires = known.unwrap_or_default().to_vec();
+        if wires.contains(&Wire::None) {
+            let new = packer.pack(&self.types, &self.parts(side.global(varying), varying));
+            for (wire, new) in wires.iter_mut().zip(new) {
+                if *wire == Wire::None {
+                    *wire = new;
+                }
+            }
+        }
+        wires
     }
 
     /// Each colour has a location to itself, which a variant can make flat.
