@@ -9,6 +9,7 @@
 //! [`serve_if_worker`] before it does anything else.
 
 mod driver;
+mod pass_through;
 mod process;
 mod protocol;
 mod request;
@@ -221,22 +222,6 @@ impl Device for VulkanDevice {
     }
 
     fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
-        let is_resized = |&viewport: &crate::Viewport| viewport != draw.viewport;
-        for (is_wanted, feature) in [
-            (draw.tessellation.is_some(), "tessellation"),
-            (draw.feedback.is_some(), "transform feedback"),
-            (draw.layers > 1, "layered rendering"),
-            (
-                draw.more_viewports.iter().any(is_resized),
-                "viewport arrays",
-            ),
-        ] {
-            if is_wanted {
-                return Err(Error::unsupported(feature));
-            }
-        }
-        let vertices = u64::from(draw.count) * u64::from(draw.instances);
-        limits::check("vertices", vertices, limits::VERTICES)?;
         self.call(&Request::Draw(Box::new(draw.into())))
     }
 

@@ -5,9 +5,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attribute, BufferId, Color, CullMode, DepthTest, Descriptor, Dispatch, Draw, FrontFace,
-    ImageDesc, ImageView, Indices, ProvokingVertex, Rect, ShaderDesc, ShaderId, Stage, Topology,
-    Viewport,
+    Attribute, BufferId, Color, CullMode, DepthTest, Descriptor, Dispatch, Draw, Feedback,
+    FrontFace, ImageDesc, ImageView, Indices, ProvokingVertex, Rect, ShaderDesc, ShaderId, Stage,
+    TessLevels, Tessellation, Topology, Viewport,
 };
 
 /// The first message to a worker.
@@ -114,6 +114,12 @@ impl From<&Dispatch<'_>> for DispatchRequest {
 pub(super) struct FixedState {
     pub(super) shaders: Vec<ShaderId>,
     pub(super) topology: Topology,
+    /// 0 without tessellation.
+    pub(super) patch_vertices: u32,
+    pub(super) lower_left_origin: bool,
+    /// For tessellation without a control shader.
+    pub(super) default_levels: TessLevels,
+    pub(super) viewports: u32,
     pub(super) negative_one_to_one: bool,
     pub(super) depth_clamp: bool,
     pub(super) clip_distances: u32,
@@ -140,7 +146,10 @@ pub(super) struct DrawRequest {
     pub(super) fixed: FixedState,
     pub(super) vertices: Vertices,
     pub(super) resources: Resources,
-    pub(super) viewport: Viewport,
+    pub(super) feedback: Option<Feedback>,
+    /// Never empty.
+    pub(super) viewports: Vec<Viewport>,
+    pub(super) layers: u32,
     pub(super) color_attachments: Vec<Option<ImageView>>,
     pub(super) depth_test: Option<DepthTest>,
 }
@@ -149,7 +158,7 @@ impl From<&Draw<'_>> for DrawRequest {
     fn from(draw: &Draw<'_>) -> Self {
         let Draw {
             vertex_shader,
-            tessellation: _,
+            tessellation,
             geometry_shader,
             fragment_shader,
             descriptors,
@@ -162,10 +171,10 @@ impl From<&Draw<'_>> for DrawRequest {
             first_instance,
             instances,
             draw_index,
-            feedback: _,
+            feedback,
             viewport,
-            more_viewports: _,
-            layers: _,
+            more_viewports,
+            layers,
             negative_one_to_one,
             depth_clamp,
             clip_distances,
@@ -176,11 +185,39 @@ impl From<&Draw<'_>> for DrawRequest {
             color_attachments,
             depth_test,
         } = *draw;
-        let shaders = [Some(vertex_shader), geometry_shader, fragment_shader];
+        let (control, evaluation, patch_vertices, lower_left_origin, default_levels) =
+            match tessellation {
+                None => (None, None, 0, false, TessLevels::default()),
+                Some(Tessellation {
+                    patch_vertices,
+                    control_shader,
+                    evaluation_shader,
+                    default_levels,
+                    lower_left_origin,
+                }) => (
+                    control_shader,
+                    Some(evaluation_shader),
+                    patch_vertices,
+                    lower_left_origin,
+                    default_levels,
+                ),
+            };
+        let shaders = [
+            Some(vertex_shader),
+            control,
+            evaluation,
+            geometry_shader,
+            fragment_shader,
+        ];
+        let viewports = [&[viewport], more_viewports].concat();
         Self {
             fixed: FixedState {
                 shaders: shaders.into_iter().flatten().collect(),
                 topology,
+                patch_vertices,
+                lower_left_origin,
+                default_levels,
+                viewports: viewports.len() as u32,
                 negative_one_to_one,
                 depth_clamp,
                 clip_distances,
@@ -199,7 +236,9 @@ impl From<&Draw<'_>> for DrawRequest {
                 draw_index,
             },
             resources: Resources::new(descriptors, push_constants),
-            viewport,
+            feedback,
+            viewports,
+            layers,
             color_attachments: color_attachments.to_vec(),
             depth_test,
         }

@@ -85,17 +85,20 @@ impl Driver {
         use vk::{BufferUsageFlags as Usage, MemoryPropertyFlags as Memory};
         self.context.check_runs()?;
         let (device, objects) = (&self.context.device, &mut self.test.objects);
-        let usage = Usage::TRANSFER_SRC
+        let mut usage = Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
             | Usage::UNIFORM_BUFFER
             | Usage::STORAGE_BUFFER
             | Usage::VERTEX_BUFFER
             | Usage::INDEX_BUFFER
             | Usage::INDIRECT_BUFFER;
+        if self.context.features.feedback.transform_feedback == vk::TRUE {
+            usage |= Usage::TRANSFORM_FEEDBACK_BUFFER_EXT;
+        }
         let info = vk::BufferCreateInfo::default()
             .size(size.max(1) as u64)
             .usage(usage);
-        // SAFETY: the size is not zero, and every usage is core Vulkan's.
+        // SAFETY: the size is not zero, and the driver has every usage.
         let handle =
             objects.keep(unsafe { device.create_buffer(&info, None) }.or_fail("vkCreateBuffer")?);
         // SAFETY: the buffer is this device's.

@@ -290,7 +290,7 @@ impl Driver {
                         "storage images that are not two-dimensional",
                     ));
                 }
-                let view = self.view((view, format, vk::ImageUsageFlags::STORAGE))?;
+                let view = self.view((view, 1, format, vk::ImageUsageFlags::STORAGE))?;
                 let info =
                     vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL);
                 Ok(Info::Image(info.image_view(view)))

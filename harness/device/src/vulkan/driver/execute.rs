@@ -63,7 +63,9 @@ impl Driver {
             fixed,
             vertices,
             resources,
-            viewport,
+            feedback,
+            viewports,
+            layers,
             color_attachments: _,
             depth_test,
         } = draw;
@@ -91,7 +93,13 @@ impl Driver {
         }))?;
         self.fill_sets(&pipeline.layout, resources)?;
 
-        let (viewport, scissor) = self.viewport(viewport, target.area)?;
+        let viewports = viewports
+            .iter()
+            .map(|viewport| self.viewport(viewport, target.area));
+        let (viewports, scissors): (Vec<_>, Vec<_>) = viewports.collect::<Result<_>>()?;
+        let recorder = feedback
+            .map(|feedback| self.recorder(feedback, &fixed.shaders))
+            .transpose()?;
         let colors: Vec<_> = target
             .colors
             .iter()
@@ -101,26 +109,37 @@ impl Driver {
         let depth = Attachment::info(target.depth);
         let rendering = vk::RenderingInfo::default()
             .render_area(target.area)
-            .layer_count(1)
+            .layer_count(*layers)
             .color_attachments(&colors)
             .depth_attachment(&depth);
         let point = vk::PipelineBindPoint::GRAPHICS;
         // SAFETY: the pipeline was built for these attachments and inputs, and its sets are filled.
         self.context.submit(|device, commands| unsafe {
+            recorder.iter().for_each(|it| it.prepare(device, commands));
             device.cmd_begin_rendering(commands, &rendering);
             device.cmd_bind_pipeline(commands, point, pipeline.handle);
             pipeline.layout.bind(device, commands, point, resources);
-            device.cmd_set_viewport(commands, 0, &[viewport]);
-            device.cmd_set_scissor(commands, 0, &[scissor]);
-            feed.draw(device, commands, vertices);
+            device.cmd_set_viewport(commands, 0, &viewports);
+            device.cmd_set_scissor(commands, 0, &scissors);
+            let draw = || feed.draw(device, commands, vertices);
+            match &recorder {
+                Some(recorder) => recorder.around(commands, draw),
+                None => draw(),
+            }
             device.cmd_end_rendering(commands);
-        })
+        })?;
+        recorder.map_or(Ok(()), |it| it.finish(&self.context.device))
     }
 
-    fn attachment(&mut self, view: ImageView, usage: vk::ImageUsageFlags) -> Result<Attachment> {
+    fn attachment(
+        &mut self,
+        view: ImageView,
+        layers: u32,
+        usage: vk::ImageUsageFlags,
+    ) -> Result<Attachment> {
         let image = self.image(view)?;
         Ok(Attachment {
-            view: self.view((view, image.stored, usage))?,
+            view: self.view((view, layers, image.stored, usage))?,
             format: self.usage_of(image.stored)?.0,
             size: image.size(view.level),
             samples: image.desc.samples,
@@ -135,8 +154,14 @@ impl Driver {
             limits.max_color_attachments,
             "maxColorAttachments",
         )?;
+        at_most(
+            draw.layers,
+            limits.max_framebuffer_layers,
+            "maxFramebufferLayers",
+        )?;
         let mut attach = |view: Option<ImageView>, usage| {
-            view.map(|view| self.attachment(view, usage)).transpose()
+            view.map(|view| self.attachment(view, draw.layers, usage))
+                .transpose()
         };
         let colors = draw
             .color_attachments
@@ -160,7 +185,7 @@ impl Driver {
             width,
             height,
             ..
-        } = draw.viewport;
+        } = draw.viewports[0];
         let reach = [x + width, y + height.max(0.0)].map(|end| (end.ceil() as u32).max(1));
         let [width, height] =
             [0, 1].map(|axis| all().map(|it| it.size[axis]).min().unwrap_or(reach[axis]));

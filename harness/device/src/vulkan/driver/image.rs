@@ -29,7 +29,7 @@ pub(super) struct Image {
 }
 
 /// What a view shows, as what, and for which use.
-pub(super) type ViewKey = (ImageView, Format, Usage);
+pub(super) type ViewKey = (ImageView, u32, Format, Usage);
 
 impl Image {
     /// The width and height of a level.
@@ -284,7 +284,10 @@ impl Driver {
             .ok_or_else(|| Error::command(format!("there is no {view:?}")))
     }
 
-    pub(super) fn view(&mut self, key @ (view, format, usage): ViewKey) -> Result<vk::ImageView> {
+    pub(super) fn view(
+        &mut self,
+        key @ (view, layers, format, usage): ViewKey,
+    ) -> Result<vk::ImageView> {
         if let Some(&known) = self.test.views.get(&key) {
             return Ok(known);
         }
@@ -305,9 +308,13 @@ impl Driver {
         let mut only = vk::ImageViewUsageCreateInfo::default().usage(usage);
         let info = vk::ImageViewCreateInfo::default()
             .image(image.handle)
-            .view_type(vk::ImageViewType::TYPE_2D)
+            .view_type(if layers > 1 {
+                vk::ImageViewType::TYPE_2D_ARRAY
+            } else {
+                vk::ImageViewType::TYPE_2D
+            })
             .format(name)
-            .subresource_range(image.range(view))
+            .subresource_range(image.range(view).layer_count(layers))
             .push_next(&mut only);
         // SAFETY: the range, the format and the usage were checked against the image.
         let created = unsafe { self.context.device.create_image_view(&info, None) };

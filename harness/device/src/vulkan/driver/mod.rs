@@ -19,6 +19,7 @@ mod convert;
 mod descriptors;
 mod execute;
 mod features;
+mod feedback;
 mod image;
 mod objects;
 mod physical;

@@ -37,6 +37,7 @@ objects! {
     ImageView => destroy_image_view,
     Pipeline => destroy_pipeline,
     PipelineLayout => destroy_pipeline_layout,
+    QueryPool => destroy_query_pool,
     Sampler => destroy_sampler,
     ShaderModule => destroy_shader_module,
 }

@@ -3,9 +3,13 @@
 use std::ffi::{CStr, FromBytesUntilNulError};
 
 use ash::vk;
+use spirv::ExecutionMode;
 
 use super::OrFail;
 use crate::{Error, Result};
+
+/// An execution mode, a width of floats, and whether the device has the one for the other.
+pub(super) type FloatControl = (ExecutionMode, u32, vk::Bool32);
 
 pub(super) struct Physical {
     pub(super) handle: vk::PhysicalDevice,
@@ -14,7 +18,9 @@ pub(super) struct Physical {
     pub(super) limits: vk::PhysicalDeviceLimits,
     pub(super) memory: vk::PhysicalDeviceMemoryProperties,
     pub(super) subgroups: vk::PhysicalDeviceSubgroupProperties<'static>,
-    pub(super) floats: vk::PhysicalDeviceFloatControlsProperties<'static>,
+    pub(super) floats: Vec<FloatControl>,
+    /// All zeros without the extension.
+    pub(super) feedback: vk::PhysicalDeviceTransformFeedbackPropertiesEXT<'static>,
     /// Whether it is RADV's stand-in for a GPU, which must be given no commands.
     pub(super) is_null: bool,
     /// A family whose queues draw and dispatch.
@@ -86,11 +92,13 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Phys
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
     let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
     let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
+    let mut feedback = vk::PhysicalDeviceTransformFeedbackPropertiesEXT::default();
     let mut chain = vk::PhysicalDeviceProperties2::default()
+        .push_next(&mut feedback)
         .push_next(&mut subgroups)
         .push_next(&mut floats)
         .push_next(&mut driver);
-    // SAFETY: as above, and Vulkan 1.3 knows the chained structures.
+    // SAFETY: as above, and a driver passes over a structure that it does not know.
     unsafe { instance.get_physical_device_properties2(handle, &mut chain) };
     let is_forced = std::env::var_os("RADV_FORCE_FAMILY").is_some();
     Ok(Physical {
@@ -103,9 +111,32 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Phys
         limits: properties.limits,
         memory,
         subgroups,
-        floats,
+        feedback,
+        floats: float_controls(&floats),
         is_null: driver.driver_id == vk::DriverId::MESA_RADV && is_forced,
         queue_family: queue_family as u32,
         kind: properties.device_type,
     })
+}
+
+#[rustfmt::skip]
+fn float_controls(has: &vk::PhysicalDeviceFloatControlsProperties<'_>) -> Vec<FloatControl> {
+    use ExecutionMode::*;
+    vec![
+        (SignedZeroInfNanPreserve, 16, has.shader_signed_zero_inf_nan_preserve_float16),
+        (SignedZeroInfNanPreserve, 32, has.shader_signed_zero_inf_nan_preserve_float32),
+        (SignedZeroInfNanPreserve, 64, has.shader_signed_zero_inf_nan_preserve_float64),
+        (DenormPreserve, 16, has.shader_denorm_preserve_float16),
+        (DenormPreserve, 32, has.shader_denorm_preserve_float32),
+        (DenormPreserve, 64, has.shader_denorm_preserve_float64),
+        (DenormFlushToZero, 16, has.shader_denorm_flush_to_zero_float16),
+        (DenormFlushToZero, 32, has.shader_denorm_flush_to_zero_float32),
+        (DenormFlushToZero, 64, has.shader_denorm_flush_to_zero_float64),
+        (RoundingModeRTE, 16, has.shader_rounding_mode_rte_float16),
+        (RoundingModeRTE, 32, has.shader_rounding_mode_rte_float32),
+        (RoundingModeRTE, 64, has.shader_rounding_mode_rte_float64),
+        (RoundingModeRTZ, 16, has.shader_rounding_mode_rtz_float16),
+        (RoundingModeRTZ, 32, has.shader_rounding_mode_rtz_float32),
+        (RoundingModeRTZ, 64, has.shader_rounding_mode_rtz_float64),
+    ]
 }

@@ -5,9 +5,10 @@ use ash::vk;
 use super::descriptors::Layout;
 use super::shader::Shader;
 use super::vertex::Input;
-use super::{Driver, OrFail, convert, require, validation};
+use super::{Driver, OrFail, at_most, convert, require, validation};
+use crate::vulkan::pass_through;
 use crate::vulkan::request::FixedState;
-use crate::{Compare, Error, ProvokingVertex, Result, ShaderId, Stage};
+use crate::{Compare, Error, ProvokingVertex, Result, ShaderDesc, ShaderId, Stage, Topology};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum PipelineKey {
@@ -48,9 +49,9 @@ impl Driver {
         key: &PipelineKey,
         flags: vk::PipelineCreateFlags,
     ) -> Result<Pipeline> {
-        let ids = match key {
-            PipelineKey::Compute(shader) => std::slice::from_ref(shader),
-            PipelineKey::Graphics(key) => &key.fixed.shaders,
+        let ids = &match key {
+            PipelineKey::Compute(shader) => vec![*shader],
+            PipelineKey::Graphics(key) => self.with_control_shader(&key.fixed)?,
         };
         let layout = self.create_layout(ids)?;
         // A driver may do anything with a module that the layer has refused.
@@ -64,6 +65,25 @@ impl Driver {
         };
         let handle = self.test.objects.keep(handle);
         Ok(Pipeline { handle, layout })
+    }
+
+    /// A draw's shaders, and a control shader if tessellation lacks one.
+    fn with_control_shader(&mut self, fixed: &FixedState) -> Result<Vec<ShaderId>> {
+        let mut ids = fixed.shaders.clone();
+        if let [_, second, ..] = self.shaders(&ids)?[..]
+            && second.stage == Stage::TessEval
+        {
+            let words = pass_through::control_shader(
+                &second.words,
+                fixed.patch_vertices,
+                fixed.default_levels,
+            )?;
+            ids.insert(
+                1,
+                self.create_shader(&ShaderDesc::new(Stage::TessControl, &words))?,
+            );
+        }
+        Ok(ids)
     }
 
     fn build_compute(
@@ -103,7 +123,18 @@ impl Driver {
         {
             return Err(Error::command(format!("the stages {stages:?} cannot draw")));
         }
-        let features = &self.context.features;
+        if (fixed.topology == Topology::PatchList) != stages.contains(&Stage::TessEval) {
+            return Err(Error::command(
+                "patches and tessellation shaders go together",
+            ));
+        }
+        let (features, limits) = (&self.context.features, &self.context.physical.limits);
+        at_most(
+            fixed.patch_vertices,
+            limits.max_tessellation_patch_size,
+            "maxTessellationPatchSize",
+        )?;
+        at_most(fixed.viewports, limits.max_viewports, "maxViewports")?;
         let needs = [
             (
                 fixed.negative_one_to_one,
@@ -148,6 +179,10 @@ impl Driver {
         let FixedState {
             shaders: _,
             topology,
+            patch_vertices,
+            lower_left_origin,
+            default_levels: _,
+            viewports,
             negative_one_to_one,
             depth_clamp,
             clip_distances: _,
@@ -167,20 +202,21 @@ impl Driver {
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
-        let is_tessellated = shaders.iter().any(|shader| shader.stage == Stage::TessEval);
-        let assembly =
-            vk::PipelineInputAssemblyStateCreateInfo::default().topology(match is_tessellated {
-                true => vk::PrimitiveTopology::PATCH_LIST,
-                false => convert::topology(topology),
-            });
-        let tessellation =
-            vk::PipelineTessellationStateCreateInfo::default().patch_control_points(3);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(convert::topology(topology));
+        let mut origin = vk::PipelineTessellationDomainOriginStateCreateInfo::default();
+        if lower_left_origin {
+            origin.domain_origin = vk::TessellationDomainOrigin::LOWER_LEFT;
+        }
+        let tessellation = vk::PipelineTessellationStateCreateInfo::default()
+            .patch_control_points(patch_vertices)
+            .push_next(&mut origin);
 
         let mut depth_range =
             vk::PipelineViewportDepthClipControlCreateInfoEXT::default().negative_one_to_one(true);
         let mut viewport = vk::PipelineViewportStateCreateInfo::default()
-            .viewport_count(1)
-            .scissor_count(1);
+            .viewport_count(viewports)
+            .scissor_count(viewports);
         if negative_one_to_one {
             viewport = viewport.push_next(&mut depth_range);
         }

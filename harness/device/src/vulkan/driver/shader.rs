@@ -5,6 +5,7 @@ use std::ffi::CString;
 use ash::vk;
 use spirv::ExecutionMode;
 
+use super::physical::FloatControl;
 use super::{Driver, OrFail, at_most, convert, require};
 use crate::inspect::{BindingKind, Interface, Port};
 use crate::{Error, Result, ShaderDesc, ShaderId, Stage};
@@ -12,6 +13,7 @@ use crate::{Error, Result, ShaderDesc, ShaderId, Stage};
 pub(super) struct Shader {
     pub(super) stage: Stage,
     pub(super) interface: Interface,
+    pub(super) words: Vec<u32>,
     module: vk::ShaderModule,
     entry_point: CString,
     constants: Vec<vk::SpecializationMapEntry>,
@@ -68,6 +70,7 @@ impl Driver {
         let module = unsafe { self.context.device.create_shader_module(&info, None) };
         let shader = Shader {
             stage: desc.stage,
+            words: desc.words.to_vec(),
             module: self
                 .test
                 .objects
@@ -152,61 +155,11 @@ impl Driver {
     }
 }
 
-fn check_float_controls(
-    has: &vk::PhysicalDeviceFloatControlsProperties<'_>,
-    interface: &Interface,
-) -> Result<()> {
-    use ExecutionMode::*;
-    let rows = [
-        (
-            SignedZeroInfNanPreserve,
-            [
-                has.shader_signed_zero_inf_nan_preserve_float16,
-                has.shader_signed_zero_inf_nan_preserve_float32,
-                has.shader_signed_zero_inf_nan_preserve_float64,
-            ],
-        ),
-        (
-            DenormPreserve,
-            [
-                has.shader_denorm_preserve_float16,
-                has.shader_denorm_preserve_float32,
-                has.shader_denorm_preserve_float64,
-            ],
-        ),
-        (
-            DenormFlushToZero,
-            [
-                has.shader_denorm_flush_to_zero_float16,
-                has.shader_denorm_flush_to_zero_float32,
-                has.shader_denorm_flush_to_zero_float64,
-            ],
-        ),
-        (
-            RoundingModeRTE,
-            [
-                has.shader_rounding_mode_rte_float16,
-                has.shader_rounding_mode_rte_float32,
-                has.shader_rounding_mode_rte_float64,
-            ],
-        ),
-        (
-            RoundingModeRTZ,
-            [
-                has.shader_rounding_mode_rtz_float16,
-                has.shader_rounding_mode_rtz_float32,
-                has.shader_rounding_mode_rtz_float64,
-            ],
-        ),
-    ];
-    for (mode, by_width) in rows {
-        for (width, is_present) in [16, 32, 64].into_iter().zip(by_width) {
-            if interface.modes(mode).any(|operands| operands == [width]) {
-                require(is_present, &format!("shader{mode:?}Float{width}"))?;
-            }
-        }
-    }
-    Ok(())
+fn check_float_controls(controls: &[FloatControl], interface: &Interface) -> Result<()> {
+    let is_used =
+        |&&(mode, width, _): &&FloatControl| interface.modes(mode).any(|it| it == [width]);
+    let mut used = controls.iter().filter(is_used);
+    used.try_for_each(|&(mode, width, has)| require(has, &format!("shader{mode:?}Float{width}")))
 }
 
 fn locations(ports: &[Port]) -> u64 {

@@ -8,7 +8,7 @@ use super::shader::Shader;
 use super::vertex::{self, Input};
 use super::{Driver, OrFail, convert};
 use crate::inspect::{Port, Scalar};
-use crate::vulkan::request::FixedState;
+use crate::vulkan::request::{DrawRequest, FixedState};
 use crate::{Compare, Draw, DriverStatistics, Error, Result, ShaderId, Stage, Topology, Viewport};
 
 impl Driver {
@@ -32,7 +32,8 @@ impl Driver {
     }
 
     /// The state under which every input and output counts: Vulkan's defaults, four 32-bit
-    /// components for each attribute, four 8-bit ones for each colour, and a depth test.
+    /// components for each attribute, four 8-bit ones for each colour, a depth test, and
+    /// patches of three vertices.
     fn plain_state(&self, ids: &[ShaderId], shaders: &[&Shader]) -> Result<GraphicsKey> {
         let of_stage = |stage| shaders.iter().find(|shader| shader.stage == stage);
         let input = |port: Port| {
@@ -60,13 +61,18 @@ impl Driver {
                 Scalar::Uint | Scalar::Bool => vk::Format::R8G8B8A8_UINT,
             };
         }
-        let topology =
-            of_stage(Stage::Geometry).map_or(Topology::TriangleList, |it| input_topology(it));
+        let (topology, patch_vertices) =
+            match (of_stage(Stage::TessEval), of_stage(Stage::Geometry)) {
+                (Some(_), _) => (Topology::PatchList, 3),
+                (None, Some(geometry)) => (input_topology(geometry), 0),
+                (None, None) => (Topology::TriangleList, 0),
+            };
         let draw = Draw::new(ids[0], topology, 0, Viewport::new(0.0, 0.0, 1.0, 1.0));
         Ok(GraphicsKey {
             fixed: FixedState {
                 shaders: ids.to_vec(),
-                ..crate::vulkan::request::DrawRequest::from(&draw).fixed
+                patch_vertices,
+                ..DrawRequest::from(&draw).fixed
             },
             inputs: inputs.collect::<Result<_>>()?,
             colors,
