@@ -32,4 +32,4 @@ pub use source::{Api, Include, ProgramSource, UnitSource};
 pub use spirv::Spirv;
 pub use stage::Stage;
 pub use stats::Stats;
-pub use variant::Variant;
+pub use variant::{DepthMode, DepthModes, Variant};

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroU32;
 
+use crate::reflection::{Dimension, TextureType};
+
 /// Selects one variant of a shader. The default adds no code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -22,4 +24,65 @@ pub struct Variant {
     pub triangles_per_primitive: Option<NonZeroU32>,
     /// The draw has no indices, so `gl_BaseVertex` is 0 and not, as in Vulkan, its first vertex.
     pub zero_base_vertex: bool,
+    /// What `shadow2D` and its kin make of a comparison's result.
+    pub depth_modes: DepthModes,
+}
+
+/// Which channels a depth texture's one value appears in: GL's `DEPTH_TEXTURE_MODE`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum DepthMode {
+    /// Red, green and blue.
+    #[default]
+    Luminance,
+    /// All four.
+    Intensity,
+    /// Alpha.
+    Alpha,
+    /// Red.
+    Red,
+}
+
+impl DepthMode {
+    /// The four channels, given the value and the two numbers that fill the others.
+    pub fn channels<T: Copy>(self, value: T, zero: T, one: T) -> [T; 4] {
+        match self {
+            Self::Luminance => [value, value, value, one],
+            Self::Intensity => [value; 4],
+            Self::Alpha => [zero, zero, zero, value],
+            Self::Red => [value, zero, zero, one],
+        }
+    }
+}
+
+/// The [`DepthMode`] of the first 32 descriptors of each type of shadow sampler. Any others have
+/// the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct DepthModes([u64; 6]);
+
+impl DepthModes {
+    /// Sets the mode of one element of the descriptor array for a type.
+    pub fn set(&mut self, ty: TextureType, element: u32, mode: DepthMode) {
+        if let Some((row, shift)) = Self::place(ty.dimension, ty.arrayed, element) {
+            self.0[row] = self.0[row] & !(3 << shift) | (mode as u64) << shift;
+        }
+    }
+
+    pub(crate) fn get(&self, dimension: Dimension, arrayed: bool, element: u32) -> DepthMode {
+        use DepthMode::*;
+        let place = Self::place(dimension, arrayed, element);
+        let bits = place.map_or(0, |(row, shift)| self.0[row] >> shift & 3);
+        [Luminance, Intensity, Alpha, Red][bits as usize]
+    }
+
+    /// Only these types have a lookup that the mode affects.
+    fn place(dimension: Dimension, arrayed: bool, element: u32) -> Option<(usize, u32)> {
+        let row = match (dimension, arrayed) {
+            (Dimension::D1, _) => usize::from(arrayed),
+            (Dimension::D2, _) => 2 + usize::from(arrayed),
+            (Dimension::Rect, false) => 4,
+            (Dimension::Cube, false) => 5,
+            _ => return None,
+        };
+        (element < 32).then(|| (row, 2 * element))
+    }
 }

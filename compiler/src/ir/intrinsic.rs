@@ -104,7 +104,7 @@ macro_rules! intrinsics {
 
 intrinsics! {
     /// Samples at the level that derivatives give, in fragment shaders only. There are four
-    /// results, or one with a shadow reference.
+    /// results. With a shadow reference there is one, or four that follow GL's depth texture mode.
     Sample "sample" Convergent,
     /// Samples at an explicit level, or with explicit gradients.
     SampleLevel "sample_level" None,

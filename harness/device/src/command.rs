@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BufferId, Feedback, Format, ImageView, Numeric, ShaderId, Tessellation};
+use crate::{BufferId, Feedback, ImageView, Numeric, Sampler, ShaderId, Tessellation, TextureView};
 
 /// One draw. Start from [`Draw::new`] and set the fields that differ.
 #[derive(Clone, Debug)]
@@ -137,7 +137,7 @@ impl<'a> Dispatch<'a> {
 /// A resource at one array element of one binding.
 ///
 /// A binding that a shader declares and no descriptor fills acts as an empty resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Descriptor {
     /// The descriptor set.
@@ -163,15 +163,21 @@ impl Descriptor {
 }
 
 /// What a descriptor refers to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Resource {
     /// All of a buffer, as a uniform block.
     UniformBuffer(BufferId),
     /// All of a buffer, as a storage block.
     StorageBuffer(BufferId),
-    /// An image for loads and stores, seen in a format with the same texel size as its own.
-    StorageImage(ImageView, Format),
+    /// An image for loads, stores and atomics.
+    StorageImage(TextureView),
+    /// An image together with its sampler.
+    Texture(TextureView, Sampler),
+    /// An image that the shader fetches from, or combines with a sampler itself.
+    SampledImage(TextureView),
+    /// A sampler for such an image.
+    Sampler(Sampler),
 }
 
 /// Where the vertex input at one location comes from.

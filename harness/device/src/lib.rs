@@ -22,6 +22,7 @@ pub mod limits;
 mod reader;
 mod resource;
 mod stages;
+mod texture;
 pub mod vulkan;
 
 pub use command::{
@@ -36,3 +37,4 @@ pub use resource::{
     BufferId, ImageDesc, ImageId, ImageView, Patch, Rect, ShaderDesc, ShaderId, Stage,
 };
 pub use stages::{Feedback, TessLevels, Tessellation};
+pub use texture::{Filter, ImageKind, Sampler, Swizzle, TextureView, ViewShape, Wrap};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Format;
+use crate::{Format, ImageKind};
 
 /// A shader that a device has prepared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -79,13 +79,15 @@ impl<'a> ShaderDesc<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ImageDesc {
+    /// What the layers are.
+    pub kind: ImageKind,
     /// How texels are stored.
     pub format: Format,
     /// The width of level 0.
     pub width: u32,
     /// The height of level 0.
     pub height: u32,
-    /// The array layers.
+    /// The array layers, the faces of all cubes, or the depth of a volume.
     pub layers: u32,
     /// The mipmap levels.
     pub levels: u32,
@@ -97,6 +99,7 @@ impl ImageDesc {
     /// A two-dimensional image with one level, one layer and one sample.
     pub fn new(format: Format, width: u32, height: u32) -> Self {
         Self {
+            kind: ImageKind::D2,
             format,
             width,
             height,

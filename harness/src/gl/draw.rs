@@ -318,26 +318,38 @@ impl Context<'_, '_> {
     fn bind_images(&mut self) -> Result<()> {
         let program = linked(&mut self.program)?;
         for uniform in &program.opaque {
-            let (
-                DataType::Image(_),
-                UniformStorage::Opaque {
-                    descriptor: place,
-                    unit: first,
-                },
-            ) = (uniform.ty, uniform.storage)
+            let UniformStorage::Opaque {
+                descriptor: place,
+                unit: first,
+            } = uniform.storage
             else {
-                return Err(Error::Unsupported("texture sampling"));
+                continue;
             };
             for element in 0..uniform.array_size.unwrap_or(1) {
                 let initial = first.map_or(0, |first| first + element);
                 let unit = program.uniforms.unit(uniform, element).unwrap_or(initial);
-                if let Some((surface, format)) = self.textures.image(unit) {
-                    let resource = Resource::StorageImage(surface.view, format);
-                    program
-                        .descriptors
-                        .push(descriptor(place, element, resource));
-                    self.capture.wrote_image(unit, surface);
-                }
+                let resource = match uniform.ty {
+                    DataType::Image(ty)
+                        if let Some((resource, surface)) = self.textures.image(unit, ty) =>
+                    {
+                        self.capture.wrote_image(unit, surface);
+                        resource
+                    }
+                    DataType::Sampler(ty)
+                        if let Some((resource, mode)) =
+                            self.textures.sampled(self.device, unit, ty)? =>
+                    {
+                        if ty.shadow {
+                            let modes = &mut self.state.variant.depth_modes;
+                            modes.set(ty, place.element + element, mode);
+                        }
+                        resource
+                    }
+                    _ => continue,
+                };
+                program
+                    .descriptors
+                    .push(descriptor(place, element, resource));
             }
         }
         Ok(())

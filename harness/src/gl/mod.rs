@@ -20,6 +20,7 @@ pub(crate) mod offer;
 mod primitives;
 mod probe;
 mod query;
+mod sampling;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -156,7 +157,7 @@ impl<'a, 'r> Context<'a, 'r> {
             state: State::new(setup.api, window.value),
             buffers: Buffers::default(),
             queries: Queries::default(),
-            textures: Textures::default(),
+            textures: Textures::new(setup.api),
             framebuffers,
             tolerance: DEFAULT_TOLERANCE,
             capture: Capture::new(setup.capture_outputs),
@@ -201,6 +202,7 @@ impl<'a, 'r> Context<'a, 'r> {
                     self.framebuffers.detach(deleted);
                 }
             }
+            Command::TextureParameter(target, parameter) => self.textures.set(*target, *parameter),
             Command::BindImage { unit, format } => self.textures.bind_image(*unit, *format)?,
             Command::Framebuffer(binding, framebuffer) => {
                 self.framebuffers

@@ -2,10 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use snout_device::{Color, Device, Format, ImageDesc, ImageId, ImageView, Rect};
+use snout_compiler::reflection::TextureType;
+use snout_compiler::{Api, DepthMode};
+use snout_device::{
+    Color, Compare, Device, Format, ImageDesc, ImageId, ImageKind, ImageView, Rect, Resource,
+    Sampler, Swizzle, TextureView, ViewShape,
+};
 
+use super::sampling::{Object, format_for, shape_of, target_of};
 use super::{Error, Result};
-use crate::script::command::{Rgba, Slice, Texels, Texture};
+use crate::script::command::{Rgba, Slice};
+use crate::script::texture::{Parameter, Target, Texels, Texture};
 
 const RGBW: [Rgba; 4] = [
     [1.0, 0.0, 0.0, 1.0],
@@ -13,6 +20,22 @@ const RGBW: [Rgba; 4] = [
     [0.0, 0.0, 1.0, 1.0],
     [1.0, 1.0, 1.0, 1.0],
 ];
+
+/// The second slice of a volume whose first is [`RGBW`].
+const YMCK: [Rgba; 4] = [
+    [1.0, 1.0, 0.0, 1.0],
+    [1.0, 0.0, 1.0, 1.0],
+    [0.0, 1.0, 1.0, 1.0],
+    [0.0, 0.0, 0.0, 1.0],
+];
+
+/// A colour as a shader sees it in a format.
+pub(super) fn color_in(format: Format, color: Rgba) -> Color {
+    match format.numeric().is_integer() {
+        true => Color(color.map(|channel| channel as i32 as u32)),
+        false => Color::from_floats(color),
+    }
+}
 
 /// One level of one layer of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,10 +68,7 @@ impl Surface {
     }
 
     fn color(&self, color: Rgba) -> Color {
-        match self.format.numeric().is_integer() {
-            true => Color(color.map(|channel| channel as i32 as u32)),
-            false => Color::from_floats(color),
-        }
+        color_in(self.format, color)
     }
 
     /// Sets each texel to the colour that `paint` gives its position.
@@ -64,14 +84,14 @@ impl Surface {
         Ok(())
     }
 
-    fn fill_quadrants(&self, device: &mut dyn Device) -> Result<()> {
+    fn fill_quadrants(&self, device: &mut dyn Device, colors: [Rgba; 4]) -> Result<()> {
         let halves = |side: u32| [(0, side / 2), (side / 2, side - side / 2)];
         let quadrants = halves(self.rect.height)
             .into_iter()
             .flat_map(|(y, height)| {
                 halves(self.rect.width).map(|(x, width)| Rect::new(x, y, width, height))
             });
-        for (rect, color) in quadrants.zip(RGBW).filter(|(rect, _)| rect.area() > 0) {
+        for (rect, color) in quadrants.zip(colors).filter(|(rect, _)| rect.area() > 0) {
             device.clear(self.view, rect, self.color(color))?;
         }
         Ok(())
@@ -87,14 +107,28 @@ fn describe(format: Format, [width, height]: [u32; 2]) -> Result<ImageDesc> {
     Ok(ImageDesc::new(format, width, height))
 }
 
-#[derive(Default)]
 pub(super) struct Textures {
-    on_unit: BTreeMap<u32, (ImageId, ImageDesc)>,
+    api: Api,
+    on_unit: BTreeMap<u32, Object>,
+    /// The unit of the last `texture` command.
+    active_unit: u32,
     /// What each image unit shows, and in which format.
     on_image_unit: BTreeMap<u32, (Surface, Format)>,
+    /// What samplers see in place of a missing or incomplete texture.
+    stand_ins: Vec<TextureView>,
 }
 
 impl Textures {
+    pub(super) fn new(api: Api) -> Self {
+        Textures {
+            api,
+            on_unit: BTreeMap::new(),
+            active_unit: 0,
+            on_image_unit: BTreeMap::new(),
+            stand_ins: Vec::new(),
+        }
+    }
+
     /// Makes a unit's texture, and returns the one that it deletes.
     pub(super) fn create(
         &mut self,
@@ -102,24 +136,83 @@ impl Textures {
         texture: &Texture,
     ) -> Result<Option<ImageId>> {
         let mut description = describe(texture.format, texture.size)?;
+        description.kind = shape_of(texture.target).kind();
         (description.layers, description.levels) = (texture.layers, texture.levels);
         let image = device.create_image(&description)?;
         fill(device, image, &description, &texture.texels)?;
+        self.active_unit = texture.unit;
         self.on_image_unit.remove(&texture.unit);
-        let deleted = self.on_unit.insert(texture.unit, (image, description));
-        Ok(deleted.map(|(image, _)| image))
+        let object = Object::new(self.api, texture, image, description);
+        let deleted = self.on_unit.insert(texture.unit, object);
+        Ok(deleted.map(|object| object.image))
+    }
+
+    /// With another target, GL changes that target's default texture, which has no texels.
+    pub(super) fn set(&mut self, target: Target, parameter: Parameter) {
+        let active = self.on_unit.get_mut(&self.active_unit);
+        if let Some(object) = active.filter(|object| object.target == target) {
+            object.set(parameter);
+        }
     }
 
     pub(super) fn surface(&self, Slice { unit, level, layer }: Slice) -> Result<Surface> {
-        match self.on_unit.get(&unit) {
-            Some((image, all)) if level < all.levels && layer < all.layers => {
-                Ok(Surface::of(*image, all, level, layer))
+        let missing = || Error::script(format!("unit {unit} has no texture"));
+        let object = self.on_unit.get(&unit).ok_or_else(missing)?;
+        let all = &object.description;
+        match level.checked_sub(object.first_level) {
+            Some(level) if level < all.levels && layer < all.layers_at(level) => {
+                Ok(Surface::of(object.image, all, level, layer))
             }
-            Some(_) => Err(Error::script(format!(
+            _ => Err(Error::script(format!(
                 "the texture on unit {unit} has no level {level} of layer {layer}"
             ))),
-            None => Err(Error::script(format!("unit {unit} has no texture"))),
         }
+    }
+
+    /// What a sampler uniform finds on a unit, and the depth mode that goes with it.
+    pub(super) fn sampled(
+        &mut self,
+        device: &mut dyn Device,
+        unit: u32,
+        ty: TextureType,
+    ) -> Result<Option<(Resource, DepthMode)>> {
+        let Some(target) = target_of(ty) else {
+            return Ok(None);
+        };
+        if let Some(object) = self.on_unit.get(&unit).filter(|it| it.target == target)
+            && let Some((view, sampler)) = object.sampled(ty)
+        {
+            return Ok(Some((Resource::Texture(view, sampler), object.depth_mode)));
+        }
+        let view = self.stand_in(device, shape_of(target), format_for(ty))?;
+        let mut sampler = Sampler::default();
+        sampler.compare = ty.shadow.then_some(Compare::Never);
+        Ok(Some((
+            Resource::Texture(view, sampler),
+            DepthMode::default(),
+        )))
+    }
+
+    /// One opaque black texel.
+    fn stand_in(
+        &mut self,
+        device: &mut dyn Device,
+        shape: ViewShape,
+        format: Format,
+    ) -> Result<TextureView> {
+        let mut known = self.stand_ins.iter();
+        if let Some(view) = known.find(|view| (view.shape, view.format) == (shape, format)) {
+            return Ok(*view);
+        }
+        let mut description = ImageDesc::new(format, 1, 1);
+        description.kind = shape.kind();
+        if description.kind == ImageKind::Cube {
+            description.layers = 6;
+        }
+        let mut view = TextureView::new(device.create_image(&description)?.into(), shape, format);
+        view.swizzle[3] = Swizzle::One;
+        self.stand_ins.push(view);
+        Ok(view)
     }
 
     pub(super) fn bind_image(&mut self, unit: u32, format: Format) -> Result<()> {
@@ -129,7 +222,7 @@ impl Textures {
             layer: 0,
         })?;
         // GL treats a unit with a format of another size as if nothing were bound to it.
-        if surface.format.texel_size() == format.texel_size() {
+        if surface.format.texel_size() == format.texel_size() && !surface.format.is_depth() {
             self.on_image_unit.insert(unit, (surface, format));
         } else {
             self.on_image_unit.remove(&unit);
@@ -137,8 +230,19 @@ impl Textures {
         Ok(())
     }
 
-    pub(super) fn image(&self, unit: u32) -> Option<(Surface, Format)> {
-        self.on_image_unit.get(&unit).copied()
+    /// What an image uniform finds on an image unit, and the first surface of that.
+    ///
+    /// The unit holds one layer. GL leaves open what a uniform with layers then sees: here it is
+    /// an array of that one layer, or the whole cube or volume.
+    pub(super) fn image(&self, unit: u32, ty: TextureType) -> Option<(Resource, Surface)> {
+        let (surface, format) = *self.on_image_unit.get(&unit)?;
+        let (shape, kind) = (
+            shape_of(target_of(ty)?),
+            self.on_unit.get(&unit)?.description.kind,
+        );
+        let fits = shape.kind() == kind || (shape == ViewShape::D2 && kind != ImageKind::D1);
+        let view = TextureView::new(surface.view, shape, format);
+        fits.then_some((Resource::StorageImage(view), surface))
     }
 }
 
@@ -146,7 +250,18 @@ fn fill(device: &mut dyn Device, image: ImageId, all: &ImageDesc, texels: &Texel
     let base = Surface::of(image, all, 0, 0);
     match *texels {
         Texels::Undefined => Ok(()),
-        Texels::Rgbw => base.fill_quadrants(device),
+        Texels::Rgbw if all.kind == ImageKind::D1 => {
+            base.paint(device, |x, _| base.color(RGBW[x as usize % RGBW.len()]))
+        }
+        Texels::Rgbw => (0..all.layers)
+            .zip([RGBW, YMCK])
+            .try_for_each(|(layer, colors)| {
+                Surface::of(image, all, 0, layer).fill_quadrants(device, colors)
+            }),
+        Texels::Ramp => (0..all.layers).try_for_each(|layer| {
+            let depth = |x: u32| x as f32 / (all.width - 1).max(1) as f32;
+            Surface::of(image, all, 0, layer).paint(device, |x, _| base.color([depth(x); 4]))
+        }),
         Texels::SolidSlices => {
             for level in 0..all.levels {
                 for layer in 0..all.layers {

@@ -6,6 +6,7 @@ use snout_compiler::reflection::NumericType;
 use snout_compiler::{ProgramParameter, Stage};
 use snout_device::{Compare, Format, Topology};
 
+use super::texture::{Parameter, Target, Texture};
 use super::{Comparison, Located};
 
 /// Red, green, blue and alpha.
@@ -34,6 +35,8 @@ pub(crate) enum Command<'a> {
     Compute([u32; 3]),
     Buffer(BufferSlot, BufferCommand),
     Texture(Box<Texture>),
+    /// Changes the texture that was made last, if it has this target.
+    TextureParameter(Target, Parameter),
     /// Binds the texture of a unit to the image unit of the same number.
     BindImage {
         unit: u32,
@@ -175,37 +178,6 @@ pub(crate) enum Number {
     Uint64(u64),
     Float(f32),
     Double(f64),
-}
-
-/// A new texture for a unit.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Texture {
-    pub(crate) unit: u32,
-    pub(crate) format: Format,
-    pub(crate) size: [u32; 2],
-    pub(crate) layers: u32,
-    pub(crate) levels: u32,
-    pub(crate) texels: Texels,
-}
-
-/// What a new texture holds.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Texels {
-    Undefined,
-    /// Red, green, blue and white quadrants.
-    Rgbw,
-    /// Each level or layer is solid: red, green, blue and white in turn.
-    SolidSlices,
-    /// Repeating cells of one size: lower left, lower right, upper left and upper right.
-    Cells {
-        size: [u32; 2],
-        colors: [Rgba; 4],
-    },
-    /// Integers made of each texel's position and these two numbers.
-    Positions {
-        b: i32,
-        a: i32,
-    },
 }
 
 /// Which of the framebuffer bindings a command sets.

@@ -17,6 +17,7 @@ mod parse;
 mod require;
 #[cfg(test)]
 mod tests;
+pub(crate) mod texture;
 mod type_name;
 mod vertex_data;
 

@@ -1,6 +1,7 @@
 use snout_device::{Format, Topology};
 
 use super::command::*;
+use super::texture::{Target, Texels, Texture};
 use super::*;
 
 fn script(text: &str) -> Parsed<Script<'_>> {
@@ -184,7 +185,11 @@ fn draws_and_textures_take_their_arguments_in_order() {
         format: Format::Rgba8Sint,
         size: [8, 4],
         layers: 3,
+        target: Target::D2Array,
+        first_level: 0,
         levels: 2,
+        immutable: true,
+        parameters: &[],
         texels: Texels::Undefined,
     };
     let parsed = command("texture storage 1 2DArray GL_RGBA8I (2 8 4 3)");
@@ -209,6 +214,8 @@ fn a_malformed_command_is_an_error_with_its_line() {
         "ssbo 0 subdata uint 0 1",
         "enable GL_CLIP_PLANE8",
         "texture rgbw 0 (8, 8) GL_PURPLE",
+        "texparameter 2D mag linear_mipmap_linear",
+        "texparameter 2D wrap_q repeat",
         "link maybe",
     ] {
         assert_eq!(
@@ -222,7 +229,6 @@ fn a_malformed_command_is_an_error_with_its_line() {
 #[test]
 fn a_missing_feature_is_named() {
     for (line, feature) in [
-        ("texparameter 2D min linear", "texture sampling"),
         ("fb ms GL_RGBA8 4 4 2", "multisampling"),
     ] {
         let unsupported = commands(line).unwrap().unsupported;

@@ -1,7 +1,5 @@
 //! Calls of the functions of samplers and images.
 
-use smallvec::smallvec;
-
 use super::builtin_call::{operands, with_sign};
 use super::reference::ir_types;
 use super::{Emit, Emitter, Scalars, internal, unsupported};
@@ -71,13 +69,6 @@ impl Emitter<'_> {
         }
 
         let results = ir_types(self.types, overload.result);
-        let compares =
-            texture.shadow && matches!(kind, IntrinsicKind::Sample | IntrinsicKind::SampleLevel);
-        if compares && results.len() == 4 {
-            // The old shadow functions give a luminance, as the initial depth texture mode says.
-            let lit = self.b.intrinsic(kind, Some(place), all, &results[..1])[0];
-            return Ok(smallvec![lit, lit, lit, self.b.constant(1.0f32)]);
-        }
         Ok(self.b.intrinsic(kind, Some(place), all, &results).into())
     }
 

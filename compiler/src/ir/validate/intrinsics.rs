@@ -156,7 +156,9 @@ impl Signature<'_> {
             (Kind::Gather, _) => self.allows(Role::Offset, I32, 2)?,
             _ => self.allows_constant(Role::Offset, axes)?,
         }
+        // A comparison may have four results until a variant applies the depth texture mode.
         let is_comparison = image.shadow && kind != Kind::Gather;
+        let is_comparison = is_comparison && self.intrinsic.results.len() != 4;
         self.gives(image.texel.ty(), if is_comparison { 1 } else { 4 })
     }
 }

@@ -7,6 +7,7 @@
 
 mod clip;
 mod colors;
+mod depth_modes;
 mod numbering;
 mod rectangles;
 #[cfg(test)]
@@ -68,6 +69,9 @@ pub(crate) struct Color {
 /// The module as a device must run it in this state. It is copied only if that changes it.
 pub(crate) fn lower<'m>(module: &'m Module, hooks: &Hooks, variant: &Variant) -> Cow<'m, Module> {
     let mut module = Cow::Borrowed(module);
+    if depth_modes::may_matter(&module) {
+        depth_modes::apply(module.to_mut(), &variant.depth_modes);
+    }
     if rectangles::are_sampled(&module) {
         rectangles::normalize(module.to_mut());
     }

@@ -71,6 +71,10 @@ pub(super) struct Program {
     pub(super) has_side_effects: bool,
     /// Whether a lane may see its neighbours in a quad, so that helper lanes must run.
     pub(super) uses_quads: bool,
+    /// Whether a lane may see the others of its subgroup, or its place among them.
+    pub(super) uses_subgroups: bool,
+    /// The inputs that tell that place. They are not among [`Self::inputs`].
+    pub(super) subgroup_inputs: Vec<Port>,
     pub(super) early_fragment_tests: bool,
 }
 
@@ -193,19 +197,13 @@ pub(super) enum Instr {
         dst: Reg,
         slot: Reg,
     },
-    /// Reads four channels.
-    ImageLoad {
+    ReadImage(Box<ImageRead>),
+    WriteImage(Box<ImageWrite>),
+    /// Makes a word out of `src` in the active lanes of the subgroup.
+    AcrossSubgroup {
         dst: Reg,
-        texel: TexelAddress,
-    },
-    ImageStore {
-        src: [Reg; 4],
-        texel: TexelAddress,
-    },
-    /// Reads the width and height.
-    ImageSize {
-        dst: Reg,
-        slot: Reg,
+        src: Reg,
+        how: Across,
     },
     /// Reads `src` from another lane of the quad: the one numbered `(lane & keep) | set` in its
     /// chunk. See [`QUAD_X`] and [`QUAD_Y`].
@@ -236,12 +234,74 @@ pub(super) struct Address {
     pub(super) offset: u32,
 }
 
-/// A texel of the image in a resource slot.
+/// A handle has an image's resource slot below this bit, and from it up that of a separate sampler.
+/// Where that is 0, the sampler is in the image's slot.
+pub(super) const SAMPLER_SHIFT: u32 = crate::limits::DESCRIPTORS.ilog2();
+
+/// Reads four words from the image of a handle.
+pub(super) struct ImageRead {
+    pub(super) dst: Reg,
+    pub(super) handle: Reg,
+    pub(super) reading: Reading,
+}
+
+/// What an [`ImageRead`] gives.
+pub(super) enum Reading {
+    Texel(TexelAt),
+    Sample(LookupAt),
+    Gather {
+        at: LookupAt,
+        channel: Reg,
+        /// An offset for each of the four texels.
+        offsets: Option<[[Reg; 2]; 4]>,
+    },
+    Lod(LookupAt),
+    Size {
+        level: Reg,
+    },
+    Levels,
+    Samples,
+}
+
+/// Writes a texel of the image of a handle.
+pub(super) struct ImageWrite {
+    pub(super) handle: Reg,
+    pub(super) at: TexelAt,
+    pub(super) src: [Reg; 4],
+    /// Where the old first channel goes, and how it is combined with `src`.
+    pub(super) atomic: Option<(Reg, Update)>,
+}
+
+/// A texel by integer coordinates.
 #[derive(Clone, Copy)]
-pub(super) struct TexelAddress {
-    pub(super) slot: Reg,
-    pub(super) x: Reg,
-    pub(super) y: Reg,
+pub(super) struct TexelAt {
+    pub(super) coordinates: [Reg; 3],
+    pub(super) level: Reg,
+    pub(super) sample: Reg,
+}
+
+/// The operands of an instruction that uses a sampler.
+pub(super) struct LookupAt {
+    pub(super) coordinates: [Reg; 4],
+    pub(super) offset: [Reg; 3],
+    pub(super) reference: Option<Reg>,
+    /// How the coordinates change along x and y. Without them `bias` is the level of detail.
+    pub(super) slopes: Option<[[Reg; 3]; 2]>,
+    pub(super) bias: Reg,
+    pub(super) min_lod: Option<Reg>,
+}
+
+/// What an [`Instr::AcrossSubgroup`] gives.
+#[derive(Clone, Copy)]
+pub(super) enum Across {
+    /// One bit for each lane in which the word is not zero.
+    Ballot,
+    /// The word of the first lane.
+    First,
+    /// The word of the lane whose number is in this register.
+    Lane(Reg),
+    /// Whether this is the first lane.
+    Elect,
 }
 
 /// An atomic update, which gives the old value. Operands are a low and a high word.

@@ -1,14 +1,11 @@
 //! Buffers and images, and how a shader's resource slots reach them.
 //!
-//! As under Vulkan's robustness features, a shader that reads outside a buffer or an image gets
-//! zero, and such a write is dropped.
+//! As under Vulkan's robustness features, a shader that reads outside a buffer gets zero, and such
+//! a write is dropped. Shaders reach images through `texture`.
 
 use super::bytecode::{PUSH_CONSTANT_SLOT, Program, SHARED_SLOT};
 use super::surface::Surface;
-use crate::{
-    BufferId, Color, Descriptor, Error, Format, ImageDesc, ImageId, ImageView, Resource, Result,
-    limits,
-};
+use crate::{BufferId, Descriptor, Error, ImageDesc, ImageId, ImageView, Resource, Result, limits};
 
 // Shared memory and push constants are buffers that have no id.
 const SHARED_BUFFER: usize = 0;
@@ -20,8 +17,6 @@ const FIRST_BUFFER_WITH_ID: usize = 2;
 pub(super) enum Bound {
     Nothing,
     Buffer(u32),
-    /// A surface, and the format that the shader sees it in.
-    Image(u32, Format),
 }
 
 impl Bound {
@@ -117,7 +112,8 @@ impl Memory {
         if sides.contains(&0) {
             return Err(Error::command("an image must not be empty"));
         }
-        if !(1..=desc.width.max(desc.height).ilog2() + 1).contains(&desc.levels) {
+        desc.check_kind()?;
+        if !(1..=desc.most_levels()).contains(&desc.levels) {
             return Err(Error::command(format!(
                 "the image cannot have {} levels",
                 desc.levels
@@ -147,6 +143,11 @@ impl Memory {
         Ok(ImageId(self.images.len() as u32 - 1))
     }
 
+    pub(super) fn image_desc(&self, id: ImageId) -> Result<&ImageDesc> {
+        let image = self.images.get(id.0 as usize).map(|image| &image.desc);
+        image.ok_or_else(|| Error::command(format!("there is no image {}", id.0)))
+    }
+
     /// The place of a view in [`Self::surfaces`].
     pub(super) fn surface_index(&self, view: ImageView) -> Result<usize> {
         let ImageView {
@@ -158,7 +159,7 @@ impl Memory {
             Some(Image {
                 desc,
                 first_surface,
-            }) if level < desc.levels && layer < desc.layers => {
+            }) if level < desc.levels && layer < desc.layers_at(level) => {
                 Ok(first_surface + (level * desc.layers + layer) as usize)
             }
             _ => Err(Error::command(format!(
@@ -168,7 +169,7 @@ impl Memory {
         }
     }
 
-    /// Fills `slots` with what each resource slot of a program refers to.
+    /// Fills `slots` with the buffer that each resource slot of a program refers to.
     pub(super) fn bind(
         &self,
         program: &Program,
@@ -194,16 +195,7 @@ impl Memory {
             Resource::UniformBuffer(id) | Resource::StorageBuffer(id) => {
                 Ok(Bound::Buffer(self.buffer_index(id)? as u32))
             }
-            Resource::StorageImage(view, format) => {
-                let index = self.surface_index(view)?;
-                let stored = self.surfaces[index].format;
-                if stored.texel_size() != format.texel_size() {
-                    return Err(Error::command(format!(
-                        "{stored:?} cannot be seen as {format:?}"
-                    )));
-                }
-                Ok(Bound::Image(index as u32, format))
-            }
+            _ => Ok(Bound::Nothing),
         }
     }
 
@@ -246,39 +238,6 @@ impl Memory {
             && let Some(bytes) = self.buffers[index as usize].as_chunks_mut().0.get_mut(word)
         {
             *bytes = value.to_le_bytes();
-        }
-    }
-
-    pub(super) fn image_size(&self, image: Bound) -> [u32; 2] {
-        let Bound::Image(index, _) = image else {
-            return [0, 0];
-        };
-        let surface = &self.surfaces[index as usize];
-        [surface.width, surface.height]
-    }
-
-    /// The surface and format of a bound image, if it has a texel at this place.
-    fn image_with_texel(&self, image: Bound, x: u32, y: u32) -> Option<(usize, Format)> {
-        let [width, height] = self.image_size(image);
-        match image {
-            Bound::Image(index, format) if x < width && y < height => {
-                Some((index as usize, format))
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn load_texel(&self, image: Bound, x: u32, y: u32) -> Color {
-        match self.image_with_texel(image, x, y) {
-            Some((index, format)) => format.decode(self.surfaces[index].texel(x, y)),
-            None => Color::default(),
-        }
-    }
-
-    pub(super) fn store_texel(&mut self, image: Bound, x: u32, y: u32, color: Color) {
-        if let Some((index, format)) = self.image_with_texel(image, x, y) {
-            let texel = self.surfaces[index].row_mut(x..x + 1, y);
-            texel.copy_from_slice(format.encode(color).bytes(format));
         }
     }
 }

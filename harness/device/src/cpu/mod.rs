@@ -13,6 +13,7 @@ mod machine;
 mod memory;
 mod modes;
 mod surface;
+mod texture;
 
 pub use alu::Isa;
 

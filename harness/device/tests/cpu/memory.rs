@@ -3,7 +3,7 @@
 use snout_device::cpu::CpuDevice;
 use snout_device::{
     Color, Descriptor, Device, Dispatch, Format, ImageDesc, Options, Rect, Resource, ShaderDesc,
-    Stage,
+    Stage, TextureView, ViewShape,
 };
 
 use crate::support::{LANES, buffer, check, check_module, check_with, glsl, kernel, words};
@@ -175,7 +175,11 @@ fn images_convert_and_ignore_texels_outside() {
             Descriptor::new(
                 0,
                 at as u32,
-                Resource::StorageImage(images[at].into(), Format::Rgba8Unorm),
+                Resource::StorageImage(TextureView::new(
+                    images[at].into(),
+                    ViewShape::D2,
+                    Format::Rgba8Unorm,
+                )),
             )
         });
         device

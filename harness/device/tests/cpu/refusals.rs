@@ -23,20 +23,14 @@ fn decode(stage: Stage, module: &[u32]) -> Result<(), Error> {
 
 fn missing_features_are_named() {
     let unsupported = |feature: &str| Err(Error::Unsupported(feature.into()));
-    let sampler = "layout(binding = 1) uniform sampler2D picture;";
-    let sampling = kernel(&format!(
-        "{sampler} uint f(uint i) {{ return uint(texture(picture, vec2(i)).x); }}"
-    ));
-    assert_eq!(
-        decode(Stage::Compute, &sampling),
-        unsupported("texture sampling")
+    let sum = glsl(
+        "comp",
+        "#extension GL_KHR_shader_subgroup_arithmetic : require
+         layout(binding = 0) buffer B { uint x; }; void main() { x = subgroupAdd(x); }",
     );
     assert_eq!(
-        decode(
-            Stage::Compute,
-            &kernel(&format!("{sampler} uint f(uint i) {{ return i; }}"))
-        ),
-        Ok(())
+        decode(Stage::Compute, &sum),
+        unsupported("subgroup operations other than votes, ballots and broadcasts")
     );
 }
 

@@ -7,6 +7,7 @@ mod feedback;
 mod probe;
 mod resource;
 mod state;
+mod texture;
 mod uniform;
 
 use super::command::{Command, Commands};
@@ -26,7 +27,6 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("program binary save restore", "program binaries"),
     ("resident", "bindless textures"),
     ("subuniform", "subroutines"),
-    ("texparameter", "texture sampling"),
     (
         "verify program_interface_query",
         "program interface queries",
@@ -107,7 +107,8 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
         },
         "ssbo" => resource::storage_buffer(cursor)?,
         "atomic" => resource::counters(cursor)?,
-        "texture" => Command::Texture(Box::new(resource::texture(cursor)?)),
+        "texture" => Command::Texture(Box::new(texture::texture(cursor)?)),
+        "texparameter" => texture::parameter(cursor)?,
         "image" if cursor.eat("texture") => resource::image(cursor)?,
         "fb" => resource::framebuffer(cursor)?,
         word => match state::setting(word, cursor)? {

@@ -1,11 +1,11 @@
-//! The commands that make and bind buffers, textures and framebuffers.
+//! The commands that make and bind buffers, images and framebuffers.
 
 use snout_compiler::limits;
 use snout_device::Format;
 
-use super::{Cursor, NoCommand, Parsed, Read, index_below, probe};
+use super::{Cursor, NoCommand, Parsed, Read, index_below, probe, texture};
 use crate::script::command::{
-    Binding, BufferCommand, BufferSlot, Command, Framebuffer, Number, Slice, Texels, Texture,
+    Binding, BufferCommand, BufferSlot, Command, Framebuffer, Number, Slice,
 };
 
 const FORMATS: &[(&str, Format)] = &[
@@ -63,9 +63,7 @@ const OTHER_FORMATS: &[&str] = &[
     "GL_COMPRESSED",
 ];
 
-const OTHER_TARGETS: &[&str] = &["1D", "3D", "Rect", "Cube", "1DArray", "CubeArray"];
-
-fn format(cursor: &mut Cursor<'_>) -> Read<Format> {
+pub(super) fn format(cursor: &mut Cursor<'_>) -> Read<Format> {
     let text = cursor.rest();
     cursor
         .one_of("a format such as `GL_RGBA8`", FORMATS)
@@ -77,24 +75,7 @@ fn format(cursor: &mut Cursor<'_>) -> Read<Format> {
         )
 }
 
-/// Whether the target that comes next has layers. `None` if there is no target.
-fn target(cursor: &mut Cursor<'_>) -> Read<Option<bool>> {
-    if OTHER_TARGETS.iter().any(|other| cursor.eat(other)) {
-        return Err(NoCommand::Unsupported(
-            "1D, 3D, rectangle and cube textures",
-        ));
-    }
-    Ok(match cursor.eat("2DArray") {
-        true => Some(true),
-        false => cursor.eat("2D").then_some(false),
-    })
-}
-
-fn required_target(cursor: &mut Cursor<'_>) -> Read<bool> {
-    Ok(target(cursor)?.ok_or_else(|| cursor.expected("a target such as `2D`"))?)
-}
-
-fn unit(cursor: &mut Cursor<'_>) -> Parsed<u32> {
+pub(super) fn unit(cursor: &mut Cursor<'_>) -> Parsed<u32> {
     index_below(
         cursor,
         "a texture unit",
@@ -166,98 +147,6 @@ pub(super) fn counters<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
     })
 }
 
-fn plain_texture(unit: u32, size: [u32; 2], texels: Texels) -> Texture {
-    Texture {
-        unit,
-        format: Format::Rgba8Unorm,
-        size,
-        layers: 1,
-        levels: 1,
-        texels,
-    }
-}
-
-pub(super) fn texture(cursor: &mut Cursor<'_>) -> Read<Texture> {
-    let start = *cursor;
-    Ok(match cursor.identifier() {
-        "rgbw" if target(cursor)? == Some(true) => layered(cursor, Texels::SolidSlices)?,
-        "rgbw" => {
-            let texture =
-                plain_texture(unit(cursor)?, cursor.tuple(Cursor::decimal)?, Texels::Rgbw);
-            match cursor.rest().starts_with("GL_") {
-                true => Texture {
-                    format: format(cursor)?,
-                    ..texture
-                },
-                false => texture,
-            }
-        }
-        "junk" if cursor.eat("2DArray") => layered(cursor, Texels::Undefined)?,
-        "miptree" => Texture {
-            levels: 4,
-            ..plain_texture(unit(cursor)?, [8, 8], Texels::SolidSlices)
-        },
-        kind @ ("checkerboard" | "quads") => cells(cursor, kind == "checkerboard")?,
-        "integer" => {
-            let (unit, size) = (unit(cursor)?, cursor.tuple(Cursor::decimal)?);
-            let [b, a] = cursor.tuple(Cursor::decimal)?;
-            Texture {
-                format: format(cursor)?,
-                ..plain_texture(unit, size, Texels::Positions { b, a })
-            }
-        }
-        "storage" => storage(cursor)?,
-        "shadow1D" | "shadow2D" | "shadowRect" | "shadow1DArray" | "shadow2DArray" => {
-            return Err(NoCommand::Unsupported("depth textures"));
-        }
-        _ => return Err(start.expected("a kind of texture such as `rgbw`").into()),
-    })
-}
-
-fn layered(cursor: &mut Cursor<'_>, texels: Texels) -> Parsed<Texture> {
-    let unit = unit(cursor)?;
-    let [width, height, layers] = cursor.tuple(Cursor::decimal)?;
-    Ok(Texture {
-        layers,
-        ..plain_texture(unit, [width, height], texels)
-    })
-}
-
-fn cells(cursor: &mut Cursor<'_>, is_checkerboard: bool) -> Read<Texture> {
-    let unit = unit(cursor)?;
-    if cursor.unsigned()? != 0 {
-        return Err(NoCommand::Unsupported("textures without level 0"));
-    }
-    let size: [u32; 2] = cursor.tuple(Cursor::decimal)?;
-    let cell_size = match is_checkerboard {
-        true => size.map(|side| side / 2),
-        false => cursor.tuple(Cursor::decimal)?,
-    };
-    let mut color = || cursor.tuple(Cursor::c_float);
-    let (first, second) = (color()?, color()?);
-    let colors = match is_checkerboard {
-        true => [first, second, second, first],
-        false => [first, second, color()?, color()?],
-    };
-    let texels = Texels::Cells {
-        size: cell_size.map(|side| side.max(1)),
-        colors,
-    };
-    Ok(plain_texture(unit, size, texels))
-}
-
-fn storage(cursor: &mut Cursor<'_>) -> Read<Texture> {
-    let (unit, has_layers, format) = (unit(cursor)?, required_target(cursor)?, format(cursor)?);
-    cursor.symbol("(")?;
-    let (levels, size) = (cursor.unsigned()?, [cursor.unsigned()?, cursor.unsigned()?]);
-    Ok(Texture {
-        format,
-        levels,
-        layers: if has_layers { cursor.unsigned()? } else { 1 },
-        ..plain_texture(unit, size, Texels::Undefined)
-    })
-}
-
 pub(super) fn image<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
     Ok(Command::BindImage {
         unit: index_below(cursor, "an image unit", limits::MAX_IMAGE_UNITS)?,
@@ -278,7 +167,7 @@ pub(super) fn framebuffer<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
     } else if cursor.eat("tex 2d") {
         Framebuffer::Textures(attachments(cursor)?)
     } else if cursor.eat("tex slice") {
-        required_target(cursor)?;
+        texture::target(cursor)?;
         Framebuffer::Textures(vec![Some(Slice {
             unit: unit(cursor)?,
             level: cursor.unsigned()?,

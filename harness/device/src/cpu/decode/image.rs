@@ -1,117 +1,308 @@
-//! Storage images, and the instructions that look at a fragment's quad.
+//! The instructions on textures and storage images.
+//!
+//! The value of an image, a sampler or both is one word: see [`SAMPLER_SHIFT`]. A projection, and
+//! the slopes that an implicit level of detail needs, become ordinary arithmetic.
 
-use spirv::Op as Spv;
+use spirv::{Dim, ImageOperands, Op as Spv};
 
 use super::Decoder;
-use super::emit::{Emitter, Scalar};
+use super::pointer::{Pointer, Space};
+use super::quad::quad_lanes;
 use super::reader::{Inst, invalid};
-use super::types::{Kind, TypeId};
+use super::types::{Kind, Type, TypeId};
 use super::value::Words;
 use crate::cpu::alu::Op;
-use crate::cpu::bytecode::{Instr, QUAD_X, QUAD_Y, Reg, TexelAddress};
+use crate::cpu::bytecode::{
+    ImageRead, ImageWrite, Instr, LookupAt, QUAD_X, QUAD_Y, Reading, Reg, SAMPLER_SHIFT, TexelAt,
+    Update,
+};
 use crate::{Error, Result, Stage};
 
+/// The optional operands of an instruction.
+#[derive(Default)]
+struct Optional {
+    /// The bias or the level, which never come together.
+    lod: Option<Reg>,
+    slopes: Option<[[Reg; 3]; 2]>,
+    offset: Option<[Reg; 3]>,
+    offsets: Option<[[Reg; 2]; 4]>,
+    sample: Option<Reg>,
+    min_lod: Option<Reg>,
+}
+
+/// The coordinates that address an image of this dimension, without a layer.
+pub(super) fn axes(dim: u32) -> Result<u8> {
+    match Dim::from_u32(dim).ok_or_else(|| invalid("unknown image dimension"))? {
+        Dim::Dim1D | Dim::DimBuffer => Ok(1),
+        Dim::Dim2D => Ok(2),
+        Dim::Dim3D | Dim::DimCube => Ok(3),
+        dim => Err(Error::unsupported(format!("{dim:?} images"))),
+    }
+}
+
 impl Decoder<'_> {
-    /// The resource slot of an image.
-    fn image(&self, id: u32) -> Result<Reg> {
+    /// The register of an image or sampler, and its [`axes`].
+    fn handle(&self, id: u32) -> Result<(Reg, usize)> {
         let value = self.value(id)?;
         match self.types[value.ty].kind {
-            Kind::Handle { plain_2d: true } => Ok(self.words(value)[0]),
-            Kind::Handle { .. } => Err(Error::unsupported("images that are not plain 2D ones")),
-            _ => Err(invalid(format!("%{id} is not an image"))),
+            Kind::Handle { axes } => Ok((self.words(value)[0], axes.into())),
+            _ => Err(invalid(format!("%{id} is not an image or a sampler"))),
         }
     }
 
-    /// Counts an access to the texel that the first two operands name.
-    fn texel(&mut self, inst: Inst<'_>) -> Result<TexelAddress> {
-        let [image, coordinates] = inst.first()?;
-        let slot = self.image(image)?;
-        let [x, y, ..] = *self.scalars(coordinates)? else {
-            return Err(invalid("a texel has too few coordinates"));
+    /// The first `N` words of a value, padded with zeros.
+    fn padded<const N: usize>(&self, id: u32) -> Result<[Reg; N]> {
+        let value = self.value(id)?;
+        if let Type { wide: true, .. } = self.types[value.ty] {
+            return Err(Error::unsupported("64-bit operands of image instructions"));
+        }
+        let words = self.words(value);
+        Ok(std::array::from_fn(|index| {
+            words.get(index).copied().unwrap_or(Reg::ZERO)
+        }))
+    }
+
+    /// Reads a mask of optional operands and what follows it.
+    fn optional(&self, operands: &[u32]) -> Result<Optional> {
+        let mut optional = Optional::default();
+        let Some((&mask, ids)) = operands.split_first() else {
+            return Ok(optional);
         };
+        let mut ids = ids.iter().copied();
+        let mut next = || (ids.next()).ok_or_else(|| invalid("an image operand is missing"));
+        let word = |id| self.padded(id).map(|[word]| Some(word));
+        for bit in ImageOperands::from_bits_truncate(mask).iter() {
+            match bit {
+                ImageOperands::BIAS | ImageOperands::LOD => optional.lod = word(next()?)?,
+                ImageOperands::GRAD => {
+                    optional.slopes = Some([self.padded(next()?)?, self.padded(next()?)?]);
+                }
+                ImageOperands::CONST_OFFSET | ImageOperands::OFFSET => {
+                    optional.offset = Some(self.padded(next()?)?);
+                }
+                ImageOperands::CONST_OFFSETS | ImageOperands::OFFSETS => {
+                    let all: [Reg; 8] = self.padded(next()?)?;
+                    optional.offsets = Some(std::array::from_fn(|at| all.as_chunks().0[at]));
+                }
+                ImageOperands::SAMPLE => optional.sample = word(next()?)?,
+                ImageOperands::MIN_LOD => optional.min_lod = word(next()?)?,
+                // Every write is seen at once, so these scopes do not matter.
+                ImageOperands::MAKE_TEXEL_AVAILABLE | ImageOperands::MAKE_TEXEL_VISIBLE => {
+                    next()?;
+                }
+                _ => {}
+            }
+        }
+        Ok(optional)
+    }
+
+    /// An instruction that reads an image, or `None` for any other.
+    pub(super) fn image_result(&mut self, ty: TypeId, inst: Inst<'_>) -> Result<Option<Words>> {
+        let reading = match inst.op {
+            Spv::SampledImage => return self.combine(inst).map(Some),
+            Spv::Image => return self.words_as(inst.first::<1>()?[0], ty).map(Some),
+            Spv::ImageRead | Spv::ImageFetch => Reading::Texel(self.texel_at(inst, 2)?),
+            Spv::ImageQuerySize => Reading::Size { level: Reg::ZERO },
+            Spv::ImageQuerySizeLod => Reading::Size {
+                level: self.padded::<1>(inst.first::<2>()?[1])?[0],
+            },
+            Spv::ImageQueryLevels => Reading::Levels,
+            Spv::ImageQuerySamples => Reading::Samples,
+            Spv::ImageQueryLod => Reading::Lod(self.lookup_at(inst)?),
+            Spv::ImageGather | Spv::ImageDrefGather => Reading::Gather {
+                at: self.lookup_at(inst)?,
+                channel: match inst.op {
+                    Spv::ImageGather => self.padded::<1>(inst.first::<3>()?[2])?[0],
+                    _ => Reg::ZERO,
+                },
+                offsets: self.optional(inst.after(3))?.offsets,
+            },
+            op if Form::of(op).is_some() => Reading::Sample(self.lookup_at(inst)?),
+            _ => return Ok(None),
+        };
+        let (handle, _) = self.handle(inst.first::<1>()?[0])?;
         self.out.count(1);
-        Ok(TexelAddress {
-            slot,
-            x: self.out.narrowed(x),
-            y: self.out.narrowed(y),
+        Ok(Some(self.read_image(handle, reading, self.types[ty].words)))
+    }
+
+    fn read_image(&mut self, handle: Reg, reading: Reading, words: u32) -> Words {
+        let dst = self.out.registers(4);
+        self.out.push(Instr::ReadImage(Box::new(ImageRead {
+            dst,
+            handle,
+            reading,
+        })));
+        let channels = 0..words.min(4);
+        channels.map(|it| self.out.kept(dst.plus(it))).collect()
+    }
+
+    fn combine(&mut self, inst: Inst<'_>) -> Result<Words> {
+        let [image, sampler] = inst.first()?;
+        let ((image, _), (sampler, _)) = (self.handle(image)?, self.handle(sampler)?);
+        let [mask, step] =
+            [(1 << SAMPLER_SHIFT) - 1, 1 << SAMPLER_SHIFT].map(|value| self.out.constant(value));
+        let image = self.out.word_op(Op::And, [image, mask]);
+        let sampler = self.out.word_op(Op::IMul, [sampler, step]);
+        Ok(Words::from_elem(
+            self.out.word_op(Op::Or, [image, sampler]),
+            1,
+        ))
+    }
+
+    /// The texel of an instruction whose optional operands come after `fixed` others.
+    fn texel_at(&mut self, inst: Inst<'_>, fixed: usize) -> Result<TexelAt> {
+        let mut coordinates = self.padded(inst.first::<2>()?[1])?;
+        let optional = self.optional(inst.after(fixed))?;
+        for (coordinate, offset) in coordinates.iter_mut().zip(optional.offset.iter().flatten()) {
+            *coordinate = self.out.word_op(Op::IAdd, [*coordinate, *offset]);
+        }
+        Ok(TexelAt {
+            coordinates,
+            level: optional.lod.unwrap_or(Reg::ZERO),
+            sample: optional.sample.unwrap_or(Reg::ZERO),
         })
     }
 
-    pub(super) fn image_read(&mut self, ty: TypeId, inst: Inst<'_>) -> Result<Words> {
-        let texel = self.texel(inst)?;
-        let dst = self.out.registers(4);
-        self.out.push(Instr::ImageLoad { dst, texel });
-        let channels = 0..self.types[ty].words.min(4);
-        Ok(channels
-            .map(|channel| self.out.kept(dst.plus(channel)))
-            .collect())
+    fn lookup_at(&mut self, inst: Inst<'_>) -> Result<LookupAt> {
+        let form = Form::of(inst.op).expect("the instruction samples");
+        let [image, coordinates] = inst.first()?;
+        let ((_, axes), mut coordinates) = (self.handle(image)?, self.padded::<4>(coordinates)?);
+        let mut reference = match form.compares {
+            true => Some(self.padded::<1>(inst.first::<3>()?[2])?[0]),
+            false => None,
+        };
+        let has_third = form.compares || inst.op == Spv::ImageGather;
+        let mut optional = self.optional(inst.after(2 + usize::from(has_third)))?;
+        if form.projects {
+            let divisor = coordinates[axes];
+            for value in coordinates[..axes].iter_mut().chain(&mut reference) {
+                *value = self.out.word_op(Op::FDiv, [*value, divisor]);
+            }
+        }
+        if form.is_implicit {
+            optional.slopes = Some(self.slopes(&coordinates[..axes])?);
+        }
+        Ok(LookupAt {
+            coordinates,
+            offset: optional.offset.unwrap_or([Reg::ZERO; 3]),
+            reference,
+            slopes: optional.slopes,
+            bias: optional.lod.unwrap_or(Reg::ZERO),
+            min_lod: optional.min_lod,
+        })
     }
 
-    pub(super) fn image_write(&mut self, inst: Inst<'_>) -> Result<()> {
-        let texel = self.texel(inst)?;
-        let color = self.scalars(inst.first::<3>()?[2])?;
-        let src = std::array::from_fn(|channel| {
-            color.get(channel).map_or(Reg::ZERO, |value| value.low())
-        });
-        self.program.has_side_effects = true;
-        self.out.push(Instr::ImageStore { src, texel });
-        Ok(())
-    }
-
-    pub(super) fn image_size(&mut self, inst: Inst<'_>) -> Result<Words> {
-        let slot = self.image(inst.first::<1>()?[0])?;
-        let dst = self.out.registers(2);
-        self.out.count(1);
-        self.out.push(Instr::ImageSize { dst, slot });
-        Ok(Words::from_slice(&[dst, dst.plus(1)]))
-    }
-
-    pub(super) fn is_helper(&mut self) -> Words {
-        let dst = self.out.registers(1);
-        self.program.uses_quads = true;
-        self.out.count(1);
-        self.out.push(Instr::IsHelper { dst });
-        Words::from_slice(&[self.out.kept(dst)])
-    }
-
-    pub(super) fn derivative(&mut self, inst: Inst<'_>) -> Result<Words> {
+    /// The fine derivatives of coordinates, which are part of the lookup and so not counted.
+    fn slopes(&mut self, coordinates: &[Reg]) -> Result<[[Reg; 3]; 2]> {
         if self.desc.stage != Stage::Fragment {
             return Err(Error::unsupported("derivatives outside fragment shaders"));
         }
         self.program.uses_quads = true;
-        // A fine derivative stays in its own row or column. A coarse one takes the first.
-        let keep = match inst.op {
-            Spv::DPdxCoarse | Spv::DPdyCoarse | Spv::FwidthCoarse => !(QUAD_X | QUAD_Y),
-            _ => u8::MAX,
+        Ok([QUAD_X, QUAD_Y].map(|axis| {
+            std::array::from_fn(|index| match coordinates.get(index) {
+                Some(&value) => {
+                    let ends = quad_lanes(&mut self.out, value, axis, u8::MAX);
+                    self.out.word_op(Op::FSub, ends)
+                }
+                None => Reg::ZERO,
+            })
+        }))
+    }
+
+    pub(super) fn image_write(&mut self, inst: Inst<'_>) -> Result<()> {
+        let [image, _, color] = inst.first()?;
+        let write = ImageWrite {
+            handle: self.handle(image)?.0,
+            at: self.texel_at(inst, 3)?,
+            src: self.padded(color)?,
+            atomic: None,
         };
-        self.each(inst, |out, [value]| match inst.op {
-            Spv::DPdx | Spv::DPdxFine | Spv::DPdxCoarse => difference(out, value, QUAD_X, keep),
-            Spv::DPdy | Spv::DPdyFine | Spv::DPdyCoarse => difference(out, value, QUAD_Y, keep),
-            _ => width(out, value, keep),
-        })
+        self.out.count(1);
+        self.write_image(write);
+        Ok(())
+    }
+
+    fn write_image(&mut self, write: ImageWrite) {
+        self.program.has_side_effects = true;
+        self.out.push(Instr::WriteImage(Box::new(write)));
+    }
+
+    pub(super) fn texel_pointer(&mut self, inst: Inst<'_>) -> Result<()> {
+        let [ty, id, image, coordinates, sample] = inst.first()?;
+        let ((_, ty), image) = (self.pointer_type(ty)?, self.pointer(image)?);
+        if image.space != Space::Handles {
+            return Err(invalid("a texel pointer does not point into an image"));
+        }
+        if !matches!(
+            self.types[ty],
+            Type {
+                kind: Kind::Scalar,
+                wide: false,
+                ..
+            }
+        ) {
+            return Err(Error::unsupported("64-bit image atomics"));
+        }
+        let ([x, y, z], [sample]) = (self.padded(coordinates)?, self.padded(sample)?);
+        let first = self.out.registers(4);
+        for (index, src) in (0..).zip([x, y, z, sample]) {
+            let dst = first.plus(index);
+            self.out.push(Instr::Move { dst, src });
+        }
+        let handle = self.whole_offset(&image);
+        self.define_pointer(id, Pointer::new(Space::Texel, ty, handle, first.0))
+    }
+
+    pub(super) fn load_texel(&mut self, pointer: &Pointer) -> Words {
+        self.read_image(pointer.slot, Reading::Texel(pointed_at(pointer)), 1)
+    }
+
+    /// Updates the texel at a pointer, and gives the old value.
+    pub(super) fn update_texel(&mut self, pointer: &Pointer, update: Update, value: Reg) -> Reg {
+        let dst = self.out.registers(1);
+        self.write_image(ImageWrite {
+            handle: pointer.slot,
+            at: pointed_at(pointer),
+            src: [value, Reg::ZERO, Reg::ZERO, Reg::ZERO],
+            atomic: Some((dst, update)),
+        });
+        self.out.kept(dst)
     }
 }
 
-/// The change of a value along one axis of the quad.
-fn difference(out: &mut Emitter, value: Scalar, axis: u8, keep: u8) -> Scalar {
-    let operands = [axis, 0].map(|set| {
-        let dst = out.registers(1);
-        out.push(Instr::QuadSwizzle {
-            dst,
-            src: value.low(),
-            keep: keep & !axis,
-            set,
-        });
-        Scalar::from(dst)
-    });
-    let result = out.op(Op::FSub, &operands);
-    out.kept(result.low()).into()
+fn pointed_at(pointer: &Pointer) -> TexelAt {
+    let first = Reg(pointer.offset);
+    TexelAt {
+        coordinates: [0, 1, 2].map(|axis| first.plus(axis)),
+        level: Reg::ZERO,
+        sample: first.plus(3),
+    }
 }
 
-fn width(out: &mut Emitter, value: Scalar, keep: u8) -> Scalar {
-    let magnitudes = [QUAD_X, QUAD_Y].map(|axis| {
-        let derivative = difference(out, value, axis, keep);
-        out.op(Op::FAbs, &[derivative])
-    });
-    out.op(Op::FAdd, &magnitudes)
+/// What the opcode of an instruction that uses a sampler says.
+struct Form {
+    is_implicit: bool,
+    compares: bool,
+    projects: bool,
+}
+
+impl Form {
+    fn of(op: Spv) -> Option<Self> {
+        let (is_implicit, compares, projects) = match op {
+            Spv::ImageSampleImplicitLod | Spv::ImageQueryLod => (true, false, false),
+            Spv::ImageSampleExplicitLod | Spv::ImageGather => (false, false, false),
+            Spv::ImageSampleDrefImplicitLod => (true, true, false),
+            Spv::ImageSampleDrefExplicitLod | Spv::ImageDrefGather => (false, true, false),
+            Spv::ImageSampleProjImplicitLod => (true, false, true),
+            Spv::ImageSampleProjExplicitLod => (false, false, true),
+            Spv::ImageSampleProjDrefImplicitLod => (true, true, true),
+            Spv::ImageSampleProjDrefExplicitLod => (false, true, true),
+            _ => return None,
+        };
+        Some(Self {
+            is_implicit,
+            compares,
+            projects,
+        })
+    }
 }

@@ -40,6 +40,7 @@ impl Decoder<'_> {
             Op::EmitVertex | Op::EmitStreamVertex | Op::EndPrimitive | Op::EndStreamPrimitive => {
                 self.primitive_instruction(inst)
             }
+            Op::ImageTexelPointer => self.texel_pointer(inst),
             Op::DemoteToHelperInvocation => {
                 self.out.push(Instr::Demote);
                 Ok(())
@@ -68,8 +69,6 @@ impl Decoder<'_> {
             Op::Load | Op::AtomicLoad => self.load(&self.pointer(inst.first::<1>()?[0])?),
             Op::ArrayLength => self.array_length(inst),
             Op::ExtInst => self.extended(inst),
-            Op::ImageRead => self.image_read(ty, inst),
-            Op::ImageQuerySize => self.image_size(inst),
             Op::IsHelperInvocationEXT => Ok(self.is_helper()),
             Op::DPdx
             | Op::DPdy
@@ -80,10 +79,10 @@ impl Decoder<'_> {
             | Op::DPdxCoarse
             | Op::DPdyCoarse
             | Op::FwidthCoarse => self.derivative(inst),
-            _ => match self.atomic(inst)? {
-                Some(old) => Ok(old),
-                None => self.pure(ty, inst),
-            },
+            _ if let Some(old) = self.atomic(inst)? => Ok(old),
+            _ if let Some(read) = self.image_result(ty, inst)? => Ok(read),
+            _ if let Some(shared) = self.subgroup(inst)? => Ok(shared),
+            _ => self.pure(ty, inst),
         }
     }
 
@@ -115,12 +114,12 @@ impl Decoder<'_> {
 /// Says why an instruction was not decoded: by its feature, where it belongs to one.
 #[cold]
 pub(super) fn not_understood(op: Op) -> Error {
-    const FEATURES: [(&str, &str); 6] = [
-        ("ImageTexelPointer", "image atomics"),
-        ("Image", "texture sampling"),
-        ("SampledImage", "texture sampling"),
-        ("Group", "subgroup operations"),
-        ("Subgroup", "subgroup operations"),
+    const FEATURES: [(&str, &str); 3] = [
+        ("ImageSparse", "sparse textures"),
+        (
+            "Group",
+            "subgroup operations other than votes, ballots and broadcasts",
+        ),
         ("Ptr", "variable pointers"),
     ];
     let name = format!("{op:?}");

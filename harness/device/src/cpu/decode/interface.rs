@@ -4,6 +4,7 @@ use spirv::{BuiltIn, Decoration, StorageClass};
 
 use super::primitives::CaptureCursor;
 use super::reader::invalid;
+use super::subgroup::is_subgroup_input;
 use super::types::{Kind, TypeId};
 use super::{Decoder, Target};
 use crate::cpu::bytecode::{Interpolation, PerVertex, Port, Reg, Slot};
@@ -165,6 +166,11 @@ impl Decoder<'_> {
             let mut vertices = 0..port.per_vertex.map_or(1, |array| array.count);
             vertices.any(|vertex| self.inputs_read[port.reg_at(vertex).index()])
         });
+        let of_subgroup = program
+            .inputs
+            .extract_if(.., |port| is_subgroup_input(port));
+        program.subgroup_inputs = of_subgroup.collect();
+        program.uses_subgroups |= !program.subgroup_inputs.is_empty();
         for (ports, served) in [
             (&mut program.inputs, served_inputs(program.stage)),
             (&mut program.outputs, served_outputs(program.stage)),

@@ -18,6 +18,8 @@ mod interface;
 mod linear;
 mod pointer;
 mod primitives;
+mod quad;
+mod subgroup;
 mod types;
 mod value;
 
@@ -141,6 +143,8 @@ impl<'a> Decoder<'a> {
                 modes: Default::default(),
                 has_side_effects: false,
                 uses_quads: false,
+                uses_subgroups: false,
+                subgroup_inputs: Vec::new(),
                 early_fragment_tests: false,
             },
         }

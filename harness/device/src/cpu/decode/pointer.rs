@@ -29,6 +29,8 @@ pub(super) enum Space {
     Blocks { writable: bool },
     /// Resource slots that hold images or samplers.
     Handles,
+    /// Four registers with the coordinates and the sample of a texel, in the image in the slot.
+    Texel,
 }
 
 #[derive(Clone, Copy)]
@@ -309,6 +311,7 @@ impl Decoder<'_> {
             Space::Handles => words
                 .map(|offset| self.whole_offset(&Pointer { offset, ..*pointer }))
                 .collect(),
+            Space::Texel => self.load_texel(pointer),
             Space::Shared => self.load_memory(pointer, &offsets, true),
             Space::Buffer { writable } => self.load_memory(pointer, &offsets, writable),
             Space::Blocks { .. } => return Err(invalid("an array of blocks is loaded whole")),
@@ -354,6 +357,7 @@ impl Decoder<'_> {
                 (Space::Registers, index) => {
                     self.out.push(Instr::StoreIndexed { src, index, offset })
                 }
+                (Space::Texel, _) => _ = self.update_texel(pointer, Update::Exchange, src),
                 _ => {
                     let to = self.written_address(pointer, offset)?;
                     self.out.push(Instr::Store { src, to });
@@ -392,11 +396,15 @@ impl Decoder<'_> {
             },
         };
         let pointer = self.pointer(inst.first::<1>()?[0])?;
+        self.out.count(1);
+        if pointer.space == Space::Texel {
+            let old = self.update_texel(&pointer, update, value[0]);
+            return Ok(Some(Words::from_slice(&[old])));
+        }
         let wide = self.types[pointer.ty].wide;
         let at = self.written_address(&pointer, pointer.offset)?;
         let count = 1 + u32::from(wide);
         let dst = self.out.registers(count);
-        self.out.count(1);
         self.out.push(Instr::Atomic(Box::new(Atomic {
             dst,
             at,

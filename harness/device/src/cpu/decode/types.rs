@@ -2,8 +2,9 @@
 
 use std::ops::Index;
 
-use spirv::{Decoration, Dim, Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 
+use super::image::axes;
 use super::reader::{Inst, invalid};
 use super::{Decoder, Def, Target};
 use crate::{Error, Result, limits};
@@ -53,10 +54,10 @@ pub(super) enum Kind {
         class: StorageClass,
         pointee: TypeId,
     },
-    /// An image or sampler, whose value is a resource slot. `plain_2d` images have no layers and
-    /// one sample.
+    /// An image, a sampler or both, whose value is made of resource slots.
     Handle {
-        plain_2d: bool,
+        /// The coordinates that address the image, without a layer.
+        axes: u8,
     },
 }
 
@@ -205,13 +206,14 @@ impl Decoder<'_> {
                 )
             }
             Op::TypeImage => {
-                let [_, _, dim, _, arrayed, multisampled] = inst.first()?;
-                let plain_2d = dim == Dim::Dim2D as u32 && arrayed == 0 && multisampled == 0;
-                Type::leaf(id, Kind::Handle { plain_2d }, 1)
+                let axes = axes(inst.first::<3>()?[2])?;
+                Type::leaf(id, Kind::Handle { axes }, 1)
             }
-            Op::TypeSampler | Op::TypeSampledImage => {
-                Type::leaf(id, Kind::Handle { plain_2d: false }, 1)
-            }
+            Op::TypeSampler => Type::leaf(id, Kind::Handle { axes: 0 }, 1),
+            Op::TypeSampledImage => match self.types[self.type_id(inst.first::<2>()?[1])?].kind {
+                image @ Kind::Handle { .. } => Type::leaf(id, image, 1),
+                _ => return Err(invalid("a sampled image has no image")),
+            },
             _ => Type::leaf(id, Kind::Valueless, 0),
         };
         limits::check("type nesting", ty.depth.into(), limits::TYPE_NESTING.into())?;

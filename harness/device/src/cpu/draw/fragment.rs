@@ -77,9 +77,9 @@ impl<'a> FragmentStage<'a> {
         scratch: &'a mut Scratch,
         shade_once: bool,
     ) -> Self {
-        let is_pure = shader
-            .as_ref()
-            .is_some_and(|shader| !shader.program.has_side_effects);
+        let is_pure = shader.as_ref().is_some_and(|shader| {
+            !shader.program.has_side_effects && !shader.program.uses_subgroups
+        });
         Self {
             may_shade_once: shade_once && is_pure && !scratch.targets.tests_depth(),
             draw,

@@ -5,9 +5,8 @@
 
 use super::Mask;
 use super::schedule::Batch;
-use crate::Color;
 use crate::cpu::alu::{CHUNK, MAX_INPUTS};
-use crate::cpu::bytecode::{Address, Atomic, Instr, Reg, TexelAddress, Update};
+use crate::cpu::bytecode::{Address, Atomic, Instr, Reg, Update};
 use crate::cpu::memory::{Bound, Memory};
 
 impl Batch<'_> {
@@ -37,9 +36,9 @@ impl Batch<'_> {
                 Instr::Store { src, to } => self.store(src, to),
                 Instr::Atomic(ref atomic) => self.atomic(atomic),
                 Instr::BufferWords { dst, slot } => self.describe(dst, slot, Memory::buffer_words),
-                Instr::ImageLoad { dst, texel } => self.image_load(dst, texel),
-                Instr::ImageStore { src, texel } => self.image_store(src, texel),
-                Instr::ImageSize { dst, slot } => self.image_size(dst, slot),
+                Instr::ReadImage(ref read) => self.read_image(read),
+                Instr::WriteImage(ref write) => self.write_image(write),
+                Instr::AcrossSubgroup { dst, src, how } => self.across_subgroup(dst, src, how),
                 Instr::QuadSwizzle {
                     dst,
                     src,
@@ -57,7 +56,7 @@ impl Batch<'_> {
         }
     }
 
-    fn writers(&self) -> Mask {
+    pub(super) fn writers(&self) -> Mask {
         self.active & self.real
     }
 
@@ -136,7 +135,6 @@ impl Batch<'_> {
 
     fn atomic(&mut self, atomic: &Atomic) {
         let words = 1 + usize::from(atomic.wide);
-        let split = |value: u64| [value as u32, (value >> 32) as u32];
         self.regs.zero(atomic.dst, words as u32);
         for lane in self.writers().lanes() {
             let (buffer, at) = self.resolve(atomic.at, lane);
@@ -148,23 +146,7 @@ impl Batch<'_> {
                 }
             };
             let old = [read(0), read(1)];
-            let value = split(self.regs.get_wide(atomic.value, lane));
-            let new = match atomic.update {
-                Update::Exchange => value,
-                Update::CompareExchange(expected) => {
-                    if split(self.regs.get_wide(expected, lane)) == old {
-                        value
-                    } else {
-                        old
-                    }
-                }
-                Update::Combine(op) => {
-                    let mut arguments = [0; MAX_INPUTS];
-                    arguments[..2].copy_from_slice(&old);
-                    arguments[words..][..2].copy_from_slice(&value);
-                    split((op.kernel(atomic.wide).lane)(&arguments))
-                }
-            };
+            let new = self.updated(atomic.update, atomic.wide, old, atomic.value, lane);
             for word in 0..words {
                 self.memory.store_word(buffer, at + word, new[word]);
                 self.regs.set(atomic.dst.plus(word as u32), lane, old[word]);
@@ -172,11 +154,30 @@ impl Batch<'_> {
         }
     }
 
-    fn image_size(&mut self, dst: Reg, slot: Reg) {
-        for axis in 0..2 {
-            self.describe(dst.plus(axis), slot, |memory, image| {
-                memory.image_size(image)[axis as usize]
-            });
+    /// What one lane's atomic operation makes of the `old` low and high word.
+    pub(super) fn updated(
+        &self,
+        update: Update,
+        wide: bool,
+        old: [u32; 2],
+        value: [Reg; 2],
+        lane: usize,
+    ) -> [u32; 2] {
+        let split = |value: u64| [value as u32, (value >> 32) as u32];
+        let value = split(self.regs.get_wide(value, lane));
+        match update {
+            Update::CompareExchange(expected)
+                if split(self.regs.get_wide(expected, lane)) != old =>
+            {
+                old
+            }
+            Update::Exchange | Update::CompareExchange(_) => value,
+            Update::Combine(op) => {
+                let mut arguments = [0; MAX_INPUTS];
+                arguments[..2].copy_from_slice(&old);
+                arguments[1 + usize::from(wide)..][..2].copy_from_slice(&value);
+                split((op.kernel(wide).lane)(&arguments))
+            }
         }
     }
 
@@ -188,26 +189,6 @@ impl Batch<'_> {
             None => self
                 .regs
                 .set_lanes(dst, |regs, lane| of_slot(regs.get(slot, lane))),
-        }
-    }
-
-    fn image_load(&mut self, dst: Reg, texel: TexelAddress) {
-        self.regs.zero(dst, 4);
-        for lane in self.active.lanes() {
-            let (x, y) = (self.regs.get(texel.x, lane), self.regs.get(texel.y, lane));
-            let color = self.memory.load_texel(self.bound(texel.slot, lane), x, y);
-            for (channel, value) in (0..).zip(color.0) {
-                self.regs.set(dst.plus(channel), lane, value);
-            }
-        }
-    }
-
-    fn image_store(&mut self, src: [Reg; 4], texel: TexelAddress) {
-        for lane in self.writers().lanes() {
-            let (x, y) = (self.regs.get(texel.x, lane), self.regs.get(texel.y, lane));
-            let color = Color(src.map(|channel| self.regs.get(channel, lane)));
-            self.memory
-                .store_texel(self.bound(texel.slot, lane), x, y, color);
         }
     }
 

@@ -5,9 +5,11 @@
 
 mod emitted;
 mod execute;
+mod images;
 mod mask;
 mod registers;
 mod schedule;
+mod subgroups;
 mod tally;
 
 pub(super) use mask::{MAX_LANES, Mask};
@@ -17,6 +19,7 @@ pub(super) use tally::Tally;
 use super::alu::{CHUNK, Vectors};
 use super::bytecode::{Program, Reg};
 use super::memory::{Bound, Memory};
+use super::texture::Handles;
 use super::{Shader, Tuning};
 use crate::{Descriptor, Options, Result, limits};
 use emitted::Emitted;
@@ -31,6 +34,7 @@ pub(super) struct Machine {
     pub(super) emitted: Emitted,
     /// What each of the program's resource slots refers to.
     slots: Vec<Bound>,
+    handles: Handles,
     waiting: Vec<Waiting>,
     frames: Vec<Frame>,
     max_lanes: usize,
@@ -46,6 +50,7 @@ impl Machine {
             regs: Registers::new(Vectors::at_most(tuning.isa)),
             emitted: Emitted::default(),
             slots: Vec::new(),
+            handles: Handles::default(),
             waiting: Vec::new(),
             frames: Vec::new(),
             max_lanes: tuning.batch_lanes.clamp(CHUNK, MAX_LANES),
@@ -71,6 +76,7 @@ impl Machine {
         descriptors: &[Descriptor],
         memory: &Memory,
     ) -> Result<()> {
+        self.handles.bind(program, descriptors, memory)?;
         memory.bind(program, descriptors, &mut self.slots)
     }
 
@@ -84,6 +90,7 @@ impl Machine {
     pub(super) fn begin(&mut self, program: &Program, lanes: usize) {
         self.regs.reset(&program.initial, lanes);
         self.lanes = lanes;
+        subgroups::set_inputs(program, &mut self.regs, lanes);
     }
 
     /// Starts a batch that only computes in the scratch registers.

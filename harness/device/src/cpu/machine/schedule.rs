@@ -13,6 +13,7 @@ use crate::cpu::Shader;
 use crate::cpu::alu::{CHUNK, Op};
 use crate::cpu::bytecode::{Block, BlockId, Exit, Program, Reg, Switch};
 use crate::cpu::memory::{Bound, Memory};
+use crate::cpu::texture::Handles;
 use crate::{Error, Result, limits};
 
 /// Lanes that wait to run a block.
@@ -36,6 +37,7 @@ pub(super) struct Batch<'a> {
     pub(super) emitted: &'a mut Emitted,
     pub(super) memory: &'a mut Memory,
     pub(super) slots: &'a [Bound],
+    pub(super) handles: &'a Handles,
     tally: &'a mut Tally,
 
     /// The lanes that run the current block.
@@ -85,6 +87,7 @@ impl<'a> Batch<'a> {
             emitted: &mut machine.emitted,
             memory,
             slots: &machine.slots,
+            handles: &machine.handles,
             tally: &mut shader.tally,
             active: live,
             live,

@@ -274,7 +274,15 @@ impl Driver {
                     "maxStorageBufferRange",
                 ),
             Resource::UniformBuffer(_) | Resource::StorageBuffer(_) => Err(misfit()),
-            Resource::StorageImage(view, format) => {
+            Resource::Texture(..) | Resource::SampledImage(_) | Resource::Sampler(_) => {
+                Err(Error::unsupported("texture sampling"))
+            }
+            Resource::StorageImage(seen) => {
+                let view = crate::ImageView {
+                    image: seen.image,
+                    level: seen.base_level,
+                    layer: seen.base_layer,
+                };
                 let BindingKind::Image(ImageType {
                     storage: true,
                     dim,
@@ -290,7 +298,7 @@ impl Driver {
                         "storage images that are not two-dimensional",
                     ));
                 }
-                let view = self.view((view, 1, format, vk::ImageUsageFlags::STORAGE))?;
+                let view = self.view((view, 1, seen.format, vk::ImageUsageFlags::STORAGE))?;
                 let info =
                     vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL);
                 Ok(Info::Image(info.image_view(view)))

@@ -189,6 +189,7 @@ impl Driver {
     /// Describes an image, if the driver has such images.
     fn image_info(&self, desc: &ImageDesc, stored: Format) -> Result<vk::ImageCreateInfo<'static>> {
         let ImageDesc {
+            kind,
             format: _,
             width,
             height,
@@ -196,6 +197,9 @@ impl Driver {
             levels,
             samples,
         } = *desc;
+        if kind != crate::ImageKind::D2 {
+            return Err(Error::unsupported("1D, 3D and cube images"));
+        }
         let is_empty = [width, height, layers, levels].contains(&0);
         if is_empty || !samples.is_power_of_two() || levels > width.max(height).ilog2() + 1 {
             return Err(Error::command(format!("{desc:?} is no image")));

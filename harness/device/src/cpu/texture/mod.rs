@@ -1,0 +1,187 @@
+//! Images as shaders reach them, by Vulkan's chapter on image operations.
+//!
+//! This module binds views and addresses their texels. `sample` chooses levels and filters, and
+//! `cube` maps directions to faces. As under Vulkan's robustness features, a texel outside its
+//! view reads as zero bytes, and a write to it is dropped.
+
+mod cube;
+mod sample;
+
+pub(super) use sample::{Detail, Lookup, Texture};
+
+use smallvec::SmallVec;
+
+use super::bytecode::{Program, SAMPLER_SHIFT};
+use super::memory::Memory;
+use super::surface::Surface;
+use crate::{
+    Color, Descriptor, Format, ImageKind, ImageView, Resource, Result, Sampler, Swizzle,
+    TextureView, ViewShape,
+};
+
+/// The views and samplers in a program's resource slots.
+#[derive(Default)]
+pub(super) struct Handles {
+    /// By slot, up to the last that has either.
+    slots: Vec<(Option<View>, Sampler)>,
+}
+
+impl Handles {
+    pub(super) fn bind(
+        &mut self,
+        program: &Program,
+        descriptors: &[Descriptor],
+        memory: &Memory,
+    ) -> Result<()> {
+        self.slots.clear();
+        for descriptor in descriptors {
+            let (view, sampler) = match descriptor.resource {
+                Resource::Texture(view, sampler) => (Some(view), sampler),
+                Resource::SampledImage(view) | Resource::StorageImage(view) => {
+                    (Some(view), Sampler::default())
+                }
+                Resource::Sampler(sampler) => (None, sampler),
+                _ => continue,
+            };
+            for binding in program.bindings_at(descriptor.set, descriptor.binding) {
+                let Some(slot) = binding.slots.clone().nth(descriptor.element as usize) else {
+                    continue;
+                };
+                let length = self.slots.len().max(slot as usize + 1);
+                self.slots.resize_with(length, Default::default);
+                let view = view.map(|view| View::new(&view, memory)).transpose()?;
+                self.slots[slot as usize] = (view, sampler);
+            }
+        }
+        Ok(())
+    }
+
+    /// The view of a handle, as [`SAMPLER_SHIFT`] describes one.
+    pub(super) fn view(&self, handle: u32) -> Option<&View> {
+        self.slots.get(image_slot(handle))?.0.as_ref()
+    }
+
+    /// The view and the sampler of a handle.
+    pub(super) fn texture<'a>(
+        &'a self,
+        handle: u32,
+        surfaces: &'a [Surface],
+    ) -> Option<Texture<'a>> {
+        let sampler_slot = match handle >> SAMPLER_SHIFT {
+            0 => image_slot(handle),
+            own => own as usize,
+        };
+        Some(Texture {
+            view: self.view(handle)?,
+            sampler: &self.slots.get(sampler_slot)?.1,
+            surfaces,
+        })
+    }
+}
+
+fn image_slot(handle: u32) -> usize {
+    (handle % (1 << SAMPLER_SHIFT)) as usize
+}
+
+/// A [`TextureView`] whose surfaces have been found.
+pub(super) struct View {
+    shape: ViewShape,
+    format: Format,
+    swizzle: [Swizzle; 4],
+    pub(super) samples: u32,
+    levels: SmallVec<[Level; 1]>,
+}
+
+struct Level {
+    /// Its surfaces follow from here, layer by layer, and within a layer sample by sample.
+    first_surface: usize,
+    /// The width, the height, and the layers or the depth.
+    size: [u32; 3],
+}
+
+/// A texel by integer coordinates, as a shader gives them.
+#[derive(Clone, Copy)]
+pub(super) struct TexelIndex {
+    pub(super) coordinates: [u32; 3],
+    pub(super) level: u32,
+    pub(super) sample: u32,
+}
+
+impl View {
+    fn new(view: &TextureView, memory: &Memory) -> Result<Self> {
+        let desc = memory.image_desc(view.image)?;
+        view.check(desc)?;
+        let level = |level: u32| {
+            let mut first = ImageView::from(view.image);
+            (first.level, first.layer) = (level, view.base_layer);
+            let [width, height] = [desc.width, desc.height].map(|side| (side >> level).max(1));
+            let layers = match view.shape {
+                ViewShape::D3 => desc.layers_at(level),
+                _ => view.layers,
+            };
+            Ok(Level {
+                first_surface: memory.surface_index(first)?,
+                size: [width, height, layers],
+            })
+        };
+        let levels = view.base_level..view.base_level + view.levels;
+        Ok(Self {
+            shape: view.shape,
+            format: view.format,
+            swizzle: view.swizzle,
+            samples: desc.samples,
+            levels: levels.map(level).collect::<Result<_>>()?,
+        })
+    }
+
+    pub(super) fn levels(&self) -> u32 {
+        self.levels.len() as u32
+    }
+
+    /// What a size query gives: the sides, and then the number of layers or cubes.
+    pub(super) fn size(&self, level: u32) -> [u32; 4] {
+        let level = self.levels.get(level as usize);
+        let [width, height, layers] = level.map_or([0; 3], |level| level.size);
+        match self.shape.kind() {
+            ImageKind::D1 => [width, layers, 0, 0],
+            ImageKind::Cube => [width, height, layers / 6, 0],
+            ImageKind::D2 | ImageKind::D3 => [width, height, layers, 0],
+        }
+    }
+
+    /// The surface, column and row of a texel that lies within the view.
+    fn locate(&self, index: TexelIndex) -> Option<(usize, u32, u32)> {
+        let [x, y, layer] = match (self.shape, index.coordinates) {
+            (ViewShape::D1, [x, ..]) => [x, 0, 0],
+            (ViewShape::D1Array, [x, layer, _]) => [x, 0, layer],
+            (ViewShape::D2, [x, y, _]) => [x, y, 0],
+            (_, all) => all,
+        };
+        let level = self.levels.get(index.level as usize)?;
+        let [width, height, layers] = level.size;
+        let is_inside = x < width && y < height && layer < layers && index.sample < self.samples;
+        is_inside.then(|| (self.surface(level, layer) + index.sample as usize, x, y))
+    }
+
+    fn surface(&self, level: &Level, layer: u32) -> usize {
+        level.first_surface + (layer * self.samples) as usize
+    }
+
+    fn swizzled(&self, color: Color) -> Color {
+        let one = self.format.numeric().one();
+        Color(self.swizzle.map(|source| source.pick(color.0, 0, one)))
+    }
+
+    pub(super) fn load(&self, surfaces: &[Surface], index: TexelIndex) -> Color {
+        let texel = self.locate(index);
+        let bytes = texel.map_or(&[][..], |(surface, x, y)| surfaces[surface].texel(x, y));
+        self.swizzled(self.format.decode(bytes))
+    }
+
+    pub(super) fn store(&self, surfaces: &mut [Surface], index: TexelIndex, color: Color) {
+        if let Some((surface, x, y)) = self.locate(index) {
+            let texel = surfaces[surface].row_mut(x..x + 1, y);
+            texel.copy_from_slice(self.format.encode(color).bytes(self.format));
+        }
+    }
+}
