@@ -85,6 +85,8 @@ named_enum! {
         Component "component",
         /// The constant number of a geometry stream.
         Stream "stream",
+        /// The number of an invocation in its subgroup.
+        Invocation "invocation",
     }
 }
 
@@ -125,6 +127,9 @@ intrinsics! {
     AtomicIMax "atomic_imax" Writes,
     AtomicUMin "atomic_umin" Writes,
     AtomicUMax "atomic_umax" Writes,
+    AtomicFAdd "atomic_fadd" Writes,
+    AtomicFMin "atomic_fmin" Writes,
+    AtomicFMax "atomic_fmax" Writes,
     AtomicAnd "atomic_and" Writes,
     AtomicOr "atomic_or" Writes,
     AtomicXor "atomic_xor" Writes,
@@ -141,6 +146,18 @@ intrinsics! {
     DdyCoarse "ddy_coarse" Convergent,
     /// The input at the place, at the centroid, or at the given sample or offset.
     Interpolate "interpolate" Convergent,
+
+    /// Whether the data is true in any active invocation of the subgroup. Like those below it
+    /// counts as a write, because in any other place other invocations may be active.
+    VoteAny "vote_any" Writes,
+    VoteAll "vote_all" Writes,
+    VoteEqual "vote_equal" Writes,
+    /// A low and a high word, with a bit for each active invocation whose data is true.
+    Ballot "ballot" Writes,
+    ReadInvocation "read_invocation" Writes,
+    ReadFirst "read_first" Writes,
+    /// The low and the high word of a time that rises.
+    Clock "clock" Writes,
 
     /// Waits for the workgroup or patch, and orders the memory that it shares.
     Barrier "barrier" Writes,

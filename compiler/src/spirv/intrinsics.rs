@@ -1,4 +1,5 @@
-//! Derivatives, interpolation, atomics, barriers and geometry output. `images` has the rest.
+//! Derivatives, interpolation, atomics, barriers and geometry output. `images` and `subgroups`
+//! have the rest.
 
 use smallvec::{SmallVec, smallvec};
 use spirv::{Capability, GlslStd450Op as Glsl, MemorySemantics, Op as Sp, Scope};
@@ -16,6 +17,9 @@ fn opcode(kind: Kind) -> Sp {
         Kind::AtomicIMax => Sp::AtomicSMax,
         Kind::AtomicUMin => Sp::AtomicUMin,
         Kind::AtomicUMax => Sp::AtomicUMax,
+        Kind::AtomicFAdd => Sp::AtomicFAddEXT,
+        Kind::AtomicFMin => Sp::AtomicFMinEXT,
+        Kind::AtomicFMax => Sp::AtomicFMaxEXT,
         Kind::AtomicAnd => Sp::AtomicAnd,
         Kind::AtomicOr => Sp::AtomicOr,
         Kind::AtomicXor => Sp::AtomicXor,
@@ -72,6 +76,13 @@ impl FunctionWriter<'_, '_> {
             Kind::GroupMemoryBarrier => self.memory_barrier(Scope::Workgroup),
             Kind::EmitVertex => self.primitive(it, Sp::EmitVertex, Sp::EmitStreamVertex),
             Kind::EndPrimitive => self.primitive(it, Sp::EndPrimitive, Sp::EndStreamPrimitive),
+            Kind::VoteAny => self.vote(it, Sp::SubgroupAnyKHR),
+            Kind::VoteAll => self.vote(it, Sp::SubgroupAllKHR),
+            Kind::VoteEqual => self.vote(it, Sp::SubgroupAllEqualKHR),
+            Kind::Ballot => self.ballot(it),
+            Kind::ReadInvocation => self.broadcast(it, Sp::SubgroupReadInvocationKHR),
+            Kind::ReadFirst => self.broadcast(it, Sp::SubgroupFirstInvocationKHR),
+            Kind::Clock => self.clock(it),
             derivative => {
                 if !matches!(derivative, Kind::Ddx | Kind::Ddy) {
                     self.out.require(Capability::DerivativeControl);
@@ -142,6 +153,13 @@ impl FunctionWriter<'_, '_> {
 
     /// GLSL's atomics order no other memory access.
     pub(super) fn atomic(&mut self, it: &Intrinsic, pointer: Id, is_signed: bool) {
+        match it.kind {
+            Kind::AtomicFAdd => self.out.require(Capability::AtomicFloat32AddEXT),
+            Kind::AtomicFMin | Kind::AtomicFMax => {
+                self.out.require(Capability::AtomicFloat32MinMaxEXT);
+            }
+            _ => {}
+        }
         let relaxed = self.out.constant(MemorySemantics::empty().bits());
         let mut operands: Words =
             smallvec![pointer, self.out.constant(Scope::Device as u32), relaxed];

@@ -17,6 +17,7 @@ mod images;
 mod intrinsics;
 mod limits;
 mod ops;
+mod subgroups;
 #[cfg(test)]
 mod tests;
 mod variables;

@@ -223,6 +223,10 @@ fn built_in_capability(built_in: BuiltIn, stage: Stage) -> Capability {
         (ViewportIndex, Stage::Vertex | Stage::TessEval) => Capability::ShaderViewportIndex,
         (ViewportIndex, _) => Capability::MultiViewport,
         (SampleId | SamplePosition, _) => Capability::SampleRateShading,
+        (SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask, _)
+        | (SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask, _) => {
+            Capability::SubgroupBallotKHR
+        }
         (BaseVertex | BaseInstance | DrawIndex, _) => Capability::DrawParameters,
         _ => Capability::Shader,
     }

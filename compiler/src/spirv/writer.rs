@@ -19,6 +19,16 @@ const VERSION: u32 = 0x0001_0500;
 /// Names are only for people to read, so a longer one is left out.
 const MAX_NAME_BYTES: usize = 256;
 
+/// The capabilities that are not part of that version, and the extension that has each.
+#[rustfmt::skip]
+const EXTENSIONS: &[(Capability, &str)] = &[
+    (Capability::AtomicFloat32AddEXT,    "SPV_EXT_shader_atomic_float_add"),
+    (Capability::AtomicFloat32MinMaxEXT, "SPV_EXT_shader_atomic_float_min_max"),
+    (Capability::ShaderClockKHR,         "SPV_KHR_shader_clock"),
+    (Capability::SubgroupBallotKHR,      "SPV_KHR_shader_ballot"),
+    (Capability::SubgroupVoteKHR,        "SPV_KHR_subgroup_vote"),
+];
+
 /// A run of instructions.
 #[derive(Default)]
 pub(super) struct Section {
@@ -215,6 +225,11 @@ impl Writer {
         let mut head = Section { words };
         for &capability in &self.capabilities {
             head.push(Sp::Capability, &[capability as u32]);
+        }
+        for (capability, extension) in EXTENSIONS {
+            if self.capabilities.contains(capability) {
+                head.push(Sp::Extension, &string(extension));
+            }
         }
         if let Some(id) = self.glsl_import {
             head.push_parts(Sp::ExtInstImport, &[&[id], &string("GLSL.std.450")]);

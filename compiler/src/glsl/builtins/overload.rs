@@ -67,7 +67,7 @@ pub(crate) enum Expansion {
     /// The sum of the magnitudes of two derivatives.
     Width(IntrinsicKind, IntrinsicKind),
     Interpolate,
-    /// An atomic on a variable or a counter. The emitter picks the sign of a minimum or maximum.
+    /// An atomic on a variable or a counter. The emitter picks the form for its type.
     Atomic(IntrinsicKind),
     /// Adds a constant to a counter, and gives the old value, or the new one if it went down.
     Count(i32),
@@ -75,6 +75,10 @@ pub(crate) enum Expansion {
     CountDown,
     /// A barrier, or the end of a vertex or primitive.
     Signal(IntrinsicKind),
+    /// A vote or a broadcast of each component, across the subgroup.
+    Across(IntrinsicKind),
+    /// An intrinsic that gives a low and a high word, which are a `uvec2` or one `uint64_t`.
+    Words(IntrinsicKind),
     /// A function of a sampler or image.
     Lookup(Lookup),
     /// `ftransform`.

@@ -13,8 +13,9 @@ use crate::glsl::dialect::NEVER;
 use crate::glsl::extensions::Extension::*;
 use crate::ir::IntrinsicKind::{
     AtomicAdd, AtomicAnd, AtomicCompareSwap, AtomicExchange, AtomicOr, AtomicUMax, AtomicUMin,
-    AtomicXor, Barrier, Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse, DdyFine, EmitVertex, EndPrimitive,
-    GroupMemoryBarrier, MemoryBarrier,
+    AtomicXor, Ballot, Barrier, Clock, Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse, DdyFine,
+    EmitVertex, EndPrimitive, GroupMemoryBarrier, MemoryBarrier, ReadFirst, ReadInvocation,
+    VoteAll, VoteAny, VoteEqual,
 };
 use crate::ir::Op::*;
 use crate::reflection::ScalarType::{self, *};
@@ -41,6 +42,7 @@ type Scalars = &'static [ScalarType];
 const FLOAT: Scalars = &[Float];
 const REAL: Scalars = &[Float, Double];
 const INT32: Scalars = &[Int, Uint];
+const INT64: Scalars = &[Int64, Uint64];
 const WORD: Scalars = &[Float, Int, Uint];
 const SIGNED: Scalars = &[Int, Int64];
 const INTEGER: Scalars = &[Int, Uint, Int64, Uint64];
@@ -77,6 +79,12 @@ const COUNTER_OPS: When = with(&[ARB_shader_atomic_counter_ops]);
 const MEMORY_BARRIER: When = since(420, 310, &[ARB_shader_image_load_store]);
 const NARROW_BARRIERS: When = since(430, 310, &[ARB_compute_shader]);
 const VOTES: When = with(&[ARB_shader_group_vote]);
+const BALLOTS: When = with(&[ARB_shader_ballot]);
+const CLOCK: When = with(&[ARB_shader_clock]);
+const WIDE_ATOMICS: When = with(&[NV_shader_atomic_int64]);
+const FLOAT_ADD: When = with(&[NV_shader_atomic_float]);
+const FLOAT_BOUNDS: When = with(&[INTEL_shader_atomic_float_minmax]);
+const FLOAT_EXCHANGE: When = with(&[NV_shader_atomic_float, INTEL_shader_atomic_float_minmax]);
 const COMPAT_VERTEX: When = COMPAT.only_in(&[Stage::Vertex]);
 const GEOMETRY: When = ALWAYS.only_in(&[Stage::Geometry]);
 const STREAMS: When = since(400, NEVER, &[ARB_gpu_shader5]).only_in(&[Stage::Geometry]);
@@ -247,6 +255,19 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("T atomicXor(memory T, T)",                  INT32, ATOMICS, Atomic(AtomicXor)),
     row("T atomicExchange(memory T, T)",             INT32, ATOMICS, Atomic(AtomicExchange)),
     row("T atomicCompSwap(memory T, T, T)",          INT32, ATOMICS, Atomic(AtomicCompareSwap)),
+    row("T atomicAdd(memory T, T)",                  INT64, WIDE_ATOMICS, Atomic(AtomicAdd)),
+    row("T atomicMin(memory T, T)",                  INT64, WIDE_ATOMICS, Atomic(AtomicUMin)),
+    row("T atomicMax(memory T, T)",                  INT64, WIDE_ATOMICS, Atomic(AtomicUMax)),
+    row("T atomicAnd(memory T, T)",                  INT64, WIDE_ATOMICS, Atomic(AtomicAnd)),
+    row("T atomicOr(memory T, T)",                   INT64, WIDE_ATOMICS, Atomic(AtomicOr)),
+    row("T atomicXor(memory T, T)",                  INT64, WIDE_ATOMICS, Atomic(AtomicXor)),
+    row("T atomicExchange(memory T, T)",             INT64, WIDE_ATOMICS, Atomic(AtomicExchange)),
+    row("T atomicCompSwap(memory T, T, T)",          INT64, WIDE_ATOMICS, Atomic(AtomicCompareSwap)),
+    row("T atomicAdd(memory T, T)",                  FLOAT, FLOAT_ADD, Atomic(AtomicAdd)),
+    row("T atomicExchange(memory T, T)",             FLOAT, FLOAT_EXCHANGE, Atomic(AtomicExchange)),
+    row("T atomicMin(memory T, T)",                  FLOAT, FLOAT_BOUNDS, Atomic(AtomicUMin)),
+    row("T atomicMax(memory T, T)",                  FLOAT, FLOAT_BOUNDS, Atomic(AtomicUMax)),
+    row("T atomicCompSwap(memory T, T, T)",          FLOAT, FLOAT_BOUNDS, Unsupported("`atomicCompSwap` of floats")),
     row("U atomicCounter(counter)",                  ONCE, COUNTERS, Count(0)),
     row("U atomicCounterIncrement(counter)",         ONCE, COUNTERS, Count(1)),
     row("U atomicCounterDecrement(counter)",         ONCE, COUNTERS, Count(-1)),
@@ -303,10 +324,17 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("void groupMemoryBarrier()",         ONCE, COMPUTE, Signal(GroupMemoryBarrier)),
 
     // Votes.
-    row("B anyInvocation(B)",          ONCE, V460, Unsupported("subgroup votes")),
-    row("B allInvocations(B)",         ONCE, V460, Unsupported("subgroup votes")),
-    row("B allInvocationsEqual(B)",    ONCE, V460, Unsupported("subgroup votes")),
-    row("B anyInvocationARB(B)",       ONCE, VOTES, Unsupported("subgroup votes")),
-    row("B allInvocationsARB(B)",      ONCE, VOTES, Unsupported("subgroup votes")),
-    row("B allInvocationsEqualARB(B)", ONCE, VOTES, Unsupported("subgroup votes")),
+    row("B anyInvocation(B)",          ONCE, V460, Across(VoteAny)),
+    row("B allInvocations(B)",         ONCE, V460, Across(VoteAll)),
+    row("B allInvocationsEqual(B)",    ONCE, V460, Across(VoteEqual)),
+    row("B anyInvocationARB(B)",       ONCE, VOTES, Across(VoteAny)),
+    row("B allInvocationsARB(B)",      ONCE, VOTES, Across(VoteAll)),
+    row("B allInvocationsEqualARB(B)", ONCE, VOTES, Across(VoteEqual)),
+
+    // Ballots and the clock.
+    row("Q ballotARB(B)",                ONCE, BALLOTS, Words(Ballot)),
+    row("Tn readInvocationARB(Tn, U)",   WORD, BALLOTS, Across(ReadInvocation)),
+    row("Tn readFirstInvocationARB(Tn)", WORD, BALLOTS, Across(ReadFirst)),
+    row("U2 clock2x32ARB()",             ONCE, CLOCK, Words(Clock)),
+    row("Q clockARB()",                  ONCE, CLOCK, Words(Clock)),
 ];

@@ -66,6 +66,14 @@ pub(crate) enum BuiltinVar {
     LocalInvocationId,
     GlobalInvocationId,
     LocalInvocationIndex,
+
+    SubGroupSize,
+    SubGroupInvocation,
+    SubGroupEqMask,
+    SubGroupGeMask,
+    SubGroupGtMask,
+    SubGroupLeMask,
+    SubGroupLtMask,
 }
 
 /// The storage of a built-in variable.
@@ -110,6 +118,7 @@ const VEC4_TYPE: Type = Type::vector(ScalarType::Float, 4);
 const BOOL: Form = Form::Plain(Type::BOOL);
 const INT: Form = Form::Plain(Type::INT);
 const UINT: Form = Form::Plain(Type::UINT);
+const UINT64: Form = Form::Plain(Type::scalar(ScalarType::Uint64));
 const FLOAT: Form = Form::Plain(Type::FLOAT);
 const VEC2: Form = Form::Plain(Type::vector(ScalarType::Float, 2));
 const VEC3: Form = Form::Plain(Type::vector(ScalarType::Float, 3));
@@ -124,6 +133,7 @@ const CLIP: When = since(130, NEVER, &[EXT_clip_cull_distance]);
 const CULL: When = since(450, NEVER, &[ARB_cull_distance, EXT_clip_cull_distance]);
 const SAMPLES: When = since(400, 320, &[ARB_sample_shading, OES_sample_variables]);
 const SAMPLE_MASK_IN: When = since(400, 320, &[ARB_gpu_shader5, OES_sample_variables]);
+const BALLOT: When = with(&[ARB_shader_ballot]);
 const DRAW_PARAMETERS: When = with(&[ARB_shader_draw_parameters]);
 const LAYER_OUT: When = with(&[ARB_shader_viewport_layer_array, AMD_vertex_shader_layer]);
 const VIEWPORT_OUT: When = with(&[
@@ -268,6 +278,18 @@ const COMPUTE_IN: &[Row] = &[
     ("gl_LocalInvocationIndex", V::LocalInvocationIndex, UINT,  ALWAYS),
 ];
 
+/// The inputs of every stage.
+#[rustfmt::skip]
+const SUBGROUP_IN: &[Row] = &[
+    ("gl_SubGroupSizeARB",       V::SubGroupSize,       UINT,   BALLOT),
+    ("gl_SubGroupInvocationARB", V::SubGroupInvocation, UINT,   BALLOT),
+    ("gl_SubGroupEqMaskARB",     V::SubGroupEqMask,     UINT64, BALLOT),
+    ("gl_SubGroupGeMaskARB",     V::SubGroupGeMask,     UINT64, BALLOT),
+    ("gl_SubGroupGtMaskARB",     V::SubGroupGtMask,     UINT64, BALLOT),
+    ("gl_SubGroupLeMaskARB",     V::SubGroupLeMask,     UINT64, BALLOT),
+    ("gl_SubGroupLtMaskARB",     V::SubGroupLtMask,     UINT64, BALLOT),
+];
+
 type Tables = &'static [&'static [Row]];
 
 /// A stage's inputs and its outputs.
@@ -299,7 +321,7 @@ pub(crate) fn variable(
     let (inputs, outputs) = tables(dialect.stage);
     let (id, class, (ty, max_length)) = if let Some(row) = find(outputs) {
         (row.1, BuiltinClass::Out, row.2.resolve(types))
-    } else if let Some(row) = find(inputs) {
+    } else if let Some(row) = find(inputs).or_else(|| find(&[SUBGROUP_IN])) {
         (row.1, BuiltinClass::In, row.2.resolve(types))
     } else if let Some(class) = vertex_array_class(name, dialect.stage) {
         let element = per_vertex_type(dialect, types, names);

@@ -3,6 +3,7 @@
 use super::Checker;
 use super::layout::Key;
 use super::qualifier::{Item, Written};
+use crate::glsl::extensions::Extension;
 use crate::glsl::features;
 use crate::glsl::keywords::QualifierWord as Word;
 use crate::glsl::qualifiers::Qualifiers;
@@ -104,7 +105,7 @@ impl Checker<'_, '_> {
         match qualifiers.layout.format {
             None if es => Err(self.error(span, "an image needs a format qualifier")),
             None => self.ensure(
-                memory.writeonly,
+                memory.writeonly || self.dialect.has(Extension::EXT_shader_image_load_formatted),
                 span,
                 "an image that is not `writeonly` needs a format qualifier",
             ),

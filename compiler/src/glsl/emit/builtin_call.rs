@@ -18,11 +18,16 @@ pub(super) fn operands(role: Role, values: &[Value]) -> impl Iterator<Item = Ope
     values.iter().map(move |&value| Operand { role, value })
 }
 
-/// The table names the unsigned minimum and maximum for both signs.
-pub(super) fn with_sign(kind: IntrinsicKind, scalar: ScalarType) -> IntrinsicKind {
+/// The table names the unsigned form of an atomic for every type.
+pub(super) fn for_type(kind: IntrinsicKind, scalar: ScalarType) -> IntrinsicKind {
+    use IntrinsicKind::*;
+    use ScalarType::{Float, Int, Int64};
     match (kind, scalar) {
-        (IntrinsicKind::AtomicUMin, ScalarType::Int) => IntrinsicKind::AtomicIMin,
-        (IntrinsicKind::AtomicUMax, ScalarType::Int) => IntrinsicKind::AtomicIMax,
+        (AtomicUMin, Int | Int64) => AtomicIMin,
+        (AtomicUMax, Int | Int64) => AtomicIMax,
+        (AtomicUMin, Float) => AtomicFMin,
+        (AtomicUMax, Float) => AtomicFMax,
+        (AtomicAdd, Float) => AtomicFAdd,
         _ => kind,
     }
 }
@@ -67,12 +72,14 @@ impl Emitter<'_> {
             (Expansion::Atomic(kind), Some(memory)) => {
                 let (path, ty) = self.leaves(&memory)?.swap_remove(0);
                 let place = self.place(&memory.root, path)?;
-                Ok(self.atomic(with_sign(kind, numeric(ty)?.scalar), place, inputs))
+                Ok(self.atomic(for_type(kind, numeric(ty)?.scalar), place, inputs))
             }
             (Expansion::Atomic(_) | Expansion::Count(_) | Expansion::CountDown, None) => {
                 self.count(overload.expansion, inputs)
             }
             (Expansion::Signal(kind), _) => self.signal(kind, inputs.first()),
+            (Expansion::Across(kind), _) => Ok(self.across(kind, inputs)),
+            (Expansion::Words(kind), _) => Ok(self.words(kind, inputs, overload.result)),
             (Expansion::Lookup(lookup), _) => self.lookup(overload, lookup, inputs),
             (Expansion::FixedTransform, _) => self.fixed_transform(),
             (Expansion::Unsupported(feature), _) => Err(unsupported(feature)),
@@ -178,9 +185,30 @@ impl Emitter<'_> {
         let all = roles
             .flat_map(|(input, role)| operands(role, input))
             .collect();
-        self.b
-            .intrinsic(kind, Some(place), all, &[ir::Type::I32])
-            .into()
+        let ty = self.b.ty(inputs[0][0]);
+        self.b.intrinsic(kind, Some(place), all, &[ty]).into()
+    }
+
+    /// `inputs` has the data, and may have the invocation to read it from.
+    fn across(&mut self, kind: IntrinsicKind, inputs: &[Scalars]) -> Scalars {
+        let invocation = inputs.get(1).map_or(&[][..], |invocation| invocation);
+        let of_component = |&value: &Value| {
+            let (data, ty) = ([value], self.b.ty(value));
+            let all = operands(Role::Data, &data).chain(operands(Role::Invocation, invocation));
+            self.b.intrinsic(kind, None, all.collect(), &[ty])[0]
+        };
+        inputs[0].iter().map(of_component).collect()
+    }
+
+    fn words(&mut self, kind: IntrinsicKind, inputs: &[Scalars], result: Type) -> Scalars {
+        let data = inputs.iter().flat_map(|input| operands(Role::Data, input));
+        let words = self
+            .b
+            .intrinsic(kind, None, data.collect(), &[ir::Type::I32; 2]);
+        match self.types.components(result) {
+            1 => smallvec![self.b.op(Op::Pack64, &words)],
+            _ => words.into(),
+        }
     }
 
     /// A function of an atomic counter.

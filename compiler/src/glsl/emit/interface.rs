@@ -200,6 +200,16 @@ impl Emitter<'_> {
     ) -> Emit<Value> {
         Ok(match port.wiring.wires[index as usize] {
             Wire::None => self.b.values.zero(ty),
+            // The masks of a subgroup have 64 bits in GL, and four words in Vulkan.
+            Wire::BuiltIn(builtin, ..) if ty.bits() == 64 => {
+                let mut word = |index| -> Emit<Value> {
+                    let (shape, ty) = (BuiltInShape::Vector(4), ir::Type::I32);
+                    let place = self.builtin_place(port, builtin, shape, index, ty)?;
+                    Ok(self.b.load(place, ty))
+                };
+                let words = [word(0)?, word(1)?];
+                self.b.op(Op::Pack64, &words)
+            }
             Wire::BuiltIn(builtin, shape, index) => {
                 let place = self.builtin_place(port, builtin, shape, index, ty)?;
                 let value = self.b.load(place, ty);

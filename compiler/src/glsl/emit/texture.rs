@@ -1,13 +1,15 @@
 //! Calls of the functions of samplers and images.
 
-use super::builtin_call::{operands, with_sign};
+use spirv::ImageFormat;
+
+use super::builtin_call::{for_type, operands};
 use super::reference::ir_types;
-use super::{Emit, Emitter, Scalars, internal, unsupported};
+use super::{Emit, Emitter, Scalars, internal};
 use crate::Stage;
 use crate::glsl::builtins::{Lookup, Overload, coordinate_count};
 use crate::glsl::types::Type;
 use crate::ir::{
-    self, ImageShape, IntrinsicKind, Op, Operand, Place, Role, Shape, Value, VariableId,
+    self, ImageShape, IntrinsicKind, Op, Operand, Place, Role, Shape, TexelKind, Value, VariableId,
 };
 use crate::reflection::{Dimension, TextureType};
 
@@ -31,15 +33,13 @@ impl Emitter<'_> {
         let (Type::Sampler(texture) | Type::Image(texture)) = ty else {
             return Err(internal("a lookup has no texture"));
         };
-        let place = Place {
+        let mut place = Place {
             variable: self.opaque_array(ty)?,
             path: inputs[0].clone(),
         };
-        let mut kind = with_sign(lookup.kind, texture.texel);
-        if kind.is_atomic() && !self.has_format(&place) {
-            return Err(unsupported(
-                "atomics on an image type that has several formats",
-            ));
+        let mut kind = for_type(lookup.kind, texture.texel);
+        if kind.is_atomic() {
+            place.variable = self.with_atomic_format(place.variable);
         }
 
         let mut all = Vec::new();
@@ -72,15 +72,25 @@ impl Emitter<'_> {
         Ok(self.b.intrinsic(kind, Some(place), all, &results).into())
     }
 
-    fn has_format(&self, place: &Place) -> bool {
-        let shape = self.module.variables[place.variable].shape_at(place, &self.b.values);
-        !matches!(
-            shape,
-            Some(Shape::Image(ImageShape {
-                storage: Some(spirv::ImageFormat::Unknown),
-                ..
-            }))
-        )
+    /// Images that share a descriptor array but not a format are declared without one, and an
+    /// atomic needs one. It works on a second variable at the same binding.
+    fn with_atomic_format(&mut self, images: VariableId) -> VariableId {
+        let mut alias = self.module.variables[images].clone();
+        let (Some(&Shape::Image(image)), Some(length)) =
+            (alias.shape.part(None), alias.shape.length())
+        else {
+            return images;
+        };
+        let storage = Some(match image.texel {
+            TexelKind::Int => ImageFormat::R32i,
+            TexelKind::Uint => ImageFormat::R32ui,
+            TexelKind::Float => ImageFormat::R32f,
+        });
+        alias.shape = Shape::array(Shape::Image(ImageShape { storage, ..image }), length);
+        let is_alias = |it: &ir::Variable| it.storage == alias.storage && it.shape == alias.shape;
+        let known = self.module.variables.iter().find(|(_, it)| is_alias(it));
+        let known = known.map(|(id, _)| id);
+        known.unwrap_or_else(|| self.module.variables.push(alias))
     }
 
     /// Splits the argument that holds the coordinates, and may hold a shadow reference and a divisor.

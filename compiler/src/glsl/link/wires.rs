@@ -70,6 +70,13 @@ pub(super) fn vulkan_builtin(id: BuiltinVar) -> Option<BuiltIn> {
         V::LocalInvocationId => BuiltIn::LocalInvocationId,
         V::GlobalInvocationId => BuiltIn::GlobalInvocationId,
         V::LocalInvocationIndex => BuiltIn::LocalInvocationIndex,
+        V::SubGroupSize => BuiltIn::SubgroupSize,
+        V::SubGroupInvocation => BuiltIn::SubgroupLocalInvocationId,
+        V::SubGroupEqMask => BuiltIn::SubgroupEqMask,
+        V::SubGroupGeMask => BuiltIn::SubgroupGeMask,
+        V::SubGroupGtMask => BuiltIn::SubgroupGtMask,
+        V::SubGroupLeMask => BuiltIn::SubgroupLeMask,
+        V::SubGroupLtMask => BuiltIn::SubgroupLtMask,
         _ => return None,
     })
 }

@@ -4,7 +4,7 @@ use spirv::Dim;
 
 use super::{Check, Checker, require};
 use crate::Stage;
-use crate::ir::Type::{F32, I32};
+use crate::ir::Type::{Bool, F32, I32};
 use crate::ir::{
     Effect, ImageShape, Intrinsic, IntrinsicKind as Kind, Role, Shape, Storage, Type, Value,
 };
@@ -58,8 +58,28 @@ impl Signature<'_> {
             }
             Kind::Ddx | Kind::DdxFine | Kind::DdxCoarse => self.derivative(),
             Kind::Ddy | Kind::DdyFine | Kind::DdyCoarse => self.derivative(),
+            Kind::VoteAny | Kind::VoteAll | Kind::VoteEqual => {
+                self.needs(Role::Data, Bool, 1)?;
+                self.gives(Bool, 1)
+            }
+            Kind::Ballot => {
+                self.needs(Role::Data, Bool, 1)?;
+                self.gives(I32, 2)
+            }
+            Kind::ReadInvocation | Kind::ReadFirst => self.broadcast(),
+            Kind::Clock => self.gives(I32, 2),
             _ => Err("the intrinsic needs a place".into()),
         }
+    }
+
+    fn broadcast(&mut self) -> Check {
+        let mut data = self.intrinsic.operand(Role::Data);
+        let is_float = data.any(|value| self.checker.values.ty(value) == F32);
+        let ty = if is_float { F32 } else { I32 };
+        let is_chosen = self.intrinsic.kind == Kind::ReadInvocation;
+        self.needs(Role::Data, ty, 1)?;
+        self.needs(Role::Invocation, I32, is_chosen.into())?;
+        self.gives(ty, 1)
     }
 
     fn derivative(&mut self) -> Check {
@@ -85,7 +105,11 @@ impl Signature<'_> {
 
     fn atomic(&mut self, ty: Type) -> Check {
         let kind = self.intrinsic.kind;
-        let fits = kind.is_atomic() && (ty.is_int() || (ty, kind) == (F32, Kind::AtomicExchange));
+        let fits = match kind {
+            Kind::AtomicFAdd | Kind::AtomicFMin | Kind::AtomicFMax => ty == F32,
+            Kind::AtomicExchange => ty.is_int() || ty == F32,
+            _ => kind.is_atomic() && ty.is_int(),
+        };
         require(fits, "the intrinsic does not work on this place")?;
         self.needs(Role::Data, ty, 1)?;
         self.needs(Role::Compare, ty, (kind == Kind::AtomicCompareSwap).into())?;

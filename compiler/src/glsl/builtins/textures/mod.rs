@@ -41,9 +41,13 @@ pub(crate) fn coordinate_count(texture: TextureType) -> u8 {
 #[derive(Clone, Copy)]
 enum Operation {
     Sample(Sampling),
-    Fetch { offset: bool },
+    Fetch {
+        offset: bool,
+    },
     Gather(Offsets),
     Size,
+    /// Whether a texel's samples are known to be equal. It may always say no, and does.
+    SamplesIdentical,
     Query(IntrinsicKind),
     Image(IntrinsicKind),
 }
@@ -105,8 +109,13 @@ const IMAGE_ATOMICS: When = since(
 const FLOAT_EXCHANGE: When = since(
     450,
     320,
-    &[ARB_ES3_1_compatibility, OES_shader_image_atomic],
+    &[
+        ARB_ES3_1_compatibility,
+        OES_shader_image_atomic,
+        NV_shader_atomic_float,
+    ],
 );
+const FLOAT_ADD: When = with(&[NV_shader_atomic_float]);
 const SAMPLES: When = since(450, NEVER, &[ARB_shader_texture_image_samples]);
 
 #[rustfmt::skip]
@@ -125,6 +134,7 @@ const NAMED: &[(&str, Operation, When)] = {
         ("textureQueryLOD",     Query(QueryLod),          with(&[ARB_texture_query_lod]).in_fragment()),
         ("textureQueryLevels",  Query(QueryLevels),       since(430, NEVER, &[ARB_texture_query_levels])),
         ("textureSamples",      Query(QuerySamples),      SAMPLES),
+        ("textureSamplesIdenticalEXT", Operation::SamplesIdentical, with(&[EXT_shader_samples_identical])),
         ("imageSize",           Image(QuerySize),         since(430, 310, &[ARB_shader_image_size])),
         ("imageSamples",        Image(QuerySamples),      SAMPLES),
         ("imageLoad",           Image(ImageLoad),         IMAGES),

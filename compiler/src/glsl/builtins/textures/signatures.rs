@@ -1,8 +1,8 @@
 //! The parameters and results of each family's overloads.
 
 use super::{
-    FLOAT_EXCHANGE, FULL_GATHER, Family, GATHER_ANY_OFFSET, Level, Lookup, Offsets, Operation,
-    Sampling, axes, coordinate_count,
+    FLOAT_ADD, FLOAT_EXCHANGE, FULL_GATHER, Family, GATHER_ANY_OFFSET, Level, Lookup, Offsets,
+    Operation, Sampling, axes, coordinate_count,
 };
 use crate::glsl::builtins::availability::When;
 use crate::glsl::builtins::overload::{Expansion, Overload, Param, ParamMode};
@@ -129,6 +129,19 @@ impl Family {
                 Operation::Fetch { offset } => all.extend(self.fetch(offset, texture)),
                 Operation::Query(kind) => all.extend(self.query(kind, texture)),
                 Operation::Image(kind) => all.extend(self.image(kind, texture)),
+                Operation::SamplesIdentical if texture.multisampled => {
+                    let draft = Draft::new(IntrinsicKind::Fetch, Type::Sampler(texture));
+                    let params = draft
+                        .with(Role::Coord, Int, coordinate_count(texture))
+                        .params;
+                    all.push(Overload::new(
+                        params,
+                        Type::BOOL,
+                        Expansion::Zero,
+                        self.when,
+                    ));
+                }
+                Operation::SamplesIdentical => {}
                 Operation::Size => {
                     let draft = Draft::new(IntrinsicKind::QuerySize, Type::Sampler(texture));
                     let draft = draft.with_if(has_levels(texture), Role::Lod, Int, 1);
@@ -278,7 +291,9 @@ impl Family {
             QuerySamples => (image.multisampled.then_some(draft)?, Type::INT),
             ImageLoad => (addressed, Type::vector(image.texel, 4)),
             ImageStore => (addressed.with(Role::Data, image.texel, 4), Type::Void),
-            _ if image.texel == Float && kind != AtomicExchange => return None,
+            _ if image.texel == Float && !matches!(kind, AtomicExchange | AtomicAdd) => {
+                return None;
+            }
             _ => {
                 let draft =
                     addressed.with_if(kind == AtomicCompareSwap, Role::Compare, image.texel, 1);
@@ -288,15 +303,12 @@ impl Family {
                 )
             }
         };
-        let exchanges_floats = kind == AtomicExchange && image.texel == Float;
-        Some(draft.finish(
-            result,
-            if exchanges_floats {
-                FLOAT_EXCHANGE
-            } else {
-                self.when
-            },
-        ))
+        let when = match (kind, image.texel) {
+            (AtomicExchange, Float) => FLOAT_EXCHANGE,
+            (AtomicAdd, Float) => FLOAT_ADD,
+            _ => self.when,
+        };
+        Some(draft.finish(result, when))
     }
 }
 

@@ -106,6 +106,8 @@ struct Decoder<'a> {
     has_feedback: bool,
     /// For each register up to the last input, whether the code may read it.
     inputs_read: Vec<bool>,
+    /// The register that counts the readings of the clock.
+    clock: Option<Reg>,
     out: Emitter,
     /// The program but for what `out` holds.
     program: Program,
@@ -127,6 +129,7 @@ impl<'a> Decoder<'a> {
             local_size_ids: None,
             has_feedback: false,
             inputs_read: Vec::new(),
+            clock: None,
             out: Emitter::new(desc.words.len()),
             program: Program {
                 stage: desc.stage,

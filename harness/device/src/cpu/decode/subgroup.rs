@@ -1,4 +1,4 @@
-//! Votes, ballots and broadcasts, in both of SPIR-V's spellings.
+//! Votes, ballots and broadcasts, in both of SPIR-V's spellings, and the subgroup's clock.
 
 use spirv::{BuiltIn, Op as Spv};
 
@@ -41,6 +41,7 @@ impl Decoder<'_> {
                     1,
                 )));
             }
+            Spv::ReadClockKHR => return Ok(Some(self.read_clock())),
             Spv::GroupNonUniformAny => (Spv::SubgroupAnyKHR, inst.skip(1)),
             Spv::GroupNonUniformAll => (Spv::SubgroupAllKHR, inst.skip(1)),
             Spv::GroupNonUniformBallot => (Spv::SubgroupBallotKHR, inst.skip(1)),
@@ -68,6 +69,16 @@ impl Decoder<'_> {
             _ => return Ok(Some(self.vote(op, &words))),
         };
         Ok(Some(words.iter().map(|&it| self.across(it, how)).collect()))
+    }
+
+    /// An invocation's clock ticks once for each reading, so that every run sees the same.
+    fn read_clock(&mut self) -> Words {
+        let clock = *self.clock.get_or_insert_with(|| self.out.registers(1));
+        let before = self.out.snapshot(clock);
+        let now = self.out.word_op(Op::IAdd, [before, Reg::ONE]);
+        self.out.count(1);
+        self.out.assign(clock, now);
+        Words::from_slice(&[now, Reg::ZERO])
     }
 
     fn vote(&mut self, op: Spv, words: &[Reg]) -> Words {
