@@ -16,6 +16,8 @@ pub struct Variant {
     pub clamp_vertex_color: bool,
     /// The enabled clip planes, one bit each.
     pub clip_planes: u8,
+    /// The draw is of points, so a vertex shader must give them a size.
+    pub draws_points: bool,
     /// Points are one pixel wide, whatever `gl_PointSize` says.
     pub fixed_point_size: bool,
     /// How many colour attachments `gl_FragColor` is copied to.

@@ -217,6 +217,7 @@ impl Context<'_, '_> {
         let mut variant = state.variant;
         variant.draw_buffers = target.colors.len() as u8;
         variant.triangles_per_primitive = primitives::triangles_per_primitive(batch.mode);
+        variant.draws_points = primitives::topology(batch.mode) == Topology::PointList;
         variant.zero_base_vertex = batch.indices.is_none() && batch.first != 0;
         let vertex_shader = (program.modules.load(self.device, Stage::Vertex, variant)?)
             .ok_or_else(|| Error::script("the program has no vertex shader to draw with"))?;

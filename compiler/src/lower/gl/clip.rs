@@ -2,11 +2,9 @@
 
 use spirv::BuiltIn;
 
-use super::{ClipVertex, Site, find, find_or_add, rebuild, slots_at};
-use crate::Stage;
+use super::{ClipVertex, find, find_or_add, finish_vertices, slots_at};
 use crate::ir::{
-    Builder, Inst, Interface, IntrinsicKind, Module, Op, Place, Shape, Storage, Type, Variable,
-    VariableId,
+    Builder, Interface, Module, Op, Place, Shape, Storage, Type, Variable, VariableId,
 };
 
 /// One component of the vertex that is clipped: its number, its variable, and the path in that.
@@ -79,21 +77,6 @@ pub(super) fn zero_distances(module: &mut Module, distances: VariableId, planes:
         for &plane in planes {
             let (target, zero) = (place(b, distances, &[plane]), b.constant(0.0f32));
             b.store(target, zero);
-        }
-    });
-}
-
-/// Adds code wherever a vertex is complete.
-fn finish_vertices(module: &mut Module, write_distances: impl Fn(&mut Builder)) {
-    let emits_vertices = module.stage == Stage::Geometry;
-    rebuild(module, |b, site| match site {
-        Site::Exit if emits_vertices => {}
-        Site::Exit => write_distances(b),
-        Site::Inst(inst) => {
-            if matches!(&inst, Inst::Intrinsic(it) if it.kind == IntrinsicKind::EmitVertex) {
-                write_distances(b);
-            }
-            b.push(inst);
         }
     });
 }

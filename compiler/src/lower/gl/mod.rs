@@ -9,6 +9,7 @@ mod clip;
 mod colors;
 mod depth_modes;
 mod numbering;
+mod points;
 mod rectangles;
 #[cfg(test)]
 mod tests;
@@ -16,12 +17,11 @@ mod tests;
 use std::borrow::Cow;
 use std::mem;
 
-use spirv::BuiltIn;
-
-use crate::Variant;
 use crate::ir::{
-    Builder, Function, Inst, Interface, Jump, Module, Slot, Storage, Value, Variable, VariableId,
+    Builder, Function, Inst, Interface, IntrinsicKind, Jump, Module, Slot, Storage, Value,
+    Variable, VariableId,
 };
+use crate::{Stage, Variant};
 
 /// What the variants need to know about one stage.
 #[derive(Clone, Debug, Default)]
@@ -100,15 +100,8 @@ pub(crate) fn lower<'m>(module: &'m Module, hooks: &Hooks, variant: &Variant) ->
         colors::broadcast(module.to_mut(), variant.draw_buffers.into());
     }
     numbering::adjust(&mut module, variant);
-    let point_size = find(
-        &module,
-        Storage::Output(Interface::BuiltIn(BuiltIn::PointSize)),
-    );
-    if let (true, Some(point_size)) = (
-        variant.fixed_point_size && hooks.feeds_rasterizer,
-        point_size,
-    ) {
-        replace_stored(module.to_mut(), &[point_size], |b, _| b.constant(1.0f32));
+    if hooks.feeds_rasterizer {
+        points::set_size(&mut module, variant);
     }
     module
 }
@@ -177,6 +170,21 @@ fn rebuild_insts(module: &mut Module, mut visit: impl FnMut(&mut Builder, Inst))
     rebuild(module, |b, site| {
         if let Site::Inst(inst) = site {
             visit(b, inst);
+        }
+    });
+}
+
+/// Adds code wherever a vertex is complete.
+fn finish_vertices(module: &mut Module, finish: impl Fn(&mut Builder)) {
+    let emits_vertices = module.stage == Stage::Geometry;
+    rebuild(module, |b, site| match site {
+        Site::Exit if emits_vertices => {}
+        Site::Exit => finish(b),
+        Site::Inst(inst) => {
+            if matches!(&inst, Inst::Intrinsic(it) if it.kind == IntrinsicKind::EmitVertex) {
+                finish(b);
+            }
+            b.push(inst);
         }
     });
 }

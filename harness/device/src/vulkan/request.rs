@@ -119,7 +119,6 @@ pub(super) struct FixedState {
     pub(super) lower_left_origin: bool,
     /// For tessellation without a control shader.
     pub(super) default_levels: TessLevels,
-    pub(super) viewports: u32,
     pub(super) negative_one_to_one: bool,
     pub(super) depth_clamp: bool,
     pub(super) clip_distances: u32,
@@ -217,7 +216,6 @@ impl From<&Draw<'_>> for DrawRequest {
                 patch_vertices,
                 lower_left_origin,
                 default_levels,
-                viewports: viewports.len() as u32,
                 negative_one_to_one,
                 depth_clamp,
                 clip_distances,

@@ -1,11 +1,12 @@
 //! Draws and dispatches.
 
 use ash::vk;
+use spirv::Capability;
 
 use super::pipeline::{GraphicsKey, PipelineKey};
 use super::{Driver, at_most, require, vertex};
 use crate::vulkan::request::{DispatchRequest, DrawRequest};
-use crate::{DepthTest, Error, ImageView, Result, Viewport};
+use crate::{DepthTest, Error, ImageView, Result, ShaderId, Viewport};
 
 /// An image that a draw renders to.
 #[derive(Clone, Copy, Default)]
@@ -70,6 +71,7 @@ impl Driver {
             depth_test,
         } = draw;
         let target = self.target(draw)?;
+        let viewports = self.reachable(viewports, &fixed.shaders)?;
         let ports = vertex::by_location(&self.shaders(&fixed.shaders)?[0].interface.inputs);
         let feed = self.feed(&ports, vertices)?;
         let depth = target.depth.zip(*depth_test).map(|(attachment, test)| {
@@ -90,6 +92,7 @@ impl Driver {
                 .collect(),
             depth,
             samples: target.samples,
+            viewports: viewports.len() as u32,
         }))?;
         self.fill_sets(&pipeline.layout, resources)?;
 
@@ -202,6 +205,29 @@ impl Driver {
             area,
             samples,
         })
+    }
+
+    /// The viewports that these shaders can choose.
+    fn reachable<'v>(
+        &self,
+        viewports: &'v [Viewport],
+        shaders: &[ShaderId],
+    ) -> Result<&'v [Viewport]> {
+        let choosing =
+            [Capability::MultiViewport, Capability::ShaderViewportIndex].map(|it| it as u32);
+        let shaders = self.shaders(shaders)?;
+        let mut capabilities = shaders
+            .iter()
+            .flat_map(|shader| &shader.interface.capabilities);
+        if !capabilities.any(|capability| choosing.contains(capability)) {
+            return Ok(&viewports[..1]);
+        }
+        at_most(
+            viewports.len(),
+            self.context.physical.limits.max_viewports,
+            "maxViewports",
+        )?;
+        Ok(viewports)
     }
 
     /// A viewport that Vulkan allows, and its scissor.

@@ -25,6 +25,7 @@ pub(super) struct GraphicsKey {
     /// The depth attachment's format, the test, and whether it writes.
     pub(super) depth: Option<(vk::Format, Compare, bool)>,
     pub(super) samples: u32,
+    pub(super) viewports: u32,
 }
 
 #[derive(Clone)]
@@ -134,7 +135,6 @@ impl Driver {
             limits.max_tessellation_patch_size,
             "maxTessellationPatchSize",
         )?;
-        at_most(fixed.viewports, limits.max_viewports, "maxViewports")?;
         let needs = [
             (
                 fixed.negative_one_to_one,
@@ -182,7 +182,6 @@ impl Driver {
             patch_vertices,
             lower_left_origin,
             default_levels: _,
-            viewports,
             negative_one_to_one,
             depth_clamp,
             clip_distances: _,
@@ -215,8 +214,8 @@ impl Driver {
         let mut depth_range =
             vk::PipelineViewportDepthClipControlCreateInfoEXT::default().negative_one_to_one(true);
         let mut viewport = vk::PipelineViewportStateCreateInfo::default()
-            .viewport_count(viewports)
-            .scissor_count(viewports);
+            .viewport_count(key.viewports)
+            .scissor_count(key.viewports);
         if negative_one_to_one {
             viewport = viewport.push_next(&mut depth_range);
         }

@@ -206,7 +206,7 @@ fn check_limits(
                 "maxTessellationControlPerVertexInputComponents",
             ),
             (
-                4 * outputs,
+                out_components,
                 limits.max_tessellation_control_per_vertex_output_components,
                 "maxTessellationControlPerVertexOutputComponents",
             ),
@@ -218,7 +218,7 @@ fn check_limits(
         ],
         Stage::TessEval => &[
             (
-                4 * inputs,
+                in_components,
                 limits.max_tessellation_evaluation_input_components,
                 "maxTessellationEvaluationInputComponents",
             ),

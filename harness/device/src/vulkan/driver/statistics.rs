@@ -78,6 +78,7 @@ impl Driver {
             colors,
             depth: Some((vk::Format::D16_UNORM, Compare::Less, true)),
             samples: 1,
+            viewports: 1,
         })
     }
 
