@@ -15,6 +15,7 @@ mod counters;
 mod drawing;
 mod memory;
 mod refusals;
+mod stages;
 mod support;
 
 use std::process::ExitCode;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         ("drawing", drawing::TESTS),
         ("memory", memory::TESTS),
         ("refusals", refusals::TESTS),
+        ("stages", stages::TESTS),
     ];
     let mut trials = Vec::new();
     for (module, tests) in modules {
