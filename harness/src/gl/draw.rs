@@ -219,6 +219,10 @@ impl Context<'_, '_> {
         variant.triangles_per_primitive = primitives::triangles_per_primitive(batch.mode);
         variant.draws_points = primitives::topology(batch.mode) == Topology::PointList;
         variant.zero_base_vertex = batch.indices.is_none() && batch.first != 0;
+        if command.feedback {
+            // Outputs are recorded as they were written, even those that the rasteriser would ignore.
+            (variant.fixed_point_size, variant.clip_planes) = (false, u8::MAX);
+        }
         let vertex_shader = (program.modules.load(self.device, Stage::Vertex, variant)?)
             .ok_or_else(|| Error::script("the program has no vertex shader to draw with"))?;
         program.attributes.clear();

@@ -303,6 +303,7 @@ impl Checker<'_, '_> {
             span,
             "`gl_PerVertex` must be redeclared before any use of its members",
         )?;
+        let mut next_offset = qualifiers.layout.xfb_offset;
         for member in &members {
             let which = self.per_vertex_member(member, instance.is_none())?;
             if instance.is_none() {
@@ -310,7 +311,14 @@ impl Checker<'_, '_> {
                     symbol: member.name,
                     span: member.span,
                 };
-                self.add_builtin(name, which, member.ty, member.qualifiers);
+                // Each member becomes a variable, so it takes its part of the block's capture along.
+                let mut own = member.qualifiers;
+                own.layout.xfb_offset = own.layout.xfb_offset.or(next_offset);
+                let size = self.types.components(member.ty).saturating_mul(4);
+                next_offset = next_offset
+                    .and(own.layout.xfb_offset)
+                    .map(|start| start.saturating_add(size));
+                self.add_builtin(name, which, member.ty, own);
             }
         }
         if let Some(name) = instance {
