@@ -19,7 +19,10 @@ pub enum Severity {
 pub struct Location {
     /// The index in [`ProgramSource::units`](crate::ProgramSource#structfield.units).
     pub unit: usize,
-    /// Bytes of that unit's text. Both ends lie on character boundaries.
+    /// The index in [`ProgramSource::includes`](crate::ProgramSource#structfield.includes), if the
+    /// place is in a file that the unit includes.
+    pub include: Option<usize>,
+    /// Bytes of that file, or else of the unit's text. Both ends lie on character boundaries.
     pub bytes: Range<usize>,
     /// The line of the enclosing file on which `bytes` starts, counted from 1.
     pub line: u32,

@@ -25,6 +25,7 @@ pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use error::CompileError;
 pub use glsl::check::check;
 pub use glsl::extensions::glsl_extensions;
+pub use glsl::include_candidates;
 pub use loop_report::LoopReport;
 pub use pipeline::{Pass, PassRun, Pipeline, PipelineError};
 pub use program::{Program, Shader, compile};

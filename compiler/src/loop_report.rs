@@ -11,7 +11,9 @@ use crate::ir::{Inst, LoopId, Module, TripCount};
 pub struct LoopReport {
     /// The function that it is in and its order there, such as `main#1`. Overloads share a count.
     pub name: String,
-    /// The line in the test file.
+    /// The file that it is written in, if its unit is a file.
+    pub file: Option<String>,
+    /// The line in that file, or else in the test file.
     pub line: u32,
     /// How often control returns to the top, if that is known and the same in all copies.
     pub trips: Option<u64>,
@@ -43,6 +45,7 @@ pub(crate) fn report_loops(module: &Module) -> Vec<LoopReport> {
         let trips = reached.reduce(TripCount::join).or(entry.unreached);
         reports.push(LoopReport {
             name: format!("{}#{order}", entry.function),
+            file: entry.file.clone(),
             line: entry.line,
             trips: trips.and_then(TripCount::exact),
             max_trips: trips.and_then(TripCount::bound),

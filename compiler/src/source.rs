@@ -30,6 +30,8 @@ pub struct UnitSource<'a> {
     pub supplied_version: Option<(u16, bool)>,
     /// Whether `text` is an ARB vertex or fragment program, and not GLSL.
     pub is_assembly: bool,
+    /// The path of the file that `text` fills, with `/` between its parts. See [`Self::in_file`].
+    pub path: Option<&'a str>,
 }
 
 impl<'a> UnitSource<'a> {
@@ -41,7 +43,17 @@ impl<'a> UnitSource<'a> {
             first_line: 1,
             supplied_version: None,
             is_assembly: false,
+            path: None,
         }
+    }
+
+    /// Says that the text is the file at `path`. It can then `#include` other files, which
+    /// diagnostics and loops name. [`include_candidates`](crate::include_candidates) says which
+    /// to supply.
+    #[must_use]
+    pub fn in_file(mut self, path: &'a str) -> Self {
+        self.path = Some(path);
+        self
     }
 
     /// Says that the text is an ARB vertex or fragment program.
@@ -67,11 +79,11 @@ impl<'a> UnitSource<'a> {
     }
 }
 
-/// A named string that `#include` can refer to.
+/// A named string or a file that `#include` can refer to.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Include<'a> {
-    /// An absolute path, such as `/lib/noise.glsl`.
+    /// A named string's absolute path, such as `/lib/noise.glsl`, or a file's path.
     pub path: &'a str,
     /// The GLSL text.
     pub text: &'a str,
@@ -105,6 +117,12 @@ pub struct ProgramSource<'a> {
     pub includes: Vec<Include<'a>>,
     /// The folders in which `#include` looks for a relative path.
     pub include_paths: Vec<&'a str>,
+    /// Whether the units are in the GLSL of `GL_KHR_vulkan_glsl`, which goes with [`Api::Core`].
+    pub vulkan: bool,
+    /// The name and the replacement of each macro that every unit starts with.
+    pub defines: Vec<(&'a str, &'a str)>,
+    /// Values for specialisation constants, by id. A `bool` takes 0 or 1.
+    pub specializations: Vec<(u32, f64)>,
 }
 
 impl<'a> ProgramSource<'a> {

@@ -170,6 +170,7 @@ impl<'a> Tokens<'a> {
         let newlines = self.unit.text[..bytes.start].matches('\n').count();
         Box::new(Diagnostic::error(message).at(Location {
             unit: self.index,
+            include: None,
             line: self.unit.first_line + newlines as u32,
             bytes,
         }))

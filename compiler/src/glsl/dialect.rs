@@ -27,6 +27,11 @@ impl Dialect {
         self.extensions.contains(extension)
     }
 
+    /// Whether this is the GLSL of `GL_KHR_vulkan_glsl`.
+    pub(crate) fn is_vulkan(&self) -> bool {
+        self.has(Extension::KHR_vulkan_glsl)
+    }
+
     /// Whether this is at least desktop GLSL `desktop`, or at least GLSL ES `es`.
     pub(crate) fn at_least(&self, desktop: u16, es: u16) -> bool {
         self.version >= if self.es { es } else { desktop }

@@ -11,6 +11,10 @@ enum Offer {
     Es(u16),
     /// Desktop, and ES shaders of at least this version.
     Both(u16),
+    /// Units that are files, in any context.
+    Files,
+    /// Programs for Vulkan.
+    Vulkan,
 }
 
 macro_rules! extensions {
@@ -98,6 +102,7 @@ extensions! {
     EXT_geometry_shader: Es(310),
     EXT_gpu_shader4: Compatibility,
     EXT_gpu_shader5: Es(310),
+    EXT_samplerless_texture_functions: Vulkan,
     EXT_separate_shader_objects: Es(100),
     EXT_shader_image_load_formatted: Desktop,
     EXT_shader_implicit_conversions: Es(310),
@@ -109,8 +114,11 @@ extensions! {
     EXT_texture_array: Compatibility,
     EXT_texture_buffer: Es(310),
     EXT_texture_cube_map_array: Es(310),
+    GOOGLE_cpp_style_line_directive: Files,
+    GOOGLE_include_directive: Files,
     INTEL_shader_atomic_float_minmax: Desktop,
     KHR_blend_equation_advanced: Both(300),
+    KHR_vulkan_glsl: Vulkan,
     MESA_shader_integer_functions: Both(300),
     NV_image_formats: Es(310),
     NV_shader_atomic_float: Desktop,
@@ -152,9 +160,19 @@ impl Extension {
         }
     }
 
+    pub(crate) fn is_for_files(self) -> bool {
+        matches!(TABLE[self as usize].2, Offer::Files)
+    }
+
+    /// Whether a directive may name it in a program for Vulkan, and only there.
+    pub(crate) fn is_for_vulkan(self) -> bool {
+        matches!(TABLE[self as usize].2, Offer::Vulkan) && self != Self::KHR_vulkan_glsl
+    }
+
     /// Whether any context offers it to ES shaders, or else to desktop ones.
     pub(crate) fn exists_in(self, es: bool) -> bool {
-        self.is_ever_offered(if es { Api::Es } else { Api::Compatibility })
+        matches!(TABLE[self as usize].2, Offer::Vulkan)
+            || self.is_ever_offered(if es { Api::Es } else { Api::Compatibility })
     }
 
     fn is_ever_offered(self, api: Api) -> bool {

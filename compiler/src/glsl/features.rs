@@ -70,6 +70,9 @@ features! {
         ARB_tessellation_shader, OES_tessellation_shader, EXT_tessellation_shader;
     COMPUTE: 430, 310, ARB_compute_shader;
 
+    VULKAN: NEVER, NEVER, KHR_vulkan_glsl;
+    SAMPLERLESS: NEVER, NEVER, EXT_samplerless_texture_functions;
+
     LAYOUT: 140, 300,
         AMD_conservative_depth, ARB_compute_shader, ARB_conservative_depth,
         ARB_explicit_attrib_location, ARB_fragment_coord_conventions, ARB_separate_shader_objects,

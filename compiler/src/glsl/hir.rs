@@ -272,8 +272,8 @@ pub(crate) struct Loop {
     pub(crate) body: Vec<Stmt>,
     /// A `for` loop's third clause.
     pub(crate) step: Option<ExprId>,
-    /// The line of the loop's first keyword in the enclosing file.
-    pub(crate) line: u32,
+    /// Starts at the loop's first keyword.
+    pub(crate) span: Span,
 }
 
 /// A run of labels and the statements up to the next label.

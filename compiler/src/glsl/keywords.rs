@@ -77,6 +77,9 @@ const NOWHERE: Feature = Feature::new(NEVER, NEVER, &[]);
 const UNRESERVED: (u16, u16) = (NEVER, NEVER);
 
 pub(super) fn classify(text: &str, dialect: &Dialect) -> Word {
+    if let Some(ty) = dialect.is_vulkan().then(|| vulkan_type(text)).flatten() {
+        return Word::Type(ty);
+    }
     match entry(text) {
         // The only keywords that a later version takes away.
         Some((Word::Qualifier(QualifierWord::Attribute | QualifierWord::Varying), ..))
@@ -310,6 +313,19 @@ fn texture_type(text: &str) -> Option<Entry> {
         true => image_entry(texture),
         false => sampler_entry(texture),
     })
+}
+
+/// The types whose names are free in GL, where `texture2D` is a function.
+fn vulkan_type(text: &str) -> Option<Type> {
+    if matches!(text, "sampler" | "samplerShadow") {
+        let shadow = text != "sampler";
+        return Some(Type::SamplerState { shadow });
+    }
+    let (prefix, shape) = text.split_once("texture")?;
+    match texture_type(&format!("{prefix}sampler{shape}"))?.0 {
+        Word::Type(Type::Sampler(texture)) if !texture.shadow => Some(Type::Texture(texture)),
+        _ => None,
+    }
 }
 
 macro_rules! since {

@@ -30,6 +30,8 @@ mod types;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use self::preprocess::files::include_candidates;
+
 use self::link::{Linker, fixed_function};
 use self::names::Names;
 use self::types::Types;

@@ -97,6 +97,7 @@ pub(crate) struct Layout {
     pub(crate) location: Option<u32>,
     pub(crate) component: Option<u32>,
     pub(crate) index: Option<u32>,
+    pub(crate) set: u32,
     pub(crate) binding: Option<u32>,
     pub(crate) offset: Option<u32>,
     pub(crate) align: Option<u32>,

@@ -11,6 +11,10 @@ pub(super) type Result<T> = std::result::Result<T, Rejection>;
 pub(super) struct Rejection(pub(super) Box<CompileError>);
 
 impl Rejection {
+    pub(super) fn unsupported(feature: &str) -> Self {
+        Rejection(Box::new(CompileError::Unsupported(feature.to_owned())))
+    }
+
     pub(super) fn note(self, note: impl Into<String>) -> Self {
         self.amend(|diagnostic| diagnostic.note(note))
     }

@@ -59,6 +59,12 @@ pub(crate) enum Type {
     Numeric(NumericType),
     Sampler(TextureType),
     Image(TextureType),
+    /// Vulkan's `texture2D` and its like.
+    Texture(TextureType),
+    /// Vulkan's `sampler` or `samplerShadow`.
+    SamplerState {
+        shadow: bool,
+    },
     AtomicUint,
     /// The subroutine type of this name.
     Subroutine(Symbol),
@@ -102,7 +108,12 @@ impl Type {
     pub(crate) const fn is_opaque(self) -> bool {
         matches!(
             self,
-            Type::Sampler(_) | Type::Image(_) | Type::AtomicUint | Type::Subroutine(_)
+            Type::Sampler(_)
+                | Type::Image(_)
+                | Type::Texture(_)
+                | Type::SamplerState { .. }
+                | Type::AtomicUint
+                | Type::Subroutine(_)
         )
     }
 
@@ -286,7 +297,9 @@ impl Types {
             Type::Array(id) => return self.arrays[id.0 as usize].1,
             Type::Struct(id) => return self.structs[id.0 as usize].1,
             Type::Void => (0, Contents::NONE),
-            Type::Sampler(_) => (1, Contents::SAMPLER),
+            Type::Sampler(_) | Type::Texture(_) | Type::SamplerState { .. } => {
+                (1, Contents::SAMPLER)
+            }
             Type::Image(_) => (1, Contents::IMAGE),
             Type::AtomicUint => (1, Contents::ATOMIC),
             Type::Subroutine(_) => (1, Contents::SUBROUTINE),
@@ -313,6 +326,9 @@ impl Types {
             Type::Numeric(numeric) => numeric.to_string(),
             Type::Sampler(texture) => texture_name("sampler", texture),
             Type::Image(texture) => texture_name("image", texture),
+            Type::Texture(texture) => texture_name("texture", texture),
+            Type::SamplerState { shadow: false } => "sampler".into(),
+            Type::SamplerState { shadow: true } => "samplerShadow".into(),
             Type::AtomicUint => "atomic_uint".into(),
             Type::Subroutine(name) => names[name].into(),
             Type::Struct(id) => match &names[self[id].name] {

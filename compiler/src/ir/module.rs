@@ -122,7 +122,9 @@ entity_impl!(LoopId, "loop");
 pub(crate) struct SourceLoop {
     /// The name of the function that it is written in.
     pub(crate) function: String,
-    /// The line in the test file.
+    /// The file that it is written in, if its unit is a file.
+    pub(crate) file: Option<String>,
+    /// The line in that file, or else in the test file.
     pub(crate) line: u32,
     /// What holds for all the copies that were unrolled or removed so far, if there were any.
     pub(crate) retired: Option<TripCount>,
@@ -136,6 +138,7 @@ impl SourceLoop {
     pub(crate) fn new(function: String, line: u32) -> SourceLoop {
         SourceLoop {
             function,
+            file: None,
             line,
             retired: None,
             unreached: None,

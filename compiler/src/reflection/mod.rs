@@ -42,6 +42,8 @@ pub struct Reflection {
     pub outputs: Vec<FragmentOutput>,
     /// The size of a workgroup, for a compute program.
     pub workgroup_size: Option<[u32; 3]>,
+    /// Whether the shaders expect Vulkan's conventions, such as depths from 0 to 1, and not GL's.
+    pub vulkan: bool,
 }
 
 /// One element of one descriptor binding in set 0.

@@ -19,6 +19,8 @@ enum Profile {
     Compatibility,
     /// Core profiles kept it until GLSL 4.20 and GLSL ES 3.00.
     Deprecated,
+    /// Vulkan lacks it.
+    Gl,
 }
 
 pub(super) const ALWAYS: When = since(110, 100, &[]);
@@ -48,6 +50,11 @@ impl When {
         When { profile, ..self }
     }
 
+    pub(super) const fn not_in_vulkan(self) -> When {
+        let profile = Profile::Gl;
+        When { profile, ..self }
+    }
+
     pub(super) const fn only_in(self, stages: &'static [Stage]) -> When {
         When { stages, ..self }
     }
@@ -61,6 +68,7 @@ impl When {
             Profile::Any => true,
             Profile::Compatibility => dialect.compat,
             Profile::Deprecated => dialect.compat || !dialect.at_least(420, 300),
+            Profile::Gl => !dialect.is_vulkan(),
         };
         in_profile
             && dialect.supports(self.feature)

@@ -12,7 +12,7 @@ use crate::glsl::hir::{Block, BlockMember, VariableId};
 use crate::glsl::keywords::QualifierWord as Word;
 use crate::glsl::link::layout::{StructLayout, lay_out};
 use crate::glsl::qualifiers::{Layout, Packing, Qualifiers, Storage};
-use crate::glsl::rejection::Result;
+use crate::glsl::rejection::{Rejection, Result};
 use crate::glsl::span::Span;
 use crate::glsl::types::{Contents, Field, Type};
 use crate::{Stage, limits};
@@ -41,7 +41,8 @@ impl Checker<'_, '_> {
             return Err(self.conflict(name.span, message, earlier));
         }
         let mut qualifiers = written.over(self.defaults.for_block(storage));
-        let members = self.block_members(syntax, &qualifiers)?;
+        let mut members = self.block_members(syntax, &qualifiers)?;
+        self.lower_push_constants(&written, &mut qualifiers, &mut members)?;
         qualifiers.patch |= members.iter().all(|member| member.qualifiers.patch);
 
         let mut ty = self.block_type(name, &members)?;
@@ -62,7 +63,7 @@ impl Checker<'_, '_> {
             Storage::Uniform => limits::MAX_UNIFORM_BUFFER_BINDINGS,
             _ => limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
         };
-        self.check_range(written.get(Key::Binding), ty, bindings)?;
+        self.check_range(self.gl_binding(&written), ty, bindings)?;
         if &self.names[name.symbol] == "gl_PerVertex" {
             return self.redeclare_per_vertex(syntax, qualifiers, ty, members);
         }
@@ -142,7 +143,9 @@ impl Checker<'_, '_> {
         }
         self.allow_only(written, "this block", |key| match key {
             Key::Word(Word::Uniform | Word::Buffer | Word::In | Word::Out) => true,
-            Key::Binding | Key::Align => is_buffer_backed(storage),
+            Key::Set | Key::Binding | Key::Align => is_buffer_backed(storage),
+            Key::PushConstant => storage == Storage::Uniform,
+            Key::Packing(_) if written.get(Key::PushConstant).is_some() => true,
             _ if is_buffer_backed(storage) => {
                 key.is_block_default(storage) || key.is_memory() && storage == Storage::Buffer
             }
@@ -163,7 +166,9 @@ impl Checker<'_, '_> {
                     self.require(features::VARYING_LOCATIONS, "`location` here", item.span)?
                 }
                 Key::Offset | Key::Align => {
-                    self.require(features::ENHANCED_LAYOUTS, "`offset` in a block", item.span)?;
+                    if !self.dialect.is_vulkan() {
+                        self.require(features::ENHANCED_LAYOUTS, "`offset` in a block", item.span)?;
+                    }
                     let is_fixed =
                         matches!(qualifiers.layout.packing, Packing::Std140 | Packing::Std430);
                     self.ensure(
@@ -215,6 +220,9 @@ impl Checker<'_, '_> {
         let outermost = dimensions.next();
         let is_sized = outermost.is_none_or(|array| array.length.is_some() || may_be_open)
             && dimensions.all(|array| array.length.is_some());
+        if !is_sized && self.dialect.is_vulkan() && is_buffer_backed(qualifiers.storage) {
+            return Err(Rejection::unsupported("arrays of descriptors with no size"));
+        }
         self.ensure(is_sized, span, "this array of blocks needs a size")
     }
 

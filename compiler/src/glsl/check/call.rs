@@ -90,6 +90,7 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<ExprId> {
         let mut arguments = self.arguments(arguments)?;
+        self.supply_sampler(name, &mut arguments)?;
         let callee = self.resolve(name, &arguments, span)?;
         self.pass(callee, &mut arguments)?;
         let operands = self.operands(&arguments);

@@ -24,6 +24,11 @@ impl Checker<'_, '_> {
             let operands = self.operands(&arguments);
             return Ok(self.push(ExprKind::Construct(operands), ty, span));
         }
+        if let Type::Sampler(texture) = ty
+            && self.dialect.is_vulkan()
+        {
+            return self.combined_sampler(texture, arguments, span);
+        }
         if ty == Type::Void || self.types.contains(ty, Contents::OPAQUE) {
             return Err(self.error(span, format!("{} has no constructor", self.quote(ty))));
         }

@@ -7,7 +7,7 @@ use crate::glsl::keywords::QualifierWord;
 use crate::glsl::qualifiers::{
     DepthLayout, ImageFormat, Packing, Primitive, Spacing, Storage, Winding,
 };
-use crate::glsl::rejection::Result;
+use crate::glsl::rejection::{Rejection, Result};
 use crate::glsl::{ast, features};
 use crate::reflection::ScalarType;
 
@@ -19,7 +19,10 @@ pub(super) enum Key {
     Location,
     Component,
     Index,
+    Set,
     Binding,
+    PushConstant,
+    ConstantId,
     Offset,
     Align,
     Stream,
@@ -31,6 +34,7 @@ pub(super) enum Key {
     Vertices,
     /// With its axis.
     LocalSize(usize),
+    LocalSizeId(usize),
     Packing(Packing),
     RowMajor(bool),
     Format(ImageFormat),
@@ -75,6 +79,8 @@ fn with_value(name: &str) -> Option<(Key, Feature, u32)> {
         "component" => (Key::Component, features::ENHANCED_LAYOUTS, 0),
         "index" => (Key::Index, features::LAYOUT, 0),
         "binding" => (Key::Binding, features::BINDINGS, 0),
+        "set" => (Key::Set, features::VULKAN, 0),
+        "constant_id" => (Key::ConstantId, features::VULKAN, 0),
         "offset" => (Key::Offset, features::LAYOUT, 0),
         "align" => (Key::Align, features::ENHANCED_LAYOUTS, 1),
         "stream" => (Key::Stream, features::STREAMS, 0),
@@ -87,6 +93,9 @@ fn with_value(name: &str) -> Option<(Key, Feature, u32)> {
         "local_size_x" => (Key::LocalSize(0), features::COMPUTE, 1),
         "local_size_y" => (Key::LocalSize(1), features::COMPUTE, 1),
         "local_size_z" => (Key::LocalSize(2), features::COMPUTE, 1),
+        "local_size_x_id" => (Key::LocalSizeId(0), features::VULKAN, 0),
+        "local_size_y_id" => (Key::LocalSizeId(1), features::VULKAN, 0),
+        "local_size_z_id" => (Key::LocalSizeId(2), features::VULKAN, 0),
         _ => return None,
     })
 }
@@ -97,6 +106,7 @@ fn without_value(name: &str) -> Option<(Key, Feature)> {
         "packed" => (Key::Packing(Packing::Packed), features::UNIFORM_BLOCKS),
         "std140" => (Key::Packing(Packing::Std140), features::LAYOUT),
         "std430" => (Key::Packing(Packing::Std430), features::STORAGE_BLOCKS),
+        "push_constant" => (Key::PushConstant, features::VULKAN),
         "row_major" => (Key::RowMajor(true), features::LAYOUT),
         "column_major" => (Key::RowMajor(false), features::LAYOUT),
         "depth_any" => (Key::Depth(DepthLayout::Any), features::DEPTH_LAYOUT),
@@ -182,6 +192,9 @@ impl Checker<'_, '_> {
             name.make_ascii_lowercase();
         }
         let what = format!("`{name}`");
+        if self.dialect.is_vulkan() && name == "input_attachment_index" {
+            return Err(Rejection::unsupported("input attachments"));
+        }
         let (key, feature, value) = match (with_value(&name), without_value(&name), syntax.value) {
             (Some((key, feature, least)), _, Some(value)) => {
                 if !matches!(self.ast[value].kind, ast::ExprKind::Number(_)) {

@@ -27,6 +27,7 @@ mod statement;
 mod tests;
 mod type_specifier;
 mod variable;
+mod vulkan;
 
 use rustc_hash::FxHashMap;
 
@@ -74,7 +75,7 @@ pub(crate) fn check_unit<'a>(
     force_abs_sqrt: bool,
 ) -> std::result::Result<Unit<'a>, CompileError> {
     let source = &program.units[index];
-    let source_map = SourceMap::new(index, source);
+    let source_map = SourceMap::new(index, source).with_includes(&program.includes);
     let text = preprocess::preprocess(program, source, &source_map, names)?;
     let ast = parse::parse(&text.tokens, &text.dialect, &source_map, names)?;
     let unit = Unit {
@@ -106,7 +107,8 @@ pub(crate) fn check_unit<'a>(
         usage: Vec::new(),
         overloads: FxHashMap::default(),
         builtins: Builtins::default(),
-        defaults: Defaults::default(),
+        defaults: Defaults::new(program.vulkan),
+        specializations: &program.specializations,
         body: None,
         constant_scalars: 0,
         errors: Vec::new(),
@@ -136,6 +138,7 @@ struct Checker<'c, 'a> {
     overloads: FxHashMap<Symbol, Vec<FunctionId>>,
     builtins: Builtins,
     defaults: Defaults,
+    specializations: &'c [(u32, f64)],
     /// The function whose body is being checked.
     body: Option<Body>,
     /// The scalars that constant constructors and comparisons handle, which bounds folding.

@@ -18,7 +18,8 @@ fn governing_type(ty: Type) -> Option<Type> {
             ScalarType::Int | ScalarType::Uint => Some(Type::INT),
             _ => None,
         },
-        Type::Sampler(_) | Type::Image(_) | Type::AtomicUint => Some(ty),
+        Type::Subroutine(_) => None,
+        _ if ty.is_opaque() => Some(ty),
         _ => None,
     }
 }
@@ -29,7 +30,8 @@ fn predeclared(ty: Type, stage: Stage) -> Option<Precision> {
         Type::FLOAT if stage == Stage::Fragment => None,
         Type::INT if stage == Stage::Fragment => Some(Precision::Medium),
         Type::FLOAT | Type::INT | Type::AtomicUint => Some(Precision::High),
-        Type::Sampler(texture) => {
+        Type::SamplerState { .. } => Some(Precision::Low),
+        Type::Sampler(texture) | Type::Texture(texture) => {
             let is_plain = texture.texel == ScalarType::Float
                 && matches!(texture.dimension, Dimension::D2 | Dimension::Cube)
                 && !(texture.arrayed || texture.multisampled || texture.shadow);

@@ -10,7 +10,7 @@ use crate::glsl::ast::{Name, Qualifier, QualifierKind};
 use crate::glsl::features;
 use crate::glsl::keywords::QualifierWord as Word;
 use crate::glsl::names::Symbol;
-use crate::glsl::qualifiers::{Precision, Qualifiers, Sampling, Storage};
+use crate::glsl::qualifiers::{Packing, Precision, Qualifiers, Sampling, Storage};
 use crate::glsl::rejection::Result;
 use crate::glsl::span::Span;
 
@@ -105,6 +105,7 @@ impl Written<'_> {
                 Key::Location => layout.location = value,
                 Key::Component => layout.component = value,
                 Key::Index => layout.index = value,
+                Key::Set => layout.set = item.value,
                 Key::Binding => layout.binding = value,
                 Key::Offset => layout.offset = value,
                 Key::Align => layout.align = value,
@@ -112,6 +113,9 @@ impl Written<'_> {
                 Key::XfbBuffer => layout.xfb_buffer = value,
                 Key::XfbOffset => layout.xfb_offset = value,
                 Key::Packing(packing) => layout.packing = packing,
+                Key::PushConstant if self.find(|key| matches!(key, Key::Packing(_))).is_none() => {
+                    layout.packing = Packing::Std430;
+                }
                 Key::RowMajor(row_major) => layout.row_major = row_major,
                 Key::Format(format) => layout.format = Some(format),
                 _ => {}
@@ -192,6 +196,7 @@ impl Checker<'_, '_> {
                 }
             }
         }
+        self.specialize_local_size(&mut written)?;
         Ok(written)
     }
 
@@ -223,7 +228,7 @@ impl Checker<'_, '_> {
     /// A later item overrides an earlier one, where the version lets it be repeated.
     fn add_layout_item(&self, written: &mut Written<'_>, item: Item) -> Result<()> {
         let is_rival = |key: Key| match item.key {
-            Key::LocalSize(_) => key == item.key,
+            Key::LocalSize(_) | Key::LocalSizeId(_) => key == item.key,
             _ => discriminant(&key) == discriminant(&item.key),
         };
         if let Some(earlier) = written.find(is_rival) {

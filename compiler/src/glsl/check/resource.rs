@@ -29,10 +29,13 @@ impl Checker<'_, '_> {
             Key::Word(Word::Uniform | Word::Precision(_) | Word::Precise) | Key::Format(_) => true,
             Key::Location => leaf != Type::AtomicUint,
             Key::Subroutine => is_subroutine,
-            Key::Binding => leaf.is_opaque() && !is_subroutine,
+            Key::Set | Key::Binding => leaf.is_opaque() && !is_subroutine,
             Key::Offset => leaf == Type::AtomicUint,
             _ => key.is_memory(),
         })?;
+        if self.dialect.is_vulkan() {
+            self.check_vulkan_uniform(ty, span)?;
+        }
         self.check_image_qualifiers(written, ty)?;
         if let Some(location) = written.get(Key::Location) {
             self.require(
@@ -42,7 +45,7 @@ impl Checker<'_, '_> {
             )?;
             self.check_range(Some(location), ty, limits::MAX_UNIFORM_LOCATIONS)?;
         }
-        let binding = written.get(Key::Binding);
+        let binding = self.gl_binding(written);
         match leaf {
             Type::Sampler(_) => {
                 self.check_range(binding, ty, limits::MAX_COMBINED_TEXTURE_IMAGE_UNITS)
@@ -67,6 +70,13 @@ impl Checker<'_, '_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// The binding, if GL's limits apply to it.
+    pub(super) fn gl_binding(&self, written: &Written<'_>) -> Option<Item> {
+        written
+            .get(Key::Binding)
+            .filter(|_| !self.dialect.is_vulkan())
     }
 
     /// Checks that the elements of `ty`, numbered from the item's value on, stay below `count`.

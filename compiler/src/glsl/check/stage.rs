@@ -7,7 +7,7 @@ use super::layout::Key;
 use super::qualifier::{Item, Written};
 use crate::glsl::keywords::QualifierWord as Word;
 use crate::glsl::names::Symbol;
-use crate::glsl::qualifiers::{Layout, Primitive, Qualifiers, Storage};
+use crate::glsl::qualifiers::{Layout, Packing, Primitive, Qualifiers, Storage};
 use crate::glsl::rejection::Result;
 use crate::glsl::span::Span;
 use crate::glsl::types::Type;
@@ -32,6 +32,15 @@ pub(super) struct Defaults {
 }
 
 impl Defaults {
+    pub(super) fn new(is_vulkan: bool) -> Defaults {
+        let mut defaults = Defaults::default();
+        if is_vulkan {
+            (defaults.uniform.packing, defaults.buffer.packing) =
+                (Packing::Std140, Packing::Std430);
+        }
+        defaults
+    }
+
     pub(super) fn for_block(&self, storage: Storage) -> Qualifiers {
         let layout = match storage {
             Storage::Uniform => self.uniform,

@@ -194,7 +194,7 @@ impl Checker<'_, '_> {
             tests_first: syntax.tests_first,
             body,
             step,
-            line: self.unit.source_map.line(span),
+            span,
         })));
         Ok(())
     }

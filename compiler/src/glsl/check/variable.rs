@@ -130,6 +130,7 @@ impl Checker<'_, '_> {
         let value = initializer
             .map(|value| self.variable_initializer(value, ty, &qualifiers))
             .transpose()?;
+        let value = self.specialized(written, &qualifiers, ty, value)?;
         match value {
             Some(value) => ty = self.type_of(value),
             None => self.ensure(
@@ -149,7 +150,9 @@ impl Checker<'_, '_> {
                     || key != Key::Word(Word::Const) && is_for_any_variable(key)
             })?,
             Storage::Local => self.allow_only(written, "a local variable", is_for_any_variable)?,
-            _ => self.allow_only(written, "a plain global variable", is_for_any_variable)?,
+            _ => self.allow_only(written, "a plain global variable", |key| {
+                key == Key::ConstantId || is_for_any_variable(key)
+            })?,
         }
         let may_be_open = !self.dialect.es || self.is_per_vertex(&qualifiers);
         self.ensure(

@@ -14,6 +14,11 @@ impl Emitter<'_> {
             let (from, operand) = (numeric(self.unit[operand].ty)?, self.expression(operand)?);
             return Ok(self.convert(&operand, from, to));
         }
+        if let (Type::Sampler(_), &[texture, sampler]) = (ty, operands) {
+            let texture = self.expression(texture)?;
+            self.expression(sampler)?;
+            return Ok(texture);
+        }
         let mut all = Scalars::new();
         for &operand in operands {
             let mut scalars = self.expression(operand)?;

@@ -282,6 +282,7 @@ impl Emitter<'_> {
         mut value: Value,
     ) -> Emit<Value> {
         match (builtin, index) {
+            _ if self.unit.dialect.is_vulkan() => {}
             (BuiltIn::InstanceIndex, _) => {
                 let base = self.builtin_place(
                     port,

@@ -158,14 +158,19 @@ impl Linker<'_> {
 
     fn list_loops(&self, stage: &mut LinkedStage) {
         let mut routines: Vec<&mut Routine> = stage.routines.iter_mut().collect();
-        routines.sort_by_key(|routine| (routine.unit, routine.contents.loops.first().copied()));
+        routines.sort_by_key(|routine| {
+            let first = routine.contents.loops.first();
+            (routine.unit, first.map(|span| span.start))
+        });
         for routine in routines {
             routine.first_loop = stage.loops.len();
             let name = &self.names[self.units[routine.unit][routine.function].name];
-            let lines = routine.contents.loops.iter();
-            stage
-                .loops
-                .extend(lines.map(|&line| SourceLoop::new(name.to_owned(), line)));
+            let map = &self.units[routine.unit].source_map;
+            let entry = |&span| SourceLoop {
+                file: map.path(span).map(str::to_owned),
+                ..SourceLoop::new(name.to_owned(), map.line(span))
+            };
+            stage.loops.extend(routine.contents.loops.iter().map(entry));
         }
     }
 

@@ -21,6 +21,7 @@ mod tests;
 mod uniforms;
 mod usage;
 mod varyings;
+mod vulkan;
 mod wires;
 
 use std::fmt::Display;
@@ -71,7 +72,10 @@ impl<'a> Linker<'a> {
             types,
             names,
             units,
-            reflection: Reflection::default(),
+            reflection: Reflection {
+                vulkan: source.vulkan,
+                ..Reflection::default()
+            },
             resources: Resources::default(),
             last_binding: crate::reflection::DEFAULT_BLOCK_BINDING,
         }

@@ -1,6 +1,5 @@
 //! Joins the stages' uniforms, and places those outside blocks in the default block.
 
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -32,6 +31,9 @@ impl Linker<'_> {
         let mut all = self.merge_stages(stages)?;
         for shared in &mut all {
             self.settle(&mut shared.global.variable);
+        }
+        if self.source.vulkan {
+            self.number_resources(&mut all);
         }
         let (mut blocks, mut loose): (Vec<_>, Vec<_>) = all
             .into_iter()
@@ -66,14 +68,17 @@ impl Linker<'_> {
                 {
                     return Err(CompileError::Unsupported("subroutines".into()));
                 }
-                let shared = match by_key.entry(global.key()) {
-                    Entry::Occupied(entry) => {
-                        self.merge(&mut all[*entry.get()].global, global)?;
-                        &mut all[*entry.get()]
+                let shared = match by_key.get(&global.key()) {
+                    Some(&known) if !self.source.vulkan => {
+                        self.merge(&mut all[known].global, global)?;
+                        &mut all[known]
                     }
-                    Entry::Vacant(entry) => {
+                    Some(&known) if self.merge_if_same(&mut all[known].global, global) => {
+                        &mut all[known]
+                    }
+                    _ => {
                         let (declarations, users) = (Vec::new(), Vec::new());
-                        entry.insert(all.len());
+                        by_key.insert(global.key(), all.len());
                         all.push_mut(Shared {
                             global: global.clone(),
                             declarations,
@@ -92,7 +97,7 @@ impl Linker<'_> {
 
     /// The members of a block without an instance name are in the name space of the uniforms.
     fn check_member_names(&self, blocks: &[Shared], loose: &[Shared]) -> Link {
-        if blocks.is_empty() {
+        if blocks.is_empty() || self.source.vulkan {
             return Ok(());
         }
         let globals = loose.iter().map(|shared| &shared.global);
@@ -141,7 +146,7 @@ impl Linker<'_> {
         check_limit(
             stage,
             "samplers",
-            count(|ty| matches!(ty, Type::Sampler(_))),
+            count(|ty| matches!(ty, Type::Sampler(_) | Type::Texture(_))),
             limits::SAMPLERS,
         )?;
         check_limit(
@@ -273,6 +278,24 @@ impl Linker<'_> {
                     DataType::Numeric(ty),
                     UniformStorage::DefaultBlock(leaf.placement),
                 ),
+                Type::SamplerState { .. } => {
+                    opaque.push((leaf.ty, 0));
+                    continue;
+                }
+                Type::Texture(texture) => {
+                    for sampler in self.samplers_of(texture) {
+                        let placed = self.place_opaque(
+                            descriptors,
+                            sampler,
+                            &layout,
+                            before..before + count,
+                        );
+                        opaque.push((leaf.ty, placed.value));
+                        self.list_texture(&leaf, placed);
+                    }
+                    before += count;
+                    continue;
+                }
                 ty => {
                     let placed =
                         self.place_opaque(descriptors, ty, &layout, before..before + count);

@@ -43,8 +43,8 @@ pub(super) struct Contents {
     /// Each use of a global.
     pub(super) globals: Vec<(VariableId, Usage)>,
     pub(super) calls: Vec<(FunctionId, Span)>,
-    /// The line of each loop, in source order.
-    pub(super) loops: Vec<u32>,
+    /// The place of each loop, in source order.
+    pub(super) loops: Vec<Span>,
     pub(super) returns: bool,
     /// Whether it calls `ftransform`, which reads globals that it does not name.
     pub(super) transforms: bool,
@@ -76,7 +76,7 @@ impl Scan<'_> {
                     self.statements(reject);
                 }
                 Stmt::Loop(it) => {
-                    self.found.loops.push(it.line);
+                    self.found.loops.push(it.span);
                     it.condition
                         .iter()
                         .chain(&it.step)

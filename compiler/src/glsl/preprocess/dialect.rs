@@ -5,7 +5,7 @@ use crate::Stage;
 use crate::diagnostic::Diagnostic;
 use crate::glsl::dialect::{Dialect, version_name};
 use crate::glsl::extensions::{Extension, ExtensionSet};
-use crate::glsl::rejection::Result;
+use crate::glsl::rejection::{Rejection, Result};
 use crate::glsl::span::Span;
 use crate::glsl::token::{Punct, Token, TokenKind};
 use crate::source::{Api, ProgramSource};
@@ -25,6 +25,15 @@ fn dialect(program: &ProgramSource<'_>, stage: Stage, version: u16, es: bool) ->
     let mut extensions = ExtensionSet::default();
     // This extension predates `#extension`, and its specification has it enabled from the start.
     extensions.set(Extension::ARB_texture_rectangle, !es);
+    extensions.set(Extension::KHR_vulkan_glsl, program.vulkan);
+    // Vulkan cannot do without locations and bindings, whatever the version.
+    for extension in [
+        Extension::ARB_explicit_attrib_location,
+        Extension::ARB_separate_shader_objects,
+        Extension::ARB_shading_language_420pack,
+    ] {
+        extensions.set(extension, program.vulkan && !es);
+    }
     Dialect {
         version,
         es,
@@ -99,7 +108,11 @@ impl Preprocessor<'_> {
 
     fn offered(&self, name: &str) -> Option<Extension> {
         let version = self.output.dialect.version;
-        Extension::from_name(name).filter(|e| e.is_offered(self.api(), version))
+        Extension::from_name(name).filter(|e| {
+            e.is_offered(self.api(), version)
+                || self.is_file && e.is_for_files()
+                || self.program.vulkan && e.is_for_vulkan()
+        })
     }
 
     pub(super) fn extension(&mut self, line: &[Token], span: Span) -> Result<()> {
@@ -109,7 +122,7 @@ impl Preprocessor<'_> {
             }
             _ => return Err(self.error(span, "expected `#extension NAME : BEHAVIOR`")),
         };
-        if !self.output.tokens.is_empty() && !self.program.lenient {
+        if !self.output.tokens.is_empty() && !self.program.lenient && !self.is_file {
             return Err(self.error(span, "`#extension` must come before the shader's code"));
         }
         let (target, how) = (self.word(name), self.word(behavior));
@@ -134,7 +147,9 @@ impl Preprocessor<'_> {
             dialect.compat |= enabled && extension == Extension::ARB_compatibility;
         } else {
             let message = format!("`{target}` is not available in {}", self.output.dialect);
-            if how == "require" {
+            if how == "require" && self.program.vulkan {
+                return Err(Rejection::unsupported(target));
+            } else if how == "require" {
                 return Err(self.error(name.span, message));
             }
             let warning = Diagnostic::warning(message).at(self.map.locate(name.span));
@@ -145,6 +160,9 @@ impl Preprocessor<'_> {
 
     /// The value of a macro that the language defines, when it is used at `span`.
     pub(super) fn predefined(&self, name: &str, span: Span) -> Option<i64> {
+        if self.program.vulkan && name == "VULKAN" {
+            return Some(100);
+        }
         if !name.starts_with("GL_") && !name.starts_with("__") {
             return None;
         }

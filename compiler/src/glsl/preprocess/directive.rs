@@ -3,7 +3,6 @@
 use super::Preprocessor;
 use crate::Stage;
 use crate::glsl::dialect::NEVER;
-use crate::glsl::extensions::Extension;
 use crate::glsl::rejection::Result;
 use crate::glsl::span::Span;
 use crate::glsl::token::{Token, TokenKind};
@@ -124,7 +123,7 @@ impl Preprocessor<'_> {
         let dialect = self.output.dialect;
         match rest.first().map(|token| token.kind) {
             None => {}
-            Some(TokenKind::Path(_)) if dialect.has(Extension::ARB_shading_language_include) => {
+            Some(TokenKind::Path(_)) if self.has_includes() => {
                 rest = &rest[1..];
             }
             Some(_) => (self.source_number, rest) = self.evaluate(rest, span)?,
@@ -148,6 +147,7 @@ impl Preprocessor<'_> {
                 return Err(self.error(span, message));
             }
             "STDGLinvariant(all)" => self.output.all_invariant = dialect.at_least(120, 100),
+            "once" if self.is_file => self.read_once.extend(self.file.path.clone()),
             "debug(on)" | "debug(off)" | "optimize(on)" | "optimize(off)"
                 if self.open_braces > 0 =>
             {

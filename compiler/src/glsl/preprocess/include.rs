@@ -1,9 +1,9 @@
-//! `#include`, from `ARB_shading_language_include`.
+//! `#include`: of files, and of the named strings of `ARB_shading_language_include`.
 
 use std::mem;
 use std::rc::Rc;
 
-use super::{File, Preprocessor};
+use super::{File, Preprocessor, files};
 use crate::glsl::extensions::Extension;
 use crate::glsl::lexer;
 use crate::glsl::rejection::{Limit, Result};
@@ -11,23 +11,30 @@ use crate::glsl::span::Span;
 use crate::glsl::token::{Token, TokenKind};
 
 impl Preprocessor<'_> {
+    /// Whether `#include`, and a path in `#line`, are allowed.
+    pub(super) fn has_includes(&self) -> bool {
+        let dialect = &self.output.dialect;
+        self.is_file || dialect.has(Extension::ARB_shading_language_include)
+    }
+
     pub(super) fn include(&mut self, line: &[Token], span: Span) -> Result<()> {
-        if !self
-            .output
-            .dialect
-            .has(Extension::ARB_shading_language_include)
-        {
+        if !self.has_includes() {
             return Err(self.error(span, "`#include` needs `GL_ARB_shading_language_include`"));
         }
         let Some(TokenKind::Path(written)) = line.first().map(|token| token.kind) else {
             return Err(self.error(span, "`#include` needs a path in quotes or angle brackets"));
         };
         self.expect_end(&line[1..])?;
-        let span = span.to(line[0].span);
-        let Some((path, text)) = self.find_include(&self.names[written]) else {
-            return Err(self.error(span, format!("cannot find {}", &self.names[written])));
+        let (span, written) = (span.to(line[0].span), &self.names[written]);
+        let (path, index) = match self.is_file {
+            true => self.find_file(written, span)?,
+            false => (self.find_string(written))
+                .ok_or_else(|| self.error(span, format!("cannot find {written}")))?,
         };
-        let text = self.program.includes[text].text;
+        if self.read_once.contains(&path) {
+            return Ok(());
+        }
+        let text = self.program.includes[index].text;
         self.map
             .within(Limit::INCLUDE_NESTING, self.outer_files.len() + 1, span)?;
         // Charged by the byte, since comments take time too.
@@ -35,20 +42,44 @@ impl Preprocessor<'_> {
         let mut tokens = lexer::tokenize(text, self.names)
             .map_err(|_| self.error(span, format!("a comment in {path} has no end")))?;
         for token in &mut tokens {
-            token.span = span;
+            token.span = self.map.in_include(index, token.span).unwrap_or(span);
+        }
+        let mut outer_line_shift = None;
+        if self.is_file {
+            self.add_to_hash(lexer::hash(&tokens, self.names));
+            outer_line_shift = Some(mem::take(&mut self.line_shift));
         }
         let file = File {
             tokens: Rc::new(tokens),
             position: 0,
             path: Some(path),
+            outer_line_shift,
         };
         self.outer_files.push(mem::replace(&mut self.file, file));
         Ok(())
     }
 
+    /// The path and the index of the file that `written` refers to.
+    fn find_file(&self, written: &str, span: Span) -> Result<(String, usize)> {
+        let includer = self.file.path.as_deref().unwrap_or_default();
+        let tried = files::candidates(includer, written, &self.program.include_paths);
+        let found = tried.iter().find_map(|path| {
+            let index = (self.program.includes.iter()).position(|file| file.path == path)?;
+            Some((path.clone(), index))
+        });
+        found.ok_or_else(|| {
+            let note = match tried.is_empty() {
+                true => "the program has no include folders".to_owned(),
+                false => format!("tried {}", tried.join(", ")),
+            };
+            self.error(span, format!("cannot find {written}"))
+                .note(note)
+        })
+    }
+
     /// The absolute path and the index of the named string that `written` refers to. A path in
     /// quotes is first tried beside the string that includes it.
-    fn find_include(&self, written: &str) -> Option<(String, usize)> {
+    fn find_string(&self, written: &str) -> Option<(String, usize)> {
         let path = &written[1..written.len() - 1];
         let look_in = |folder: &str| {
             let wanted = normalize(&format!("{folder}/{path}"));

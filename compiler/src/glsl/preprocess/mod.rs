@@ -8,12 +8,16 @@
 mod condition;
 mod dialect;
 mod directive;
+pub(super) mod files;
 mod include;
 mod macros;
 #[cfg(test)]
 mod tests;
 
 use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use self::directive::Conditional;
 use self::macros::Macros;
@@ -43,7 +47,7 @@ pub(super) fn preprocess(
     map: &SourceMap<'_>,
     names: &mut Names,
 ) -> Result<Preprocessed> {
-    map.within(Limit::SHADER_BYTES, unit.text.len(), Span::default())?;
+    map.within(Limit::SHADER_BYTES, map.bytes(), Span::default())?;
     let tokens = lexer::tokenize(unit.text, names)
         .map_err(|open| map.error(open.0, "this comment has no end"))?;
     let mut preprocessor = Preprocessor {
@@ -60,8 +64,11 @@ pub(super) fn preprocess(
         file: File {
             tokens: Rc::new(tokens),
             position: 0,
-            path: None,
+            path: unit.path.map(str::to_owned),
+            outer_line_shift: None,
         },
+        is_file: unit.path.is_some(),
+        read_once: FxHashSet::default(),
         outer_files: Vec::new(),
         conditionals: Vec::new(),
         macros: Macros::default(),
@@ -76,6 +83,12 @@ pub(super) fn preprocess(
         preprocessor.set_version(number, profile, Span::default())?;
         preprocessor.line_shift += 1;
     }
+    for (name, replacement) in &program.defines {
+        preprocessor.define_from_outside(name, replacement)?;
+    }
+    for (id, value) in &program.specializations {
+        preprocessor.add_to_hash(xxh3_64(format!("{id}={value}").as_bytes()));
+    }
     preprocessor.run()
 }
 
@@ -84,6 +97,8 @@ struct File {
     tokens: Rc<Vec<Token>>,
     position: usize,
     path: Option<String>,
+    /// What to restore at the end of an included file, which numbers its own lines.
+    outer_line_shift: Option<i64>,
 }
 
 struct Preprocessor<'a> {
@@ -92,6 +107,10 @@ struct Preprocessor<'a> {
     names: &'a mut Names,
     file: File,
     outer_files: Vec<File>,
+    /// Whether the unit is a file, and so includes files and not named strings.
+    is_file: bool,
+    /// The files that have said `#pragma once`.
+    read_once: FxHashSet<String>,
     conditionals: Vec<Conditional>,
     macros: Macros,
     /// What turns a line of the enclosing file into `__LINE__`.
@@ -118,6 +137,11 @@ impl Preprocessor<'_> {
                 _ => {}
             }
         }
+        let dialect = &self.output.dialect;
+        if dialect.is_vulkan() && !dialect.at_least(140, 310) {
+            let message = format!("Vulkan needs GLSL 1.40 or GLSL ES 3.10, and this is {dialect}");
+            return Err(self.error(Span::default(), message));
+        }
         match self.conditionals.last() {
             Some(open) => Err(self.error(open.span, "this conditional has no `#endif`")),
             None => Ok(self.output),
@@ -129,6 +153,7 @@ impl Preprocessor<'_> {
         loop {
             let token = self.file.tokens[self.file.position];
             if token.kind == TokenKind::End {
+                self.line_shift = self.file.outer_line_shift.unwrap_or(self.line_shift);
                 match self.outer_files.pop() {
                     Some(outer) => self.file = outer,
                     None => return Ok(token),
@@ -147,6 +172,24 @@ impl Preprocessor<'_> {
                 }
             }
         }
+    }
+
+    /// Defines a macro that no text holds. Errors in it are placed at the start of the unit.
+    fn define_from_outside(&mut self, name: &str, replacement: &str) -> Result<()> {
+        let span = Span::default();
+        let mut tokens = lexer::tokenize(&format!("{name} {replacement}"), self.names)
+            .map_err(|_| self.error(span, format!("a comment in `{name}` has no end")))?;
+        self.add_to_hash(lexer::hash(&tokens, self.names));
+        tokens.pop();
+        for token in &mut tokens {
+            token.span = span;
+        }
+        self.define(&tokens, span)
+    }
+
+    /// Makes the source hash depend on something outside the unit's own text.
+    fn add_to_hash(&mut self, part: u64) {
+        self.output.source_hash = xxh3_64_with_seed(&part.to_le_bytes(), self.output.source_hash);
     }
 
     /// Counts tokens that the unit's text does not hold itself.
