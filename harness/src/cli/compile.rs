@@ -69,7 +69,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         show = Part::value_variants().to_vec();
     }
 
-    let test = harness.tests_at(&[file])?.remove(0);
+    let test = harness.test_at(&file)?;
     let outcomes = harness.on_worker(|| harness.outcomes(&test, Mode::Compile))?;
     let compiled = outcomes
         .iter()

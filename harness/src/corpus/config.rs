@@ -1,4 +1,4 @@
-//! `snout.yaml`: profiles and options for all the tests below a folder.
+//! `snout.yaml`: profiles and options for all the tests below a folder, and its programs.
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -6,12 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::program::{self, Program};
 use super::{Profiles, Settings};
 use crate::error::{Error, Result};
 use crate::record::{DEFAULT_PROFILE, OrderedMap};
 use crate::{files, yaml};
 
-const FILE_NAME: &str = "snout.yaml";
+pub(super) const FILE_NAME: &str = "snout.yaml";
 
 #[derive(Default, Deserialize)]
 #[serde(
@@ -25,6 +26,7 @@ struct File {
     options: Vec<String>,
     disable: Vec<String>,
     define: OrderedMap<Definition>,
+    programs: OrderedMap<program::Entry>,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +60,26 @@ pub(crate) struct Config {
     pub(super) picked: Vec<String>,
     /// Applied on top of each.
     pub(super) settings: Settings,
+    /// Those that the innermost file lists.
+    pub(super) programs: Vec<Program>,
+}
+
+/// The names of the programs that the `snout.yaml` at `path` lists.
+///
+/// A mistake in the file is an error here if it may hide programs, whose expectations would then
+/// be taken for orphans. Any other is left to fail the tests below the file.
+pub(super) fn program_names(path: &Path) -> Result<Vec<String>> {
+    let text = files::read_text(path)?;
+    let is_about_programs = |line: &str| {
+        let content = line.split('#').next().unwrap_or_default();
+        content.to_ascii_lowercase().contains("program")
+    };
+    if !text.lines().any(is_about_programs) {
+        return Ok(Vec::new());
+    }
+    let file: File = yaml::parse::<Option<File>>(path, &text)?.unwrap_or_default();
+    let programs = program::list(path, &text, &file.programs)?;
+    Ok(programs.into_iter().map(|program| program.name).collect())
 }
 
 impl Config {
@@ -65,7 +87,12 @@ impl Config {
     fn extended(&self, path: &Path, text: &str) -> Result<Config> {
         let file: File = yaml::parse::<Option<File>>(path, text)?.unwrap_or_default();
         let at = |word: &str, error: Error| Error::at(path, yaml::line_of(text, word), error);
-        let mut config = self.clone();
+        let mut config = Config {
+            defined: self.defined.clone(),
+            picked: self.picked.clone(),
+            settings: self.settings.clone(),
+            programs: program::list(path, text, &file.programs)?,
+        };
 
         for (name, definition) in file.define.iter() {
             let base = config
@@ -123,6 +150,7 @@ impl Configs {
             defined,
             picked,
             settings: Settings::default(),
+            programs: Vec::new(),
         };
         Configs {
             base: Arc::new(Ok(base)),

@@ -7,6 +7,7 @@ use snout_compiler::Pipeline;
 use super::Config;
 use crate::error::{Error, Result};
 use crate::record::{DEFAULT_PROFILE, OrderedMap, profile_order};
+use crate::runner::Sources;
 use crate::script::{self, DirectiveKind};
 
 /// Pipelines by name.
@@ -116,6 +117,8 @@ pub(crate) struct Plan {
     /// Each profile with its pipeline, in the order of results.
     pub(crate) profiles: Vec<(String, Pipeline)>,
     pub(crate) xfail: Option<String>,
+    /// The files of a test that is a program.
+    pub(crate) sources: Option<Sources>,
 }
 
 impl Plan {
@@ -174,6 +177,7 @@ impl Plan {
         Ok(Plan {
             profiles: profiles.collect(),
             xfail,
+            sources: None,
         })
     }
 }

@@ -17,14 +17,21 @@ pub(crate) struct Selection {
 
 impl Selection {
     /// Adds a filter. The path of a test or folder in `corpus`, as a shell completes it, stands for
-    /// its name.
+    /// its name, and that of a `snout.yaml` for its programs.
     pub(crate) fn add_filter(&mut self, corpus: &Path, filter: &str) {
         let path = Path::new(filter);
         let name = || {
             let [path, corpus] = [path, corpus].map(|path| std::path::absolute(path).ok());
             Some(super::name_of(path?.strip_prefix(corpus?).ok()?))
         };
-        self.filters.push(match path.exists().then(name).flatten() {
+        if super::is_config(path)
+            && let Some(Ok(programs)) = name().map(|name| super::programs(path, &name))
+            && !programs.is_empty()
+        {
+            return self.filters.extend(programs.into_iter().map(|it| it.0));
+        }
+        let is_path = path.exists() || super::find_program(path).is_some();
+        self.filters.push(match is_path.then(name).flatten() {
             Some(name) if path.is_dir() && !name.is_empty() => name + "/",
             Some(name) => name,
             None => filter

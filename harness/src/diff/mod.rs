@@ -33,7 +33,10 @@ pub(crate) struct Difference {
     pub(crate) kind: Kind,
     /// Such as `fs: loop at line 14: 4 trips -> 5`.
     pub(crate) message: String,
-    /// The line of the test file that it is about.
+    /// The file that it is about, if that is one of a program's shaders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<String>,
+    /// The line of that file, or else of the test file, that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) line: Option<u32>,
     /// For a statistic that got worse: by what fraction.
@@ -46,6 +49,7 @@ impl Difference {
         Difference {
             kind,
             message: message.into(),
+            file: None,
             line: None,
             worse_by: None,
         }
@@ -169,18 +173,19 @@ fn loops(stage: &str, before: &[Loop], after: &[Loop], found: &mut Vec<Differenc
     });
     for (name, old, new) in old.zip(&new) {
         // An expectation holds no line numbers.
-        let line = new.map(|new| new.line).filter(|&line| line > 0);
+        let placed = new.filter(|new| new.line > 0);
         let changes = match (old, new) {
             (Some(old), Some(new)) => loop_changes(old, new),
             _ => vec![format!("the loop {}", fate(new))],
         };
         for change in changes {
-            let message = match line {
-                Some(line) => format!("{stage}: loop at line {line}: {change}"),
+            let message = match placed {
+                Some(new) => format!("{stage}: loop at {}: {change}", new.place()),
                 None => format!("{stage}: loop {name}: {change}"),
             };
             found.push(Difference {
-                line,
+                file: placed.and_then(|new| new.file.clone()),
+                line: placed.map(|new| new.line),
                 ..Difference::new(Kind::Trips, message)
             });
         }

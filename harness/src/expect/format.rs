@@ -158,6 +158,7 @@ impl StoredShader {
     fn to_shader(&self, stage: Stage) -> Shader {
         let loops = self.loops.iter().map(|(name, stored)| Loop {
             name: name.to_owned(),
+            file: None,
             line: 0,
             trips: stored.trips,
             max_trips: stored.max_trips.unwrap_or(stored.trips),

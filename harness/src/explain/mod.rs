@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::filter::Filter;
 use crate::harness::{Harness, Mode};
 use crate::record::{Record, Status};
-use crate::runner::{Job, Outcome};
+use crate::runner::{Job, Outcome, Sources};
 
 impl Harness {
     /// For each of the file's profiles under which it behaves otherwise than unoptimised, the first
@@ -45,6 +45,12 @@ impl Harness {
 
     pub(crate) fn reduce_for(&self, file: &Path, goal: &Goal) -> Result<Reduction> {
         self.with_subjects(file, |subjects, bytes| {
+            if subjects.iter().any(|subject| subject.sources.is_some()) {
+                return Err(Error::in_file(
+                    file,
+                    "a program of loose files cannot be reduced",
+                ));
+            }
             reduce::shrink(subjects, bytes, goal)
         })
     }
@@ -58,7 +64,7 @@ impl Harness {
         if file.is_dir() {
             return Err(Error::in_file(file, "a folder, where one file is needed"));
         }
-        let test = self.tests_at(&[file.to_owned()])?.remove(0);
+        let test = self.test_at(file)?;
         let (bytes, plan) = self.plan(&test)?;
         let subjects = plan
             .profiles
@@ -66,6 +72,7 @@ impl Harness {
             .map(|(profile, pipeline)| Subject {
                 harness: self,
                 test: &test,
+                sources: plan.sources.as_ref(),
                 profile,
                 pipeline,
             });
@@ -81,6 +88,7 @@ const LOWERINGS: [&str; 2] = ["lower-fp64", "lower-int64"];
 struct Subject<'a> {
     harness: &'a Harness,
     test: &'a Test,
+    sources: Option<&'a Sources>,
     profile: String,
     pipeline: Pipeline,
 }
@@ -95,6 +103,7 @@ impl Subject<'_> {
             name: &self.test.name,
             path: &self.test.path,
             bytes,
+            sources: self.sources,
             profile: &self.profile,
             pipeline,
             filters,

@@ -218,7 +218,9 @@ impl Context<'_, '_> {
         variant.draw_buffers = target.colors.len() as u8;
         variant.triangles_per_primitive = primitives::triangles_per_primitive(batch.mode);
         variant.draws_points = primitives::topology(batch.mode) == Topology::PointList;
-        variant.zero_base_vertex = batch.indices.is_none() && batch.first != 0;
+        let is_gl = !program.uniforms.reflection.vulkan;
+        variant.zero_base_vertex = is_gl && batch.indices.is_none() && batch.first != 0;
+        variant.fixed_point_size &= is_gl;
         if command.feedback {
             // Outputs are recorded as they were written, even those that the rasteriser would ignore.
             (variant.fixed_point_size, variant.clip_planes) = (false, u8::MAX);
@@ -242,7 +244,7 @@ impl Context<'_, '_> {
             let tessellation = draw.tessellation.insert(Tessellation::new(shader, size));
             tessellation.control_shader = load(Stage::TessControl)?;
             tessellation.default_levels = state.default_levels;
-            tessellation.lower_left_origin = true;
+            tessellation.lower_left_origin = is_gl;
         }
         draw.geometry_shader = load(Stage::Geometry)?;
         draw.fragment_shader = load(Stage::Fragment)?;
@@ -252,17 +254,17 @@ impl Context<'_, '_> {
         (draw.first_instance, draw.instances) = (command.base_instance, command.instances);
         draw.draw_index = draw_index;
         (draw.more_viewports, draw.layers) = (&state.viewports[1..], target.layers);
-        draw.negative_one_to_one = true;
+        draw.negative_one_to_one = is_gl;
         draw.depth_clamp = state.depth_clamp;
         // The device's row 0 is its top row and GL's bottom one, which mirrors the winding.
-        draw.front_face = match state.front_clockwise {
+        draw.front_face = match state.front_clockwise == is_gl {
             true => FrontFace::CounterClockwise,
             false => FrontFace::Clockwise,
         };
         if state.cull_back_faces {
             draw.cull_mode = CullMode::Back;
         }
-        if !state.provoking_first {
+        if is_gl && !state.provoking_first {
             draw.provoking_vertex = ProvokingVertex::Last;
         }
         draw.color_attachments = &colors;

@@ -34,6 +34,8 @@ pub(super) struct Uniforms<'a> {
     pub(super) block_array_index: u32,
     ignore_missing: bool,
     by_name: FxHashMap<&'a str, Named<'a>>,
+    /// The later members with a name in `by_name`. Vulkan's stages may declare a block differently.
+    namesakes: Vec<(usize, &'a BlockMember)>,
     by_first_location: OnceCell<BTreeMap<u32, &'a Uniform>>,
     default_block: Staged,
     blocks: Vec<Staged>,
@@ -46,8 +48,15 @@ impl<'a> Uniforms<'a> {
         let mut by_name: FxHashMap<_, _> = (reflection.uniforms.iter())
             .map(|uniform| (uniform.name.as_str(), Named::Loose(uniform)))
             .collect();
+        let mut namesakes = Vec::new();
         for (index, block) in reflection.uniform_blocks.iter().enumerate() {
             for member in &block.members {
+                if reflection.vulkan
+                    && block.array_index == 0
+                    && by_name.contains_key(&*member.name)
+                {
+                    namesakes.push((index, member));
+                }
                 by_name
                     .entry(&member.name)
                     .or_insert(Named::Member(index, member));
@@ -58,6 +67,7 @@ impl<'a> Uniforms<'a> {
             block_array_index: 0,
             ignore_missing,
             by_name,
+            namesakes,
             by_first_location: OnceCell::new(),
             default_block: Staged::new(reflection.default_block.clone()),
             blocks: (reflection.uniform_blocks.iter())
@@ -109,8 +119,12 @@ impl<'a> Uniforms<'a> {
             Some((Named::Loose(uniform), element)) => self.set_loose(uniform, element, ty, values),
             Some((Named::Member(block, member), element)) => {
                 // piglit writes the bytes whatever the member's type is, and real tests rely on it.
-                let block = self.block_element(block)?;
-                block.write_value(&member.placement, element, ty, values.iter().copied());
+                let mut all = vec![(block, member)];
+                all.extend(self.namesakes.iter().filter(|it| it.1.name == member.name));
+                for (block, member) in all {
+                    let block = self.block_element(block)?;
+                    block.write_value(&member.placement, element, ty, values.iter().copied());
+                }
                 Ok(None)
             }
             None if self.ignore_missing => Ok(None),

@@ -40,12 +40,17 @@ impl Harness {
             .collect())
     }
 
-    /// Reads a test, and works out its pipelines.
+    /// Reads a test, and works out its pipelines. The bytes of a program are those of its script.
     pub(crate) fn plan(&self, test: &Test) -> Result<(Vec<u8>, Plan)> {
         let config = test.config.as_ref().as_ref().map_err(Error::clone)?;
-        let bytes = runner::read(&test.path).in_file(&test.path)?;
-        let plan = Plan::new(&test.path, &bytes, config, &self.overrides)?;
-        Ok((bytes, plan))
+        let sources = test.sources(config)?;
+        let path = match &sources {
+            Some(sources) => sources.script.as_ref(),
+            None => Some(&test.path),
+        };
+        let bytes = path.map_or(Ok(Vec::new()), |path| runner::read(path).in_file(path))?;
+        let plan = Plan::new(path.unwrap_or(&test.path), &bytes, config, &self.overrides)?;
+        Ok((bytes, Plan { sources, ..plan }))
     }
 
     /// Like [`execute`](Self::execute), with what the compiler made beside each record.
@@ -63,6 +68,7 @@ impl Harness {
                 name: &test.name,
                 path: &test.path,
                 bytes: &bytes,
+                sources: plan.sources.as_ref(),
                 profile,
                 pipeline,
                 filters: &self.filters,
@@ -76,6 +82,7 @@ impl Harness {
                 .collect();
             record.detail = (!details.is_empty()).then(|| details.join("\n"));
             record.line = outcome.failures.first().and_then(|failure| failure.line);
+            record.file = (outcome.failures.first()).and_then(|failure| failure.file.clone());
             record.xfail = plan.xfail.clone();
             self.dumps.write(&outcome)?;
             Ok(outcome)

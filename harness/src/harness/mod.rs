@@ -177,6 +177,16 @@ impl Harness {
         self.configure(found)
     }
 
+    /// The one test at a path.
+    pub(crate) fn test_at(&self, path: &Path) -> Result<Test> {
+        let mut tests = self.tests_at(&[path.to_owned()])?;
+        if let [first, _, ..] = &tests[..] {
+            let message = format!("lists several tests: name one, such as `{}`", first.name);
+            return Err(Error::in_file(path, message));
+        }
+        Ok(tests.remove(0))
+    }
+
     pub(crate) fn nothing_selected(&self) -> Error {
         let corpus = self.corpus.display();
         Error::new(match self.selection.filters.join("` or `") {

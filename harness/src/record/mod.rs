@@ -51,7 +51,10 @@ pub struct Record {
     /// Why the status is not `pass`, in one line.
     #[serde(default)]
     pub reason: Option<String>,
-    /// The line of the test file that the reason is about.
+    /// The file that the reason is about, if it is one of a program's shaders and so not `path`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The line of that file, or else of the test file, that the reason is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
     /// More about the reason, for people: diagnostics with their snippets, or further failed probes.
@@ -187,7 +190,10 @@ pub struct Shader {
 pub struct Loop {
     /// The function and the loop's order in it, such as `main#1`. Unique within a shader.
     pub name: String,
-    /// The line in the test file.
+    /// The file that it is written in, if the test is a program of loose files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The line in that file, or else in the test file.
     pub line: u32,
     /// How often control returns to the top of the loop, if that is known.
     pub trips: Option<u64>,
@@ -195,6 +201,16 @@ pub struct Loop {
     pub max_trips: Option<u64>,
     /// Whether the loop was unrolled.
     pub unrolled: bool,
+}
+
+impl Loop {
+    /// Such as `line 14`, or `lib/noise.glsl:14`.
+    pub(crate) fn place(&self) -> String {
+        match &self.file {
+            Some(file) => format!("{file}:{}", self.line),
+            None => format!("line {}", self.line),
+        }
+    }
 }
 
 mod stage_name {

@@ -82,11 +82,11 @@ impl Reporter for Github {
         self.grades.add(verdict);
         self.stats.add(verdict);
         for run in verdict.runs.iter().filter(|run| run.grade.is_failure()) {
-            let line = run.record.line.or(run
-                .differences
-                .iter()
-                .find_map(|difference| difference.line));
-            let place = (run.record.path.as_str(), line);
+            let record = &run.record;
+            let differences = run.differences.iter().map(|it| (&it.file, it.line));
+            let mut places = [(&record.file, record.line)].into_iter().chain(differences);
+            let (file, line) = places.find(|it| it.1.is_some()).unwrap_or((&None, None));
+            let place = (file.as_deref().unwrap_or(&record.path), line);
             self.failure(
                 heading(run.grade).0,
                 &run.record.label(),

@@ -124,7 +124,7 @@ impl Listing<'_> {
 }
 
 fn loop_line(f: &mut Formatter<'_>, l: &Loop) -> fmt::Result {
-    write!(f, "loop at line {} ({}): ", l.line, l.name)?;
+    write!(f, "loop at {} ({}): ", l.place(), l.name)?;
     match (l.trips, l.max_trips) {
         (Some(1), _) => write!(f, "1 trip")?,
         (Some(trips), _) => write!(f, "{trips} trips")?,

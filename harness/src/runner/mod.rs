@@ -6,6 +6,7 @@
 mod compiler_test;
 mod driver;
 mod panic;
+mod program;
 mod shader_test;
 mod snippet;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use crate::gl::Modules;
 use crate::record::{self, Record, Status};
 use crate::script::{self, Config};
 
+pub(crate) use program::{SourceFile, Sources};
 use snippet::Source;
 use verdict::{Judged, Verdict};
 
@@ -48,6 +50,8 @@ pub(crate) struct Job<'a> {
     pub(crate) name: &'a str,
     pub(crate) path: &'a Path,
     pub(crate) bytes: &'a [u8],
+    /// The files of a program, whose script `bytes` then is.
+    pub(crate) sources: Option<&'a Sources>,
     pub(crate) profile: &'a str,
     pub(crate) pipeline: &'a Pipeline,
     /// What each module passes through before it runs.
@@ -84,6 +88,8 @@ pub(crate) struct Outcome {
 /// One thing that is wrong with a test.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Failure {
+    /// The file that `line` is in, if it is a shader of a program.
+    pub(crate) file: Option<String>,
     pub(crate) line: Option<u32>,
     /// What is wrong, in one line.
     pub(crate) message: String,
@@ -174,10 +180,11 @@ impl<'a> Run<'a> {
         options: RunOptions,
         test: impl FnOnce(&mut Run<'_>) -> Judged,
     ) -> Outcome {
-        let path = job.path.to_string_lossy();
+        let script = job.sources.and_then(|sources| sources.script.as_deref());
+        let path = script.unwrap_or(job.path).to_string_lossy();
         let text = script::text_of(job.bytes);
         let mut run = Run {
-            source: Source::new(&path, &text),
+            source: Source::new(&path, &text).of_program(job.sources),
             pipeline: match options.validate {
                 true => Cow::Owned(job.pipeline.clone().validate(true)),
                 false => Cow::Borrowed(job.pipeline),
@@ -312,6 +319,7 @@ impl<'a> Run<'a> {
 fn record_loop(report: &snout_compiler::LoopReport) -> record::Loop {
     record::Loop {
         name: report.name.clone(),
+        file: report.file.clone(),
         line: report.line,
         trips: report.trips,
         max_trips: report.max_trips,

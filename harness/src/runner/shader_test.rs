@@ -4,7 +4,7 @@ use snout_compiler::{Api, CompileError, Program, ProgramSource, Stage, UnitSourc
 use snout_device::Device;
 
 use super::verdict::{Judged, Verdict};
-use super::{Run, driver, validate};
+use super::{Run, driver, program, validate};
 use crate::gl::{self, Modules, Setup, offer};
 use crate::record::Status;
 use crate::script::command::Command;
@@ -157,6 +157,9 @@ fn check_trip_counts(
 
 /// Checks the requirements, and gathers the program's source.
 fn prepare<'a>(run: &Run<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
+    if let Some(sources) = run.source.sources {
+        return program::prepare(run, sources);
+    }
     let malformed = |error| run.source.malformed(error);
     let outline = Outline::parse(run.source.text).map_err(malformed)?;
     let (requirements, is_capture) = (&outline.requirements, outline.is_capture());

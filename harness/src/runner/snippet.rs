@@ -8,7 +8,7 @@ use codespan_reporting::files::{Files, SimpleFile};
 use codespan_reporting::term;
 use snout_compiler::{Diagnostic, Location, ProgramSource, Severity};
 
-use super::Failure;
+use super::{Failure, Sources};
 
 pub(super) use codespan_reporting::diagnostic::Severity as Level;
 
@@ -19,6 +19,8 @@ const MAX_SHOWN_BYTES: usize = 1000;
 pub(super) struct Source<'a> {
     pub(super) text: &'a str,
     path: &'a str,
+    /// The shaders, if the file is only a program's script.
+    pub(super) sources: Option<&'a Sources>,
     /// The index of lines, which a test that passes never needs.
     file: OnceCell<SimpleFile<&'a str, &'a str>>,
 }
@@ -26,7 +28,16 @@ pub(super) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(super) fn new(path: &'a str, text: &'a str) -> Self {
         let file = OnceCell::new();
-        Source { text, path, file }
+        Source {
+            text,
+            path,
+            sources: None,
+            file,
+        }
+    }
+
+    pub(super) fn of_program(self, sources: Option<&'a Sources>) -> Self {
+        Source { sources, ..self }
     }
 
     fn file(&self) -> &SimpleFile<&'a str, &'a str> {
@@ -35,7 +46,7 @@ impl<'a> Source<'a> {
     }
 
     /// The bytes of a line without the blanks around it, if it is fit to be shown.
-    fn line_span(&self, line: u32) -> Option<Range<usize>> {
+    pub(super) fn line_span(&self, line: u32) -> Option<Range<usize>> {
         let whole = self
             .file()
             .line_range((), (line as usize).checked_sub(1)?)
@@ -79,20 +90,16 @@ impl<'a> Source<'a> {
     }
 
     fn diagnostic(&self, program: &ProgramSource<'_>, diagnostic: &Diagnostic) -> Failure {
-        let level = match diagnostic.severity {
-            Severity::Warning => Level::Warning,
-            _ => Level::Error,
-        };
+        if let Some(sources) = self.sources {
+            return sources.diagnostic(diagnostic);
+        }
         let place = diagnostic.location.as_ref();
         let primary = place.and_then(|place| Some(Label::primary((), self.span(program, place)?)));
         let others = diagnostic.labels.iter().filter_map(|label| {
             let span = self.span(program, &label.location)?;
             Some(Label::secondary((), span).with_message(&label.message))
         });
-        let report = Report::new(level)
-            .with_message(&diagnostic.message)
-            .with_labels_iter(primary.into_iter().chain(others))
-            .with_notes(diagnostic.notes.clone());
+        let report = report(diagnostic).with_labels_iter(primary.into_iter().chain(others));
         self.render(place.map(|place| place.line), report)
     }
 
@@ -101,13 +108,33 @@ impl<'a> Source<'a> {
             let line = line.map(|line| format!(":{line}")).unwrap_or_default();
             report.notes.insert(0, format!("in {}{line}", self.path));
         }
-        let rendered = term::emit_into_string(&term::Config::default(), self.file(), &report)
-            .unwrap_or_else(|_| report.message.clone());
-        Failure {
-            line,
-            message: printable(&report.message),
-            rendered: printable(rendered.trim_end()),
-        }
+        emit(self.file(), line, &report)
+    }
+}
+
+/// A diagnostic without its places.
+pub(super) fn report<Id>(diagnostic: &Diagnostic) -> Report<Id> {
+    let level = match diagnostic.severity {
+        Severity::Warning => Level::Warning,
+        _ => Level::Error,
+    };
+    Report::new(level)
+        .with_message(&diagnostic.message)
+        .with_notes(diagnostic.notes.clone())
+}
+
+pub(super) fn emit<'f, F: Files<'f>>(
+    files: &'f F,
+    line: Option<u32>,
+    report: &Report<F::FileId>,
+) -> Failure {
+    let rendered = term::emit_into_string(&term::Config::default(), files, report)
+        .unwrap_or_else(|_| report.message.clone());
+    Failure {
+        file: None,
+        line,
+        message: printable(&report.message),
+        rendered: printable(rendered.trim_end()),
     }
 }
 

@@ -26,6 +26,7 @@ fn run_under(pipeline: &Pipeline, path: &str, bytes: &[u8], options: RunOptions)
         name: "test",
         path: Path::new(path),
         bytes,
+        sources: None,
         profile: "default",
         pipeline,
         filters: &[],

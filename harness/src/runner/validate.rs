@@ -42,7 +42,13 @@ pub(super) fn trip_counts(
                 if let Ok(found) = counted.binary_search_by_key(&header, |counts| counts.header)
                     && let Some(message) = contradiction(claim, &counted[found])
                 {
-                    return Err(source.verdict(Status::Fail, claim.line, &message));
+                    return Err(match &claim.file {
+                        Some(file) => Verdict::without_place(
+                            Status::Fail,
+                            format!("{file}:{}: {message}", claim.line),
+                        ),
+                        None => source.verdict(Status::Fail, claim.line, &message),
+                    });
                 }
             }
         }

@@ -26,6 +26,7 @@ impl Verdict {
         let message = printable(&message);
         let (reason, more) = message.split_once('\n').unwrap_or((&message, ""));
         let detail = (!more.trim().is_empty()).then(|| Failure {
+            file: None,
             line: None,
             message: reason.to_owned(),
             rendered: message.clone(),
@@ -87,6 +88,12 @@ impl Source<'_> {
         verdict
             .failures
             .extend(self.diagnostics(program, error.diagnostics()));
+        if let Some(first) = verdict.failures.first()
+            && let (Some(file), Some(line)) = (&first.file, first.line)
+        {
+            let place = printable(&format!("{file}:{line}:"));
+            verdict.reason = verdict.reason.replacen(&format!("line {line}:"), &place, 1);
+        }
         verdict
     }
 

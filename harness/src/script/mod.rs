@@ -133,7 +133,7 @@ pub(crate) struct Outline<'a> {
 impl<'a> Outline<'a> {
     pub(crate) fn parse(text: &'a str) -> Parsed<Self> {
         let sections = outline::sections(text)?;
-        let mut requirements = match sections.first() {
+        let requirements = match sections.first() {
             Some(first) if first.name == "require" => Requirements::new(first.line),
             _ if text.contains('\0') => {
                 let message = "the file has zero bytes: it is binary, or saved as UTF-16";
@@ -142,6 +142,25 @@ impl<'a> Outline<'a> {
             Some(first) => return Err(first.error("the first section must be `[require]`")),
             None => return Err(ScriptError::new(1, "no line starts with `[require]`")),
         };
+        Self::new(text, sections, requirements)
+    }
+
+    /// Reads the script of a program of loose files. It has no shaders, and needs no `[require]`.
+    pub(crate) fn parse_script(text: &'a str) -> Parsed<Self> {
+        let sections = outline::sections(text)?;
+        for section in &sections {
+            if !matches!(SectionKind::of(section)?, SectionKind::Other) {
+                return Err(section.error("a program's shaders are listed in `snout.yaml`"));
+            }
+        }
+        Self::new(text, sections, Requirements::new(1))
+    }
+
+    fn new(
+        text: &'a str,
+        sections: Vec<Section<'a>>,
+        mut requirements: Requirements<'a>,
+    ) -> Parsed<Self> {
         for section in sections.iter().filter(|section| section.name == "require") {
             requirements.read(section)?;
         }

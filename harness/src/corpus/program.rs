@@ -1,0 +1,259 @@
+//! The `programs` of a `snout.yaml`: tests that are made of loose files.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+use snout_compiler::{Stage, include_candidates};
+
+use crate::error::{Error, InFile, Result};
+use crate::record::OrderedMap;
+use crate::runner::{self, SourceFile, Sources};
+use crate::{files, script, yaml};
+
+/// The most files that one program may have, and the most bytes in them together.
+const MAX_FILES: usize = 4096;
+const MAX_BYTES: usize = 16 << 20;
+
+/// One entry of `programs`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with `api` and `stages`")]
+pub(super) struct Entry {
+    api: Api,
+    stages: OrderedMap<String>,
+    #[serde(default)]
+    include: Vec<String>,
+    #[serde(default)]
+    defines: OrderedMap<Option<String>>,
+    #[serde(default)]
+    constants: OrderedMap<String>,
+    #[serde(default, deserialize_with = "yaml::present")]
+    script: Option<String>,
+    #[serde(default, deserialize_with = "yaml::present")]
+    variants: Option<OrderedMap<Variant>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Api {
+    Gl,
+    Vulkan,
+}
+
+/// What one test adds to its program, or replaces.
+#[derive(Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a map with keys such as `defines`"
+)]
+struct Variant {
+    defines: OrderedMap<Option<String>>,
+    constants: OrderedMap<String>,
+    #[serde(deserialize_with = "yaml::present")]
+    script: Option<String>,
+}
+
+/// One test: a program, or a variant of one. Its paths start where that of its `snout.yaml` does.
+#[derive(Clone)]
+pub(crate) struct Program {
+    /// Its name within its folder, such as `water[SHADOWS]`.
+    pub(super) name: String,
+    api: Api,
+    stages: Vec<(Stage, PathBuf)>,
+    include: Vec<PathBuf>,
+    defines: OrderedMap<String>,
+    constants: Vec<(u32, f64)>,
+    script: Option<PathBuf>,
+}
+
+/// The word of the file that is wrong, and why.
+type Mistake<'a> = (&'a str, String);
+
+/// The tests that the `programs` of the file at `path` stand for.
+pub(super) fn list(path: &Path, text: &str, entries: &OrderedMap<Entry>) -> Result<Vec<Program>> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut all = Vec::new();
+    for (name, entry) in entries.iter() {
+        let tests = entry.tests(name, folder);
+        all.extend(tests.map_err(|(word, why)| Error::at(path, yaml::line_of(text, word), why))?);
+    }
+    Ok(all)
+}
+
+impl Entry {
+    fn tests<'a>(&'a self, name: &'a str, folder: &Path) -> Result<Vec<Program>, Mistake<'a>> {
+        if self.stages.is_empty() {
+            return Err((name, format!("`{name}` needs at least one stage")));
+        }
+        let stages = self.stages.iter().map(|(key, file)| {
+            let stage = Stage::from_short_name(key).ok_or_else(|| {
+                let known = "the stages are vs, tcs, tes, gs, fs and cs";
+                (key, format!("unknown stage `{key}`: {known}"))
+            })?;
+            Ok((stage, folder.join(file)))
+        });
+        let mut program = Program {
+            name: checked_name(name)?.to_owned(),
+            api: self.api,
+            stages: stages.collect::<Result<_, Mistake>>()?,
+            include: self.include.iter().map(|it| folder.join(it)).collect(),
+            defines: OrderedMap::default(),
+            constants: Vec::new(),
+            script: None,
+        };
+        program.stages.sort();
+        program.add(&self.defines, &self.constants, &self.script, folder)?;
+        match &self.variants {
+            None => Ok(vec![program]),
+            Some(variants) if variants.is_empty() => {
+                Err((name, format!("the `variants` of `{name}` are empty")))
+            }
+            Some(variants) => (variants.iter())
+                .map(|(label, own)| {
+                    let mut program = program.clone();
+                    program.name = format!("{name}[{}]", checked_name(label)?);
+                    program.add(&own.defines, &own.constants, &own.script, folder)?;
+                    Ok(program)
+                })
+                .collect(),
+        }
+    }
+}
+
+/// A name becomes part of a file's name.
+fn checked_name(name: &str) -> Result<&str, Mistake<'_>> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_+".contains(c);
+    match !name.is_empty() && name.chars().all(is_plain) {
+        true => Ok(name),
+        false => Err((
+            name,
+            format!("`{name}` is not a name: one has letters, digits, `-`, `_` and `+`"),
+        )),
+    }
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+fn constant_value(text: &str) -> Option<f64> {
+    match text {
+        "true" => Some(1.0),
+        "false" => Some(0.0),
+        _ => text.parse().ok().filter(|value: &f64| value.is_finite()),
+    }
+}
+
+impl Program {
+    /// Applies the keys that a program and its variants both have.
+    fn add<'a>(
+        &mut self,
+        defines: &'a OrderedMap<Option<String>>,
+        constants: &'a OrderedMap<String>,
+        script: &'a Option<String>,
+        folder: &Path,
+    ) -> Result<(), Mistake<'a>> {
+        for (name, replacement) in defines.iter() {
+            let replacement = replacement.as_deref().unwrap_or("1").trim();
+            if !is_identifier(name) {
+                return Err((name, format!("`{name}` is not a macro's name")));
+            }
+            if replacement.contains('\n') {
+                return Err((name, format!("the value of `{name}` must be one line")));
+            }
+            self.defines.insert(name.to_owned(), replacement.to_owned());
+        }
+        for (key, value) in constants.iter() {
+            if self.api != Api::Vulkan {
+                return Err(("constants", "`constants` needs `api: vulkan`".to_owned()));
+            }
+            let id = key.parse();
+            let id = id.map_err(|_| (key, format!("`{key}` is not a constant's id")))?;
+            let value = constant_value(value).ok_or_else(|| {
+                (
+                    &**value,
+                    format!("`{value}` is no number, `true` or `false`"),
+                )
+            })?;
+            self.constants.retain(|earlier| earlier.0 != id);
+            self.constants.push((id, value));
+        }
+        if let Some(script) = script {
+            if script.is_empty() || runner::is_test_file(Path::new(script)) {
+                let advice = "a script needs a name that no test has, such as `water.script`";
+                let word = if script.is_empty() { "script" } else { script };
+                return Err((word, advice.to_owned()));
+            }
+            self.script = Some(folder.join(script));
+        }
+        Ok(())
+    }
+
+    /// Reads the stages, and every file that they may include.
+    pub(crate) fn load(&self) -> Result<Sources> {
+        let mut sources = Sources {
+            vulkan: self.api == Api::Vulkan,
+            script: self.script.clone(),
+            specializations: self.constants.clone(),
+            ..Sources::default()
+        };
+        let defines = self.defines.iter();
+        (sources.defines).extend(defines.map(|(name, text)| (name.to_owned(), text.clone())));
+        for folder in &self.include {
+            if !folder.metadata().in_file(folder)?.is_dir() {
+                return Err(Error::in_file(
+                    folder,
+                    "not a folder, which `include` needs",
+                ));
+            }
+            sources.include_paths.push(files::slashed(folder));
+        }
+        let folders: Vec<&str> = sources.include_paths.iter().map(String::as_str).collect();
+        let mut reader = Reader {
+            folders: &folders,
+            ..Reader::default()
+        };
+        for (stage, path) in &self.stages {
+            sources.units.push((*stage, reader.read(path)?));
+        }
+        while let Some(path) = reader.pending.pop() {
+            sources.includes.push(reader.read(Path::new(&path))?);
+        }
+        Ok(sources)
+    }
+}
+
+/// Reads files, and notes those that they include.
+#[derive(Default)]
+struct Reader<'a> {
+    folders: &'a [&'a str],
+    pending: Vec<String>,
+    seen: FxHashSet<String>,
+    bytes: usize,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, path: &Path) -> Result<SourceFile> {
+        let bytes = runner::read(path).in_file(path)?;
+        self.bytes += bytes.len();
+        if self.bytes > MAX_BYTES || self.seen.len() > MAX_FILES {
+            let limit = format!("{MAX_FILES} files, {MAX_BYTES} bytes");
+            let message = format!("over the limit on a program's size ({limit})");
+            return Err(Error::in_file(path, message));
+        }
+        if bytes.contains(&0) {
+            let message = "not GLSL: the file is binary, or saved as UTF-16";
+            return Err(Error::in_file(path, message));
+        }
+        let (path, text) = (files::slashed(path), script::text_of(&bytes).into_owned());
+        for tried in include_candidates(&path, &text, self.folders) {
+            // The compiler reports one that is missing, unless a conditional excludes it.
+            let found = tried.into_iter().find(|path| Path::new(path).is_file());
+            let new = found.filter(|path| self.seen.insert(path.clone()));
+            self.pending.extend(new);
+        }
+        Ok(SourceFile { path, text })
+    }
+}

@@ -1,0 +1,110 @@
+//! A program of loose files. It runs as a shader test does, with its script as the test file.
+
+use std::path::PathBuf;
+
+use codespan_reporting::diagnostic::Label;
+use codespan_reporting::files::SimpleFiles;
+use snout_compiler::{Api, Diagnostic, Location, ProgramSource, Stage, UnitSource};
+
+use super::snippet::{self, Source};
+use super::verdict::{Judged, Verdict};
+use super::{Failure, Run};
+use crate::gl::{self, offer};
+use crate::record::Status;
+use crate::script::Outline;
+
+/// All that a program is compiled from.
+#[derive(Debug, Default)]
+pub(crate) struct Sources {
+    pub(crate) vulkan: bool,
+    pub(crate) units: Vec<(Stage, SourceFile)>,
+    pub(crate) includes: Vec<SourceFile>,
+    pub(crate) include_paths: Vec<String>,
+    pub(crate) defines: Vec<(String, String)>,
+    pub(crate) specializations: Vec<(u32, f64)>,
+    pub(crate) script: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub(crate) struct SourceFile {
+    pub(crate) path: String,
+    pub(crate) text: String,
+}
+
+/// Checks the script's requirements, and gathers the program's source.
+pub(super) fn prepare<'a>(
+    run: &Run<'a>,
+    sources: &'a Sources,
+) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
+    let outline = Outline::parse_script(run.source.text);
+    let outline = outline.map_err(|error| run.source.malformed(error))?;
+    if sources.script.is_some() && outline.is_capture() {
+        let message = "a script needs a `[test]` section";
+        return Err(run.source.verdict(Status::Fail, 1, message));
+    }
+    let requirements = &outline.requirements;
+    let api = match sources.vulkan {
+        true => Api::Core,
+        false => offer::api_for(&requirements.conditions),
+    };
+    if let Some(unmet) = offer::unmet(api, &requirements.conditions) {
+        return Err(Verdict::without_place(Status::Skip, unmet.value));
+    }
+
+    // With no script to draw with them, some stages of a pipeline make a program too.
+    let has = |stage| sources.units.iter().any(|unit| unit.0 == stage);
+    let is_whole = has(Stage::Compute) || has(Stage::Vertex) && has(Stage::Fragment);
+    let mut source = ProgramSource::new(api)
+        .separable(requirements.separable || outline.is_capture() && !is_whole)
+        .lenient(!sources.vulkan);
+    source.vulkan = sources.vulkan;
+    for (stage, file) in &sources.units {
+        source = source.unit(UnitSource::new(*stage, &file.text).in_file(&file.path));
+    }
+    for file in &sources.includes {
+        source = source.include(&file.path, &file.text);
+    }
+    source.include_paths = sources.include_paths.iter().map(String::as_str).collect();
+    let defines = sources.defines.iter();
+    source.defines = defines.map(|(name, text)| (&**name, &**text)).collect();
+    source.specializations.clone_from(&sources.specializations);
+    source.attribute_bindings = [&gl::RECT_INPUTS, &requirements.attribute_locations[..]].concat();
+    Ok((outline, source))
+}
+
+impl Sources {
+    fn file(&self, place: &Location) -> Option<&SourceFile> {
+        match place.include {
+            Some(index) => self.includes.get(index),
+            None => Some(&self.units.get(place.unit)?.1),
+        }
+    }
+
+    /// Shows a diagnostic beside the lines of each file that it is about.
+    pub(super) fn diagnostic(&self, diagnostic: &Diagnostic) -> Failure {
+        let (mut shown, mut ids) = (SimpleFiles::new(), Vec::new());
+        let mut find = |place: &Location| {
+            let SourceFile { path, text } = self.file(place)?;
+            let line = Source::new(path, text).line_span(place.line)?;
+            let id = (ids.iter().position(|known| *known == path)).unwrap_or_else(|| {
+                ids.push(path);
+                shown.add(path.as_str(), text.as_str())
+            });
+            let bytes = &place.bytes;
+            Some((id, bytes.start..bytes.end.min(line.end).max(bytes.start)))
+        };
+        let place = diagnostic.location.as_ref();
+        let primary = place.and_then(&mut find);
+        let primary = primary.map(|(id, span)| Label::primary(id, span));
+        let others = diagnostic.labels.iter().filter_map(|label| {
+            let (id, span) = find(&label.location)?;
+            Some(Label::secondary(id, span).with_message(&label.message))
+        });
+        let report =
+            snippet::report(diagnostic).with_labels_iter(primary.into_iter().chain(others));
+        Failure {
+            file: place.and_then(|place| Some(self.file(place)?.path.clone())),
+            ..snippet::emit(&shown, place.map(|place| place.line), &report)
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Follows the walk-through in `docs/programs.md`, as its reader would.
+
+use crate::project::{Project, Said};
+
+const PAGE: &str = include_str!("../../../docs/programs.md");
+
+/// Runs each `$` line. The lines after one are parts of its output, and it must succeed unless
+/// `echo $?` follows. Returns how many commands failed as the page says.
+fn follow_session(project: &Project, session: &str) -> usize {
+    let session = format!("\n{session}");
+    let mut steps = session.split("\n$ ").skip(1).peekable();
+    let mut failures = 0;
+    while let Some(step) = steps.next() {
+        let mut lines = step.lines();
+        let status = steps.next_if(|next| next.starts_with("echo $?"));
+        let status = status.map_or(0, |it| it.lines().nth(1).unwrap().parse().unwrap());
+        let mut shell = project.command("sh", "");
+        let said = Said::by(shell.args(["-c", lines.next().unwrap()])).exits(status);
+        lines.fold(said, Said::says);
+        failures += usize::from(status != 0);
+    }
+    failures
+}
+
+#[test]
+fn a_slower_shader_fails_ci() {
+    let project = Project::new();
+    project.git("init --quiet");
+    project.git("config user.name test");
+    project.git("config user.email test@example.com");
+
+    let section = PAGE.split("\n## ").nth(1).unwrap();
+    let parts: Vec<&str> = section.split("```").collect();
+    let mut failures = 0;
+    for [prose, block] in parts.as_chunks().0 {
+        match block.split_once('\n').unwrap() {
+            ("console", session) => failures += follow_session(&project, session),
+            // A file's name is the last thing in backticks before it.
+            (_, text) => _ = project.write(prose.rsplit('`').nth(1).unwrap(), text),
+        }
+    }
+    assert_eq!(failures, 2);
+}
