@@ -122,7 +122,7 @@ pub struct ProgramSource<'a> {
     /// The name and the replacement of each macro that every unit starts with.
     pub defines: Vec<(&'a str, &'a str)>,
     /// Values for specialisation constants, by id. A `bool` takes 0 or 1.
-    pub specializations: Vec<(u32, f64)>,
+    pub constants: Vec<(u32, f64)>,
 }
 
 impl<'a> ProgramSource<'a> {

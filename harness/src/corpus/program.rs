@@ -196,7 +196,7 @@ impl Program {
         let mut sources = Sources {
             vulkan: self.api == Api::Vulkan,
             script: self.script.clone(),
-            specializations: self.constants.clone(),
+            constants: self.constants.clone(),
             ..Sources::default()
         };
         let defines = self.defines.iter();

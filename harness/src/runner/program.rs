@@ -21,7 +21,7 @@ pub(crate) struct Sources {
     pub(crate) includes: Vec<SourceFile>,
     pub(crate) include_paths: Vec<String>,
     pub(crate) defines: Vec<(String, String)>,
-    pub(crate) specializations: Vec<(u32, f64)>,
+    pub(crate) constants: Vec<(u32, f64)>,
     pub(crate) script: Option<PathBuf>,
 }
 
@@ -67,7 +67,7 @@ pub(super) fn prepare<'a>(
     source.include_paths = sources.include_paths.iter().map(String::as_str).collect();
     let defines = sources.defines.iter();
     source.defines = defines.map(|(name, text)| (&**name, &**text)).collect();
-    source.specializations.clone_from(&sources.specializations);
+    source.constants.clone_from(&sources.constants);
     source.attribute_bindings = [&gl::RECT_INPUTS, &requirements.attribute_locations[..]].concat();
     Ok((outline, source))
 }

@@ -108,7 +108,7 @@ pub(crate) fn check_unit<'a>(
         overloads: FxHashMap::default(),
         builtins: Builtins::default(),
         defaults: Defaults::new(program.vulkan),
-        specializations: &program.specializations,
+        constants: &program.constants,
         body: None,
         constant_scalars: 0,
         errors: Vec::new(),
@@ -138,7 +138,7 @@ struct Checker<'c, 'a> {
     overloads: FxHashMap<Symbol, Vec<FunctionId>>,
     builtins: Builtins,
     defaults: Defaults,
-    specializations: &'c [(u32, f64)],
+    constants: &'c [(u32, f64)],
     /// The function whose body is being checked.
     body: Option<Body>,
     /// The scalars that constant constructors and comparisons handle, which bounds folding.

@@ -15,7 +15,7 @@ use crate::reflection::{Dimension, ScalarType, TextureType};
 impl Checker<'_, '_> {
     /// The bits of the value that the caller gives the constant with this item's id, if any.
     fn specialization(&self, id: Item, scalar: ScalarType) -> Result<Option<u64>> {
-        let mut given = self.specializations.iter();
+        let mut given = self.constants.iter();
         let Some(&(_, value)) = given.rfind(|given| given.0 == id.value) else {
             return Ok(None);
         };

@@ -86,7 +86,7 @@ pub(super) fn preprocess(
     for (name, replacement) in &program.defines {
         preprocessor.define_from_outside(name, replacement)?;
     }
-    for (id, value) in &program.specializations {
+    for (id, value) in &program.constants {
         preprocessor.add_to_hash(xxh3_64(format!("{id}={value}").as_bytes()));
     }
     preprocessor.run()
