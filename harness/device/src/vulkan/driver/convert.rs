@@ -2,7 +2,11 @@
 
 use ash::vk;
 
-use crate::{AttributeFormat, Compare, CullMode, Format, FrontFace, Numeric, Stage, Topology};
+use crate::inspect::Scalar;
+use crate::{
+    AttributeFormat, Compare, CullMode, Filter, Format, FrontFace, Numeric, Stage, Swizzle,
+    Topology, ViewShape, Wrap,
+};
 
 pub(super) fn stage(stage: Stage) -> vk::ShaderStageFlags {
     match stage {
@@ -58,6 +62,50 @@ pub(super) fn compare(compare: Compare) -> vk::CompareOp {
         Compare::NotEqual => vk::CompareOp::NOT_EQUAL,
         Compare::GreaterOrEqual => vk::CompareOp::GREATER_OR_EQUAL,
         Compare::Always => vk::CompareOp::ALWAYS,
+    }
+}
+
+pub(super) fn view_shape(shape: ViewShape) -> vk::ImageViewType {
+    match shape {
+        ViewShape::D1 => vk::ImageViewType::TYPE_1D,
+        ViewShape::D1Array => vk::ImageViewType::TYPE_1D_ARRAY,
+        ViewShape::D2 => vk::ImageViewType::TYPE_2D,
+        ViewShape::D2Array => vk::ImageViewType::TYPE_2D_ARRAY,
+        ViewShape::D3 => vk::ImageViewType::TYPE_3D,
+        ViewShape::Cube => vk::ImageViewType::CUBE,
+        ViewShape::CubeArray => vk::ImageViewType::CUBE_ARRAY,
+    }
+}
+
+pub(super) fn swizzle(swizzle: [Swizzle; 4]) -> vk::ComponentMapping {
+    use vk::ComponentSwizzle as Vk;
+    let [r, g, b, a] = swizzle.map(|it| it.pick([Vk::R, Vk::G, Vk::B, Vk::A], Vk::ZERO, Vk::ONE));
+    vk::ComponentMapping { r, g, b, a }
+}
+
+pub(super) fn filter(filter: Filter) -> vk::Filter {
+    match filter {
+        Filter::Nearest => vk::Filter::NEAREST,
+        Filter::Linear => vk::Filter::LINEAR,
+    }
+}
+
+pub(super) fn wrap(wrap: Wrap) -> vk::SamplerAddressMode {
+    match wrap {
+        Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
+        Wrap::MirroredRepeat => vk::SamplerAddressMode::MIRRORED_REPEAT,
+        Wrap::ClampToEdge => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+        Wrap::ClampToBorder => vk::SamplerAddressMode::CLAMP_TO_BORDER,
+        Wrap::MirrorClampToEdge => vk::SamplerAddressMode::MIRROR_CLAMP_TO_EDGE,
+    }
+}
+
+/// What a shader sees.
+pub(super) fn scalar(numeric: Numeric) -> Scalar {
+    match numeric {
+        Numeric::Uint => Scalar::Uint,
+        Numeric::Sint => Scalar::Sint,
+        _ => Scalar::Float,
     }
 }
 

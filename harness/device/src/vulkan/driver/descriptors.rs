@@ -11,7 +11,7 @@ use super::shader::Shader;
 use super::{Driver, OrFail, at_most, convert, require};
 use crate::inspect::{Binding, BindingKind, ImageType};
 use crate::vulkan::request::Resources;
-use crate::{BufferId, Descriptor, Error, Resource, Result, ShaderId};
+use crate::{BufferId, Descriptor, Error, Resource, Result, Sampler, ShaderId};
 
 /// A pipeline's layout, with one descriptor set for each of its sets.
 #[derive(Clone)]
@@ -257,52 +257,42 @@ impl Driver {
 
     fn describe(&mut self, kind: BindingKind, resource: Resource) -> Result<Info> {
         let limits = &self.context.physical.limits;
-        let misfit = || Error::command(format!("{resource:?} is bound to a {kind:?}"));
-        match resource {
-            Resource::UniformBuffer(id) if kind == BindingKind::UniformBuffer => self
-                .describe_buffer(
-                    kind,
-                    id,
-                    limits.max_uniform_buffer_range,
-                    "maxUniformBufferRange",
-                ),
-            Resource::StorageBuffer(id) if kind == BindingKind::StorageBuffer => self
-                .describe_buffer(
-                    kind,
-                    id,
-                    limits.max_storage_buffer_range,
-                    "maxStorageBufferRange",
-                ),
-            Resource::UniformBuffer(_) | Resource::StorageBuffer(_) => Err(misfit()),
-            Resource::Texture(..) | Resource::SampledImage(_) | Resource::Sampler(_) => {
-                Err(Error::unsupported("texture sampling"))
+        let image = vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL);
+        match (resource, kind) {
+            (Resource::UniformBuffer(id), BindingKind::UniformBuffer) => self.describe_buffer(
+                kind,
+                id,
+                limits.max_uniform_buffer_range,
+                "maxUniformBufferRange",
+            ),
+            (Resource::StorageBuffer(id), BindingKind::StorageBuffer) => self.describe_buffer(
+                kind,
+                id,
+                limits.max_storage_buffer_range,
+                "maxStorageBufferRange",
+            ),
+            (
+                Resource::StorageImage(view),
+                BindingKind::Image(declared @ ImageType { storage: true, .. }),
+            )
+            | (
+                Resource::SampledImage(view) | Resource::Texture(view, _),
+                BindingKind::Image(declared @ ImageType { storage: false, .. }),
+            ) => Ok(Info::Image(
+                image.image_view(self.shader_view(view, declared)?),
+            )),
+            (Resource::Texture(view, sampler), BindingKind::Texture(declared)) => {
+                let image = image.image_view(self.shader_view(view, declared)?);
+                Ok(Info::Image(
+                    image.sampler(self.sampler(sampler, Some(view))?),
+                ))
             }
-            Resource::StorageImage(seen) => {
-                let view = crate::ImageView {
-                    image: seen.image,
-                    level: seen.base_level,
-                    layer: seen.base_layer,
-                };
-                let BindingKind::Image(ImageType {
-                    storage: true,
-                    dim,
-                    arrayed,
-                    multisampled,
-                    ..
-                }) = kind
-                else {
-                    return Err(misfit());
-                };
-                if dim != Dim::Dim2D || arrayed || multisampled {
-                    return Err(Error::unsupported(
-                        "storage images that are not two-dimensional",
-                    ));
-                }
-                let view = self.view((view, 1, seen.format, vk::ImageUsageFlags::STORAGE))?;
-                let info =
-                    vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL);
-                Ok(Info::Image(info.image_view(view)))
+            (Resource::Sampler(sampler) | Resource::Texture(_, sampler), BindingKind::Sampler) => {
+                Ok(Info::Image(image.sampler(self.sampler(sampler, None)?)))
             }
+            _ => Err(Error::command(format!(
+                "{resource:?} is bound to a {kind:?}"
+            ))),
         }
     }
 
@@ -337,24 +327,10 @@ impl Driver {
                 Info::Texels(vk::BufferView::null())
             }
             Type::SAMPLER | Type::COMBINED_IMAGE_SAMPLER => {
-                Info::Image(image.sampler(self.plain_sampler()?))
+                Info::Image(image.sampler(self.sampler(Sampler::default(), None)?))
             }
             _ => Info::Image(image),
         })
-    }
-
-    fn plain_sampler(&mut self) -> Result<vk::Sampler> {
-        if let Some(sampler) = self.test.plain_sampler {
-            return Ok(sampler);
-        }
-        // SAFETY: the defaults describe a valid sampler.
-        let sampler = unsafe {
-            self.context
-                .device
-                .create_sampler(&Default::default(), None)
-        };
-        let sampler = self.test.objects.keep(sampler.or_fail("vkCreateSampler")?);
-        Ok(*self.test.plain_sampler.insert(sampler))
     }
 }
 

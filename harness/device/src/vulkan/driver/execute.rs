@@ -142,7 +142,7 @@ impl Driver {
     ) -> Result<Attachment> {
         let image = self.image(view)?;
         Ok(Attachment {
-            view: self.view((view, layers, image.stored, usage))?,
+            view: self.attachment_view(view, layers, usage)?,
             format: self.usage_of(image.stored)?.0,
             size: image.size(view.level),
             samples: image.desc.samples,

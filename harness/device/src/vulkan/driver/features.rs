@@ -61,6 +61,8 @@ features! {
     v12: PhysicalDeviceVulkan12Features,
     v13: PhysicalDeviceVulkan13Features,
     atomic_float: PhysicalDeviceShaderAtomicFloatFeaturesEXT if ext::shader_atomic_float::NAME,
+    border_swizzle: PhysicalDeviceBorderColorSwizzleFeaturesEXT if ext::border_color_swizzle::NAME,
+    borders: PhysicalDeviceCustomBorderColorFeaturesEXT if ext::custom_border_color::NAME,
     byte_indices: PhysicalDeviceIndexTypeUint8FeaturesEXT if ext::index_type_uint8::NAME,
     clock: PhysicalDeviceShaderClockFeaturesKHR if khr::shader_clock::NAME,
     depth_clip: PhysicalDeviceDepthClipControlFeaturesEXT if ext::depth_clip_control::NAME,
@@ -69,6 +71,8 @@ features! {
     lines: PhysicalDeviceLineRasterizationFeaturesEXT if ext::line_rasterization::NAME,
     provoking: PhysicalDeviceProvokingVertexFeaturesEXT if ext::provoking_vertex::NAME,
     robustness: PhysicalDeviceRobustness2FeaturesEXT if ext::robustness2::NAME,
+    seams: PhysicalDeviceNonSeamlessCubeMapFeaturesEXT if ext::non_seamless_cube_map::NAME,
+    slices: PhysicalDeviceImage2DViewOf3DFeaturesEXT if ext::image_2d_view_of_3d::NAME,
     feedback: PhysicalDeviceTransformFeedbackFeaturesEXT if ext::transform_feedback::NAME,
 }
 

@@ -1,11 +1,11 @@
-//! Images, their views, and the transfers to and from them.
+//! Images, and the transfers to and from them.
 
 use ash::vk;
-use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
+use vk::{FormatFeatureFlags as Feature, ImageCreateFlags as Flags, ImageUsageFlags as Usage};
 
 use super::{Driver, OrFail, convert};
 use crate::vulkan::protocol::Patches;
-use crate::{Color, Error, Format, ImageDesc, ImageId, ImageView, Rect, Result};
+use crate::{Color, Error, Format, ImageDesc, ImageId, ImageKind, ImageView, Rect, Result};
 
 const USAGES: [(Feature, Usage); 6] = [
     (Feature::TRANSFER_SRC, Usage::TRANSFER_SRC),
@@ -21,15 +21,12 @@ const USAGES: [(Feature, Usage); 6] = [
 
 #[derive(Clone, Copy)]
 pub(super) struct Image {
-    handle: vk::Image,
+    pub(super) handle: vk::Image,
     pub(super) desc: ImageDesc,
     /// What it is stored as, which differs where the driver has no 24-bit depth.
     pub(super) stored: Format,
-    usage: Usage,
+    pub(super) usage: Usage,
 }
-
-/// What a view shows, as what, and for which use.
-pub(super) type ViewKey = (ImageView, u32, Format, Usage);
 
 impl Image {
     /// The width and height of a level.
@@ -37,7 +34,7 @@ impl Image {
         [self.desc.width, self.desc.height].map(|side| (side >> level).max(1))
     }
 
-    fn aspect(&self) -> vk::ImageAspectFlags {
+    pub(super) fn aspect(&self) -> vk::ImageAspectFlags {
         match self.stored.is_depth() {
             true => vk::ImageAspectFlags::DEPTH,
             false => vk::ImageAspectFlags::COLOR,
@@ -71,10 +68,14 @@ impl Image {
         if self.desc.samples > 1 {
             return Err(Error::unsupported("copies to and from multisampled images"));
         }
+        let (layer, z) = match self.desc.kind {
+            ImageKind::D3 => (0, view.layer as i32),
+            _ => (view.layer, 0),
+        };
         let layers = vk::ImageSubresourceLayers {
             aspect_mask: self.aspect(),
             mip_level: view.level,
-            base_array_layer: view.layer,
+            base_array_layer: layer,
             layer_count: 1,
         };
         Ok(vk::BufferImageCopy::default()
@@ -82,7 +83,7 @@ impl Image {
             .image_offset(vk::Offset3D {
                 x: rect.x as i32,
                 y: rect.y as i32,
-                z: 0,
+                z,
             })
             .image_extent(vk::Extent3D {
                 width: rect.width,
@@ -197,30 +198,40 @@ impl Driver {
             levels,
             samples,
         } = *desc;
-        if kind != crate::ImageKind::D2 {
-            return Err(Error::unsupported("1D, 3D and cube images"));
-        }
         let is_empty = [width, height, layers, levels].contains(&0);
-        if is_empty || !samples.is_power_of_two() || levels > width.max(height).ilog2() + 1 {
+        if is_empty || !samples.is_power_of_two() || levels > desc.most_levels() {
             return Err(Error::command(format!("{desc:?} is no image")));
         }
+        desc.check_kind()?;
         let (format, mut usage) = self.usage_of(stored)?;
         if samples > 1 && self.context.features.core.shader_storage_image_multisample == vk::FALSE {
             usage &= !Usage::STORAGE;
         }
-        // A storage image may be seen in another format.
-        let flags = match stored.is_depth() {
-            true => vk::ImageCreateFlags::empty(),
-            false => vk::ImageCreateFlags::MUTABLE_FORMAT,
+        let (image_type, depth, layers, mut flags) = match kind {
+            ImageKind::D1 => (vk::ImageType::TYPE_1D, 1, layers, Flags::empty()),
+            ImageKind::D2 => (vk::ImageType::TYPE_2D, 1, layers, Flags::empty()),
+            ImageKind::Cube => (vk::ImageType::TYPE_2D, 1, layers, Flags::CUBE_COMPATIBLE),
+            ImageKind::D3 => (
+                vk::ImageType::TYPE_3D,
+                layers,
+                1,
+                Flags::TYPE_2D_ARRAY_COMPATIBLE,
+            ),
         };
+        if kind == ImageKind::D3 && self.context.features.slices.image2_d_view_of3_d == vk::TRUE {
+            flags |= Flags::TYPE_2D_VIEW_COMPATIBLE_EXT;
+        }
+        if !stored.is_depth() {
+            flags |= Flags::MUTABLE_FORMAT;
+        }
         let info = vk::ImageCreateInfo::default()
             .flags(flags)
-            .image_type(vk::ImageType::TYPE_2D)
+            .image_type(image_type)
             .format(format)
             .extent(vk::Extent3D {
                 width,
                 height,
-                depth: 1,
+                depth,
             })
             .mip_levels(levels)
             .array_layers(layers)
@@ -228,7 +239,7 @@ impl Driver {
             .usage(usage);
         let lacking = || {
             Error::unsupported(format!(
-                "{format:?} images of {width}x{height} with {layers} layers and {samples} samples"
+                "{kind:?} {format:?} images of {width}x{height}x{depth} with {layers} layers and {samples} samples"
             ))
         };
         if !usage.contains(Usage::TRANSFER_SRC | Usage::TRANSFER_DST) {
@@ -250,6 +261,7 @@ impl Driver {
         let fits = largest.is_ok_and(|largest| {
             width <= largest.max_extent.width
                 && height <= largest.max_extent.height
+                && depth <= largest.max_extent.depth
                 && layers <= largest.max_array_layers
                 && levels <= largest.max_mip_levels
                 && largest.sample_counts.contains(info.samples)
@@ -262,7 +274,7 @@ impl Driver {
         let all = vk::ImageSubresourceRange::default()
             .aspect_mask(image.aspect())
             .level_count(image.desc.levels)
-            .layer_count(image.desc.layers);
+            .layer_count(vk::REMAINING_ARRAY_LAYERS);
         let barrier = vk::ImageMemoryBarrier::default()
             .dst_access_mask(vk::AccessFlags::TRANSFER_WRITE)
             .new_layout(vk::ImageLayout::GENERAL)
@@ -284,50 +296,10 @@ impl Driver {
     pub(super) fn image(&self, view: ImageView) -> Result<Image> {
         let found = self.test.images.get(view.image.0 as usize).copied();
         found
-            .filter(|image| view.level < image.desc.levels && view.layer < image.desc.layers)
-            .ok_or_else(|| Error::command(format!("there is no {view:?}")))
-    }
-
-    pub(super) fn view(
-        &mut self,
-        key @ (view, layers, format, usage): ViewKey,
-    ) -> Result<vk::ImageView> {
-        if let Some(&known) = self.test.views.get(&key) {
-            return Ok(known);
-        }
-        let (image, (name, possible)) = (self.image(view)?, self.usage_of(format)?);
-        let is_plain = !format.is_depth() && !image.stored.is_depth();
-        if format != image.stored && !(is_plain && format.texel_size() == image.stored.texel_size())
-        {
-            return Err(Error::command(format!(
-                "{:?} cannot be seen as {format:?}",
-                image.stored
-            )));
-        }
-        if !(possible & image.usage).contains(usage) {
-            return Err(Error::unsupported(format!(
-                "{name:?} images for {usage:?} usage"
-            )));
-        }
-        let mut only = vk::ImageViewUsageCreateInfo::default().usage(usage);
-        let info = vk::ImageViewCreateInfo::default()
-            .image(image.handle)
-            .view_type(if layers > 1 {
-                vk::ImageViewType::TYPE_2D_ARRAY
-            } else {
-                vk::ImageViewType::TYPE_2D
+            .filter(|image| {
+                view.level < image.desc.levels && view.layer < image.desc.layers_at(view.level)
             })
-            .format(name)
-            .subresource_range(image.range(view).layer_count(layers))
-            .push_next(&mut only);
-        // SAFETY: the range, the format and the usage were checked against the image.
-        let created = unsafe { self.context.device.create_image_view(&info, None) };
-        let handle = self
-            .test
-            .objects
-            .keep(created.or_fail("vkCreateImageView")?);
-        self.test.views.insert(key, handle);
-        Ok(handle)
+            .ok_or_else(|| Error::command(format!("there is no {view:?}")))
     }
 
     pub(in crate::vulkan) fn write_image(
@@ -371,7 +343,8 @@ impl Driver {
     ) -> Result<()> {
         let image = self.image(view)?;
         let [width, height] = image.size(view.level);
-        if rect == Rect::new(0, 0, width, height) {
+        // Vulkan clears a volume only as a whole.
+        if rect == Rect::new(0, 0, width, height) && image.desc.kind != ImageKind::D3 {
             // SAFETY: the view is within the image.
             return self.context.submit(|device, commands| unsafe {
                 image.fill(device, commands, image.range(view), color);

@@ -24,10 +24,12 @@ mod image;
 mod objects;
 mod physical;
 mod pipeline;
+mod sampler;
 mod shader;
 mod statistics;
 mod validation;
 mod vertex;
+mod view;
 
 use ash::vk;
 use rustc_hash::FxHashMap;
@@ -37,10 +39,12 @@ use super::request::Opening;
 use crate::{Error, Result};
 use buffer::Buffer;
 use context::Context;
-use image::{Image, ViewKey};
+use image::Image;
 use objects::Objects;
 use pipeline::{Pipeline, PipelineKey};
+use sampler::SamplerKey;
 use shader::Shader;
+use view::ViewKey;
 
 pub(super) struct Driver {
     context: Context,
@@ -55,13 +59,12 @@ struct Test {
     buffers: Vec<Buffer>,
     images: Vec<Image>,
     views: FxHashMap<ViewKey, vk::ImageView>,
+    samplers: Vec<(SamplerKey, vk::Sampler)>,
     pipelines: Vec<(PipelineKey, Pipeline)>,
     /// What texels and indirect commands pass through.
     staging: Option<Buffer>,
     /// What a vertex input without an attribute reads.
     zeros: Option<Buffer>,
-    /// What samples a texture that is not bound.
-    plain_sampler: Option<vk::Sampler>,
 }
 
 impl Driver {
