@@ -310,8 +310,10 @@ mod tests {
 
     #[test]
     fn only_the_last_stage_records() {
-        let output = "layout(xfb_offset = 4) out float a; void main() {}";
-        let units = [(Vertex, output), (Geometry, &format!("{POINTS} {output}"))];
+        let output = "layout(xfb_offset = 4) out float a;";
+        let vertex = format!("{output} void main() {{}}");
+        let geometry = format!("{POINTS} {output} void main() {{ EmitVertex(); }}");
+        let units = [(Vertex, &*vertex), (Geometry, &*geometry)];
         assert_eq!(captures(&units, Vertex), [[0; 3]; 0]);
         assert_eq!(captures(&units, Geometry), [[0, 8, 4]]);
     }
