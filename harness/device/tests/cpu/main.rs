@@ -17,6 +17,7 @@ mod memory;
 mod refusals;
 mod stages;
 mod support;
+mod textures;
 
 use std::process::ExitCode;
 
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         ("memory", memory::TESTS),
         ("refusals", refusals::TESTS),
         ("stages", stages::TESTS),
+        ("textures", textures::TESTS),
     ];
     let mut trials = Vec::new();
     for (module, tests) in modules {
