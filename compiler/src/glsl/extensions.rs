@@ -116,6 +116,7 @@ extensions! {
     EXT_texture_cube_map_array: Es(310),
     GOOGLE_cpp_style_line_directive: Files,
     GOOGLE_include_directive: Files,
+    EXT_texture_shadow_lod: Both(300),
     INTEL_shader_atomic_float_minmax: Desktop,
     KHR_blend_equation_advanced: Both(300),
     KHR_vulkan_glsl: Vulkan,

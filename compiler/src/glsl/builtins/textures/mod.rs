@@ -116,6 +116,7 @@ const FLOAT_EXCHANGE: When = since(
     ],
 );
 const FLOAT_ADD: When = with(&[NV_shader_atomic_float]);
+const SHADOW_LOD: When = with(&[EXT_texture_shadow_lod]);
 const SAMPLES: When = since(450, NEVER, &[ARB_shader_texture_image_samples]);
 
 #[rustfmt::skip]

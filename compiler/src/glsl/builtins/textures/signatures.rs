@@ -2,7 +2,7 @@
 
 use super::{
     FLOAT_ADD, FLOAT_EXCHANGE, FULL_GATHER, Family, GATHER_ANY_OFFSET, Level, Lookup, Offsets,
-    Operation, Sampling, axes, coordinate_count,
+    Operation, SHADOW_LOD, Sampling, axes, coordinate_count,
 };
 use crate::glsl::builtins::availability::When;
 use crate::glsl::builtins::overload::{Expansion, Overload, Param, ParamMode};
@@ -26,8 +26,7 @@ impl Sampling {
         } = texture;
         let level_suits = match self.level {
             Level::Implicit => true,
-            // The specification leaves these out where the coordinates fill four components.
-            Level::Lod => dimension != Rect && !(shadow && coordinate_count(texture) > 2),
+            Level::Lod => dimension != Rect,
             Level::Grad => !(shadow && coordinate_count(texture) > 3),
         };
         level_suits
@@ -203,12 +202,26 @@ impl Family {
                 )
                 .with_offset_if(sampling.offset, texture);
             draft.lookup.projective = sampling.projective;
-            let layered_shadow = texture.shadow && texture.arrayed && texture.dimension != D1;
-            if sampling.level == Level::Implicit && has_levels(texture) && !layered_shadow {
+            if sampling.level == Level::Implicit
+                && has_levels(texture)
+                && let Some(when) =
+                    self.unless_left_out(texture.shadow && texture.arrayed && count > 2)
+            {
                 let biased = draft.clone().with(Role::Bias, Float, 1);
-                all.push(biased.finish(result, self.when.in_fragment()));
+                all.push(biased.finish(result, when.in_fragment()));
             }
-            all.push(draft.finish(result, self.when));
+            let when =
+                self.unless_left_out(texture.shadow && count > 2 && sampling.level == Level::Lod);
+            all.extend(when.map(|when| draft.finish(result, when)));
+        }
+    }
+
+    /// When an overload exists. The specification leaves out a bias or a level where a shadow
+    /// lookup's coordinates fill four components, and an extension adds them to the newer names.
+    fn unless_left_out(&self, is_left_out: bool) -> Option<When> {
+        match is_left_out {
+            true => self.target.is_none().then_some(SHADOW_LOD),
+            false => Some(self.when),
         }
     }
 
