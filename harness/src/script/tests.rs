@@ -176,6 +176,7 @@ fn draws_and_textures_take_their_arguments_in_order() {
         },
         instances: 3,
         base_instance: 4,
+        feedback: false,
     };
     let parsed = command("draw arrays instanced base GL_TRIANGLE_FAN 1 2 3 4");
     assert_eq!(parsed, Command::Draw(expected));
