@@ -23,6 +23,9 @@ limits! {
     MAX_DUAL_SOURCE_DRAW_BUFFERS = 1, gl_MaxDualSourceDrawBuffersEXT;
     MAX_COLOR_ATTACHMENTS = 8;
     MAX_VIEWPORTS = 16, gl_MaxViewports;
+    MAX_SUBROUTINES = 256;
+    MAX_SUBROUTINE_UNIFORM_LOCATIONS = 1024;
+    NUM_PROGRAM_BINARY_FORMATS = 1;
     MAX_SAMPLES = 4, gl_MaxSamples;
 
     MAX_LIGHTS = 8, gl_MaxLights;

@@ -26,6 +26,10 @@ pub struct Variant {
     pub triangles_per_primitive: Option<NonZeroU32>,
     /// The draw has no indices, so `gl_BaseVertex` is 0 and not, as in Vulkan, its first vertex.
     pub zero_base_vertex: bool,
+    /// The attachments have several samples, so a fetch from them is of the fragment's own.
+    pub multisampled: bool,
+    /// `gl_SampleMask` has no effect, as in GL when there is only one sample.
+    pub ignore_sample_mask: bool,
     /// What `shadow2D` and its kin make of a comparison's result.
     pub depth_modes: DepthModes,
 }

@@ -104,6 +104,8 @@ extensions! {
     EXT_gpu_shader5: Es(310),
     EXT_samplerless_texture_functions: Vulkan,
     EXT_separate_shader_objects: Es(100),
+    EXT_shader_framebuffer_fetch: Both(100),
+    EXT_shader_framebuffer_fetch_non_coherent: Both(100),
     EXT_shader_image_load_formatted: Desktop,
     EXT_shader_implicit_conversions: Es(310),
     EXT_shader_integer_mix: Both(300),

@@ -78,7 +78,8 @@ features! {
         ARB_explicit_attrib_location, ARB_fragment_coord_conventions, ARB_separate_shader_objects,
         ARB_shader_atomic_counters, ARB_shader_image_load_store, ARB_shader_storage_buffer_object,
         ARB_shading_language_420pack, ARB_tessellation_shader, ARB_uniform_buffer_object,
-        EXT_separate_shader_objects, KHR_blend_equation_advanced;
+        EXT_separate_shader_objects, KHR_blend_equation_advanced,
+        EXT_shader_framebuffer_fetch_non_coherent;
     /// `location` on a vertex input or a fragment output.
     ATTRIBUTE_LOCATIONS: 330, 300, ARB_explicit_attrib_location;
     OUTPUT_INDEX: 330, NEVER, ARB_explicit_attrib_location;
@@ -90,6 +91,10 @@ features! {
     ENHANCED_LAYOUTS: 440, NEVER, ARB_enhanced_layouts;
     FRAG_COORD_LAYOUT: 150, NEVER, ARB_fragment_coord_conventions;
     ADVANCED_BLENDING: NEVER, 320, KHR_blend_equation_advanced;
+    FRAMEBUFFER_FETCH: NEVER, NEVER,
+        EXT_shader_framebuffer_fetch, EXT_shader_framebuffer_fetch_non_coherent;
+    COHERENT_FETCH: NEVER, NEVER, EXT_shader_framebuffer_fetch;
+    NON_COHERENT_FETCH: NEVER, NEVER, EXT_shader_framebuffer_fetch_non_coherent;
     DEPTH_LAYOUT: 420, NEVER, ARB_conservative_depth, AMD_conservative_depth;
 }
 

@@ -106,6 +106,7 @@ pub(crate) struct Layout {
     pub(crate) xfb_offset: Option<u32>,
     pub(crate) packing: Packing,
     pub(crate) row_major: bool,
+    pub(crate) noncoherent: bool,
     pub(crate) format: Option<ImageFormat>,
 }
 
@@ -118,6 +119,8 @@ pub(crate) struct Qualifiers {
     pub(crate) interpolation: Option<Interpolation>,
     pub(crate) sampling: Sampling,
     pub(crate) patch: bool,
+    /// An `inout` fragment output, which starts with the colour that its attachment holds.
+    pub(crate) fetched: bool,
     pub(crate) invariant: bool,
     pub(crate) precise: bool,
     /// In ES, the declared precision or else the default that was in scope.

@@ -117,6 +117,11 @@ impl Type {
         )
     }
 
+    /// Whether its value picks a descriptor. That of a subroutine uniform is a plain number.
+    pub(crate) fn is_resource(self) -> bool {
+        self.is_opaque() && !matches!(self, Type::Subroutine(_))
+    }
+
     pub(crate) const fn is_array(self) -> bool {
         matches!(self, Type::Array(_))
     }

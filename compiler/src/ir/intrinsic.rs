@@ -87,6 +87,8 @@ named_enum! {
         Stream "stream",
         /// The number of an invocation in its subgroup.
         Invocation "invocation",
+        /// The constant location of a colour attachment.
+        Attachment "attachment",
     }
 }
 
@@ -146,6 +148,11 @@ intrinsics! {
     DdyCoarse "ddy_coarse" Convergent,
     /// The input at the place, at the centroid, or at the given sample or offset.
     Interpolate "interpolate" Convergent,
+    /// The four channels that a colour attachment holds under the fragment, at the sample if one
+    /// is given.
+    AttachmentLoad "attachment_load" None,
+    /// The same for signed integers, which Vulkan tells from unsigned ones.
+    SignedAttachmentLoad "signed_attachment_load" None,
 
     /// Whether the data is true in any active invocation of the subgroup. Like those below it
     /// counts as a write, because in any other place other invocations may be active.

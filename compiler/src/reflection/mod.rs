@@ -25,6 +25,8 @@ pub const DEFAULT_BLOCK_BINDING: u32 = 0;
 pub struct Reflection {
     /// The active uniforms outside blocks, samplers and images included.
     pub uniforms: Vec<Uniform>,
+    /// The active subroutine uniforms of all stages.
+    pub subroutine_uniforms: Vec<SubroutineUniform>,
     /// The GL state that the shaders read from the default block.
     pub state: Vec<StateSlot>,
     /// The default block as it is after linking: zeros, but for the uniforms'
@@ -73,6 +75,34 @@ pub struct Uniform {
     pub location: Option<u32>,
     /// Where its value goes.
     pub storage: UniformStorage,
+}
+
+/// A subroutine uniform of one stage, or a one-dimensional array of them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SubroutineUniform {
+    /// The stage that it belongs to. Another may have one of the same name.
+    pub stage: Stage,
+    /// The GL name. That of an array has no trailing `[0]`.
+    pub name: String,
+    /// The length, if it is an array.
+    pub array_size: Option<u32>,
+    /// The location of the first element, among those of the stage's subroutine uniforms.
+    pub location: u32,
+    /// Where in the default block each element has the index of its function, as a `uint`.
+    pub placement: Placement,
+    /// The functions of its type. It starts with the first.
+    pub choices: Vec<Subroutine>,
+}
+
+/// A function that a [`SubroutineUniform`] can choose.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subroutine {
+    /// The function's name.
+    pub name: String,
+    /// Its index among the subroutines of its stage.
+    pub index: u32,
 }
 
 /// Where the value of a [`Uniform`] goes.

@@ -8,6 +8,7 @@
 //! see `guards` for arithmetic and `access` for indices. `bounds` finds where none is needed.
 
 mod access;
+mod attachments;
 mod bounds;
 mod calls;
 mod control;
@@ -63,6 +64,8 @@ struct Globals<'a> {
     variables: SecondaryMap<VariableId, Option<Id>>,
     /// Each variable outside the functions, as the entry point must list them.
     interface: Vec<Id>,
+    /// The input attachments, each with its index and type.
+    attachments: Vec<((u32, Id), Id)>,
     /// For each type, the array that passes what does not fit in a call.
     overflow: [Option<Id>; Type::ALL.len()],
     loops: Vec<(Id, usize)>,
@@ -75,6 +78,7 @@ fn emit(module: &Module) -> Spirv {
         functions: PrimaryMap::with_capacity(module.functions.len()),
         variables: SecondaryMap::with_capacity(module.variables.len()),
         interface: Vec::new(),
+        attachments: Vec::new(),
         overflow: Default::default(),
         loops: Vec::new(),
     };

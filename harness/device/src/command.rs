@@ -61,8 +61,15 @@ pub struct Draw<'a> {
     pub cull_mode: CullMode,
     /// The vertex that supplies flat inputs.
     pub provoking_vertex: ProvokingVertex,
+    /// What is drawn of a triangle.
+    pub polygon_mode: PolygonMode,
+    /// Whether the alpha of output location 0 says what share of its samples a fragment keeps.
+    pub alpha_to_coverage: bool,
+    /// Whether that alpha is then replaced by 1.
+    pub alpha_to_one: bool,
 
-    /// The colour attachment of each fragment output location.
+    /// The colour attachment of each fragment output location. It is also the input attachment
+    /// of that index, which needs no descriptor, and shows all that earlier fragments wrote.
     pub color_attachments: &'a [Option<ImageView>],
     /// The depth attachment and its test, when the test is on.
     pub depth_test: Option<DepthTest>,
@@ -102,6 +109,9 @@ impl Draw<'_> {
             front_face: FrontFace::CounterClockwise,
             cull_mode: CullMode::None,
             provoking_vertex: ProvokingVertex::First,
+            polygon_mode: PolygonMode::Fill,
+            alpha_to_coverage: false,
+            alpha_to_one: false,
             color_attachments: &[],
             depth_test: None,
         }
@@ -335,6 +345,17 @@ pub enum CullMode {
     Back,
     /// All triangles.
     FrontAndBack,
+}
+
+/// What is drawn of a triangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PolygonMode {
+    /// Its inside.
+    Fill,
+    /// Its edges.
+    Line,
+    /// Its corners.
+    Point,
 }
 
 /// The vertex of a primitive that supplies its flat inputs.

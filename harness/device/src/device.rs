@@ -1,8 +1,8 @@
 //! The trait that every device implements.
 
 use crate::{
-    BufferId, Color, Counters, Dispatch, Draw, DriverStatistics, ImageDesc, ImageId, ImageView,
-    Patch, Rect, Result, ShaderDesc, ShaderId, limits,
+    BufferId, Color, Counters, Dispatch, Draw, DriverStatistics, Error, ImageDesc, ImageId,
+    ImageView, Patch, Rect, Result, ShaderDesc, ShaderId, limits,
 };
 
 /// Something that runs shaders.
@@ -44,8 +44,14 @@ pub trait Device: Send {
     /// Overwrites a rectangle with tightly packed texels, row by row from `rect.y`.
     fn write_image(&mut self, view: ImageView, rect: Rect, texels: &[u8]) -> Result<()>;
 
-    /// Sets a rectangle to one colour. A depth image takes the first channel.
+    /// Sets all samples of a rectangle to one colour. A depth image takes the first channel.
     fn clear(&mut self, view: ImageView, rect: Rect, color: Color) -> Result<()>;
+
+    /// Sets a rectangle of an image with one sample to the mean of another's samples, or to its
+    /// first sample if they are integers. The images must have the same format.
+    fn resolve(&mut self, _from: ImageView, _to: ImageView, _rect: Rect) -> Result<()> {
+        Err(Error::unsupported("multisampling"))
+    }
 
     /// Visits the texels of a rectangle as solid patches, so that a solid area costs one call.
     ///

@@ -27,7 +27,7 @@ pub mod vulkan;
 
 pub use command::{
     Attribute, AttributeFormat, Compare, CullMode, DepthTest, Descriptor, Dispatch, Draw,
-    FrontFace, Indices, ProvokingVertex, Resource, Topology, Viewport,
+    FrontFace, Indices, PolygonMode, ProvokingVertex, Resource, Topology, Viewport,
 };
 pub use counters::{Counters, DriverStatistics, LoopCounts, TripRange};
 pub use device::{Abilities, Device, Options};

@@ -72,6 +72,10 @@ impl<'a> Capture<'a> {
     }
 
     pub(super) fn wrote_colors(&mut self, framebuffer: &Framebuffer) {
+        // Samples can be read only through a blit, whose target is then taken.
+        if framebuffer.samples > 1 {
+            return;
+        }
         for (attachment, surface) in framebuffer.colors.iter().enumerate() {
             for layer in surface
                 .iter()

@@ -216,6 +216,8 @@ impl Context<'_, '_> {
         let target = &self.framebuffers.draw;
         let mut variant = state.variant;
         variant.draw_buffers = target.colors.len() as u8;
+        variant.multisampled = target.samples > 1;
+        variant.ignore_sample_mask = !variant.multisampled;
         variant.triangles_per_primitive = primitives::triangles_per_primitive(batch.mode);
         variant.draws_points = primitives::topology(batch.mode) == Topology::PointList;
         let is_gl = !program.uniforms.reflection.vulkan;
@@ -267,6 +269,9 @@ impl Context<'_, '_> {
         if is_gl && !state.provoking_first {
             draw.provoking_vertex = ProvokingVertex::Last;
         }
+        draw.polygon_mode = primitives::polygon_mode(batch.mode, state)?;
+        draw.alpha_to_coverage = state.alpha_to_coverage && variant.multisampled;
+        draw.alpha_to_one = state.alpha_to_one && variant.multisampled;
         draw.color_attachments = &colors;
         draw.depth_test = depth.map(|surface| DepthTest::new(surface.view, state.depth_func));
         if command.feedback {
@@ -287,9 +292,8 @@ impl Context<'_, '_> {
     fn bind_resources(&mut self) -> Result<()> {
         let program = linked(&mut self.program)?;
         let reflection = program.uniforms.reflection;
-        let [_, height] = self.framebuffers.draw.size();
         for slot in &reflection.state {
-            let value = fixed_state::value(slot.state, &self.state, height)?;
+            let value = fixed_state::value(slot.state, &self.state, &self.framebuffers.draw)?;
             (program.uniforms).set_state(slot.offset, &value[..slot.state.words() as usize]);
         }
         program.descriptors.clear();

@@ -6,6 +6,7 @@
 use smallvec::{SmallVec, smallvec};
 use snout_compiler::reflection::{self, LightField, MaterialField, MatrixForm, MatrixStack};
 
+use super::framebuffer::Framebuffer;
 use super::matrix::Matrix;
 use super::state::State;
 use super::{Error, Result};
@@ -19,7 +20,7 @@ const LARGEST_POINT: f32 = 255.0;
 pub(super) fn value(
     wanted: reflection::State,
     state: &State,
-    framebuffer_height: u32,
+    framebuffer: &Framebuffer,
 ) -> Result<SmallVec<[f32; 16]>> {
     use reflection::State::*;
     let vector = |value: [f32; 4]| SmallVec::from_slice(&value);
@@ -31,7 +32,7 @@ pub(super) fn value(
         ClipPlane(index) => vector(state.clip_planes[usize::from(index)]),
         Point => smallvec![1.0, 0.0, LARGEST_POINT, 1.0, 1.0, 0.0, 0.0],
         Fog => smallvec![0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0],
-        Light(index, field) => vector(light(index, field)),
+        Light(index, field) => vector(light(state, index, field)),
         LightModelAmbient => vector(SCENE_AMBIENT),
         Material(_, field) => vector(material(field)),
         SceneColor(_) => vector(product(SCENE_AMBIENT, material(MaterialField::Ambient))),
@@ -41,15 +42,15 @@ pub(super) fn value(
                 MaterialField::Specular => LightField::Specular,
                 _ => LightField::Ambient,
             };
-            vector(product(light(index, of_light), material(field)))
+            vector(product(light(state, index, of_light), material(field)))
         }
         TextureEnvColor(_) => vector([0.0; 4]),
         EyePlane(_, axis @ 0..2) | ObjectPlane(_, axis @ 0..2) => {
             vector(self::Matrix::IDENTITY.0[usize::from(axis)])
         }
         EyePlane(..) | ObjectPlane(..) => vector([0.0; 4]),
-        NumSamples => smallvec![f32::from_bits(1)],
-        FramebufferHeight => smallvec![framebuffer_height as f32],
+        NumSamples => smallvec![f32::from_bits(framebuffer.samples)],
+        FramebufferHeight => smallvec![framebuffer.size()[1] as f32],
         _ => return Err(Error::Unsupported("one of the built-in uniforms")),
     })
 }
@@ -67,19 +68,36 @@ fn matrix(stack: MatrixStack, form: MatrixForm, state: &State) -> Matrix {
     }
 }
 
-fn light(index: u8, field: LightField) -> [f32; 4] {
+fn light(state: &State, index: u8, field: LightField) -> [f32; 4] {
     use LightField::*;
+    if let Some(&value) = state.lights.get(&(index, field)) {
+        return value;
+    }
     match field {
         Diffuse | Specular if index == 0 => [1.0; 4],
         Ambient | Diffuse | Specular => BLACK,
         Position => [0.0, 0.0, 1.0, 0.0],
-        HalfVector => [0.0, 0.0, 1.0, 1.0],
+        // Halfway between the light and a viewer who is far away along z.
+        HalfVector => {
+            let [x, y, z, _] = unit(light(state, index, Position));
+            unit([x, y, z + 1.0, 1.0])
+        }
         SpotDirection => [0.0, 0.0, -1.0, 0.0],
         SpotCutoff => [180.0; 4],
-        SpotCosCutoff => [-1.0; 4],
+        SpotCosCutoff => {
+            [f64::from(light(state, index, SpotCutoff)[0])
+                .to_radians()
+                .cos() as f32; 4]
+        }
         ConstantAttenuation => [1.0; 4],
         SpotExponent | LinearAttenuation | QuadraticAttenuation => [0.0; 4],
     }
+}
+
+/// The direction of x, y and z, with a w of 1.
+fn unit([x, y, z, _]: [f32; 4]) -> [f32; 4] {
+    let length = (x * x + y * y + z * z).sqrt().max(f32::MIN_POSITIVE);
+    [x / length, y / length, z / length, 1.0]
 }
 
 fn material(field: MaterialField) -> [f32; 4] {

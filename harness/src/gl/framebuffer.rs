@@ -1,7 +1,7 @@
 //! The window, and the framebuffers that are drawn to and probed.
 
 use smallvec::{SmallVec, smallvec};
-use snout_device::{Device, Format, ImageId};
+use snout_device::{Device, Format, ImageDesc, ImageId};
 
 use super::textures::{Surface, Textures};
 use super::{Error, Result};
@@ -13,6 +13,8 @@ pub(super) struct Framebuffer {
     pub(super) depth: Option<Surface>,
     /// The layers that `gl_Layer` chooses from. The attachments are the first.
     pub(super) layers: u32,
+    /// The samples in each pixel.
+    pub(super) samples: u32,
 }
 
 impl Framebuffer {
@@ -32,6 +34,31 @@ impl Framebuffer {
             colors: smallvec![Some(surface(0)?)],
             depth: None,
             layers: (0..).take_while(|&layer| surface(layer).is_ok()).count() as u32,
+            samples: 1,
+        })
+    }
+
+    /// GL may give more samples than are asked for, and asking for any means multisampling.
+    fn multisampled(
+        device: &mut dyn Device,
+        format: Format,
+        [width, height]: [u32; 2],
+        least_samples: u32,
+    ) -> Result<Self> {
+        let mut description = ImageDesc::new(format, width, height);
+        if least_samples > 0 {
+            description.samples = least_samples.max(2).next_power_of_two();
+        }
+        let surface = Surface {
+            view: device.create_image(&description)?.into(),
+            format,
+            rect: description.rect(),
+        };
+        Ok(Framebuffer {
+            colors: smallvec![Some(surface)],
+            depth: None,
+            layers: 1,
+            samples: description.samples,
         })
     }
 
@@ -66,6 +93,7 @@ impl Framebuffers {
                 .then(|| create(Format::Depth24Unorm))
                 .transpose()?,
             layers: 1,
+            samples: 1,
         };
         Ok(Framebuffers {
             draw: window.clone(),
@@ -76,6 +104,7 @@ impl Framebuffers {
 
     pub(super) fn bind(
         &mut self,
+        device: &mut dyn Device,
         binding: Binding,
         wanted: &command::Framebuffer,
         textures: &Textures,
@@ -88,7 +117,13 @@ impl Framebuffers {
                     .collect::<Result<_>>()?,
                 depth: None,
                 layers: 1,
+                samples: 1,
             },
+            &command::Framebuffer::Multisampled {
+                format,
+                size,
+                samples,
+            } => Framebuffer::multisampled(device, format, size, samples)?,
             command::Framebuffer::Layered(unit) => Framebuffer::layered(*unit, textures)?,
         };
         if binding != Binding::Read {

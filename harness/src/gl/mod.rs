@@ -8,12 +8,14 @@
 //!
 //! Row 0 of every image is GL's bottom row. Nothing is flipped but the front face.
 
+mod blit;
 mod buffers;
 mod capture;
 mod draw;
 mod feedback;
 mod fixed_state;
 mod framebuffer;
+mod list;
 mod matrix;
 mod modules;
 pub(crate) mod offer;
@@ -29,7 +31,7 @@ mod uniforms;
 mod vertices;
 
 use snout_compiler::Api;
-use snout_device::Device;
+use snout_device::{Color, Device};
 
 use crate::record::{OrderedMap, Output};
 use crate::script::command::{Command, Probe, Rgba};
@@ -40,6 +42,7 @@ use capture::Capture;
 use draw::Linked;
 use feedback::Queries;
 use framebuffer::Framebuffers;
+use list::DisplayList;
 use state::State;
 use textures::Textures;
 
@@ -132,6 +135,7 @@ struct Context<'a, 'r> {
     framebuffers: Framebuffers,
     tolerance: Rgba,
     capture: Capture<'a>,
+    list: DisplayList<'a>,
 }
 
 impl<'a, 'r> Context<'a, 'r> {
@@ -159,6 +163,7 @@ impl<'a, 'r> Context<'a, 'r> {
             queries: Queries::default(),
             textures: Textures::new(setup.api),
             framebuffers,
+            list: DisplayList::default(),
             tolerance: DEFAULT_TOLERANCE,
             capture: Capture::new(setup.capture_outputs),
         })
@@ -167,7 +172,9 @@ impl<'a, 'r> Context<'a, 'r> {
     fn run(mut self) -> Result<(), Located<Error>> {
         let commands = &self.setup.script.commands.list;
         for command in commands {
-            at(command.line, self.execute(command))?;
+            if at(command.line, self.list.record(command))? {
+                at(command.line, self.execute(command))?;
+            }
         }
         let last_line = commands.last().map_or(1, |command| command.line);
         at(last_line, self.capture.take_written(self.device))?;
@@ -206,8 +213,16 @@ impl<'a, 'r> Context<'a, 'r> {
             Command::BindImage { unit, format } => self.textures.bind_image(*unit, *format)?,
             Command::Framebuffer(binding, framebuffer) => {
                 self.framebuffers
-                    .bind(*binding, framebuffer, &self.textures)?;
+                    .bind(self.device, *binding, framebuffer, &self.textures)?;
             }
+            Command::Blit { aspect, is_linear } => self.blit(*aspect, *is_linear)?,
+            Command::Subroutine {
+                stage,
+                uniform,
+                function,
+            } => (linked(&mut self.program)?.uniforms).choose(*stage, uniform, function)?,
+            Command::List(command) => self.use_list(*command)?,
+            Command::Reload => linked(&mut self.program)?.uniforms.reset(),
             Command::Tolerance { values, channels } => {
                 self.tolerance[..*channels].copy_from_slice(&values[..*channels]);
             }
@@ -231,7 +246,8 @@ impl<'a, 'r> Context<'a, 'r> {
         if let Some(color) = self.state.clear_color {
             let attachments = target.colors.iter().flatten();
             for surface in attachments.flat_map(|&first| target.layers_of(first)) {
-                surface.fill(self.device, color)?;
+                // GL leaves this undefined for integers. Drivers take the floats' bits.
+                (self.device).clear(surface.view, surface.rect, Color::from_floats(color))?;
             }
             self.capture.wrote_colors(target);
         }
@@ -246,6 +262,10 @@ impl<'a, 'r> Context<'a, 'r> {
     fn probe(&mut self, line: u32, probe: &Probe) -> Result<()> {
         self.capture.take_written(self.device)?;
         let read = &self.framebuffers.read;
+        if read.samples > 1 && matches!(probe, Probe::Color(..) | Probe::Integer(..)) {
+            let message = "a framebuffer with several samples must be blitted before it is probed";
+            return Err(Error::script(message));
+        }
         let mismatch = match *probe {
             Probe::Color(area, color) => {
                 let rule = probe::ColorRule {

@@ -28,6 +28,7 @@ const API_EXTENSIONS: &[&str] = &[
     "GL_ARB_fragment_program_shadow",
     "GL_ARB_fragment_shader",
     "GL_ARB_framebuffer_object",
+    "GL_ARB_get_program_binary",
     "GL_ARB_half_float_vertex",
     "GL_ARB_provoking_vertex",
     "GL_ARB_shader_objects",
@@ -111,7 +112,6 @@ fn unmet_need(api: Api, condition: Condition<'_>) -> Option<String> {
             (!comparison.holds(offered.into(), value))
                 .then(|| format!("{name} {comparison} {value}, and it is {offered}"))
         }
-        Condition::SeparateShaderObjects => Some("separate shader objects".to_owned()),
         Condition::SpirV => Some("SPIR-V sections".to_owned()),
         Condition::ForcedGlsl => Some("a run that is forced from SPIR-V to GLSL".to_owned()),
     }

@@ -3,8 +3,10 @@
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-use snout_device::Topology;
+use snout_device::{PolygonMode, Topology};
 
+use super::state::State;
+use super::{Error, Result};
 use crate::script::command::Mode;
 
 pub(super) fn topology(mode: Mode) -> Topology {
@@ -12,6 +14,18 @@ pub(super) fn topology(mode: Mode) -> Topology {
         Mode::Native(topology) => topology,
         Mode::LineLoop => Topology::LineStrip,
         Mode::Quads | Mode::QuadStrip | Mode::Polygon => Topology::TriangleList,
+    }
+}
+
+/// Devices have one mode for both faces, and would show where a polygon was split.
+pub(super) fn polygon_mode(mode: Mode, state: &State) -> Result<PolygonMode> {
+    let [front, back] = state.polygon_modes;
+    if front != back && !state.cull_back_faces {
+        Err(Error::Unsupported("a polygon mode for each face"))
+    } else if front == PolygonMode::Line && triangles_per_primitive(mode).is_some() {
+        Err(Error::Unsupported("outlines of quads and polygons"))
+    } else {
+        Ok(front)
     }
 }
 

@@ -1,7 +1,9 @@
 //! The part of GL's state that is plain values.
 
+use rustc_hash::FxHashMap;
+use snout_compiler::reflection::LightField;
 use snout_compiler::{Api, Variant, limits};
-use snout_device::{Compare, TessLevels, Viewport};
+use snout_device::{Compare, PolygonMode, TessLevels, Viewport};
 
 use super::matrix::Matrix;
 use crate::script::command::{Capability, Rgba, Setting};
@@ -25,6 +27,12 @@ pub(super) struct State {
     pub(super) cull_back_faces: bool,
     pub(super) front_clockwise: bool,
     pub(super) provoking_first: bool,
+    /// That of front faces, and that of back faces.
+    pub(super) polygon_modes: [PolygonMode; 2],
+    pub(super) alpha_to_coverage: bool,
+    pub(super) alpha_to_one: bool,
+    /// The properties of lights that a command has set.
+    pub(super) lights: FxHashMap<(u8, LightField), [f32; 4]>,
     /// The state that the shaders' code depends on.
     pub(super) variant: Variant,
 }
@@ -35,6 +43,7 @@ pub(super) fn initial_variant(api: Api) -> Variant {
     variant.clamp_vertex_color = api == Api::Compatibility;
     variant.fixed_point_size = api != Api::Es;
     variant.draw_buffers = 1;
+    variant.ignore_sample_mask = true;
     variant
 }
 
@@ -56,6 +65,10 @@ impl State {
             cull_back_faces: false,
             front_clockwise: false,
             provoking_first: false,
+            polygon_modes: [PolygonMode::Fill; 2],
+            alpha_to_coverage: false,
+            alpha_to_one: false,
+            lights: FxHashMap::default(),
             variant: initial_variant(api),
         }
     }
@@ -80,6 +93,12 @@ impl State {
             Setting::ProvokingFirst(first) => self.provoking_first = first,
             Setting::DepthFunc(compare) => self.depth_func = compare,
             Setting::FrontClockwise(clockwise) => self.front_clockwise = clockwise,
+            Setting::PolygonMode(modes) => {
+                for (mode, new) in self.polygon_modes.iter_mut().zip(modes) {
+                    *mode = new.unwrap_or(*mode);
+                }
+            }
+            Setting::Light(index, field, value) => _ = self.lights.insert((index, field), value),
             Setting::Viewport(index, [x, y, width, height]) => {
                 self.viewports[usize::from(index)] = Viewport::new(x, y, width, height);
             }
@@ -99,6 +118,8 @@ impl State {
             Capability::ProgramPointSize => self.variant.fixed_point_size = !on,
             Capability::DepthTest => self.depth_test = on,
             Capability::DepthClamp => self.depth_clamp = on,
+            Capability::AlphaToCoverage => self.alpha_to_coverage = on,
+            Capability::AlphaToOne => self.alpha_to_one = on,
             Capability::CullFace => self.cull_back_faces = on,
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use snout_compiler::Stage;
 use snout_compiler::reflection::{
     BlockMember, DEFAULT_BLOCK_BINDING, DataType, NumericType, Placement, Reflection, ScalarType,
     Uniform, UniformStorage,
@@ -146,6 +147,44 @@ impl<'a> Uniforms<'a> {
             self.set_loose(uniform, 0, ty, &value.map(|x| x.to_bits().into()))?;
         }
         Ok(())
+    }
+
+    /// Chooses the function of one element of a subroutine uniform.
+    pub(super) fn choose(&mut self, stage: Stage, name: &str, function: &str) -> Result<()> {
+        let subscripted = name
+            .strip_suffix(']')
+            .and_then(|name| name.rsplit_once('['));
+        let subscripted = subscripted.and_then(|(array, index)| Some((array, index.parse().ok()?)));
+        let found = subscripted
+            .into_iter()
+            .chain([(name, 0)])
+            .find_map(|(name, element)| {
+                let mut all = self.reflection.subroutine_uniforms.iter();
+                let uniform = all.find(|uniform| uniform.stage == stage && uniform.name == name)?;
+                (element < uniform.array_size.unwrap_or(1)).then_some((uniform, element))
+            });
+        let (name, quoted_function) = (quoted(name), quoted(function));
+        let (uniform, element) = found.ok_or_else(|| {
+            Error::script(format!(
+                "the {stage} shader has no active subroutine uniform {name}"
+            ))
+        })?;
+        let choice = uniform
+            .choices
+            .iter()
+            .find(|choice| choice.name == function);
+        let choice = choice.ok_or_else(|| {
+            Error::script(format!("{quoted_function} is not a subroutine for {name}"))
+        })?;
+        let index = [choice.index.into()].into_iter();
+        (self.default_block).write_value(&uniform.placement, element, INT, index);
+        Ok(())
+    }
+
+    /// Gives the uniforms outside blocks the values that they had after linking.
+    pub(super) fn reset(&mut self) {
+        self.default_block.write(0, &self.reflection.default_block);
+        self.units.clear();
     }
 
     fn block_element(&mut self, first: usize) -> Result<&mut Staged> {

@@ -7,6 +7,7 @@ mod compiler_test;
 mod driver;
 mod panic;
 mod program;
+mod separate;
 mod shader_test;
 mod snippet;
 #[cfg(test)]

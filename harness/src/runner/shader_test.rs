@@ -4,7 +4,7 @@ use snout_compiler::{Api, CompileError, Program, ProgramSource, Stage, UnitSourc
 use snout_device::Device;
 
 use super::verdict::{Judged, Verdict};
-use super::{Run, driver, program, validate};
+use super::{Run, driver, program, separate, validate};
 use crate::gl::{self, Modules, Setup, offer};
 use crate::record::Status;
 use crate::script::command::Command;
@@ -48,7 +48,11 @@ pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
         script: &script,
         capture_outputs: run.options.capture_outputs,
     };
-    match compile(&source, &run.pipeline) {
+    let compiled = match outline.requirements.separate_stages {
+        true => separate::compile(&source, &run.pipeline),
+        false => compile(&source, &run.pipeline),
+    };
+    match compiled {
         Ok(program) => run_program(run, &source, &program, setup, device),
         Err(error @ CompileError::Link(_)) if expects_link_error(&script) => {
             run.record_expected(&error);

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use snout_compiler::reflection::NumericType;
+use snout_compiler::reflection::{LightField, NumericType};
 use snout_compiler::{ProgramParameter, Stage};
-use snout_device::{Compare, Format, Topology};
+use snout_device::{Compare, Format, PolygonMode, Topology};
 
 use super::texture::{Parameter, Target, Texture};
 use super::{Comparison, Located};
@@ -43,6 +43,20 @@ pub(crate) enum Command<'a> {
         format: Format,
     },
     Framebuffer(Binding, Framebuffer),
+    /// Copies all of the read framebuffer to all of the draw framebuffer.
+    Blit {
+        aspect: Aspect,
+        is_linear: bool,
+    },
+    /// Chooses the function of one element of a stage's subroutine uniform.
+    Subroutine {
+        stage: Stage,
+        uniform: &'a str,
+        function: &'a str,
+    },
+    List(ListCommand),
+    /// Loads the program from its own binary.
+    Reload,
     /// The tolerance of the first `channels` channels in later probes.
     Tolerance {
         values: Rgba,
@@ -67,6 +81,23 @@ pub(crate) struct Uniform<'a> {
     pub(crate) values: Range<usize>,
 }
 
+/// The buffers that a blit copies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aspect {
+    Color,
+    Depth,
+    Stencil,
+}
+
+/// What is done with the one display list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ListCommand {
+    Begin { executes: bool },
+    End,
+    Call,
+    Delete,
+}
+
 /// A piece of GL's state.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Setting {
@@ -84,6 +115,9 @@ pub(crate) enum Setting {
     ProvokingFirst(bool),
     DepthFunc(Compare),
     FrontClockwise(bool),
+    /// The new mode of front faces and of back faces.
+    PolygonMode([Option<PolygonMode>; 2]),
+    Light(u8, LightField, [f32; 4]),
     Viewport(u8, [f32; 4]),
     PatchVertices(u32),
     DefaultOuterLevels([f32; 4]),
@@ -99,6 +133,8 @@ pub(crate) enum Capability {
     DepthTest,
     DepthClamp,
     CullFace,
+    AlphaToCoverage,
+    AlphaToOne,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -195,6 +231,12 @@ pub(crate) enum Framebuffer {
     Textures(Vec<Option<Slice>>),
     /// All layers of the texture on this unit.
     Layered(u32),
+    /// A new colour buffer. With 0 samples it has one, and no multisampling.
+    Multisampled {
+        format: Format,
+        size: [u32; 2],
+        samples: u32,
+    },
 }
 
 /// One image of the texture on a unit.

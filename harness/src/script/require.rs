@@ -29,6 +29,8 @@ pub(crate) struct Requirements<'a> {
     pub(crate) depth_buffer: bool,
     /// Whether the program is linked as a separable one.
     pub(crate) separable: bool,
+    /// Whether each stage is a separable program of its own.
+    pub(crate) separate_stages: bool,
     pub(crate) ignore_missing_uniforms: bool,
     /// shader-db's `BindAttribLoc` lines.
     pub(crate) attribute_locations: Vec<(&'a str, u32)>,
@@ -45,8 +47,6 @@ pub(crate) enum Condition<'a> {
     Extension { name: &'a str, present: bool },
     /// An implementation limit.
     Limit(&'a str, Comparison, i64),
-    /// A program object for each stage.
-    SeparateShaderObjects,
     /// A run from the SPIR-V sections.
     SpirV,
     /// A run that was forced to use GLSL where it could use SPIR-V.
@@ -90,6 +90,7 @@ impl<'a> Requirements<'a> {
             window_size: Located::new(line, DEFAULT_WINDOW_SIZE),
             depth_buffer: false,
             separable: false,
+            separate_stages: false,
             ignore_missing_uniforms: false,
             attribute_locations: Vec::new(),
         }
@@ -122,6 +123,8 @@ impl<'a> Requirements<'a> {
             self.depth_buffer = true;
         } else if cursor.eat("SEPARABLE PROGRAM ENABLED") {
             self.separable = true;
+        } else if cursor.eat("SSO ENABLED") {
+            self.separate_stages = true;
         } else if cursor.eat("ignore_missing_uniforms") {
             self.ignore_missing_uniforms = true;
         } else if cursor.eat("BindAttribLoc") {
@@ -159,8 +162,6 @@ fn condition<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Condition<'a>>> {
         let comparison = Comparison::parse(cursor)?;
         let api = api.map_or(Api::Desktop, |(_, api)| api);
         Condition::Gl(api, comparison, last_version(cursor, 10)?)
-    } else if cursor.eat("SSO ENABLED") {
-        Condition::SeparateShaderObjects
     } else if cursor.eat("SPIRV YES") || cursor.eat("SPIRV ONLY") {
         Condition::SpirV
     } else if cursor.eat("SPIRV NO") {

@@ -229,7 +229,13 @@ fn a_malformed_command_is_an_error_with_its_line() {
 
 #[test]
 fn a_missing_feature_is_named() {
-    for (line, feature) in [("fb ms GL_RGBA8 4 4 2", "multisampling")] {
+    for (line, feature) in [
+        ("resident texture 0", "bindless textures"),
+        (
+            "polygon mode GL_FRONT GL_FILL_RECTANGLE_NV",
+            "the polygon mode that fills rectangles",
+        ),
+    ] {
         let unsupported = commands(line).unwrap().unsupported;
         assert_eq!(unsupported, Some(Located::new(3, feature)), "{line}");
     }

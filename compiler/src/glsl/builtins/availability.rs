@@ -21,6 +21,8 @@ enum Profile {
     Deprecated,
     /// Vulkan lacks it.
     Gl,
+    /// Only before GLSL 1.30 and GLSL ES 3.00.
+    Early,
 }
 
 pub(super) const ALWAYS: When = since(110, 100, &[]);
@@ -55,6 +57,11 @@ impl When {
         When { profile, ..self }
     }
 
+    pub(super) const fn early(self) -> When {
+        let profile = Profile::Early;
+        When { profile, ..self }
+    }
+
     pub(super) const fn only_in(self, stages: &'static [Stage]) -> When {
         When { stages, ..self }
     }
@@ -66,6 +73,7 @@ impl When {
     pub(super) fn holds(&self, dialect: &Dialect) -> bool {
         let in_profile = match self.profile {
             Profile::Any => true,
+            Profile::Early => !dialect.at_least(130, 300),
             Profile::Compatibility => dialect.compat,
             Profile::Deprecated => dialect.compat || !dialect.at_least(420, 300),
             Profile::Gl => !dialect.is_vulkan(),

@@ -59,6 +59,7 @@ pub(crate) enum BuiltinVar {
     SampleMask,
     FragColor,
     FragData,
+    LastFragData,
     FragDepth,
 
     NumWorkGroups,
@@ -134,6 +135,11 @@ const CULL: When = since(450, NEVER, &[ARB_cull_distance, EXT_clip_cull_distance
 const SAMPLES: When = since(400, 320, &[ARB_sample_shading, OES_sample_variables]);
 const SAMPLE_MASK_IN: When = since(400, 320, &[ARB_gpu_shader5, OES_sample_variables]);
 const BALLOT: When = with(&[ARB_shader_ballot]);
+const COLORS: Form = Form::Array(VEC4_TYPE, limits::MAX_DRAW_BUFFERS);
+const FETCH: When = with(&[
+    EXT_shader_framebuffer_fetch,
+    EXT_shader_framebuffer_fetch_non_coherent,
+]);
 const DRAW_PARAMETERS: When = with(&[ARB_shader_draw_parameters]);
 const LAYER_OUT: When = with(&[ARB_shader_viewport_layer_array, AMD_vertex_shader_layer]);
 const VIEWPORT_OUT: When = with(&[
@@ -260,12 +266,13 @@ const FRAGMENT_IN: &[Row] = &[
     ("gl_SampleID",         V::SampleId,         INT,            SAMPLES),
     ("gl_SamplePosition",   V::SamplePosition,   VEC2,           SAMPLES),
     ("gl_SampleMaskIn",     V::SampleMask,       SAMPLE_MASK,    SAMPLE_MASK_IN),
+    ("gl_LastFragData",     V::LastFragData,     COLORS,         FETCH.early()),
 ];
 
 #[rustfmt::skip]
 const FRAGMENT_OUT: &[Row] = &[
     ("gl_FragColor",    V::FragColor,  VEC4,        ALWAYS.deprecated()),
-    ("gl_FragData",     V::FragData,   Form::Array(VEC4_TYPE, limits::MAX_DRAW_BUFFERS), ALWAYS.deprecated()),
+    ("gl_FragData",     V::FragData,   COLORS,      ALWAYS.deprecated()),
     ("gl_FragDepth",    V::FragDepth,  FLOAT,       since(110, 300, &[])),
     ("gl_FragDepthEXT", V::FragDepth,  FLOAT,       with(&[EXT_frag_depth])),
     ("gl_SampleMask",   V::SampleMask, SAMPLE_MASK, SAMPLES),

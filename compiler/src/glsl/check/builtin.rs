@@ -89,6 +89,8 @@ impl Checker<'_, '_> {
             return Ok(None);
         };
         let storage = match implicit.class {
+            // No stage feeds it: it is a global that the entry point fills.
+            BuiltinClass::In if implicit.id == BuiltinVar::LastFragData => Storage::Global,
             BuiltinClass::In => Storage::In,
             BuiltinClass::Out => Storage::Out,
             BuiltinClass::Uniform => Storage::Uniform,
@@ -101,12 +103,13 @@ impl Checker<'_, '_> {
             name.span,
             "the redeclared `gl_PerVertex` leaves this member out",
         )?;
-        let qualifiers = Qualifiers {
+        let mut qualifiers = Qualifiers {
             storage,
             interpolation: implicit.flat.then_some(Interpolation::Flat),
             patch: implicit.patch,
             ..Qualifiers::default()
         };
+        qualifiers.memory.readonly = implicit.id == BuiltinVar::LastFragData;
         if implicit.id != BuiltinVar::PerVertex {
             return Ok(Some(self.add_builtin(
                 name,
@@ -209,7 +212,8 @@ impl Checker<'_, '_> {
         self.allow_only(written, "this built-in variable", |key| match key {
             Key::OriginUpperLeft | Key::PixelCenterInteger => which == BuiltinVar::FragCoord,
             Key::Depth(_) => which == BuiltinVar::FragDepth,
-            Key::Location | Key::Component | Key::Index => false,
+            Key::NonCoherent => which == BuiltinVar::LastFragData,
+            Key::Location | Key::Component | Key::Index | Key::Word(Word::InOut) => false,
             _ => key == Key::Word(Word::Uniform) || self.interface_takes(storage, key),
         })?;
         self.check_builtin_length(symbol, ty, span)?;
@@ -363,6 +367,7 @@ fn redeclaration_feature(which: BuiltinVar) -> Option<Feature> {
     Some(match which {
         FragCoord => features::FRAG_COORD_LAYOUT,
         FragDepth => features::DEPTH_LAYOUT,
+        LastFragData => features::FRAMEBUFFER_FETCH,
         Color | SecondaryColor | FrontColor | BackColor | FrontSecondaryColor
         | BackSecondaryColor => features::DESKTOP_130,
         Position | PointSize => features::VARYING_LOCATIONS,

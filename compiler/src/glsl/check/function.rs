@@ -12,6 +12,7 @@ use crate::glsl::qualifiers::{Direction, Storage};
 use crate::glsl::rejection::{Limit, Result};
 use crate::glsl::types::{Contents, Type};
 use crate::glsl::{builtins, features};
+use crate::limits::MAX_SUBROUTINES;
 
 impl Checker<'_, '_> {
     pub(super) fn function(&mut self, syntax: &ast::Function) -> Result<()> {
@@ -330,6 +331,3 @@ impl Checker<'_, '_> {
         ))
     }
 }
-
-/// `GL_MAX_SUBROUTINES`.
-const MAX_SUBROUTINES: i32 = 256;

@@ -65,6 +65,7 @@ impl Checker<'_, '_> {
         match key {
             Key::Word(word) => match word {
                 Word::In | Word::Out | Word::Attribute | Word::Varying => true,
+                Word::InOut => interface == Interface::FragmentOutput,
                 Word::Precision(_) | Word::Precise => true,
                 Word::Interpolation(_) | Word::Centroid | Word::Sample => is_varying,
                 Word::Patch => {
@@ -82,7 +83,7 @@ impl Checker<'_, '_> {
                 _ => false,
             },
             Key::Location | Key::Component => true,
-            Key::Index => interface == Interface::FragmentOutput,
+            Key::Index | Key::NonCoherent => interface == Interface::FragmentOutput,
             Key::Stream => is_output && stage == Stage::Geometry,
             _ => key.is_xfb() && is_output && is_varying,
         }
@@ -284,6 +285,24 @@ impl Checker<'_, '_> {
                 Ok(())
             }
         }
+    }
+
+    /// `noncoherent` belongs on what is fetched, and is a must without the coherent extension.
+    pub(super) fn check_fetches(&self) -> Result<()> {
+        let may_be_coherent = self.dialect.supports(features::COHERENT_FETCH);
+        for variable in self.unit.globals.iter().map(|&id| &self.unit[id]) {
+            let is_fetched =
+                variable.qualifiers.fetched || variable.builtin == Some(BuiltinVar::LastFragData);
+            let problem = match (is_fetched, variable.qualifiers.layout.noncoherent) {
+                (false, true) => "`noncoherent` is allowed only on an `inout` output",
+                (true, false) if !may_be_coherent => {
+                    "without GL_EXT_shader_framebuffer_fetch this needs `layout(noncoherent)`"
+                }
+                _ => continue,
+            };
+            return Err(self.error(variable.span, problem));
+        }
+        Ok(())
     }
 
     /// A fragment shader writes `gl_FragColor`, `gl_FragData` or outputs of its own, but only one.

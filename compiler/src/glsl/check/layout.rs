@@ -42,6 +42,7 @@ pub(super) enum Key {
     OriginUpperLeft,
     PixelCenterInteger,
     EarlyFragmentTests,
+    NonCoherent,
     Primitive(Primitive),
     Spacing(Spacing),
     Winding(Winding),
@@ -116,6 +117,7 @@ fn without_value(name: &str) -> Option<(Key, Feature)> {
         "origin_upper_left" => (Key::OriginUpperLeft, features::FRAG_COORD_LAYOUT),
         "pixel_center_integer" => (Key::PixelCenterInteger, features::FRAG_COORD_LAYOUT),
         "early_fragment_tests" => (Key::EarlyFragmentTests, features::IMAGES),
+        "noncoherent" => (Key::NonCoherent, features::NON_COHERENT_FETCH),
         "points" => (Key::Primitive(Primitive::Points), features::GEOMETRY),
         "lines" => (Key::Primitive(Primitive::Lines), features::GEOMETRY),
         "lines_adjacency" => (

@@ -174,6 +174,7 @@ impl<'a> Checker<'_, 'a> {
         for declaration in &self.ast.declarations {
             self.declaration(declaration, &mut Vec::new())?;
         }
+        self.check_fetches()?;
         self.check_fragment_outputs()
     }
 

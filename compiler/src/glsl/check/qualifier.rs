@@ -117,6 +117,7 @@ impl Written<'_> {
                     layout.packing = Packing::Std430;
                 }
                 Key::RowMajor(row_major) => layout.row_major = row_major,
+                Key::NonCoherent => layout.noncoherent = true,
                 Key::Format(format) => layout.format = Some(format),
                 _ => {}
             }
@@ -128,6 +129,7 @@ impl Written<'_> {
 fn apply(word: Word, qualifiers: &mut Qualifiers) {
     match word {
         Word::Const => qualifiers.constant = true,
+        Word::InOut => qualifiers.fetched = qualifiers.storage == Storage::Out,
         Word::Centroid => qualifiers.sampling = Sampling::Centroid,
         Word::Sample => qualifiers.sampling = Sampling::Sample,
         Word::Patch => qualifiers.patch = true,

@@ -75,6 +75,11 @@ impl Checker<'_, '_> {
             (Word::Varying, Stage::Vertex | Stage::TessEval | Stage::Geometry) => Storage::Out,
             (Word::In, _) if stage != Stage::Compute => Storage::In,
             (Word::Out, _) if stage != Stage::Compute => Storage::Out,
+            (Word::InOut, Stage::Fragment) => {
+                self.require(features::FRAMEBUFFER_FETCH, "`inout` on a global", span)?;
+                self.require(features::GLSL_130, "`inout` on a global", span)?;
+                Storage::Out
+            }
             (Word::Buffer, _) => {
                 return Err(self.error(span, "a `buffer` variable must be inside a block"));
             }

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::reference::ir_types;
-use super::{Emit, Emitter, Scalars, internal, unsupported, values};
+use super::{Emit, Emitter, Scalars, internal, values};
 use crate::glsl::hir::{BinaryOp, ExprId, ExprKind, UnaryOp};
 use crate::glsl::num::{Num, Tensor};
 use crate::glsl::types::Type;
@@ -57,7 +57,11 @@ impl Emitter<'_> {
             ExprKind::BuiltinCall(overload, arguments) => {
                 self.builtin_call(overload, &unit[arguments])
             }
-            ExprKind::SubroutineCall { .. } => Err(unsupported("subroutines")),
+            ExprKind::SubroutineCall {
+                signature,
+                uniform,
+                arguments,
+            } => self.subroutine_call(signature, uniform, &unit[arguments]),
         }
     }
 

@@ -66,6 +66,7 @@ impl<'a> Emitter<'a> {
 
         self.frame = Frame::default();
         self.copy_shadows(Storage::In)?;
+        self.fetch_attachments()?;
         self.initialize_globals()?;
         match callee {
             Some(callee) => _ = self.b.call(callee, Vec::new(), &[]),
@@ -242,6 +243,20 @@ impl<'a> Emitter<'a> {
             return Err(Box::new(error));
         };
 
+        let (args, outputs) = self.copy_in(id, arguments)?;
+        let types = self.module.functions[callee].results.clone();
+        self.spend(types.len() as u32)?;
+        let results = self.b.call(callee, args, &types);
+        self.copy_out(&results, unit[id].result, &outputs)
+    }
+
+    /// Evaluates a call's arguments: the values that go in, and the places for those that come out.
+    pub(super) fn copy_in(
+        &mut self,
+        id: hir::FunctionId,
+        arguments: &[ExprId],
+    ) -> Emit<(Vec<Value>, Vec<Output>)> {
+        let unit = self.unit;
         let (mut args, mut outputs) = (Vec::new(), Vec::new());
         for (&parameter, &argument) in unit[id].parameters.iter().zip(arguments) {
             let parameter = &unit[parameter];
@@ -256,10 +271,7 @@ impl<'a> Emitter<'a> {
             }
             outputs.push(output);
         }
-        let types = self.module.functions[callee].results.clone();
-        self.spend(types.len() as u32)?;
-        let results = self.b.call(callee, args, &types);
-        self.copy_out(&results, unit[id].result, &outputs)
+        Ok((args, outputs))
     }
 
     pub(super) fn output(&mut self, argument: ExprId, parameter: Type) -> Emit<Output> {

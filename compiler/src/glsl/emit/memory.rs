@@ -154,7 +154,7 @@ impl Emitter<'_> {
         let global = &self.linked()?.stage.globals[index];
         match &global.home {
             Home::Wired(wiring) => self.read_wired(global, wiring, path, ty, None),
-            Home::Loose { opaque, .. } if ty.is_opaque() => {
+            Home::Loose { opaque, .. } if ty.is_resource() => {
                 let first = opaque
                     .iter()
                     .find(|first| first.0 == ty)

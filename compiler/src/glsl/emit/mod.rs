@@ -9,11 +9,13 @@
 mod builtin_call;
 mod construct;
 mod expression;
+mod fetch;
 mod function;
 mod interface;
 mod memory;
 mod reference;
 mod statement;
+mod subroutine;
 #[cfg(test)]
 mod tests;
 mod texture;

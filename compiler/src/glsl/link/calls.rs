@@ -49,6 +49,7 @@ impl Linker<'_> {
     pub(super) fn link_calls(&mut self, stage: &mut LinkedStage) -> Link {
         let defined = self.collect_routines(stage)?;
         self.resolve_prototypes(stage, &defined)?;
+        stage.subroutines = self.number_subroutines(stage)?;
         let main = self
             .names
             .get("main")
@@ -63,12 +64,7 @@ impl Linker<'_> {
         let mut order = Vec::new();
         for unit in stage.unit_indices() {
             let initializers = self.scan_initializers(stage, unit);
-            let routines = &stage.unit(unit).routines;
-            for callee in initializers
-                .calls
-                .iter()
-                .filter_map(|call| routines[call.0.index()])
-            {
+            for (callee, ..) in self.callees(stage, unit, &initializers) {
                 self.visit(stage, callee, &mut visits, &mut order)?;
             }
             self.record_usage(stage, unit, &initializers);
@@ -203,6 +199,24 @@ impl Linker<'_> {
         }
     }
 
+    /// Each routine that code of a unit may call, with the function that the call names.
+    fn callees(
+        &self,
+        stage: &LinkedStage,
+        unit: usize,
+        contents: &Contents,
+    ) -> Vec<(usize, FunctionId, Span)> {
+        // A missing body is an error only if code is generated for the call.
+        let routines = &stage.unit(unit).routines;
+        let direct = (contents.calls.iter())
+            .filter_map(|&(function, span)| Some((routines[function.index()]?, function, span)));
+        let chosen = contents.subroutine_calls.iter().flat_map(|&(ty, span)| {
+            let choices = stage.subroutines_of(self.units[unit][ty].name);
+            choices.map(move |subroutine| (subroutine.routine, ty, span))
+        });
+        direct.chain(chosen).collect()
+    }
+
     /// Appends to `order` all that `root` reaches, callees first. A chain of calls can be as long
     /// as the source, so the walk keeps its own stack.
     fn visit(
@@ -216,19 +230,19 @@ impl Linker<'_> {
             return Ok(());
         }
         visits[root] = Visit::Open;
-        let mut stack = vec![(root, stage.routines[root].contents.calls.iter())];
+        let open = |index: usize| {
+            let Routine { unit, contents, .. } = &stage.routines[index];
+            (index, self.callees(stage, *unit, contents).into_iter())
+        };
+        let mut stack = vec![open(root)];
         while let Some((caller, calls)) = stack.last_mut() {
-            let Some(&(function, span)) = calls.next() else {
+            let Some((callee, function, span)) = calls.next() else {
                 visits[*caller] = Visit::Done;
                 order.push(*caller);
                 stack.pop();
                 continue;
             };
             let unit = stage.routines[*caller].unit;
-            // A missing body is an error only if code is generated for the call.
-            let Some(callee) = stage.unit(unit).routines[function.index()] else {
-                continue;
-            };
             match visits[callee] {
                 Visit::Done => {}
                 Visit::Open => {
@@ -236,7 +250,7 @@ impl Linker<'_> {
                 }
                 Visit::New => {
                     visits[callee] = Visit::Open;
-                    stack.push((callee, stage.routines[callee].contents.calls.iter()));
+                    stack.push(open(callee));
                 }
             }
         }

@@ -16,6 +16,7 @@ mod opaque;
 mod per_vertex;
 mod rules;
 mod stage;
+mod subroutines;
 #[cfg(test)]
 mod tests;
 mod uniforms;

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::calls::Routine;
+use super::subroutines::Subroutine;
 use super::usage::Usage;
 use super::wires::Wiring;
 use super::{Link, Linker, check_limit, failure};
@@ -28,6 +29,7 @@ pub(crate) struct LinkedStage {
     pub(crate) units: Vec<UnitLinks>,
     pub(crate) globals: Vec<Global>,
     pub(crate) routines: Vec<Routine>,
+    pub(crate) subroutines: Vec<Subroutine>,
     /// The routines that can run, callees first. The last is `main`.
     pub(crate) order: Vec<usize>,
     pub(crate) loops: Vec<ir::SourceLoop>,
@@ -204,6 +206,7 @@ impl Linker<'_> {
             units,
             globals,
             routines: Vec::new(),
+            subroutines: Vec::new(),
             order: Vec::new(),
             loops: Vec::new(),
             layout: StageLayout::default(),

@@ -15,7 +15,7 @@ use crate::glsl::types::{Contents, Type};
 use crate::reflection::{
     DEFAULT_BLOCK_BINDING, DataType, NumericType, StateSlot, Uniform, UniformStorage,
 };
-use crate::{CompileError, Stage, ir, limits};
+use crate::{Stage, ir, limits};
 
 /// A uniform or a block of the whole program.
 pub(super) struct Shared {
@@ -42,7 +42,7 @@ impl Linker<'_> {
         for stage in stages.iter() {
             self.check_uniform_limits(stage.stage, &loose)?;
         }
-        self.place_loose_uniforms(&mut loose)?;
+        self.place_loose_uniforms(&mut loose, stages)?;
         self.place_blocks(&mut blocks)?;
         for shared in blocks.into_iter().chain(loose) {
             for (stage, index) in shared.declarations {
@@ -66,7 +66,8 @@ impl Linker<'_> {
                     .types
                     .contains(global.variable.ty, Contents::SUBROUTINE)
                 {
-                    return Err(CompileError::Unsupported("subroutines".into()));
+                    // Each stage has subroutine uniforms of its own.
+                    continue;
                 }
                 let shared = match by_key.get(&global.key()) {
                     Some(&known) if !self.source.vulkan => {
@@ -163,8 +164,8 @@ impl Linker<'_> {
         )
     }
 
-    fn place_loose_uniforms(&mut self, loose: &mut [Shared]) -> Link {
-        let mut locations = self.reserve_locations(loose)?;
+    fn place_loose_uniforms(&mut self, loose: &mut [Shared], stages: &mut [LinkedStage]) -> Link {
+        let mut locations = self.reserve_locations(loose.iter().map(|shared| &shared.global))?;
         let mut block = StructLayout::new(Packing::Std140);
         let mut descriptors = Descriptors::default();
         for global in loose.iter_mut().map(|shared| &mut shared.global) {
@@ -188,6 +189,9 @@ impl Linker<'_> {
             }
             global.home = Home::Loose { member, opaque };
         }
+        for stage in stages {
+            self.place_subroutine_uniforms(stage, &mut block)?;
+        }
         self.declare_descriptors(descriptors)?;
         if !block.members().is_empty() {
             let block = block.finish();
@@ -202,7 +206,7 @@ impl Linker<'_> {
     }
 
     /// Returns the uniform's member, unless it is wholly opaque, and its leaves.
-    fn place_in_default_block(
+    pub(super) fn place_in_default_block(
         &self,
         global: &Global,
         block: &mut StructLayout,
@@ -210,7 +214,8 @@ impl Linker<'_> {
         let ty = global.variable.ty;
         let laid = lay_out(&self.types, ty, Packing::Std140, false);
         let shape = laid.shape.clone();
-        let member = (!self.types.innermost(ty).is_opaque()).then(|| block.members().len() as u32);
+        let member =
+            (!self.types.innermost(ty).is_resource()).then(|| block.members().len() as u32);
         let offset = member.map_or(0, |_| block.push(laid, None, None));
         let mut leaves = Leaves {
             types: &self.types,
@@ -326,9 +331,12 @@ impl Linker<'_> {
     }
 
     /// Explicit locations are taken even by inactive uniforms.
-    fn reserve_locations(&self, loose: &[Shared]) -> Link<Locations> {
+    pub(super) fn reserve_locations<'g>(
+        &self,
+        globals: impl Iterator<Item = &'g Global>,
+    ) -> Link<Locations> {
         let mut explicit = Vec::new();
-        for global in loose.iter().map(|shared| &shared.global) {
+        for global in globals {
             if let Some(first) = global.variable.qualifiers.layout.location {
                 let end = first.saturating_add(self.count_locations(global.variable.ty));
                 if end > limits::MAX_UNIFORM_LOCATIONS as u32 {
@@ -385,14 +393,14 @@ fn scalar_extents(leaf: &Leaf) -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// Gives out uniform locations in order, around the explicit ones.
-struct Locations {
+pub(super) struct Locations {
     next: u32,
     /// Those that are still ahead, the nearest last.
     reserved: Vec<Range<u32>>,
 }
 
 impl Locations {
-    fn take(&mut self, count: u32) -> Link<u32> {
+    pub(super) fn take(&mut self, count: u32) -> Link<u32> {
         while let Some(range) = self
             .reserved
             .pop_if(|range| range.start < self.next + count)

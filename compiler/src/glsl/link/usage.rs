@@ -43,6 +43,8 @@ pub(super) struct Contents {
     /// Each use of a global.
     pub(super) globals: Vec<(VariableId, Usage)>,
     pub(super) calls: Vec<(FunctionId, Span)>,
+    /// Each call through a subroutine uniform, by the signature of its type.
+    pub(super) subroutine_calls: Vec<(FunctionId, Span)>,
     /// The place of each loop, in source order.
     pub(super) loops: Vec<Span>,
     pub(super) returns: bool,
@@ -166,6 +168,7 @@ impl Scan<'_> {
                 arguments,
             } => {
                 self.read(uniform);
+                self.found.subroutine_calls.push((signature, unit[id].span));
                 self.arguments(signature, &unit[arguments]);
             }
             ExprKind::BuiltinCall(overload, arguments) => {

@@ -68,6 +68,7 @@ impl Signature<'_> {
             }
             Kind::ReadInvocation | Kind::ReadFirst => self.broadcast(),
             Kind::Clock => self.gives(I32, 2),
+            Kind::AttachmentLoad | Kind::SignedAttachmentLoad => self.attachment(),
             _ => Err("the intrinsic needs a place".into()),
         }
     }
@@ -80,6 +81,18 @@ impl Signature<'_> {
         self.needs(Role::Data, ty, 1)?;
         self.needs(Role::Invocation, I32, is_chosen.into())?;
         self.gives(ty, 1)
+    }
+
+    fn attachment(&mut self) -> Check {
+        let is_fragment = self.checker.module.stage == Stage::Fragment;
+        require(is_fragment, "only a fragment shader has attachments")?;
+        require(self.has(Role::Attachment), "the attachment is not named")?;
+        self.allows_constant(Role::Attachment, 1)?;
+        self.allows(Role::Sample, I32, 1)?;
+        let mut results = self.intrinsic.results.iter();
+        let is_float = self.intrinsic.kind == Kind::AttachmentLoad
+            && results.any(|&result| self.checker.values.ty(result) == F32);
+        self.gives(if is_float { F32 } else { I32 }, 4)
     }
 
     fn derivative(&mut self) -> Check {

@@ -11,6 +11,7 @@ mod depth_modes;
 mod numbering;
 mod points;
 mod rectangles;
+mod samples;
 #[cfg(test)]
 mod tests;
 
@@ -100,6 +101,7 @@ pub(crate) fn lower<'m>(module: &'m Module, hooks: &Hooks, variant: &Variant) ->
         colors::broadcast(module.to_mut(), variant.draw_buffers.into());
     }
     numbering::adjust(&mut module, variant);
+    samples::adjust(&mut module, variant);
     if hooks.feeds_rasterizer {
         points::set_size(&mut module, variant);
     }

@@ -357,6 +357,7 @@ pub(super) struct Port {
     pub(super) reg: Reg,
     pub(super) per_vertex: Option<PerVertex>,
     pub(super) capture: Option<Capture>,
+    pub(super) sampling: Sampling,
     pub(super) interpolation: Interpolation,
 }
 
@@ -392,6 +393,10 @@ pub(super) enum Slot {
     Location(u32, u32),
     /// The same for a whole patch.
     Patch(u32, u32),
+    /// What a colour attachment holds under a fragment: by location, sample and channel.
+    Attachment(u32, u8, u8),
+    /// How far a sample lies from the centre of its pixel: by sample and axis.
+    SampleOffset(u8, u8),
     /// A built-in variable and one of its words.
     BuiltIn(BuiltIn, u32),
 }
@@ -402,4 +407,20 @@ pub(super) enum Interpolation {
     Perspective,
     Linear,
     Flat,
+}
+
+/// Where in its pixel a fragment input is taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Sampling {
+    #[default]
+    Centre,
+    Centroid,
+    Sample,
+    /// At the centre, even when the shader runs for each sample.
+    Origin,
+    /// A varying is the ratio of two planes, from which code can get it at any offset from its
+    /// origin. This is the upper plane's change for each pixel along x (1) or y (2).
+    Numerator(u8),
+    /// The same for the lower plane, or its value at the centre (0).
+    Denominator(u8),
 }

@@ -102,9 +102,6 @@ impl Memory {
     }
 
     pub(super) fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
-        if desc.samples != 1 {
-            return Err(Error::unsupported("multisampling"));
-        }
         let sides = [desc.width, desc.height, desc.layers];
         for side in sides {
             limits::check("image side", side.into(), limits::IMAGE_SIDE.into())?;
@@ -146,6 +143,12 @@ impl Memory {
     pub(super) fn image_desc(&self, id: ImageId) -> Result<&ImageDesc> {
         let image = self.images.get(id.0 as usize).map(|image| &image.desc);
         image.ok_or_else(|| Error::command(format!("there is no image {}", id.0)))
+    }
+
+    /// The samples in each texel of an image. See [`samples`](super::samples) for where they are.
+    pub(super) fn samples(&self, image: ImageId) -> u32 {
+        let image = self.images.get(image.0 as usize);
+        image.map_or(1, |image| image.desc.samples)
     }
 
     /// The place of a view in [`Self::surfaces`].

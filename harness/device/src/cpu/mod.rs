@@ -12,6 +12,7 @@ mod draw;
 mod machine;
 mod memory;
 mod modes;
+mod samples;
 mod surface;
 mod texture;
 
@@ -162,7 +163,7 @@ impl Device for CpuDevice {
     }
 
     fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
-        self.memory.create_image(desc)
+        samples::create_image(&mut self.memory, desc)
     }
 
     fn write_image(&mut self, view: ImageView, rect: Rect, texels: &[u8]) -> Result<()> {
@@ -183,9 +184,15 @@ impl Device for CpuDevice {
     }
 
     fn clear(&mut self, view: ImageView, rect: Rect, color: Color) -> Result<()> {
-        let surface = surface_with(&mut self.memory, view, rect)?;
-        surface.fill(rect, surface.format.encode(color));
+        for view in samples::views(&self.memory, view) {
+            let surface = surface_with(&mut self.memory, view, rect)?;
+            surface.fill(rect, surface.format.encode(color));
+        }
         Ok(())
+    }
+
+    fn resolve(&mut self, from: ImageView, to: ImageView, rect: Rect) -> Result<()> {
+        samples::resolve(&mut self.memory, from, to, rect)
     }
 
     fn read_image(

@@ -222,6 +222,12 @@ impl Device for VulkanDevice {
     }
 
     fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
+        if draw.polygon_mode != crate::PolygonMode::Fill {
+            return Err(Error::unsupported("polygon modes"));
+        }
+        if draw.alpha_to_coverage || draw.alpha_to_one {
+            return Err(Error::unsupported("alpha to coverage and alpha to one"));
+        }
         self.call(&Request::Draw(Box::new(draw.into())))
     }
 

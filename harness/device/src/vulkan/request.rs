@@ -182,6 +182,9 @@ impl From<&Draw<'_>> for DrawRequest {
             cull_mode,
             provoking_vertex,
             color_attachments,
+            polygon_mode: _,
+            alpha_to_coverage: _,
+            alpha_to_one: _,
             depth_test,
         } = *draw;
         let (control, evaluation, patch_vertices, lower_left_origin, default_levels) =

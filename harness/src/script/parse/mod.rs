@@ -5,28 +5,20 @@
 mod draw;
 mod feedback;
 mod probe;
+mod raster;
 mod resource;
 mod state;
 mod texture;
 mod uniform;
 
-use super::command::{Command, Commands};
+use super::command::{Command, Commands, ListCommand};
 use super::cursor::{Cursor, Parsed, quoted};
 use super::outline::Section;
 use super::{Located, ScriptError};
 
 /// The commands whose feature snout lacks, by their first words. Their arguments are not checked.
 const UNSUPPORTED: &[(&str, &str)] = &[
-    ("active shader program", "separate shader objects"),
-    ("blit", "framebuffer blits"),
-    ("calllist", "display lists"),
-    ("deletelist", "display lists"),
-    ("endlist", "display lists"),
-    ("light", "fixed-function lighting"),
-    ("newlist", "display lists"),
-    ("program binary save restore", "program binaries"),
     ("resident", "bindless textures"),
-    ("subuniform", "subroutines"),
     (
         "verify program_interface_query",
         "program interface queries",
@@ -110,6 +102,18 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
         "texture" => Command::Texture(Box::new(texture::texture(cursor)?)),
         "texparameter" => texture::parameter(cursor)?,
         "image" if cursor.eat("texture") => resource::image(cursor)?,
+        "blit" => raster::blit(cursor)?,
+        "subuniform" => raster::subroutine(cursor)?,
+        "active" if cursor.eat("shader program") => {
+            // The stages' uniforms have different names, so a `uniform` finds its stage by itself.
+            raster::stage(cursor)?;
+            return Err(NoCommand::WithoutEffect);
+        }
+        "newlist" => raster::new_list(cursor)?,
+        "endlist" => Command::List(ListCommand::End),
+        "calllist" => Command::List(ListCommand::Call),
+        "deletelist" => Command::List(ListCommand::Delete),
+        "program" if cursor.eat("binary save restore") => Command::Reload,
         "fb" => resource::framebuffer(cursor)?,
         word => match state::setting(word, cursor)? {
             Some(setting) => Command::Set(setting),

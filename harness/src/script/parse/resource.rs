@@ -176,10 +176,14 @@ pub(super) fn framebuffer<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
     } else if cursor.eat("tex layered") {
         Framebuffer::Layered(unit(cursor)?)
     } else if cursor.eat("ms") {
-        return Err(NoCommand::Unsupported("multisampling"));
+        Framebuffer::Multisampled {
+            format: format(cursor)?,
+            size: [cursor.unsigned()?, cursor.unsigned()?],
+            samples: index_below(cursor, "a number of samples", limits::MAX_SAMPLES + 1)?,
+        }
     } else {
         return Err(cursor
-            .expected("`tex 2d`, `tex slice`, `tex layered` or `winsys`")
+            .expected("`tex 2d`, `tex slice`, `tex layered`, `ms` or `winsys`")
             .into());
     };
     Ok(Command::Framebuffer(binding, framebuffer))

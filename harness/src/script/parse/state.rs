@@ -3,7 +3,7 @@
 use snout_compiler::limits;
 use snout_device::Compare;
 
-use super::{Cursor, NoCommand, Parsed, Read, index_below};
+use super::{Cursor, Parsed, Read, index_below, raster};
 use crate::script::command::{Capability, Command, Setting};
 
 const CAPABILITIES: &[(&str, Capability)] = &[
@@ -12,6 +12,8 @@ const CAPABILITIES: &[(&str, Capability)] = &[
     ("GL_DEPTH_TEST", Capability::DepthTest),
     ("GL_DEPTH_CLAMP", Capability::DepthClamp),
     ("GL_CULL_FACE", Capability::CullFace),
+    ("GL_SAMPLE_ALPHA_TO_COVERAGE", Capability::AlphaToCoverage),
+    ("GL_SAMPLE_ALPHA_TO_ONE", Capability::AlphaToOne),
 ];
 
 const DEPTH_FUNCTIONS: &[(&str, Compare)] = &[
@@ -64,13 +66,8 @@ pub(super) fn setting(word: &str, cursor: &mut Cursor<'_>) -> Read<Option<Settin
             Setting::Viewport(index as u8, all_floats(cursor)?)
         }
         "patch" if cursor.eat("parameter") => patch_parameter(cursor)?,
-        "polygon" if cursor.eat("mode") => {
-            let _face = cursor.identifier();
-            return Err(match cursor.identifier() {
-                "GL_FILL" => NoCommand::WithoutEffect,
-                _ => NoCommand::Unsupported("polygon modes"),
-            });
-        }
+        "polygon" if cursor.eat("mode") => raster::polygon_mode(cursor)?,
+        "light" => raster::light(cursor)?,
         _ => return Ok(None),
     }))
 }
@@ -109,8 +106,6 @@ fn clip_plane(cursor: &mut Cursor<'_>) -> Parsed<u8> {
 fn capability(cursor: &mut Cursor<'_>) -> Read<Capability> {
     if cursor.eat("GL_CLIP_PLANE") || cursor.eat("GL_CLIP_DISTANCE") {
         Ok(Capability::ClipPlane(clip_plane(cursor)?))
-    } else if cursor.eat("GL_SAMPLE_ALPHA_TO_ONE") || cursor.eat("GL_SAMPLE_ALPHA_TO_COVERAGE") {
-        Err(NoCommand::Unsupported("multisampling"))
     } else {
         Ok(cursor.one_of("a capability such as `GL_DEPTH_TEST`", CAPABILITIES)?)
     }

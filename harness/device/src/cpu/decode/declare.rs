@@ -265,6 +265,11 @@ impl<'a> Decoder<'a> {
                     first,
                 ))
             }
+            StorageClass::UniformConstant
+                if let Some(index) = self.decoration(id, Decoration::InputAttachmentIndex) =>
+            {
+                super::samples::attachment_pointer(ty, index)?
+            }
             StorageClass::UniformConstant => {
                 let (handle, count) = self.types.innermost(ty);
                 if !matches!(self.types[handle].kind, Kind::Handle { .. }) {

@@ -115,10 +115,9 @@ impl Decoder<'_> {
                 Ok(words_of(&self.scalars(inst.first::<1>()?[0])?))
             }
 
-            // With one sample, the centroid and the sample are both the pixel's centre.
-            Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample => {
-                self.load(&self.pointer(inst.first::<1>()?[0])?)
-            }
+            Glsl::InterpolateAtCentroid => self.interpolate_at_centroid(inst),
+            Glsl::InterpolateAtSample => self.interpolate_at_sample(inst),
+            Glsl::InterpolateAtOffset => self.interpolate_at_offset(inst),
             _ => Ok(words_of(&self.geometric(function, inst)?)),
         }
     }

@@ -34,7 +34,7 @@ struct Optional {
 pub(super) fn axes(dim: u32) -> Result<u8> {
     match Dim::from_u32(dim).ok_or_else(|| invalid("unknown image dimension"))? {
         Dim::Dim1D | Dim::DimBuffer => Ok(1),
-        Dim::Dim2D => Ok(2),
+        Dim::Dim2D | Dim::DimSubpassData => Ok(2),
         Dim::Dim3D | Dim::DimCube => Ok(3),
         dim => Err(Error::unsupported(format!("{dim:?} images"))),
     }

@@ -7,7 +7,7 @@ use super::reader::invalid;
 use super::subgroup::is_subgroup_input;
 use super::types::{Kind, TypeId};
 use super::{Decoder, Target};
-use crate::cpu::bytecode::{Interpolation, PerVertex, Port, Reg, Slot};
+use crate::cpu::bytecode::{Interpolation, PerVertex, Port, Reg, Sampling, Slot};
 use crate::{Error, Result, Stage, limits};
 
 /// Where the next part of an interface variable goes.
@@ -20,6 +20,7 @@ struct Cursor {
     per_vertex: Option<PerVertex>,
     capture: CaptureCursor,
     interpolation: Interpolation,
+    sampling: Sampling,
 }
 
 impl Decoder<'_> {
@@ -51,6 +52,7 @@ impl Decoder<'_> {
             per_vertex: per_vertex.map(|(_, array)| array),
             capture: CaptureCursor::default(),
             interpolation: Interpolation::Perspective,
+            sampling: Sampling::Centre,
         };
         let ty = per_vertex.map_or(ty, |(element, _)| element);
         self.decorated_ports(id.into(), ty, &mut cursor, &mut ports)?;
@@ -80,7 +82,7 @@ impl Decoder<'_> {
             }
             return Ok(());
         }
-        let outer = cursor.interpolation;
+        let outer = (cursor.interpolation, cursor.sampling);
         cursor.location = decoration(Decoration::Location).or(cursor.location);
         cursor.component = decoration(Decoration::Component).unwrap_or(0) % 4;
         if decoration(Decoration::Flat).is_some() {
@@ -88,8 +90,13 @@ impl Decoder<'_> {
         } else if decoration(Decoration::NoPerspective).is_some() {
             cursor.interpolation = Interpolation::Linear;
         }
+        if decoration(Decoration::Sample).is_some() {
+            cursor.sampling = Sampling::Sample;
+        } else if decoration(Decoration::Centroid).is_some() {
+            cursor.sampling = Sampling::Centroid;
+        }
         self.located_ports(ty, cursor, ports)?;
-        cursor.interpolation = outer;
+        (cursor.interpolation, cursor.sampling) = outer;
         Ok(())
     }
 
@@ -204,6 +211,7 @@ impl Cursor {
             per_vertex: self.per_vertex,
             capture: self.capture.next_word(),
             interpolation: self.interpolation,
+            sampling: self.sampling,
         });
         self.reg = self.reg.plus(1);
     }
@@ -274,7 +282,7 @@ fn served_outputs(stage: Stage) -> &'static [BuiltIn] {
             ViewportIndex,
             PrimitiveId,
         ],
-        Stage::Fragment => &[FragDepth],
+        Stage::Fragment => &[FragDepth, SampleMask],
         Stage::Compute => &[],
     }
 }

@@ -19,6 +19,7 @@ mod linear;
 mod pointer;
 mod primitives;
 mod quad;
+mod samples;
 mod subgroup;
 mod types;
 mod value;

@@ -41,7 +41,7 @@ pub(super) struct Clipper {
     boundaries: SmallVec<[Boundary; 8]>,
     /// The indices among the outputs of these built-ins.
     position: [Option<usize>; 4],
-    point_size: Option<usize>,
+    pub(super) point_size: Option<usize>,
     cull_distances: SmallVec<[usize; 2]>,
     viewport: Viewport,
     negative_one_to_one: bool,

@@ -10,6 +10,7 @@ use spirv::BuiltIn;
 use super::assemble::Primitive;
 use super::blocks::Blocks;
 use super::interpolate::{DEPTH, Gradients, Input, PIXEL, Source};
+use super::multisample::{SampledPath, Samples};
 use super::output::Targets;
 use super::raster::{HalfRectangle, Shape, Span, doubled_area};
 use super::vertex::Vertices;
@@ -24,6 +25,7 @@ use crate::{CullMode, Draw, FrontFace, Rect, Result, Texel};
 #[derive(Default)]
 pub(super) struct Scratch {
     targets: Targets,
+    samples: Samples,
     /// For each of the shader's inputs, the vertex output that feeds it.
     links: Vec<Option<usize>>,
     /// How each of the shader's inputs varies over the current shape.
@@ -50,7 +52,8 @@ impl Scratch {
         self.links.clear();
         self.links
             .extend(inputs.map(|port| vertex.output(port.slot)));
-        self.targets.connect(draw, fragment, memory)
+        self.targets.connect(draw, fragment, memory)?;
+        self.samples.connect(draw, fragment, memory)
     }
 }
 
@@ -98,9 +101,19 @@ impl<'a> FragmentStage<'a> {
         vertices: &Vertices,
         shape: Shape,
     ) -> Result<()> {
-        let Some(is_front) = self.facing(&shape) else {
-            return Ok(());
-        };
+        match self.facing(&shape) {
+            Some(is_front) => self.draw_facing(primitive, vertices, shape, is_front),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn draw_facing(
+        &mut self,
+        primitive: &Primitive,
+        vertices: &Vertices,
+        shape: Shape,
+        is_front: bool,
+    ) -> Result<()> {
         let source = Source {
             primitive,
             vertices,
@@ -116,6 +129,17 @@ impl<'a> FragmentStage<'a> {
                 .map(|(port, &output)| source.input(port, output)),
         );
 
+        if self.scratch.samples.are_needed() {
+            let path = SampledPath {
+                draw: self.draw,
+                shader: self.shader.as_deref_mut(),
+                machine: self.machine,
+                memory: self.memory,
+                inputs: &self.scratch.inputs,
+                gradients: Gradients::of(&shape),
+            };
+            return self.scratch.samples.draw(&shape, path);
+        }
         if self.may_shade_once && inputs.iter().all(|input| input.constant().is_some()) {
             return self.draw_constant(shape);
         }
@@ -132,7 +156,7 @@ impl<'a> FragmentStage<'a> {
     }
 
     /// Whether a shape faces the front, or `None` if it is culled or has no area.
-    fn facing(&self, shape: &Shape) -> Option<bool> {
+    pub(super) fn facing(&self, shape: &Shape) -> Option<bool> {
         let Shape::Triangle(corners) = shape else {
             return Some(true);
         };

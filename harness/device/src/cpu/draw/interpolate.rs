@@ -147,6 +147,21 @@ impl Gradients {
         }
     }
 
+    /// The planes whose ratio is an input: see [`Sampling::Numerator`](crate::cpu::bytecode::Sampling).
+    pub(super) fn ratio(&self, input: Input) -> [Plane; 2] {
+        const ONE: Plane = [1.0, 0.0, 0.0];
+        let Input::Varying(interpolation, [a, b, c]) = input else {
+            let constant = f32::from_bits(input.constant().unwrap_or(0));
+            return [[constant, 0.0, 0.0], ONE];
+        };
+        let (lower, [s, t]) = match interpolation {
+            Interpolation::Linear => (ONE, self.linear_weights),
+            _ => (self.inverse_w, self.weights_over_w),
+        };
+        let upper = std::array::from_fn(|i| a * lower[i] + (b - a) * s[i] + (c - a) * t[i]);
+        [upper, lower]
+    }
+
     /// Works out [`DEPTH`] and what `inputs` need, from the pixel centres in [`PIXEL`].
     pub(super) fn prepare(&self, inputs: &[Input], regs: &mut Registers) {
         for axis in 0..2 {
@@ -204,6 +219,14 @@ impl Input {
             }
             Self::IsHelper => regs.set_lanes(dst, |_, lane| (!covered.contains(lane)).into()),
         }
+    }
+}
+
+/// Sets `dst` to a plane's value (term 0), after [`Gradients::prepare`], or to one of its slopes.
+pub(super) fn set_term(regs: &mut Registers, dst: Reg, plane: Plane, term: u8) {
+    match term {
+        0 => evaluate(regs, dst, OFFSET, plane),
+        _ => regs.set_uniform(dst, plane[usize::from(term)].to_bits()),
     }
 }
 

@@ -14,6 +14,8 @@ mod fragment;
 mod geometry;
 mod interpolate;
 mod mesh;
+mod multisample;
+mod outline;
 mod output;
 mod raster;
 mod route;
@@ -28,7 +30,7 @@ use super::bytecode::Program;
 use super::machine::Machine;
 use super::memory::Memory;
 use super::{Shader, Tuning};
-use crate::{Draw, Options, Result, limits};
+use crate::{Draw, Options, PolygonMode, Result, limits};
 use assemble::Primitive;
 use clip::Clipper;
 use feedback::Recorder;
@@ -226,6 +228,16 @@ impl Rasterizer {
             FragmentStage::new(draw, fragment, machine, memory, scratch, self.shade_once);
         let clipper = Clipper::new(draw, producer);
         for primitive in primitives {
+            if primitive.corners == 3 && draw.polygon_mode != PolygonMode::Fill {
+                outline::draw(
+                    draw.polygon_mode,
+                    &primitive,
+                    vertices,
+                    &clipper,
+                    &mut stage,
+                )?;
+                continue;
+            }
             clipper.clip(&primitive, vertices, &mut |shape| {
                 stage.draw(&primitive, vertices, shape)
             })?;

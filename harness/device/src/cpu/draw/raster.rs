@@ -92,6 +92,35 @@ impl Shape {
         }
     }
 
+    /// The shape that covers a pixel's centre where this one covers the point `offset` from it.
+    pub(super) fn seen_from(mut self, [x, y]: [f32; 2]) -> Self {
+        let corners = match &mut self {
+            Self::Point(centre, _) => std::slice::from_mut(centre),
+            Self::Line(ends) => ends,
+            Self::Triangle(corners) => corners,
+        };
+        for corner in corners {
+            corner.position.x -= steps(x);
+            corner.position.y -= steps(y);
+        }
+        self
+    }
+
+    /// The two halves of the rectangle that a line is when pixels have several samples.
+    pub(super) fn widened([start, end]: [Corner; 2]) -> [Self; 2] {
+        let (from, to) = (start.position, end.position);
+        let [dx, dy] = [to.x - from.x, to.y - from.y].map(|steps| steps as f64);
+        let length = (dx * dx + dy * dy).sqrt().max(1.0);
+        let [x, y] = [-dy, dx].map(|across| (across / length * HALF as f64).round() as i64);
+        let moved = |mut corner: Corner, side: i64| {
+            corner.position.x += side * x;
+            corner.position.y += side * y;
+            corner
+        };
+        let (first, last) = (moved(start, 1), moved(end, -1));
+        [moved(start, -1), moved(end, 1)].map(|other| Self::Triangle([first, other, last]))
+    }
+
     /// Sets `spans` to the covered pixels inside `bounds`: by rising row, at most one span a row.
     pub(super) fn rasterize(&self, bounds: Rect, spans: &mut Vec<Span>) {
         spans.clear();

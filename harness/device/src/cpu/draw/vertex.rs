@@ -144,7 +144,7 @@ impl Fetch<'_> {
                 .indices
                 .map_or(draw.first, |indices| indices.base_vertex as u32),
             Slot::BuiltIn(BuiltIn::DrawIndex, _) => draw.draw_index,
-            Slot::BuiltIn(..) | Slot::Patch(..) => 0,
+            _ => 0,
         };
         regs.set_uniform(port.reg, value);
         Ok(())

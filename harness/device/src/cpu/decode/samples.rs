@@ -1,0 +1,159 @@
+//! Interpolation away from the centre of a pixel, and reads of input attachments.
+//!
+//! Neither needs an instruction. Each adds inputs that the pipeline fills, and computes with those.
+
+use spirv::ImageOperands;
+
+use super::Decoder;
+use super::emit::Scalar;
+use super::pointer::{Pointer, Space};
+use super::reader::{Inst, invalid};
+use super::types::TypeId;
+use super::value::Words;
+use crate::cpu::alu::Op;
+use crate::cpu::bytecode::{Interpolation, Port, Reg, Sampling, Slot};
+use crate::cpu::samples;
+use crate::{Error, Result, Stage, limits};
+
+/// The handle of input attachment 0. It lies past all resource slots.
+const FIRST_ATTACHMENT: u32 = 1 << 30;
+
+pub(super) fn attachment_pointer(ty: TypeId, index: u32) -> Result<Pointer> {
+    limits::check("locations", u64::from(index) + 1, limits::LOCATIONS.into())?;
+    let handle = FIRST_ATTACHMENT + index;
+    Ok(Pointer::new(Space::Handles, ty, Reg::ZERO, handle))
+}
+
+impl Decoder<'_> {
+    /// The register of an input that the module does not declare.
+    fn hidden_input(
+        &mut self,
+        slot: Slot,
+        interpolation: Interpolation,
+        sampling: Sampling,
+    ) -> Reg {
+        let key = |port: &Port| (port.slot, port.interpolation, port.sampling);
+        let mut inputs = self.program.inputs.iter();
+        let known = inputs.find(|port| key(port) == (slot, interpolation, sampling));
+        let reg = known.map(|port| port.reg).unwrap_or_else(|| {
+            let reg = self.out.registers(1);
+            self.inputs_read.resize(reg.index() + 1, false);
+            self.program.inputs.push(Port {
+                slot,
+                reg,
+                per_vertex: None,
+                capture: None,
+                sampling,
+                interpolation,
+            });
+            reg
+        });
+        self.mark_read(reg.0, 1);
+        reg
+    }
+
+    /// The input of the sample that a register names, or that of the first if there is no such.
+    fn of_sample(&mut self, sample: Reg, slot: impl Fn(u8) -> Slot) -> Reg {
+        let input = |this: &mut Self, number| {
+            this.hidden_input(slot(number), Interpolation::Flat, Sampling::Centre)
+        };
+        let mut result = input(self, 0);
+        if sample == Reg::ZERO {
+            return result;
+        }
+        for number in 1..samples::MAX as u8 {
+            let (choice, number) = (input(self, number), self.out.constant(number.into()));
+            let is_chosen = self.out.word_op(Op::IEq, [sample, number]);
+            result = self.out.select_word(is_chosen, choice, result);
+        }
+        result
+    }
+
+    /// The index of the input attachment that is an instruction's first operand, if it is one.
+    pub(super) fn attachment(&self, inst: Inst<'_>) -> Option<u32> {
+        let image = self.value(*inst.operands.first()?).ok()?;
+        let handle = self.out.constant_value(*self.words(image).first()?)?;
+        handle.checked_sub(FIRST_ATTACHMENT)
+    }
+
+    pub(super) fn read_attachment(
+        &mut self,
+        ty: TypeId,
+        index: u32,
+        inst: Inst<'_>,
+    ) -> Result<Words> {
+        if self.desc.stage != Stage::Fragment {
+            return Err(invalid("only a fragment shader has input attachments"));
+        }
+        let sample = match *inst.after(2) {
+            [mask, sample, ..] if mask & ImageOperands::SAMPLE.bits() != 0 => {
+                self.scalar(sample)?.low()
+            }
+            _ => Reg::ZERO,
+        };
+        self.out.count(1);
+        let channels = 0..self.types[ty].words.min(4) as u8;
+        Ok(channels
+            .map(|channel| self.of_sample(sample, |at| Slot::Attachment(index, at, channel)))
+            .collect())
+    }
+
+    /// Applies `value` to each word of the input that is an instruction's first operand.
+    fn interpolate(
+        &mut self,
+        inst: Inst<'_>,
+        mut value: impl FnMut(&mut Self, Port) -> Reg,
+    ) -> Result<Words> {
+        let pointer = self.pointer(inst.first::<1>()?[0])?;
+        if pointer.space != Space::Input || self.desc.stage != Stage::Fragment {
+            return Err(invalid("only a fragment's input can be interpolated"));
+        }
+        if pointer.index != Reg::ZERO {
+            return Err(Error::unsupported(
+                "interpolating an input chosen at run time",
+            ));
+        }
+        let words = self.held_words(pointer.ty)?;
+        self.out.count(words);
+        let each = (0..words).map(|word| {
+            let reg = Reg(pointer.offset + word);
+            let port = self.program.inputs.iter().find(|port| port.reg == reg);
+            let port = *port.ok_or_else(|| invalid("the entry point does not list an input"))?;
+            Ok(value(self, port))
+        });
+        each.collect()
+    }
+
+    pub(super) fn interpolate_at_centroid(&mut self, inst: Inst<'_>) -> Result<Words> {
+        self.interpolate(inst, |this, port| {
+            this.hidden_input(port.slot, port.interpolation, Sampling::Centroid)
+        })
+    }
+
+    pub(super) fn interpolate_at_sample(&mut self, inst: Inst<'_>) -> Result<Words> {
+        let sample = self.scalar(inst.first::<2>()?[1])?.low();
+        let offset = [0, 1].map(|axis| self.of_sample(sample, |at| Slot::SampleOffset(at, axis)));
+        self.interpolate(inst, |this, port| this.at_offset(port, offset))
+    }
+
+    pub(super) fn interpolate_at_offset(&mut self, inst: Inst<'_>) -> Result<Words> {
+        let offset = self.vector::<2>(inst.first::<2>()?[1])?.map(Scalar::low);
+        self.interpolate(inst, |this, port| this.at_offset(port, offset))
+    }
+
+    /// Adds the change to the value at the origin, so that an offset of zero gives just that.
+    fn at_offset(&mut self, port: Port, [x, y]: [Reg; 2]) -> Reg {
+        use Sampling::{Denominator, Numerator, Origin};
+        let mut input = |sampling| self.hidden_input(port.slot, port.interpolation, sampling);
+        let (origin, lower) = (input(Origin), input(Denominator(0)));
+        let slopes = [Numerator, Denominator].map(|plane| [input(plane(1)), input(plane(2))]);
+        let out = &mut self.out;
+        let [upper_step, lower_step] =
+            slopes.map(|[dx, dy]| out.word_op(Op::Plane, [x, y, Reg::ZERO, dx, dy]));
+        let scaled = out.word_op(Op::FMul, [origin, lower_step]);
+        let upper = out.word_op(Op::FSub, [upper_step, scaled]);
+        let lower = out.word_op(Op::FAdd, [lower, lower_step]);
+        let change = out.word_op(Op::FDiv, [upper, lower]);
+        out.word_op(Op::FAdd, [origin, change])
+    }
+}

@@ -1,0 +1,399 @@
+//! The fragment path that knows of samples.
+//!
+//! It serves attachments with several samples, and all else that the plain path leaves out: sample
+//! masks, input attachments and interpolation at an offset. Each sample has attachments of its own,
+//! and its coverage comes from rasterising the shape as seen from where the sample lies. A batch
+//! holds pixels of one shape, so a read of an attachment sees all earlier shapes.
+
+use smallvec::SmallVec;
+use spirv::BuiltIn;
+
+use super::blocks::Blocks;
+use super::interpolate::{DEPTH, Gradients, Input, PIXEL, set_term};
+use super::output::Targets;
+use super::raster::{Shape, Span};
+use crate::cpu::alu::CHUNK;
+use crate::cpu::bytecode::{Port, Program, Reg, Sampling, Slot};
+use crate::cpu::machine::{Machine, Mask};
+use crate::cpu::memory::Memory;
+use crate::cpu::{Shader, samples};
+use crate::{Draw, Error, ImageView, Result};
+
+const CENTRE: [f32; 2] = [0.5; 2];
+const MASK: Slot = Slot::BuiltIn(BuiltIn::SampleMask, 0);
+const ALPHA: Slot = Slot::Location(0, 3);
+
+/// One sample of the framebuffer's pixels.
+struct Sample {
+    position: [f32; 2],
+    targets: Targets,
+    /// The surface of each colour attachment.
+    surfaces: SmallVec<[Option<usize>; 8]>,
+    /// Where the current shape covers it, by rising row.
+    spans: Vec<Span>,
+}
+
+/// The samples of a draw. There are none if the plain path will do.
+#[derive(Default)]
+pub(super) struct Samples {
+    all: Vec<Sample>,
+    /// Whether the shader runs for each sample, instead of each pixel.
+    shades_each: bool,
+    blocks: Blocks,
+}
+
+/// What the batches of one shape need.
+pub(super) struct SampledPath<'a> {
+    pub(super) draw: &'a Draw<'a>,
+    pub(super) shader: Option<&'a mut Shader>,
+    pub(super) machine: &'a mut Machine,
+    pub(super) memory: &'a mut Memory,
+    pub(super) inputs: &'a [Input],
+    pub(super) gradients: Gradients,
+}
+
+/// One run of the shader.
+struct Pass<'a> {
+    samples: &'a [Sample],
+    blocks: &'a Blocks,
+    /// The sample that it is for, unless it is for whole pixels.
+    only: Option<usize>,
+    /// For each sample, the lanes that still cover it.
+    coverage: [Mask; samples::MAX],
+}
+
+impl Samples {
+    pub(super) fn connect(
+        &mut self,
+        draw: &Draw<'_>,
+        program: Option<&Program>,
+        memory: &Memory,
+    ) -> Result<()> {
+        self.all.clear();
+        let count = sample_count(draw, memory)?;
+        let inputs = || program.iter().flat_map(|program| &program.inputs);
+        let is_plain = count == 1
+            && !(draw.alpha_to_coverage || draw.alpha_to_one)
+            && program.is_none_or(|program| program.output(MASK).is_none())
+            && !inputs().any(is_beyond_plain_path);
+        if is_plain {
+            return Ok(());
+        }
+        self.shades_each = inputs().any(asks_for_each_sample);
+        for (number, &position) in (0..).zip(samples::positions(count).unwrap_or_default()) {
+            let view = |view| samples::view_of(view, number);
+            let colors = draw.color_attachments.iter();
+            let colors: SmallVec<[_; 8]> = colors.map(|color| color.map(view)).collect();
+            let mut own = draw.clone();
+            own.color_attachments = &colors;
+            if let Some(test) = &mut own.depth_test {
+                test.attachment = view(test.attachment);
+            }
+            let mut targets = Targets::default();
+            targets.connect(&own, program, memory)?;
+            let surface =
+                |view: &Option<ImageView>| view.map(|it| memory.surface_index(it)).transpose();
+            self.all.push(Sample {
+                position,
+                targets,
+                surfaces: colors.iter().map(surface).collect::<Result<_>>()?,
+                spans: Vec::new(),
+            });
+        }
+        Ok(())
+    }
+
+    pub(super) fn are_needed(&self) -> bool {
+        !self.all.is_empty()
+    }
+
+    pub(super) fn draw(&mut self, shape: &Shape, mut path: SampledPath<'_>) -> Result<()> {
+        let parts = match *shape {
+            Shape::Line(ends) if self.all.len() > 1 => Shape::widened(ends).to_vec(),
+            _ => vec![*shape],
+        };
+        self.all.iter_mut().for_each(|sample| sample.cover(&parts));
+        let spans = hull(
+            self.all
+                .iter()
+                .flat_map(|sample| sample.spans.clone())
+                .collect(),
+        );
+        let shader = path.shader.as_ref();
+        let lanes = shader.map_or(CHUNK, |shader| path.machine.batch_lanes(&shader.program));
+        let (samples, shades_each) = (&self.all[..], self.shades_each);
+        self.blocks.gather(&spans, lanes, &mut |blocks| {
+            let pass = |only| Pass::new(samples, blocks, only);
+            match shades_each {
+                true => (0..samples.len()).try_for_each(|sample| path.shade(pass(Some(sample)))),
+                false => path.shade(pass(None)),
+            }
+        })
+    }
+}
+
+fn sample_count(draw: &Draw<'_>, memory: &Memory) -> Result<u32> {
+    let colors = draw.color_attachments.iter().flatten().copied();
+    let views = colors.chain(draw.depth_test.map(|test| test.attachment));
+    let mut counts = views.map(|view| memory.samples(view.image));
+    let first = counts.next().unwrap_or(1);
+    match counts.all(|count| count == first) {
+        true => Ok(first),
+        false => Err(Error::command("the attachments differ in their samples")),
+    }
+}
+
+fn is_beyond_plain_path(port: &Port) -> bool {
+    matches!(port.slot, Slot::Attachment(..)) || port.sampling == Sampling::Origin
+}
+
+fn asks_for_each_sample(port: &Port) -> bool {
+    use BuiltIn::{SampleId, SamplePosition};
+    port.sampling == Sampling::Sample
+        || matches!(port.slot, Slot::BuiltIn(SampleId | SamplePosition, _))
+}
+
+/// For each row, the least span that holds those given.
+fn hull(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_by_key(|span| span.y);
+    spans.dedup_by(|next, kept| {
+        if next.y == kept.y {
+            kept.columns.start = kept.columns.start.min(next.columns.start);
+            kept.columns.end = kept.columns.end.max(next.columns.end);
+        }
+        next.y == kept.y
+    });
+    spans
+}
+
+impl Sample {
+    fn offset(&self) -> [f32; 2] {
+        self.position.map(|at| at - 0.5)
+    }
+
+    /// Finds the spans of a convex shape that has these parts.
+    fn cover(&mut self, parts: &[Shape]) {
+        let mut all = Vec::new();
+        for part in parts {
+            let seen = part.seen_from(self.offset());
+            seen.rasterize(self.targets.bounds, &mut self.spans);
+            all.append(&mut self.spans);
+        }
+        self.spans = hull(all);
+    }
+
+    fn covers(&self, [x, y]: [u32; 2]) -> bool {
+        let row = self.spans.binary_search_by_key(&y, |span| span.y);
+        row.is_ok_and(|row| self.spans[row].columns.contains(&x))
+    }
+
+    /// One channel of what a colour attachment holds. Where there is none, it is zero.
+    fn color(&self, memory: &Memory, location: u32, [x, y]: [u32; 2], channel: u8) -> u32 {
+        let surface = self.surfaces.get(location as usize).copied().flatten();
+        let surface = surface.map(|index| &memory.surfaces[index]);
+        surface
+            .filter(|surface| x < surface.width && y < surface.height)
+            .map_or(0, |it| {
+                it.format.decode(it.texel(x, y)).0[usize::from(channel)]
+            })
+    }
+}
+
+fn mask_of(lanes: impl Iterator<Item = usize>) -> Mask {
+    let mut mask = Mask::EMPTY;
+    lanes.for_each(|lane| mask.insert(lane));
+    mask
+}
+
+impl<'a> Pass<'a> {
+    fn new(samples: &'a [Sample], blocks: &'a Blocks, only: Option<usize>) -> Self {
+        let mut coverage = [Mask::EMPTY; samples::MAX];
+        for (number, sample) in samples.iter().enumerate() {
+            if only.is_none_or(|only| only == number) {
+                let lanes = blocks.covered.lanes();
+                coverage[number] = mask_of(lanes.filter(|&lane| sample.covers(blocks.pixel(lane))));
+            }
+        }
+        Self {
+            samples,
+            blocks,
+            only,
+            coverage,
+        }
+    }
+
+    /// One bit for each sample that a lane covers.
+    fn bits(&self, lane: usize) -> u32 {
+        let from_last = self.coverage.iter().rev();
+        from_last.fold(0, |bits, lanes| {
+            (bits << 1) | u32::from(lanes.contains(lane))
+        })
+    }
+
+    fn lanes(&self) -> Mask {
+        mask_of((self.blocks.covered.lanes()).filter(|&lane| self.bits(lane) != 0))
+    }
+
+    /// Drops the samples whose bits `kept` does not give.
+    fn keep(&mut self, kept: impl Fn(usize) -> u32) {
+        for (number, lanes) in self.coverage.iter_mut().enumerate() {
+            *lanes = mask_of(
+                lanes
+                    .lanes()
+                    .filter(|&lane| (kept(lane) >> number) & 1 != 0),
+            );
+        }
+    }
+
+    /// Where in its pixel a lane takes an input.
+    fn position(&self, sampling: Sampling, lane: usize) -> [f32; 2] {
+        let sample = match (sampling, self.only) {
+            (Sampling::Origin | Sampling::Denominator(_), _) => None,
+            (_, Some(sample)) => Some(sample),
+            (Sampling::Centroid, None) => Some(self.bits(lane))
+                .filter(|bits| (1..self.samples.len() as u32).contains(&bits.count_ones()))
+                .map(|bits| bits.trailing_zeros() as usize),
+            (_, None) => None,
+        };
+        sample.map_or(CENTRE, |sample| self.samples[sample].position)
+    }
+}
+
+impl SampledPath<'_> {
+    fn shade(&mut self, mut pass: Pass<'_>) -> Result<()> {
+        if pass.lanes().is_empty() {
+            return Ok(());
+        }
+        let Some(shader) = self.shader.take() else {
+            self.machine.begin_without_program(pass.blocks.lanes());
+            self.test_depths(&mut pass, None);
+            return Ok(());
+        };
+        let result = self.run(shader, &mut pass);
+        self.shader = Some(shader);
+        result
+    }
+
+    fn run(&mut self, shader: &mut Shader, pass: &mut Pass<'_>) -> Result<()> {
+        let program = &shader.program;
+        let is_early = program.early_fragment_tests;
+        let depth = program.output_reg(Slot::BuiltIn(BuiltIn::FragDepth, 0));
+        self.machine.begin(program, pass.blocks.lanes());
+        if is_early {
+            self.test_depths(pass, None);
+        }
+        let lanes = pass.lanes();
+        if lanes.is_empty() {
+            return Ok(());
+        }
+        self.set_inputs(program, pass, &lanes);
+        // Outputs that the shader declares and does not write change nothing.
+        if let Some(depth) = depth {
+            self.move_to(pass.blocks, |lane| pass.position(Sampling::Centre, lane));
+            self.machine.regs.copy(depth, DEPTH);
+        }
+        if let Some(mask) = program.output_reg(MASK) {
+            self.machine.regs.set_uniform(mask, u32::MAX);
+        }
+
+        let survivors = self.machine.run(shader, self.memory, lanes)?;
+        pass.keep(|lane| {
+            if survivors.contains(lane) {
+                u32::MAX
+            } else {
+                0
+            }
+        });
+        self.apply_masks(&shader.program, pass);
+        if !is_early {
+            self.test_depths(pass, depth);
+        }
+        for (sample, lanes) in pass.samples.iter().zip(pass.coverage) {
+            (sample.targets).write(pass.blocks, lanes, &mut self.machine.regs, self.memory);
+        }
+        Ok(())
+    }
+
+    /// Prepares to interpolate at a place in each lane's pixel.
+    fn move_to(&mut self, blocks: &Blocks, position: impl Fn(usize) -> [f32; 2]) {
+        let regs = &mut self.machine.regs;
+        for (axis, reg) in PIXEL.into_iter().enumerate() {
+            regs.set_lanes(reg, |_, lane| {
+                (blocks.pixel(lane)[axis] as f32 + position(lane)[axis]).to_bits()
+            });
+        }
+        self.gradients.prepare(self.inputs, regs);
+    }
+
+    fn set_inputs(&mut self, program: &Program, pass: &Pass<'_>, lanes: &Mask) {
+        let mut prepared = None;
+        for (port, &input) in program.inputs.iter().zip(self.inputs) {
+            if prepared.replace(port.sampling) != Some(port.sampling) {
+                self.move_to(pass.blocks, |lane| pass.position(port.sampling, lane));
+            }
+            self.set_input(port, input, pass, lanes);
+        }
+    }
+
+    fn set_input(&mut self, port: &Port, input: Input, pass: &Pass<'_>, lanes: &Mask) {
+        let (regs, dst, own) = (&mut self.machine.regs, port.reg, pass.only.unwrap_or(0));
+        let sample = |number: u8| pass.samples.get(usize::from(number));
+        match (port.slot, port.sampling) {
+            (_, Sampling::Numerator(term)) => {
+                set_term(regs, dst, self.gradients.ratio(input)[0], term)
+            }
+            (_, Sampling::Denominator(term)) => {
+                set_term(regs, dst, self.gradients.ratio(input)[1], term)
+            }
+            (Slot::Attachment(location, number, channel), _) => match sample(number) {
+                Some(sample) => regs.set_lanes(dst, |_, lane| {
+                    sample.color(self.memory, location, pass.blocks.pixel(lane), channel)
+                }),
+                None => regs.set_uniform(dst, 0),
+            },
+            (Slot::SampleOffset(number, axis), _) => {
+                let offset = sample(number).map_or([0.0; 2], Sample::offset);
+                regs.set_uniform(dst, offset[usize::from(axis)].to_bits());
+            }
+            (Slot::BuiltIn(BuiltIn::SampleId, _), _) => regs.set_uniform(dst, own as u32),
+            (Slot::BuiltIn(BuiltIn::SamplePosition, axis @ 0..2), _) => {
+                regs.set_uniform(dst, pass.samples[own].position[axis as usize].to_bits());
+            }
+            (MASK, _) => regs.set_lanes(dst, |_, lane| pass.bits(lane)),
+            _ => input.set(dst, lanes, regs),
+        }
+    }
+
+    /// Applies the shader's sample mask, and then what the draw does with alpha.
+    fn apply_masks(&mut self, program: &Program, pass: &mut Pass<'_>) {
+        let regs = &mut self.machine.regs;
+        if let Some(mask) = program.output_reg(MASK) {
+            pass.keep(|lane| regs.get(mask, lane));
+        }
+        let Some(alpha) = program.output_reg(ALPHA) else {
+            return;
+        };
+        if self.draw.alpha_to_coverage {
+            let count = pass.samples.len() as f32;
+            pass.keep(|lane| {
+                let share = f32::from_bits(regs.get(alpha, lane)).clamp(0.0, 1.0);
+                (1 << (share * count).round() as u32) - 1
+            });
+        }
+        if self.draw.alpha_to_one {
+            regs.set_uniform(alpha, 1f32.to_bits());
+        }
+    }
+
+    /// Tests the depths that the shader wrote, or else those of the shape at each sample.
+    fn test_depths(&mut self, pass: &mut Pass<'_>, written: Option<Reg>) {
+        for (sample, lanes) in pass.samples.iter().zip(&mut pass.coverage) {
+            if sample.targets.tests_depth() {
+                self.move_to(pass.blocks, |_| sample.position);
+                let (depths, regs) = (written.unwrap_or(DEPTH), &self.machine.regs);
+                *lanes =
+                    (sample.targets).test_depth(pass.blocks, *lanes, depths, regs, self.memory);
+            }
+        }
+    }
+}

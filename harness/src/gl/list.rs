@@ -1,0 +1,69 @@
+//! The display list: commands that are kept, to be carried out later.
+
+use super::{Context, Error, Result};
+use crate::script::Located;
+use crate::script::command::{Command, ListCommand};
+
+/// The most commands that all calls of the list may carry out.
+const MAX_CALLED: usize = 1 << 22;
+
+type Commands<'a> = Vec<&'a Located<Command<'a>>>;
+
+#[derive(Default)]
+pub(super) struct DisplayList<'a> {
+    kept: Commands<'a>,
+    /// The list that will replace it, and whether its commands are also carried out as they come.
+    open: Option<(Commands<'a>, bool)>,
+    called: usize,
+}
+
+impl<'a> DisplayList<'a> {
+    /// Adds a command to the open list if it belongs there, and says whether to carry it out now.
+    pub(super) fn record(&mut self, command: &'a Located<Command<'a>>) -> Result<bool> {
+        let Some((commands, executes)) = &mut self.open else {
+            return Ok(true);
+        };
+        match command.value {
+            Command::Uniform(_)
+            | Command::Parameter(..)
+            | Command::Subroutine { .. }
+            | Command::Set(_)
+            | Command::Clear
+            | Command::Draw(_)
+            | Command::Blit { .. } => commands.push(command),
+            Command::List(ListCommand::Begin { .. } | ListCommand::Call) => {
+                return Err(Error::script("the display list needs its `endlist` first"));
+            }
+            // GL keeps out of lists what makes objects or reads results.
+            _ => return Ok(true),
+        }
+        Ok(*executes)
+    }
+}
+
+impl Context<'_, '_> {
+    pub(super) fn use_list(&mut self, command: ListCommand) -> Result<()> {
+        let list = &mut self.list;
+        match command {
+            ListCommand::Begin { executes } => list.open = Some((Vec::new(), executes)),
+            ListCommand::End => {
+                let missing = || Error::script("there is no `newlist` to end");
+                list.kept = list.open.take().ok_or_else(missing)?.0;
+            }
+            ListCommand::Delete => list.kept.clear(),
+            ListCommand::Call => {
+                list.called += list.kept.len();
+                if list.called > MAX_CALLED {
+                    return Err(Error::Limit {
+                        name: "commands that display lists carry out",
+                        maximum: MAX_CALLED as u64,
+                    });
+                }
+                for command in list.kept.clone() {
+                    self.execute(command)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
