@@ -4,6 +4,7 @@ mod analysis;
 mod arb;
 mod diagnostic;
 mod error;
+mod foreign;
 mod glsl;
 pub mod ir;
 pub mod limits;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::foreign::{self, Foreign};
 use crate::glsl::translate;
 use crate::ir::Module;
 use crate::loop_report::{LoopReport, report_loops};
@@ -14,6 +15,9 @@ use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant, arb}
 
 /// Compiles, links and optimises a program.
 pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
+    if source.is_spirv {
+        return foreign::compile(source);
+    }
     let linked = if source.units.iter().any(|unit| unit.is_assembly) {
         arb::translate(source)?
     } else {
@@ -40,6 +44,7 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
             hooks,
             is_numbered: pipeline.runs("value-numbering"),
             loops,
+            foreign: None,
         });
     }
     Ok(Program {
@@ -90,9 +95,32 @@ pub struct Shader {
     /// Whether equal values were merged, so that those a variant adds should be too.
     is_numbered: bool,
     loops: Vec<LoopReport>,
+    foreign: Option<Box<Foreign>>,
 }
 
 impl Shader {
+    pub(crate) fn foreign(foreign: Foreign) -> Self {
+        Shader {
+            module: foreign.outline(),
+            supplied: false,
+            hooks: Hooks::default(),
+            is_numbered: false,
+            loops: Vec::new(),
+            foreign: Some(Box::new(foreign)),
+        }
+    }
+
+    /// Whether it was given as SPIR-V. Its IR is then empty, and so are its statistics and loops.
+    pub fn is_foreign(&self) -> bool {
+        self.foreign.is_some()
+    }
+
+    /// The operands of a SPIR-V execution mode, if the stage has that mode.
+    pub fn mode(&self, mode: spirv::ExecutionMode) -> Option<&[u32]> {
+        let found = self.module.modes.iter().find(|it| it.mode == mode);
+        found.map(|it| &it.operands[..])
+    }
+
     /// The stage that this is.
     pub fn stage(&self) -> Stage {
         self.module.stage
@@ -120,6 +148,9 @@ impl Shader {
 
     /// Emits SPIR-V for Vulkan 1.3.
     pub fn spirv(&self, variant: &Variant) -> Spirv {
+        if let Some(foreign) = &self.foreign {
+            return foreign.spirv(variant);
+        }
         let mut module = gl::lower(&self.module, &self.hooks, variant);
         if let (Cow::Owned(changed), true) = (&mut module, self.is_numbered) {
             value_numbering::number(changed);

@@ -123,6 +123,10 @@ pub struct ProgramSource<'a> {
     pub defines: Vec<(&'a str, &'a str)>,
     /// Values for specialisation constants, by id. A `bool` takes 0 or 1.
     pub constants: Vec<(u32, f64)>,
+    /// Whether every unit is SPIR-V assembly for GL, with the entry point `main`.
+    pub is_spirv: bool,
+    /// For SPIR-V: the stage, `SpecId` and bits of each constant that is specialised.
+    pub specializations: Vec<(Stage, u32, u32)>,
 }
 
 impl<'a> ProgramSource<'a> {

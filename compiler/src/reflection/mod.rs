@@ -3,11 +3,13 @@
 //!
 //! The linker fixes all of this before any optimisation, so a better optimiser never
 //! makes a uniform inactive. Every descriptor is in set 0, and every stage of a
-//! program uses the same bindings.
+//! program uses the same bindings. In a program made of SPIR-V, every name is empty.
 
+mod ports;
 mod state;
 mod types;
 
+pub use ports::{Captured, Port, Ports};
 pub use state::{
     FixedAttribute, LightField, MaterialField, MatrixForm, MatrixStack, Side, State, StateSlot,
 };
@@ -42,6 +44,8 @@ pub struct Reflection {
     pub attributes: Vec<Attribute>,
     /// The colour outputs of the fragment stage.
     pub outputs: Vec<FragmentOutput>,
+    /// All inputs and outputs. They are listed only for a program made of SPIR-V.
+    pub ports: Option<Ports>,
     /// The size of a workgroup, for a compute program.
     pub workgroup_size: Option<[u32; 3]>,
     /// Whether the shaders expect Vulkan's conventions, such as depths from 0 to 1, and not GL's.
@@ -75,6 +79,8 @@ pub struct Uniform {
     pub location: Option<u32>,
     /// Where its value goes.
     pub storage: UniformStorage,
+    /// The stages that use it.
+    pub stages: Vec<Stage>,
 }
 
 /// A subroutine uniform of one stage, or a one-dimensional array of them.
@@ -179,6 +185,17 @@ pub struct Block {
     pub stages: Vec<Stage>,
 }
 
+impl Block {
+    /// The subscripts of an element of a flattened array of arrays.
+    pub(crate) fn subscripts_of(mut element: u32, dimensions: &[u32]) -> Vec<u32> {
+        let mut subscripts = vec![0; dimensions.len()];
+        for (subscript, &length) in subscripts.iter_mut().zip(dimensions).rev() {
+            (*subscript, element) = (element % length, element / length);
+        }
+        subscripts
+    }
+}
+
 /// A member of a [`Block`] that has a basic type, or is a one-dimensional array of one.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -192,6 +209,23 @@ pub struct BlockMember {
     pub array_size: Option<u32>,
     /// Where it lies in the block.
     pub placement: Placement,
+    /// The array of aggregates at the top of a storage block that it is in.
+    pub top_level: TopLevelArray,
+}
+
+/// An array of structures or arrays that is a member of a storage block. GL lists only the
+/// members of its first element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TopLevelArray {
+    /// Its length: 0 for an unsized one.
+    pub size: u32,
+    /// The bytes between its elements.
+    pub stride: u32,
+}
+
+impl TopLevelArray {
+    /// What GL reports for a member that is in no such array.
+    pub const NONE: Self = Self { size: 1, stride: 0 };
 }
 
 /// The buffer at one atomic counter binding point.

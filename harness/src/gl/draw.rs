@@ -20,7 +20,7 @@ const MAX_INDEXED_VERTICES: u32 = 1 << 22;
 /// A program that linked, and the state that belongs to it.
 pub(super) struct Linked<'a, 'r> {
     pub(super) uniforms: Uniforms<'a>,
-    modules: &'r mut Modules<'a>,
+    pub(super) modules: &'r mut Modules<'a>,
     vertices: Vertices<'a>,
     /// The sampler and image uniforms.
     opaque: Vec<&'a Uniform>,
@@ -42,7 +42,7 @@ impl<'a, 'r> Linked<'a, 'r> {
         let is_opaque =
             |uniform: &&Uniform| matches!(uniform.storage, UniformStorage::Opaque { .. });
         Ok(Linked {
-            uniforms: Uniforms::new(reflection, setup.requirements.ignore_missing_uniforms),
+            uniforms: Uniforms::new(reflection, setup.requirements),
             vertices: Vertices::new(device, setup.api, &reflection.attributes, table)?,
             opaque: reflection.uniforms.iter().filter(is_opaque).collect(),
             modules,

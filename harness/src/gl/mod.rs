@@ -22,6 +22,7 @@ pub(crate) mod offer;
 mod primitives;
 mod probe;
 mod query;
+mod resources;
 mod sampling;
 mod state;
 #[cfg(test)]
@@ -198,6 +199,11 @@ impl<'a, 'r> Context<'a, 'r> {
             }
             Command::BlockArrayIndex(index) => {
                 linked(&mut self.program)?.uniforms.block_array_index = *index;
+            }
+            Command::BlockPlace(place) => linked(&mut self.program)?.uniforms.place(*place),
+            Command::Query(query) => {
+                let program = self.program.as_ref();
+                resources::check(program.map(|it| (it.modules.program, &it.uniforms)), query)?;
             }
             Command::Set(setting) => self.state.set(*setting, self.framebuffers.draw.size()),
             Command::Clear => self.clear()?,

@@ -1,6 +1,7 @@
 //! A program's SPIR-V, emitted once for each variant that a script needs.
 
 use snout_compiler::{Api, Program, Shader, Spirv, Stage, Variant};
+use snout_device::inspect::{Statistics, statistics};
 use snout_device::{Device, ShaderDesc, ShaderId};
 
 use super::Result;
@@ -27,6 +28,11 @@ impl Module {
     /// What runs.
     pub(crate) fn words(&self) -> &[u32] {
         (self.filtered.as_ref()).map_or(&self.spirv.words, |filtered| &filtered.words)
+    }
+
+    /// Counts what runs, and checks its structure.
+    pub(crate) fn statistics(&self) -> Result<Statistics> {
+        Ok(statistics(&self.description())?)
     }
 
     fn description(&self) -> ShaderDesc<'_> {

@@ -29,11 +29,14 @@ const API_EXTENSIONS: &[&str] = &[
     "GL_ARB_fragment_shader",
     "GL_ARB_framebuffer_object",
     "GL_ARB_get_program_binary",
+    "GL_ARB_gl_spirv",
     "GL_ARB_half_float_vertex",
+    "GL_ARB_program_interface_query",
     "GL_ARB_provoking_vertex",
     "GL_ARB_shader_objects",
     "GL_ARB_shading_language_100",
     "GL_ARB_shadow",
+    "GL_ARB_spirv_extensions",
     "GL_ARB_texture_border_clamp",
     "GL_ARB_texture_cube_map",
     "GL_ARB_texture_float",
@@ -64,7 +67,7 @@ pub(crate) fn api_for(conditions: &[Located<Condition<'_>>]) -> Api {
                 return Api::Es;
             }
             Condition::Gl(script::Api::Compatibility, ..) => return Api::Compatibility,
-            Condition::Gl(script::Api::Core, ..) => api = Api::Core,
+            Condition::Gl(script::Api::Core, ..) | Condition::SpirV => api = Api::Core,
             Condition::Gl(_, Comparison::Less | Comparison::LessOrEqual, _) => {}
             Condition::Gl(_, _, FIRST_CORE_VERSION..) => api = Api::Core,
             Condition::Glsl(version) if CORE_GLSL.contains(&version.number) => api = Api::Core,
@@ -112,7 +115,7 @@ fn unmet_need(api: Api, condition: Condition<'_>) -> Option<String> {
             (!comparison.holds(offered.into(), value))
                 .then(|| format!("{name} {comparison} {value}, and it is {offered}"))
         }
-        Condition::SpirV => Some("SPIR-V sections".to_owned()),
+        Condition::SpirV => is_es.then(|| "GL_ARB_gl_spirv".to_owned()),
         Condition::ForcedGlsl => Some("a run that is forced from SPIR-V to GLSL".to_owned()),
     }
 }

@@ -106,7 +106,7 @@ impl Facts<'_> {
 }
 
 /// The name of GL's enumerant for a type, such as `GL_FLOAT_MAT2x3`.
-fn type_enum(ty: DataType) -> String {
+pub(super) fn type_enum(ty: DataType) -> String {
     match ty {
         DataType::Numeric(ty) => numeric_enum(ty),
         DataType::Sampler(ty) => texture_enum("SAMPLER", ty),

@@ -7,13 +7,14 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use snout_compiler::Stage;
 use snout_compiler::reflection::{
-    BlockMember, DEFAULT_BLOCK_BINDING, DataType, NumericType, Placement, Reflection, ScalarType,
-    Uniform, UniformStorage,
+    self, BlockMember, DEFAULT_BLOCK_BINDING, DataType, NumericType, Placement, Reflection,
+    ScalarType, Uniform, UniformStorage,
 };
 use snout_device::{BufferId, Descriptor, Device, Resource};
 
 use super::{Error, Result};
-use crate::script::{command, quoted};
+use crate::script::command::{self, BlockPlace};
+use crate::script::{Requirements, quoted};
 
 const INT: NumericType = NumericType {
     scalar: ScalarType::Int,
@@ -33,6 +34,10 @@ pub(super) struct Uniforms<'a> {
     pub(super) reflection: &'a Reflection,
     /// Which element of a block array `set` writes to.
     pub(super) block_array_index: u32,
+    /// Whether the program is made of SPIR-V, in which members are found by the next two fields.
+    pub(super) is_nameless: bool,
+    pub(super) block_binding: Option<u32>,
+    block_place: Option<Placement>,
     ignore_missing: bool,
     by_name: FxHashMap<&'a str, Named<'a>>,
     /// The later members with a name in `by_name`. Vulkan's stages may declare a block differently.
@@ -41,11 +46,11 @@ pub(super) struct Uniforms<'a> {
     default_block: Staged,
     blocks: Vec<Staged>,
     /// The unit that a script gave an element of a sampler or image uniform.
-    units: FxHashMap<(&'a str, u32), u32>,
+    units: FxHashMap<(reflection::Descriptor, u32), u32>,
 }
 
 impl<'a> Uniforms<'a> {
-    pub(super) fn new(reflection: &'a Reflection, ignore_missing: bool) -> Self {
+    pub(super) fn new(reflection: &'a Reflection, requirements: &Requirements<'_>) -> Self {
         let mut by_name: FxHashMap<_, _> = (reflection.uniforms.iter())
             .map(|uniform| (uniform.name.as_str(), Named::Loose(uniform)))
             .collect();
@@ -66,7 +71,10 @@ impl<'a> Uniforms<'a> {
         Uniforms {
             reflection,
             block_array_index: 0,
-            ignore_missing,
+            is_nameless: requirements.runs_spirv(),
+            block_binding: None,
+            block_place: None,
+            ignore_missing: requirements.ignore_missing_uniforms,
             by_name,
             namesakes,
             by_first_location: OnceCell::new(),
@@ -112,6 +120,10 @@ impl<'a> Uniforms<'a> {
     ) -> Result<Option<String>> {
         let command::Uniform { name, ty, .. } = *command;
         let location = name.parse().ok();
+        if self.is_nameless && location.is_none() && !self.blocks.is_empty() {
+            self.set_placed(ty, values)?;
+            return Ok(None);
+        }
         let found = match location {
             Some(location) => self.find_location(location),
             None => self.find(name),
@@ -187,6 +199,43 @@ impl<'a> Uniforms<'a> {
         self.units.clear();
     }
 
+    pub(super) fn place(&mut self, place: BlockPlace) {
+        let placement = &mut self.block_place;
+        match place {
+            BlockPlace::Binding(binding) => self.block_binding = Some(binding),
+            BlockPlace::Offset(offset) => placement.get_or_insert_default().offset = offset,
+            BlockPlace::MatrixStride(bytes) => {
+                placement.get_or_insert_default().matrix_stride = bytes
+            }
+            BlockPlace::RowMajor(is) => placement.get_or_insert_default().row_major = is,
+        }
+    }
+
+    /// Writes a value where the `block` commands say.
+    fn set_placed(&mut self, ty: NumericType, values: &[u64]) -> Result<()> {
+        let (Some(first), Some(place)) = (self.block_binding, self.block_place) else {
+            let message =
+                "SPIR-V has no names: give a location, or `block binding` and `block offset`";
+            return Err(Error::script(message));
+        };
+        if ty.columns > 1 && place.matrix_stride == 0 {
+            return Err(Error::script("a matrix needs a `block matrix stride`"));
+        }
+        let binding = first.saturating_add(self.block_array_index);
+        let missing = format!(
+            "no uniform block at binding {binding} has byte {}",
+            place.offset
+        );
+        let mut result = Err(Error::script(missing));
+        for (block, staged) in self.reflection.uniform_blocks.iter().zip(&mut self.blocks) {
+            if block.binding == binding && place.offset.max(place.matrix_stride) < block.size {
+                staged.write_value(&place, 0, ty, values.iter().copied());
+                result = Ok(());
+            }
+        }
+        result
+    }
+
     fn block_element(&mut self, first: usize) -> Result<&mut Staged> {
         let blocks = &self.reflection.uniform_blocks;
         if blocks[first].subscripts.is_empty() {
@@ -219,8 +268,8 @@ impl<'a> Uniforms<'a> {
                 let truths = values.map(|bits| is_true(given.scalar, bits).into());
                 self.default_block.write_value(&place, element, ty, truths);
             }
-            (UniformStorage::Opaque { .. }, _) if given == INT => {
-                let key = (uniform.name.as_str(), element);
+            (UniformStorage::Opaque { descriptor, .. }, _) if given == INT => {
+                let key = (descriptor, element);
                 self.units.extend(values.map(|unit| (key, unit as u32)));
             }
             _ => {
@@ -235,7 +284,12 @@ impl<'a> Uniforms<'a> {
 
     /// The unit that a script gave an element of a sampler or image uniform.
     pub(super) fn unit(&self, uniform: &'a Uniform, element: u32) -> Option<u32> {
-        self.units.get(&(uniform.name.as_str(), element)).copied()
+        match uniform.storage {
+            UniformStorage::Opaque { descriptor, .. } => {
+                self.units.get(&(descriptor, element)).copied()
+            }
+            _ => None,
+        }
     }
 
     /// Sets a piece of built-in state in the default block.

@@ -184,7 +184,12 @@ fn prepare<'a>(run: &Run<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
             .source
             .verdict(Status::Fail, 1, "the file has no shader"));
     };
-    if version.is_none() && !first.is_assembly {
+    let is_spirv = requirements.runs_spirv();
+    if is_spirv && !outline.has_spirv() {
+        let message = "a run from SPIR-V needs a section such as `[fragment shader spirv]`";
+        return Err(run.source.verdict(Status::Fail, first.line, message));
+    }
+    if version.is_none() && !first.is_assembly && !is_spirv {
         let message = "a shader needs a line such as `GLSL >= 1.30` in `[require]`";
         return Err(run.source.verdict(Status::Fail, first.line, message));
     }
@@ -201,6 +206,7 @@ fn prepare<'a>(run: &Run<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
         .map(|unit| unit_source(unit, version, is_capture))
         .collect();
     source.attribute_bindings = [&gl::RECT_INPUTS, &requirements.attribute_locations[..]].concat();
+    (source.is_spirv, source.specializations) = (is_spirv, shaders.specializations);
     source.include_paths = shaders.include_paths;
     for (path, text) in shaders.includes {
         source = source.include(path, text);

@@ -6,6 +6,7 @@ use snout_compiler::reflection::{LightField, NumericType};
 use snout_compiler::{ProgramParameter, Stage};
 use snout_device::{Compare, Format, PolygonMode, Topology};
 
+use super::query::Query;
 use super::texture::{Parameter, Target, Texture};
 use super::{Comparison, Located};
 
@@ -29,6 +30,7 @@ pub(crate) enum Command<'a> {
     Uniform(Uniform<'a>),
     /// Picks the element of a block array that later `uniform` commands write to.
     BlockArrayIndex(u32),
+    BlockPlace(BlockPlace),
     Set(Setting),
     Clear,
     Draw(Draw),
@@ -70,6 +72,7 @@ pub(crate) enum Command<'a> {
         success: bool,
     },
     ActiveUniform(UniformQuery<'a>),
+    Query(Box<Query<'a>>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,6 +99,15 @@ pub(crate) enum ListCommand {
     End,
     Call,
     Delete,
+}
+
+/// Says where later `uniform` commands write in a program made of SPIR-V, which has no names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BlockPlace {
+    Binding(u32),
+    Offset(u32),
+    MatrixStride(u32),
+    RowMajor(bool),
 }
 
 /// A piece of GL's state.

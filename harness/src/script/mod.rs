@@ -14,7 +14,9 @@ mod cursor;
 mod directive;
 mod outline;
 mod parse;
+pub(crate) mod query;
 mod require;
+mod spirv;
 #[cfg(test)]
 mod tests;
 pub(crate) mod texture;
@@ -176,25 +178,40 @@ impl<'a> Outline<'a> {
         self.sections.last().is_none_or(|last| last.name != "test")
     }
 
+    pub(crate) fn has_spirv(&self) -> bool {
+        (self.sections.iter()).any(|it| matches!(SectionKind::of(it), Ok(SectionKind::SpirV(_))))
+    }
+
     /// Reads the sections that make up the program.
     pub(crate) fn shaders(&self) -> Parsed<Shaders<'a>> {
         let last_version = last_version_directive(self.text);
+        let is_spirv = self.requirements.runs_spirv();
         let mut shaders = Shaders::default();
         for section in &self.sections {
             match SectionKind::of(section)? {
-                kind @ (SectionKind::Glsl(stage) | SectionKind::Assembly(stage)) => {
-                    shaders.units.push(Unit {
-                        is_assembly: matches!(kind, SectionKind::Assembly(_)),
-                        stage,
-                        line: section.line,
-                        text: Some(section.body),
-                        needs_version: last_version.is_none_or(|last| last < section.offset),
-                    })
+                SectionKind::Glsl(_) | SectionKind::Assembly(_) if is_spirv => {}
+                SectionKind::SpirV(_) | SectionKind::Specializations(_) if !is_spirv => {}
+                SectionKind::Specializations(stage) => {
+                    if shaders.units.iter().any(|unit| unit.stage == stage) {
+                        return Err(
+                            section.error("this section must come before its stage's SPIR-V")
+                        );
+                    }
+                    (shaders.specializations).extend(spirv::specializations(section, stage)?);
                 }
+                kind @ (SectionKind::Glsl(stage)
+                | SectionKind::Assembly(stage)
+                | SectionKind::SpirV(stage)) => shaders.units.push(Unit {
+                    is_assembly: matches!(kind, SectionKind::Assembly(_)),
+                    stage,
+                    line: section.line,
+                    text: Some(section.body),
+                    needs_version: last_version.is_none_or(|last| last < section.offset),
+                }),
                 SectionKind::Passthrough => shaders.units.push(Unit {
                     stage: Stage::Vertex,
                     line: section.line,
-                    text: None,
+                    text: is_spirv.then_some(spirv::PASSTHROUGH),
                     is_assembly: false,
                     needs_version: true,
                 }),
@@ -245,6 +262,8 @@ fn without_last_char(text: &str) -> &str {
 enum SectionKind {
     Glsl(Stage),
     Assembly(Stage),
+    SpirV(Stage),
+    Specializations(Stage),
     Passthrough,
     Include,
     IncludePaths,
@@ -268,7 +287,8 @@ impl SectionKind {
         Ok(match (stage, form, section.name) {
             (Some(stage), "", _) => Self::Glsl(stage),
             (Some(Stage::Vertex), " passthrough", _) => Self::Passthrough,
-            (Some(_), " spirv" | " specializations", _) => Self::Unsupported("SPIR-V sections"),
+            (Some(stage), " spirv", _) => Self::SpirV(stage),
+            (Some(stage), " specializations", _) => Self::Specializations(stage),
             (.., "vertex program") => Self::Assembly(Stage::Vertex),
             (.., "fragment program") => Self::Assembly(Stage::Fragment),
             (.., "geometry layout") => Self::Unsupported("GL_ARB_geometry_shader4"),
@@ -287,17 +307,19 @@ pub(crate) struct Shaders<'a> {
     /// The path and text of each `[shader include]`.
     pub(crate) includes: Vec<(&'a str, &'a str)>,
     pub(crate) include_paths: Vec<&'a str>,
+    /// The stage, `SpecId` and bits of each specialised constant.
+    pub(crate) specializations: Vec<(Stage, u32, u32)>,
     /// The first section that needs a feature which snout lacks.
     pub(crate) unsupported: Option<Located<&'static str>>,
 }
 
-/// One section of GLSL or ARB assembly.
+/// One section of GLSL, ARB assembly or SPIR-V assembly.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Unit<'a> {
     pub(crate) stage: Stage,
     /// The line of the header.
     pub(crate) line: u32,
-    /// `None` for `[vertex shader passthrough]`.
+    /// `None` for `[vertex shader passthrough]` in GLSL.
     pub(crate) text: Option<&'a str>,
     pub(crate) is_assembly: bool,
     /// Whether the required GLSL version stands in for a `#version` line.

@@ -104,6 +104,11 @@ impl<'a> Requirements<'a> {
         })
     }
 
+    /// Whether the program is made of the SPIR-V sections, and not of the GLSL ones.
+    pub(crate) fn runs_spirv(&self) -> bool {
+        (self.conditions.iter()).any(|condition| condition.value == Condition::SpirV)
+    }
+
     pub(super) fn read(&mut self, section: &Section<'a>) -> Parsed<()> {
         for mut cursor in section.lines() {
             match condition(&mut cursor)? {

@@ -8,7 +8,7 @@ use crate::glsl::hir;
 use crate::glsl::qualifiers::{Packing, Storage};
 use crate::glsl::types::{ArrayType, Type};
 use crate::ir::{self, Shape};
-use crate::reflection::{Block, BlockMember, Descriptor};
+use crate::reflection::{Block, BlockMember, Descriptor, TopLevelArray};
 use crate::{Stage, limits};
 
 /// GL's limits for one kind of block.
@@ -89,7 +89,7 @@ impl Linker<'_> {
         let name = self.name_of(global).to_owned();
         let entries = (0..count).map(|element| Block {
             name: name.clone(),
-            subscripts: subscripts(element, &dimensions),
+            subscripts: Block::subscripts_of(element, &dimensions),
             array_index: element,
             binding: first_binding.map_or(0, |first| first + element),
             descriptor: Descriptor { binding, element },
@@ -148,37 +148,45 @@ impl Linker<'_> {
             row_major: false,
             found: Vec::new(),
         };
+        let mut top_levels = Vec::new();
         for (member, laid) in block.members.iter().zip(laid) {
             let mut name = prefix.clone() + &self.names[member.name];
             let (mut ty, mut shape) = (member.ty, &laid.shape);
+            let mut top_level = TopLevelArray::NONE;
             // Of an array of aggregates at the top of a storage block, GL lists the first element.
-            if let (Storage::Buffer, Some(array), Shape::Array { element, .. }) =
-                (global.storage(), self.types.as_array(ty), shape)
+            if let (
+                Storage::Buffer,
+                Some(array),
+                Shape::Array {
+                    element, stride, ..
+                },
+            ) = (global.storage(), self.types.as_array(ty), shape)
                 && array.element.numeric().is_none()
             {
                 name += "[0]";
+                top_level = TopLevelArray {
+                    size: array.length.unwrap_or(0),
+                    stride: stride.unwrap_or(0),
+                };
                 (ty, shape) = (array.element, element);
             }
             leaves.row_major = member.qualifiers.layout.row_major;
             leaves.add(&mut name, ty, shape, laid.offset.unwrap_or(0));
+            top_levels.resize(leaves.found.len(), top_level);
         }
-        let members = leaves.found.into_iter().filter_map(|leaf| {
-            Some(BlockMember {
-                ty: leaf.ty.numeric()?,
-                name: leaf.name,
-                array_size: leaf.array_size,
-                placement: leaf.placement,
-            })
-        });
+        let members = leaves
+            .found
+            .into_iter()
+            .zip(top_levels)
+            .filter_map(|(leaf, top_level)| {
+                Some(BlockMember {
+                    ty: leaf.ty.numeric()?,
+                    name: leaf.name,
+                    array_size: leaf.array_size,
+                    placement: leaf.placement,
+                    top_level,
+                })
+            });
         members.collect()
     }
-}
-
-/// The subscripts of an element of a flattened array of arrays.
-fn subscripts(mut element: u32, dimensions: &[u32]) -> Vec<u32> {
-    let mut subscripts = vec![0; dimensions.len()];
-    for (subscript, &length) in subscripts.iter_mut().zip(dimensions).rev() {
-        (*subscript, element) = (element % length, element / length);
-    }
-    subscripts
 }

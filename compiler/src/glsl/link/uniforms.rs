@@ -168,7 +168,7 @@ impl Linker<'_> {
         let mut locations = self.reserve_locations(loose.iter().map(|shared| &shared.global))?;
         let mut block = StructLayout::new(Packing::Std140);
         let mut descriptors = Descriptors::default();
-        for global in loose.iter_mut().map(|shared| &mut shared.global) {
+        for Shared { global, users, .. } in loose.iter_mut() {
             // Drivers keep a uniform that has an initialiser, and applications count on it.
             if !global.usage.used && global.variable.initializer.is_none() {
                 continue;
@@ -181,6 +181,7 @@ impl Linker<'_> {
                 self.write_initializer(global, &leaves);
                 self.list_uniforms(
                     global,
+                    users,
                     leaves,
                     &mut locations,
                     &mut descriptors,
@@ -268,6 +269,7 @@ impl Linker<'_> {
     fn list_uniforms(
         &mut self,
         global: &Global,
+        users: &[Stage],
         leaves: Vec<Leaf>,
         locations: &mut Locations,
         descriptors: &mut Descriptors,
@@ -325,6 +327,7 @@ impl Linker<'_> {
                 array_size,
                 location,
                 storage,
+                stages: users.to_vec(),
             });
         }
         Ok(())

@@ -5,6 +5,7 @@
 mod draw;
 mod feedback;
 mod probe;
+mod query;
 mod raster;
 mod resource;
 mod state;
@@ -19,27 +20,12 @@ use super::{Located, ScriptError};
 /// The commands whose feature snout lacks, by their first words. Their arguments are not checked.
 const UNSUPPORTED: &[(&str, &str)] = &[
     ("resident", "bindless textures"),
-    (
-        "verify program_interface_query",
-        "program interface queries",
-    ),
-    ("verify program_query", "program queries"),
     ("vertex attrib handle", "bindless textures"),
     ("viewport swizzle", "viewport swizzles"),
 ];
 
-/// The commands that change nothing: devices finish each command before the next, and the `block`
-/// commands matter only to SPIR-V sections.
-const WITHOUT_EFFECT: &[&str] = &[
-    "blend barrier",
-    "block binding",
-    "block matrix stride",
-    "block offset",
-    "block row major",
-    "fbfetch barrier",
-    "hint",
-    "memory barrier",
-];
+/// The commands that change nothing: devices finish each command before the next.
+const WITHOUT_EFFECT: &[&str] = &["blend barrier", "fbfetch barrier", "hint", "memory barrier"];
 
 /// Why a line gives no command.
 enum NoCommand {
@@ -82,6 +68,11 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
             Command::BlockArrayIndex(cursor.unsigned()?)
         }
         "parameter" => uniform::parameter(cursor)?,
+        "block" => Command::BlockPlace(uniform::block_place(cursor)?),
+        "verify" if cursor.eat("program_query") => Command::Query(query::program(cursor)?.into()),
+        "verify" if cursor.eat("program_interface_query") => {
+            Command::Query(query::interface(cursor)?.into())
+        }
         "clear" => state::clear(cursor)?,
         "draw" => Command::Draw(draw::draw(cursor)?),
         "multidraw" if cursor.eat("arrays") => Command::Draw(draw::multi_draw(cursor)?),

@@ -4,7 +4,7 @@ use snout_compiler::reflection::ScalarType;
 use snout_compiler::{ProgramParameter, Stage};
 
 use super::{Cursor, NoCommand, Parsed, Read};
-use crate::script::command::{Command, Uniform, UniformProperty, UniformQuery};
+use crate::script::command::{BlockPlace, Command, Uniform, UniformProperty, UniformQuery};
 use crate::script::type_name::numeric_type;
 
 const PROPERTIES: &[(&str, UniformProperty)] = &[
@@ -58,6 +58,21 @@ pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
         parameter,
         cursor.tuple(Cursor::c_float)?,
     ))
+}
+
+pub(super) fn block_place(cursor: &mut Cursor<'_>) -> Parsed<BlockPlace> {
+    Ok(if cursor.eat("binding") {
+        BlockPlace::Binding(cursor.unsigned()?)
+    } else if cursor.eat("offset") {
+        BlockPlace::Offset(cursor.unsigned()?)
+    } else if cursor.eat("matrix stride") {
+        BlockPlace::MatrixStride(cursor.unsigned()?)
+    } else if cursor.eat("row major") {
+        BlockPlace::RowMajor(cursor.unsigned()? != 0)
+    } else {
+        let forms = "`array index`, `binding`, `offset`, `matrix stride` or `row major`";
+        return Err(cursor.expected(forms));
+    })
 }
 
 pub(super) fn query<'a>(cursor: &mut Cursor<'a>) -> Parsed<UniformQuery<'a>> {

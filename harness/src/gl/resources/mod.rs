@@ -1,0 +1,161 @@
+//! Answers GL's queries about a program and its resources.
+//!
+//! `list` turns the reflection into one list of [`Resource`]s for each interface, as GL would
+//! enumerate them. Every query is a search in, or a summary of, such a list. One that needs what
+//! the reflection does not say is a skip, never a guess.
+
+mod list;
+mod program;
+
+use snout_compiler::Program;
+
+use super::uniforms::Uniforms;
+use super::{Error, Result};
+use crate::script::query::{Answer, Interface, Place, Query, Question};
+use crate::script::quoted;
+use list::{Resource, number};
+
+/// `linked` is `None` for a program that did not link.
+pub(super) fn check(linked: Option<(&Program, &Uniforms<'_>)>, query: &Query<'_>) -> Result<()> {
+    let Query { expected, text, .. } = query;
+    let observed = match (linked, query.question) {
+        (Some((program, uniforms)), question) => Asked { program, uniforms }.answer(question)?,
+        (None, Question::Program("LINK_STATUS")) => Answer::Number(0),
+        (None, _) => return Err(Error::Unsupported("queries of a program that did not link")),
+    };
+    match (&observed, expected) {
+        _ if observed == *expected => Ok(()),
+        (Answer::Enumerant(_), Answer::Number(_)) => {
+            Err(Error::Unsupported("an enumerant given as a number"))
+        }
+        _ => {
+            let text = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+            let message = format!("{text}: expected {expected}, observed {observed}");
+            Err(Error::script(message))
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Asked<'a> {
+    program: &'a Program,
+    uniforms: &'a Uniforms<'a>,
+}
+
+impl Asked<'_> {
+    fn answer(self, question: Question<'_>) -> Result<Answer<'static>> {
+        match question {
+            Question::Program(parameter) => self.program_parameter(parameter),
+            Question::Interface(interface, parameter) => self.summary(interface, parameter),
+            Question::Property(interface, place, property) => {
+                self.at(interface, place)?.property(property)
+            }
+            Question::NamedProperty(interface, name, property) => {
+                self.named(interface, name)?.property(property)
+            }
+            Question::Name(interface, place, length) => {
+                has_names(interface)?;
+                let name = self.at(interface, place)?.name;
+                if name.len() != length as usize {
+                    let message = format!("the name {name:?} does not have {length} characters");
+                    return Err(Error::script(message));
+                }
+                Ok(Answer::Text(name.into()))
+            }
+            Question::Index(interface, name) => {
+                let index = self.find(interface, name)?.map(|found| found.0);
+                // Built-in variables and state would take some of the indices.
+                if index.is_some() {
+                    self.whole_list(interface)?;
+                }
+                Ok(index.map_or(Answer::NONE, number))
+            }
+            Question::Location(interface, name) => self.located(interface, name, "LOCATION"),
+            Question::LocationIndex(interface, name) => {
+                self.located(interface, name, "LOCATION_INDEX")
+            }
+        }
+    }
+
+    fn summary(self, interface: Interface, parameter: &str) -> Result<Answer<'static>> {
+        use Interface::{CounterBuffer, FeedbackBuffer, StorageBlock, UniformBlock};
+        let list = self.whole_list(interface)?;
+        let most = |of: fn(&Resource) -> usize| list.iter().map(of).max().unwrap_or(0);
+        Ok(number(match (parameter, interface) {
+            ("ACTIVE_RESOURCES", _) => list.len(),
+            ("MAX_NAME_LENGTH", _) => {
+                has_names(interface).map(|()| most(|it| it.name.len() + 1))?
+            }
+            (
+                "MAX_NUM_ACTIVE_VARIABLES",
+                UniformBlock | StorageBlock | CounterBuffer | FeedbackBuffer,
+            ) => most(|it| it.variables.unwrap_or(0)),
+            // A list of subroutine uniforms is only ever made if it is empty.
+            ("MAX_NUM_COMPATIBLE_SUBROUTINES", Interface::SubroutineUniform) => 0,
+            _ => return Err(no_such("interface", parameter)),
+        }))
+    }
+
+    fn at(self, interface: Interface, place: Place) -> Result<Resource> {
+        let found = (self.list(interface)?.into_iter()).find(|it| it.place == Some(place));
+        found.ok_or_else(|| Error::script("no active resource is at that place"))
+    }
+
+    /// Without names, `block binding` says which block is meant.
+    fn named(self, interface: Interface, name: &str) -> Result<Resource> {
+        if self.uniforms.is_nameless {
+            let missing = || Error::script("SPIR-V has no names: give a `block binding` first");
+            let first = self.uniforms.block_binding.ok_or_else(missing)?;
+            return self.at(interface, Place::Binding(first));
+        }
+        let missing = || Error::script(format!("{} is not an active resource", quoted(name)));
+        Ok(self.find(interface, name)?.ok_or_else(missing)?.1)
+    }
+
+    /// The resource of a name, with its index. The `[0]` of an array may be left out.
+    fn find(self, interface: Interface, name: &str) -> Result<Option<(usize, Resource)>> {
+        has_names(interface)?;
+        let list = match name.starts_with("gl_") {
+            true => self.whole_list(interface)?,
+            false => self.list(interface)?,
+        };
+        let is_it = |it: &Resource| it.name == name || it.name.strip_suffix("[0]") == Some(name);
+        let mut resources = list.into_iter().enumerate();
+        Ok(resources.find(|(_, it)| !name.is_empty() && is_it(it)))
+    }
+
+    /// A location may be asked for any element of an array.
+    fn located(self, interface: Interface, name: &str, property: &str) -> Result<Answer<'static>> {
+        let subscript = (name
+            .strip_suffix(']')
+            .and_then(|name| name.rsplit_once('[')))
+        .and_then(|(array, index)| Some((format!("{array}[0]"), index.parse::<u32>().ok()?)));
+        let (found, element) = match (self.find(interface, name)?, subscript) {
+            (None, Some((first, element))) => (self.find(interface, &first)?, element),
+            (found, _) => (found, 0),
+        };
+        let Some((_, resource)) = found.filter(|found| element < found.1.elements) else {
+            return Ok(Answer::NONE);
+        };
+        Ok(match resource.property(property)? {
+            Answer::Number(first @ 0..) if property == "LOCATION" => {
+                number(first as u32 + element * resource.locations_per_element)
+            }
+            other => other,
+        })
+    }
+}
+
+fn has_names(interface: Interface) -> Result<()> {
+    match interface {
+        Interface::CounterBuffer | Interface::FeedbackBuffer => Err(Error::script(
+            "the resources of this interface have no names",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn no_such(owner: &str, parameter: &str) -> Error {
+    let name = quoted(&format!("GL_{parameter}"));
+    Error::script(format!("this {owner} has no {name}"))
+}

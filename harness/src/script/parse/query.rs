@@ -1,0 +1,117 @@
+//! `verify program_query` and `verify program_interface_query`.
+
+use super::{Cursor, Parsed};
+use crate::script::query::{Answer, Interface, Place, Query, Question};
+
+const INTERFACES: &[(&str, Interface)] = &[
+    ("UNIFORM", Interface::Uniform),
+    ("UNIFORM_BLOCK", Interface::UniformBlock),
+    ("BUFFER_VARIABLE", Interface::BufferVariable),
+    ("SHADER_STORAGE_BLOCK", Interface::StorageBlock),
+    ("ATOMIC_COUNTER_BUFFER", Interface::CounterBuffer),
+    ("PROGRAM_INPUT", Interface::Input),
+    ("PROGRAM_OUTPUT", Interface::Output),
+    ("TRANSFORM_FEEDBACK_VARYING", Interface::FeedbackVarying),
+    ("TRANSFORM_FEEDBACK_BUFFER", Interface::FeedbackBuffer),
+];
+
+/// The interfaces that each stage has, by what follows the stage's name.
+const STAGE_INTERFACES: &[(&str, Interface)] = &[
+    ("_SUBROUTINE", Interface::Subroutine),
+    ("_SUBROUTINE_UNIFORM", Interface::SubroutineUniform),
+];
+
+pub(super) fn program<'a>(cursor: &mut Cursor<'a>) -> Parsed<Query<'a>> {
+    let start = *cursor;
+    let question = Question::Program(parameter(cursor)?);
+    finish(start, cursor, question)
+}
+
+pub(super) fn interface<'a>(cursor: &mut Cursor<'a>) -> Parsed<Query<'a>> {
+    let start = *cursor;
+    let question = match cursor.identifier() {
+        "interface" => Question::Interface(kind(cursor)?, parameter(cursor)?),
+        "resourceByData" => Question::Property(kind(cursor)?, place(cursor)?, parameter(cursor)?),
+        "resourceName" => Question::Name(kind(cursor)?, place(cursor)?, cursor.unsigned()?),
+        "resourceIndex" => Question::Index(kind(cursor)?, name(cursor)?),
+        "resourceLocation" => Question::Location(kind(cursor)?, name(cursor)?),
+        "resourceLocationIndex" => Question::LocationIndex(kind(cursor)?, name(cursor)?),
+        _ => {
+            *cursor = start;
+            Question::NamedProperty(kind(cursor)?, name(cursor)?, parameter(cursor)?)
+        }
+    };
+    finish(start, cursor, question)
+}
+
+fn finish<'a>(
+    start: Cursor<'a>,
+    cursor: &mut Cursor<'a>,
+    question: Question<'a>,
+) -> Parsed<Query<'a>> {
+    let text = start.rest()[..start.rest().len() - cursor.rest().len()].trim_ascii();
+    let expected = match question {
+        Question::Name(..) => Answer::Text(name(cursor)?.into()),
+        _ => cursor.required("a number or an enumerant", answer)?,
+    };
+    Ok(Query {
+        question,
+        expected,
+        text,
+    })
+}
+
+fn answer<'a>(cursor: &mut Cursor<'a>) -> Option<Answer<'a>> {
+    if !cursor.rest().starts_with("GL_") {
+        return Some(Answer::Number(cursor.c_integer()? as i32));
+    }
+    Some(match cursor.identifier() {
+        "GL_FALSE" => Answer::Number(0),
+        "GL_TRUE" => Answer::Number(1),
+        "GL_INVALID_INDEX" => Answer::NONE,
+        name => Answer::Enumerant(name.into()),
+    })
+}
+
+fn parameter<'a>(cursor: &mut Cursor<'a>) -> Parsed<&'a str> {
+    cursor.required("a name that starts with `GL_`", |cursor| {
+        cursor.identifier().strip_prefix("GL_")
+    })
+}
+
+fn kind(cursor: &mut Cursor<'_>) -> Parsed<Interface> {
+    cursor.required("an interface such as `GL_UNIFORM`", |cursor| {
+        let name = cursor.identifier().strip_prefix("GL_")?;
+        let of_stage = || STAGE_INTERFACES.iter().find(|it| name.ends_with(it.0));
+        Some(
+            INTERFACES
+                .iter()
+                .find(|it| it.0 == name)
+                .or_else(of_stage)?
+                .1,
+        )
+    })
+}
+
+/// Quotes are optional, and allow the empty name.
+fn name<'a>(cursor: &mut Cursor<'a>) -> Parsed<&'a str> {
+    cursor.required("the name of a resource", |cursor| {
+        (!cursor.at_end()).then(|| cursor.word().trim_matches('"'))
+    })
+}
+
+fn place(cursor: &mut Cursor<'_>) -> Parsed<Place> {
+    cursor.symbol("(")?;
+    let place = if cursor.eat("var") {
+        Place::Location(cursor.unsigned()?)
+    } else if cursor.eat("atomic") {
+        Place::Counter(cursor.unsigned()?, cursor.unsigned()?)
+    } else {
+        match (cursor.unsigned()?, cursor.decimal()) {
+            (first, Some(second)) => Place::Pair(first, second),
+            (binding, None) => Place::Binding(binding),
+        }
+    };
+    cursor.symbol(")")?;
+    Ok(place)
+}
