@@ -138,7 +138,10 @@ impl Shader {
 
     /// Counts the statistics of the final IR.
     pub fn stats(&self) -> Stats {
-        Stats::of(&self.module)
+        match self.foreign {
+            Some(_) => Stats::default(),
+            None => Stats::of(&self.module),
+        }
     }
 
     /// The source's loops in source order, also those that were unrolled or removed.

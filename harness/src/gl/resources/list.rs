@@ -126,7 +126,7 @@ impl<'a> Asked<'a> {
             Interface::Input | Interface::Output if reflection.ports.is_none() => Err(
                 Error::Unsupported("queries of built-in inputs and outputs in GLSL"),
             ),
-            Interface::Uniform if !reflection.state.is_empty() && !self.uniforms.is_nameless => {
+            Interface::Uniform if !reflection.state.is_empty() && !self.is_nameless => {
                 Err(Error::Unsupported("queries of built-in uniforms"))
             }
             _ => self.list(interface),
@@ -156,9 +156,7 @@ impl<'a> Asked<'a> {
             Interface::Input | Interface::Output => self.ports(interface == Interface::Input)?,
             Interface::FeedbackVarying => feedback_varyings(self.captured()?),
             Interface::FeedbackBuffer => feedback_buffers(self.captured()?),
-            Interface::Subroutine | Interface::SubroutineUniform if self.uniforms.is_nameless => {
-                Vec::new()
-            }
+            Interface::Subroutine | Interface::SubroutineUniform if self.is_nameless => Vec::new(),
             Interface::Subroutine | Interface::SubroutineUniform => {
                 return Err(Error::Unsupported("queries of subroutines"));
             }

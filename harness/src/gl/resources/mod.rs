@@ -19,7 +19,14 @@ use list::{Resource, number};
 pub(super) fn check(linked: Option<(&Program, &Uniforms<'_>)>, query: &Query<'_>) -> Result<()> {
     let Query { expected, text, .. } = query;
     let observed = match (linked, query.question) {
-        (Some((program, uniforms)), question) => Asked { program, uniforms }.answer(question)?,
+        (Some((program, uniforms)), question) => {
+            let asked = Asked {
+                program,
+                is_nameless: uniforms.is_nameless,
+                block_binding: uniforms.block_binding,
+            };
+            asked.answer(question)?
+        }
         (None, Question::Program("LINK_STATUS")) => Answer::Number(0),
         (None, _) => return Err(Error::Unsupported("queries of a program that did not link")),
     };
@@ -39,7 +46,9 @@ pub(super) fn check(linked: Option<(&Program, &Uniforms<'_>)>, query: &Query<'_>
 #[derive(Clone, Copy)]
 struct Asked<'a> {
     program: &'a Program,
-    uniforms: &'a Uniforms<'a>,
+    /// Whether the program is made of SPIR-V.
+    is_nameless: bool,
+    block_binding: Option<u32>,
 }
 
 impl Asked<'_> {
@@ -103,9 +112,9 @@ impl Asked<'_> {
 
     /// Without names, `block binding` says which block is meant.
     fn named(self, interface: Interface, name: &str) -> Result<Resource> {
-        if self.uniforms.is_nameless {
+        if self.is_nameless {
             let missing = || Error::script("SPIR-V has no names: give a `block binding` first");
-            let first = self.uniforms.block_binding.ok_or_else(missing)?;
+            let first = self.block_binding.ok_or_else(missing)?;
             return self.at(interface, Place::Binding(first));
         }
         let missing = || Error::script(format!("{} is not an active resource", quoted(name)));
