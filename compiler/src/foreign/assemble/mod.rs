@@ -32,6 +32,7 @@ pub(super) fn assemble(unit: &UnitSource<'_>, index: usize) -> Result<Vec<u32>, 
         let lines_before = unit.text[..token.start].matches('\n').count();
         CompileError::Compile(vec![Diagnostic::error(message).at(Location {
             unit: index,
+            include: None,
             bytes: token.start..token.start + token.text.len(),
             line: unit.first_line + lines_before as u32,
         })])

@@ -298,7 +298,7 @@ impl Linker<'_> {
                             before..before + count,
                         );
                         opaque.push((leaf.ty, placed.value));
-                        self.list_texture(&leaf, placed);
+                        self.list_texture(&leaf, placed, users);
                     }
                     before += count;
                     continue;

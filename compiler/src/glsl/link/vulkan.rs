@@ -8,6 +8,7 @@ use super::layout::Leaf;
 use super::opaque::Placed;
 use super::stage::Global;
 use super::uniforms::Shared;
+use crate::Stage;
 use crate::glsl::hir::ExprKind;
 use crate::glsl::qualifiers::Storage;
 use crate::glsl::types::Type;
@@ -83,8 +84,9 @@ impl Linker<'_> {
     }
 
     /// Lists a texture as one of the samplers that it serves as.
-    pub(super) fn list_texture(&mut self, leaf: &Leaf, placed: Placed) {
+    pub(super) fn list_texture(&mut self, leaf: &Leaf, placed: Placed, users: &[Stage]) {
         self.reflection.uniforms.push(Uniform {
+            stages: users.to_vec(),
             name: leaf.name.clone(),
             ty: placed.ty,
             array_size: leaf.array_size,
