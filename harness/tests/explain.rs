@@ -212,3 +212,22 @@ fn reduce_keeps_what_a_command_asks_for_in_a_file_that_runs() {
         "[require]\nGLSL >= 1.30\n[vertex shader passthrough]\n"
     );
 }
+
+#[test]
+fn random_inputs_show_a_wrong_pass_with_no_probe() {
+    let scratch = Scratch::new(
+        "[require]\nGLSL >= 1.30\n[vertex shader passthrough]\n[fragment shader]\n#version 130
+         uniform int a, b;
+         void main() { gl_FragColor = vec4(max(a, b)) / 4.0; }",
+    );
+    let records = scratch
+        .harness_with(MinForMax)
+        .random_inputs(7)
+        .run()
+        .unwrap();
+    assert_eq!(
+        [records[0].status, records[1].status],
+        [Status::Pass, Status::Fail]
+    );
+    assert!(records[1].reason.as_ref().unwrap().contains("differ"));
+}

@@ -160,6 +160,9 @@ pub(super) struct Machine {
     /// Show what the Vulkan driver prints
     #[arg(long)]
     driver_output: bool,
+    /// Run programs that have no script on inputs made from this seed
+    #[arg(long, value_name = "SEED")]
+    random_inputs: Option<u64>,
     #[command(flatten)]
     outside: Outside,
 }
@@ -167,6 +170,7 @@ pub(super) struct Machine {
 impl Machine {
     pub(super) fn apply(self, harness: &mut Harness) {
         harness.device = self.device;
+        harness.random_inputs = self.random_inputs.or(harness.random_inputs);
         harness.shows_driver_output = self.driver_output;
         self.outside.apply(harness);
         harness.jobs = self.jobs.or(harness.jobs);

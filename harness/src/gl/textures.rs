@@ -8,6 +8,7 @@ use snout_device::{
     Color, Compare, Device, Format, ImageDesc, ImageId, ImageKind, ImageView, Rect, Resource,
     Sampler, Swizzle, TextureView, ViewShape,
 };
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::sampling::{Object, format_for, shape_of, target_of};
 use super::{Error, Result};
@@ -261,6 +262,18 @@ fn fill(device: &mut dyn Device, image: ImageId, all: &ImageDesc, texels: &Texel
         Texels::Ramp => (0..all.layers).try_for_each(|layer| {
             let depth = |x: u32| x as f32 / (all.width - 1).max(1) as f32;
             Surface::of(image, all, 0, layer).paint(device, |x, _| base.color([depth(x); 4]))
+        }),
+        Texels::Noise(seed) => (0..all.layers).try_for_each(|layer| {
+            let scale = if all.format.numeric().is_integer() {
+                32.0
+            } else {
+                255.0
+            };
+            Surface::of(image, all, 0, layer).paint(device, |x, y| {
+                let position = [x, y, layer].map(u32::to_le_bytes);
+                let bits = xxh3_64_with_seed(position.as_flattened(), seed) as u32;
+                base.color(bits.to_le_bytes().map(|byte| f32::from(byte) / scale))
+            })
         }),
         Texels::SolidSlices => {
             for level in 0..all.levels {

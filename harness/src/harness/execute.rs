@@ -95,6 +95,7 @@ impl Harness {
         let options = RunOptions {
             capture_outputs: mode == Mode::Capture,
             validate: self.validate,
+            random_inputs: self.random_inputs,
             keep_ir: mode == Mode::Compile || self.dumps.ir.is_some(),
             keep_spirv: mode == Mode::Compile || self.dumps.spirv.is_some(),
         };

@@ -42,6 +42,7 @@ pub struct Harness {
     pub(crate) selection: Selection,
     pub(crate) jobs: Option<NonZeroUsize>,
     pub(crate) validate: bool,
+    pub(crate) random_inputs: Option<u64>,
     pub(crate) device: DeviceChoice,
     pub(crate) shows_driver_output: bool,
     pub(crate) filters: Vec<Filter>,
@@ -64,6 +65,7 @@ impl Harness {
             selection: Selection::default(),
             jobs: None,
             validate: false,
+            random_inputs: None,
             device: DeviceChoice::default(),
             shows_driver_output: false,
             filters: Vec::new(),
@@ -122,6 +124,13 @@ impl Harness {
     #[must_use]
     pub fn validate(mut self, validate: bool) -> Harness {
         self.validate = validate;
+        self
+    }
+
+    /// Runs programs that have no script on inputs made from `seed`, like `--random-inputs`.
+    #[must_use]
+    pub fn random_inputs(mut self, seed: u64) -> Harness {
+        self.random_inputs = Some(seed);
         self
     }
 
@@ -224,19 +233,23 @@ impl Harness {
         Ok(tests)
     }
 
-    /// The flags that give another run the same profiles and options.
+    /// The flags that give another run the same profiles, options and inputs.
     pub(crate) fn compiler_flags(&self) -> impl Iterator<Item = String> {
+        let seed = self
+            .random_inputs
+            .map(|seed| format!("--random-inputs={seed}"));
         let Overrides { only, settings, .. } = &self.overrides;
         let flags = [
             ("--profile", only),
             ("--option", &settings.options),
             ("--disable", &settings.disable),
         ];
-        flags.into_iter().flat_map(|(flag, values)| {
+        let words = flags.into_iter().flat_map(|(flag, values)| {
             values
                 .iter()
                 .flat_map(|value| [flag.to_owned(), value.clone()])
-        })
+        });
+        words.chain(seed)
     }
 
     /// The flags that give another run the same device and filters.

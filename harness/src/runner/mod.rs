@@ -8,6 +8,7 @@ mod driver;
 mod panic;
 mod program;
 mod separate;
+mod random_inputs;
 mod shader_test;
 mod snippet;
 #[cfg(test)]
@@ -66,6 +67,8 @@ pub(crate) struct RunOptions {
     pub(crate) capture_outputs: bool,
     /// Check the IR after each pass, the SPIR-V, and every claim about trip counts.
     pub(crate) validate: bool,
+    /// Run a program that has no script on inputs made from this seed.
+    pub(crate) random_inputs: Option<u64>,
     pub(crate) keep_ir: bool,
     pub(crate) keep_spirv: bool,
 }

@@ -4,7 +4,7 @@ use snout_compiler::{Api, CompileError, Program, ProgramSource, Stage, UnitSourc
 use snout_device::Device;
 
 use super::verdict::{Judged, Verdict};
-use super::{Run, driver, program, separate, validate};
+use super::{Run, driver, program, random_inputs, separate, validate};
 use crate::gl::{self, Modules, Setup, offer};
 use crate::record::Status;
 use crate::script::command::Command;
@@ -30,7 +30,14 @@ pub(super) fn compile_only(run: &mut Run<'_>) -> Judged {
 pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
     let (outline, source) = prepare(run)?;
     if outline.is_capture() {
-        return compile_and_record(run, &source, Some(device));
+        return match run
+            .options
+            .random_inputs
+            .filter(|_| device.abilities().runs)
+        {
+            Some(seed) => random_inputs::run(run, &source, &outline.requirements, seed, device),
+            None => compile_and_record(run, &source, Some(device)),
+        };
     }
     let script = outline
         .script()
@@ -82,7 +89,7 @@ fn compile_and_record(
     driver::compile(run, &mut modules, source.api, device)
 }
 
-fn run_program<'a, 'r: 'a>(
+pub(super) fn run_program<'a, 'r: 'a>(
     run: &mut Run<'r>,
     source: &ProgramSource<'_>,
     program: &'a Program,

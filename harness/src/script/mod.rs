@@ -15,6 +15,7 @@ mod directive;
 mod outline;
 mod parse;
 pub(crate) mod query;
+pub(crate) mod random;
 mod require;
 mod spirv;
 #[cfg(test)]

@@ -10,6 +10,7 @@ mod history;
 mod library;
 mod programs;
 mod project;
+mod random_inputs;
 mod rebuild;
 mod run;
 mod shaders;

@@ -1,0 +1,110 @@
+//! Runs a program that has no script on made-up inputs.
+
+use snout_compiler::{Pipeline, Program, ProgramSource, Shader, Stage, compile};
+use snout_device::Device;
+
+use super::verdict::{Judged, Verdict};
+use super::{Run, shader_test};
+use crate::diff;
+use crate::gl::{self, Modules, Setup};
+use crate::record::{Record, Status};
+use crate::script::random::{RandomScript, WINDOW_SIZE};
+use crate::script::{Requirements, ScriptError};
+
+pub(super) fn run(
+    run: &mut Run<'_>,
+    source: &ProgramSource<'_>,
+    requirements: &Requirements<'_>,
+    seed: u64,
+    device: &mut dyn Device,
+) -> Judged {
+    let program = compile(source, &run.pipeline).map_err(|error| run.rejected(source, &error))?;
+    let stages: Vec<Stage> = program.shaders.iter().map(Shader::stage).collect();
+    if !stages.contains(&Stage::Vertex) && !stages.contains(&Stage::Compute) {
+        return Err(Verdict::unsupported(
+            "random inputs for a program with no vertex shader",
+        ));
+    }
+    let random =
+        RandomScript::new(seed, &program.reflection, &stages).map_err(Verdict::unsupported)?;
+    let script = random.parse().map_err(unfit)?;
+    if let Some(feature) = script.commands.unsupported {
+        return Err(Verdict::unsupported(feature.value));
+    }
+    let mut requirements = requirements.clone();
+    requirements.window_size.value = WINDOW_SIZE;
+    let setup = Setup {
+        api: source.api,
+        requirements: &requirements,
+        script: &script,
+        capture_outputs: run.options.capture_outputs,
+    };
+    shader_test::run_program(run, source, &program, setup, device).map_err(without_line)?;
+    if device.abilities().counts {
+        check_optimizer(run, source, setup, device)?;
+    }
+    let mut shaders = run.outcome.record.shaders.iter();
+    let fragment = shaders.find(|shader| shader.stage == Stage::Fragment);
+    if fragment.is_some_and(|shader| shader.stats.get("executed") == Some(&0)) {
+        let message = "the random inputs shaded no fragment, so the outputs guard nothing";
+        return Err(Verdict::without_place(Status::Warn, message.to_owned()));
+    }
+    Ok(())
+}
+
+/// The interface has more of something than a script can set up.
+fn unfit(error: ScriptError) -> Verdict {
+    Verdict::unsupported(&format!(
+        "random inputs for this program ({})",
+        error.message
+    ))
+}
+
+/// The lines of a made-up script are in no file.
+fn without_line(verdict: Verdict) -> Verdict {
+    let first = verdict
+        .failures
+        .first()
+        .filter(|failure| failure.line.is_some());
+    match first {
+        Some(failure) => Verdict::without_place(verdict.status, failure.message.clone()),
+        None => verdict,
+    }
+}
+
+/// With no probes, the judge is the unoptimised program. Exact code must match it to the bit.
+fn check_optimizer(
+    run: &mut Run<'_>,
+    source: &ProgramSource<'_>,
+    mut setup: Setup<'_>,
+    device: &mut dyn Device,
+) -> Judged {
+    setup.capture_outputs = true;
+    let exact = Pipeline::clone(&run.pipeline)
+        .option("exact-math")
+        .expect("it is an option");
+    let mut record = |pipeline: &Pipeline| -> Judged<Record> {
+        let program: Program =
+            compile(source, pipeline).map_err(|error| run.rejected(source, &error))?;
+        device.reset(&snout_device::Options::default());
+        let mut report = gl::run(setup, Some(&mut Modules::new(&program)), device);
+        let outputs = report.outputs.take();
+        run.source.judge(&report).map_err(without_line)?;
+        Ok(Record {
+            outputs,
+            ..Record::default()
+        })
+    };
+    let optimized = record(&exact)?;
+    let unoptimized = record(&exact.without_optimization())?;
+    match diff::differences(&unoptimized, &optimized).first() {
+        Some(first) => {
+            let message = format!(
+                "the unoptimised and optimised outputs differ: {}",
+                first.message
+            );
+            Err(Verdict::without_place(Status::Fail, message))
+        }
+        None => Ok(()),
+    }
+}
