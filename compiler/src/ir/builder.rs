@@ -124,11 +124,6 @@ impl Builder {
         }
     }
 
-    /// Whether the open block has its jump.
-    pub(crate) fn has_jumped(&self) -> bool {
-        self.current.ended
-    }
-
     /// Returns the open block, ended with this jump unless it has one, and goes back outside it.
     pub(crate) fn close_block(&mut self, jump: Jump, args: Vec<Value>) -> Block {
         self.jump(jump, args);

@@ -30,11 +30,8 @@ pub(super) fn compile_only(run: &mut Run<'_>) -> Judged {
 pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
     let (outline, source) = prepare(run)?;
     if outline.is_capture() {
-        return match run
-            .options
-            .random_inputs
-            .filter(|_| device.abilities().runs)
-        {
+        let seed = run.options.random_inputs;
+        return match seed.filter(|_| device.abilities().runs) {
             Some(seed) => random_inputs::run(run, &source, &outline.requirements, seed, device),
             None => compile_and_record(run, &source, Some(device)),
         };
