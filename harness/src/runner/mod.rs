@@ -7,8 +7,8 @@ mod compiler_test;
 mod driver;
 mod panic;
 mod program;
-mod separate;
 mod random_inputs;
+mod separate;
 mod shader_test;
 mod snippet;
 #[cfg(test)]
