@@ -62,6 +62,7 @@ extensions! {
     ARB_explicit_uniform_location: Desktop,
     ARB_fragment_coord_conventions: Desktop,
     ARB_fragment_layer_viewport: Desktop,
+    ARB_fragment_shader_interlock: Desktop,
     ARB_gpu_shader5: Desktop,
     ARB_gpu_shader_fp64: Desktop,
     ARB_gpu_shader_int64: Desktop,

@@ -91,6 +91,7 @@ features! {
     ENHANCED_LAYOUTS: 440, NEVER, ARB_enhanced_layouts;
     FRAG_COORD_LAYOUT: 150, NEVER, ARB_fragment_coord_conventions;
     ADVANCED_BLENDING: NEVER, 320, KHR_blend_equation_advanced;
+    INTERLOCK: NEVER, NEVER, ARB_fragment_shader_interlock;
     FRAMEBUFFER_FETCH: NEVER, NEVER,
         EXT_shader_framebuffer_fetch, EXT_shader_framebuffer_fetch_non_coherent;
     COHERENT_FETCH: NEVER, NEVER, EXT_shader_framebuffer_fetch;

@@ -192,6 +192,10 @@ pub(crate) struct StageLayout {
     pub(crate) winding: Option<Winding>,
     pub(crate) point_mode: bool,
     pub(crate) early_fragment_tests: bool,
+    /// Which fragments wait for each other between the two interlock calls.
+    pub(crate) interlock: Option<spirv::ExecutionMode>,
+    /// How many of those calls it has.
+    pub(crate) interlock_calls: u8,
     /// Present if the unit redeclares `gl_FragCoord`.
     pub(crate) frag_coord: Option<FragCoordLayout>,
     pub(crate) depth: Option<DepthLayout>,

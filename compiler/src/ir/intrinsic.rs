@@ -170,6 +170,9 @@ intrinsics! {
     Barrier "barrier" Writes,
     MemoryBarrier "memory_barrier" Writes,
     GroupMemoryBarrier "group_memory_barrier" Writes,
+    /// Waits until earlier fragments of the pixel have ended their interlocks, and orders memory.
+    BeginInterlock "begin_interlock" Writes,
+    EndInterlock "end_interlock" Writes,
     EmitVertex "emit_vertex" Writes,
     EndPrimitive "end_primitive" Writes,
 }

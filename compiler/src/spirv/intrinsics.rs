@@ -72,6 +72,8 @@ impl FunctionWriter<'_, '_> {
     fn intrinsic_without_place(&mut self, it: &Intrinsic) {
         match it.kind {
             Kind::AttachmentLoad | Kind::SignedAttachmentLoad => self.read_attachment(it),
+            Kind::BeginInterlock => self.code.push(Sp::BeginInvocationInterlockEXT, &[]),
+            Kind::EndInterlock => self.code.push(Sp::EndInvocationInterlockEXT, &[]),
             Kind::Barrier => self.control_barrier(),
             Kind::MemoryBarrier => self.memory_barrier(Scope::Device),
             Kind::GroupMemoryBarrier => self.memory_barrier(Scope::Workgroup),

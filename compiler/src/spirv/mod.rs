@@ -93,6 +93,20 @@ fn emit(module: &Module) -> Spirv {
     }
 }
 
+fn mode_capability(mode: ExecutionMode) -> Capability {
+    use ExecutionMode::*;
+    match mode {
+        Xfb => Capability::TransformFeedback,
+        PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => {
+            Capability::FragmentShaderPixelInterlockEXT
+        }
+        SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => {
+            Capability::FragmentShaderSampleInterlockEXT
+        }
+        _ => Capability::Shader,
+    }
+}
+
 fn entry_point(writer: &mut Writer, globals: &Globals) -> Section {
     let module = globals.module;
     let (model, capability) = match module.stage {
@@ -135,9 +149,7 @@ fn entry_point(writer: &mut Writer, globals: &Globals) -> Section {
     }
     for mode in &module.modes {
         set(mode.mode, &mode.operands);
-        if mode.mode == ExecutionMode::Xfb {
-            writer.require(Capability::TransformFeedback);
-        }
+        writer.require(mode_capability(mode.mode));
     }
     section
 }

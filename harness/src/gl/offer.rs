@@ -53,6 +53,7 @@ const API_EXTENSIONS: &[&str] = &[
     "GL_EXT_provoking_vertex",
     "GL_EXT_shadow_funcs",
     "GL_EXT_texture3D",
+    "GL_EXT_texture_buffer_object",
     "GL_EXT_texture_integer",
     "GL_EXT_texture_swizzle",
     "GL_EXT_transform_feedback",

@@ -13,9 +13,9 @@ use crate::glsl::dialect::NEVER;
 use crate::glsl::extensions::Extension::*;
 use crate::ir::IntrinsicKind::{
     AtomicAdd, AtomicAnd, AtomicCompareSwap, AtomicExchange, AtomicOr, AtomicUMax, AtomicUMin,
-    AtomicXor, Ballot, Barrier, Clock, Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse, DdyFine,
-    EmitVertex, EndPrimitive, GroupMemoryBarrier, MemoryBarrier, ReadFirst, ReadInvocation,
-    VoteAll, VoteAny, VoteEqual,
+    AtomicXor, Ballot, Barrier, BeginInterlock, Clock, Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse,
+    DdyFine, EmitVertex, EndInterlock, EndPrimitive, GroupMemoryBarrier, MemoryBarrier, ReadFirst,
+    ReadInvocation, VoteAll, VoteAny, VoteEqual,
 };
 use crate::ir::Op::*;
 use crate::reflection::ScalarType::{self, *};
@@ -80,6 +80,7 @@ const MEMORY_BARRIER: When = since(420, 310, &[ARB_shader_image_load_store]);
 const NARROW_BARRIERS: When = since(430, 310, &[ARB_compute_shader]);
 const VOTES: When = with(&[ARB_shader_group_vote]);
 const BALLOTS: When = with(&[ARB_shader_ballot]);
+const INTERLOCK: When = with(&[ARB_fragment_shader_interlock]).in_fragment();
 const CLOCK: When = with(&[ARB_shader_clock]);
 const WIDE_ATOMICS: When = with(&[NV_shader_atomic_int64]);
 const FLOAT_ADD: When = with(&[NV_shader_atomic_float]);
@@ -322,6 +323,8 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("void memoryBarrierImage()",         ONCE, NARROW_BARRIERS, Signal(MemoryBarrier)),
     row("void memoryBarrierShared()",        ONCE, COMPUTE, Signal(GroupMemoryBarrier)),
     row("void groupMemoryBarrier()",         ONCE, COMPUTE, Signal(GroupMemoryBarrier)),
+    row("void beginInvocationInterlockARB()", ONCE, INTERLOCK, Signal(BeginInterlock)),
+    row("void endInvocationInterlockARB()",   ONCE, INTERLOCK, Signal(EndInterlock)),
 
     // Votes.
     row("B anyInvocation(B)",          ONCE, V460, Across(VoteAny)),

@@ -8,13 +8,14 @@ use super::expression::Arguments;
 use super::scope::Meaning;
 use crate::Stage;
 use crate::glsl::ast::{self, Dimension, Name};
-use crate::glsl::builtins::{self, Overload, ParamMode};
+use crate::glsl::builtins::{self, Expansion, Overload, ParamMode};
 use crate::glsl::features;
 use crate::glsl::hir::{ExprId, ExprKind, FunctionId};
 use crate::glsl::qualifiers::{Direction, Memory, Storage};
 use crate::glsl::rejection::{Rejection, Result};
 use crate::glsl::span::Span;
 use crate::glsl::types::Type;
+use crate::ir::IntrinsicKind;
 
 #[derive(Clone, Copy)]
 enum Callee {
@@ -368,7 +369,7 @@ impl Checker<'_, '_> {
 
     /// The rules of particular built-in functions that their signatures cannot express.
     fn check_builtin_call(
-        &self,
+        &mut self,
         name: Name,
         overload: &Overload,
         arguments: &[ExprId],
@@ -392,6 +393,24 @@ impl Checker<'_, '_> {
                 "`barrier` must be called in `main`, outside control flow and before any `return`";
             self.ensure(self.is_unconditional_in_main(), name.span, message)?;
         }
+        match overload.expansion {
+            Expansion::Signal(IntrinsicKind::BeginInterlock) => self.interlock_call(0, name.span),
+            Expansion::Signal(IntrinsicKind::EndInterlock) => self.interlock_call(1, name.span),
+            _ => Ok(()),
+        }
+    }
+
+    fn interlock_call(&mut self, earlier_calls: u8, span: Span) -> Result<()> {
+        let message =
+            "an interlock must be in `main`, outside control flow and before any `return`";
+        self.ensure(self.is_unconditional_in_main(), span, message)?;
+        let is_in_turn = self.unit.layout.interlock_calls == earlier_calls;
+        self.ensure(
+            is_in_turn,
+            span,
+            "an interlock must begin once, and then end once",
+        )?;
+        self.unit.layout.interlock_calls += 1;
         Ok(())
     }
 }

@@ -43,6 +43,7 @@ pub(super) enum Key {
     PixelCenterInteger,
     EarlyFragmentTests,
     NonCoherent,
+    Interlock(spirv::ExecutionMode),
     Primitive(Primitive),
     Spacing(Spacing),
     Winding(Winding),
@@ -145,8 +146,22 @@ fn without_value(name: &str) -> Option<(Key, Feature)> {
             features::TESSELLATION,
         ),
         "point_mode" => (Key::PointMode, features::TESSELLATION),
-        _ => return image_format(name).or_else(|| blend_support(name)),
+        _ => {
+            return (image_format(name).or_else(|| blend_support(name))).or_else(|| interlock(name));
+        }
     })
+}
+
+fn interlock(name: &str) -> Option<(Key, Feature)> {
+    use spirv::ExecutionMode::*;
+    let mode = match name {
+        "pixel_interlock_ordered" => PixelInterlockOrderedEXT,
+        "pixel_interlock_unordered" => PixelInterlockUnorderedEXT,
+        "sample_interlock_ordered" => SampleInterlockOrderedEXT,
+        "sample_interlock_unordered" => SampleInterlockUnorderedEXT,
+        _ => return None,
+    };
+    Some((Key::Interlock(mode), features::INTERLOCK))
 }
 
 fn blend_support(name: &str) -> Option<(Key, Feature)> {

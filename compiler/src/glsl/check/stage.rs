@@ -98,7 +98,7 @@ impl Checker<'_, '_> {
                     Stage::TessEval,
                 )
                 | (Key::BlendSupport, Storage::Out, Stage::Fragment)
-                | (Key::EarlyFragmentTests, Storage::In, Stage::Fragment)
+                | (Key::EarlyFragmentTests | Key::Interlock(_), Storage::In, Stage::Fragment)
                 | (Key::LocalSize(_), Storage::In, Stage::Compute) => true,
                 _ => false,
             }
@@ -145,6 +145,7 @@ impl Checker<'_, '_> {
                 agree(&mut layout.input_primitive, primitive)
             }
             Key::Primitive(primitive) => agree(&mut layout.output_primitive, primitive),
+            Key::Interlock(mode) => agree(&mut layout.interlock, mode),
             Key::Spacing(spacing) => agree(&mut layout.spacing, spacing),
             Key::Winding(winding) => agree(&mut layout.winding, winding),
             Key::MaxVertices => agree(&mut layout.max_vertices, item.value),

@@ -35,8 +35,21 @@ impl Linker<'_> {
                 stage.stage
             ))
         })?;
+        stage.modes.extend(interlock(&stage.layout)?);
         self.reflection.workgroup_size = stage.layout.local_size;
         check_streams(stage)
+    }
+}
+
+/// An interlock without a layout orders the fragments of each pixel.
+fn interlock(layout: &StageLayout) -> Link<Option<Mode>> {
+    match layout.interlock_calls {
+        0 => Ok(None),
+        1 => Err(failure("the fragment shader never ends its interlock")),
+        _ => Ok(Some(Mode {
+            mode: (layout.interlock).unwrap_or(ExecutionMode::PixelInterlockOrderedEXT),
+            operands: Vec::new(),
+        })),
     }
 }
 
@@ -93,6 +106,8 @@ fn merge_layout(ours: &mut StageLayout, theirs: &StageLayout) -> Result<(), &'st
         theirs.depth,
         "the layout of `gl_FragDepth`",
     )?;
+    unify(&mut ours.interlock, theirs.interlock, "the interlock")?;
+    ours.interlock_calls += theirs.interlock_calls;
     ours.point_mode |= theirs.point_mode;
     ours.early_fragment_tests |= theirs.early_fragment_tests;
     ours.all_invariant |= theirs.all_invariant;

@@ -67,6 +67,7 @@ impl Signature<'_> {
                 self.gives(I32, 2)
             }
             Kind::ReadInvocation | Kind::ReadFirst => self.broadcast(),
+            Kind::BeginInterlock | Kind::EndInterlock => self.gives(I32, 0),
             Kind::Clock => self.gives(I32, 2),
             Kind::AttachmentLoad | Kind::SignedAttachmentLoad => self.attachment(),
             _ => Err("the intrinsic needs a place".into()),

@@ -141,6 +141,10 @@ impl<'a> Decoder<'a> {
             | Mode::DepthGreater
             | Mode::DepthLess
             | Mode::DepthUnchanged
+            | Mode::PixelInterlockOrderedEXT
+            | Mode::PixelInterlockUnorderedEXT
+            | Mode::SampleInterlockOrderedEXT
+            | Mode::SampleInterlockUnorderedEXT
             | Mode::DenormPreserve
             | Mode::SignedZeroInfNanPreserve
             | Mode::RoundingModeRTE

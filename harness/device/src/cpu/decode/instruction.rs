@@ -33,9 +33,8 @@ impl Decoder<'_> {
                 let words = self.load(&self.pointer(from)?)?;
                 self.store(&self.pointer(to)?, &words)
             }
-            Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {
-                Err(not_understood(inst.op))
-            }
+            // No batch has two fragments of one pixel, and batches run in the primitives' order.
+            Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => Ok(()),
             Op::ImageWrite => self.image_write(inst),
             Op::EmitVertex | Op::EmitStreamVertex | Op::EndPrimitive | Op::EndStreamPrimitive => {
                 self.primitive_instruction(inst)
