@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use spirv::{BuiltIn, ExecutionMode};
 
-use super::{find, finish_vertices, replace_stored};
-use crate::ir::{Interface, Module, Place, Shape, Storage, Type, Variable};
+use super::{Site, find, finish_vertices, rebuild, replace_stored};
+use crate::ir::{Builder, Interface, Module, Place, Shape, Storage, Type, Variable};
 use crate::{Stage, Variant};
 
 /// Gives the last stage that makes vertices a size of 1 where its own does not count or is missing.
@@ -18,10 +18,18 @@ pub(super) fn set_size(module: &mut Cow<'_, Module>, variant: &Variant) {
         None if makes_points(module, variant) => {
             let size = Variable::new("gl_PointSize", Shape::Scalar(Type::F32), storage);
             let size = module.to_mut().variables.push(size);
-            finish_vertices(module.to_mut(), |b| {
+            let write = |b: &mut Builder| {
                 let one = b.constant(1.0f32);
                 b.store(Place::whole(size), one);
-            });
+            };
+            finish_vertices(module.to_mut(), write);
+            // Vulkan wants it written even by a geometry shader that emits nothing.
+            if module.stage == Stage::Geometry {
+                rebuild(module.to_mut(), |b, site| match site {
+                    Site::Exit => write(b),
+                    Site::Inst(inst) => b.push(inst),
+                });
+            }
         }
         _ => {}
     }

@@ -61,6 +61,7 @@ features! {
     v12: PhysicalDeviceVulkan12Features,
     v13: PhysicalDeviceVulkan13Features,
     atomic_float: PhysicalDeviceShaderAtomicFloatFeaturesEXT if ext::shader_atomic_float::NAME,
+    atomic_float2: PhysicalDeviceShaderAtomicFloat2FeaturesEXT if ext::shader_atomic_float2::NAME,
     border_swizzle: PhysicalDeviceBorderColorSwizzleFeaturesEXT if ext::border_color_swizzle::NAME,
     borders: PhysicalDeviceCustomBorderColorFeaturesEXT if ext::custom_border_color::NAME,
     byte_indices: PhysicalDeviceIndexTypeUint8FeaturesEXT if ext::index_type_uint8::NAME,
@@ -159,9 +160,7 @@ impl Features {
             | ImageQuery
             | DerivativeControl
             | StorageImageExtendedFormats
-            | DeviceGroup
-            | StorageImageReadWithoutFormat
-            | StorageImageWriteWithoutFormat => return Ok(()),
+            | DeviceGroup => return Ok(()),
             // Their extensions are checked.
             SubgroupBallotKHR
             | SubgroupVoteKHR
@@ -194,6 +193,18 @@ impl Features {
                 "shaderStorageImageMultisample",
             ),
             ImageCubeArray | SampledCubeArray => (core.image_cube_array, "imageCubeArray"),
+            StorageImageReadWithoutFormat => (
+                core.shader_storage_image_read_without_format,
+                "shaderStorageImageReadWithoutFormat",
+            ),
+            StorageImageWriteWithoutFormat => (
+                core.shader_storage_image_write_without_format,
+                "shaderStorageImageWriteWithoutFormat",
+            ),
+            AtomicFloat32MinMaxEXT => (
+                self.atomic_float2.shader_buffer_float32_atomic_min_max,
+                "shaderBufferFloat32AtomicMinMax",
+            ),
             MinLod => (core.shader_resource_min_lod, "shaderResourceMinLod"),
             SampleRateShading | InterpolationFunction => {
                 (core.sample_rate_shading, "sampleRateShading")
