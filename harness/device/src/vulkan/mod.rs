@@ -210,6 +210,10 @@ impl Device for VulkanDevice {
         self.call(&Request::Clear(view, rect, color))
     }
 
+    fn resolve(&mut self, from: ImageView, to: ImageView, rect: Rect) -> Result<()> {
+        self.call(&Request::Resolve(from, to, rect))
+    }
+
     fn read_image(
         &mut self,
         view: ImageView,
@@ -222,12 +226,6 @@ impl Device for VulkanDevice {
     }
 
     fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
-        if draw.polygon_mode != crate::PolygonMode::Fill {
-            return Err(Error::unsupported("polygon modes"));
-        }
-        if draw.alpha_to_coverage || draw.alpha_to_one {
-            return Err(Error::unsupported("alpha to coverage and alpha to one"));
-        }
         self.call(&Request::Draw(Box::new(draw.into())))
     }
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Attribute, BufferId, Color, CullMode, DepthTest, Descriptor, Dispatch, Draw, Feedback,
-    FrontFace, ImageDesc, ImageView, Indices, ProvokingVertex, Rect, ShaderDesc, ShaderId, Stage,
-    TessLevels, Tessellation, Topology, Viewport,
+    FrontFace, ImageDesc, ImageView, Indices, PolygonMode, ProvokingVertex, Rect, ShaderDesc,
+    ShaderId, Stage, TessLevels, Tessellation, Topology, Viewport,
 };
 
 /// The first message to a worker.
@@ -29,6 +29,7 @@ pub(super) enum Request {
     CreateImage(ImageDesc),
     WriteImage(ImageView, Rect, Vec<u8>),
     Clear(ImageView, Rect, Color),
+    Resolve(ImageView, ImageView, Rect),
     ReadImage(ImageView, Rect),
     Draw(Box<DrawRequest>),
     Dispatch(DispatchRequest),
@@ -126,6 +127,9 @@ pub(super) struct FixedState {
     pub(super) front_face: FrontFace,
     pub(super) cull_mode: CullMode,
     pub(super) provoking_vertex: ProvokingVertex,
+    pub(super) polygon_mode: PolygonMode,
+    pub(super) alpha_to_coverage: bool,
+    pub(super) alpha_to_one: bool,
 }
 
 /// The vertices that a draw takes, and from where.
@@ -182,9 +186,9 @@ impl From<&Draw<'_>> for DrawRequest {
             cull_mode,
             provoking_vertex,
             color_attachments,
-            polygon_mode: _,
-            alpha_to_coverage: _,
-            alpha_to_one: _,
+            polygon_mode,
+            alpha_to_coverage,
+            alpha_to_one,
             depth_test,
         } = *draw;
         let (control, evaluation, patch_vertices, lower_left_origin, default_levels) =
@@ -226,6 +230,9 @@ impl From<&Draw<'_>> for DrawRequest {
                 front_face,
                 cull_mode,
                 provoking_vertex,
+                polygon_mode,
+                alpha_to_coverage,
+                alpha_to_one,
             },
             vertices: Vertices {
                 attributes: attributes.to_vec(),

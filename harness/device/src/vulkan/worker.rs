@@ -71,6 +71,7 @@ fn dispatch(driver: &mut Driver, request: Request) -> Option<()> {
         Request::CreateImage(desc) => run!(create_image(&desc)),
         Request::WriteImage(view, rect, texels) => run!(write_image(view, rect, texels)),
         Request::Clear(view, rect, color) => run!(clear(view, rect, color)),
+        Request::Resolve(from, to, rect) => run!(resolve(from, to, rect)),
         Request::ReadImage(view, rect) => run!(read_image(view, rect)),
         Request::Draw(draw) => run!(draw(&draw)),
         Request::Dispatch(dispatch) => run!(dispatch(&dispatch)),

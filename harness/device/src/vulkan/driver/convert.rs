@@ -4,8 +4,8 @@ use ash::vk;
 
 use crate::inspect::Scalar;
 use crate::{
-    AttributeFormat, Compare, CullMode, Filter, Format, FrontFace, Numeric, Stage, Swizzle,
-    Topology, ViewShape, Wrap,
+    AttributeFormat, Compare, CullMode, Filter, Format, FrontFace, Numeric, PolygonMode, Stage,
+    Swizzle, Topology, ViewShape, Wrap,
 };
 
 pub(super) fn stage(stage: Stage) -> vk::ShaderStageFlags {
@@ -49,6 +49,14 @@ pub(super) fn cull_mode(mode: CullMode) -> vk::CullModeFlags {
         CullMode::Front => vk::CullModeFlags::FRONT,
         CullMode::Back => vk::CullModeFlags::BACK,
         CullMode::FrontAndBack => vk::CullModeFlags::FRONT_AND_BACK,
+    }
+}
+
+pub(super) fn polygon_mode(mode: PolygonMode) -> vk::PolygonMode {
+    match mode {
+        PolygonMode::Fill => vk::PolygonMode::FILL,
+        PolygonMode::Line => vk::PolygonMode::LINE,
+        PolygonMode::Point => vk::PolygonMode::POINT,
     }
 }
 

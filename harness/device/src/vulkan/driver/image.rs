@@ -3,7 +3,7 @@
 use ash::vk;
 use vk::{FormatFeatureFlags as Feature, ImageCreateFlags as Flags, ImageUsageFlags as Usage};
 
-use super::{Driver, OrFail, convert};
+use super::{Driver, OrFail, convert, require};
 use crate::vulkan::protocol::Patches;
 use crate::{Color, Error, Format, ImageDesc, ImageId, ImageKind, ImageView, Rect, Result};
 
@@ -58,15 +58,21 @@ impl Image {
 
     /// The copy between a rectangle and tightly packed texels.
     fn region(&self, view: ImageView, rect: Rect) -> Result<vk::BufferImageCopy> {
+        require(
+            (self.desc.samples == 1).into(),
+            "copies to and from multisampled images",
+        )?;
+        self.locate(view, rect)
+    }
+
+    /// Where a rectangle is, in Vulkan's terms.
+    fn locate(&self, view: ImageView, rect: Rect) -> Result<vk::BufferImageCopy> {
         let [width, height] = self.size(view.level);
         if rect.x.saturating_add(rect.width) > width || rect.y.saturating_add(rect.height) > height
         {
             return Err(Error::command(format!(
                 "{rect:?} is outside an image of {width}x{height}"
             )));
-        }
-        if self.desc.samples > 1 {
-            return Err(Error::unsupported("copies to and from multisampled images"));
         }
         let (layer, z) = match self.desc.kind {
             ImageKind::D3 => (0, view.layer as i32),
@@ -360,6 +366,49 @@ impl Driver {
                 .bytes(format)
                 .repeat(rect.area() as usize),
         )
+    }
+
+    pub(in crate::vulkan) fn resolve(
+        &mut self,
+        from: ImageView,
+        to: ImageView,
+        rect: Rect,
+    ) -> Result<()> {
+        let (source, target) = (self.image(from)?, self.image(to)?);
+        let (read, written) = (source.locate(from, rect)?, target.region(to, rect)?);
+        if source.desc.samples == 1 || source.desc.format != target.desc.format {
+            return Err(Error::command(format!(
+                "{:?} does not resolve to {:?}",
+                source.desc, target.desc
+            )));
+        }
+        let can_resolve = target.usage.contains(Usage::COLOR_ATTACHMENT);
+        require(
+            can_resolve.into(),
+            &format!("resolving {:?} images", target.desc.format),
+        )?;
+        if rect.area() == 0 {
+            return Ok(());
+        }
+        let region = vk::ImageResolve {
+            src_subresource: read.image_subresource,
+            src_offset: read.image_offset,
+            dst_subresource: written.image_subresource,
+            dst_offset: written.image_offset,
+            extent: read.image_extent,
+        };
+        // SAFETY: the rectangle is within both images, and their formats and samples were checked.
+        self.context.submit(|device, commands| unsafe {
+            let layout = vk::ImageLayout::GENERAL;
+            device.cmd_resolve_image(
+                commands,
+                source.handle,
+                layout,
+                target.handle,
+                layout,
+                &[region],
+            );
+        })
     }
 
     pub(in crate::vulkan) fn read_image(&mut self, view: ImageView, rect: Rect) -> Result<Patches> {

@@ -8,7 +8,9 @@ use super::vertex::Input;
 use super::{Driver, OrFail, at_most, convert, require, validation};
 use crate::vulkan::pass_through;
 use crate::vulkan::request::FixedState;
-use crate::{Compare, Error, ProvokingVertex, Result, ShaderDesc, ShaderId, Stage, Topology};
+use crate::{
+    Compare, Error, PolygonMode, ProvokingVertex, Result, ShaderDesc, ShaderId, Stage, Topology,
+};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum PipelineKey {
@@ -137,6 +139,12 @@ impl Driver {
         )?;
         let needs = [
             (
+                fixed.polygon_mode != PolygonMode::Fill,
+                features.core.fill_mode_non_solid,
+                "fillModeNonSolid",
+            ),
+            (fixed.alpha_to_one, features.core.alpha_to_one, "alphaToOne"),
+            (
                 fixed.negative_one_to_one,
                 features.depth_clip.depth_clip_control,
                 "depthClipControl",
@@ -189,6 +197,9 @@ impl Driver {
             front_face,
             cull_mode,
             provoking_vertex,
+            polygon_mode,
+            alpha_to_coverage,
+            alpha_to_one,
         } = key.fixed;
         let specializations: Vec<_> = shaders
             .iter()
@@ -229,6 +240,7 @@ impl Driver {
             .rasterizer_discard_enable(rasterizer_discard)
             .front_face(convert::front_face(front_face))
             .cull_mode(convert::cull_mode(cull_mode))
+            .polygon_mode(convert::polygon_mode(polygon_mode))
             .line_width(1.0);
         if provoking_vertex == ProvokingVertex::Last {
             rasterization = rasterization.push_next(&mut last_vertex);
@@ -238,6 +250,8 @@ impl Driver {
         }
 
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .alpha_to_coverage_enable(alpha_to_coverage)
+            .alpha_to_one_enable(alpha_to_one)
             .rasterization_samples(vk::SampleCountFlags::from_raw(key.samples));
         let depth = depth_state(key);
         let blends = blend_states(key, shaders);
