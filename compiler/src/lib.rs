@@ -20,6 +20,7 @@ mod stage;
 mod stats;
 mod variant;
 pub mod verify;
+mod vulkan;
 
 pub use arb::ProgramParameter;
 pub use diagnostic::{Diagnostic, Label, Location, Severity};

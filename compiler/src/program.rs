@@ -15,6 +15,9 @@ use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant, arb}
 
 /// Compiles, links and optimises a program.
 pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
+    if source.units.iter().any(|unit| unit.binary.is_some()) {
+        return foreign::vulkan::compile(source);
+    }
     if source.is_spirv {
         return foreign::compile(source);
     }

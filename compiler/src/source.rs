@@ -32,6 +32,8 @@ pub struct UnitSource<'a> {
     pub is_assembly: bool,
     /// The path of the file that `text` fills, with `/` between its parts. See [`Self::in_file`].
     pub path: Option<&'a str>,
+    /// In place of `text`, SPIR-V for Vulkan and the name of its entry point.
+    pub binary: Option<(&'a [u8], &'a str)>,
 }
 
 impl<'a> UnitSource<'a> {
@@ -44,6 +46,16 @@ impl<'a> UnitSource<'a> {
             supplied_version: None,
             is_assembly: false,
             path: None,
+            binary: None,
+        }
+    }
+
+    /// A unit that is an entry point of a SPIR-V binary for Vulkan. It is linked only with others
+    /// of its kind, and is not optimised.
+    pub fn binary(stage: Stage, bytes: &'a [u8], entry_point: &'a str) -> Self {
+        UnitSource {
+            binary: Some((bytes, entry_point)),
+            ..UnitSource::new(stage, "")
         }
     }
 

@@ -6,7 +6,9 @@ use std::process::{Command, Stdio};
 /// What `spirv-val` finds wrong with a module. Without that program, nothing is.
 pub(crate) fn complaint(words: &[u32]) -> io::Result<Option<String>> {
     let spawned = Command::new("spirv-val")
-        .args(["--target-env", "vulkan1.3", "-"])
+        .args(["--target-env", "vulkan1.3"])
+        // Every device has this from Vulkan 1.2 on.
+        .args(["--uniform-buffer-standard-layout", "-"])
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())

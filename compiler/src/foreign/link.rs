@@ -28,6 +28,8 @@ pub(super) struct Homes {
     /// The word of the default block that holds the framebuffer's height.
     pub(super) height: Option<u32>,
     pub(super) feeds_rasterizer: bool,
+    /// Whether its built-ins already mean what the device's do.
+    pub(super) is_vulkan: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -460,7 +462,7 @@ fn packed(leaf: &Leaf, word: u32) -> Placement {
     placement
 }
 
-fn block_member(leaf: &Leaf) -> Result<BlockMember> {
+pub(super) fn block_member(leaf: &Leaf) -> Result<BlockMember> {
     Ok(BlockMember {
         name: String::new(),
         ty: numeric(leaf)?,

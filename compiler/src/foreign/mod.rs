@@ -6,11 +6,12 @@
 //!
 //! 1. [`assemble`] makes a binary, which [`module`] reads and specialises;
 //! 2. [`reflect`] lists what the module declares, with the module's own locations and bindings;
-//! 3. [`link`] joins the stages' lists into a [`Reflection`](crate::reflection::Reflection), and
+//! 3. [`link`] joins the stages' lists into a [`Reflection`], and
 //!    gives each variable a home in Vulkan's terms;
 //! 4. [`translate`] rewrites the module to use those homes, and Vulkan's built-ins.
 //!
 //! As in GL, debug names count for nothing: everything is found by location or binding.
+//! [`vulkan`] takes binaries for Vulkan through the same steps.
 
 mod assemble;
 mod link;
@@ -20,10 +21,12 @@ mod reflect;
 mod tests;
 mod translate;
 mod types;
+pub(crate) mod vulkan;
 
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::ir::{self, Mode};
+use crate::reflection::Reflection;
 use crate::{CompileError, Diagnostic, Program, ProgramSource, Shader, Spirv, Variant};
 use link::Homes;
 use module::Module;
@@ -75,6 +78,15 @@ pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
     modules.sort_by_key(|module| module.stage);
 
     let (reflection, homes) = link::link(&modules, source.separable)?;
+    program(modules, homes, reflection, hash.digest())
+}
+
+fn program(
+    modules: Vec<Module>,
+    homes: Vec<Homes>,
+    reflection: Reflection,
+    source_hash: u64,
+) -> Result<Program> {
     let mut shaders = Vec::new();
     for (module, homes) in modules.into_iter().zip(homes) {
         translate::translate(&module, &homes, &Variant::default())
@@ -83,7 +95,7 @@ pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
     }
     Ok(Program {
         reflection,
-        source_hash: hash.digest(),
+        source_hash,
         warnings: Vec::new(),
         shaders,
         trace: Vec::new(),

@@ -13,7 +13,7 @@ pub(super) type Id = u32;
 pub(super) const GLSL_SET: &str = "GLSL.std.450";
 pub(super) const TRINARY_SET: &str = "SPV_AMD_shader_trinary_minmax";
 
-const ENTRY_POINT: &str = "main";
+pub(super) const ENTRY_POINT: &str = "main";
 
 /// The words that the name of the entry point takes.
 pub(super) const ENTRY_NAME_WORDS: usize = ENTRY_POINT.len() / 4 + 1;
@@ -176,7 +176,7 @@ impl Module {
         Ok(module)
     }
 
-    fn spec_id(&self, inst: &Inst) -> Option<u32> {
+    pub(super) fn spec_id(&self, inst: &Inst) -> Option<u32> {
         let is_scalar = matches!(
             inst.op,
             Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse
@@ -214,18 +214,11 @@ impl Module {
     }
 
     pub(super) fn is_our_entry_point(&self, inst: &Inst) -> bool {
-        let model = match self.stage {
-            Stage::Vertex => ExecutionModel::Vertex,
-            Stage::TessControl => ExecutionModel::TessellationControl,
-            Stage::TessEval => ExecutionModel::TessellationEvaluation,
-            Stage::Geometry => ExecutionModel::Geometry,
-            Stage::Fragment => ExecutionModel::Fragment,
-            Stage::Compute => ExecutionModel::GLCompute,
-        };
+        let model = execution_model(self.stage);
         inst.word(0) == model as u32 && inst.has_string(2, ENTRY_POINT)
     }
 
-    fn decorate(&mut self, target: Target, words: &[u32]) {
+    pub(super) fn decorate(&mut self, target: Target, words: &[u32]) {
         if let Some(decoration) = words.first().and_then(|&word| Decoration::from_u32(word)) {
             let operand = words.get(1).copied().unwrap_or(0);
             self.decorations.insert((target, decoration), operand);
@@ -285,7 +278,18 @@ impl Module {
     }
 }
 
-fn instructions(mut words: &[u32]) -> Result<Vec<Inst>> {
+pub(super) fn execution_model(stage: Stage) -> ExecutionModel {
+    match stage {
+        Stage::Vertex => ExecutionModel::Vertex,
+        Stage::TessControl => ExecutionModel::TessellationControl,
+        Stage::TessEval => ExecutionModel::TessellationEvaluation,
+        Stage::Geometry => ExecutionModel::Geometry,
+        Stage::Fragment => ExecutionModel::Fragment,
+        Stage::Compute => ExecutionModel::GLCompute,
+    }
+}
+
+pub(super) fn instructions(mut words: &[u32]) -> Result<Vec<Inst>> {
     let mut insts = Vec::new();
     while let Some(&first) = words.first() {
         let (size, opcode) = ((first >> 16) as usize, first & 0xffff);

@@ -22,6 +22,8 @@ pub(super) struct Entry {
     api: Api,
     stages: OrderedMap<String>,
     #[serde(default)]
+    entry_points: OrderedMap<String>,
+    #[serde(default)]
     include: Vec<String>,
     #[serde(default)]
     defines: OrderedMap<Option<String>>,
@@ -60,7 +62,8 @@ pub(crate) struct Program {
     /// Its name within its folder, such as `water[SHADOWS]`.
     pub(super) name: String,
     api: Api,
-    stages: Vec<(Stage, PathBuf)>,
+    /// Each with its entry point, if the file is SPIR-V.
+    stages: Vec<(Stage, PathBuf, Option<String>)>,
     include: Vec<PathBuf>,
     defines: OrderedMap<String>,
     constants: Vec<(u32, f64)>,
@@ -82,16 +85,44 @@ pub(super) fn list(path: &Path, text: &str, entries: &OrderedMap<Entry>) -> Resu
 }
 
 impl Entry {
+    fn check_binaries<'a>(&'a self, name: &'a str) -> Result<(), Mistake<'a>> {
+        for (key, _) in self.entry_points.iter() {
+            if !self.stages.get(key).is_some_and(|file| is_binary(file)) {
+                let message = format!("`{name}` has no `.spv` file for `{key}`");
+                return Err(("entry_points", message));
+            }
+        }
+        let binaries = self.stages.iter().filter(|it| is_binary(it.1)).count();
+        let mut variants = self.variants.iter().flat_map(OrderedMap::iter);
+        let has_defines = !self.defines.is_empty() || variants.any(|it| !it.1.defines.is_empty());
+        let problem = match binaries {
+            0 => return Ok(()),
+            _ if binaries < self.stages.len() => "its stages must be all `.spv` files or none",
+            _ if self.api != Api::Vulkan => "SPIR-V needs `api: vulkan`",
+            _ if has_defines || !self.include.is_empty() => {
+                "SPIR-V takes no `defines` or `include`"
+            }
+            _ => return Ok(()),
+        };
+        Err((name, format!("`{name}`: {problem}")))
+    }
+
     fn tests<'a>(&'a self, name: &'a str, folder: &Path) -> Result<Vec<Program>, Mistake<'a>> {
         if self.stages.is_empty() {
             return Err((name, format!("`{name}` needs at least one stage")));
         }
+        self.check_binaries(name)?;
         let stages = self.stages.iter().map(|(key, file)| {
             let stage = Stage::from_short_name(key).ok_or_else(|| {
                 let known = "the stages are vs, tcs, tes, gs, fs and cs";
                 (key, format!("unknown stage `{key}`: {known}"))
             })?;
-            Ok((stage, folder.join(file)))
+            let entry = self.entry_points.get(key).map_or("main", String::as_str);
+            Ok((
+                stage,
+                folder.join(file),
+                is_binary(file).then(|| entry.to_owned()),
+            ))
         });
         let mut program = Program {
             name: checked_name(name)?.to_owned(),
@@ -119,6 +150,10 @@ impl Entry {
                 .collect(),
         }
     }
+}
+
+fn is_binary(file: &str) -> bool {
+    file.ends_with(".spv")
 }
 
 /// A name becomes part of a file's name.
@@ -215,8 +250,11 @@ impl Program {
             folders: &folders,
             ..Reader::default()
         };
-        for (stage, path) in &self.stages {
-            sources.units.push((*stage, reader.read(path)?));
+        for (stage, path, entry) in &self.stages {
+            match entry.clone() {
+                Some(entry) => sources.binaries.push((*stage, reader.bytes(path)?, entry)),
+                None => sources.units.push((*stage, reader.read(path)?)),
+            }
         }
         while let Some(path) = reader.pending.pop() {
             sources.includes.push(reader.read(Path::new(&path))?);
@@ -235,7 +273,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read(&mut self, path: &Path) -> Result<SourceFile> {
+    fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         let bytes = runner::read(path).in_file(path)?;
         self.bytes += bytes.len();
         if self.bytes > MAX_BYTES || self.seen.len() > MAX_FILES {
@@ -243,6 +281,11 @@ impl Reader<'_> {
             let message = format!("over the limit on a program's size ({limit})");
             return Err(Error::in_file(path, message));
         }
+        Ok(bytes)
+    }
+
+    fn read(&mut self, path: &Path) -> Result<SourceFile> {
+        let bytes = self.bytes(path)?;
         if bytes.contains(&0) {
             let message = "not GLSL: the file is binary, or saved as UTF-16";
             return Err(Error::in_file(path, message));

@@ -18,6 +18,8 @@ use crate::script::Outline;
 pub(crate) struct Sources {
     pub(crate) vulkan: bool,
     pub(crate) units: Vec<(Stage, SourceFile)>,
+    /// In place of `units`: each stage's SPIR-V and entry point.
+    pub(crate) binaries: Vec<(Stage, Vec<u8>, String)>,
     pub(crate) includes: Vec<SourceFile>,
     pub(crate) include_paths: Vec<String>,
     pub(crate) defines: Vec<(String, String)>,
@@ -51,16 +53,19 @@ pub(super) fn prepare<'a>(
         return Err(Verdict::without_place(Status::Skip, unmet.value));
     }
 
+    let texts = (sources.units.iter())
+        .map(|(stage, file)| UnitSource::new(*stage, &file.text).in_file(&file.path));
+    let binaries = (sources.binaries.iter())
+        .map(|(stage, bytes, entry)| UnitSource::binary(*stage, bytes, entry));
+    let units: Vec<_> = texts.chain(binaries).collect();
     // With no script to draw with them, some stages of a pipeline make a program too.
-    let has = |stage| sources.units.iter().any(|unit| unit.0 == stage);
+    let has = |stage| units.iter().any(|unit| unit.stage == stage);
     let is_whole = has(Stage::Compute) || has(Stage::Vertex) && has(Stage::Fragment);
     let mut source = ProgramSource::new(api)
         .separable(requirements.separable || outline.is_capture() && !is_whole)
         .lenient(!sources.vulkan);
     source.vulkan = sources.vulkan;
-    for (stage, file) in &sources.units {
-        source = source.unit(UnitSource::new(*stage, &file.text).in_file(&file.path));
-    }
+    source.units = units;
     for file in &sources.includes {
         source = source.include(&file.path, &file.text);
     }

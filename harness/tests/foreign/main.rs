@@ -1,4 +1,4 @@
-//! snout with other people's compilers and drivers: SPIRV-Tools, lavapipe and RADV.
+//! snout with other people's compilers and drivers: glslang, SPIRV-Tools, lavapipe and RADV.
 //!
 //! A test whose programs are missing is ignored, unless `SNOUT_REQUIRE_TOOLS` is set.
 
@@ -9,6 +9,7 @@ macro_rules! tests {
     };
 }
 
+mod glslang;
 mod lavapipe;
 #[expect(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../cli/project.rs"]
@@ -79,6 +80,14 @@ fn main() -> ExitCode {
         PathBuf::from("/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json")
             .exists();
     let modules = [
+        (
+            "glslang",
+            glslang::TESTS,
+            Command::new("glslangValidator")
+                .arg("--version")
+                .output()
+                .is_ok(),
+        ),
         (
             "lavapipe",
             lavapipe::TESTS,

@@ -20,6 +20,7 @@ impl Translator<'_> {
     pub(super) fn needs_copy(&self, variable: &Variable) -> bool {
         let module = self.module;
         let differs = match module.built_in((variable.id, None)) {
+            Some(_) if self.homes.is_vulkan => false,
             Some(BuiltIn::InstanceId | BuiltIn::PointCoord) => true,
             Some(BuiltIn::BaseVertex) => self.variant.zero_base_vertex,
             Some(BuiltIn::FragCoord) => {

@@ -11,6 +11,7 @@ use crate::glsl::span::Span;
 use crate::glsl::types::{Contents, Type};
 use crate::glsl::{ast, features};
 use crate::reflection::{Dimension, ScalarType, TextureType};
+use crate::vulkan::constant_bits;
 
 impl Checker<'_, '_> {
     /// The bits of the value that the caller gives the constant with this item's id, if any.
@@ -19,20 +20,7 @@ impl Checker<'_, '_> {
         let Some(&(_, value)) = given.rfind(|given| given.0 == id.value) else {
             return Ok(None);
         };
-        let within =
-            |least: f64, most: f64| value.fract() == 0.0 && (least..=most).contains(&value);
-        let bits = match scalar {
-            ScalarType::Float => Some((value as f32).to_bits().into()),
-            ScalarType::Double => Some(value.to_bits()),
-            ScalarType::Bool => within(0.0, 1.0).then_some(value as u64),
-            ScalarType::Int => {
-                within(i32::MIN.into(), i32::MAX.into()).then_some((value as i32 as u32).into())
-            }
-            ScalarType::Uint => within(0.0, u32::MAX.into()).then_some(value as u64),
-            ScalarType::Int64 => within(-EXACT, EXACT).then_some(value as i64 as u64),
-            ScalarType::Uint64 => within(0.0, EXACT).then_some(value as u64),
-        };
-        bits.map(Some).ok_or_else(|| {
+        constant_bits(scalar, value).map(Some).ok_or_else(|| {
             let ty = self.one(Type::scalar(scalar));
             let message = format!("constant {} is {ty}, and cannot be {value}", id.value);
             self.error(id.span, message)
@@ -166,6 +154,3 @@ impl Checker<'_, '_> {
         }
     }
 }
-
-/// Every whole number up to this one is a double, and no other is rounded to one of them.
-const EXACT: f64 = ((1_u64 << f64::MANTISSA_DIGITS) - 1) as f64;

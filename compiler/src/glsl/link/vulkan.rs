@@ -12,18 +12,8 @@ use crate::Stage;
 use crate::glsl::hir::ExprKind;
 use crate::glsl::qualifiers::Storage;
 use crate::glsl::types::Type;
-use crate::limits;
 use crate::reflection::{TextureType, Uniform};
-
-/// The resources that are numbered together.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    Texture,
-    Image,
-    StorageBlock,
-    UniformBlock,
-    Sampler,
-}
+use crate::vulkan::{Declared, ResourceClass, gl_numbers};
 
 fn address(global: &Global) -> (u32, Option<u32>) {
     let layout = global.variable.qualifiers.layout;
@@ -37,45 +27,36 @@ impl Linker<'_> {
         address(global) == address(other) && self.merge(global, other).is_ok()
     }
 
-    fn kind(&self, global: &Global) -> Kind {
-        match (self.types.innermost(global.variable.ty), global.storage()) {
-            (Type::Texture(_) | Type::Sampler(_), _) => Kind::Texture,
-            (Type::Image(_), _) => Kind::Image,
-            (Type::SamplerState { .. }, _) => Kind::Sampler,
-            (_, Storage::Buffer) => Kind::StorageBlock,
-            _ => Kind::UniformBlock,
+    fn declared(&self, global: &Global) -> Declared {
+        let (ty, (set, binding)) = (global.variable.ty, address(global));
+        let class = match (self.types.innermost(ty), global.storage()) {
+            (Type::Texture(_) | Type::Sampler(_), _) => ResourceClass::Texture,
+            (Type::Image(_), _) => ResourceClass::Image,
+            (_, Storage::Buffer) => ResourceClass::StorageBlock,
+            _ => ResourceClass::UniformBlock,
+        };
+        let elements = self.dimensions(ty).into_iter().fold(1, u32::saturating_mul);
+        Declared {
+            class,
+            set,
+            binding,
+            elements,
         }
     }
 
-    /// In the order of sets and bindings, each resource keeps its binding if that is above the
-    /// numbers of its kind so far, and within GL's limit. Otherwise it takes the next number.
     pub(super) fn number_resources(&self, all: &mut [Shared]) {
-        all.sort_by_key(|shared| (self.kind(&shared.global), address(&shared.global)));
-        for same_kind in all.chunk_by_mut(|a, b| self.kind(&a.global) == self.kind(&b.global)) {
-            let limit = match self.kind(&same_kind[0].global) {
-                Kind::Texture => limits::MAX_COMBINED_TEXTURE_IMAGE_UNITS,
-                Kind::Image => limits::MAX_IMAGE_UNITS,
-                Kind::StorageBlock => limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
-                // No script names these by number.
-                Kind::UniformBlock | Kind::Sampler => 0,
-            };
-            let is_alias = |a: &Shared, b: &Shared| {
-                address(&a.global).1.is_some() && address(&a.global) == address(&b.global)
-            };
-            let mut next = 0_u32;
-            for aliases in same_kind.chunk_by_mut(is_alias) {
-                let elements = |shared: &Shared| {
-                    let lengths = self.dimensions(shared.global.variable.ty);
-                    lengths.into_iter().fold(1, u32::saturating_mul)
-                };
-                let count = aliases.iter().map(elements).fold(1, u32::max);
-                let fits = |own: &u32| *own >= next && own.saturating_add(count) <= limit as u32;
-                let number = address(&aliases[0].global).1.filter(fits).unwrap_or(next);
-                for shared in aliases {
-                    shared.global.variable.qualifiers.layout.binding = Some(number);
-                }
-                next = number.saturating_add(count);
-            }
+        // Samplers take no binding point, and must not use up those of uniform blocks.
+        let mut bound: Vec<&mut Global> = (all.iter_mut().map(|shared| &mut shared.global))
+            .filter(|it| {
+                !matches!(
+                    self.types.innermost(it.variable.ty),
+                    Type::SamplerState { .. }
+                )
+            })
+            .collect();
+        let declared: Vec<_> = bound.iter().map(|global| self.declared(global)).collect();
+        for (global, number) in bound.iter_mut().zip(gl_numbers(&declared)) {
+            global.variable.qualifiers.layout.binding = Some(number);
         }
         // A texture's one value must index the arrays of both its plain and its shadow samplers,
         // so nothing may come before it in either.
