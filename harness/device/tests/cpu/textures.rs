@@ -11,6 +11,7 @@ use crate::support::{LANES, buffer, check_module, glsl, words};
 tests! {
     one_image_takes_several_samplers,
     a_cube_is_filtered_across_edges_and_corners,
+    each_sample_of_each_layer_is_its_own,
     a_view_must_lie_within_its_image,
     subgroups_have_sixteen_lanes,
 }
@@ -103,6 +104,35 @@ fn a_cube_is_filtered_across_edges_and_corners() {
         );
         assert_eq!(found.unwrap(), expected);
     }
+}
+
+fn each_sample_of_each_layer_is_its_own() {
+    let mut device = CpuDevice::new();
+    let mut desc = ImageDesc::new(Format::R32Float, 2, 2);
+    (desc.layers, desc.samples) = (2, 4);
+    let image = device.create_image(&desc).unwrap();
+    let mut second = ImageView::from(image);
+    second.layer = 1;
+    let five = Color::from_floats([5.0; 4]);
+    device.clear(second, desc.rect(), five).unwrap();
+    let mut view = TextureView::new(image.into(), ViewShape::D2Array, Format::R32Float);
+    view.layers = 2;
+    let found = evaluate(
+        &mut device,
+        "layout(binding = 1, r32f) uniform image2DMSArray picture;
+        float at(int layer, int n) { return imageLoad(picture, ivec3(1, 1, layer), n).x; }",
+        &[
+            "imageAtomicExchange(picture, ivec3(1), 2, 7.0)",
+            "at(1, 2)",
+            "at(1, 3)",
+            "at(0, 1)",
+            "at(0, 2)",
+            "at(1, 4)",
+            "imageSamples(picture)",
+        ],
+        &[Resource::StorageImage(view)],
+    );
+    assert_eq!(found.unwrap(), [5.0, 7.0, 5.0, 0.0, 0.0, 0.0, 4.0]);
 }
 
 fn a_view_must_lie_within_its_image() {

@@ -89,14 +89,22 @@ pub(super) struct View {
     format: Format,
     swizzle: [Swizzle; 4],
     pub(super) samples: u32,
+    /// From a surface to that of the next sample, whose image follows this one.
+    sample_stride: usize,
     levels: SmallVec<[Level; 1]>,
 }
 
 struct Level {
-    /// Its surfaces follow from here, layer by layer, and within a layer sample by sample.
+    /// Its surfaces follow from here, layer by layer.
     first_surface: usize,
     /// The width, the height, and the layers or the depth.
     size: [u32; 3],
+}
+
+impl Level {
+    fn surface(&self, layer: u32) -> usize {
+        self.first_surface + layer as usize
+    }
 }
 
 /// A texel by integer coordinates, as a shader gives them.
@@ -130,6 +138,7 @@ impl View {
             format: view.format,
             swizzle: view.swizzle,
             samples: desc.samples,
+            sample_stride: (desc.levels * desc.layers) as usize,
             levels: levels.map(level).collect::<Result<_>>()?,
         })
     }
@@ -160,11 +169,8 @@ impl View {
         let level = self.levels.get(index.level as usize)?;
         let [width, height, layers] = level.size;
         let is_inside = x < width && y < height && layer < layers && index.sample < self.samples;
-        is_inside.then(|| (self.surface(level, layer) + index.sample as usize, x, y))
-    }
-
-    fn surface(&self, level: &Level, layer: u32) -> usize {
-        level.first_surface + (layer * self.samples) as usize
+        let to_sample = || index.sample as usize * self.sample_stride;
+        is_inside.then(|| (level.surface(layer) + to_sample(), x, y))
     }
 
     fn swizzled(&self, color: Color) -> Color {

@@ -217,7 +217,7 @@ impl Texture<'_> {
     }
 
     fn stored(&self, point: &Point, level: &Level, [x, y, layer]: [u32; 3]) -> Color {
-        let bytes = self.surfaces[self.view.surface(level, layer)].texel(x, y);
+        let bytes = self.surfaces[level.surface(layer)].texel(x, y);
         self.compared(point, self.view.format.decode(bytes))
     }
 
