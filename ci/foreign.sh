@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Runs the corpus through spirv-opt, and on lavapipe with the validation layer.
+#
+#     ci/foreign.sh [FLAG...]
+#
+# Flags go to `snout run`. What lavapipe gets wrong is in ci/lavapipe-faults.txt, each with its cause.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+run() {
+    cargo run --locked --release -- run corpus --profile default "$@"
+}
+
+run --spirv-filter 'spirv-opt -O {in} -o {out}' "$@"
+run --device vulkan:llvmpipe --validate --flakes ci/lavapipe-faults.txt "$@"
