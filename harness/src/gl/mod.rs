@@ -201,6 +201,9 @@ impl<'a, 'r> Context<'a, 'r> {
                 linked(&mut self.program)?.uniforms.block_array_index = *index;
             }
             Command::BlockPlace(place) => linked(&mut self.program)?.uniforms.place(*place),
+            Command::Query(_) if self.setup.requirements.separate_stages => {
+                return Err(Error::Unsupported("queries of separate shader objects"));
+            }
             Command::Query(query) => {
                 let program = self.program.as_ref();
                 resources::check(program.map(|it| (it.modules.program, &it.uniforms)), query)?;

@@ -23,7 +23,14 @@ pub(super) fn compile(
             Ok(program) => program.reflection,
             Err(error) => return Err(renumbered(error, source, stage)),
         };
-        let uniforms = reflection.uniforms.into_iter().map(|uniform| uniform.name);
+        let uniforms = reflection
+            .uniforms
+            .into_iter()
+            .map(|uniform| match uniform.location {
+                // Without names, it is a location that makes two uniforms one.
+                Some(location) if source.is_spirv => location.to_string(),
+                _ => uniform.name,
+            });
         let blocks = reflection.uniform_blocks.into_iter();
         let own: FxHashSet<_> = uniforms.chain(blocks.map(|block| block.name)).collect();
         for name in own.into_iter().filter(|name| !name.is_empty()) {
@@ -31,7 +38,7 @@ pub(super) fn compile(
         }
     }
     if is_shared {
-        return Err(unsupported("with uniforms of the same name"));
+        return Err(unsupported("with uniforms of the same name or location"));
     }
     snout_compiler::compile(source, pipeline).map_err(|error| match error {
         CompileError::Link(_) => unsupported("that would not link as one program"),

@@ -214,3 +214,30 @@ fn a_panic_is_a_crash_that_names_the_pass() {
         "{message}"
     );
 }
+
+#[test]
+fn a_query_passes_only_if_it_is_answered_and_right() {
+    for (query, status) in [
+        ("program_query GL_ACTIVE_UNIFORMS 0", Status::Pass),
+        ("program_query GL_ACTIVE_UNIFORMS 1", Status::Fail),
+        ("program_query GL_MAGIC 0", Status::Fail),
+        ("program_query GL_GEOMETRY_VERTICES_OUT 0", Status::Fail),
+        ("program_query GL_INFO_LOG_LENGTH 0", Status::Skip),
+        (
+            "program_interface_query GL_UNIFORM absent GL_OFFSET -1",
+            Status::Fail,
+        ),
+        (
+            "program_interface_query GL_PROGRAM_INPUT piglit_vertex GL_TYPE GL_FLOAT_VEC4",
+            Status::Pass,
+        ),
+        (
+            "program_interface_query GL_PROGRAM_INPUT piglit_vertex GL_TYPE GL_FLOAT",
+            Status::Fail,
+        ),
+    ] {
+        let text = format!("{COUNTING}verify {query}\n");
+        let outcome = run_with("a.shader_test", text.as_bytes(), RunOptions::default());
+        assert_eq!(outcome.record.status, status, "{query}");
+    }
+}
