@@ -131,6 +131,17 @@ fn a_lone_stage_with_no_script_is_compiled() {
 }
 
 #[test]
+fn random_inputs_run_a_program_with_no_script() {
+    let project = program(&[("vs", RECTANGLE), ("fs", SEPARATE)], "", "");
+    project
+        .snout("run p --random-inputs 1 --results out")
+        .exits(0);
+    let record = &project.records("out")[0];
+    assert_eq!(record["status"], "pass", "{}", record["reason"]);
+    assert!(record["shaders"][1]["stats"]["executed"].as_u64() > Some(0));
+}
+
+#[test]
 fn textures_apart_from_their_samplers() {
     // Red is at the start of `rgbw`, green beside it and blue above it.
     let script = "[test]
