@@ -236,7 +236,7 @@ fn a_query_passes_only_if_it_is_answered_and_right() {
             Status::Fail,
         ),
     ] {
-        let text = format!("{COUNTING}verify {query}\n");
+        let text = format!("{COUNTING}verify {query}\n").replace("1.30", "1.40");
         let outcome = run_with("a.shader_test", text.as_bytes(), RunOptions::default());
         assert_eq!(outcome.record.status, status, "{query}");
     }

@@ -147,7 +147,8 @@ fn without_value(name: &str) -> Option<(Key, Feature)> {
         ),
         "point_mode" => (Key::PointMode, features::TESSELLATION),
         _ => {
-            return (image_format(name).or_else(|| blend_support(name))).or_else(|| interlock(name));
+            return (image_format(name).or_else(|| blend_support(name)))
+                .or_else(|| interlock(name));
         }
     })
 }
