@@ -31,6 +31,8 @@ pub struct Reflection {
     pub subroutine_uniforms: Vec<SubroutineUniform>,
     /// The GL state that the shaders read from the default block.
     pub state: Vec<StateSlot>,
+    /// Whether the source names a built-in uniform. The linker may add other state of its own.
+    pub names_state: bool,
     /// The default block as it is after linking: zeros, but for the uniforms'
     /// initialisers. Empty if no stage needs the block.
     pub default_block: Vec<u8>,

@@ -236,8 +236,16 @@ fn a_query_passes_only_if_it_is_answered_and_right() {
             Status::Fail,
         ),
     ] {
-        let text = format!("{COUNTING}verify {query}\n").replace("1.30", "1.40");
+        let text = format!("{COUNTING}verify {query}\n");
         let outcome = run_with("a.shader_test", text.as_bytes(), RunOptions::default());
         assert_eq!(outcome.record.status, status, "{query}");
     }
+}
+
+#[test]
+fn built_in_uniforms_are_not_miscounted() {
+    let text = COUNTING.replace("sum, 0, 1", "sum, gl_DepthRange.near, 1")
+        + "verify program_query GL_ACTIVE_UNIFORMS 0";
+    let outcome = run_with("a.shader_test", text.as_bytes(), RunOptions::default());
+    assert_eq!(outcome.record.status, Status::Skip);
 }

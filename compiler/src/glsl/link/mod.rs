@@ -32,6 +32,7 @@ pub(super) use opaque::{COUNTER_BUFFER_SHIFT, count_opaque};
 pub(super) use stage::{Global, Home, LinkedStage};
 pub(super) use wires::{BuiltInShape, Wire, Wiring};
 
+use super::builtins::BuiltinVar;
 use super::hir::Unit;
 use super::names::Names;
 use super::types::{Type, Types};
@@ -87,6 +88,10 @@ impl<'a> Linker<'a> {
         self.check_versions()?;
         self.check_stages()?;
         self.check_per_vertex()?;
+        let mut variables =
+            (self.units[..self.source.units.len()].iter()).flat_map(|unit| &unit.variables);
+        self.reflection.names_state =
+            variables.any(|it| matches!(it.builtin, Some(BuiltinVar::State(_))));
         let mut stages = Vec::new();
         for &stage in Stage::ALL {
             if self.has(stage) {

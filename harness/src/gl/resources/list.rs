@@ -126,7 +126,7 @@ impl<'a> Asked<'a> {
             Interface::Input | Interface::Output if reflection.ports.is_none() => Err(
                 Error::Unsupported("queries of built-in inputs and outputs in GLSL"),
             ),
-            Interface::Uniform if !reflection.state.is_empty() && !self.is_nameless => {
+            Interface::Uniform if reflection.names_state => {
                 Err(Error::Unsupported("queries of built-in uniforms"))
             }
             _ => self.list(interface),
