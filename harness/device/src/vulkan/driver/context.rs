@@ -166,7 +166,9 @@ fn create_instance(entry: &ash::Entry, is_validated: bool) -> Result<ash::Instan
     // SAFETY: the layer is installed, and brings the extension.
     let instance = match unsafe { entry.create_instance(&info, None) } {
         Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => {
-            return Err(Error::Driver("no Vulkan driver is installed".to_owned()));
+            return Err(Error::Driver(
+                "no Vulkan driver is installed, or none of them loads".to_owned(),
+            ));
         }
         created => created.or_fail("vkCreateInstance")?,
     };

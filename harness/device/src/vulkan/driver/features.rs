@@ -69,6 +69,8 @@ features! {
     depth_clip: PhysicalDeviceDepthClipControlFeaturesEXT if ext::depth_clip_control::NAME,
     executables: PhysicalDevicePipelineExecutablePropertiesFeaturesKHR
         if khr::pipeline_executable_properties::NAME,
+    interlock: PhysicalDeviceFragmentShaderInterlockFeaturesEXT
+        if ext::fragment_shader_interlock::NAME,
     lines: PhysicalDeviceLineRasterizationFeaturesEXT if ext::line_rasterization::NAME,
     provoking: PhysicalDeviceProvokingVertexFeaturesEXT if ext::provoking_vertex::NAME,
     robustness: PhysicalDeviceRobustness2FeaturesEXT if ext::robustness2::NAME,
@@ -204,6 +206,14 @@ impl Features {
             AtomicFloat32MinMaxEXT => (
                 self.atomic_float2.shader_buffer_float32_atomic_min_max,
                 "shaderBufferFloat32AtomicMinMax",
+            ),
+            FragmentShaderPixelInterlockEXT => (
+                self.interlock.fragment_shader_pixel_interlock,
+                "fragmentShaderPixelInterlock",
+            ),
+            FragmentShaderSampleInterlockEXT => (
+                self.interlock.fragment_shader_sample_interlock,
+                "fragmentShaderSampleInterlock",
             ),
             MinLod => (core.shader_resource_min_lod, "shaderResourceMinLod"),
             SampleRateShading | InterpolationFunction => {

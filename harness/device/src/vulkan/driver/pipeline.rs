@@ -184,23 +184,7 @@ impl Driver {
         flags: vk::PipelineCreateFlags,
     ) -> Result<vk::Pipeline> {
         self.check_state(&key.fixed, shaders)?;
-        let FixedState {
-            shaders: _,
-            topology,
-            patch_vertices,
-            lower_left_origin,
-            default_levels: _,
-            negative_one_to_one,
-            depth_clamp,
-            clip_distances: _,
-            rasterizer_discard,
-            front_face,
-            cull_mode,
-            provoking_vertex,
-            polygon_mode,
-            alpha_to_coverage,
-            alpha_to_one,
-        } = key.fixed;
+        let (fixed, mut chained) = (&key.fixed, Rasterization::default());
         let specializations: Vec<_> = shaders
             .iter()
             .map(|shader| shader.specialization())
@@ -213,13 +197,13 @@ impl Driver {
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(convert::topology(topology));
+            .topology(convert::topology(fixed.topology));
         let mut origin = vk::PipelineTessellationDomainOriginStateCreateInfo::default();
-        if lower_left_origin {
+        if fixed.lower_left_origin {
             origin.domain_origin = vk::TessellationDomainOrigin::LOWER_LEFT;
         }
         let tessellation = vk::PipelineTessellationStateCreateInfo::default()
-            .patch_control_points(patch_vertices)
+            .patch_control_points(fixed.patch_vertices)
             .push_next(&mut origin);
 
         let mut depth_range =
@@ -227,31 +211,15 @@ impl Driver {
         let mut viewport = vk::PipelineViewportStateCreateInfo::default()
             .viewport_count(key.viewports)
             .scissor_count(key.viewports);
-        if negative_one_to_one {
+        if fixed.negative_one_to_one {
             viewport = viewport.push_next(&mut depth_range);
         }
 
-        let mut last_vertex = vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT::default()
-            .provoking_vertex_mode(vk::ProvokingVertexModeEXT::LAST_VERTEX);
-        let mut diamond_exit = vk::PipelineRasterizationLineStateCreateInfoEXT::default()
-            .line_rasterization_mode(vk::LineRasterizationModeEXT::BRESENHAM);
-        let mut rasterization = vk::PipelineRasterizationStateCreateInfo::default()
-            .depth_clamp_enable(depth_clamp)
-            .rasterizer_discard_enable(rasterizer_discard)
-            .front_face(convert::front_face(front_face))
-            .cull_mode(convert::cull_mode(cull_mode))
-            .polygon_mode(convert::polygon_mode(polygon_mode))
-            .line_width(1.0);
-        if provoking_vertex == ProvokingVertex::Last {
-            rasterization = rasterization.push_next(&mut last_vertex);
-        }
-        if self.context.features.lines.bresenham_lines == vk::TRUE && key.samples == 1 {
-            rasterization = rasterization.push_next(&mut diamond_exit);
-        }
-
+        let has_diamond_exit = self.context.features.lines.bresenham_lines == vk::TRUE;
+        let rasterization = chained.state(fixed, has_diamond_exit && key.samples == 1);
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
-            .alpha_to_coverage_enable(alpha_to_coverage)
-            .alpha_to_one_enable(alpha_to_one)
+            .alpha_to_coverage_enable(fixed.alpha_to_coverage)
+            .alpha_to_one_enable(fixed.alpha_to_one)
             .rasterization_samples(vk::SampleCountFlags::from_raw(key.samples));
         let depth = depth_state(key);
         let blends = blend_states(key, shaders);
@@ -285,6 +253,39 @@ impl Driver {
         Ok(built
             .map_err(|(_, code)| code)
             .or_fail("vkCreateGraphicsPipelines")?[0])
+    }
+}
+
+/// The structures that the rasterisation state points to.
+#[derive(Default)]
+struct Rasterization {
+    provoking: vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT<'static>,
+    lines: vk::PipelineRasterizationLineStateCreateInfoEXT<'static>,
+}
+
+impl Rasterization {
+    /// `diamond_exit` asks for GL's rule for lines.
+    fn state(
+        &mut self,
+        fixed: &FixedState,
+        diamond_exit: bool,
+    ) -> vk::PipelineRasterizationStateCreateInfo<'_> {
+        let mut state = vk::PipelineRasterizationStateCreateInfo::default()
+            .depth_clamp_enable(fixed.depth_clamp)
+            .rasterizer_discard_enable(fixed.rasterizer_discard)
+            .front_face(convert::front_face(fixed.front_face))
+            .cull_mode(convert::cull_mode(fixed.cull_mode))
+            .polygon_mode(convert::polygon_mode(fixed.polygon_mode))
+            .line_width(1.0);
+        if fixed.provoking_vertex == ProvokingVertex::Last {
+            self.provoking.provoking_vertex_mode = vk::ProvokingVertexModeEXT::LAST_VERTEX;
+            state = state.push_next(&mut self.provoking);
+        }
+        if diamond_exit {
+            self.lines.line_rasterization_mode = vk::LineRasterizationModeEXT::BRESENHAM;
+            state = state.push_next(&mut self.lines);
+        }
+        state
     }
 }
 
