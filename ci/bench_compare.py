@@ -15,7 +15,15 @@ from pathlib import Path
 
 SIZES = [10_000, 100_000]
 FORMATS = ["text", "markdown", "json", "html"]
-STATISTICS = ["instructions", "loops", "branches", "textures", "memory", "live", "executed"]
+STATISTICS = [
+    "instructions",
+    "loops",
+    "branches",
+    "textures",
+    "memory",
+    "live",
+    "executed",
+]
 
 
 def record(number, changed):
@@ -26,7 +34,11 @@ def record(number, changed):
             stats[name] += rng.randint(-9, 5)
     name = f"app{number % 40}/{number}"
     loop = {"name": "main#1", "line": 14, "trips": 9, "max_trips": 9, "unrolled": True}
-    image = {"size": "250x250", "hash": "51be09c2aa7310fe", "colors": {"#00ff00ff": 62500}}
+    image = {
+        "size": "250x250",
+        "hash": "51be09c2aa7310fe",
+        "colors": {"#00ff00ff": 62500},
+    }
     return {
         "version": 1,
         "name": name,
@@ -52,7 +64,9 @@ def measure(command):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--snout", default="target/release/snout", help="the program to measure")
+    parser.add_argument(
+        "--snout", default="target/release/snout", help="the program to measure"
+    )
     snout = parser.parse_args().snout
 
     print(f"{'shaders':>8} {'format':>9} {'CPU s':>7} {'peak MB':>8}")
@@ -61,9 +75,13 @@ def main():
         for size in SIZES:
             for changed, path in enumerate(sides):
                 with path.open("w") as file:
-                    file.writelines(json.dumps(record(n, changed)) + "\n" for n in range(size))
+                    file.writelines(
+                        json.dumps(record(n, changed)) + "\n" for n in range(size)
+                    )
             for name in FORMATS:
-                seconds, megabytes = measure([snout, "compare", *sides, "--format", name])
+                seconds, megabytes = measure(
+                    [snout, "compare", *sides, "--format", name]
+                )
                 print(f"{size:8} {name:>9} {seconds:7.2f} {megabytes:8.0f}")
 
 

@@ -207,10 +207,12 @@ impl Translator<'_> {
         let (module, mut inst) = (self.module, inst.clone());
         let target = inst.word(0);
         match inst.op {
-            Op::Capability => match Capability::from_u32(target) {
-                Some(Capability::AtomicStorage | Capability::AtomicStorageOps) => return None,
-                _ => {}
-            },
+            Op::Capability => {
+                let for_counters = [Capability::AtomicStorage, Capability::AtomicStorageOps];
+                if for_counters.iter().any(|&it| it as u32 == target) {
+                    return None;
+                }
+            }
             Op::Extension if inst.has_string(0, "SPV_KHR_shader_atomic_counter_ops") => {
                 return None;
             }

@@ -86,7 +86,7 @@ impl Resource {
 
     fn used_by(self, stages: &[Stage]) -> Self {
         let add =
-            |this: Self, (property, stage): &(_, _)| this.with(*property, stages.contains(stage));
+            |this: Self, (property, stage): &(_, _)| this.with(property, stages.contains(stage));
         REFERENCES.iter().fold(self, add)
     }
 
