@@ -71,12 +71,15 @@ pub(super) fn disabled_distances(module: &Module, enabled: u8) -> Option<(Variab
     (!planes.is_empty()).then_some((distances, planes))
 }
 
-/// Vulkan clips by every distance that is written, and a distance of zero clips nothing.
-pub(super) fn zero_distances(module: &mut Module, distances: VariableId, planes: &[u32]) {
+/// Vulkan clips by every distance that is written, so these are kept from being negative. GLSL does
+/// not define what a fragment shader reads of them, but a positive one arrives as drivers give it.
+pub(super) fn disarm_distances(module: &mut Module, distances: VariableId, planes: &[u32]) {
     finish_vertices(module, |b| {
         for &plane in planes {
             let (target, zero) = (place(b, distances, &[plane]), b.constant(0.0f32));
-            b.store(target, zero);
+            let written = b.load(target.clone(), Type::F32);
+            let distance = b.op(Op::FMax, &[written, zero]);
+            b.store(target, distance);
         }
     });
 }

@@ -79,7 +79,7 @@ pub(crate) fn lower<'m>(module: &'m Module, hooks: &Hooks, variant: &Variant) ->
     if hooks.feeds_rasterizer
         && let Some((distances, planes)) = clip::disabled_distances(&module, variant.clip_planes)
     {
-        clip::zero_distances(module.to_mut(), distances, &planes);
+        clip::disarm_distances(module.to_mut(), distances, &planes);
     }
     if let Some(clip_vertex) = &hooks.clip_vertex
         && (clip_vertex.location.is_some() || variant.clip_planes != 0)
