@@ -236,8 +236,11 @@ impl<'p> Driver<'p> {
     }
 
     fn check(&self, module: &Module, after: &str) -> Result<(), CompileError> {
-        let _ = (module, after);
-        Ok(())
+        if !self.context.pipeline.validates {
+            return Ok(());
+        }
+        let invalid = |error| internal(after, format!("made invalid IR: {error}"));
+        module.validate().map_err(invalid)
     }
 }
 
@@ -250,4 +253,38 @@ fn panic_message(payload: &(dyn Any + Send)) -> String {
     let owned = payload.downcast_ref::<String>().map(String::as_str);
     let text = owned.or_else(|| payload.downcast_ref::<&str>().copied());
     format!("panicked: {}", text.unwrap_or("no message"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Pass;
+
+    /// Removes an instruction whose value is still used.
+    struct Careless;
+
+    impl Pass for Careless {
+        fn name(&self) -> &str {
+            "careless"
+        }
+
+        fn run(&self, module: &mut Module) -> bool {
+            let entry = module.entry();
+            module.functions[entry].body.insts.remove(0);
+            true
+        }
+    }
+
+    #[test]
+    fn validation_names_the_pass_that_breaks_the_ir() {
+        let text = "stage vs  input @a: f32 location 0  output @b: f32 location 0
+                    fn main() { %a = load @a  store @b, %a }";
+        let pipeline = Pipeline::unoptimized()
+            .insert_after("exact", Careless)
+            .unwrap();
+        let run = |pipeline: &Pipeline| Driver::new(pipeline).run(&mut [text.parse().unwrap()]);
+        assert_eq!(run(&pipeline), Ok(()));
+        let error = run(&pipeline.validate(true)).unwrap_err().to_string();
+        assert!(error.contains("careless: made invalid IR"), "{error}");
+    }
 }
