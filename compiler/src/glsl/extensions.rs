@@ -120,7 +120,6 @@ extensions! {
     EXT_texture_shadow_lod: Both(300),
     GOOGLE_cpp_style_line_directive: Files,
     GOOGLE_include_directive: Files,
-    INTEL_shader_atomic_float_minmax: Desktop,
     KHR_blend_equation_advanced: Both(300),
     KHR_vulkan_glsl: Vulkan,
     MESA_shader_integer_functions: Both(300),

@@ -130,8 +130,6 @@ intrinsics! {
     AtomicUMin "atomic_umin" Writes,
     AtomicUMax "atomic_umax" Writes,
     AtomicFAdd "atomic_fadd" Writes,
-    AtomicFMin "atomic_fmin" Writes,
-    AtomicFMax "atomic_fmax" Writes,
     AtomicAnd "atomic_and" Writes,
     AtomicOr "atomic_or" Writes,
     AtomicXor "atomic_xor" Writes,

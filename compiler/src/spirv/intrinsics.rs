@@ -18,8 +18,6 @@ fn opcode(kind: Kind) -> Sp {
         Kind::AtomicUMin => Sp::AtomicUMin,
         Kind::AtomicUMax => Sp::AtomicUMax,
         Kind::AtomicFAdd => Sp::AtomicFAddEXT,
-        Kind::AtomicFMin => Sp::AtomicFMinEXT,
-        Kind::AtomicFMax => Sp::AtomicFMaxEXT,
         Kind::AtomicAnd => Sp::AtomicAnd,
         Kind::AtomicOr => Sp::AtomicOr,
         Kind::AtomicXor => Sp::AtomicXor,
@@ -156,12 +154,8 @@ impl FunctionWriter<'_, '_> {
 
     /// GLSL's atomics order no other memory access.
     pub(super) fn atomic(&mut self, it: &Intrinsic, pointer: Id, is_signed: bool) {
-        match it.kind {
-            Kind::AtomicFAdd => self.out.require(Capability::AtomicFloat32AddEXT),
-            Kind::AtomicFMin | Kind::AtomicFMax => {
-                self.out.require(Capability::AtomicFloat32MinMaxEXT);
-            }
-            _ => {}
+        if it.kind == Kind::AtomicFAdd {
+            self.out.require(Capability::AtomicFloat32AddEXT);
         }
         let relaxed = self.out.constant(MemorySemantics::empty().bits());
         let mut operands: Words =

@@ -23,7 +23,6 @@ const MAX_NAME_BYTES: usize = 256;
 #[rustfmt::skip]
 const EXTENSIONS: &[(Capability, &str)] = &[
     (Capability::AtomicFloat32AddEXT,    "SPV_EXT_shader_atomic_float_add"),
-    (Capability::AtomicFloat32MinMaxEXT, "SPV_EXT_shader_atomic_float_min_max"),
     (Capability::FragmentShaderPixelInterlockEXT,  "SPV_EXT_fragment_shader_interlock"),
     (Capability::FragmentShaderSampleInterlockEXT, "SPV_EXT_fragment_shader_interlock"),
     (Capability::ShaderClockKHR,         "SPV_KHR_shader_clock"),

@@ -83,8 +83,6 @@ pub(crate) enum Expansion {
     Lookup(Lookup),
     /// `ftransform`.
     FixedTransform,
-    /// A function that needs the named feature, which the IR lacks.
-    Unsupported(&'static str),
 }
 
 impl Overload {

@@ -83,9 +83,7 @@ const BALLOTS: When = with(&[ARB_shader_ballot]);
 const INTERLOCK: When = with(&[ARB_fragment_shader_interlock]).in_fragment();
 const CLOCK: When = with(&[ARB_shader_clock]);
 const WIDE_ATOMICS: When = with(&[NV_shader_atomic_int64]);
-const FLOAT_ADD: When = with(&[NV_shader_atomic_float]);
-const FLOAT_BOUNDS: When = with(&[INTEL_shader_atomic_float_minmax]);
-const FLOAT_EXCHANGE: When = with(&[NV_shader_atomic_float, INTEL_shader_atomic_float_minmax]);
+const FLOAT_ATOMICS: When = with(&[NV_shader_atomic_float]);
 const COMPAT_VERTEX: When = COMPAT.only_in(&[Stage::Vertex]);
 const GEOMETRY: When = ALWAYS.only_in(&[Stage::Geometry]);
 const STREAMS: When = since(400, NEVER, &[ARB_gpu_shader5]).only_in(&[Stage::Geometry]);
@@ -264,11 +262,8 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("T atomicXor(memory T, T)",                  INT64, WIDE_ATOMICS, Atomic(AtomicXor)),
     row("T atomicExchange(memory T, T)",             INT64, WIDE_ATOMICS, Atomic(AtomicExchange)),
     row("T atomicCompSwap(memory T, T, T)",          INT64, WIDE_ATOMICS, Atomic(AtomicCompareSwap)),
-    row("T atomicAdd(memory T, T)",                  FLOAT, FLOAT_ADD, Atomic(AtomicAdd)),
-    row("T atomicExchange(memory T, T)",             FLOAT, FLOAT_EXCHANGE, Atomic(AtomicExchange)),
-    row("T atomicMin(memory T, T)",                  FLOAT, FLOAT_BOUNDS, Atomic(AtomicUMin)),
-    row("T atomicMax(memory T, T)",                  FLOAT, FLOAT_BOUNDS, Atomic(AtomicUMax)),
-    row("T atomicCompSwap(memory T, T, T)",          FLOAT, FLOAT_BOUNDS, Unsupported("`atomicCompSwap` of floats")),
+    row("T atomicAdd(memory T, T)",                  FLOAT, FLOAT_ATOMICS, Atomic(AtomicAdd)),
+    row("T atomicExchange(memory T, T)",             FLOAT, FLOAT_ATOMICS, Atomic(AtomicExchange)),
     row("U atomicCounter(counter)",                  ONCE, COUNTERS, Count(0)),
     row("U atomicCounterIncrement(counter)",         ONCE, COUNTERS, Count(1)),
     row("U atomicCounterDecrement(counter)",         ONCE, COUNTERS, Count(-1)),

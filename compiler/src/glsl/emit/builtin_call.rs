@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::expression::numeric;
 use super::reference::{Reference, Root};
-use super::{Emit, Emitter, Scalars, internal, unsupported, values};
+use super::{Emit, Emitter, Scalars, internal, values};
 use crate::glsl::builtins::{BuiltinVar, Expansion, Overload, ParamMode, StateVar};
 use crate::glsl::hir::{BinaryOp, ExprId, ExprKind};
 use crate::glsl::link::{COUNTER_BUFFER_SHIFT, Home};
@@ -25,8 +25,6 @@ pub(super) fn for_type(kind: IntrinsicKind, scalar: ScalarType) -> IntrinsicKind
     match (kind, scalar) {
         (AtomicUMin, Int | Int64) => AtomicIMin,
         (AtomicUMax, Int | Int64) => AtomicIMax,
-        (AtomicUMin, Float) => AtomicFMin,
-        (AtomicUMax, Float) => AtomicFMax,
         (AtomicAdd, Float) => AtomicFAdd,
         _ => kind,
     }
@@ -82,7 +80,6 @@ impl Emitter<'_> {
             (Expansion::Words(kind), _) => Ok(self.words(kind, inputs, overload.result)),
             (Expansion::Lookup(lookup), _) => self.lookup(overload, lookup, inputs),
             (Expansion::FixedTransform, _) => self.fixed_transform(),
-            (Expansion::Unsupported(feature), _) => Err(unsupported(feature)),
             _ => self.formula(overload, inputs),
         }
     }

@@ -111,10 +111,6 @@ fn folding_builder() -> Builder {
     builder
 }
 
-fn unsupported(feature: &str) -> Box<CompileError> {
-    Box::new(CompileError::Unsupported(feature.to_owned()))
-}
-
 /// For a tree that breaks what the checker promises.
 fn internal(message: &str) -> Box<CompileError> {
     Box::new(CompileError::Internal {

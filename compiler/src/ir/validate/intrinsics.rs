@@ -120,7 +120,7 @@ impl Signature<'_> {
     fn atomic(&mut self, ty: Type) -> Check {
         let kind = self.intrinsic.kind;
         let fits = match kind {
-            Kind::AtomicFAdd | Kind::AtomicFMin | Kind::AtomicFMax => ty == F32,
+            Kind::AtomicFAdd => ty == F32,
             Kind::AtomicExchange => ty.is_int() || ty == F32,
             _ => kind.is_atomic() && ty.is_int(),
         };

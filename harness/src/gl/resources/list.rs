@@ -85,8 +85,7 @@ impl Resource {
     }
 
     fn used_by(self, stages: &[Stage]) -> Self {
-        let add =
-            |this: Self, (property, stage): &(_, _)| this.with(property, stages.contains(stage));
+        let add = |this: Self, &(property, stage)| this.with(property, stages.contains(&stage));
         REFERENCES.iter().fold(self, add)
     }
 
