@@ -1,0 +1,18 @@
+version: 1
+source: 1e14f98e97652484
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 23
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 13
+          live: 4
+          executed: 64
+    outputs:
+      ssbo0@1: 00000002 00000003 00000032 0000003d
+      ssbo0@2: 00000002 00000003 00000002 00000003

@@ -1,0 +1,17 @@
+version: 1
+source: dbab0c43648598d2
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 10
+          loops: 0
+          branches: 1
+          textures: 0
+          memory: 4
+          live: 1
+          executed: 961
+    outputs:
+      ssbo0@1: 000006d6

@@ -1,0 +1,30 @@
+version: 1
+source: 395c1e9946824bcc
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 2
+          live: 2
+          executed: 625000
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: e948aa497d7b6bff
+        colors:
+          '#33cc00ff': 62500

@@ -1,0 +1,30 @@
+version: 1
+source: ccb33b6ff35e9cb5
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 17
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 595
+    outputs:
+      color0@1:
+        size: 7x5
+        hash: 0e990f2d807fb91e
+        colors:
+          '#336699ff': 35

@@ -1,0 +1,17 @@
+version: 1
+source: 2174f3e59a32de52
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 22
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 7
+          live: 4
+          executed: 18
+    outputs:
+      ssbo0@1: c0c00000 be800000 bf480000 bfc80000 c1480000 00000003 c0c80000

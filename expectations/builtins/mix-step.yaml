@@ -1,0 +1,17 @@
+version: 1
+source: 64224059b694f20c
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 38
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 8
+          live: 6
+          executed: 40
+    outputs:
+      ssbo0@1: 40800000 41600000 3e800000 bfc00000 00000000 3f800000 3e200000 3f800000

@@ -1,0 +1,17 @@
+version: 1
+source: 75d040e9b61b7132
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 84
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 7
+          live: 8
+          executed: 90
+    outputs:
+      ssbo0@1: 3e800000 c0200000 ffff0033 7f7fb419 ffff3333 b3347fff 3c004000

@@ -1,0 +1,17 @@
+version: 1
+source: 6a775ca99af351af
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 19
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 8
+          live: 3
+          executed: 19
+    outputs:
+      ssbo0@1: 3f15c8ef bf62aaa5 3f38b335 3f2cd56c 400fbd48 40254fc4 bfefd4c9 420f3d4d

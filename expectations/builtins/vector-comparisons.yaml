@@ -1,0 +1,17 @@
+version: 1
+source: 22bc42e2e4755ab2
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 57
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 5
+          live: 11
+          executed: 57
+    outputs:
+      ssbo0@1: 000000d3 000000dd 0000007a 000000d4 000000d4

@@ -1,0 +1,30 @@
+version: 1
+source: 7fa445afca75b525
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 18
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 7
+          executed: 80
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 3
+          executed: 437500
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: f4b686e2dc4ea863
+        colors:
+          '#3380e6ff': 62500

@@ -1,0 +1,30 @@
+version: 1
+source: 4c5eb091e42803c5
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 3
+          executed: 112
+    outputs:
+      color0@1:
+        size: 4x4
+        hash: 78ba17044b0ed855
+        colors:
+          '#b46680ff': 16

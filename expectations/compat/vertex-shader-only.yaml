@@ -1,0 +1,19 @@
+version: 1
+source: 34f041473aad1547
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 14
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 5
+          executed: 88
+    outputs:
+      color0@1:
+        size: 8x2
+        hash: eef4e60a0a80e700

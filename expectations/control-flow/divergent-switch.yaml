@@ -1,0 +1,28 @@
+version: 1
+source: 86d8b7add6fcff8f
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 10
+          loops: 0
+          branches: 4
+          textures: 0
+          memory: 0
+          live: 3
+          executed: 166
+    outputs:
+      color0@1:
+        size: 4x2
+        hash: 061dc01717f67f25

@@ -1,0 +1,21 @@
+version: 1
+source: 3fa375c2fa5eb2b4
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 10
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 4
+          executed: 50
+    outputs:
+      ssbo0@1: '00000002'
+      ssbo0@2: '00000003'
+      ssbo0@3: '00000004'
+      ssbo0@4: '00000005'
+      ssbo0@5: '00000001'

@@ -1,0 +1,21 @@
+version: 1
+source: 4f79cbe3046d1076
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 11
+          loops: 0
+          branches: 1
+          textures: 0
+          memory: 1
+          live: 3
+          executed: 46
+    outputs:
+      ssbo0@1: 0000007b
+      ssbo0@2: '00000017'
+      ssbo0@3: '00000003'
+      ssbo0@4: '00000004'
+      ssbo0@5: '00000003'

@@ -1,0 +1,22 @@
+version: 1
+source: e88bbb85e753ec10
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 31
+          loops: 0
+          branches: 4
+          textures: 0
+          memory: 1
+          live: 4
+          executed: 55
+        loops:
+          main#1:
+            trips: 4
+            unrolled: true
+    outputs:
+      ssbo0@1: 0002f1a1
+      ssbo0@2: '00047841'

@@ -1,0 +1,17 @@
+version: 1
+source: 934da288e82616a8
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 6
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 6
+          live: 0
+          executed: 6
+    outputs:
+      ssbo0@1: ffffffff 00000029 ffffffff ffffffff 00000011 ffffffef

@@ -1,0 +1,17 @@
+version: 1
+source: d68cc8a6e8d5a137
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 3
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 3
+          live: 0
+          executed: 3
+    outputs:
+      ssbo0@1: 80000000 00000000 7fffffff

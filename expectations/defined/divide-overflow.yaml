@@ -1,0 +1,17 @@
+version: 1
+source: 66ef1d0ea052fbc7
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 9
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 3
+          live: 3
+          executed: 22
+    outputs:
+      ssbo0@1: 80000000 00000000 7fffffff

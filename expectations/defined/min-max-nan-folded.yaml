@@ -1,0 +1,17 @@
+version: 1
+source: 08110eff33539fde
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 5
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 5
+          live: 0
+          executed: 5
+    outputs:
+      ssbo0@1: 40400000 40400000 40400000 40400000 40400000

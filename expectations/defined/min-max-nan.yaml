@@ -1,0 +1,17 @@
+version: 1
+source: fe80c44322941bee
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 10
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 5
+          live: 3
+          executed: 10
+    outputs:
+      ssbo0@1: 40400000 40400000 40400000 40400000 40400000

@@ -1,0 +1,60 @@
+version: 1
+source: 12fa0e6e99bd2184
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 13
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 4
+          executed: 66
+    outputs:
+      ssbo0@1: '00000002'
+      ssbo0@2: '00000001'
+      ssbo0@3: '00000002'
+      ssbo0@4: '00000002'
+      ssbo0@5: '00000001'
+      ssbo0@6: '00000002'
+  soft64:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 280
+          loops: 0
+          branches: 4
+          textures: 0
+          memory: 1
+          live: 14
+          executed: 240
+    outputs:
+      ssbo0@1: '00000002'
+      ssbo0@2: '00000001'
+      ssbo0@3: '00000002'
+      ssbo0@4: '00000002'
+      ssbo0@5: '00000001'
+      ssbo0@6: '00000002'
+  unoptimized:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 15
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 4
+          executed: 78
+    outputs:
+      ssbo0@1: '00000002'
+      ssbo0@2: '00000001'
+      ssbo0@3: '00000002'
+      ssbo0@4: '00000002'
+      ssbo0@5: '00000001'
+      ssbo0@6: '00000002'

@@ -1,0 +1,30 @@
+version: 1
+source: 9f2bbea193c1bdec
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 64
+      fs:
+        stats:
+          instructions: 17
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 5
+          executed: 9216
+    outputs:
+      color0@1:
+        size: 8x8
+        hash: 7e648681b4349bb8
+        colors:
+          '#40404040': 64

@@ -1,0 +1,31 @@
+version: 1
+source: 83e37df8618a3970
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 13
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 5
+          executed: 156
+      fs:
+        stats:
+          instructions: 9
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 2
+          live: 3
+          executed: 96
+    outputs:
+      color0@1:
+        size: 2x1
+        hash: f343f6136e113b1d
+        colors:
+          '#00000000': 2
+      ssbo0@1: 0000007b 0000007b

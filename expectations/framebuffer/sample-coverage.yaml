@@ -1,0 +1,28 @@
+version: 1
+source: 8b62d10b49275d7b
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 11
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 5
+          executed: 44
+      fs:
+        stats:
+          instructions: 11
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 528
+    outputs:
+      color0@1:
+        size: 8x8
+        hash: c7bc9160c310674e

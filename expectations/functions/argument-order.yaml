@@ -1,0 +1,17 @@
+version: 1
+source: 771a552dfce50abb
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 20
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 6
+          live: 4
+          executed: 21
+    outputs:
+      ssbo0@1: 0000007b 00000005 00000000 00000000 00000007 00000028 00000009

@@ -1,0 +1,17 @@
+version: 1
+source: 79b5840aad9fb43b
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 4
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 2
+          live: 2
+          executed: 4
+    outputs:
+      ssbo0@1: 00000004 0000000e

@@ -1,0 +1,17 @@
+version: 1
+source: c167d003682bacb8
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 12
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 5
+          live: 3
+          executed: 13
+    outputs:
+      ssbo0@1: bf800000 40e00000 bf800000 40800000 42400000

@@ -1,0 +1,17 @@
+version: 1
+source: f3959a3dd2668b9d
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 3
+          live: 3
+          executed: 7
+    outputs:
+      ssbo0@1: 00000005 0000000c 0000000f

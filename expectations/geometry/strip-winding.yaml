@@ -1,0 +1,43 @@
+version: 1
+source: cbd0d709504b678e
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 0
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 0
+      gs:
+        stats:
+          instructions: 50
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 40
+        loops:
+          main#1:
+            trips: 10
+            unrolled: true
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 1792
+    outputs:
+      color0@1:
+        size: 32x8
+        hash: ab5176587d63789a
+        colors:
+          '#00ff00ff': 256

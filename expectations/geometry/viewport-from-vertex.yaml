@@ -1,0 +1,34 @@
+version: 1
+source: 85130c94bc3ff93b
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 19
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 160
+      fs:
+        stats:
+          instructions: 5
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 1
+          executed: 640
+    outputs:
+      color0@1:
+        size: 16x8
+        hash: 9529b6b967f9985f
+        colors:
+          '#0000ffff': 64
+          '#ff00ffff': 64
+        rects:
+        - '8x8 at 0,0 is #ff00ffff'
+        - '8x8 at 8,0 is #0000ffff'

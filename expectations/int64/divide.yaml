@@ -1,0 +1,51 @@
+version: 1
+source: 5804e6259ba14a43
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 23
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 8
+          live: 8
+          executed: 53
+    outputs:
+      ssbo0@1:
+      - fedcba91 00000000 7e4b1819 00000000 3f086b68 197c790f 00000000 00000000
+      - 00000007 00000001 94b62e00 ffffffff 6b49d200 00000000 00000007 00000000
+  soft64:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 549
+          loops: 0
+          branches: 4
+          textures: 0
+          memory: 16
+          live: 23
+          executed: 1077
+    outputs:
+      ssbo0@1:
+      - fedcba91 00000000 7e4b1819 00000000 3f086b68 197c790f 00000000 00000000
+      - 00000007 00000001 94b62e00 ffffffff 6b49d200 00000000 00000007 00000000
+  unoptimized:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 34
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 8
+          live: 4
+          executed: 53
+    outputs:
+      ssbo0@1:
+      - fedcba91 00000000 7e4b1819 00000000 3f086b68 197c790f 00000000 00000000
+      - 00000007 00000001 94b62e00 ffffffff 6b49d200 00000000 00000007 00000000

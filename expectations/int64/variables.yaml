@@ -1,0 +1,45 @@
+version: 1
+source: 3d6bdd2e4c4da282
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 38
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 14
+          live: 10
+          executed: 80
+    outputs:
+      ssbo0@1: 0000000c 0000000a 00000004 00000003
+  soft64:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 65
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 27
+          live: 10
+          executed: 138
+    outputs:
+      ssbo0@1: 0000000c 0000000a 00000004 00000003
+  unoptimized:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 45
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 14
+          live: 9
+          executed: 80
+    outputs:
+      ssbo0@1: 0000000c 0000000a 00000004 00000003

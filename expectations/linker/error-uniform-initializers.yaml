@@ -1,0 +1,6 @@
+version: 1
+profiles:
+  default:
+    status: pass
+    diagnostics:
+    - '`value` is declared with different initialisers'

@@ -1,0 +1,30 @@
+version: 1
+source: 2d09d656ae901740
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 4
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 64
+    outputs:
+      color0@1:
+        size: 4x4
+        hash: d9d5d9153a5ebb53
+        colors:
+          '#bf4000ff': 16

@@ -1,0 +1,30 @@
+version: 1
+source: 1789a94b58c19204
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 3
+          executed: 437500
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: c3c3c4e66027b000
+        colors:
+          '#4c8033ff': 62500

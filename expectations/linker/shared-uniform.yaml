@@ -1,0 +1,30 @@
+version: 1
+source: 267d7f8f39261fef
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 11
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 5
+          executed: 44
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 437500
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: 3e87f2e842bae7d1
+        colors:
+          '#669900ff': 62500

@@ -1,0 +1,24 @@
+version: 1
+source: f31ec6e769cdc4bd
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 14
+          loops: 0
+          branches: 1
+          textures: 0
+          memory: 1
+          live: 5
+          executed: 32
+        loops:
+          main#1:
+            trips: null
+            max_trips: 6
+            unrolled: true
+    outputs:
+      ssbo0@1: 000004d2
+      ssbo0@2: '0001e240'
+      ssbo0@3: '00000000'

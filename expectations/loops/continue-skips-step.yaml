@@ -1,0 +1,22 @@
+version: 1
+source: 77cf0b7a8122a4af
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 8
+          loops: 1
+          branches: 1
+          textures: 0
+          memory: 1
+          live: 5
+          executed: 72
+        loops:
+          main#1:
+            trips: null
+            unrolled: false
+    outputs:
+      ssbo0@1: '00000004'
+      ssbo0@2: '00000007'

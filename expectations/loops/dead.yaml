@@ -1,0 +1,24 @@
+version: 1
+source: 95161d41c18efc49
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 3
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 1
+          executed: 3
+        loops:
+          main#1:
+            trips: 12
+            unrolled: true
+          main#2:
+            trips: 7
+            unrolled: true
+    outputs:
+      ssbo0@1: '00000079'

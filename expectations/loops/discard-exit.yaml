@@ -1,0 +1,39 @@
+version: 1
+source: c66aba6a382091a0
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 14
+          loops: 0
+          branches: 4
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 258
+        loops:
+          main#1:
+            trips: null
+            max_trips: 4
+            unrolled: true
+    outputs:
+      color0@1:
+        size: 8x2
+        hash: 3c0ee46d7a053a90
+        colors:
+          '#0000ffff': 8
+          '#cc0000ff': 8
+        rects:
+        - '4x2 at 0,0 is #0000ffff'
+        - '4x2 at 4,0 is #cc0000ff'

@@ -1,0 +1,32 @@
+version: 1
+source: 23d031ee3cf454fa
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 21
+          loops: 1
+          branches: 1
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 15232
+        loops:
+          main#1:
+            trips: null
+            unrolled: false
+    outputs:
+      color0@1:
+        size: 16x4
+        hash: 0b3215b721866334

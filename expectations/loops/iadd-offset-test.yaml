@@ -1,0 +1,24 @@
+version: 1
+source: 8031a516e181d46f
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 16
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 6
+          live: 2
+          executed: 16
+        loops:
+          main#1:
+            trips: 5
+            unrolled: true
+          main#2:
+            trips: 4
+            unrolled: true
+    outputs:
+      ssbo0@1: 00000005 00000004 00000004 00000003

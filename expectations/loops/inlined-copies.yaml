@@ -1,0 +1,22 @@
+version: 1
+source: 34f185cb4a5bb8cc
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 2
+          live: 2
+          executed: 7
+        loops:
+          power#1:
+            trips: null
+            max_trips: 5
+            unrolled: true
+    outputs:
+      ssbo0@1: 00000009 000000f3

@@ -1,0 +1,24 @@
+version: 1
+source: b180844e54e951f2
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 9
+          loops: 1
+          branches: 1
+          textures: 0
+          memory: 1
+          live: 4
+          executed: 4203
+        loops:
+          main#1:
+            trips: 600
+            unrolled: false
+          main#2:
+            trips: 3
+            unrolled: true
+    outputs:
+      ssbo0@1: 001073b8

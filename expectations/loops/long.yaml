@@ -1,0 +1,21 @@
+version: 1
+source: 4ecbba24132e1691
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 7
+          loops: 1
+          branches: 1
+          textures: 0
+          memory: 2
+          live: 3
+          executed: 20004
+        loops:
+          main#1:
+            trips: 5000
+            unrolled: false
+    outputs:
+      ssbo0@1: 7d5c4185 00001388

@@ -1,0 +1,21 @@
+version: 1
+source: c267dea8d17f1988
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 5
+          loops: 1
+          branches: 1
+          textures: 0
+          memory: 2
+          live: 4
+          executed: 11
+        loops:
+          main#1:
+            trips: null
+            unrolled: false
+    outputs:
+      ssbo0@1: 00000018 00000030

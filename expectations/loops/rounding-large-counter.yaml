@@ -1,0 +1,21 @@
+version: 1
+source: afc6e20ec69aa47f
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 14
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 3
+          live: 2
+          executed: 14
+        loops:
+          main#1:
+            trips: 10
+            unrolled: true
+    outputs:
+      ssbo0@1: 0000000a 4b800009

@@ -1,0 +1,34 @@
+version: 1
+source: dce8e9cd0386b3b8
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 16
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 5
+          executed: 64
+        loops:
+          main#1:
+            trips: 3
+            unrolled: true
+      fs:
+        stats:
+          instructions: 5
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 1
+          executed: 312500
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: a0e037e2a4180719
+        colors:
+          '#662000ff': 62500

@@ -1,0 +1,21 @@
+version: 1
+source: 2caf33e33ac58e72
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 11
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 3
+          live: 2
+          executed: 11
+        loops:
+          main#1:
+            trips: 7
+            unrolled: true
+    outputs:
+      ssbo0@1: 00000007 00000002

@@ -1,0 +1,21 @@
+version: 1
+source: 6de526ef89e6bee7
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 5
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 3
+          live: 2
+          executed: 5
+        loops:
+          main#1:
+            trips: 0
+            unrolled: true
+    outputs:
+      ssbo0@1: 00000001 55555555

@@ -1,0 +1,17 @@
+version: 1
+source: cf2b18fbeaab7a9f
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 11
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 2
+          live: 3
+          executed: 11
+    outputs:
+      ssbo0@1: 00000030 00000024

@@ -1,0 +1,17 @@
+version: 1
+source: 8785b37714ca68fa
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 4
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 1
+          executed: 4
+    outputs:
+      ssbo0@1: '00000010'

@@ -1,0 +1,18 @@
+version: 1
+source: 690ff6e5e9992b90
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 3
+          executed: 16
+    outputs:
+      ssbo0@1: 0000002b
+      ssbo0@2: '00000054'

@@ -1,0 +1,17 @@
+version: 1
+source: 7ba100de6f312510
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 4
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 4
+          live: 0
+          executed: 4
+    outputs:
+      ssbo0@1: 40000000 40000000 40400000 40c00000

@@ -1,0 +1,17 @@
+version: 1
+source: 4b83dc79a2e63a94
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 14
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 4
+          live: 2
+          executed: 14
+    outputs:
+      ssbo0@1: 40400000 40a00000 40800000 3e800000

@@ -1,0 +1,18 @@
+version: 1
+source: 9aee2c91eb851ba2
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 9
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 2
+          live: 2
+          executed: 18
+    outputs:
+      ssbo0@1: 00000002 00000002
+      ssbo0@2: 00000001 00000001

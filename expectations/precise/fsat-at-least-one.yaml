@@ -1,0 +1,22 @@
+version: 1
+source: 83d162e4eb9289a7
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 4
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 1
+          executed: 24
+    outputs:
+      ssbo0@1: 3f800000
+      ssbo0@2: 3f800000
+      ssbo0@3: 3f800000
+      ssbo0@4: 3f800000
+      ssbo0@5: '40000000'
+      ssbo0@6: '40000000'

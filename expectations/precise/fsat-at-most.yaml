@@ -1,0 +1,22 @@
+version: 1
+source: 63e83755277076c5
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 5
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 1
+          executed: 36
+    outputs:
+      ssbo0@1: '40000000'
+      ssbo0@2: '40000000'
+      ssbo0@3: '40000000'
+      ssbo0@4: 3f800000
+      ssbo0@5: 3f800000
+      ssbo0@6: 3f800000

@@ -1,0 +1,18 @@
+version: 1
+source: 42f68efbaf14cf0c
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 11
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 3
+          live: 3
+          executed: 22
+    outputs:
+      ssbo0@1: 40000000 3f800000 3f800000
+      ssbo0@2: 40000000 40000000 40000000

@@ -1,0 +1,17 @@
+version: 1
+source: a73975512d7a41ba
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 2
+          live: 2
+          executed: 8
+    outputs:
+      ssbo0@1: 00000000 4b800000

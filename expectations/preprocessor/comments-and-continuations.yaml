@@ -1,0 +1,17 @@
+version: 1
+source: 1bd0277a4729a477
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 5
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 1
+          executed: 5
+    outputs:
+      ssbo0@1: '00000015'

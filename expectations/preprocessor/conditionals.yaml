@@ -1,0 +1,17 @@
+version: 1
+source: 2fd69f90f04adbf6
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 3
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 1
+          executed: 3
+    outputs:
+      ssbo0@1: 000014c9

@@ -1,0 +1,17 @@
+version: 1
+source: ed26684231e85dea
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 4
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 4
+          live: 0
+          executed: 4
+    outputs:
+      ssbo0@1: 000001f4 000001f7 00000007 000001ae

@@ -1,0 +1,24 @@
+version: 1
+source: 952cf713341a908b
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 0
+      gs:
+        stats:
+          instructions: 17
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 8
+          executed: 0

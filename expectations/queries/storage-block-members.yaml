@@ -1,0 +1,15 @@
+version: 1
+source: e7bce94f83cf3694
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 6
+          live: 3
+          executed: 0

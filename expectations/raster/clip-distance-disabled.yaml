@@ -1,0 +1,39 @@
+version: 1
+source: 9ce58f6794ab6521
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 10
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 116
+      fs:
+        stats:
+          instructions: 4
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 384
+    outputs:
+      color0@1:
+        size: 8x8
+        hash: 4e297bee4f41db5d
+        colors:
+          '#00ff00ff': 64
+      color0@2:
+        size: 8x8
+        hash: da8716f0bb946c55
+        colors:
+          '#0000ffff': 32
+          '#00ff00ff': 32
+        rects:
+        - '8x4 at 0,0 is #0000ffff'
+        - '8x4 at 0,4 is #00ff00ff'

@@ -1,0 +1,28 @@
+version: 1
+source: 54f34104f52797eb
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 14
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 7
+          executed: 42
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 3
+          executed: 1792
+    outputs:
+      color0@1:
+        size: 32x32
+        hash: 13b2d2f8e5319aef

@@ -1,0 +1,30 @@
+version: 1
+source: 87e33ec2d73c4039
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 12
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 192
+    outputs:
+      color0@1:
+        size: 4x4
+        hash: f5bf730acf296449
+        colors:
+          '#646500ff': 16

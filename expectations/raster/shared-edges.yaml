@@ -1,0 +1,31 @@
+version: 1
+source: 694296dc8fb33368
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 6
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 36
+      fs:
+        stats:
+          instructions: 5
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 0
+          executed: 320
+    outputs:
+      color0@1:
+        size: 8x8
+        hash: 21d87899ed1f0173
+        colors:
+          '#ff9900ff': 64
+      ssbo0@1: '00000040'

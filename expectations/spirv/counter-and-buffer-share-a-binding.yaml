@@ -1,0 +1,18 @@
+version: 1
+source: 84855a991e79315b
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 2
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 2
+          live: 1
+          executed: 2
+    outputs:
+      ssbo0@1: 00000028 00000000 00000000 00000000
+      counters0@1: 00000000 00000000 00000029

@@ -1,0 +1,30 @@
+version: 1
+source: a03a18fb0c92e1bd
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 16
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 144
+      fs:
+        stats:
+          instructions: 5
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 937500
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: 31bdc0224d96b69f
+        colors:
+          '#80808080': 62500

@@ -1,0 +1,30 @@
+version: 1
+source: 85a7193936aa40e5
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 6
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 375000
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: 546671d6674d1883
+        colors:
+          '#8040bf20': 62500

@@ -1,0 +1,34 @@
+version: 1
+source: eff45d67516fc306
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 64
+      fs:
+        stats:
+          instructions: 35
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 10
+          live: 12
+          executed: 2187500
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: dfa1aa8ca95576a2
+        colors:
+          '#00bfffff': 31250
+          '#40404080': 31250
+        rects:
+        - '125x250 at 0,0 is #40404080'
+        - '125x250 at 125,0 is #00bfffff'

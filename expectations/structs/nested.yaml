@@ -1,0 +1,18 @@
+version: 1
+source: c7ddb617beb1d1ca
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 39
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 9
+          live: 7
+          executed: 94
+    outputs:
+      ssbo0@1: 00000004 00000006 0000000c 00000072
+      ssbo0@2: 00000068 00000006 0000000c 0000000e

@@ -1,0 +1,21 @@
+version: 1
+source: 785446fa35e9d0e0
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 6
+          loops: 1
+          branches: 1
+          textures: 0
+          memory: 1
+          live: 4
+          executed: 44
+        loops:
+          main#1:
+            trips: null
+            unrolled: false
+    outputs:
+      ssbo0@1: 00000000 0000000e 0000001a 00000022

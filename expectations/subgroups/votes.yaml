@@ -1,0 +1,17 @@
+version: 1
+source: e23e046fb01edefb
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 25
+          loops: 0
+          branches: 1
+          textures: 0
+          memory: 6
+          live: 3
+          executed: 112
+    outputs:
+      ssbo0@1: 00000001 00000000 00000000 00000001 00000001 00000000

@@ -1,0 +1,48 @@
+version: 1
+source: cf60ae1019b9e6ab
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 0
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 0
+      tcs:
+        stats:
+          instructions: 22
+          loops: 0
+          branches: 1
+          textures: 0
+          memory: 1
+          live: 2
+          executed: 54
+      tes:
+        stats:
+          instructions: 26
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 6
+          executed: 104
+      fs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 512
+    outputs:
+      color0@1:
+        size: 8x8
+        hash: bf8d17677f0b1764
+        colors:
+          '#993366cc': 64

@@ -1,0 +1,61 @@
+version: 1
+source: c0f901865671dc31
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 0
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 0
+      tes:
+        stats:
+          instructions: 10
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 440
+      gs:
+        stats:
+          instructions: 1
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 0
+          executed: 100
+      fs:
+        stats:
+          instructions: 4
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 0
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: bfc3c0c2322c3445
+        colors:
+          '#00000000': 62500
+      ssbo0@1: '00000002'
+      color0@2:
+        size: 250x250
+        hash: bfc3c0c2322c3445
+        colors:
+          '#00000000': 62500
+      ssbo0@2: '00000012'
+      color0@3:
+        size: 250x250
+        hash: bfc3c0c2322c3445
+        colors:
+          '#00000000': 62500
+      ssbo0@3: 0000001e

@@ -1,0 +1,37 @@
+version: 1
+source: 71326231aea65a5f
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 0
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 0
+      tes:
+        stats:
+          instructions: 14
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 210
+      fs:
+        stats:
+          instructions: 6
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 6144
+    outputs:
+      color0@1:
+        size: 32x32
+        hash: bef1d58cc97e9af0

@@ -1,0 +1,37 @@
+version: 1
+source: 6723726a490872d5
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 0
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 0
+      tes:
+        stats:
+          instructions: 11
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 3
+          executed: 176
+      fs:
+        stats:
+          instructions: 5
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 1
+          executed: 320
+    outputs:
+      color0@1:
+        size: 16x20
+        hash: e309d76b696ab8a4

@@ -1,0 +1,55 @@
+version: 1
+source: a4ef252fb6dfa2f6
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 0
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 0
+      tes:
+        stats:
+          instructions: 10
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 240
+      gs:
+        stats:
+          instructions: 1
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 0
+          executed: 48
+      fs:
+        stats:
+          instructions: 4
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 0
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: bfc3c0c2322c3445
+        colors:
+          '#00000000': 62500
+      ssbo0@1: '00000009'
+      color0@2:
+        size: 250x250
+        hash: bfc3c0c2322c3445
+        colors:
+          '#00000000': 62500
+      ssbo0@2: 0000000f

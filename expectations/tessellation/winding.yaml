@@ -1,0 +1,40 @@
+version: 1
+source: e91838b1e9394ec9
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 0
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 0
+      tes:
+        stats:
+          instructions: 10
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 210
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 3472
+    outputs:
+      color0@1:
+        size: 32x32
+        hash: 419d4f38de136cf1
+        colors:
+          '#000000ff': 528
+          '#ff0000ff': 496

@@ -1,0 +1,17 @@
+version: 1
+source: e0e548efd96632f0
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 85
+          loops: 0
+          branches: 0
+          textures: 5
+          memory: 5
+          live: 4
+          executed: 121
+    outputs:
+      ssbo0@1: 00001f48 00001f48 00000328 00000058 00000328

@@ -1,0 +1,17 @@
+version: 1
+source: 8bd236ff9564ab4c
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 68
+          loops: 0
+          branches: 0
+          textures: 4
+          memory: 4
+          live: 4
+          executed: 97
+    outputs:
+      ssbo0@1: 00001f48 00000328 00000058 00001f48

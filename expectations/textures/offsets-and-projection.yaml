@@ -1,0 +1,17 @@
+version: 1
+source: d24e7156c6cc6bd0
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 68
+          loops: 0
+          branches: 0
+          textures: 4
+          memory: 4
+          live: 4
+          executed: 97
+    outputs:
+      ssbo0@1: 00000328 00000058 00001f48 000022b8

@@ -1,0 +1,17 @@
+version: 1
+source: fb859c8c989e2d41
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 51
+          loops: 0
+          branches: 0
+          textures: 3
+          memory: 3
+          live: 4
+          executed: 73
+    outputs:
+      ssbo0@1: 00002268 00000008 00000370

@@ -1,0 +1,17 @@
+version: 1
+source: 2279a7b05e8bbc58
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 51
+          loops: 0
+          branches: 0
+          textures: 3
+          memory: 3
+          live: 4
+          executed: 73
+    outputs:
+      ssbo0@1: 00001f98 00000378 00002010

@@ -1,0 +1,17 @@
+version: 1
+source: 4f22946898451a6f
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 6
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 0
+          executed: 6
+    outputs:
+      xfb1@1: 00000000 41100000 40000000 40400000 40800000 40a00000 c0c00000

@@ -1,0 +1,19 @@
+version: 1
+source: c245dfbb5e7bfa42
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 9
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 3
+          executed: 16
+    outputs:
+      xfb0@1:
+      - 3f800000 00000000 00000000 40040000 40400000 00000000 3f800000 00000000
+      - 00000000 400c0000 40400000 00000000

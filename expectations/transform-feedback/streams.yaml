@@ -1,0 +1,27 @@
+version: 1
+source: fe5dfd9fa7a04db7
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 2
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 1
+          executed: 10
+      gs:
+        stats:
+          instructions: 13
+          loops: 0
+          branches: 1
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 55
+    outputs:
+      xfb0@1: 41200000 41400000 41600000 00000000
+      xfb1@1: 41a80000 41b80000 00000000 00000000

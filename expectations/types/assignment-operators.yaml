@@ -1,0 +1,17 @@
+version: 1
+source: 48eacc030804517a
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 15
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 4
+          live: 2
+          executed: 17
+    outputs:
+      ssbo0@1: 00000042 00000019 00000019 ffffffff

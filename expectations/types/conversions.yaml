@@ -1,0 +1,19 @@
+version: 1
+source: de7006b8279d9cac
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 28
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 9
+          live: 4
+          executed: 38
+    outputs:
+      ssbo0@1:
+      - fffffffe 00000002 fffffffd 7ffffffe b0000000 c0700000 bfc00000 4b800002
+      - 4f800000

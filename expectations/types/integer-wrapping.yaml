@@ -1,0 +1,19 @@
+version: 1
+source: 5118832f6c5e2946
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 22
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 9
+          live: 3
+          executed: 26
+    outputs:
+      ssbo0@1:
+      - 80000006 7ffffff9 fffffffd fffffffc 00000010 00000100 24924922 00000002
+      - 0000000f

@@ -1,0 +1,17 @@
+version: 1
+source: fdcdbebf0410643c
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 18
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 8
+          live: 2
+          executed: 18
+    outputs:
+      ssbo0@1: 0000000f 000000af ffffffff ee6b2800 3f000000 40400000 3e800000 44bb8000

@@ -1,0 +1,19 @@
+version: 1
+source: 552833e9314a6bfc
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 37
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 9
+          live: 5
+          executed: 45
+    outputs:
+      ssbo0@1:
+      - 00000002 00000004 00000028 00000007 00000005 fffffff1 00000001 00000001
+      - '00000005'

@@ -1,0 +1,30 @@
+version: 1
+source: 88ca7f00781fc741
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 8
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 4
+          executed: 32
+      fs:
+        stats:
+          instructions: 6
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 375000
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: 7e7038e6cc8c5d7c
+        colors:
+          '#3300ccff': 62500

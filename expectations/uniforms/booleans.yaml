@@ -1,0 +1,17 @@
+version: 1
+source: 2375e81ef5c3b58c
+profiles:
+  default:
+    status: pass
+    shaders:
+      cs:
+        stats:
+          instructions: 15
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 4
+          live: 5
+          executed: 15
+    outputs:
+      ssbo0@1: 0000000b 0000000a 0000000b 00000002

@@ -1,0 +1,30 @@
+version: 1
+source: 887f82ce163f8f36
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 18
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 9
+          executed: 72
+      fs:
+        stats:
+          instructions: 14
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 1
+          live: 5
+          executed: 1062500
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: 7b2eb024ce59763c
+        colors:
+          '#4c99e6ff': 62500

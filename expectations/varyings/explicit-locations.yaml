@@ -1,0 +1,30 @@
+version: 1
+source: 7ae89622060875cf
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 12
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 6
+          executed: 48
+      fs:
+        stats:
+          instructions: 6
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 375000
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: 8191e9fb3ca62d54
+        colors:
+          '#cc3300ff': 62500

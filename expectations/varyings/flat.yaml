@@ -1,0 +1,31 @@
+version: 1
+source: e23d53e8dd0b0b70
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 12
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 5
+          executed: 48
+      fs:
+        stats:
+          instructions: 11
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 2816
+    outputs:
+      color0@1:
+        size: 16x16
+        hash: c572e557a8f78915
+        colors:
+          '#647f00ff': 120
+          '#967f00ff': 136

@@ -1,0 +1,28 @@
+version: 1
+source: d8bbb7df4cb87a22
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 14
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 6
+          executed: 56
+      fs:
+        stats:
+          instructions: 6
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 2
+          executed: 3072
+    outputs:
+      color0@1:
+        size: 32x16
+        hash: 0a6130e7f394188a

@@ -1,0 +1,30 @@
+version: 1
+source: aa096b93c7c850d5
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 16
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 5
+          executed: 48
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 3
+          executed: 437500
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: b68d3682bbf7cee5
+        colors:
+          '#6633ccff': 62500

@@ -1,0 +1,30 @@
+version: 1
+source: f585bb8f59653e23
+profiles:
+  default:
+    status: pass
+    shaders:
+      vs:
+        stats:
+          instructions: 20
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 5
+          executed: 60
+      fs:
+        stats:
+          instructions: 7
+          loops: 0
+          branches: 0
+          textures: 0
+          memory: 0
+          live: 3
+          executed: 437500
+    outputs:
+      color0@1:
+        size: 250x250
+        hash: 7c7b4db106d493cf
+        colors:
+          '#64c83cff': 62500
