@@ -26,7 +26,7 @@ STATISTICS = [
 ]
 
 
-def record(number, changed):
+def record(number: int, changed: bool) -> dict[str, object]:
     rng = random.Random(number)
     stats = {name: rng.randint(10, 900) for name in STATISTICS}
     if changed and number % 3 == 0:
@@ -53,7 +53,7 @@ def record(number, changed):
     }
 
 
-def measure(command):
+def measure(command: list[str | Path]) -> tuple[float, float]:
     """Runs a command, and returns its CPU seconds and peak megabytes."""
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
@@ -62,7 +62,7 @@ def measure(command):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--snout", default="target/release/snout", help="the program to measure"
@@ -73,7 +73,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         sides = [Path(folder, "before.jsonl"), Path(folder, "after.jsonl")]
         for size in SIZES:
-            for changed, path in enumerate(sides):
+            for changed, path in zip([False, True], sides):
                 with path.open("w") as file:
                     file.writelines(
                         json.dumps(record(n, changed)) + "\n" for n in range(size)
