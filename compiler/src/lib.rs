@@ -1,4 +1,7 @@
-//! A GLSL to SPIR-V compiler.
+//! The GLSL to SPIR-V compiler inside `snout`.
+//!
+//! Depend on `snout`, which re-exports all that is documented here. The rest of this package is
+//! public only so that `snout` can use it, and may change in any release.
 
 mod analysis;
 mod arb;
@@ -7,32 +10,41 @@ mod error;
 mod foreign;
 mod glsl;
 pub mod ir;
-pub mod limits;
 mod loop_report;
 mod lower;
 mod opt;
 mod pipeline;
 mod program;
-pub mod reflection;
 mod source;
 mod spirv;
 mod stage;
 mod stats;
 mod variant;
-pub mod verify;
 mod vulkan;
 
-pub use arb::ProgramParameter;
-pub use diagnostic::{Diagnostic, Label, Location, Severity};
-pub use error::CompileError;
-pub use glsl::check::check;
-pub use glsl::extensions::glsl_extensions;
-pub use glsl::include_candidates;
-pub use loop_report::LoopReport;
-pub use pipeline::{Pass, PassRun, Pipeline, PipelineError};
-pub use program::{Program, Shader, compile};
-pub use source::{Api, Include, ProgramSource, UnitSource};
-pub use spirv::Spirv;
+pub use pipeline::{Pass, Pipeline, PipelineError};
 pub use stage::Stage;
-pub use stats::Stats;
-pub use variant::{DepthMode, DepthModes, Variant};
+
+// Nothing below is promised. `snout` requires the exact version of this package.
+
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
+pub mod reflection;
+#[doc(hidden)]
+pub mod verify;
+
+#[doc(hidden)]
+pub use self::{
+    arb::ProgramParameter,
+    diagnostic::{Diagnostic, Label, Location, Severity},
+    error::CompileError,
+    glsl::{check::check, extensions::glsl_extensions, include_candidates},
+    loop_report::LoopReport,
+    pipeline::PassRun,
+    program::{Program, Shader, compile},
+    source::{Api, Include, ProgramSource, UnitSource},
+    spirv::Spirv,
+    stats::Stats,
+    variant::{DepthMode, DepthModes, Variant},
+};

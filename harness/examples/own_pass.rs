@@ -10,9 +10,8 @@
 
 use std::process::ExitCode;
 
-use snout::compiler::PipelineError;
-use snout::compiler::ir::{Module, Op};
-use snout::{Harness, Pass, Pipeline};
+use snout::ir::{Module, Op};
+use snout::{Harness, Pass, Pipeline, PipelineError};
 
 /// Takes `a - b` for `b - a`.
 struct CommuteSubtraction;

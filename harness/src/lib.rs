@@ -10,6 +10,9 @@
 //! ```
 //!
 //! To try a pass of your own, add a [profile](Harness::profile) whose [`Pipeline`] has it.
+//!
+//! All that is documented here follows semantic versioning. The packages `snout-compiler` and
+//! `snout-device` are parts of this one, and promise nothing more.
 
 mod cli;
 mod compare;
@@ -35,5 +38,5 @@ pub use error::Error;
 pub use explain::Culprit;
 pub use harness::Harness;
 pub use libtest_mimic;
-pub use snout_compiler as compiler;
-pub use snout_compiler::{Pass, Pipeline, Stage};
+#[doc(inline)]
+pub use snout_compiler::{Pass, Pipeline, PipelineError, Stage, ir};

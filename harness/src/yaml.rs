@@ -13,7 +13,7 @@ const MAX_NESTING: usize = 128;
 /// Parses the text of the file at `path`.
 pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     check_nesting(path, text)?;
-    serde_yaml::from_str(text).map_err(|error| {
+    yaml_serde::from_str(text).map_err(|error| {
         let mut message = error.to_string();
         let (mut line, column) = error
             .location()
@@ -85,7 +85,7 @@ pub(crate) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 }
 
 pub(crate) fn to_string(value: &impl Serialize) -> String {
-    serde_yaml::to_string(value).expect("our types are plain maps, lists and scalars")
+    yaml_serde::to_string(value).expect("our types are plain maps, lists and scalars")
 }
 
 #[cfg(test)]

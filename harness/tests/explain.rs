@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use snout::compiler::ir::{Module, Op};
+use snout::ir::{Module, Op};
 use snout::record::Status;
 use snout::{Harness, Pass, Pipeline, Stage};
 use tempfile::TempDir;

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::{Block, Constant, Op, Type};
+use super::{Block, Constant, Op, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FunctionId(u32);
@@ -20,11 +20,6 @@ pub(crate) struct Function {
     /// The block's parameters are the function's.
     pub(crate) body: Block,
 }
-
-/// One scalar that a function computes. It has a meaning only within that function.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Value(u32);
-entity_impl!(Value, "%");
 
 /// Where a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +45,7 @@ pub(crate) struct Operation {
 impl Operation {
     pub(crate) fn new(op: Op, operands: &[Value], exact: bool) -> Operation {
         debug_assert_eq!(operands.len(), op.arity(), "operands of {}", op.name());
-        let mut args = [Value(0); Op::MAX_ARITY];
+        let mut args = [Value::FIRST; Op::MAX_ARITY];
         args[..operands.len()].copy_from_slice(operands);
         Operation { op, exact, args }
     }

@@ -24,13 +24,13 @@ mod op;
 mod shape;
 mod text;
 mod validate;
+mod value;
 mod variable;
 
 pub(crate) use block::{Block, Call, Case, If, Inst, Jump, Loop, Place, Switch};
 pub(crate) use builder::Builder;
 pub use constant::{Constant, Type};
 pub use edit::Rewriter;
-pub use function::Value;
 pub(crate) use function::{Def, Function, FunctionId, Operation, Values};
 pub(crate) use intrinsic::{Effect, Intrinsic, IntrinsicKind, Operand, Role};
 pub use module::Module;
@@ -39,6 +39,7 @@ pub use op::Op;
 pub(crate) use shape::{ImageShape, Member, Shape, TexelKind};
 pub use text::ParseError;
 pub use validate::ValidationError;
+pub use value::Value;
 pub(crate) use variable::{
     Capture, Interface, Interpolation, Sampling, Slot, Storage, Variable, VariableId,
 };

@@ -31,6 +31,7 @@ pub enum PipelineError {
     UnknownOption(String),
     /// The option does not take this value.
     #[error("option `{option}` takes `true` or `false`, not `{value}`")]
+    #[non_exhaustive]
     BadValue {
         /// The option's name.
         option: String,
@@ -39,6 +40,7 @@ pub enum PipelineError {
     },
     /// Nothing in the pipeline has this name.
     #[error("no pass or rule is called `{name}`; the passes are {}", .passes.join(", "))]
+    #[non_exhaustive]
     UnknownPass {
         /// The name that was given.
         name: String,
@@ -86,6 +88,7 @@ impl Pipeline {
     }
 
     /// This pipeline with its other options, but no optimisation and no inserted pass.
+    #[doc(hidden)]
     #[must_use]
     pub fn without_optimization(mut self) -> Pipeline {
         self.options.optimize = false;
@@ -137,6 +140,7 @@ impl Pipeline {
     /// Whether to keep a [`PassRun`] for each run of a pass, in [`Program::trace`].
     ///
     /// [`Program::trace`]: crate::Program::trace
+    #[doc(hidden)]
     #[must_use]
     pub fn trace(mut self, traces: bool) -> Pipeline {
         self.traces = traces;
@@ -144,6 +148,7 @@ impl Pipeline {
     }
 
     /// Stops optimising once this many runs of passes have changed something.
+    #[doc(hidden)]
     #[must_use]
     pub fn stop_after_passes(mut self, count: usize) -> Pipeline {
         self.pass_limit = Some(count);
@@ -151,6 +156,7 @@ impl Pipeline {
     }
 
     /// Stops applying algebraic rules once they have fired this many times.
+    #[doc(hidden)]
     #[must_use]
     pub fn stop_after_rules(mut self, count: usize) -> Pipeline {
         self.rule_limit = Some(count);

@@ -51,6 +51,7 @@ impl Module {
     ///
     /// If an instruction would be longer than SPIR-V allows. [`compile`](crate::compile) refuses
     /// such modules, so only a parsed one can be.
+    #[doc(hidden)]
     pub fn to_spirv(&self) -> Spirv {
         emit(self)
     }

@@ -1,4 +1,7 @@
-//! Devices that run SPIR-V.
+//! The devices on which `snout` runs SPIR-V.
+//!
+//! **This package is a part of `snout`, and has no stable API.** Anything in it may change in any
+//! release, so `snout` requires its exact version.
 //!
 //! A [`Device`] takes Vulkan-shaped work: shaders as SPIR-V words, buffers, images, draws and
 //! dispatches. It knows nothing of GL, of the compiler or of expectations. Every command has

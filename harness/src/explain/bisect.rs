@@ -15,7 +15,7 @@ pub struct Culprit {
     /// The pass's name, or the filter's command.
     pub pass: String,
     /// If the step is a `--spirv-filter`, its place among them, from 0.
-    pub filter: Option<usize>,
+    pub(crate) filter: Option<usize>,
     /// The stage that the pass ran on, if it was one.
     pub stage: Option<Stage>,
     /// The algebraic rule, if the pass applied rules.

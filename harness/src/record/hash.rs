@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A 64-bit hash. It is stored as 16 hexadecimal digits, since JSON readers round large numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Hash(pub(crate) u64);
 
 impl fmt::Display for Hash {
@@ -15,18 +15,20 @@ impl fmt::Display for Hash {
     }
 }
 
-impl From<Hash> for String {
-    fn from(hash: Hash) -> String {
-        hash.to_string()
+impl Serialize for Hash {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(self)
     }
 }
 
-impl TryFrom<String> for Hash {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Hash, String> {
-        u64::from_str_radix(&text, 16)
-            .map(Hash)
-            .map_err(|_| format!("`{text}` is not a hash of 16 hexadecimal digits"))
+impl<'de> Deserialize<'de> for Hash {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Hash, D::Error> {
+        let text = String::deserialize(input)?;
+        let bad = |_| {
+            D::Error::custom(format_args!(
+                "`{text}` is not a hash of 16 hexadecimal digits"
+            ))
+        };
+        u64::from_str_radix(&text, 16).map(Hash).map_err(bad)
     }
 }

@@ -1,6 +1,6 @@
 //! The harness as a library, with passes of the caller's own.
 
-use snout::compiler::ir::Module;
+use snout::ir::Module;
 use snout::libtest_mimic::{self, Arguments};
 use snout::record::Status;
 use snout::{Harness, Pass, Pipeline};

@@ -160,7 +160,7 @@ fn dumps_are_named_by_test_profile_and_stage() {
         0x0723_0203_u32.to_ne_bytes()
     );
     let ir = project.read("out/sub/min.unoptimized.fs.ir");
-    ir.parse::<snout::compiler::ir::Module>().unwrap();
+    ir.parse::<snout::ir::Module>().unwrap();
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use crate::project::{Project, Said};
 
-const PAGE: &str = include_str!("../../../docs/programs.md");
+/// Through a link, which puts a copy in the package.
+const PAGE: &str = include_str!("walkthrough.md");
 
 /// Runs each `$` line. The lines after one are parts of its output, and it must succeed unless
 /// `echo $?` follows. Returns how many commands failed as the page says.

@@ -105,7 +105,8 @@ impl Module {
     /// to take its place. Returns whether any was replaced.
     ///
     /// ```
-    /// use snout_compiler::ir::{Module, Op};
+    /// # use snout_compiler as snout;
+    /// use snout::ir::{Module, Op};
     ///
     /// /// Turns `a - b` into `a + -b`.
     /// fn remove_subtraction(module: &mut Module) -> bool {

@@ -109,6 +109,7 @@ macro_rules! ops {
 
         impl Op {
             /// Every operation, in the order of their discriminants.
+            #[doc(hidden)]
             pub const ALL: &[Op] = &[$(Op::$op),*];
 
             fn info(self) -> &'static OpInfo {

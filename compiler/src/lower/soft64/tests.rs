@@ -99,7 +99,8 @@ fn the_docs_give_each_routines_size() {
         let form = if routine.is_inlined { "inline" } else { "call" };
         writeln!(table, "| `{name}` | `{}` | {count} | {form} |", types[0]).unwrap();
     }
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/soft64.md");
+    // Through a link, which puts a copy in the package.
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/lower/soft64/README.md");
     let page = std::fs::read_to_string(&path)
         .unwrap()
         .replace("\r\n", "\n");
