@@ -21,7 +21,6 @@ mod modules;
 pub(crate) mod offer;
 mod primitives;
 mod probe;
-mod query;
 mod resources;
 mod sampling;
 mod state;
@@ -244,7 +243,8 @@ impl<'a, 'r> Context<'a, 'r> {
                 ));
             }
             Command::ActiveUniform(query) => {
-                query::check_uniform(&linked(&mut self.program)?.uniforms, query)?;
+                let program = linked(&mut self.program)?;
+                resources::check_uniform(program.modules.program, &program.uniforms, query)?;
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use snout_compiler::reflection::{Dimension, ScalarType, TextureType};
+use snout_compiler::reflection::{ScalarType, TextureType};
 use snout_compiler::{Api, DepthMode};
 use snout_device::{
     Compare, Filter, Format, ImageDesc, ImageId, Sampler, Swizzle, TextureView, ViewShape, Wrap,
@@ -13,23 +13,6 @@ use crate::script::texture::{Parameter, Target, Texture};
 
 /// GL's initial `TEXTURE_MAX_LEVEL`.
 const INITIAL_MAX_LEVEL: u32 = 1000;
-
-/// The target that a sampler or image uniform takes its texture from. No command makes a buffer or
-/// multisample texture.
-pub(super) fn target_of(ty: TextureType) -> Option<Target> {
-    Some(match (ty.dimension, ty.arrayed) {
-        _ if ty.multisampled => return None,
-        (Dimension::D1, false) => Target::D1,
-        (Dimension::D1, true) => Target::D1Array,
-        (Dimension::D2, false) => Target::D2,
-        (Dimension::D2, true) => Target::D2Array,
-        (Dimension::D3, _) => Target::D3,
-        (Dimension::Rect, _) => Target::Rect,
-        (Dimension::Cube, false) => Target::Cube,
-        (Dimension::Cube, true) => Target::CubeArray,
-        _ => return None,
-    })
-}
 
 pub(super) fn shape_of(target: Target) -> ViewShape {
     match target {

@@ -189,6 +189,54 @@ fn primitives_and_vertices_are_numbered_as_in_gl() {
     );
 }
 
+/// GL gives the least number of samples that it has and that is no less than was asked for.
+#[test]
+fn a_number_of_samples_is_rounded_up() {
+    for (asked, given) in [(0, 1), (1, 2), (2, 2), (3, 4), (4, 4)] {
+        assert_passes(&format!(
+            "[require]\nGLSL >= 4.30\n[vertex shader passthrough]\n[fragment shader]\n\
+            buffer B {{ int samples; }};\nvoid main() {{ samples = gl_NumSamples; }}\n\
+            [test]\nssbo 0 4\nfb ms GL_RGBA8 4 4 {asked}\ndraw rect -1 -1 2 2\n\
+            probe ssbo int 0 0 == {given}"
+        ));
+    }
+}
+
+#[test]
+fn a_claim_about_a_uniform_is_checked() {
+    for (claim, status, reason) in [
+        ("color GL_UNIFORM_OFFSET -1", Status::Pass, ""),
+        ("color GL_UNIFORM_NAME_LENGTH 6", Status::Pass, ""),
+        ("color GL_UNIFORM_IS_ROW_MAJOR GL_FALSE", Status::Pass, ""),
+        (
+            "color GL_UNIFORM_SIZE 4",
+            Status::Fail,
+            "expected 4, observed 1",
+        ),
+        (
+            "color GL_UNIFORM_TYPE GL_FLOAT",
+            Status::Fail,
+            "observed GL_FLOAT_VEC4",
+        ),
+        (
+            "colour GL_UNIFORM_SIZE 1",
+            Status::Fail,
+            "is not an active uniform",
+        ),
+        (
+            "color GL_UNIFORM_TYPE 35666",
+            Status::Skip,
+            "given as a number",
+        ),
+    ] {
+        let found = judge(&format!("active uniform {claim}"));
+        assert!(
+            found.0 == status && found.1.ends_with(reason),
+            "{claim}: {found:?}"
+        );
+    }
+}
+
 #[test]
 fn sizes_have_limits() {
     for commands in ["ssbo 0 99999999999", "texture rgbw 0 (200000, 200000)"] {

@@ -10,7 +10,7 @@ use snout_device::{
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::sampling::{Object, format_for, shape_of, target_of};
+use super::sampling::{Object, format_for, shape_of};
 use super::{Error, Result};
 use crate::script::command::{Rgba, Slice};
 use crate::script::texture::{Parameter, Target, Texels, Texture};
@@ -177,7 +177,7 @@ impl Textures {
         unit: u32,
         ty: TextureType,
     ) -> Result<Option<(Resource, DepthMode)>> {
-        let Some(target) = target_of(ty) else {
+        let Some(target) = Target::of(ty) else {
             return Ok(None);
         };
         if let Some(object) = self.on_unit.get(&unit).filter(|it| it.target == target)
@@ -238,7 +238,7 @@ impl Textures {
     pub(super) fn image(&self, unit: u32, ty: TextureType) -> Option<(Resource, Surface)> {
         let (surface, format) = *self.on_image_unit.get(&unit)?;
         let (shape, kind) = (
-            shape_of(target_of(ty)?),
+            shape_of(Target::of(ty)?),
             self.on_unit.get(&unit)?.description.kind,
         );
         let fits = shape.kind() == kind || (shape == ViewShape::D2 && kind != ImageKind::D1);

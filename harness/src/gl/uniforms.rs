@@ -89,8 +89,8 @@ impl<'a> Uniforms<'a> {
     /// The active uniform of this name, and the array element that the name picks.
     pub(super) fn find(&self, name: &str) -> Option<(Named<'a>, u32)> {
         let element_of_array = || {
-            let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
-            let (named, index) = (*self.by_name.get(array)?, index.parse().ok()?);
+            let (array, index) = subscripted(name)?;
+            let named = *self.by_name.get(array)?;
             let size = match named {
                 Named::Loose(uniform) => uniform.array_size?,
                 Named::Member(_, member) => member.array_size?,
@@ -163,11 +163,7 @@ impl<'a> Uniforms<'a> {
 
     /// Chooses the function of one element of a subroutine uniform.
     pub(super) fn choose(&mut self, stage: Stage, name: &str, function: &str) -> Result<()> {
-        let subscripted = name
-            .strip_suffix(']')
-            .and_then(|name| name.rsplit_once('['));
-        let subscripted = subscripted.and_then(|(array, index)| Some((array, index.parse().ok()?)));
-        let found = subscripted
+        let found = subscripted(name)
             .into_iter()
             .chain([(name, 0)])
             .find_map(|(name, element)| {
@@ -318,6 +314,12 @@ impl<'a> Uniforms<'a> {
         }
         Ok(())
     }
+}
+
+/// The array and the index in a name such as `lights[2]`.
+pub(super) fn subscripted(name: &str) -> Option<(&str, u32)> {
+    let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
+    Some((array, index.parse().ok()?))
 }
 
 fn sets_bool(given: NumericType, ty: NumericType) -> bool {

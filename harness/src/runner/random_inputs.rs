@@ -28,8 +28,8 @@ pub(super) fn run(
     let random =
         RandomScript::new(seed, &program.reflection, &stages).map_err(Verdict::unsupported)?;
     let script = random.parse().map_err(unfit)?;
-    if let Some(feature) = script.commands.unsupported {
-        return Err(Verdict::unsupported(feature.value));
+    if let Some(feature) = &script.commands.unsupported {
+        return Err(Verdict::unsupported(&feature.value));
     }
     let mut requirements = requirements.clone();
     requirements.window_size.value = WINDOW_SIZE;

@@ -43,8 +43,8 @@ pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
         compile_and_record(run, &source, Some(device))?;
         return Err(driver::not_run());
     }
-    if let Some(feature) = script.commands.unsupported {
-        return Err(Verdict::unsupported(feature.value));
+    if let Some(feature) = &script.commands.unsupported {
+        return Err(Verdict::unsupported(&feature.value));
     }
     let setup = Setup {
         api: source.api,

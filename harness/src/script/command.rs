@@ -6,7 +6,7 @@ use snout_compiler::reflection::{LightField, NumericType};
 use snout_compiler::{ProgramParameter, Stage};
 use snout_device::{Compare, Format, PolygonMode, Topology};
 
-use super::query::Query;
+use super::query::{Query, UniformQuery};
 use super::texture::{Parameter, Target, Texture};
 use super::{Comparison, Located};
 
@@ -20,7 +20,7 @@ pub(crate) struct Commands<'a> {
     /// The values of every `uniform` command, so that none needs a list of its own.
     pub(crate) values: Vec<u64>,
     /// The first command that needs a feature which snout lacks.
-    pub(crate) unsupported: Option<Located<&'static str>>,
+    pub(crate) unsupported: Option<Located<String>>,
 }
 
 /// One thing to do. Commands without any effect on a device that works in order, such as
@@ -71,7 +71,7 @@ pub(crate) enum Command<'a> {
     Link {
         success: bool,
     },
-    ActiveUniform(UniformQuery<'a>),
+    ActiveUniform(Box<UniformQuery<'a>>),
     Query(Box<Query<'a>>),
 }
 
@@ -307,26 +307,4 @@ pub(crate) enum Area {
     Rect([i32; 4]),
     RelativeRect([f32; 4]),
     All,
-}
-
-/// `active uniform`: a claim about what GL reports of a uniform.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct UniformQuery<'a> {
-    pub(crate) name: &'a str,
-    pub(crate) property: UniformProperty,
-    /// A number, or the name of a type such as `GL_FLOAT_VEC2`.
-    pub(crate) expected: &'a str,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum UniformProperty {
-    Type,
-    Size,
-    NameLength,
-    BlockIndex,
-    Offset,
-    ArrayStride,
-    MatrixStride,
-    IsRowMajor,
-    CounterBufferIndex,
 }

@@ -1,4 +1,4 @@
-//! The claims of `verify program_query` and `verify program_interface_query`, as data.
+//! The claims of `verify program_query`, `verify program_interface_query` and `active uniform`, as data.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -31,6 +31,15 @@ pub(crate) enum Question<'a> {
     Location(Interface, &'a str),
     /// `glGetProgramResourceLocationIndex`.
     LocationIndex(Interface, &'a str),
+}
+
+/// `active uniform`: a claim about what `glGetActiveUniformsiv` reports.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct UniformQuery<'a> {
+    pub(crate) name: &'a str,
+    /// The property of a resource that GL defines the answer by.
+    pub(crate) property: &'static str,
+    pub(crate) expected: Answer<'a>,
 }
 
 /// A kind of resource.

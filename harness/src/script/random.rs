@@ -135,17 +135,15 @@ fn texture(unit: u32, ty: TextureType, seed: u64) -> Result<Texture, &'static st
         Parameter::Compares,
         Parameter::CompareFunction(Compare::Less),
     ];
-    let (target, layers) = match (ty.dimension, ty.arrayed) {
-        _ if ty.multisampled => return Err("random inputs for multisample textures"),
-        (Dimension::D1, false) => (Target::D1, 1),
-        (Dimension::D1, true) => (Target::D1Array, 2),
-        (Dimension::D2, false) => (Target::D2, 1),
-        (Dimension::D2, true) => (Target::D2Array, 2),
-        (Dimension::D3, _) => (Target::D3, 2),
-        (Dimension::Rect, _) => (Target::Rect, 1),
-        (Dimension::Cube, false) => (Target::Cube, 6),
-        (Dimension::Cube, true) => (Target::CubeArray, 12),
-        _ => return Err("random inputs for buffer textures"),
+    let target = Target::of(ty).ok_or(match ty.multisampled {
+        true => "random inputs for multisample textures",
+        false => "random inputs for buffer textures",
+    })?;
+    let layers = match target {
+        Target::D1 | Target::D2 | Target::Rect => 1,
+        Target::D1Array | Target::D2Array | Target::D3 => 2,
+        Target::Cube => 6,
+        Target::CubeArray => 12,
     };
     let (format, parameters) = match ty.texel {
         _ if ty.shadow => (Format::Depth32Float, SHADOW),

@@ -214,6 +214,9 @@ fn a_malformed_command_is_an_error_with_its_line() {
         "probe ssbo int 0 0 == 0x10",
         "ssbo 0 subdata uint 0 1",
         "enable GL_CLIP_PLANE8",
+        "enable GL_BLENDING",
+        "fb ms GL_RGBA8 4 4 -1",
+        "texparameter 2D wrap_s clip",
         "texture rgbw 0 (8, 8) GL_PURPLE",
         "texparameter 2D mag linear_mipmap_linear",
         "texparameter 2D wrap_q repeat",
@@ -233,12 +236,37 @@ fn a_missing_feature_is_named() {
         ("resident texture 0", "bindless textures"),
         (
             "polygon mode GL_FRONT GL_FILL_RECTANGLE_NV",
-            "the polygon mode that fills rectangles",
+            "the polygon mode GL_FILL_RECTANGLE_NV",
+        ),
+        ("enable GL_BLEND", "enabling GL_BLEND"),
+        (
+            "enable GL_TEXTURE_RECTANGLE",
+            "enabling GL_TEXTURE_RECTANGLE",
+        ),
+        ("disable GL_MULTISAMPLE", "disabling GL_MULTISAMPLE"),
+        ("fb ms GL_RGBA8 4 4 5", "framebuffers with 5 samples"),
+        ("fb ms GL_RGBA8 4 4 8", "framebuffers with 8 samples"),
+        ("texture rgbw 0 (8, 8) GL_RG", "the format GL_RG"),
+        (
+            "image texture 0 GL_SRGB8_ALPHA8",
+            "the format GL_SRGB8_ALPHA8",
+        ),
+        ("texparameter 2D wrap_s clamp", "the wrap mode clamp"),
+        ("texparameter 2D min_lod 1", "the texture parameter min_lod"),
+        (
+            "verify query_object GL_SAMPLES_PASSED 1",
+            "the query GL_SAMPLES_PASSED",
         ),
     ] {
         let unsupported = commands(line).unwrap().unsupported;
-        assert_eq!(unsupported, Some(Located::new(3, feature)), "{line}");
+        assert_eq!(unsupported, Some(Located::new(3, feature.into())), "{line}");
     }
+}
+
+#[test]
+fn a_missing_capability_may_be_switched_to_what_it_is() {
+    let parsed = commands("disable GL_BLEND\nenable GL_MULTISAMPLE").unwrap();
+    assert_eq!(parsed, Commands::default());
 }
 
 #[test]

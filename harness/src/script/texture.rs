@@ -1,6 +1,7 @@
 //! What the `texture` and `texparameter` commands say, as data.
 
 use snout_compiler::DepthMode;
+use snout_compiler::reflection::{Dimension, TextureType};
 use snout_device::{Compare, Filter, Format, Swizzle, Wrap};
 
 use super::command::Rgba;
@@ -16,6 +17,25 @@ pub(crate) enum Target {
     Rect,
     Cube,
     CubeArray,
+}
+
+impl Target {
+    /// The target that a sampler or image uniform takes its texture from. No command makes a buffer or
+    /// multisample texture.
+    pub(crate) fn of(ty: TextureType) -> Option<Target> {
+        Some(match (ty.dimension, ty.arrayed) {
+            _ if ty.multisampled => return None,
+            (Dimension::D1, false) => Target::D1,
+            (Dimension::D1, true) => Target::D1Array,
+            (Dimension::D2, false) => Target::D2,
+            (Dimension::D2, true) => Target::D2Array,
+            (Dimension::D3, _) => Target::D3,
+            (Dimension::Rect, _) => Target::Rect,
+            (Dimension::Cube, false) => Target::Cube,
+            (Dimension::Cube, true) => Target::CubeArray,
+            _ => return None,
+        })
+    }
 }
 
 /// A new texture for a unit.

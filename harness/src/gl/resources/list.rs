@@ -9,8 +9,9 @@ use snout_compiler::reflection::{
 use snout_compiler::{Shader, Stage};
 use spirv::ExecutionMode;
 
+use super::type_enum::type_enum;
 use super::{Asked, Error, Result, no_such};
-use crate::gl::query::type_enum;
+use crate::gl::uniforms::Named;
 use crate::script::query::{Answer, Interface, Place};
 
 const REFERENCES: &[(&str, Stage)] = &[
@@ -136,17 +137,16 @@ impl<'a> Asked<'a> {
         let reflection = &self.program.reflection;
         Ok(match interface {
             Interface::Uniform => {
-                let loose = reflection.uniforms.iter().map(|it| self.uniform(it));
-                let members = members(&reflection.uniform_blocks).map(|(resource, _)| {
-                    (resource.with("LOCATION", NONE)).with("ATOMIC_COUNTER_BUFFER_INDEX", NONE)
-                });
-                loose.chain(members).collect()
+                let loose = reflection.uniforms.iter().map(Named::Loose);
+                let members =
+                    members(&reflection.uniform_blocks).map(|(block, it)| Named::Member(block, it));
+                loose.chain(members).map(|it| self.uniform(it)).collect()
             }
             Interface::BufferVariable => members(&reflection.storage_blocks)
-                .map(|(resource, member)| {
-                    resource
-                        .with("TOP_LEVEL_ARRAY_SIZE", member.top_level.size)
-                        .with("TOP_LEVEL_ARRAY_STRIDE", member.top_level.stride)
+                .map(|(block, it)| {
+                    member(&reflection.storage_blocks, block, it)
+                        .with("TOP_LEVEL_ARRAY_SIZE", it.top_level.size)
+                        .with("TOP_LEVEL_ARRAY_STRIDE", it.top_level.stride)
                 })
                 .collect(),
             Interface::UniformBlock => reflection.uniform_blocks.iter().map(block).collect(),
@@ -162,7 +162,16 @@ impl<'a> Asked<'a> {
         })
     }
 
-    fn uniform(self, uniform: &Uniform) -> Resource {
+    pub(super) fn uniform(self, named: Named<'_>) -> Resource {
+        match named {
+            Named::Loose(uniform) => self.loose_uniform(uniform),
+            Named::Member(block, it) => member(&self.program.reflection.uniform_blocks, block, it)
+                .with("LOCATION", NONE)
+                .with("ATOMIC_COUNTER_BUFFER_INDEX", NONE),
+        }
+    }
+
+    fn loose_uniform(self, uniform: &Uniform) -> Resource {
         let resource = Resource::variable(&uniform.name, uniform.ty, uniform.array_size)
             .with_optional("LOCATION", uniform.location)
             .used_by(&uniform.stages);
@@ -288,21 +297,21 @@ fn block(block: &Block) -> Resource {
 }
 
 /// The members of an array of blocks are listed once, with its first element.
-fn members(blocks: &[Block]) -> impl Iterator<Item = (Resource, &BlockMember)> {
+fn members(blocks: &[Block]) -> impl Iterator<Item = (usize, &BlockMember)> {
     let firsts = (blocks.iter().enumerate()).filter(|(_, block)| block.array_index == 0);
-    firsts.flat_map(|(index, block)| {
-        block.members.iter().map(move |member| {
-            let resource = Resource::variable(
-                &member.name,
-                DataType::Numeric(member.ty),
-                member.array_size,
-            )
-            .at(Place::Pair(block.binding, member.placement.offset))
-            .placed(Some(index), Some(member.placement))
-            .used_by(&block.stages);
-            (resource, member)
-        })
-    })
+    firsts.flat_map(|(index, block)| block.members.iter().map(move |member| (index, member)))
+}
+
+fn member(blocks: &[Block], index: usize, member: &BlockMember) -> Resource {
+    let block = &blocks[index];
+    Resource::variable(
+        &member.name,
+        DataType::Numeric(member.ty),
+        member.array_size,
+    )
+    .at(Place::Pair(block.binding, member.placement.offset))
+    .placed(Some(index), Some(member.placement))
+    .used_by(&block.stages)
 }
 
 /// The stride and the number of variables of each buffer, by its binding.

@@ -6,40 +6,60 @@
 
 mod list;
 mod program;
+mod type_enum;
 
 use snout_compiler::Program;
 
-use super::uniforms::Uniforms;
+use super::uniforms::{Uniforms, subscripted};
 use super::{Error, Result};
-use crate::script::query::{Answer, Interface, Place, Query, Question};
+use crate::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
 use crate::script::quoted;
 use list::{Resource, number};
 
 /// `linked` is `None` for a program that did not link.
 pub(super) fn check(linked: Option<(&Program, &Uniforms<'_>)>, query: &Query<'_>) -> Result<()> {
-    let Query { expected, text, .. } = query;
     let observed = match (linked, query.question) {
-        (Some((program, uniforms)), question) => {
-            let asked = Asked {
-                program,
-                is_nameless: uniforms.is_nameless,
-                block_binding: uniforms.block_binding,
-            };
-            asked.answer(question)?
-        }
+        (Some((program, uniforms)), question) => Asked::new(program, uniforms).answer(question)?,
         (None, Question::Program("LINK_STATUS")) => Answer::Number(0),
         (None, _) => return Err(Error::Unsupported("queries of a program that did not link")),
     };
-    match (&observed, expected) {
-        _ if observed == *expected => Ok(()),
+    compare(&observed, &query.expected, || {
+        Vec::from_iter(query.text.split_ascii_whitespace()).join(" ")
+    })
+}
+
+pub(super) fn check_uniform(
+    program: &Program,
+    uniforms: &Uniforms<'_>,
+    query: &UniformQuery<'_>,
+) -> Result<()> {
+    let name = || quoted(query.name);
+    let Some((named, 0)) = uniforms.find(query.name) else {
+        return Err(Error::script(format!(
+            "{} is not an active uniform",
+            name()
+        )));
+    };
+    let resource = Asked::new(program, uniforms).uniform(named);
+    compare(&resource.property(query.property)?, &query.expected, || {
+        format!("active uniform {}", name())
+    })
+}
+
+fn compare(
+    observed: &Answer<'_>,
+    expected: &Answer<'_>,
+    question: impl Fn() -> String,
+) -> Result<()> {
+    match (observed, expected) {
+        _ if observed == expected => Ok(()),
         (Answer::Enumerant(_), Answer::Number(_)) => {
             Err(Error::Unsupported("an enumerant given as a number"))
         }
-        _ => {
-            let text = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
-            let message = format!("{text}: expected {expected}, observed {observed}");
-            Err(Error::script(message))
-        }
+        _ => Err(Error::script(format!(
+            "{}: expected {expected}, observed {observed}",
+            question()
+        ))),
     }
 }
 
@@ -51,7 +71,15 @@ struct Asked<'a> {
     block_binding: Option<u32>,
 }
 
-impl Asked<'_> {
+impl<'a> Asked<'a> {
+    fn new(program: &'a Program, uniforms: &Uniforms<'_>) -> Self {
+        Asked {
+            program,
+            is_nameless: uniforms.is_nameless,
+            block_binding: uniforms.block_binding,
+        }
+    }
+
     fn answer(self, question: Question<'_>) -> Result<Answer<'static>> {
         match question {
             Question::Program(parameter) => self.program_parameter(parameter),
@@ -135,12 +163,10 @@ impl Asked<'_> {
 
     /// A location may be asked for any element of an array.
     fn located(self, interface: Interface, name: &str, property: &str) -> Result<Answer<'static>> {
-        let subscript = (name
-            .strip_suffix(']')
-            .and_then(|name| name.rsplit_once('[')))
-        .and_then(|(array, index)| Some((format!("{array}[0]"), index.parse::<u32>().ok()?)));
-        let (found, element) = match (self.find(interface, name)?, subscript) {
-            (None, Some((first, element))) => (self.find(interface, &first)?, element),
+        let (found, element) = match (self.find(interface, name)?, subscripted(name)) {
+            (None, Some((array, element))) => {
+                (self.find(interface, &format!("{array}[0]"))?, element)
+            }
             (found, _) => (found, 0),
         };
         let Some((_, resource)) = found.filter(|found| element < found.1.elements) else {

@@ -109,7 +109,7 @@ pub(super) fn multi_draw(cursor: &mut Cursor<'_>) -> Read<Draw> {
 
 pub(super) fn workgroups(cursor: &mut Cursor<'_>) -> Read<[u32; 3]> {
     if cursor.eat("group size") {
-        return Err(NoCommand::Unsupported("variable workgroup sizes"));
+        return Err(NoCommand::Unsupported("variable workgroup sizes".into()));
     }
     Ok([cursor.unsigned()?, cursor.unsigned()?, cursor.unsigned()?])
 }

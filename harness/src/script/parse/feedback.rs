@@ -2,7 +2,7 @@
 
 use snout_compiler::limits;
 
-use super::{Cursor, Parsed, Read, draw, index_below};
+use super::{Cursor, Parsed, Read, draw, index_below, skip_if_lacking};
 use crate::script::command::{
     BufferCommand, BufferSlot, Command, Draw, Number, PrimitiveCount, Probe,
 };
@@ -42,7 +42,7 @@ pub(super) fn probe(cursor: &mut Cursor<'_>) -> Parsed<Probe> {
 }
 
 /// What follows `verify query_object`.
-pub(super) fn query(cursor: &mut Cursor<'_>) -> Parsed<Probe> {
+pub(super) fn query(cursor: &mut Cursor<'_>) -> Read<Probe> {
     const QUERIES: &[(&str, PrimitiveCount)] = &[
         ("GL_PRIMITIVES_GENERATED", PrimitiveCount::Generated),
         (
@@ -50,6 +50,14 @@ pub(super) fn query(cursor: &mut Cursor<'_>) -> Parsed<Probe> {
             PrimitiveCount::Written,
         ),
     ];
+    const OTHER_QUERIES: &[&str] = &[
+        "GL_ANY_SAMPLES_PASSED",
+        "GL_ANY_SAMPLES_PASSED_CONSERVATIVE",
+        "GL_SAMPLES_PASSED",
+        "GL_TRANSFORM_FEEDBACK_OVERFLOW",
+        "GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW",
+    ];
+    skip_if_lacking(*cursor, "query", OTHER_QUERIES)?;
     let count = cursor.one_of("a query such as `GL_PRIMITIVES_GENERATED`", QUERIES)?;
     Ok(Probe::Primitives(count, cursor.unsigned()?))
 }

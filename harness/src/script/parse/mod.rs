@@ -2,8 +2,10 @@
 //!
 //! Whatever follows a command's last argument is ignored, as in piglit.
 
+mod capability;
 mod draw;
 mod feedback;
+mod format;
 mod probe;
 mod query;
 mod raster;
@@ -30,7 +32,7 @@ const WITHOUT_EFFECT: &[&str] = &["blend barrier", "fbfetch barrier", "hint", "m
 /// Why a line gives no command.
 enum NoCommand {
     Error(ScriptError),
-    Unsupported(&'static str),
+    Unsupported(String),
     WithoutEffect,
 }
 
@@ -63,7 +65,7 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
     let cursor = &mut cursor;
     Ok(match cursor.identifier() {
         "uniform" => Command::Uniform(uniform::assignment(cursor, values)?),
-        "active" if cursor.eat("uniform") => Command::ActiveUniform(uniform::query(cursor)?),
+        "active" if cursor.eat("uniform") => Command::ActiveUniform(query::uniform(cursor)?.into()),
         "ubo" | "block" if cursor.eat("array index") => {
             Command::BlockArrayIndex(cursor.unsigned()?)
         }
@@ -115,7 +117,7 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
 
 fn other(mut line: Cursor<'_>) -> NoCommand {
     if let Some((_, feature)) = UNSUPPORTED.iter().find(|(words, _)| line.eat(words)) {
-        NoCommand::Unsupported(feature)
+        NoCommand::Unsupported(feature.to_string())
     } else if WITHOUT_EFFECT.iter().any(|words| line.eat(words)) {
         NoCommand::WithoutEffect
     } else {
@@ -129,5 +131,16 @@ fn index_below(cursor: &mut Cursor<'_>, what: &str, count: i32) -> Parsed<u32> {
     match cursor.decimal::<u32>() {
         Some(index) if index < count as u32 => Ok(index),
         _ => Err(start.expected(&format!("{what} below the limit of {count}"))),
+    }
+}
+
+/// Skips the test if the next word names a `kind` of thing that GL has and snout lacks. A word that
+/// GL does not know either is left to be an error, so that a typing mistake hides no test.
+fn skip_if_lacking(mut cursor: Cursor<'_>, kind: &str, lacking: &[&str]) -> Read<()> {
+    match cursor.identifier() {
+        name if lacking.contains(&name) => {
+            Err(NoCommand::Unsupported(format!("the {kind} {name}")))
+        }
+        _ => Ok(()),
     }
 }

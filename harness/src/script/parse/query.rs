@@ -1,7 +1,7 @@
-//! `verify program_query` and `verify program_interface_query`.
+//! `verify program_query`, `verify program_interface_query` and `active uniform`.
 
 use super::{Cursor, Parsed};
-use crate::script::query::{Answer, Interface, Place, Query, Question};
+use crate::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
 
 const INTERFACES: &[(&str, Interface)] = &[
     ("UNIFORM", Interface::Uniform),
@@ -20,6 +20,29 @@ const STAGE_INTERFACES: &[(&str, Interface)] = &[
     ("_SUBROUTINE", Interface::Subroutine),
     ("_SUBROUTINE_UNIFORM", Interface::SubroutineUniform),
 ];
+
+const UNIFORM_PROPERTIES: &[(&str, &str)] = &[
+    ("GL_UNIFORM_TYPE", "TYPE"),
+    ("GL_UNIFORM_SIZE", "ARRAY_SIZE"),
+    ("GL_UNIFORM_NAME_LENGTH", "NAME_LENGTH"),
+    ("GL_UNIFORM_BLOCK_INDEX", "BLOCK_INDEX"),
+    ("GL_UNIFORM_OFFSET", "OFFSET"),
+    ("GL_UNIFORM_ARRAY_STRIDE", "ARRAY_STRIDE"),
+    ("GL_UNIFORM_MATRIX_STRIDE", "MATRIX_STRIDE"),
+    ("GL_UNIFORM_IS_ROW_MAJOR", "IS_ROW_MAJOR"),
+    (
+        "GL_UNIFORM_ATOMIC_COUNTER_BUFFER_INDEX",
+        "ATOMIC_COUNTER_BUFFER_INDEX",
+    ),
+];
+
+pub(super) fn uniform<'a>(cursor: &mut Cursor<'a>) -> Parsed<UniformQuery<'a>> {
+    Ok(UniformQuery {
+        name: name(cursor)?,
+        property: cursor.one_of("a property such as `GL_UNIFORM_OFFSET`", UNIFORM_PROPERTIES)?,
+        expected: cursor.required("a number or a type", answer)?,
+    })
+}
 
 pub(super) fn program<'a>(cursor: &mut Cursor<'a>) -> Parsed<Query<'a>> {
     let start = *cursor;

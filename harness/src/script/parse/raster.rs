@@ -4,7 +4,7 @@ use snout_compiler::reflection::LightField;
 use snout_compiler::{Stage, limits};
 use snout_device::PolygonMode;
 
-use super::{Cursor, NoCommand, Parsed, Read, index_below};
+use super::{Cursor, Parsed, Read, index_below, skip_if_lacking};
 use crate::script::command::{Aspect, Command, ListCommand, Setting};
 
 pub(super) fn blit<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
@@ -62,11 +62,7 @@ pub(super) fn polygon_mode(cursor: &mut Cursor<'_>) -> Read<Setting> {
         ("GL_POINT", PolygonMode::Point),
     ];
     let faces = cursor.one_of("a face such as `GL_FRONT_AND_BACK`", FACES)?;
-    if cursor.eat("GL_FILL_RECTANGLE_NV") {
-        return Err(NoCommand::Unsupported(
-            "the polygon mode that fills rectangles",
-        ));
-    }
+    skip_if_lacking(*cursor, "polygon mode", &["GL_FILL_RECTANGLE_NV"])?;
     let mode = cursor.one_of("`GL_FILL`, `GL_LINE` or `GL_POINT`", MODES)?;
     Ok(Setting::PolygonMode(faces.map(|face| face.then_some(mode))))
 }

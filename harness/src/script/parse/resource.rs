@@ -1,79 +1,12 @@
 //! The commands that make and bind buffers, images and framebuffers.
 
 use snout_compiler::limits;
-use snout_device::Format;
 
+use super::format::format;
 use super::{Cursor, NoCommand, Parsed, Read, index_below, probe, texture};
 use crate::script::command::{
     Binding, BufferCommand, BufferSlot, Command, Framebuffer, Number, Slice,
 };
-
-const FORMATS: &[(&str, Format)] = &[
-    ("GL_RGBA", Format::Rgba8Unorm),
-    ("GL_RGBA8", Format::Rgba8Unorm),
-    ("GL_RG8", Format::Rg8Unorm),
-    ("GL_R8", Format::R8Unorm),
-    ("GL_RGBA8_SNORM", Format::Rgba8Snorm),
-    ("GL_RG8_SNORM", Format::Rg8Snorm),
-    ("GL_R8_SNORM", Format::R8Snorm),
-    ("GL_RGBA8UI", Format::Rgba8Uint),
-    ("GL_RG8UI", Format::Rg8Uint),
-    ("GL_R8UI", Format::R8Uint),
-    ("GL_RGBA8I", Format::Rgba8Sint),
-    ("GL_RG8I", Format::Rg8Sint),
-    ("GL_R8I", Format::R8Sint),
-    ("GL_RGBA16", Format::Rgba16Unorm),
-    ("GL_RG16", Format::Rg16Unorm),
-    ("GL_R16", Format::R16Unorm),
-    ("GL_RGBA16_SNORM", Format::Rgba16Snorm),
-    ("GL_RG16_SNORM", Format::Rg16Snorm),
-    ("GL_R16_SNORM", Format::R16Snorm),
-    ("GL_RGBA16UI", Format::Rgba16Uint),
-    ("GL_RG16UI", Format::Rg16Uint),
-    ("GL_R16UI", Format::R16Uint),
-    ("GL_RGBA16I", Format::Rgba16Sint),
-    ("GL_RG16I", Format::Rg16Sint),
-    ("GL_R16I", Format::R16Sint),
-    ("GL_RGBA16F", Format::Rgba16Float),
-    ("GL_RG16F", Format::Rg16Float),
-    ("GL_R16F", Format::R16Float),
-    ("GL_RGBA32UI", Format::Rgba32Uint),
-    ("GL_RG32UI", Format::Rg32Uint),
-    ("GL_R32UI", Format::R32Uint),
-    ("GL_RGBA32I", Format::Rgba32Sint),
-    ("GL_RG32I", Format::Rg32Sint),
-    ("GL_R32I", Format::R32Sint),
-    ("GL_RGBA32F", Format::Rgba32Float),
-    ("GL_RG32F", Format::Rg32Float),
-    ("GL_R32F", Format::R32Float),
-    ("GL_RGB10_A2", Format::Rgb10A2Unorm),
-    ("GL_RGB10_A2UI", Format::Rgb10A2Uint),
-    ("GL_R11F_G11F_B10F", Format::Rg11B10Float),
-];
-
-/// How the names of GL's other formats start.
-const OTHER_FORMATS: &[&str] = &[
-    "GL_RGB",
-    "GL_SRGB",
-    "GL_RED",
-    "GL_ALPHA",
-    "GL_LUMINANCE",
-    "GL_INTENSITY",
-    "GL_DEPTH",
-    "GL_COMPRESSED",
-];
-
-pub(super) fn format(cursor: &mut Cursor<'_>) -> Read<Format> {
-    let text = cursor.rest();
-    cursor
-        .one_of("a format such as `GL_RGBA8`", FORMATS)
-        .map_err(
-            |error| match OTHER_FORMATS.iter().any(|other| text.starts_with(other)) {
-                true => NoCommand::Unsupported("this texture format"),
-                false => error.into(),
-            },
-        )
-}
 
 pub(super) fn unit(cursor: &mut Cursor<'_>) -> Parsed<u32> {
     index_below(
@@ -179,7 +112,7 @@ pub(super) fn framebuffer<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
         Framebuffer::Multisampled {
             format: format(cursor)?,
             size: [cursor.unsigned()?, cursor.unsigned()?],
-            samples: index_below(cursor, "a number of samples", limits::MAX_SAMPLES + 1)?,
+            samples: samples(cursor)?,
         }
     } else {
         return Err(cursor
@@ -187,6 +120,15 @@ pub(super) fn framebuffer<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
             .into());
     };
     Ok(Command::Framebuffer(binding, framebuffer))
+}
+
+fn samples(cursor: &mut Cursor<'_>) -> Read<u32> {
+    match cursor.unsigned()? {
+        count if count <= limits::MAX_SAMPLES.cast_unsigned() => Ok(count),
+        count => Err(NoCommand::Unsupported(format!(
+            "framebuffers with {count} samples"
+        ))),
+    }
 }
 
 fn attachments(cursor: &mut Cursor<'_>) -> Parsed<Vec<Option<Slice>>> {

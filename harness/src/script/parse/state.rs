@@ -3,18 +3,9 @@
 use snout_compiler::limits;
 use snout_device::Compare;
 
+use super::capability::{clip_plane, switch};
 use super::{Cursor, Parsed, Read, index_below, raster};
-use crate::script::command::{Capability, Command, Setting};
-
-const CAPABILITIES: &[(&str, Capability)] = &[
-    ("GL_VERTEX_PROGRAM_TWO_SIDE", Capability::TwoSidedColor),
-    ("GL_PROGRAM_POINT_SIZE", Capability::ProgramPointSize),
-    ("GL_DEPTH_TEST", Capability::DepthTest),
-    ("GL_DEPTH_CLAMP", Capability::DepthClamp),
-    ("GL_CULL_FACE", Capability::CullFace),
-    ("GL_SAMPLE_ALPHA_TO_COVERAGE", Capability::AlphaToCoverage),
-    ("GL_SAMPLE_ALPHA_TO_ONE", Capability::AlphaToOne),
-];
+use crate::script::command::{Command, Setting};
 
 const DEPTH_FUNCTIONS: &[(&str, Compare)] = &[
     ("GL_NEVER", Compare::Never),
@@ -43,8 +34,8 @@ pub(super) fn setting(word: &str, cursor: &mut Cursor<'_>) -> Read<Option<Settin
         "ortho" if cursor.at_end() || cursor.peek() == Some(b';') => Setting::Ortho(None),
         "ortho" => Setting::Ortho(Some(all_floats(cursor)?)),
         "frustum" => Setting::Frustum(cursor.floats()?),
-        "enable" => Setting::Enable(capability(cursor)?, true),
-        "disable" => Setting::Enable(capability(cursor)?, false),
+        "enable" => switch(cursor, true)?,
+        "disable" => switch(cursor, false)?,
         "shade" if cursor.eat("model") => Setting::FlatShading(either(cursor, "flat", "smooth")?),
         "clip" if cursor.eat("plane") => {
             Setting::ClipPlane(clip_plane(cursor)?, all_floats(cursor)?)
@@ -97,16 +88,4 @@ fn either(cursor: &mut Cursor<'_>, yes: &str, no: &str) -> Parsed<bool> {
 fn all_floats(cursor: &mut Cursor<'_>) -> Parsed<[f32; 4]> {
     let mut next = || cursor.required("a number", Cursor::c_float);
     Ok([next()?, next()?, next()?, next()?])
-}
-
-fn clip_plane(cursor: &mut Cursor<'_>) -> Parsed<u8> {
-    index_below(cursor, "a clip plane", limits::MAX_CLIP_PLANES).map(|index| index as u8)
-}
-
-fn capability(cursor: &mut Cursor<'_>) -> Read<Capability> {
-    if cursor.eat("GL_CLIP_PLANE") || cursor.eat("GL_CLIP_DISTANCE") {
-        Ok(Capability::ClipPlane(clip_plane(cursor)?))
-    } else {
-        Ok(cursor.one_of("a capability such as `GL_DEPTH_TEST`", CAPABILITIES)?)
-    }
 }

@@ -4,8 +4,9 @@ use snout_compiler::DepthMode;
 use snout_device::Filter::{Linear, Nearest};
 use snout_device::{Compare, Filter, Format, Swizzle, Wrap};
 
-use super::resource::{format, unit};
-use super::{Cursor, Parsed, Read};
+use super::format::format;
+use super::resource::unit;
+use super::{Cursor, Parsed, Read, skip_if_lacking};
 use crate::script::command::Command;
 use crate::script::texture::{Parameter, Target, Texels, Texture};
 
@@ -37,6 +38,8 @@ const WRAPS: &[(&str, Wrap)] = &[
     ("mirror_clamp_to_edge", Wrap::MirrorClampToEdge),
 ];
 
+const OTHER_WRAPS: &[&str] = &["clamp", "mirror_clamp", "mirror_clamp_to_border"];
+
 const COMPARISONS: &[(&str, Compare)] = &[
     ("never", Compare::Never),
     ("less", Compare::Less),
@@ -63,6 +66,8 @@ const SWIZZLES: &[(&str, Swizzle)] = &[
     ("zero", Swizzle::Zero),
     ("one", Swizzle::One),
 ];
+
+const OTHER_PARAMETERS: &[&str] = &["compare_mode", "max_anisotropy", "max_lod", "min_lod"];
 
 /// Nearest texels and one wrap mode, followed by any other parameters.
 macro_rules! nearest {
@@ -227,7 +232,7 @@ fn storage(cursor: &mut Cursor<'_>) -> Read<Texture> {
     })
 }
 
-pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
+pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
     let target = target(cursor)?;
     let start = *cursor;
     let name = cursor.identifier();
@@ -247,12 +252,16 @@ pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
         "base_level" => Parameter::BaseLevel(cursor.unsigned()?),
         "max_level" => Parameter::MaxLevel(cursor.unsigned()?),
         _ if let Some(axis) = among(&["wrap_s", "wrap_t", "wrap_r"]) => {
+            skip_if_lacking(*cursor, "wrap mode", OTHER_WRAPS)?;
             Parameter::Wrap(axis, cursor.one_of("a mode such as `repeat`", WRAPS)?)
         }
         _ if let Some(channel) = among(&["swizzle_r", "swizzle_g", "swizzle_b", "swizzle_a"]) => {
             Parameter::Swizzle(channel, cursor.one_of("a channel such as `red`", SWIZZLES)?)
         }
-        _ => return Err(start.expected("a texture parameter such as `min`")),
+        _ => {
+            skip_if_lacking(start, "texture parameter", OTHER_PARAMETERS)?;
+            return Err(start.expected("a texture parameter such as `min`").into());
+        }
     };
     Ok(Command::TextureParameter(target, parameter))
 }

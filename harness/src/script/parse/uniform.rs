@@ -1,31 +1,16 @@
-//! `uniform`, `parameter` and `active uniform`.
+//! `uniform`, `parameter` and `block`.
 
 use snout_compiler::reflection::ScalarType;
 use snout_compiler::{ProgramParameter, Stage};
 
 use super::{Cursor, NoCommand, Parsed, Read};
-use crate::script::command::{BlockPlace, Command, Uniform, UniformProperty, UniformQuery};
+use crate::script::command::{BlockPlace, Command, Uniform};
 use crate::script::type_name::numeric_type;
-
-const PROPERTIES: &[(&str, UniformProperty)] = &[
-    ("GL_UNIFORM_TYPE", UniformProperty::Type),
-    ("GL_UNIFORM_SIZE", UniformProperty::Size),
-    ("GL_UNIFORM_NAME_LENGTH", UniformProperty::NameLength),
-    ("GL_UNIFORM_BLOCK_INDEX", UniformProperty::BlockIndex),
-    ("GL_UNIFORM_OFFSET", UniformProperty::Offset),
-    ("GL_UNIFORM_ARRAY_STRIDE", UniformProperty::ArrayStride),
-    ("GL_UNIFORM_MATRIX_STRIDE", UniformProperty::MatrixStride),
-    ("GL_UNIFORM_IS_ROW_MAJOR", UniformProperty::IsRowMajor),
-    (
-        "GL_UNIFORM_ATOMIC_COUNTER_BUFFER_INDEX",
-        UniformProperty::CounterBufferIndex,
-    ),
-];
 
 pub(super) fn assignment<'a>(cursor: &mut Cursor<'a>, pool: &mut Vec<u64>) -> Read<Uniform<'a>> {
     let start = *cursor;
     let ty = match cursor.word() {
-        "handle" => return Err(NoCommand::Unsupported("bindless textures")),
+        "handle" => return Err(NoCommand::Unsupported("bindless textures".into())),
         word => numeric_type(word).ok_or_else(|| start.expected("a type such as `vec4`"))?,
     };
     let name = name(cursor)?;
@@ -72,21 +57,6 @@ pub(super) fn block_place(cursor: &mut Cursor<'_>) -> Parsed<BlockPlace> {
     } else {
         let forms = "`array index`, `binding`, `offset`, `matrix stride` or `row major`";
         return Err(cursor.expected(forms));
-    })
-}
-
-pub(super) fn query<'a>(cursor: &mut Cursor<'a>) -> Parsed<UniformQuery<'a>> {
-    let name = name(cursor)?;
-    let property = cursor.one_of("a property such as `GL_UNIFORM_OFFSET`", PROPERTIES)?;
-    let expected = cursor.required("a number or a type", |cursor| {
-        let is_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
-        let value = cursor.word().split(|c| !is_part(c)).next();
-        value.filter(|value| !value.is_empty())
-    })?;
-    Ok(UniformQuery {
-        name,
-        property,
-        expected,
     })
 }
 
