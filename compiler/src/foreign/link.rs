@@ -11,7 +11,7 @@ use spirv::{ExecutionMode, StorageClass};
 use super::module::{Id, Module};
 use super::reflect::{Resource, ResourceKind, numeric};
 use super::types::Leaf;
-use super::{Result, check_limit, in_stage};
+use super::{Result, in_stage};
 use crate::reflection::{
     Attribute, AttributeSource, Block, BlockMember, CounterBuffer, DEFAULT_BLOCK_BINDING, DataType,
     Descriptor, FragmentOutput, Placement, Ports, Reflection, State, StateSlot, Uniform,
@@ -478,9 +478,10 @@ fn failure(message: impl Into<String>) -> CompileError {
 
 /// Going past one of GL's limits is a link error.
 fn check_gl_limit(name: &'static str, count: u32, limit: i32) -> Result<()> {
-    check_limit(name, count, limit.cast_unsigned()).map_err(|_| {
-        failure(format!(
-            "the program needs {count} {name}, over the limit of {limit}"
-        ))
-    })
+    if count <= limit.cast_unsigned() {
+        return Ok(());
+    }
+    Err(failure(format!(
+        "the program needs {count} {name}, over the limit of {limit}"
+    )))
 }

@@ -118,14 +118,3 @@ fn invalid(why: impl Into<String>) -> CompileError {
 fn unsupported(feature: &str) -> CompileError {
     CompileError::Unsupported(format!("{feature} in SPIR-V"))
 }
-
-fn check_limit(name: &'static str, count: u32, maximum: u32) -> Result<()> {
-    if count <= maximum {
-        return Ok(());
-    }
-    Err(CompileError::Limit {
-        name,
-        maximum: maximum.into(),
-        line: None,
-    })
-}

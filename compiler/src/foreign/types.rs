@@ -4,13 +4,11 @@
 use spirv::{Decoration, Dim, Op, StorageClass};
 
 use super::module::{Id, Inst, Module};
-use super::{Result, check_limit, invalid, unsupported};
+use super::{Result, invalid, unsupported};
+use crate::limits::Limit;
 use crate::reflection::{
     DataType, Dimension, NumericType, Placement, ScalarType, TextureType, TopLevelArray,
 };
-
-const MAX_NESTING: u32 = 64;
-const MAX_LEAVES: u32 = 1 << 16;
 
 #[derive(Clone, Debug)]
 pub(super) struct Type {
@@ -158,7 +156,7 @@ impl Module {
             nesting: parts().map(|part| part.nesting + 1).max().unwrap_or(0),
             kind,
         };
-        check_limit("the nesting of types", ty.nesting, MAX_NESTING)?;
+        Limit::TYPE_DEPTH.check(ty.nesting as usize)?;
         self.types.insert(inst.word(0), ty);
         Ok(())
     }
@@ -295,7 +293,7 @@ impl Module {
 
     /// Fails if the type has too many leaves to visit.
     pub(super) fn check_leaves(&self, ty: Id) -> Result<()> {
-        check_limit("the members of a variable", self.ty(ty).leaves, MAX_LEAVES)
+        Limit::LEAVES.check(self.ty(ty).leaves as usize)
     }
 
     fn array_stride(&self, array: Id) -> u32 {

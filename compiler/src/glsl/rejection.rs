@@ -3,6 +3,7 @@
 use super::span::{SourceMap, Span};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::error::CompileError;
+use crate::limits::Limit;
 
 pub(super) type Result<T> = std::result::Result<T, Rejection>;
 
@@ -38,32 +39,6 @@ impl From<Rejection> for CompileError {
     }
 }
 
-/// A bound that keeps hostile text from overflowing the stack, eating memory or taking long.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Limit {
-    name: &'static str,
-    maximum: usize,
-}
-
-impl Limit {
-    pub(super) const SHADER_BYTES: Limit = Limit::new("bytes in a shader", 1 << 24);
-    pub(super) const EXPANSION: Limit = Limit::new("tokens from macros and includes", 1 << 22);
-    pub(super) const TOKEN_BYTES: Limit = Limit::new("bytes in a pasted token", 1 << 10);
-    pub(super) const MACRO_NESTING: Limit = Limit::new("nested macro arguments", 128);
-    pub(super) const INCLUDE_NESTING: Limit = Limit::new("nested includes", 64);
-    pub(super) const NESTING: Limit = Limit::new("nested brackets and statements", 512);
-    pub(super) const EXPRESSION_DEPTH: Limit = Limit::new("expression depth", 1024);
-    pub(super) const TYPE_DEPTH: Limit = Limit::new("nested arrays and structs", 64);
-    pub(super) const TYPE_SIZE: Limit = Limit::new("scalars in an array or struct", 1 << 24);
-    pub(super) const CONSTANTS: Limit = Limit::new("scalars in a shader's constants", 1 << 22);
-    pub(super) const MEMBERS: Limit = Limit::new("members of a struct or block", 1 << 14);
-    pub(super) const OVERLOADS: Limit = Limit::new("overloads of a function", 1024);
-
-    const fn new(name: &'static str, maximum: usize) -> Limit {
-        Limit { name, maximum }
-    }
-}
-
 impl SourceMap<'_> {
     #[cold]
     pub(super) fn error(&self, span: Span, message: impl Into<String>) -> Rejection {
@@ -73,14 +48,8 @@ impl SourceMap<'_> {
 
     /// Fails if `amount` is more than the limit allows.
     pub(super) fn within(&self, limit: Limit, amount: usize, span: Span) -> Result<()> {
-        if amount <= limit.maximum {
-            return Ok(());
-        }
-        Err(Rejection(Box::new(CompileError::Limit {
-            name: limit.name,
-            maximum: limit.maximum as u64,
-            line: Some(self.line(span)),
-        })))
+        let checked = limit.check_at(amount, || Some(self.line(span)));
+        checked.map_err(|error| Rejection(Box::new(error)))
     }
 }
 

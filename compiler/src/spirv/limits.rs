@@ -3,6 +3,7 @@
 
 use crate::CompileError;
 use crate::ir::{Block, Inst, Jump, Module, Shape, Storage};
+use crate::limits::Limit;
 
 /// The most parameters of a function. Its results are held to the same number.
 pub(super) const MAX_PARAMETERS: usize = 255;
@@ -10,67 +11,70 @@ pub(super) const MAX_PARAMETERS: usize = 255;
 /// The most parts of a constant, so that it fits in an instruction's 65,535 words.
 pub(super) const MAX_CONSTITUENTS: u32 = 65_532;
 
-struct Limit(&'static str, usize);
+/// No part of a module takes more ids than this, with its guards and its types.
+const MAX_IDS_OF_A_PART: usize = 64;
 
-const MEMBERS: Limit = Limit("members of a struct or block", 16_383);
-const SHAPE_DEPTH: Limit = Limit("nesting of arrays and structs", 255);
-const LABELS: Limit = Limit("labels of a switch", 16_383);
-/// A guard may add one level, to make the 1,023 that are allowed.
-const NESTING: Limit = Limit("nesting of control flow after inlining", 1_022);
-/// The entry point lists all but the locals in one instruction.
-const VARIABLES: Limit = Limit("global variables", 65_000);
-/// A phi lists a value and a label for each jump to it.
-const JUMPS: Limit = Limit("jumps with arguments in a function", 32_000);
-
-impl Limit {
-    fn check(&self, count: usize) -> Result<(), CompileError> {
-        let Limit(name, maximum) = *self;
-        if count <= maximum {
-            return Ok(());
-        }
-        Err(CompileError::Limit {
-            name,
-            maximum: maximum as u64,
-            line: None,
-        })
-    }
-}
+/// The place of the bound on ids in a module's header.
+const BOUND_WORD: usize = 3;
 
 /// Checks that SPIR-V can express the module.
 pub(crate) fn check_limits(module: &Module) -> Result<(), CompileError> {
+    let mut census = Census::default();
     let named = module.named_variables();
     let mut globals = 0;
     for variable in named.iter().map(|id| &module.variables[id]) {
-        check_shape(&variable.shape, 0)?;
+        census.shape(&variable.shape, 0)?;
+        census.parts += variable.initializer.as_ref().map_or(0, |bits| bits.len());
         globals += usize::from(variable.storage != Storage::Local);
     }
-    VARIABLES.check(globals)?;
-    (module.functions.values()).try_for_each(|function| check_block(&function.body, 0, &mut 0))
-}
-
-fn check_shape(shape: &Shape, depth: usize) -> Result<(), CompileError> {
-    SHAPE_DEPTH.check(depth)?;
-    match shape {
-        Shape::Vector(..) => SHAPE_DEPTH.check(depth + 1),
-        Shape::Array { element, .. } => check_shape(element, depth + 1),
-        Shape::Struct(members) => {
-            MEMBERS.check(members.len())?;
-            (members.iter()).try_for_each(|member| check_shape(&member.shape, depth + 1))
-        }
-        Shape::Scalar(_) | Shape::Image(_) => Ok(()),
+    Limit::GLOBALS.check(globals)?;
+    for function in module.functions.values() {
+        census.parts += function.values.len();
+        census.jumps = 0;
+        census.block(&function.body, 0)?;
     }
-}
-
-fn check_block(block: &Block, depth: usize, jumps: &mut usize) -> Result<(), CompileError> {
-    NESTING.check(depth)?;
-    // Only two jumps reach the results of an `if`.
-    *jumps += usize::from(!block.args.is_empty() && block.jump != Jump::Merge);
-    JUMPS.check(*jumps)?;
-    for inst in &block.insts {
-        if let Inst::Switch(switch) = inst {
-            LABELS.check(switch.cases.iter().map(|case| case.labels.len()).sum())?;
-        }
-        (inst.blocks()).try_for_each(|inner| check_block(inner, depth + 1, jumps))?;
+    // Only writing a module tells its ids, and only a huge one can have too many.
+    if census.parts > Limit::IDS.maximum / MAX_IDS_OF_A_PART {
+        Limit::IDS.check(module.to_spirv().words[BOUND_WORD] as usize)?;
     }
     Ok(())
+}
+
+#[derive(Default)]
+struct Census {
+    /// The shapes, initial scalars, values, blocks and instructions so far.
+    parts: usize,
+    /// The jumps with arguments in the current function.
+    jumps: usize,
+}
+
+impl Census {
+    fn shape(&mut self, shape: &Shape, depth: usize) -> Result<(), CompileError> {
+        Limit::SHAPE_DEPTH.check(depth)?;
+        self.parts += 1;
+        match shape {
+            Shape::Vector(..) => Limit::SHAPE_DEPTH.check(depth + 1),
+            Shape::Array { element, .. } => self.shape(element, depth + 1),
+            Shape::Struct(members) => {
+                Limit::MEMBERS.check(members.len())?;
+                (members.iter()).try_for_each(|member| self.shape(&member.shape, depth + 1))
+            }
+            Shape::Scalar(_) | Shape::Image(_) => Ok(()),
+        }
+    }
+
+    fn block(&mut self, block: &Block, depth: usize) -> Result<(), CompileError> {
+        Limit::CONTROL_NESTING.check(depth)?;
+        self.parts += 1 + block.insts.len();
+        // Only two jumps reach the results of an `if`.
+        self.jumps += usize::from(!block.args.is_empty() && block.jump != Jump::Merge);
+        Limit::JUMPS.check(self.jumps)?;
+        for inst in &block.insts {
+            if let Inst::Switch(switch) = inst {
+                Limit::LABELS.check(switch.cases.iter().map(|case| case.labels.len()).sum())?;
+            }
+            (inst.blocks()).try_for_each(|inner| self.block(inner, depth + 1))?;
+        }
+        Ok(())
+    }
 }

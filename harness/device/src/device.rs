@@ -1,8 +1,9 @@
 //! The trait that every device implements.
 
+use crate::limits::Limit;
 use crate::{
     BufferId, Color, Counters, Dispatch, Draw, DriverStatistics, Error, ImageDesc, ImageId,
-    ImageView, Patch, Rect, Result, ShaderDesc, ShaderId, limits,
+    ImageView, Patch, Rect, Result, ShaderDesc, ShaderId,
 };
 
 /// Something that runs shaders.
@@ -106,15 +107,18 @@ impl Default for Abilities {
 pub struct Options {
     /// Whether to fill in [`Counters::loops`], which slows loops down.
     pub count_loops: bool,
-    /// The steps that one invocation may take. See [`limits::STEPS`].
+    /// The steps that one invocation may take. See [`Limit::STEPS`].
     pub step_limit: u64,
+    /// The work that may be done until the next reset. See [`Limit::WORK`].
+    pub work_limit: u64,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
             count_loops: false,
-            step_limit: limits::STEPS,
+            step_limit: Limit::STEPS.maximum,
+            work_limit: Limit::WORK.maximum,
         }
     }
 }

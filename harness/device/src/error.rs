@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::Stage;
+use crate::limits::Limit;
 
 /// The result of a device's command.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -25,22 +26,24 @@ pub enum Error {
     },
 
     /// An invocation used up its step budget, most likely in an endless loop.
-    #[error("step limit: an invocation of the {stage} shader took more than {max} steps")]
+    #[error("over the limit on {} ({maximum}) in the {stage} shader", Limit::STEPS.name)]
     StepLimit {
         /// The stage of that invocation.
         stage: Stage,
         /// The budget.
-        max: u64,
+        maximum: u64,
     },
 
-    /// The work is past one of the other [`limits`](crate::limits).
-    #[error("{name} limit: more than {max}")]
-    Limit {
-        /// The limit's name.
-        name: &'static str,
-        /// The largest value allowed.
-        max: u64,
+    /// The commands since the last reset used up their budget of work.
+    #[error("over the limit on {} ({maximum})", Limit::WORK.name)]
+    WorkLimit {
+        /// The budget.
+        maximum: u64,
     },
+
+    /// The command is past one of the other limits.
+    #[error("over the limit on {} ({})", .0.name, .0.maximum)]
+    Limit(Limit),
 
     /// The command makes no sense, as with an unknown id or a rectangle outside its image.
     #[error("invalid device command: {0}")]

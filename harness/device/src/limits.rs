@@ -1,47 +1,9 @@
-//! The limits past which a device answers [`Error::Limit`].
+//! The limits past which a device answers [`Error::Limit`]. `docs/limits.md` says what each counts.
 
 use crate::{Error, Result};
 
-/// The default step budget of one invocation.
-///
-/// Steps bound an invocation's running time: it takes one for each operation that
-/// [`Counters::executed`](crate::Counters::executed) counts, and one for each block it enters.
-pub const STEPS: u64 = 1 << 24;
-
-/// The work of one stage between two resets, where one instruction over up to 16 lanes is a unit.
-///
-/// This ends a test whose invocations are each within their budget, but far too many.
-pub const WORK: u64 = 1 << 33;
-
-/// The bytes in one buffer.
-pub const BUFFER_SIZE: usize = 1 << 28;
-
-/// The width, height or layers of an image.
-pub const IMAGE_SIDE: u32 = 16_384;
-
-/// The bytes in one image, with all its levels, layers and samples.
-pub const IMAGE_SIZE: usize = 1 << 28;
-
-/// The bytes in all buffers and images together.
-pub const MEMORY: usize = 1 << 30;
-
-/// The vertices of one draw, with all its instances.
-pub const VERTICES: u64 = 1 << 26;
-
-/// The vertices that the tessellator, or a geometry shader, makes of one instance.
-pub const GENERATED_VERTICES: u64 = 1 << 22;
-
-/// The vertices of a patch, before and after the control shader.
-pub const PATCH_VERTICES: u64 = 32;
-
 /// The highest tessellation level. Higher ones are clamped to it.
 pub const TESSELLATION_LEVEL: u32 = 64;
-
-/// The vertices that a geometry shader may declare for one invocation.
-pub const EMITTED_VERTICES: u64 = 1024;
-
-/// The invocations of a geometry shader for one primitive.
-pub const GEOMETRY_INVOCATIONS: u64 = 128;
 
 /// The vertex streams of a geometry shader.
 pub const VERTEX_STREAMS: usize = 4;
@@ -49,40 +11,81 @@ pub const VERTEX_STREAMS: usize = 4;
 /// The buffers that transform feedback records into.
 pub const FEEDBACK_BUFFERS: usize = 4;
 
-/// The invocations of one dispatch.
-pub const INVOCATIONS: u64 = 1 << 28;
+/// A bound that keeps a test from eating memory or taking long.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limit {
+    /// What is limited.
+    pub name: &'static str,
+    /// The most that is allowed.
+    pub maximum: u64,
+}
 
-/// The invocations in one workgroup.
-pub const WORKGROUP_SIZE: u32 = 1024;
+macro_rules! limits {
+    ($($(#[$doc:meta])* $constant:ident = $maximum:expr, $name:literal;)*) => {
+        impl Limit {
+            $(
+                #[doc = concat!("The limit on ", $name, ".")]
+                $(#[$doc])*
+                pub const $constant: Limit = Limit { name: $name, maximum: $maximum };
+            )*
 
-/// The locations of a stage's inputs, and of its outputs.
-pub const LOCATIONS: u32 = 64;
+            /// Every limit.
+            pub const ALL: &[Limit] = &[$(Limit::$constant),*];
+        }
+    };
+}
 
-/// The clip distances that a stage writes, and likewise its cull distances.
-pub const CLIP_DISTANCES: u32 = 8;
+limits! {
+    // Time.
+    /// An invocation takes one for each operation that
+    /// [`Counters::executed`](crate::Counters::executed) counts, and one for each block it enters.
+    STEPS = 1 << 24, "steps of an invocation";
+    /// This ends a test whose invocations are each within their steps, but far too many.
+    WORK = 1 << 32, "work in a test";
+    VERTICES = 1 << 26, "vertices in a draw";
+    INVOCATIONS = 1 << 28, "invocations in a dispatch";
 
-/// The bound on a module's ids, which is SPIR-V's universal limit.
-pub const IDS: u32 = 4_194_303;
+    // Memory.
+    BUFFER_BYTES = 1 << 28, "bytes in a buffer";
+    IMAGE_SIDE = 16_384, "texels along an image";
+    IMAGE_BYTES = 1 << 28, "bytes in an image";
+    MEMORY = 3 << 28, "bytes in all buffers and images";
+    GENERATED_VERTICES = 1 << 21, "generated vertices";
+    VERTEX_WORDS = 1 << 25, "words in shaded vertices";
 
-/// The 32-bit words of one invocation's values, of its variables, or of shared memory.
-pub const SHADER_WORDS: u32 = 1 << 20;
+    // The size of a shader.
+    /// This is SPIR-V's universal limit.
+    IDS = 4_194_303, "ids in a module";
+    TYPE_NESTING = 255, "nested types in a module";
+    SHADER_INSTRUCTIONS = 1 << 22, "decoded instructions";
+    SHADER_WORDS = 1 << 20, "words of an invocation";
+    /// Shuffles list a register many times.
+    LISTED_WORDS = 1 << 24, "words in all values of a module";
+    SHARED_WORDS = 1 << 20, "words of shared memory";
+    WORKGROUP_WORDS = 1 << 26, "words of a workgroup";
+    LIVENESS_VISITS = 1 << 26, "blocks that values live through";
 
-/// The scalar instructions that one shader decodes to.
-pub const SHADER_INSTRUCTIONS: u32 = 1 << 22;
+    // The interface of a shader.
+    WORKGROUP_SIZE = 1024, "invocations in a workgroup";
+    DESCRIPTORS = 1 << 16, "descriptors";
+    PORT_PARTS = 1 << 16, "parts of an input or output";
+    LOCATIONS = 64, "locations";
+    CLIP_DISTANCES = 8, "clip or cull distances";
+    PATCH_VERTICES = 32, "vertices of a patch";
+    EMITTED_VERTICES = 1024, "vertices that an invocation emits";
+    GEOMETRY_INVOCATIONS = 128, "invocations for a primitive";
+    VERTEX_STREAMS = VERTEX_STREAMS as u64, "vertex streams";
+    FEEDBACK_BUFFERS = FEEDBACK_BUFFERS as u64, "transform feedback buffers";
+}
 
-/// The depth of nested types.
-pub const TYPE_NESTING: u32 = 255;
-
-/// The 32-bit words of values and variables in a whole workgroup, and of a draw's shaded vertices.
-pub const BATCH_WORDS: u64 = 1 << 26;
-
-/// The descriptors that one shader declares.
-pub const DESCRIPTORS: u32 = 1 << 16;
-
-/// Refuses a `value` above the limit `max`.
-pub(crate) fn check(name: &'static str, value: u64, max: u64) -> Result<()> {
-    if value > max {
-        return Err(Error::Limit { name, max });
+impl Limit {
+    /// Refuses an `amount` above the maximum.
+    #[inline]
+    pub(crate) fn check(self, amount: u64) -> Result<()> {
+        if amount > self.maximum {
+            return Err(Error::Limit(self));
+        }
+        Ok(())
     }
-    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use spirv::Op;
 
+use crate::limits::Limit;
 use crate::{Error, Result};
 
 /// The words before the first instruction.
@@ -19,7 +20,7 @@ pub(crate) fn invalid(message: impl Into<String>) -> Error {
 /// Checks the header, and gives the bound on the module's ids.
 pub(crate) fn id_bound(words: &[u32]) -> Result<u32> {
     match *words {
-        [spirv::MAGIC_NUMBER, _, _, bound, _, ..] => Ok(bound),
+        [spirv::MAGIC_NUMBER, _, _, bound, _, ..] => Limit::IDS.check(bound.into()).map(|()| bound),
         _ => Err(invalid("the module does not start with a SPIR-V header")),
     }
 }

@@ -7,11 +7,9 @@ use super::Translator;
 use crate::foreign::link::Home;
 use crate::foreign::module::{Id, Inst, Module, Variable};
 use crate::foreign::types::Kind;
-use crate::foreign::{Result, check_limit, invalid, unsupported};
+use crate::foreign::{Result, invalid, unsupported};
+use crate::limits::Limit;
 use crate::reflection::{DEFAULT_BLOCK_BINDING, ScalarType};
-
-/// Loading a loose uniform takes code for each word, so this bounds a module's growth.
-const MAX_INSTRUCTIONS: u32 = 1 << 22;
 
 /// What an image's variable says of the accesses to it.
 const MEMORY_DECORATIONS: [Decoration; 5] = [
@@ -267,7 +265,8 @@ impl Translator<'_> {
     /// Puts a value together from packed words, the first of which has the index `first`.
     pub(super) fn build(&mut self, ty: Id, first: u32, words: &mut Words<'_>) -> Result<Id> {
         let module = self.module;
-        check_limit("instructions", self.out.code.len() as u32, MAX_INSTRUCTIONS)?;
+        // Loading a loose uniform takes code for each word, so a small module can grow huge.
+        Limit::INSTRUCTIONS.check(self.out.code.len())?;
         if let Kind::Numeric(numeric, None) = module.ty(ty).kind {
             let low = words(self, first);
             return Ok(match numeric.scalar {

@@ -2,10 +2,11 @@
 
 use super::Checker;
 use crate::glsl::hir::{Constant, Expr, ExprId, ExprKind};
-use crate::glsl::rejection::{Limit, Result};
+use crate::glsl::rejection::{Rejection, Result};
 use crate::glsl::span::Span;
 use crate::glsl::types::Type;
 use crate::glsl::{ast, emit};
+use crate::limits::Limit;
 
 impl Checker<'_, '_> {
     pub(super) fn constant(&mut self, ty: Type, scalars: &[u64], span: Span) -> ExprId {
@@ -32,7 +33,8 @@ impl Checker<'_, '_> {
             .constant_scalars
             .max(self.unit.scalars.len() + self.types.components(ty) as usize);
         self.unit.source_map.within(Limit::CONSTANTS, total, span)?;
-        let scalars = emit::evaluate(&self.unit, expr, self.types, self.force_abs_sqrt);
+        let scalars =
+            emit::evaluate(&self.unit, expr, self.types, self.force_abs_sqrt).map_err(Rejection)?;
         Ok(scalars.map(|scalars| self.constant(ty, &scalars, span)))
     }
 

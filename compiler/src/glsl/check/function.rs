@@ -9,10 +9,10 @@ use crate::glsl::ast::{self, BaseType, Name};
 use crate::glsl::hir::{Function, FunctionId, SubroutineRole, VariableId};
 use crate::glsl::keywords::QualifierWord as Word;
 use crate::glsl::qualifiers::{Direction, Storage};
-use crate::glsl::rejection::{Limit, Result};
+use crate::glsl::rejection::Result;
 use crate::glsl::types::{Contents, Type};
 use crate::glsl::{builtins, features};
-use crate::limits::MAX_SUBROUTINES;
+use crate::limits::{Limit, MAX_SUBROUTINES};
 
 impl Checker<'_, '_> {
     pub(super) fn function(&mut self, syntax: &ast::Function) -> Result<()> {

@@ -7,10 +7,11 @@ use super::layout::Key;
 use super::scope::Meaning;
 use crate::glsl::ast::{self, BaseType, Dimension, Name};
 use crate::glsl::keywords::QualifierWord as Word;
-use crate::glsl::rejection::{Limit, Result};
+use crate::glsl::rejection::Result;
 use crate::glsl::span::Span;
 use crate::glsl::types::{Contents, Field, Type};
 use crate::glsl::{builtins, features};
+use crate::limits::Limit;
 
 impl Checker<'_, '_> {
     /// Declares the struct that it defines, if any.

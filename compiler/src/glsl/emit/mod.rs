@@ -31,10 +31,8 @@ use super::link::{LinkedStage, Linker};
 use super::num::{Num, Sink};
 use super::types::Types;
 use crate::ir::{self, Builder, Module, Value, VariableId};
+use crate::limits::Limit;
 use crate::{CompileError, Stage};
-
-/// The most values and stores that one stage may start with.
-const MAX_INSTRUCTIONS: usize = 1 << 22;
 
 /// The scalars of a value: fields, elements and columns in order. An opaque value is one integer.
 type Scalars = SmallVec<[Value; 4]>;
@@ -98,11 +96,15 @@ pub(super) fn evaluate(
     expr: ExprId,
     types: &Types,
     force_abs_sqrt: bool,
-) -> Option<Vec<u64>> {
+) -> Emit<Option<Vec<u64>>> {
     let mut emitter = Emitter::new(unit.dialect.stage, unit, types, force_abs_sqrt);
-    let scalars = emitter.expression(expr).ok()?;
+    let scalars = match emitter.expression(expr) {
+        Ok(scalars) => scalars,
+        Err(error) if matches!(*error, CompileError::Limit { .. }) => return Err(error),
+        Err(_) => return Ok(None),
+    };
     let bits = |&value| Some(emitter.b.values.as_constant(value)?.bits());
-    scalars.iter().map(bits).collect()
+    Ok(scalars.iter().map(bits).collect())
 }
 
 fn folding_builder() -> Builder {
@@ -153,15 +155,7 @@ impl<'a> Emitter<'a> {
     /// array, so the size of the source is no bound.
     fn spend(&mut self, instructions: u32) -> Emit {
         self.spent += instructions as usize;
-        if self.spent + self.b.values.len() <= MAX_INSTRUCTIONS {
-            return Ok(());
-        }
-        let (name, maximum) = ("instructions in a shader", MAX_INSTRUCTIONS as u64);
-        Err(Box::new(CompileError::Limit {
-            name,
-            maximum,
-            line: None,
-        }))
+        Ok(Limit::INSTRUCTIONS.check(self.spent + self.b.values.len())?)
     }
 
     /// Emits arithmetic.

@@ -3,16 +3,13 @@
 use smallvec::SmallVec;
 
 use super::{Emit, Emitter, Scalars, internal};
-use crate::CompileError;
 use crate::glsl::hir::{self, ExprId, ExprKind, Swizzle};
 use crate::glsl::link::Home;
 use crate::glsl::num::ir_type;
 use crate::glsl::qualifiers::Storage;
 use crate::glsl::types::{Type, Types};
 use crate::ir::{self, Op, Shape, Value, VariableId};
-
-/// The most scalars in one variable.
-const MAX_VARIABLE_SCALARS: u32 = 1 << 20;
+use crate::limits::Limit;
 
 /// One index for each level of a GLSL type.
 pub(super) type Path = SmallVec<[Value; 4]>;
@@ -122,14 +119,7 @@ impl Emitter<'_> {
         ty: Type,
         storage: ir::Storage,
     ) -> Emit<VariableId> {
-        if self.types.components(ty) > MAX_VARIABLE_SCALARS {
-            let (name, maximum) = ("components of a variable", MAX_VARIABLE_SCALARS.into());
-            return Err(Box::new(CompileError::Limit {
-                name,
-                maximum,
-                line: None,
-            }));
-        }
+        Limit::VARIABLE_SCALARS.check(self.types.components(ty) as usize)?;
         let variable = ir::Variable::new(name.to_owned(), shape(self.types, ty), storage);
         Ok(self.module.variables.push(variable))
     }

@@ -1,7 +1,7 @@
 use crate::Stage::{Compute, Fragment, Geometry, TessControl, TessEval, Vertex};
-use crate::glsl::testing::{link, try_link};
+use crate::glsl::testing::link;
 use crate::glsl::translate;
-use crate::{Api, CompileError, ProgramSource, UnitSource};
+use crate::{Api, ProgramSource, UnitSource};
 
 /// The words of a constant expression of a scalar or vector type, by way of a uniform's initialiser.
 fn words(ty: &str, expression: &str, force_abs_sqrt: bool) -> Vec<u32> {
@@ -153,23 +153,4 @@ fn all_five_graphics_stages_link_to_valid_modules() {
         (Fragment, fragment),
     ];
     assert_eq!(link(450, &units).shaders.len(), 5);
-}
-
-#[test]
-fn copies_of_large_arrays_meet_the_limit_on_instructions() {
-    let copies = "a = b;".repeat(100);
-    let text = format!(
-        "layout(local_size_x = 1) in; float a[60000], b[60000]; void main() {{ {copies} }}"
-    );
-    let error = try_link(450, &[(Compute, &text)]).err();
-    assert!(
-        matches!(
-            error,
-            Some(CompileError::Limit {
-                name: "instructions in a shader",
-                ..
-            })
-        ),
-        "{error:?}"
-    );
 }

@@ -4,10 +4,11 @@ use super::Parser;
 use crate::glsl::ast::{Expr, ExprId, ExprKind, ExprList};
 use crate::glsl::keywords::{Keyword, Word};
 use crate::glsl::operators::{BinaryOp, UnaryOp};
-use crate::glsl::rejection::{Limit, Result};
+use crate::glsl::rejection::Result;
 use crate::glsl::span::Span;
 use crate::glsl::token::{Punct, TokenKind};
 use crate::glsl::types::Type;
+use crate::limits::Limit;
 
 impl Parser<'_> {
     /// An expression that may have commas.

@@ -13,9 +13,10 @@ use super::ast::{Ast, ExprId, Name};
 use super::dialect::Dialect;
 use super::keywords::{self, Keyword, Word};
 use super::names::Names;
-use super::rejection::{Limit, Rejection, Result};
+use super::rejection::{Rejection, Result};
 use super::span::{SourceMap, Span};
 use super::token::{Punct, Token, TokenKind};
+use crate::limits::Limit;
 
 /// Parses `tokens`, of which the last is an [`End`](TokenKind::End).
 pub(super) fn parse(

@@ -115,25 +115,3 @@ fn keywords_depend_on_the_version() {
         assert!(parses(free_in) && !parses(taken_in), "{word}");
     }
 }
-
-#[test]
-fn limits_depth_before_the_stack_does() {
-    let statement = |text: String| parse_text(&format!("void f() {{ {text}; }}"));
-    let is_limited = |text| matches!(statement(text), Err(CompileError::Limit { .. }));
-    let wrap = |open: &str, close: &str, n| format!("{}a{}", open.repeat(n), close.repeat(n));
-    for (open, close) in [
-        ("(", ")"),
-        ("f(", ")"),
-        ("a[", "]"),
-        ("- ", ""),
-        ("a=", ""),
-        ("if (a) ", ""),
-    ] {
-        assert!(statement(wrap(open, close, 500)).is_ok(), "{open}");
-        assert!(is_limited(wrap(open, close, 20_000)), "{open}");
-    }
-    for link in ["+a", ".x", "[0]"] {
-        assert!(statement(wrap("", link, 1000)).is_ok(), "{link}");
-        assert!(is_limited(wrap("", link, 20_000)), "{link}");
-    }
-}

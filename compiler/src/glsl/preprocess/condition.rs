@@ -3,9 +3,10 @@
 use super::Preprocessor;
 use crate::glsl::literal;
 use crate::glsl::operators::BinaryOp;
-use crate::glsl::rejection::{Limit, Rejection, Result};
+use crate::glsl::rejection::{Rejection, Result};
 use crate::glsl::span::Span;
 use crate::glsl::token::{Punct, Token, TokenKind};
+use crate::limits::Limit;
 
 impl Preprocessor<'_> {
     /// The value of the expression at the start of `tokens`, and the tokens after it.

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use super::{File, Preprocessor, files};
 use crate::glsl::extensions::Extension;
 use crate::glsl::lexer;
-use crate::glsl::rejection::{Limit, Result};
+use crate::glsl::rejection::Result;
 use crate::glsl::span::Span;
 use crate::glsl::token::{Token, TokenKind};
+use crate::limits::Limit;
 
 impl Preprocessor<'_> {
     /// Whether `#include`, and a path in `#line`, are allowed.

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 use super::Preprocessor;
 use crate::glsl::lexer;
 use crate::glsl::names::Symbol;
-use crate::glsl::rejection::{Limit, Result, counted};
+use crate::glsl::rejection::{Result, counted};
 use crate::glsl::span::Span;
 use crate::glsl::token::{Punct, Token, TokenKind};
+use crate::limits::Limit;
 
 struct Macro {
     /// Each parameter's position; `None` for a macro without parentheses.

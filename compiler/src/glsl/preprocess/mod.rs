@@ -24,10 +24,11 @@ use self::macros::Macros;
 use super::dialect::Dialect;
 use super::lexer;
 use super::names::Names;
-use super::rejection::{Limit, Rejection, Result};
+use super::rejection::{Rejection, Result};
 use super::span::{SourceMap, Span};
 use super::token::{Punct, Token, TokenKind};
 use crate::diagnostic::Diagnostic;
+use crate::limits::Limit;
 use crate::source::{ProgramSource, UnitSource};
 
 #[derive(Debug)]

@@ -182,38 +182,3 @@ fn reports_malformed_directives() {
             .concat()
     );
 }
-
-#[test]
-fn stops_an_expansion_that_doubles() {
-    let chain = |levels: usize| {
-        let level = |n: usize| format!("#define m{} m{n} m{n}\n", n + 1);
-        format!(
-            "#define m0\n{}m{levels}",
-            (0..levels).map(level).collect::<String>()
-        )
-    };
-    assert_eq!(expand(&chain(12)), "");
-    assert!(error(&chain(40)).contains("limit on tokens from macros"));
-}
-
-#[test]
-fn stops_deep_arguments_and_endless_includes() {
-    let nest = |depth: usize| {
-        format!(
-            "#define f(x) x\n{}1{}",
-            "f(".repeat(depth),
-            ")".repeat(depth)
-        )
-    };
-    assert_eq!(expand(&nest(100)), "1");
-    assert!(error(&nest(200)).contains("limit on nested macro arguments"));
-
-    let text = "#extension GL_ARB_shading_language_include : require\n#include \"/a\"";
-    let endless = run_program(&program(text).include("/a", "#include \"a\""));
-    assert!(
-        endless
-            .unwrap_err()
-            .to_string()
-            .contains("limit on nested includes")
-    );
-}

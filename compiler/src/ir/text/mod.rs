@@ -44,9 +44,6 @@ pub struct ParseError {
     pub message: String,
 }
 
-/// How deep blocks and shapes may nest in a text. It fits a 2 MiB stack in an unoptimised build.
-const MAX_NESTING: u32 = 256;
-
 /// Pairs the variants of an enum with their keywords, for both printing and parsing.
 struct Keywords<T: 'static>(&'static [(T, &'static str)]);
 

@@ -124,17 +124,6 @@ fn an_error_has_its_line() {
 }
 
 #[test]
-fn deep_nesting_meets_a_limit() {
-    for opening in [
-        "fn main() {".to_owned() + &"loop {".repeat(9999),
-        "local @x: ".to_owned() + &"[".repeat(9999),
-    ] {
-        let error = format!("stage fs {opening}").parse::<Module>().unwrap_err();
-        assert!(error.message.contains("limit on nesting"), "{error}");
-    }
-}
-
-#[test]
 fn a_damaged_text_is_rejected_or_round_trips() {
     for cut in 0..EVERYTHING.len() {
         let (before, after) = EVERYTHING.split_at(cut);

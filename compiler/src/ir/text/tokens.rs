@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use super::{MAX_NESTING, ParseError};
+use super::ParseError;
+use crate::limits::Limit;
 
 pub(super) type Result<T> = std::result::Result<T, ParseError>;
 
@@ -121,10 +122,8 @@ impl<'a> Tokens<'a> {
     /// Goes one level deeper, until [`leave`](Self::leave).
     pub(super) fn enter(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > MAX_NESTING {
-            return Err(self.error(format!("over the limit on nesting ({MAX_NESTING})")));
-        }
-        Ok(())
+        let checked = Limit::TEXT_NESTING.check(self.depth as usize);
+        checked.map_err(|error| self.error(error.to_string()))
     }
 
     pub(super) fn leave(&mut self) {

@@ -17,6 +17,7 @@ use spirv::BuiltIn;
 use super::alu::{Kernel, MAX_INPUTS, Op};
 use super::modes::PrimitiveModes;
 use crate::Stage;
+use crate::limits::Limit;
 
 /// One word in each lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,6 +109,8 @@ pub(super) struct Block {
     pub(super) executed: u32,
     /// What it takes from each lane's step budget.
     pub(super) steps: u32,
+    /// What it takes from the test's [work](super::work) for each chunk of lanes.
+    pub(super) work: u64,
     pub(super) exit: Exit,
 }
 
@@ -236,7 +239,7 @@ pub(super) struct Address {
 
 /// A handle has an image's resource slot below this bit, and from it up that of a separate sampler.
 /// Where that is 0, the sampler is in the image's slot.
-pub(super) const SAMPLER_SHIFT: u32 = crate::limits::DESCRIPTORS.ilog2();
+pub(super) const SAMPLER_SHIFT: u32 = Limit::DESCRIPTORS.maximum.ilog2();
 
 /// Reads four words from the image of a handle.
 pub(super) struct ImageRead {

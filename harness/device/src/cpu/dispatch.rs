@@ -6,7 +6,8 @@ use super::Shader;
 use super::bytecode::{Program, Slot};
 use super::machine::{Machine, Mask, Registers};
 use super::memory::Memory;
-use crate::{Dispatch, Result, limits};
+use crate::limits::Limit;
+use crate::{Dispatch, Result};
 
 pub(super) fn dispatch(
     dispatch: &Dispatch<'_>,
@@ -20,7 +21,7 @@ pub(super) fn dispatch(
         .iter()
         .fold(1u64, |all, &n| all.saturating_mul(n.into()));
     let invocations = groups.saturating_mul(lanes.into());
-    limits::check("dispatch invocations", invocations, limits::INVOCATIONS)?;
+    Limit::INVOCATIONS.check(invocations)?;
     machine.bind(&shader.program, dispatch.descriptors, memory)?;
     memory.set_push_constants(dispatch.push_constants);
 

@@ -5,7 +5,12 @@
 
 use super::bytecode::{PUSH_CONSTANT_SLOT, Program, SHARED_SLOT};
 use super::surface::Surface;
-use crate::{BufferId, Descriptor, Error, ImageDesc, ImageId, ImageView, Resource, Result, limits};
+use super::work::Work;
+use crate::limits::Limit;
+use crate::{BufferId, Descriptor, Error, ImageDesc, ImageId, ImageView, Resource, Result};
+
+/// The least memory that one level of one layer counts for.
+const LEAST_SURFACE_BYTES: u64 = 256;
 
 // Shared memory and push constants are buffers that have no id.
 const SHARED_BUFFER: usize = 0;
@@ -32,12 +37,13 @@ struct Image {
     first_surface: usize,
 }
 
-/// All buffers and images of a test.
+/// All buffers and images of a test, and the work that it may still do on them.
 pub(super) struct Memory {
+    pub(super) work: Work,
     buffers: Vec<Vec<u8>>,
     images: Vec<Image>,
     pub(super) surfaces: Vec<Surface>,
-    /// The bytes that [`limits::MEMORY`] counts.
+    /// The bytes that [`Limit::MEMORY`] counts.
     used: u64,
     /// The memory of earlier tests' surfaces.
     spare_pixels: Vec<Vec<u8>>,
@@ -46,6 +52,7 @@ pub(super) struct Memory {
 impl Memory {
     pub(super) fn new() -> Self {
         Self {
+            work: Work::default(),
             buffers: vec![Vec::new(); FIRST_BUFFER_WITH_ID],
             images: Vec::new(),
             surfaces: Vec::new(),
@@ -71,13 +78,13 @@ impl Memory {
     }
 
     fn reserve(&mut self, bytes: u64) -> Result<()> {
-        limits::check("device memory", self.used + bytes, limits::MEMORY as u64)?;
+        Limit::MEMORY.check(self.used + bytes)?;
         self.used += bytes;
         Ok(())
     }
 
     pub(super) fn create_buffer(&mut self, size: usize) -> Result<BufferId> {
-        limits::check("buffer size", size as u64, limits::BUFFER_SIZE as u64)?;
+        Limit::BUFFER_BYTES.check(size as u64)?;
         self.reserve(size as u64)?;
         let id = BufferId((self.buffers.len() - FIRST_BUFFER_WITH_ID) as u32);
         self.buffers.push(vec![0; size]);
@@ -104,7 +111,7 @@ impl Memory {
     pub(super) fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
         let sides = [desc.width, desc.height, desc.layers];
         for side in sides {
-            limits::check("image side", side.into(), limits::IMAGE_SIDE.into())?;
+            Limit::IMAGE_SIDE.check(side.into())?;
         }
         if sides.contains(&0) {
             return Err(Error::command("an image must not be empty"));
@@ -123,8 +130,9 @@ impl Memory {
             .map(|[width, height]| u64::from(width * height))
             .sum();
         let bytes = texels * u64::from(desc.layers) * desc.format.texel_size() as u64;
-        limits::check("image size", bytes, limits::IMAGE_SIZE as u64)?;
-        self.reserve(bytes)?;
+        Limit::IMAGE_BYTES.check(bytes)?;
+        // Countless tiny layers take more for their bookkeeping than for their texels.
+        self.reserve(bytes.max(u64::from(desc.levels * desc.layers) * LEAST_SURFACE_BYTES))?;
 
         self.images.push(Image {
             desc: *desc,

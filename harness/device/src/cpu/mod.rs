@@ -15,6 +15,7 @@ mod modes;
 mod samples;
 mod surface;
 mod texture;
+mod work;
 
 pub use alu::Isa;
 
@@ -27,6 +28,7 @@ use draw::{Pipeline, Shaders};
 use machine::{Machine, Tally};
 use memory::Memory;
 use surface::{Run, Surface};
+use work::Work;
 
 /// The most memory that any one pool keeps for the next test.
 const KEPT_BYTES: usize = 4 << 20;
@@ -129,6 +131,7 @@ impl Device for CpuDevice {
         self.options = options.clone();
         self.shaders.clear();
         self.memory.reset(KEPT_BYTES);
+        self.memory.work = Work::new(options.work_limit);
         self.pipeline.reset(options, KEPT_BYTES);
         self.compute.reset(options, KEPT_BYTES);
     }
@@ -167,6 +170,9 @@ impl Device for CpuDevice {
     }
 
     fn write_image(&mut self, view: ImageView, rect: Rect, texels: &[u8]) -> Result<()> {
+        self.memory
+            .work
+            .spend(rect.area().saturating_mul(work::TEXEL))?;
         let surface = surface_with(&mut self.memory, view, rect)?;
         let row_size = rect.width as usize * surface.format.texel_size();
         if texels.len() != row_size * rect.height as usize {
@@ -187,6 +193,7 @@ impl Device for CpuDevice {
         for view in samples::views(&self.memory, view) {
             let surface = surface_with(&mut self.memory, view, rect)?;
             surface.fill(rect, surface.format.encode(color));
+            self.memory.work.spend(work::of_fill(rect.area()))?;
         }
         Ok(())
     }
@@ -201,16 +208,23 @@ impl Device for CpuDevice {
         rect: Rect,
         visit: &mut dyn FnMut(Patch<'_>),
     ) -> Result<()> {
-        surface_with(&mut self.memory, view, rect)?.read(rect, &mut self.runs, visit);
-        Ok(())
+        let surface = surface_with(&mut self.memory, view, rect)?;
+        let mut units = work::of_fill(rect.area());
+        surface.read(rect, &mut self.runs, &mut |patch| {
+            units += work::TEXEL;
+            visit(patch);
+        });
+        self.memory.work.spend(units)
     }
 
     fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
+        self.memory.work.spend(work::COMMAND)?;
         let shaders = Shaders::of(draw, &mut self.shaders)?;
         self.pipeline.draw(draw, shaders, &mut self.memory)
     }
 
     fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {
+        self.memory.work.spend(work::COMMAND)?;
         let shader = self.shader_index(dispatch.shader, Stage::Compute)?;
         dispatch::dispatch(
             dispatch,

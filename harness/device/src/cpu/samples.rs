@@ -1,7 +1,7 @@
 //! Images with several samples. Each sample is an image of its own, with the id after the last's.
 
 use super::memory::Memory;
-use super::surface_with;
+use super::{surface_with, work};
 use crate::{Color, Error, ImageDesc, ImageId, ImageView, Rect, Result};
 
 /// The most samples in a texel.
@@ -62,6 +62,7 @@ pub(super) fn resolve(
     let target = memory.surface_index(to)?;
     let sources = views(memory, from).map(|view| memory.surface_index(view));
     let sources = sources.collect::<Result<Vec<_>>>()?;
+    (memory.work).spend(rect.area() * sources.len() as u64 * work::TEXEL)?;
     let is_averaged = !format.numeric().is_integer() && !format.is_depth();
     for y in rect.y..rect.y + rect.height {
         for x in rect.x..rect.x + rect.width {

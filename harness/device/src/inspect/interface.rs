@@ -5,7 +5,8 @@ use spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
 
 use super::module::{Global, Module};
 use super::types::{ImageType, Kind, Scalar};
-use crate::{Error, Result, ShaderDesc, Stage, limits};
+use crate::limits::Limit;
+use crate::{Error, Result, ShaderDesc, Stage};
 
 /// From this version on, an entry point lists all the variables that it uses.
 const LISTS_ALL_VARIABLES: u32 = 0x0001_0400;
@@ -157,7 +158,7 @@ fn binding(module: &Module<'_>, global: &Global, ty: u32) -> Result<Binding> {
         }
         _ => (ty, 1),
     };
-    limits::check("descriptors", count, limits::DESCRIPTORS.into())?;
+    Limit::DESCRIPTORS.check(count)?;
     let is_storage = global.class == StorageClass::StorageBuffer as u32
         || module.decoration(ty, Decoration::BufferBlock).is_some();
     let kind = match module.ty(ty).kind {
@@ -211,11 +212,7 @@ fn add_ports(module: &Module<'_>, variable: u32, ty: u32, ports: &mut Vec<Port>)
             _ => 0,
         };
         visits += 1 + length.min(u32::MAX.into());
-        limits::check(
-            "parts of an input or output",
-            visits,
-            limits::DESCRIPTORS.into(),
-        )?;
+        Limit::PORT_PARTS.check(visits)?;
         match ty.kind {
             Kind::Vector { scalar, bits } => {
                 let locations = (0..ty.locations.min(2)).filter_map(|step| after(first, step));

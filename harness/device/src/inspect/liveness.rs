@@ -10,11 +10,9 @@ use rustc_hash::FxHashMap;
 use spirv::Op;
 
 use super::module::Module;
+use crate::Result;
+use crate::limits::Limit;
 use crate::reader::Inst;
-use crate::{Result, limits};
-
-/// The blocks that all values of a function may be followed through.
-const MAX_VISITS: u64 = 1 << 28;
 
 #[derive(Default)]
 struct Block {
@@ -50,7 +48,7 @@ pub(super) fn most_live(module: &Module<'_>, body: &[Inst<'_>]) -> Result<u64> {
             ends[block] = ends[block].max(Some(at));
             visits += 1;
         }
-        limits::check("liveness analysis", visits, MAX_VISITS)?;
+        Limit::LIVENESS_VISITS.check(visits)?;
         for block in touched.drain(..) {
             let start = match block == value.block {
                 true => value.at,
@@ -126,7 +124,7 @@ fn values(
     let mut values = FxHashMap::default();
     for (block, at, inst) in placed().filter(|(_, _, inst)| inst.op != Op::Undef) {
         if let Some((ty, id)) = module.result(inst) {
-            let words = module.ty(ty).words.min(limits::SHADER_WORDS.into()) as i64;
+            let words = module.ty(ty).words.min(Limit::SHADER_WORDS.maximum) as i64;
             let uses = Vec::new();
             values.insert(
                 id,

@@ -21,9 +21,10 @@ use serde::de::DeserializeOwned;
 
 pub use worker::serve_if_worker;
 
+use crate::limits::Limit;
 use crate::{
     Abilities, BufferId, Color, Counters, Device, Dispatch, Draw, DriverStatistics, Error,
-    ImageDesc, ImageId, ImageView, Options, Patch, Rect, Result, ShaderDesc, ShaderId, limits,
+    ImageDesc, ImageId, ImageView, Options, Patch, Rect, Result, ShaderDesc, ShaderId,
 };
 use process::Worker;
 use protocol::{Description, Patches};
@@ -121,9 +122,9 @@ impl VulkanDevice {
         answer
     }
 
-    fn reserve(&mut self, name: &'static str, bytes: u64, max: usize) -> Result<()> {
-        limits::check(name, bytes, max as u64)?;
-        limits::check("memory", self.memory + bytes, limits::MEMORY as u64)?;
+    fn reserve(&mut self, limit: Limit, bytes: u64) -> Result<()> {
+        limit.check(bytes)?;
+        Limit::MEMORY.check(self.memory + bytes)?;
         self.memory += bytes;
         Ok(())
     }
@@ -160,6 +161,7 @@ impl Device for VulkanDevice {
         let Options {
             count_loops: _,
             step_limit: _,
+            work_limit: _,
         } = options;
         (self.is_reset, self.memory) = (true, 0);
         self.time_left = self.settings.timeout;
@@ -174,7 +176,7 @@ impl Device for VulkanDevice {
     }
 
     fn create_buffer(&mut self, size: usize) -> Result<BufferId> {
-        self.reserve("buffer size", size as u64, limits::BUFFER_SIZE)?;
+        self.reserve(Limit::BUFFER_BYTES, size as u64)?;
         self.call(&Request::CreateBuffer(size))
     }
 
@@ -189,7 +191,7 @@ impl Device for VulkanDevice {
 
     fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
         let side = desc.width.max(desc.height).max(desc.layers);
-        limits::check("image side", side.into(), limits::IMAGE_SIDE.into())?;
+        Limit::IMAGE_SIDE.check(side.into())?;
         let factors = [
             desc.layers.into(),
             desc.samples.into(),
@@ -198,7 +200,7 @@ impl Device for VulkanDevice {
         let bytes = factors
             .into_iter()
             .fold(desc.rect().area(), u64::saturating_mul);
-        self.reserve("image size", bytes, limits::IMAGE_SIZE)?;
+        self.reserve(Limit::IMAGE_BYTES, bytes)?;
         self.call(&Request::CreateImage(*desc))
     }
 

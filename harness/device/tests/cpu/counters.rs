@@ -82,7 +82,7 @@ fn the_step_budget_is_each_invocations_own() {
         limited(&module, most - 1),
         Err(Error::StepLimit {
             stage: Stage::Compute,
-            max: most - 1
+            maximum: most - 1
         })
     );
 

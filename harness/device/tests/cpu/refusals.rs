@@ -1,7 +1,7 @@
 //! Work that the device must refuse, each kind in its own way and none with a panic.
 
 use snout_device::cpu::CpuDevice;
-use snout_device::{Device, Error, Format, ImageDesc, Options, Rect, ShaderDesc, Stage, limits};
+use snout_device::{Device, Error, Format, ImageDesc, Options, Rect, ShaderDesc, Stage};
 
 use crate::drawing::{Scene, VERTEX_SHADER};
 use crate::support::{assemble, counting_loops, glsl, kernel, optimised, run};
@@ -9,7 +9,6 @@ use crate::support::{assemble, counting_loops, glsl, kernel, optimised, run};
 tests! {
     missing_features_are_named,
     faults_in_a_module_have_their_place,
-    sizes_have_limits,
     commands_are_checked,
     damaged_compute_shaders_never_panic,
     damaged_graphics_shaders_never_panic,
@@ -65,56 +64,6 @@ fn faults_in_a_module_have_their_place() {
             .contains("no compute entry point")
     );
     assert!(fault(&[]).1.contains("header"));
-}
-
-fn sizes_have_limits() {
-    let array = |length: u32| {
-        let source = format!(
-            "float list[{length}]; void main() {{ gl_Position.x = list[gl_VertexIndex]; }}"
-        );
-        decode(Stage::Vertex, &glsl("vert", &source))
-    };
-    assert_eq!(array(limits::SHADER_WORDS - 100), Ok(()));
-    for length in [limits::SHADER_WORDS, 2_000_000_000] {
-        assert_eq!(
-            array(length).unwrap_err().to_string(),
-            "shader words limit: more than 1048576"
-        );
-    }
-
-    let mut device = CpuDevice::new();
-    let mut image =
-        |width, height| device.create_image(&ImageDesc::new(Format::Rgba8Unorm, width, height));
-    assert!(image(limits::IMAGE_SIDE, 4096).is_ok());
-    assert!(matches!(
-        image(limits::IMAGE_SIDE + 1, 1),
-        Err(Error::Limit {
-            name: "image side",
-            ..
-        })
-    ));
-    assert!(matches!(
-        image(limits::IMAGE_SIDE, 4097),
-        Err(Error::Limit {
-            name: "image size",
-            ..
-        })
-    ));
-    assert!((0..3).all(|_| image(limits::IMAGE_SIDE, 4096).is_ok()));
-    assert!(matches!(
-        image(1, 1),
-        Err(Error::Limit {
-            name: "device memory",
-            ..
-        })
-    ));
-    assert!(matches!(
-        device.create_buffer(usize::MAX),
-        Err(Error::Limit {
-            name: "buffer size",
-            ..
-        })
-    ));
 }
 
 fn commands_are_checked() {

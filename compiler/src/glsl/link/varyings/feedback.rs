@@ -11,6 +11,7 @@ use crate::glsl::link::{Link, Linker, failure};
 use crate::glsl::qualifiers::{Layout, Storage};
 use crate::glsl::types::{Contents, Type, Types};
 use crate::ir::{Capture, Mode};
+use crate::limits::Limit;
 use crate::{Stage, limits};
 
 const BUFFERS: usize = limits::MAX_TRANSFORM_FEEDBACK_BUFFERS as usize;
@@ -111,7 +112,7 @@ impl Linker<'_> {
         let ty = (self.types.element(variable.ty))
             .filter(|_| is_per_vertex)
             .unwrap_or(variable.ty);
-        if self.types.components(ty) > super::MAX_SCALARS {
+        if self.types.components(ty) as usize > Limit::PORT_SCALARS.maximum {
             return Err(self.error(global, "is too large for transform feedback"));
         }
         let elements = match variable.block {

@@ -14,12 +14,13 @@ use self::packing::Packer;
 use super::stage::{Global, Home, LinkedStage};
 use super::wires::{Wire, Wiring, builtin_wires, for_each_column, vulkan_builtin};
 use super::{Link, Linker, check_limit};
+use crate::Stage;
 use crate::glsl::builtins::{self, BuiltinVar, StateVar};
 use crate::glsl::qualifiers::{Interpolation, Qualifiers, Storage};
 use crate::glsl::types::Type;
 use crate::ir::Slot;
+use crate::limits::{self, Limit};
 use crate::lower::gl::{ClipVertex, Color};
-use crate::{CompileError, Stage, limits};
 
 /// What is matched as a whole: a variable, a block, or a member of `gl_in` or `gl_out`.
 #[derive(Clone, Copy)]
@@ -88,9 +89,6 @@ const COLORS: [(BuiltinVar, &str, BuiltinVar, BuiltinVar); 2] = [
     ),
 ];
 
-/// No input or output can be larger, even one that is not connected.
-const MAX_SCALARS: u32 = 1 << 16;
-
 impl Linker<'_> {
     pub(super) fn link_varyings(&mut self, stages: &mut [LinkedStage]) -> Link {
         let inputs = self.side(&mut stages[0], Storage::In)?;
@@ -130,15 +128,7 @@ impl Linker<'_> {
                 .and(self.types.element(global.variable.ty))
                 .unwrap_or(global.variable.ty);
             let scalars = self.types.components(ty);
-            if scalars > MAX_SCALARS {
-                let line = Some(self.locate(global).line);
-                let name = "components of an input or output";
-                return Err(CompileError::Limit {
-                    name,
-                    maximum: MAX_SCALARS.into(),
-                    line,
-                });
-            }
+            Limit::PORT_SCALARS.check_at(scalars as usize, || Some(self.locate(global).line))?;
             let (varyings, is_used) = (self.split(index, global, ty), global.usage.used);
             let wires = vec![Wire::None; scalars as usize];
             side.stage.globals[index].home = Home::Wired(Wiring {

@@ -8,7 +8,8 @@ use super::types::{Kind, TypeId};
 use super::value::Words;
 use super::{Decoder, Def, Target};
 use crate::cpu::bytecode::{Binding, PUSH_CONSTANT_SLOT, Reg, SHARED_SLOT};
-use crate::{Error, Result, Stage, limits};
+use crate::limits::Limit;
+use crate::{Error, Result, Stage};
 
 impl<'a> Decoder<'a> {
     /// Reads everything outside functions, and notes where each function starts.
@@ -167,7 +168,7 @@ impl<'a> Decoder<'a> {
             .fold(1u64, |all, &side| all.saturating_mul(side.into()))
         {
             0 => Err(invalid("the workgroup is empty")),
-            lanes => limits::check("workgroup size", lanes, limits::WORKGROUP_SIZE.into()),
+            lanes => Limit::WORKGROUP_SIZE.check(lanes),
         }
     }
 
@@ -295,7 +296,7 @@ impl<'a> Decoder<'a> {
         let offset = self.program.shared_words;
         self.program.shared_words += self.held_words(ty)?;
         let words = self.program.shared_words.into();
-        limits::check("shared words", words, limits::SHADER_WORDS.into())?;
+        Limit::SHARED_WORDS.check(words)?;
         let slot = self.out.constant(SHARED_SLOT);
         Ok(Pointer::new(Space::Shared, ty, slot, offset))
     }
@@ -307,7 +308,7 @@ impl<'a> Decoder<'a> {
         }
         let first = self.program.resource_slots;
         let end = first.saturating_add(count);
-        limits::check("descriptors", end.into(), limits::DESCRIPTORS.into())?;
+        Limit::DESCRIPTORS.check(end.into())?;
         let binding = self.decoration(id, Decoration::Binding);
         self.program.resource_slots = end;
         self.program.bindings.push(Binding {

@@ -1,9 +1,11 @@
 //! Writing bytecode: registers, instructions and blocks.
 
 use super::reader::invalid;
+use crate::Result;
 use crate::cpu::alu::{MAX_INPUTS, Op};
 use crate::cpu::bytecode::{Block, BlockId, Exit, Instr, Reg};
-use crate::{Result, limits};
+use crate::cpu::work;
+use crate::limits::Limit;
 
 /// A value of one or two words.
 #[derive(Clone, Copy)]
@@ -88,12 +90,8 @@ impl Emitter {
             return Err(invalid("an operand has the wrong bit width"));
         }
         let (words, instructions) = (self.initial.len() as u64, self.code.len() as u64);
-        limits::check("shader words", words, limits::SHADER_WORDS.into())?;
-        limits::check(
-            "shader instructions",
-            instructions,
-            limits::SHADER_INSTRUCTIONS.into(),
-        )
+        Limit::SHADER_WORDS.check(words)?;
+        Limit::SHADER_INSTRUCTIONS.check(instructions)
     }
 
     /// Makes `count` neighbouring registers, and gives the first.
@@ -270,10 +268,12 @@ impl Emitter {
     fn end(&mut self, exit: Exit, own_steps: u32) {
         let start = self.blocks.last().map_or(0, |block| block.code.end);
         let executed = std::mem::take(&mut self.executed);
+        let code = self.code[start as usize..].iter();
         self.blocks.push(Block {
             code: start..self.code.len() as u32,
             executed,
             steps: executed.saturating_add(own_steps),
+            work: 1 + code.map(work::of_instruction).sum::<u64>(),
             exit,
         });
     }

@@ -8,7 +8,8 @@ use super::subgroup::is_subgroup_input;
 use super::types::{Kind, TypeId};
 use super::{Decoder, Target};
 use crate::cpu::bytecode::{Interpolation, PerVertex, Port, Reg, Sampling, Slot};
-use crate::{Error, Result, Stage, limits};
+use crate::limits::Limit;
+use crate::{Error, Result, Stage};
 
 /// Where the next part of an interface variable goes.
 #[derive(Clone, Copy)]
@@ -114,7 +115,7 @@ impl Decoder<'_> {
                     .ok_or_else(|| invalid("an input or output has no Location"))?;
                 let components = cursor.component..cursor.component + info.words;
                 let end = first.saturating_add(components.end.div_ceil(4));
-                limits::check("locations", end.into(), limits::LOCATIONS.into())?;
+                Limit::LOCATIONS.check(end.into())?;
                 let slot = match cursor.is_patch {
                     true => Slot::Patch,
                     false => Slot::Location,
@@ -191,8 +192,7 @@ impl Decoder<'_> {
                         return Err(Error::unsupported(format!("the built-in {builtin:?}")));
                     }
                     Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance, index) => {
-                        let max = limits::CLIP_DISTANCES.into();
-                        limits::check("clip distances", u64::from(index) + 1, max)?;
+                        Limit::CLIP_DISTANCES.check(u64::from(index) + 1)?;
                     }
                     Slot::BuiltIn(BuiltIn::HelperInvocation, _) => program.uses_quads = true,
                     _ => {}

@@ -28,8 +28,9 @@ use rustc_hash::FxHashMap;
 use spirv::Decoration;
 
 use super::bytecode::{FIRST_DESCRIPTOR_SLOT, Program, Reg};
+use crate::limits::Limit;
 use crate::reader::{self, Inst, invalid};
-use crate::{Error, Result, ShaderDesc, limits};
+use crate::{Error, Result, ShaderDesc};
 use emit::Emitter;
 use function::Function;
 use pointer::Pointer;
@@ -39,7 +40,6 @@ use value::Value;
 /// Decodes one entry point. With `count_loops` the code also counts each loop's back edges.
 pub(super) fn decode(desc: &ShaderDesc<'_>, count_loops: bool) -> Result<Program> {
     let bound = reader::id_bound(desc.words)?;
-    limits::check("SPIR-V ids", bound.into(), limits::IDS.into())?;
     let mut decoder = Decoder::new(*desc, bound, count_loops);
     let decoded = decoder.declarations().and_then(|()| decoder.functions());
     match decoded {
@@ -164,7 +164,7 @@ impl<'a> Decoder<'a> {
             .sort_by_key(|binding| (binding.set, binding.binding));
         let lanes: u32 = program.workgroup_size.iter().product();
         let words = self.out.initial.len() as u64 * u64::from(lanes);
-        limits::check("workgroup words", words, limits::BATCH_WORDS)?;
+        Limit::WORKGROUP_WORDS.check(words)?;
         Ok(Program {
             code: self.out.code,
             blocks: self.out.blocks,

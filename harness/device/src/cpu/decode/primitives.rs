@@ -7,7 +7,8 @@ use super::reader::{Inst, invalid};
 use super::types::{Kind, TypeId};
 use super::{Decoder, Target};
 use crate::cpu::bytecode::{Capture, Instr, PerVertex};
-use crate::{Result, Stage, limits};
+use crate::limits::Limit;
+use crate::{Result, Stage};
 
 /// The transform feedback decorations that hold for the next word of an output.
 #[derive(Clone, Copy, Default)]
@@ -141,14 +142,12 @@ impl Decoder<'_> {
     pub(super) fn check_primitives(&self) -> Result<()> {
         let modes = self.program.modes;
         let vertices = modes.output_vertices.unwrap_or(0).into();
-        limits::check("emitted vertices", vertices, limits::EMITTED_VERTICES)?;
+        Limit::EMITTED_VERTICES.check(vertices)?;
         let invocations = modes.invocations.unwrap_or(1).into();
-        let most = limits::GEOMETRY_INVOCATIONS;
-        limits::check("geometry invocations", invocations, most)?;
+        Limit::GEOMETRY_INVOCATIONS.check(invocations)?;
         for capture in self.program.outputs.iter().filter_map(|port| port.capture) {
             check_stream(capture.stream)?;
-            let (buffers, most) = (u64::from(capture.buffer) + 1, limits::FEEDBACK_BUFFERS);
-            limits::check("transform feedback buffers", buffers, most as u64)?;
+            Limit::FEEDBACK_BUFFERS.check(u64::from(capture.buffer) + 1)?;
         }
         Ok(())
     }
@@ -156,5 +155,5 @@ impl Decoder<'_> {
 
 fn check_stream(stream: u32) -> Result<()> {
     let streams = u64::from(stream) + 1;
-    limits::check("vertex streams", streams, limits::VERTEX_STREAMS as u64)
+    Limit::VERTEX_STREAMS.check(streams)
 }

@@ -13,13 +13,14 @@ use super::value::Words;
 use crate::cpu::alu::Op;
 use crate::cpu::bytecode::{Interpolation, Port, Reg, Sampling, Slot};
 use crate::cpu::samples;
-use crate::{Error, Result, Stage, limits};
+use crate::limits::Limit;
+use crate::{Error, Result, Stage};
 
 /// The handle of input attachment 0. It lies past all resource slots.
 const FIRST_ATTACHMENT: u32 = 1 << 30;
 
 pub(super) fn attachment_pointer(ty: TypeId, index: u32) -> Result<Pointer> {
-    limits::check("locations", u64::from(index) + 1, limits::LOCATIONS.into())?;
+    Limit::LOCATIONS.check(u64::from(index) + 1)?;
     let handle = FIRST_ATTACHMENT + index;
     Ok(Pointer::new(Space::Handles, ty, Reg::ZERO, handle))
 }

@@ -7,7 +7,8 @@ use spirv::{Decoration, Op, StorageClass};
 use super::image::axes;
 use super::reader::{Inst, invalid};
 use super::{Decoder, Def, Target};
-use crate::{Error, Result, limits};
+use crate::limits::Limit;
+use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct TypeId(u32);
@@ -216,7 +217,7 @@ impl Decoder<'_> {
             },
             _ => Type::leaf(id, Kind::Valueless, 0),
         };
-        limits::check("type nesting", ty.depth.into(), limits::TYPE_NESTING.into())?;
+        Limit::TYPE_NESTING.check(ty.depth.into())?;
         self.types.types.push(ty);
         self.define(id, Def::Type(TypeId(self.types.types.len() as u32 - 1)))
     }

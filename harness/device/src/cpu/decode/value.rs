@@ -7,16 +7,14 @@ use super::reader::invalid;
 use super::types::{Kind, TypeId};
 use super::{Decoder, Def};
 use crate::cpu::bytecode::Reg;
-use crate::{Error, Result, limits};
+use crate::limits::Limit;
+use crate::{Error, Result};
 
 /// The registers of a value, in the order of its scalars.
 pub(super) type Words = SmallVec<[Reg; 8]>;
 
 /// The scalars of a scalar, a vector, or a matrix column by column.
 pub(super) type Scalars = SmallVec<[Scalar; 4]>;
-
-/// The most registers that all values together may list. Shuffles list a register many times.
-const LISTED_WORDS: u64 = 16 * limits::SHADER_WORDS as u64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Value {
@@ -123,7 +121,7 @@ impl Decoder<'_> {
     /// The words of a type that is about to be held in registers.
     pub(super) fn held_words(&self, ty: TypeId) -> Result<u32> {
         let words = self.types[ty].words;
-        limits::check("shader words", words.into(), limits::SHADER_WORDS.into())?;
+        Limit::SHADER_WORDS.check(words.into())?;
         Ok(words)
     }
 
@@ -136,7 +134,7 @@ impl Decoder<'_> {
         }
         let start = self.words.len() as u32;
         self.words.extend_from_slice(words);
-        limits::check("value words", self.words.len() as u64, LISTED_WORDS)?;
+        Limit::LISTED_WORDS.check(self.words.len() as u64)?;
         self.define(id, Def::Value(Value { ty, start }))
     }
 

@@ -10,7 +10,8 @@ use super::assemble::Primitive;
 use super::raster::{Corner, Position, Shape};
 use super::vertex::Vertices;
 use crate::cpu::bytecode::{Program, Slot};
-use crate::{Draw, Result, Viewport, limits};
+use crate::limits::Limit;
+use crate::{Draw, Result, Viewport};
 
 /// Triangles are cut at the sides only where they reach this many pixels from the viewport's centre.
 /// Up to there the rasteriser is exact, so it does the cutting without moving an edge.
@@ -52,8 +53,9 @@ type Polygon = SmallVec<[ClipVertex; 8]>;
 impl Clipper {
     pub(super) fn new(draw: &Draw<'_>, program: &Program) -> Self {
         let output = |builtin, word| program.output(Slot::BuiltIn(builtin, word));
-        let distances =
-            |builtin| (0..limits::CLIP_DISTANCES).map_while(move |word| output(builtin, word));
+        let distances = |builtin| {
+            (0..Limit::CLIP_DISTANCES.maximum as u32).map_while(move |word| output(builtin, word))
+        };
         let mut boundaries = SmallVec::new();
         if !draw.depth_clamp {
             let near = if draw.negative_one_to_one { 1.0 } else { 0.0 };

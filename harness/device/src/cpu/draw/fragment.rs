@@ -14,11 +14,11 @@ use super::multisample::{SampledPath, Samples};
 use super::output::Targets;
 use super::raster::{HalfRectangle, Shape, Span, doubled_area};
 use super::vertex::Vertices;
-use crate::cpu::Shader;
 use crate::cpu::alu::CHUNK;
 use crate::cpu::bytecode::{Program, Slot};
 use crate::cpu::machine::{Machine, Mask};
 use crate::cpu::memory::Memory;
+use crate::cpu::{Shader, work};
 use crate::{CullMode, Draw, FrontFace, Rect, Result, Texel};
 
 /// The state of the fragment stage that is worth keeping between draws for its memory.
@@ -209,6 +209,7 @@ impl<'a> FragmentStage<'a> {
 
     fn fill_shape(&mut self, shape: &Shape) -> Result<()> {
         shape.rasterize(self.scratch.targets.bounds, &mut self.scratch.spans);
+        (self.memory.work).spend(self.scratch.spans.len() as u64 * work::ROW)?;
         for index in 0..self.scratch.spans.len() {
             let Span { y, ref columns } = self.scratch.spans[index];
             self.fill(Rect::new(columns.start, y, columns.end - columns.start, 1))?;
@@ -248,7 +249,7 @@ impl<'a> FragmentStage<'a> {
         };
         shader.tally.executed = before.saturating_add(executed * rect.area());
         targets.fill(rect, texels, self.memory);
-        Ok(())
+        self.memory.work.spend(work::of_fill(rect.area()))
     }
 
     fn draw_blocks(&mut self, shape: &Shape) -> Result<()> {
@@ -260,6 +261,7 @@ impl<'a> FragmentStage<'a> {
             ..
         } = self.scratch;
         shape.rasterize(targets.bounds, spans);
+        self.memory.work.spend(spans.len() as u64 * work::ROW)?;
         let lanes = self
             .shader
             .as_ref()
@@ -299,6 +301,7 @@ impl PlainPath<'_> {
             Some(shader) => machine.begin(&shader.program, blocks.lanes()),
             None => machine.begin_without_program(blocks.lanes()),
         }
+        memory.work.spend(blocks.lanes() as u64 * work::FRAGMENT)?;
         blocks.set_centres(PIXEL, &mut machine.regs);
         self.gradients.prepare(self.inputs, &mut machine.regs);
 

@@ -4,9 +4,10 @@ use spirv::BuiltIn;
 
 use super::assemble::Primitive;
 use super::vertex::Vertices;
+use crate::Result;
 use crate::cpu::bytecode::{Program, Slot};
 use crate::cpu::machine::Registers;
-use crate::{Result, limits};
+use crate::limits::Limit;
 
 /// What a tessellation evaluation or geometry shader made of one instance.
 #[derive(Default)]
@@ -40,7 +41,7 @@ impl Mesh {
     pub(super) fn push_vertex(&mut self, outputs: impl Iterator<Item = u32>) -> Result<()> {
         self.vertex_count += 1;
         let count = self.vertex_count.into();
-        limits::check("generated vertices", count, limits::GENERATED_VERTICES)?;
+        Limit::GENERATED_VERTICES.check(count)?;
         self.vertices.push(outputs)
     }
 }

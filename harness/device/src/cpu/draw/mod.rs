@@ -29,8 +29,9 @@ pub(super) use shaders::Shaders;
 use super::bytecode::Program;
 use super::machine::Machine;
 use super::memory::Memory;
-use super::{Shader, Tuning};
-use crate::{Draw, Options, PolygonMode, Result, limits};
+use super::{Shader, Tuning, work};
+use crate::limits::Limit;
+use crate::{Draw, Options, PolygonMode, Result};
 use assemble::Primitive;
 use clip::Clipper;
 use feedback::Recorder;
@@ -88,7 +89,7 @@ impl Pipeline {
         memory: &mut Memory,
     ) -> Result<()> {
         let vertices = u64::from(draw.count) * u64::from(draw.instances);
-        limits::check("vertices", vertices, limits::VERTICES)?;
+        Limit::VERTICES.check(vertices)?;
         let (last, provoking) = (shaders.last_before_rasterizer(), draw.provoking_vertex);
         let mut recorder = (draw.feedback.as_ref())
             .map(|feedback| Recorder::new(feedback, last, provoking, memory))
@@ -166,6 +167,8 @@ impl Pipeline {
             let made = made.into_iter().flatten().copied();
             drawn.into_iter().flatten().chain(made)
         };
+        let count = made.map_or(draw.count.into(), |made| made.len() as u64);
+        memory.work.spend(count * work::PRIMITIVE)?;
         if let Some(recorder) = recorder {
             primitives().try_for_each(|p| recorder.record(&p, upstream.vertices, memory))?;
         }

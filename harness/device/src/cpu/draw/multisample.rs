@@ -16,6 +16,7 @@ use crate::cpu::alu::CHUNK;
 use crate::cpu::bytecode::{Port, Program, Reg, Sampling, Slot};
 use crate::cpu::machine::{Machine, Mask};
 use crate::cpu::memory::Memory;
+use crate::cpu::work;
 use crate::cpu::{Shader, samples};
 use crate::{Draw, Error, ImageView, Result};
 
@@ -122,7 +123,9 @@ impl Samples {
         let shader = path.shader.as_ref();
         let lanes = shader.map_or(CHUNK, |shader| path.machine.batch_lanes(&shader.program));
         let (samples, shades_each) = (&self.all[..], self.shades_each);
+        (path.memory.work).spend((spans.len() * samples.len()) as u64 * work::ROW)?;
         self.blocks.gather(&spans, lanes, &mut |blocks| {
+            (path.memory.work).spend((blocks.lanes() * samples.len()) as u64 * work::TEXEL)?;
             let pass = |only| Pass::new(samples, blocks, only);
             match shades_each {
                 true => (0..samples.len()).try_for_each(|sample| path.shade(pass(Some(sample)))),

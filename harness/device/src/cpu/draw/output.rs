@@ -7,7 +7,8 @@ use crate::cpu::bytecode::{Program, Reg, Slot};
 use crate::cpu::machine::{Mask, Registers};
 use crate::cpu::memory::Memory;
 use crate::cpu::surface::Surface;
-use crate::{Color, DepthTest, Draw, Error, Format, Rect, Result, Texel, Viewport, limits};
+use crate::limits::Limit;
+use crate::{Color, DepthTest, Draw, Error, Format, Rect, Result, Texel, Viewport};
 
 /// A colour attachment that the fragment shader writes.
 struct ColorTarget {
@@ -35,7 +36,8 @@ impl Targets {
         program: Option<&Program>,
         memory: &Memory,
     ) -> Result<()> {
-        let mut framebuffer = Rect::new(0, 0, limits::IMAGE_SIDE, limits::IMAGE_SIDE);
+        let side = Limit::IMAGE_SIDE.maximum as u32;
+        let mut framebuffer = Rect::new(0, 0, side, side);
         let mut attach = |view, is_depth: bool| {
             let index = memory.surface_index(view)?;
             let surface = &memory.surfaces[index];

@@ -20,8 +20,9 @@ use super::alu::{CHUNK, Vectors};
 use super::bytecode::{Program, Reg};
 use super::memory::{Bound, Memory};
 use super::texture::Handles;
-use super::{Shader, Tuning};
-use crate::{Descriptor, Options, Result, limits};
+use super::{Shader, Tuning, work};
+use crate::limits::Limit;
+use crate::{Descriptor, Options, Result};
 use emitted::Emitted;
 use schedule::{Batch, Frame, Waiting};
 
@@ -39,8 +40,6 @@ pub(super) struct Machine {
     frames: Vec<Frame>,
     max_lanes: usize,
     step_limit: u64,
-    /// The work done since the last reset, as [`limits::WORK`] counts it.
-    work: u64,
     lanes: usize,
 }
 
@@ -54,8 +53,7 @@ impl Machine {
             waiting: Vec::new(),
             frames: Vec::new(),
             max_lanes: tuning.batch_lanes.clamp(CHUNK, MAX_LANES),
-            step_limit: limits::STEPS,
-            work: 0,
+            step_limit: Limit::STEPS.maximum,
             lanes: 0,
         }
     }
@@ -64,7 +62,6 @@ impl Machine {
     pub(super) fn reset(&mut self, options: &Options, kept_bytes: usize) {
         // A lane counts its steps in one register, with room for the block that overruns.
         self.step_limit = options.step_limit.min(1 << 31);
-        self.work = 0;
         self.regs.trim(kept_bytes);
         self.emitted = Emitted::default();
     }
@@ -112,6 +109,8 @@ impl Machine {
         } else {
             real
         };
+        let chunks = self.lanes.div_ceil(CHUNK) as u64;
+        memory.work.spend(work::of_batch(&shader.program, chunks))?;
         Batch::new(self, shader, memory, live, real).run()
     }
 }

@@ -14,7 +14,7 @@ use crate::cpu::alu::{CHUNK, Op};
 use crate::cpu::bytecode::{Block, BlockId, Exit, Program, Reg, Switch};
 use crate::cpu::memory::{Bound, Memory};
 use crate::cpu::texture::Handles;
-use crate::{Error, Result, limits};
+use crate::{Error, Result};
 
 /// Lanes that wait to run a block.
 pub(super) struct Waiting {
@@ -55,18 +55,16 @@ pub(super) struct Batch<'a> {
     /// Where the current call's part of `waiting` starts.
     frame_base: usize,
 
-    budget: Budget<'a>,
+    budget: Budget,
 }
 
 /// The steps that lanes have taken.
-struct Budget<'a> {
+struct Budget {
     limit: u64,
     /// The steps of the active lanes that [`Reg::STEPS`] does not hold yet.
     unbooked: u64,
     /// The steps that can be taken before any lane could be past the limit.
     headroom: u64,
-    /// See [`limits::WORK`].
-    work: &'a mut u64,
     chunks: u64,
 }
 
@@ -100,7 +98,6 @@ impl<'a> Batch<'a> {
                 limit: machine.step_limit,
                 unbooked: 0,
                 headroom: machine.step_limit,
-                work: &mut machine.work,
                 chunks: machine.lanes.div_ceil(CHUNK) as u64,
             },
         }
@@ -280,8 +277,7 @@ impl<'a> Batch<'a> {
     fn charge(&mut self, block: &Block) -> Result<()> {
         self.tally.executed += u64::from(block.executed) * self.counted;
         let budget = &mut self.budget;
-        *budget.work += u64::from(block.code.end - block.code.start + 1) * budget.chunks;
-        limits::check("work", *budget.work, limits::WORK)?;
+        self.memory.work.spend(block.work * budget.chunks)?;
         budget.unbooked += u64::from(block.steps);
         match budget.headroom.checked_sub(block.steps.into()) {
             Some(headroom) => budget.headroom = headroom,
@@ -305,7 +301,7 @@ impl<'a> Batch<'a> {
             .checked_sub(most)
             .ok_or(Error::StepLimit {
                 stage: self.program.stage,
-                max: self.budget.limit,
+                maximum: self.budget.limit,
             })?;
         Ok(())
     }

@@ -1,0 +1,22 @@
+//! How much a program may hold.
+//!
+//! The public constants are the limits of the GL that snout offers. A program past one of those is
+//! invalid, and gets a compile or link error. The compiler's own limits say nothing of validity, so
+//! a program past one gets [`CompileError::Limit`](crate::CompileError::Limit).
+
+mod gl;
+mod own;
+#[cfg(test)]
+mod tests;
+
+pub use gl::*;
+pub(crate) use own::Limit;
+
+/// The stack of a thread that can compile all that the limits on nesting allow, even in a build
+/// without optimisation.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// The name and the maximum of each of the compiler's own limits.
+pub fn own() -> impl Iterator<Item = (&'static str, u64)> {
+    (Limit::ALL.iter()).map(|limit| (limit.name, limit.maximum as u64))
+}

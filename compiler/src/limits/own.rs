@@ -1,0 +1,87 @@
+//! The compiler's own limits. `docs/limits.md` says what each counts.
+
+use crate::CompileError;
+
+/// A bound that keeps a program from overflowing the stack, eating memory or taking long.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit {
+    pub(super) name: &'static str,
+    pub(crate) maximum: usize,
+}
+
+macro_rules! limits {
+    ($($(#[$doc:meta])* $constant:ident = $maximum:expr, $name:literal;)*) => {
+        impl Limit {
+            $(
+                $(#[$doc])*
+                pub(crate) const $constant: Limit = Limit { name: $name, maximum: $maximum };
+            )*
+
+            pub(super) const ALL: &[Limit] = &[$(Limit::$constant),*];
+        }
+    };
+}
+
+limits! {
+    // Reading a unit.
+    SHADER_BYTES = 1 << 24, "bytes in a shader";
+    EXPANSION = 1 << 22, "tokens from macros and includes";
+    TOKEN_BYTES = 1 << 10, "bytes in a pasted token";
+    MACRO_NESTING = 128, "nested macro arguments";
+    INCLUDE_NESTING = 64, "nested includes";
+    NESTING = 512, "nested brackets and statements";
+    EXPRESSION_DEPTH = 1024, "expression depth";
+    TYPE_DEPTH = 64, "nested arrays and structs";
+    TYPE_SIZE = 1 << 24, "scalars in an array or struct";
+    CONSTANTS = 1 << 22, "scalars in a shader's constants";
+    /// As in SPIR-V.
+    MEMBERS = 16_383, "members of a struct or block";
+    OVERLOADS = 1024, "overloads of a function";
+
+    // Linking, and making code.
+    PORT_SCALARS = 1 << 16, "scalars in an input or output";
+    LEAVES = 1 << 16, "leaves of a uniform or buffer";
+    VARIABLE_SCALARS = 1 << 20, "scalars in a variable";
+    INSTRUCTIONS = 1 << 22, "instructions in a shader";
+
+    // What SPIR-V can express.
+    /// A guard may add one level, to make the 1,023 that are allowed.
+    CONTROL_NESTING = 1022, "nested control flow";
+    LABELS = 16_383, "labels of a switch";
+    /// The entry point lists all but the locals in one instruction.
+    GLOBALS = 65_000, "global variables";
+    /// A phi lists a value and a label for each jump to it.
+    JUMPS = 32_000, "jumps with arguments in a function";
+    /// A variant adds a few, and 4,194,303 are allowed.
+    IDS = 4_000_000, "ids in a compiled module";
+    /// Only a pass of a user's can get past [`Self::TYPE_DEPTH`].
+    SHAPE_DEPTH = 255, "nested shapes in the IR";
+
+    /// It has room for [`Self::CONTROL_NESTING`], so all IR that compiles can be read back.
+    TEXT_NESTING = 1024, "nesting in IR text";
+}
+
+impl Limit {
+    /// Fails if `amount` is more than the limit allows.
+    #[inline]
+    pub(crate) fn check(self, amount: usize) -> Result<(), CompileError> {
+        self.check_at(amount, || None)
+    }
+
+    /// Like [`Self::check`], where `line` can tell the place.
+    #[inline]
+    pub(crate) fn check_at(
+        self,
+        amount: usize,
+        line: impl FnOnce() -> Option<u32>,
+    ) -> Result<(), CompileError> {
+        if amount <= self.maximum {
+            return Ok(());
+        }
+        Err(CompileError::Limit {
+            name: self.name,
+            maximum: self.maximum as u64,
+            line: line(),
+        })
+    }
+}

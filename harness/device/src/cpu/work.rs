@@ -1,0 +1,79 @@
+//! What a test's work counts for, against [`Limit::WORK`].
+//!
+//! A unit is one arithmetic instruction over a chunk of lanes. All else is priced at roughly the
+//! units that take as long, so that the limit ends any test within seconds, yet at the same point
+//! on every machine.
+
+use super::alu::CHUNK;
+use super::bytecode::{Instr, Program};
+use crate::limits::Limit;
+use crate::{Error, Result};
+
+/// A draw or dispatch, with what its caller did to prepare it.
+pub(super) const COMMAND: u64 = 1 << 10;
+/// Clipping and setting up one primitive.
+pub(super) const PRIMITIVE: u64 = 256;
+/// Finding the pixels of one row of a shape.
+pub(super) const ROW: u64 = 16;
+/// Testing and writing one fragment.
+pub(super) const FRAGMENT: u64 = 2;
+/// A texel that is made, converted or looked at on its own.
+pub(super) const TEXEL: u64 = 16;
+/// A chunk of lanes that are handled one by one.
+const EACH_LANE: u64 = 2 * CHUNK as u64;
+
+/// The work that a test may still do.
+pub(super) struct Work {
+    left: u64,
+    maximum: u64,
+}
+
+impl Work {
+    pub(super) fn new(maximum: u64) -> Self {
+        let left = maximum;
+        Self { left, maximum }
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, units: u64) -> Result<()> {
+        let Some(left) = self.left.checked_sub(units) else {
+            let maximum = self.maximum;
+            return Err(Error::WorkLimit { maximum });
+        };
+        self.left = left;
+        Ok(())
+    }
+}
+
+impl Default for Work {
+    fn default() -> Self {
+        Self::new(Limit::WORK.maximum)
+    }
+}
+
+/// Setting pixels to one value, or finding that they have one.
+pub(super) fn of_fill(pixels: u64) -> u64 {
+    pixels.div_ceil(CHUNK as u64)
+}
+
+/// Starting a batch, giving it its inputs and taking its outputs.
+pub(super) fn of_batch(program: &Program, chunks: u64) -> u64 {
+    let cleared = program.initial.len() as u64 + u64::from(program.shared_words);
+    let ports = (program.inputs.len() + program.outputs.len()) as u64;
+    64 + cleared / 4 + ports * chunks * CHUNK as u64
+}
+
+/// One instruction over one chunk.
+pub(super) fn of_instruction(instr: &Instr) -> u64 {
+    match *instr {
+        Instr::ReadImage(_) | Instr::WriteImage(_) => 32 * EACH_LANE,
+        Instr::Atomic(_) => 8 * EACH_LANE,
+        Instr::Store { .. } | Instr::EmitVertex(_) | Instr::EndPrimitive(_) => 2 * EACH_LANE,
+        Instr::AcrossSubgroup { .. } => EACH_LANE,
+        // These mostly have the same address in all lanes, and then cost next to nothing.
+        Instr::LoadIndexed { .. } | Instr::StoreIndexed { .. } => EACH_LANE / 8,
+        Instr::Load { count, .. } => u64::from(count) * EACH_LANE / 8,
+        Instr::Zero { count, .. } => 1 + u64::from(count) / 8,
+        _ => 1,
+    }
+}
