@@ -88,7 +88,7 @@ both_sides! {
             let outer = each(1..n, |i| format!("struct S{i} {{ S{} a; }};", i - 1));
             compiled(&format!("struct S0 {{ int a; }}; {outer} void main() {{}}"))
         },
-        |n| assembled(&each(0..n, |i| format!("%t{} = OpTypeArray %t{i} %one\n", i + 1))),
+        |n| assembled(&each(0..n, |i| format!("%t{} = OpTypeArray %t{i} %one\n", i + 1)), ""),
     ];
     type_size: TYPE_SIZE => [|n| checked(&format!("float a[{n}];"))];
     // A comparison counts the scalars of one side.
@@ -107,13 +107,15 @@ both_sides! {
         told(try_link(450, &[(Vertex, &vertex), (Fragment, "void main() {}")]))
     }];
     leaves: LEAVES => [|n| {
-        assembled(&format!(
+        let declarations = format!(
             "%n = OpConstant %t0 {n}
             %element = OpTypeStruct %t0
             %array = OpTypeArray %element %n
-            %pointer = OpTypePointer UniformConstant %array
-            %uniform = OpVariable %pointer UniformConstant"
-        ))
+            %block = OpTypeStruct %array
+            %pointer = OpTypePointer Uniform %block
+            %buffer = OpVariable %pointer Uniform"
+        );
+        assembled(&declarations, "%whole = OpAccessChain %pointer %buffer")
     }];
     variable_scalars: VARIABLE_SCALARS => [
         |n| compiled(&format!("float a[{n}]; void main() {{ a[0] = 1.0; }}")),
@@ -228,13 +230,13 @@ fn including(texts: &[String]) -> Outcome {
     told(check(&source))
 }
 
-/// Links SPIR-V assembly that has these declarations. `%t0` is an integer type.
-fn assembled(declarations: &str) -> Outcome {
+/// Links SPIR-V assembly in which `%t0` is an integer type, and `%block` a storage block.
+fn assembled(declarations: &str, body: &str) -> Outcome {
     let text = format!(
         "OpCapability Shader
         OpMemoryModel Logical GLSL450
         OpEntryPoint Vertex %main \"main\"
-        OpDecorate %uniform Location 0
+        OpDecorate %block BufferBlock
         %void = OpTypeVoid
         %procedure = OpTypeFunction %void
         %t0 = OpTypeInt 32 0
@@ -242,6 +244,7 @@ fn assembled(declarations: &str) -> Outcome {
         {declarations}
         %main = OpFunction %void None %procedure
         %start = OpLabel
+        {body}
         OpReturn
         OpFunctionEnd"
     );
