@@ -102,15 +102,6 @@ pub struct Include<'a> {
 }
 
 /// Everything that is compiled and linked into one program.
-///
-/// ```
-/// use snout_compiler::{Api, ProgramSource, Stage, UnitSource};
-///
-/// let source = ProgramSource::new(Api::Core)
-///     .unit(UnitSource::new(Stage::Vertex, "void main() {}").supplied_version(150, false))
-///     .bind_attribute("position", 0);
-/// assert_eq!(source.units.len(), 1);
-/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ProgramSource<'a> {
@@ -171,24 +162,10 @@ impl<'a> ProgramSource<'a> {
         self
     }
 
-    /// Gives the vertex input `name` a location, unless the shader gives it one.
-    #[must_use]
-    pub fn bind_attribute(mut self, name: &'a str, location: u32) -> Self {
-        self.attribute_bindings.push((name, location));
-        self
-    }
-
     /// Adds a named string for `#include`.
     #[must_use]
     pub fn include(mut self, path: &'a str, text: &'a str) -> Self {
         self.includes.push(Include { path, text });
-        self
-    }
-
-    /// Adds a folder in which `#include` looks for a relative path.
-    #[must_use]
-    pub fn include_path(mut self, path: &'a str) -> Self {
-        self.include_paths.push(path);
         self
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use spirv::ExecutionModel;
+
 /// A shader stage. Stages order as data flows through them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -40,6 +42,17 @@ impl Stage {
             Stage::Geometry => "gs",
             Stage::Fragment => "fs",
             Stage::Compute => "cs",
+        }
+    }
+
+    pub(crate) fn execution_model(self) -> ExecutionModel {
+        match self {
+            Stage::Vertex => ExecutionModel::Vertex,
+            Stage::TessControl => ExecutionModel::TessellationControl,
+            Stage::TessEval => ExecutionModel::TessellationEvaluation,
+            Stage::Geometry => ExecutionModel::Geometry,
+            Stage::Fragment => ExecutionModel::Fragment,
+            Stage::Compute => ExecutionModel::GLCompute,
         }
     }
 

@@ -114,7 +114,6 @@ pub(super) fn link(modules: &[Module], separable: bool) -> Result<(Reflection, V
             array_size: port.array_size,
             location: port.location?,
             index: port.index,
-            broadcast: false,
         })
     }));
     reflection.ports = Some(ports);
@@ -162,7 +161,6 @@ impl Linker {
         }
         match module.stage {
             Stage::Vertex => self.place_attributes(module, &mut homes)?,
-            Stage::Compute => self.reflection.workgroup_size = module.workgroup_size(),
             Stage::Fragment if module.has_mode(ExecutionMode::OriginUpperLeft) => {
                 let word = self.default_block.len() as u32;
                 self.default_block.push(0);

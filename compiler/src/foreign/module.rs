@@ -2,11 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use spirv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::types::Type;
 use super::{Result, invalid, unsupported};
 use crate::Stage;
+use crate::spirv::string_words;
 
 pub(super) type Id = u32;
 
@@ -69,14 +70,6 @@ impl Inst {
         };
         first..end.min(self.operands.len())
     }
-}
-
-/// A string as operands, with its terminating zero.
-pub(super) fn string_words(text: &str) -> Vec<u32> {
-    let mut bytes = text.as_bytes().to_vec();
-    bytes.resize(text.len() / 4 * 4 + 4, 0);
-    let words = bytes.as_chunks().0.iter();
-    words.map(|&word| u32::from_le_bytes(word)).collect()
 }
 
 /// A whole module, whose ids are all below `bound`.
@@ -214,7 +207,7 @@ impl Module {
     }
 
     pub(super) fn is_our_entry_point(&self, inst: &Inst) -> bool {
-        let model = execution_model(self.stage);
+        let model = self.stage.execution_model();
         inst.word(0) == model as u32 && inst.has_string(2, ENTRY_POINT)
     }
 
@@ -275,17 +268,6 @@ impl Module {
     pub(super) fn ports(&self, class: StorageClass) -> impl Iterator<Item = &Variable> {
         (self.variables.iter())
             .filter(move |it| it.class == class && self.interface.contains(&it.id))
-    }
-}
-
-pub(super) fn execution_model(stage: Stage) -> ExecutionModel {
-    match stage {
-        Stage::Vertex => ExecutionModel::Vertex,
-        Stage::TessControl => ExecutionModel::TessellationControl,
-        Stage::TessEval => ExecutionModel::TessellationEvaluation,
-        Stage::Geometry => ExecutionModel::Geometry,
-        Stage::Fragment => ExecutionModel::Fragment,
-        Stage::Compute => ExecutionModel::GLCompute,
     }
 }
 

@@ -1,6 +1,6 @@
 //! What one module declares, in its own terms. It holds for GL's SPIR-V and Vulkan's alike.
 
-use spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
+use spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
 use super::module::{Id, Module, Target, Variable};
 use super::types::{Kind, Leaf};
@@ -75,26 +75,6 @@ impl Module {
             binding: of(Decoration::Binding),
             leaves,
         }))
-    }
-
-    pub(super) fn workgroup_size(&self) -> Option<[u32; 3]> {
-        let is_size = |id| self.built_in((id, None)) == Some(BuiltIn::WorkgroupSize);
-        let decorated = (self
-            .declarations
-            .iter()
-            .filter(|inst| inst.op == Op::Decorate))
-        .find_map(|inst| {
-            self.constant(inst.word(0))
-                .filter(|_| is_size(inst.word(0)))
-        });
-        match decorated {
-            Some(size) => {
-                let [x, y, z] = [2, 3, 4].map(|index| self.integer(size.word(index)));
-                Some([x?, y?, z?])
-            }
-            None => (self.modes().find(|mode| mode.0 == ExecutionMode::LocalSize))
-                .and_then(|(_, size)| size.try_into().ok()),
-        }
     }
 
     /// The type of an input or output for one vertex.

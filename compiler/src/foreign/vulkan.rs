@@ -9,10 +9,11 @@ use spirv::{Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::link::{self, Home, Homes};
-use super::module::{self, ENTRY_POINT, Id, Inst, Module, Target, Variable, string_words};
+use super::module::{self, ENTRY_POINT, Id, Inst, Module, Target, Variable};
 use super::types::Kind;
 use super::{Result, in_stage, invalid, unsupported};
 use crate::reflection::{BlockMember, DataType, Reflection, UniformStorage};
+use crate::spirv::string_words;
 use crate::vulkan::{Declared, ResourceClass, constant_bits, gl_numbers};
 use crate::{Program, ProgramSource, Stage};
 
@@ -53,7 +54,7 @@ fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Re
         return Err(invalid("it has no SPIR-V header, or is not made of words"));
     };
     let mut insts = module::instructions(rest)?;
-    let model = module::execution_model(stage) as u32;
+    let model = stage.execution_model() as u32;
     insts.retain(|it| it.op != Op::EntryPoint || it.word(0) == model && it.has_string(2, entry));
     let chosen = insts.iter_mut().find(|inst| inst.op == Op::EntryPoint);
     let chosen =

@@ -1,5 +1,6 @@
 //! What qualifiers say about a variable, a block, or a whole stage.
 
+pub(crate) use crate::ir::{Interpolation, Sampling};
 use crate::reflection::ScalarType;
 
 /// Where a variable lives. `attribute` and `varying` have become `In` and `Out`.
@@ -24,22 +25,6 @@ pub(crate) enum Direction {
     In,
     Out,
     InOut,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Interpolation {
-    Smooth,
-    Flat,
-    NoPerspective,
-}
-
-/// Where in the pixel an input is interpolated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Sampling {
-    #[default]
-    Center,
-    Centroid,
-    Sample,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

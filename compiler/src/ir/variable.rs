@@ -122,6 +122,7 @@ pub(crate) enum Interpolation {
     NoPerspective,
 }
 
+/// Where in the pixel an input is interpolated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Sampling {
     #[default]

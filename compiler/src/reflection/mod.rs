@@ -48,8 +48,6 @@ pub struct Reflection {
     pub outputs: Vec<FragmentOutput>,
     /// All inputs and outputs. They are listed only for a program made of SPIR-V.
     pub ports: Option<Ports>,
-    /// The size of a workgroup, for a compute program.
-    pub workgroup_size: Option<[u32; 3]>,
     /// Whether the shaders expect Vulkan's conventions, such as depths from 0 to 1, and not GL's.
     pub vulkan: bool,
 }
@@ -299,7 +297,4 @@ pub struct FragmentOutput {
     pub location: u32,
     /// The blend source: 1 for the second colour of dual-source blending.
     pub index: u32,
-    /// Whether it goes to every draw buffer, as `gl_FragColor` does. The shader writes
-    /// only location 0, unless a variant asks for more.
-    pub broadcast: bool,
 }

@@ -77,7 +77,7 @@ impl NumericType {
     }
 
     /// The number of 32-bit words in a column.
-    pub fn words_per_column(self) -> u32 {
+    pub(crate) fn words_per_column(self) -> u32 {
         u32::from(self.rows) * self.scalar.size() / 4
     }
 

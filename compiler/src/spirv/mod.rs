@@ -25,12 +25,13 @@ mod variables;
 mod writer;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op as Sp};
+use spirv::{BuiltIn, Capability, ExecutionMode, Op as Sp};
 
 use crate::Stage;
 use crate::ir::{FunctionId, Interface, Module, Storage, Type, VariableId};
 use function::FunctionWriter;
 pub(crate) use limits::check_limits;
+pub(crate) use writer::string_words;
 use writer::{Id, Section, Writer};
 
 /// A SPIR-V module.
@@ -110,25 +111,16 @@ fn mode_capability(mode: ExecutionMode) -> Capability {
 
 fn entry_point(writer: &mut Writer, globals: &Globals) -> Section {
     let module = globals.module;
-    let (model, capability) = match module.stage {
-        Stage::Vertex => (ExecutionModel::Vertex, Capability::Shader),
-        Stage::TessControl => (
-            ExecutionModel::TessellationControl,
-            Capability::Tessellation,
-        ),
-        Stage::TessEval => (
-            ExecutionModel::TessellationEvaluation,
-            Capability::Tessellation,
-        ),
-        Stage::Geometry => (ExecutionModel::Geometry, Capability::Geometry),
-        Stage::Fragment => (ExecutionModel::Fragment, Capability::Shader),
-        Stage::Compute => (ExecutionModel::GLCompute, Capability::Shader),
-    };
-    writer.require(capability);
+    let model = module.stage.execution_model();
+    writer.require(match module.stage {
+        Stage::Vertex | Stage::Fragment | Stage::Compute => Capability::Shader,
+        Stage::TessControl | Stage::TessEval => Capability::Tessellation,
+        Stage::Geometry => Capability::Geometry,
+    });
 
     let mut section = Section::default();
     let entry = globals.functions[module.entry()];
-    let name = writer::string("main");
+    let name = string_words("main");
     section.push_parts(
         Sp::EntryPoint,
         &[&[model as u32, entry], &name, &globals.interface],

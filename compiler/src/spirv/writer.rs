@@ -54,7 +54,7 @@ impl Section {
 }
 
 /// A literal string, with its terminating zero.
-pub(super) fn string(text: &str) -> Words {
+pub(crate) fn string_words(text: &str) -> Words {
     let mut words = smallvec![0; text.len() / 4 + 1];
     for (index, byte) in text.bytes().enumerate() {
         words[index / 4] |= u32::from(byte) << (index % 4 * 8);
@@ -118,7 +118,8 @@ impl Writer {
 
     pub(super) fn name(&mut self, id: Id, name: &str) {
         if (1..=MAX_NAME_BYTES).contains(&name.len()) {
-            self.names.push_parts(Sp::Name, &[&[id], &string(name)]);
+            self.names
+                .push_parts(Sp::Name, &[&[id], &string_words(name)]);
         }
     }
 
@@ -229,11 +230,11 @@ impl Writer {
         }
         for (capability, extension) in EXTENSIONS {
             if self.capabilities.contains(capability) {
-                head.push(Sp::Extension, &string(extension));
+                head.push(Sp::Extension, &string_words(extension));
             }
         }
         if let Some(id) = self.glsl_import {
-            head.push_parts(Sp::ExtInstImport, &[&[id], &string("GLSL.std.450")]);
+            head.push_parts(Sp::ExtInstImport, &[&[id], &string_words("GLSL.std.450")]);
         }
         let models = [AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32];
         head.push(Sp::MemoryModel, &models);

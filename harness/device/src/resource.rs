@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use spirv::ExecutionModel;
 
 use crate::{Format, ImageKind};
 
@@ -34,6 +35,19 @@ pub enum Stage {
     Fragment,
     /// The compute shader.
     Compute,
+}
+
+impl Stage {
+    pub(crate) fn execution_model(self) -> ExecutionModel {
+        match self {
+            Stage::Vertex => ExecutionModel::Vertex,
+            Stage::TessControl => ExecutionModel::TessellationControl,
+            Stage::TessEval => ExecutionModel::TessellationEvaluation,
+            Stage::Geometry => ExecutionModel::Geometry,
+            Stage::Fragment => ExecutionModel::Fragment,
+            Stage::Compute => ExecutionModel::GLCompute,
+        }
+    }
 }
 
 impl fmt::Display for Stage {

@@ -11,7 +11,8 @@ mod tokens;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
-use super::module::{Id, Inst, binary, string_words};
+use super::module::{Id, Inst, binary};
+use crate::spirv::string_words;
 use crate::{CompileError, Diagnostic, Location, UnitSource};
 use numbers::Format;
 use tokens::{Token, tokenize};

@@ -3,7 +3,8 @@
 use spirv::{GlslStd450Op as Glsl, Op, SpvAmdShaderTrinaryMinmaxOp as Trinary};
 
 use super::writer::Writer;
-use crate::foreign::module::{GLSL_SET, Id, Inst, TRINARY_SET, string_words};
+use crate::foreign::module::{GLSL_SET, Id, Inst, TRINARY_SET};
+use crate::spirv::string_words;
 
 /// The imports of the two instruction sets.
 #[derive(Clone, Copy)]

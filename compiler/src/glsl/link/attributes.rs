@@ -188,8 +188,7 @@ impl Linker<'_> {
             let array_size = request
                 .array_size
                 .map(|length| trim_unwritten(global, length));
-            let broadcast = global.variable.builtin == Some(BuiltinVar::FragColor);
-            stage.hooks.broadcasts_color |= broadcast;
+            stage.hooks.broadcasts_color |= global.variable.builtin == Some(BuiltinVar::FragColor);
             let name = self.name_of(global).to_owned();
             self.reflection.outputs.push(FragmentOutput {
                 name,
@@ -197,7 +196,6 @@ impl Linker<'_> {
                 array_size,
                 location,
                 index,
-                broadcast,
             });
         }
         Ok(())

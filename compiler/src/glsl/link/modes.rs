@@ -36,7 +36,6 @@ impl Linker<'_> {
             ))
         })?;
         stage.modes.extend(interlock(&stage.layout)?);
-        self.reflection.workgroup_size = stage.layout.local_size;
         check_streams(stage)
     }
 }

@@ -143,14 +143,14 @@ fn only_a_lenient_program_takes_a_late_extension() {
 #[test]
 fn includes_look_beside_their_includer_and_then_on_the_path() {
     let text = "#extension GL_ARB_shading_language_include : require\n#include <sub/a>\nA";
-    let program = program(text)
+    let mut program = program(text)
         .include(
             "/lib/sub/a",
             "#define A end\n#include \"b\"\n#include <b>\n#include \"../b\"",
         )
         .include("/lib/sub/b", "near")
-        .include("/lib/b", "far")
-        .include_path("/lib");
+        .include("/lib/b", "far");
+    program.include_paths.push("/lib");
     assert_eq!(run_program(&program).unwrap(), "near far far end");
 }
 

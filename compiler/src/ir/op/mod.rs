@@ -256,7 +256,7 @@ impl Op {
     }
 
     /// The operation whose [`name`](Self::name) this is.
-    pub fn from_name(name: &str) -> Option<Op> {
+    pub(crate) fn from_name(name: &str) -> Option<Op> {
         Op::ALL.iter().copied().find(|op| op.name() == name)
     }
 

@@ -1,11 +1,11 @@
 //! One pass over a module, which checks its outline and notes what it declares.
 
 use rustc_hash::FxHashMap;
-use spirv::{Decoration, Dim, ExecutionModel, Op};
+use spirv::{Decoration, Dim, Op};
 
 use super::types::{ImageType, Kind, Scalar, Type};
 use crate::reader::{self, HEADER_WORDS, Inst, invalid};
-use crate::{Error, Result, ShaderDesc, Stage};
+use crate::{Error, Result, ShaderDesc};
 
 /// A variable outside all functions.
 #[derive(Clone, Copy)]
@@ -47,17 +47,6 @@ pub(super) struct Module<'a> {
 
 fn text(words: &[u32]) -> String {
     String::from_utf8_lossy(&reader::string(words).collect::<Vec<u8>>()).into_owned()
-}
-
-fn execution_model(stage: Stage) -> ExecutionModel {
-    match stage {
-        Stage::Vertex => ExecutionModel::Vertex,
-        Stage::TessControl => ExecutionModel::TessellationControl,
-        Stage::TessEval => ExecutionModel::TessellationEvaluation,
-        Stage::Geometry => ExecutionModel::Geometry,
-        Stage::Fragment => ExecutionModel::Fragment,
-        Stage::Compute => ExecutionModel::GLCompute,
-    }
 }
 
 impl<'a> Module<'a> {
@@ -122,7 +111,7 @@ impl<'a> Module<'a> {
             Op::EntryPoint => {
                 let [model, function] = inst.first()?;
                 let name = text(inst.after(2));
-                if model == execution_model(desc.stage) as u32 && name == desc.entry_point {
+                if model == desc.stage.execution_model() as u32 && name == desc.entry_point {
                     (self.entry, self.listed) = (function, inst.after(3 + name.len() / 4));
                 }
             }

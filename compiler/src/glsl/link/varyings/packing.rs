@@ -2,9 +2,9 @@
 
 use crate::glsl::link::wires::{Wire, add_located_wires, for_each_column};
 use crate::glsl::link::{Link, check_limit};
-use crate::glsl::qualifiers::{self, Qualifiers};
+use crate::glsl::qualifiers::Qualifiers;
 use crate::glsl::types::{Contents, Type, Types};
-use crate::ir::{Interpolation, Sampling, Slot};
+use crate::ir::{Interpolation, Slot};
 use crate::reflection::ScalarType;
 use crate::{Stage, limits};
 
@@ -43,20 +43,12 @@ impl Packer {
         if !self.interpolates {
             return plain;
         }
-        let interpolation = match qualifiers.interpolation {
-            _ if !is_float => Interpolation::Flat,
-            Some(qualifiers::Interpolation::Flat) => Interpolation::Flat,
-            Some(qualifiers::Interpolation::NoPerspective) => Interpolation::NoPerspective,
-            Some(qualifiers::Interpolation::Smooth) | None => Interpolation::Smooth,
-        };
-        let sampling = match qualifiers.sampling {
-            qualifiers::Sampling::Center => Sampling::Center,
-            qualifiers::Sampling::Centroid => Sampling::Centroid,
-            qualifiers::Sampling::Sample => Sampling::Sample,
-        };
         Slot {
-            interpolation,
-            sampling,
+            interpolation: match is_float {
+                true => qualifiers.interpolation.unwrap_or_default(),
+                false => Interpolation::Flat,
+            },
+            sampling: qualifiers.sampling,
             ..plain
         }
     }

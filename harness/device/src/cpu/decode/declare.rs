@@ -1,6 +1,6 @@
 //! What comes before the functions: the entry point, decorations, constants and variables.
 
-use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 
 use super::pointer::{Pointer, Space};
 use super::reader::{HEADER_WORDS, Inst, invalid, literal, string};
@@ -111,15 +111,7 @@ impl<'a> Decoder<'a> {
 
     fn entry_point(&mut self, inst: Inst<'a>) -> Result<()> {
         let [model, function] = inst.first()?;
-        let wanted = match self.desc.stage {
-            Stage::Vertex => ExecutionModel::Vertex,
-            Stage::TessControl => ExecutionModel::TessellationControl,
-            Stage::TessEval => ExecutionModel::TessellationEvaluation,
-            Stage::Geometry => ExecutionModel::Geometry,
-            Stage::Fragment => ExecutionModel::Fragment,
-            Stage::Compute => ExecutionModel::GLCompute,
-        };
-        let name = self.desc.entry_point;
+        let (wanted, name) = (self.desc.stage.execution_model(), self.desc.entry_point);
         if model == wanted as u32 && string(inst.after(2)).eq(name.bytes()) {
             self.entry_point = Some((function, inst.after(2 + name.len() / 4 + 1)));
         }
