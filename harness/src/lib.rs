@@ -33,6 +33,7 @@ mod spirv_val;
 mod stats;
 mod verdict;
 mod yaml;
+mod z3;
 
 pub use error::Error;
 pub use explain::Culprit;

@@ -1,9 +1,7 @@
 //! `snout verify-rules`.
 
 use std::collections::BTreeSet;
-use std::io::{self, Seek, Write};
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::process::Command;
 
 use clap::Args;
 use snout_compiler::verify::{Rule, Solver, check_meaning};
@@ -11,6 +9,7 @@ use snout_compiler::verify::{Rule, Solver, check_meaning};
 use crate::error::{Error, Result};
 use crate::harness::Harness;
 use crate::report::{self, RulesReport};
+use crate::z3::Z3;
 
 /// The share of exact rules that `--require-proofs` lets go unproved.
 const MAX_UNPROVED_PERCENT: usize = 5;
@@ -113,42 +112,4 @@ fn meanings_agree(harness: &Harness, rules: &[Rule]) -> Result<bool> {
         },
     )?;
     Ok(agree)
-}
-
-struct Z3 {
-    seconds: u32,
-}
-
-impl Z3 {
-    fn is_installed() -> bool {
-        Command::new("z3").arg("-version").output().is_ok()
-    }
-
-    fn run(&self, script: &str) -> io::Result<std::process::Output> {
-        // A pipe could fill up in both directions at once.
-        let mut input = tempfile::tempfile()?;
-        input.write_all(script.as_bytes())?;
-        input.rewind()?;
-        let limit = format!("-T:{}", self.seconds);
-        Command::new("z3")
-            .args(["-in", &limit])
-            .stdin(input)
-            .output()
-    }
-}
-
-impl Solver for Z3 {
-    fn solve(&self, script: &str) -> Result<String, String> {
-        let output = self
-            .run(script)
-            .map_err(|error| format!("cannot run z3: {error}"))?;
-        let answer = String::from_utf8_lossy(&output.stdout);
-        if answer.lines().any(|line| line == "timeout") {
-            Err(format!("z3 timed out after {} s", self.seconds))
-        } else if answer.is_empty() {
-            Err(format!("z3 gave no answer ({})", output.status))
-        } else {
-            Ok(answer.into_owned())
-        }
-    }
 }

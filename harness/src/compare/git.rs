@@ -34,7 +34,7 @@ pub(super) fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
         .current_dir(folder)
         .args(arguments)
         .output();
-    let output = output.map_err(|error| Error::new(format!("cannot run git: {error}")))?;
+    let output = output.map_err(cannot_run)?;
     if !output.status.success() {
         return Err(Error::new(format!(
             "git: {}",
@@ -44,6 +44,10 @@ pub(super) fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout)
         .trim_end_matches('\n')
         .to_owned())
+}
+
+fn cannot_run(error: std::io::Error) -> Error {
+    Error::new(format!("cannot run git: {error}"))
 }
 
 impl Repository {
@@ -179,7 +183,7 @@ impl Repository {
             .current_dir(&self.root)
             .args(["cat-file", "--batch"]);
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut child = child.map_err(|error| Error::new(format!("cannot run git: {error}")))?;
+        let mut child = child.map_err(cannot_run)?;
         let answers = BufReader::new(child.stdout.take().expect("it is piped"));
         Ok(Blobs { child, answers })
     }

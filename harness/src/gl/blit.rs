@@ -3,7 +3,7 @@
 
 use snout_device::{Color, Device, Rect};
 
-use super::textures::Surface;
+use super::surface::Surface;
 use super::{Context, Error, Result};
 use crate::script::command::Aspect;
 

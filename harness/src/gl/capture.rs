@@ -11,7 +11,7 @@ use snout_compiler::reflection::{BlockMember, ScalarType};
 use snout_device::{BufferId, Color, Device, Format, Numeric, Rect, Texel};
 
 use super::framebuffer::Framebuffer;
-use super::textures::Surface;
+use super::surface::Surface;
 use super::{Error, Result};
 use crate::record::{Image, OrderedMap, Output};
 use crate::script::command::BufferSlot;

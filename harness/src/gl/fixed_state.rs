@@ -85,9 +85,9 @@ fn light(state: &State, index: u8, field: LightField) -> [f32; 4] {
         SpotDirection => [0.0, 0.0, -1.0, 0.0],
         SpotCutoff => [180.0; 4],
         SpotCosCutoff => {
-            [f64::from(light(state, index, SpotCutoff)[0])
-                .to_radians()
-                .cos() as f32; 4]
+            let degrees = f64::from(light(state, index, SpotCutoff)[0]);
+            // The system's cosine may differ from one machine to the next.
+            [libm::cos(degrees.to_radians()) as f32; 4]
         }
         ConstantAttenuation => [1.0; 4],
         SpotExponent | LinearAttenuation | QuadraticAttenuation => [0.0; 4],

@@ -3,7 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 use snout_device::{Device, Format, ImageDesc, ImageId};
 
-use super::textures::{Surface, Textures};
+use super::surface::Surface;
+use super::textures::Textures;
 use super::{Error, Result};
 use crate::script::command::{self, Binding, Slice};
 

@@ -19,11 +19,13 @@ mod list;
 mod matrix;
 mod modules;
 pub(crate) mod offer;
+mod patterns;
 mod primitives;
 mod probe;
 mod resources;
 mod sampling;
 mod state;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod textures;

@@ -8,7 +8,7 @@ use std::fmt::{Display, Write};
 use snout_compiler::Api;
 use snout_device::{Color, Device, Numeric, Rect};
 
-use super::textures::Surface;
+use super::surface::Surface;
 use super::{Error, Result};
 use crate::script::command::{Area, ColorProbe, Rgba};
 

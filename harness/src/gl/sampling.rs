@@ -8,7 +8,7 @@ use snout_device::{
     Compare, Filter, Format, ImageDesc, ImageId, Sampler, Swizzle, TextureView, ViewShape, Wrap,
 };
 
-use super::textures::color_in;
+use super::surface::color_in;
 use crate::script::texture::{Parameter, Target, Texture};
 
 /// GL's initial `TEXTURE_MAX_LEVEL`.

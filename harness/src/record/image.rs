@@ -5,14 +5,11 @@
 //! Any other image keeps its pixels as a PNG.
 
 use std::fmt;
-use std::io::Cursor;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Hash, OrderedMap};
+use super::{Hash, OrderedMap, Png};
 
 /// The most colours that are listed.
 const MAX_COLORS: usize = 4;
@@ -179,7 +176,7 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    fn pixels(self) -> u64 {
+    pub(super) fn pixels(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
 
@@ -265,57 +262,6 @@ impl TryFrom<String> for Rect {
     fn try_from(text: String) -> Result<Rect, String> {
         Rect::parse(&text)
             .ok_or_else(|| format!("`{text}` is not a rectangle like `8x8 at 0,0 is #00ff00ff`"))
-    }
-}
-
-/// The bytes of a PNG file. Stored in Base64.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub(crate) struct Png(pub(crate) Vec<u8>);
-
-impl Png {
-    /// Encodes a non-empty image. A PNG starts with its top row, so the rows are turned round.
-    pub(crate) fn encode(size: Size, pixels: &[[u8; 4]], effort: png::Compression) -> Png {
-        let rows: Vec<&[[u8; 4]]> = pixels.chunks(size.width as usize).rev().collect();
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, size.width, size.height);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(effort);
-        encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(rows.concat().as_flattened()))
-            .expect("the pixels fill the size, and memory takes any write");
-        Png(bytes)
-    }
-
-    /// The pixels, bottom row first, if this is an RGBA picture of that size.
-    fn decode(&self, size: Size) -> Option<Vec<[u8; 4]>> {
-        let mut decoder = png::Decoder::new(Cursor::new(&self.0));
-        // A PNG optimiser may have made it a palette, or dropped an opaque alpha channel.
-        decoder.set_transformations(png::Transformations::ALPHA);
-        let mut reader = decoder.read_info().ok()?;
-        let is_rgba8 = reader.output_color_type() == (png::ColorType::Rgba, png::BitDepth::Eight);
-        if !is_rgba8 || reader.info().size() != (size.width, size.height) {
-            return None;
-        }
-        let mut pixels = vec![[0; 4]; size.pixels() as usize];
-        reader.next_frame(pixels.as_flattened_mut()).ok()?;
-        let rows: Vec<&[[u8; 4]]> = pixels.chunks(size.width as usize).rev().collect();
-        Some(rows.concat())
-    }
-}
-
-impl From<Png> for String {
-    fn from(png: Png) -> String {
-        BASE64.encode(png.0)
-    }
-}
-
-impl TryFrom<String> for Png {
-    type Error = base64::DecodeError;
-
-    fn try_from(text: String) -> Result<Png, Self::Error> {
-        BASE64.decode(text).map(Png)
     }
 }
 

@@ -8,6 +8,7 @@ mod hash;
 mod image;
 mod map;
 mod output;
+mod png;
 pub(crate) mod results;
 mod version;
 
@@ -18,9 +19,10 @@ use snout_compiler::Stage;
 
 pub use hash::Hash;
 pub use image::Image;
-pub(crate) use image::{Color, Png, Size};
+pub(crate) use image::{Color, Size};
 pub use map::OrderedMap;
 pub use output::Output;
+pub(crate) use png::Png;
 pub(crate) use version::Version;
 
 /// The profile that a test runs under when nothing picks another.

@@ -1,0 +1,60 @@
+//! Pictures as PNG files.
+
+use std::io::Cursor;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use serde::{Deserialize, Serialize};
+
+use super::Size;
+
+/// The bytes of a PNG file. Stored in Base64.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Png(pub(crate) Vec<u8>);
+
+impl Png {
+    /// Encodes a non-empty image. A PNG starts with its top row, so the rows are turned round.
+    pub(crate) fn encode(size: Size, pixels: &[[u8; 4]], effort: png::Compression) -> Png {
+        let rows: Vec<&[[u8; 4]]> = pixels.chunks(size.width as usize).rev().collect();
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, size.width, size.height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(effort);
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(rows.concat().as_flattened()))
+            .expect("the pixels fill the size, and memory takes any write");
+        Png(bytes)
+    }
+
+    /// The pixels, bottom row first, if this is an RGBA picture of that size.
+    pub(super) fn decode(&self, size: Size) -> Option<Vec<[u8; 4]>> {
+        let mut decoder = png::Decoder::new(Cursor::new(&self.0));
+        // A PNG optimiser may have made it a palette, or dropped an opaque alpha channel.
+        decoder.set_transformations(png::Transformations::ALPHA);
+        let mut reader = decoder.read_info().ok()?;
+        let is_rgba8 = reader.output_color_type() == (png::ColorType::Rgba, png::BitDepth::Eight);
+        if !is_rgba8 || reader.info().size() != (size.width, size.height) {
+            return None;
+        }
+        let mut pixels = vec![[0; 4]; size.pixels() as usize];
+        reader.next_frame(pixels.as_flattened_mut()).ok()?;
+        let rows: Vec<&[[u8; 4]]> = pixels.chunks(size.width as usize).rev().collect();
+        Some(rows.concat())
+    }
+}
+
+impl From<Png> for String {
+    fn from(png: Png) -> String {
+        BASE64.encode(png.0)
+    }
+}
+
+impl TryFrom<String> for Png {
+    type Error = base64::DecodeError;
+
+    fn try_from(text: String) -> Result<Png, Self::Error> {
+        BASE64.decode(text).map(Png)
+    }
+}
