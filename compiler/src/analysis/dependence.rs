@@ -14,6 +14,8 @@ use crate::ir::{
 type Node = usize;
 
 const END: u32 = u32::MAX;
+/// In the place of an operation's edges, which are its operands. Most nodes are operations.
+const OPERANDS: u32 = u32::MAX - 1;
 
 /// The first node of each function's run of nodes.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +28,9 @@ struct FunctionNodes {
     first_construct: Node,
 }
 
-pub(crate) struct Graph {
+pub(crate) struct Graph<'m> {
+    /// Each function's first value, in rising order, and its values.
+    values: Vec<(Node, &'m Values)>,
     functions: SecondaryMap<FunctionId, FunctionNodes>,
     /// For each node, the latest of its edges.
     heads: Vec<u32>,
@@ -36,12 +40,13 @@ pub(crate) struct Graph {
     effects: Vec<Node>,
 }
 
-impl Graph {
-    pub(crate) fn of(module: &Module) -> Graph {
+impl<'m> Graph<'m> {
+    pub(crate) fn of(module: &'m Module) -> Graph<'m> {
         let mut graph = Graph {
+            values: Vec::new(),
             functions: SecondaryMap::new(),
             heads: vec![END; module.variables.len()],
-            edges: Vec::new(),
+            edges: Vec::with_capacity(256),
             effects: Vec::new(),
         };
         for (id, function) in &module.functions {
@@ -67,19 +72,34 @@ impl Graph {
 
     fn reach(&self, mut pending: Vec<Node>) -> Needed {
         let mut nodes = vec![false; self.heads.len()];
+        pending.reserve(64);
         pending.iter().for_each(|&root| nodes[root] = true);
         while let Some(node) = pending.pop() {
-            let mut edge = self.heads[node];
-            while edge != END {
-                let (to, earlier) = self.edges[edge as usize];
-                if !std::mem::replace(&mut nodes[to as usize], true) {
-                    pending.push(to as usize);
+            self.for_each_needed_by(node, |to| {
+                if !std::mem::replace(&mut nodes[to], true) {
+                    pending.push(to);
                 }
-                edge = earlier;
-            }
+            });
         }
         let functions = self.functions.clone();
         Needed { functions, nodes }
+    }
+
+    fn for_each_needed_by(&self, node: Node, mut visit: impl FnMut(Node)) {
+        let mut edge = self.heads[node];
+        if edge == OPERANDS {
+            let functions_begun = self.values.partition_point(|&(first, _)| first <= node);
+            let (first, values) = self.values[functions_begun - 1];
+            if let Some(operation) = values.as_operation(Value::new(node - first)) {
+                (operation.args().iter()).for_each(|arg| visit(first + arg.index()));
+            }
+            return;
+        }
+        while edge != END {
+            let (to, earlier) = self.edges[edge as usize];
+            visit(to as usize);
+            edge = earlier;
+        }
     }
 
     fn add_nodes(&mut self, count: usize) -> Node {
@@ -93,7 +113,7 @@ impl Graph {
         self.heads[from] = self.edges.len() as u32 - 1;
     }
 
-    fn add_function(&mut self, id: FunctionId, function: &Function) {
+    fn add_function(&mut self, id: FunctionId, function: &'m Function) {
         let nodes = FunctionNodes {
             body: self.add_nodes(1),
             returns: self.add_nodes(1),
@@ -101,6 +121,7 @@ impl Graph {
             first_construct: self.heads.len(),
         };
         self.functions[id] = nodes;
+        self.values.push((nodes.first_value, &function.values));
         let mut walk = Walk {
             graph: self,
             values: &function.values,
@@ -121,13 +142,13 @@ struct Targets<'a> {
     innermost_loop: Node,
 }
 
-struct Walk<'a> {
-    graph: &'a mut Graph,
+struct Walk<'g, 'a> {
+    graph: &'g mut Graph<'a>,
     values: &'a Values,
     nodes: FunctionNodes,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Walk<'_, 'a> {
     fn node(&self, value: Value) -> Node {
         self.nodes.first_value + value.index()
     }
@@ -138,7 +159,23 @@ impl<'a> Walk<'a> {
 
     fn block(&mut self, block: &'a Block, parent: Node, targets: Targets<'a>) {
         for inst in &block.insts {
-            self.inst(inst, parent, targets);
+            // An operation or a load is only ever needed from inside its construct, or through
+            // that construct's results.
+            match inst {
+                Inst::Op(result) => {
+                    let node = self.node(*result);
+                    self.graph.heads[node] = OPERANDS;
+                }
+                Inst::Load { result, place } => {
+                    let node = self.node(*result);
+                    self.graph.add_edge(node, place.variable.index());
+                    let values = self.values;
+                    let steps = place.path.iter();
+                    let dynamic = steps.filter(|&&step| values.as_constant(step).is_none());
+                    dynamic.for_each(|&step| self.needs(node, step));
+                }
+                _ => self.statement(inst, parent, targets),
+            }
         }
         let construct = match block.jump {
             Jump::Merge => parent,
@@ -169,25 +206,20 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn inst(&mut self, inst: &'a Inst, parent: Node, mut targets: Targets<'a>) {
+    fn statement(&mut self, inst: &'a Inst, parent: Node, mut targets: Targets<'a>) {
         let node = match inst {
-            Inst::Op(result) | Inst::Load { result, .. } => self.node(*result),
             Inst::Store { place, .. } => place.variable.index(),
             Inst::Clear(variable) => variable.index(),
             _ => self.graph.add_nodes(1),
         };
-        // An operation is only ever needed from inside its construct, or through its results.
-        if !matches!(inst, Inst::Op(_) | Inst::Load { .. }) {
-            self.graph.add_edge(node, parent);
-            for &result in inst.results() {
-                self.graph.add_edge(self.node(result), node);
-            }
+        self.graph.add_edge(node, parent);
+        for &result in inst.results() {
+            self.graph.add_edge(self.node(result), node);
         }
         if !matches!(inst, Inst::Loop(_)) {
             inst.for_each_operand(self.values, |&operand| self.needs(node, operand));
         }
         match inst {
-            Inst::Load { place, .. } => self.graph.add_edge(node, place.variable.index()),
             Inst::Call(call) => {
                 let callee = self.graph.functions[call.function];
                 self.graph.add_edge(node, callee.returns);

@@ -20,7 +20,8 @@ impl VariableUse {
 }
 
 pub(crate) fn variable_uses(module: &Module) -> SecondaryMap<VariableId, VariableUse> {
-    let mut uses = SecondaryMap::<_, VariableUse>::with_capacity(module.variables.len());
+    let mut uses = SecondaryMap::<_, VariableUse>::new();
+    uses.resize(module.variables.len());
     for (id, function) in &module.functions {
         let is_entry = id == module.entry();
         function.body.walk(&mut |inst| {
@@ -63,6 +64,7 @@ impl Discarding {
     }
 
     /// Whether running the instruction may discard.
+    #[inline]
     pub(crate) fn inst(&self, inst: &Inst) -> bool {
         match inst {
             Inst::Call(call) => self.contains(call.function),

@@ -1,5 +1,6 @@
 //! Splits text into tokens, dropping comments and joining continued lines.
 
+use memchr::{memchr, memchr2, memmem};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::names::Names;
@@ -13,40 +14,59 @@ pub(super) struct OpenComment(pub(super) Span);
 
 /// The tokens of `text`. The last is an [`End`](TokenKind::End) that starts a line.
 pub(super) fn tokenize(text: &str, names: &mut Names) -> Result<Vec<Token>, OpenComment> {
-    if !text.contains('\\') {
-        return Lexer::new(text, names).run();
+    Ok(tokenize_and_hash(text, names)?.0)
+}
+
+/// The tokens, and their [`hash`].
+pub(super) fn tokenize_and_hash(
+    text: &str,
+    names: &mut Names,
+) -> Result<(Vec<Token>, u64), OpenComment> {
+    let run = |text: &str, names: &mut Names| {
+        let tokens = Lexer::new(text, names).run()?;
+        let hash = hash(&tokens, text);
+        Ok((tokens, hash))
+    };
+    if memchr(b'\\', text.as_bytes()).is_none() {
+        return run(text, names);
     }
     let joined = Joined::new(text);
-    let result = Lexer::new(&joined.text, names).run();
-    let mut tokens = result.map_err(|open| OpenComment(joined.original(open.0)))?;
+    let result = run(&joined.text, names);
+    let (mut tokens, hash) = result.map_err(|OpenComment(at)| OpenComment(joined.original(at)))?;
     for token in &mut tokens {
         token.span = joined.original(token.span);
     }
-    Ok(tokens)
+    Ok((tokens, hash))
 }
 
 /// A hash that comments and spacing do not move, except where spacing has a meaning: at the end
 /// of a directive, and between a macro's name and a parenthesis.
-pub(super) fn hash(tokens: &[Token], names: &Names) -> u64 {
-    let mut text = String::with_capacity(4 * tokens.len());
+fn hash(tokens: &[Token], text: &str) -> u64 {
+    let spelling =
+        |token: &Token| &text.as_bytes()[token.span.start as usize..token.span.end as usize];
+    let mut spelled = Vec::with_capacity(text.len() + 2 * tokens.len());
     let mut directive = None;
     for (index, token) in tokens.iter().enumerate() {
-        if token.starts_line && directive.take().is_some() {
-            text.push('\n');
-        }
-        if token.starts_directive() {
-            directive = Some(index);
+        if token.starts_line {
+            if directive.is_some() {
+                spelled.push(b'\n');
+            }
+            directive = token.starts_directive().then_some(index);
         }
         let opens_parameters = directive.is_some_and(|start| index == start + 3)
             && token.is(Punct::OpenParen)
             && !token.follows_space
-            && tokens[index - 2].name() == names.get("define");
-        if !opens_parameters {
-            text.push(' ');
+            && spelling(&tokens[index - 2]) == b"define";
+        match spelling(token) {
+            &[byte] if opens_parameters => spelled.push(byte),
+            &[byte] => spelled.extend([b' ', byte]),
+            bytes => {
+                spelled.push(b' ');
+                spelled.extend_from_slice(bytes);
+            }
         }
-        token.spell(names, &mut text);
     }
-    xxh3_64(text.as_bytes())
+    xxh3_64(&spelled)
 }
 
 /// Text without its line continuations, which may lie in the middle of a token.
@@ -102,6 +122,7 @@ struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     fn new(text: &'a str, names: &'a mut Names) -> Self {
+        names.reserve(text.len() / 32);
         Lexer {
             text,
             position: text.len() - text.trim_start_matches('\u{feff}').len(),
@@ -139,23 +160,30 @@ impl<'a> Lexer<'a> {
     }
 
     fn skip_while(&mut self, keep: impl Fn(u8) -> bool) {
-        self.position += self.rest().iter().take_while(|&&byte| keep(byte)).count();
+        let rest = self.rest();
+        self.position += rest
+            .iter()
+            .position(|&byte| !keep(byte))
+            .unwrap_or(rest.len());
     }
 
     /// Returns whether a line ended. A block comment counts as a space, however long it is.
     fn skip_blanks(&mut self) -> Result<bool, OpenComment> {
         let mut new_line = false;
         loop {
+            self.skip_while(|byte| matches!(byte, b' ' | b'\t'));
             match self.rest() {
-                [b' ' | b'\t' | b'\x0b' | b'\x0c', ..] => self.position += 1,
+                [b'\x0b' | b'\x0c', ..] => self.position += 1,
                 [b'\n' | b'\r', ..] => {
                     self.position += 1;
                     new_line = true;
                 }
-                [b'/', b'/', ..] => self.skip_while(|byte| byte != b'\n' && byte != b'\r'),
+                rest @ [b'/', b'/', ..] => {
+                    self.position += memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+                }
                 [b'/', b'*', ..] => {
                     let body = self.position + 2;
-                    let length = self.text[body..].find("*/");
+                    let length = memmem::find(&self.text.as_bytes()[body..], b"*/");
                     let length = length.ok_or(OpenComment(span(self.position, body)))?;
                     self.position = body + length + 2;
                 }
@@ -227,7 +255,16 @@ fn span(start: usize, end: usize) -> Span {
 }
 
 fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    const TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < table.len() {
+            table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// The longest punctuation or operator at the start of `text`, and its length.
@@ -293,8 +330,7 @@ mod tests {
     }
 
     fn hash_of(text: &str) -> u64 {
-        let mut names = Names::default();
-        hash(&tokenize(text, &mut names).unwrap(), &names)
+        tokenize_and_hash(text, &mut Names::default()).unwrap().1
     }
 
     #[test]

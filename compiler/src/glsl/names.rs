@@ -1,7 +1,7 @@
 //! Interned names. One table serves all the units of a program, so equal symbols mean equal text.
 
 use std::hash::BuildHasher;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -17,60 +17,68 @@ impl Symbol {
 }
 
 /// The text of every symbol: `&names[symbol]`.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Names {
     text: String,
-    /// Symbol `i` is `text[bounds[i]..bounds[i + 1]]`.
-    bounds: Vec<usize>,
+    entries: Vec<Entry>,
     table: HashTable<Symbol>,
 }
 
-impl Default for Names {
-    fn default() -> Self {
-        // Enough for a small program never to grow the tables.
-        const SYMBOLS: usize = 96;
-        let mut bounds = Vec::with_capacity(SYMBOLS);
-        bounds.push(0);
-        Names {
-            text: String::with_capacity(8 * SYMBOLS),
-            bounds,
-            table: HashTable::with_capacity(SYMBOLS),
-        }
-    }
+#[derive(Debug)]
+struct Entry {
+    place: Range<usize>,
+    hash: u64,
 }
 
 impl Names {
+    /// Makes room for about so many symbols in all.
+    pub(crate) fn reserve(&mut self, symbols: usize) {
+        let more = symbols.clamp(96, 4096).saturating_sub(self.count());
+        self.text.reserve(8 * more);
+        self.entries.reserve(more);
+        self.table.reserve(more, |s| self.entries[s.index()].hash);
+    }
+
+    #[inline]
     pub(crate) fn intern(&mut self, name: &str) -> Symbol {
         let hash = FxBuildHasher.hash_one(name);
-        if let Some(&symbol) = self.table.find(hash, |&s| &self[s] == name) {
-            return symbol;
-        }
-        let symbol = Symbol(self.table.len() as u32);
+        self.find(name, hash)
+            .unwrap_or_else(|| self.add(name, hash))
+    }
+
+    fn add(&mut self, name: &str, hash: u64) -> Symbol {
+        let symbol = Symbol(self.entries.len() as u32);
+        let place = self.text.len()..self.text.len() + name.len();
         self.text.push_str(name);
-        self.bounds.push(self.text.len());
-        let (text, bounds) = (&self.text, &self.bounds);
-        self.table.insert_unique(hash, symbol, |s| {
-            FxBuildHasher.hash_one(&text[bounds[s.index()]..bounds[s.index() + 1]])
-        });
+        self.entries.push(Entry { place, hash });
+        (self.table).insert_unique(hash, symbol, |s| self.entries[s.index()].hash);
         symbol
     }
 
     /// One more than the highest symbol's index.
     pub(crate) fn count(&self) -> usize {
-        self.table.len()
+        self.entries.len()
     }
 
     /// The symbol for `name`, if anything has interned it.
     pub(crate) fn get(&self, name: &str) -> Option<Symbol> {
-        let hash = FxBuildHasher.hash_one(name);
-        self.table.find(hash, |&s| &self[s] == name).copied()
+        self.find(name, FxBuildHasher.hash_one(name))
+    }
+
+    #[inline]
+    fn find(&self, name: &str, hash: u64) -> Option<Symbol> {
+        let bytes = |s: &Symbol| &self.text.as_bytes()[self.entries[s.index()].place.clone()];
+        self.table
+            .find(hash, |s| bytes(s) == name.as_bytes())
+            .copied()
     }
 }
 
 impl Index<Symbol> for Names {
     type Output = str;
 
+    #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        &self.text[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]
+        &self.text[self.entries[symbol.index()].place.clone()]
     }
 }

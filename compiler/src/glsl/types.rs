@@ -188,11 +188,19 @@ struct Summary {
     contents: Contents,
 }
 
+/// Spares each use of a field a walk through those before it.
+#[derive(Debug, Default)]
+struct FieldIndex {
+    positions: FxHashMap<Symbol, u32>,
+    /// The scalars before each field.
+    offsets: Vec<u32>,
+}
+
 /// The arrays and structs of one program: `types[array_id]`, `types[struct_id]`.
 #[derive(Debug)]
 pub(crate) struct Types {
     arrays: Vec<(ArrayType, Summary)>,
-    structs: Vec<(StructType, Summary)>,
+    structs: Vec<(StructType, Summary, FieldIndex)>,
     array_ids: FxHashMap<ArrayType, ArrayId>,
     struct_ids: FxHashMap<StructType, StructId>,
 }
@@ -234,7 +242,10 @@ impl Types {
             depth: 1,
             contents: Contents::STRUCT,
         };
-        for field in fields {
+        let mut index = FieldIndex::default();
+        for (position, field) in (0..).zip(fields) {
+            index.positions.entry(field.name).or_insert(position);
+            index.offsets.push(summary.components);
             let inner = self.summary(field.ty);
             summary.components = summary.components.saturating_add(inner.components);
             summary.depth = summary.depth.max(inner.depth + 1);
@@ -243,7 +254,7 @@ impl Types {
         let fields = fields.into();
         let entry = self.struct_ids.entry(StructType { name, fields });
         let id = entry.or_insert_with_key(|key| {
-            self.structs.push((key.clone(), summary));
+            self.structs.push((key.clone(), summary, index));
             StructId(self.structs.len() as u32 - 1)
         });
         Type::Struct(*id)
@@ -261,6 +272,20 @@ impl Types {
         match ty {
             Type::Struct(id) => &self[id].fields,
             _ => &[],
+        }
+    }
+
+    /// The position of a struct's field.
+    pub(crate) fn field_named(&self, ty: Type, name: Symbol) -> Option<u32> {
+        let Type::Struct(id) = ty else { return None };
+        self.structs[id.0 as usize].2.positions.get(&name).copied()
+    }
+
+    /// The scalars before a field, element, column or component.
+    pub(crate) fn components_before(&self, ty: Type, part: u32) -> u32 {
+        match (ty, self.element(ty)) {
+            (Type::Struct(id), _) => self.structs[id.0 as usize].2.offsets[part as usize],
+            (_, element) => part.wrapping_mul(element.map_or(0, |it| self.components(it))),
         }
     }
 

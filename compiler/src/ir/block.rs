@@ -1,5 +1,7 @@
 //! Blocks, instructions and jumps: the tree of a function's body.
 
+use std::hash::{Hash, Hasher};
+
 use smallvec::SmallVec;
 
 use super::{Def, FunctionId, Intrinsic, LoopId, TripCount, Value, Values, VariableId};
@@ -58,11 +60,37 @@ pub(crate) enum Inst {
 }
 
 /// A part of a variable.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, Eq)]
 pub(crate) struct Place {
     pub(crate) variable: VariableId,
     /// One unsigned 32-bit index for each level. That of a struct's member is a constant.
     pub(crate) path: SmallVec<[Value; 4]>,
+}
+
+// Paths are so short that the derived methods would spend most of their time in calls.
+impl Clone for Place {
+    fn clone(&self) -> Place {
+        let path = match self.path[..] {
+            [] => SmallVec::new(),
+            [a] => SmallVec::from_buf_and_len([a; 4], 1),
+            [a, b] => SmallVec::from_buf_and_len([a, b, b, b], 2),
+            _ => SmallVec::from_slice(&self.path),
+        };
+        Place { path, ..*self }
+    }
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Place) -> bool {
+        self.variable == other.variable && self.path.iter().eq(&other.path)
+    }
+}
+
+impl Hash for Place {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.variable.hash(state);
+        self.path.iter().for_each(|step| step.hash(state));
+    }
 }
 
 impl Place {
@@ -139,18 +167,39 @@ pub(crate) struct Loop {
     pub(crate) results: Vec<Value>,
 }
 
+/// The blocks of an instruction. Most have none, which this finds out sooner than a chain would.
+struct Blocks<C: Iterator> {
+    cases: C,
+    first: Option<C::Item>,
+    /// Every construct has one.
+    last: Option<C::Item>,
+}
+
+impl<C: Iterator> Iterator for Blocks<C> {
+    type Item = C::Item;
+
+    #[inline]
+    fn next(&mut self) -> Option<C::Item> {
+        self.last.as_ref()?;
+        let earlier = self.cases.next().or_else(|| self.first.take());
+        earlier.or_else(|| self.last.take())
+    }
+}
+
 /// Defines a method twice, over shared and over mutable references.
 macro_rules! visitors {
     ($blocks:ident $place:ident $operands:ident $iter:ident $as_ref:ident $($mut:tt)?) => {
         /// The blocks directly inside it, in program order.
-        pub(crate) fn $blocks(&$($mut)? self) -> impl DoubleEndedIterator<Item = &$($mut)? Block> {
+        #[inline]
+        pub(crate) fn $blocks(&$($mut)? self) -> impl Iterator<Item = &$($mut)? Block> {
             let (cases, first, last): (&$($mut)? [Case], _, _) = match self {
                 Inst::If(it) => (&$($mut)? [], Some(&$($mut)? it.then), Some(&$($mut)? it.otherwise)),
                 Inst::Loop(it) => (&$($mut)? [], Some(&$($mut)? it.body), Some(&$($mut)? it.continuing)),
                 Inst::Switch(it) => (&$($mut)? it.cases, None, Some(&$($mut)? it.default)),
                 _ => (&$($mut)? [], None, None),
             };
-            cases.$iter().map(|case| &$($mut)? case.block).chain(first).chain(last)
+            let cases = cases.$iter().map(|case| &$($mut)? case.block);
+            Blocks { cases, first, last }
         }
 
         /// The place that it loads, stores or otherwise works on.
@@ -163,6 +212,7 @@ macro_rules! visitors {
         }
 
         /// Visits the values that it reads itself, leaving out those that its blocks read.
+        #[inline]
         pub(crate) fn $operands(
             &$($mut)? self,
             values: &$($mut)? Values,
@@ -215,6 +265,11 @@ impl Inst {
         }
     }
 
+    /// Whether it has blocks.
+    pub(crate) fn is_construct(&self) -> bool {
+        matches!(self, Inst::If(_) | Inst::Switch(_) | Inst::Loop(_))
+    }
+
     /// The variable that it names itself.
     pub(crate) fn variable(&self) -> Option<VariableId> {
         match self {
@@ -239,6 +294,17 @@ impl Block {
         self.insts.is_empty() && self.jump == Jump::Merge
     }
 
+    /// Whether any of its instructions has blocks.
+    pub(crate) fn has_constructs(&self) -> bool {
+        self.insts.iter().any(Inst::is_construct)
+    }
+
+    /// Whether a loop stands in it, at any depth.
+    pub(crate) fn has_loops(&self) -> bool {
+        let mut constructs = self.insts.iter().filter(|inst| inst.is_construct());
+        constructs.any(|inst| matches!(inst, Inst::Loop(_)) || inst.blocks().any(Block::has_loops))
+    }
+
     /// Visits each instruction at any depth, in program order, a construct before its contents.
     pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Inst)) {
         for inst in &self.insts {
@@ -257,16 +323,21 @@ impl Block {
 
     /// Visits each block at any depth, each after those inside it.
     pub(crate) fn walk_blocks_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
-        for inner in self.insts.iter_mut().flat_map(Inst::blocks_mut) {
-            inner.walk_blocks_mut(visit);
+        for inst in &mut self.insts {
+            inst.blocks_mut().for_each(|it| it.walk_blocks_mut(visit));
         }
         visit(self);
     }
 
     /// The number of instructions at any depth, not counting the constructs themselves.
     pub(crate) fn instruction_count(&self) -> usize {
-        let mut count = 0;
-        self.walk(&mut |inst| count += usize::from(inst.blocks().next().is_none()));
-        count
+        let constructs = self.insts.iter().filter(|inst| inst.is_construct());
+        constructs.fold(self.insts.len(), |count, construct| {
+            count - 1
+                + construct
+                    .blocks()
+                    .map(Block::instruction_count)
+                    .sum::<usize>()
+        })
     }
 }

@@ -183,6 +183,10 @@ impl Builder {
         }
     }
 
+    pub(crate) fn has_emitted(&self) -> bool {
+        !self.current.block.insts.is_empty()
+    }
+
     /// Takes what was emitted into the open block so far.
     pub(crate) fn take_emitted(&mut self) -> impl Iterator<Item = Inst> {
         self.current.block.insts.drain(..)

@@ -1,8 +1,9 @@
 //! Functions and the values that they compute.
 
+use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
 use super::{Block, Constant, Op, Type, Value};
@@ -33,7 +34,7 @@ pub(crate) enum Def {
 }
 
 /// A pure operation with its operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Operation {
     pub(crate) op: Op,
     /// No rewrite may change its result, for any input.
@@ -42,11 +43,20 @@ pub(crate) struct Operation {
     args: [Value; Op::MAX_ARITY],
 }
 
+impl Hash for Operation {
+    /// Two words are quicker to hash than six fields.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [a, b, c, d] = self.args.map(|arg| arg.index() as u64);
+        state.write_u64(a | b << 32);
+        state.write_u64(c ^ d << 20 ^ (self.op as u64) << 40);
+    }
+}
+
 impl Operation {
     pub(crate) fn new(op: Op, operands: &[Value], exact: bool) -> Operation {
         debug_assert_eq!(operands.len(), op.arity(), "operands of {}", op.name());
-        let mut args = [Value::FIRST; Op::MAX_ARITY];
-        args[..operands.len()].copy_from_slice(operands);
+        let args =
+            std::array::from_fn(|index| operands.get(index).copied().unwrap_or(Value::FIRST));
         Operation { op, exact, args }
     }
 
@@ -78,6 +88,13 @@ impl Values {
     /// The number of values ever made, for sizing side tables.
     pub(crate) fn len(&self) -> usize {
         self.table.len()
+    }
+
+    /// A table with room for each value so far, all of them at the default.
+    pub(crate) fn side_table<T: Clone + Default>(&self) -> SecondaryMap<Value, T> {
+        let mut table = SecondaryMap::new();
+        table.resize(self.len());
+        table
     }
 
     pub(crate) fn ty(&self, value: Value) -> Type {
@@ -136,6 +153,7 @@ impl Values {
     }
 
     /// The result of `operation`, if all its operands are constants.
+    #[inline]
     pub(crate) fn evaluate(&self, operation: &Operation) -> Option<Constant> {
         let mut operands = [Constant::zero(Type::Bool); Op::MAX_ARITY];
         for (operand, &arg) in operands.iter_mut().zip(operation.args()) {

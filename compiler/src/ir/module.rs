@@ -2,9 +2,7 @@
 
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
-use super::{
-    Constant, Function, FunctionId, Inst, Place, Shape, Type, Values, Variable, VariableId,
-};
+use super::{Constant, Function, FunctionId, Place, Shape, Type, Values, Variable, VariableId};
 use crate::Stage;
 
 /// The IR of one shader stage.
@@ -44,13 +42,7 @@ impl Module {
     }
 
     pub(crate) fn has_loops(&self) -> bool {
-        let mut found = false;
-        for function in self.functions.values() {
-            function
-                .body
-                .walk(&mut |inst| found |= matches!(inst, Inst::Loop(_)));
-        }
-        found
+        self.functions.values().any(|it| it.body.has_loops())
     }
 
     /// The entry point, which has no parameters and no results.

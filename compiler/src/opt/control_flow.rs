@@ -42,11 +42,16 @@ struct Shaper<'a> {
 
 impl Shaper<'_> {
     fn block(&mut self, block: &mut Block, depth: usize) {
-        if block.insts.iter().all(|inst| inst.result_jump().is_none()) {
+        if !block.has_constructs() {
             return;
         }
         let mut rest = mem::take(&mut block.insts).into_iter();
+        block.insts.reserve(rest.len());
         while let Some(mut inst) = rest.next() {
+            if !inst.is_construct() {
+                block.insts.push(inst);
+                continue;
+            }
             inst.blocks_mut()
                 .for_each(|inner| self.block(inner, depth + 1));
             let follower = match &mut inst {

@@ -10,16 +10,11 @@ use crate::pipeline::Context;
 pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut changed = false;
     for function in module.functions.values_mut() {
-        if function
-            .body
-            .insts
-            .iter()
-            .all(|inst| inst.result_jump().is_none())
-        {
+        if !function.body.has_constructs() {
             continue;
         }
         let mut copies = Copies {
-            depths: SecondaryMap::with_capacity(function.values.len()),
+            depths: function.values.side_table(),
             substitution: Substitution::default(),
         };
         copies.block(&function.body, 0);

@@ -3,6 +3,7 @@
 //! Both happen in one walk, since each feeds the other. Inside an `if` the condition is a constant
 //! too, and a table that is never written gives up its entries.
 
+use std::collections::VecDeque;
 use std::mem;
 
 use crate::analysis::loops::Ledger;
@@ -25,7 +26,19 @@ pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
 }
 
 /// The value that `inst` is known to give without running.
+#[inline]
 pub(super) fn known_result(inst: &Inst, values: &mut Values, tables: &Tables) -> Option<Value> {
+    let may_be_known = match inst {
+        Inst::Op(value) => values.as_operation(*value).is_some_and(|operation| {
+            operation.op == Op::Select || values.as_constant(operation.args()[0]).is_some()
+        }),
+        Inst::Load { place, .. } => tables.contains(place.variable),
+        _ => false,
+    };
+    may_be_known.then(|| work_out(inst, values, tables))?
+}
+
+fn work_out(inst: &Inst, values: &mut Values, tables: &Tables) -> Option<Value> {
     let constant = match inst {
         Inst::Op(value) => {
             let operation = values.as_operation(*value)?;
@@ -63,26 +76,30 @@ struct Folder<'a> {
 
 impl Folder<'_> {
     fn block(&mut self, block: &mut Block) {
-        // In reverse, so that a taken arm's instructions can be put first.
-        let mut pending = mem::take(&mut block.insts);
-        pending.reverse();
+        if !block.has_constructs() {
+            block.insts.retain_mut(|inst| !self.folds_away(inst));
+            return self.substitution.apply_to_jump(block);
+        }
+        // A taken arm's instructions are put first.
+        let mut pending = VecDeque::from(mem::take(&mut block.insts));
         block.insts.reserve(pending.len());
         let mut assumed = Vec::new();
-        while let Some(mut inst) = pending.pop() {
-            self.substitution.apply_to_inst(&mut inst, self.values);
-            if let Some(known) = known_result(&inst, self.values, &self.ledger.tables) {
-                self.substitution.replace(inst.results()[0], known);
-                self.changed = true;
+        while let Some(mut inst) = pending.pop_front() {
+            if self.folds_away(&mut inst) {
+                continue;
+            }
+            if !inst.is_construct() {
+                block.insts.push(inst);
                 continue;
             }
             if let Some(mut arm) = self.take_arm(&mut inst) {
                 if Some(arm.jump) == inst.result_jump() {
                     self.substitution.replace_all(inst.results(), &arm.args);
                 } else {
-                    self.drop_code(pending.drain(..).rev().collect());
+                    self.drop_code(pending.drain(..).collect());
                     (block.jump, block.args) = (arm.jump, arm.args);
                 }
-                pending.extend(arm.insts.drain(..).rev());
+                (arm.insts.drain(..).rev()).for_each(|inner| pending.push_front(inner));
                 self.changed = true;
                 continue;
             }
@@ -96,6 +113,18 @@ impl Folder<'_> {
         assumed
             .into_iter()
             .for_each(|condition| self.substitution.restore(condition));
+    }
+
+    /// Brings the instruction's operands up to date. Returns whether a value takes its place.
+    #[inline]
+    fn folds_away(&mut self, inst: &mut Inst) -> bool {
+        self.substitution.apply_to_inst(inst, self.values);
+        let Some(known) = known_result(inst, self.values, &self.ledger.tables) else {
+            return false;
+        };
+        self.substitution.replace(inst.results()[0], known);
+        self.changed = true;
+        true
     }
 
     /// Folds both arms. Returns the condition if it is now taken as known, since one arm leaves.

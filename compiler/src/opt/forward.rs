@@ -5,12 +5,17 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value_numbering::{Scope, Scopes};
-use crate::analysis::usage::writes_memory;
+use crate::analysis::usage::{variable_uses, writes_memory};
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, Inst, Module, Place, Shape, Storage, Value, Values, Variable, VariableId};
 use crate::pipeline::Context;
 
 pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+    let uses = variable_uses(module);
+    let mut variables = module.variables.iter();
+    if !variables.any(|(id, it)| uses[id].is_used() && Region::of(id, it).is_some()) {
+        return false;
+    }
     let mut changed = false;
     for function in module.functions.values_mut() {
         let mut forwarding = Forwarding {
@@ -35,6 +40,17 @@ enum Region {
     Variable(VariableId),
     /// One buffer may be bound to several blocks.
     Buffers,
+}
+
+impl Region {
+    /// Outputs have none: they are stored once, at the end, or else other invocations share them.
+    fn of(id: VariableId, variable: &Variable) -> Option<Region> {
+        match variable.storage {
+            Storage::Buffer { .. } => Some(Region::Buffers),
+            Storage::Local | Storage::Private | Storage::Shared => Some(Region::Variable(id)),
+            _ => None,
+        }
+    }
 }
 
 /// What the places of one region hold.
@@ -114,13 +130,8 @@ impl Forwarding<'_> {
         true
     }
 
-    /// Outputs have none: they are stored once, at the end, or else other invocations share them.
     fn region(&self, variable: VariableId) -> Option<Region> {
-        match self.variables[variable].storage {
-            Storage::Buffer { .. } => Some(Region::Buffers),
-            Storage::Local | Storage::Private | Storage::Shared => Some(Region::Variable(variable)),
-            _ => None,
-        }
+        Region::of(variable, &self.variables[variable])
     }
 
     /// The region of a place whose accesses may be merged.

@@ -19,7 +19,7 @@ pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
         let mut hoister = Hoister {
             variables: &module.variables,
             values: &function.values,
-            levels: SecondaryMap::with_capacity(function.values.len()),
+            levels: function.values.side_table(),
             hoisted: Vec::new(),
             changed: false,
         };
@@ -44,7 +44,8 @@ impl Hoister<'_> {
     fn block(&mut self, block: &mut Block, branch_level: usize) {
         let level = self.hoisted.len();
         self.define(&block.params, level);
-        for mut inst in mem::take(&mut block.insts) {
+        let kept = Vec::with_capacity(block.insts.len());
+        for mut inst in mem::replace(&mut block.insts, kept) {
             if let Inst::Loop(it) = &mut inst {
                 self.hoisted.push(Vec::new());
                 self.block(&mut it.body, branch_level);

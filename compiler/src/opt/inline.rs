@@ -89,11 +89,7 @@ fn local_variables(function: &Function, module: &Module) -> Vec<VariableId> {
 
 /// Control must get to the end of a continue block, which a discard or a loop puts in doubt.
 fn always_returns(function: &Function) -> bool {
-    let mut has_loop = false;
-    function
-        .body
-        .walk(&mut |inst| has_loop |= matches!(inst, Inst::Loop(_)));
-    !has_loop
+    !function.body.has_loops()
         && !function.body.has_exit(Jump::Discard)
         && !function.body.has_exit(Jump::Unreachable)
 }

@@ -49,7 +49,8 @@ impl Flattener<'_> {
         if !block.insts.iter().any(|inst| matches!(inst, Inst::If(_))) {
             return;
         }
-        for inst in mem::take(&mut block.insts) {
+        let kept = Vec::with_capacity(block.insts.len());
+        for inst in mem::replace(&mut block.insts, kept) {
             match inst {
                 Inst::If(it) if self.is_short(&it) => self.flatten(*it, &mut block.insts),
                 Inst::If(mut it) => {

@@ -6,7 +6,7 @@
 use std::mem;
 
 use cranelift_entity::PrimaryMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::value_numbering::key;
 use crate::ir::edit::Substitution;
@@ -16,11 +16,16 @@ use crate::pipeline::Context;
 pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut changed = false;
     for function in module.functions.values_mut() {
+        let inner = function.body.insts.iter().flat_map(Inst::blocks);
+        let enclosed = inner.map(Block::instruction_count).sum();
+        if enclosed == 0 {
+            continue;
+        }
         let mut planner = Planner {
             variables: &module.variables,
             values: &mut function.values,
             substitution: Substitution::default(),
-            first: FxHashMap::default(),
+            first: FxHashMap::with_capacity_and_hasher(enclosed, FxBuildHasher),
             open: Vec::new(),
             clock: 0,
             plan: Plan::default(),
@@ -98,7 +103,7 @@ impl Planner<'_> {
         for inst in &mut block.insts {
             self.clock += 1;
             self.substitution.apply_to_inst(inst, self.values);
-            if inst.result_jump().is_none() {
+            if !inst.is_construct() {
                 // Until the first construct, nothing can be hidden in one.
                 if shares && (depth > 0 || !self.first.is_empty()) {
                     self.share(inst);

@@ -32,7 +32,9 @@ pub(crate) fn number(module: &mut Module) -> bool {
             intrinsics: FxHashMap::default(),
             changed: false,
         };
-        numbering.operations.reserve(function.body.insts.len());
+        let size = function.body.instruction_count();
+        numbering.operations.reserve(size);
+        numbering.loads.reserve(size / 4);
         numbering.block(&mut function.body);
         changed |= numbering.changed;
     }
@@ -46,20 +48,20 @@ pub(super) struct Scopes {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Scope(usize);
+pub(super) struct Scope(u32);
 
 impl Scopes {
     pub(super) fn enter(&mut self) -> Scope {
         self.open.push(true);
-        Scope(self.open.len() - 1)
+        Scope(self.open.len() as u32 - 1)
     }
 
     pub(super) fn leave(&mut self, scope: Scope) {
-        self.open[scope.0] = false;
+        self.open[scope.0 as usize] = false;
     }
 
     pub(super) fn is_open(&self, scope: Scope) -> bool {
-        self.open[scope.0]
+        self.open[scope.0 as usize]
     }
 
     /// The visible entry for `key`. If there is none, `new` becomes it.
@@ -143,8 +145,10 @@ impl Numbering<'_> {
 /// The form that all operations with the same value share.
 pub(super) fn key(mut operation: Operation) -> Operation {
     operation.exact = false;
-    if operation.op.is_commutative() {
-        operation.args_mut()[..2].sort_unstable();
+    if operation.op.is_commutative()
+        && let [a, b, ..] = operation.args_mut()
+    {
+        (*a, *b) = ((*a).min(*b), (*a).max(*b));
     }
     operation
 }

@@ -9,6 +9,7 @@ use super::passes::{self, BuiltinPass};
 use super::{Options, Pipeline};
 use crate::ir::Module;
 use crate::lower::soft64;
+use crate::opt::algebraic::Memo;
 use crate::opt::varyings;
 use crate::{CompileError, Stage, stats};
 
@@ -44,6 +45,7 @@ pub(crate) struct Context<'p> {
     fired: Vec<&'static str>,
     /// Loops are being solved, and a count must be that of the source's own arithmetic.
     counting_trips: bool,
+    pub(crate) memo: Memo,
 }
 
 impl<'p> Context<'p> {
@@ -53,6 +55,7 @@ impl<'p> Context<'p> {
             rules_left: pipeline.rule_limit.unwrap_or(usize::MAX),
             fired: Vec::new(),
             counting_trips: false,
+            memo: Memo::default(),
         }
     }
 
@@ -81,6 +84,8 @@ impl<'p> Context<'p> {
 pub(crate) struct Driver<'p> {
     context: Context<'p>,
     passes_left: usize,
+    /// The passes that would find nothing to do in the module at hand.
+    settled: Vec<&'static str>,
     trace: Vec<PassRun>,
 }
 
@@ -91,6 +96,7 @@ impl<'p> Driver<'p> {
         Driver {
             context: Context::new(pipeline),
             passes_left: pipeline.pass_limit.unwrap_or(usize::MAX),
+            settled: Vec::new(),
             trace: Vec::new(),
         }
     }
@@ -99,14 +105,15 @@ impl<'p> Driver<'p> {
     pub(crate) fn run(&mut self, stages: &mut [Module]) -> Result<(), CompileError> {
         let optimize = self.context.options().optimize;
         for module in stages.iter_mut() {
+            self.settled.clear();
             self.check(module, "the front end")?;
             self.run_once(passes::PREPARE, module)?;
             if optimize {
                 self.run_once(passes::EARLY, module)?;
                 if !module.loops.is_empty() {
-                    self.context.counting_trips = true;
+                    self.count_trips(true);
                     self.settle(module)?;
-                    self.context.counting_trips = false;
+                    self.count_trips(false);
                 }
                 self.settle(module)?;
             }
@@ -117,10 +124,18 @@ impl<'p> Driver<'p> {
         Ok(())
     }
 
+    /// Which rules may fire depends on this, so what is known of them is forgotten.
+    fn count_trips(&mut self, counting: bool) {
+        self.context.counting_trips = counting;
+        self.context.memo = Memo::default();
+        self.settled.retain(|&name| name != passes::ALGEBRAIC);
+    }
+
     /// Ends the pipeline with the lowerings, and returns its trace.
     pub(crate) fn lower(mut self, stages: &mut [Module]) -> Result<Vec<PassRun>, CompileError> {
         let options = *self.context.options();
         for module in stages {
+            self.settled.clear();
             if options.lower_int64 {
                 soft64::check_int64(module)?;
             }
@@ -151,6 +166,7 @@ impl<'p> Driver<'p> {
         module: &mut Module,
         run: impl FnOnce(&mut Module) -> bool,
     ) -> Result<(), CompileError> {
+        self.settled.clear();
         let changed = self.step(passes::VARYINGS, false, module, |module, _| run(module))?;
         if self.run_inserted(passes::VARYINGS, module)? || changed {
             self.settle(module)?;
@@ -184,7 +200,13 @@ impl<'p> Driver<'p> {
     }
 
     pub(super) fn run_builtin(&mut self, pass: &BuiltinPass, module: &mut Module) -> Outcome {
-        let changed = self.step(pass.name, pass.required, module, pass.run)?;
+        let mut changed = false;
+        if !self.settled.contains(&pass.name) {
+            changed = self.step(pass.name, pass.required, module, pass.run)?;
+            self.settled.push(pass.name);
+            self.settled
+                .retain(|name| !changed || pass.spares.contains(name));
+        }
         Ok(self.run_inserted(pass.name, module)? || changed)
     }
 
@@ -193,6 +215,7 @@ impl<'p> Driver<'p> {
         let mut changed = false;
         for (_, pass) in inserted.iter().filter(|(after, _)| after == anchor) {
             if self.step(pass.name(), false, module, |module, _| pass.run(module))? {
+                self.settled.clear();
                 changed = true;
             }
             changed |= self.run_inserted(pass.name(), module)?;

@@ -10,6 +10,14 @@ pub(super) struct BuiltinPass {
     /// It belongs to the program's meaning, so no limit or `--disable` leaves it out.
     pub(super) required: bool,
     pub(super) run: fn(&mut Module, &mut Context) -> bool,
+    /// The passes to which its changes give no new work, so that they need not run again.
+    pub(super) spares: &'static [&'static str],
+}
+
+impl BuiltinPass {
+    const fn sparing(self, spares: &'static [&'static str]) -> BuiltinPass {
+        BuiltinPass { spares, ..self }
+    }
 }
 
 const fn optional(name: &'static str, run: fn(&mut Module, &mut Context) -> bool) -> BuiltinPass {
@@ -17,16 +25,18 @@ const fn optional(name: &'static str, run: fn(&mut Module, &mut Context) -> bool
         name,
         required: false,
         run,
+        spares: &[],
     }
 }
 
 const fn required(name: &'static str, run: fn(&mut Module, &mut Context) -> bool) -> BuiltinPass {
     BuiltinPass {
-        name,
         required: true,
-        run,
+        ..optional(name, run)
     }
 }
+
+pub(super) const ALGEBRAIC: &str = "algebraic";
 
 const PROMOTE: BuiltinPass = optional("promote", opt::promote::run);
 const FOLD: BuiltinPass = optional("fold", opt::fold::run);
@@ -51,13 +61,19 @@ pub(super) const ROUND: &[BuiltinPass] = &[
     FOLD,
     CONTROL_FLOW,
     optional("copies", opt::copies::run),
-    optional("value-numbering", opt::value_numbering::run),
+    optional("value-numbering", opt::value_numbering::run).sparing(&["value-numbering"]),
     optional("forward", opt::forward::run),
-    optional("dead-code", opt::dead_code::run),
+    optional("dead-code", opt::dead_code::run).sparing(&[
+        "dead-code",
+        "fold",
+        "value-numbering",
+        "share",
+        "hoist",
+    ]),
     CONSTANT_ARRAYS,
     optional("select", opt::select::run),
     optional("share", opt::share::run),
-    optional("algebraic", opt::algebraic::run),
+    optional(ALGEBRAIC, opt::algebraic::run),
     optional("hoist", opt::hoist::run),
     optional("solve-loops", opt::solve_loops::run),
     optional("unroll", opt::unroll::run),

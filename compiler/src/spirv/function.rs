@@ -8,6 +8,7 @@ use spirv::{Decoration, GlslStd450Op as Glsl, Op as Sp};
 use super::Globals;
 use super::bounds::Bounds;
 use super::control::Flow;
+use super::word_map::WordMap;
 use super::writer::{Id, Section, Words, Writer};
 use crate::ir::{Block, Function, FunctionId, Type, Value, Values, VariableId};
 
@@ -28,7 +29,7 @@ pub(super) struct FunctionWriter<'w, 'm> {
     /// Found when the first instruction with several results asks.
     used: Option<EntitySet<Value>>,
     /// Each pure instruction so far, with its result and the scope that it is in.
-    computed: FxHashMap<Words, (Id, usize)>,
+    computed: WordMap<(Id, usize)>,
     /// Whether each scope is still open, and so dominates what is written next.
     open_scopes: Vec<bool>,
     scope: usize,
@@ -38,7 +39,7 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
     pub(super) fn new(out: &'w mut Writer, globals: &'w mut Globals<'m>, id: FunctionId) -> Self {
         let module = globals.module;
         let function = &module.functions[id];
-        let size = function.body.insts.len();
+        let size = function.body.instruction_count();
         FunctionWriter {
             out,
             globals,
@@ -52,9 +53,9 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
                 words: Vec::with_capacity(8 * size),
             },
             locals: FxHashMap::default(),
-            ids: SecondaryMap::with_capacity(function.values.len()),
+            ids: function.values.side_table(),
             used: None,
-            computed: FxHashMap::with_capacity_and_hasher(size, Default::default()),
+            computed: WordMap::with_capacity(size + size / 2),
             open_scopes: vec![true],
             scope: 0,
         }
@@ -127,9 +128,8 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
 
     /// Like [`pure`](Self::pure), for an instruction that may be exact.
     pub(super) fn arithmetic(&mut self, op: Sp, ty: Id, operands: &[u32], exact: bool) -> Id {
-        let mut key: Words = smallvec![op as u32 | (u32::from(exact) << 16), ty];
-        key.extend_from_slice(operands);
-        let known = self.computed.entry(key).or_default();
+        let kind = op as u32 | (u32::from(exact) << 16);
+        let known = self.computed.entry([&[kind, ty], operands]);
         if known.0 == 0 || !self.open_scopes[known.1] {
             *known = (self.out.id(), self.scope);
             self.code.push_parts(op, &[&[ty, known.0], operands]);

@@ -22,6 +22,7 @@ mod subgroups;
 #[cfg(test)]
 mod tests;
 mod variables;
+mod word_map;
 mod writer;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};

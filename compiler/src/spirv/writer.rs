@@ -1,11 +1,9 @@
 //! The sections of a binary, and the ids, types and constants that they share.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op as Sp, StorageClass};
 
+use super::word_map::WordMap;
 use crate::ir::{Constant, Type};
 
 pub(super) type Id = spirv::Word;
@@ -74,14 +72,16 @@ pub(super) struct Writer {
     pub(super) declarations: Section,
     pub(super) functions: Section,
     /// Types and constants, by their opcode and all that tells them apart.
-    interned: FxHashMap<Words, Id>,
+    interned: WordMap<Id>,
     scalar_types: [Option<Id>; Type::ALL.len()],
 }
 
 impl Writer {
     pub(super) fn new() -> Writer {
-        let mut writer = Writer::default();
-        writer.interned.reserve(100);
+        let mut writer = Writer {
+            interned: WordMap::with_capacity(100),
+            ..Writer::default()
+        };
         writer.require(Capability::Shader);
         writer
     }
@@ -134,16 +134,13 @@ impl Writer {
 
     /// The id for an opcode and the two parts of its key, and whether it is new.
     fn intern(&mut self, op: Sp, first: &[u32], second: &[u32]) -> (Id, bool) {
-        let mut key: Words = smallvec![op as u32, first.len() as u32];
-        key.extend_from_slice(first);
-        key.extend_from_slice(second);
-        match self.interned.entry(key) {
-            Entry::Occupied(entry) => (*entry.get(), false),
-            Entry::Vacant(entry) => {
-                self.last_id += 1;
-                (*entry.insert(self.last_id), true)
-            }
+        let id = (self.interned).entry([&[op as u32, first.len() as u32], first, second]);
+        let is_new = *id == 0;
+        if is_new {
+            self.last_id += 1;
+            *id = self.last_id;
         }
+        (*id, is_new)
     }
 
     /// A type that differs from others by its `layout` too, and whether it is new, and so still

@@ -10,6 +10,7 @@
 //! Otherwise it steps through up to [`MAX_STEPPED_TRIPS`] passes.
 
 mod induction;
+mod knowable;
 mod leap;
 mod ledger;
 mod machine;
@@ -81,7 +82,11 @@ pub(crate) fn exit_values(
     let Some(trips) = it.trips.exact().filter(|_| !it.results.is_empty()) else {
         return Vec::new();
     };
-    let slice = Slice::of_results(it, around, ranges);
+    let wanted = knowable::knowable_results(it, around);
+    if wanted.is_empty() {
+        return Vec::new();
+    }
+    let slice = Slice::new(it, &wanted, around, ranges);
     let counters = Counters::of(&slice.it, &slice.values);
     let mut machine = Machine::new(&slice, around);
     let is_affordable = trips <= MAX_STEPPED_TRIPS && work(&slice.it) <= MAX_EXIT_VALUE_WORK;
@@ -89,10 +94,7 @@ pub(crate) fn exit_values(
         machine.leap_to(trips, &counters);
     }
     let results = machine.leave().into_iter().flatten();
-    let constants = it
-        .results
-        .iter()
-        .zip(results.map(|range| range.as_constant()));
+    let constants = wanted.iter().zip(results.map(|range| range.as_constant()));
     constants
         .filter_map(|(&result, constant)| Some((result, constant?)))
         .collect()

@@ -25,12 +25,13 @@ impl Slice {
         Slice::new(it, &[], around, ranges)
     }
 
-    /// The slice that also computes all of the loop's results.
-    pub(super) fn of_results(it: &Loop, around: Surroundings, ranges: &mut Ranges) -> Slice {
-        Slice::new(it, &it.results, around, ranges)
-    }
-
-    fn new(it: &Loop, wanted: &[Value], around: Surroundings, ranges: &mut Ranges) -> Slice {
+    /// The slice that also computes the `wanted` results.
+    pub(super) fn new(
+        it: &Loop,
+        wanted: &[Value],
+        around: Surroundings,
+        ranges: &mut Ranges,
+    ) -> Slice {
         let mut slicer = Slicer {
             around,
             needed: wanted.iter().copied().collect(),

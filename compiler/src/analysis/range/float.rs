@@ -56,6 +56,10 @@ impl FloatRange {
         }
     }
 
+    pub(super) fn is_full(self) -> bool {
+        self.may_be_nan && self.low == -INFINITY && self.high == INFINITY
+    }
+
     /// Whether it holds neither NaN nor an infinity.
     pub(crate) fn is_finite(self) -> bool {
         !self.may_be_nan && !self.may_be_infinite()
@@ -116,9 +120,11 @@ fn monotonic(op: Op, a: FloatRange) -> Option<FloatRange> {
 }
 
 /// The hull of a binary operation's results at the corners, leaving NaN operands aside.
-fn corners(op: Op, a: FloatRange, b: FloatRange) -> Option<FloatRange> {
-    let pairs = a.ends().map(|x| b.ends().map(|y| op.evaluate(&[x, y])));
-    hull(pairs.into_iter().flatten())
+fn corners(op: Op, a: FloatRange, b: FloatRange) -> FloatRange {
+    let ([a_low, a_high], [b_low, b_high]) = (a.ends(), b.ends());
+    let at = |x, y| FloatRange::point(op.evaluate_as(a.ty, &[x, y]));
+    let across = |x| at(x, b_low).join(at(x, b_high));
+    across(a_low).join(across(a_high))
 }
 
 /// The range of an operation that takes or gives a float, if anything is known.
@@ -142,11 +148,12 @@ fn arithmetic(op: Op, a: FloatRange, b: FloatRange) -> Option<FloatRange> {
     let either_nan = a.may_be_nan || b.may_be_nan;
     let between = |low, high, may_be_nan| Some(FloatRange::new(a.ty, low, high, may_be_nan));
     match op {
-        Op::FAdd | Op::FSub => Some(corners(op, a, b)?.or_nan(either_nan)),
+        Op::FAdd | Op::FSub | Op::FMul if a.is_full() || b.is_full() => None,
+        Op::FAdd | Op::FSub => Some(corners(op, a, b).or_nan(either_nan)),
         Op::FMul => {
             let invalid = |a: FloatRange, b: FloatRange| a.may_be_zero() && b.may_be_infinite();
             let may_be_nan = either_nan || invalid(a, b) || invalid(b, a);
-            match corners(op, a, b)? {
+            match corners(op, a, b) {
                 // Zero times infinity at a corner still leaves the sign known.
                 hull if hull.may_be_nan && a.low.is_sign_positive() && b.low.is_sign_positive() => {
                     between(0.0, INFINITY, true)
@@ -154,10 +161,10 @@ fn arithmetic(op: Op, a: FloatRange, b: FloatRange) -> Option<FloatRange> {
                 hull => Some(hull.or_nan(may_be_nan)),
             }
         }
-        Op::FDiv if !b.may_be_zero() => Some(corners(op, a, b)?.or_nan(either_nan)),
+        Op::FDiv if !b.may_be_zero() => Some(corners(op, a, b).or_nan(either_nan)),
         Op::FMin | Op::FMax => {
             // A NaN gives way to the other operand.
-            let mut range = corners(op, a, b)?;
+            let mut range = corners(op, a, b);
             for (nan, other) in [(a, b), (b, a)] {
                 if nan.may_be_nan {
                     range = range.join(other);

@@ -79,7 +79,12 @@ pub(crate) struct IntRange {
 
 impl IntRange {
     pub(super) fn full(ty: Type) -> IntRange {
-        IntRange::wrapping(ty, Interval::of_type(ty, false))
+        let greatest = (ty.mask() >> 1) as i64;
+        IntRange {
+            ty,
+            signed: (!greatest, greatest),
+            unsigned: (0, ty.mask()),
+        }
     }
 
     pub(super) fn point(constant: Constant) -> IntRange {
@@ -144,6 +149,10 @@ pub(super) fn transfer(op: Op, ty: Type, args: &[Range]) -> Option<Range> {
     let (x, y) = (a.reading(signed), b.reading(signed));
     // These give the same bits in either reading, so each reading tells something.
     let ring = |f: &dyn Fn(i128, i128) -> i128| {
+        // Adding to any number gives any number, and most numbers are unknown.
+        if matches!(op, Op::IAdd | Op::ISub) && [a, b].contains(&IntRange::full(ty)) {
+            return None;
+        }
         let [signed, unsigned] =
             [true, false].map(|s| IntRange::wrapping(ty, a.reading(s).corners(b.reading(s), f)));
         signed.meet(unsigned).map(Range::from)

@@ -9,9 +9,9 @@ mod int;
 #[cfg(test)]
 mod tests;
 
-use rustc_hash::FxHashMap;
+use cranelift_entity::SecondaryMap;
 
-use crate::ir::{Constant, Def, Op, Type, Value, Values};
+use crate::ir::{Constant, Def, Op, Operation, Type, Value, Values};
 pub(crate) use float::FloatRange;
 pub(crate) use int::{IntRange, Interval};
 
@@ -78,7 +78,7 @@ impl Range {
 
     /// The range of the result of `op`, whose type is `ty`.
     pub(crate) fn of_op(op: Op, ty: Type, args: &[Range]) -> Range {
-        if let Some(constant) = fold(op, args) {
+        if let Some(constant) = fold(op, ty, args) {
             return Range::Constant(constant);
         }
         if op == Op::Select {
@@ -111,19 +111,20 @@ impl Range {
 }
 
 /// The result for constant operands, if every device agrees on it.
-fn fold(op: Op, args: &[Range]) -> Option<Constant> {
+fn fold(op: Op, ty: Type, args: &[Range]) -> Option<Constant> {
     let mut operands = [Constant::zero(Type::Bool); Op::MAX_ARITY];
     for (operand, arg) in operands.iter_mut().zip(args) {
         *operand = arg.as_constant()?;
     }
-    let result = op.evaluate(&operands[..args.len()]);
-    result.filter(|_| !op.is_approximate())
+    (!op.is_approximate()).then(|| op.evaluate_as(ty, &operands[..args.len()]))
 }
 
 /// The ranges of one function's values, worked out on demand.
 #[derive(Default)]
 pub(crate) struct Ranges {
-    known: FxHashMap<Value, Range>,
+    /// Where each value's range is among the `known`, counting from 1.
+    places: SecondaryMap<Value, u32>,
+    known: Vec<Range>,
 }
 
 impl Ranges {
@@ -132,33 +133,47 @@ impl Ranges {
 
     /// Records what is known of a parameter or result, of which a query can tell nothing.
     pub(crate) fn assume(&mut self, value: Value, range: Range) {
-        self.known.insert(value, range);
+        self.known.push(range);
+        self.places[value] = self.known.len() as u32;
     }
 
     pub(crate) fn of(&mut self, value: Value, values: &Values) -> Range {
+        if self.places.is_empty() {
+            self.places = values.side_table();
+            self.known.reserve(64);
+        }
         self.query(value, values, Ranges::DEPTH)
     }
 
+    #[inline]
     fn query(&mut self, value: Value, values: &Values, depth: u32) -> Range {
-        if let Def::Constant(constant) = values[value] {
-            return Range::Constant(constant);
+        match (&values[value], self.places[value]) {
+            (&Def::Constant(constant), _) => Range::Constant(constant),
+            (_, place @ 1..) => self.known[place as usize - 1],
+            (Def::Op(operation), _) if depth > 0 => {
+                let range = self.work_out(operation, values.ty(value), values, depth - 1);
+                self.assume(value, range);
+                range
+            }
+            _ => Range::full(values.ty(value)),
         }
-        if let Some(range) = self.known.get(&value) {
-            return *range;
+    }
+
+    fn work_out(&mut self, operation: &Operation, ty: Type, values: &Values, depth: u32) -> Range {
+        let (op, operands) = (operation.op, operation.args());
+        if let (Op::FMul, &[a, b]) = (op, operands)
+            && a == b
+        {
+            return self.query(a, values, depth).float().squared().into();
         }
-        let ty = values.ty(value);
-        let Some(operation) = values.as_operation(value).filter(|_| depth > 0) else {
-            return Range::full(ty);
-        };
         let mut args = [Range::Constant(false.into()); Op::MAX_ARITY];
-        for (range, &arg) in args.iter_mut().zip(operation.args()) {
-            *range = self.query(arg, values, depth - 1);
+        for (range, &arg) in args.iter_mut().zip(operands) {
+            *range = self.query(arg, values, depth);
+            // Nothing bounds such a sum, so the other term's history need not be read.
+            if matches!(op, Op::FAdd | Op::FSub) && range.float().is_full() {
+                return Range::full(ty);
+            }
         }
-        let range = match (operation.op, operation.args()) {
-            (Op::FMul, [a, b]) if a == b => args[0].float().squared().into(),
-            (op, operands) => Range::of_op(op, ty, &args[..operands.len()]),
-        };
-        self.known.insert(value, range);
-        range
+        Range::of_op(op, ty, &args[..operands.len()])
     }
 }

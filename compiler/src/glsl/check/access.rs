@@ -33,8 +33,7 @@ impl Checker<'_, '_> {
             let ty = Type::vector(vector.scalar, swizzle.len);
             return Ok(self.push(ExprKind::Swizzle(base, swizzle), ty, span));
         }
-        let fields = self.types.fields(ty);
-        let Some(position) = fields.iter().position(|field| field.name == name.symbol) else {
+        let Some(position) = self.types.field_named(ty, name.symbol) else {
             let message = format!(
                 "{} has no field `{}`",
                 self.quote(ty),
@@ -42,11 +41,8 @@ impl Checker<'_, '_> {
             );
             return Err(self.error(name.span, message));
         };
-        Ok(self.push(
-            ExprKind::Field(base, position as u32),
-            fields[position].ty,
-            span,
-        ))
+        let field = self.types.fields(ty)[position as usize];
+        Ok(self.push(ExprKind::Field(base, position), field.ty, span))
     }
 
     fn swizzle(&self, vector: NumericType, name: Name) -> Result<Swizzle> {

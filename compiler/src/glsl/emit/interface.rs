@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use smallvec::{SmallVec, smallvec};
 use spirv::BuiltIn;
 
-use super::reference::{Reference, Root, leaf_type, part_count, part_offset, part_type};
+use super::reference::{Reference, Root, leaf_type, part_count, part_type};
 use super::{Emit, Emitter};
 use crate::Stage;
 use crate::glsl::builtins::{BuiltinVar, StateVar};
@@ -159,7 +159,7 @@ impl Emitter<'_> {
         let mut candidates: Candidates = smallvec![(None, 0)];
         for &step in path {
             let count = part_count(types, ty).unwrap_or(0);
-            let offset = |index| part_offset(types, ty, index, |ty| types.components(ty));
+            let offset = |index| types.components_before(ty, index);
             let known = self.known(step);
             match known {
                 Some(index) if index < count => {

@@ -225,12 +225,7 @@ impl Emitter<'_> {
             .known(index)
             .filter(|&index| Some(index) < part_count(types, whole));
         let ty = part_type(types, whole, known.unwrap_or(0));
-        let extent = |index| {
-            (
-                part_offset(types, whole, index, |ty| types.components(ty)),
-                types.components(ty),
-            )
-        };
+        let extent = |index| (types.components_before(whole, index), types.components(ty));
         match (&mut base.root, known.map(extent)) {
             (Root::Values(values), Some((start, len))) => {
                 *values = values[start as usize..][..len as usize].into();

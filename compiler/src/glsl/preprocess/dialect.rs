@@ -159,13 +159,16 @@ impl Preprocessor<'_> {
     }
 
     /// The value of a macro that the language defines, when it is used at `span`.
+    #[inline]
     pub(super) fn predefined(&self, name: &str, span: Span) -> Option<i64> {
-        if self.program.vulkan && name == "VULKAN" {
-            return Some(100);
+        match name.as_bytes() {
+            [b'G', b'L', b'_', ..] | [b'_', b'_', ..] => self.reserved_macro(name, span),
+            b"VULKAN" if self.program.vulkan => Some(100),
+            _ => None,
         }
-        if !name.starts_with("GL_") && !name.starts_with("__") {
-            return None;
-        }
+    }
+
+    fn reserved_macro(&self, name: &str, span: Span) -> Option<i64> {
         let dialect = &self.output.dialect;
         let defined = match name {
             "__LINE__" => return Some(self.line_shift.wrapping_add(self.map.line(span).into())),

@@ -84,9 +84,14 @@ impl Input {
             in_directive: false,
         }
     }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.pending.is_empty()
+    }
 }
 
 impl Preprocessor<'_> {
+    #[inline]
     pub(super) fn is_defined(&self, name: Symbol) -> bool {
         self.macros.get(name).is_some()
             || self

@@ -49,13 +49,13 @@ pub(super) fn preprocess(
     names: &mut Names,
 ) -> Result<Preprocessed> {
     map.within(Limit::SHADER_BYTES, map.bytes(), Span::default())?;
-    let tokens = lexer::tokenize(unit.text, names)
+    let (tokens, source_hash) = lexer::tokenize_and_hash(unit.text, names)
         .map_err(|open| map.error(open.0, "this comment has no end"))?;
     let mut preprocessor = Preprocessor {
         output: Preprocessed {
             tokens: Vec::with_capacity(tokens.len()),
             dialect: dialect::default(program, unit.stage),
-            source_hash: lexer::hash(&tokens, names),
+            source_hash,
             all_invariant: false,
             warnings: Vec::new(),
         },
@@ -129,6 +129,9 @@ impl Preprocessor<'_> {
     fn run(mut self) -> Result<Preprocessed> {
         let mut input = macros::Input::source();
         loop {
+            if input.is_empty() {
+                self.copy_plain_tokens();
+            }
             let token = self.next_expanded(&mut input)?;
             self.output.tokens.push(token);
             match token.kind {
@@ -149,6 +152,19 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Copies the source's next tokens for as long as none needs a second look, as most do not.
+    fn copy_plain_tokens(&mut self) {
+        let rest = &self.file.tokens[self.file.position..];
+        let plain = rest.iter().take_while(|token| match token.kind {
+            TokenKind::Name(name) => !self.is_defined(name),
+            TokenKind::Punct(Punct::Hash | Punct::OpenBrace | Punct::CloseBrace) => false,
+            kind => kind != TokenKind::End,
+        });
+        let count = plain.count();
+        self.output.tokens.extend_from_slice(&rest[..count]);
+        self.file.position += count;
+    }
+
     /// The next token that is neither part of a directive nor excluded by one.
     fn next_source_token(&mut self) -> Result<Token> {
         loop {
@@ -166,11 +182,13 @@ impl Preprocessor<'_> {
                 let is_first = self.file.position == 0 && self.outer_files.is_empty();
                 self.file.position += 1 + length;
                 self.directive(token.span, &rest[..length], is_first)?;
-            } else {
+            } else if self.is_active() {
                 self.file.position += 1;
-                if self.is_active() {
-                    return Ok(token);
-                }
+                return Ok(token);
+            } else {
+                let rest = self.file.tokens[self.file.position..].iter();
+                let is_excluded = |t: &&Token| !t.starts_directive() && t.kind != TokenKind::End;
+                self.file.position += rest.take_while(is_excluded).count();
             }
         }
     }
@@ -178,9 +196,10 @@ impl Preprocessor<'_> {
     /// Defines a macro that no text holds. Errors in it are placed at the start of the unit.
     fn define_from_outside(&mut self, name: &str, replacement: &str) -> Result<()> {
         let span = Span::default();
-        let mut tokens = lexer::tokenize(&format!("{name} {replacement}"), self.names)
-            .map_err(|_| self.error(span, format!("a comment in `{name}` has no end")))?;
-        self.add_to_hash(lexer::hash(&tokens, self.names));
+        let (mut tokens, hash) =
+            lexer::tokenize_and_hash(&format!("{name} {replacement}"), self.names)
+                .map_err(|_| self.error(span, format!("a comment in `{name}` has no end")))?;
+        self.add_to_hash(hash);
         tokens.pop();
         for token in &mut tokens {
             token.span = span;

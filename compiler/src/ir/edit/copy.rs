@@ -31,6 +31,7 @@ impl<'a> Copier<'a> {
     /// A copy of `block` without parameters, which reads `args` in their place.
     pub(crate) fn instantiate(&mut self, block: &Block, args: &[Value]) -> Block {
         let mut copy = block.clone();
+        self.renamed.reserve(args.len() + block.instruction_count());
         self.renamed
             .extend(copy.params.drain(..).zip(args.iter().copied()));
         self.rename_block(&mut copy);

@@ -16,8 +16,11 @@ impl Inst {
     }
 
     /// Whether such a jump leaves this construct.
+    #[inline]
     pub(crate) fn is_left_by(&self, jump: Jump) -> bool {
-        self.lets_through(jump) && self.blocks().any(|block| block.has_exit(jump))
+        self.is_construct()
+            && self.lets_through(jump)
+            && self.blocks().any(|block| block.has_exit(jump))
     }
 
     /// The jump that reaches the results of this construct.
@@ -54,7 +57,8 @@ impl Block {
 
     /// Visits the blocks that leave this one by such a jump, itself last.
     pub(crate) fn for_each_exit<'a>(&'a self, jump: Jump, visit: &mut impl FnMut(&'a Block)) {
-        for inst in self.insts.iter().filter(|inst| inst.lets_through(jump)) {
+        let constructs = self.insts.iter().filter(|inst| inst.is_construct());
+        for inst in constructs.filter(|inst| inst.lets_through(jump)) {
             inst.blocks()
                 .for_each(|block| block.for_each_exit(jump, visit));
         }
@@ -65,7 +69,8 @@ impl Block {
 
     /// Like [`for_each_exit`](Self::for_each_exit), for changing the jumps.
     pub(crate) fn for_each_exit_mut(&mut self, jump: Jump, visit: &mut impl FnMut(&mut Block)) {
-        for inst in self.insts.iter_mut().filter(|inst| inst.lets_through(jump)) {
+        let constructs = self.insts.iter_mut().filter(|inst| inst.is_construct());
+        for inst in constructs.filter(|inst| inst.lets_through(jump)) {
             inst.blocks_mut()
                 .for_each(|block| block.for_each_exit_mut(jump, visit));
         }

@@ -33,27 +33,48 @@ struct Walk<F> {
 
 impl<F: FnMut(&mut Builder, Value, Operation) -> Option<Value>> Walk<F> {
     fn block(&mut self, block: &mut Block) {
-        let kept = Vec::with_capacity(block.insts.len());
-        for mut inst in mem::replace(&mut block.insts, kept) {
+        // What is emitted waits here, with its place among the instructions that stay.
+        let mut emitted = Vec::new();
+        let mut kept = 0;
+        block.insts.retain_mut(|inst| {
             self.substitution
-                .apply_to_inst(&mut inst, &mut self.builder.values);
-            if let Inst::Op(value) = inst
+                .apply_to_inst(inst, &mut self.builder.values);
+            if let Inst::Op(value) = *inst
                 && let Some(&operation) = self.builder.values.as_operation(value)
             {
                 self.builder.exact = operation.exact;
                 let replacement = (self.rewrite)(&mut self.builder, value, operation);
-                block.insts.extend(self.builder.take_emitted());
+                if self.builder.has_emitted() {
+                    emitted.extend(self.builder.take_emitted().map(|new| (kept, new)));
+                }
                 if let Some(new) = replacement.filter(|&new| new != value) {
                     self.substitution.replace(value, new);
                     self.changed = true;
-                    continue;
+                    return false;
                 }
             }
             inst.blocks_mut().for_each(|inner| self.block(inner));
-            block.insts.push(inst);
+            kept += 1;
+            true
+        });
+        if !emitted.is_empty() {
+            block.insts = interleave(mem::take(&mut block.insts), emitted);
         }
         self.substitution.apply_to_jump(block);
     }
+}
+
+/// `old`, with each of `new` put in before the index that it comes with.
+fn interleave(old: Vec<Inst>, new: Vec<(usize, Inst)>) -> Vec<Inst> {
+    let mut all = Vec::with_capacity(old.len() + new.len());
+    let (mut old, mut taken) = (old.into_iter(), 0);
+    for (index, inst) in new {
+        all.extend(old.by_ref().take(index - taken));
+        all.push(inst);
+        taken = index;
+    }
+    all.extend(old);
+    all
 }
 
 /// Looks at values and makes new ones, for [`Module::rewrite`].

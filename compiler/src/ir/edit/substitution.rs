@@ -1,7 +1,7 @@
 //! Replaces the uses of values, as a walk in program order comes to them.
 
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::ir::{Block, Inst, Value, Values};
 
@@ -18,6 +18,10 @@ impl Substitution {
     /// From now on `old` reads as `new`.
     pub(crate) fn replace(&mut self, old: Value, new: Value) {
         debug_assert_ne!(old, self.resolve(new), "a value would replace itself");
+        if self.replacements.get(old).is_none() {
+            // Values mostly come in rising order, and the table would grow for each.
+            self.replacements.resize(2 * old.index() + 64);
+        }
         self.replacements[old] = new.into();
         self.active = true;
     }
@@ -41,16 +45,22 @@ impl Substitution {
     }
 
     fn apply(&mut self, value: &mut Value) {
-        let new = self.resolve(*value);
-        self.applied |= new != *value;
-        *value = new;
+        if let Some(new) = self.replacements[*value].expand() {
+            *value = self.resolve(new);
+            self.applied = true;
+        }
     }
 
     /// Updates the instruction's own operands.
+    #[inline]
     pub(crate) fn apply_to_inst(&mut self, inst: &mut Inst, values: &mut Values) {
         if self.active {
-            inst.for_each_operand_mut(values, |value| self.apply(value));
+            self.apply_to_operands(inst, values);
         }
+    }
+
+    fn apply_to_operands(&mut self, inst: &mut Inst, values: &mut Values) {
+        inst.for_each_operand_mut(values, |value| self.apply(value));
     }
 
     /// Updates the arguments of the block's jump.

@@ -312,16 +312,21 @@ impl Op {
             *ty = operand.ty();
         }
         let ty = self.result_type(types.get(..operands.len())?)?;
-        let bits = if types[0].bits() == 64 {
+        Some(self.evaluate_as(ty, operands))
+    }
+
+    /// The result for operands that are known to give one of type `ty`.
+    pub(crate) fn evaluate_as(self, ty: Type, operands: &[Constant]) -> Constant {
+        let bits = if operands[0].ty().bits() == 64 {
             wide::evaluate(self, operands)
         } else {
             narrow::evaluate(self, operands)
         };
         let result = Constant::new(ty, bits);
-        Some(if self.info().has(Property::KeepsNan) {
+        if self.info().has(Property::KeepsNan) {
             result
         } else {
             result.canonical()
-        })
+        }
     }
 }

@@ -5,69 +5,7 @@ use cranelift_entity::packed_option::ReservedValue;
 use super::rule::{Domain, MAX_NODES, Node, NodeIndex, Rule};
 use super::uses::Uses;
 use crate::analysis::range::{Range, Ranges};
-use crate::ir::{Constant, Def, Op, Operation, Type, Value, Values};
-
-/// What one look at an operand tells, or what a pattern asks of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Head {
-    Any,
-    Constant,
-    Op(Op),
-}
-
-/// The heads of the first three operands, which are enough to reject most rules.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Heads([Head; 3]);
-
-impl Heads {
-    pub(super) fn of(operation: &Operation, values: &Values) -> Heads {
-        let mut heads = [Head::Any; 3];
-        for (head, &operand) in heads.iter_mut().zip(operation.args()) {
-            *head = match &values[operand] {
-                Def::Constant(_) => Head::Constant,
-                Def::Op(inner) => Head::Op(inner.op),
-                Def::Opaque => Head::Any,
-            };
-        }
-        Heads(heads)
-    }
-
-    fn admit(self, actual: Heads) -> bool {
-        let mut pairs = self.0.into_iter().zip(actual.0);
-        pairs.all(|(wanted, actual)| wanted == Head::Any || wanted == actual)
-    }
-}
-
-/// A rule, with the heads that its root needs in either order of its operands.
-#[derive(Debug)]
-pub(super) struct Candidate {
-    orders: [Heads; 2],
-    pub(super) rule: Rule,
-}
-
-impl Candidate {
-    pub(super) fn new(rule: Rule) -> Candidate {
-        let mut orders = [Heads([Head::Any; 3]); 2];
-        if let Node::Op { op, operands, .. } = rule.pattern[0] {
-            for (head, &operand) in orders[0].0.iter_mut().zip(&operands[..op.arity()]) {
-                *head = match rule.pattern[usize::from(operand)] {
-                    Node::Op { op, .. } => Head::Op(op),
-                    Node::Literal(_) | Node::Variable { constant: true, .. } => Head::Constant,
-                    Node::Variable { .. } | Node::Same(_) => Head::Any,
-                };
-            }
-            orders[1] = orders[0];
-            if op.is_commutative() {
-                orders[1].0.swap(0, 1);
-            }
-        }
-        Candidate { orders, rule }
-    }
-
-    pub(super) fn may_match(&self, heads: Heads) -> bool {
-        self.orders[0].admit(heads) || self.orders[1].admit(heads)
-    }
-}
+use crate::ir::{Constant, Op, Operation, Type, Value, Values};
 
 /// The value that each node of a pattern matched. The root has none: it may not be emitted yet.
 #[derive(Clone, Copy)]
@@ -91,7 +29,7 @@ pub(super) struct Matcher<'a> {
     values: &'a Values,
     uses: &'a Uses,
     ranges: &'a mut Ranges,
-    bindings: Bindings,
+    pub(super) bindings: Bindings,
 }
 
 impl<'a> Matcher<'a> {
@@ -111,10 +49,9 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// What the rule binds in `root`, whose type is `ty`, if it applies.
-    pub(super) fn run(mut self, root: &Operation, ty: Type) -> Option<Bindings> {
-        let applies = self.operation(0, root) && self.rule.replacement.fits(ty, &self);
-        applies.then_some(self.bindings)
+    /// Whether the rule applies to `root`, whose type is `ty`. If so, the bindings are complete.
+    pub(super) fn fits(&mut self, root: &Operation, ty: Type) -> bool {
+        self.operation(0, root) && self.rule.replacement.fits(ty, self)
     }
 
     /// Matches the nodes from `index` on, and then the conditions. A node's parent comes before it

@@ -7,7 +7,9 @@
 //! An inexact rule fires only if none of the operations that it matches is exact. What an exact
 //! rule builds is exact if any of them is. [`crate::verify`] checks this same table.
 
+mod index;
 mod matcher;
+mod memo;
 mod parse;
 pub(crate) mod rule;
 mod table;
@@ -19,7 +21,8 @@ use crate::analysis::range::{Range, Ranges};
 use crate::ir::edit::rewrite_ops;
 use crate::ir::{Builder, Constant, Def, Function, Module, Op, Operation, Type, Value};
 use crate::pipeline::Context;
-use matcher::{Bindings, Heads, Matcher};
+use matcher::{Bindings, Matcher};
+pub(crate) use memo::Memo;
 pub(crate) use parse::Entry;
 use rule::{Domain, NodeIndex, Rule};
 pub(crate) use table::entries;
@@ -42,6 +45,7 @@ pub(crate) fn has_rule(name: &str) -> bool {
 }
 
 fn run_on(function: &mut Function, context: &mut Context) -> bool {
+    context.memo.make_room(&function.values);
     let mut simplifier = Simplifier {
         context,
         uses: Uses::count(function),
@@ -55,7 +59,13 @@ fn run_on(function: &mut Function, context: &mut Context) -> bool {
             builder.values[value] = Def::Op(operation);
             reordered = true;
         }
-        let new = simplifier.simplify(builder, &operation, builder.ty(value))?;
+        if simplifier.note(value, &operation, builder) {
+            return None;
+        }
+        let Some(new) = simplifier.simplify(builder, &operation, builder.ty(value)) else {
+            simplifier.context.memo.settle(value);
+            return None;
+        };
         simplifier.uses.replace(value, new, &builder.values);
         Some(new)
     });
@@ -70,6 +80,12 @@ struct Simplifier<'a, 'p> {
 }
 
 impl Simplifier<'_, '_> {
+    /// Tells the memo of an operation. Returns whether it is known that no rule fits.
+    fn note(&mut self, value: Value, operation: &Operation, builder: &Builder) -> bool {
+        let memo = &mut self.context.memo;
+        memo.note(value, operation, &builder.values, &self.uses)
+    }
+
     /// A better value for an operation of type `ty`, which need not have been emitted.
     fn simplify(&mut self, builder: &mut Builder, root: &Operation, ty: Type) -> Option<Value> {
         if let Some(constant) = self.known_result(builder, root, ty) {
@@ -120,18 +136,14 @@ impl Simplifier<'_, '_> {
         root: &Operation,
         ty: Type,
     ) -> Option<(&'static Rule, Bindings)> {
-        let heads = Heads::of(root, &builder.values);
         let allows_inexact = self.context.allows_inexact();
-        table::candidates(root.op)
-            .iter()
-            .filter(|it| it.may_match(heads) && (allows_inexact || it.rule.exact))
-            .find_map(|candidate| {
-                let rule = &candidate.rule;
-                let matcher = Matcher::new(rule, &builder.values, &self.uses, &mut self.ranges);
-                let bindings = matcher.run(root, ty)?;
-                let admitted = self.context.admit_rule(rule.name);
-                admitted.then_some((rule, bindings))
-            })
+        for rule in table::rules_of(root.op).candidates(root, &builder.values, allows_inexact) {
+            let mut matcher = Matcher::new(rule, &builder.values, &self.uses, &mut self.ranges);
+            if matcher.fits(root, ty) && self.context.admit_rule(rule.name) {
+                return Some((rule, matcher.bindings));
+            }
+        }
+        None
     }
 }
 
@@ -190,7 +202,9 @@ impl Domain for Replacement<'_, '_, '_> {
         simpler.unwrap_or_else(|| {
             self.simplifier.uses.add(operands);
             self.builder.exact = self.exact;
-            self.builder.op(op, operation.args())
+            let value = self.builder.op(op, operation.args());
+            self.simplifier.note(value, &operation, self.builder);
+            value
         })
     }
 }

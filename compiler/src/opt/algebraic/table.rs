@@ -5,7 +5,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::matcher::Candidate;
+use super::index::Index;
 use super::parse::{self, Entry};
 use crate::ir::Op;
 
@@ -33,11 +33,11 @@ pub(crate) fn entries() -> &'static [Entry] {
 }
 
 /// The rules whose pattern has `op` at its root.
-pub(super) fn candidates(op: Op) -> &'static [Candidate] {
-    static INDEX: [OnceLock<Vec<Candidate>>; Op::ALL.len()] =
+pub(super) fn rules_of(op: Op) -> &'static Index {
+    static INDICES: [OnceLock<Box<Index>>; Op::ALL.len()] =
         [const { OnceLock::new() }; Op::ALL.len()];
-    INDEX[op as usize].get_or_init(|| {
+    INDICES[op as usize].get_or_init(|| {
         let rules = entries().iter().flat_map(|entry| entry.rules_for(op));
-        rules.map(Candidate::new).collect()
+        Box::new(Index::new(rules.collect()))
     })
 }

@@ -50,7 +50,10 @@ fn the_table_parses_and_its_names_are_distinct() {
         assert!(names.insert(entry.name), "{} is taken", entry.name);
     }
     let written = entries().iter().flat_map(Entry::rules).count();
-    let indexed: usize = Op::ALL.iter().map(|&op| table::candidates(op).len()).sum();
+    let indexed: usize = Op::ALL
+        .iter()
+        .map(|&op| table::rules_of(op).rules.len())
+        .sum();
     assert_eq!(indexed, written);
 }
 

@@ -1,6 +1,7 @@
 //! Counts the uses of values, and keeps the counts up to date while rules fire.
 
 use cranelift_entity::SecondaryMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::ir::{Block, Function, Value, Values};
 
@@ -10,7 +11,7 @@ pub(super) struct Uses {
 
 impl Uses {
     pub(super) fn count(function: &Function) -> Uses {
-        let counts = SecondaryMap::with_capacity(function.values.len());
+        let counts = function.values.side_table();
         let mut uses = Uses { counts };
         uses.add_block(&function.body, &function.values);
         uses
@@ -36,7 +37,7 @@ impl Uses {
     /// Moves the uses of the operation `old` to `new`, and forgets those of what dies with it.
     pub(super) fn replace(&mut self, old: Value, new: Value, values: &Values) {
         self.counts[new] += std::mem::take(&mut self.counts[old]);
-        let mut dead = vec![old];
+        let mut dead: SmallVec<[Value; 8]> = smallvec![old];
         while let Some(value) = dead.pop() {
             for &operand in values.as_operation(value).map_or(&[][..], |it| it.args()) {
                 let count = &mut self.counts[operand];

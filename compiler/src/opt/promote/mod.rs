@@ -79,7 +79,7 @@ impl Promotion<'_> {
             if inst.variable().is_some() {
                 return self.access(inst);
             }
-            if inst.result_jump().is_some() {
+            if inst.is_construct() {
                 self.construct(inst, carried);
             }
             true

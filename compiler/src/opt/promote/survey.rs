@@ -48,7 +48,7 @@ impl Survey {
     ) -> Survey {
         let values = &function.values;
         let mut survey = Survey::default();
-        let mut insts = Vec::new();
+        let mut insts = Vec::with_capacity(function.body.insts.len());
         survey.list(&function.body, &mut insts);
 
         let mut arrays = FxHashSet::default();
@@ -65,6 +65,8 @@ impl Survey {
         }
         survey.indexed = arrays.iter().map(|&(variable, _)| variable).collect();
 
+        survey.accesses.reserve(insts.len());
+        survey.scalars.reserve(insts.len() / 2);
         let mut slots = FxHashMap::with_capacity_and_hasher(insts.len() / 2, Default::default());
         for inst in insts {
             let access = match (inst, inst.place()) {
@@ -93,7 +95,7 @@ impl Survey {
         for inst in &block.insts {
             if inst.variable().is_some() {
                 insts.push(inst);
-            } else if inst.result_jump().is_some() {
+            } else if inst.is_construct() {
                 let index = self.construct_ends.len();
                 self.construct_ends.push(0);
                 inst.blocks().for_each(|inner| self.list(inner, insts));

@@ -1,0 +1,91 @@
+//! Tells, in two quick walks, which of a loop's results are not worth running it for.
+//!
+//! Most results add up textures or uniforms, and no run would make constants of them. Erring
+//! either way costs only time or an optimisation: the values themselves come from the run.
+
+use cranelift_entity::EntitySet;
+
+use super::Surroundings;
+use crate::ir::edit::Receivers;
+use crate::ir::{Block, Inst, Loop, Op, Value};
+
+/// The results that may follow from constants alone.
+pub(super) fn knowable_results(it: &Loop, around: Surroundings) -> Vec<Value> {
+    let first_pass = Knowable::after_pass(it, it.body.params.iter().copied(), around);
+    let carried = it.body.params.iter().zip(&it.continuing.args);
+    let params = carried.filter_map(|(&param, &next)| first_pass.holds(next).then_some(param));
+    let later_pass = Knowable::after_pass(it, params, around);
+    let results = it.results.iter().copied();
+    results.filter(|&result| later_pass.holds(result)).collect()
+}
+
+struct Knowable<'a> {
+    around: Surroundings<'a>,
+    values: EntitySet<Value>,
+}
+
+impl<'a> Knowable<'a> {
+    fn after_pass(
+        it: &Loop,
+        params: impl Iterator<Item = Value>,
+        around: Surroundings<'a>,
+    ) -> Self {
+        let mut values = EntitySet::with_capacity(around.values.len());
+        values.extend(params);
+        let mut knowable = Knowable { around, values };
+        for block in [&it.body, &it.continuing] {
+            knowable.block(block, Receivers::of_loop(it));
+        }
+        knowable
+    }
+
+    fn holds(&self, value: Value) -> bool {
+        self.values.contains(value) || self.around.values.as_constant(value).is_some()
+    }
+
+    fn block(&mut self, block: &Block, receivers: Receivers) {
+        for inst in &block.insts {
+            if inst.is_construct() {
+                self.construct(inst, receivers);
+            } else if self.computes(inst) {
+                self.values.insert(inst.results()[0]);
+            }
+        }
+        for (&arg, &receiver) in block.args.iter().zip(receivers.of(block.jump)) {
+            if self.holds(arg) {
+                self.values.insert(receiver);
+            }
+        }
+    }
+
+    fn computes(&self, inst: &Inst) -> bool {
+        let all = |operands: &[Value]| operands.iter().all(|&operand| self.holds(operand));
+        match inst {
+            Inst::Op(value) => match self.around.values.as_operation(*value) {
+                Some(it) if let (Op::Select, &[condition, a, b]) = (it.op, it.args()) => {
+                    all(&[condition, a]) || all(&[condition, b])
+                }
+                other => other.is_some_and(|it| all(it.args())),
+            },
+            Inst::Load { place, .. } => {
+                self.around.tables.contains(place.variable) && all(&place.path)
+            }
+            _ => false,
+        }
+    }
+
+    fn construct(&mut self, inst: &Inst, receivers: Receivers) {
+        let is_decided = match inst {
+            Inst::If(it) => self.holds(it.condition),
+            Inst::Switch(it) => self.holds(it.selector),
+            _ => true,
+        };
+        for block in inst.blocks() {
+            self.values.extend(block.params.iter().copied());
+            self.block(block, receivers.inside(inst));
+        }
+        if !is_decided {
+            (inst.results().iter()).for_each(|&result| _ = self.values.remove(result));
+        }
+    }
+}
