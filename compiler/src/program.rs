@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::foreign::{self, Foreign};
 use crate::glsl::translate;
 use crate::ir::Module;
+use crate::limits::check_source;
 use crate::loop_report::{LoopReport, report_loops};
 use crate::lower::gl::{self, Hooks};
 use crate::opt::value_numbering;
@@ -15,6 +16,7 @@ use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant, arb}
 
 /// Compiles, links and optimises a program.
 pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
+    check_source(source)?;
     if source.units.iter().any(|unit| unit.binary.is_some()) {
         return foreign::vulkan::compile(source);
     }

@@ -15,7 +15,20 @@ const TEMPORARY_PREFIX: &str = ".snout-unfinished-";
 
 /// The text in `bytes`: UTF-8, or what a byte-order mark says.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    match text.contains('\n') {
+        true => text,
+        false => text.replace('\r', "\n").into(),
+    }
+}
+
+/// Gives a file whose lines end in carriage returns alone the usual ends, as [`decode`] does.
+/// Otherwise a comment on its first line would hide all the rest.
+pub(crate) fn mend_line_ends(bytes: &mut [u8]) {
+    if !bytes.contains(&b'\n') {
+        let ends = bytes.iter_mut().filter(|byte| **byte == b'\r');
+        ends.for_each(|end| *end = b'\n');
+    }
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
@@ -127,6 +140,15 @@ pub(crate) fn remove_unfinished(root: &Path) -> Result<()> {
     unfinished.try_for_each(|entry| fs::remove_file(entry.path()).in_file(entry.path()))
 }
 
+/// The plain file that a link leads to. One such as /dev/stdout stands for an open stream instead.
+fn linked_file(path: &Path) -> Option<PathBuf> {
+    let is_stream = path.starts_with("/dev") || path.starts_with("/proc");
+    if is_stream || !path.is_symlink() {
+        return None;
+    }
+    path.canonicalize().ok().filter(|target| target.is_file())
+}
+
 /// A file that is written under a temporary name, and takes its own at [`NewFile::finish`].
 pub(crate) struct NewFile {
     path: PathBuf,
@@ -136,6 +158,7 @@ pub(crate) struct NewFile {
 
 impl NewFile {
     pub(crate) fn create(path: &Path) -> Result<NewFile> {
+        let path = &*linked_file(path).unwrap_or_else(|| path.to_owned());
         // Renaming would put a plain file in the place of /dev/stdout or a pipe.
         let is_special = fs::symlink_metadata(path).is_ok_and(|found| !found.is_file());
         let (file, temporary) = if is_special {

@@ -25,6 +25,7 @@ mod files;
 mod filter;
 mod gl;
 mod harness;
+mod limits;
 pub mod record;
 mod report;
 mod runner;

@@ -2,10 +2,26 @@
 
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
+use std::sync::Once;
+
+use crate::report;
+
+const PROGRAM: &str = "spirv-val";
+
+/// Says, once in a process, if there is no validator to ask.
+pub(crate) fn note_if_missing() {
+    static NOTED: Once = Once::new();
+    NOTED.call_once(|| {
+        let tried = Command::new(PROGRAM).arg("--version").output();
+        if tried.is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+            report::note("spirv-val is not installed, so SPIR-V is not validated.");
+        }
+    });
+}
 
 /// What `spirv-val` finds wrong with a module. Without that program, nothing is.
 pub(crate) fn complaint(words: &[u32]) -> io::Result<Option<String>> {
-    let spawned = Command::new("spirv-val")
+    let spawned = Command::new(PROGRAM)
         .args(["--target-env", "vulkan1.3"])
         // Every device has this from Vulkan 1.2 on.
         .args(["--uniform-buffer-standard-layout", "-"])

@@ -6,9 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, Result};
-
-/// The most `[` and `{` that may be open at once. The parser takes quadratic time in this depth.
-const MAX_NESTING: usize = 128;
+use crate::limits::YAML_NESTING;
 
 /// Parses the text of the file at `path`.
 pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
@@ -46,7 +44,7 @@ fn second_use(text: &str, key: &str, map_line: usize, map_column: usize) -> Opti
 }
 
 fn check_nesting(path: &Path, text: &str) -> Result<()> {
-    let mut depth = 0usize;
+    let mut depth = 0u64;
     for (number, line) in (1..).zip(text.lines()) {
         for byte in line.bytes() {
             match byte {
@@ -54,10 +52,7 @@ fn check_nesting(path: &Path, text: &str) -> Result<()> {
                 b']' | b'}' => depth = depth.saturating_sub(1),
                 _ => {}
             }
-            if depth > MAX_NESTING {
-                let message = format!("past the limit on YAML nesting ({MAX_NESTING})");
-                return Err(Error::at(path, number, message));
-            }
+            (YAML_NESTING.check(depth)).map_err(|error| Error::at(path, number, error))?;
         }
     }
     Ok(())
@@ -113,7 +108,8 @@ mod tests {
 
     #[test]
     fn nesting_has_a_limit() {
-        assert!(!error(&"[".repeat(MAX_NESTING)).contains("on YAML nesting"));
-        assert!(error(&"[".repeat(200_000)).contains("limit on YAML nesting"));
+        let nested = |depth: u64| error(&"[".repeat(depth as usize));
+        assert!(!nested(YAML_NESTING.maximum).contains(YAML_NESTING.name));
+        assert!(nested(YAML_NESTING.maximum + 1).contains(YAML_NESTING.name));
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Unit<'a> {
     pub(crate) source_map: SourceMap<'a>,
     /// A hash of the tokens before macro expansion.
     pub(crate) source_hash: u64,
+    /// What its macros and includes made, as their limit counts it.
+    pub(crate) tokens_made: usize,
     pub(crate) layout: StageLayout,
     /// Globals, parameters and locals. A built-in is here if the unit uses or redeclares it.
     pub(crate) variables: Vec<Variable>,

@@ -62,11 +62,10 @@ pub(crate) fn translate(
     force_abs_sqrt: bool,
 ) -> Result<Linked, CompileError> {
     let (mut names, mut types) = (Names::default(), Types::default());
-    let (mut units, mut warnings) = (Vec::new(), Vec::new());
-    for index in 0..source.units.len() {
-        let mut unit = check::check_unit(source, index, &mut names, &mut types, force_abs_sqrt)?;
+    let mut units = check::check_units(source, &mut names, &mut types, force_abs_sqrt)?;
+    let mut warnings = Vec::new();
+    for unit in &mut units {
         warnings.append(&mut unit.warnings);
-        units.push(unit);
     }
     let source_hash = hash_units(&units);
 

@@ -10,7 +10,7 @@ mod own;
 mod tests;
 
 pub use gl::*;
-pub(crate) use own::Limit;
+pub(crate) use own::{Limit, check_source};
 
 /// The stack of a thread that can compile all that the limits on nesting allow, even in a build
 /// without optimisation.

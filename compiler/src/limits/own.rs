@@ -1,6 +1,6 @@
 //! The compiler's own limits. `docs/limits.md` says what each counts.
 
-use crate::CompileError;
+use crate::{CompileError, ProgramSource};
 
 /// A bound that keeps a program from overflowing the stack, eating memory or taking long.
 #[derive(Clone, Copy, Debug)]
@@ -23,8 +23,9 @@ macro_rules! limits {
 }
 
 limits! {
-    // Reading a unit.
-    SHADER_BYTES = 1 << 24, "bytes in a shader";
+    // Reading a program.
+    UNITS = 256, "shaders in a program";
+    SHADER_BYTES = 1 << 22, "bytes of shader text";
     EXPANSION = 1 << 22, "tokens from macros and includes";
     TOKEN_BYTES = 1 << 10, "bytes in a pasted token";
     MACRO_NESTING = 128, "nested macro arguments";
@@ -33,16 +34,16 @@ limits! {
     EXPRESSION_DEPTH = 1024, "expression depth";
     TYPE_DEPTH = 64, "nested arrays and structs";
     TYPE_SIZE = 1 << 24, "scalars in an array or struct";
-    CONSTANTS = 1 << 22, "scalars in a shader's constants";
+    CONSTANTS = 1 << 22, "scalars in constants";
     /// As in SPIR-V.
     MEMBERS = 16_383, "members of a struct or block";
     OVERLOADS = 1024, "overloads of a function";
 
     // Linking, and making code.
     PORT_SCALARS = 1 << 16, "scalars in an input or output";
-    LEAVES = 1 << 16, "leaves of a uniform or buffer";
+    LEAVES = 1 << 18, "leaves of blocks";
     VARIABLE_SCALARS = 1 << 20, "scalars in a variable";
-    INSTRUCTIONS = 1 << 22, "instructions in a shader";
+    INSTRUCTIONS = 1 << 20, "instructions in a shader";
 
     // What SPIR-V can express.
     /// A guard may add one level, to make the 1,023 that are allowed.
@@ -84,4 +85,10 @@ impl Limit {
             line: line(),
         })
     }
+}
+
+/// Fails if a program has too much text to start on.
+pub(crate) fn check_source(source: &ProgramSource<'_>) -> Result<(), CompileError> {
+    Limit::UNITS.check(source.units.len())?;
+    Limit::SHADER_BYTES.check(source.units.iter().map(|unit| unit.text.len()).sum())
 }

@@ -48,9 +48,13 @@ fn check_sides(limit: Limit, margin: usize, attempts: &'static [Attempt]) {
 }
 
 both_sides! {
-    shader_bytes: SHADER_BYTES => [|n| checked(&" ".repeat(n))];
+    units: UNITS => [|n| checked_together(&vec![""; n])];
+    shader_bytes: SHADER_BYTES => [
+        |n| checked(&" ".repeat(n)),
+        |n| checked_together(&[&" ".repeat(n - 1), " "]),
+    ];
     // An include counts its bytes, and one for itself.
-    expansion: EXPANSION => [|n| including(&[" ".repeat(n - 1)])];
+    expansion: EXPANSION => [|n| including(&[" ".repeat(n - 1)], 1), |n| including(&[" ".repeat(n.div_ceil(2) - 1)], 2)];
     token_bytes: TOKEN_BYTES => [
         |n| checked(&format!("#define p(a, b) a##b\nint p(a, {});", "b".repeat(n - 1))),
     ];
@@ -61,7 +65,7 @@ both_sides! {
     include_nesting: INCLUDE_NESTING => [|n| {
         let mut texts: Vec<_> = (1..n).map(|next| format!("#include \"/{next}\"")).collect();
         texts.push(String::new());
-        including(&texts)
+        including(&texts, 1)
     }];
     // The statement itself is a level.
     nesting: NESTING => [
@@ -107,6 +111,9 @@ both_sides! {
         told(try_link(450, &[(Vertex, &vertex), (Fragment, "void main() {}")]))
     }];
     leaves: LEAVES => [|n| {
+        let blocks = format!("buffer A {{ S a[1][{}]; }}; buffer B {{ int b; }};", n - 1);
+        compiled(&format!("struct S {{ int x; }}; {blocks} void main() {{}}"))
+    }, |n| {
         let declarations = format!(
             "%n = OpConstant %t0 {n}
             %element = OpTypeStruct %t0
@@ -133,6 +140,9 @@ both_sides! {
     labels: LABELS => [|n| {
         let labels = each(1..n, |i| format!(", {i}"));
         written(&format!("fn main() {{ switch 0 case 0{labels} {{}} default {{}} }}"))
+    }, |n| {
+        let labels = each(0..n, |i| format!("case {i}: "));
+        checked(&format!("void f() {{ switch (0) {{ {labels} break; }} }}"))
     }];
     globals: GLOBALS => [|n| {
         let variables = each(0..n, |i| format!("private @v{i}: f32 "));
@@ -201,6 +211,15 @@ fn checked(text: &str) -> Outcome {
     told(check(&fragment(text)))
 }
 
+fn checked_together(texts: &[&str]) -> Outcome {
+    let mut source = ProgramSource::new(Api::Compatibility);
+    source.units = texts
+        .iter()
+        .map(|text| UnitSource::new(Fragment, text))
+        .collect();
+    told(check(&source))
+}
+
 /// Goes through every step, so that each one's use of the stack is tried.
 fn compiled(text: &str) -> Outcome {
     let program = compile(&fragment(text), &Pipeline::standard());
@@ -219,11 +238,12 @@ fn statement(text: &str) -> Outcome {
     ))
 }
 
-/// Includes the first of these texts, which are named `/0`, `/1` and so on.
-fn including(texts: &[String]) -> Outcome {
+/// Each unit includes the first of these texts, which are named `/0`, `/1` and so on.
+fn including(texts: &[String], units: usize) -> Outcome {
     let paths: Vec<_> = (0..texts.len()).map(|i| format!("/{i}")).collect();
     let mut source =
         fragment("#extension GL_ARB_shading_language_include : require\n#include \"/0\"");
+    source.units = source.units.repeat(units);
     for (path, text) in paths.iter().zip(texts) {
         source = source.include(path, text);
     }

@@ -42,7 +42,7 @@ pub enum Error {
     },
 
     /// The command is past one of the other limits.
-    #[error("over the limit on {} ({})", .0.name, .0.maximum)]
+    #[error("over {0}")]
     Limit(Limit),
 
     /// The command makes no sense, as with an unknown id or a rectangle outside its image.

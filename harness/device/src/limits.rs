@@ -1,5 +1,7 @@
 //! The limits past which a device answers [`Error::Limit`]. `docs/limits.md` says what each counts.
 
+use std::fmt;
+
 use crate::{Error, Result};
 
 /// The highest tessellation level. Higher ones are clamped to it.
@@ -27,10 +29,10 @@ macro_rules! limits {
             $(
                 #[doc = concat!("The limit on ", $name, ".")]
                 $(#[$doc])*
-                pub const $constant: Limit = Limit { name: $name, maximum: $maximum };
+                pub const $constant: Limit = Limit::new($name, $maximum);
             )*
 
-            /// Every limit.
+            /// Every limit of the devices.
             pub const ALL: &[Limit] = &[$(Limit::$constant),*];
         }
     };
@@ -43,14 +45,14 @@ limits! {
     STEPS = 1 << 24, "steps of an invocation";
     /// This ends a test whose invocations are each within their steps, but far too many.
     WORK = 1 << 32, "work in a test";
-    VERTICES = 1 << 26, "vertices in a draw";
-    INVOCATIONS = 1 << 28, "invocations in a dispatch";
+    VERTICES = 1 << 22, "vertices in a draw";
+    INVOCATIONS = 1 << 25, "invocations in a dispatch";
 
     // Memory.
     BUFFER_BYTES = 1 << 28, "bytes in a buffer";
     IMAGE_SIDE = 16_384, "texels along an image";
     IMAGE_BYTES = 1 << 28, "bytes in an image";
-    MEMORY = 3 << 28, "bytes in all buffers and images";
+    MEMORY = 1 << 29, "bytes in all buffers and images";
     GENERATED_VERTICES = 1 << 21, "generated vertices";
     VERTEX_WORDS = 1 << 25, "words in shaded vertices";
 
@@ -69,7 +71,6 @@ limits! {
     // The interface of a shader.
     WORKGROUP_SIZE = 1024, "invocations in a workgroup";
     DESCRIPTORS = 1 << 16, "descriptors";
-    PORT_PARTS = 1 << 16, "parts of an input or output";
     LOCATIONS = 64, "locations";
     CLIP_DISTANCES = 8, "clip or cull distances";
     PATCH_VERTICES = 32, "vertices of a patch";
@@ -77,15 +78,27 @@ limits! {
     GEOMETRY_INVOCATIONS = 128, "invocations for a primitive";
     VERTEX_STREAMS = VERTEX_STREAMS as u64, "vertex streams";
     FEEDBACK_BUFFERS = FEEDBACK_BUFFERS as u64, "transform feedback buffers";
+    PORT_PARTS = 1 << 16, "parts of an input or output";
 }
 
 impl Limit {
-    /// Refuses an `amount` above the maximum.
+    /// A limit on what `name` says.
+    pub const fn new(name: &'static str, maximum: u64) -> Limit {
+        Limit { name, maximum }
+    }
+
+    /// Refuses an `amount` above the maximum, with [`Error::Limit`].
     #[inline]
-    pub(crate) fn check(self, amount: u64) -> Result<()> {
+    pub fn check(self, amount: u64) -> Result<()> {
         if amount > self.maximum {
             return Err(Error::Limit(self));
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the limit on {} ({})", self.name, self.maximum)
     }
 }

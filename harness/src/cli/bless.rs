@@ -1,6 +1,7 @@
 //! `snout bless`.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::{Component, Path, PathBuf};
 
 use clap::Args;
@@ -10,10 +11,15 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::harness::Harness;
 use crate::record::{Record, Status, results};
-use crate::report::{Blessing, Blessings, Reporter, ResultsFile};
+use crate::report::{Blessing, Blessings, Reporter, ResultsFile, note};
 use crate::verdict::Verdict;
 
+// The flags of other devices and compilers are known only so that `main` can say why it refuses them.
 #[derive(Args)]
+#[command(mut_args = |flag| match flag.get_id().as_str() {
+    "device" | "driver_output" | "spirv_filter" | "timeout" => flag.hide(true),
+    _ => flag,
+})]
 pub(super) struct Arguments {
     /// Run nothing, and take the records from these results files of `snout test`
     #[arg(long, value_name = "RESULTS", num_args = 1..)]
@@ -39,7 +45,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     if !arguments.from.is_empty() {
         // The results may be those of some shards or profiles only, so nothing is dropped.
         let tests = read_results(harness, &arguments.from)?;
-        let _turn = harness.store.lock()?;
+        let _turn = take_turn(harness)?;
         let judge = |(name, records): &(String, Vec<Record>)| harness.judge(name, records.clone());
         return bless_all(harness, &tests, judge, true, results)?.finish();
     }
@@ -47,7 +53,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     if tests.is_empty() && harness.selection.shard.is_none() {
         return Err(harness.nothing_selected());
     }
-    let turn = harness.store.lock()?;
+    let turn = take_turn(harness)?;
     if turn.is_some() && harness.selection.is_everything() {
         files::remove_unfinished(harness.store.root())?;
     }
@@ -64,6 +70,11 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         report.deleted(&harness.store.path(name))?;
     }
     report.finish()
+}
+
+fn take_turn(harness: &Harness) -> Result<Option<File>> {
+    let folder = harness.store.root().display();
+    (harness.store).lock(|| note(format_args!("Waiting for another `bless` of {folder}.")))
 }
 
 fn bless_all<T: Sync>(
@@ -92,7 +103,7 @@ fn bless_all<T: Sync>(
 fn bless(harness: &Harness, verdict: &Verdict, keeps_others: bool) -> Result<Blessing> {
     let refusal = match &verdict.unreadable {
         _ if !verdict.can_be_blessed() => Some(refusal_of_failure(verdict).to_owned()),
-        Some(error) if harness.store.is_newer(&verdict.name) => Some(error.to_string()),
+        Some(error) if harness.store.may_be_sound(&verdict.name) => Some(error.to_string()),
         Some(error) if keeps_others => Some(format!(
             "its other profiles would be lost, so mend or delete {error}"
         )),

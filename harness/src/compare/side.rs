@@ -89,7 +89,7 @@ impl Side {
             }
             return Ok(side);
         }
-        side.log = log::parse(&text);
+        side.log = log::parse(&anstream::adapter::strip_str(&text).to_string());
         if side.log.is_empty() {
             let message = "no shader lines: it is neither a shader-db log nor a results file";
             return Err(Error::in_file(path, message));

@@ -7,13 +7,10 @@ use serde::Deserialize;
 use snout_compiler::{Stage, include_candidates};
 
 use crate::error::{Error, InFile, Result};
+use crate::limits::{PROGRAM_BYTES, PROGRAM_FILES};
 use crate::record::OrderedMap;
 use crate::runner::{self, SourceFile, Sources};
 use crate::{files, script, yaml};
-
-/// The most files that one program may have, and the most bytes in them together.
-const MAX_FILES: usize = 4096;
-const MAX_BYTES: usize = 16 << 20;
 
 /// One entry of `programs`.
 #[derive(Deserialize)]
@@ -276,11 +273,8 @@ impl Reader<'_> {
     fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         let bytes = runner::read(path).in_file(path)?;
         self.bytes += bytes.len();
-        if self.bytes > MAX_BYTES || self.seen.len() > MAX_FILES {
-            let limit = format!("{MAX_FILES} files, {MAX_BYTES} bytes");
-            let message = format!("over the limit on a program's size ({limit})");
-            return Err(Error::in_file(path, message));
-        }
+        PROGRAM_BYTES.check(self.bytes as u64).in_file(path)?;
+        PROGRAM_FILES.check(self.seen.len() as u64).in_file(path)?;
         Ok(bytes)
     }
 

@@ -1,6 +1,6 @@
 //! The expectations folder: a YAML file for each test, with its pictures beside it.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use super::format;
@@ -94,16 +94,22 @@ impl Store {
     /// Creates the folder, and waits until no other `bless` writes there. The result holds the turn.
     ///
     /// Where folders cannot be locked it is `None`. Each file is still replaced in one step.
-    pub(crate) fn lock(&self) -> Result<Option<File>> {
+    pub(crate) fn lock(&self, before_waiting: impl FnOnce()) -> Result<Option<File>> {
         fs::create_dir_all(&self.root).in_file(&self.root)?;
-        Ok(File::open(&self.root)
-            .ok()
-            .filter(|folder| folder.lock().is_ok()))
+        let turn = File::open(&self.root).ok();
+        Ok(turn.filter(|folder| match folder.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                before_waiting();
+                folder.lock().is_ok()
+            }
+            tried => tried.is_ok(),
+        }))
     }
 
-    /// Whether a later snout wrote this test's file.
-    pub(crate) fn is_newer(&self, name: &str) -> bool {
-        files::read_text(&self.path(name)).is_ok_and(|text| format::is_newer(&text))
+    /// Whether this test's file may be sound though it is of no use now: a later snout wrote it,
+    /// or the system will not read it.
+    pub(crate) fn may_be_sound(&self, name: &str) -> bool {
+        files::read_text(&self.path(name)).map_or(true, |text| format::is_newer(&text))
     }
 
     /// Makes `records` the test's expectation in place of `old`, and says whether any file changed.

@@ -13,9 +13,7 @@ use std::time::{Duration, Instant};
 use snout_compiler::Stage;
 
 use super::Filter;
-
-/// The bytes that a command may write to its output, and likewise print.
-pub(super) const MAX_OUTPUT: u64 = 64 << 20;
+use crate::limits::FILTER_BYTES;
 
 /// The bytes of what it printed that are reported.
 const MAX_COMPLAINT: u64 = 4 << 10;
@@ -78,12 +76,13 @@ pub(super) fn run(filter: &Filter, stage: Stage, module: &[u8]) -> io::Result<Ra
 /// `files` are the output, and all else that the command writes.
 fn wait(child: &mut Child, timeout: Duration, files: [&Path; 2]) -> io::Result<End> {
     let start = Instant::now();
-    let is_too_large = |path: &&Path| fs::metadata(path).is_ok_and(|file| file.len() > MAX_OUTPUT);
+    let is_too_large =
+        |path: &&Path| fs::metadata(path).is_ok_and(|file| file.len() > FILTER_BYTES.maximum);
     loop {
         let exit = child.try_wait()?;
         let end = match exit {
             _ if files.iter().any(is_too_large) => End::TooLarge,
-            Some(exit) if exit.success() => End::Output(start_of(files[0], MAX_OUTPUT)?),
+            Some(exit) if exit.success() => End::Output(start_of(files[0], FILTER_BYTES.maximum)?),
             Some(exit) => End::Failure(exit),
             None if start.elapsed() > timeout => End::TooSlow,
             None => {

@@ -13,6 +13,7 @@ use snout_compiler::Stage;
 use snout_device::ShaderDesc;
 use snout_device::inspect::{self, Statistics};
 
+use crate::limits::FILTER_BYTES;
 use crate::record::Status;
 use crate::spirv_val;
 
@@ -111,13 +112,7 @@ impl Filter {
                 Status::Fail,
                 format!("failed on the {stage} shader ({exit})"),
             ),
-            End::TooLarge => (
-                Status::Fail,
-                format!(
-                    "is over the limit on a filter's output ({} bytes)",
-                    command::MAX_OUTPUT
-                ),
-            ),
+            End::TooLarge => (Status::Fail, format!("is over {FILTER_BYTES}")),
             End::TooSlow => (
                 Status::Timeout,
                 format!(

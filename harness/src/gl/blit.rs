@@ -1,7 +1,7 @@
 //! Blits. Devices resolve samples, and the scaling and conversion are done here, so that all
 //! devices give the same texels.
 
-use snout_device::{Color, Device, Rect};
+use snout_device::{Color, Device, Format, Patch, Rect};
 
 use super::surface::Surface;
 use super::{Context, Error, Result};
@@ -43,23 +43,33 @@ impl Context<'_, '_> {
     }
 }
 
-/// The colours of a blit's source, row by row.
+/// The rows that are written at a time, so that a huge blit needs no second copy of its target.
+const BAND: u32 = 256;
+
+/// The texels of a blit's source, row by row.
 struct Picture {
     size: [u32; 2],
-    colors: Vec<Color>,
+    format: Format,
+    texels: Vec<u8>,
 }
 
 impl Picture {
     fn read(device: &mut dyn Device, surface: Surface, size: [u32; 2]) -> Result<Self> {
         let whole = Rect::new(0, 0, size[0], size[1]);
-        let mut colors = vec![Color::default(); whole.area() as usize];
-        device.read_image(surface.view, whole, &mut |patch| {
-            let (rect, color) = (patch.rect, surface.format.decode(patch.texel));
+        let (format, texel_size) = (surface.format, surface.format.texel_size());
+        let mut texels = vec![0; whole.area() as usize * texel_size];
+        device.read_image(surface.view, whole, &mut |Patch { rect, texel, .. }| {
             for y in rect.y..rect.y + rect.height {
-                colors[(y * whole.width + rect.x) as usize..][..rect.width as usize].fill(color);
+                let row = &mut texels[(y * whole.width + rect.x) as usize * texel_size..];
+                let places = row.chunks_exact_mut(texel_size).take(rect.width as usize);
+                places.for_each(|place| place.copy_from_slice(texel));
             }
         })?;
-        Ok(Picture { size, colors })
+        Ok(Picture {
+            size,
+            format,
+            texels,
+        })
     }
 
     fn write(
@@ -74,23 +84,30 @@ impl Picture {
             (f64::from(pixel) + 0.5) * f64::from(self.size[axis]) / f64::from(size[axis])
         };
         let mut texels = Vec::new();
-        for y in 0..height {
-            for x in 0..width {
-                let (x, y) = (scale(x, 0), scale(y, 1));
-                let color = match is_linear && size != self.size {
-                    true => self.filtered(x, y),
-                    false => self.nearest(x, y),
-                };
-                texels.extend_from_slice(format.encode(color).bytes(format));
+        for top in (0..height).step_by(BAND as usize) {
+            let band = Rect::new(0, top, width, BAND.min(height - top));
+            texels.clear();
+            for y in top..top + band.height {
+                for x in 0..width {
+                    let (x, y) = (scale(x, 0), scale(y, 1));
+                    let color = match is_linear && size != self.size {
+                        true => self.filtered(x, y),
+                        false => self.nearest(x, y),
+                    };
+                    texels.extend_from_slice(format.encode(color).bytes(format));
+                }
             }
+            device.write_image(target.view, band, &texels)?;
         }
-        Ok(device.write_image(target.view, Rect::new(0, 0, width, height), &texels)?)
+        Ok(())
     }
 
     /// Outside the picture, its edge goes on.
     fn nearest(&self, x: f64, y: f64) -> Color {
         let [width, height] = self.size;
-        self.colors[((y as u32).min(height - 1) * width + (x as u32).min(width - 1)) as usize]
+        let index = (y as u32).min(height - 1) * width + (x as u32).min(width - 1);
+        let size = self.format.texel_size();
+        (self.format).decode(&self.texels[index as usize * size..][..size])
     }
 
     fn filtered(&self, x: f64, y: f64) -> Color {

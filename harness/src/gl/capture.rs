@@ -10,14 +10,12 @@ use std::mem;
 use snout_compiler::reflection::{BlockMember, ScalarType};
 use snout_device::{BufferId, Color, Device, Format, Numeric, Rect, Texel};
 
+use super::Result;
 use super::framebuffer::Framebuffer;
 use super::surface::Surface;
-use super::{Error, Result};
+use crate::limits::CAPTURED_BYTES;
 use crate::record::{Image, OrderedMap, Output};
 use crate::script::command::BufferSlot;
-
-/// The most bytes that one test's outputs may have, not counting solid images.
-const MAX_BYTES: u64 = 1 << 28;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Name {
@@ -138,13 +136,7 @@ impl<'a> Capture<'a> {
 
     fn spend(&mut self, bytes: u64) -> Result<()> {
         self.bytes += bytes;
-        if self.bytes > MAX_BYTES {
-            return Err(Error::Limit {
-                name: "bytes of captured outputs",
-                maximum: MAX_BYTES,
-            });
-        }
-        Ok(())
+        Ok(CAPTURED_BYTES.check(self.bytes)?)
     }
 
     fn image(&mut self, device: &mut dyn Device, surface: Surface) -> Result<Image> {

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 use snout_compiler::Stage;
 use snout_compiler::reflection::{self, DataType, Uniform, UniformStorage};
+use snout_device::limits::Limit;
 use snout_device::{
     Attribute, BufferId, CullMode, DepthTest, Descriptor, Device, Dispatch, Draw, FrontFace,
     Indices, ProvokingVertex, Resource, Tessellation, Topology,
@@ -13,9 +14,6 @@ use super::uniforms::Uniforms;
 use super::vertices::{Rectangle, Vertices};
 use super::{Context, Error, Result, Setup, fixed_state, linked, primitives};
 use crate::script::command::{self, BufferSlot, Mode};
-
-/// The most vertices of a draw that we must list one by one, such as one of quads.
-const MAX_INDEXED_VERTICES: u32 = 1 << 22;
 
 /// A program that linked, and the state that belongs to it.
 pub(super) struct Linked<'a, 'r> {
@@ -172,12 +170,8 @@ impl Context<'_, '_> {
                 rectangle: None,
             });
         }
-        if count > MAX_INDEXED_VERTICES {
-            return Err(Error::Limit {
-                name: "vertices of quads, polygons and line loops",
-                maximum: MAX_INDEXED_VERTICES.into(),
-            });
-        }
+        // The device would refuse them too, but only after they were listed one by one.
+        Limit::VERTICES.check(count.into())?;
         let order = primitives::order(mode, first..first + count, self.state.provoking_first);
         self.indexed(mode, &order, 0)
     }

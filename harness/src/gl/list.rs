@@ -1,11 +1,9 @@
 //! The display list: commands that are kept, to be carried out later.
 
 use super::{Context, Error, Result};
+use crate::limits::CALLED_COMMANDS;
 use crate::script::Located;
 use crate::script::command::{Command, ListCommand};
-
-/// The most commands that all calls of the list may carry out.
-const MAX_CALLED: usize = 1 << 22;
 
 type Commands<'a> = Vec<&'a Located<Command<'a>>>;
 
@@ -53,12 +51,7 @@ impl Context<'_, '_> {
             ListCommand::Delete => list.kept.clear(),
             ListCommand::Call => {
                 list.called += list.kept.len();
-                if list.called > MAX_CALLED {
-                    return Err(Error::Limit {
-                        name: "commands that display lists carry out",
-                        maximum: MAX_CALLED as u64,
-                    });
-                }
+                CALLED_COMMANDS.check(list.called as u64)?;
                 for command in list.kept.clone() {
                     self.execute(command)?;
                 }

@@ -66,8 +66,6 @@ pub(crate) enum Error {
     /// The script needs the named feature.
     #[error("not supported: {0}")]
     Unsupported(&'static str),
-    #[error("over the limit on {name} ({maximum})")]
-    Limit { name: &'static str, maximum: u64 },
     #[error(transparent)]
     Device(#[from] snout_device::Error),
     #[error(transparent)]

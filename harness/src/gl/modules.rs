@@ -7,6 +7,7 @@ use snout_device::{Device, ShaderDesc, ShaderId};
 use super::Result;
 use super::state::initial_variant;
 use crate::filter::{self, Filter, Filtered};
+use crate::limits::VARIANTS;
 
 /// A driver's statistics, each with its name.
 type Figures = Vec<(String, u64)>;
@@ -45,6 +46,8 @@ impl Module {
 pub(crate) struct Modules<'a> {
     pub(crate) program: &'a Program,
     list: Vec<Module>,
+    /// How often a stage was written as SPIR-V.
+    emitted: u64,
     filters: &'a [Filter],
     /// A filter that has refused one module is not kept waiting for again.
     refusal: Option<filter::Error>,
@@ -55,6 +58,7 @@ impl<'a> Modules<'a> {
         Modules {
             program,
             list: Vec::new(),
+            emitted: 0,
             filters: &[],
             refusal: None,
         }
@@ -103,6 +107,7 @@ impl<'a> Modules<'a> {
             return Ok(None);
         };
         let index = self.emit(shader, variant);
+        VARIANTS.check(self.emitted)?;
         if self.list[index].on_device.is_none() {
             self.filter()?;
             let module = &mut self.list[index];
@@ -142,6 +147,7 @@ impl<'a> Modules<'a> {
             return index;
         }
         let spirv = shader.spirv(&variant);
+        self.emitted += 1;
         let equal = |module: &Module| module.stage == stage && module.spirv == spirv;
         let index = self.list.iter().position(equal).unwrap_or(self.list.len());
         if index == self.list.len() {

@@ -237,23 +237,6 @@ fn a_claim_about_a_uniform_is_checked() {
     }
 }
 
-#[test]
-fn sizes_have_limits() {
-    for commands in ["ssbo 0 99999999999", "texture rgbw 0 (200000, 200000)"] {
-        let (status, reason) = judge(commands);
-        assert!(
-            status == Status::Fail && reason.contains("limit"),
-            "{reason}"
-        );
-    }
-    let huge = COLOR_FROM_UNIFORM.replace("[require]\n", "[require]\nSIZE 200000 200000\n");
-    let reason = run(&huge).record.reason.unwrap();
-    assert!(
-        reason.starts_with("line 2: ") && reason.contains("limit"),
-        "{reason}"
-    );
-}
-
 fn outputs(text: &str) -> Vec<(String, Output)> {
     let options = RunOptions {
         capture_outputs: true,

@@ -2,6 +2,7 @@
 
 use snout_compiler::reflection::{self, AttributeSource, FixedAttribute, ScalarType};
 use snout_compiler::{Api, limits};
+use snout_device::limits::Limit;
 use snout_device::{Attribute, AttributeFormat, BufferId, Device, Numeric};
 
 use super::state::State;
@@ -84,11 +85,9 @@ impl<'a> Vertices<'a> {
         device.write_buffer(buffer, 0, bytes)?;
         for column in &data.columns {
             let location = self.first_location(column)?.saturating_add(column.slot);
-            let entry = self.table.get_mut(location as usize).ok_or(Error::Limit {
-                name: "vertex attributes",
-                maximum: limits::MAX_VERTEX_ATTRIBS as u64,
-            })?;
-            *entry = Some(Stream {
+            let limit = Limit::new("vertex attributes", self.table.len() as u64);
+            limit.check(u64::from(location) + 1)?;
+            self.table[location as usize] = Some(Stream {
                 buffer,
                 offset: column.offset * 4,
                 stride: data.stride * 4,

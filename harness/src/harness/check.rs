@@ -3,7 +3,7 @@
 use super::{Harness, Mode};
 use crate::corpus::{self, Found, Test};
 use crate::diff::Pictures;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::record::Record;
 use crate::verdict::Verdict;
@@ -29,6 +29,15 @@ impl Harness {
         names.retain(|name| tests.binary_search_by(|(test, _)| test.cmp(name)).is_err());
         // A file that does not read as an expectation is somebody else's.
         names.retain(|name| matches!(self.store.read(name), Ok(Some(_))));
+        // Tests behind a link that is broken for now, as by a missing submodule, are not gone.
+        for name in &names {
+            let path = files::below(&self.corpus, name);
+            let mut folders = path.ancestors().skip(1);
+            if let Some(link) = folders.find(|folder| folder.is_symlink() && !folder.exists()) {
+                let message = format!("the link leads nowhere, but `{name}` has an expectation");
+                return Err(Error::in_file(link, message));
+            }
+        }
         Ok(names)
     }
 

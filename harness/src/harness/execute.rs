@@ -48,7 +48,8 @@ impl Harness {
             Some(sources) => sources.script.as_ref(),
             None => Some(&test.path),
         };
-        let bytes = path.map_or(Ok(Vec::new()), |path| runner::read(path).in_file(path))?;
+        let mut bytes = path.map_or(Ok(Vec::new()), |path| runner::read(path).in_file(path))?;
+        files::mend_line_ends(&mut bytes);
         let plan = Plan::new(path.unwrap_or(&test.path), &bytes, config, &self.overrides)?;
         Ok((bytes, Plan { sources, ..plan }))
     }

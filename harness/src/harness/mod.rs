@@ -27,6 +27,7 @@ use crate::error::{Error, Result};
 use crate::expect::Store;
 use crate::filter::{self, Filter};
 use crate::record::Record;
+use crate::spirv_val;
 use crate::verdict::Baseline;
 
 /// A corpus of tests with its expectations, and how to run them.
@@ -231,6 +232,9 @@ impl Harness {
         }
         tests.retain(|test| self.selection.is_in_shard(&test.name));
         self.open_device()?;
+        if self.validate || !self.filters.is_empty() {
+            spirv_val::note_if_missing();
+        }
         Ok(tests)
     }
 

@@ -6,12 +6,23 @@ use std::sync::Mutex;
 use std::thread;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
+use snout_compiler::limits::STACK_BYTES;
 
 use super::Harness;
 use crate::error::{Error, Result};
 
-/// The compiler recurses as deep as its limits on nesting allow. Only what is used becomes memory.
-const STACK_BYTES: usize = 64 << 20;
+/// The address space that a worker should have, for its stack and for a test that meets a limit.
+#[cfg(unix)]
+const WORKER_BYTES: u64 = 1 << 30;
+
+/// The workers that fit under `ulimit -v`. An allocation that fails would end the whole run.
+fn most_workers() -> usize {
+    #[cfg(unix)]
+    if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
+        return (cap / WORKER_BYTES) as usize;
+    }
+    usize::MAX
+}
 
 /// The results that are done, but must wait for an earlier one.
 struct Queue<R, S> {
@@ -47,7 +58,7 @@ impl Harness {
             .or(thread::available_parallelism().ok())
             .map_or(1, NonZeroUsize::get);
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(jobs.min(items.len()).max(1))
+            .num_threads(jobs.min(items.len()).min(most_workers()).max(1))
             .stack_size(STACK_BYTES)
             .build()
             .map_err(|error| Error::new(format!("cannot start {jobs} threads: {error}")))?;

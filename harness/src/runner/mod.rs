@@ -26,15 +26,13 @@ use snout_device::Device;
 
 use crate::filter::Filter;
 use crate::gl::Modules;
+use crate::limits::FILE_BYTES;
 use crate::record::{self, Record, Status};
 use crate::script::{self, Config};
 
 pub(crate) use program::{SourceFile, Sources};
 use snippet::Source;
 use verdict::{Judged, Verdict};
-
-/// The largest test file, in bytes.
-const MAX_FILE_SIZE: u64 = 16 << 20;
 
 /// The suffixes of compiler tests.
 const STAGE_SUFFIXES: [(&str, Stage); 6] = [
@@ -120,9 +118,9 @@ pub(crate) struct SpirvDump {
 /// Reads a test file, but no more of it than shows that it is past the limit.
 pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    let size = file.metadata()?.len().min(MAX_FILE_SIZE);
+    let size = file.metadata()?.len().min(FILE_BYTES.maximum);
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
+    file.take(FILE_BYTES.maximum + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -198,9 +196,8 @@ impl<'a> Run<'a> {
             keeps_warnings: false,
             outcome: Outcome::default(),
         };
-        let judged = if job.bytes.len() as u64 > MAX_FILE_SIZE {
-            let message = format!("over the limit on file size ({MAX_FILE_SIZE} bytes)");
-            Err(Verdict::without_place(Status::Fail, message))
+        let judged = if let Err(error) = FILE_BYTES.check(job.bytes.len() as u64) {
+            Err(Verdict::without_place(Status::Fail, error.to_string()))
         } else {
             panic::catch(|| test(&mut run))
                 .unwrap_or_else(|message| Err(Verdict::without_place(Status::Crash, message)))

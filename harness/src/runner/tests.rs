@@ -178,9 +178,9 @@ fn limits_end_a_test_with_their_name() {
     assert_verdict(run(&endless), Status::Timeout, "limit");
 
     let padded = |size: u64| COUNTING.to_owned() + &" ".repeat(size as usize - COUNTING.len());
-    assert_verdict(run(&padded(MAX_FILE_SIZE)), Status::Pass, "");
+    assert_verdict(run(&padded(FILE_BYTES.maximum)), Status::Pass, "");
     assert_verdict(
-        run(&padded(MAX_FILE_SIZE + 1)),
+        run(&padded(FILE_BYTES.maximum + 1)),
         Status::Fail,
         "limit on file size",
     );

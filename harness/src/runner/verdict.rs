@@ -44,9 +44,11 @@ impl Verdict {
             gl::Error::Unsupported(_) | gl::Error::Device(DeviceError::Unsupported(_)) => {
                 Status::Skip
             }
-            gl::Error::Device(DeviceError::StepLimit { .. } | DeviceError::Timeout(_)) => {
-                Status::Timeout
-            }
+            gl::Error::Device(
+                DeviceError::StepLimit { .. }
+                | DeviceError::WorkLimit { .. }
+                | DeviceError::Timeout(_),
+            ) => Status::Timeout,
             gl::Error::Device(DeviceError::Crash(_)) => Status::Crash,
             gl::Error::Filter(error) => error.status,
             _ => Status::Fail,

@@ -40,16 +40,9 @@ fn the_bytes_do_not_depend_on_the_run() {
 }
 
 #[test]
-#[cfg(unix)]
-fn two_at_once_and_a_killed_one_leave_the_same_files() {
-    let project = Project::blessed(&ALL);
-    project.write("again/a/.snout-unfinished-x1y2z3", "version: 1\nprof");
-    std::thread::scope(|scope| {
-        for _ in 0..2 {
-            scope.spawn(|| project.snout("bless --expectations again").exits(0));
-        }
-    });
-    assert_eq!(project.files("again"), project.files("expectations"));
+fn its_help_lists_only_flags_that_it_takes() {
+    let said = Project::new().snout("bless --help").exits(0).says("--jobs");
+    said.never_says("--device").never_says("--spirv-filter");
 }
 
 #[test]

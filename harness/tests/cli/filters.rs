@@ -79,6 +79,8 @@ fn output_that_is_no_module_fails() {
         ("head -c 20", "no vertex entry point"),
         ("head -c -4", "ends inside a function"),
         ("yes", "limit"),
+        ("head -c 67108864 /dev/zero", "header"),
+        ("head -c 67108865 /dev/zero", "limit on bytes from a filter"),
     ] {
         assert_ends(
             &run(&format!("--spirv-filter '{filter}'"), 1),

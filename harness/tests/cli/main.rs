@@ -8,6 +8,8 @@ mod differences;
 mod filters;
 mod history;
 mod library;
+mod limits;
+mod mishaps;
 mod programs;
 mod project;
 mod random_inputs;

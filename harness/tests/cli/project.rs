@@ -122,6 +122,11 @@ impl Project {
         )
     }
 
+    /// Runs a line of the shell, which finds snout on its path.
+    pub(crate) fn shell(&self, line: &str) -> Said {
+        Said::by(self.command("sh", "").args(["-c", line]))
+    }
+
     pub(crate) fn git(&self, arguments: &str) -> String {
         let mut git = self.command("git", "");
         git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);

@@ -47,6 +47,7 @@ use super::{features, parse, preprocess};
 use crate::Stage;
 use crate::diagnostic::Diagnostic;
 use crate::error::CompileError;
+use crate::limits::{Limit, check_source};
 use crate::source::ProgramSource;
 
 /// The most errors that one unit reports.
@@ -58,12 +59,30 @@ const MAX_ERRORS: usize = 10;
 ///
 /// Fails at the first unit that is invalid or past a limit. Nothing is linked.
 pub fn check(program: &ProgramSource<'_>) -> std::result::Result<Vec<Diagnostic>, CompileError> {
+    check_source(program)?;
     let (mut names, mut types) = (Names::default(), Types::default());
-    let mut warnings = Vec::new();
+    let units = check_units(program, &mut names, &mut types, false)?;
+    Ok(units.into_iter().flat_map(|unit| unit.warnings).collect())
+}
+
+/// Checks all units. They share the limits on what short text can grow to.
+pub(crate) fn check_units<'a>(
+    program: &ProgramSource<'a>,
+    names: &mut Names,
+    types: &mut Types,
+    force_abs_sqrt: bool,
+) -> std::result::Result<Vec<Unit<'a>>, CompileError> {
+    let mut units = Vec::with_capacity(program.units.len());
+    let (mut tokens, mut scalars) = (0, 0);
     for index in 0..program.units.len() {
-        warnings.extend(check_unit(program, index, &mut names, &mut types, false)?.warnings);
+        let unit = check_unit(program, index, names, types, force_abs_sqrt)?;
+        tokens += unit.tokens_made;
+        scalars += unit.scalars.len();
+        Limit::EXPANSION.check(tokens)?;
+        Limit::CONSTANTS.check(scalars)?;
+        units.push(unit);
     }
-    Ok(warnings)
+    Ok(units)
 }
 
 /// Preprocesses, parses and checks `program.units[index]`.
@@ -82,6 +101,7 @@ pub(crate) fn check_unit<'a>(
         dialect: text.dialect,
         source_map,
         source_hash: text.source_hash,
+        tokens_made: text.tokens_made,
         layout: StageLayout {
             all_invariant: text.all_invariant,
             ..StageLayout::default()

@@ -10,6 +10,7 @@ use crate::glsl::hir::{Case, ExprId, ExprKind, FunctionId, Loop, Stmt};
 use crate::glsl::rejection::Result;
 use crate::glsl::span::Span;
 use crate::glsl::types::Type;
+use crate::limits::Limit;
 
 /// Where the check is within a function.
 #[derive(Clone, Copy)]
@@ -260,6 +261,8 @@ impl Checker<'_, '_> {
                         earlier,
                     ));
                 }
+                let map = &self.unit.source_map;
+                map.within(Limit::LABELS, labels.len(), label.span)?;
                 case.values.extend(value);
                 case.is_default |= value.is_none();
             }

@@ -8,6 +8,7 @@ use crate::glsl::hir;
 use crate::glsl::qualifiers::{Packing, Storage};
 use crate::glsl::types::{ArrayType, Type};
 use crate::ir::{self, Shape};
+use crate::limits::Limit;
 use crate::reflection::{Block, BlockMember, Descriptor, TopLevelArray};
 use crate::{Stage, limits};
 
@@ -84,6 +85,11 @@ impl Linker<'_> {
             return Err(self.error(global, format!("is over the limit of {} bytes", kind.bytes)));
         }
         let members = self.list_members(global, block, &laid_members);
+        let reflection = &self.reflection;
+        let earlier = (reflection.uniform_blocks.iter()).chain(&reflection.storage_blocks);
+        let leaves: usize = earlier.map(|block| block.members.len()).sum();
+        let line = || Some(self.locate(global).line);
+        Limit::LEAVES.check_at(leaves + members.len() * count as usize, line)?;
 
         let binding = self.next_binding();
         let name = self.name_of(global).to_owned();

@@ -10,6 +10,7 @@ use crate::glsl::num::ir_type;
 use crate::glsl::qualifiers::Packing;
 use crate::glsl::types::{Type, Types};
 use crate::ir::{self, Member, Shape};
+use crate::limits::Limit;
 use crate::reflection::{Placement, ScalarType};
 
 /// A type as it lies in a buffer. Sizes saturate.
@@ -152,7 +153,12 @@ pub(super) struct Leaves<'a> {
 
 impl Leaves<'_> {
     /// Adds the leaves of a value. Of an open array of aggregates, only the first is listed.
+    ///
+    /// It stops once there are more than [`Limit::LEAVES`] allows.
     pub(super) fn add(&mut self, name: &mut String, ty: Type, shape: &Shape, offset: u32) {
+        if self.found.len() > Limit::LEAVES.maximum {
+            return;
+        }
         let end = name.len();
         match (ty, shape) {
             (Type::Struct(_), Shape::Struct(members)) => {

@@ -40,6 +40,8 @@ pub(super) struct Preprocessed {
     /// `#pragma STDGL invariant(all)`.
     pub(super) all_invariant: bool,
     pub(super) warnings: Vec<Diagnostic>,
+    /// What counts against [`Limit::EXPANSION`].
+    pub(super) tokens_made: usize,
 }
 
 pub(super) fn preprocess(
@@ -58,6 +60,7 @@ pub(super) fn preprocess(
             source_hash,
             all_invariant: false,
             warnings: Vec::new(),
+            tokens_made: 0,
         },
         program,
         map,
@@ -76,7 +79,6 @@ pub(super) fn preprocess(
         line_shift: 1 - i64::from(unit.first_line),
         source_number: 0,
         has_version: false,
-        tokens_made: 0,
         open_braces: 0,
     };
     if let Some((number, es)) = unit.supplied_version {
@@ -119,7 +121,6 @@ struct Preprocessor<'a> {
     /// `__FILE__`.
     source_number: i64,
     has_version: bool,
-    tokens_made: usize,
     /// In the output so far.
     open_braces: isize,
     output: Preprocessed,
@@ -214,8 +215,9 @@ impl Preprocessor<'_> {
 
     /// Counts tokens that the unit's text does not hold itself.
     fn charge(&mut self, tokens: usize, span: Span) -> Result<()> {
-        self.tokens_made += tokens;
-        self.map.within(Limit::EXPANSION, self.tokens_made, span)
+        self.output.tokens_made += tokens;
+        self.map
+            .within(Limit::EXPANSION, self.output.tokens_made, span)
     }
 
     fn error(&self, span: Span, message: impl Into<String>) -> Rejection {

@@ -148,6 +148,7 @@ impl Device for CpuDevice {
     }
 
     fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]) -> Result<()> {
+        self.memory.work.spend(work::of_copy(bytes.len()))?;
         let contents = self.memory.buffer_mut(buffer)?;
         let (length, size) = (bytes.len(), contents.len());
         let place = contents

@@ -4,7 +4,7 @@
 //! units that take as long, so that the limit ends any test within seconds, yet at the same point
 //! on every machine.
 
-use super::alu::CHUNK;
+use super::alu::{CHUNK, Op};
 use super::bytecode::{Instr, Program};
 use crate::limits::Limit;
 use crate::{Error, Result};
@@ -56,11 +56,30 @@ pub(super) fn of_fill(pixels: u64) -> u64 {
     pixels.div_ceil(CHUNK as u64)
 }
 
+/// Making bytes and writing them to a buffer.
+pub(super) fn of_copy(bytes: usize) -> u64 {
+    bytes as u64 / 16
+}
+
 /// Starting a batch, giving it its inputs and taking its outputs.
 pub(super) fn of_batch(program: &Program, chunks: u64) -> u64 {
     let cleared = program.initial.len() as u64 + u64::from(program.shared_words);
     let ports = (program.inputs.len() + program.outputs.len()) as u64;
     64 + cleared / 4 + ports * chunks * CHUNK as u64
+}
+
+/// What an operation takes over one chunk, beyond the unit of its instruction.
+pub(super) fn of_operation(op: Op) -> u64 {
+    use Op::*;
+    match op {
+        Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh | FRem => {
+            4 * EACH_LANE
+        }
+        Pow | UDiv | UMod | SDiv | SRem | SMod | FMod | Ldexp => EACH_LANE,
+        Sin | Cos | Exp2 | Log2 | Exp | Log => 12,
+        FDiv | Sqrt | InverseSqrt => 3,
+        _ => 0,
+    }
 }
 
 /// One instruction over one chunk.

@@ -242,3 +242,41 @@ fn add_ports(module: &Module<'_>, variable: u32, ty: u32, ports: &mut Vec<Port>)
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use spirv::Op;
+
+    use super::*;
+
+    /// The interface of a vertex shader with one output: an array of integers.
+    fn with_array(length: u64) -> Result<()> {
+        let (main, int, count, array, pointer, output) = (1, 2, 3, 4, 5, 6);
+        let (name, class) = (u32::from_le_bytes(*b"main"), StorageClass::Output as u32);
+        let instructions: [(Op, &[u32]); _] = [
+            (Op::EntryPoint, &[0, main, name, 0, output]),
+            (Op::Decorate, &[output, Decoration::Location as u32, 0]),
+            (Op::TypeInt, &[int, 32, 0]),
+            (Op::Constant, &[int, count, length as u32]),
+            (Op::TypeArray, &[array, int, count]),
+            (Op::TypePointer, &[pointer, class, array]),
+            (Op::Variable, &[pointer, output, class]),
+            (Op::Function, &[int, main, 0, int]),
+            (Op::FunctionEnd, &[]),
+        ];
+        let mut words = vec![spirv::MAGIC_NUMBER, 0x0001_0500, 0, 7, 0];
+        for (op, operands) in instructions {
+            words.push((operands.len() as u32 + 1) << 16 | op as u32);
+            words.extend(operands);
+        }
+        Interface::of(&ShaderDesc::new(Stage::Vertex, &words)).map(drop)
+    }
+
+    #[test]
+    fn the_parts_of_a_port_have_a_limit() {
+        // The array is a part, and each element counts when it is listed and when it is visited.
+        let (limit, length) = (Limit::PORT_PARTS, Limit::PORT_PARTS.maximum / 2);
+        assert_eq!(with_array(length - 1), Ok(()));
+        assert_eq!(with_array(length), Err(Error::Limit(limit)));
+    }
+}

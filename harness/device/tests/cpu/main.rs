@@ -13,6 +13,7 @@ mod arithmetic;
 mod control;
 mod counters;
 mod drawing;
+mod limits;
 mod memory;
 mod refusals;
 mod stages;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         ("control", control::TESTS),
         ("counters", counters::TESTS),
         ("drawing", drawing::TESTS),
+        ("limits", limits::TESTS),
         ("memory", memory::TESTS),
         ("refusals", refusals::TESTS),
         ("stages", stages::TESTS),

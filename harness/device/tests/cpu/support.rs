@@ -110,6 +110,10 @@ pub(crate) fn assemble(body: &str) -> Vec<u32> {
         {body}
         OpFunctionEnd"#
     );
+    assemble_module(&source)
+}
+
+pub(crate) fn assemble_module(source: &str) -> Vec<u32> {
     convert("spirv-as", &["--preserve-numeric-ids"], source.as_bytes())
 }
 

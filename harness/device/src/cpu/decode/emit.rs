@@ -54,6 +54,8 @@ pub(super) struct Emitter {
     places: Vec<BlockId>,
     /// The operations of the current block so far, as `executed` counts them.
     executed: u32,
+    /// What the slow ones among them add to its [`work`].
+    slow_work: u64,
     /// Whether the current block may run again while some lanes wait after a loop.
     pub(super) in_loop: bool,
     /// Whether operations are computed at once, for specialisation constants.
@@ -73,6 +75,7 @@ impl Emitter {
             is_constant: Vec::with_capacity(registers),
             places: Vec::new(),
             executed: 0,
+            slow_work: 0,
             in_loop: false,
             folding: false,
             misfit: false,
@@ -171,6 +174,7 @@ impl Emitter {
             return self.scalar_constant(bits, wide);
         }
         let dst = self.registers(kernel.outputs as u32);
+        self.slow_work += work::of_operation(op);
         self.push(Instr::Alu { kernel, dst, src });
         Scalar::starting_at(dst, wide)
     }
@@ -273,7 +277,9 @@ impl Emitter {
             code: start..self.code.len() as u32,
             executed,
             steps: executed.saturating_add(own_steps),
-            work: 1 + code.map(work::of_instruction).sum::<u64>(),
+            work: 1
+                + std::mem::take(&mut self.slow_work)
+                + code.map(work::of_instruction).sum::<u64>(),
             exit,
         });
     }

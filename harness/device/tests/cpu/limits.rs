@@ -1,0 +1,312 @@
+//! Each limit on both of its sides.
+
+use snout_device::cpu::CpuDevice;
+use snout_device::inspect::statistics;
+use snout_device::limits::Limit;
+use snout_device::{
+    Color, Device, Dispatch, Draw, Format, ImageDesc, Rect, Result, ShaderDesc, ShaderId, Stage,
+    Tessellation, Topology, Viewport,
+};
+
+use crate::support::{assemble_module, glsl};
+
+tests! {
+    every_limit_is_tested,
+    of_time,
+    of_memory,
+    of_the_size_of_a_shader,
+    of_the_interface_of_a_shader,
+}
+
+/// A limit, the margin for what the device adds to its count, and an attempt at a given amount.
+type Case = (Limit, u64, fn(&mut CpuDevice, u64) -> Result<()>);
+
+const TIME: &[Case] = &[
+    // A trip is a block, an addition and a comparison.
+    (Limit::STEPS, 8, |device, n| {
+        let constants = format!("%trips = OpConstant %uint {}", n.div_ceil(3));
+        let body = "OpBranch %top
+            %top = OpLabel
+            %count = OpPhi %uint %zero %entry %next %top
+            %next = OpIAdd %uint %count %one
+            %more = OpULessThan %bool %next %trips
+            OpLoopMerge %end %top None
+            OpBranchConditional %more %top %end
+            %end = OpLabel";
+        dispatch(device, &compute(1, &constants, body), 1)
+    }),
+    // Clearing 16 texels is a unit.
+    (Limit::WORK, 0, |device, n| {
+        let whole = ImageDesc::new(Format::R8Uint, 16_384, 16_384);
+        let image = device.create_image(&whole)?.into();
+        let mut clear = |rect| device.clear(image, rect, Color::default());
+        (0..n >> 24).try_for_each(|_| clear(whole.rect()))?;
+        (0..n % (1 << 24)).try_for_each(|_| clear(Rect::new(0, 0, 16, 1)))
+    }),
+    (Limit::VERTICES, 0, |device, n| {
+        let draw = points(device, "", n)?;
+        device.draw(&draw)
+    }),
+    (Limit::INVOCATIONS, 0, |device, n| {
+        dispatch(device, &compute(1024, "", ""), n.div_ceil(1024))
+    }),
+];
+
+const MEMORY: &[Case] = &[
+    (Limit::BUFFER_BYTES, 0, |device, n| {
+        device.create_buffer(n as usize).map(drop)
+    }),
+    (Limit::IMAGE_SIDE, 0, |device, n| image(device, n, 1)),
+    (Limit::IMAGE_BYTES, 0, |device, n| {
+        image(device, 16_384, n.div_ceil(4 * 16_384))
+    }),
+    (Limit::MEMORY, 0, |device, n| {
+        (0..n >> 28).try_for_each(|_| image(device, 16_384, 4096))?;
+        device.create_buffer(n as usize % (1 << 28)).map(drop)
+    }),
+    (Limit::GENERATED_VERTICES, 0, |device, n| {
+        let geometry = format!(
+            "layout(points) in; layout(points, max_vertices = 256) out;
+            void main() {{
+                for (int i = min({n} - 256 * gl_PrimitiveIDIn, 256); i > 0; i--) EmitVertex();
+            }}"
+        );
+        let mut draw = points(device, "", n.div_ceil(256))?;
+        draw.geometry_shader = Some(shader(device, Stage::Geometry, &glsl("geom", &geometry))?);
+        device.draw(&draw)
+    }),
+    (Limit::VERTEX_WORDS, 0, |device, n| {
+        let draw = points(
+            device,
+            "layout(location = 0) out vec4 a[16];",
+            n.div_ceil(64),
+        )?;
+        device.draw(&draw)
+    }),
+];
+
+const SIZE: &[Case] = &[
+    (Limit::IDS, 0, |device, n| {
+        let mut module = compute(1, "", "");
+        module[3] = n as u32;
+        decode(device, Stage::Compute, &module)
+    }),
+    (Limit::TYPE_NESTING, 0, |device, n| {
+        let arrays = each(n - 1, |i| format!("%t{} = OpTypeArray %t{i} %one\n", i + 1));
+        let types = format!("%t0 = OpTypeArray %uint %one\n{arrays}");
+        decode(device, Stage::Compute, &compute(1, &types, ""))
+    }),
+    // Storing an array takes an instruction for each element.
+    (Limit::SHADER_INSTRUCTIONS, 4096, |device, n| {
+        let stores = each(n.div_ceil(4096), |_| "OpStore %variable %null\n".into());
+        let declarations = array("Private", 4096) + NULL;
+        decode(device, Stage::Compute, &compute(1, &declarations, &stores))
+    }),
+    (Limit::SHADER_WORDS, 100, |device, n| {
+        decode(
+            device,
+            Stage::Compute,
+            &compute(1, &array("Private", n), ""),
+        )
+    }),
+    (Limit::LISTED_WORDS, 8192, |device, n| {
+        let copy = |i| format!("%copy{i} = OpCopyObject %array %null\n");
+        let (declarations, copies) = (array("Private", 4096) + NULL, each(n.div_ceil(4096), copy));
+        decode(device, Stage::Compute, &compute(1, &declarations, &copies))
+    }),
+    (Limit::SHARED_WORDS, 0, |device, n| {
+        let declarations = array("Workgroup", n - 1)
+            + "%to_word = OpTypePointer Workgroup %uint %word = OpVariable %to_word Workgroup";
+        decode(device, Stage::Compute, &compute(1, &declarations, ""))
+    }),
+    (Limit::WORKGROUP_WORDS, 100 * 1024, |device, n| {
+        let declarations = array("Private", n.div_ceil(1024));
+        decode(device, Stage::Compute, &compute(1024, &declarations, ""))
+    }),
+    // Each value lives through 8,192 blocks.
+    (Limit::LIVENESS_VISITS, 8192, |_, n| {
+        let count = n.div_ceil(8192);
+        let body = each(count, |i| format!("%v{i} = OpNot %uint %one\n"))
+            + &each(8191, |i| format!("OpBranch %b{i} %b{i} = OpLabel\n"))
+            + &each(count, |i| format!("%w{i} = OpNot %uint %v{i}\n"));
+        statistics(&ShaderDesc::new(Stage::Compute, &compute(1, "", &body))).map(drop)
+    }),
+];
+
+const INTERFACE: &[Case] = &[
+    (Limit::WORKGROUP_SIZE, 0, |device, n| {
+        dispatch(device, &compute(n, "", ""), 1)
+    }),
+    // Shared memory and push constants take a slot each.
+    (Limit::DESCRIPTORS, 2, |device, n| {
+        let text = format!(
+            "layout(binding = 0) buffer B {{ int x; }} b[{n}]; void main() {{ b[0].x = 1; }}"
+        );
+        decode(device, Stage::Compute, &glsl("comp", &text))
+    }),
+    (Limit::LOCATIONS, 0, |device, n| {
+        points(device, &format!("layout(location = 0) out vec4 a[{n}];"), 1).map(drop)
+    }),
+    (Limit::CLIP_DISTANCES, 0, |device, n| {
+        let header = "OpEntryPoint Vertex %main \"main\" %variable
+            OpDecorate %variable BuiltIn ClipDistance";
+        decode(
+            device,
+            Stage::Vertex,
+            &module(header, &array("Output", n), ""),
+        )
+    }),
+    (Limit::PATCH_VERTICES, 0, |device, n| {
+        let evaluation = glsl("tese", "layout(quads) in; void main() {}");
+        let evaluation = shader(device, Stage::TessEval, &evaluation)?;
+        let mut draw = points(device, "", n)?;
+        draw.topology = Topology::PatchList;
+        draw.tessellation = Some(Tessellation::new(evaluation, n as u32));
+        device.draw(&draw)
+    }),
+    (Limit::EMITTED_VERTICES, 0, |device, n| {
+        geometry(device, &format!("OpExecutionMode %main OutputVertices {n}"))
+    }),
+    (Limit::GEOMETRY_INVOCATIONS, 0, |device, n| {
+        geometry(device, &format!("OpExecutionMode %main Invocations {n}"))
+    }),
+    (Limit::VERTEX_STREAMS, 0, |device, n| {
+        geometry(device, &captured(0, n - 1))
+    }),
+    (Limit::FEEDBACK_BUFFERS, 0, |device, n| {
+        geometry(device, &captured(n - 1, 0))
+    }),
+];
+
+fn every_limit_is_tested() {
+    let cases = [TIME, MEMORY, SIZE, INTERFACE].concat();
+    let tested: Vec<_> = cases.iter().map(|case| case.0).collect();
+    // Only the Vulkan device has this one, and its test is beside its check.
+    assert_eq!([&tested[..], &[Limit::PORT_PARTS]].concat(), Limit::ALL);
+}
+
+fn of_time() {
+    check_sides(TIME);
+}
+
+fn of_memory() {
+    check_sides(MEMORY);
+}
+
+fn of_the_size_of_a_shader() {
+    check_sides(SIZE);
+}
+
+fn of_the_interface_of_a_shader() {
+    check_sides(INTERFACE);
+}
+
+fn check_sides(cases: &[Case]) {
+    for &(limit, margin, attempt) in cases {
+        let within = attempt(&mut CpuDevice::new(), limit.maximum - margin);
+        assert_eq!(within, Ok(()), "{limit}");
+        let past = attempt(&mut CpuDevice::new(), limit.maximum + 1);
+        let is_named = |error: &_| ToString::to_string(error).contains(&limit.to_string());
+        assert!(past.as_ref().is_err_and(is_named), "{limit}: {past:?}");
+    }
+}
+
+fn each(count: u64, text: impl Fn(u64) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
+/// Declares `%variable`, of the type `%array`.
+fn array(class: &str, length: u64) -> String {
+    format!(
+        "%length = OpConstant %uint {length}
+        %array = OpTypeArray %uint %length
+        %pointer = OpTypePointer {class} %array
+        %variable = OpVariable %pointer {class}\n"
+    )
+}
+
+const NULL: &str = "%null = OpConstantNull %array";
+
+fn module(header: &str, declarations: &str, body: &str) -> Vec<u32> {
+    assemble_module(&format!(
+        "OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        {header}
+        %void = OpTypeVoid
+        %function = OpTypeFunction %void
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %zero = OpConstant %uint 0
+        %one = OpConstant %uint 1
+        {declarations}
+        %main = OpFunction %void None %function
+        %entry = OpLabel
+        {body}
+        OpReturn
+        OpFunctionEnd"
+    ))
+}
+
+fn compute(lanes: u64, declarations: &str, body: &str) -> Vec<u32> {
+    let header = format!(
+        "OpEntryPoint GLCompute %main \"main\"
+        OpExecutionMode %main LocalSize {lanes} 1 1"
+    );
+    module(&header, declarations, body)
+}
+
+/// Decodes a geometry shader whose one output is `%variable`.
+fn geometry(device: &mut CpuDevice, header: &str) -> Result<()> {
+    let header = format!(
+        "OpEntryPoint Geometry %main \"main\" %variable
+        OpExecutionMode %main InputPoints
+        OpExecutionMode %main OutputPoints
+        {header}
+        OpDecorate %variable Location 0"
+    );
+    decode(
+        device,
+        Stage::Geometry,
+        &module(&header, &array("Output", 1), ""),
+    )
+}
+
+fn captured(buffer: u64, stream: u64) -> String {
+    format!(
+        "OpExecutionMode %main Xfb
+        OpDecorate %variable XfbBuffer {buffer}
+        OpDecorate %variable XfbStride 4
+        OpDecorate %variable Offset 0
+        OpDecorate %variable Stream {stream}"
+    )
+}
+
+fn shader(device: &mut CpuDevice, stage: Stage, module: &[u32]) -> Result<ShaderId> {
+    device.create_shader(&ShaderDesc::new(stage, module))
+}
+
+fn decode(device: &mut CpuDevice, stage: Stage, module: &[u32]) -> Result<()> {
+    shader(device, stage, module).map(drop)
+}
+
+fn dispatch(device: &mut CpuDevice, module: &[u32], groups: u64) -> Result<()> {
+    let shader = shader(device, Stage::Compute, module)?;
+    device.dispatch(&Dispatch::new(shader, [groups as u32, 1, 1], &[]))
+}
+
+fn image(device: &mut CpuDevice, width: u64, height: u64) -> Result<()> {
+    let desc = ImageDesc::new(Format::Rgba8Unorm, width as u32, height as u32);
+    device.create_image(&desc).map(drop)
+}
+
+/// A draw that rasterises nothing, with a vertex shader that has these declarations.
+fn points(device: &mut CpuDevice, declarations: &str, count: u64) -> Result<Draw<'static>> {
+    let module = glsl("vert", &format!("{declarations} void main() {{}}"));
+    let (vertex, viewport) = (
+        shader(device, Stage::Vertex, &module)?,
+        Viewport::new(0.0, 0.0, 1.0, 1.0),
+    );
+    let mut draw = Draw::new(vertex, Topology::PointList, count as u32, viewport);
+    draw.rasterizer_discard = true;
+    Ok(draw)
+}

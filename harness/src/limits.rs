@@ -1,0 +1,45 @@
+//! The harness's limits. `docs/limits.md` says what each counts, and lists those of the compiler
+//! and the devices too.
+
+use snout_device::limits::Limit;
+
+pub(crate) const FILE_BYTES: Limit = Limit::new("file size", 1 << 24);
+pub(crate) const PROGRAM_FILES: Limit = Limit::new("files that a program includes", 4096);
+pub(crate) const PROGRAM_BYTES: Limit = Limit::new("bytes in a program's files", 1 << 24);
+/// The parser takes quadratic time in this depth.
+pub(crate) const YAML_NESTING: Limit = Limit::new("YAML nesting", 128);
+pub(crate) const CALLED_COMMANDS: Limit = Limit::new("commands of display lists", 1 << 20);
+pub(crate) const VARIANTS: Limit = Limit::new("variants of a program's stages", 512);
+pub(crate) const CAPTURED_BYTES: Limit = Limit::new("bytes of captured outputs", 1 << 28);
+pub(crate) const FILTER_BYTES: Limit = Limit::new("bytes from a filter", 1 << 26);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_every_limit() {
+        let own = [
+            FILE_BYTES,
+            PROGRAM_FILES,
+            PROGRAM_BYTES,
+            YAML_NESTING,
+            CALLED_COMMANDS,
+            VARIANTS,
+            CAPTURED_BYTES,
+            FILTER_BYTES,
+        ];
+        let pair = |limit: &Limit| (limit.name, limit.maximum);
+        let limits = (own.iter().map(pair))
+            .chain(snout_compiler::limits::own())
+            .chain(Limit::ALL.iter().map(pair));
+
+        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/limits.md");
+        let manual = std::fs::read_to_string(manual).unwrap();
+        let rows = manual.lines().filter_map(|line| {
+            let mut cells = line.strip_prefix('|')?.split('|').map(str::trim);
+            Some((cells.next()?, cells.next()?.replace(',', "").parse().ok()?))
+        });
+        assert_eq!(rows.collect::<Vec<_>>(), limits.collect::<Vec<_>>());
+    }
+}
