@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use tempfile::TempPath;
@@ -78,12 +78,14 @@ pub(crate) fn walk(root: &Path, mut visit: impl FnMut(&Path, &str)) -> Result<()
             Ok(entry) if entry.file_type().is_file() => visit(entry.path()),
             Ok(_) => {}
             Err(error) => {
-                let kind = error.io_error().map(io::Error::kind);
-                match error.path().filter(|_| error.depth() > 0) {
-                    Some(path) if path.file_name().is_some_and(is_hidden) => {}
+                match (error.path().filter(|_| error.depth() > 0), error.io_error()) {
+                    (Some(path), _) if path.file_name().is_some_and(is_hidden) => {}
                     // A dangling link is a file that cannot be read: trouble for itself alone.
-                    Some(path) if kind == Some(ErrorKind::NotFound) => visit(path),
-                    _ => return Err(Error::new(error)),
+                    (Some(path), Some(cause)) if cause.kind() == ErrorKind::NotFound => visit(path),
+                    (path, Some(cause)) => {
+                        return Err(Error::in_file(path.unwrap_or(&root), cause));
+                    }
+                    (_, None) => return Err(Error::new(error)),
                 }
             }
         }

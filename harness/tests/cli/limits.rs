@@ -21,7 +21,7 @@ fn each(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
 }
 
-const PROGRAM: &str = "programs: {p: {stages: {cs: p.comp}}}";
+const PROGRAM: &str = "programs: {p: {api: vulkan, stages: {cs: p.comp}}}";
 const HEADER: &str = "#version 450\n#extension GL_GOOGLE_include_directive : require
     layout(local_size_x = 1) in; void main() {}\n";
 

@@ -108,5 +108,8 @@ fn an_endless_loop_is_stopped() {
         OpUnreachable",
     );
     let error = run(&mut CpuDevice::new(), &module, &[]).unwrap_err();
-    assert!(error.to_string().starts_with("step limit"), "{error}");
+    assert!(
+        error.to_string().starts_with("over the limit on steps"),
+        "{error}"
+    );
 }
