@@ -1,9 +1,11 @@
-//! Follows the walk-through in `docs/programs.md`, as its reader would.
+//! Follows the walk-throughs in the README and `docs/programs.md`, as their reader would.
 
 use crate::project::{Project, Said};
 
 /// Through a link, which puts a copy in the package.
-const PAGE: &str = include_str!("walkthrough.md");
+const PROGRAMS: &str = include_str!("walkthrough.md");
+
+const README: &str = include_str!(concat!("../../", env!("CARGO_PKG_README")));
 
 /// Runs each `$` line. The lines after one are parts of its output, and it must succeed unless
 /// `echo $?` follows. Returns how many commands failed as the page says.
@@ -23,6 +25,28 @@ fn follow_session(project: &Project, session: &str) -> usize {
     failures
 }
 
+/// Writes the files and runs the sessions below the first subheading. Returns how many commands failed.
+fn follow_first_section(project: &Project, page: &str) -> usize {
+    let section = page.split("\n## ").nth(1).unwrap();
+    let parts: Vec<&str> = section.split("```").collect();
+    let mut failures = 0;
+    for [prose, block] in parts.as_chunks().0 {
+        match block.split_once('\n').unwrap() {
+            ("console", session) => failures += follow_session(project, session),
+            // A list of commands to choose from.
+            ("sh", _) => {}
+            // A file's name is the last thing in backticks before it.
+            (_, text) => _ = project.write(prose.rsplit('`').nth(1).unwrap(), text),
+        }
+    }
+    failures
+}
+
+#[test]
+fn the_first_test_shows_its_change() {
+    assert_eq!(follow_first_section(&Project::new(), README), 1);
+}
+
 #[test]
 fn a_slower_shader_fails_ci() {
     let project = Project::new();
@@ -30,15 +54,5 @@ fn a_slower_shader_fails_ci() {
     project.git("config user.name test");
     project.git("config user.email test@example.com");
 
-    let section = PAGE.split("\n## ").nth(1).unwrap();
-    let parts: Vec<&str> = section.split("```").collect();
-    let mut failures = 0;
-    for [prose, block] in parts.as_chunks().0 {
-        match block.split_once('\n').unwrap() {
-            ("console", session) => failures += follow_session(&project, session),
-            // A file's name is the last thing in backticks before it.
-            (_, text) => _ = project.write(prose.rsplit('`').nth(1).unwrap(), text),
-        }
-    }
-    assert_eq!(failures, 2);
+    assert_eq!(follow_first_section(&project, PROGRAMS), 2);
 }
