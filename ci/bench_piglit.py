@@ -2,88 +2,33 @@
 """Measures snout on piglit's tests.
 
 `time` compares snout's CPU time with that of piglit's shader_runner on
-llvmpipe, on an even sample of a list. Each uses one thread, and only tests
-that both pass are counted. `memory` gives snout's peak over the whole list.
+llvmpipe, on an even sample. Each uses one thread, and only tests that both
+pass are counted. `threads` compares snout's wall time on one thread and on
+two. `memory` gives snout's peak.
 
 The exit status is 1 if a figure misses the target given by --min-ratio or
 --max-megabytes, and 2 if nothing could be measured.
 """
 
 import argparse
-import json
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from piglit_suite import (
+    MEGABYTE,
     Run,
     SuiteError,
     even_sample,
     is_generated,
+    positive,
+    program,
     progress,
     read_list,
     run_snout,
 )
-
-# One thread, and no shader cache: with one, a second run would compile nothing.
-LLVMPIPE_ENVIRONMENT = {
-    "PIGLIT_PLATFORM": "surfaceless_egl",
-    "LIBGL_ALWAYS_SOFTWARE": "true",
-    "GALLIUM_DRIVER": "llvmpipe",
-    "LP_NUM_THREADS": "0",
-    "MESA_SHADER_CACHE_DISABLE": "true",
-}
-SHADER_RUNNER_FLAGS = ("-auto", "-fbo", "-report-subtests")
-REPORT_PREFIX = "PIGLIT: "
-
-# Some of piglit's stress tests keep llvmpipe busy for good, so a process gets
-# this much CPU time, and a share more for each file.
-CPU_LIMIT_SECONDS = 60
-CPU_LIMIT_SECONDS_PER_TEST = 2
-
-MEGABYTE = 1_000_000
-
-
-def parse_reports(output: str) -> tuple[dict[str, str], str]:
-    """Returns shader_runner's statuses by file stem, and the one it ended with."""
-    subtests: dict[str, str] = {}
-    ending = "crash"
-    for line in output.splitlines():
-        if line.startswith(REPORT_PREFIX):
-            report = json.loads(line.removeprefix(REPORT_PREFIX))
-            subtests.update(report.get("subtest", {}))
-            ending = report.get("result", ending)
-    return subtests, ending
-
-
-def run_folder(shader_runner: Path, tests: Sequence[Path], run: Run) -> None:
-    """Runs tests of one folder in one process, and in another if that one dies."""
-    while tests:
-        _, output = run.execute(
-            [shader_runner, *tests, *SHADER_RUNNER_FLAGS],
-            LLVMPIPE_ENVIRONMENT,
-            CPU_LIMIT_SECONDS + CPU_LIMIT_SECONDS_PER_TEST * len(tests),
-        )
-        subtests, ending = parse_reports(output)
-        run.statuses.update({t: subtests[t.stem] for t in tests if t.stem in subtests})
-        unreported = [test for test in tests if test.stem not in subtests]
-        # The process ended in the first file without a report. That is also how
-        # it reports a lone file, or a last one that needed a new context.
-        if unreported:
-            run.statuses[unreported[0]] = ending
-        tests = unreported[1:]
-
-
-def run_shader_runner(shader_runner: Path, tests: Sequence[Path]) -> Run:
-    """Runs the tests in shader_runner's fastest mode: a process for each folder."""
-    folders: defaultdict[Path, list[Path]] = defaultdict(list)
-    for test in tests:
-        folders[test.parent].append(test)
-    run = Run()
-    for folder_tests in folders.values():
-        run_folder(shader_runner, folder_tests, run)
-    return run
+from shader_runner import run_shader_runner
 
 
 def summarize(run: Run) -> str:
@@ -102,12 +47,13 @@ def run_both(
     while tests:
         ours = run_snout(snout, tests, ["-j", "1"])
         progress(f"snout: {summarize(ours)}")
-        theirs = run_shader_runner(shader_runner, tests)
-        progress(f"shader_runner: {summarize(theirs)}")
-        kept = [test for test in tests if ours.passed(test) and theirs.passed(test)]
+        kept = [test for test in tests if ours.passed(test)]
         if len(kept) == len(tests):
-            return ours, theirs
-        progress(f"keeping the {len(kept)} tests that both pass")
+            theirs = run_shader_runner(shader_runner, tests)
+            progress(f"shader_runner: {summarize(theirs)}")
+            kept = [test for test in tests if theirs.passed(test)]
+            if len(kept) == len(tests):
+                return ours, theirs
         tests = kept
     raise SuiteError("no test of the sample passes in both programs")
 
@@ -118,9 +64,13 @@ def compare_time(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool:
     kind = "generated" if generated else "individually written"
     pool = [test for test in tests if is_generated(arguments.piglit, test) == generated]
     if not pool:
-        raise SuiteError(f"{arguments.list} names no {kind} tests")
+        raise SuiteError(f"there are no {kind} tests")
     sample = even_sample(pool, arguments.sample)
     ours, theirs = run_both(arguments.snout, arguments.shader_runner, sample)
+
+    if arguments.save_list:
+        names = (test.relative_to(arguments.piglit) for test in ours.statuses)
+        arguments.save_list.write_text("".join(f"{n}\n" for n in names), "utf-8")
 
     count = len(ours.statuses)
     print(f"Sampled {len(sample)} of {len(pool)} {kind} tests; both pass {count}.")
@@ -136,6 +86,22 @@ def compare_time(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool:
     return arguments.min_ratio is None or ratio >= arguments.min_ratio
 
 
+def compare_threads(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool:
+    """Prints what a second thread gains, and returns whether the target is met."""
+    # Taking turns spreads any drift of the machine over both.
+    rounds = [
+        [run_snout(arguments.snout, tests, ["-j", jobs]) for jobs in ("1", "2")]
+        for _ in range(arguments.runs)
+    ]
+    one, two = (min(runs, key=lambda run: run.wall_seconds) for runs in zip(*rounds))
+    print(f"Ran {len(tests)} tests: {summarize(two)}.")
+    for name, run in (("One thread", one), ("Two threads", two)):
+        print(f"{name}: {run.wall_seconds:.2f} s, CPU time {run.cpu_seconds:.2f} s.")
+    ratio = one.wall_seconds / two.wall_seconds
+    print(f"Two threads are {ratio:.2f} times as fast.")
+    return arguments.min_ratio is None or ratio >= arguments.min_ratio
+
+
 def measure_memory(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool:
     """Prints snout's peak memory, and returns whether the target is met."""
     flags = [] if arguments.jobs is None else ["-j", str(arguments.jobs)]
@@ -146,21 +112,12 @@ def measure_memory(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool
     return arguments.max_megabytes is None or megabytes <= arguments.max_megabytes
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be at least 1")
-    return int(text)
-
-
-def program(text: str) -> Path:
-    # Absolute, because Path drops the "./" that keeps a name from a PATH search.
-    return Path(text).absolute()
-
-
 def parse_arguments() -> argparse.Namespace:
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument("piglit", type=Path, help="an unpacked piglit folder")
-    common.add_argument("list", type=Path, help="tests or folders in it, one a line")
+    common.add_argument(
+        "list", type=Path, nargs="?", help="tests or folders in it (default: all)"
+    )
     common.add_argument(
         "--snout", type=program, required=True, help="path of a release build"
     )
@@ -184,6 +141,16 @@ def parse_arguments() -> argparse.Namespace:
         help="sample the individually written tests, not the generated ones",
     )
     time.add_argument("--min-ratio", type=float, help="fail below this ratio")
+    time.add_argument(
+        "--save-list", type=Path, help="list the tests that both pass, for a next run"
+    )
+
+    threads = modes.add_parser("threads", parents=[common], help="compare wall time")
+    threads.set_defaults(measure=compare_threads)
+    threads.add_argument(
+        "--runs", type=positive, default=3, help="of each (default: %(default)s)"
+    )
+    threads.add_argument("--min-ratio", type=float, help="fail below this ratio")
 
     memory = modes.add_parser("memory", parents=[common], help="measure peak memory")
     memory.set_defaults(measure=measure_memory)
@@ -195,7 +162,10 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     try:
-        tests = read_list(arguments.piglit, arguments.list)
+        if arguments.list:
+            tests = read_list(arguments.piglit, arguments.list)
+        else:
+            tests = sorted(arguments.piglit.rglob("*.shader_test"))
         if arguments.measure(arguments, tests):
             return 0
     except (SuiteError, OSError, UnicodeDecodeError) as error:

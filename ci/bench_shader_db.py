@@ -22,9 +22,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench_piglit import LLVMPIPE_ENVIRONMENT, positive, program
 from operation_counts import Counts, arithmetic, count_nir, count_spirv
-from piglit_suite import SuiteError, even_sample, progress, run_snout
+from piglit_suite import SuiteError, even_sample, positive, program, progress, run_snout
+from shader_runner import LLVMPIPE_ENVIRONMENT
 
 MIN_PERCENT_FEWER = 10
 MAX_PERCENT_LEFT = 1

@@ -1,14 +1,17 @@
 """What the piglit scripts share: lists of tests, and measured runs of them."""
 
+import argparse
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+MEGABYTE = 1_000_000
 
 
 class SuiteError(Exception):
@@ -21,6 +24,7 @@ class Run:
 
     statuses: dict[Path, str] = field(default_factory=dict)
     cpu_seconds: float = 0.0
+    wall_seconds: float = 0.0
     peak_bytes: int = 0
 
     def passed(self, test: Path) -> bool:
@@ -32,29 +36,31 @@ class Run:
         environment: Mapping[str, str] | None = None,
         cpu_limit_seconds: int | None = None,
     ) -> tuple[int, str]:
-        """Runs a command at this run's expense, and returns its status and output.
-
-        Linux counts the memory that a child had before `exec` towards its peak,
-        so no peak reads lower than this script's own.
-        """
-        with subprocess.Popen(
-            [os.fspath(word) for word in command],
-            env={**os.environ, **(environment or {})},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            errors="replace",
-        ) as process:
-            if cpu_limit_seconds is not None:
-                limits = (cpu_limit_seconds, cpu_limit_seconds)
-                resource.prlimit(process.pid, resource.RLIMIT_CPU, limits)
+        """Runs a command at this run's expense, and returns its status and output."""
+        if cpu_limit_seconds is not None:
+            command = ["prlimit", f"--cpu={cpu_limit_seconds}", "--core=0", *command]
+        start = time.perf_counter()
+        # Linux counts the memory that a child had before `exec` towards its peak,
+        # so the parent has to be a small program: GNU time, and not this script.
+        with (
+            tempfile.NamedTemporaryFile("r") as peak,
+            subprocess.Popen(
+                ["time", "--quiet", "--format=%M", "--output", peak.name, *command],
+                env={**os.environ, **(environment or {})},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                errors="replace",
+            ) as process,
+        ):
             assert process.stdout is not None
             output = process.stdout.read()
             # Popen.wait would throw away the usage of this one child.
             _, status, usage = os.wait4(process.pid, 0)
+            self.wall_seconds += time.perf_counter() - start
             process.returncode = os.waitstatus_to_exitcode(status)
+            self.peak_bytes = max(self.peak_bytes, int(peak.read()) * 1024)
         self.cpu_seconds += usage.ru_utime + usage.ru_stime
-        self.peak_bytes = max(self.peak_bytes, usage.ru_maxrss * 1024)
         return process.returncode, output
 
 
@@ -92,7 +98,12 @@ def even_sample(tests: Sequence[Path], size: int) -> list[Path]:
     return [tests[index * len(tests) // size] for index in range(size)]
 
 
-def run_snout(snout: Path, tests: Sequence[Path], flags: Sequence[str]) -> Run:
+def run_snout(
+    snout: Path,
+    tests: Sequence[Path],
+    flags: Sequence[str],
+    cpu_limit_seconds: int | None = None,
+) -> Run:
     """Runs the tests in one `snout run`, under one profile."""
     run = Run()
     with tempfile.TemporaryDirectory() as scratch:
@@ -100,7 +111,8 @@ def run_snout(snout: Path, tests: Sequence[Path], flags: Sequence[str]) -> Run:
         results = Path(scratch, "results.jsonl")
         list_file.write_text("".join(f"{test}\n" for test in tests), encoding="utf-8")
         status, output = run.execute(
-            [snout, "run", "--from-list", list_file, "--results", results, *flags]
+            [snout, "run", "--from-list", list_file, "--results", results, *flags],
+            cpu_limit_seconds=cpu_limit_seconds,
         )
         # Status 1 only says that some test failed, which the results show.
         if status not in (0, 1) or not results.exists():
@@ -114,3 +126,14 @@ def run_snout(snout: Path, tests: Sequence[Path], flags: Sequence[str]) -> Run:
 def progress(message: str) -> None:
     """Reports progress apart from the results, which go to standard output."""
     print(message, file=sys.stderr, flush=True)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def program(text: str) -> Path:
+    # Absolute, because Path drops the "./" that keeps a name from a PATH search.
+    return Path(text).absolute()
