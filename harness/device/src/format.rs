@@ -59,6 +59,20 @@ macro_rules! formats {
                     $(Self::$name => const { texel_size(&$bits) },)*
                 }
             }
+
+            /// Converts a colour, clamping it to the format's range and rounding to nearest.
+            pub fn encode(self, color: Color) -> Texel {
+                match self {
+                    $(Self::$name => encode(Numeric::$numeric, $bits, color),)*
+                }
+            }
+
+            /// Converts a texel's bytes. Missing channels are 0, 0, 0, 1, and too few bytes are zeros.
+            pub fn decode(self, texel: &[u8]) -> Color {
+                match self {
+                    $(Self::$name => decode(Numeric::$numeric, $bits, texel),)*
+                }
+            }
         }
     };
 }
@@ -108,6 +122,7 @@ formats! {
     Depth32Float: Float [32],
 }
 
+#[inline(always)]
 const fn texel_size(bits: &[u8]) -> usize {
     let (mut channel, mut total) = (0, 0);
     while channel < bits.len() {
@@ -139,11 +154,10 @@ pub struct Texel([u8; 16]);
 
 impl Texel {
     /// Takes the bytes of one texel.
+    #[inline(always)]
     pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
         let mut texel = Self::default();
-        for (to, from) in texel.0.iter_mut().zip(bytes) {
-            *to = *from;
-        }
+        texel.0[..bytes.len()].copy_from_slice(bytes);
         texel
     }
 
@@ -161,29 +175,36 @@ impl Format {
             Self::Depth16Unorm | Self::Depth24Unorm | Self::Depth32Float
         )
     }
+}
 
-    /// Converts a colour, clamping it to the format's range and rounding to nearest.
-    pub fn encode(self, color: Color) -> Texel {
-        let numeric = self.numeric();
-        let (mut packed, mut shift) = (0u128, 0);
-        for (&bits, value) in self.channel_bits().iter().zip(color.0) {
-            packed |= u128::from(numeric.encode(value, bits)) << shift;
-            shift += bits;
-        }
-        Texel(packed.to_le_bytes())
+#[inline(always)]
+fn encode<const N: usize>(numeric: Numeric, bits: [u8; N], color: Color) -> Texel {
+    let (mut packed, mut shift) = (0u128, 0);
+    for (channel, &bits) in bits.iter().enumerate() {
+        packed |= u128::from(numeric.encode(color.0[channel], bits)) << shift;
+        shift += bits;
     }
+    Texel(packed.to_le_bytes())
+}
 
-    /// Converts a texel's bytes. Missing channels are 0, 0, 0, 1.
-    pub fn decode(self, texel: &[u8]) -> Color {
-        let numeric = self.numeric();
-        let mut packed = u128::from_le_bytes(Texel::from_bytes(texel).0);
-        let mut color = [0, 0, 0, numeric.one()];
-        for (&bits, value) in self.channel_bits().iter().zip(&mut color) {
-            *value = numeric.decode(packed as u32 & ones(bits), bits);
-            packed >>= bits;
-        }
-        Color(color)
+#[inline(always)]
+fn decode<const N: usize>(numeric: Numeric, bits: [u8; N], texel: &[u8]) -> Color {
+    // A whole texel is copied with a length that is known here.
+    let texel = texel.get(..texel_size(&bits));
+    let mut packed = texel.map_or(0, |texel| u128::from_le_bytes(Texel::from_bytes(texel).0));
+    let mut color = [0, 0, 0, numeric.one()];
+    for (channel, &bits) in bits.iter().enumerate() {
+        color[channel] = numeric.decode(packed as u32 & ones(bits), bits);
+        packed >>= bits;
     }
+    Color(color)
+}
+
+/// `round_ties_even` for values below 2⁵¹. That one is a library call without SSE4.1.
+#[inline(always)]
+fn round(value: f64) -> f64 {
+    const ALL_WHOLE: f64 = (3u64 << 51) as f64;
+    value + ALL_WHOLE - ALL_WHOLE
 }
 
 fn ones(bits: u8) -> u32 {
@@ -211,11 +232,10 @@ impl Numeric {
         let scaled = |min: f32, max: u32| {
             let clamped = float.clamp(min, 1.0);
             // Hardware scales in single precision, which is too coarse only for 24-bit depth.
-            match bits {
+            round(match bits {
                 ..=16 => f64::from(clamped * max as f32),
                 _ => f64::from(clamped) * f64::from(max),
-            }
-            .round_ties_even()
+            })
         };
         match self {
             Self::Unorm => scaled(0.0, max) as u32,
@@ -233,6 +253,7 @@ impl Numeric {
     }
 
     /// Converts a channel of `bits` bits to what a shader reads.
+    #[inline(always)]
     pub(crate) fn decode(self, stored: u32, bits: u8) -> u32 {
         let max = ones(bits);
         let signed = ((stored << (32 - bits)) as i32) >> (32 - bits);

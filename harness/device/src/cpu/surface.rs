@@ -65,6 +65,7 @@ impl Surface {
     }
 
     /// The bytes of one texel.
+    #[inline(always)]
     pub(super) fn texel(&self, x: u32, y: u32) -> &[u8] {
         match &self.tiles[self.tile_index(x / TILE, y / TILE)] {
             Some(texel) => texel.bytes(self.format),
@@ -209,6 +210,7 @@ impl Surface {
         (tile_y * self.width.div_ceil(TILE) + tile_x) as usize
     }
 
+    #[inline(always)]
     fn byte_range(&self, columns: Range<u32>, y: u32) -> Range<usize> {
         let at =
             |x: u32| (y as usize * self.width as usize + x as usize) * self.format.texel_size();

@@ -6,10 +6,14 @@
 mod elementary;
 mod kernel;
 mod ops;
+mod rows;
 mod scalar;
 #[cfg(test)]
 mod tests;
+mod vectors;
 
-pub use kernel::Isa;
-pub(super) use kernel::{CHUNK, Chunk, Kernel, MAX_INPUTS, Operands, Source, Vectors};
+pub(super) use kernel::Kernel;
 pub(super) use ops::Op;
+pub(super) use rows::{Bits, CHUNK, Chunk, MAX_INPUTS, Rows, Sources, VARYING};
+pub use vectors::Isa;
+pub(super) use vectors::Vectors;

@@ -9,7 +9,8 @@ use half::f16;
 use libm::Libm;
 
 use super::elementary::{self, low_bits};
-use super::kernel::{Arguments, Kernel, Lane};
+use super::kernel::{Kernel, Lane};
+use super::rows::Arguments;
 use super::scalar::{
     Scalar, extract_signed, field_mask, half_bits, only_if, poison, quantize, unorm8,
 };

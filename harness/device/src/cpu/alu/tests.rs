@@ -1,9 +1,8 @@
 //! Checks of the table against values worked out from SPIR-V's definitions, and of the row loops
 //! against the table.
 
-use std::cell::Cell;
-
-use super::{CHUNK, Chunk, Isa, MAX_INPUTS, Op, Operands, Source, Vectors};
+use super::{Bits, CHUNK, Chunk, Isa, MAX_INPUTS, Op, Rows, VARYING, Vectors};
+use crate::cpu::bytecode::Reg;
 
 const POISON: u32 = 0x5bad_c0de;
 const NAN: u32 = 0x7fc0_0000;
@@ -108,43 +107,37 @@ fn every_instruction_set_gives_the_bits_of_a_single_lane() {
             EDGES[random.usize(..EDGES.len())]
         }
     };
-    let storage: Vec<_> = (0..(MAX_INPUTS + 2) * CHUNKS)
-        .map(|_| Cell::new(Chunk(std::array::from_fn(|_| word()))))
-        .collect();
-    let at = |start: usize, lane: usize| storage[start + lane / CHUNK].get().0[lane % CHUNK];
+    let storage = (0..(MAX_INPUTS + 2) * CHUNKS).map(|_| Chunk(std::array::from_fn(|_| word())));
+    let mut rows = Rows {
+        states: vec![0; MAX_INPUTS + 2],
+        storage: storage.collect(),
+        chunks: CHUNKS,
+        active: Bits::below(CHUNKS),
+    };
+    let (src, dst) = ([0, 1, 2, 3, 4, 5].map(Reg), Reg(MAX_INPUTS as u32));
+    let get = |rows: &Rows, reg: Reg, lane: usize| match rows.states[reg.index()] {
+        VARYING => rows.storage[reg.index() * CHUNKS + lane / CHUNK].0[lane % CHUNK],
+        value => value as u32,
+    };
 
     let kernels = Op::ALL
         .iter()
         .flat_map(|&op| [(op, op.kernel(false)), (op, op.kernel(true))]);
     for (op, kernel) in kernels {
-        // Each input in turn is uniform, and at last none.
-        for uniform in 0..=kernel.inputs {
-            let inputs = std::array::from_fn(|input| match input == uniform {
-                true => Source::Uniform(word()),
-                false => Source::Row((input * CHUNKS) as u32),
-            });
-            let outputs = [MAX_INPUTS * CHUNKS, (MAX_INPUTS + 1) * CHUNKS];
-            let operands = Operands {
-                storage: &storage,
-                chunks: CHUNKS,
-                inputs,
-                outputs,
-            };
+        // Each bit says whether an input is uniform.
+        for uniform in 0..1 << kernel.inputs {
+            for (input, state) in rows.states[..MAX_INPUTS].iter_mut().enumerate() {
+                let is_uniform = (uniform >> input) & 1 != 0;
+                *state = if is_uniform { word().into() } else { VARYING };
+            }
             for isa in [Isa::Baseline, Isa::Avx2, Isa::Avx512] {
-                kernel.run(Vectors::at_most(isa), &operands);
+                rows.states[dst.index()..].fill(0);
+                kernel.run(Vectors::at_most(isa), &mut rows, dst, &src);
                 for lane in 0..CHUNKS * CHUNK {
-                    let arguments = inputs.map(|source| match source {
-                        Source::Uniform(value) => value,
-                        Source::Row(start) => at(start as usize, lane),
-                    });
-                    let high = if kernel.outputs == 2 {
-                        at(outputs[1], lane)
-                    } else {
-                        0
-                    };
-                    let found = u64::from(at(outputs[0], lane)) | (u64::from(high) << 32);
+                    let arguments = src.map(|reg| get(&rows, reg, lane));
+                    let [low, high] = [dst, dst.plus(1)].map(|reg| get(&rows, reg, lane));
                     assert_eq!(
-                        found,
+                        u64::from(low) | (u64::from(high) << 32),
                         (kernel.lane)(&arguments),
                         "{op:?} {isa:?} {arguments:x?}"
                     );

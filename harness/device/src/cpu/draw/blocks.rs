@@ -14,6 +14,9 @@ use crate::cpu::machine::{Mask, Registers};
 /// The columns of a block.
 pub(super) const WIDTH: u32 = CHUNK as u32 / 2;
 
+/// The centre of a pixel, from its corner.
+pub(super) const CENTRE: [f32; 2] = [0.5; 2];
+
 /// The side of a square.
 const SQUARE: u32 = 16;
 
@@ -38,17 +41,30 @@ impl Blocks {
         [x + within % WIDTH, y + within / WIDTH]
     }
 
-    /// Sets two registers to the coordinates of each lane's pixel centre.
-    pub(super) fn set_centres(&self, [x, y]: [Reg; 2], regs: &mut Registers) {
-        let centre = |chunk: usize, axis: usize, within: u32| {
-            (self.origins[chunk][axis] as f32 + (within as f32 + 0.5)).to_bits()
+    /// Sets two registers to the coordinates of one place in each lane's pixel.
+    pub(super) fn set_places(&self, [x, y]: [Reg; 2], place: [f32; 2], regs: &mut Registers) {
+        let coordinate = |chunk: usize, axis: usize, within: u32| {
+            (self.origins[chunk][axis] as f32 + (within as f32 + place[axis])).to_bits()
         };
         regs.set_chunks(x, |_, chunk| {
-            std::array::from_fn(|lane| centre(chunk, 0, lane as u32 % WIDTH))
+            std::array::from_fn(|lane| coordinate(chunk, 0, lane as u32 % WIDTH))
         });
         regs.set_chunks(y, |_, chunk| {
-            std::array::from_fn(|lane| centre(chunk, 1, lane as u32 / WIDTH))
+            std::array::from_fn(|lane| coordinate(chunk, 1, lane as u32 / WIDTH))
         });
+    }
+
+    /// The lanes whose pixels lie in `spans`, which has at most one for each row, by rising row.
+    pub(super) fn within(&self, spans: &[Span]) -> Mask {
+        let row = |x: u32, y: u32| {
+            let found = spans.binary_search_by_key(&y, |span| span.y);
+            found.map_or(0, |row| coverage(&spans[row].columns, x))
+        };
+        let mut lanes = Mask::EMPTY;
+        for (chunk, &[x, y]) in self.origins.iter().enumerate() {
+            lanes.insert_chunk(chunk, row(x, y) | (row(x, y + 1) << WIDTH));
+        }
+        lanes
     }
 
     /// Gives `shade` all the pixels of `spans`, in batches of at most `lanes`.

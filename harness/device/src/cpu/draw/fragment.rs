@@ -8,7 +8,7 @@
 use spirv::BuiltIn;
 
 use super::assemble::Primitive;
-use super::blocks::Blocks;
+use super::blocks::{Blocks, CENTRE};
 use super::interpolate::{DEPTH, Gradients, Input, PIXEL, Source};
 use super::multisample::{SampledPath, Samples};
 use super::output::Targets;
@@ -302,7 +302,7 @@ impl PlainPath<'_> {
             None => machine.begin_without_program(blocks.lanes()),
         }
         memory.work.spend(blocks.lanes() as u64 * work::FRAGMENT)?;
-        blocks.set_centres(PIXEL, &mut machine.regs);
+        blocks.set_places(PIXEL, CENTRE, &mut machine.regs);
         self.gradients.prepare(self.inputs, &mut machine.regs);
 
         let mut lanes = blocks.covered;

@@ -8,7 +8,7 @@
 use smallvec::SmallVec;
 use spirv::BuiltIn;
 
-use super::blocks::Blocks;
+use super::blocks::{Blocks, CENTRE};
 use super::interpolate::{DEPTH, Gradients, Input, PIXEL, set_term};
 use super::output::Targets;
 use super::raster::{Shape, Span};
@@ -20,7 +20,6 @@ use crate::cpu::work;
 use crate::cpu::{Shader, samples};
 use crate::{Draw, Error, ImageView, Result};
 
-const CENTRE: [f32; 2] = [0.5; 2];
 const MASK: Slot = Slot::BuiltIn(BuiltIn::SampleMask, 0);
 const ALPHA: Slot = Slot::Location(0, 3);
 
@@ -51,6 +50,13 @@ pub(super) struct SampledPath<'a> {
     pub(super) memory: &'a mut Memory,
     pub(super) inputs: &'a [Input],
     pub(super) gradients: Gradients,
+}
+
+/// A place in the pixel of each lane.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    At([f32; 2]),
+    Centroid,
 }
 
 /// One run of the shader.
@@ -185,11 +191,6 @@ impl Sample {
         self.spans = hull(all);
     }
 
-    fn covers(&self, [x, y]: [u32; 2]) -> bool {
-        let row = self.spans.binary_search_by_key(&y, |span| span.y);
-        row.is_ok_and(|row| self.spans[row].columns.contains(&x))
-    }
-
     /// One channel of what a colour attachment holds. Where there is none, it is zero.
     fn color(&self, memory: &Memory, location: u32, [x, y]: [u32; 2], channel: u8) -> u32 {
         let surface = self.surfaces.get(location as usize).copied().flatten();
@@ -213,8 +214,7 @@ impl<'a> Pass<'a> {
         let mut coverage = [Mask::EMPTY; samples::MAX];
         for (number, sample) in samples.iter().enumerate() {
             if only.is_none_or(|only| only == number) {
-                let lanes = blocks.covered.lanes();
-                coverage[number] = mask_of(lanes.filter(|&lane| sample.covers(blocks.pixel(lane))));
+                coverage[number] = blocks.within(&sample.spans);
             }
         }
         Self {
@@ -234,7 +234,9 @@ impl<'a> Pass<'a> {
     }
 
     fn lanes(&self) -> Mask {
-        mask_of((self.blocks.covered.lanes()).filter(|&lane| self.bits(lane) != 0))
+        let mut lanes = Mask::EMPTY;
+        self.coverage.iter().for_each(|&covering| lanes |= covering);
+        lanes
     }
 
     /// Drops the samples whose bits `kept` does not give.
@@ -248,17 +250,23 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Where in its pixel a lane takes an input.
-    fn position(&self, sampling: Sampling, lane: usize) -> [f32; 2] {
-        let sample = match (sampling, self.only) {
-            (Sampling::Origin | Sampling::Denominator(_), _) => None,
-            (_, Some(sample)) => Some(sample),
-            (Sampling::Centroid, None) => Some(self.bits(lane))
-                .filter(|bits| (1..self.samples.len() as u32).contains(&bits.count_ones()))
-                .map(|bits| bits.trailing_zeros() as usize),
-            (_, None) => None,
-        };
-        sample.map_or(CENTRE, |sample| self.samples[sample].position)
+    /// Where in their pixels the lanes take an input.
+    fn place(&self, sampling: Sampling) -> Place {
+        match (sampling, self.only) {
+            (Sampling::Origin | Sampling::Denominator(_), _) => Place::At(CENTRE),
+            (_, Some(sample)) => Place::At(self.samples[sample].position),
+            (Sampling::Centroid, None) if self.samples.len() > 1 => Place::Centroid,
+            (_, None) => Place::At(CENTRE),
+        }
+    }
+
+    /// The first covered sample of a pixel that is partly covered, and else its centre.
+    fn centroid(&self, lane: usize) -> [f32; 2] {
+        let bits = self.bits(lane);
+        match (1..self.samples.len() as u32).contains(&bits.count_ones()) {
+            true => self.samples[bits.trailing_zeros() as usize].position,
+            false => CENTRE,
+        }
     }
 }
 
@@ -292,7 +300,7 @@ impl SampledPath<'_> {
         self.set_inputs(program, pass, &lanes);
         // Outputs that the shader declares and does not write change nothing.
         if let Some(depth) = depth {
-            self.move_to(pass.blocks, |lane| pass.position(Sampling::Centre, lane));
+            self.move_to(pass, pass.place(Sampling::Centre));
             self.machine.regs.copy(depth, DEPTH);
         }
         if let Some(mask) = program.output_reg(MASK) {
@@ -300,13 +308,7 @@ impl SampledPath<'_> {
         }
 
         let survivors = self.machine.run(shader, self.memory, lanes)?;
-        pass.keep(|lane| {
-            if survivors.contains(lane) {
-                u32::MAX
-            } else {
-                0
-            }
-        });
+        pass.coverage = pass.coverage.map(|lanes| lanes & survivors);
         self.apply_masks(&shader.program, pass);
         if !is_early {
             self.test_depths(pass, depth);
@@ -317,13 +319,18 @@ impl SampledPath<'_> {
         Ok(())
     }
 
-    /// Prepares to interpolate at a place in each lane's pixel.
-    fn move_to(&mut self, blocks: &Blocks, position: impl Fn(usize) -> [f32; 2]) {
+    /// Prepares to interpolate at a place.
+    fn move_to(&mut self, pass: &Pass<'_>, place: Place) {
         let regs = &mut self.machine.regs;
-        for (axis, reg) in PIXEL.into_iter().enumerate() {
-            regs.set_lanes(reg, |_, lane| {
-                (blocks.pixel(lane)[axis] as f32 + position(lane)[axis]).to_bits()
-            });
+        match place {
+            Place::At(place) => pass.blocks.set_places(PIXEL, place, regs),
+            Place::Centroid => {
+                for (axis, reg) in PIXEL.into_iter().enumerate() {
+                    regs.set_lanes(reg, |_, lane| {
+                        (pass.blocks.pixel(lane)[axis] as f32 + pass.centroid(lane)[axis]).to_bits()
+                    });
+                }
+            }
         }
         self.gradients.prepare(self.inputs, regs);
     }
@@ -331,8 +338,9 @@ impl SampledPath<'_> {
     fn set_inputs(&mut self, program: &Program, pass: &Pass<'_>, lanes: &Mask) {
         let mut prepared = None;
         for (port, &input) in program.inputs.iter().zip(self.inputs) {
-            if prepared.replace(port.sampling) != Some(port.sampling) {
-                self.move_to(pass.blocks, |lane| pass.position(port.sampling, lane));
+            let place = pass.place(port.sampling);
+            if prepared.replace(place) != Some(place) {
+                self.move_to(pass, place);
             }
             self.set_input(port, input, pass, lanes);
         }
@@ -390,9 +398,10 @@ impl SampledPath<'_> {
 
     /// Tests the depths that the shader wrote, or else those of the shape at each sample.
     fn test_depths(&mut self, pass: &mut Pass<'_>, written: Option<Reg>) {
-        for (sample, lanes) in pass.samples.iter().zip(&mut pass.coverage) {
+        for (number, sample) in pass.samples.iter().enumerate() {
             if sample.targets.tests_depth() {
-                self.move_to(pass.blocks, |_| sample.position);
+                self.move_to(pass, Place::At(sample.position));
+                let lanes = &mut pass.coverage[number];
                 let (depths, regs) = (written.unwrap_or(DEPTH), &self.machine.regs);
                 *lanes =
                     (sample.targets).test_depth(pass.blocks, *lanes, depths, regs, self.memory);

@@ -1,90 +1,126 @@
-//! The instructions on images, lane by lane.
+//! The instructions on images. Operands are fetched a chunk at a time, and texels lane by lane.
 
 use std::cell::Cell;
+use std::convert::identity;
 
 use super::schedule::Batch;
 use crate::Color;
+use crate::cpu::alu::{Bits, CHUNK};
 use crate::cpu::bytecode::{ImageRead, ImageWrite, LookupAt, Reading, Reg, TexelAt, Update};
 use crate::cpu::texture::{Detail, Lookup, TexelIndex};
 
 /// The texel of a filter's footprint that each component of a gather comes from.
 const GATHERED: [[i64; 2]; 4] = [[0, 1], [1, 1], [1, 0], [0, 0]];
 
+/// Gives a register's values in one chunk of lanes.
+type Words<'a> = &'a dyn Fn(Reg) -> [u32; CHUNK];
+
 impl Batch<'_> {
     pub(super) fn read_image(&mut self, read: &ImageRead) {
         let varies = Cell::new(false);
-        let first_lane = self.active.lanes().next().unwrap_or(0);
-        let first = self.read_lane(read, &|reg| {
+        let lane = self.active.lanes().next().unwrap_or(0);
+        let mut colors = [Color::default(); CHUNK];
+        let words = |reg| {
             varies.set(varies.get() || self.regs.uniform(reg).is_none());
-            self.regs.get(reg, first_lane)
-        });
+            self.regs.chunk(reg, lane / CHUNK)
+        };
+        self.read_lanes(read, &words, Bits(1 << (lane % CHUNK)), &mut colors);
+        let first = colors[lane % CHUNK];
         for (channel, value) in (0..).zip(first.0) {
             self.regs.set_uniform(read.dst.plus(channel), value);
         }
-        // If the first lane looked only at uniform registers, so would every other.
         if !varies.get() {
             return;
         }
-        for lane in self.active.lanes().skip(1) {
-            let color = self.read_lane(read, &|reg| self.regs.get(reg, lane));
-            for (channel, value) in (0..).zip(color.0) {
-                self.regs.set(read.dst.plus(channel), lane, value);
+        for chunk in self.regs.active_chunks() {
+            // Lanes that do not read get this too, so that an even result stays uniform.
+            let mut colors = [first; CHUNK];
+            let lanes = Bits(self.active.chunk(chunk).into());
+            self.read_lanes(read, &|reg| self.regs.chunk(reg, chunk), lanes, &mut colors);
+            for channel in 0..4 {
+                let values = std::array::from_fn(|lane| colors[lane].0[channel]);
+                (self.regs).set_chunk(read.dst.plus(channel as u32), chunk, values);
             }
         }
     }
 
-    /// What one lane reads, given its registers. An empty slot gives zeros.
-    fn read_lane(&self, read: &ImageRead, get: &impl Fn(Reg) -> u32) -> Color {
-        let (handle, surfaces) = (get(read.handle), &self.memory.surfaces[..]);
-        let (view, texture) = (
-            || self.handles.view(handle),
-            || self.handles.texture(handle, surfaces),
-        );
-        let color = match read.reading {
+    /// What some lanes of a chunk read, given its registers. An empty slot gives zeros.
+    fn read_lanes(
+        &self,
+        read: &ImageRead,
+        words: Words<'_>,
+        lanes: Bits,
+        colors: &mut [Color; CHUNK],
+    ) {
+        let (handles, surfaces) = (words(read.handle), &self.memory.surfaces[..]);
+        let view = |lane: usize| self.handles.view(handles[lane]);
+        let texture = |lane: usize| self.handles.texture(handles[lane], surfaces);
+        let mut each = |color: &dyn Fn(usize) -> Option<Color>| {
+            lanes.for_each(|lane| colors[lane] = color(lane).unwrap_or_default());
+        };
+        match read.reading {
             Reading::Sample(ref at) => {
-                texture().map(|it| it.sample(at.lookup(get), || at.detail(get)))
+                let (lookup, detail) = (at.lookups(words), at.details(words));
+                each(&|lane| Some(texture(lane)?.sample(lookup(lane), || detail(lane))));
             }
             Reading::Lod(ref at) => {
-                texture().map(|it| it.query_lod(at.lookup(get), at.detail(get)))
+                let (lookup, detail) = (at.lookups(words), at.details(words));
+                each(&|lane| Some(texture(lane)?.query_lod(lookup(lane), detail(lane))));
             }
             Reading::Gather {
                 ref at,
                 channel,
                 offsets,
-            } => texture().map(|texture| {
-                Color(std::array::from_fn(|component| {
-                    let (mut lookup, mut corner) = (at.lookup(get), GATHERED[component]);
-                    if let Some(offsets) = offsets {
-                        let [x, y] = offsets[component].map(|reg| get(reg) as i32);
-                        (lookup.offset, corner) = ([x, y, 0], [0, 0]);
-                    }
-                    texture.gather(lookup, corner, get(channel))
-                }))
-            }),
-            Reading::Texel(at) => view().map(|view| view.load(surfaces, at.index(get))),
-            Reading::Size { level } => view().map(|view| Color(view.size(get(level)))),
-            Reading::Levels => view().map(|view| Color([view.levels(); 4])),
-            Reading::Samples => view().map(|view| Color([view.samples; 4])),
-        };
-        color.unwrap_or_default()
+            } => {
+                let (lookup, channels) = (at.lookups(words), words(channel));
+                let offsets = offsets.map(|all| all.map(|offset| offset.map(words)));
+                each(&|lane| {
+                    let texture = texture(lane)?;
+                    Some(Color(std::array::from_fn(|component| {
+                        let (mut lookup, mut corner) = (lookup(lane), GATHERED[component]);
+                        if let Some(offsets) = &offsets {
+                            let [x, y] = of_lane(&offsets[component], lane, u32::cast_signed);
+                            (lookup.offset, corner) = ([x, y, 0], [0, 0]);
+                        }
+                        texture.gather(lookup, corner, channels[lane])
+                    })))
+                });
+            }
+            Reading::Texel(at) => {
+                let index = at.indices(words);
+                each(&|lane| Some(view(lane)?.load(surfaces, index(lane))));
+            }
+            Reading::Size { level } => {
+                let levels = words(level);
+                each(&|lane| Some(Color(view(lane)?.size(levels[lane]))));
+            }
+            Reading::Levels => each(&|lane| Some(Color([view(lane)?.levels(); 4]))),
+            Reading::Samples => each(&|lane| Some(Color([view(lane)?.samples; 4]))),
+        }
     }
 
     pub(super) fn write_image(&mut self, write: &ImageWrite) {
         if let Some((dst, _)) = write.atomic {
             self.regs.zero(dst, 1);
         }
-        for lane in self.writers().lanes() {
-            let get = |reg| self.regs.get(reg, lane);
-            let Some(view) = self.handles.view(get(write.handle)) else {
-                continue;
-            };
-            let (index, mut color) = (write.at.index(&get), Color(write.src.map(get)));
-            if let Some((dst, update)) = write.atomic {
-                let old = view.load(&self.memory.surfaces, index).0[0];
-                color.0[0] = self.updated_word(update, old, write.src[0], lane);
-                self.regs.set(dst, lane, old);
+        let writers = self.writers();
+        for chunk in self.regs.active_chunks() {
+            let words = |reg| self.regs.chunk(reg, chunk);
+            let (handles, colors) = (words(write.handle), write.src.map(words));
+            let indices = write.at.indices(&words);
+            for within in Bits(writers.chunk(chunk).into()) {
+                let Some(view) = self.handles.view(handles[within]) else {
+                    continue;
+                };
+                let (index, lane) = (indices(within), chunk * CHUNK + within);
+                let mut color = Color(of_lane(&colors, within, identity));
+                if let Some((dst, update)) = write.atomic {
+                    let old = view.load(&self.memory.surfaces, index).0[0];
+                    color.0[0] = self.updated_word(update, old, write.src[0], lane);
+                    self.regs.set(dst, lane, old);
+                }
+                view.store(&mut self.memory.surfaces, index, color);
             }
-            view.store(&mut self.memory.surfaces, index, color);
         }
     }
 
@@ -93,32 +129,49 @@ impl Batch<'_> {
     }
 }
 
+/// One lane of each of several registers.
+#[inline(always)]
+fn of_lane<T, const N: usize>(
+    chunks: &[[u32; CHUNK]; N],
+    lane: usize,
+    convert: impl Fn(u32) -> T,
+) -> [T; N] {
+    std::array::from_fn(|index| convert(chunks[index][lane % CHUNK]))
+}
+
 impl TexelAt {
-    fn index(&self, get: &impl Fn(Reg) -> u32) -> TexelIndex {
-        TexelIndex {
-            coordinates: self.coordinates.map(get),
-            level: get(self.level),
-            sample: get(self.sample),
+    fn indices(&self, words: Words<'_>) -> impl Fn(usize) -> TexelIndex + use<> {
+        let coordinates = self.coordinates.map(words);
+        let (levels, samples) = (words(self.level), words(self.sample));
+        move |lane| TexelIndex {
+            coordinates: of_lane(&coordinates, lane, identity),
+            level: levels[lane],
+            sample: samples[lane],
         }
     }
 }
 
 impl LookupAt {
-    fn lookup(&self, get: &impl Fn(Reg) -> u32) -> Lookup {
-        let float = |reg| f32::from_bits(get(reg));
-        Lookup {
-            coordinates: self.coordinates.map(float),
-            offset: self.offset.map(|reg| get(reg) as i32),
-            reference: self.reference.map(float),
+    fn lookups(&self, words: Words<'_>) -> impl Fn(usize) -> Lookup + use<> {
+        let (coordinates, offsets) = (self.coordinates.map(words), self.offset.map(words));
+        let references = self.reference.map(words);
+        move |lane| Lookup {
+            coordinates: of_lane(&coordinates, lane, f32::from_bits),
+            offset: of_lane(&offsets, lane, u32::cast_signed),
+            reference: references.as_ref().map(|all| f32::from_bits(all[lane])),
         }
     }
 
-    fn detail(&self, get: &impl Fn(Reg) -> u32) -> Detail {
-        let float = |reg| f32::from_bits(get(reg));
-        Detail {
-            slopes: self.slopes.map(|both| both.map(|slope| slope.map(float))),
-            bias: float(self.bias),
-            least: self.min_lod.map_or(f32::NEG_INFINITY, float),
+    fn details(&self, words: Words<'_>) -> impl Fn(usize) -> Detail + use<> {
+        let slopes = self.slopes.map(|both| both.map(|slope| slope.map(words)));
+        let (biases, least) = (words(self.bias), self.min_lod.map(words));
+        move |lane| {
+            let slope = |slope| of_lane(slope, lane, f32::from_bits);
+            Detail {
+                slopes: slopes.as_ref().map(|[x, y]| [slope(x), slope(y)]),
+                bias: f32::from_bits(biases[lane]),
+                least: (least.as_ref()).map_or(f32::NEG_INFINITY, |all| f32::from_bits(all[lane])),
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Sets of lanes.
 
-use std::ops::{BitAnd, BitOrAssign, Range, Sub};
+use std::ops::{BitAnd, BitOrAssign, Sub};
 
-use crate::cpu::alu::CHUNK;
+use crate::cpu::alu::{Bits, CHUNK};
 use crate::cpu::bytecode::{QUAD_X, QUAD_Y};
 
 /// The most lanes in a batch.
@@ -11,7 +11,7 @@ pub(in crate::cpu) const MAX_LANES: usize = crate::limits::Limit::WORKGROUP_SIZE
 const WORDS: usize = MAX_LANES / 64;
 
 /// One bit for each lane of a batch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(in crate::cpu) struct Mask([u64; WORDS]);
 
 impl Mask {
@@ -26,13 +26,14 @@ impl Mask {
         mask
     }
 
+    #[inline(always)]
     pub(in crate::cpu) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    #[inline(always)]
     pub(in crate::cpu) fn count(&self) -> u64 {
-        let words = self.0.iter().filter(|&&word| word != 0);
-        words.map(|word| u64::from(word.count_ones())).sum()
+        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
     pub(in crate::cpu) fn contains(&self, lane: usize) -> bool {
@@ -44,24 +45,28 @@ impl Mask {
     }
 
     /// The bits of the lanes in one chunk.
+    #[inline(always)]
     pub(in crate::cpu) fn chunk(&self, chunk: usize) -> u16 {
         (self.0[chunk / 4] >> (chunk % 4 * CHUNK)) as u16
     }
 
     /// Adds lanes of one chunk.
+    #[inline(always)]
     pub(in crate::cpu) fn insert_chunk(&mut self, chunk: usize, bits: u16) {
         self.0[chunk / 4] |= u64::from(bits) << (chunk % 4 * CHUNK);
     }
 
-    /// The chunks from the first to the last that has a lane.
-    pub(in crate::cpu) fn chunk_range(&self) -> Range<usize> {
-        let first = self.0.iter().position(|&word| word != 0);
-        let last = self.0.iter().rposition(|&word| word != 0);
-        first.zip(last).map_or(0..0, |(first, last)| {
-            let lane = |word: usize, bit: u32| word * 64 + bit as usize;
-            lane(first, self.0[first].trailing_zeros()) / CHUNK
-                ..lane(last, self.0[last].ilog2()) / CHUNK + 1
-        })
+    /// Of the first `count` chunks, those that have a lane.
+    #[inline(always)]
+    pub(in crate::cpu) fn chunks(&self, count: usize) -> Bits {
+        const LOW_BITS: u64 = 0x7fff_7fff_7fff_7fff;
+        let mut chunks = 0;
+        for (index, word) in self.0[..count.div_ceil(4)].iter().enumerate() {
+            // The sum carries into the top bit of each chunk, and the product gathers those.
+            let tops = (word | ((word & LOW_BITS) + LOW_BITS)) & !LOW_BITS;
+            chunks |= (tops.wrapping_mul(0x2000_4000_8001) >> 60) << (4 * index);
+        }
+        Bits(chunks)
     }
 
     /// The lanes of every quad that has one of these.
@@ -72,6 +77,14 @@ impl Mask {
             let first_rows = first_lanes | (first_lanes << QUAD_X);
             first_rows | (first_rows << QUAD_Y)
         }))
+    }
+
+    #[inline(always)]
+    fn combined(mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        for (word, &other) in self.0.iter_mut().zip(&other.0) {
+            *word = combine(*word, other);
+        }
+        self
     }
 
     /// The lanes, in rising order.
@@ -89,26 +102,54 @@ impl Mask {
     }
 }
 
+impl PartialEq for Mask {
+    /// A derived comparison would call `memcmp`.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.combined(other, |a, b| a ^ b).is_empty()
+    }
+}
+
 impl BitAnd for Mask {
     type Output = Self;
 
+    #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+        self.combined(&other, |a, b| a & b)
     }
 }
 
 impl Sub for Mask {
     type Output = Self;
 
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+        self.combined(&other, |a, b| a & !b)
     }
 }
 
 impl BitOrAssign for Mask {
+    #[inline(always)]
     fn bitor_assign(&mut self, other: Self) {
-        for (word, other) in self.0.iter_mut().zip(other.0) {
-            *word |= other;
+        *self = self.combined(&other, |a, b| a | b);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chunks_are_those_of_the_lanes() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for count in 0..300 {
+            let (mut mask, mut expected) = (Mask::EMPTY, 0u64);
+            for lane in (0..count).map(|_| random.usize(..MAX_LANES)) {
+                mask.insert(lane);
+                expected |= 1 << (lane / CHUNK);
+            }
+            assert_eq!(mask.chunks(MAX_LANES / CHUNK).0, expected);
         }
+        assert_eq!(Mask::first(MAX_LANES).chunks(64).0, u64::MAX);
     }
 }

@@ -105,6 +105,15 @@ impl<'a> Batch<'a> {
 
     /// Runs every lane to its end, and gives those that are still real.
     pub(super) fn run(&mut self) -> Result<Mask> {
+        // Masks are wide, so what works on them is inlined into one loop with vector instructions.
+        self.regs.vectors.run(
+            #[inline(always)]
+            || self.run_blocks(),
+        )
+    }
+
+    #[inline(always)]
+    fn run_blocks(&mut self) -> Result<Mask> {
         let program = self.program;
         let mut next = Some(0);
         while let Some(id) = next {
@@ -118,19 +127,15 @@ impl<'a> Batch<'a> {
     }
 
     /// Sends the active lanes on their ways, and gives the next block to run.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, block: BlockId, exit: &Exit) -> Option<BlockId> {
-        match *exit {
-            Exit::Jump(target) => self.jump(target),
+        let shared_target = match *exit {
+            Exit::Jump(target) => Some(target),
             Exit::Branch {
                 condition,
                 then,
                 otherwise,
-            } => match self.regs.uniform(condition) {
-                Some(0) => self.jump(otherwise),
-                Some(_) => self.jump(then),
-                None => self.branch(condition, then, otherwise),
-            },
+            } => self.branch(condition, then, otherwise),
             Exit::Switch(ref switch) => self.switch(switch),
             Exit::Call(entry) => {
                 let caller = Waiting {
@@ -142,61 +147,64 @@ impl<'a> Batch<'a> {
                     base: self.frame_base,
                 });
                 self.frame_base = self.waiting.len();
-                Some(entry)
+                return Some(entry);
             }
-            Exit::Return => self.resume(),
+            Exit::Return => None,
             Exit::Kill => {
                 self.demote();
                 self.live = self.live - self.active;
-                self.resume()
+                None
+            }
+        };
+        if let Some(target) = shared_target {
+            match self.waiting[self.frame_base..].last() {
+                Some(earliest) if earliest.block <= target => self.wait(target, self.active),
+                _ => return Some(target),
             }
         }
+        self.resume()
     }
 
-    /// Moves all active lanes to one block.
-    #[inline]
-    fn jump(&mut self, target: BlockId) -> Option<BlockId> {
-        match self.waiting[self.frame_base..].last() {
-            Some(earliest) if earliest.block <= target => {
-                self.wait(target, self.active);
-                self.resume()
-            }
-            _ => Some(target),
-        }
-    }
-
+    /// Gives the block that all active lanes go to, or else makes each wait at its own.
+    #[inline(always)]
     fn branch(&mut self, condition: Reg, then: BlockId, otherwise: BlockId) -> Option<BlockId> {
+        if let Some(value) = self.regs.uniform(condition) {
+            return Some(if value == 0 { otherwise } else { then });
+        }
         let taken = self.regs.mask(condition) & self.active;
         if taken.is_empty() {
-            self.jump(otherwise)
+            Some(otherwise)
         } else if taken == self.active {
-            self.jump(then)
+            Some(then)
         } else {
             self.wait(otherwise, self.active - taken);
             self.wait(then, taken);
-            self.resume()
+            None
         }
     }
 
+    /// Like [`Self::branch`].
     fn switch(&mut self, switch: &Switch) -> Option<BlockId> {
         if switch
             .selector
             .iter()
             .all(|&word| self.regs.uniform(word).is_some())
         {
-            return self.jump(switch.target(self.regs.get_wide(switch.selector, 0)));
+            return Some(switch.target(self.regs.get_wide(switch.selector, 0)));
         }
         for lane in self.active.lanes() {
             let target = switch.target(self.regs.get_wide(switch.selector, lane));
             self.waiting_at(target).insert(lane);
         }
-        self.resume()
+        None
     }
 
+    #[inline(always)]
     fn wait(&mut self, block: BlockId, lanes: Mask) {
         *self.waiting_at(block) |= lanes;
     }
 
+    #[inline(always)]
     fn waiting_at(&mut self, block: BlockId) -> &mut Mask {
         let in_frame = &self.waiting[self.frame_base..];
         let at = self.frame_base + in_frame.partition_point(|entry| entry.block > block);
@@ -217,6 +225,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Activates the lanes at the earliest block of this call, or else returns to the caller.
+    #[inline(always)]
     fn resume(&mut self) -> Option<BlockId> {
         loop {
             let next = if self.waiting.len() > self.frame_base {
@@ -234,13 +243,14 @@ impl<'a> Batch<'a> {
         }
     }
 
+    #[inline(always)]
     fn activate(&mut self, lanes: Mask) {
         if lanes == self.active {
             return;
         }
         self.book_steps();
         self.active = lanes;
-        self.regs.set_active(lanes.chunk_range());
+        self.regs.set_active(&lanes);
         self.counted = (lanes & self.real).count();
         if lanes == self.live {
             self.regs.set_uniform(Reg::ACTIVE, 1);
@@ -308,6 +318,9 @@ impl<'a> Batch<'a> {
 
     fn book_steps(&mut self) {
         let steps = std::mem::take(&mut self.budget.unbooked) as u32;
+        if steps == 0 {
+            return;
+        }
         self.regs.set_uniform(Reg::SCRATCH, steps);
         self.regs.apply(
             Op::AddIf,

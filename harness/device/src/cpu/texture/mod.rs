@@ -62,6 +62,7 @@ impl Handles {
     }
 
     /// The view and the sampler of a handle.
+    #[inline(always)]
     pub(super) fn texture<'a>(
         &'a self,
         handle: u32,
@@ -173,7 +174,11 @@ impl View {
         is_inside.then(|| (level.surface(layer) + to_sample(), x, y))
     }
 
+    #[inline(always)]
     fn swizzled(&self, color: Color) -> Color {
+        if self.swizzle == Swizzle::IDENTITY {
+            return color;
+        }
         let one = self.format.numeric().one();
         Color(self.swizzle.map(|source| source.pick(color.0, 0, one)))
     }

@@ -47,6 +47,7 @@ struct Point {
 }
 
 impl Texture<'_> {
+    #[inline(always)]
     pub(in crate::cpu) fn sample(&self, lookup: Lookup, detail: impl FnOnce() -> Detail) -> Color {
         let (point, sampler) = (self.point(lookup), self.sampler);
         let is_flat = sampler.mipmap.is_none() || self.view.levels.len() == 1;
@@ -64,7 +65,11 @@ impl Texture<'_> {
         let level = self.level(lod);
         let in_level = |index: usize| self.filtered(&point, &self.view.levels[index], filter);
         let lower = level as usize;
-        let color = mix(in_level(lower), || in_level(lower + 1), level.fract());
+        let color = mix(
+            in_level(lower),
+            || in_level(lower + 1),
+            level - lower as f32,
+        );
         self.view.swizzled(color)
     }
 
@@ -91,6 +96,7 @@ impl Texture<'_> {
         }
     }
 
+    #[inline(always)]
     fn point(&self, lookup: Lookup) -> Point {
         let [s, t, r, q] = lookup.coordinates;
         let layers = self.view.levels[0].size[2];
@@ -132,6 +138,7 @@ impl Texture<'_> {
     }
 
     /// The level for a level of detail. A fraction lies between two.
+    #[inline(always)]
     fn level(&self, lod: f32) -> f32 {
         let last = (self.view.levels.len() - 1) as f32;
         let within = if lod > 0.0 { lod.min(last) } else { 0.0 };
@@ -143,14 +150,15 @@ impl Texture<'_> {
     }
 
     /// Along each axis, the first texel that a filter takes, and the weight of the next.
+    #[inline(always)]
     fn footprint(&self, point: &Point, level: &Level, filter: Filter) -> [(i64, f32); 3] {
         let mut footprint = [(0, 0.0); 3];
         for (axis, part) in footprint.iter_mut().enumerate().take(self.axes()) {
             let texels = point.position[axis] * level.size[axis] as f32;
             let (first, weight) = match filter {
-                Filter::Nearest => (texels.floor(), 0.0),
+                Filter::Nearest => (floor(texels), 0.0),
                 Filter::Linear => {
-                    let first = (texels - 0.5).floor();
+                    let first = floor(texels - 0.5);
                     (first, (texels - 0.5 - first).max(0.0))
                 }
             };
@@ -161,12 +169,12 @@ impl Texture<'_> {
     }
 
     fn filtered(&self, point: &Point, level: &Level, filter: Filter) -> Color {
-        let filter = match self.view.format.numeric().is_integer() {
-            true => Filter::Nearest,
-            false => filter,
-        };
-        let [(x, across), (y, up), (z, deep)] = self.footprint(point, level, filter);
-        let texel = |x, y, z| self.texel(point, level, [x, y, z], filter == Filter::Linear);
+        if filter == Filter::Nearest || self.view.format.numeric().is_integer() {
+            let [(x, _), (y, _), (z, _)] = self.footprint(point, level, Filter::Nearest);
+            return self.texel(point, level, [x, y, z], false);
+        }
+        let [(x, across), (y, up), (z, deep)] = self.footprint(point, level, Filter::Linear);
+        let texel = |x, y, z| self.texel(point, level, [x, y, z], true);
         let row = |y, z| mix(texel(x, y, z), || texel(x + 1, y, z), across);
         let slice = |z| mix(row(y, z), || row(y + 1, z), up);
         mix(slice(z), || slice(z + 1), deep)
@@ -216,6 +224,7 @@ impl Texture<'_> {
         }
     }
 
+    #[inline(always)]
     fn stored(&self, point: &Point, level: &Level, [x, y, layer]: [u32; 3]) -> Color {
         let bytes = self.surfaces[level.surface(layer)].texel(x, y);
         self.compared(point, self.view.format.decode(bytes))
@@ -227,6 +236,7 @@ impl Texture<'_> {
         format.decode(format.encode(self.sampler.border).bytes(format))
     }
 
+    #[inline(always)]
     fn compared(&self, point: &Point, texel: Color) -> Color {
         let Some((compare, reference)) = self.sampler.compare.zip(point.lookup.reference) else {
             return texel;
@@ -240,7 +250,19 @@ impl Texture<'_> {
     }
 }
 
+/// `f32::floor` but for the sign of zero. That one is a library call without SSE4.1.
+#[inline(always)]
+fn floor(value: f32) -> f32 {
+    const ALL_WHOLE: f32 = (1 << 23) as f32;
+    let truncated = value as i32 as f32;
+    match value.abs() < ALL_WHOLE {
+        true => truncated - f32::from(truncated > value),
+        false => value,
+    }
+}
+
 /// The texel that an index stands for, or `None` for the border.
+#[inline(always)]
 fn wrap(mode: Wrap, index: i64, size: u32) -> Option<u32> {
     let size = i64::from(size);
     if (0..size).contains(&index) {
@@ -258,6 +280,7 @@ fn wrap(mode: Wrap, index: i64, size: u32) -> Option<u32> {
 }
 
 /// A weighted mean. A second colour that has no weight is never read, and equal channels stay so.
+#[inline(always)]
 fn mix(first: Color, second: impl FnOnce() -> Color, weight: f32) -> Color {
     if weight == 0.0 {
         return first;
@@ -276,6 +299,23 @@ fn mix(first: Color, second: impl FnOnce() -> Color, weight: f32) -> Color {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn floor_is_that_of_the_library() {
+        for size in [
+            0.0,
+            1e-45,
+            0.5,
+            1.0,
+            8_388_607.5,
+            8_388_608.0,
+            3e9,
+            f32::INFINITY,
+        ] {
+            assert_eq!([floor(size), floor(-size)], [size.floor(), (-size).floor()]);
+        }
+        assert!(floor(f32::NAN).is_nan());
+    }
 
     #[test]
     fn each_wrap_mode_continues_a_row_of_three() {
