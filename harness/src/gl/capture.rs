@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::mem;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use snout_compiler::reflection::{BlockMember, ScalarType};
 use snout_device::{BufferId, Color, Device, Format, Numeric, Rect, Texel};
 
@@ -36,27 +38,18 @@ impl fmt::Display for Name {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Written<'a> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Written {
     Surface(Surface),
-    /// With the members of the block that it was written as.
-    Buffer(BufferId, &'a [BlockMember]),
-}
-
-impl Written<'_> {
-    fn is_same_resource(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Written::Buffer(one, _), Written::Buffer(other, _)) => one == other,
-            _ => self == other,
-        }
-    }
+    Buffer(BufferId),
 }
 
 #[derive(Default)]
 pub(super) struct Capture<'a> {
     /// `None` when outputs are not wanted.
     outputs: Option<OrderedMap<Output>>,
-    written: Vec<(Name, Written<'a>)>,
+    /// Each with its name, and the members of the block that a buffer was written as.
+    written: IndexMap<Written, (Name, &'a [BlockMember]), FxBuildHasher>,
     times_taken: BTreeMap<Name, u32>,
     bytes: u64,
 }
@@ -79,17 +72,17 @@ impl<'a> Capture<'a> {
                 .iter()
                 .flat_map(|&first| framebuffer.layers_of(first))
             {
-                self.wrote(Name::Color(attachment), Written::Surface(layer));
+                self.wrote(Name::Color(attachment), Written::Surface(layer), &[]);
             }
         }
     }
 
     pub(super) fn wrote_depth(&mut self, surface: Surface) {
-        self.wrote(Name::Depth, Written::Surface(surface));
+        self.wrote(Name::Depth, Written::Surface(surface), &[]);
     }
 
     pub(super) fn wrote_image(&mut self, unit: u32, surface: Surface) {
-        self.wrote(Name::Image(unit), Written::Surface(surface));
+        self.wrote(Name::Image(unit), Written::Surface(surface), &[]);
     }
 
     pub(super) fn wrote_buffer(
@@ -98,22 +91,22 @@ impl<'a> Capture<'a> {
         id: BufferId,
         members: &'a [BlockMember],
     ) {
-        self.wrote(Name::Buffer(slot), Written::Buffer(id, members));
+        self.wrote(Name::Buffer(slot), Written::Buffer(id), members);
     }
 
-    fn wrote(&mut self, name: Name, what: Written<'a>) {
-        if self.outputs.is_some() && !self.written.iter().any(|w| w.1.is_same_resource(&what)) {
-            self.written.push((name, what));
+    fn wrote(&mut self, name: Name, what: Written, members: &'a [BlockMember]) {
+        if self.outputs.is_some() {
+            self.written.entry(what).or_insert((name, members));
         }
     }
 
     /// Takes each output that was written since it was last taken.
     pub(super) fn take_written(&mut self, device: &mut dyn Device) -> Result<()> {
-        self.written.sort_by_key(|(name, _)| *name);
-        for (name, what) in mem::take(&mut self.written) {
+        self.written.sort_by_key(|_, &(name, _)| name);
+        for (what, (name, members)) in mem::take(&mut self.written) {
             let output = match what {
                 Written::Surface(surface) => Output::Image(self.image(device, surface)?),
-                Written::Buffer(buffer, members) => {
+                Written::Buffer(buffer) => {
                     let contents = device.read_buffer(buffer)?;
                     self.spend(contents.len() as u64)?;
                     let mut bytes = contents.to_vec();

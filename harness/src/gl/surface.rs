@@ -14,7 +14,7 @@ pub(super) fn color_in(format: Format, color: Rgba) -> Color {
 }
 
 /// One level of one layer of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Surface {
     pub(super) view: ImageView,
     pub(super) format: Format,

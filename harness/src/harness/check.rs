@@ -1,5 +1,7 @@
 //! A test's records, judged by its probes or against its expectation.
 
+use std::thread;
+
 use super::{Harness, Mode};
 use crate::corpus::{self, Found, Test};
 use crate::diff::Pictures;
@@ -11,8 +13,17 @@ use crate::verdict::Verdict;
 impl Harness {
     /// The selected tests, and the names of the selected expectations whose tests are gone.
     pub(crate) fn tests_and_orphans(&self) -> Result<(Vec<Test>, Vec<String>)> {
-        let found = corpus::select(&self.corpus, &self.selection)?;
-        let mut orphans = self.orphans(&found)?;
+        // Listing the two folders is most of a filtered run of a large corpus.
+        let (found, stored) = thread::scope(|scope| {
+            let stored = thread::Builder::new().spawn_scoped(scope, || self.stored_names());
+            let found = corpus::select(&self.corpus, &self.selection);
+            match stored {
+                Ok(thread) => (found, thread.join().expect("listing does not panic")),
+                Err(_) => (found, self.stored_names()),
+            }
+        });
+        let found = found?;
+        let mut orphans = self.orphans(stored?, &found)?;
         if found.is_empty() && (orphans.is_empty() || self.selection.filters.is_empty()) {
             // Also with orphans: an empty corpus is a wrong path, not a reason to delete them all.
             return Err(self.nothing_selected());
@@ -21,11 +32,15 @@ impl Harness {
         Ok((self.configure(found)?, orphans))
     }
 
-    fn orphans(&self, tests: &[Found]) -> Result<Vec<String>> {
-        let mut names = match self.selection.exact_names() {
-            Some(names) => names.to_vec(),
-            None => self.store.names(|name| self.selection.matches(name))?,
-        };
+    /// The selected names that may have an expectation.
+    fn stored_names(&self) -> Result<Vec<String>> {
+        match self.selection.exact_names() {
+            Some(names) => Ok(names.to_vec()),
+            None => self.store.names(|name| self.selection.matches(name)),
+        }
+    }
+
+    fn orphans(&self, mut names: Vec<String>, tests: &[Found]) -> Result<Vec<String>> {
         names.retain(|name| tests.binary_search_by(|(test, _)| test.cmp(name)).is_err());
         // A file that does not read as an expectation is somebody else's.
         names.retain(|name| matches!(self.store.read(name), Ok(Some(_))));
