@@ -100,6 +100,11 @@ fn an_unknown_exit_leaves_a_bound() {
             "for (float f = 0.0; f < min(x, 200.0); f += 0.5) sink++;",
             400,
         ),
+        ("for (int i = n & 255; i != 0; i--) sink++;", 255),
+        (
+            "for (int i = n & 3; i != 50; i++) { if (sink++ == n) break; }",
+            50,
+        ),
         ("for (uint bits = mask; bits != 0u; bits >>= 1) sink++;", 32),
     ] {
         assert_eq!(counts(&shader(source)), [(None, Some(bound))], "{source}");

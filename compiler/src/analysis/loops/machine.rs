@@ -10,10 +10,14 @@ use super::slice::Slice;
 use super::{MAX_STEPPED_TRIPS, Surroundings};
 use crate::analysis::range::Range;
 use crate::ir::edit::Receivers;
-use crate::ir::{Block, If, Inst, Jump, Loop, Op, Switch, TripCount, Type, Value, Values};
+use crate::ir::{
+    Block, If, Inst, Jump, Loop, Op, Operation, Switch, TripCount, Type, Value, Values,
+};
 
 /// The most instructions that are run for the sake of a bound.
 const BOUND_FUEL: u64 = 400_000;
+/// The most trips that a range is followed towards a value that it must be equal to.
+const MAX_SLIDING_TRIPS: u64 = 64;
 /// The most instructions that one run spends on inner loops.
 const INNER_LOOP_FUEL: u64 = 2_000_000;
 
@@ -115,7 +119,7 @@ impl<'a> Machine<'a> {
                 return count;
             }
             let is_hopeless =
-                |before| self.steps > BOUND_FUEL || !self.nears_limit(&before, counters);
+                |before| self.steps > BOUND_FUEL || !self.nears_limit(&before, trips, counters);
             if !self.has_moved || before.is_some_and(is_hopeless) {
                 break;
             }
@@ -124,18 +128,35 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether the last pass compared a value that is on the move with something bounded.
-    fn nears_limit(&self, before: &SecondaryMap<Value, Range>, counters: &Counters) -> bool {
+    fn nears_limit(
+        &self,
+        before: &SecondaryMap<Value, Range>,
+        trips: u64,
+        counters: &Counters,
+    ) -> bool {
         let is_bounded = |&arg: &Value| self.state[arg] != Range::full(self.values.ty(arg));
         // A range that only grows is going nowhere.
         let moves = |&arg: &Value| {
             counters.get(arg).is_none() && self.state[arg].join(&before[arg]) != self.state[arg]
+        };
+        // One that slides, and does not shrink, never becomes the one value that equality needs.
+        let slides = |&arg: &Value| {
+            let now = self.state[arg];
+            now.as_constant().is_none() && now.join(&before[arg]) != before[arg]
+        };
+        let is_futile = |it: &Operation| {
+            trips > MAX_SLIDING_TRIPS
+                && matches!(it.op, Op::IEq | Op::INe)
+                && it.args().iter().any(slides)
         };
         let booleans = self
             .values
             .all()
             .filter(|&value| self.values.ty(value) == Type::Bool);
         let mut comparisons = booleans.filter_map(|value| self.values.as_operation(value));
-        comparisons.any(|it| it.args().iter().all(is_bounded) && it.args().iter().any(moves))
+        comparisons.any(|it| {
+            it.args().iter().all(is_bounded) && it.args().iter().any(moves) && !is_futile(it)
+        })
     }
 
     /// Runs `trips` passes. Gives up, and returns false, once only the counters are still known.
