@@ -23,6 +23,7 @@ const DIMENSIONS: Keywords<spirv::Dim> = Keywords(&[
     (spirv::Dim::Dim2D, "2d"),
     (spirv::Dim::Dim3D, "3d"),
     (spirv::Dim::DimCube, "cube"),
+    (spirv::Dim::DimRect, "rect"),
     (spirv::Dim::DimBuffer, "buffer"),
 ]);
 

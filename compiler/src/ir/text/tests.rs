@@ -53,6 +53,17 @@ fn main() {
 ";
 
 #[test]
+fn each_dimension_of_a_texture_round_trips() {
+    for dimension in ["1d", "2d", "3d", "cube", "rect", "buffer"] {
+        let declaration =
+            format!("resource @t: [texture(float {dimension} multisampled); 1] binding 0");
+        let text = format!("stage fs {declaration} fn main() {{ %n: i32 = query_samples @t[0] }}");
+        let printed = text.parse::<Module>().unwrap().to_string();
+        assert!(printed.contains(&declaration), "{printed}");
+    }
+}
+
+#[test]
 fn the_text_round_trips() {
     let module: Module = EVERYTHING.parse().unwrap();
     assert_eq!(module.to_string(), EVERYTHING);
