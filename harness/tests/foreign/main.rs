@@ -9,6 +9,7 @@ macro_rules! tests {
     };
 }
 
+mod drivers;
 mod glslang;
 mod lavapipe;
 #[expect(dead_code, reason = "the command line's tests use the rest")]
@@ -23,6 +24,7 @@ use std::process::{Command, ExitCode};
 
 use libtest_mimic::{Arguments, Trial};
 
+use drivers::manifest;
 use project::{Project, Said};
 
 /// Set when this program is to act as one that a user built on the library.
@@ -46,26 +48,11 @@ draw rect -1 -1 2 2
 probe all rgba 0 1 0 1
 ";
 
-/// The manifest of one of Mesa's drivers.
-fn manifest(driver: &str) -> Option<PathBuf> {
-    let names = [
-        format!("{driver}_icd.{}.json", env::consts::ARCH),
-        format!("{driver}_icd.json"),
-    ];
-    let paths = names.map(|name| PathBuf::from("/usr/share/vulkan/icd.d").join(name));
-    paths.into_iter().find(|path| path.exists())
-}
-
 /// Runs a command line that can find only this driver, and gives it `--device vulkan`.
 fn on_driver(driver: &str, project: &Project, line: &str) -> Said {
     let words = shlex::split(line).unwrap();
     let mut command = project.command(&words[0], "");
-    for variable in ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"] {
-        command.env(variable, manifest(driver).expect("the driver is installed"));
-    }
-    command
-        .env("RADV_FORCE_FAMILY", "navi21")
-        .env("MESA_SHADER_CACHE_DISABLE", "true");
+    drivers::select(driver, &mut command);
     Said::by(command.args(&words[1..]).args(["--device", "vulkan"]))
 }
 

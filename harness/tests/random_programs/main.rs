@@ -1,91 +1,124 @@
-//! Random programs must give the same outputs however they are compiled.
+//! Random programs must give the same outputs however they are compiled and run.
 //!
-//! `SNOUT_RANDOM_PROGRAMS` sets how many are tried, and `SNOUT_FIRST_SEED` where to start. The
-//! folder of a batch that fails is kept.
+//! `SNOUT_RANDOM_PROGRAMS` sets how many are tried, and `SNOUT_FIRST_SEED` where to start.
 
-mod expression;
-mod program;
-mod statement;
+mod batch;
+#[path = "../foreign/drivers.rs"]
+mod drivers;
+mod generator;
+mod wrong_rules;
 
-use std::fs;
-use std::ops::Range;
-use std::path::Path;
+use std::env;
+use std::process::ExitCode;
 
-use program::{Numbers, generate};
-use snout::record::{Record, Status};
-use snout::{Harness, Pipeline};
+use libtest_mimic::{Arguments, Failed, Trial};
+use snout::record::Record;
+use snout::{Pass, Pipeline};
 
-const BATCH: u64 = 500;
+use batch::Batch;
+use wrong_rules::WRONG_RULES;
 
-fn seeds() -> Range<u64> {
-    let read = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn seeds() -> impl Iterator<Item = u64> {
+    let read = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
     let first = read("SNOUT_FIRST_SEED", 0);
     first..first + read("SNOUT_RANDOM_PROGRAMS", 300)
 }
 
-fn pipeline(options: &[&str]) -> Pipeline {
-    let set = |pipeline: Pipeline, option: &&str| pipeline.option(option).unwrap();
-    options
-        .iter()
-        .fold(Pipeline::standard().validate(true), set)
+fn exact() -> Pipeline {
+    Pipeline::standard().option("exact-math").unwrap()
 }
 
-/// A harness for the tests in `folder`, with one profile.
-fn harness(folder: &Path, name: &str, options: &[&str]) -> Harness {
-    Harness::new(folder)
-        .profile(name, pipeline(options))
-        .only_profile(name)
-}
-
-/// What is wrong with `records`, given the reference's for the same tests.
-fn disagreements(reference: &[Record], records: &[Record]) -> Vec<String> {
-    assert_eq!(reference.len(), records.len());
-    let fault = |(expected, record): (&Record, &Record)| {
-        let fault = if record.status != Status::Pass {
-            record.reason.as_deref().unwrap_or("no reason")
-        } else if record.outputs.as_ref().is_none_or(|all| all.is_empty()) {
-            "no outputs"
-        } else if record.outputs != expected.outputs {
-            "other outputs"
-        } else {
-            return None;
-        };
-        Some(format!("{} ({}): {fault}", record.name, record.profile))
-    };
-    reference.iter().zip(records).filter_map(fault).collect()
-}
-
-/// Runs programs unoptimised and with each of `others`, which is given their folder.
-fn compare(numbers: impl Fn(u64) -> Numbers, others: impl Fn(&Path) -> Vec<Harness>) {
-    let seeds = seeds();
-    for first in seeds.clone().step_by(BATCH as usize) {
-        let folder = tempfile::tempdir().unwrap();
-        for seed in first..seeds.end.min(first + BATCH) {
-            let path = folder.path().join(format!("{seed}.shader_test"));
-            fs::write(path, generate(seed, numbers(seed))).unwrap();
+/// Holds each of `runs` against the unoptimised programs, and tells of all that disagree.
+fn compare(
+    seeds: impl Iterator<Item = u64>,
+    runs: impl Fn(&Batch) -> Vec<Vec<Record>>,
+) -> Result<(), Failed> {
+    let mut report = Vec::new();
+    for seeds in seeds.collect::<Vec<_>>().chunks(500) {
+        let batch = Batch::new(seeds);
+        let runs = runs(&batch);
+        let faults: Vec<_> = runs
+            .iter()
+            .flat_map(|run| batch.disagreements(run))
+            .collect();
+        if !faults.is_empty() {
+            report.extend(faults.into_iter().chain([batch.keep()]));
         }
-        let reference = harness(folder.path(), "plain", &["optimize=false"]);
-        let reference = reference.run().unwrap();
-        let mut faults = disagreements(&reference, &reference);
-        for other in others(folder.path()) {
-            faults.extend(disagreements(&reference, &other.run().unwrap()));
-        }
-        assert!(
-            faults.is_empty(),
-            "in {}:\n{}",
-            folder.keep().display(),
-            faults.join("\n")
-        );
+    }
+    match report.is_empty() {
+        true => Ok(()),
+        false => Err(report.join("\n").into()),
     }
 }
 
-#[test]
-fn optimised_and_lowered_programs_agree_with_unoptimised_ones() {
-    let numbers = |seed| [Numbers::Integers, Numbers::All][seed as usize % 2];
-    compare(numbers, |folder| {
+fn optimised_and_lowered_programs_agree() -> Result<(), Failed> {
+    compare(seeds(), |batch| {
+        let soft = batch.harness("soft", exact());
+        let soft = soft.option("lower-int64").option("lower-fp64");
         vec![
-            harness(folder, "exact", &["exact-math"]).validate(true),
-            harness(folder, "soft", &["exact-math", "lower-int64", "lower-fp64"]),
+            batch.harness("exact", exact()).run().unwrap(),
+            soft.run().unwrap(),
         ]
-    });
+    })
+}
+
+fn integer_programs_agree_on_lavapipe() -> Result<(), Failed> {
+    let seeds = seeds().filter(|&seed| generator::is_integer(seed));
+    compare(seeds, |batch| vec![batch.on_lavapipe()])
+}
+
+/// Validation starts `spirv-val` for each program, so it gets the first few of a long run.
+fn the_ir_the_spirv_and_the_trip_counts_are_valid() -> Result<(), Failed> {
+    let count = 50 + seeds().count() / 100;
+    compare(seeds().take(count), |batch| {
+        vec![
+            batch
+                .harness("exact", exact())
+                .validate(true)
+                .run()
+                .unwrap(),
+        ]
+    })
+}
+
+fn wrong_rules_are_caught() -> Result<(), Failed> {
+    const STEP: u64 = 50;
+    let mut uncaught = WRONG_RULES.to_vec();
+    for first in (0..5000).step_by(STEP as usize) {
+        let batch = Batch::new(&Vec::from_iter(first..first + STEP));
+        uncaught.retain(|&rule| {
+            let pipeline = exact().insert_after("algebraic", rule).unwrap();
+            let faults = batch.disagreements(&batch.harness("wrong", pipeline).run().unwrap());
+            !faults.iter().any(|fault| fault.ends_with("other outputs"))
+        });
+        if uncaught.is_empty() {
+            return Ok(());
+        }
+    }
+    let names: Vec<&str> = uncaught.iter().map(Pass::name).collect();
+    Err(format!(
+        "no program shows that these are wrong: {}",
+        names.join(", ")
+    )
+    .into())
+}
+
+fn main() -> ExitCode {
+    macro_rules! trial {
+        ($test:ident) => {
+            Trial::test(stringify!($test), $test)
+        };
+    }
+    let lacks_lavapipe =
+        drivers::manifest("lvp").is_none() && env::var_os("SNOUT_REQUIRE_TOOLS").is_none();
+    let trials = vec![
+        trial!(optimised_and_lowered_programs_agree),
+        trial!(integer_programs_agree_on_lavapipe).with_ignored_flag(lacks_lavapipe),
+        trial!(the_ir_the_spirv_and_the_trip_counts_are_valid),
+        trial!(wrong_rules_are_caught),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -1,0 +1,143 @@
+//! Random branches, loops and jumps.
+
+use super::Generator;
+use super::types::{BOOL, INT, Scalar, Type};
+
+/// The jumps that are allowed at some point.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Jumps {
+    can_break: bool,
+    can_continue: bool,
+}
+
+impl Generator {
+    /// Statements that nest at most `depth` deep. Then it observes most of the variables that
+    /// they declared, so that little is dead.
+    pub(super) fn sequence(&mut self, count: u32, depth: u32, jumps: Jumps) {
+        let outer = self.variables.len();
+        for _ in 0..count {
+            self.statement(depth, jumps);
+        }
+        for variable in self.variables.split_off(outer) {
+            if !self.one_in(4) {
+                self.observe(&variable.name, &variable.ty);
+            }
+        }
+    }
+
+    fn statement(&mut self, depth: u32, jumps: Jumps) {
+        let can_nest = depth > 0 && self.nestings_left > 0;
+        let choice = self.rng.u8(..if can_nest { 16 } else { 9 });
+        self.nestings_left -= u32::from(choice >= 9);
+        match choice {
+            8 if jumps.can_break || !self.is_in_main => {
+                let condition = self.expression(&BOOL, 2);
+                self.open(format!("if ({condition})"));
+                self.jump(jumps);
+                self.close();
+            }
+            0..=8 => self.simple_statement(),
+            9..=11 => {
+                let condition = self.expression(&BOOL, 2);
+                self.block(&format!("if ({condition})"), depth, jumps);
+                if self.rng.bool() {
+                    self.block("else", depth, jumps);
+                }
+            }
+            12 => self.switch(depth, jumps),
+            _ => self.repetition(depth),
+        }
+    }
+
+    fn block(&mut self, head: &str, depth: u32, jumps: Jumps) {
+        self.open(head);
+        let count = self.rng.u32(1..=3);
+        self.sequence(count, depth - 1, jumps);
+        if self.one_in(10) {
+            self.jump(jumps);
+        }
+        self.close();
+    }
+
+    fn jump(&mut self, jumps: Jumps) {
+        match (self.rng.u8(..5), self.result.clone()) {
+            (0..=1, _) if jumps.can_break => self.line("break;"),
+            (2..=3, _) if jumps.can_continue => self.line("continue;"),
+            (_, Some(ty)) => {
+                let value = self.expression(&ty, 1);
+                self.line(format!("return {value};"));
+            }
+            (_, None) if !self.is_in_main => self.line("return;"),
+            (4, None) => self.line("words[id][0] ^= hash; return;"),
+            (_, None) => self.line("hash++;"),
+        }
+    }
+
+    fn switch(&mut self, depth: u32, jumps: Jumps) {
+        let selector = self.expression(&INT, 1);
+        let mut labels = [
+            "case 0:",
+            "case 1:",
+            "case 2: case 7:",
+            "case 3:",
+            "default:",
+        ];
+        self.rng.shuffle(&mut labels);
+        let can_break = true;
+        self.open(format!("switch ({selector} & 3)"));
+        for label in &labels[..self.rng.usize(1..=3)] {
+            self.block(label, depth, Jumps { can_break, ..jumps });
+            if !self.one_in(3) {
+                self.line("break;");
+            }
+        }
+        self.close();
+    }
+
+    /// A loop that ends within a few trips, or now and then too many to unroll.
+    fn repetition(&mut self, depth: u32) {
+        let is_long = self.passes == 1 && self.one_in(4);
+        let count = self.rng.u32(..if is_long { 40 } else { 5 });
+        let scalar = match self.any_scalar() {
+            Scalar::Bool => Scalar::Int,
+            scalar => self.pick(&[scalar, Scalar::Int]),
+        };
+        let (ty, i) = (Type::Vector(scalar, 1), self.name("i"));
+        let input = self.expression(&INT, 1);
+        let limit = match self.rng.u8(..5) {
+            0 => self.cast_int(&ty, &format!("{input} & 3")),
+            1 => self.cast_int(&ty, &format!("clamp({input}, 0, {count})")),
+            _ => format!("{ty}({count})"),
+        };
+        let [zero, one, two] = [0, 1, 2].map(|number| format!("{ty}({number})"));
+        let (start, head) = match self.rng.u8(..8) {
+            0 => (zero, "do".to_owned()),
+            1 => (limit.clone(), format!("while ({i}-- > {zero})")),
+            2 => (
+                self.cast_int(&ty, &format!("{input} & 15")),
+                format!("for (; {i} >= {one}; {i} /= {two})"),
+            ),
+            3 => (one, format!("for (; {i} <= {limit}; {i} *= {two})")),
+            4 => (
+                format!("{limit} * {two}"),
+                format!("for (; {i} != {zero}; {i} -= {two})"),
+            ),
+            _ => (zero, format!("for (; {i} < {limit}; {i}++)")),
+        };
+        self.line(format!("{ty} {i} = {start};"));
+        self.declare(&i, &ty, false);
+
+        let outer = self.passes;
+        self.passes *= count.max(4) + 1;
+        self.trips += self.passes;
+        let jumps = Jumps {
+            can_break: true,
+            can_continue: true,
+        };
+        self.block(&head, depth, jumps);
+        if head == "do" {
+            self.line(format!("while (++{i} < {limit});"));
+        }
+        self.passes = outer;
+    }
+}

@@ -1,0 +1,285 @@
+//! A seeded generator of compute shaders with one right result.
+//!
+//! Shift counts and indices are in range, no divisor is zero, every loop ends, every variable is
+//! initialised, and only statements have effects. Each invocation has its own part of the buffer.
+//! Floats may become infinite or NaN, which snout defines, but the bits of a NaN never show.
+
+mod control;
+mod expression;
+mod forms;
+mod place;
+mod statement;
+mod types;
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use fastrand::Rng;
+
+use control::Jumps;
+use place::Variable;
+use types::{Scalar, Type};
+
+const INVOCATIONS: usize = 8;
+/// The words of the buffer that each invocation owns.
+const WORDS: usize = 4;
+/// lavapipe ends a shader's loops after 65,535 trips in all, so calls must not multiply them freely.
+const MOST_TRIPS_OF_A_CALL: u32 = 500;
+
+/// Whether the program of this seed has no floats, so that any driver must compute it to the bit.
+pub(crate) fn is_integer(seed: u64) -> bool {
+    seed.is_multiple_of(8)
+}
+
+/// The text of a `.shader_test` file.
+pub(crate) fn generate(seed: u64) -> String {
+    let mut generator = Generator {
+        rng: Rng::with_seed(seed),
+        is_integer: is_integer(seed),
+        scalars: vec![Scalar::Bool, Scalar::Int, Scalar::Uint],
+        types: Vec::new(),
+        variables: Vec::new(),
+        functions: Vec::new(),
+        is_in_main: false,
+        result: None,
+        nestings_left: 0,
+        passes: 1,
+        trips: 0,
+        text: String::new(),
+        indent: 0,
+        names: 0,
+    };
+    generator.file();
+    generator.text
+}
+
+#[derive(Clone)]
+struct Function {
+    name: String,
+    result: Option<Type>,
+    /// Each with `in`, `out` or `inout`.
+    params: Vec<(&'static str, Type)>,
+    /// The most trips that its loops take in one call.
+    trips: u32,
+}
+
+struct Generator {
+    rng: Rng,
+    is_integer: bool,
+    /// A program keeps to a few scalars and types, so that its variables meet in expressions.
+    scalars: Vec<Scalar>,
+    types: Vec<Type>,
+    /// Those in scope.
+    variables: Vec<Variable>,
+    functions: Vec<Function>,
+
+    is_in_main: bool,
+    /// What the current function returns.
+    result: Option<Type>,
+    /// How many more branches and loops it may get.
+    nestings_left: u32,
+    /// How often the current statement can run in one call of it.
+    passes: u32,
+    /// The most trips that its loops so far take in one call.
+    trips: u32,
+
+    text: String,
+    indent: usize,
+    names: usize,
+}
+
+impl Generator {
+    fn file(&mut self) {
+        self.line("[require]\nGLSL >= 4.50\nGL_ARB_gpu_shader_int64\n\n[compute shader]");
+        self.line("#extension GL_ARB_gpu_shader_int64 : require");
+        self.line("#define id gl_LocalInvocationIndex");
+        self.line(format!("layout(local_size_x = {INVOCATIONS}) in;"));
+        let words = format!("uint words[{INVOCATIONS}][{WORDS}]");
+        self.line(format!(
+            "layout(std430, binding = 0) buffer Results {{ {words}; }};"
+        ));
+        self.line("uniform int64_t zero;\nuint hash = 0u;");
+        self.choose_scalars();
+        self.choose_types();
+        self.inputs();
+        self.globals();
+        for _ in 0..self.rng.u8(..3) {
+            self.function();
+        }
+        self.main();
+        self.line(format!("\n[test]\nssbo 0 {}", INVOCATIONS * WORDS * 4));
+        self.line("compute 1 1 1");
+    }
+
+    fn choose_scalars(&mut self) {
+        use Scalar::*;
+        let choices: &[&[Scalar]] = match self.is_integer {
+            true => &[&[], &[Int64], &[Uint64], &[Int64, Uint64]],
+            false => &[
+                &[Float, Float],
+                &[Float, Int64],
+                &[Float, Float, Uint64],
+                &[Double, Double],
+                &[Float, Double, Uint64],
+            ],
+        };
+        let more = self.pick(choices);
+        self.scalars.extend(more);
+    }
+
+    fn choose_types(&mut self) {
+        self.types = self.scalars.iter().map(|&it| Type::Vector(it, 1)).collect();
+        for _ in 0..self.rng.u8(1..=4) {
+            let (scalar, part) = (self.any_scalar(), self.any_type());
+            let [size, rows] = [(); 2].map(|()| self.pick(&[2, 2, 3, 4]));
+            let is_small = part.scalar_count() <= 4;
+            let ty = match self.rng.u8(..6) {
+                0..=1 if is_small => Type::Array(Rc::new(part), size),
+                2 if is_small => self.structure(part),
+                3..=4 if scalar.is_float() => Type::Matrix(scalar, size, rows),
+                _ => Type::Vector(scalar, size),
+            };
+            self.types.push(ty);
+        }
+    }
+
+    fn structure(&mut self, first: Type) -> Type {
+        let name = self.name("S");
+        let mut members = vec![first];
+        members.extend((0..self.rng.u8(1..=2)).map(|_| self.any_type()));
+        self.rng.shuffle(&mut members);
+        let list = (members.iter().enumerate()).map(|(at, ty)| format!("{ty} m{at}; "));
+        self.line(format!("struct {name} {{ {}}};", list.collect::<String>()));
+        Type::Struct(Rc::new((name, members)))
+    }
+
+    /// Values that the optimiser cannot know, and that differ between the invocations.
+    fn inputs(&mut self) {
+        for scalar in self.scalars.clone().into_iter().skip(1) {
+            let (uniform, name, ty) = (self.name("u"), self.name("x"), Type::Vector(scalar, 1));
+            let array = Type::Array(Rc::new(ty.clone()), INVOCATIONS);
+            let values = self.constant(&array);
+            self.line(format!("uniform {array} {uniform} = {values};"));
+            self.line(format!("{ty} {name} = {uniform}[id];"));
+            self.declare(&name, &ty, false);
+        }
+    }
+
+    fn globals(&mut self) {
+        for _ in 0..self.rng.u8(..3) {
+            let (name, ty) = (self.name("g"), self.any_type());
+            let (qualifier, value) = (self.pick(&["", "", "const "]), self.constant(&ty));
+            self.line(format!("{qualifier}{ty} {name} = {value};"));
+            self.declare(&name, &ty, qualifier.is_empty());
+        }
+    }
+
+    fn function(&mut self) {
+        let (name, outer) = (self.name("f"), self.variables.len());
+        self.result = (!self.one_in(4)).then(|| self.any_type());
+        let (mut params, mut heads, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        for _ in 0..self.rng.u8(..4) {
+            let (name, ty) = (self.name("p"), self.any_type());
+            let direction = self.pick(&["in", "in", "out", "inout"]);
+            heads.push(format!("{direction} {ty} {name}"));
+            if direction == "out" {
+                starts.push(format!("{name} = {};", self.expression(&ty, 1)));
+            }
+            self.declare(&name, &ty, true);
+            params.push((direction, ty));
+        }
+        let returns = self
+            .result
+            .as_ref()
+            .map_or("void".to_owned(), Type::to_string);
+        self.open(format!("{returns} {name}({})", heads.join(", ")));
+        starts.iter().for_each(|start| self.line(start));
+        let count = self.rng.u32(1..=3);
+        self.body(count, 2);
+        let result = self.result.take();
+        if let Some(ty) = &result {
+            let value = self.expression(ty, 2);
+            self.line(format!("return {value};"));
+        }
+        self.close();
+        self.variables.truncate(outer);
+        self.functions.push(Function {
+            name,
+            result,
+            params,
+            trips: self.trips,
+        });
+    }
+
+    fn main(&mut self) {
+        self.is_in_main = true;
+        self.open("void main()");
+        for _ in 0..3 {
+            self.declaration();
+        }
+        let count = self.rng.u32(3..=6);
+        self.body(count, 3);
+        for variable in self.variables.clone().iter().filter(|it| it.is_writable) {
+            self.observe(&variable.name, &variable.ty);
+        }
+        self.line("words[id][0] ^= hash;");
+        self.close();
+    }
+
+    fn body(&mut self, count: u32, depth: u32) {
+        (self.nestings_left, self.trips) = (depth + 1, 0);
+        self.sequence(count, depth, Jumps::default());
+    }
+
+    /// Folds a scalar or two of a place into the invocation's hash, with all NaNs alike.
+    fn observe(&mut self, place: &str, ty: &Type) {
+        for _ in 0..ty.scalar_count().min(2) {
+            let (x, scalar) = self.any_scalar_of(place, ty);
+            let bits = match scalar {
+                Scalar::Bool | Scalar::Int | Scalar::Uint => format!("uint({x})"),
+                Scalar::Int64 | Scalar::Uint64 => format!("uint({x}) + uint({x} >> 32) * 7u"),
+                Scalar::Float => format!("isnan({x}) ? 1u : floatBitsToUint({x})"),
+                Scalar::Double => format!(
+                    "isnan({x}) ? 1u : unpackDouble2x32({x}).x + unpackDouble2x32({x}).y * 7u"
+                ),
+            };
+            // Without the shift, two wrong signs would cancel.
+            self.line(format!("hash = (hash ^ hash >> 15) * 31u + ({bits});"));
+        }
+    }
+
+    fn name(&mut self, prefix: &str) -> String {
+        self.names += 1;
+        format!("{prefix}{}", self.names)
+    }
+
+    fn any_scalar(&mut self) -> Scalar {
+        *self.rng.choice(&self.scalars).unwrap()
+    }
+
+    fn any_type(&mut self) -> Type {
+        self.rng.choice(&self.types).unwrap().clone()
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        *self.rng.choice(choices).unwrap()
+    }
+
+    fn one_in(&mut self, count: u8) -> bool {
+        self.rng.u8(..count) == 0
+    }
+
+    fn line(&mut self, text: impl AsRef<str>) {
+        writeln!(self.text, "{:1$}{2}", "", self.indent * 4, text.as_ref()).unwrap();
+    }
+
+    fn open(&mut self, head: impl AsRef<str>) {
+        self.line(format!("{} {{", head.as_ref()));
+        self.indent += 1;
+    }
+
+    fn close(&mut self) {
+        self.indent -= 1;
+        self.line("}");
+    }
+}
