@@ -23,6 +23,8 @@ mod expect;
 mod explain;
 mod files;
 mod filter;
+#[cfg(any(fuzzing, clippy))]
+pub mod fuzzing;
 mod gl;
 mod harness;
 mod limits;

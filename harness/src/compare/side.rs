@@ -80,9 +80,12 @@ impl Side {
 
     /// A results file or a shader-db log.
     pub(crate) fn from_file(path: &Path) -> Result<Side> {
+        Side::from_bytes(path, &fs::read(path).in_file(path)?)
+    }
+
+    pub(crate) fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Side> {
         let mut side = Side::new(path.to_string_lossy());
-        let bytes = fs::read(path).in_file(path)?;
-        let text = files::decode(&bytes);
+        let text = files::decode(bytes);
         if text.trim_start().starts_with('{') {
             for line in results::parse(path, &text) {
                 side.add(&line?.1);

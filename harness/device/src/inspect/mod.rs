@@ -14,3 +14,9 @@ mod types;
 pub(crate) use interface::{Binding, BindingKind, Interface, Port};
 pub use statistics::{Statistics, statistics};
 pub(crate) use types::{ImageType, Scalar};
+
+/// Reads what a Vulkan pipeline needs of a module, so that a fuzzer reaches that with no driver.
+#[cfg(any(fuzzing, clippy))]
+pub fn read_interface(desc: &crate::ShaderDesc<'_>) {
+    _ = Interface::of(desc);
+}

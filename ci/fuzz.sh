@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Fuzzes one parser, from seeds that are made of the corpus. It needs nightly Rust and cargo-fuzz.
+#
+#     ci/fuzz.sh script|glsl|ir|spirv|log [SECONDS [LIBFUZZER_FLAG...]]
+#
+# Inputs that reach new code collect in fuzz/corpus, and those that show a fault in fuzz/artifacts.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+target=${1:?name a target} seconds=${2:-600}
+seeds=$(mktemp --directory)
+trap 'rm -r "$seeds"' EXIT
+
+snout() {
+    cargo run --quiet --locked -- "$@" >/dev/null
+}
+
+case $target in
+script | glsl) cp -r corpus "$seeds" ;;
+ir)
+    cp compiler/tests/tools/modules/*.ir "$seeds"
+    snout run corpus --profile default --profile unoptimized --dump-ir "$seeds"
+    ;;
+spirv) snout run corpus --dump-spirv "$seeds" ;;
+log)
+    tr '|' '\0' <fuzz/logs.txt >"$seeds/logs"
+    for test in corpus/{loops,raster}/[a-d]*.shader_test; do
+        snout run "$test" --outputs --profile default --results "$seeds/before"
+        snout run "$test" --outputs --profile unoptimized --results "$seeds/after"
+        printf '\0' | cat "$seeds/before" - "$seeds/after" >"$seeds/${test##*/}"
+    done
+    ;;
+esac
+
+mkdir -p "fuzz/corpus/$target"
+cargo +nightly fuzz run --dev --sanitizer none --no-trace-compares "$target" \
+    "fuzz/corpus/$target" "$seeds" -- \
+    -max_total_time="$seconds" -max_len=8192 -timeout=20 -print_final_stats=1 "${@:3}"

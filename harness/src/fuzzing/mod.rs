@@ -1,0 +1,164 @@
+//! What the targets in `fuzz/` check. Each function panics if its input shows a fault of ours.
+//!
+//! Only `cargo fuzz` builds this. Clippy sees it too, so that it keeps up with the rest.
+
+mod small_device;
+mod spirv;
+
+use std::path::Path;
+
+use snout_compiler::Pipeline;
+use snout_compiler::ir::Module;
+
+use crate::compare::{Comparison, Side};
+use crate::record::Status;
+use crate::report::{ComparisonReport, Detail, Formats};
+use crate::runner::{self, Job, Outcome, RunOptions, SourceFile, Sources};
+use crate::script::{self, Outline, Unit};
+use crate::stats::{DeltaOptions, Deltas};
+use small_device::SmallDevice;
+pub use spirv::spirv;
+
+const SHADER_TEST: &str = "input.shader_test";
+
+/// Reads a test file, and runs its commands on small images and buffers.
+pub fn script(bytes: &[u8]) {
+    _ = script::directives(bytes);
+    let is_compiler_test = script::Config::is_in(bytes);
+    let path = if is_compiler_test {
+        "input.frag"
+    } else {
+        SHADER_TEST
+    };
+    let options = RunOptions {
+        capture_outputs: true,
+        random_inputs: Some(0),
+        ..RunOptions::default()
+    };
+    let pipeline = Pipeline::unoptimized();
+    let outcome = runner::run_file(
+        &job(path, bytes, &pipeline),
+        options,
+        &mut SmallDevice::default(),
+    );
+    assert_no_crash(&outcome);
+}
+
+/// Compiles the shaders of a test file. The IR must be valid after each pass and read back from
+/// its text, and the cpu device must find the SPIR-V valid.
+pub fn glsl(bytes: &[u8]) {
+    // The length picks the way to compile, so that an input stays a file that `snout` can take.
+    let (options, sources): (&[&str], _) = match bytes.len() % 8 {
+        0 => (&["optimize=false"], None),
+        1 => (&["exact-math", "lower-int64", "lower-fp64"], None),
+        2 => (&[], for_vulkan(&script::text_of(bytes))),
+        _ => (&[], None),
+    };
+    let mut pipeline = Pipeline::standard().validate(true);
+    for option in options {
+        pipeline = pipeline.option(option).expect("the option exists");
+    }
+    let job = Job {
+        sources: sources.as_ref(),
+        ..job(
+            SHADER_TEST,
+            if sources.is_some() { b"" } else { bytes },
+            &pipeline,
+        )
+    };
+    let options = RunOptions {
+        keep_ir: true,
+        keep_spirv: true,
+        ..RunOptions::default()
+    };
+    let outcome = runner::compile_file(&job, options);
+    assert_no_crash(&outcome);
+    for dump in &outcome.ir {
+        assert_reads_back(&dump.text);
+    }
+    // A stage that was given as SPIR-V has no IR, and is as valid as it came.
+    if !outcome.ir.is_empty() {
+        for dump in &outcome.spirv {
+            spirv::assert_decodes(&dump.words);
+        }
+    }
+}
+
+/// Reads the IR's text. What is valid must read back from its own text, and become SPIR-V.
+pub fn ir(bytes: &[u8]) {
+    if let Ok(module) = String::from_utf8_lossy(bytes).parse::<Module>() {
+        assert_reads_back(&module.to_string());
+        module.to_spirv();
+    }
+}
+
+/// Compares two shader-db logs or results files, which a zero byte parts, in each format.
+pub fn log(bytes: &[u8]) {
+    let files = bytes.splitn(2, |&byte| byte == 0);
+    let mut sides = files.map(|bytes| Side::from_bytes(Path::new("input"), bytes));
+    let (Some(Ok(before)), Some(Ok(after))) = (sides.next(), sides.next()) else {
+        return;
+    };
+    let comparison = Comparison::new(before, after, 1);
+    let [before, after] = &comparison.tables;
+    let Ok(deltas) = Deltas::new(before, after, &DeltaOptions::default()) else {
+        return;
+    };
+    let report = ComparisonReport {
+        comparison: &comparison,
+        deltas: &deltas,
+        detail: Detail::default(),
+    };
+    report.text();
+    report.markdown();
+    report.html();
+    serde_json::from_str::<serde_json::Value>(&report.json()).expect("the JSON reads back");
+}
+
+fn job<'a>(path: &'a str, bytes: &'a [u8], pipeline: &'a Pipeline) -> Job<'a> {
+    Job {
+        name: "input",
+        path: Path::new(path),
+        bytes,
+        sources: None,
+        profile: "default",
+        pipeline,
+        filters: &[],
+    }
+}
+
+/// The shaders of a test file, as loose files in Vulkan's GLSL.
+fn for_vulkan(text: &str) -> Option<Sources> {
+    let shaders = Outline::parse(text).ok()?.shaders().ok()?;
+    let as_file = |unit: &Unit<'_>| {
+        let version = if unit.needs_version {
+            "#version 460\n"
+        } else {
+            ""
+        };
+        let file = SourceFile {
+            path: unit.line.to_string(),
+            text: format!("{version}{}", unit.text?),
+        };
+        Some((unit.stage, file))
+    };
+    let units: Vec<_> = shaders.units.iter().filter_map(as_file).collect();
+    (!units.is_empty()).then(|| Sources {
+        vulkan: true,
+        units,
+        ..Sources::default()
+    })
+}
+
+/// The runner catches panics, and the compiler those of its passes.
+fn assert_no_crash(outcome: &Outcome) {
+    let record = &outcome.record;
+    assert!(record.status != Status::Crash, "{:?}", record.reason);
+}
+
+fn assert_reads_back(text: &str) {
+    match text.parse::<Module>() {
+        Ok(module) => assert!(module.to_string() == text, "it reads back changed:\n{text}"),
+        Err(error) => panic!("it does not read back: {error}\n{text}"),
+    }
+}
