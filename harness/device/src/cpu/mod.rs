@@ -212,7 +212,7 @@ impl Device for CpuDevice {
         let surface = surface_with(&mut self.memory, view, rect)?;
         let mut units = work::of_fill(rect.area());
         surface.read(rect, &mut self.runs, &mut |patch| {
-            units += work::TEXEL;
+            units += work::PATCH;
             visit(patch);
         });
         self.memory.work.spend(units)

@@ -5,7 +5,7 @@
 //! on every machine.
 
 use super::alu::{CHUNK, Op};
-use super::bytecode::{Instr, Program};
+use super::bytecode::{Exit, Instr, Program};
 use crate::limits::Limit;
 use crate::{Error, Result};
 
@@ -19,6 +19,10 @@ pub(super) const ROW: u64 = 16;
 pub(super) const FRAGMENT: u64 = 2;
 /// A texel that is made, converted or looked at on its own.
 pub(super) const TEXEL: u64 = 16;
+/// Handing over an area of one colour, with what the reader does with it.
+pub(super) const PATCH: u64 = 32;
+/// Fetching an instruction takes as long as running it over this many chunks.
+pub(super) const FETCH_CHUNKS: u64 = 3;
 /// A chunk of lanes that are handled one by one.
 const EACH_LANE: u64 = 2 * CHUNK as u64;
 
@@ -79,6 +83,14 @@ pub(super) fn of_operation(op: Op) -> u64 {
         Sin | Cos | Exp2 | Log2 | Exp | Log => 12,
         FDiv | Sqrt | InverseSqrt => 3,
         _ => 0,
+    }
+}
+
+/// Leaving a block, for one chunk.
+pub(super) fn of_exit(exit: &Exit) -> u64 {
+    match exit {
+        Exit::Switch(_) => 4 * EACH_LANE,
+        _ => 1,
     }
 }
 

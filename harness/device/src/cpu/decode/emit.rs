@@ -277,7 +277,7 @@ impl Emitter {
             code: start..self.code.len() as u32,
             executed,
             steps: executed.saturating_add(own_steps),
-            work: 1
+            work: work::of_exit(&exit)
                 + std::mem::take(&mut self.slow_work)
                 + code.map(work::of_instruction).sum::<u64>(),
             exit,

@@ -14,6 +14,7 @@ use crate::cpu::alu::{CHUNK, Op};
 use crate::cpu::bytecode::{Block, BlockId, Exit, Program, Reg, Switch};
 use crate::cpu::memory::{Bound, Memory};
 use crate::cpu::texture::Handles;
+use crate::cpu::work;
 use crate::{Error, Result};
 
 /// Lanes that wait to run a block.
@@ -287,7 +288,9 @@ impl<'a> Batch<'a> {
     fn charge(&mut self, block: &Block) -> Result<()> {
         self.tally.executed += u64::from(block.executed) * self.counted;
         let budget = &mut self.budget;
-        self.memory.work.spend(block.work * budget.chunks)?;
+        self.memory
+            .work
+            .spend(block.work * (budget.chunks + work::FETCH_CHUNKS))?;
         budget.unbooked += u64::from(block.steps);
         match budget.headroom.checked_sub(block.steps.into()) {
             Some(headroom) => budget.headroom = headroom,
