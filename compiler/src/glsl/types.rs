@@ -185,6 +185,7 @@ impl Contents {
 struct Summary {
     components: u32,
     depth: u32,
+    members: u32,
     contents: Contents,
 }
 
@@ -228,6 +229,7 @@ impl Types {
             let summary = Summary {
                 components: inner.components.saturating_mul(length.unwrap_or(0)),
                 depth: inner.depth + 1,
+                members: inner.members,
                 contents: inner.contents.or(Contents::ARRAY).or(open),
             };
             self.arrays.push((array, summary));
@@ -240,6 +242,7 @@ impl Types {
         let mut summary = Summary {
             components: 0,
             depth: 1,
+            members: 0,
             contents: Contents::STRUCT,
         };
         let mut index = FieldIndex::default();
@@ -249,6 +252,7 @@ impl Types {
             let inner = self.summary(field.ty);
             summary.components = summary.components.saturating_add(inner.components);
             summary.depth = summary.depth.max(inner.depth + 1);
+            summary.members = summary.members.saturating_add(inner.members + 1);
             summary.contents = summary.contents.or(inner.contents);
         }
         let fields = fields.into();
@@ -317,6 +321,11 @@ impl Types {
         self.summary(ty).depth
     }
 
+    /// The members of a struct with those of all structs in it. An array counts as one element.
+    pub(crate) fn nested_members(&self, ty: Type) -> u32 {
+        self.summary(ty).members
+    }
+
     /// Whether any of `wanted` occurs in the type, or is the type.
     pub(crate) fn contains(&self, ty: Type, wanted: Contents) -> bool {
         self.summary(ty).contents.0 & wanted.0 != 0
@@ -345,6 +354,7 @@ impl Types {
         Summary {
             components,
             depth: 0,
+            members: 0,
             contents,
         }
     }

@@ -37,6 +37,8 @@ limits! {
     CONSTANTS = 1 << 22, "scalars in constants";
     /// As in SPIR-V.
     MEMBERS = 16_383, "members of a struct or block";
+    /// Laying a type out visits each of them.
+    NESTED_MEMBERS = 1 << 16, "nested members of a struct or block";
     OVERLOADS = 1024, "overloads of a function";
 
     // Linking, and making code.

@@ -104,6 +104,12 @@ both_sides! {
         |n| checked(&format!("struct S {{ {} }};", each(0..n, |i| format!("int m{i};")))),
         |n| written(&format!("local @x: {{{} f32}} fn main() {{ clear @x }}", "f32, ".repeat(n - 1))),
     ];
+    nested_members: NESTED_MEMBERS => [|n| {
+        let ints = |count| each(0..count, |i| format!("int m{i};"));
+        let (inner, rest) = (ints(255), ints(n % 256));
+        let structs = each(0..n / 256, |i| format!("Inner s{i};"));
+        checked(&format!("struct Inner {{ {inner} }}; struct Outer {{ {structs} {rest} }};"))
+    }];
     overloads: OVERLOADS => [|n| checked(&each(0..n, |i| format!("void f(int a[{i} + 1]);")))];
 
     port_scalars: PORT_SCALARS => [|n| {
@@ -183,7 +189,7 @@ fn what_doubles_forty_times_is_stopped_early() {
         ),
         (
             format!("struct S0 {{ int a; }}; {structs}"),
-            Limit::TYPE_SIZE,
+            Limit::NESTED_MEMBERS,
         ),
     ] {
         assert!(checked(&text).unwrap_err().contains(limit.name), "{text}");

@@ -101,8 +101,7 @@ fn each_huge_test_fails_alone_under_a_cap_on_memory() {
     let macros = each(40, |i| format!("#define m{} m{i} m{i}\n", i + 1));
     let calls = each(40, |i| format!("void f{}() {{ f{i}(); f{i}(); }}", i + 1));
     let calls = format!("float x; void f0() {{ x = x * k.x + 1.0; }} {calls}");
-    let structs = each(22, |i| format!("struct S{} {{ S{i} a, b; }};", i + 1));
-    let block = format!("struct S0 {{ int a; }}; {structs} buffer B {{ S22 s; }};\nvoid");
+    let block = "struct S { int a; }; buffer B { S s[1][8000000]; };\nvoid";
     let window = |side: u32| MAX.replace("SIZE 8 8", &format!("SIZE {side} {side}"));
     let then = |commands: &str| format!("{MAX}{commands}");
     let cases = [
@@ -117,7 +116,7 @@ fn each_huge_test_fails_alone_under_a_cap_on_memory() {
         (with(&calls, "f40(); gl_FragDepth = x"), "steps"),
         (with("", "while (k.x == 0.0)"), "steps"),
         (with("float a[2000000000];", ""), "scalars in an array"),
-        (LOOP.replace("void", &block), "leaves of blocks"),
+        (LOOP.replace("void", block), "leaves of blocks"),
         (window(200_000), "texels along an image"),
         (
             window(8192) + "clear color 0 0 0 0\n" + &"clear\n".repeat(9999),

@@ -72,6 +72,11 @@ impl Checker<'_, '_> {
     pub(super) fn within_type_limits(&self, ty: Type, span: Span) -> Result<Type> {
         let map = &self.unit.source_map;
         map.within(Limit::TYPE_DEPTH, self.types.depth(ty) as usize, span)?;
+        map.within(
+            Limit::NESTED_MEMBERS,
+            self.types.nested_members(ty) as usize,
+            span,
+        )?;
         map.within(Limit::TYPE_SIZE, self.types.components(ty) as usize, span)?;
         Ok(ty)
     }

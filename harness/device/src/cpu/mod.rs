@@ -173,7 +173,7 @@ impl Device for CpuDevice {
     fn write_image(&mut self, view: ImageView, rect: Rect, texels: &[u8]) -> Result<()> {
         self.memory
             .work
-            .spend(rect.area().saturating_mul(work::TEXEL))?;
+            .spend(rect.area().saturating_mul(work::TRANSFER))?;
         let surface = surface_with(&mut self.memory, view, rect)?;
         let row_size = rect.width as usize * surface.format.texel_size();
         if texels.len() != row_size * rect.height as usize {
@@ -212,7 +212,7 @@ impl Device for CpuDevice {
         let surface = surface_with(&mut self.memory, view, rect)?;
         let mut units = work::of_fill(rect.area());
         surface.read(rect, &mut self.runs, &mut |patch| {
-            units += work::PATCH;
+            units += work::TRANSFER;
             visit(patch);
         });
         self.memory.work.spend(units)

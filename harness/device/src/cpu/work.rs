@@ -17,12 +17,10 @@ pub(super) const PRIMITIVE: u64 = 256;
 pub(super) const ROW: u64 = 16;
 /// Testing and writing one fragment.
 pub(super) const FRAGMENT: u64 = 2;
-/// A texel that is made, converted or looked at on its own.
-pub(super) const TEXEL: u64 = 16;
-/// Handing over an area of one colour, with what the reader does with it.
-pub(super) const PATCH: u64 = 32;
-/// Fetching an instruction takes as long as running it over this many chunks.
-pub(super) const FETCH_CHUNKS: u64 = 3;
+/// A sample that is written or resolved on its own.
+pub(super) const SAMPLE: u64 = 16;
+/// A texel that the caller writes or an area of one colour that it reads, with the caller's part.
+pub(super) const TRANSFER: u64 = 64;
 /// A chunk of lanes that are handled one by one.
 const EACH_LANE: u64 = 2 * CHUNK as u64;
 
@@ -84,6 +82,13 @@ pub(super) fn of_operation(op: Op) -> u64 {
         FDiv | Sqrt | InverseSqrt => 3,
         _ => 0,
     }
+}
+
+/// What a batch multiplies the work of each block by.
+pub(super) fn of_width(program: &Program, chunks: u64) -> u64 {
+    // Fetching an instruction takes as long as three chunks, and huge code outgrows the caches.
+    let slowness = if program.code.len() > 1 << 14 { 3 } else { 1 };
+    (chunks + 3) * slowness
 }
 
 /// Leaving a block, for one chunk.

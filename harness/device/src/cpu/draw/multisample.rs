@@ -131,7 +131,7 @@ impl Samples {
         let (samples, shades_each) = (&self.all[..], self.shades_each);
         (path.memory.work).spend((spans.len() * samples.len()) as u64 * work::ROW)?;
         self.blocks.gather(&spans, lanes, &mut |blocks| {
-            (path.memory.work).spend((blocks.lanes() * samples.len()) as u64 * work::TEXEL)?;
+            (path.memory.work).spend((blocks.lanes() * samples.len()) as u64 * work::SAMPLE)?;
             let pass = |only| Pass::new(samples, blocks, only);
             match shades_each {
                 true => (0..samples.len()).try_for_each(|sample| path.shade(pass(Some(sample)))),

@@ -66,7 +66,8 @@ struct Budget {
     unbooked: u64,
     /// The steps that can be taken before any lane could be past the limit.
     headroom: u64,
-    chunks: u64,
+    /// What the work of each block is multiplied by.
+    width: u64,
 }
 
 impl<'a> Batch<'a> {
@@ -99,7 +100,7 @@ impl<'a> Batch<'a> {
                 limit: machine.step_limit,
                 unbooked: 0,
                 headroom: machine.step_limit,
-                chunks: machine.lanes.div_ceil(CHUNK) as u64,
+                width: work::of_width(&shader.program, machine.lanes.div_ceil(CHUNK) as u64),
             },
         }
     }
@@ -288,9 +289,7 @@ impl<'a> Batch<'a> {
     fn charge(&mut self, block: &Block) -> Result<()> {
         self.tally.executed += u64::from(block.executed) * self.counted;
         let budget = &mut self.budget;
-        self.memory
-            .work
-            .spend(block.work * (budget.chunks + work::FETCH_CHUNKS))?;
+        self.memory.work.spend(block.work * budget.width)?;
         budget.unbooked += u64::from(block.steps);
         match budget.headroom.checked_sub(block.steps.into()) {
             Some(headroom) => budget.headroom = headroom,
