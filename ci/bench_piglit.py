@@ -94,7 +94,7 @@ def compare_threads(arguments: argparse.Namespace, tests: Sequence[Path]) -> boo
         for _ in range(arguments.runs)
     ]
     one, two = (min(runs, key=lambda run: run.wall_seconds) for runs in zip(*rounds))
-    print(f"Ran {len(tests)} tests: {summarize(two)}.")
+    print(f"Ran {len(two.statuses)} tests: {summarize(two)}.")
     for name, run in (("One thread", one), ("Two threads", two)):
         print(f"{name}: {run.wall_seconds:.2f} s, CPU time {run.cpu_seconds:.2f} s.")
     ratio = one.wall_seconds / two.wall_seconds
@@ -107,7 +107,7 @@ def measure_memory(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool
     flags = [] if arguments.jobs is None else ["-j", str(arguments.jobs)]
     run = run_snout(arguments.snout, tests, flags)
     megabytes = run.peak_bytes / MEGABYTE
-    print(f"Ran {len(tests)} tests: {summarize(run)}.")
+    print(f"Ran {len(run.statuses)} tests: {summarize(run)}.")
     print(f"Peak memory {megabytes:.0f} MB, CPU time {run.cpu_seconds:.2f} s.")
     return arguments.max_megabytes is None or megabytes <= arguments.max_megabytes
 
@@ -164,8 +164,11 @@ def main() -> int:
     try:
         if arguments.list:
             tests = read_list(arguments.piglit, arguments.list)
-        else:
+        elif arguments.mode == "time":
             tests = sorted(arguments.piglit.rglob("*.shader_test"))
+        else:
+            # snout finds the compiler tests too, which shader_runner cannot run.
+            tests = [arguments.piglit]
         if arguments.measure(arguments, tests):
             return 0
     except (SuiteError, OSError, UnicodeDecodeError) as error:

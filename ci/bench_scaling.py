@@ -2,17 +2,18 @@
 """Measures how snout's CPU time and memory grow when its input grows tenfold.
 
 Each shape is a test that grows in one way. It is run at two sizes, on one
-thread, with its outputs recorded. The time of a trivial test is taken off both,
-so that starting the process hides nothing. The exit status is 1 if any grows
-more than --max-ratio times, and 2 if nothing could be measured.
+thread, with its outputs recorded. The smaller is run ten times in one process,
+so that starting the process weighs the same on both. The exit status is 1 if
+any grows more than --max-ratio times, and 2 if nothing could be measured.
 """
 
 import argparse
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
-from piglit_suite import MEGABYTE, Run, SuiteError, positive, program, run_snout
+from piglit_suite import MEGABYTE, SuiteError, positive, program, run_snout
 from scaling_shapes import SHAPES
 
 GROWTH = 10
@@ -22,49 +23,57 @@ GROWTH = 10
 MAX_RATIO = 15
 
 CPU_LIMIT_SECONDS = 20
-
-# Every ratio depends on the time of starting, so that gets more runs.
-START_RUNS = 20
+FLAGS = ("-j", "1", "--outputs")
 
 
-def measure(arguments: argparse.Namespace, name: str, size: int, count: int) -> Run:
-    """Returns the quickest of `count` runs of one shape at one size."""
+def count_instructions(snout: Path, tests: Sequence[Path]) -> int:
+    with tempfile.NamedTemporaryFile("r") as counts:
+        tool = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
+        run_snout(
+            snout, tests, FLAGS, wrapper=[*tool, f"--cachegrind-out-file={counts.name}"]
+        )
+        return int(counts.read().rpartition("summary:")[2])
+
+
+def measure(
+    arguments: argparse.Namespace, name: str, size: int, copies: int
+) -> tuple[float, float]:
+    """Returns the least cost of one copy of a shape, and the peak megabytes."""
     with tempfile.TemporaryDirectory() as scratch:
         folder: Path = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         tests = []
-        for index, text in enumerate(SHAPES[name].files(size)):
+        for index, text in enumerate(SHAPES[name].files(size) * copies):
             tests.append(folder / f"{name}-{size}-{index}.shader_test")
             tests[-1].write_text(text, encoding="utf-8")
         runs = [
-            run_snout(
-                arguments.snout, tests, ["-j", "1", "--outputs"], CPU_LIMIT_SECONDS
-            )
-            for _ in range(count)
+            run_snout(arguments.snout, tests, FLAGS, CPU_LIMIT_SECONDS)
+            for _ in range(arguments.runs)
         ]
-    if not all(runs[0].passed(test) for test in tests):
-        raise SuiteError(f"the test of size {size} does not pass")
-    return min(runs, key=lambda run: run.cpu_seconds)
+        if not all(runs[0].passed(test) for test in tests):
+            raise SuiteError(f"the test of size {size} does not pass")
+        if arguments.instructions:
+            cost = count_instructions(arguments.snout, tests) / 1e6
+        else:
+            cost = 1000 * min(run.cpu_seconds for run in runs)
+    return cost / copies, min(run.peak_bytes for run in runs) / MEGABYTE
 
 
-def report(arguments: argparse.Namespace, name: str, start_seconds: float) -> bool:
+def report(arguments: argparse.Namespace, name: str) -> bool:
     """Prints one shape's row, and returns whether it grows slowly enough."""
     size = SHAPES[name].size * arguments.scale
-    print(f"{name:22} {size:7}", end=" ", flush=True)
+    print(f"{name:22} {size:7}", end="", flush=True)
     try:
-        small = measure(arguments, name, size, arguments.runs)
-        large = measure(arguments, name, GROWTH * size, arguments.runs)
+        smaller = measure(arguments, name, size, GROWTH)
+        larger = measure(arguments, name, GROWTH * size, 1)
     except SuiteError as error:
-        print(str(error).splitlines()[0])
+        print("", str(error).splitlines()[0])
         return False
-    time = (large.cpu_seconds - start_seconds) / (small.cpu_seconds - start_seconds)
-    memory = large.peak_bytes / small.peak_bytes
-    is_met: bool = max(time, memory) <= arguments.max_ratio
-    print(
-        f"{1000 * small.cpu_seconds:8.1f} {1000 * large.cpu_seconds:8.1f} {time:6.1f}"
-        f" {small.peak_bytes / MEGABYTE:6.0f} {large.peak_bytes / MEGABYTE:6.0f}"
-        f" {memory:6.1f}{'' if is_met else '  too much'}"
-    )
+    is_met = True
+    for small, large in zip(smaller, larger):
+        print(f" {small:8.1f} {large:8.1f} {large / small:6.1f}", end="")
+        is_met &= large <= arguments.max_ratio * small
+    print("" if is_met else "  too much")
     return is_met
 
 
@@ -82,6 +91,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--max-ratio", type=float, default=MAX_RATIO, help="(default: %(default)s)"
     )
+    parser.add_argument(
+        "--instructions",
+        action="store_true",
+        help="count instructions with valgrind, which is slow but free of noise",
+    )
     parser.add_argument("--scale", type=positive, default=1, help="multiplies sizes")
     parser.add_argument("--keep", type=Path, help="leave the tests in this folder")
     arguments = parser.parse_args()
@@ -93,15 +107,12 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
-    print(f"{'':30} {'CPU time, ms':^24} {'peak memory, MB':^20}")
-    print(
-        f"{'shape':22} {'size':>7} {'1x':>8} {'10x':>8} {'ratio':>6}"
-        f" {'1x':>6} {'10x':>6} {'ratio':>6}"
-    )
+    cost = "instructions, millions" if arguments.instructions else "CPU time, ms"
+    print(f"{'':30} {cost:^24} {'peak memory, MB':^24}")
+    print(f"{'shape':22} {'size':>7}" + f" {'1x':>8} {'10x':>8} {'ratio':>6}" * 2)
     try:
-        start_seconds = measure(arguments, "files", 1, START_RUNS).cpu_seconds
         names = arguments.shapes or SHAPES
-        results = [report(arguments, name, start_seconds) for name in names]
+        results = [report(arguments, name) for name in names]
     except (SuiteError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -103,6 +103,7 @@ def run_snout(
     tests: Sequence[Path],
     flags: Sequence[str],
     cpu_limit_seconds: int | None = None,
+    wrapper: Sequence[str] = (),
 ) -> Run:
     """Runs the tests in one `snout run`, under one profile."""
     run = Run()
@@ -110,8 +111,9 @@ def run_snout(
         list_file = Path(scratch, "tests.txt")
         results = Path(scratch, "results.jsonl")
         list_file.write_text("".join(f"{test}\n" for test in tests), encoding="utf-8")
+        files = [f"--from-list={list_file}", f"--results={results}"]
         status, output = run.execute(
-            [snout, "run", "--from-list", list_file, "--results", results, *flags],
+            [*wrapper, snout, "run", *files, *flags],
             cpu_limit_seconds=cpu_limit_seconds,
         )
         # Status 1 only says that some test failed, which the results show.

@@ -308,9 +308,10 @@ def call_chain(count: int) -> str:
     )
 
 
-@shape(300)
+@shape(25)
 def compilation_units(count: int) -> str:
-    unit = "[fragment shader]\nfloat f{i}(float x) {{ return x * x + {i}.5; }}"
+    steps = "x = x * x + {i}.5; " * 100
+    unit = "[fragment shader]\nfloat f{i}(float x) {{ " + steps + "return x; }}"
     return program(
         repeat(count, "x = f{i}(x);"),
         declarations=repeat(count, "float f{i}(float x);"),
@@ -420,6 +421,6 @@ def macros(count: int) -> str:
     )
 
 
-@shape(20_000)
+@shape(10_000)
 def conditionals(count: int) -> str:
     return program(repeat(count, "#if {i} < 0\nx = 0.0;\n#endif"))
