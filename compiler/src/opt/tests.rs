@@ -345,3 +345,29 @@ fn nothing_is_shared_between_a_body_and_its_continue_block() {
          }",
     );
 }
+
+#[test]
+fn a_result_that_no_branch_of_the_loop_changes_is_a_constant() {
+    let mut module = parse(
+        "fn main() {
+             %c = load @c
+             %x: f32, %n: i32 = loop (%same = 2.0, %also = 7, %i = 0) {
+                 %done = ige %i, 100
+                 if %done { break %same, %also }
+                 %hit = ieq %c, %i
+                 %selected = select %hit, 2.0, %same
+                 %merged: i32 = if %hit { merge 7 } else { merge %also }
+                 %next = iadd %i, 1
+                 continue %selected, %merged, %next
+             } continuing (%a: f32, %b: i32, %d: i32) {
+                 repeat %a, %b, %d
+             }
+             store @o, %x
+             store @n, %n
+         }",
+    );
+    run_passes(&mut module, &["solve-loops"]);
+    let text = module.to_string();
+    assert!(text.contains("store @o, 2.0"), "{text}");
+    assert!(text.contains("store @n, 7"), "{text}");
+}

@@ -63,7 +63,7 @@ impl<'a> Knowable<'a> {
         match inst {
             Inst::Op(value) => match self.around.values.as_operation(*value) {
                 Some(it) if let (Op::Select, &[condition, a, b]) = (it.op, it.args()) => {
-                    all(&[condition, a]) || all(&[condition, b])
+                    all(&[condition, a]) || all(&[condition, b]) || all(&[a, b])
                 }
                 other => other.is_some_and(|it| all(it.args())),
             },
@@ -84,8 +84,18 @@ impl<'a> Knowable<'a> {
             self.values.extend(block.params.iter().copied());
             self.block(block, receivers.inside(inst));
         }
-        if !is_decided {
-            (inst.results().iter()).for_each(|&result| _ = self.values.remove(result));
+        // If any arm may run, a result is a constant only when all of them agree on it.
+        let Some(jump) = inst.result_jump().filter(|_| !is_decided) else {
+            return;
+        };
+        for block in inst.blocks() {
+            block.for_each_exit(jump, &mut |exit| {
+                for (&arg, &result) in exit.args.iter().zip(inst.results()) {
+                    if !self.holds(arg) {
+                        self.values.remove(result);
+                    }
+                }
+            });
         }
     }
 }
