@@ -10,7 +10,7 @@ pub(crate) const PROGRAM_BYTES: Limit = Limit::new("bytes in a program's files",
 pub(crate) const YAML_NESTING: Limit = Limit::new("YAML nesting", 128);
 pub(crate) const CALLED_COMMANDS: Limit = Limit::new("commands of display lists", 1 << 20);
 pub(crate) const VARIANTS: Limit = Limit::new("variants of a program's stages", 512);
-pub(crate) const CAPTURED_BYTES: Limit = Limit::new("bytes of captured outputs", 1 << 28);
+pub(crate) const CAPTURED_BYTES: Limit = Limit::new("bytes of captured outputs", 1 << 27);
 pub(crate) const FILTER_BYTES: Limit = Limit::new("bytes from a filter", 1 << 26);
 
 #[cfg(test)]

@@ -49,10 +49,10 @@ limits! {
     INVOCATIONS = 1 << 25, "invocations in a dispatch";
 
     // Memory.
-    BUFFER_BYTES = 1 << 28, "bytes in a buffer";
+    BUFFER_BYTES = 1 << 27, "bytes in a buffer";
     IMAGE_SIDE = 16_384, "texels along an image";
     IMAGE_BYTES = 1 << 28, "bytes in an image";
-    MEMORY = 1 << 29, "bytes in all buffers and images";
+    MEMORY = 3 << 27, "bytes in all buffers and images";
     GENERATED_VERTICES = 1 << 21, "generated vertices";
     VERTEX_WORDS = 1 << 25, "words in shaded vertices";
 

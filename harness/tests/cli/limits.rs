@@ -81,7 +81,7 @@ fn variants_of_stages() {
 
 #[test]
 fn captured_bytes() {
-    check_sides("bytes of captured outputs", 1 << 28, |project, n| {
+    check_sides("bytes of captured outputs", 1 << 27, |project, n| {
         let written = |bytes| format!("ssbo 0 {bytes}\ncompute 1 1 1\nprobe ssbo int 0 0 == 16\n");
         let (head, half) = (LOOP.split_once("ssbo 0").unwrap().0, n / 2);
         project.test("t", [head, &written(half), &written(n - half)].concat());

@@ -61,8 +61,8 @@ const MEMORY: &[Case] = &[
         image(device, 16_384, n.div_ceil(4 * 16_384))
     }),
     (Limit::MEMORY, 0, |device, n| {
-        (0..n >> 28).try_for_each(|_| image(device, 16_384, 4096))?;
-        device.create_buffer(n as usize % (1 << 28)).map(drop)
+        (0..n >> 27).try_for_each(|_| image(device, 16_384, 2048))?;
+        device.create_buffer(n as usize % (1 << 27)).map(drop)
     }),
     (Limit::GENERATED_VERTICES, 0, |device, n| {
         let geometry = format!(
