@@ -92,8 +92,15 @@ impl Generator {
     fn file(&mut self) {
         self.line("[require]\nGLSL >= 4.50\nGL_ARB_gpu_shader_int64\n\n[compute shader]");
         self.line("#extension GL_ARB_gpu_shader_int64 : require");
-        self.line("#define id gl_LocalInvocationIndex");
-        self.line(format!("layout(local_size_x = {INVOCATIONS}) in;"));
+        // In the lavapipe of Mesa 22.3, what a loop leaves behind can change while other invocations
+        // of the workgroup go on looping.
+        let (id, size) = match self.is_integer {
+            true => ("gl_WorkGroupID.x", 1),
+            false => ("gl_LocalInvocationIndex", INVOCATIONS),
+        };
+        self.line(format!(
+            "#define id {id}\nlayout(local_size_x = {size}) in;"
+        ));
         let words = format!("uint words[{INVOCATIONS}][{WORDS}]");
         self.line(format!(
             "layout(std430, binding = 0) buffer Results {{ {words}; }};"
@@ -108,7 +115,7 @@ impl Generator {
         }
         self.main();
         self.line(format!("\n[test]\nssbo 0 {}", INVOCATIONS * WORDS * 4));
-        self.line("compute 1 1 1");
+        self.line(format!("compute {} 1 1", INVOCATIONS / size));
     }
 
     fn choose_scalars(&mut self) {
