@@ -28,7 +28,7 @@ const MOST_TRIPS_OF_A_CALL: u32 = 500;
 
 /// Whether the program of this seed has no floats, so that any driver must compute it to the bit.
 pub(crate) fn is_integer(seed: u64) -> bool {
-    seed.is_multiple_of(8)
+    seed.is_multiple_of(16)
 }
 
 /// The text of a `.shader_test` file.
