@@ -28,7 +28,7 @@ from shader_runner import LLVMPIPE_ENVIRONMENT
 
 MIN_PERCENT_FEWER = 10
 MAX_PERCENT_LEFT = 1
-MIN_TIME_RATIO = 10
+MIN_TIME_RATIO = 20
 
 # What shader-db's own runner lets through.
 MESA_LENIENCIES = dict.fromkeys(
