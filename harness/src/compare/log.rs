@@ -29,8 +29,11 @@ fn number(text: &str) -> Option<f64> {
 
 /// `Thread 0 took 1.50 seconds and compiled 40 shaders`
 fn thread_seconds(line: &str) -> Option<f64> {
-    let (_, rest) = line.strip_prefix("Thread ")?.split_once(" took ")?;
-    number(rest.split_once(" seconds")?.0)
+    let words: Vec<&str> = line.strip_prefix("Thread")?.split_whitespace().collect();
+    match words[..] {
+        [_, "took", seconds, unit, ..] if unit.starts_with("seconds") => number(seconds),
+        _ => None,
+    }
 }
 
 type Figures<'a> = Vec<(&'a str, f64)>;
@@ -110,7 +113,7 @@ mod tests {
         let table = parse(
             "Mesa: warning - bad shader: see above\r\n\
              a - VS shader: 5 inst\r\nThread 0 took 1.50 seconds\r\n\
-             a - VS shader: 7 inst\r\nThread 1 took 0.25 seconds and compiled 2 shaders",
+             a - VS shader: 7 inst\r\nThread 1\ttook\u{a0}0.25  seconds and compiled 2 shaders",
         );
         assert_eq!(
             (table.len(), table.total("instructions"), table.cpu_seconds),
