@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use clap::Args;
 
 use super::flags::{Filters, Running};
+use crate::corpus;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::harness::Harness;
@@ -32,6 +33,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
+    let (usual_corpus, usual_store) = (harness.corpus.clone(), harness.store.root().to_owned());
     arguments.filters.apply(&mut harness);
     let results = arguments.running.apply(&mut harness)?;
     let harness = &harness;
@@ -53,6 +55,10 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     if tests.is_empty() && harness.selection.shard.is_none() {
         return Err(harness.nothing_selected());
     }
+    let is_borrowed = harness.corpus != usual_corpus && harness.store.root() == usual_store;
+    if is_borrowed && harness.selection.is_everything() {
+        check_none_belongs_to(&usual_corpus, &orphans, &usual_store)?;
+    }
     let turn = take_turn(harness)?;
     if turn.is_some() && harness.selection.is_everything() {
         files::remove_unfinished(harness.store.root())?;
@@ -70,6 +76,21 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         report.deleted(&harness.store.path(name))?;
     }
     report.finish()
+}
+
+/// Whoever gives `--corpus` and forgets `--expectations` must not lose those of the usual corpus.
+fn check_none_belongs_to(corpus: &Path, orphans: &[String], store: &Path) -> Result<()> {
+    match orphans.iter().find_map(|name| corpus::find(corpus, name)) {
+        None => Ok(()),
+        Some(test) => Err(Error::in_file(
+            store,
+            format!(
+                "this folder has the expectation of {}, which would be deleted: \
+                give another corpus a folder of its own with --expectations",
+                test.display()
+            ),
+        )),
+    }
 }
 
 fn take_turn(harness: &Harness) -> Result<Option<File>> {

@@ -134,6 +134,33 @@ fn blessing_one_profile_keeps_the_others() {
 }
 
 #[test]
+fn another_corpus_does_not_take_over_the_usual_expectations() {
+    let project = Project::blessed(&ALL);
+    project.write("other/max.shader_test", MAX);
+    let files = project.files("expectations");
+    for corpus in ["other", "corpus/a"] {
+        project
+            .snout(&format!("bless --corpus {corpus}"))
+            .exits(2)
+            .says("corpus/a/loop.shader_test")
+            .says("--expectations");
+        assert_eq!(project.files("expectations"), files, "{corpus}");
+    }
+    project
+        .snout("bless --corpus other --expectations others")
+        .exits(0);
+    assert_eq!(project.names("others"), ["max.yaml"]);
+
+    // A corpus that has moved still owns them.
+    fs::rename(project.path("corpus"), project.path("moved")).unwrap();
+    fs::remove_dir_all(project.path("moved/b")).unwrap();
+    project
+        .snout("bless --corpus moved")
+        .exits(0)
+        .says("DELETED expectations/b/ramp.yaml");
+}
+
+#[test]
 fn only_a_whole_bless_deletes_orphans_and_only_its_own_files() {
     let project = Project::blessed(&ALL);
     project
