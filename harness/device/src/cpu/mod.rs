@@ -194,7 +194,8 @@ impl Device for CpuDevice {
         for view in samples::views(&self.memory, view) {
             let surface = surface_with(&mut self.memory, view, rect)?;
             surface.fill(rect, surface.format.encode(color));
-            self.memory.work.spend(work::of_fill(rect.area()))?;
+            let units = work::of_fill(rect, surface.format);
+            self.memory.work.spend(units)?;
         }
         Ok(())
     }
@@ -210,7 +211,7 @@ impl Device for CpuDevice {
         visit: &mut dyn FnMut(Patch<'_>),
     ) -> Result<()> {
         let surface = surface_with(&mut self.memory, view, rect)?;
-        let mut units = work::of_fill(rect.area());
+        let mut units = work::of_fill(rect, surface.format);
         surface.read(rect, &mut self.runs, &mut |patch| {
             units += work::TRANSFER;
             visit(patch);

@@ -7,7 +7,7 @@
 use super::alu::{CHUNK, Op};
 use super::bytecode::{Exit, Instr, Program};
 use crate::limits::Limit;
-use crate::{Error, Result};
+use crate::{Error, Format, Rect, Result};
 
 /// A draw or dispatch, with what its caller did to prepare it.
 pub(super) const COMMAND: u64 = 1 << 10;
@@ -53,9 +53,9 @@ impl Default for Work {
     }
 }
 
-/// Setting pixels to one value, or finding that they have one.
-pub(super) fn of_fill(pixels: u64) -> u64 {
-    pixels.div_ceil(CHUNK as u64)
+/// Setting pixels to one value, or finding that they have one. Memory bounds the speed of both.
+pub(super) fn of_fill(rect: Rect, format: Format) -> u64 {
+    of_copy(rect.area() as usize * format.texel_size())
 }
 
 /// Making bytes and writing them to a buffer.

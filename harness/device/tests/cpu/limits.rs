@@ -4,8 +4,8 @@ use snout_device::cpu::CpuDevice;
 use snout_device::inspect::statistics;
 use snout_device::limits::Limit;
 use snout_device::{
-    Color, Device, Dispatch, Draw, Format, ImageDesc, Rect, Result, ShaderDesc, ShaderId, Stage,
-    Tessellation, Topology, Viewport,
+    Color, Device, Dispatch, Draw, Error, Format, ImageDesc, Options, Rect, Result, ShaderDesc,
+    ShaderId, Stage, Tessellation, Topology, Viewport,
 };
 
 use crate::support::{assemble_module, glsl};
@@ -13,6 +13,7 @@ use crate::support::{assemble_module, glsl};
 tests! {
     every_limit_is_tested,
     of_time,
+    clears_and_reads_are_priced_by_their_bytes,
     of_memory,
     of_the_size_of_a_shader,
     of_the_interface_of_a_shader,
@@ -35,7 +36,7 @@ const TIME: &[Case] = &[
             %end = OpLabel";
         dispatch(device, &compute(1, &constants, body), 1)
     }),
-    // Clearing 16 texels is a unit.
+    // Clearing 16 bytes is a unit.
     (Limit::WORK, 0, |device, n| {
         let whole = ImageDesc::new(Format::R8Uint, 16_384, 16_384);
         let image = device.create_image(&whole)?.into();
@@ -309,4 +310,29 @@ fn points(device: &mut CpuDevice, declarations: &str, count: u64) -> Result<Draw
     let mut draw = Draw::new(vertex, Topology::PointList, count as u32, viewport);
     draw.rasterizer_discard = true;
     Ok(draw)
+}
+
+/// 256 by 256 texels are 4,096 units at one byte each, and 65,536 at sixteen.
+fn clears_and_reads_are_priced_by_their_bytes() {
+    let mut options = Options::default();
+    options.work_limit = 30_000;
+    for (format, fits) in [(Format::R8Uint, true), (Format::Rgba32Uint, false)] {
+        for reads in [false, true] {
+            let mut device = CpuDevice::new();
+            device.reset(&options);
+            let whole = ImageDesc::new(format, 256, 256);
+            let image = device.create_image(&whole).unwrap().into();
+            let outcome = match reads {
+                true => device.read_image(image, whole.rect(), &mut |_| {}),
+                false => device.clear(image, whole.rect(), Color::default()),
+            };
+            match fits {
+                true => outcome.unwrap(),
+                false => assert!(
+                    matches!(outcome, Err(Error::WorkLimit { .. })),
+                    "{outcome:?}"
+                ),
+            }
+        }
+    }
 }

@@ -248,8 +248,7 @@ impl<'a> FragmentStage<'a> {
             }
         };
         shader.tally.executed = before.saturating_add(executed * rect.area());
-        targets.fill(rect, texels, self.memory);
-        self.memory.work.spend(work::of_fill(rect.area()))
+        targets.fill(rect, texels, self.memory)
     }
 
     fn draw_blocks(&mut self, shape: &Shape) -> Result<()> {

@@ -7,6 +7,7 @@ use crate::cpu::bytecode::{Program, Reg, Slot};
 use crate::cpu::machine::{Mask, Registers};
 use crate::cpu::memory::Memory;
 use crate::cpu::surface::Surface;
+use crate::cpu::work;
 use crate::limits::Limit;
 use crate::{Color, DepthTest, Draw, Error, Format, Rect, Result, Texel, Viewport};
 
@@ -164,10 +165,13 @@ impl Targets {
     }
 
     /// Fills a rectangle of each colour attachment with its texel.
-    pub(super) fn fill(&self, rect: Rect, texels: &[Texel], memory: &mut Memory) {
+    pub(super) fn fill(&self, rect: Rect, texels: &[Texel], memory: &mut Memory) -> Result<()> {
         for (target, &texel) in self.colors.iter().zip(texels) {
-            memory.surfaces[target.surface].fill(rect, texel);
+            let surface = &mut memory.surfaces[target.surface];
+            surface.fill(rect, texel);
+            memory.work.spend(work::of_fill(rect, surface.format))?;
         }
+        Ok(())
     }
 }
 
