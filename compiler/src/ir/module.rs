@@ -17,6 +17,8 @@ pub struct Module {
     /// A function comes after all that it calls, and the last is the entry point.
     pub(crate) functions: PrimaryMap<FunctionId, Function>,
     pub(crate) loops: PrimaryMap<LoopId, SourceLoop>,
+    /// The instructions that loop analysis has run so far, for which it has a budget.
+    pub(crate) analysis_steps: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +35,7 @@ impl Module {
             variables: PrimaryMap::new(),
             functions: PrimaryMap::new(),
             loops: PrimaryMap::new(),
+            analysis_steps: 0,
         }
     }
 

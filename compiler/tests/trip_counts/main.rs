@@ -77,6 +77,20 @@ fn other_updates_are_counted_up_to_65536() {
 }
 
 #[test]
+fn past_its_budget_analysis_counts_only_what_is_cheap() {
+    // Each of these takes over 60,000 trips of 500 instructions, and the budget is 64 million.
+    let additions = "f += 1.0; f -= 1.0;".repeat(250);
+    let costly = format!("for (float f = 0.0; f < 61000.0; f += 1.0) {{ {additions} sink++; }}");
+    let cheap = "for (float f = 0.0; f < 40.0; f += 1.0) sink++;
+                 for (int i = 0; i < 1000000; i++) sink++;";
+    let (known, unknown) = (exactly(61_000), (None, None));
+    assert_eq!(
+        counts(&shader(&(costly.repeat(3) + cheap))),
+        [known, known, unknown, exactly(40), exactly(1_000_000)]
+    );
+}
+
+#[test]
 fn an_unknown_exit_leaves_a_bound() {
     for (source, bound) in [
         (

@@ -1,5 +1,6 @@
 //! Keeps what was known of each copy of a source loop when a pass took it away.
 
+use std::cell::Cell;
 use std::mem;
 
 use cranelift_entity::PrimaryMap;
@@ -17,6 +18,7 @@ pub(crate) struct Ledger {
     entries: PrimaryMap<LoopId, SourceLoop>,
     pub(crate) tables: Tables,
     pub(crate) discarding: Discarding,
+    steps: Cell<u64>,
 }
 
 impl Ledger {
@@ -29,12 +31,14 @@ impl Ledger {
             entries: mem::take(&mut module.loops),
             tables: Tables::of(module),
             discarding: Discarding::of(module),
+            steps: Cell::new(module.analysis_steps),
         };
         let mut changed = false;
         for function in module.functions.values_mut() {
             changed |= pass(function, &mut ledger);
         }
         module.loops = ledger.entries;
+        module.analysis_steps = ledger.steps.get();
         changed
     }
 
@@ -43,6 +47,7 @@ impl Ledger {
             values,
             tables: &self.tables,
             discarding: &self.discarding,
+            steps: &self.steps,
         }
     }
 

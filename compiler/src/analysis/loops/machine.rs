@@ -20,6 +20,10 @@ const BOUND_FUEL: u64 = 400_000;
 const MAX_SLIDING_TRIPS: u64 = 64;
 /// The most instructions that one run spends on inner loops.
 const INNER_LOOP_FUEL: u64 = 2_000_000;
+/// The most instructions that all runs in a module take, which is a few seconds' worth.
+const MODULE_FUEL: u64 = 64_000_000;
+/// What a run may take even after that, so that short loops are still counted.
+const RESERVE_FUEL: u64 = 1_000;
 
 /// Which jumps may have been taken.
 #[derive(Clone, Copy, Default)]
@@ -107,6 +111,10 @@ impl<'a> Machine<'a> {
         self.state[value]
     }
 
+    fn is_out_of_fuel(&self) -> bool {
+        self.steps > RESERVE_FUEL && self.around.steps.get() > MODULE_FUEL
+    }
+
     /// Steps through at most `limit` trips. Leaps have made all they can of the `counters`.
     pub(super) fn count_trips(&mut self, limit: u64, counters: &Counters) -> TripCount {
         let mut tally = Tally::default();
@@ -120,7 +128,7 @@ impl<'a> Machine<'a> {
             }
             let is_hopeless =
                 |before| self.steps > BOUND_FUEL || !self.nears_limit(&before, trips, counters);
-            if !self.has_moved || before.is_some_and(is_hopeless) {
+            if !self.has_moved || self.is_out_of_fuel() || before.is_some_and(is_hopeless) {
                 break;
             }
         }
@@ -159,7 +167,8 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// Runs `trips` passes. Gives up, and returns false, once only the counters are still known.
+    /// Runs `trips` passes. Gives up, and returns false, once only the counters are still known
+    /// or the fuel is spent.
     pub(super) fn step_to(&mut self, trips: u64, counters: &Counters) -> bool {
         for _ in 0..trips {
             let mut others = self
@@ -168,7 +177,9 @@ impl<'a> Machine<'a> {
                 .params
                 .iter()
                 .filter(|&&p| counters.get(p).is_none());
-            if !others.any(|&param| self.state[param].as_constant().is_some()) {
+            if self.is_out_of_fuel()
+                || !others.any(|&param| self.state[param].as_constant().is_some())
+            {
                 return false;
             }
             self.pass();
@@ -227,7 +238,9 @@ impl<'a> Machine<'a> {
 
     fn block(&mut self, block: &'a Block, receivers: Receivers<'a>) {
         let mark = self.narrowed.len();
-        self.steps += block.insts.len() as u64 + 1;
+        let steps = block.insts.len() as u64 + 1;
+        self.steps += steps;
+        self.around.steps.update(|all| all + steps);
         let completes = block.insts.iter().all(|inst| self.inst(inst, receivers));
         let args = block.args.iter().map(|&arg| self.state[arg]);
         let args: SmallVec<[Range; 4]> = args.collect();
@@ -344,7 +357,8 @@ impl<'a> Machine<'a> {
         self.send(&it.init, &it.body.params, false);
         let mut has_ended = false;
         for _ in 0..=MAX_STEPPED_TRIPS {
-            if self.steps > INNER_LOOP_FUEL || self.taken.has(Jump::Break) {
+            if self.steps > INNER_LOOP_FUEL || self.is_out_of_fuel() || self.taken.has(Jump::Break)
+            {
                 break;
             }
             if !self.pass_of(it).may_repeat {

@@ -16,6 +16,8 @@ mod ledger;
 mod machine;
 mod slice;
 
+use std::cell::Cell;
+
 use crate::analysis::range::Ranges;
 use crate::analysis::tables::Tables;
 use crate::analysis::usage::Discarding;
@@ -36,6 +38,8 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) values: &'a Values,
     pub(crate) tables: &'a Tables,
     pub(crate) discarding: &'a Discarding,
+    /// The instructions that all runs in the module have taken.
+    steps: &'a Cell<u64>,
 }
 
 pub(crate) struct Solution {
