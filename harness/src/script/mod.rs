@@ -145,6 +145,12 @@ impl<'a> Outline<'a> {
             Some(first) => return Err(first.error("the first section must be `[require]`")),
             None => return Err(ScriptError::new(1, "no line starts with `[require]`")),
         };
+        // These sections ignore what they do not know, so the test would pass as a mere capture.
+        let is_lax = |it: &&Section| matches!(it.name, "require" | "vertex shader passthrough");
+        let mut lines = sections.iter().filter(is_lax).flat_map(Section::lines);
+        if let Some(line) = lines.find(|line| line.rest().trim_start().starts_with("[test]")) {
+            return Err(line.error("a section's header must not be indented"));
+        }
         Self::new(text, sections, requirements)
     }
 

@@ -198,6 +198,12 @@ fn draws_and_textures_take_their_arguments_in_order() {
 }
 
 #[test]
+fn an_indented_script_does_not_make_a_capture() {
+    let text = "[require]\nGLSL >= 1.10\n[vertex shader passthrough]\n\t[test]\nclear\n";
+    assert_eq!(Outline::parse(text).err().map(|error| error.line), Some(4));
+}
+
+#[test]
 fn a_malformed_command_is_an_error_with_its_line() {
     for line in [
         "// comment",
@@ -212,6 +218,7 @@ fn a_malformed_command_is_an_error_with_its_line() {
         "probe all rgba 0 1 O 1",
         "probe rect rgba (0, 0, 1) (0, 1, 0, 1)",
         "probe ssbo int 0 0 == 0x10",
+        "probe ssbo uint 0 0 > 0XFF",
         "ssbo 0 subdata uint 0 1",
         "enable GL_CLIP_PLANE8",
         "enable GL_BLENDING",

@@ -118,9 +118,9 @@ fn storage_buffer(cursor: &mut Cursor<'_>) -> Parsed<BufferProbe> {
         slot: storage_slot(cursor)?,
         offset: cursor.unsigned()?.into(),
         comparison: Comparison::parse(cursor)?,
-        // piglit would read the `0` of a signed `0x…`, and check against that.
+        // piglit would read the `0` of `0X…` or of a signed `0x…`, and check against that.
         expected: cursor.required("a value of that type", |cursor| {
-            read(cursor).filter(|_| cursor.peek() != Some(b'x'))
+            read(cursor).filter(|_| !matches!(cursor.peek(), Some(b'x' | b'X')))
         })?,
     })
 }
