@@ -55,7 +55,8 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     if tests.is_empty() && harness.selection.shard.is_none() {
         return Err(harness.nothing_selected());
     }
-    let is_borrowed = harness.corpus != usual_corpus && harness.store.root() == usual_store;
+    let is_borrowed =
+        !is_same(&harness.corpus, &usual_corpus) && is_same(harness.store.root(), &usual_store);
     if is_borrowed && harness.selection.is_everything() {
         check_none_belongs_to(&usual_corpus, &orphans, &usual_store)?;
     }
@@ -72,10 +73,19 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         results,
     )?;
     for name in orphans.iter().filter(|_| harness.selection.is_everything()) {
+        let path = harness.store.path(name);
+        if let Err(error) = harness.store.read(name) {
+            report.kept(&path, &error)?;
+            continue;
+        }
         harness.store.remove(name)?;
-        report.deleted(&harness.store.path(name))?;
+        report.deleted(&path)?;
     }
     report.finish()
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().ok() == other.canonicalize().ok()
 }
 
 /// Whoever gives `--corpus` and forgets `--expectations` must not lose those of the usual corpus.
@@ -194,13 +204,7 @@ fn read_results(harness: &Harness, paths: &[PathBuf]) -> Result<Vec<(String, Vec
             match records.iter().find(|other| other.profile == record.profile) {
                 None => records.push(record),
                 Some(other) if *other == record => {}
-                Some(_) => {
-                    let message = format!(
-                        "`{}` has another result in an earlier record",
-                        record.label()
-                    );
-                    return Err(Error::at(path, line, message));
-                }
+                Some(_) => return Err(Error::at(path, line, results::conflict(&record))),
             }
         }
     }

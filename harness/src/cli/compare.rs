@@ -9,7 +9,7 @@ use super::document::{Document, Format, Scope};
 use super::flags::{Compiler, Machine, OnGithub};
 use crate::compare::{Builder, Comparison, Repository, Side};
 use crate::corpus::Settings;
-use crate::diff::FailOn;
+use crate::diff::{FailOn, Kind};
 use crate::error::{Error, InFile, Result};
 use crate::harness::Harness;
 use crate::record::DEFAULT_PROFILE;
@@ -126,7 +126,11 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     }
 
     let [before, after] = sides;
-    let comparison = Comparison::new(before, after, if is_html { MAX_PICTURED_TESTS } else { 0 });
+    let mut comparison =
+        Comparison::new(before, after, if is_html { MAX_PICTURED_TESTS } else { 0 });
+    comparison.one_sided.retain(|name| options.measures(name));
+    let fail_on = fail_on.into_iter().fold(FailOn::default(), FailOn::or);
+    tell_gaps(&comparison, &fail_on)?;
     let deltas = Deltas::new(&comparison.tables[0], &comparison.tables[1], &options)?;
     let detail = Detail {
         summary_only: layout.summary_only,
@@ -142,8 +146,33 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     if on.github {
         report::append_summary(&report.markdown())?;
     }
-    let fail_on = fail_on.into_iter().fold(FailOn::default(), FailOn::or);
     Ok(!comparison.fails(&deltas, &fail_on))
+}
+
+/// A kind that `--fail-on` names must not pass in silence because there was nothing to compare.
+fn tell_gaps(comparison: &Comparison, fail_on: &FailOn) -> Result<()> {
+    const REMEDY: &str = "use the results of `snout test`, or of `snout run --outputs`";
+    for name in (comparison.one_sided.iter()).filter(|_| fail_on.counts(Kind::Stats, None)) {
+        let name = report::Printable(name);
+        report::note(format_args!(
+            "note: the statistic `{name}` is lost or gained"
+        ));
+    }
+    let label = match comparison.lacks_outputs {
+        _ if !fail_on.counts(Kind::Outputs, None) => return Ok(()),
+        [false, false] => return Ok(()),
+        [true, true] => {
+            report::note(format_args!(
+                "note: neither side has outputs to compare: {REMEDY}"
+            ));
+            return Ok(());
+        }
+        [true, false] => &comparison.labels[0],
+        [false, true] => &comparison.labels[1],
+    };
+    Err(Error::new(format!(
+        "`{label}` has no outputs to compare: {REMEDY}"
+    )))
 }
 
 fn load_sides(harnesses: &[Harness; 2], before: &str, after: Option<&str>) -> Result<[Side; 2]> {

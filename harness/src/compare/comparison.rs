@@ -1,5 +1,6 @@
 //! Two sides, paired test by test.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -38,6 +39,10 @@ pub(crate) struct Comparison {
     pub(crate) lost: Vec<String>,
     pub(crate) gained: Vec<String>,
     pub(crate) failures: Vec<Failure>,
+    /// The statistics that some shader has on one side only.
+    pub(crate) one_sided: BTreeSet<String>,
+    /// Whether the side lacks the outputs of a test that ran on both.
+    pub(crate) lacks_outputs: [bool; 2],
     /// The sides' folders of IR.
     ir: [Option<PathBuf>; 2],
     /// The sides' profiles, when each has one and a test is paired across them.
@@ -107,6 +112,7 @@ impl Comparison {
             return self.gained.push(test);
         };
 
+        self.note_gaps([&before, &after]);
         let mut differences = diff::differences(&before, &after);
         differences.retain(|difference| difference.kind != Kind::Stats);
         if !differences.is_empty() {
@@ -125,11 +131,29 @@ impl Comparison {
         }
     }
 
+    /// Notes what cannot be compared, since a side does not have it.
+    fn note_gaps(&mut self, [before, after]: [&Record; 2]) {
+        let has_run = |record: &Record| matches!(record.status, Status::Pass | Status::Warn);
+        if has_run(before) && has_run(after) {
+            self.lacks_outputs[0] |= before.outputs.is_none();
+            self.lacks_outputs[1] |= after.outputs.is_none();
+        }
+        let pairs = before.shaders.iter().zip(&after.shaders);
+        for (old, new) in pairs.filter(|(old, new)| old.stage == new.stage) {
+            for (name, old, new) in old.stats.zip(&new.stats) {
+                if old.is_some() != new.is_some() && !self.one_sided.contains(name) {
+                    self.one_sided.insert(name.to_owned());
+                }
+            }
+        }
+    }
+
     /// Whether the command should fail. A lost or gained test is a change of `status`, and a lost or
-    /// gained shader one of `stats`.
+    /// gained shader or statistic one of `stats`.
     pub(crate) fn fails(&self, deltas: &Deltas, fail_on: &FailOn) -> bool {
         let tests_differ = !self.lost.is_empty() || !self.gained.is_empty();
-        let shaders_differ = !deltas.lost.is_empty() || !deltas.gained.is_empty();
+        let shaders_differ =
+            !deltas.lost.is_empty() || !deltas.gained.is_empty() || !self.one_sided.is_empty();
         let mut differences = self.changed.iter().flat_map(|test| &test.differences);
         let mut worsenings = deltas
             .measurements

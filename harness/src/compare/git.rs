@@ -12,6 +12,9 @@ use crate::files;
 const SHALLOW: &str =
     "this is a shallow clone, which lacks older commits: run `git fetch --unshallow`";
 
+/// The mode that `git ls-tree` gives a symbolic link.
+const LINK_MODE: &str = "120000";
+
 /// A folder in a repository's work tree.
 pub(crate) struct Repository {
     /// The root of the work tree.
@@ -119,11 +122,25 @@ impl Repository {
     /// The files below a tree: each one's path from there, and the hash of its contents.
     pub(super) fn files(&self, tree: &str) -> Result<FxHashMap<String, String>> {
         let listing = self.git(&["ls-tree", "-r", "-z", tree])?;
-        let file = |entry: &str| {
-            let (about, path) = entry.split_once('\t')?;
-            Some((path.to_owned(), about.split_once(" blob ")?.1.to_owned()))
-        };
-        Ok(listing.split('\0').filter_map(file).collect())
+        let mut files = FxHashMap::default();
+        for (about, path) in listing.split('\0').filter_map(|it| it.split_once('\t')) {
+            let suffix = Path::new(path).extension();
+            match about.split_once(" blob ") {
+                Some((mode, hash)) if mode != LINK_MODE => {
+                    files.insert(path.to_owned(), hash.to_owned());
+                }
+                Some(_) if suffix.is_some_and(|suffix| suffix != "yaml") => {}
+                // To pass over it would make its tests look new, and so hide how they changed.
+                _ => {
+                    return Err(Error::new(format!(
+                        "`{}/{path}` is committed as a link or a submodule, which a revision \
+                        does not hold: check it out, and compare that folder",
+                        self.folder
+                    )));
+                }
+            }
+        }
+        Ok(files)
     }
 
     /// The commits of a range, oldest first.

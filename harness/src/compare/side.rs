@@ -52,11 +52,10 @@ impl Side {
         }
     }
 
-    fn add(&mut self, record: &Record) {
-        self.records.insert(
-            (record.name.clone(), record.profile.clone()),
-            Packed::new(record),
-        );
+    /// Returns the record that it replaces.
+    fn add(&mut self, record: &Record) -> Option<Packed> {
+        let key = (record.name.clone(), record.profile.clone());
+        self.records.insert(key, Packed::new(record))
     }
 
     /// A run of these tests, now.
@@ -70,7 +69,7 @@ impl Side {
             tests,
             |test| harness.execute(test, Mode::Capture),
             |records| {
-                records.iter().for_each(|record| side.add(record));
+                records.iter().for_each(|record| drop(side.add(record)));
                 bar.inc(1);
                 Ok(())
             },
@@ -88,7 +87,13 @@ impl Side {
         let text = files::decode(bytes);
         if text.trim_start().starts_with('{') {
             for line in results::parse(path, &text) {
-                side.add(&line?.1);
+                let (line, record) = line?;
+                if side
+                    .add(&record)
+                    .is_some_and(|old| old.0 != Packed::new(&record).0)
+                {
+                    return Err(Error::at(path, line, results::conflict(&record)));
+                }
             }
             return Ok(side);
         }

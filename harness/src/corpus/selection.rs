@@ -48,14 +48,24 @@ impl Selection {
 
     /// Whether the filters select this name.
     pub(crate) fn matches(&self, name: &str) -> bool {
-        let matches = |filter: &String| {
-            if self.exact {
-                name == filter
-            } else {
-                name.contains(filter)
-            }
-        };
-        self.filters.is_empty() || self.filters.iter().any(matches)
+        self.filters.is_empty() || self.filters.iter().any(|filter| self.selects(filter, name))
+    }
+
+    /// A filter that selects none of these names. It is a slip, which would leave a test unrun.
+    pub(crate) fn idle_filter<'n>(
+        &self,
+        names: impl Iterator<Item = &'n String> + Clone,
+    ) -> Option<&String> {
+        let is_idle = |filter: &&String| !names.clone().any(|name| self.selects(filter, name));
+        self.filters.iter().find(is_idle)
+    }
+
+    fn selects(&self, filter: &str, name: &str) -> bool {
+        if self.exact {
+            name == filter
+        } else {
+            name.contains(filter)
+        }
     }
 
     pub(crate) fn is_in_shard(&self, name: &str) -> bool {

@@ -31,8 +31,12 @@ impl FailOn {
     /// What counts for either.
     pub(crate) fn or(mut self, other: FailOn) -> FailOn {
         self.kinds.extend(other.kinds);
-        self.hurt = self.hurt.into_iter().chain(other.hurt).reduce(f64::min);
+        other.hurt.into_iter().for_each(|it| self.add_threshold(it));
         self
+    }
+
+    fn add_threshold(&mut self, threshold: f64) {
+        self.hurt = Some(self.hurt.map_or(threshold, |other| other.min(threshold)));
     }
 
     /// Whether a difference of this kind counts. `worse_by` is given for a statistic that got worse.
@@ -53,8 +57,8 @@ impl FromStr for FailOn {
         for word in list.split(',').map(str::trim) {
             match (word, word.strip_prefix("hurt=")) {
                 ("none", _) => {}
-                ("hurt", _) => fail_on.hurt = Some(0.0),
-                (_, Some(threshold)) => fail_on.hurt = Some(parse_percentage(threshold)?),
+                ("hurt", _) => fail_on.add_threshold(0.0),
+                (_, Some(threshold)) => fail_on.add_threshold(parse_percentage(threshold)?),
                 _ => fail_on.kinds.push(parse_kind(word)?),
             }
         }
@@ -93,6 +97,14 @@ mod tests {
         assert!(!fail_on.counts(Kind::Stats, Some(5.0 / 100.0)));
         assert!(fail_on.counts(Kind::Stats, Some(6.0 / 100.0)));
         assert!(fail_on.counts(Kind::Expectation, None));
+    }
+
+    #[test]
+    fn the_lowest_threshold_holds() {
+        for list in ["hurt,hurt=500%", "hurt=500%,hurt=1%"] {
+            let fail_on: FailOn = list.parse().unwrap();
+            assert!(fail_on.counts(Kind::Stats, Some(0.02)), "{list}");
+        }
     }
 
     #[test]

@@ -60,13 +60,17 @@ impl Difference {
 pub(crate) fn differences(before: &Record, after: &Record) -> Vec<Difference> {
     let mut found = Vec::new();
     // A test that is skipped before its shaders are read has no hash of them.
-    let gained_hash = before.status == after.status && after.source.is_some();
-    if before.source != after.source && (gained_hash || before.source.and(after.source).is_some()) {
-        found.push(Difference::new(
-            Kind::Source,
-            "source: the shaders were edited",
-        ));
-    }
+    let has_same_status = before.status == after.status;
+    let edit = match (before.source, after.source) {
+        (Some(old), Some(new)) if old != new => Some("the shaders were edited"),
+        (None, Some(_)) if has_same_status => Some("the shaders were edited"),
+        (Some(_), None) if has_same_status && after.status == Status::Fail => after
+            .shaders
+            .is_empty()
+            .then_some("the test now fails before its shaders are compiled"),
+        _ => None,
+    };
+    found.extend(edit.map(|edit| Difference::new(Kind::Source, format!("source: {edit}"))));
     found.extend(status(before, after));
     // A record that stopped early lacks the rest, and listing all that would bury the cause.
     let stopped = |record: &Record| record.status == Status::Skip || record.status.is_failure();

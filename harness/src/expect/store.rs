@@ -106,6 +106,15 @@ impl Store {
         }))
     }
 
+    /// Whether this name's file is an expectation, if perhaps a damaged one, and not somebody else's.
+    pub(crate) fn has_own_file(&self, name: &str) -> bool {
+        let resembles = |text: String| format::resembles_expectation(&text);
+        match self.read(name) {
+            Ok(records) => records.is_some(),
+            Err(_) => files::read_text(&self.path(name)).is_ok_and(resembles),
+        }
+    }
+
     /// Whether this test's file may be sound though it is of no use now: a later snout wrote it,
     /// or the system will not read it.
     pub(crate) fn may_be_sound(&self, name: &str) -> bool {

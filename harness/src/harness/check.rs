@@ -28,6 +28,13 @@ impl Harness {
             // Also with orphans: an empty corpus is a wrong path, not a reason to delete them all.
             return Err(self.nothing_selected());
         }
+        let names = found.iter().map(|(name, _)| name).chain(&orphans);
+        if let Some(filter) = self.selection.idle_filter(names) {
+            let corpus = self.corpus.display();
+            return Err(Error::new(format!(
+                "no name in {corpus} matches `{filter}`"
+            )));
+        }
         orphans.retain(|name| self.selection.is_in_shard(name));
         Ok((self.configure(found)?, orphans))
     }
@@ -42,8 +49,7 @@ impl Harness {
 
     fn orphans(&self, mut names: Vec<String>, tests: &[Found]) -> Result<Vec<String>> {
         names.retain(|name| tests.binary_search_by(|(test, _)| test.cmp(name)).is_err());
-        // A file that does not read as an expectation is somebody else's.
-        names.retain(|name| matches!(self.store.read(name), Ok(Some(_))));
+        names.retain(|name| self.store.has_own_file(name));
         // Tests behind a link that is broken for now, as by a missing submodule, are not gone.
         for name in &names {
             let path = files::below(&self.corpus, name);

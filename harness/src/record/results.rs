@@ -61,6 +61,14 @@ fn describe(error: &serde_json::Error) -> String {
     format!("cannot read this record (column {column}): {message}")
 }
 
+/// Why a record cannot follow a different one of the same test and profile.
+pub(crate) fn conflict(record: &Record) -> String {
+    format!(
+        "`{}` has another result in an earlier record",
+        record.label()
+    )
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,7 +6,7 @@ use indicatif::ProgressBar;
 
 use super::explanation::{Entry, GREEN, RED, YELLOW, entries};
 use super::{Detail, Printable, ShaderDbReport, StatsTally, plural, print, progress_bar};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::record::Status;
 use crate::verdict::Verdict;
 
@@ -102,6 +102,19 @@ impl Blessings {
             heading: ("DELETED", YELLOW),
             label: path.display().to_string(),
             lines: Vec::new(),
+        };
+        self.bar.suspend(|| print(entry))
+    }
+
+    /// An orphan that cannot be read may hold what its owner wants, or a later snout's work.
+    pub(crate) fn kept(&mut self, path: &Path, error: &Error) -> Result<()> {
+        self.refused += 1;
+        let entry = Entry {
+            heading: ("REFUSED", RED),
+            label: path.display().to_string(),
+            lines: vec![format!(
+                "its test is gone, but it is unreadable, so delete it yourself: {error}"
+            )],
         };
         self.bar.suspend(|| print(entry))
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use snout_compiler::Stage;
 
 use super::table::Row;
 use super::{Change, Conclusion, ShaderId, Table};
@@ -137,9 +138,16 @@ impl Shared<'_> {
 }
 
 impl<'a> Deltas<'a> {
-    /// Fails if a measurement that was asked for is not on both sides.
+    /// Fails if a measurement that was asked for is not on both sides, or the stage is unknown.
     pub(crate) fn new(before: &'a Table, after: &'a Table, options: &DeltaOptions) -> Result<Self> {
         let selected = |id: &ShaderId| options.has_stage(id);
+        if let Some(stage) = &options.stage
+            && !(Stage::ALL.iter()).any(|known| known.short_name().eq_ignore_ascii_case(stage))
+            && !before.rows.keys().chain(after.rows.keys()).any(selected)
+        {
+            let message = format!("no shader has the stage `{stage}`: name one such as FS or VS");
+            return Err(Error::new(message));
+        }
         let only_in = |this: &'a Table, other: &Table| {
             let ids = this
                 .rows

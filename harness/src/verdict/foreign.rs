@@ -6,12 +6,16 @@ use crate::record::{Record, Status};
 /// The stored outputs and status are the cpu device's, so the probes decide in their place. What
 /// our compiler found holds everywhere, and is still compared.
 pub(super) fn differences(expected: &Record, actual: &Record) -> Vec<Difference> {
-    let is_complete = |record: &Record| matches!(record.status, Status::Pass | Status::Warn);
-    if !is_complete(expected) || !is_complete(actual) {
+    let has_compiled = |record: &Record| {
+        record.source.is_some() || matches!(record.status, Status::Pass | Status::Warn)
+    };
+    let fails_in_both = expected.status == Status::Fail && actual.status == Status::Fail;
+    if !(has_compiled(expected) && has_compiled(actual) || fails_in_both) {
         return Vec::new();
     }
     let mut comparable = Record {
         status: expected.status,
+        reason: expected.reason.clone(),
         outputs: None,
         ..actual.clone()
     };

@@ -134,11 +134,26 @@ fn blessing_one_profile_keeps_the_others() {
 }
 
 #[test]
+fn an_unreadable_orphan_fails_and_is_not_deleted() {
+    let project = Project::blessed(&[("max", MAX)]);
+    let sound = project.read("expectations/max.yaml");
+    for text in [
+        sound.replace("    status", "<<<<<<< HEAD\n    status"),
+        "version: 2\n".to_owned(),
+    ] {
+        project.write("expectations/gone.yaml", &text);
+        project.snout("test").exits(1).says("ORPHAN gone");
+        project.snout("bless").exits(1).says("delete it yourself");
+        assert_eq!(project.read("expectations/gone.yaml"), text);
+    }
+}
+
+#[test]
 fn another_corpus_does_not_take_over_the_usual_expectations() {
     let project = Project::blessed(&ALL);
     project.write("other/max.shader_test", MAX);
     let files = project.files("expectations");
-    for corpus in ["other", "corpus/a"] {
+    for corpus in ["other", "corpus/a", "other --expectations ./expectations"] {
         project
             .snout(&format!("bless --corpus {corpus}"))
             .exits(2)

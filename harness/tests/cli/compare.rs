@@ -278,6 +278,73 @@ fn names_stay_text_in_every_format() {
 }
 
 #[test]
+fn what_a_side_lacks_does_not_pass_in_silence() {
+    let mut bare = with(
+        record("t", 1),
+        "/shaders/0/stats",
+        json!({"instructions": 1}),
+    );
+    bare.as_object_mut().unwrap().remove("outputs");
+    let project = results(&[record("t", 1)], &[bare]);
+    for (call, status, said) in [
+        (
+            "a.jsonl b.jsonl --fail-on outputs",
+            2,
+            "`b.jsonl` has no outputs",
+        ),
+        (
+            "b.jsonl b.jsonl --fail-on outputs",
+            0,
+            "neither side has outputs",
+        ),
+        (
+            "a.jsonl b.jsonl --fail-on stats",
+            1,
+            "`loops` is lost or gained",
+        ),
+        (
+            "a.jsonl b.jsonl --fail-on stats -m instructions",
+            0,
+            "total",
+        ),
+        (
+            "a.jsonl b.jsonl -S frag",
+            2,
+            "no shader has the stage `frag`",
+        ),
+    ] {
+        project
+            .snout(&format!("compare {call}"))
+            .exits(status)
+            .says(said);
+    }
+}
+
+#[test]
+fn a_later_record_does_not_hide_an_earlier_one() {
+    let crash = with(record("t", 1), "/status", "crash");
+    let project = results(&[record("t", 1), record("t", 1)], &[crash, record("t", 1)]);
+    project.snout("compare a.jsonl a.jsonl").exits(0);
+    project
+        .snout("compare a.jsonl b.jsonl")
+        .exits(2)
+        .says("b.jsonl:2: `t` has another result");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_committed_link_is_not_taken_for_a_missing_expectation() {
+    let project = Project::new();
+    project.expectation("expectations/a.yaml", 1);
+    std::os::unix::fs::symlink("a.yaml", project.path("expectations/b.yaml")).unwrap();
+    project.commit("Add a link");
+    project
+        .snout("compare HEAD expectations")
+        .exits(2)
+        .says("`expectations/b.yaml` is committed as a link");
+}
+
+#[test]
 fn unusable_sides_name_their_cause() {
     let project = results(&[record("t", 1)], &[with(record("t", 1), "/version", 2)]);
     project

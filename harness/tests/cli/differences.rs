@@ -259,6 +259,9 @@ fn filters_select_by_name_or_path() {
         .snout("test --exact one")
         .exits(2)
         .says("no test selected");
+    for call in ["test one typo", "bless --exact a/one typo"] {
+        project.snout(call).exits(2).says("matches `typo`");
+    }
     project
         .snout("test --corpus absent")
         .exits(2)

@@ -134,6 +134,25 @@ fn expectations_are_neither_made_nor_failed_by_a_filter() {
 }
 
 #[test]
+fn an_expected_failure_is_still_guarded() {
+    let failing = format!("# snout: xfail wrong\n{LOOP}probe ssbo int 0 0 == 3\n");
+    let project = Project::blessed(&[("loop", &failing)]);
+    project.snout("test --spirv-filter cat").exits(0);
+    for (edit, said) in [
+        ("i < 6", "4 trips -> 6"),
+        ("i <", "source: the test now fails"),
+    ] {
+        project.test("loop", failing.replace("i < 4", edit));
+        for filter in ["", "--spirv-filter cat"] {
+            project
+                .snout(&format!("test --fail-on source,trips {filter}"))
+                .exits(1)
+                .says(said);
+        }
+    }
+}
+
+#[test]
 fn bisect_names_the_guilty_filter() {
     let project = Project::new();
     project.test("max", MAX);
