@@ -7,6 +7,7 @@ use spirv::{BuiltIn, Decoration, Op, StorageClass};
 use super::types::Type;
 use super::{Result, invalid, unsupported};
 use crate::Stage;
+use crate::limits::Limit;
 use crate::spirv::string_words;
 
 pub(super) type Id = u32;
@@ -131,6 +132,8 @@ impl Module {
         let &[spirv::MAGIC_NUMBER, version, _, bound, _, ref rest @ ..] = words else {
             return Err(invalid("it has no SPIR-V header"));
         };
+        // Translation numbers its own results from here on.
+        Limit::IDS.check(bound as usize)?;
         let mut insts = instructions(rest)?;
         let first_function = insts.iter().position(|inst| inst.op == Op::Function);
         let mut module = Module {

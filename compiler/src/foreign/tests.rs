@@ -132,3 +132,27 @@ fn bad_programs_are_refused() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn a_header_must_leave_room_for_more_ids() {
+    let text = "OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main \"main\"
+        %void = OpTypeVoid
+        %procedure = OpTypeFunction %void
+        %main = OpFunction %void None %procedure
+        %start = OpLabel
+        OpReturn
+        OpFunctionEnd";
+    let mut words = assemble(&UnitSource::new(Stage::Fragment, text), 0).unwrap();
+    for (bound, fits) in [(4_000_000, true), (4_000_001, false), (u32::MAX, false)] {
+        words[3] = bound;
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let unit = UnitSource::binary(Stage::Fragment, &bytes, "main");
+        let source = ProgramSource::new(Api::Core).unit(unit).separable(true);
+        match compile(&source, &crate::Pipeline::standard()) {
+            Ok(_) => assert!(fits, "{bound}"),
+            Err(error) => assert!(!fits && error.to_string().contains("ids"), "{error}"),
+        }
+    }
+}
