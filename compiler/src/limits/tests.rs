@@ -196,6 +196,22 @@ fn what_doubles_forty_times_is_stopped_early() {
     }
 }
 
+#[test]
+fn variables_stay_in_memory_where_every_jump_would_carry_them_all() {
+    let is_promoted = |n| {
+        let variables = each(0..n, |i| format!("local @v{i}: i32 "));
+        let body = each(0..n, |i| format!("store @v{i}, {i} if %c {{ break }} "));
+        let loads = each(0..n, |i| format!("%{i} = load @v{i} "));
+        let code = format!("fn main() {{ %c = load @c loop {{ {body} }} {loads} }}");
+        let mut module = module(&format!("private @c: bool {variables} {code}")).unwrap();
+        crate::pipeline::run_passes(&mut module, &["promote"]);
+        module.named_variables().is_empty()
+    };
+    // The budget is 2,048 squared.
+    assert!(is_promoted(2000));
+    assert!(!is_promoted(2100));
+}
+
 fn nest(open: &str, middle: &str, close: &str, depth: usize) -> String {
     [&open.repeat(depth), middle, &close.repeat(depth)].concat()
 }

@@ -19,6 +19,8 @@ use crate::pipeline::Context;
 const FLAT_BUDGET: usize = 100_000;
 /// The most instructions, once flat, of a function that is always inlined.
 const SMALL_FUNCTION: usize = 64;
+/// So many arguments of jumps count as one instruction, or there would be no bound on copying them.
+const ARGUMENTS_IN_AN_INSTRUCTION: usize = 32;
 /// The most blocks and inlined calls around a call that is inlined. It bounds every walk's depth.
 const MAX_DEPTH: usize = 200;
 
@@ -28,7 +30,8 @@ pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
     for (id, function) in &module.functions {
         let mut size = 0usize;
         function.body.walk(&mut |inst| {
-            size = size.saturating_add(1);
+            let args: usize = inst.blocks().map(|block| block.args.len()).sum();
+            size = size.saturating_add(1 + args / ARGUMENTS_IN_AN_INSTRUCTION);
             if let Inst::Call(call) = inst {
                 size = size.saturating_add(flat_sizes[call.function]);
                 calls[call.function] += 1;

@@ -14,6 +14,9 @@ use crate::ir::{Block, Inst, Jump, Loop, Module, Storage, Value, Values};
 use crate::pipeline::Context;
 use survey::{Access, Slot, Survey};
 
+/// Every jump may carry every scalar. A function that could need more keeps its variables.
+const MAX_ARGUMENTS: usize = 1 << 22;
+
 pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
     let uses = variable_uses(module);
     // The entry point runs once, so what only it names is as good as local.
@@ -28,7 +31,7 @@ pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut changed = false;
     for function in module.functions.values_mut() {
         let survey = Survey::of(function, &module.variables, is_candidate);
-        if !survey.finds_work() {
+        if !survey.finds_work() || survey.arguments() > MAX_ARGUMENTS {
             continue;
         }
         let values = &mut function.values;

@@ -5,7 +5,9 @@ use std::ops::Range;
 use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Block, Constant, Function, Inst, Place, Value, Values, Variable, VariableId};
+use crate::ir::{
+    Block, Constant, Function, Inst, Jump, Place, Value, Values, Variable, VariableId,
+};
 
 /// The index of a promoted scalar.
 pub(super) type Slot = usize;
@@ -34,6 +36,8 @@ pub(super) struct Survey {
     pub(super) accesses: Vec<Access>,
     /// For each construct, in program order, the position after its last access.
     pub(super) construct_ends: Vec<usize>,
+    /// For each construct, the accesses in it, and at most how many jumps reach it.
+    sizes: Vec<(usize, usize)>,
     /// The promoted scalars of the variables that are cleared.
     cleared: FxHashMap<VariableId, Vec<Slot>>,
     /// The variables that a dynamic index reaches into.
@@ -90,18 +94,24 @@ impl Survey {
         survey
     }
 
-    /// Lists the instructions that name a variable, and notes where each construct ends.
-    fn list<'a>(&mut self, block: &'a Block, insts: &mut Vec<&'a Inst>) {
+    /// Lists the instructions that name a variable, and notes where each construct ends. Returns
+    /// the number of jumps that may go further than to the end of an `if`.
+    fn list<'a>(&mut self, block: &'a Block, insts: &mut Vec<&'a Inst>) -> usize {
+        let mut jumps = usize::from(block.jump != Jump::Merge);
         for inst in &block.insts {
             if inst.variable().is_some() {
                 insts.push(inst);
             } else if inst.is_construct() {
-                let index = self.construct_ends.len();
+                let (index, start) = (self.construct_ends.len(), insts.len());
                 self.construct_ends.push(0);
-                inst.blocks().for_each(|inner| self.list(inner, insts));
+                let inside: usize = inst.blocks().map(|inner| self.list(inner, insts)).sum();
                 self.construct_ends[index] = insts.len();
+                let arriving = if let Inst::If(_) = inst { 2 } else { inside };
+                self.sizes.push((insts.len() - start, arriving));
+                jumps += if let Inst::Loop(_) = inst { 0 } else { inside };
             }
         }
+        jumps
     }
 
     fn add_scalar(&mut self, place: &Place, variable: &Variable, values: &Values) -> Option<Slot> {
@@ -126,6 +136,13 @@ impl Survey {
             }
             (_, Some(slot)) => Access::Store(slot),
         }
+    }
+
+    /// About the most arguments that promotion would give to jumps.
+    pub(super) fn arguments(&self) -> usize {
+        let carried =
+            |&(accesses, jumps): &(usize, usize)| accesses.min(self.scalars.len()) * jumps;
+        self.sizes.iter().map(carried).sum()
     }
 
     pub(super) fn finds_work(&self) -> bool {
