@@ -8,8 +8,10 @@ pub(crate) const PROGRAM_FILES: Limit = Limit::new("files that a program include
 pub(crate) const PROGRAM_BYTES: Limit = Limit::new("bytes in a program's files", 1 << 24);
 /// The parser takes quadratic time in this depth.
 pub(crate) const YAML_NESTING: Limit = Limit::new("YAML nesting", 128);
+pub(crate) const CONFIG_BYTES: Limit = Limit::new("bytes of an expanded snout.yaml", 1 << 23);
 pub(crate) const CALLED_COMMANDS: Limit = Limit::new("commands of display lists", 1 << 20);
 pub(crate) const VARIANTS: Limit = Limit::new("variants of a program's stages", 512);
+pub(crate) const VARIANT_WORDS: Limit = Limit::new("words in all variants", 1 << 24);
 pub(crate) const CAPTURED_BYTES: Limit = Limit::new("bytes of captured outputs", 1 << 27);
 pub(crate) const FILTER_BYTES: Limit = Limit::new("bytes from a filter", 1 << 26);
 
@@ -24,8 +26,10 @@ mod tests {
             PROGRAM_FILES,
             PROGRAM_BYTES,
             YAML_NESTING,
+            CONFIG_BYTES,
             CALLED_COMMANDS,
             VARIANTS,
+            VARIANT_WORDS,
             CAPTURED_BYTES,
             FILTER_BYTES,
         ];

@@ -1,12 +1,13 @@
 //! YAML in and out. No other module names the library that does it.
 
+use std::fmt;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
+use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, Result};
-use crate::limits::YAML_NESTING;
+use crate::limits::{CONFIG_BYTES, YAML_NESTING};
 
 /// Parses the text of the file at `path`.
 pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
@@ -26,6 +27,67 @@ pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
         }
         Error::at(path, line, message)
     })
+}
+
+/// Like [`parse`], for a file that people write. Its aliases could multiply it without bound.
+pub(crate) fn parse_config<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    check_nesting(path, text)?;
+    let mut size = ExpandedSize(0);
+    // Any other mistake is told better by the real parse.
+    _ = (&mut size).deserialize(yaml_serde::Deserializer::from_str(text));
+    (CONFIG_BYTES.check(size.0)).map_err(|error| Error::in_file(path, error))?;
+    parse(path, text)
+}
+
+/// Adds up the bytes of a document's scalars, and one for each node, until they pass the limit.
+struct ExpandedSize(u64);
+
+impl<'de> DeserializeSeed<'de> for &mut ExpandedSize {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        self.0 += 1;
+        CONFIG_BYTES.check(self.0).map_err(de::Error::custom)?;
+        input.deserialize_any(self)
+    }
+}
+
+macro_rules! visit_short_scalars {
+    ($($visit:ident($($ty:ty)?)),*) => {$(
+        fn $visit<E>(self $(, _: $ty)?) -> Result<(), E> {
+            Ok(())
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for &mut ExpandedSize {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    visit_short_scalars! {
+        visit_unit(), visit_none(), visit_bool(bool), visit_f64(f64),
+        visit_i64(i64), visit_u64(u64), visit_i128(i128), visit_u128(u128)
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        self.0 += text.len() as u64;
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        while items.next_element_seed(&mut *self)?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        while entries.next_key_seed(&mut *self)?.is_some() {
+            entries.next_value_seed(&mut *self)?;
+        }
+        Ok(())
+    }
 }
 
 /// The library puts a repeated field at the start of its map. This finds the repetition itself.

@@ -77,7 +77,7 @@ pub(super) fn program_names(path: &Path) -> Result<Vec<String>> {
     if !text.lines().any(is_about_programs) {
         return Ok(Vec::new());
     }
-    let file: File = yaml::parse::<Option<File>>(path, &text)?.unwrap_or_default();
+    let file: File = yaml::parse_config::<Option<File>>(path, &text)?.unwrap_or_default();
     let programs = program::list(path, &text, &file.programs)?;
     Ok(programs.into_iter().map(|program| program.name).collect())
 }
@@ -85,7 +85,7 @@ pub(super) fn program_names(path: &Path) -> Result<Vec<String>> {
 impl Config {
     /// This configuration with the file at `path` on top.
     fn extended(&self, path: &Path, text: &str) -> Result<Config> {
-        let file: File = yaml::parse::<Option<File>>(path, text)?.unwrap_or_default();
+        let file: File = yaml::parse_config::<Option<File>>(path, text)?.unwrap_or_default();
         let at = |word: &str, error: Error| Error::at(path, yaml::line_of(text, word), error);
         let mut config = Config {
             defined: self.defined.clone(),

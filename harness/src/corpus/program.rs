@@ -7,7 +7,7 @@ use serde::Deserialize;
 use snout_compiler::{Stage, include_candidates};
 
 use crate::error::{Error, InFile, Result};
-use crate::limits::{PROGRAM_BYTES, PROGRAM_FILES};
+use crate::limits::{CONFIG_BYTES, PROGRAM_BYTES, PROGRAM_FILES};
 use crate::record::OrderedMap;
 use crate::runner::{self, SourceFile, Sources};
 use crate::{files, script, yaml};
@@ -73,6 +73,11 @@ type Mistake<'a> = (&'a str, String);
 /// The tests that the `programs` of the file at `path` stand for.
 pub(super) fn list(path: &Path, text: &str, entries: &OrderedMap<Entry>) -> Result<Vec<Program>> {
     let folder = path.parent().unwrap_or(Path::new(""));
+    let bytes = entries
+        .iter()
+        .map(|(_, entry)| entry.inherited_bytes())
+        .sum();
+    (CONFIG_BYTES.check(bytes)).map_err(|error| Error::in_file(path, error))?;
     let mut all = Vec::new();
     for (name, entry) in entries.iter() {
         let tests = entry.tests(name, folder);
@@ -82,6 +87,14 @@ pub(super) fn list(path: &Path, text: &str, entries: &OrderedMap<Entry>) -> Resu
 }
 
 impl Entry {
+    /// What all its variants together get a copy of.
+    fn inherited_bytes(&self) -> u64 {
+        let defines = (self.defines.iter())
+            .map(|(name, value)| name.len() + value.as_ref().map_or(0, String::len));
+        let each: usize = defines.chain(self.include.iter().map(String::len)).sum();
+        (each * self.variants.as_ref().map_or(1, OrderedMap::len)) as u64
+    }
+
     fn check_binaries<'a>(&'a self, name: &'a str) -> Result<(), Mistake<'a>> {
         for (key, _) in self.entry_points.iter() {
             if !self.stages.get(key).is_some_and(|file| is_binary(file)) {

@@ -7,7 +7,7 @@ use snout_device::{Device, ShaderDesc, ShaderId};
 use super::Result;
 use super::state::initial_variant;
 use crate::filter::{self, Filter, Filtered};
-use crate::limits::VARIANTS;
+use crate::limits::{VARIANT_WORDS, VARIANTS};
 
 /// A driver's statistics, each with its name.
 type Figures = Vec<(String, u64)>;
@@ -48,6 +48,8 @@ pub(crate) struct Modules<'a> {
     list: Vec<Module>,
     /// How often a stage was written as SPIR-V.
     emitted: u64,
+    /// The words of all those.
+    words: u64,
     filters: &'a [Filter],
     /// A filter that has refused one module is not kept waiting for again.
     refusal: Option<filter::Error>,
@@ -59,6 +61,7 @@ impl<'a> Modules<'a> {
             program,
             list: Vec::new(),
             emitted: 0,
+            words: 0,
             filters: &[],
             refusal: None,
         }
@@ -108,6 +111,7 @@ impl<'a> Modules<'a> {
         };
         let index = self.emit(shader, variant);
         VARIANTS.check(self.emitted)?;
+        VARIANT_WORDS.check(self.words)?;
         if self.list[index].on_device.is_none() {
             self.filter()?;
             let module = &mut self.list[index];
@@ -148,6 +152,7 @@ impl<'a> Modules<'a> {
         }
         let spirv = shader.spirv(&variant);
         self.emitted += 1;
+        self.words += spirv.words.len() as u64;
         let equal = |module: &Module| module.stage == stage && module.spirv == spirv;
         let index = self.list.iter().position(equal).unwrap_or(self.list.len());
         if index == self.list.len() {

@@ -80,6 +80,56 @@ fn variants_of_stages() {
 }
 
 #[test]
+fn words_in_all_variants() {
+    // Each product is an instruction of five words, so 100 variants come to 16 million and more.
+    let products = "x *= x;".repeat(32_000);
+    let shaders = format!(
+        "[require]\nGLSL >= 1.20\n[vertex shader]\nuniform float u;
+         void main() {{ float x = u; {products} gl_ClipVertex = gl_Position = vec4(x); }}
+         \n[fragment shader]\nvoid main() {{}}\n[test]\n"
+    );
+    for (states, status, said) in [(100, 0, "1 passed"), (105, 1, "words in all variants")] {
+        let draws = each(states, |state| {
+            let set =
+                |i: usize| format!("{}able GL_CLIP_PLANE{i}\n", ["dis", "en"][state >> i & 1]);
+            each(7, set) + "draw rect -1 -1 2 2\n"
+        });
+        let project = Project::new();
+        project.test("t", format!("{shaders}{draws}"));
+        project.snout("run corpus").exits(status).says(said);
+    }
+}
+
+#[test]
+fn expanded_configuration() {
+    let name = "bytes of an expanded snout.yaml";
+    let defines = format!("{{defines: {{A: {}}}}}", "x".repeat(1 << 16));
+    let head = "programs:\n  p:\n    api: gl\n    stages: {cs: a.comp}\n";
+    // 128 copies of 65,536 bytes are the limit, whether an alias or a program hands them on.
+    let by_alias = |n: usize| {
+        format!(
+            "    variants:\n      first: &v {defines}\n{}",
+            each(n - 1, |i| format!("      v{i}: *v\n"))
+        )
+    };
+    let by_program = |n| {
+        format!(
+            "    {}\n    variants:\n{}",
+            &defines[1..defines.len() - 1],
+            each(n, |i| format!("      v{i}: {{}}\n"))
+        )
+    };
+    for text in [&by_alias as &dyn Fn(usize) -> String, &by_program] {
+        let project = Project::new();
+        project.test("t", MAX);
+        project.write("corpus/snout.yaml", format!("{head}{}", text(127)));
+        project.snout("run corpus/t.shader_test").exits(0);
+        project.write("corpus/snout.yaml", format!("{head}{}", text(128)));
+        project.snout("run corpus").exits(2).says(name);
+    }
+}
+
+#[test]
 fn captured_bytes() {
     check_sides("bytes of captured outputs", 1 << 27, |project, n| {
         let written = |bytes| format!("ssbo 0 {bytes}\ncompute 1 1 1\nprobe ssbo int 0 0 == 16\n");
