@@ -72,7 +72,8 @@ fn without_line(verdict: Verdict) -> Verdict {
     }
 }
 
-/// With no probes, the judge is the unoptimised program. Exact code must match it to the bit.
+/// With no probes, the judge is the unoptimised program. Exact code must match it to the bit,
+/// also when it has been through the filters.
 fn check_optimizer(
     run: &mut Run<'_>,
     source: &ProgramSource<'_>,
@@ -83,11 +84,13 @@ fn check_optimizer(
     let exact = Pipeline::clone(&run.pipeline)
         .option("exact-math")
         .expect("it is an option");
-    let mut record = |pipeline: &Pipeline| -> Judged<Record> {
+    let filters = run.filters;
+    let mut record = |pipeline: &Pipeline, filters| -> Judged<Record> {
         let program: Program =
             compile(source, pipeline).map_err(|error| run.rejected(source, &error))?;
         device.reset(&snout_device::Options::default());
-        let mut report = gl::run(setup, Some(&mut Modules::new(&program)), device);
+        let mut modules = Modules::new(&program).through(filters);
+        let mut report = gl::run(setup, Some(&mut modules), device);
         let outputs = report.outputs.take();
         run.source.judge(&report).map_err(without_line)?;
         Ok(Record {
@@ -95,8 +98,8 @@ fn check_optimizer(
             ..Record::default()
         })
     };
-    let optimized = record(&exact)?;
-    let unoptimized = record(&exact.without_optimization())?;
+    let optimized = record(&exact, filters)?;
+    let unoptimized = record(&exact.without_optimization(), &[])?;
     match diff::differences(&unoptimized, &optimized).first() {
         Some(first) => {
             let message = format!(

@@ -79,3 +79,21 @@ fn a_compute_shader_gets_a_buffer_to_work_on() {
     project.snout("bless --random-inputs 1").exits(0);
     assert!(project.read("expectations/sum.yaml").contains("00000004 3"));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_filter_is_held_to_the_unoptimised_program() {
+    let project = Project::new();
+    project.test("water", CAPTURE);
+    project.write("other.shader_test", CAPTURE.replace("min(", "max("));
+    for stage in ["vs", "fs"] {
+        let compile = format!("compile other.shader_test -S {stage} -o {stage}.spv");
+        project.snout(&compile).exits(0);
+    }
+    let run = "run corpus --random-inputs 1 --spirv-filter";
+    project.snout(&format!("{run} cat")).exits(0);
+    project
+        .snout(&format!("{run} 'cp {{stage}}.spv {{out}}'"))
+        .exits(1)
+        .says("outputs differ");
+}
