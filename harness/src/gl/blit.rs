@@ -30,9 +30,8 @@ impl Context<'_, '_> {
             return Ok(());
         }
         if read.samples > 1 {
-            let resolved = Surface::create(self.device, source.format, read.size())?;
-            (self.device).resolve(source.view, resolved.view, source.rect)?;
-            source = resolved;
+            self.capture.blitted(source);
+            source = source.resolved(self.device)?;
         }
         let picture = Picture::read(self.device, source, read.size())?;
         for target in targets() {

@@ -41,6 +41,8 @@ impl fmt::Display for Name {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Written {
     Surface(Surface),
+    /// A surface with several samples in each pixel.
+    Samples(Surface),
     Buffer(BufferId),
 }
 
@@ -63,18 +65,23 @@ impl<'a> Capture<'a> {
     }
 
     pub(super) fn wrote_colors(&mut self, framebuffer: &Framebuffer) {
-        // Samples can be read only through a blit, whose target is then taken.
-        if framebuffer.samples > 1 {
-            return;
-        }
+        let written = match framebuffer.samples {
+            1 => Written::Surface,
+            _ => Written::Samples,
+        };
         for (attachment, surface) in framebuffer.colors.iter().enumerate() {
             for layer in surface
                 .iter()
-                .flat_map(|&first| framebuffer.layers_of(first))
+                .flat_map(|first| first.layers(framebuffer.layers))
             {
-                self.wrote(Name::Color(attachment), Written::Surface(layer), &[]);
+                self.wrote(Name::Color(attachment), written(layer), &[]);
             }
         }
+    }
+
+    /// The blit's target is taken in place of these samples.
+    pub(super) fn blitted(&mut self, samples: Surface) {
+        self.written.shift_remove(&Written::Samples(samples));
     }
 
     pub(super) fn wrote_depth(&mut self, surface: Surface) {
@@ -106,6 +113,10 @@ impl<'a> Capture<'a> {
         for (what, (name, members)) in mem::take(&mut self.written) {
             let output = match what {
                 Written::Surface(surface) => Output::Image(self.image(device, surface)?),
+                Written::Samples(surface) => {
+                    let resolved = surface.resolved(device)?;
+                    Output::Image(self.image(device, resolved)?)
+                }
                 Written::Buffer(buffer) => {
                     let contents = device.read_buffer(buffer)?;
                     self.spend(contents.len() as u64)?;

@@ -335,9 +335,9 @@ impl Context<'_, '_> {
                 let unit = program.uniforms.unit(uniform, element).unwrap_or(initial);
                 let resource = match uniform.ty {
                     DataType::Image(ty)
-                        if let Some((resource, surface)) = self.textures.image(unit, ty) =>
+                        if let Some((resource, surfaces)) = self.textures.image(unit, ty) =>
                     {
-                        self.capture.wrote_image(unit, surface);
+                        surfaces.for_each(|surface| self.capture.wrote_image(unit, surface));
                         resource
                     }
                     DataType::Sampler(ty)

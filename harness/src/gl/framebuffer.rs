@@ -29,12 +29,11 @@ impl Framebuffer {
 
     /// A framebuffer of all layers of the texture on a unit.
     fn layered(unit: u32, textures: &Textures) -> Result<Self> {
-        let level = 0;
-        let surface = |layer| textures.surface(Slice { unit, level, layer });
+        let (level, layer) = (0, 0);
         Ok(Framebuffer {
-            colors: smallvec![Some(surface(0)?)],
+            colors: smallvec![Some(textures.surface(Slice { unit, level, layer })?)],
             depth: None,
-            layers: (0..).take_while(|&layer| surface(layer).is_ok()).count() as u32,
+            layers: textures.layer_count(unit),
             samples: 1,
         })
     }
@@ -60,15 +59,6 @@ impl Framebuffer {
             depth: None,
             layers: 1,
             samples: description.samples,
-        })
-    }
-
-    /// Each layer of one of the attachments.
-    pub(super) fn layers_of(&self, first: Surface) -> impl Iterator<Item = Surface> + use<> {
-        (0..self.layers).map(move |layer| {
-            let mut surface = first;
-            surface.view.layer += layer;
-            surface
         })
     }
 

@@ -254,7 +254,7 @@ impl<'a, 'r> Context<'a, 'r> {
         let target = &self.framebuffers.draw;
         if let Some(color) = self.state.clear_color {
             let attachments = target.colors.iter().flatten();
-            for surface in attachments.flat_map(|&first| target.layers_of(first)) {
+            for surface in attachments.flat_map(|first| first.layers(target.layers)) {
                 // GL leaves this undefined for integers. Drivers take the floats' bits.
                 (self.device).clear(surface.view, surface.rect, Color::from_floats(color))?;
             }

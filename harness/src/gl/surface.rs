@@ -39,6 +39,22 @@ impl Surface {
         }
     }
 
+    /// This layer and those after it, `count` in all.
+    pub(super) fn layers(self, count: u32) -> impl Iterator<Item = Surface> {
+        (0..count).map(move |layer| {
+            let mut surface = self;
+            surface.view.layer += layer;
+            surface
+        })
+    }
+
+    /// A new surface with one colour for all the samples of each of this one's pixels.
+    pub(super) fn resolved(self, device: &mut dyn Device) -> Result<Surface> {
+        let resolved = Surface::create(device, self.format, [self.rect.width, self.rect.height])?;
+        device.resolve(self.view, resolved.view, self.rect)?;
+        Ok(resolved)
+    }
+
     pub(super) fn fill(&self, device: &mut dyn Device, color: Rgba) -> Result<()> {
         Ok(device.clear(self.view, self.rect, self.color(color))?)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use snout_compiler::reflection::TextureType;
+use snout_compiler::reflection::{Dimension, TextureType};
 use snout_compiler::{Api, DepthMode};
 use snout_device::{
     Compare, Device, Format, ImageDesc, ImageId, ImageKind, Resource, Sampler, Swizzle,
@@ -138,11 +138,15 @@ impl Textures {
         Ok(())
     }
 
-    /// What an image uniform finds on an image unit, and the first surface of that.
+    /// What an image uniform finds on an image unit, and the surfaces of that.
     ///
     /// The unit holds one layer. GL leaves open what a uniform with layers then sees: here it is
     /// an array of that one layer, or the whole cube or volume.
-    pub(super) fn image(&self, unit: u32, ty: TextureType) -> Option<(Resource, Surface)> {
+    pub(super) fn image(
+        &self,
+        unit: u32,
+        ty: TextureType,
+    ) -> Option<(Resource, impl Iterator<Item = Surface> + use<>)> {
         let (surface, format) = *self.on_image_unit.get(&unit)?;
         let (shape, kind) = (
             shape_of(Target::of(ty)?),
@@ -150,6 +154,15 @@ impl Textures {
         );
         let fits = shape.kind() == kind || (shape == ViewShape::D2 && kind != ImageKind::D1);
         let view = TextureView::new(surface.view, shape, format);
-        fits.then_some((Resource::StorageImage(view), surface))
+        let is_whole = matches!(ty.dimension, Dimension::D3 | Dimension::Cube);
+        let surfaces = surface.layers(if is_whole { self.layer_count(unit) } else { 1 });
+        fits.then_some((Resource::StorageImage(view), surfaces))
+    }
+
+    /// The layers, faces or slices in the first level of the texture on a unit.
+    pub(super) fn layer_count(&self, unit: u32) -> u32 {
+        self.on_unit
+            .get(&unit)
+            .map_or(0, |it| it.description.layers_at(0))
     }
 }

@@ -88,6 +88,32 @@ fn one_changed_pixel_is_named_and_pictured() {
 }
 
 #[test]
+fn slices_faces_and_samples_are_outputs_too() {
+    let store = |ty: &str, texture: &str| {
+        format!(
+            "[compute shader]\nlayout(local_size_x = 1) in;
+             layout(rgba8, binding = 0) writeonly uniform {ty} target;
+             void main() {{ imageStore(target, ivec3(1), vec4(0.2)); }}\n[test]
+             texture storage 0 {texture}\nimage texture 0 GL_RGBA8\ncompute 1 1 1\n"
+        )
+    };
+    let draw = "[vertex shader passthrough]\n[fragment shader]
+        out vec4 color;\nvoid main() { color = vec4(0.2); }\n[test]
+        fb ms GL_RGBA8 4 4 4\ndraw rect -1 -1 2 2\n";
+    for (text, output) in [
+        (store("image3D", "3D GL_RGBA8 (1 2 2 2)"), "image0@2"),
+        (store("imageCube", "Cube GL_RGBA8 (1 2 2)"), "image0@2"),
+        (draw.to_owned(), "color0@1"),
+    ] {
+        let project = Project::blessed(&[("t", &format!("[require]\nGLSL >= 4.50\n{text}"))]);
+        project.edit("corpus/t.shader_test", "0.2", "0.8");
+        // 0.2 and 0.8 of 255.
+        let said = project.snout("test --fail-on outputs").exits(1);
+        said.says(output).says("#33333333").says("#cccccccc");
+    }
+}
+
+#[test]
 fn every_stored_fact_is_checked() {
     let project = Project::blessed(&[("loop", LOOP), ("max", MAX)]);
     for (file, from, to, message) in [
