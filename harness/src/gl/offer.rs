@@ -111,8 +111,9 @@ fn unmet_need(api: Api, condition: Condition<'_>) -> Option<String> {
             _ => None,
         },
         Condition::Limit(name, comparison, value) => {
-            // What we have no limit for is a feature that we lack.
-            let offered = limits::by_gl_name(name).unwrap_or(0);
+            let Some(offered) = limits::by_gl_name(name) else {
+                return Some(format!("{name}, which snout does not have"));
+            };
             (!comparison.holds(offered.into(), value))
                 .then(|| format!("{name} {comparison} {value}, and it is {offered}"))
         }
@@ -176,8 +177,12 @@ mod tests {
                 "requires a GL without GL_ARB_texture_rg",
             ),
             (
-                "INT GL_MAX_MAGIC > 0",
-                "requires GL_MAX_MAGIC > 0, and it is 0",
+                "INT GL_MAX_MAGIC < 1",
+                "requires GL_MAX_MAGIC, which snout does not have",
+            ),
+            (
+                "INT GL_MAX_TEXTURE_SIZE < 64",
+                "requires GL_MAX_TEXTURE_SIZE < 64, and it is 16384",
             ),
         ] {
             assert_eq!(judge(lines).1.as_deref(), Some(reason));
