@@ -15,7 +15,7 @@ use crate::glsl::qualifiers::{Direction, Memory, Storage};
 use crate::glsl::rejection::{Rejection, Result};
 use crate::glsl::span::Span;
 use crate::glsl::types::Type;
-use crate::ir::IntrinsicKind;
+use crate::ir::{IntrinsicKind, Role};
 
 #[derive(Clone, Copy)]
 enum Callee {
@@ -394,6 +394,18 @@ impl Checker<'_, '_> {
             self.ensure(self.is_unconditional_in_main(), name.span, message)?;
         }
         match overload.expansion {
+            Expansion::Lookup(lookup) => {
+                let mut roles = lookup.roles.iter().zip(&arguments[1..]);
+                let component = roles.find(|(role, _)| **role == Some(Role::Component));
+                component.map_or(Ok(()), |(_, &argument)| {
+                    let is_valid = matches!(self.integer_value(argument), Some(0..=3));
+                    self.ensure(
+                        is_valid,
+                        self.span_of(argument),
+                        "a component is 0, 1, 2 or 3",
+                    )
+                })
+            }
             Expansion::Signal(IntrinsicKind::BeginInterlock) => self.interlock_call(0, name.span),
             Expansion::Signal(IntrinsicKind::EndInterlock) => self.interlock_call(1, name.span),
             _ => Ok(()),

@@ -291,3 +291,14 @@ fn lenient_programs_take_what_drivers_take() {
         );
     }
 }
+
+#[test]
+fn a_gather_takes_one_of_four_components() {
+    for (component, valid) in [(-1, false), (0, true), (3, true), (4, false)] {
+        let text = format!(
+            "#version 400\nuniform sampler2D s;
+             void main() {{ textureGatherOffset(s, vec2(0), ivec2(5), {component}); }}"
+        );
+        assert_eq!(is_valid(Stage::Fragment, &text), valid, "{component}");
+    }
+}

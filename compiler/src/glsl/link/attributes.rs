@@ -162,6 +162,13 @@ impl Linker<'_> {
                 Some(_) => {}
             }
         }
+        if self.is_es()
+            && requests.len() > 1
+            && let Some(request) = requests.iter().find(|it| it.location.is_none())
+        {
+            let message = "needs a `location`, since there are several outputs";
+            return Err(self.error(&stage.globals[request.global], message));
+        }
         requests.retain(|request| {
             request.location.is_some() || stage.globals[request.global].usage.used
         });
