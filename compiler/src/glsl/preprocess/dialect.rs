@@ -147,7 +147,9 @@ impl Preprocessor<'_> {
             dialect.compat |= enabled && extension == Extension::ARB_compatibility;
         } else {
             let message = format!("`{target}` is not available in {}", self.output.dialect);
-            if how == "require" && self.program.vulkan {
+            // A test may ask for a refusal, but a real program needs what it requires.
+            let is_lacking = self.program.lenient && Extension::from_name(target).is_none();
+            if how == "require" && (self.program.vulkan || is_lacking) {
                 return Err(Rejection::unsupported(target));
             } else if how == "require" {
                 return Err(self.error(name.span, message));

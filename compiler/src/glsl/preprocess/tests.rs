@@ -141,6 +141,17 @@ fn only_a_lenient_program_takes_a_late_extension() {
 }
 
 #[test]
+fn an_unknown_extension_is_a_missing_feature_in_a_real_program() {
+    let text = "#extension GL_XYZ_magic : require";
+    assert!(error(text).contains("is not available"));
+    let refusal = crate::check(&program(text).lenient(true)).unwrap_err();
+    assert!(
+        matches!(refusal, crate::CompileError::Unsupported(_)),
+        "{refusal}"
+    );
+}
+
+#[test]
 fn includes_look_beside_their_includer_and_then_on_the_path() {
     let text = "#extension GL_ARB_shading_language_include : require\n#include <sub/a>\nA";
     let mut program = program(text)
