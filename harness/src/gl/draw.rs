@@ -207,6 +207,7 @@ impl Context<'_, '_> {
 
     fn submit(&mut self, command: &command::Draw, batch: Batch, draw_index: u32) -> Result<()> {
         let (program, state) = (linked(&mut self.program)?, &self.state);
+        primitives::check_fit(batch.mode, program.modules.program)?;
         let target = &self.framebuffers.draw;
         let mut variant = state.variant;
         variant.draw_buffers = target.colors.len() as u8;

@@ -1,9 +1,11 @@
-//! The primitive modes that Vulkan lacks, as indices for modes that it has.
+//! GL's primitive modes: which of them a program takes, and indices for those that Vulkan lacks.
 
 use std::num::NonZeroU32;
 use std::ops::Range;
 
+use snout_compiler::{Program, Stage};
 use snout_device::{PolygonMode, Topology};
+use spirv::ExecutionMode;
 
 use super::state::State;
 use super::{Error, Result};
@@ -15,6 +17,35 @@ pub(super) fn topology(mode: Mode) -> Topology {
         Mode::LineLoop => Topology::LineStrip,
         Mode::Quads | Mode::QuadStrip | Mode::Polygon => Topology::TriangleList,
     }
+}
+
+/// GL refuses a draw whose primitives the program does not take. A Vulkan driver may draw anything.
+pub(super) fn check_fit(mode: Mode, program: &Program) -> Result<()> {
+    use ExecutionMode::*;
+    use Topology::*;
+    let stage = |stage| program.shaders.iter().find(|it| it.stage() == stage);
+    let is_declared = |mode| program.shaders.iter().any(|it| it.mode(mode).is_some());
+    let topology = topology(mode);
+    if (topology == PatchList) != stage(Stage::TessEval).is_some() {
+        return Err(Error::script(
+            "patches are drawn with tessellation shaders, and only then",
+        ));
+    }
+    let given = match topology {
+        PatchList if is_declared(PointMode) => InputPoints,
+        PatchList if is_declared(Isolines) => InputLines,
+        PointList => InputPoints,
+        LineList | LineStrip => InputLines,
+        LineListWithAdjacency | LineStripWithAdjacency => InputLinesAdjacency,
+        TriangleListWithAdjacency | TriangleStripWithAdjacency => InputTrianglesAdjacency,
+        _ => Triangles,
+    };
+    if stage(Stage::Geometry).is_some_and(|it| it.mode(given).is_none()) {
+        return Err(Error::script(
+            "the geometry shader takes another kind of primitive",
+        ));
+    }
+    Ok(())
 }
 
 /// Devices have one mode for both faces, and would show where a polygon was split.

@@ -300,3 +300,37 @@ fn all_nans_are_one_in_float_outputs() {
         "values past 1 look alike, but differ"
     );
 }
+
+#[test]
+fn several_es_outputs_all_need_locations() {
+    let at = |location| format!("layout(location = {location})");
+    for (a, b, link) in [
+        (String::new(), String::new(), "error"),
+        (at(0), String::new(), "error"),
+        (at(0), at(1), "success"),
+    ] {
+        assert_passes(&format!(
+            "[require]\nGL ES >= 3.0\nGLSL ES >= 3.00\n[vertex shader]\nvoid main() {{}}
+             \n[fragment shader]\n{a} out lowp vec4 a; {b} out lowp vec4 b;
+             void main() {{ a = b = vec4(1); }}\n[test]\nlink {link}"
+        ));
+    }
+}
+
+#[test]
+fn a_draw_must_give_the_stages_their_kind_of_primitive() {
+    let geometry = "[geometry shader]\nlayout(points) in;
+        layout(points, max_vertices = 1) out; void main() {}";
+    for (stage, draw, reason) in [
+        (geometry, "rect -1 -1 2 2", "another kind of primitive"),
+        ("", "rect patch -1 -1 2 2", "patches"),
+    ] {
+        let text = format!(
+            "[require]\nGLSL >= 4.00\n[vertex shader passthrough]\n{stage}\n[test]\ndraw {draw}"
+        );
+        let record = run(&text).record;
+        assert_eq!(record.status, Status::Fail);
+        let said = record.reason.unwrap();
+        assert!(said.contains(reason) && !said.contains("device"), "{said}");
+    }
+}
