@@ -4,23 +4,15 @@
 //! public only so that `snout` can use it, and may change in any release.
 
 mod analysis;
-mod arb;
-mod diagnostic;
+mod back;
 mod error;
-mod foreign;
-mod glsl;
+mod front;
+mod interface;
 pub mod ir;
-mod loop_report;
 mod lower;
 mod opt;
 mod pipeline;
-mod program;
-mod source;
-mod spirv;
 mod stage;
-mod stats;
-mod variant;
-mod vulkan;
 
 pub use pipeline::{Pass, Pipeline, PipelineError};
 pub use stage::Stage;
@@ -29,22 +21,19 @@ pub use stage::Stage;
 
 #[doc(hidden)]
 pub mod limits;
-#[doc(hidden)]
-pub mod reflection;
-#[doc(hidden)]
-pub mod verify;
 
 #[doc(hidden)]
 pub use self::{
-    arb::ProgramParameter,
-    diagnostic::{Diagnostic, Label, Location, Severity},
-    error::CompileError,
-    glsl::{check::check, extensions::glsl_extensions, include_candidates},
-    loop_report::LoopReport,
+    analysis::loops::report::LoopReport,
+    analysis::stats::Stats,
+    back::Spirv,
+    error::{CompileError, Diagnostic, Label, Location, Severity},
+    front::arb::ProgramParameter,
+    front::glsl::{check::check, extensions::glsl_extensions, include_candidates},
+    front::source::{Api, Include, ProgramSource, UnitSource},
+    interface::reflection,
+    interface::variant::{DepthMode, DepthModes, Variant},
+    opt::verify,
     pipeline::PassRun,
-    program::{Program, Shader, compile},
-    source::{Api, Include, ProgramSource, UnitSource},
-    spirv::Spirv,
-    stats::Stats,
-    variant::{DepthMode, DepthModes, Variant},
+    pipeline::program::{Program, Shader, compile},
 };

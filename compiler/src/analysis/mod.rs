@@ -4,5 +4,6 @@ pub(crate) mod dependence;
 pub(crate) mod loops;
 pub(crate) mod pressure;
 pub(crate) mod range;
+pub(crate) mod stats;
 pub(crate) mod tables;
 pub(crate) mod usage;

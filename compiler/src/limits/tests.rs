@@ -4,9 +4,9 @@ use std::thread;
 
 use super::{Limit, STACK_BYTES};
 use crate::Stage::{Fragment, Vertex};
-use crate::glsl::testing::try_link;
+use crate::back::check_limits;
+use crate::front::glsl::testing::try_link;
 use crate::ir::Module;
-use crate::spirv::check_limits;
 use crate::{Api, CompileError, Pipeline, ProgramSource, UnitSource, check, compile};
 
 type Outcome = Result<(), String>;

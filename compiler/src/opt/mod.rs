@@ -19,6 +19,7 @@ pub(crate) mod solve_loops;
 pub(crate) mod unroll;
 pub(crate) mod value_numbering;
 pub(crate) mod varyings;
+pub mod verify;
 
 #[cfg(test)]
 mod tests;

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use super::passes::{self, BuiltinPass};
 use super::{Options, Pipeline};
+use crate::analysis::stats;
 use crate::ir::Module;
 use crate::lower::soft64;
 use crate::opt::algebraic::Memo;
 use crate::opt::varyings;
-use crate::{CompileError, Stage, stats};
+use crate::{CompileError, Stage};
 
 /// Passes that undo each other's work must not loop for ever. Real shaders settle in a few rounds.
 const MAX_ROUNDS: usize = 32;

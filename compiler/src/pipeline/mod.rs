@@ -3,6 +3,7 @@
 mod driver;
 mod options;
 mod passes;
+pub(crate) mod program;
 
 use std::fmt;
 use std::sync::Arc;

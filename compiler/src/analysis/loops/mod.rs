@@ -14,6 +14,7 @@ mod knowable;
 mod leap;
 mod ledger;
 mod machine;
+pub(crate) mod report;
 mod slice;
 
 use std::cell::Cell;

@@ -5,12 +5,12 @@
 use spirv::Dim;
 
 use super::rebuild_insts;
+use crate::interface::reflection::Dimension;
+use crate::interface::variant::{DepthMode, DepthModes};
 use crate::ir::{
     Builder, Def, ImageShape, Inst, Intrinsic, IntrinsicKind, Module, Op, Operation, Shape, Type,
     Value, Variable,
 };
-use crate::reflection::Dimension;
-use crate::variant::{DepthMode, DepthModes};
 
 /// The type and number of the textures, if the variable is an array of shadow samplers.
 fn shadows(variable: &Variable) -> Option<(ImageShape, u32)> {

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use super::lower;
 use crate::Stage::{self, Fragment, Vertex};
 use crate::Variant;
-use crate::glsl::testing::link;
+use crate::front::glsl::testing::link;
 use crate::ir::Module;
 
 const COLORS: [(Stage, &str); 2] = [

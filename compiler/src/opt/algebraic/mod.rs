@@ -5,7 +5,7 @@
 //! rewrites settles in one run. An operation whose range is one constant becomes that constant.
 //!
 //! An inexact rule fires only if none of the operations that it matches is exact. What an exact
-//! rule builds is exact if any of them is. [`crate::verify`] checks this same table.
+//! rule builds is exact if any of them is. [`crate::opt::verify`] checks this same table.
 
 mod index;
 mod matcher;

@@ -7,7 +7,7 @@ use super::rule::Node;
 use super::*;
 use crate::Pipeline;
 use crate::ir::Inst;
-use crate::verify::{Instance, Sampler};
+use crate::opt::verify::{Instance, Sampler};
 
 /// Runs the pass on `fn f(PARAMS) -> … { BODY }` once, and returns the expression that it returns.
 fn simplified_by(pipeline: &Pipeline, params: &str, result: &str, body: &str) -> String {

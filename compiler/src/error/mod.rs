@@ -1,0 +1,57 @@
+//! The ways in which compiling a program can fail.
+
+mod diagnostic;
+
+pub use diagnostic::{Diagnostic, Label, Location, Severity};
+
+/// Why a program did not compile.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CompileError {
+    /// A compilation unit is not valid GLSL.
+    #[error("compile error: {}", first_error(.0))]
+    Compile(Vec<Diagnostic>),
+    /// The units are valid, but do not make a program.
+    #[error("link error: {}", first_error(.0))]
+    Link(Vec<Diagnostic>),
+    /// The program needs the named feature, which this compiler lacks.
+    #[error("not supported: {0}")]
+    Unsupported(String),
+    /// The program is past one of the compiler's stated limits.
+    #[error("over the limit on {name} ({maximum}){}", on_line(*.line))]
+    Limit {
+        /// What is limited, such as `nesting depth`.
+        name: &'static str,
+        /// The most that is allowed.
+        maximum: u64,
+        /// The line of the enclosing file at which the limit was passed, if there is one.
+        line: Option<u32>,
+    },
+    /// A bug in the compiler, or in a pass that was added to it.
+    #[error("internal error in {pass}: {message}")]
+    Internal {
+        /// The pass that was running.
+        pass: String,
+        /// What went wrong.
+        message: String,
+    },
+}
+
+impl CompileError {
+    /// The messages of a compile or link error; empty for the other kinds.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        match self {
+            CompileError::Compile(all) | CompileError::Link(all) => all,
+            _ => &[],
+        }
+    }
+}
+
+fn first_error(all: &[Diagnostic]) -> String {
+    let first = all.iter().find(|d| d.severity == Severity::Error);
+    first.map(Diagnostic::to_string).unwrap_or_default()
+}
+
+fn on_line(line: Option<u32>) -> String {
+    line.map(|n| format!(" at line {n}")).unwrap_or_default()
+}

@@ -1,0 +1,53 @@
+//! The assembly languages of `ARB_vertex_program` and `ARB_fragment_program`.
+//!
+//! A program is checked and written out as GLSL, one statement for each instruction, and from
+//! there takes the same way as any other.
+
+mod bindings;
+mod instructions;
+mod program;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::front::glsl::{self, Linked};
+use crate::{Api, CompileError, ProgramSource, UnitSource};
+pub use bindings::ProgramParameter;
+use tokens::Tokens;
+
+/// Compiles and links a program whose units are assembly.
+pub(crate) fn translate(source: &ProgramSource) -> Result<Linked, CompileError> {
+    if source.units.iter().any(|unit| !unit.is_assembly) {
+        let feature = "GLSL and ARB assembly in one program";
+        return Err(CompileError::Unsupported(feature.to_owned()));
+    }
+    // Expectations store the hash, so it is of the assembly and not of what we make of it.
+    let mut hash = Xxh3::new();
+    let mut texts = Vec::new();
+    for (index, unit) in source.units.iter().enumerate() {
+        let tokens = Tokens::new(unit, index);
+        tokens
+            .words()
+            .for_each(|word| hash.update(&[word.as_bytes(), b" "].concat()));
+        let text = program::to_glsl(unit.stage, tokens);
+        texts.push(text.map_err(|error| CompileError::Compile(vec![*error]))?);
+    }
+    let mut translated = ProgramSource::new(Api::Compatibility);
+    for (unit, text) in source.units.iter().zip(&texts) {
+        translated = translated.unit(UnitSource::new(unit.stage, text));
+    }
+    let mut linked = glsl::translate(&translated, false).map_err(|mut error| {
+        if let CompileError::Compile(all) | CompileError::Link(all) = &mut error {
+            // Their places are in text that the user never saw.
+            for diagnostic in all {
+                (diagnostic.location, diagnostic.labels) = (None, Vec::new());
+            }
+        }
+        error
+    })?;
+    linked.warnings.clear();
+    linked.source_hash = hash.digest();
+    Ok(linked)
+}

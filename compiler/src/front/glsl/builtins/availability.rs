@@ -1,0 +1,85 @@
+//! Which dialects have a built-in.
+
+use crate::Stage;
+use crate::front::glsl::dialect::{Dialect, Feature, NEVER};
+use crate::front::glsl::extensions::Extension;
+
+/// The condition under which a built-in exists.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct When {
+    feature: Feature,
+    profile: Profile,
+    /// Empty for every stage.
+    stages: &'static [Stage],
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Profile {
+    Any,
+    Compatibility,
+    /// Core profiles kept it until GLSL 4.20 and GLSL ES 3.00.
+    Deprecated,
+    /// Vulkan lacks it.
+    Gl,
+    /// Only before GLSL 1.30 and GLSL ES 3.00.
+    Early,
+}
+
+pub(super) const ALWAYS: When = since(110, 100, &[]);
+pub(super) const DESKTOP: When = since(110, NEVER, &[]);
+pub(super) const COMPAT: When = When {
+    profile: Profile::Compatibility,
+    ..ALWAYS
+};
+
+/// From these desktop and ES versions on, or with one of the extensions.
+pub(super) const fn since(desktop: u16, es: u16, extensions: &'static [Extension]) -> When {
+    When {
+        feature: Feature::new(desktop, es, extensions),
+        profile: Profile::Any,
+        stages: &[],
+    }
+}
+
+/// Only with one of the extensions.
+pub(super) const fn with(extensions: &'static [Extension]) -> When {
+    since(NEVER, NEVER, extensions)
+}
+
+impl When {
+    pub(super) const fn deprecated(self) -> When {
+        let profile = Profile::Deprecated;
+        When { profile, ..self }
+    }
+
+    pub(super) const fn not_in_vulkan(self) -> When {
+        let profile = Profile::Gl;
+        When { profile, ..self }
+    }
+
+    pub(super) const fn early(self) -> When {
+        let profile = Profile::Early;
+        When { profile, ..self }
+    }
+
+    pub(super) const fn only_in(self, stages: &'static [Stage]) -> When {
+        When { stages, ..self }
+    }
+
+    pub(super) const fn in_fragment(self) -> When {
+        self.only_in(&[Stage::Fragment])
+    }
+
+    pub(super) fn holds(&self, dialect: &Dialect) -> bool {
+        let in_profile = match self.profile {
+            Profile::Any => true,
+            Profile::Early => !dialect.at_least(130, 300),
+            Profile::Compatibility => dialect.compat,
+            Profile::Deprecated => dialect.compat || !dialect.at_least(420, 300),
+            Profile::Gl => !dialect.is_vulkan(),
+        };
+        in_profile
+            && dialect.supports(self.feature)
+            && (self.stages.is_empty() || self.stages.contains(&dialect.stage))
+    }
+}

@@ -1,0 +1,89 @@
+use super::overload::names;
+use super::*;
+use crate::Stage;
+use crate::front::glsl::dialect::Dialect;
+use crate::front::glsl::extensions::{Extension, ExtensionSet};
+use crate::front::glsl::names::Names;
+use crate::front::glsl::types::Types;
+
+fn dialect(version: u16, stage: Stage) -> Dialect {
+    Dialect {
+        version,
+        es: false,
+        compat: version < 140,
+        lenient: false,
+        stage,
+        extensions: ExtensionSet::default(),
+    }
+}
+
+fn available(name: &str, dialect: &Dialect) -> Vec<&'static Overload> {
+    overloads(name)
+        .iter()
+        .filter(|overload| overload.is_available(dialect))
+        .collect()
+}
+
+#[test]
+fn no_call_is_ambiguous_between_identical_overloads() {
+    for &stage in Stage::ALL {
+        let mut everything = dialect(460, stage);
+        everything.compat = true;
+        Extension::all().for_each(|extension| everything.extensions.set(extension, true));
+        for name in names() {
+            let types = |overload: &Overload| overload.params.iter().map(|p| p.ty).collect();
+            let signatures: Vec<Vec<_>> = available(name, &everything)
+                .into_iter()
+                .map(types)
+                .collect();
+            for (i, signature) in signatures.iter().enumerate() {
+                assert!(
+                    !signatures[..i].contains(signature),
+                    "{name}{signature:?} twice"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn overloads_arrive_with_their_types() {
+    // Seven forms of `min` for each component type: float and int; then uint; then double.
+    let count = |version| available("min", &dialect(version, Stage::Vertex)).len();
+    assert_eq!([110, 130, 400].map(count), [14, 21, 28]);
+    let count = |version| available("matrixCompMult", &dialect(version, Stage::Vertex)).len();
+    assert_eq!([110, 120, 400].map(count), [3, 9, 18]);
+}
+
+#[test]
+fn bias_is_for_fragment_shaders_and_old_lod_for_vertex_shaders() {
+    let count = |name, stage| available(name, &dialect(110, stage)).len();
+    assert_eq!(
+        count("texture2D", Stage::Fragment),
+        2 * count("texture2D", Stage::Vertex)
+    );
+    assert_eq!(count("texture2DLod", Stage::Fragment), 0);
+    assert_ne!(count("texture2DLod", Stage::Vertex), 0);
+}
+
+#[test]
+fn variables_depend_on_stage_and_profile() {
+    let class = |name, version, stage| {
+        let (mut types, mut names) = (Types::default(), Names::default());
+        variable(name, &dialect(version, stage), &mut types, &mut names).map(|v| v.class)
+    };
+    assert_eq!(
+        class("gl_TexCoord", 110, Stage::Vertex),
+        Some(BuiltinClass::Out)
+    );
+    assert_eq!(
+        class("gl_TexCoord", 110, Stage::Fragment),
+        Some(BuiltinClass::In)
+    );
+    assert_eq!(class("gl_TexCoord", 150, Stage::Vertex), None);
+    assert_eq!(
+        class("gl_TextureMatrixInverse", 120, Stage::Vertex),
+        Some(BuiltinClass::Uniform)
+    );
+    assert_eq!(class("gl_VertexID", 120, Stage::Vertex), None);
+}

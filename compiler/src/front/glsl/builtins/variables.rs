@@ -1,0 +1,434 @@
+//! The table of built-in inputs and outputs, and the `gl_Max…` constants.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::availability::{ALWAYS, COMPAT, DESKTOP, When, since, with};
+use super::state::StateVar;
+use crate::front::glsl::dialect::{Dialect, NEVER};
+use crate::front::glsl::extensions::Extension::*;
+use crate::front::glsl::names::Names;
+use crate::front::glsl::types::{Field, Type, Types};
+use crate::interface::reflection::{FixedAttribute, ScalarType};
+use crate::{Stage, limits};
+
+/// Which built-in variable something is. The variants are named after the variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BuiltinVar {
+    /// A vertex input of the compatibility profile.
+    Attribute(FixedAttribute),
+    /// A uniform.
+    State(StateVar),
+    /// `gl_in` or `gl_out`.
+    PerVertex,
+
+    VertexId,
+    InstanceId,
+    BaseVertex,
+    BaseInstance,
+    DrawId,
+
+    Position,
+    PointSize,
+    ClipDistance,
+    CullDistance,
+    ClipVertex,
+    FrontColor,
+    BackColor,
+    FrontSecondaryColor,
+    BackSecondaryColor,
+    TexCoord,
+    FogFragCoord,
+
+    PrimitiveId,
+    InvocationId,
+    PatchVerticesIn,
+    TessCoord,
+    TessLevelOuter,
+    TessLevelInner,
+    Layer,
+    ViewportIndex,
+
+    Color,
+    SecondaryColor,
+    FragCoord,
+    FrontFacing,
+    PointCoord,
+    HelperInvocation,
+    SampleId,
+    SamplePosition,
+    SampleMask,
+    FragColor,
+    FragData,
+    LastFragData,
+    FragDepth,
+
+    NumWorkGroups,
+    WorkGroupId,
+    LocalInvocationId,
+    GlobalInvocationId,
+    LocalInvocationIndex,
+
+    SubGroupSize,
+    SubGroupInvocation,
+    SubGroupEqMask,
+    SubGroupGeMask,
+    SubGroupGtMask,
+    SubGroupLeMask,
+    SubGroupLtMask,
+}
+
+/// The storage of a built-in variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BuiltinClass {
+    In,
+    Out,
+    Uniform,
+}
+
+/// The implicit declaration of a built-in variable.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BuiltinVariable {
+    pub(crate) id: BuiltinVar,
+    pub(crate) ty: Type,
+    pub(crate) class: BuiltinClass,
+    pub(crate) flat: bool,
+    pub(crate) patch: bool,
+    /// The most that an array of open size may grow to.
+    pub(crate) max_length: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Plain(Type),
+    Array(Type, i32),
+    /// An array that the shader sizes, up to a limit.
+    Open(Type, i32),
+}
+
+impl Form {
+    fn resolve(self, types: &mut Types) -> (Type, Option<u32>) {
+        match self {
+            Form::Plain(ty) => (ty, None),
+            Form::Array(ty, length) => (types.array(ty, Some(length as u32)), None),
+            Form::Open(ty, limit) => (types.array(ty, None), Some(limit as u32)),
+        }
+    }
+}
+
+const VEC4_TYPE: Type = Type::vector(ScalarType::Float, 4);
+const BOOL: Form = Form::Plain(Type::BOOL);
+const INT: Form = Form::Plain(Type::INT);
+const UINT: Form = Form::Plain(Type::UINT);
+const UINT64: Form = Form::Plain(Type::scalar(ScalarType::Uint64));
+const FLOAT: Form = Form::Plain(Type::FLOAT);
+const VEC2: Form = Form::Plain(Type::vector(ScalarType::Float, 2));
+const VEC3: Form = Form::Plain(Type::vector(ScalarType::Float, 3));
+const VEC4: Form = Form::Plain(VEC4_TYPE);
+const UVEC3: Form = Form::Plain(Type::vector(ScalarType::Uint, 3));
+const CLIP_DISTANCES: Form = Form::Open(Type::FLOAT, limits::MAX_CLIP_DISTANCES);
+const CULL_DISTANCES: Form = Form::Open(Type::FLOAT, limits::MAX_CULL_DISTANCES);
+const TEX_COORDS: Form = Form::Open(VEC4_TYPE, limits::MAX_TEXTURE_COORDS);
+const SAMPLE_MASK: Form = Form::Array(Type::INT, 1);
+
+const CLIP: When = since(130, NEVER, &[EXT_clip_cull_distance]);
+const CULL: When = since(450, NEVER, &[ARB_cull_distance, EXT_clip_cull_distance]);
+const SAMPLES: When = since(400, 320, &[ARB_sample_shading, OES_sample_variables]);
+const SAMPLE_MASK_IN: When = since(400, 320, &[ARB_gpu_shader5, OES_sample_variables]);
+const BALLOT: When = with(&[ARB_shader_ballot]);
+const COLORS: Form = Form::Array(VEC4_TYPE, limits::MAX_DRAW_BUFFERS);
+const FETCH: When = with(&[
+    EXT_shader_framebuffer_fetch,
+    EXT_shader_framebuffer_fetch_non_coherent,
+]);
+const DRAW_PARAMETERS: When = with(&[ARB_shader_draw_parameters]);
+const LAYER_OUT: When = with(&[ARB_shader_viewport_layer_array, AMD_vertex_shader_layer]);
+const VIEWPORT_OUT: When = with(&[
+    ARB_shader_viewport_layer_array,
+    AMD_vertex_shader_viewport_index,
+]);
+const PRIMITIVE_IN: When = since(
+    150,
+    320,
+    &[EXT_gpu_shader4, OES_geometry_shader, EXT_geometry_shader],
+);
+const LAYER_IN: When = since(
+    430,
+    320,
+    &[
+        ARB_fragment_layer_viewport,
+        OES_geometry_shader,
+        EXT_geometry_shader,
+    ],
+);
+
+type Row = (&'static str, BuiltinVar, Form, When);
+
+use BuiltinVar as V;
+
+/// The members of `gl_PerVertex`, which are also the outputs of the stages that make vertices.
+#[rustfmt::skip]
+const PER_VERTEX: &[Row] = &[
+    ("gl_Position",            V::Position,            VEC4,           ALWAYS),
+    ("gl_PointSize",           V::PointSize,           FLOAT,          ALWAYS),
+    ("gl_ClipDistance",        V::ClipDistance,        CLIP_DISTANCES, CLIP),
+    ("gl_CullDistance",        V::CullDistance,        CULL_DISTANCES, CULL),
+    ("gl_ClipVertex",          V::ClipVertex,          VEC4,           COMPAT),
+    ("gl_FrontColor",          V::FrontColor,          VEC4,           COMPAT),
+    ("gl_BackColor",           V::BackColor,           VEC4,           COMPAT),
+    ("gl_FrontSecondaryColor", V::FrontSecondaryColor, VEC4,           COMPAT),
+    ("gl_BackSecondaryColor",  V::BackSecondaryColor,  VEC4,           COMPAT),
+    ("gl_TexCoord",            V::TexCoord,            TEX_COORDS,     COMPAT),
+    ("gl_FogFragCoord",        V::FogFragCoord,        FLOAT,          COMPAT),
+];
+
+const fn attribute(name: &'static str, attribute: FixedAttribute, form: Form) -> Row {
+    (name, V::Attribute(attribute), form, COMPAT)
+}
+
+#[rustfmt::skip]
+const VERTEX_IN: &[Row] = &[
+    attribute("gl_Vertex",         FixedAttribute::Vertex,         VEC4),
+    attribute("gl_Normal",         FixedAttribute::Normal,         VEC3),
+    attribute("gl_Color",          FixedAttribute::Color,          VEC4),
+    attribute("gl_SecondaryColor", FixedAttribute::SecondaryColor, VEC4),
+    attribute("gl_FogCoord",       FixedAttribute::FogCoord,       FLOAT),
+    attribute("gl_MultiTexCoord0", FixedAttribute::TexCoord(0),    VEC4),
+    attribute("gl_MultiTexCoord1", FixedAttribute::TexCoord(1),    VEC4),
+    attribute("gl_MultiTexCoord2", FixedAttribute::TexCoord(2),    VEC4),
+    attribute("gl_MultiTexCoord3", FixedAttribute::TexCoord(3),    VEC4),
+    attribute("gl_MultiTexCoord4", FixedAttribute::TexCoord(4),    VEC4),
+    attribute("gl_MultiTexCoord5", FixedAttribute::TexCoord(5),    VEC4),
+    attribute("gl_MultiTexCoord6", FixedAttribute::TexCoord(6),    VEC4),
+    attribute("gl_MultiTexCoord7", FixedAttribute::TexCoord(7),    VEC4),
+    ("gl_VertexID",        V::VertexId,     INT, since(130, 300, &[EXT_gpu_shader4]).not_in_vulkan()),
+    ("gl_InstanceID",      V::InstanceId,   INT, since(140, 300, &[EXT_gpu_shader4, ARB_draw_instanced]).not_in_vulkan()),
+    ("gl_VertexIndex",     V::VertexId,     INT, with(&[KHR_vulkan_glsl])),
+    ("gl_InstanceIndex",   V::InstanceId,   INT, with(&[KHR_vulkan_glsl])),
+    ("gl_InstanceIDARB",   V::InstanceId,   INT, with(&[ARB_draw_instanced])),
+    ("gl_BaseVertex",      V::BaseVertex,   INT, since(460, NEVER, &[])),
+    ("gl_BaseInstance",    V::BaseInstance, INT, since(460, NEVER, &[])),
+    ("gl_DrawID",          V::DrawId,       INT, since(460, NEVER, &[])),
+    ("gl_BaseVertexARB",   V::BaseVertex,   INT, DRAW_PARAMETERS),
+    ("gl_BaseInstanceARB", V::BaseInstance, INT, DRAW_PARAMETERS),
+    ("gl_DrawIDARB",       V::DrawId,       INT, DRAW_PARAMETERS),
+];
+
+/// What vertex and tessellation evaluation shaders write besides [`PER_VERTEX`].
+#[rustfmt::skip]
+const VERTEX_OUT: &[Row] = &[
+    ("gl_Layer",         V::Layer,         INT, LAYER_OUT),
+    ("gl_ViewportIndex", V::ViewportIndex, INT, VIEWPORT_OUT),
+];
+
+#[rustfmt::skip]
+const TESS_IN: &[Row] = &[
+    ("gl_PatchVerticesIn", V::PatchVerticesIn, INT, ALWAYS),
+    ("gl_PrimitiveID",     V::PrimitiveId,     INT, ALWAYS),
+];
+
+const TESS_CONTROL_IN: &[Row] = &[("gl_InvocationID", V::InvocationId, INT, ALWAYS)];
+const TESS_EVAL_IN: &[Row] = &[("gl_TessCoord", V::TessCoord, VEC3, ALWAYS)];
+
+#[rustfmt::skip]
+const TESS_LEVELS: &[Row] = &[
+    ("gl_TessLevelOuter", V::TessLevelOuter, Form::Array(Type::FLOAT, 4), ALWAYS),
+    ("gl_TessLevelInner", V::TessLevelInner, Form::Array(Type::FLOAT, 2), ALWAYS),
+];
+
+#[rustfmt::skip]
+const GEOMETRY_IN: &[Row] = &[
+    ("gl_PrimitiveIDIn", V::PrimitiveId,  INT, ALWAYS),
+    ("gl_InvocationID",  V::InvocationId, INT, since(400, 310, &[ARB_gpu_shader5])),
+];
+
+#[rustfmt::skip]
+const GEOMETRY_OUT: &[Row] = &[
+    ("gl_PrimitiveID",   V::PrimitiveId,   INT, ALWAYS),
+    ("gl_Layer",         V::Layer,         INT, ALWAYS),
+    ("gl_ViewportIndex", V::ViewportIndex, INT, since(410, NEVER, &[ARB_viewport_array, OES_viewport_array])),
+];
+
+#[rustfmt::skip]
+const FRAGMENT_IN: &[Row] = &[
+    ("gl_FragCoord",        V::FragCoord,        VEC4,           ALWAYS),
+    ("gl_FrontFacing",      V::FrontFacing,      BOOL,           ALWAYS),
+    ("gl_PointCoord",       V::PointCoord,       VEC2,           ALWAYS),
+    ("gl_Color",            V::Color,            VEC4,           COMPAT),
+    ("gl_SecondaryColor",   V::SecondaryColor,   VEC4,           COMPAT),
+    ("gl_TexCoord",         V::TexCoord,         TEX_COORDS,     COMPAT),
+    ("gl_FogFragCoord",     V::FogFragCoord,     FLOAT,          COMPAT),
+    ("gl_ClipDistance",     V::ClipDistance,     CLIP_DISTANCES, CLIP),
+    ("gl_CullDistance",     V::CullDistance,     CULL_DISTANCES, CULL),
+    ("gl_PrimitiveID",      V::PrimitiveId,      INT,            PRIMITIVE_IN),
+    ("gl_Layer",            V::Layer,            INT,            LAYER_IN),
+    ("gl_ViewportIndex",    V::ViewportIndex,    INT,            since(430, NEVER, &[ARB_fragment_layer_viewport, OES_viewport_array])),
+    ("gl_HelperInvocation", V::HelperInvocation, BOOL,           since(450, 310, &[ARB_ES3_1_compatibility])),
+    ("gl_SampleID",         V::SampleId,         INT,            SAMPLES),
+    ("gl_SamplePosition",   V::SamplePosition,   VEC2,           SAMPLES),
+    ("gl_SampleMaskIn",     V::SampleMask,       SAMPLE_MASK,    SAMPLE_MASK_IN),
+    ("gl_LastFragData",     V::LastFragData,     COLORS,         FETCH.early()),
+];
+
+#[rustfmt::skip]
+const FRAGMENT_OUT: &[Row] = &[
+    ("gl_FragColor",    V::FragColor,  VEC4,        ALWAYS.deprecated()),
+    ("gl_FragData",     V::FragData,   COLORS,      ALWAYS.deprecated()),
+    ("gl_FragDepth",    V::FragDepth,  FLOAT,       since(110, 300, &[])),
+    ("gl_FragDepthEXT", V::FragDepth,  FLOAT,       with(&[EXT_frag_depth])),
+    ("gl_SampleMask",   V::SampleMask, SAMPLE_MASK, SAMPLES),
+];
+
+#[rustfmt::skip]
+const COMPUTE_IN: &[Row] = &[
+    ("gl_NumWorkGroups",        V::NumWorkGroups,        UVEC3, ALWAYS),
+    ("gl_WorkGroupID",          V::WorkGroupId,          UVEC3, ALWAYS),
+    ("gl_LocalInvocationID",    V::LocalInvocationId,    UVEC3, ALWAYS),
+    ("gl_GlobalInvocationID",   V::GlobalInvocationId,   UVEC3, ALWAYS),
+    ("gl_LocalInvocationIndex", V::LocalInvocationIndex, UINT,  ALWAYS),
+];
+
+/// The inputs of every stage.
+#[rustfmt::skip]
+const SUBGROUP_IN: &[Row] = &[
+    ("gl_SubGroupSizeARB",       V::SubGroupSize,       UINT,   BALLOT),
+    ("gl_SubGroupInvocationARB", V::SubGroupInvocation, UINT,   BALLOT),
+    ("gl_SubGroupEqMaskARB",     V::SubGroupEqMask,     UINT64, BALLOT),
+    ("gl_SubGroupGeMaskARB",     V::SubGroupGeMask,     UINT64, BALLOT),
+    ("gl_SubGroupGtMaskARB",     V::SubGroupGtMask,     UINT64, BALLOT),
+    ("gl_SubGroupLeMaskARB",     V::SubGroupLeMask,     UINT64, BALLOT),
+    ("gl_SubGroupLtMaskARB",     V::SubGroupLtMask,     UINT64, BALLOT),
+];
+
+type Tables = &'static [&'static [Row]];
+
+/// A stage's inputs and its outputs.
+fn tables(stage: Stage) -> (Tables, Tables) {
+    match stage {
+        Stage::Vertex => (&[VERTEX_IN], &[PER_VERTEX, VERTEX_OUT]),
+        Stage::TessControl => (&[TESS_IN, TESS_CONTROL_IN], &[TESS_LEVELS]),
+        Stage::TessEval => (
+            &[TESS_IN, TESS_EVAL_IN, TESS_LEVELS],
+            &[PER_VERTEX, VERTEX_OUT],
+        ),
+        Stage::Geometry => (&[GEOMETRY_IN], &[PER_VERTEX, GEOMETRY_OUT]),
+        Stage::Fragment => (&[FRAGMENT_IN], &[FRAGMENT_OUT]),
+        Stage::Compute => (&[COMPUTE_IN], &[]),
+    }
+}
+
+/// The built-in variable of this name, if the dialect has one.
+pub(crate) fn variable(
+    name: &str,
+    dialect: &Dialect,
+    types: &mut Types,
+    names: &mut Names,
+) -> Option<BuiltinVariable> {
+    let find = |tables: Tables| {
+        let mut rows = tables.iter().copied().flatten();
+        rows.find(|row| row.0 == name && row.3.holds(dialect))
+    };
+    let (inputs, outputs) = tables(dialect.stage);
+    let (id, class, (ty, max_length)) = if let Some(row) = find(outputs) {
+        (row.1, BuiltinClass::Out, row.2.resolve(types))
+    } else if let Some(row) = find(inputs).or_else(|| find(&[SUBGROUP_IN])) {
+        (row.1, BuiltinClass::In, row.2.resolve(types))
+    } else if let Some(class) = vertex_array_class(name, dialect.stage) {
+        let element = per_vertex_type(dialect, types, names);
+        let form = Form::Open(element, limits::MAX_PATCH_VERTICES);
+        (V::PerVertex, class, form.resolve(types))
+    } else {
+        let state = StateVar::from_name(name, dialect)?;
+        (
+            V::State(state),
+            BuiltinClass::Uniform,
+            (state.ty(types, names), None),
+        )
+    };
+    Some(BuiltinVariable {
+        id,
+        ty,
+        class,
+        flat: class == BuiltinClass::In && dialect.stage == Stage::Fragment && ty == Type::INT,
+        patch: matches!(id, V::TessLevelOuter | V::TessLevelInner),
+        max_length,
+    })
+}
+
+fn vertex_array_class(name: &str, stage: Stage) -> Option<BuiltinClass> {
+    match (name, stage) {
+        ("gl_in", Stage::TessControl | Stage::TessEval | Stage::Geometry) => Some(BuiltinClass::In),
+        ("gl_out", Stage::TessControl) => Some(BuiltinClass::Out),
+        _ => None,
+    }
+}
+
+fn per_vertex_type(dialect: &Dialect, types: &mut Types, names: &mut Names) -> Type {
+    let rows = PER_VERTEX.iter().filter(|row| row.3.holds(dialect));
+    let field = |row: &Row| Field {
+        name: names.intern(row.0),
+        ty: row.2.resolve(types).0,
+    };
+    let fields: Vec<Field> = rows.map(field).collect();
+    types.structure(names.intern("gl_PerVertex"), &fields)
+}
+
+/// Which built-in a member of `gl_PerVertex` is.
+pub(crate) fn per_vertex_member(name: &str) -> Option<BuiltinVar> {
+    PER_VERTEX.iter().find(|row| row.0 == name).map(|row| row.1)
+}
+
+/// The value of a `gl_Max…` or `gl_Min…` constant: one `int`, or an `ivec3`.
+pub(crate) fn constant(name: &str, dialect: &Dialect) -> Option<SmallVec<[i32; 3]>> {
+    let value = match name {
+        "gl_MaxComputeWorkGroupCount" => limits::MAX_COMPUTE_WORK_GROUP_COUNT.into(),
+        "gl_MaxComputeWorkGroupSize" => limits::MAX_COMPUTE_WORK_GROUP_SIZE.into(),
+        _ => smallvec![limits::by_glsl_name(name)?],
+    };
+    has_constant(name, dialect).then_some(value)
+}
+
+/// A constant exists when every feature that its name mentions does.
+fn has_constant(name: &str, dialect: &Dialect) -> bool {
+    const IMAGES: When = since(420, 310, &[ARB_shader_image_load_store]);
+    #[rustfmt::skip]
+    const TOPICS: &[(&str, When)] = &[
+        ("Lights",            COMPAT),
+        ("ClipPlanes",        COMPAT),
+        ("MaxTextureUnits",   COMPAT),
+        ("TextureCoords",     COMPAT),
+        ("Floats",            DESKTOP),
+        ("Components",        since(110, 310, &[])),
+        ("VaryingComponents", since(130, NEVER, &[])),
+        ("putComponents",     since(150, 310, &[])),
+        ("Vectors",           since(410, 100, &[])),
+        ("putVectors",        since(NEVER, 300, &[])),
+        ("TexelOffset",       since(130, 300, &[EXT_gpu_shader4])),
+        ("ClipDistances",     CLIP),
+        ("Cull",              CULL),
+        ("DualSource",        with(&[])),
+        ("Viewports",         since(410, NEVER, &[ARB_viewport_array, OES_viewport_array])),
+        ("MaxSamples",        since(450, 320, &[ARB_ES3_1_compatibility, OES_sample_variables])),
+        ("TransformFeedback", since(440, NEVER, &[ARB_enhanced_layouts])),
+        ("Geometry",          since(150, 320, &[OES_geometry_shader, EXT_geometry_shader])),
+        ("Tess",              TESSELLATION),
+        ("PatchVertices",     TESSELLATION),
+        ("Compute",           since(430, 310, &[ARB_compute_shader])),
+        ("Atomic",            since(420, 310, &[ARB_shader_atomic_counters, ARB_compute_shader])),
+        ("ImageUniforms",     since(420, 310, &[ARB_shader_image_load_store, ARB_compute_shader])),
+        ("MaxImage",          IMAGES),
+        ("FragmentOutputs",   IMAGES),
+        ("OutputResources",   since(430, 310, &[ARB_shader_storage_buffer_object])),
+    ];
+    const TESSELLATION: When = since(
+        400,
+        320,
+        &[
+            ARB_tessellation_shader,
+            OES_tessellation_shader,
+            EXT_tessellation_shader,
+        ],
+    );
+
+    let mut mentioned = TOPICS.iter().filter(|topic| name.contains(topic.0));
+    mentioned.all(|topic| topic.1.holds(dialect))
+}

@@ -1,0 +1,105 @@
+//! Implicit conversions.
+
+use super::Checker;
+use crate::front::glsl::features;
+use crate::front::glsl::hir::{ExprId, ExprKind};
+use crate::front::glsl::rejection::Result;
+use crate::front::glsl::types::Type;
+use crate::interface::reflection::ScalarType;
+
+/// How an argument reaches a parameter's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Conversion {
+    Exact,
+    FloatToDouble,
+    IntegerToFloat,
+    IntegerToDouble,
+    IntegerToInteger,
+}
+
+impl Conversion {
+    /// The order of section 6.1 of GLSL 4.00, in which many pairs are neither better nor worse.
+    pub(super) fn is_better_than(self, other: Conversion) -> bool {
+        match (self, other) {
+            (_, Self::Exact) => false,
+            (Self::Exact, _) => true,
+            (_, Self::FloatToDouble) => false,
+            (Self::FloatToDouble, _) | (Self::IntegerToFloat, Self::IntegerToDouble) => true,
+            _ => false,
+        }
+    }
+}
+
+impl Checker<'_, '_> {
+    fn scalar_conversion(&self, from: ScalarType, to: ScalarType) -> Option<Conversion> {
+        use ScalarType::*;
+        let dialect = &self.dialect;
+        if !dialect.supports(features::IMPLICIT_CONVERSIONS) && (dialect.es || !dialect.lenient) {
+            return None;
+        }
+        Some(match (from, to) {
+            (Int | Uint, Float) => Conversion::IntegerToFloat,
+            (Float, Double) => Conversion::FloatToDouble,
+            (Int | Uint | Int64 | Uint64, Double) => Conversion::IntegerToDouble,
+            (Int, Uint) if dialect.supports(features::RANKED_CONVERSIONS) => {
+                Conversion::IntegerToInteger
+            }
+            (Int, Int64) | (Int | Uint | Int64, Uint64) => Conversion::IntegerToInteger,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn conversion(&self, from: Type, to: Type) -> Option<Conversion> {
+        if from == to {
+            return Some(Conversion::Exact);
+        }
+        let (source, target) = (from.numeric()?, to.numeric()?);
+        if source.with_scalar(target.scalar) != to {
+            return None;
+        }
+        self.scalar_conversion(source.scalar, target.scalar)
+    }
+
+    /// `expr` as a `ty` if it converts implicitly, and otherwise as it is.
+    pub(super) fn convert(&mut self, expr: ExprId, ty: Type) -> ExprId {
+        match self.conversion(self.type_of(expr), ty) {
+            None | Some(Conversion::Exact) => expr,
+            Some(_) => {
+                let operands = self.operands(&[expr]);
+                self.push(ExprKind::Construct(operands), ty, self.span_of(expr))
+            }
+        }
+    }
+
+    /// `expr` with the component type of `other` if it converts implicitly, and otherwise as it is.
+    pub(super) fn convert_components(&mut self, expr: ExprId, other: ExprId) -> ExprId {
+        match (self.type_of(expr).numeric(), self.type_of(other).numeric()) {
+            (Some(own), Some(other)) => self.convert(expr, own.with_scalar(other.scalar)),
+            _ => expr,
+        }
+    }
+
+    /// Gives two operands one component type where a conversion can.
+    pub(super) fn balance(&mut self, left: ExprId, right: ExprId) -> (ExprId, ExprId) {
+        let right = self.convert_components(right, left);
+        (self.convert_components(left, right), right)
+    }
+
+    /// `expr` as a `ty`, which `what` has to be.
+    pub(super) fn coerce(&mut self, expr: ExprId, ty: Type, what: &str) -> Result<ExprId> {
+        let converted = self.convert(expr, ty);
+        self.expect_type(converted, ty, what)?;
+        Ok(converted)
+    }
+
+    pub(super) fn expect_type(&self, expr: ExprId, ty: Type, what: &str) -> Result<()> {
+        if self.type_of(expr) == ty {
+            return Ok(());
+        }
+        let (wanted, found) = (self.quote(ty), self.quote(self.type_of(expr)));
+        Err(self.error(
+            self.span_of(expr),
+            format!("{what} must be {wanted}, not {found}"),
+        ))
+    }
+}

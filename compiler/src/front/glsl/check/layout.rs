@@ -1,0 +1,266 @@
+//! The table of layout qualifiers.
+
+use super::Checker;
+use super::qualifier::Item;
+use crate::front::glsl::dialect::Feature;
+use crate::front::glsl::keywords::QualifierWord;
+use crate::front::glsl::qualifiers::{
+    DepthLayout, ImageFormat, Packing, Primitive, Spacing, Storage, Winding,
+};
+use crate::front::glsl::rejection::{Rejection, Result};
+use crate::front::glsl::{ast, features};
+use crate::interface::reflection::ScalarType;
+
+/// Any one qualifier: a word, or an item of a `layout` without its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Key {
+    Word(QualifierWord),
+    Subroutine,
+    Location,
+    Component,
+    Index,
+    Set,
+    Binding,
+    PushConstant,
+    ConstantId,
+    Offset,
+    Align,
+    Stream,
+    XfbBuffer,
+    XfbOffset,
+    XfbStride,
+    MaxVertices,
+    Invocations,
+    Vertices,
+    /// With its axis.
+    LocalSize(usize),
+    LocalSizeId(usize),
+    Packing(Packing),
+    RowMajor(bool),
+    Format(ImageFormat),
+    Depth(DepthLayout),
+    OriginUpperLeft,
+    PixelCenterInteger,
+    EarlyFragmentTests,
+    NonCoherent,
+    Interlock(spirv::ExecutionMode),
+    Primitive(Primitive),
+    Spacing(Spacing),
+    Winding(Winding),
+    PointMode,
+    /// A promise about blend equations, which asks nothing of the shader's code.
+    BlendSupport,
+}
+
+impl Key {
+    pub(super) fn is_memory(self) -> bool {
+        use QualifierWord::*;
+        matches!(
+            self,
+            Key::Word(Coherent | Volatile | Restrict | Readonly | Writeonly)
+        )
+    }
+
+    /// Whether the uniform or storage blocks of a unit can have it as their default.
+    pub(super) fn is_block_default(self, storage: Storage) -> bool {
+        match self {
+            Key::Packing(Packing::Std430) => storage == Storage::Buffer,
+            _ => matches!(self, Key::Packing(_) | Key::RowMajor(_)),
+        }
+    }
+
+    pub(super) fn is_xfb(self) -> bool {
+        matches!(self, Key::XfbBuffer | Key::XfbOffset | Key::XfbStride)
+    }
+}
+
+/// The qualifiers that take a value, and the least that it may be.
+fn with_value(name: &str) -> Option<(Key, Feature, u32)> {
+    Some(match name {
+        "location" => (Key::Location, features::LAYOUT, 0),
+        "component" => (Key::Component, features::ENHANCED_LAYOUTS, 0),
+        "index" => (Key::Index, features::LAYOUT, 0),
+        "binding" => (Key::Binding, features::BINDINGS, 0),
+        "set" => (Key::Set, features::VULKAN, 0),
+        "constant_id" => (Key::ConstantId, features::VULKAN, 0),
+        "offset" => (Key::Offset, features::LAYOUT, 0),
+        "align" => (Key::Align, features::ENHANCED_LAYOUTS, 1),
+        "stream" => (Key::Stream, features::STREAMS, 0),
+        "xfb_buffer" => (Key::XfbBuffer, features::ENHANCED_LAYOUTS, 0),
+        "xfb_offset" => (Key::XfbOffset, features::ENHANCED_LAYOUTS, 0),
+        "xfb_stride" => (Key::XfbStride, features::ENHANCED_LAYOUTS, 0),
+        "max_vertices" => (Key::MaxVertices, features::GEOMETRY, 0),
+        "invocations" => (Key::Invocations, features::GEOMETRY_INVOCATIONS, 1),
+        "vertices" => (Key::Vertices, features::TESSELLATION, 1),
+        "local_size_x" => (Key::LocalSize(0), features::COMPUTE, 1),
+        "local_size_y" => (Key::LocalSize(1), features::COMPUTE, 1),
+        "local_size_z" => (Key::LocalSize(2), features::COMPUTE, 1),
+        "local_size_x_id" => (Key::LocalSizeId(0), features::VULKAN, 0),
+        "local_size_y_id" => (Key::LocalSizeId(1), features::VULKAN, 0),
+        "local_size_z_id" => (Key::LocalSizeId(2), features::VULKAN, 0),
+        _ => return None,
+    })
+}
+
+fn without_value(name: &str) -> Option<(Key, Feature)> {
+    Some(match name {
+        "shared" => (Key::Packing(Packing::Shared), features::UNIFORM_BLOCKS),
+        "packed" => (Key::Packing(Packing::Packed), features::UNIFORM_BLOCKS),
+        "std140" => (Key::Packing(Packing::Std140), features::LAYOUT),
+        "std430" => (Key::Packing(Packing::Std430), features::STORAGE_BLOCKS),
+        "push_constant" => (Key::PushConstant, features::VULKAN),
+        "row_major" => (Key::RowMajor(true), features::LAYOUT),
+        "column_major" => (Key::RowMajor(false), features::LAYOUT),
+        "depth_any" => (Key::Depth(DepthLayout::Any), features::DEPTH_LAYOUT),
+        "depth_greater" => (Key::Depth(DepthLayout::Greater), features::DEPTH_LAYOUT),
+        "depth_less" => (Key::Depth(DepthLayout::Less), features::DEPTH_LAYOUT),
+        "depth_unchanged" => (Key::Depth(DepthLayout::Unchanged), features::DEPTH_LAYOUT),
+        "origin_upper_left" => (Key::OriginUpperLeft, features::FRAG_COORD_LAYOUT),
+        "pixel_center_integer" => (Key::PixelCenterInteger, features::FRAG_COORD_LAYOUT),
+        "early_fragment_tests" => (Key::EarlyFragmentTests, features::IMAGES),
+        "noncoherent" => (Key::NonCoherent, features::NON_COHERENT_FETCH),
+        "points" => (Key::Primitive(Primitive::Points), features::GEOMETRY),
+        "lines" => (Key::Primitive(Primitive::Lines), features::GEOMETRY),
+        "lines_adjacency" => (
+            Key::Primitive(Primitive::LinesAdjacency),
+            features::GEOMETRY,
+        ),
+        "line_strip" => (Key::Primitive(Primitive::LineStrip), features::GEOMETRY),
+        "triangles" => (Key::Primitive(Primitive::Triangles), features::LAYOUT),
+        "triangles_adjacency" => (
+            Key::Primitive(Primitive::TrianglesAdjacency),
+            features::GEOMETRY,
+        ),
+        "triangle_strip" => (Key::Primitive(Primitive::TriangleStrip), features::GEOMETRY),
+        "quads" => (Key::Primitive(Primitive::Quads), features::TESSELLATION),
+        "isolines" => (Key::Primitive(Primitive::Isolines), features::TESSELLATION),
+        "equal_spacing" => (Key::Spacing(Spacing::Equal), features::TESSELLATION),
+        "fractional_even_spacing" => (
+            Key::Spacing(Spacing::FractionalEven),
+            features::TESSELLATION,
+        ),
+        "fractional_odd_spacing" => (Key::Spacing(Spacing::FractionalOdd), features::TESSELLATION),
+        "cw" => (Key::Winding(Winding::Clockwise), features::TESSELLATION),
+        "ccw" => (
+            Key::Winding(Winding::CounterClockwise),
+            features::TESSELLATION,
+        ),
+        "point_mode" => (Key::PointMode, features::TESSELLATION),
+        _ => {
+            return (image_format(name).or_else(|| blend_support(name)))
+                .or_else(|| interlock(name));
+        }
+    })
+}
+
+fn interlock(name: &str) -> Option<(Key, Feature)> {
+    use spirv::ExecutionMode::*;
+    let mode = match name {
+        "pixel_interlock_ordered" => PixelInterlockOrderedEXT,
+        "pixel_interlock_unordered" => PixelInterlockUnorderedEXT,
+        "sample_interlock_ordered" => SampleInterlockOrderedEXT,
+        "sample_interlock_unordered" => SampleInterlockUnorderedEXT,
+        _ => return None,
+    };
+    Some((Key::Interlock(mode), features::INTERLOCK))
+}
+
+fn blend_support(name: &str) -> Option<(Key, Feature)> {
+    const EQUATIONS: &str = "multiply screen overlay darken lighten colordodge colorburn \
+        hardlight softlight difference exclusion hsl_hue hsl_saturation hsl_color \
+        hsl_luminosity all_equations";
+    let equation = name.strip_prefix("blend_support_")?;
+    let is_known = EQUATIONS.split(' ').any(|known| known == equation);
+    is_known.then_some((Key::BlendSupport, features::ADVANCED_BLENDING))
+}
+
+fn image_format(name: &str) -> Option<(Key, Feature)> {
+    const FORMATS: [(Feature, &str); 3] = [
+        (
+            features::IMAGES,
+            "rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i \
+             rgba32ui rgba16ui rgba8ui r32ui",
+        ),
+        (
+            features::MORE_IMAGE_FORMATS,
+            "rg32f rg16f r11f_g11f_b10f r16f rgb10_a2 rg8 r8 rg8_snorm r8_snorm \
+             rg32i rg16i rg8i r16i r8i rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui",
+        ),
+        (
+            features::NORM16_IMAGE_FORMATS,
+            "rgba16 rg16 r16 rgba16_snorm rg16_snorm r16_snorm",
+        ),
+    ];
+    let (name, feature) = FORMATS.into_iter().find_map(|(feature, names)| {
+        Some((names.split(' ').find(|&known| known == name)?, feature))
+    })?;
+    let texel = match name.as_bytes() {
+        [.., b'u', b'i'] => ScalarType::Uint,
+        [.., b'i'] => ScalarType::Int,
+        _ => ScalarType::Float,
+    };
+    Some((Key::Format(ImageFormat { name, texel }), feature))
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn layout_item(&mut self, syntax: ast::LayoutItem) -> Result<Item> {
+        let ast::Name { symbol, span } = syntax.name;
+        let mut name = self.names[symbol].to_owned();
+        if !self.dialect.es {
+            name.make_ascii_lowercase();
+        }
+        let what = format!("`{name}`");
+        if self.dialect.is_vulkan() && name == "input_attachment_index" {
+            return Err(Rejection::unsupported("input attachments"));
+        }
+        let (key, feature, value) = match (with_value(&name), without_value(&name), syntax.value) {
+            (Some((key, feature, least)), _, Some(value)) => {
+                if !matches!(self.ast[value].kind, ast::ExprKind::Number(_)) {
+                    let at = self.ast[value].span;
+                    self.require(
+                        features::ENHANCED_LAYOUTS,
+                        "an expression in a layout qualifier",
+                        at,
+                    )?;
+                }
+                (key, feature, self.count(value, least, &what)?)
+            }
+            (_, Some((key, feature)), None) => (key, feature, 0),
+            (Some(_), _, None) => return Err(self.error(span, format!("{what} needs a value"))),
+            (_, Some(_), Some(_)) => return Err(self.error(span, format!("{what} takes no value"))),
+            (None, None, _) => {
+                return Err(self.error(span, format!("{what} is not a layout qualifier")));
+            }
+        };
+        self.require(feature, &what, span)?;
+        Ok(Item {
+            key,
+            name: symbol,
+            span,
+            value,
+        })
+    }
+
+    /// Fails if the item's value is more than `most`.
+    pub(super) fn at_most(&self, item: Item, most: i32) -> Result<()> {
+        if i64::from(item.value) <= i64::from(most) {
+            return Ok(());
+        }
+        let (name, value) = (&self.names[item.name], item.value);
+        Err(self.error(
+            item.span,
+            format!("`{name}` can be at most {most} here, not {value}"),
+        ))
+    }
+
+    pub(super) fn multiple_of(&self, item: Item, unit: u32) -> Result<()> {
+        if item.value.is_multiple_of(unit) {
+            return Ok(());
+        }
+        let (name, value) = (&self.names[item.name], item.value);
+        Err(self.error(
+            item.span,
+            format!("`{name}` must be a multiple of {unit} here, not {value}"),
+        ))
+    }
+}

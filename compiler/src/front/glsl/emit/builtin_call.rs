@@ -1,0 +1,271 @@
+//! Calls of built-in functions.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::expression::numeric;
+use super::reference::{Reference, Root};
+use super::{Emit, Emitter, Scalars, internal, values};
+use crate::front::glsl::builtins::{BuiltinVar, Expansion, Overload, ParamMode, StateVar};
+use crate::front::glsl::hir::{BinaryOp, ExprId, ExprKind};
+use crate::front::glsl::link::{COUNTER_BUFFER_SHIFT, Home};
+use crate::front::glsl::num::{Nums, Tensor};
+use crate::front::glsl::qualifiers::Storage;
+use crate::front::glsl::types::Type;
+use crate::interface::reflection::{
+    FixedAttribute, MatrixForm, MatrixStack, NumericType, ScalarType, State,
+};
+use crate::ir::{self, IntrinsicKind, Op, Operand, Place, Role, Value};
+
+pub(super) fn operands(role: Role, values: &[Value]) -> impl Iterator<Item = Operand> {
+    values.iter().map(move |&value| Operand { role, value })
+}
+
+/// The table names the unsigned form of an atomic for every type.
+pub(super) fn for_type(kind: IntrinsicKind, scalar: ScalarType) -> IntrinsicKind {
+    use IntrinsicKind::*;
+    use ScalarType::{Float, Int, Int64};
+    match (kind, scalar) {
+        (AtomicUMin, Int | Int64) => AtomicIMin,
+        (AtomicUMax, Int | Int64) => AtomicIMax,
+        (AtomicAdd, Float) => AtomicFAdd,
+        _ => kind,
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn builtin_call(
+        &mut self,
+        overload: &Overload,
+        arguments: &[ExprId],
+    ) -> Emit<Scalars> {
+        let (mut inputs, mut outputs, mut subject) =
+            (SmallVec::<[Scalars; 3]>::new(), Vec::new(), None);
+        for (param, &argument) in overload.params.iter().zip(arguments) {
+            match param.mode {
+                ParamMode::In | ParamMode::Const => inputs.push(self.expression(argument)?),
+                ParamMode::Out => outputs.push(self.output(argument, param.ty)?),
+                ParamMode::Memory => subject = Some(self.reference(argument)?),
+                ParamMode::Interpolant => subject = Some(self.interpolant(argument)?),
+            }
+        }
+        let results = self.expand(overload, &inputs, subject)?;
+        self.copy_out(&results, overload.result, &outputs)
+    }
+
+    fn expand(
+        &mut self,
+        overload: &Overload,
+        inputs: &[Scalars],
+        subject: Option<Reference>,
+    ) -> Emit<Scalars> {
+        match (overload.expansion, subject) {
+            (Expansion::Zero, _) => self.zeros(overload.result),
+            (Expansion::Derivative(kind), _) => Ok(inputs[0]
+                .iter()
+                .map(|&x| self.derivative(kind, x))
+                .collect()),
+            (Expansion::Width(along_x, along_y), _) => Ok(inputs[0]
+                .iter()
+                .map(|&x| self.width([along_x, along_y], x))
+                .collect()),
+            (Expansion::Interpolate, Some(input)) => self.interpolate(&input, inputs.first()),
+            (Expansion::Atomic(kind), Some(memory)) => {
+                let (path, ty) = self.leaves(&memory)?.swap_remove(0);
+                let place = self.place(&memory.root, path)?;
+                Ok(self.atomic(for_type(kind, numeric(ty)?.scalar), place, inputs))
+            }
+            (Expansion::Atomic(_) | Expansion::Count(_) | Expansion::CountDown, None) => {
+                self.count(overload.expansion, inputs)
+            }
+            (Expansion::Signal(kind), _) => self.signal(kind, inputs.first()),
+            (Expansion::Across(kind), _) => Ok(self.across(kind, inputs)),
+            (Expansion::Words(kind), _) => Ok(self.words(kind, inputs, overload.result)),
+            (Expansion::Lookup(lookup), _) => self.lookup(overload, lookup, inputs),
+            (Expansion::FixedTransform, _) => self.fixed_transform(),
+            _ => self.formula(overload, inputs),
+        }
+    }
+
+    fn formula(&mut self, overload: &Overload, inputs: &[Scalars]) -> Emit<Scalars> {
+        let types = overload
+            .params
+            .iter()
+            .filter_map(|param| param.ty.numeric());
+        let force_abs_sqrt = self.force_abs_sqrt;
+        self.compute(|sink| {
+            let tensor = |(ty, input): (NumericType, &Scalars)| Tensor::new(sink, ty, input);
+            let args: SmallVec<[Tensor; 3]> = types.zip(inputs).map(tensor).collect();
+            let width = inputs.iter().map(Scalars::len).max().unwrap_or(0);
+            let components =
+                (0..width).map(|i| args.iter().map(|arg| arg.splat(i)).collect::<Nums>());
+            Ok(match overload.expansion {
+                Expansion::Root(op) if force_abs_sqrt => {
+                    values(components.map(|a| a[0].abs().unary(op)))
+                }
+                Expansion::Op(op) | Expansion::Root(op) => {
+                    values(components.map(|a| a[0].op(op, &a[1..])))
+                }
+                Expansion::Each(formula) => values(components.map(|a| formula(&a))),
+                Expansion::Whole(formula) => values(formula(&args)),
+                Expansion::Pair(formula) => {
+                    let (first, second): (Nums, Nums) =
+                        components.map(|a| formula(&a).into()).unzip();
+                    values(first.into_iter().chain(second))
+                }
+                _ => return Err(internal("a built-in function has no formula")),
+            })
+        })
+    }
+
+    fn derivative(&mut self, kind: IntrinsicKind, x: Value) -> Value {
+        if self.b.values.as_constant(x).is_some() {
+            return self.b.constant(0.0f32);
+        }
+        self.b.intrinsic(
+            kind,
+            None,
+            operands(Role::Data, &[x]).collect(),
+            &[ir::Type::F32],
+        )[0]
+    }
+
+    fn width(&mut self, kinds: [IntrinsicKind; 2], x: Value) -> Value {
+        let magnitudes = kinds.map(|kind| {
+            let slope = self.derivative(kind, x);
+            self.b.op(Op::FAbs, &[slope])
+        });
+        self.b.op(Op::FAdd, &magnitudes)
+    }
+
+    /// A reference to an input itself, and not to its shadow.
+    fn interpolant(&mut self, argument: ExprId) -> Emit<Reference> {
+        let mut base = argument;
+        while let ExprKind::Field(inner, _)
+        | ExprKind::Index(inner, _)
+        | ExprKind::Swizzle(inner, _) = self.unit[base].kind
+        {
+            base = inner;
+        }
+        let mut reference = self.reference(argument)?;
+        if let ExprKind::Variable(variable) = self.unit[base].kind
+            && let Some(global) = self.global_index(variable)?
+        {
+            reference.root = Root::Linked(global);
+        }
+        Ok(reference)
+    }
+
+    fn interpolate(&mut self, input: &Reference, at: Option<&Scalars>) -> Emit<Scalars> {
+        let at = at.map_or(&[][..], |at| at);
+        let at: Vec<_> = operands(
+            if at.len() == 1 {
+                Role::Sample
+            } else {
+                Role::Offset
+            },
+            at,
+        )
+        .collect();
+        if let Root::Linked(index) = input.root
+            && let global = &self.linked()?.stage.globals[index]
+            && let Home::Wired(wiring) = &global.home
+        {
+            let leaves = self.leaves(input)?.into_iter();
+            return leaves
+                .map(|(path, ty)| self.read_wired(global, wiring, &path, ty, Some(&at)))
+                .collect();
+        }
+        Err(internal("only an input can be interpolated"))
+    }
+
+    /// `inputs` ends with the data, and a comparand comes before that.
+    fn atomic(&mut self, kind: IntrinsicKind, place: Place, inputs: &[Scalars]) -> Scalars {
+        let roles = inputs.iter().rev().zip([Role::Data, Role::Compare]);
+        let all = roles
+            .flat_map(|(input, role)| operands(role, input))
+            .collect();
+        let ty = self.b.ty(inputs[0][0]);
+        self.b.intrinsic(kind, Some(place), all, &[ty]).into()
+    }
+
+    /// `inputs` has the data, and may have the invocation to read it from.
+    fn across(&mut self, kind: IntrinsicKind, inputs: &[Scalars]) -> Scalars {
+        let invocation = inputs.get(1).map_or(&[][..], |invocation| invocation);
+        let of_component = |&value: &Value| {
+            let (data, ty) = ([value], self.b.ty(value));
+            let all = operands(Role::Data, &data).chain(operands(Role::Invocation, invocation));
+            self.b.intrinsic(kind, None, all.collect(), &[ty])[0]
+        };
+        inputs[0].iter().map(of_component).collect()
+    }
+
+    fn words(&mut self, kind: IntrinsicKind, inputs: &[Scalars], result: Type) -> Scalars {
+        let data = inputs.iter().flat_map(|input| operands(Role::Data, input));
+        let words = self
+            .b
+            .intrinsic(kind, None, data.collect(), &[ir::Type::I32; 2]);
+        match self.types.components(result) {
+            1 => smallvec![self.b.op(Op::Pack64, &words)],
+            _ => words.into(),
+        }
+    }
+
+    /// A function of an atomic counter.
+    fn count(&mut self, expansion: Expansion, inputs: &[Scalars]) -> Emit<Scalars> {
+        let counter = inputs[0][0];
+        let shift = self.index_constant(COUNTER_BUFFER_SHIFT);
+        let mask = self.index_constant((1 << COUNTER_BUFFER_SHIFT) - 1);
+        let path = [
+            self.b.op(Op::UShr, &[counter, shift]),
+            self.index_constant(0),
+            self.b.op(Op::And, &[counter, mask]),
+        ];
+        let place = Place {
+            variable: self.opaque_array(Type::AtomicUint)?,
+            path: path[..].into(),
+        };
+        let step = match expansion {
+            Expansion::Atomic(kind) => return Ok(self.atomic(kind, place, &inputs[1..])),
+            Expansion::Count(0) => return Ok(smallvec![self.b.load(place, ir::Type::I32)]),
+            Expansion::Count(step) => self.b.constant(step),
+            _ => self.b.op(Op::INeg, &inputs[1]),
+        };
+        let old = self.atomic(IntrinsicKind::AtomicAdd, place, &[smallvec![step]]);
+        Ok(match expansion {
+            Expansion::Count(..0) => smallvec![self.b.op(Op::IAdd, &[old[0], step])],
+            _ => old,
+        })
+    }
+
+    fn signal(&mut self, kind: IntrinsicKind, stream: Option<&Scalars>) -> Emit<Scalars> {
+        if kind == IntrinsicKind::EmitVertex {
+            self.copy_shadows(Storage::Out)?;
+        }
+        let stream = stream
+            .into_iter()
+            .flat_map(|stream| operands(Role::Stream, stream));
+        Ok(self.b.intrinsic(kind, None, stream.collect(), &[]).into())
+    }
+
+    fn fixed_transform(&mut self) -> Emit<Scalars> {
+        let matrix = State::Matrix(MatrixStack::ModelViewProjection, MatrixForm::Plain);
+        let matrix = self.builtin(BuiltinVar::State(StateVar::Single(matrix)))?;
+        let vertex = self.builtin(BuiltinVar::Attribute(FixedAttribute::Vertex))?;
+        let (mat4, vec4) = (
+            Type::matrix(ScalarType::Float, 4, 4),
+            Type::vector(ScalarType::Float, 4),
+        );
+        self.binary(BinaryOp::Mul, (mat4, &matrix), (vec4, &vertex))
+    }
+
+    /// The value of a built-in variable that the linker saw would be needed.
+    pub(super) fn builtin(&mut self, id: BuiltinVar) -> Emit<Scalars> {
+        let index = self
+            .linked()?
+            .stage
+            .builtin(id)
+            .ok_or_else(|| internal("a built-in is not linked"))?;
+        let reference = self.global(index)?;
+        self.load(&reference)
+    }
+}

@@ -1,0 +1,80 @@
+//! Constructors and conversions.
+
+use super::expression::numeric;
+use super::{Emit, Emitter, Scalars, values};
+use crate::front::glsl::hir::ExprId;
+use crate::front::glsl::num::{Tensor, grid};
+use crate::front::glsl::types::Type;
+use crate::interface::reflection::NumericType;
+use crate::ir::Value;
+
+impl Emitter<'_> {
+    pub(super) fn construct(&mut self, ty: Type, operands: &[ExprId]) -> Emit<Scalars> {
+        if let (Some(to), &[operand]) = (ty.numeric(), operands) {
+            let (from, operand) = (numeric(self.unit[operand].ty)?, self.expression(operand)?);
+            return Ok(self.convert(&operand, from, to));
+        }
+        if let (Type::Sampler(_), &[texture, sampler]) = (ty, operands) {
+            let texture = self.expression(texture)?;
+            self.expression(sampler)?;
+            return Ok(texture);
+        }
+        let mut all = Scalars::new();
+        for &operand in operands {
+            let mut scalars = self.expression(operand)?;
+            if let (Some(to), Some(from)) = (ty.numeric(), self.unit[operand].ty.numeric()) {
+                scalars.truncate(to.components() as usize - all.len());
+                scalars = self.convert_components(&scalars, from, to);
+            }
+            all.extend(scalars);
+        }
+        Ok(all)
+    }
+
+    /// What a constructor makes of a single argument.
+    pub(super) fn convert(
+        &mut self,
+        scalars: &[Value],
+        from: NumericType,
+        to: NumericType,
+    ) -> Scalars {
+        if !(from.is_scalar() || (from.is_matrix() && to.is_matrix())) {
+            return self.convert_components(&scalars[..to.components() as usize], from, to);
+        }
+        let converted = self.convert_components(scalars, from, to);
+        self.compute(|sink| {
+            let source = Tensor::new(
+                sink,
+                NumericType {
+                    scalar: to.scalar,
+                    ..from
+                },
+                &converted,
+            );
+            values(grid(to.columns.into(), to.rows.into(), |column, row| {
+                if from.is_scalar() && (column == row || !to.is_matrix()) {
+                    source[0]
+                } else if column < source.columns && row < source.rows {
+                    source.at(column, row)
+                } else {
+                    source[0].literal(i32::from(column == row))
+                }
+            }))
+        })
+    }
+
+    fn convert_components(
+        &mut self,
+        scalars: &[Value],
+        from: NumericType,
+        to: NumericType,
+    ) -> Scalars {
+        self.compute(|sink| {
+            values(
+                Tensor::new(sink, from, scalars)
+                    .iter()
+                    .map(|x| x.convert(to.scalar)),
+            )
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! Framebuffer fetch: `inout` outputs and `gl_LastFragData` start with the attachments' colours.
+
+use super::builtin_call::operands;
+use super::reference::ir_types;
+use super::{Emit, Emitter, Scalars};
+use crate::front::glsl::builtins::BuiltinVar;
+use crate::front::glsl::link::{Home, Wire};
+use crate::ir::{IntrinsicKind, Role, Type, Value};
+use crate::limits;
+
+impl Emitter<'_> {
+    pub(super) fn fetch_attachments(&mut self) -> Emit {
+        for (index, global) in self.linked()?.stage.globals.iter().enumerate() {
+            let variable = &global.variable;
+            let colors: Scalars = match &global.home {
+                _ if !global.usage.used => continue,
+                Home::Wired(wiring) if variable.qualifiers.fetched => {
+                    let scalars = wiring.wires.iter().zip(ir_types(self.types, variable.ty));
+                    let fetch = |(wire, ty): (&Wire, Type)| match *wire {
+                        Wire::Slot(slot) => {
+                            self.attachment(slot.location, ty, slot.signed)[slot.component as usize]
+                        }
+                        _ => self.b.values.zero(ty),
+                    };
+                    scalars.map(fetch).collect()
+                }
+                _ if variable.builtin == Some(BuiltinVar::LastFragData) => (0
+                    ..limits::MAX_DRAW_BUFFERS.cast_unsigned())
+                    .flat_map(|location| self.attachment(location, Type::F32, false))
+                    .collect(),
+                _ => continue,
+            };
+            let reference = self.global(index)?;
+            self.store(&reference, &colors)?;
+        }
+        Ok(())
+    }
+
+    fn attachment(&mut self, location: u32, ty: Type, is_signed: bool) -> Vec<Value> {
+        let kind = match is_signed {
+            true => IntrinsicKind::SignedAttachmentLoad,
+            false => IntrinsicKind::AttachmentLoad,
+        };
+        let location = [self.index_constant(location)];
+        let operands = operands(Role::Attachment, &location).collect();
+        self.b.intrinsic(kind, None, operands, &[ty; 4])
+    }
+}

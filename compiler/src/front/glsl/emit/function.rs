@@ -1,0 +1,308 @@
+//! Functions, calls, and the entry point.
+
+use std::mem;
+
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
+
+use super::reference::{Reference, Root, ir_types};
+use super::statement::Enclosing;
+use super::{Emit, Emitter, Scalars, folding_builder, internal};
+use crate::Stage;
+use crate::front::glsl::hir::{self, ExprId, ExprKind};
+use crate::front::glsl::link::Routine;
+use crate::front::glsl::qualifiers::{Direction, Storage};
+use crate::front::glsl::span::Span;
+use crate::front::glsl::types::Type;
+use crate::ir::{self, Jump, LoopId, Value};
+
+/// What is known of the function that is being generated.
+#[derive(Default)]
+pub(super) struct Frame<'a> {
+    function: Option<&'a hir::Function>,
+    pub(super) locals: FxHashMap<hir::VariableId, Root>,
+    /// The loops and switches around the code at hand, the innermost last.
+    pub(super) enclosing: Vec<Enclosing>,
+    /// Whether the code at hand is in an arm that a constant condition never takes.
+    pub(super) is_ruled_out: bool,
+    next_loop: usize,
+}
+
+impl Frame<'_> {
+    /// The id of the next loop in source order.
+    pub(super) fn take_loop(&mut self) -> LoopId {
+        self.next_loop += 1;
+        LoopId::new(self.next_loop - 1)
+    }
+}
+
+/// An `out` argument that waits for its value, and the type of its parameter.
+pub(super) struct Output {
+    pub(super) reference: Reference,
+    pub(super) argument: Type,
+    pub(super) parameter: Type,
+}
+
+fn direction(parameter: &hir::Variable) -> Direction {
+    match parameter.qualifiers.storage {
+        Storage::Parameter(direction) => direction,
+        _ => Direction::In,
+    }
+}
+
+impl<'a> Emitter<'a> {
+    pub(super) fn functions(&mut self) -> Emit {
+        let stage = self.linked()?.stage;
+        let (&main, others) = stage
+            .order
+            .split_last()
+            .ok_or_else(|| internal("there is no `main`"))?;
+        for &routine in others {
+            self.function(routine)?;
+        }
+        // The outputs are written after `main`, so a `return` must not skip that.
+        let is_called = stage.routines[main].has_return_statement();
+        let callee = is_called.then(|| self.function(main)).transpose()?;
+
+        self.frame = Frame::default();
+        self.copy_shadows(Storage::In)?;
+        self.fetch_attachments()?;
+        self.initialize_globals()?;
+        match callee {
+            Some(callee) => _ = self.b.call(callee, Vec::new(), &[]),
+            None => self.body(&stage.routines[main])?,
+        }
+        if stage.stage != Stage::Geometry {
+            self.copy_shadows(Storage::Out)?;
+        }
+        self.finish("main", Vec::new());
+        Ok(())
+    }
+
+    fn function(&mut self, index: usize) -> Emit<ir::FunctionId> {
+        let linked = self.linked()?;
+        let routine = &linked.stage.routines[index];
+        self.body(routine)?;
+        let function = &self.unit[routine.function];
+        // Falling off the end of a function gives zeros.
+        let zeros = self.zeros(function.result)?;
+        let returned = self.returned(zeros)?;
+        let id = self.finish(&linked.program.names[function.name], returned);
+        self.functions[index] = Some(id);
+        Ok(id)
+    }
+
+    fn finish(&mut self, name: &str, returned: Vec<Value>) -> ir::FunctionId {
+        self.spent += self.b.values.len();
+        let builder = mem::replace(&mut self.b, folding_builder());
+        self.module
+            .functions
+            .push(builder.finish(name.to_owned(), returned))
+    }
+
+    fn body(&mut self, routine: &Routine) -> Emit {
+        self.enter_unit(routine.unit)?;
+        let unit = self.unit;
+        let function = &unit[routine.function];
+        self.frame = Frame {
+            function: Some(function),
+            next_loop: routine.first_loop,
+            ..Frame::default()
+        };
+        for &id in &function.parameters {
+            let parameter = &unit[id];
+            self.spend(self.types.components(parameter.ty))?;
+            let value = (direction(parameter) != Direction::Out).then(|| {
+                ir_types(self.types, parameter.ty)
+                    .into_iter()
+                    .map(|ty| self.b.param(ty))
+                    .collect()
+            });
+            self.declare(id, value, true)?;
+        }
+        self.statements(function.body.as_deref().unwrap_or_default())
+    }
+
+    /// Brings a local into being. One that keeps its first value needs no variable, if all its
+    /// uses can see that value.
+    pub(super) fn declare(
+        &mut self,
+        id: hir::VariableId,
+        value: Option<Scalars>,
+        value_is_visible: bool,
+    ) -> Emit {
+        let (linked, local) = (self.linked()?, &self.unit[id]);
+        let is_fixed = value_is_visible
+            && !linked.stage.unit(self.unit_index).written[id.index()]
+            && !local.qualifiers.precise
+            && !matches!(local.ty, Type::Array(_) | Type::Struct(_));
+        let root = match value {
+            Some(value) if is_fixed => Root::Values(value),
+            _ => {
+                let variable = self.new_variable(
+                    &linked.program.names[local.name],
+                    local.ty,
+                    ir::Storage::Local,
+                )?;
+                self.module.variables[variable].precise = local.qualifiers.precise;
+                match value {
+                    Some(value) => self.store(
+                        &Reference::whole(Root::Variable(variable), local.ty),
+                        &value,
+                    )?,
+                    None if self.frame.enclosing.is_empty() => {}
+                    None => self.b.clear(variable),
+                }
+                Root::Variable(variable)
+            }
+        };
+        self.frame.locals.insert(id, root);
+        Ok(())
+    }
+
+    fn initialize_globals(&mut self) -> Emit {
+        let stage = self.linked()?.stage;
+        for links in &stage.units {
+            self.enter_unit(links.index)?;
+            let unit = self.unit;
+            for &id in &unit.globals {
+                let (Some(initializer), Some(index)) =
+                    (unit[id].initializer, links.globals[id.index()])
+                else {
+                    continue;
+                };
+                let global = &stage.globals[index];
+                match unit[initializer].kind {
+                    ExprKind::Constant(_)
+                        if global.storage() != Storage::Global || !global.usage.used => {}
+                    ExprKind::Constant(constant) => {
+                        if let Root::Variable(variable) = self.global(index)?.root {
+                            self.module.variables[variable].initializer =
+                                Some(unit[constant].into());
+                        }
+                    }
+                    _ => {
+                        let (reference, value) =
+                            (self.global(index)?, self.expression(initializer)?);
+                        self.store(&reference, &value)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn return_statement(&mut self, value: Option<ExprId>) -> Emit {
+        let value = value.map(|value| self.expression(value)).transpose()?;
+        let returned = self.returned(value.unwrap_or_default())?;
+        self.b.jump(Jump::Return, returned);
+        Ok(())
+    }
+
+    /// The results of the function: this return value, and the `out` parameters.
+    fn returned(&mut self, mut value: Scalars) -> Emit<Vec<Value>> {
+        let function = self
+            .frame
+            .function
+            .ok_or_else(|| internal("`return` is outside a function"))?;
+        if function.qualifiers.precise && function.result != Type::Void {
+            let variable = self.new_variable("result", function.result, ir::Storage::Local)?;
+            self.module.variables[variable].precise = true;
+            let reference = Reference::whole(Root::Variable(variable), function.result);
+            self.store(&reference, &value)?;
+            value = self.load(&reference)?;
+        }
+        for &id in &function.parameters {
+            let parameter = &self.unit[id];
+            if direction(parameter) != Direction::In {
+                value.extend(self.load(&Reference::whole(
+                    self.frame.locals[&id].clone(),
+                    parameter.ty,
+                ))?);
+            }
+        }
+        Ok(value.into_vec())
+    }
+
+    pub(super) fn call(
+        &mut self,
+        id: hir::FunctionId,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Emit<Scalars> {
+        let (unit, linked) = (self.unit, self.linked()?);
+        let routine = linked.stage.unit(self.unit_index).routines[id.index()];
+        let Some(callee) = routine.and_then(|routine| self.functions[routine]) else {
+            if self.frame.is_ruled_out {
+                return self.zeros(unit[id].result);
+            }
+            let error =
+                linked
+                    .program
+                    .function_error(self.unit_index, id, span, "is never defined");
+            return Err(Box::new(error));
+        };
+
+        let (args, outputs) = self.copy_in(id, arguments)?;
+        let types = self.module.functions[callee].results.clone();
+        self.spend(types.len() as u32)?;
+        let results = self.b.call(callee, args, &types);
+        self.copy_out(&results, unit[id].result, &outputs)
+    }
+
+    /// Evaluates a call's arguments: the values that go in, and the places for those that come out.
+    pub(super) fn copy_in(
+        &mut self,
+        id: hir::FunctionId,
+        arguments: &[ExprId],
+    ) -> Emit<(Vec<Value>, Vec<Output>)> {
+        let unit = self.unit;
+        let (mut args, mut outputs) = (Vec::new(), Vec::new());
+        for (&parameter, &argument) in unit[id].parameters.iter().zip(arguments) {
+            let parameter = &unit[parameter];
+            if direction(parameter) == Direction::In {
+                args.extend(self.expression(argument)?);
+                continue;
+            }
+            let output = self.output(argument, parameter.ty)?;
+            if direction(parameter) == Direction::InOut {
+                let value = self.load(&output.reference)?;
+                args.extend(self.convert_argument(&value, output.argument, output.parameter));
+            }
+            outputs.push(output);
+        }
+        Ok((args, outputs))
+    }
+
+    pub(super) fn output(&mut self, argument: ExprId, parameter: Type) -> Emit<Output> {
+        Ok(Output {
+            reference: self.reference(argument)?,
+            argument: self.unit[argument].ty,
+            parameter,
+        })
+    }
+
+    /// Hands the results of a call to its `out` arguments, and returns those of its return value.
+    pub(super) fn copy_out(
+        &mut self,
+        results: &[Value],
+        result: Type,
+        outputs: &[Output],
+    ) -> Emit<Scalars> {
+        let (returned, mut rest) = results.split_at(self.types.components(result) as usize);
+        for output in outputs {
+            let value;
+            (value, rest) = rest.split_at(self.types.components(output.parameter) as usize);
+            let value = self.convert_argument(value, output.parameter, output.argument);
+            self.store(&output.reference, &value)?;
+        }
+        Ok(returned.into())
+    }
+
+    fn convert_argument(&mut self, value: &[Value], from: Type, to: Type) -> Scalars {
+        match (from, to) {
+            (Type::Numeric(from), Type::Numeric(to)) if from != to => self.convert(value, from, to),
+            _ => value.into(),
+        }
+    }
+}

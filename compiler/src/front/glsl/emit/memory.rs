@@ -1,0 +1,294 @@
+//! Loads and stores through a [`Reference`], one scalar at a time.
+
+use smallvec::SmallVec;
+
+use super::reference::{
+    Path, Reference, Root, for_each_leaf, ir_types, leaf_type, part_count, part_offset, part_type,
+};
+use super::{Emit, Emitter, Scalars, internal};
+use crate::front::glsl::link::{Global, Home, count_opaque};
+use crate::front::glsl::types::Type;
+use crate::ir::{self, Constant, Op, Place, Shape, Value, VariableId};
+
+/// The path and type of each scalar or opaque value in something.
+pub(super) type Leaves = SmallVec<[(Path, Type); 4]>;
+
+impl Emitter<'_> {
+    pub(super) fn load(&mut self, reference: &Reference) -> Emit<Scalars> {
+        let all = match reference.root {
+            Root::Values(ref values) => values.clone(),
+            Root::Constant(constant) => self.constants(&self.unit[constant], reference.ty)?,
+            Root::Variable(variable) => {
+                let leaves = self.leaves(reference)?.into_iter();
+                return Ok(leaves
+                    .map(|(path, ty)| self.load_variable(variable, path, ty))
+                    .collect());
+            }
+            Root::Linked(global) => {
+                let leaves = self.leaves(reference)?.into_iter();
+                return leaves
+                    .map(|(path, ty)| self.load_linked(global, &path, ty))
+                    .collect();
+            }
+        };
+        Ok(match reference.swizzle {
+            Some(swizzle) => swizzle
+                .as_slice()
+                .iter()
+                .map(|&i| all[usize::from(i)])
+                .collect(),
+            None => all,
+        })
+    }
+
+    pub(super) fn store(&mut self, reference: &Reference, values: &[Value]) -> Emit {
+        for ((path, ty), &value) in self.leaves(reference)?.into_iter().zip(values) {
+            match reference.root {
+                Root::Variable(variable) => self.store_variable(variable, path, value),
+                Root::Linked(global) => self.store_linked(global, &path, ty, value)?,
+                Root::Values(_) | Root::Constant(_) => {
+                    return Err(internal("an r-value is assigned to"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn constants(&mut self, bits: &[u64], ty: Type) -> Emit<Scalars> {
+        self.spend(bits.len() as u32)?;
+        let mut values = Scalars::with_capacity(bits.len());
+        for_each_leaf(self.types, ty, &mut |leaf| {
+            values.push(
+                self.b
+                    .constant(Constant::new(leaf_type(leaf), bits[values.len()])),
+            );
+        });
+        Ok(values)
+    }
+
+    pub(super) fn zeros(&mut self, ty: Type) -> Emit<Scalars> {
+        self.spend(self.types.components(ty))?;
+        let types = ir_types(self.types, ty).into_iter();
+        Ok(types.map(|ty| self.b.values.zero(ty)).collect())
+    }
+
+    pub(super) fn leaves(&mut self, reference: &Reference) -> Emit<Leaves> {
+        self.spend(self.types.components(reference.ty))?;
+        let mut leaves = Leaves::new();
+        let mut path = reference.path.clone();
+        match (reference.swizzle, self.types.element(reference.ty)) {
+            (None, _) => self.add_leaves(reference.ty, &mut path, &mut leaves),
+            (Some(swizzle), None) => leaves.resize(swizzle.len.into(), (path, reference.ty)),
+            (Some(swizzle), Some(scalar)) => {
+                for &component in swizzle.as_slice() {
+                    path.push(self.index_constant(component.into()));
+                    leaves.push((path.clone(), scalar));
+                    path.pop();
+                }
+            }
+        }
+        Ok(leaves)
+    }
+
+    fn add_leaves(&mut self, ty: Type, path: &mut Path, leaves: &mut Leaves) {
+        let Some(count) = part_count(self.types, ty) else {
+            return leaves.push((Path::from_slice(path), ty));
+        };
+        for index in 0..count {
+            path.push(self.index_constant(index));
+            self.add_leaves(part_type(self.types, ty, index), path, leaves);
+            path.pop();
+        }
+    }
+
+    /// If the place is a component, chosen at run time, of a vector of the invocation's own: the
+    /// places of all the components, and the index. Selecting among them keeps the vector out of
+    /// memory.
+    fn chosen_component(&mut self, place: &Place) -> Option<(SmallVec<[Place; 4]>, Value)> {
+        let index = place
+            .path
+            .last()
+            .copied()
+            .filter(|&index| self.known(index).is_none())?;
+        let mut vector = place.clone();
+        vector.path.pop();
+        let variable = &self.module.variables[place.variable];
+        match variable.shape_at(&vector, &self.b.values) {
+            Some(&Shape::Vector(_, length)) if variable.storage.is_internal() => Some((
+                (0..length)
+                    .map(|i| vector.at(self.index_constant(i)))
+                    .collect(),
+                index,
+            )),
+            _ => None,
+        }
+    }
+
+    fn load_variable(&mut self, variable: VariableId, path: Path, ty: Type) -> Value {
+        let (place, ty) = (Place { variable, path }, leaf_type(ty));
+        let Some((places, index)) = self.chosen_component(&place) else {
+            return self.b.load(place, ty);
+        };
+        let components: Scalars = places
+            .into_iter()
+            .map(|place| self.b.load(place, ty))
+            .collect();
+        let zero = self.b.values.zero(ty);
+        self.pick(&components, index, zero)
+    }
+
+    fn store_variable(&mut self, variable: VariableId, path: Path, value: Value) {
+        let place = Place { variable, path };
+        let Some((places, index)) = self.chosen_component(&place) else {
+            return self.b.store(place, value);
+        };
+        for (i, place) in (0..).zip(places) {
+            let old = self.b.load(place.clone(), self.b.ty(value));
+            let chosen = self.is_index(index, i);
+            let new = self.b.op(Op::Select, &[chosen, value, old]);
+            self.b.store(place, new);
+        }
+    }
+
+    fn load_linked(&mut self, index: usize, path: &[Value], ty: Type) -> Emit<Value> {
+        let global = &self.linked()?.stage.globals[index];
+        match &global.home {
+            Home::Wired(wiring) => self.read_wired(global, wiring, path, ty, None),
+            Home::Loose { opaque, .. } if ty.is_resource() => {
+                let first = opaque
+                    .iter()
+                    .find(|first| first.0 == ty)
+                    .map_or(0, |first| first.1);
+                Ok(self.opaque_value(global.variable.ty, path, ty, first))
+            }
+            _ => {
+                let place = self.buffer_place(global, path)?;
+                if ty != Type::BOOL {
+                    return Ok(self.b.load(place, leaf_type(ty)));
+                }
+                let (word, zero) = (self.b.load(place, ir::Type::I32), self.index_constant(0));
+                Ok(self.b.op(Op::INe, &[word, zero]))
+            }
+        }
+    }
+
+    fn store_linked(&mut self, index: usize, path: &[Value], ty: Type, mut value: Value) -> Emit {
+        let global = &self.linked()?.stage.globals[index];
+        if let Home::Wired(wiring) = &global.home {
+            return self.write_wired(global, wiring, path, value);
+        }
+        if ty == Type::BOOL {
+            let (one, zero) = (self.index_constant(1), self.index_constant(0));
+            value = self.b.op(Op::Select, &[value, one, zero]);
+        }
+        let place = self.buffer_place(global, path)?;
+        self.b.store(place, value);
+        Ok(())
+    }
+
+    /// The value of an opaque leaf: the `first` of its type in the uniform, plus those before it.
+    fn opaque_value(&mut self, mut ty: Type, path: &[Value], leaf: Type, mut first: u32) -> Value {
+        let types = self.types;
+        let count = |ty| count_opaque(types, ty, &|other| other == leaf);
+        let mut terms = Scalars::new();
+        for &step in path {
+            let known = self.known(step);
+            match known {
+                Some(index) => first = first.wrapping_add(part_offset(types, ty, index, count)),
+                None => {
+                    let stride = self.index_constant(part_offset(types, ty, 1, count));
+                    terms.push(self.b.op(Op::IMul, &[step, stride]));
+                }
+            }
+            ty = part_type(types, ty, known.unwrap_or(0));
+        }
+        let first = self.index_constant(first);
+        terms
+            .into_iter()
+            .fold(first, |sum, term| self.b.op(Op::IAdd, &[sum, term]))
+    }
+
+    /// The module's copy of a variable that the linker shaped.
+    pub(super) fn resource(&mut self, variable: &ir::Variable) -> VariableId {
+        let entry = self.resources.entry(variable.storage);
+        *entry.or_insert_with(|| self.module.variables.push(variable.clone()))
+    }
+
+    /// The place that an atomic or a length works on.
+    pub(super) fn place(&mut self, root: &Root, path: Path) -> Emit<Place> {
+        match *root {
+            Root::Variable(variable) => Ok(Place { variable, path }),
+            Root::Linked(index) => self.buffer_place(&self.linked()?.stage.globals[index], &path),
+            Root::Values(_) | Root::Constant(_) => Err(internal("an r-value is not in memory")),
+        }
+    }
+
+    fn buffer_place(&mut self, global: &Global, path: &[Value]) -> Emit<Place> {
+        match (
+            &global.home,
+            &self.linked()?.program.resources.default_block,
+        ) {
+            (
+                Home::Loose {
+                    member: Some(member),
+                    ..
+                },
+                Some(block),
+            ) => {
+                let mut place = Place::whole(self.resource(block));
+                place.path.push(self.index_constant(*member));
+                place.path.extend_from_slice(path);
+                Ok(place)
+            }
+            (Home::Block(variable), _) => Ok(self.block_place(global, variable, path)),
+            _ => Err(internal("a global is not in a buffer")),
+        }
+    }
+
+    fn block_place(
+        &mut self,
+        global: &Global,
+        variable: &ir::Variable,
+        mut path: &[Value],
+    ) -> Place {
+        let mut place = Place::whole(self.resource(variable));
+        // An array of arrays of blocks is flattened.
+        let mut ty = global.variable.ty;
+        while let (Some(array), [index, rest @ ..]) = (self.types.as_array(ty), path) {
+            let index = match place.path.pop() {
+                None => *index,
+                Some(outer) => {
+                    let length = self.index_constant(array.length.unwrap_or(0));
+                    let start = self.b.op(Op::IMul, &[outer, length]);
+                    self.b.op(Op::IAdd, &[start, *index])
+                }
+            };
+            place.path.push(index);
+            (ty, path) = (array.element, rest);
+        }
+        place.path.extend_from_slice(path);
+        if self.ends_in_row_major_matrix(global, ty, path) {
+            let last = place.path.len() - 1;
+            place.path.swap(last - 1, last);
+        }
+        place
+    }
+
+    /// Whether a path from the top of a block ends with the column and row of a row-major matrix.
+    fn ends_in_row_major_matrix(&self, global: &Global, block_type: Type, path: &[Value]) -> bool {
+        let (Some(block), [to_matrix @ .., _, _]) = (&global.variable.block, path) else {
+            return false;
+        };
+        let index = |step: Value| self.known(step).unwrap_or(0);
+        let step = |ty, &step| part_type(self.types, ty, index(step));
+        block.members[index(path[0]) as usize]
+            .qualifiers
+            .layout
+            .row_major
+            && to_matrix
+                .iter()
+                .fold(block_type, step)
+                .numeric()
+                .is_some_and(|ty| ty.is_matrix())
+    }
+}

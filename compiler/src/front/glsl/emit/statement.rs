@@ -1,0 +1,205 @@
+//! Statements.
+
+use super::{Emit, Emitter, internal};
+use crate::front::glsl::hir::{self, Case, ExprId, Stmt};
+use crate::ir::{self, Block, Jump, Op, Value};
+
+/// What a `break` or `continue` can refer to.
+#[derive(Clone, Copy)]
+pub(super) enum Enclosing {
+    /// A loop, with its condition if that is tested at the end of a pass.
+    Loop(Option<ExprId>),
+    Switch,
+}
+
+fn empty(jump: Jump) -> Block {
+    Block::jumping(jump, Vec::new())
+}
+
+impl Emitter<'_> {
+    pub(super) fn statements(&mut self, statements: &[Stmt]) -> Emit {
+        statements
+            .iter()
+            .try_for_each(|statement| self.statement(statement))
+    }
+
+    fn statement(&mut self, statement: &Stmt) -> Emit {
+        match statement {
+            Stmt::Expr(expr) => _ = self.expression(*expr)?,
+            Stmt::Declare(id, value) => self.declaration(*id, *value, true)?,
+            Stmt::If {
+                condition,
+                accept,
+                reject,
+            } => self.if_statement(*condition, accept, reject)?,
+            Stmt::Loop(it) => self.loop_statement(it)?,
+            Stmt::Switch { selector, cases } => self.switch(*selector, cases)?,
+            Stmt::Return(value) => self.return_statement(*value)?,
+            Stmt::Continue => self.end_pass()?,
+            Stmt::Break => match self.frame.enclosing.last() {
+                Some(Enclosing::Switch) => self.b.jump(Jump::Leave, Vec::new()),
+                _ => self.b.jump(Jump::Break, Vec::new()),
+            },
+            Stmt::Discard => self.b.jump(Jump::Discard, Vec::new()),
+        }
+        Ok(())
+    }
+
+    fn declaration(
+        &mut self,
+        id: hir::VariableId,
+        value: Option<ExprId>,
+        value_is_visible: bool,
+    ) -> Emit {
+        let value = value.map(|value| self.expression(value)).transpose()?;
+        self.declare(id, value, value_is_visible)
+    }
+
+    /// A block with what `fill` emits, which ends in `jump` if control gets that far.
+    fn block(&mut self, jump: Jump, fill: impl FnOnce(&mut Self) -> Emit) -> Emit<Block> {
+        self.b.open_block();
+        fill(self)?;
+        Ok(self.b.close_block(jump, Vec::new()))
+    }
+
+    fn if_statement(&mut self, condition: ExprId, accept: &[Stmt], reject: &[Stmt]) -> Emit {
+        let condition = self.scalar(condition)?;
+        let known = self
+            .b
+            .values
+            .as_constant(condition)
+            .map(ir::Constant::is_true);
+        let was_ruled_out = self.frame.is_ruled_out;
+        self.frame.is_ruled_out = was_ruled_out || known == Some(false);
+        let then = self.block(Jump::Merge, |e| e.statements(accept))?;
+        self.frame.is_ruled_out = was_ruled_out || known == Some(true);
+        let otherwise = self.block(Jump::Merge, |e| e.statements(reject))?;
+        self.frame.is_ruled_out = was_ruled_out;
+        self.b.push_if(condition, then, otherwise, &[]);
+        Ok(())
+    }
+
+    fn loop_statement(&mut self, it: &hir::Loop) -> Emit {
+        let id = self.frame.take_loop();
+        let (first, last) = if it.tests_first {
+            (it.condition, None)
+        } else {
+            (None, it.condition)
+        };
+        self.frame.enclosing.push(Enclosing::Loop(last));
+        let body = self.block(Jump::Continue, |e| {
+            e.break_unless(first)?;
+            e.statements(&it.body)?;
+            e.end_pass()
+        })?;
+        self.frame.enclosing.pop();
+        let continuing = self.block(Jump::Repeat, |e| {
+            it.step.map_or(Ok(()), |step| e.expression(step).map(drop))
+        })?;
+        self.b.push_loop(Some(id), body, continuing);
+        Ok(())
+    }
+
+    /// A continue block cannot leave its loop, so a `do` loop tests before it goes there.
+    fn end_pass(&mut self) -> Emit {
+        let innermost = self
+            .frame
+            .enclosing
+            .iter()
+            .rev()
+            .find_map(|enclosing| match enclosing {
+                Enclosing::Loop(condition) => Some(*condition),
+                Enclosing::Switch => None,
+            });
+        self.break_unless(innermost.ok_or_else(|| internal("`continue` is outside a loop"))?)?;
+        self.b.jump(Jump::Continue, Vec::new());
+        Ok(())
+    }
+
+    fn break_unless(&mut self, condition: Option<ExprId>) -> Emit {
+        let Some(condition) = condition else {
+            return Ok(());
+        };
+        self.spend(1)?;
+        let condition = self.scalar(condition)?;
+        self.b
+            .push_if(condition, empty(Jump::Merge), empty(Jump::Break), &[]);
+        Ok(())
+    }
+
+    /// The IR's cases do not fall through, so each run of cases that do becomes one.
+    fn switch(&mut self, selector: ExprId, cases: &[Case]) -> Emit {
+        let selector = self.scalar(selector)?;
+        let (mut labelled, mut default) = (Vec::new(), empty(Jump::Leave));
+        self.frame.enclosing.push(Enclosing::Switch);
+        for run in cases.split_inclusive(|case| ends_in_jump(&case.body)) {
+            let block = self.block(Jump::Leave, |e| e.run_of_cases(selector, run))?;
+            if run.iter().any(|case| case.is_default) {
+                default = block;
+            } else {
+                let labels = run
+                    .iter()
+                    .flat_map(|case| case.values.iter().copied())
+                    .collect();
+                labelled.push(ir::Case { labels, block });
+            }
+        }
+        self.frame.enclosing.pop();
+        self.b.push_switch(selector, labelled, default, &[]);
+        Ok(())
+    }
+
+    /// Each case of a run is guarded by whether control entered the run at it or before it.
+    fn run_of_cases(&mut self, selector: Value, run: &[Case]) -> Emit {
+        let Some((last, guarded)) = run.split_last() else {
+            return Ok(());
+        };
+        let default = run
+            .iter()
+            .position(|case| case.is_default)
+            .unwrap_or(run.len());
+        let mut guards = vec![selector; guarded.len()];
+        // Before the default, the selector is one of the labels so far.
+        let mut entered = None;
+        for (guard, case) in guards.iter_mut().zip(&run[..default]) {
+            *guard = self.matches_or(selector, case, entered);
+            entered = Some(*guard);
+        }
+        // From the default on, it is none of the labels still to come.
+        let mut later = None;
+        for index in (default..guarded.len()).rev() {
+            let matches = self.matches_or(selector, &run[index + 1], later);
+            later = Some(matches);
+            guards[index] = self.b.op(Op::Not, &[matches]);
+        }
+        for (case, guard) in guarded.iter().zip(guards) {
+            let then = self.block(Jump::Merge, |e| e.case_body(case))?;
+            self.b.push_if(guard, then, empty(Jump::Merge), &[]);
+        }
+        self.case_body(last)
+    }
+
+    fn matches_or(&mut self, selector: Value, case: &Case, mut any: Option<Value>) -> Value {
+        for &label in &case.values {
+            let matches = self.is_index(selector, label);
+            any = Some(any.map_or(matches, |any| self.b.op(Op::Or, &[any, matches])));
+        }
+        any.unwrap_or_else(|| self.b.constant(false))
+    }
+
+    fn case_body(&mut self, case: &Case) -> Emit {
+        case.body.iter().try_for_each(|statement| match *statement {
+            // The cases share one scope, so a later one may use the variable.
+            Stmt::Declare(id, value) => self.declaration(id, value, false),
+            _ => self.statement(statement),
+        })
+    }
+}
+
+fn ends_in_jump(statements: &[Stmt]) -> bool {
+    match statements.last() {
+        Some(Stmt::Break | Stmt::Continue | Stmt::Return(_) | Stmt::Discard) => true,
+        Some(Stmt::If { accept, reject, .. }) => ends_in_jump(accept) && ends_in_jump(reject),
+        _ => false,
+    }
+}

@@ -1,0 +1,119 @@
+//! Calls of the functions of samplers and images.
+
+use spirv::ImageFormat;
+
+use super::builtin_call::{for_type, operands};
+use super::reference::ir_types;
+use super::{Emit, Emitter, Scalars, internal};
+use crate::Stage;
+use crate::front::glsl::builtins::{Lookup, Overload, coordinate_count};
+use crate::front::glsl::types::Type;
+use crate::interface::reflection::{Dimension, TextureType};
+use crate::ir::{
+    self, ImageShape, IntrinsicKind, Op, Operand, Place, Role, Shape, TexelKind, Value, VariableId,
+};
+
+impl Emitter<'_> {
+    /// The variable that the values of an opaque type index.
+    pub(super) fn opaque_array(&mut self, ty: Type) -> Emit<VariableId> {
+        let mut arrays = self.linked()?.program.resources.opaque.iter();
+        let (_, array) = arrays
+            .find(|array| array.0 == ty)
+            .ok_or_else(|| internal("an opaque value has no uniform"))?;
+        Ok(self.resource(array))
+    }
+
+    pub(super) fn lookup(
+        &mut self,
+        overload: &Overload,
+        lookup: Lookup,
+        inputs: &[Scalars],
+    ) -> Emit<Scalars> {
+        let ty = overload.params[0].ty;
+        let (Type::Sampler(texture) | Type::Image(texture)) = ty else {
+            return Err(internal("a lookup has no texture"));
+        };
+        let mut place = Place {
+            variable: self.opaque_array(ty)?,
+            path: inputs[0].clone(),
+        };
+        let mut kind = for_type(lookup.kind, texture.texel);
+        if kind.is_atomic() {
+            place.variable = self.with_atomic_format(place.variable);
+        }
+
+        let mut all = Vec::new();
+        for (role, input) in lookup.roles.into_iter().flatten().zip(&inputs[1..]) {
+            match (role, kind) {
+                (Role::Coord, IntrinsicKind::Sample | IntrinsicKind::SampleLevel) => {
+                    self.add_coordinates(texture, lookup.projective, input, &mut all);
+                }
+                _ => all.extend(operands(role, input)),
+            }
+        }
+        // Where there are no derivatives, or only one level, a lookup is in the base level.
+        let is_rectangle = matches!(ty, Type::Sampler(_)) && texture.dimension == Dimension::Rect;
+        let level = match kind {
+            IntrinsicKind::Sample if self.module.stage != Stage::Fragment => Some(ir::Type::F32),
+            IntrinsicKind::Fetch | IntrinsicKind::QuerySize if is_rectangle => Some(ir::Type::I32),
+            _ => None,
+        };
+        if let Some(level) = level {
+            all.push(Operand {
+                role: Role::Lod,
+                value: self.b.values.zero(level),
+            });
+            if kind == IntrinsicKind::Sample {
+                kind = IntrinsicKind::SampleLevel;
+            }
+        }
+
+        let results = ir_types(self.types, overload.result);
+        Ok(self.b.intrinsic(kind, Some(place), all, &results).into())
+    }
+
+    /// Images that share a descriptor array but not a format are declared without one, and an
+    /// atomic needs one. It works on a second variable at the same binding.
+    fn with_atomic_format(&mut self, images: VariableId) -> VariableId {
+        let mut alias = self.module.variables[images].clone();
+        let (Some(&Shape::Image(image)), Some(length)) =
+            (alias.shape.part(None), alias.shape.length())
+        else {
+            return images;
+        };
+        let storage = Some(match image.texel {
+            TexelKind::Int => ImageFormat::R32i,
+            TexelKind::Uint => ImageFormat::R32ui,
+            TexelKind::Float => ImageFormat::R32f,
+        });
+        alias.shape = Shape::array(Shape::Image(ImageShape { storage, ..image }), length);
+        let is_alias = |it: &ir::Variable| it.storage == alias.storage && it.shape == alias.shape;
+        let known = self.module.variables.iter().find(|(_, it)| is_alias(it));
+        let known = known.map(|(id, _)| id);
+        known.unwrap_or_else(|| self.module.variables.push(alias))
+    }
+
+    /// Splits the argument that holds the coordinates, and may hold a shadow reference and a divisor.
+    fn add_coordinates(
+        &mut self,
+        texture: TextureType,
+        projective: bool,
+        packed: &[Value],
+        all: &mut Vec<Operand>,
+    ) {
+        let count = usize::from(coordinate_count(texture));
+        let reference = packed.get(count.max(2)).filter(|_| texture.shadow).copied();
+        let scale = packed.last().filter(|_| projective).map(|&divisor| {
+            let one = self.b.constant(1.0f32);
+            self.b.op(Op::FDiv, &[one, divisor])
+        });
+        for mut operand in operands(Role::Coord, &packed[..count])
+            .chain(operands(Role::Compare, reference.as_slice()))
+        {
+            if let Some(scale) = scale {
+                operand.value = self.b.op(Op::FMul, &[operand.value, scale]);
+            }
+            all.push(operand);
+        }
+    }
+}

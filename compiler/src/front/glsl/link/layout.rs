@@ -1,0 +1,230 @@
+//! The `std140` and `std430` layouts, as section 7.6.2.2 of the GL 4.6 specification has them.
+//!
+//! `shared` and `packed` blocks, and the default block, are laid out as `std140`.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use crate::front::glsl::names::Names;
+use crate::front::glsl::num::ir_type;
+use crate::front::glsl::qualifiers::Packing;
+use crate::front::glsl::types::{Type, Types};
+use crate::interface::reflection::{Placement, ScalarType};
+use crate::ir::{self, Member, Shape};
+use crate::limits::Limit;
+
+/// A type as it lies in a buffer. Sizes saturate.
+pub(crate) struct Laid {
+    pub(crate) shape: Shape,
+    pub(crate) size: u32,
+    /// The base alignment.
+    pub(crate) align: u32,
+}
+
+/// Lays out a type. A row-major matrix becomes an array of its rows, a `bool` an integer, and an
+/// opaque value a word that is never read. An open array takes the room of one element.
+pub(crate) fn lay_out(types: &Types, ty: Type, packing: Packing, row_major: bool) -> Laid {
+    match ty {
+        Type::Numeric(n) if n.is_matrix() => {
+            let (count, length) = if row_major {
+                (n.rows, n.columns)
+            } else {
+                (n.columns, n.rows)
+            };
+            array(vector(n.scalar, length), Some(count.into()), packing)
+        }
+        Type::Numeric(n) => vector(n.scalar, n.rows),
+        Type::Array(id) => {
+            let element = lay_out(types, types[id].element, packing, row_major);
+            array(element, types[id].length, packing)
+        }
+        Type::Struct(_) => {
+            let mut members = StructLayout::new(packing);
+            for field in types.fields(ty) {
+                members.push(lay_out(types, field.ty, packing, row_major), None, None);
+            }
+            members.finish()
+        }
+        _ => vector(ScalarType::Uint, 1),
+    }
+}
+
+fn vector(scalar: ScalarType, length: u8) -> Laid {
+    let ty = match scalar {
+        ScalarType::Bool => ir::Type::I32,
+        _ => ir_type(scalar),
+    };
+    let length = u32::from(length);
+    Laid {
+        shape: if length == 1 {
+            Shape::Scalar(ty)
+        } else {
+            Shape::Vector(ty, length)
+        },
+        size: scalar.size() * length,
+        align: scalar.size() * length.next_power_of_two(),
+    }
+}
+
+/// `std140` rounds the alignment of arrays and structs up to that of a `vec4`.
+fn least_aggregate_alignment(packing: Packing) -> u32 {
+    if packing == Packing::Std430 { 1 } else { 16 }
+}
+
+fn round_up(value: u32, align: u32) -> u32 {
+    value.checked_next_multiple_of(align).unwrap_or(u32::MAX)
+}
+
+fn array(element: Laid, length: Option<u32>, packing: Packing) -> Laid {
+    let align = element.align.max(least_aggregate_alignment(packing));
+    let stride = round_up(element.size, align);
+    Laid {
+        shape: Shape::Array {
+            element: Arc::new(element.shape),
+            length,
+            stride: Some(stride),
+        },
+        size: stride.saturating_mul(length.unwrap_or(1)),
+        align,
+    }
+}
+
+/// A struct or block whose members are being placed.
+pub(crate) struct StructLayout {
+    members: Vec<Member>,
+    end: u32,
+    align: u32,
+}
+
+impl StructLayout {
+    pub(crate) fn new(packing: Packing) -> Self {
+        StructLayout {
+            members: Vec::new(),
+            end: 0,
+            align: least_aggregate_alignment(packing),
+        }
+    }
+
+    /// Places a member, which may have `offset` and `align` qualifiers, and returns its offset.
+    pub(crate) fn push(&mut self, member: Laid, offset: Option<u32>, align: Option<u32>) -> u32 {
+        let offset = round_up(
+            offset.unwrap_or(self.end),
+            member.align.max(align.unwrap_or(1)),
+        );
+        self.end = offset.saturating_add(member.size);
+        self.align = self.align.max(member.align);
+        self.members.push(Member {
+            shape: member.shape,
+            offset: Some(offset),
+        });
+        offset
+    }
+
+    pub(super) fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub(super) fn finish(self) -> Laid {
+        Laid {
+            shape: Shape::Struct(self.members.into()),
+            size: round_up(self.end, self.align),
+            align: self.align,
+        }
+    }
+}
+
+/// What GL lists as one uniform: a value of a basic type, or an array of them.
+pub(super) struct Leaf {
+    pub(super) name: String,
+    /// The type of one element.
+    pub(super) ty: Type,
+    /// Zero for an open array.
+    pub(super) array_size: Option<u32>,
+    pub(super) placement: Placement,
+}
+
+/// Spells out the leaves of values in a buffer.
+pub(super) struct Leaves<'a> {
+    pub(super) types: &'a Types,
+    pub(super) names: &'a Names,
+    pub(super) row_major: bool,
+    pub(super) found: Vec<Leaf>,
+}
+
+impl Leaves<'_> {
+    /// Adds the leaves of a value. Of an open array of aggregates, only the first is listed.
+    ///
+    /// It stops once there are more than [`Limit::LEAVES`] allows.
+    pub(super) fn add(&mut self, name: &mut String, ty: Type, shape: &Shape, offset: u32) {
+        if self.found.len() > Limit::LEAVES.maximum {
+            return;
+        }
+        let end = name.len();
+        match (ty, shape) {
+            (Type::Struct(_), Shape::Struct(members)) => {
+                for (field, member) in self.types.fields(ty).iter().zip(members.iter()) {
+                    name.extend([".", &self.names[field.name]]);
+                    self.add(
+                        name,
+                        field.ty,
+                        &member.shape,
+                        offset + member.offset.unwrap_or(0),
+                    );
+                    name.truncate(end);
+                }
+            }
+            (
+                Type::Array(id),
+                Shape::Array {
+                    element,
+                    length,
+                    stride,
+                },
+            ) => {
+                let (inner, stride) = (self.types[id].element, stride.unwrap_or(0));
+                if !matches!(inner, Type::Array(_) | Type::Struct(_)) {
+                    return self.add_leaf(
+                        name,
+                        inner,
+                        element,
+                        offset,
+                        Some((length.unwrap_or(0), stride)),
+                    );
+                }
+                for index in 0..length.unwrap_or(1) {
+                    let _ = write!(name, "[{index}]");
+                    self.add(name, inner, element, offset + index * stride);
+                    name.truncate(end);
+                }
+            }
+            _ => self.add_leaf(name, ty, shape, offset, None),
+        }
+    }
+
+    fn add_leaf(
+        &mut self,
+        name: &str,
+        ty: Type,
+        shape: &Shape,
+        offset: u32,
+        array: Option<(u32, u32)>,
+    ) {
+        let matrix_stride = match shape {
+            Shape::Array { stride, .. } => stride.unwrap_or(0),
+            _ => 0,
+        };
+        let placement = Placement {
+            offset,
+            array_stride: array.map_or(0, |(_, stride)| stride),
+            matrix_stride,
+            row_major: self.row_major && matrix_stride != 0,
+        };
+        let array_size = array.map(|(length, _)| length);
+        self.found.push(Leaf {
+            name: name.to_owned(),
+            ty,
+            array_size,
+            placement,
+        });
+    }
+}

@@ -1,0 +1,106 @@
+//! The GLSL front end: from the text of a program to the IR of each stage.
+//!
+//! Each unit goes through [`preprocess`], [`parse`] and [`check`], and comes out as a typed tree
+//! ([`hir`]). Then [`link`] joins the units and places their globals, and [`emit`] makes the IR.
+
+mod ast;
+mod builtins;
+pub(crate) mod check;
+mod dialect;
+mod emit;
+pub(crate) mod extensions;
+mod features;
+mod hir;
+mod keywords;
+mod lexer;
+mod link;
+mod literal;
+mod names;
+mod num;
+mod operators;
+mod parse;
+mod preprocess;
+mod qualifiers;
+mod rejection;
+mod span;
+#[cfg(test)]
+pub(crate) mod testing;
+mod token;
+mod types;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+pub use self::preprocess::files::include_candidates;
+
+use self::link::{Linker, fixed_function};
+use self::names::Names;
+use self::types::Types;
+use crate::interface::reflection::Reflection;
+use crate::ir::Module;
+use crate::lower::gl::Hooks;
+use crate::{Api, CompileError, Diagnostic, ProgramSource, UnitSource};
+
+/// A program before optimisation.
+pub(crate) struct Linked {
+    /// The stages, in pipeline order.
+    pub(crate) shaders: Vec<LinkedShader>,
+    pub(crate) reflection: Reflection,
+    pub(crate) source_hash: u64,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+pub(crate) struct LinkedShader {
+    pub(crate) module: Module,
+    /// Whether it stands in for a fixed-function stage.
+    pub(crate) supplied: bool,
+    pub(crate) hooks: Hooks,
+}
+
+/// Compiles and links a program.
+pub(crate) fn translate(
+    source: &ProgramSource,
+    force_abs_sqrt: bool,
+) -> Result<Linked, CompileError> {
+    let (mut names, mut types) = (Names::default(), Types::default());
+    let mut units = check::check_units(source, &mut names, &mut types, force_abs_sqrt)?;
+    let mut warnings = Vec::new();
+    for unit in &mut units {
+        warnings.append(&mut unit.warnings);
+    }
+    let source_hash = hash_units(&units);
+
+    let missing = fixed_function::missing_stage(source, &units, &types);
+    if let Some((stage, text)) = &missing {
+        let source = ProgramSource::new(Api::Compatibility).unit(UnitSource::new(*stage, text));
+        units.push(check::check_unit(
+            &source, 0, &mut names, &mut types, false,
+        )?);
+    }
+
+    let mut linker = Linker::new(source, units, types, names);
+    let mut shaders = Vec::new();
+    for stage in linker.link()? {
+        let module = emit::emit_stage(&linker, &stage, force_abs_sqrt)?;
+        shaders.push(LinkedShader {
+            module,
+            supplied: stage.supplied,
+            hooks: stage.hooks,
+        });
+    }
+    Ok(Linked {
+        shaders,
+        reflection: linker.reflection,
+        source_hash,
+        warnings,
+    })
+}
+
+/// Expectations store this hash, so its recipe must not change.
+fn hash_units(units: &[hir::Unit]) -> u64 {
+    let mut bytes = Vec::new();
+    for unit in units {
+        bytes.extend(unit.dialect.stage.short_name().bytes());
+        bytes.extend(unit.source_hash.to_le_bytes());
+    }
+    xxh3_64(&bytes)
+}

@@ -1,0 +1,223 @@
+//! Expressions and initialisers.
+
+use super::Parser;
+use crate::front::glsl::ast::{Expr, ExprId, ExprKind, ExprList};
+use crate::front::glsl::keywords::{Keyword, Word};
+use crate::front::glsl::operators::{BinaryOp, UnaryOp};
+use crate::front::glsl::rejection::Result;
+use crate::front::glsl::span::Span;
+use crate::front::glsl::token::{Punct, TokenKind};
+use crate::front::glsl::types::Type;
+use crate::limits::Limit;
+
+impl Parser<'_> {
+    /// An expression that may have commas.
+    pub(super) fn expression(&mut self) -> Result<ExprId> {
+        let first = self.assignment()?;
+        if !self.peek().is(Punct::Comma) {
+            return Ok(first);
+        }
+        let mark = self.operands.len();
+        self.operands.push(first);
+        while self.eat(Punct::Comma) {
+            let next = self.assignment()?;
+            self.operands.push(next);
+        }
+        let list = self.close_list(mark);
+        self.push(ExprKind::Sequence(list), self.ast[first].span)
+    }
+
+    pub(super) fn initializer(&mut self) -> Result<ExprId> {
+        let start = self.peek().span;
+        if !self.eat(Punct::OpenBrace) {
+            return self.assignment();
+        }
+        let mark = self.operands.len();
+        loop {
+            let item = self.nested(Self::initializer)?;
+            self.operands.push(item);
+            if !self.eat(Punct::Comma) || self.peek().is(Punct::CloseBrace) {
+                break;
+            }
+        }
+        self.expect(Punct::CloseBrace)?;
+        let list = self.close_list(mark);
+        self.push(ExprKind::Braces(list), start)
+    }
+
+    fn assignment(&mut self) -> Result<ExprId> {
+        let target = self.conditional()?;
+        let op = match self.peek().kind {
+            TokenKind::Punct(Punct::Assign) => None,
+            TokenKind::Compound(op) => Some(op),
+            _ => return Ok(target),
+        };
+        self.advance();
+        let value = self.nested(Self::assignment)?;
+        self.push(ExprKind::Assign(op, target, value), self.ast[target].span)
+    }
+
+    pub(super) fn conditional(&mut self) -> Result<ExprId> {
+        let condition = self.binary(1)?;
+        if !self.eat(Punct::Question) {
+            return Ok(condition);
+        }
+        let accept = self.nested(Self::expression)?;
+        self.expect(Punct::Colon)?;
+        let reject = self.nested(Self::assignment)?;
+        self.push(
+            ExprKind::Select(condition, accept, reject),
+            self.ast[condition].span,
+        )
+    }
+
+    fn binary(&mut self, least_precedence: u8) -> Result<ExprId> {
+        let start = self.peek().span;
+        let mut left = self.unary()?;
+        while let TokenKind::Operator(op) = self.peek().kind
+            && op.precedence() >= least_precedence
+        {
+            self.advance();
+            let right = self.nested(|parser| parser.binary(op.precedence() + 1))?;
+            left = self.push(ExprKind::Binary(op, left, right), start)?;
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Result<ExprId> {
+        let token = self.peek();
+        let make: fn(ExprId) -> ExprKind = match token.kind {
+            TokenKind::Operator(BinaryOp::Add) => |e| ExprKind::Unary(UnaryOp::Plus, e),
+            TokenKind::Operator(BinaryOp::Sub) => |e| ExprKind::Unary(UnaryOp::Negate, e),
+            TokenKind::Punct(Punct::Bang) => |e| ExprKind::Unary(UnaryOp::Not, e),
+            TokenKind::Punct(Punct::Tilde) => |e| ExprKind::Unary(UnaryOp::Complement, e),
+            TokenKind::Punct(Punct::Increment) => |e| step(BinaryOp::Add, e, false),
+            TokenKind::Punct(Punct::Decrement) => |e| step(BinaryOp::Sub, e, false),
+            _ => return self.postfix(),
+        };
+        self.advance();
+        let operand = self.nested(Self::unary)?;
+        self.push(make(operand), token.span)
+    }
+
+    fn postfix(&mut self) -> Result<ExprId> {
+        let start = self.peek().span;
+        let mut base = self.primary()?;
+        loop {
+            let kind = if self.eat(Punct::OpenParen) {
+                ExprKind::Call(base, self.nested(Self::arguments)?)
+            } else if self.eat(Punct::Dot) {
+                ExprKind::Member(base, self.identifier()?)
+            } else if self.eat(Punct::OpenBracket) {
+                ExprKind::Index(base, self.bracketed(Self::expression)?)
+            } else if self.eat(Punct::Increment) {
+                step(BinaryOp::Add, base, true)
+            } else if self.eat(Punct::Decrement) {
+                step(BinaryOp::Sub, base, true)
+            } else {
+                return Ok(base);
+            };
+            base = self.push(kind, start)?;
+        }
+    }
+
+    /// What follows a `[`, up to and with the `]`.
+    pub(super) fn bracketed(
+        &mut self,
+        parse: fn(&mut Self) -> Result<ExprId>,
+    ) -> Result<Option<ExprId>> {
+        if self.eat(Punct::CloseBracket) {
+            return Ok(None);
+        }
+        let inside = self.nested(parse)?;
+        self.expect(Punct::CloseBracket)?;
+        Ok(Some(inside))
+    }
+
+    /// What follows a call's `(`, up to and with the `)`.
+    fn arguments(&mut self) -> Result<ExprList> {
+        let mark = self.operands.len();
+        if self.word() == Some(Word::Type(Type::Void)) && self.peek_at(1).is(Punct::CloseParen) {
+            self.advance();
+        }
+        if !self.eat(Punct::CloseParen) {
+            loop {
+                let argument = self.assignment()?;
+                self.operands.push(argument);
+                if !self.eat(Punct::Comma) {
+                    break;
+                }
+            }
+            self.expect(Punct::CloseParen)?;
+        }
+        Ok(self.close_list(mark))
+    }
+
+    fn primary(&mut self) -> Result<ExprId> {
+        let token = self.peek();
+        if self.eat(Punct::OpenParen) {
+            let inner = self.nested(Self::expression)?;
+            self.expect(Punct::CloseParen)?;
+            if self.peek().is(Punct::OpenParen) {
+                let error = self.expected("an operator");
+                return Err(error.note("GLSL has no casts: write `float(x)`, not `(float)(x)`"));
+            }
+            self.ast.exprs[inner.0 as usize].span = self.span_from(token.span);
+            return Ok(inner);
+        }
+        if let Some(ty) = self.builtin_type()? {
+            return self.push(ExprKind::Type(ty), token.span);
+        }
+        let kind = match (token.kind, self.word()) {
+            (TokenKind::Number(text), _) => ExprKind::Number(text),
+            (TokenKind::Name(name), Some(Word::Identifier)) => ExprKind::Name(name),
+            (_, Some(Word::Keyword(Keyword::True))) => ExprKind::Bool(true),
+            (_, Some(Word::Keyword(Keyword::False))) => ExprKind::Bool(false),
+            _ => return Err(self.expected("an expression")),
+        };
+        self.advance();
+        self.push(kind, token.span)
+    }
+
+    /// Makes a list of the operands that were pushed since there were `mark` of them.
+    fn close_list(&mut self, mark: usize) -> ExprList {
+        let list = ExprList {
+            start: self.ast.lists.len() as u32,
+            len: (self.operands.len() - mark) as u32,
+        };
+        self.ast.lists.extend(self.operands.drain(mark..));
+        list
+    }
+
+    /// Adds an expression that runs from `start` to the token that was taken last.
+    fn push(&mut self, kind: ExprKind, start: Span) -> Result<ExprId> {
+        let ast = &self.ast;
+        let deepest = |ids: &[ExprId]| ids.iter().map(|&id| ast[id].depth).max().unwrap_or(0);
+        let depth = 1 + match kind {
+            ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Name(_) | ExprKind::Type(_) => 0,
+            ExprKind::Member(a, _)
+            | ExprKind::Index(a, None)
+            | ExprKind::Unary(_, a)
+            | ExprKind::Step { target: a, .. } => ast[a].depth,
+            ExprKind::Index(a, Some(b)) | ExprKind::Binary(_, a, b) | ExprKind::Assign(_, a, b) => {
+                deepest(&[a, b])
+            }
+            ExprKind::Select(a, b, c) => deepest(&[a, b, c]),
+            ExprKind::Call(callee, list) => deepest(&ast[list]).max(ast[callee].depth),
+            ExprKind::Sequence(list) | ExprKind::Braces(list) => deepest(&ast[list]),
+        };
+        let span = self.span_from(start);
+        self.map
+            .within(Limit::EXPRESSION_DEPTH, depth.into(), span)?;
+        self.ast.exprs.push(Expr { kind, span, depth });
+        Ok(ExprId(self.ast.exprs.len() as u32 - 1))
+    }
+}
+
+fn step(op: BinaryOp, target: ExprId, is_postfix: bool) -> ExprKind {
+    ExprKind::Step {
+        op,
+        target,
+        is_postfix,
+    }
+}

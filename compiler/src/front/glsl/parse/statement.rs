@@ -1,0 +1,151 @@
+//! Statements.
+
+use super::Parser;
+use crate::front::glsl::ast::{Condition, ExprId, Loop, Stmt, StmtKind};
+use crate::front::glsl::keywords::{Keyword, Word};
+use crate::front::glsl::rejection::Result;
+use crate::front::glsl::token::{Punct, TokenKind};
+
+impl Parser<'_> {
+    /// Statements in braces.
+    pub(super) fn compound(&mut self) -> Result<Vec<Stmt>> {
+        let open = self.peek().span;
+        self.expect(Punct::OpenBrace)?;
+        let mut statements = Vec::new();
+        while !self.eat(Punct::CloseBrace) {
+            if self.peek().kind == TokenKind::End {
+                return Err(self.map.error(open, "this `{` has no `}`"));
+            }
+            statements.push(self.statement()?);
+        }
+        Ok(statements)
+    }
+
+    fn statement(&mut self) -> Result<Stmt> {
+        let span = self.peek().span;
+        let kind = self.nested(Self::statement_kind)?;
+        Ok(Stmt { kind, span })
+    }
+
+    fn statement_kind(&mut self) -> Result<StmtKind> {
+        let Some(Word::Keyword(keyword)) = self.word() else {
+            return match self.peek().is(Punct::OpenBrace) {
+                true => Ok(StmtKind::Compound(self.compound()?)),
+                false => self.simple_statement(),
+            };
+        };
+        let parse: fn(&mut Self) -> Result<StmtKind> = match keyword {
+            Keyword::If => Self::if_statement,
+            Keyword::For => Self::for_loop,
+            Keyword::While => Self::while_loop,
+            Keyword::Do => Self::do_loop,
+            Keyword::Switch => |p| Ok(StmtKind::Switch(p.in_parentheses()?, p.compound()?)),
+            Keyword::Case => |p| {
+                let value = p.expression()?;
+                p.ended(Punct::Colon, StmtKind::Label(Some(value)))
+            },
+            Keyword::Default => |p| p.ended(Punct::Colon, StmtKind::Label(None)),
+            Keyword::Break => |p| p.ended(Punct::Semicolon, StmtKind::Break),
+            Keyword::Continue => |p| p.ended(Punct::Semicolon, StmtKind::Continue),
+            Keyword::Discard => |p| p.ended(Punct::Semicolon, StmtKind::Discard),
+            Keyword::Return => |p| Ok(StmtKind::Return(p.optional_expression(Punct::Semicolon)?)),
+            _ => return self.simple_statement(),
+        };
+        self.advance();
+        parse(self)
+    }
+
+    fn ended(&mut self, end: Punct, kind: StmtKind) -> Result<StmtKind> {
+        self.expect(end)?;
+        Ok(kind)
+    }
+
+    /// A declaration, an expression or nothing, with its `;`.
+    fn simple_statement(&mut self) -> Result<StmtKind> {
+        if self.at_declaration() {
+            return Ok(StmtKind::Declaration(Box::new(self.declaration()?)));
+        }
+        let expression = self.optional_expression(Punct::Semicolon)?;
+        Ok(expression.map_or(StmtKind::Empty, StmtKind::Expr))
+    }
+
+    fn optional_expression(&mut self, end: Punct) -> Result<Option<ExprId>> {
+        if self.eat(end) {
+            return Ok(None);
+        }
+        let expression = self.expression()?;
+        self.expect(end)?;
+        Ok(Some(expression))
+    }
+
+    fn in_parentheses(&mut self) -> Result<ExprId> {
+        self.expect(Punct::OpenParen)?;
+        let expression = self.expression()?;
+        self.expect(Punct::CloseParen)?;
+        Ok(expression)
+    }
+
+    fn if_statement(&mut self) -> Result<StmtKind> {
+        let condition = self.in_parentheses()?;
+        let accept = Box::new(self.statement()?);
+        let reject = match self.eat_keyword(Keyword::Else) {
+            true => Some(Box::new(self.statement()?)),
+            false => None,
+        };
+        Ok(StmtKind::If(condition, accept, reject))
+    }
+
+    fn condition(&mut self) -> Result<Condition> {
+        Ok(match self.at_declaration() {
+            true => Condition::Declaration(self.condition_variable()?),
+            false => Condition::Expr(self.expression()?),
+        })
+    }
+
+    fn for_loop(&mut self) -> Result<StmtKind> {
+        self.expect(Punct::OpenParen)?;
+        let span = self.peek().span;
+        let kind = self.simple_statement()?;
+        let condition = match self.peek().is(Punct::Semicolon) {
+            true => None,
+            false => Some(self.condition()?),
+        };
+        self.expect(Punct::Semicolon)?;
+        Ok(StmtKind::Loop(Box::new(Loop {
+            init: Some(Stmt { kind, span }),
+            condition,
+            step: self.optional_expression(Punct::CloseParen)?,
+            tests_first: true,
+            body: self.statement()?,
+        })))
+    }
+
+    fn while_loop(&mut self) -> Result<StmtKind> {
+        self.expect(Punct::OpenParen)?;
+        let condition = Some(self.condition()?);
+        self.expect(Punct::CloseParen)?;
+        Ok(StmtKind::Loop(Box::new(Loop {
+            init: None,
+            condition,
+            step: None,
+            tests_first: true,
+            body: self.statement()?,
+        })))
+    }
+
+    fn do_loop(&mut self) -> Result<StmtKind> {
+        let body = self.statement()?;
+        if !self.eat_keyword(Keyword::While) {
+            return Err(self.expected("`while`"));
+        }
+        let condition = Some(Condition::Expr(self.in_parentheses()?));
+        self.expect(Punct::Semicolon)?;
+        Ok(StmtKind::Loop(Box::new(Loop {
+            init: None,
+            condition,
+            step: None,
+            tests_first: false,
+            body,
+        })))
+    }
+}

@@ -1,0 +1,59 @@
+//! How the phases that read one unit give up: on invalid GLSL, or at a limit.
+
+use super::span::{SourceMap, Span};
+use crate::error::CompileError;
+use crate::error::{Diagnostic, Location};
+use crate::limits::Limit;
+
+pub(super) type Result<T> = std::result::Result<T, Rejection>;
+
+/// A boxed [`CompileError`], which keeps results and so the recursive functions' frames small.
+#[derive(Debug)]
+pub(super) struct Rejection(pub(super) Box<CompileError>);
+
+impl Rejection {
+    pub(super) fn unsupported(feature: &str) -> Self {
+        Rejection(Box::new(CompileError::Unsupported(feature.to_owned())))
+    }
+
+    pub(super) fn note(self, note: impl Into<String>) -> Self {
+        self.amend(|diagnostic| diagnostic.note(note))
+    }
+
+    pub(super) fn label(self, location: Location, message: &str) -> Self {
+        self.amend(|diagnostic| diagnostic.label(location, message))
+    }
+
+    fn amend(mut self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+        if let CompileError::Compile(all) = &mut *self.0 {
+            let last = all.pop().map(change);
+            all.extend(last);
+        }
+        self
+    }
+}
+
+impl From<Rejection> for CompileError {
+    fn from(rejection: Rejection) -> Self {
+        *rejection.0
+    }
+}
+
+impl SourceMap<'_> {
+    #[cold]
+    pub(super) fn error(&self, span: Span, message: impl Into<String>) -> Rejection {
+        let diagnostic = Diagnostic::error(message).at(self.locate(span));
+        Rejection(Box::new(CompileError::Compile(vec![diagnostic])))
+    }
+
+    /// Fails if `amount` is more than the limit allows.
+    pub(super) fn within(&self, limit: Limit, amount: usize, span: Span) -> Result<()> {
+        let checked = limit.check_at(amount, || Some(self.line(span)));
+        checked.map_err(|error| Rejection(Box::new(error)))
+    }
+}
+
+/// Such as `1 value` or `2 values`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,120 @@
+//! Programs that arrive as SPIR-V for GL (`ARB_gl_spirv`), and not as source.
+//!
+//! They are neither turned into IR nor optimised: a test of them is a test of the device. Each
+//! stage goes through these steps, of which only the first needs text and only the last two
+//! assume GL:
+//!
+//! 1. [`assemble`] makes a binary, which [`module`] reads and specialises;
+//! 2. [`reflect`] lists what the module declares, with the module's own locations and bindings;
+//! 3. [`link`] joins the stages' lists into a [`Reflection`], and
+//!    gives each variable a home in Vulkan's terms;
+//! 4. [`translate`] rewrites the module to use those homes, and Vulkan's built-ins.
+//!
+//! As in GL, debug names count for nothing: everything is found by location or binding.
+//! [`vulkan`] takes binaries for Vulkan through the same steps.
+
+mod assemble;
+mod link;
+mod module;
+mod reflect;
+#[cfg(test)]
+mod tests;
+mod translate;
+mod types;
+pub(crate) mod vulkan;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::interface::reflection::Reflection;
+use crate::ir::{self, Mode};
+use crate::{CompileError, Diagnostic, Program, ProgramSource, Shader, Spirv, Variant};
+use link::Homes;
+use module::Module;
+
+type Result<T> = std::result::Result<T, CompileError>;
+
+/// One linked stage.
+#[derive(Clone, Debug)]
+pub(crate) struct Foreign {
+    module: Module,
+    homes: Homes,
+}
+
+impl Foreign {
+    pub(crate) fn spirv(&self, variant: &Variant) -> Spirv {
+        let words = translate::translate(&self.module, &self.homes, variant);
+        Spirv {
+            words: words.expect("a variant changes nothing that can fail"),
+            loops: Vec::new(),
+        }
+    }
+
+    /// A module that has only this one's stage and execution modes.
+    pub(crate) fn outline(&self) -> ir::Module {
+        let mut outline = ir::Module::new(self.module.stage);
+        let modes = self.module.modes().map(|(mode, operands)| Mode {
+            mode,
+            operands: operands.to_vec(),
+        });
+        outline.modes = modes.collect();
+        outline
+    }
+}
+
+/// Assembles and links a program whose units are all SPIR-V assembly.
+pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
+    let mut hash = Xxh3::new();
+    let mut modules = Vec::new();
+    for (index, unit) in source.units.iter().enumerate() {
+        let words = assemble::assemble(unit, index)?;
+        let values = (source.specializations.iter()).filter(|value| value.0 == unit.stage);
+        let values: Vec<_> = values.map(|&(_, id, bits)| (id, bits)).collect();
+        // Expectations store this hash, so its recipe must not change.
+        let given = values.iter().flat_map(|&(id, bits)| [id, bits]);
+        (words.iter().copied().chain(given)).for_each(|word| hash.update(&word.to_le_bytes()));
+        let module = Module::read(unit.stage, &words, &values);
+        modules.push(module.map_err(|error| in_stage(error, unit.stage))?);
+    }
+    modules.sort_by_key(|module| module.stage);
+
+    let (reflection, homes) = link::link(&modules, source.separable)?;
+    program(modules, homes, reflection, hash.digest())
+}
+
+fn program(
+    modules: Vec<Module>,
+    homes: Vec<Homes>,
+    reflection: Reflection,
+    source_hash: u64,
+) -> Result<Program> {
+    let mut shaders = Vec::new();
+    for (module, homes) in modules.into_iter().zip(homes) {
+        translate::translate(&module, &homes, &Variant::default())
+            .map_err(|error| in_stage(error, module.stage))?;
+        shaders.push(Shader::foreign(Foreign { module, homes }));
+    }
+    Ok(Program {
+        reflection,
+        source_hash,
+        warnings: Vec::new(),
+        shaders,
+        trace: Vec::new(),
+    })
+}
+
+fn in_stage(mut error: CompileError, stage: crate::Stage) -> CompileError {
+    if let CompileError::Compile(diagnostics) = &mut error {
+        for Diagnostic { message, .. } in diagnostics {
+            *message = format!("the {stage} shader's SPIR-V is invalid: {message}");
+        }
+    }
+    error
+}
+
+fn invalid(why: impl Into<String>) -> CompileError {
+    CompileError::Compile(vec![Diagnostic::error(why)])
+}
+
+fn unsupported(feature: &str) -> CompileError {
+    CompileError::Unsupported(format!("{feature} in SPIR-V"))
+}

@@ -1,0 +1,4 @@
+//! What a linked program shows to those who run it, and the state that selects a variant of it.
+
+pub mod reflection;
+pub(crate) mod variant;
