@@ -87,7 +87,8 @@ pub(crate) struct Driver<'p> {
     passes_left: usize,
     /// The passes that would find nothing to do in the module at hand.
     settled: Vec<&'static str>,
-    trace: Vec<PassRun>,
+    pub(crate) trace: Vec<PassRun>,
+    pub(crate) inserted_passes_run: Vec<String>,
 }
 
 type Outcome = Result<bool, CompileError>;
@@ -99,6 +100,7 @@ impl<'p> Driver<'p> {
             passes_left: pipeline.pass_limit.unwrap_or(usize::MAX),
             settled: Vec::new(),
             trace: Vec::new(),
+            inserted_passes_run: Vec::new(),
         }
     }
 
@@ -132,8 +134,8 @@ impl<'p> Driver<'p> {
         self.settled.retain(|&name| name != passes::ALGEBRAIC);
     }
 
-    /// Ends the pipeline with the lowerings, and returns its trace.
-    pub(crate) fn lower(mut self, stages: &mut [Module]) -> Result<Vec<PassRun>, CompileError> {
+    /// Ends the pipeline with the lowerings.
+    pub(crate) fn lower(&mut self, stages: &mut [Module]) -> Result<(), CompileError> {
         let options = *self.context.options();
         for module in stages {
             self.settled.clear();
@@ -144,7 +146,7 @@ impl<'p> Driver<'p> {
                 self.settle(module)?;
             }
         }
-        Ok(self.trace)
+        Ok(())
     }
 
     /// Constants flow down the pipeline, and then the lack of a reader flows up it.
@@ -215,6 +217,9 @@ impl<'p> Driver<'p> {
         let inserted = &self.context.pipeline.inserted;
         let mut changed = false;
         for (_, pass) in inserted.iter().filter(|(after, _)| after == anchor) {
+            if !self.inserted_passes_run.iter().any(|it| it == pass.name()) {
+                self.inserted_passes_run.push(pass.name().to_owned());
+            }
             if self.step(pass.name(), false, module, |module, _| pass.run(module))? {
                 self.settled.clear();
                 changed = true;

@@ -171,6 +171,13 @@ impl Pipeline {
         names
     }
 
+    /// The names of the inserted passes that are not disabled.
+    #[doc(hidden)]
+    pub fn inserted_passes(&self) -> impl Iterator<Item = &str> {
+        let names = self.inserted.iter().map(|(_, pass)| pass.name());
+        names.filter(|name| !self.is_disabled(name))
+    }
+
     /// Whether the optimisation of this name runs.
     pub(crate) fn runs(&self, name: &str) -> bool {
         self.options.optimize && !self.is_disabled(name)

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::analysis::loops::report::{LoopReport, report_loops};
 use crate::back::{Spirv, check_limits};
 use crate::front::arb;
-use crate::front::glsl::translate;
+use crate::front::glsl::{self, translate};
 use crate::front::spirv::{self as foreign, Foreign};
 use crate::interface::reflection::Reflection;
 use crate::ir::Module;
@@ -14,6 +14,18 @@ use crate::lower::gl::{self, Hooks};
 use crate::opt::value_numbering;
 use crate::pipeline::{Driver, PassRun, Pipeline};
 use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant};
+
+/// A hash of all that a program is compiled from, whether or not it compiles. Comments and
+/// spacing do not move it.
+pub fn source_hash(source: &ProgramSource) -> u64 {
+    if source.is_spirv || source.units.iter().any(|unit| unit.binary.is_some()) {
+        foreign::source_hash(source)
+    } else if source.units.iter().any(|unit| unit.is_assembly) {
+        arb::source_hash(source)
+    } else {
+        glsl::source_hash(source)
+    }
+}
 
 /// Compiles, links and optimises a program.
 pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
@@ -40,7 +52,7 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     for (module, (_, hooks)) in modules.iter_mut().zip(&others) {
         hooks.declare_blocks(module);
     }
-    let trace = driver.lower(&mut modules)?;
+    driver.lower(&mut modules)?;
     let mut shaders = Vec::new();
     for ((module, (supplied, hooks)), loops) in modules.into_iter().zip(others).zip(reports) {
         check_limits(&module)?;
@@ -55,10 +67,10 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     }
     Ok(Program {
         reflection: linked.reflection,
-        source_hash: linked.source_hash,
         warnings: linked.warnings,
         shaders,
-        trace,
+        trace: driver.trace,
+        inserted_passes_run: driver.inserted_passes_run,
     })
 }
 
@@ -82,14 +94,14 @@ fn loops(module: &Module, pipeline: &Pipeline) -> Result<Vec<LoopReport>, Compil
 pub struct Program {
     /// The interface, as the linker fixed it before any optimisation.
     pub reflection: Reflection,
-    /// A hash of the shaders' tokens. Comments and spacing do not move it.
-    pub source_hash: u64,
     /// What is suspect in the source, but allowed.
     pub warnings: Vec<Diagnostic>,
     /// The stages, in pipeline order.
     pub shaders: Vec<Shader>,
     /// Each run of a pass, if the pipeline [traces](Pipeline::trace).
     pub trace: Vec<PassRun>,
+    /// The [inserted](Pipeline::insert_after) passes that ran on some stage.
+    pub inserted_passes_run: Vec<String>,
 }
 
 /// One compiled stage.

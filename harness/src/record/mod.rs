@@ -71,6 +71,9 @@ pub struct Record {
     /// The errors that the test expects the compiler to give, without their line numbers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diagnostics: Vec<String>,
+    /// The slips in its script that leave the status alone, since piglit's own files make them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub slips: Vec<Slip>,
     /// One entry for each stage that was compiled, in pipeline order.
     #[serde(default)]
     pub shaders: Vec<Shader>,
@@ -168,6 +171,17 @@ impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }
+}
+
+/// A line of a script that does not do all that it seems to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Slip {
+    /// The first line that makes it.
+    #[serde(default)]
+    pub line: u32,
+    /// What is wrong, without any line number.
+    pub message: String,
 }
 
 /// What the compiler made of one stage.

@@ -221,9 +221,9 @@ impl<'a> Run<'a> {
     }
 
     /// Notes what the compiler made. Stages that it supplied itself have no statistics.
-    fn record_program(&mut self, modules: &Modules<'_>) {
+    fn record_program(&mut self, source: &ProgramSource<'_>, modules: &Modules<'_>) {
         let (program, outcome) = (modules.program, &mut self.outcome);
-        outcome.record.source = Some(record::Hash(program.source_hash));
+        outcome.record.source = Some(record::Hash(snout_compiler::source_hash(source)));
         outcome.passes.clone_from(&program.trace);
         for shader in program
             .shaders
@@ -311,7 +311,7 @@ impl<'a> Run<'a> {
             self.outcome.warnings = self.source.diagnostics(source, &program.warnings);
         }
         let mut modules = Modules::new(program).through(self.filters);
-        self.record_program(&modules);
+        self.record_program(source, &modules);
         modules.emit_unused(source.api);
         self.record_modules(&mut modules)?;
         Ok(modules)

@@ -94,7 +94,7 @@ pub(super) fn run_program<'a, 'r: 'a>(
     device: &mut dyn Device,
 ) -> Judged {
     let mut modules = Modules::new(program).through(run.filters);
-    run.record_program(&modules);
+    run.record_program(source, &modules);
     let judged = run_script(run, setup, Some(&mut modules), device);
     modules.emit_unused(source.api);
     // Invalid SPIR-V or a wrong trip count is the cause of whatever else went wrong.

@@ -23,14 +23,9 @@ pub(crate) fn translate(source: &ProgramSource) -> Result<Linked, CompileError> 
         let feature = "GLSL and ARB assembly in one program";
         return Err(CompileError::Unsupported(feature.to_owned()));
     }
-    // Expectations store the hash, so it is of the assembly and not of what we make of it.
-    let mut hash = Xxh3::new();
     let mut texts = Vec::new();
     for (index, unit) in source.units.iter().enumerate() {
         let tokens = Tokens::new(unit, index);
-        tokens
-            .words()
-            .for_each(|word| hash.update(&[word.as_bytes(), b" "].concat()));
         let text = program::to_glsl(unit.stage, tokens);
         texts.push(text.map_err(|error| CompileError::Compile(vec![*error]))?);
     }
@@ -48,6 +43,17 @@ pub(crate) fn translate(source: &ProgramSource) -> Result<Linked, CompileError> 
         error
     })?;
     linked.warnings.clear();
-    linked.source_hash = hash.digest();
     Ok(linked)
+}
+
+/// Expectations store the hash, so it is of the assembly and not of what we make of it.
+pub(crate) fn source_hash(source: &ProgramSource) -> u64 {
+    let mut hash = Xxh3::new();
+    for (index, unit) in source.units.iter().enumerate() {
+        for word in Tokens::new(unit, index).words() {
+            hash.update(word.as_bytes());
+            hash.update(b" ");
+        }
+    }
+    hash.digest()
 }

@@ -38,7 +38,10 @@ fn every_kind_of_state_compiles() {
 
 #[test]
 fn comments_and_spacing_do_not_move_the_hash() {
-    let hash = |text| assemble(text).unwrap().source_hash;
+    let hash = |text| {
+        let unit = UnitSource::new(Stage::Vertex, text).assembly();
+        crate::source_hash(&ProgramSource::new(Api::Compatibility).unit(unit))
+    };
     let plain = hash("!!ARBvp1.0 MOV result.color, {.5, 1e0}; END");
     assert_eq!(
         hash("!!ARBvp1.0\r\n# é\r\nMOV\tresult.color,{.5,1e0};\r\nEND more"),

@@ -24,8 +24,6 @@ use crate::error::Diagnostic;
 pub(crate) struct Unit<'a> {
     pub(crate) dialect: Dialect,
     pub(crate) source_map: SourceMap<'a>,
-    /// A hash of the tokens before macro expansion.
-    pub(crate) source_hash: u64,
     /// What its macros and includes made, as their limit counts it.
     pub(crate) tokens_made: usize,
     pub(crate) layout: StageLayout,

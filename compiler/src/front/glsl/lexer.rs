@@ -3,7 +3,7 @@
 use memchr::{memchr, memchr2, memmem};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::names::Names;
+use super::names::{Names, Symbol};
 use super::operators::BinaryOp;
 use super::span::Span;
 use super::token::{Punct, Token, TokenKind};
@@ -14,36 +14,30 @@ pub(super) struct OpenComment(pub(super) Span);
 
 /// The tokens of `text`. The last is an [`End`](TokenKind::End) that starts a line.
 pub(super) fn tokenize(text: &str, names: &mut Names) -> Result<Vec<Token>, OpenComment> {
-    Ok(tokenize_and_hash(text, names)?.0)
-}
-
-/// The tokens, and their [`hash`].
-pub(super) fn tokenize_and_hash(
-    text: &str,
-    names: &mut Names,
-) -> Result<(Vec<Token>, u64), OpenComment> {
-    let run = |text: &str, names: &mut Names| {
-        let tokens = Lexer::new(text, names).run()?;
-        let hash = hash(&tokens, text);
-        Ok((tokens, hash))
+    names.reserve(text.len() / 32);
+    let mut run = |text: &str| Lexer::new(text, |name| names.intern(name)).run();
+    let Some(joined) = Joined::new(text) else {
+        return run(text);
     };
-    if memchr(b'\\', text.as_bytes()).is_none() {
-        return run(text, names);
-    }
-    let joined = Joined::new(text);
-    let result = run(&joined.text, names);
-    let (mut tokens, hash) = result.map_err(|OpenComment(at)| OpenComment(joined.original(at)))?;
+    let mut tokens = run(&joined.text).map_err(|open| OpenComment(joined.original(open.0)))?;
     for token in &mut tokens {
         token.span = joined.original(token.span);
     }
-    Ok((tokens, hash))
+    Ok(tokens)
 }
 
 /// A hash that comments and spacing do not move, except where spacing has a meaning: at the end
 /// of a directive, and between a macro's name and a parenthesis.
-fn hash(tokens: &[Token], text: &str) -> u64 {
-    let spelling =
-        |token: &Token| &text.as_bytes()[token.span.start as usize..token.span.end as usize];
+pub(super) fn hash(text: &str) -> u64 {
+    let joined = Joined::new(text);
+    let text = joined.as_ref().map_or(text, |joined| &joined.text);
+    match Lexer::new(text, |_| Symbol::UNUSED).run() {
+        Ok(tokens) => hash_tokens(&tokens, text),
+        Err(OpenComment(comment)) => !hash(&text[..comment.start as usize]),
+    }
+}
+
+fn hash_tokens(tokens: &[Token], text: &str) -> u64 {
     let mut spelled = Vec::with_capacity(text.len() + 2 * tokens.len());
     let mut directive = None;
     for (index, token) in tokens.iter().enumerate() {
@@ -56,8 +50,8 @@ fn hash(tokens: &[Token], text: &str) -> u64 {
         let opens_parameters = directive.is_some_and(|start| index == start + 3)
             && token.is(Punct::OpenParen)
             && !token.follows_space
-            && spelling(&tokens[index - 2]) == b"define";
-        match spelling(token) {
+            && spelling(&tokens[index - 2], text) == b"define";
+        match spelling(token, text) {
             &[byte] if opens_parameters => spelled.push(byte),
             &[byte] => spelled.extend([b' ', byte]),
             bytes => {
@@ -69,6 +63,10 @@ fn hash(tokens: &[Token], text: &str) -> u64 {
     xxh3_64(&spelled)
 }
 
+fn spelling<'a>(token: &Token, text: &'a str) -> &'a [u8] {
+    &text.as_bytes()[token.span.start as usize..token.span.end as usize]
+}
+
 /// Text without its line continuations, which may lie in the middle of a token.
 struct Joined {
     text: String,
@@ -77,7 +75,9 @@ struct Joined {
 }
 
 impl Joined {
-    fn new(original: &str) -> Joined {
+    /// `None` if the text has no backslash, as most have not.
+    fn new(original: &str) -> Option<Joined> {
+        memchr(b'\\', original.as_bytes())?;
         let mut text = String::with_capacity(original.len());
         let mut cuts = Vec::new();
         let mut rest = original;
@@ -97,7 +97,7 @@ impl Joined {
             }
         }
         text.push_str(rest);
-        Joined { text, cuts }
+        Some(Joined { text, cuts })
     }
 
     fn original(&self, span: Span) -> Span {
@@ -113,20 +113,19 @@ impl Joined {
     }
 }
 
-struct Lexer<'a> {
+struct Lexer<'a, I> {
     text: &'a str,
     position: usize,
-    names: &'a mut Names,
+    intern: I,
     tokens: Vec<Token>,
 }
 
-impl<'a> Lexer<'a> {
-    fn new(text: &'a str, names: &'a mut Names) -> Self {
-        names.reserve(text.len() / 32);
+impl<'a, I: FnMut(&str) -> Symbol> Lexer<'a, I> {
+    fn new(text: &'a str, intern: I) -> Self {
         Lexer {
             text,
             position: text.len() - text.trim_start_matches('\u{feff}').len(),
-            names,
+            intern,
             tokens: Vec::with_capacity(text.len() / 4 + 1),
         }
     }
@@ -216,7 +215,7 @@ impl<'a> Lexer<'a> {
                 return kind;
             }
         };
-        make(self.names.intern(&self.text[start..self.position]))
+        make((self.intern)(&self.text[start..self.position]))
     }
 
     /// Unlike C's, a number ends at a second point, so that `1.0.xx` is a swizzle.
@@ -234,7 +233,7 @@ impl<'a> Lexer<'a> {
 
     fn follows_include(&self) -> bool {
         matches!(self.tokens.as_slice(), [.., hash, word]
-            if hash.starts_directive() && word.name().is_some_and(|w| &self.names[w] == "include"))
+            if hash.starts_directive() && spelling(word, self.text) == b"include")
     }
 
     /// Moves past `close` if it is on this line.
@@ -329,10 +328,6 @@ mod tests {
         tokens.iter().map(piece).collect()
     }
 
-    fn hash_of(text: &str) -> u64 {
-        tokenize_and_hash(text, &mut Names::default()).unwrap().1
-    }
-
     #[test]
     fn takes_the_longest_operator() {
         assert_eq!(
@@ -360,13 +355,15 @@ mod tests {
 
     #[test]
     fn hash_ignores_comments_and_spacing() {
-        let plain = hash_of("#define A 1\nint x = A;");
+        let plain = hash("#define A 1\nint x = A;");
         assert_eq!(
             plain,
-            hash_of("\u{feff} # define\tA 1 // \u{fffd}\r\n\r\nint/**/x\n=A ;\n")
+            hash("\u{feff} # define\tA 1 // \u{fffd}\r\n\r\nint/**/x\n=A ;\n")
         );
-        assert_ne!(plain, hash_of("#define A 1 int\nx = A;"));
-        assert_ne!(plain, hash_of("#define A 1\nintx = A;"));
-        assert_ne!(hash_of("#define F(x)"), hash_of("#define F (x)"));
+        assert_ne!(plain, hash("#define A 1 int\nx = A;"));
+        assert_ne!(plain, hash("#define A 1\nintx = A;"));
+        assert_ne!(hash("#define F(x)"), hash("#define F (x)"));
+        assert_ne!(hash("int x;"), hash("int x; /* open"));
+        assert_ne!(hash("int y; /* open"), hash("int x; /* open"));
     }
 }

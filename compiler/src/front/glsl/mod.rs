@@ -10,6 +10,7 @@ mod dialect;
 mod emit;
 pub(crate) mod extensions;
 mod features;
+mod hash;
 mod hir;
 mod keywords;
 mod lexer;
@@ -28,8 +29,7 @@ pub(crate) mod testing;
 mod token;
 mod types;
 
-use xxhash_rust::xxh3::xxh3_64;
-
+pub(crate) use self::hash::source_hash;
 pub use self::preprocess::files::include_candidates;
 
 use self::link::{Linker, fixed_function};
@@ -45,7 +45,6 @@ pub(crate) struct Linked {
     /// The stages, in pipeline order.
     pub(crate) shaders: Vec<LinkedShader>,
     pub(crate) reflection: Reflection,
-    pub(crate) source_hash: u64,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -67,7 +66,6 @@ pub(crate) fn translate(
     for unit in &mut units {
         warnings.append(&mut unit.warnings);
     }
-    let source_hash = hash_units(&units);
 
     let missing = fixed_function::missing_stage(source, &units, &types);
     if let Some((stage, text)) = &missing {
@@ -90,17 +88,6 @@ pub(crate) fn translate(
     Ok(Linked {
         shaders,
         reflection: linker.reflection,
-        source_hash,
         warnings,
     })
-}
-
-/// Expectations store this hash, so its recipe must not change.
-fn hash_units(units: &[hir::Unit]) -> u64 {
-    let mut bytes = Vec::new();
-    for unit in units {
-        bytes.extend(unit.dialect.stage.short_name().bytes());
-        bytes.extend(unit.source_hash.to_le_bytes());
-    }
-    xxh3_64(&bytes)
 }

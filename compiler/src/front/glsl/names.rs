@@ -11,6 +11,9 @@ use rustc_hash::FxBuildHasher;
 pub(crate) struct Symbol(u32);
 
 impl Symbol {
+    /// For tokens of which only the spans will be read.
+    pub(crate) const UNUSED: Symbol = Symbol(u32::MAX);
+
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }

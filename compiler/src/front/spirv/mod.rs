@@ -14,6 +14,7 @@
 //! [`vulkan`] takes binaries for Vulkan through the same steps.
 
 mod assemble;
+mod hash;
 mod link;
 mod module;
 mod reflect;
@@ -23,11 +24,10 @@ mod translate;
 mod types;
 pub(crate) mod vulkan;
 
-use xxhash_rust::xxh3::Xxh3;
-
 use crate::interface::reflection::Reflection;
 use crate::ir::{self, Mode};
 use crate::{CompileError, Diagnostic, Program, ProgramSource, Shader, Spirv, Variant};
+pub(crate) use hash::source_hash;
 use link::Homes;
 use module::Module;
 
@@ -63,30 +63,21 @@ impl Foreign {
 
 /// Assembles and links a program whose units are all SPIR-V assembly.
 pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
-    let mut hash = Xxh3::new();
     let mut modules = Vec::new();
     for (index, unit) in source.units.iter().enumerate() {
         let words = assemble::assemble(unit, index)?;
         let values = (source.specializations.iter()).filter(|value| value.0 == unit.stage);
         let values: Vec<_> = values.map(|&(_, id, bits)| (id, bits)).collect();
-        // Expectations store this hash, so its recipe must not change.
-        let given = values.iter().flat_map(|&(id, bits)| [id, bits]);
-        (words.iter().copied().chain(given)).for_each(|word| hash.update(&word.to_le_bytes()));
         let module = Module::read(unit.stage, &words, &values);
         modules.push(module.map_err(|error| in_stage(error, unit.stage))?);
     }
     modules.sort_by_key(|module| module.stage);
 
     let (reflection, homes) = link::link(&modules, source.separable)?;
-    program(modules, homes, reflection, hash.digest())
+    program(modules, homes, reflection)
 }
 
-fn program(
-    modules: Vec<Module>,
-    homes: Vec<Homes>,
-    reflection: Reflection,
-    source_hash: u64,
-) -> Result<Program> {
+fn program(modules: Vec<Module>, homes: Vec<Homes>, reflection: Reflection) -> Result<Program> {
     let mut shaders = Vec::new();
     for (module, homes) in modules.into_iter().zip(homes) {
         translate::translate(&module, &homes, &Variant::default())
@@ -95,10 +86,10 @@ fn program(
     }
     Ok(Program {
         reflection,
-        source_hash,
         warnings: Vec::new(),
         shaders,
         trace: Vec::new(),
+        inserted_passes_run: Vec::new(),
     })
 }
 

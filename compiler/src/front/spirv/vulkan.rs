@@ -6,7 +6,6 @@
 
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
-use xxhash_rust::xxh3::Xxh3;
 
 use super::link::{self, Home, Homes};
 use super::module::{self, ENTRY_POINT, Id, Inst, Module, Target, Variable};
@@ -19,19 +18,12 @@ use crate::{Program, ProgramSource, Stage};
 
 /// Links a program whose units are all binaries.
 pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
-    // Expectations store this hash, so its recipe must not change.
-    let mut hash = Xxh3::new();
     let mut modules = Vec::new();
     for unit in &source.units {
         let (bytes, entry) =
             (unit.binary).ok_or_else(|| unsupported("stages of GLSL beside those"))?;
-        hash.update(bytes);
-        hash.update(entry.as_bytes());
         let module = read(unit.stage, bytes, entry, &source.constants);
         modules.push(module.map_err(|error| in_stage(error, unit.stage))?);
-    }
-    for (id, value) in &source.constants {
-        hash.update(format!(" {id}={value}").as_bytes());
     }
     modules.sort_by_key(|module| module.stage);
     renumber(&mut modules);
@@ -43,7 +35,7 @@ pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
         homes.is_vulkan = true;
         give_names(module, homes, &mut reflection)?;
     }
-    super::program(modules, homes, reflection, hash.digest())
+    super::program(modules, homes, reflection)
 }
 
 fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Result<Module> {

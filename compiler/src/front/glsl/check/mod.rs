@@ -100,7 +100,6 @@ pub(crate) fn check_unit<'a>(
     let unit = Unit {
         dialect: text.dialect,
         source_map,
-        source_hash: text.source_hash,
         tokens_made: text.tokens_made,
         layout: StageLayout {
             all_invariant: text.all_invariant,

@@ -40,16 +40,13 @@ impl Preprocessor<'_> {
             .within(Limit::INCLUDE_NESTING, self.outer_files.len() + 1, span)?;
         // Charged by the byte, since comments take time too.
         self.charge(text.len() + 1, span)?;
-        let (mut tokens, hash) = lexer::tokenize_and_hash(text, self.names)
+        let mut tokens = lexer::tokenize(text, self.names)
             .map_err(|_| self.error(span, format!("a comment in {path} has no end")))?;
         for token in &mut tokens {
             token.span = self.map.in_include(index, token.span).unwrap_or(span);
         }
-        let mut outer_line_shift = None;
-        if self.is_file {
-            self.add_to_hash(hash);
-            outer_line_shift = Some(mem::take(&mut self.line_shift));
-        }
+        self.output.included.push(index);
+        let outer_line_shift = self.is_file.then(|| mem::take(&mut self.line_shift));
         let file = File {
             tokens: Rc::new(tokens),
             position: 0,

@@ -17,7 +17,6 @@ mod tests;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use self::directive::Conditional;
 use self::macros::Macros;
@@ -36,7 +35,8 @@ pub(super) struct Preprocessed {
     /// Ends with an [`End`](TokenKind::End).
     pub(super) tokens: Vec<Token>,
     pub(super) dialect: Dialect,
-    pub(super) source_hash: u64,
+    /// The place among the program's includes of each text that was included, in order.
+    pub(super) included: Vec<usize>,
     /// `#pragma STDGL invariant(all)`.
     pub(super) all_invariant: bool,
     pub(super) warnings: Vec<Diagnostic>,
@@ -51,13 +51,13 @@ pub(super) fn preprocess(
     names: &mut Names,
 ) -> Result<Preprocessed> {
     map.within(Limit::SHADER_BYTES, map.bytes(), Span::default())?;
-    let (tokens, source_hash) = lexer::tokenize_and_hash(unit.text, names)
+    let tokens = lexer::tokenize(unit.text, names)
         .map_err(|open| map.error(open.0, "this comment has no end"))?;
     let mut preprocessor = Preprocessor {
         output: Preprocessed {
             tokens: Vec::with_capacity(tokens.len()),
             dialect: dialect::default(program, unit.stage),
-            source_hash,
+            included: Vec::new(),
             all_invariant: false,
             warnings: Vec::new(),
             tokens_made: 0,
@@ -88,9 +88,6 @@ pub(super) fn preprocess(
     }
     for (name, replacement) in &program.defines {
         preprocessor.define_from_outside(name, replacement)?;
-    }
-    for (id, value) in &program.constants {
-        preprocessor.add_to_hash(xxh3_64(format!("{id}={value}").as_bytes()));
     }
     preprocessor.run()
 }
@@ -197,20 +194,13 @@ impl Preprocessor<'_> {
     /// Defines a macro that no text holds. Errors in it are placed at the start of the unit.
     fn define_from_outside(&mut self, name: &str, replacement: &str) -> Result<()> {
         let span = Span::default();
-        let (mut tokens, hash) =
-            lexer::tokenize_and_hash(&format!("{name} {replacement}"), self.names)
-                .map_err(|_| self.error(span, format!("a comment in `{name}` has no end")))?;
-        self.add_to_hash(hash);
+        let mut tokens = lexer::tokenize(&format!("{name} {replacement}"), self.names)
+            .map_err(|_| self.error(span, format!("a comment in `{name}` has no end")))?;
         tokens.pop();
         for token in &mut tokens {
             token.span = span;
         }
         self.define(&tokens, span)
-    }
-
-    /// Makes the source hash depend on something outside the unit's own text.
-    fn add_to_hash(&mut self, part: u64) {
-        self.output.source_hash = xxh3_64_with_seed(&part.to_le_bytes(), self.output.source_hash);
     }
 
     /// Counts tokens that the unit's text does not hold itself.
