@@ -1,8 +1,9 @@
-//! YAML in and out. No other module names the library that does it.
+//! YAML in and out. No other module names the libraries that do it.
 
 use std::fmt;
 use std::path::Path;
 
+use saphyr_parser::{Event, Parser};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -12,7 +13,7 @@ use crate::limits::{CONFIG_BYTES, YAML_NESTING};
 /// Parses the text of the file at `path`.
 pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     check_nesting(path, text)?;
-    yaml_serde::from_str(text).map_err(|error| {
+    serde_yaml::from_str(text).map_err(|error| {
         let mut message = error.to_string();
         let (mut line, column) = error
             .location()
@@ -34,7 +35,7 @@ pub(crate) fn parse_config<T: DeserializeOwned>(path: &Path, text: &str) -> Resu
     check_nesting(path, text)?;
     let mut size = ExpandedSize(0);
     // Any other mistake is told better by the real parse.
-    _ = (&mut size).deserialize(yaml_serde::Deserializer::from_str(text));
+    _ = (&mut size).deserialize(serde_yaml::Deserializer::from_str(text));
     (CONFIG_BYTES.check(size.0)).map_err(|error| Error::in_file(path, error))?;
     parse(path, text)
 }
@@ -105,17 +106,33 @@ fn second_use(text: &str, key: &str, map_line: usize, map_column: usize) -> Opti
         .nth(1)
 }
 
+/// Refuses nested flow collections before `serde_yaml`, which takes quadratic time in their depth.
 fn check_nesting(path: &Path, text: &str) -> Result<()> {
-    let mut depth = 0u64;
-    for (number, line) in (1..).zip(text.lines()) {
-        for byte in line.bytes() {
-            match byte {
-                b'[' | b'{' => depth += 1,
-                b']' | b'}' => depth = depth.saturating_sub(1),
-                _ => {}
+    if !text.contains(['[', '{']) {
+        return Ok(());
+    }
+    let mut depth = 0;
+    for event in Parser::new_from_str(text) {
+        let line = match event {
+            Ok((Event::SequenceStart(..) | Event::MappingStart(..), span)) => {
+                depth += 1;
+                span.start.line()
             }
-            (YAML_NESTING.check(depth)).map_err(|error| Error::at(path, number, error))?;
-        }
+            Ok((Event::SequenceEnd | Event::MappingEnd, _)) => {
+                depth -= 1;
+                continue;
+            }
+            Ok(_) => continue,
+            // Looking ahead, the parser may meet its own limit, which is above ours.
+            Err(error) if error.info().contains("recursion limit") => {
+                depth = u64::MAX;
+                error.marker().line()
+            }
+            // Any other mistake is told by the real parse.
+            Err(_) => break,
+        };
+        let checked = YAML_NESTING.check(depth);
+        checked.map_err(|error| Error::at(path, line, error))?;
     }
     Ok(())
 }
@@ -142,7 +159,7 @@ pub(crate) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 }
 
 pub(crate) fn to_string(value: &impl Serialize) -> String {
-    yaml_serde::to_string(value).expect("our types are plain maps, lists and scalars")
+    serde_yaml::to_string(value).expect("our types are plain maps, lists and scalars")
 }
 
 #[cfg(test)]
@@ -170,8 +187,17 @@ mod tests {
 
     #[test]
     fn nesting_has_a_limit() {
-        let nested = |depth: u64| error(&"[".repeat(depth as usize));
+        let nested =
+            |depth: u64| error(&("[".repeat(depth as usize) + &"]".repeat(depth as usize)));
         assert!(!nested(YAML_NESTING.maximum).contains(YAML_NESTING.name));
         assert!(nested(YAML_NESTING.maximum + 1).contains(YAML_NESTING.name));
+        assert!(error(&"{[".repeat(500_000)).contains(YAML_NESTING.name));
+    }
+
+    #[test]
+    fn brackets_in_comments_and_strings_nest_nothing() {
+        let text = format!("{}a: '{}'\n", "# [\n".repeat(130), "{".repeat(130));
+        let parsed: OrderedMap<String> = parse(Path::new("x.yaml"), &text).unwrap();
+        assert_eq!(parsed.get("a").map(String::len), Some(130));
     }
 }
