@@ -72,6 +72,10 @@ impl Instance {
         (0..self.values.len()).map(Value::new)
     }
 
+    pub(super) fn has_floats(&self) -> bool {
+        self.all_values().any(|it| self.values.ty(it).is_float())
+    }
+
     pub(super) fn operations(&self) -> impl Iterator<Item = (Value, &Operation)> {
         let defined = |value| Some((value, self.values.as_operation(value)?));
         self.all_values().filter_map(defined)

@@ -7,6 +7,7 @@
 //! - An exact rule must give the same result for every input, all NaNs counting as one.
 //! - An inexact rule must hold where no NaN, infinity, signed zero or rounding is involved. A
 //!   solver proves that over the real numbers. A witness shows why the rule is not exact.
+//! - Only floats have such excuses. At types without one, an inexact rule is held to be exact.
 //!
 //! A proof is only as good as the solver's idea of each operation: [`check_meaning`] tests that.
 //!
@@ -82,7 +83,7 @@ impl Rule {
             witness: None,
         };
         for instance in self.instances() {
-            let findings = testing::test(&instance, self.is_exact());
+            let findings = testing::test(&instance, self.must_be_exact(&instance));
             report.witness = report.witness.or(findings.witness);
             let verdict = match solver {
                 Some(solver) if findings.verdict != Verdict::Vacuous => {
@@ -96,8 +97,12 @@ impl Rule {
         report
     }
 
+    fn must_be_exact(&self, instance: &Instance) -> bool {
+        self.is_exact() || !instance.has_floats()
+    }
+
     fn prove(&self, instance: &Instance, solver: &dyn Solver) -> Verdict {
-        if self.is_exact() {
+        if self.must_be_exact(instance) {
             smt::prove(instance, solver)
         } else {
             smt::prove_for_reals(instance, solver)

@@ -135,6 +135,15 @@ impl Sampler {
         let types = self.variables.iter();
         types.map(|&(ty, _)| tame(&mut self.rng, ty)).collect()
     }
+
+    /// [Tame](Self::tame) floats, and any integers at all.
+    pub(super) fn tame_floats(&mut self) -> Vec<Constant> {
+        let mut chosen = self.wild();
+        for float in chosen.iter_mut().filter(|it| it.ty().is_float()) {
+            *float = tame(&mut self.rng, float.ty());
+        }
+        chosen
+    }
 }
 
 fn tame(rng: &mut Rng, ty: Type) -> Constant {

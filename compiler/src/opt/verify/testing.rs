@@ -31,7 +31,10 @@ pub(super) fn test(instance: &Instance, exact: bool) -> Findings {
             witness: None,
         };
     }
-    let outcomes = (0..RANDOM_TRIALS).map(|_| instance.evaluate(&sampler.tame()));
+    let mut inputs: Vec<_> = (0..RANDOM_TRIALS).map(|_| sampler.tame()).collect();
+    // A large integer excuses nothing, even in a rule that has floats too.
+    inputs.extend((0..RANDOM_TRIALS).map(|_| sampler.tame_floats()));
+    let outcomes = inputs.iter().map(|inputs| instance.evaluate(inputs));
     Findings {
         verdict: judge(outcomes, holds_for_reals),
         witness: match anywhere {

@@ -66,6 +66,21 @@ fn an_inexact_rule_must_hold_for_plain_numbers() {
 }
 
 #[test]
+fn an_inexact_rule_has_no_excuse_for_integers() {
+    // Each holds for small numbers, and fails where an integer wraps or is long.
+    for text in [
+        "inexact wrong: idiv(imul(a, 2), 2) => a",
+        "inexact wrong: ilt(a, iadd(a, 1)) => true",
+        "inexact wrong: select(ilt(a, iadd(a, 1)), b:f32, c) => b",
+        "inexact wrong: fadd(b, i2f32(ishr(iabs(a), 20))) => b",
+    ] {
+        counterexample(text);
+    }
+    let right = rule("inexact right: isub(iadd(a, b), b) => a").check(None);
+    assert_eq!(*right.verdict(), Verdict::Tested);
+}
+
+#[test]
 fn a_rule_that_never_applies_is_not_called_tested() {
     for text in [
         "exact ill-typed: fadd(a, b) => iadd(a, b)",
@@ -120,4 +135,6 @@ fn a_counterexample_from_either_source_refutes() {
     let rare = "exact wrong: ieq(a:i32, 0x12345678) => false";
     assert!(!is_refuted(rare, "unknown\n"));
     assert!(is_refuted(rare, "sat\n#x12345678\n"));
+    let inexact = "inexact wrong: ieq(a:i32, 0x12345678) => false";
+    assert!(is_refuted(inexact, "sat\n#x12345678\n"));
 }
