@@ -114,6 +114,9 @@ pub struct ProgramSource<'a> {
     /// Whether to tolerate what drivers tolerate in shipped applications: `#extension` after
     /// code, redeclared built-ins, some GLSL 1.20 in 1.10, and compatibility shaders in core.
     pub lenient: bool,
+    /// The extensions whose absence is being tested. A unit that fails after it has enabled any
+    /// other that the compiler lacks is [unsupported](crate::CompileError::Unsupported).
+    pub absent_extensions: Vec<&'a str>,
     /// Locations for vertex inputs by name, as `glBindAttribLocation` gives them.
     pub attribute_bindings: Vec<(&'a str, u32)>,
     /// The named strings for `#include`.

@@ -6,7 +6,7 @@ use super::Run;
 use super::verdict::{Judged, Verdict};
 use crate::gl::offer;
 use crate::record::Status;
-use crate::script::Config;
+use crate::script::{Condition, Config};
 
 /// From this version on, a test gets a core context unless it says `compatibility`.
 const FIRST_CORE_VERSION: u32 = 140;
@@ -75,6 +75,15 @@ fn prepare<'a>(run: &Run<'a>, stage: Stage) -> Judged<(Config<'a>, ProgramSource
         return Err(Verdict::without_place(Status::Skip, unmet.value));
     }
     let mut source = alone(api, stage, run.source.text);
+    for condition in &config.conditions {
+        if let Condition::Extension {
+            name,
+            present: false,
+        } = condition.value
+        {
+            source.absent_extensions.push(name);
+        }
+    }
     if config.dummy_include {
         source = source.include("/dummy/path_to/shader_include", "");
     }

@@ -5,6 +5,7 @@ mod ci;
 mod compare;
 mod configuration;
 mod differences;
+mod extensions;
 mod filters;
 mod history;
 mod library;

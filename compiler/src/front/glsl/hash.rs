@@ -1,5 +1,7 @@
 //! The source hash of a GLSL program. Expectations store it, so its recipe must not change.
 
+use std::collections::BTreeSet;
+
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::names::Names;
@@ -50,7 +52,8 @@ impl<'a> Included<'a> {
         }
         let map = SourceMap::new(index, unit).with_includes(includes);
         let preprocessed = check_source(self.program).ok().and_then(|()| {
-            preprocess::preprocess(self.program, unit, &map, &mut Names::default()).ok()
+            let (names, lacking) = (&mut Names::default(), &mut BTreeSet::new());
+            preprocess::preprocess(self.program, unit, &map, names, lacking).ok()
         });
         let used = match preprocessed {
             Some(preprocessed) => preprocessed.included,

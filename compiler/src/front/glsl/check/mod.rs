@@ -29,6 +29,8 @@ mod type_specifier;
 mod variable;
 mod vulkan;
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use self::builtin::Builtins;
@@ -93,9 +95,27 @@ pub(crate) fn check_unit<'a>(
     types: &mut Types,
     force_abs_sqrt: bool,
 ) -> std::result::Result<Unit<'a>, CompileError> {
+    let mut lacking = BTreeSet::new();
+    match read_unit(program, index, names, types, force_abs_sqrt, &mut lacking) {
+        // With those extensions the unit might be valid, or be invalid for another reason.
+        Err(CompileError::Compile(_)) if !lacking.is_empty() => {
+            Err(Rejection::unsupported(&Vec::from_iter(lacking).join(", ")).into())
+        }
+        result => result,
+    }
+}
+
+fn read_unit<'a>(
+    program: &ProgramSource<'a>,
+    index: usize,
+    names: &mut Names,
+    types: &mut Types,
+    force_abs_sqrt: bool,
+    lacking: &mut BTreeSet<String>,
+) -> std::result::Result<Unit<'a>, CompileError> {
     let source = &program.units[index];
     let source_map = SourceMap::new(index, source).with_includes(&program.includes);
-    let text = preprocess::preprocess(program, source, &source_map, names)?;
+    let text = preprocess::preprocess(program, source, &source_map, names, lacking)?;
     let ast = parse::parse(&text.tokens, &text.dialect, &source_map, names)?;
     let unit = Unit {
         dialect: text.dialect,

@@ -6,7 +6,8 @@ use crate::{Api, CompileError, ProgramSource, Stage, UnitSource};
 fn parse_text(text: &str) -> std::result::Result<Ast, CompileError> {
     let unit = UnitSource::new(Stage::Vertex, text);
     let (map, mut names) = (SourceMap::new(0, &unit), Names::default());
-    let output = preprocess(&ProgramSource::new(Api::Core), &unit, &map, &mut names)?;
+    let program = ProgramSource::new(Api::Core);
+    let output = preprocess(&program, &unit, &map, &mut names, &mut Default::default())?;
     Ok(parse(&output.tokens, &output.dialect, &map, &names)?)
 }
 

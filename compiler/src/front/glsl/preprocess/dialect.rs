@@ -115,6 +115,14 @@ impl Preprocessor<'_> {
         })
     }
 
+    /// Whether an extension that is not offered may be missing only from this compiler. That is
+    /// not so if it belongs to another kind of context, or if its name is not an extension's.
+    fn lacks(&self, name: &str) -> bool {
+        name.starts_with("GL_")
+            && Extension::from_name(name).is_none()
+            && !self.program.absent_extensions.contains(&name)
+    }
+
     pub(super) fn extension(&mut self, line: &[Token], span: Span) -> Result<()> {
         let (name, behavior) = match line {
             [name, colon, behavior] if name.name().is_some() && colon.is(Punct::Colon) => {
@@ -147,12 +155,14 @@ impl Preprocessor<'_> {
             dialect.compat |= enabled && extension == Extension::ARB_compatibility;
         } else {
             let message = format!("`{target}` is not available in {}", self.output.dialect);
+            let is_lacking = self.lacks(target);
             // A test may ask for a refusal, but a real program needs what it requires.
-            let is_lacking = self.program.lenient && Extension::from_name(target).is_none();
-            if how == "require" && (self.program.vulkan || is_lacking) {
+            if how == "require" && (self.program.vulkan || self.program.lenient && is_lacking) {
                 return Err(Rejection::unsupported(target));
             } else if how == "require" {
                 return Err(self.error(name.span, message));
+            } else if enabled && is_lacking {
+                self.lacking.insert(target.to_owned());
             }
             let warning = Diagnostic::warning(message).at(self.map.locate(name.span));
             self.output.warnings.push(warning);

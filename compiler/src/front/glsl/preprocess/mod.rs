@@ -14,6 +14,7 @@ mod macros;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
@@ -44,11 +45,13 @@ pub(super) struct Preprocessed {
     pub(super) tokens_made: usize,
 }
 
+/// Adds to `lacking` each extension that the unit enables and this compiler lacks, even if it fails.
 pub(super) fn preprocess(
     program: &ProgramSource<'_>,
     unit: &UnitSource<'_>,
     map: &SourceMap<'_>,
     names: &mut Names,
+    lacking: &mut BTreeSet<String>,
 ) -> Result<Preprocessed> {
     map.within(Limit::SHADER_BYTES, map.bytes(), Span::default())?;
     let tokens = lexer::tokenize(unit.text, names)
@@ -65,6 +68,7 @@ pub(super) fn preprocess(
         program,
         map,
         names,
+        lacking,
         file: File {
             tokens: Rc::new(tokens),
             position: 0,
@@ -105,6 +109,7 @@ struct Preprocessor<'a> {
     program: &'a ProgramSource<'a>,
     map: &'a SourceMap<'a>,
     names: &'a mut Names,
+    lacking: &'a mut BTreeSet<String>,
     file: File,
     outer_files: Vec<File>,
     /// Whether the unit is a file, and so includes files and not named strings.

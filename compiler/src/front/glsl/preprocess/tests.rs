@@ -5,7 +5,8 @@ use crate::{Api, CompileError, Stage};
 fn run_program(program: &ProgramSource<'_>) -> std::result::Result<String, CompileError> {
     let unit = &program.units[0];
     let mut names = Names::default();
-    let output = preprocess(program, unit, &SourceMap::new(0, unit), &mut names)?;
+    let map = SourceMap::new(0, unit);
+    let output = preprocess(program, unit, &map, &mut names, &mut BTreeSet::new())?;
     let mut text = String::new();
     for token in output.tokens {
         token.spell(&names, &mut text);
