@@ -30,7 +30,7 @@ pub use self::{
     error::{CompileError, Diagnostic, Label, Location, Severity},
     front::arb::ProgramParameter,
     front::glsl::{check::check, extensions::glsl_extensions, include_candidates},
-    front::source::{Api, Include, ProgramSource, UnitSource},
+    front::source::{Api, Include, Language, ProgramSource, UnitSource},
     interface::reflection,
     interface::variant::{DepthMode, DepthModes, Variant},
     opt::verify,

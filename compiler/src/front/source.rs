@@ -1,8 +1,8 @@
-//! What the compiler is given: the GLSL text of one program, and the GL context it is for.
+//! What the compiler is given: the shaders of one program, and the API that they are for.
 
-use crate::Stage;
+use crate::{CompileError, Stage};
 
-/// The kind of GL context, which decides the versions, extensions and built-ins on offer.
+/// The API or kind of GL context, which decides the versions, extensions and built-ins on offer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Api {
@@ -13,6 +13,41 @@ pub enum Api {
     Core,
     /// OpenGL ES.
     Es,
+    /// Vulkan, whose GLSL is that of `GL_KHR_vulkan_glsl`.
+    Vulkan,
+}
+
+/// What a unit is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language<'a> {
+    /// GLSL as its specifications have it.
+    Glsl,
+    /// GLSL with what drivers tolerate in shipped applications: `#extension` after code,
+    /// redeclared built-ins, some GLSL 1.20 in 1.10, and compatibility shaders in core.
+    LenientGlsl,
+    /// An ARB vertex or fragment program.
+    Arb,
+    /// SPIR-V assembly for GL, with the entry point `main`.
+    SpirvAssembly,
+    /// SPIR-V for Vulkan, which has no text. It is not optimised.
+    Spirv {
+        /// The module.
+        binary: &'a [u8],
+        /// The name of the entry point.
+        entry_point: &'a str,
+    },
+}
+
+impl Language<'_> {
+    fn name(self) -> &'static str {
+        match self {
+            Language::Glsl | Language::LenientGlsl => "GLSL",
+            Language::Arb => "ARB assembly",
+            Language::SpirvAssembly => "SPIR-V assembly",
+            Language::Spirv { .. } => "SPIR-V",
+        }
+    }
 }
 
 /// One compilation unit. A stage may have several, which are linked together.
@@ -21,42 +56,38 @@ pub enum Api {
 pub struct UnitSource<'a> {
     /// The stage that the unit belongs to.
     pub stage: Stage,
-    /// The GLSL text.
+    /// Its language. Only the two kinds of GLSL can be mixed in a program.
+    pub language: Language<'a>,
+    /// The source text.
     pub text: &'a str,
     /// The line of the enclosing file on which `text` starts, counted from 1.
     pub first_line: u32,
     /// A version such as 130 or 300, and whether it is an ES one, that acts as a `#version`
     /// line before `text`.
     pub supplied_version: Option<(u16, bool)>,
-    /// Whether `text` is an ARB vertex or fragment program, and not GLSL.
-    pub is_assembly: bool,
     /// The path of the file that `text` fills, with `/` between its parts. See [`Self::in_file`].
     pub path: Option<&'a str>,
-    /// In place of `text`, SPIR-V for Vulkan and the name of its entry point.
-    pub binary: Option<(&'a [u8], &'a str)>,
 }
 
 impl<'a> UnitSource<'a> {
-    /// A unit that fills a file of its own.
+    /// A unit of GLSL that fills a file of its own.
     pub fn new(stage: Stage, text: &'a str) -> Self {
         UnitSource {
             stage,
+            language: Language::Glsl,
             text,
             first_line: 1,
             supplied_version: None,
-            is_assembly: false,
             path: None,
-            binary: None,
         }
     }
 
-    /// A unit that is an entry point of a SPIR-V binary for Vulkan. It is linked only with others
-    /// of its kind, and is not optimised.
-    pub fn binary(stage: Stage, bytes: &'a [u8], entry_point: &'a str) -> Self {
-        UnitSource {
-            binary: Some((bytes, entry_point)),
-            ..UnitSource::new(stage, "")
-        }
+    /// A unit that is an entry point of a SPIR-V binary for Vulkan.
+    pub fn binary(stage: Stage, binary: &'a [u8], entry_point: &'a str) -> Self {
+        UnitSource::new(stage, "").language(Language::Spirv {
+            binary,
+            entry_point,
+        })
     }
 
     /// Says that the text is the file at `path`. It can then `#include` other files, which
@@ -68,10 +99,10 @@ impl<'a> UnitSource<'a> {
         self
     }
 
-    /// Says that the text is an ARB vertex or fragment program.
+    /// Sets [`language`](Self#structfield.language).
     #[must_use]
-    pub fn assembly(mut self) -> Self {
-        self.is_assembly = true;
+    pub fn language(mut self, language: Language<'a>) -> Self {
+        self.language = language;
         self
     }
 
@@ -105,15 +136,12 @@ pub struct Include<'a> {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ProgramSource<'a> {
-    /// The kind of context.
+    /// The API that it is for.
     pub api: Api,
     /// The compilation units. A diagnostic refers to one by its index here.
     pub units: Vec<UnitSource<'a>>,
     /// Whether the program may be combined with others, so that its outer interfaces stay whole.
     pub separable: bool,
-    /// Whether to tolerate what drivers tolerate in shipped applications: `#extension` after
-    /// code, redeclared built-ins, some GLSL 1.20 in 1.10, and compatibility shaders in core.
-    pub lenient: bool,
     /// The extensions whose absence is being tested. A unit that fails after it has enabled any
     /// other that the compiler lacks is [unsupported](crate::CompileError::Unsupported).
     pub absent_extensions: Vec<&'a str>,
@@ -123,15 +151,11 @@ pub struct ProgramSource<'a> {
     pub includes: Vec<Include<'a>>,
     /// The folders in which `#include` looks for a relative path.
     pub include_paths: Vec<&'a str>,
-    /// Whether the units are in the GLSL of `GL_KHR_vulkan_glsl`, which goes with [`Api::Core`].
-    pub vulkan: bool,
     /// The name and the replacement of each macro that every unit starts with.
     pub defines: Vec<(&'a str, &'a str)>,
     /// Values for specialisation constants, by id. A `bool` takes 0 or 1.
     pub constants: Vec<(u32, f64)>,
-    /// Whether every unit is SPIR-V assembly for GL, with the entry point `main`.
-    pub is_spirv: bool,
-    /// For SPIR-V: the stage, `SpecId` and bits of each constant that is specialised.
+    /// For SPIR-V assembly: the stage, `SpecId` and bits of each constant that is specialised.
     pub specializations: Vec<(Stage, u32, u32)>,
 }
 
@@ -141,6 +165,29 @@ impl<'a> ProgramSource<'a> {
         ProgramSource {
             api,
             ..ProgramSource::default()
+        }
+    }
+
+    /// The language of the first unit, which chooses the front end.
+    pub fn language(&self) -> Language<'a> {
+        self.units
+            .first()
+            .map_or(Language::Glsl, |unit| unit.language)
+    }
+
+    /// Fails if the units need different front ends.
+    pub(crate) fn check_languages(&self) -> Result<(), CompileError> {
+        let first = self.language().name();
+        let mut names = self.units.iter().map(|unit| unit.language.name());
+        match names.find(|&name| name != first) {
+            Some(other) => {
+                // The order of the units does not change the reason, which expectations store.
+                let (one, another) = (first.max(other), first.min(other));
+                Err(CompileError::Unsupported(format!(
+                    "{one} and {another} in one program"
+                )))
+            }
+            None => Ok(()),
         }
     }
 
@@ -155,13 +202,6 @@ impl<'a> ProgramSource<'a> {
     #[must_use]
     pub fn separable(mut self, separable: bool) -> Self {
         self.separable = separable;
-        self
-    }
-
-    /// Sets [`lenient`](Self#structfield.lenient).
-    #[must_use]
-    pub fn lenient(mut self, lenient: bool) -> Self {
-        self.lenient = lenient;
         self
     }
 

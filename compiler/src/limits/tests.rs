@@ -290,8 +290,8 @@ fn assembled(declarations: &str, body: &str) -> Outcome {
         OpReturn
         OpFunctionEnd"
     );
-    let mut source = ProgramSource::new(Api::Core).unit(UnitSource::new(Vertex, &text));
-    (source.is_spirv, source.separable) = (true, true);
+    let unit = UnitSource::new(Vertex, &text).language(crate::Language::SpirvAssembly);
+    let source = ProgramSource::new(Api::Core).unit(unit).separable(true);
     told(compile(&source, &Pipeline::standard()))
 }
 

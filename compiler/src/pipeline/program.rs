@@ -13,33 +13,29 @@ use crate::limits::check_source;
 use crate::lower::gl::{self, Hooks};
 use crate::opt::value_numbering;
 use crate::pipeline::{Driver, PassRun, Pipeline};
-use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant};
+use crate::{CompileError, Diagnostic, Language, ProgramSource, Stage, Stats, Variant};
 
 /// A hash of all that a program is compiled from, whether or not it compiles. Comments and
 /// spacing do not move it.
 pub fn source_hash(source: &ProgramSource) -> u64 {
-    if source.is_spirv || source.units.iter().any(|unit| unit.binary.is_some()) {
-        foreign::source_hash(source)
-    } else if source.units.iter().any(|unit| unit.is_assembly) {
-        arb::source_hash(source)
-    } else {
-        glsl::source_hash(source)
+    match source.language() {
+        Language::Glsl | Language::LenientGlsl => glsl::source_hash(source),
+        Language::Arb => arb::source_hash(source),
+        Language::SpirvAssembly | Language::Spirv { .. } => foreign::source_hash(source),
     }
 }
 
 /// Compiles, links and optimises a program.
 pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
     check_source(source)?;
-    if source.units.iter().any(|unit| unit.binary.is_some()) {
-        return foreign::vulkan::compile(source);
-    }
-    if source.is_spirv {
-        return foreign::compile(source);
-    }
-    let linked = if source.units.iter().any(|unit| unit.is_assembly) {
-        arb::translate(source)?
-    } else {
-        translate(source, pipeline.options.force_abs_sqrt)?
+    source.check_languages()?;
+    let linked = match source.language() {
+        Language::Glsl | Language::LenientGlsl => {
+            translate(source, pipeline.options.force_abs_sqrt)?
+        }
+        Language::Arb => arb::translate(source)?,
+        Language::SpirvAssembly => return foreign::compile(source),
+        Language::Spirv { .. } => return foreign::vulkan::compile(source),
     };
     let (mut modules, others): (Vec<_>, Vec<_>) = (linked.shaders.into_iter())
         .map(|shader| (shader.module, (shader.supplied, shader.hooks)))

@@ -41,7 +41,7 @@ pub fn spirv(bytes: &[u8]) {
     _ = run(&desc);
 
     let unit = UnitSource::binary(compiler_stage, bytes, "main");
-    let source = ProgramSource::new(Api::Core).unit(unit).separable(true);
+    let source = ProgramSource::new(Api::Vulkan).unit(unit).separable(true);
     if let Ok(program) = compiler::compile(&source, &Pipeline::standard()) {
         let mut variant = Variant::default();
         (variant.draws_points, variant.zero_base_vertex) = (true, true);

@@ -80,6 +80,8 @@ pub(crate) fn api_for(conditions: &[Located<Condition<'_>>]) -> Api {
 
 /// The first condition that a context does not meet, as the reason for a skip.
 pub(crate) fn unmet(api: Api, conditions: &[Located<Condition<'_>>]) -> Option<Located<String>> {
+    // The script of a Vulkan program may ask for what a core context has.
+    let api = if api == Api::Vulkan { Api::Core } else { api };
     conditions.iter().find_map(|condition| {
         let need = unmet_need(api, condition.value)?;
         Some(Located::new(condition.line, format!("requires {need}")))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use codespan_reporting::diagnostic::Label;
 use codespan_reporting::files::SimpleFiles;
-use snout_compiler::{Api, Diagnostic, Location, ProgramSource, Stage, UnitSource};
+use snout_compiler::{Api, Diagnostic, Language, Location, ProgramSource, Stage, UnitSource};
 
 use super::snippet::{self, Source};
 use super::verdict::{Judged, Verdict};
@@ -45,16 +45,22 @@ pub(super) fn prepare<'a>(
         return Err(run.source.verdict(Status::Fail, 1, message));
     }
     let requirements = &outline.requirements;
-    let api = match sources.vulkan {
-        true => Api::Core,
-        false => offer::api_for(&requirements.conditions),
+    let (api, language) = match sources.vulkan {
+        true => (Api::Vulkan, Language::Glsl),
+        false => (
+            offer::api_for(&requirements.conditions),
+            Language::LenientGlsl,
+        ),
     };
     if let Some(unmet) = offer::unmet(api, &requirements.conditions) {
         return Err(Verdict::without_place(Status::Skip, unmet.value));
     }
 
-    let texts = (sources.units.iter())
-        .map(|(stage, file)| UnitSource::new(*stage, &file.text).in_file(&file.path));
+    let texts = (sources.units.iter()).map(|(stage, file)| {
+        UnitSource::new(*stage, &file.text)
+            .language(language)
+            .in_file(&file.path)
+    });
     let binaries = (sources.binaries.iter())
         .map(|(stage, bytes, entry)| UnitSource::binary(*stage, bytes, entry));
     let units: Vec<_> = texts.chain(binaries).collect();
@@ -62,9 +68,7 @@ pub(super) fn prepare<'a>(
     let has = |stage| units.iter().any(|unit| unit.stage == stage);
     let is_whole = has(Stage::Compute) || has(Stage::Vertex) && has(Stage::Fragment);
     let mut source = ProgramSource::new(api)
-        .separable(requirements.separable || outline.is_capture() && !is_whole)
-        .lenient(!sources.vulkan);
-    source.vulkan = sources.vulkan;
+        .separable(requirements.separable || outline.is_capture() && !is_whole);
     source.units = units;
     for file in &sources.includes {
         source = source.include(&file.path, &file.text);

@@ -4,7 +4,7 @@
 //! long as the stages' interfaces match and they share no uniform. Otherwise the test is skipped.
 
 use rustc_hash::FxHashSet;
-use snout_compiler::{CompileError, Pipeline, Program, ProgramSource, Stage};
+use snout_compiler::{CompileError, Language, Pipeline, Program, ProgramSource, Stage};
 
 pub(super) fn compile(
     source: &ProgramSource<'_>,
@@ -28,7 +28,9 @@ pub(super) fn compile(
             .into_iter()
             .map(|uniform| match uniform.location {
                 // Without names, it is a location that makes two uniforms one.
-                Some(location) if source.is_spirv => location.to_string(),
+                Some(location) if source.language() == Language::SpirvAssembly => {
+                    location.to_string()
+                }
                 _ => uniform.name,
             });
         let blocks = reflection.uniform_blocks.into_iter();

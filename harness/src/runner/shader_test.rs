@@ -1,6 +1,8 @@
 //! Runs a `.shader_test` file, or compiles one that is a shader-db capture.
 
-use snout_compiler::{Api, CompileError, Program, ProgramSource, Stage, UnitSource, compile};
+use snout_compiler::{
+    Api, CompileError, Language, Program, ProgramSource, Stage, UnitSource, compile,
+};
 use snout_device::Device;
 
 use super::verdict::{Judged, Verdict};
@@ -199,18 +201,16 @@ fn prepare<'a>(run: &Run<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
     }
 
     let is_lone = shaders.units.iter().all(|unit| unit.stage == first.stage);
-    let mut source = ProgramSource::new(api)
-        .separable(
-            requirements.separable || (is_capture && is_lone && first.stage != Stage::Compute),
-        )
-        .lenient(is_capture);
+    let mut source = ProgramSource::new(api).separable(
+        requirements.separable || (is_capture && is_lone && first.stage != Stage::Compute),
+    );
     source.units = shaders
         .units
         .iter()
-        .map(|unit| unit_source(unit, version, is_capture))
+        .map(|unit| unit_source(unit, version, is_capture, is_spirv))
         .collect();
     source.attribute_bindings = [&gl::RECT_INPUTS, &requirements.attribute_locations[..]].concat();
-    (source.is_spirv, source.specializations) = (is_spirv, shaders.specializations);
+    source.specializations = shaders.specializations;
     source.include_paths = shaders.include_paths;
     for (path, text) in shaders.includes {
         source = source.include(path, text);
@@ -227,13 +227,23 @@ fn unit_source<'a>(
     unit: &Unit<'a>,
     version: Option<GlslVersion>,
     is_capture: bool,
+    is_spirv: bool,
 ) -> UnitSource<'a> {
     let source = match unit.text {
         Some(text) => UnitSource::new(unit.stage, text).first_line(unit.line + 1),
         None => UnitSource::new(unit.stage, PASSTHROUGH).first_line(unit.line),
     };
+    let source = source.language(if is_spirv {
+        Language::SpirvAssembly
+    } else if unit.is_assembly {
+        Language::Arb
+    } else if is_capture {
+        Language::LenientGlsl
+    } else {
+        Language::Glsl
+    });
     match version {
-        _ if unit.is_assembly => source.assembly(),
+        _ if unit.is_assembly => source,
         Some(version) if unit.text.is_none() || (unit.needs_version && !is_capture) => {
             source.supplied_version(version.number as u16, version.es)
         }

@@ -19,10 +19,6 @@ use tokens::Tokens;
 
 /// Compiles and links a program whose units are assembly.
 pub(crate) fn translate(source: &ProgramSource) -> Result<Linked, CompileError> {
-    if source.units.iter().any(|unit| !unit.is_assembly) {
-        let feature = "GLSL and ARB assembly in one program";
-        return Err(CompileError::Unsupported(feature.to_owned()));
-    }
     let mut texts = Vec::new();
     for (index, unit) in source.units.iter().enumerate() {
         let tokens = Tokens::new(unit, index);

@@ -6,7 +6,9 @@ fn assemble(text: &str) -> Result<Program, CompileError> {
     } else {
         Stage::Fragment
     };
-    let unit = UnitSource::new(stage, text).assembly().first_line(10);
+    let unit = UnitSource::new(stage, text)
+        .language(crate::Language::Arb)
+        .first_line(10);
     compile(
         &ProgramSource::new(Api::Compatibility).unit(unit),
         &Pipeline::standard().validate(true),
@@ -39,7 +41,7 @@ fn every_kind_of_state_compiles() {
 #[test]
 fn comments_and_spacing_do_not_move_the_hash() {
     let hash = |text| {
-        let unit = UnitSource::new(Stage::Vertex, text).assembly();
+        let unit = UnitSource::new(Stage::Vertex, text).language(crate::Language::Arb);
         crate::source_hash(&ProgramSource::new(Api::Compatibility).unit(unit))
     };
     let plain = hash("!!ARBvp1.0 MOV result.color, {.5, 1e0}; END");

@@ -12,7 +12,7 @@ pub(crate) struct Dialect {
     pub(crate) es: bool,
     /// Whether the fixed-function built-ins exist: before 1.40, and in the compatibility profile.
     pub(crate) compat: bool,
-    /// See [`ProgramSource::lenient`](crate::ProgramSource#structfield.lenient).
+    /// See [`Language::LenientGlsl`](crate::Language::LenientGlsl).
     pub(crate) lenient: bool,
     pub(crate) stage: Stage,
     pub(crate) extensions: ExtensionSet,

@@ -3,14 +3,18 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use super::assemble::assemble;
-use crate::ProgramSource;
+use crate::{Language, ProgramSource};
 
 pub(crate) fn source_hash(source: &ProgramSource<'_>) -> u64 {
     let mut hash = Xxh3::new();
     for (index, unit) in source.units.iter().enumerate() {
-        if let Some((bytes, entry)) = unit.binary {
-            hash.update(bytes);
-            hash.update(entry.as_bytes());
+        if let Language::Spirv {
+            binary,
+            entry_point,
+        } = unit.language
+        {
+            hash.update(binary);
+            hash.update(entry_point.as_bytes());
         } else if let Ok(words) = assemble(unit, index) {
             for word in words {
                 hash.update(&word.to_le_bytes());

@@ -30,10 +30,10 @@ fn loading(model: &str, location: u32, ty: &str) -> String {
 }
 
 fn link(vertex: &str, fragment: &str) -> Result<Program, CompileError> {
-    let mut source = ProgramSource::new(Api::Core)
-        .unit(UnitSource::new(Stage::Vertex, vertex))
-        .unit(UnitSource::new(Stage::Fragment, fragment));
-    source.is_spirv = true;
+    let unit = |stage, text| UnitSource::new(stage, text).language(crate::Language::SpirvAssembly);
+    let source = ProgramSource::new(Api::Core)
+        .unit(unit(Stage::Vertex, vertex))
+        .unit(unit(Stage::Fragment, fragment));
     compile(&source, &crate::Pipeline::standard())
 }
 

@@ -14,15 +14,20 @@ use super::{Result, in_stage, invalid, unsupported};
 use crate::back::string_words;
 use crate::front::vulkan::{Declared, ResourceClass, constant_bits, gl_numbers};
 use crate::interface::reflection::{BlockMember, DataType, Reflection, UniformStorage};
-use crate::{Program, ProgramSource, Stage};
+use crate::{Language, Program, ProgramSource, Stage};
 
 /// Links a program whose units are all binaries.
 pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
     let mut modules = Vec::new();
     for unit in &source.units {
-        let (bytes, entry) =
-            (unit.binary).ok_or_else(|| unsupported("stages of GLSL beside those"))?;
-        let module = read(unit.stage, bytes, entry, &source.constants);
+        let Language::Spirv {
+            binary,
+            entry_point,
+        } = unit.language
+        else {
+            unreachable!("the units are of one language");
+        };
+        let module = read(unit.stage, binary, entry_point, &source.constants);
         modules.push(module.map_err(|error| in_stage(error, unit.stage))?);
     }
     modules.sort_by_key(|module| module.stage);

@@ -146,7 +146,7 @@ fn read_unit<'a>(
         usage: Vec::new(),
         overloads: FxHashMap::default(),
         builtins: Builtins::default(),
-        defaults: Defaults::new(program.vulkan),
+        defaults: Defaults::new(text.dialect.is_vulkan()),
         constants: &program.constants,
         body: None,
         constant_scalars: 0,

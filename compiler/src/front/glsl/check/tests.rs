@@ -285,10 +285,9 @@ fn lenient_programs_take_what_drivers_take() {
         "#version 140\nin int gl_VertexID;",
     ] {
         let strict = ProgramSource::new(Api::Core).unit(UnitSource::new(Stage::Vertex, text));
-        assert!(
-            check(&strict).is_err() && check(&strict.lenient(true)).is_ok(),
-            "{text}"
-        );
+        let mut lenient = strict.clone();
+        lenient.units[0].language = crate::Language::LenientGlsl;
+        assert!(check(&strict).is_err() && check(&lenient).is_ok(), "{text}");
     }
 }
 

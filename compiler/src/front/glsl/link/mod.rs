@@ -37,7 +37,7 @@ use super::hir::Unit;
 use super::names::Names;
 use super::types::{Type, Types};
 use crate::interface::reflection::Reflection;
-use crate::{CompileError, Diagnostic, Location, ProgramSource, Stage, ir};
+use crate::{Api, CompileError, Diagnostic, Location, ProgramSource, Stage, ir};
 
 type Link<T = ()> = Result<T, CompileError>;
 
@@ -75,7 +75,7 @@ impl<'a> Linker<'a> {
             names,
             units,
             reflection: Reflection {
-                vulkan: source.vulkan,
+                vulkan: source.api == Api::Vulkan,
                 ..Reflection::default()
             },
             resources: Resources::default(),
@@ -118,6 +118,14 @@ impl<'a> Linker<'a> {
     /// Whether the unit stands in for a fixed-function stage.
     fn is_supplied(&self, unit: usize) -> bool {
         unit >= self.source.units.len()
+    }
+
+    fn is_vulkan(&self) -> bool {
+        self.source.api == Api::Vulkan
+    }
+
+    fn is_lenient(&self) -> bool {
+        self.units[0].dialect.lenient
     }
 
     fn is_es(&self) -> bool {

@@ -84,7 +84,7 @@ impl Linker<'_> {
         }
         let must_redeclare = is_between_stages
             && self.source.separable
-            && !self.source.lenient
+            && !self.is_lenient()
             && !self.is_before(150, NEVER);
         match views.first() {
             Some(view) if must_redeclare && view.members.is_none() => {

@@ -32,7 +32,7 @@ impl Linker<'_> {
         for shared in &mut all {
             self.settle(&mut shared.global.variable);
         }
-        if self.source.vulkan {
+        if self.is_vulkan() {
             self.number_resources(&mut all);
         }
         let (mut blocks, mut loose): (Vec<_>, Vec<_>) = all
@@ -70,7 +70,7 @@ impl Linker<'_> {
                     continue;
                 }
                 let shared = match by_key.get(&global.key()) {
-                    Some(&known) if !self.source.vulkan => {
+                    Some(&known) if !self.is_vulkan() => {
                         self.merge(&mut all[known].global, global)?;
                         &mut all[known]
                     }
@@ -98,7 +98,7 @@ impl Linker<'_> {
 
     /// The members of a block without an instance name are in the name space of the uniforms.
     fn check_member_names(&self, blocks: &[Shared], loose: &[Shared]) -> Link {
-        if blocks.is_empty() || self.source.vulkan {
+        if blocks.is_empty() || self.is_vulkan() {
             return Ok(());
         }
         let globals = loose.iter().map(|shared| &shared.global);

@@ -8,7 +8,7 @@ use crate::front::glsl::extensions::{Extension, ExtensionSet};
 use crate::front::glsl::rejection::{Rejection, Result};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::token::{Punct, Token, TokenKind};
-use crate::front::source::{Api, ProgramSource};
+use crate::front::source::{Api, Language, UnitSource};
 
 const DESKTOP_VERSIONS: [u16; 13] = [
     110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460,
@@ -16,29 +16,31 @@ const DESKTOP_VERSIONS: [u16; 13] = [
 const ES_VERSIONS: [u16; 4] = [100, 300, 310, 320];
 
 /// The dialect of a unit that has no `#version`.
-pub(super) fn default(program: &ProgramSource<'_>, stage: Stage) -> Dialect {
-    let es = program.api == Api::Es;
-    dialect(program, stage, if es { 100 } else { 110 }, es)
+pub(super) fn default(api: Api, unit: &UnitSource<'_>) -> Dialect {
+    let es = api == Api::Es;
+    let lenient = unit.language == Language::LenientGlsl;
+    dialect(api, unit.stage, lenient, if es { 100 } else { 110 }, es)
 }
 
-fn dialect(program: &ProgramSource<'_>, stage: Stage, version: u16, es: bool) -> Dialect {
+fn dialect(api: Api, stage: Stage, lenient: bool, version: u16, es: bool) -> Dialect {
+    let is_vulkan = api == Api::Vulkan;
     let mut extensions = ExtensionSet::default();
     // This extension predates `#extension`, and its specification has it enabled from the start.
     extensions.set(Extension::ARB_texture_rectangle, !es);
-    extensions.set(Extension::KHR_vulkan_glsl, program.vulkan);
+    extensions.set(Extension::KHR_vulkan_glsl, is_vulkan);
     // Vulkan cannot do without locations and bindings, whatever the version.
     for extension in [
         Extension::ARB_explicit_attrib_location,
         Extension::ARB_separate_shader_objects,
         Extension::ARB_shading_language_420pack,
     ] {
-        extensions.set(extension, program.vulkan && !es);
+        extensions.set(extension, is_vulkan && !es);
     }
     Dialect {
         version,
         es,
-        compat: !es && (version < 140 || version == 140 && program.api == Api::Compatibility),
-        lenient: program.lenient,
+        compat: !es && (version < 140 || version == 140 && api == Api::Compatibility),
+        lenient,
         stage,
         extensions,
     }
@@ -91,7 +93,8 @@ impl Preprocessor<'_> {
         if let Some(message) = problem {
             return Err(self.error(span, message));
         }
-        self.output.dialect = dialect(self.program, self.output.dialect.stage, number, es);
+        let Dialect { stage, lenient, .. } = self.output.dialect;
+        self.output.dialect = dialect(self.program.api, stage, lenient, number, es);
         self.output.dialect.compat |= profile == Some("compatibility");
         self.has_version = true;
         Ok(())
@@ -101,7 +104,8 @@ impl Preprocessor<'_> {
     fn api(&self) -> Api {
         match self.program.api {
             _ if self.output.dialect.es => Api::Es,
-            _ if self.program.lenient => Api::Compatibility,
+            _ if self.output.dialect.lenient => Api::Compatibility,
+            Api::Vulkan => Api::Core,
             api => api,
         }
     }
@@ -111,7 +115,7 @@ impl Preprocessor<'_> {
         Extension::from_name(name).filter(|e| {
             e.is_offered(self.api(), version)
                 || self.is_file && e.is_for_files()
-                || self.program.vulkan && e.is_for_vulkan()
+                || self.output.dialect.is_vulkan() && e.is_for_vulkan()
         })
     }
 
@@ -130,7 +134,7 @@ impl Preprocessor<'_> {
             }
             _ => return Err(self.error(span, "expected `#extension NAME : BEHAVIOR`")),
         };
-        if !self.output.tokens.is_empty() && !self.program.lenient && !self.is_file {
+        if !self.output.tokens.is_empty() && !self.output.dialect.lenient && !self.is_file {
             return Err(self.error(span, "`#extension` must come before the shader's code"));
         }
         let (target, how) = (self.word(name), self.word(behavior));
@@ -157,7 +161,8 @@ impl Preprocessor<'_> {
             let message = format!("`{target}` is not available in {}", self.output.dialect);
             let is_lacking = self.lacks(target);
             // A test may ask for a refusal, but a real program needs what it requires.
-            if how == "require" && (self.program.vulkan || self.program.lenient && is_lacking) {
+            let dialect = &self.output.dialect;
+            if how == "require" && (dialect.is_vulkan() || dialect.lenient && is_lacking) {
                 return Err(Rejection::unsupported(target));
             } else if how == "require" {
                 return Err(self.error(name.span, message));
@@ -175,7 +180,7 @@ impl Preprocessor<'_> {
     pub(super) fn predefined(&self, name: &str, span: Span) -> Option<i64> {
         match name.as_bytes() {
             [b'G', b'L', b'_', ..] | [b'_', b'_', ..] => self.reserved_macro(name, span),
-            b"VULKAN" if self.program.vulkan => Some(100),
+            b"VULKAN" if self.output.dialect.is_vulkan() => Some(100),
             _ => None,
         }
     }

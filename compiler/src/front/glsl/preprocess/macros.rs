@@ -183,7 +183,7 @@ impl Preprocessor<'_> {
         self.expect_end(rest)?;
         let text = &self.names[name];
         let is_reserved = match text.starts_with("GL_") {
-            true => !self.program.lenient,
+            true => !self.output.dialect.lenient,
             false => self.predefined(text, span).is_some(),
         };
         if is_reserved {

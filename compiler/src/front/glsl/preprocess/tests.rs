@@ -19,6 +19,11 @@ fn program(text: &str) -> ProgramSource<'_> {
     ProgramSource::new(Api::Compatibility).unit(UnitSource::new(Stage::Fragment, text))
 }
 
+fn lenient(text: &str) -> ProgramSource<'_> {
+    let unit = UnitSource::new(Stage::Fragment, text).language(crate::Language::LenientGlsl);
+    ProgramSource::new(Api::Compatibility).unit(unit)
+}
+
 fn expand(text: &str) -> String {
     run_program(&program(text)).unwrap()
 }
@@ -138,14 +143,14 @@ fn defines_the_extensions_of_its_own_language() {
 fn only_a_lenient_program_takes_a_late_extension() {
     let text = "int x;\n#extension GL_ARB_gpu_shader5 : enable";
     assert!(error(text).contains("before the shader's code"));
-    assert!(run_program(&program(text).lenient(true)).is_ok());
+    assert!(run_program(&lenient(text)).is_ok());
 }
 
 #[test]
 fn an_unknown_extension_is_a_missing_feature_in_a_real_program() {
     let text = "#extension GL_XYZ_magic : require";
     assert!(error(text).contains("is not available"));
-    let refusal = crate::check(&program(text).lenient(true)).unwrap_err();
+    let refusal = crate::check(&lenient(text)).unwrap_err();
     assert!(
         matches!(refusal, crate::CompileError::Unsupported(_)),
         "{refusal}"

@@ -70,7 +70,7 @@ impl Linker<'_> {
 
     /// Before GLSL 1.30 it is not enough that an input's output is declared.
     fn check_written(&self, outputs: &Side, output: &Varying, input: &Global) -> Link {
-        let is_strict = self.is_before(130, 0) && !self.source.lenient;
+        let is_strict = self.is_before(130, 0) && !self.is_lenient();
         if is_strict && input.usage.used && !outputs.global(output).usage.used {
             let message = format!("is never written by the {} shader", outputs.stage.stage);
             return Err(self.error(input, message));
