@@ -3,43 +3,56 @@
 
 use snout_device::{Color, Device, Format, Patch, Rect};
 
+use super::framebuffer::{Framebuffer, Framebuffers};
+use super::slip::Slip;
 use super::surface::Surface;
 use super::{Context, Error, Result};
-use crate::script::command::Aspect;
 
 impl Context<'_, '_> {
-    pub(super) fn blit(&mut self, aspect: Aspect, is_linear: bool) -> Result<()> {
-        // Only the window has depth and stencil, so such a blit has nothing to change.
-        if aspect != Aspect::Color {
-            return Ok(());
-        }
-        let (read, draw) = (&self.framebuffers.read, &self.framebuffers.draw);
+    pub(super) fn blit(&mut self, is_linear: bool) -> Result<()> {
+        let Framebuffers { read, draw, .. } = &self.framebuffers;
         if draw.samples > 1 {
             return Err(Error::Unsupported("blits to several samples"));
         }
-        let mut source = read.first_color()?;
-        let is_integer = |surface: &Surface| surface.format.numeric().is_integer();
-        let targets = || draw.colors.iter().flatten();
-        let is_convertible = |target: &Surface| match is_integer(&source) {
-            true => !is_linear && target.format.numeric() == source.format.numeric(),
-            false => !is_integer(target),
-        };
-        // GL refuses these with an error that piglit does not look for. Tests that blit only to
-        // show their result in the window depend on that.
-        if !targets().all(is_convertible) || (read.samples > 1 && read.size() != draw.size()) {
-            return Ok(());
+        if let Some(slip) = refusal(read, draw, is_linear)? {
+            return self.slip(slip);
         }
+        let mut source = read.first_color()?;
         if read.samples > 1 {
             self.capture.blitted(source);
             source = source.resolved(self.device)?;
         }
         let picture = Picture::read(self.device, source, read.size())?;
-        for target in targets() {
+        for target in draw.colors.iter().flatten() {
             picture.write(self.device, target, draw.size(), is_linear)?;
         }
         self.capture.wrote_colors(draw);
         Ok(())
     }
+}
+
+/// Why a blit copies nothing.
+fn refusal(
+    read: &Framebuffer,
+    draw: &Framebuffer,
+    is_linear: bool,
+) -> Result<Option<Slip<'static>>> {
+    let source = read.first_color()?;
+    let integers = |surface: &Surface| Some(surface.format.numeric()).filter(|it| it.is_integer());
+    let targets = || draw.colors.iter().flatten();
+    Ok(
+        if targets().any(|target| integers(target) != integers(&source)) {
+            Some(Slip::BlitType)
+        } else if is_linear && integers(&source).is_some() {
+            Some(Slip::BlitLinear)
+        } else if read.samples > 1 && read.size() != draw.size() {
+            Some(Slip::BlitScalesSamples)
+        } else if targets().eq([&source]) {
+            Some(Slip::BlitInPlace)
+        } else {
+            draw.slip()
+        },
+    )
 }
 
 /// The rows that are written at a time, so that a huge blit needs no second copy of its target.

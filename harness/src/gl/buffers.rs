@@ -11,20 +11,14 @@ use crate::script::command::{BufferCommand, BufferProbe, BufferSlot, Number};
 
 #[derive(Default)]
 pub(super) struct Buffers {
-    /// Each buffer and its size, under the binding that it was made for.
+    /// The buffer at each binding, and its size.
     made: BTreeMap<BufferSlot, (BufferId, u64)>,
-    /// `probe ssbo` leaves its buffer at binding 0, as piglit does.
-    at_binding_zero: Option<BufferSlot>,
 }
 
 impl Buffers {
-    /// The buffer that shaders find at a binding, and the binding that it was made for.
-    pub(super) fn bound(&self, binding: BufferSlot) -> Option<(BufferId, BufferSlot)> {
-        let moved = self
-            .at_binding_zero
-            .filter(|_| binding == BufferSlot::Storage(0));
-        let slot = moved.unwrap_or(binding);
-        self.made.get(&slot).map(|&(buffer, _)| (buffer, slot))
+    /// The buffer at a binding, and its size.
+    pub(super) fn bound(&self, slot: BufferSlot) -> Option<(BufferId, u64)> {
+        self.made.get(&slot).copied()
     }
 
     pub(super) fn execute(
@@ -37,9 +31,6 @@ impl Buffers {
             BufferCommand::Create(size) => {
                 let buffer = device.create_buffer(size.try_into().unwrap_or(usize::MAX))?;
                 self.made.insert(slot, (buffer, size));
-                if slot == BufferSlot::Storage(0) {
-                    self.at_binding_zero = None;
-                }
             }
             BufferCommand::Write { offset, value } => {
                 let buffer = self.holding(slot, offset, value)?;
@@ -52,7 +43,7 @@ impl Buffers {
 
     /// Describes the mismatch, if there is one.
     pub(super) fn probe(
-        &mut self,
+        &self,
         device: &mut dyn Device,
         probe: BufferProbe,
     ) -> Result<Option<String>> {
@@ -63,9 +54,6 @@ impl Buffers {
             expected,
         } = probe;
         let observed = self.read(device, slot, offset, expected)?;
-        if let BufferSlot::Storage(_) = slot {
-            self.at_binding_zero = Some(slot);
-        }
         Ok((!holds(observed, comparison, expected)).then(|| {
             let expectation = format!("{comparison} {expected}");
             format!("probe of {slot} at byte {offset}: expected {expectation}, observed {observed}")
@@ -122,13 +110,37 @@ impl Buffers {
     }
 }
 
-/// Floats are equal when they are closer than 2⁻⁵², whatever their size.
+/// Floats are equal when they are closer than 2⁻⁵², whatever their size. NaN meets no comparison.
 fn holds(observed: Number, comparison: Comparison, expected: Number) -> bool {
-    let is_close = |a: f64, b: f64| a == b || (a - b).abs() < f64::EPSILON;
-    match (observed, comparison, expected) {
-        (Number::Float(a), Comparison::Equal, Number::Float(b)) => is_close(a.into(), b.into()),
-        (Number::Double(a), Comparison::Equal, Number::Double(b)) => is_close(a, b),
+    let as_double = |number| match number {
+        Number::Float(value) => Some(f64::from(value)),
+        Number::Double(value) => Some(value),
+        _ => None,
+    };
+    let Some((observed, expected)) = as_double(observed).zip(as_double(expected)) else {
+        return comparison.holds(observed, expected);
+    };
+    let is_close = observed == expected || (observed - expected).abs() < f64::EPSILON;
+    match comparison {
+        Comparison::Equal => is_close,
+        Comparison::NotEqual => !is_close && !observed.is_nan(),
         _ => comparison.holds(observed, expected),
+    }
+}
+
+/// Whether every value of an integer type meets a probe's comparison.
+pub(super) fn is_vacuous(probe: BufferProbe) -> bool {
+    let [least, most] = match probe.expected {
+        Number::Int(_) => [i32::MIN, i32::MAX].map(Number::Int),
+        Number::Uint(_) => [0, u32::MAX].map(Number::Uint),
+        Number::Int64(_) => [i64::MIN, i64::MAX].map(Number::Int64),
+        Number::Uint64(_) => [0, u64::MAX].map(Number::Uint64),
+        Number::Float(_) | Number::Double(_) => return false,
+    };
+    match probe.comparison {
+        Comparison::GreaterOrEqual => probe.expected == least,
+        Comparison::LessOrEqual => probe.expected == most,
+        _ => false,
     }
 }
 

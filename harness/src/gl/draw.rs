@@ -2,18 +2,19 @@
 
 use smallvec::SmallVec;
 use snout_compiler::Stage;
-use snout_compiler::reflection::{self, DataType, Uniform, UniformStorage};
+use snout_compiler::reflection::{Uniform, UniformStorage};
 use snout_device::limits::Limit;
 use snout_device::{
     Attribute, BufferId, CullMode, DepthTest, Descriptor, Device, Dispatch, Draw, FrontFace,
-    Indices, ProvokingVertex, Resource, Tessellation, Topology,
+    Indices, ProvokingVertex, Tessellation, Topology,
 };
 
 use super::modules::Modules;
+use super::slip::Slip;
 use super::uniforms::Uniforms;
 use super::vertices::{Rectangle, Vertices};
-use super::{Context, Error, Result, Setup, fixed_state, linked, primitives};
-use crate::script::command::{self, BufferSlot, Mode};
+use super::{Context, Error, Result, Setup, linked, primitives};
+use crate::script::command::{self, Mode};
 
 /// A program that linked, and the state that belongs to it.
 pub(super) struct Linked<'a, 'r> {
@@ -21,11 +22,11 @@ pub(super) struct Linked<'a, 'r> {
     pub(super) modules: &'r mut Modules<'a>,
     vertices: Vertices<'a>,
     /// The sampler and image uniforms.
-    opaque: Vec<&'a Uniform>,
+    pub(super) opaque: Vec<&'a Uniform>,
     /// The index buffer and its size in bytes.
     indices: Option<(BufferId, usize)>,
     // The lists of the command that is being put together, kept for their memory.
-    descriptors: Vec<Descriptor>,
+    pub(super) descriptors: Vec<Descriptor>,
     attributes: Vec<Attribute>,
 }
 
@@ -48,6 +49,10 @@ impl<'a, 'r> Linked<'a, 'r> {
             descriptors: Vec::new(),
             attributes: Vec::new(),
         })
+    }
+
+    pub(super) fn vertex_slip(&self) -> Option<Slip<'a>> {
+        self.vertices.slip
     }
 
     fn upload_indices(&mut self, device: &mut dyn Device, indices: &[u32]) -> Result<BufferId> {
@@ -86,6 +91,7 @@ impl Context<'_, '_> {
     }
 
     pub(super) fn draw(&mut self, draw: &command::Draw) -> Result<()> {
+        self.slip(self.framebuffers.draw.slip())?;
         self.bind_resources()?;
         let batch = match draw.vertices {
             command::Vertices::Rect {
@@ -158,9 +164,7 @@ impl Context<'_, '_> {
     }
 
     fn arrays(&mut self, mode: Mode, first: u32, count: u32) -> Result<Batch> {
-        if count > 0 {
-            self.check_vertex_exists(i64::from(first) + i64::from(count) - 1)?;
-        }
+        self.check_vertex_exists(i64::from(first) + i64::from(count.saturating_sub(1)))?;
         if let Mode::Native(_) = mode {
             return Ok(Batch {
                 mode,
@@ -282,86 +286,4 @@ impl Context<'_, '_> {
         }
         Ok(())
     }
-
-    /// Fills in the descriptors of everything that the program reads and writes.
-    fn bind_resources(&mut self) -> Result<()> {
-        let program = linked(&mut self.program)?;
-        let reflection = program.uniforms.reflection;
-        for slot in &reflection.state {
-            let value = fixed_state::value(slot.state, &self.state, &self.framebuffers.draw)?;
-            (program.uniforms).set_state(slot.offset, &value[..slot.state.words() as usize]);
-        }
-        program.descriptors.clear();
-        program
-            .uniforms
-            .bind(self.device, &mut program.descriptors)?;
-
-        let blocks = (reflection.storage_blocks.iter()).map(|block| {
-            (
-                BufferSlot::Storage(block.binding),
-                block.descriptor,
-                &block.members[..],
-            )
-        });
-        let counters = (reflection.counter_buffers.iter()).map(|buffer| {
-            (
-                BufferSlot::Counters(buffer.binding),
-                buffer.descriptor,
-                &[][..],
-            )
-        });
-        for (binding, place, members) in blocks.chain(counters) {
-            if let Some((buffer, slot)) = self.buffers.bound(binding) {
-                program
-                    .descriptors
-                    .push(descriptor(place, 0, Resource::StorageBuffer(buffer)));
-                self.capture.wrote_buffer(slot, buffer, members);
-            }
-        }
-        self.bind_images()
-    }
-
-    fn bind_images(&mut self) -> Result<()> {
-        let program = linked(&mut self.program)?;
-        for uniform in &program.opaque {
-            let UniformStorage::Opaque {
-                descriptor: place,
-                unit: first,
-            } = uniform.storage
-            else {
-                continue;
-            };
-            for element in 0..uniform.array_size.unwrap_or(1) {
-                let initial = first.map_or(0, |first| first + element);
-                let unit = program.uniforms.unit(uniform, element).unwrap_or(initial);
-                let resource = match uniform.ty {
-                    DataType::Image(ty)
-                        if let Some((resource, surfaces)) = self.textures.image(unit, ty) =>
-                    {
-                        surfaces.for_each(|surface| self.capture.wrote_image(unit, surface));
-                        resource
-                    }
-                    DataType::Sampler(ty)
-                        if let Some((resource, mode)) =
-                            self.textures.sampled(self.device, unit, ty)? =>
-                    {
-                        if ty.shadow {
-                            let modes = &mut self.state.variant.depth_modes;
-                            modes.set(ty, place.element + element, mode);
-                        }
-                        resource
-                    }
-                    _ => continue,
-                };
-                program
-                    .descriptors
-                    .push(descriptor(place, element, resource));
-            }
-        }
-        Ok(())
-    }
-}
-
-fn descriptor(first: reflection::Descriptor, element: u32, resource: Resource) -> Descriptor {
-    Descriptor::new(first.binding, first.element + element, resource)
 }

@@ -27,10 +27,16 @@ impl Queries {
         };
         let mut feedback = Feedback::new(counts);
         for (binding, place) in (0..).zip(&mut feedback.buffers) {
-            if let Some((buffer, slot)) = buffers.bound(BufferSlot::Feedback(binding)) {
+            let slot = BufferSlot::Feedback(binding);
+            if let Some((buffer, _)) = buffers.bound(slot) {
                 *place = Some(buffer);
                 capture.wrote_buffer(slot, buffer, &[]);
             }
+        }
+        if feedback.buffers.iter().all(Option::is_none) {
+            return Err(Error::script(
+                "`xfb draw` needs an `xfb buffer object` first",
+            ));
         }
         Ok(feedback)
     }

@@ -3,10 +3,11 @@
 use smallvec::{SmallVec, smallvec};
 use snout_device::{Device, Format, ImageDesc, ImageId};
 
+use super::slip::Slip;
 use super::surface::Surface;
 use super::textures::Textures;
 use super::{Error, Result};
-use crate::script::command::{self, Binding, Slice};
+use crate::script::command::{self, Binding};
 
 #[derive(Clone, Debug)]
 pub(super) struct Framebuffer {
@@ -29,9 +30,8 @@ impl Framebuffer {
 
     /// A framebuffer of all layers of the texture on a unit.
     fn layered(unit: u32, textures: &Textures) -> Result<Self> {
-        let (level, layer) = (0, 0);
         Ok(Framebuffer {
-            colors: smallvec![Some(textures.surface(Slice { unit, level, layer })?)],
+            colors: smallvec![Some(textures.surface(unit, 0, 0)?)],
             depth: None,
             layers: textures.layer_count(unit),
             samples: 1,
@@ -60,6 +60,28 @@ impl Framebuffer {
             layers: 1,
             samples: description.samples,
         })
+    }
+
+    /// Refuses attachments that cannot be drawn to together.
+    fn check_attachments(&self) -> Result<()> {
+        let attachments = || self.colors.iter().flatten();
+        if attachments().any(|surface| surface.format.is_depth()) {
+            return Err(Error::script(
+                "a depth texture cannot be a colour attachment",
+            ));
+        }
+        if attachments().any(|surface| [surface.rect.width, surface.rect.height] != self.size()) {
+            return Err(Error::script("the colour attachments differ in size"));
+        }
+        Ok(())
+    }
+
+    /// Why nothing can be drawn to it.
+    pub(super) fn slip(&self) -> Option<Slip<'static>> {
+        self.colors
+            .iter()
+            .all(Option::is_none)
+            .then_some(Slip::NoAttachment)
     }
 
     /// The attachment that probes read.
@@ -104,7 +126,11 @@ impl Framebuffers {
             command::Framebuffer::Window => self.window.clone(),
             command::Framebuffer::Textures(slices) => Framebuffer {
                 colors: (slices.iter())
-                    .map(|slice| slice.map(|slice| textures.surface(slice)).transpose())
+                    .map(|slice| {
+                        slice
+                            .map(|it| textures.surface(it.unit, it.level, it.layer))
+                            .transpose()
+                    })
                     .collect::<Result<_>>()?,
                 depth: None,
                 layers: 1,
@@ -117,6 +143,7 @@ impl Framebuffers {
             } => Framebuffer::multisampled(device, format, size, samples)?,
             command::Framebuffer::Layered(unit) => Framebuffer::layered(*unit, textures)?,
         };
+        framebuffer.check_attachments()?;
         if binding != Binding::Read {
             self.draw = framebuffer.clone();
         }

@@ -1,5 +1,6 @@
 //! The display list: commands that are kept, to be carried out later.
 
+use super::slip::Slip;
 use super::{Context, Error, Result};
 use crate::limits::CALLED_COMMANDS;
 use crate::script::Located;
@@ -16,6 +17,10 @@ pub(super) struct DisplayList<'a> {
 }
 
 impl<'a> DisplayList<'a> {
+    pub(super) fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
     /// Adds a command to the open list if it belongs there, and says whether to carry it out now.
     pub(super) fn record(&mut self, command: &'a Located<Command<'a>>) -> Result<bool> {
         let Some((commands, executes)) = &mut self.open else {
@@ -49,12 +54,15 @@ impl Context<'_, '_> {
                 list.kept = list.open.take().ok_or_else(missing)?.0;
             }
             ListCommand::Delete => list.kept.clear(),
+            ListCommand::Call if list.kept.is_empty() => self.slip(Slip::EmptyList)?,
             ListCommand::Call => {
                 list.called += list.kept.len();
                 CALLED_COMMANDS.check(list.called as u64)?;
+                let line = self.line;
                 for command in list.kept.clone() {
                     self.execute(command)?;
                 }
+                self.line = line;
             }
         }
         Ok(())

@@ -8,6 +8,7 @@
 //!
 //! Row 0 of every image is GL's bottom row. Nothing is flipped but the front face.
 
+mod bindings;
 mod blit;
 mod buffers;
 mod capture;
@@ -22,8 +23,10 @@ pub(crate) mod offer;
 mod patterns;
 mod primitives;
 mod probe;
+mod refusals;
 mod resources;
 mod sampling;
+pub(crate) mod slip;
 mod state;
 mod surface;
 #[cfg(test)]
@@ -33,10 +36,10 @@ mod uniforms;
 mod vertices;
 
 use snout_compiler::Api;
-use snout_device::{Color, Device};
+use snout_device::{Color, Device, Error as DeviceError};
 
 use crate::record::{OrderedMap, Output};
-use crate::script::command::{Command, Probe, Rgba};
+use crate::script::command::{ColorProbe, Command, Probe, Rgba};
 use crate::script::{Located, Requirements, Script};
 
 use buffers::Buffers;
@@ -45,6 +48,7 @@ use draw::Linked;
 use feedback::Queries;
 use framebuffer::Framebuffers;
 use list::DisplayList;
+use slip::{Slip, Slips};
 use state::State;
 use textures::Textures;
 
@@ -91,15 +95,15 @@ pub(crate) struct Setup<'a> {
 
 /// What happened when a script ran.
 #[derive(Debug, Default)]
-pub(crate) struct Report {
+pub(crate) struct Report<'a> {
     /// The first probes that failed.
     pub(crate) mismatches: Vec<Located<String>>,
     /// How many probes failed in all.
     pub(crate) failed_probes: usize,
     /// The first probe that only warns, and did.
     pub(crate) warning: Option<Located<String>>,
-    /// The first command that GL ignores without a word. It may explain a failed probe.
-    pub(crate) ignored: Option<Located<String>>,
+    /// The slips that running the commands showed.
+    pub(crate) slips: Slips<'a>,
     /// What ended the script early.
     pub(crate) error: Option<Located<Error>>,
     pub(crate) outputs: Option<OrderedMap<Output>>,
@@ -110,7 +114,7 @@ pub(crate) fn run<'a>(
     setup: Setup<'a>,
     modules: Option<&mut Modules<'a>>,
     device: &mut dyn Device,
-) -> Report {
+) -> Report<'a> {
     let mut report = Report::default();
     report.error = Context::new(setup, modules, device, &mut report)
         .and_then(Context::run)
@@ -126,7 +130,7 @@ fn at<T>(line: u32, result: Result<T>) -> Result<T, Located<Error>> {
 struct Context<'a, 'r> {
     setup: Setup<'a>,
     device: &'r mut dyn Device,
-    report: &'r mut Report,
+    report: &'r mut Report<'a>,
     program: Option<Linked<'a, 'r>>,
     state: State,
     buffers: Buffers,
@@ -136,6 +140,8 @@ struct Context<'a, 'r> {
     tolerance: Rgba,
     capture: Capture<'a>,
     list: DisplayList<'a>,
+    /// The line of the command that is being carried out.
+    line: u32,
 }
 
 impl<'a, 'r> Context<'a, 'r> {
@@ -143,7 +149,7 @@ impl<'a, 'r> Context<'a, 'r> {
         setup: Setup<'a>,
         modules: Option<&'r mut Modules<'a>>,
         device: &'r mut dyn Device,
-        report: &'r mut Report,
+        report: &'r mut Report<'a>,
     ) -> Result<Self, Located<Error>> {
         let window = setup.requirements.window_size;
         let has_depth = setup.requirements.depth_buffer;
@@ -164,37 +170,70 @@ impl<'a, 'r> Context<'a, 'r> {
             textures: Textures::new(setup.api),
             framebuffers,
             list: DisplayList::default(),
+            line: table_line,
             tolerance: DEFAULT_TOLERANCE,
             capture: Capture::new(setup.capture_outputs),
         })
     }
 
+    /// A script that ends early keeps the outputs that it had by then.
     fn run(mut self) -> Result<(), Located<Error>> {
-        let commands = &self.setup.script.commands.list;
-        for command in commands {
-            if at(command.line, self.list.record(command))? {
-                at(command.line, self.execute(command))?;
+        let ran = self.run_commands();
+        let has_lost_device = matches!(
+            ran,
+            Err(Error::Device(
+                DeviceError::Crash(_) | DeviceError::Timeout(_)
+            ))
+        );
+        let taken = match has_lost_device {
+            true => Ok(()),
+            false => self.capture.take_written(self.device),
+        };
+        self.report.outputs = self.capture.into_outputs();
+        at(self.line, ran.and(taken))
+    }
+
+    fn run_commands(&mut self) -> Result<()> {
+        if let Some(slip) = self.program.as_ref().and_then(Linked::vertex_slip) {
+            self.slip(slip)?;
+        }
+        for command in &self.setup.script.commands.list {
+            self.line = command.line;
+            if self.list.record(command)? {
+                self.execute(command)?;
             }
         }
-        let last_line = commands.last().map_or(1, |command| command.line);
-        at(last_line, self.capture.take_written(self.device))?;
-        self.report.outputs = self.capture.into_outputs();
-        Ok(())
+        match self.list.is_open() {
+            true => self.slip(Slip::OpenList),
+            false => Ok(()),
+        }
+    }
+
+    /// Lists a slip of the current command if it is tolerated, and makes an error of any other.
+    fn slip(&mut self, slip: impl Into<Option<Slip<'a>>>) -> Result<()> {
+        match slip.into() {
+            Some(slip) if !self.setup.script.commands.is_made_up => {
+                let noted = self.report.slips.note(self.line, slip);
+                noted.map_err(|slip| Error::script(slip.to_string()))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn execute(&mut self, command: &Located<Command<'a>>) -> Result<()> {
+        self.line = command.line;
+        self.slip(refusals::refusal(self.setup.api, &command.value))?;
         match &command.value {
             Command::Uniform(uniform) => {
                 let values = &self.setup.script.commands.values[uniform.values.clone()];
-                if let Some(why) = linked(&mut self.program)?.uniforms.set(uniform, values)? {
-                    (self.report.ignored).get_or_insert(Located::new(command.line, why));
-                }
+                let slip = linked(&mut self.program)?.uniforms.set(uniform, values)?;
+                self.slip(slip)?;
             }
             Command::Parameter(stage, parameter, value) => {
                 let name = parameter.uniform_name(*stage);
                 linked(&mut self.program)?
                     .uniforms
-                    .set_parameter(&name, *value)?;
+                    .set_parameter(&name, *value);
             }
             Command::BlockArrayIndex(index) => {
                 linked(&mut self.program)?.uniforms.block_array_index = *index;
@@ -217,13 +256,17 @@ impl<'a, 'r> Context<'a, 'r> {
                     self.framebuffers.detach(deleted);
                 }
             }
-            Command::TextureParameter(target, parameter) => self.textures.set(*target, *parameter),
+            Command::TextureParameter(target, parameter) => {
+                let slip = self.textures.set(*target, *parameter);
+                self.slip(slip)?;
+            }
             Command::BindImage { unit, format } => self.textures.bind_image(*unit, *format)?,
             Command::Framebuffer(binding, framebuffer) => {
+                self.slip(self.textures.attachment_slip(framebuffer))?;
                 self.framebuffers
                     .bind(self.device, *binding, framebuffer, &self.textures)?;
             }
-            Command::Blit { aspect, is_linear } => self.blit(*aspect, *is_linear)?,
+            Command::Blit { is_linear } => self.blit(*is_linear)?,
             Command::Subroutine {
                 stage,
                 uniform,
@@ -234,7 +277,7 @@ impl<'a, 'r> Context<'a, 'r> {
             Command::Tolerance { values, channels } => {
                 self.tolerance[..*channels].copy_from_slice(&values[..*channels]);
             }
-            Command::Probe(probe) => self.probe(command.line, probe)?,
+            Command::Probe(probe) => self.probe(probe)?,
             Command::Link { success: true } => drop(linked(&mut self.program)?),
             Command::Link { success: false } if self.program.is_none() => {}
             Command::Link { success: false } => {
@@ -251,6 +294,10 @@ impl<'a, 'r> Context<'a, 'r> {
     }
 
     fn clear(&mut self) -> Result<()> {
+        if self.state.clear_color.is_none() && self.state.clear_depth.is_none() {
+            self.slip(Slip::EmptyClear)?;
+        }
+        self.slip(self.framebuffers.draw.slip())?;
         let target = &self.framebuffers.draw;
         if let Some(color) = self.state.clear_color {
             let attachments = target.colors.iter().flatten();
@@ -268,8 +315,9 @@ impl<'a, 'r> Context<'a, 'r> {
     }
 
     /// A failed probe is noted, and the script goes on.
-    fn probe(&mut self, line: u32, probe: &Probe) -> Result<()> {
+    fn probe(&mut self, probe: &Probe) -> Result<()> {
         self.capture.take_written(self.device)?;
+        self.slip(self.probe_slip(probe)?)?;
         let read = &self.framebuffers.read;
         if read.samples > 1 && matches!(probe, Probe::Color(..) | Probe::Integer(..)) {
             let message = "a framebuffer with several samples must be blitted before it is probed";
@@ -277,11 +325,7 @@ impl<'a, 'r> Context<'a, 'r> {
         }
         let mismatch = match *probe {
             Probe::Color(area, color) => {
-                let rule = probe::ColorRule {
-                    probe: color,
-                    tolerance: self.tolerance,
-                    api: self.setup.api,
-                };
+                let rule = self.color_rule(color);
                 probe::color(self.device, read.first_color()?, area, rule)?
             }
             Probe::Integer(area, expected) => {
@@ -303,7 +347,7 @@ impl<'a, 'r> Context<'a, 'r> {
                 self.queries.probe(self.device, count, expected)?
             }
         };
-        let Some(mismatch) = mismatch.map(|message| Located::new(line, message)) else {
+        let Some(mismatch) = mismatch.map(|message| Located::new(self.line, message)) else {
             return Ok(());
         };
         if matches!(probe, Probe::Color(_, color) if color.warn) {
@@ -315,6 +359,32 @@ impl<'a, 'r> Context<'a, 'r> {
             }
         }
         Ok(())
+    }
+
+    fn color_rule(&self, probe: ColorProbe) -> probe::ColorRule {
+        probe::ColorRule {
+            probe,
+            tolerance: self.tolerance,
+            api: self.setup.api,
+        }
+    }
+
+    /// Why a probe does not check what it seems to.
+    fn probe_slip(&self, probe: &Probe) -> Result<Option<Slip<'a>>> {
+        let read = &self.framebuffers.read;
+        Ok(match *probe {
+            Probe::Color(area, color) => {
+                let surface = read.first_color()?;
+                probe::area_slip(area, surface)?
+                    .or_else(|| self.color_rule(color).slip(surface, area))
+            }
+            Probe::Integer(area, _) => probe::area_slip(area, read.first_color()?)?,
+            Probe::Buffer(probe) => buffers::is_vacuous(probe).then_some(Slip::VacuousProbe),
+            Probe::Feedback { .. } => self.tolerance[0]
+                .is_infinite()
+                .then_some(Slip::VacuousProbe),
+            Probe::Depth(..) | Probe::Primitives(..) => None,
+        })
     }
 }
 

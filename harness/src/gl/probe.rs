@@ -8,6 +8,7 @@ use std::fmt::{Display, Write};
 use snout_compiler::Api;
 use snout_device::{Color, Device, Numeric, Rect};
 
+use super::slip::Slip;
 use super::surface::Surface;
 use super::{Error, Result};
 use crate::script::command::{Area, ColorProbe, Rgba};
@@ -24,12 +25,12 @@ pub(super) struct ColorRule {
 }
 
 impl ColorRule {
-    /// An expected NaN matches anything. So would an observed one in piglit, but not here.
+    /// NaN matches only NaN. In piglit it matches anything.
     fn matches_as_floats(&self, observed: Rgba) -> bool {
         (0..self.probe.channels).all(|channel| {
             let (expected, observed) = (self.probe.expected[channel], observed[channel]);
             let is_close = (observed - expected).abs() <= self.tolerance[channel];
-            is_close || observed == expected || expected.is_nan()
+            is_close || observed == expected || (observed.is_nan() && expected.is_nan())
         })
     }
 
@@ -40,6 +41,38 @@ impl ColorRule {
             let tolerance = (self.tolerance[channel] * 255.0).ceil() as u32;
             expected.abs_diff((observed[channel] * 255.0 + 0.5) as i32) <= tolerance
         })
+    }
+
+    fn matches(&self, as_bytes: bool, observed: Rgba) -> bool {
+        match as_bytes {
+            true => self.matches_as_bytes(observed),
+            false => self.matches_as_floats(observed),
+        }
+    }
+
+    /// Why the rule does not check what it seems to on a surface.
+    pub(super) fn slip(&self, surface: Surface, area: Area) -> Option<Slip<'static>> {
+        let as_bytes = self.compares_bytes(surface, area);
+        let is_byte = |value: &f32| value * 255.0 > -1.0 && value * 255.0 < 256.0;
+        if as_bytes
+            && !self.probe.expected[..self.probe.channels]
+                .iter()
+                .all(is_byte)
+        {
+            return Some(Slip::UnreachableColor);
+        }
+        // A rule that accepts both ends of the format's range accepts all between them.
+        let ends = match surface.format.numeric() {
+            Numeric::Unorm => [0.0, 1.0],
+            Numeric::Snorm => [-1.0, 1.0],
+            _ => [f32::MIN, f32::MAX],
+        };
+        let accepts = |end: f32| {
+            let mut color = [0.0, 0.0, 0.0, 1.0];
+            color[..surface.format.channel_bits().len()].fill(end);
+            self.matches(as_bytes, color)
+        };
+        ends.into_iter().all(accepts).then_some(Slip::VacuousProbe)
     }
 
     fn compares_bytes(&self, surface: Surface, area: Area) -> bool {
@@ -62,10 +95,8 @@ pub(super) fn color(
         ));
     }
     let as_bytes = rule.compares_bytes(surface, area);
-    let mismatch = find_mismatch(device, surface, area, |color| match as_bytes {
-        true => rule.matches_as_bytes(color.floats()),
-        false => rule.matches_as_floats(color.floats()),
-    })?;
+    let matches = |color: Color| rule.matches(as_bytes, color.floats());
+    let mismatch = find_mismatch(device, surface, area, matches)?;
     let ColorProbe {
         expected, channels, ..
     } = rule.probe;
@@ -168,6 +199,16 @@ fn find_mismatch(
         }
     })?;
     Ok(mismatch)
+}
+
+/// Why a probe does not cover the pixels that it seems to.
+pub(super) fn area_slip(area: Area, surface: Surface) -> Result<Option<Slip<'static>>> {
+    let is_fraction = |value: &f32| (0.0..=1.0).contains(value);
+    Ok(match area {
+        _ if pixels(area, surface.rect)?.area() == 0 => Some(Slip::EmptyProbe),
+        Area::RelativePixel(place) if !place.iter().all(is_fraction) => Some(Slip::RelativePlace),
+        _ => None,
+    })
 }
 
 /// The pixels that a probe names. What GL reads outside the framebuffer is undefined.

@@ -81,7 +81,6 @@ impl State {
                 let whole = [0.0, width as f32, 0.0, height as f32];
                 self.projection = Matrix::ortho(sides.unwrap_or(whole));
             }
-            // GL refuses a frustum that has no volume, and piglit had loaded the identity.
             Setting::Frustum(planes) => {
                 self.projection = Matrix::frustum(planes).unwrap_or(Matrix::IDENTITY);
             }

@@ -49,7 +49,7 @@ fn a_pixel_is_compared_as_floats_and_an_area_as_bytes() {
     }
     assert!(accepts(3, "probe all rgb 0 0 0") && accepts(2, "probe rgb 0 0 0 0 0"));
     assert!(
-        !accepts(255, "probe all rgb 2 0 0"),
+        !accepts(255, "probe rgb 0 0 2 0 0"),
         "an expected value is never clamped"
     );
 }
@@ -71,7 +71,7 @@ fn a_failed_probe_gives_its_line_place_and_values() {
 #[test]
 fn relative_places_are_truncated_in_single_precision() {
     let commands = "uniform vec4 color 1 1 1 1\ndraw rect ortho 62 175 1 1\n\
-        relative probe rgb (0.25, 0.7) (1, 1, 1)\nrelative probe rect rgb (0, 0, 0.001, 1) (1, 1, 1)";
+        relative probe rgb (0.25, 0.7) (1, 1, 1)";
     assert_eq!(judge(commands).0, Status::Pass);
 }
 
@@ -100,20 +100,12 @@ fn clear_does_nothing_until_a_value_is_set() {
 }
 
 #[test]
-fn an_inactive_uniform_fails_and_a_wrong_type_is_dropped() {
+fn an_inactive_uniform_fails() {
     let expected = (
         Status::Fail,
         "line 8: `colour` is not an active uniform".into(),
     );
     assert_eq!(judge("uniform vec4 colour 0 0 0 0"), expected);
-
-    let commands = "uniform vec3 color 1 1 1\ndraw rect -1 -1 2 2\nprobe all rgb 1 1 1";
-    let failures = run(&format!("{COLOR_FROM_UNIFORM}{commands}")).failures;
-    let note = "GL ignores this command: `color` cannot be set as a `vec3`";
-    assert_eq!(
-        (failures[1].line, failures[1].message.as_str()),
-        (Some(8), note)
-    );
 }
 
 #[test]
@@ -134,12 +126,12 @@ fn uniforms_reach_their_place_in_any_layout() {
 }
 
 #[test]
-fn probing_a_buffer_moves_it_to_binding_zero() {
+fn a_probe_changes_no_binding() {
     assert_passes(
         "[require]\nGLSL >= 4.30\n[compute shader]\nlayout(local_size_x = 1) in;\n\
         buffer B { int n; };\nvoid main() { n++; }\n[test]\nssbo 0 4\nssbo 1 4\n\
-        compute 1 1 1\nprobe ssbo int 1 0 == 0\ncompute 2 1 1\nprobe ssbo int 1 0 > 0\n\
-        probe ssbo int 0 0 == 1",
+        compute 1 1 1\nprobe ssbo int 1 0 == 0\ncompute 1 1 1\nprobe ssbo int 1 0 == 0\n\
+        probe ssbo int 0 0 == 2",
     );
 }
 
@@ -299,6 +291,13 @@ fn all_nans_are_one_in_float_outputs() {
         with("3", "0")[0],
         "values past 1 look alike, but differ"
     );
+}
+
+#[test]
+fn a_script_that_ends_early_keeps_its_outputs() {
+    let text = format!("{COLOR_FROM_UNIFORM}clear color 0 0 1 1\nclear\nuniform int missing 1");
+    let blue = Output::Image(Image::solid(250, 250, [0, 0, 255, 255]));
+    assert_eq!(outputs(&text), [("color0@1".to_owned(), blue)]);
 }
 
 #[test]

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use snout_compiler::reflection::{Dimension, TextureType};
+use snout_compiler::reflection::{Dimension, ScalarType, TextureType, Uniform};
 use snout_compiler::{Api, DepthMode};
 use snout_device::{
-    Compare, Device, Format, ImageDesc, ImageId, ImageKind, Resource, Sampler, Swizzle,
+    Compare, Device, Format, ImageDesc, ImageId, ImageKind, Numeric, Resource, Sampler, Swizzle,
     TextureView, ViewShape,
 };
 
 use super::sampling::{Object, format_for, shape_of};
+use super::slip::Slip;
 use super::surface::{Surface, describe};
 use super::{Error, Result, patterns};
-use crate::script::command::Slice;
+use crate::script::command::Framebuffer;
 use crate::script::texture::{Parameter, Target, Texture};
 
 pub(super) struct Textures {
@@ -56,14 +57,26 @@ impl Textures {
     }
 
     /// With another target, GL changes that target's default texture, which has no texels.
-    pub(super) fn set(&mut self, target: Target, parameter: Parameter) {
-        let active = self.on_unit.get_mut(&self.active_unit);
-        if let Some(object) = active.filter(|object| object.target == target) {
-            object.set(parameter);
+    pub(super) fn set(&mut self, target: Target, parameter: Parameter) -> Option<Slip<'static>> {
+        match self.on_unit.get_mut(&self.active_unit) {
+            Some(object) if object.target == target => object.set(parameter),
+            _ => return Some(Slip::ParameterTarget),
         }
+        None
     }
 
-    pub(super) fn surface(&self, Slice { unit, level, layer }: Slice) -> Result<Surface> {
+    /// Finds an attachment whose texture has another target than the command says.
+    pub(super) fn attachment_slip(&self, framebuffer: &Framebuffer) -> Option<Slip<'static>> {
+        let Framebuffer::Textures(slices) = framebuffer else {
+            return None;
+        };
+        slices.iter().flatten().find_map(|slice| {
+            let target = self.on_unit.get(&slice.unit)?.target;
+            (target != slice.target).then_some(Slip::AttachmentTarget(slice.unit))
+        })
+    }
+
+    pub(super) fn surface(&self, unit: u32, level: u32, layer: u32) -> Result<Surface> {
         let missing = || Error::script(format!("unit {unit} has no texture"));
         let object = self.on_unit.get(&unit).ok_or_else(missing)?;
         let all = &object.description;
@@ -124,18 +137,32 @@ impl Textures {
     }
 
     pub(super) fn bind_image(&mut self, unit: u32, format: Format) -> Result<()> {
-        let surface = self.surface(Slice {
-            unit,
-            level: 0,
-            layer: 0,
-        })?;
-        // GL treats a unit with a format of another size as if nothing were bound to it.
-        if surface.format.texel_size() == format.texel_size() && !surface.format.is_depth() {
-            self.on_image_unit.insert(unit, (surface, format));
-        } else {
-            self.on_image_unit.remove(&unit);
-        }
+        let surface = self.surface(unit, 0, 0)?;
+        self.on_image_unit.insert(unit, (surface, format));
         Ok(())
+    }
+
+    /// Why an image uniform cannot use what is on its unit.
+    pub(super) fn image_slip<'a>(
+        &self,
+        uniform: &'a Uniform,
+        unit: u32,
+        ty: TextureType,
+    ) -> Option<Slip<'a>> {
+        let name = &uniform.name;
+        let Some((_, format)) = self.on_image_unit.get(&unit) else {
+            return Some(match uniform.array_size {
+                Some(_) => Slip::UnboundImageArray { name, unit },
+                None => Slip::UnboundImage { name, unit },
+            });
+        };
+        let texel = match format.numeric() {
+            Numeric::Sint => ScalarType::Int,
+            Numeric::Uint => ScalarType::Uint,
+            _ => ScalarType::Float,
+        };
+        let fits = texel == ty.texel && self.image(unit, ty).is_some();
+        (!fits).then_some(Slip::UnfitImage { name, unit })
     }
 
     /// What an image uniform finds on an image unit, and the surfaces of that.
@@ -148,10 +175,12 @@ impl Textures {
         ty: TextureType,
     ) -> Option<(Resource, impl Iterator<Item = Surface> + use<>)> {
         let (surface, format) = *self.on_image_unit.get(&unit)?;
-        let (shape, kind) = (
-            shape_of(Target::of(ty)?),
-            self.on_unit.get(&unit)?.description.kind,
-        );
+        // GL treats a unit with a format of another size as if nothing were bound to it.
+        if surface.format.texel_size() != format.texel_size() || surface.format.is_depth() {
+            return None;
+        }
+        let shape = shape_of(Target::of(ty)?);
+        let kind = self.on_unit.get(&unit)?.description.kind;
         let fits = shape.kind() == kind || (shape == ViewShape::D2 && kind != ImageKind::D1);
         let view = TextureView::new(surface.view, shape, format);
         let is_whole = matches!(ty.dimension, Dimension::D3 | Dimension::Cube);

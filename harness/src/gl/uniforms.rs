@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use snout_compiler::Stage;
 use snout_compiler::reflection::{
     self, BlockMember, DEFAULT_BLOCK_BINDING, DataType, NumericType, Placement, Reflection,
     ScalarType, Uniform, UniformStorage,
 };
+use snout_compiler::{Stage, limits};
 use snout_device::{BufferId, Descriptor, Device, Resource};
 
+use super::slip::Slip;
 use super::{Error, Result};
 use crate::script::command::{self, BlockPlace};
 use crate::script::{Requirements, quoted};
@@ -112,53 +113,75 @@ impl<'a> Uniforms<'a> {
         (element < uniform.array_size.unwrap_or(1)).then_some((Named::Loose(uniform), element))
     }
 
-    /// Carries out a `uniform` command. If GL would ignore it without a word, says why.
+    /// Carries out a `uniform` command, and says what is wrong with it.
     pub(super) fn set(
         &mut self,
-        command: &command::Uniform<'_>,
+        command: &command::Uniform<'a>,
         values: &[u64],
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<Slip<'a>>> {
         let command::Uniform { name, ty, .. } = *command;
         let location = name.parse().ok();
         if self.is_nameless && location.is_none() && !self.blocks.is_empty() {
-            self.set_placed(ty, values)?;
-            return Ok(None);
+            let fits = self.set_placed(ty, values)?;
+            return Ok((!fits).then_some(Slip::PastBlock(name)));
         }
         let found = match location {
             Some(location) => self.find_location(location),
             None => self.find(name),
         };
-        match found {
-            Some((Named::Loose(uniform), element)) => self.set_loose(uniform, element, ty, values),
-            Some((Named::Member(block, member), element)) => {
-                // piglit writes the bytes whatever the member's type is, and real tests rely on it.
-                let mut all = vec![(block, member)];
-                all.extend(self.namesakes.iter().filter(|it| it.1.name == member.name));
-                for (block, member) in all {
-                    let block = self.block_element(block)?;
-                    block.write_value(&member.placement, element, ty, values.iter().copied());
-                }
-                Ok(None)
+        match (found, location) {
+            (Some((Named::Loose(uniform), element)), _) => {
+                Ok(self.set_loose(name, uniform, element, ty, values))
             }
-            None if self.ignore_missing => Ok(None),
-            None if location.is_some() => {
-                Ok(Some(format!("no active uniform has location {name}")))
+            (Some((Named::Member(block, member), element)), _) => {
+                self.set_member(block, member, element, ty, values)
             }
-            None => Err(Error::script(format!(
+            (None, _) if self.ignore_missing => Ok(None),
+            (None, Some(location)) => Ok(Some(Slip::InactiveLocation(location))),
+            (None, None) => Err(Error::script(format!(
                 "{} is not an active uniform",
                 quoted(name)
             ))),
         }
     }
 
+    /// piglit writes the bytes whatever the member's type is, and its tests rely on that.
+    fn set_member(
+        &mut self,
+        block: usize,
+        member: &'a BlockMember,
+        element: u32,
+        given: NumericType,
+        values: &[u64],
+    ) -> Result<Option<Slip<'a>>> {
+        let mut all = vec![(block, member)];
+        all.extend(self.namesakes.iter().filter(|it| it.1.name == member.name));
+        let takes_it = |(_, member): &(_, &BlockMember)| {
+            given == member.ty || (sets_bool(given, member.ty) && given.scalar.size() == 4)
+        };
+        let BlockMember { ref name, ty, .. } = *member;
+        let slip = if all.iter().any(takes_it) {
+            None
+        } else if given.scalar == ty.scalar && given.columns == 1 && ty.columns == 1 {
+            Some(Slip::MemberLength { name, ty, given })
+        } else {
+            Some(Slip::UniformType { name, given })
+        };
+        for (block, member) in all {
+            let block = self.block_element(block)?;
+            block.write_value(&member.placement, element, given, values.iter().copied());
+        }
+        Ok(slip)
+    }
+
     /// Sets the uniform that holds an ARB program's parameter. GL lets unused ones be set.
-    pub(super) fn set_parameter(&mut self, name: &str, value: [f32; 4]) -> Result<()> {
+    pub(super) fn set_parameter(&mut self, name: &str, value: [f32; 4]) {
         if let Some((Named::Loose(uniform), _)) = self.find(name)
             && let DataType::Numeric(ty) = uniform.ty
         {
-            self.set_loose(uniform, 0, ty, &value.map(|x| x.to_bits().into()))?;
+            let bits = value.map(|x| x.to_bits().into());
+            self.set_loose(&uniform.name, uniform, 0, ty, &bits);
         }
-        Ok(())
     }
 
     /// Chooses the function of one element of a subroutine uniform.
@@ -207,8 +230,8 @@ impl<'a> Uniforms<'a> {
         }
     }
 
-    /// Writes a value where the `block` commands say.
-    fn set_placed(&mut self, ty: NumericType, values: &[u64]) -> Result<()> {
+    /// Writes a value where the `block` commands say, and says whether all of it fits.
+    fn set_placed(&mut self, ty: NumericType, values: &[u64]) -> Result<bool> {
         let (Some(first), Some(place)) = (self.block_binding, self.block_place) else {
             let message =
                 "SPIR-V has no names: give a location, or `block binding` and `block offset`";
@@ -226,7 +249,7 @@ impl<'a> Uniforms<'a> {
         for (block, staged) in self.reflection.uniform_blocks.iter().zip(&mut self.blocks) {
             if block.binding == binding && place.offset.max(place.matrix_stride) < block.size {
                 staged.write_value(&place, 0, ty, values.iter().copied());
-                result = Ok(());
+                result = Ok(end_of(place, 0, ty) <= block.size.into());
             }
         }
         result
@@ -248,11 +271,13 @@ impl<'a> Uniforms<'a> {
 
     fn set_loose(
         &mut self,
+        name: &'a str,
         uniform: &'a Uniform,
         element: u32,
         given: NumericType,
         values: &[u64],
-    ) -> Result<Option<String>> {
+    ) -> Option<Slip<'a>> {
+        let first = values[0];
         let values = values.iter().copied();
         match (uniform.storage, uniform.ty) {
             (UniformStorage::DefaultBlock(place), DataType::Numeric(ty)) if ty == given => {
@@ -265,17 +290,20 @@ impl<'a> Uniforms<'a> {
                 self.default_block.write_value(&place, element, ty, truths);
             }
             (UniformStorage::Opaque { descriptor, .. }, _) if given == INT => {
-                let key = (descriptor, element);
-                self.units.extend(values.map(|unit| (key, unit as u32)));
+                let count = match uniform.ty {
+                    DataType::Image(_) => limits::MAX_IMAGE_UNITS,
+                    _ => limits::MAX_COMBINED_TEXTURE_IMAGE_UNITS,
+                };
+                let unit = first as i32;
+                if !(0..count).contains(&unit) {
+                    return Some(Slip::NoSuchUnit { name, unit, count });
+                }
+                self.units
+                    .insert((descriptor, element), unit.cast_unsigned());
             }
-            _ => {
-                return Ok(Some(format!(
-                    "`{}` cannot be set as a `{given}`",
-                    uniform.name
-                )));
-            }
+            _ => return Some(Slip::UniformType { name, given }),
         }
-        Ok(None)
+        None
     }
 
     /// The unit that a script gave an element of a sampler or image uniform.
@@ -320,6 +348,13 @@ impl<'a> Uniforms<'a> {
 pub(super) fn subscripted(name: &str) -> Option<(&str, u32)> {
     let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
     Some((array, index.parse().ok()?))
+}
+
+/// The offset of the byte after one element of a value.
+pub(super) fn end_of(mut place: Placement, element: u32, ty: NumericType) -> u64 {
+    place.row_major &= ty.columns > 1;
+    let [column, row] = [ty.columns, ty.rows].map(|count| u32::from(count) - 1);
+    u64::from(place.offset_of(ty.scalar, element, column, row)) + u64::from(ty.scalar.size())
 }
 
 fn sets_bool(given: NumericType, ty: NumericType) -> bool {

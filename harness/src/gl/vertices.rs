@@ -5,6 +5,7 @@ use snout_compiler::{Api, limits};
 use snout_device::limits::Limit;
 use snout_device::{Attribute, AttributeFormat, BufferId, Device, Numeric};
 
+use super::slip::Slip;
 use super::state::State;
 use super::{Error, Result};
 use crate::script::{Column, VertexData, quoted};
@@ -54,6 +55,8 @@ pub(super) struct Vertices<'a> {
     scratch: BufferId,
     /// Where a rectangle's texture coordinates go.
     rect_tex_coords: AttributeSource,
+    /// What is wrong with the vertex data.
+    pub(super) slip: Option<Slip<'a>>,
 }
 
 impl<'a> Vertices<'a> {
@@ -61,12 +64,13 @@ impl<'a> Vertices<'a> {
         device: &mut dyn Device,
         api: Api,
         inputs: &'a [reflection::Attribute],
-        data: Option<&VertexData<'_>>,
+        data: Option<&VertexData<'a>>,
     ) -> Result<Self> {
         let has_named_position = inputs.iter().any(|input| input.name == RECT_INPUTS[0].0);
         let mut vertices = Vertices {
             inputs,
             table: [None; _],
+            slip: None,
             scratch: device.create_buffer(scratch::LENGTH * scratch::ENTRY_BYTES as usize)?,
             rect_tex_coords: match api == Api::Compatibility && !has_named_position {
                 true => AttributeSource::Fixed(FixedAttribute::TexCoord(0)),
@@ -79,7 +83,7 @@ impl<'a> Vertices<'a> {
         Ok(vertices)
     }
 
-    fn load_table(&mut self, device: &mut dyn Device, data: &VertexData<'_>) -> Result<()> {
+    fn load_table(&mut self, device: &mut dyn Device, data: &VertexData<'a>) -> Result<()> {
         let bytes: &[u8] = bytemuck::cast_slice(&data.words);
         let buffer = device.create_buffer(bytes.len())?;
         device.write_buffer(buffer, 0, bytes)?;
@@ -87,6 +91,13 @@ impl<'a> Vertices<'a> {
             let location = self.first_location(column)?.saturating_add(column.slot);
             let limit = Limit::new("vertex attributes", self.table.len() as u64);
             limit.check(u64::from(location) + 1)?;
+            if self.table[location as usize].is_some() {
+                let message = format!("two columns feed location {location}");
+                return Err(Error::script(message));
+            }
+            if !self.takes(location, column.scalar) {
+                self.slip.get_or_insert(Slip::AttributeType(column.name));
+            }
             self.table[location as usize] = Some(Stream {
                 buffer,
                 offset: column.offset * 4,
@@ -95,6 +106,20 @@ impl<'a> Vertices<'a> {
             });
         }
         Ok(())
+    }
+
+    /// Whether the inputs at a location can read values of a type. Integers may differ in sign.
+    fn takes(&self, location: u32, given: ScalarType) -> bool {
+        let is_integer = |scalar| matches!(scalar, ScalarType::Int | ScalarType::Uint);
+        self.inputs.iter().all(|input| match input.source {
+            AttributeSource::Generic(first)
+                if (first..first + input.slots()).contains(&location) =>
+            {
+                let scalar = input.ty.scalar;
+                scalar == given || (is_integer(scalar) && is_integer(given))
+            }
+            _ => true,
+        })
     }
 
     fn first_location(&self, column: &Column<'_>) -> Result<u32> {

@@ -31,6 +31,7 @@ pub(super) fn compile_only(run: &mut Run<'_>) -> Judged {
 
 pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
     let (outline, source) = prepare(run)?;
+    run.record_slips(&outline.requirements.slips);
     if outline.is_capture() {
         let seed = run.options.random_inputs;
         return match seed.filter(|_| device.abilities().runs) {
@@ -41,6 +42,7 @@ pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
     let script = outline
         .script()
         .map_err(|error| run.source.malformed(error))?;
+    run.record_slips(&script.commands.slips);
     if !device.abilities().runs && !expects_link_error(&script) {
         compile_and_record(run, &source, Some(device))?;
         return Err(driver::not_run());
@@ -130,6 +132,7 @@ fn run_script<'a>(
     device.reset(&snout_device::Options::default());
     let mut report = gl::run(setup, modules, device);
     run.outcome.record.outputs = report.outputs.take();
+    run.record_slips(&report.slips);
     run.source.judge(&report)
 }
 

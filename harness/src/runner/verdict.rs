@@ -3,10 +3,11 @@
 use snout_compiler::{CompileError, ProgramSource};
 use snout_device::Error as DeviceError;
 
-use super::Failure;
 use super::snippet::{Level, Source, printable};
+use super::{Failure, Run};
 use crate::gl;
-use crate::record::Status;
+use crate::gl::slip::Slips;
+use crate::record::{self, Status};
 use crate::script::{Located, ScriptError};
 
 /// Why a test does not pass.
@@ -61,6 +62,18 @@ impl Verdict {
     }
 }
 
+impl Run<'_> {
+    /// Adds the tolerated slips of one part of the script to the record, in the order of their lines.
+    pub(super) fn record_slips(&mut self, slips: &Slips<'_>) {
+        let recorded = &mut self.outcome.record.slips;
+        recorded.extend(slips.iter().map(|slip| record::Slip {
+            line: slip.line,
+            message: printable(&slip.value.to_string()),
+        }));
+        recorded.sort_by_key(|slip| slip.line);
+    }
+}
+
 impl Source<'_> {
     pub(super) fn verdict(&self, status: Status, line: u32, message: &str) -> Verdict {
         let level = if status == Status::Warn {
@@ -110,7 +123,7 @@ impl Source<'_> {
     }
 
     /// Nothing that happens after a failed probe can make the test skip or warn.
-    pub(super) fn judge(&self, report: &gl::Report) -> Judged {
+    pub(super) fn judge(&self, report: &gl::Report<'_>) -> Judged {
         let stop = report.error.as_ref().map(|error| self.stopped(error));
         let Some((first, others)) = report.mismatches.split_first() else {
             let warning = report.warning.as_ref();
@@ -125,12 +138,6 @@ impl Source<'_> {
             .iter()
             .map(|probe| self.at_line(Level::Error, probe.line, &probe.value));
         verdict.failures.extend(others);
-        if let Some(Located { line, value: why }) = &report.ignored {
-            let message = format!("GL ignores this command: {why}");
-            verdict
-                .failures
-                .push(self.at_line(Level::Warning, *line, &message));
-        }
         if let Some(stop) = stop {
             verdict.failures.extend(stop.failures);
             if matches!(stop.status, Status::Timeout | Status::Crash) {

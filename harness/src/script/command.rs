@@ -9,6 +9,7 @@ use snout_device::{Compare, Format, PolygonMode, Topology};
 use super::query::{Query, UniformQuery};
 use super::texture::{Parameter, Target, Texture};
 use super::{Comparison, Located};
+use crate::gl::slip::Slips;
 
 /// Red, green, blue and alpha.
 pub(crate) type Rgba = [f32; 4];
@@ -21,6 +22,10 @@ pub(crate) struct Commands<'a> {
     pub(crate) values: Vec<u64>,
     /// The first command that needs a feature which snout lacks.
     pub(crate) unsupported: Option<Located<String>>,
+    /// The slips that reading the commands showed.
+    pub(crate) slips: Slips<'a>,
+    /// Whether snout made the commands up. They then have no author who could mend a slip.
+    pub(crate) is_made_up: bool,
 }
 
 /// One thing to do. Commands without any effect on a device that works in order, such as
@@ -47,7 +52,6 @@ pub(crate) enum Command<'a> {
     Framebuffer(Binding, Framebuffer),
     /// Copies all of the read framebuffer to all of the draw framebuffer.
     Blit {
-        aspect: Aspect,
         is_linear: bool,
     },
     /// Chooses the function of one element of a stage's subroutine uniform.
@@ -82,14 +86,6 @@ pub(crate) struct Uniform<'a> {
     pub(crate) ty: NumericType,
     /// Where the bits of its scalars are in [`Commands::values`], column by column.
     pub(crate) values: Range<usize>,
-}
-
-/// The buffers that a blit copies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Aspect {
-    Color,
-    Depth,
-    Stencil,
 }
 
 /// What is done with the one display list.
@@ -255,6 +251,8 @@ pub(crate) enum Framebuffer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Slice {
     pub(crate) unit: u32,
+    /// The target that the command says the texture has.
+    pub(crate) target: Target,
     pub(crate) level: u32,
     pub(crate) layer: u32,
 }

@@ -1,8 +1,10 @@
 //! Reads words and numbers from one line, as C's `sscanf` and `strtod` would.
 //!
-//! A number is the longest prefix that is one, so `7u` is 7 with `u` left over.
+//! C stops reading a list at the first character that is no part of a number. So the last number
+//! may have a suffix, as in `7u`, but any other that has one is no number here.
 
 use super::ScriptError;
+use crate::gl::slip::{Slip, Slips};
 
 /// The unread part of one line.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +17,9 @@ pub(super) type Parsed<T> = Result<T, ScriptError>;
 
 /// The most characters of the user's text that a message repeats.
 const MAX_QUOTED_CHARS: usize = 40;
+
+/// The suffixes of GLSL's literals.
+const SUFFIXES: [&str; 5] = ["u", "f", "l", "ul", "lf"];
 
 fn is_blank(byte: u8) -> bool {
     byte <= b' '
@@ -42,6 +47,28 @@ impl<'a> Cursor<'a> {
     /// Whether only blanks or a `#` comment remain.
     pub(super) fn at_end(&self) -> bool {
         matches!(self.peek(), None | Some(b'#'))
+    }
+
+    /// Whether nothing remains but a `;` and a comment in any style.
+    pub(super) fn is_done(&self) -> bool {
+        let mut after = *self;
+        after.eat_symbol(";");
+        let rest = after.rest();
+        after.at_end() || rest.starts_with("//") || (rest.starts_with("/*") && rest.ends_with("*/"))
+    }
+
+    /// Refuses text that nothing has read.
+    pub(super) fn finish(&self) -> Parsed<()> {
+        match self.is_done() {
+            true => Ok(()),
+            false => Err(self.expected("the end of the line")),
+        }
+    }
+
+    /// Lists a slip of this line if it is tolerated, and makes an error of any other.
+    pub(super) fn slip(&self, slips: &mut Slips<'a>, slip: Slip<'a>) -> Parsed<()> {
+        let noted = slips.note(self.line, slip);
+        noted.map_err(|slip| self.error(slip.to_string()))
     }
 
     pub(super) fn peek(&self) -> Option<u8> {
@@ -95,8 +122,8 @@ impl<'a> Cursor<'a> {
         let found = phrase.split(' ').all(|word| {
             // `clip plane0` and `compute1 1 1` are valid, `probe rgba` is not `probe rgb`.
             let continues = |c: char| c.is_ascii_alphabetic() || c == '_';
-            let matches =
-                (ahead.rest.strip_prefix(word)).is_some_and(|s| !s.starts_with(continues));
+            let after = ahead.rest.strip_prefix(word);
+            let matches = after.is_some_and(|after| !after.starts_with(continues));
             if matches {
                 ahead.advance(word.len());
             }
@@ -146,17 +173,35 @@ impl<'a> Cursor<'a> {
         self.required("a whole number from 0 to 4294967295", Self::decimal)
     }
 
+    /// Moves over a number of `length` bytes, unless more text clings to it.
+    fn end_number(&mut self, length: usize) -> Option<()> {
+        let clings = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_');
+        let end = length + count_while(&self.rest.as_bytes()[length..], clings);
+        let tail = &self.rest[length..end];
+        self.advance(end);
+        let is_suffix = || SUFFIXES.iter().any(|it| it.eq_ignore_ascii_case(tail));
+        let is_zero_fraction = || tail.trim_end_matches('0') == ".";
+        let is_last = || self.is_done() || self.peek() == Some(b')');
+        (tail.is_empty() || ((is_suffix() || is_zero_fraction()) && is_last())).then_some(())
+    }
+
+    /// The digits of one part of a version, which anything may follow.
+    pub(super) fn digits(&mut self) -> Option<u8> {
+        let length = count_while(self.rest.as_bytes(), |byte| byte.is_ascii_digit());
+        self.take(length).parse().ok()
+    }
+
     /// A decimal integer that fits `T`.
     pub(super) fn decimal<T: TryFrom<i128>>(&mut self) -> Option<T> {
         let bytes = self.rest.as_bytes();
         let sign = usize::from(matches!(self.peek()?, b'+' | b'-'));
         let length = sign + count_while(&bytes[sign..], |byte| byte.is_ascii_digit());
         let value = self.rest[..length].parse::<i128>().ok()?.try_into().ok()?;
-        self.advance(length);
+        self.end_number(length)?;
         Some(value)
     }
 
-    /// An integer in C's notation (decimal, `0x` hex or `0` octal), wrapped to 64 bits.
+    /// An integer in C's notation (decimal, `0x` hex or `0` octal), as its 64 bits.
     pub(super) fn c_integer(&mut self) -> Option<u64> {
         let bytes = self.rest.as_bytes();
         let sign = usize::from(matches!(self.peek()?, b'+' | b'-'));
@@ -171,14 +216,19 @@ impl<'a> Cursor<'a> {
         while let Some(digit) = bytes.get(end).map(|&byte| DIGITS[usize::from(byte)])
             && digit < radix
         {
-            value = value.wrapping_mul(radix.into()).wrapping_add(digit.into());
+            value = value.checked_mul(radix.into())?.checked_add(digit.into())?;
             end += 1;
         }
-        self.advance(end);
+        self.end_number(end)?;
         Some(match bytes[0] {
             b'-' => value.wrapping_neg(),
             _ => value,
         })
+    }
+
+    /// An integer in C's notation that fits 32 bits, with a sign or without.
+    pub(super) fn c_word(&mut self) -> Option<u32> {
+        as_word(self.c_integer()?)
     }
 
     pub(super) fn at_hex(&self) -> bool {
@@ -188,7 +238,7 @@ impl<'a> Cursor<'a> {
     /// A float of a plain list, where `0x…` is the bit pattern.
     pub(super) fn float(&mut self) -> Option<f32> {
         if self.at_hex() {
-            self.c_integer().map(|bits| f32::from_bits(bits as u32))
+            self.c_word().map(f32::from_bits)
         } else {
             self.c_float()
         }
@@ -218,14 +268,14 @@ impl<'a> Cursor<'a> {
             [b'0'..=b'9' | b'.', ..] => decimal_float(text)?,
             _ => named_float(text)?,
         };
-        self.advance(sign + length);
+        self.end_number(sign + length)?;
         Some(match bytes[0] {
             b'-' => -magnitude,
             _ => magnitude,
         })
     }
 
-    /// Reads up to `most` numbers of a plain list, and returns how many there were.
+    /// Reads from one to `most` numbers of a plain list, and returns how many there were.
     ///
     /// piglit stops at a stray comma and leaves the other values arbitrary. Reading on gives
     /// the values that the author meant.
@@ -236,25 +286,38 @@ impl<'a> Cursor<'a> {
         mut keep: impl FnMut(usize, T),
     ) -> Parsed<usize> {
         for count in 0..most {
+            let start = *self;
             match read(self) {
                 Some(value) => keep(count, value),
-                None if count == 0 && !self.at_end() => return Err(self.expected("a number")),
-                None => return Ok(count),
+                None if count > 0 && start.is_done() => return Ok(count),
+                None => return Err(start.expected("a number")),
             }
             self.eat_symbol(",");
         }
         Ok(most)
     }
 
-    /// A plain list of floats. Those that are missing are zero.
+    /// A plain list of exactly `N` floats.
     pub(super) fn floats<const N: usize>(&mut self) -> Parsed<[f32; N]> {
         let mut values = [0.0; N];
-        self.list(N, Self::float, |index, value| values[index] = value)?;
+        match self.list(N, Self::float, |index, value| values[index] = value)? {
+            count if count == N => Ok(values),
+            count => Err(self.error(format!("expected {N} numbers, found {count}"))),
+        }
+    }
+
+    /// `(a, b, …)`.
+    pub(super) fn tuple<T: Copy + Default, const N: usize>(
+        &mut self,
+        read: impl Fn(&mut Self) -> Option<T>,
+    ) -> Parsed<[T; N]> {
+        let values = self.open_tuple(read)?;
+        self.symbol(")")?;
         Ok(values)
     }
 
-    /// `(a, b, …)`. Surplus values before the `)` are ignored.
-    pub(super) fn tuple<T: Copy + Default, const N: usize>(
+    /// The first `N` values of a tuple.
+    pub(super) fn open_tuple<T: Copy + Default, const N: usize>(
         &mut self,
         read: impl Fn(&mut Self) -> Option<T>,
     ) -> Parsed<[T; N]> {
@@ -266,9 +329,14 @@ impl<'a> Cursor<'a> {
             }
             *value = self.required("a number", &read)?;
         }
-        self.advance(self.rest.find(')').map_or(0, |close| close + 1));
         Ok(values)
     }
+}
+
+/// The low 32 of an integer's 64 bits, if they hold all of it, with a sign or without.
+pub(super) fn as_word(bits: u64) -> Option<u32> {
+    let range = i64::from(i32::MIN)..=i64::from(u32::MAX);
+    range.contains(&bits.cast_signed()).then_some(bits as u32)
 }
 
 /// The user's text in backquotes, cut short if it is long, and with what cannot be seen named.
@@ -359,7 +427,7 @@ mod tests {
     }
 
     #[test]
-    fn integers_follow_c_and_wrap() {
+    fn integers_follow_c() {
         for (text, value) in [
             ("42", 42),
             ("7u", 7),
@@ -373,7 +441,11 @@ mod tests {
         ] {
             assert_eq!(on(text).c_integer(), Some(value), "{text}");
         }
-        assert_eq!(on("-").c_integer(), None);
+        for text in ["-", "08", "1.5", "7u 8", "18446744073709551616"] {
+            assert_eq!(on(text).c_integer(), None, "{text}");
+        }
+        assert_eq!(on("-1").c_word(), Some(u32::MAX));
+        assert_eq!(on("0x100000000").c_word(), None);
         assert_eq!(on("010").decimal(), Some(10u32));
         assert_eq!(on("-1").decimal::<u32>(), None);
     }
@@ -389,37 +461,39 @@ mod tests {
     }
 
     #[test]
-    fn a_float_is_the_longest_prefix() {
+    fn a_float_is_read_whole_or_not_at_all() {
         for (text, value) in [
             ("1.", 1.0),
             (".5f", 0.5),
-            ("1e3x", 1000.0),
-            ("2e", 2.0),
-            ("1.5.5", 1.5),
+            ("1e3", 1000.0),
             ("-INF", f32::NEG_INFINITY),
         ] {
             assert_eq!(on(text).float(), Some(value), "{text}");
         }
         assert!(on("NaN").float().unwrap().is_nan());
         assert!(on("-0.0").float().unwrap().is_sign_negative());
-        assert_eq!(on(".").float(), None);
-        assert_eq!(on("iñf").float(), None);
+        for text in [".", "iñf", "1e3x", "2e", "1.5.5", "0.2f 0.4f"] {
+            assert_eq!(on(text).float(), None, "{text}");
+        }
     }
 
     #[test]
-    fn a_list_may_be_short_but_not_nonsense() {
-        assert_eq!(on("1\t2 # 3").floats(), Ok([1.0, 2.0, 0.0]));
+    fn a_list_has_all_of_its_numbers() {
+        let error = on("1\t2 # 3").floats::<3>().unwrap_err();
+        assert_eq!(error.message, "expected 3 numbers, found 2");
         assert_eq!(on("1, 2, 3, 4").floats(), Ok([1.0, 2.0, 3.0]));
         let error = on("red").floats::<3>().unwrap_err();
         assert_eq!(error.message, "expected a number, found `red`");
     }
 
     #[test]
-    fn a_tuple_needs_its_commas_and_ignores_surplus() {
-        let mut cursor = on("( 1 ,2, 9)(3, 4)");
+    fn a_tuple_needs_its_commas_and_its_end() {
+        let mut cursor = on("( 1 ,2)(3, 4)");
         assert_eq!(cursor.tuple(Cursor::c_float), Ok([1.0, 2.0]));
         assert_eq!(cursor.tuple(Cursor::c_float), Ok([3.0, 4.0]));
-        assert!(on("(1 2)").tuple::<_, 2>(Cursor::c_float).is_err());
+        for text in ["(1 2)", "(1, 2, 3)", "(1, 2"] {
+            assert!(on(text).tuple::<_, 2>(Cursor::c_float).is_err(), "{text}");
+        }
     }
 
     #[test]

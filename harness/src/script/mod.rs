@@ -72,6 +72,7 @@ impl<T> Located<T> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Comparison {
     Equal,
+    NotEqual,
     Less,
     LessOrEqual,
     Greater,
@@ -79,14 +80,13 @@ pub(crate) enum Comparison {
 }
 
 impl Comparison {
-    /// piglit's `!=` really tests for greater, and a file must mean the same to both of us.
     const SYMBOLS: [(&str, Comparison); 6] = [
         ("==", Comparison::Equal),
         ("<=", Comparison::LessOrEqual),
         (">=", Comparison::GreaterOrEqual),
         ("<", Comparison::Less),
         (">", Comparison::Greater),
-        ("!=", Comparison::Greater),
+        ("!=", Comparison::NotEqual),
     ];
 
     fn parse(cursor: &mut Cursor<'_>) -> Parsed<Self> {
@@ -99,6 +99,7 @@ impl Comparison {
     pub(crate) fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
         match self {
             Comparison::Equal => left == right,
+            Comparison::NotEqual => left != right,
             Comparison::Less => left < right,
             Comparison::LessOrEqual => left <= right,
             Comparison::Greater => left > right,
@@ -145,7 +146,7 @@ impl<'a> Outline<'a> {
             Some(first) => return Err(first.error("the first section must be `[require]`")),
             None => return Err(ScriptError::new(1, "no line starts with `[require]`")),
         };
-        // These sections ignore what they do not know, so the test would pass as a mere capture.
+        // The passthrough's body is ignored, so the test would pass as a mere capture.
         let is_lax = |it: &&Section| matches!(it.name, "require" | "vertex shader passthrough");
         let mut lines = sections.iter().filter(is_lax).flat_map(Section::lines);
         if let Some(line) = lines.find(|line| line.rest().trim_start().starts_with("[test]")) {
@@ -244,6 +245,8 @@ impl<'a> Outline<'a> {
         let mut script = Script::default();
         for section in &self.sections {
             match section.name {
+                "vertex data" if script.vertex_data.is_some() => return Err(repeated(section)),
+                "elements" if !script.elements.is_empty() => return Err(repeated(section)),
                 "vertex data" => script.vertex_data = Some(VertexData::parse(section)?),
                 "elements" => script.elements = vertex_data::parse_elements(section)?,
                 "test" => script.commands = parse::commands(section)?,
@@ -252,6 +255,10 @@ impl<'a> Outline<'a> {
         }
         Ok(script)
     }
+}
+
+fn repeated(section: &Section<'_>) -> ScriptError {
+    section.error(format!("`[{}]` is given twice", section.name))
 }
 
 /// A shader gets the required version only if no `#version` follows anywhere in the file.

@@ -104,6 +104,7 @@ impl RandomScript {
             .commands
             .list
             .splice(0..0, self.textures.iter().map(create));
+        script.commands.is_made_up = true;
         Ok(script)
     }
 }

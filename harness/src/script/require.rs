@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::cursor::{Cursor, Parsed};
+use super::cursor::{Cursor, Parsed, quoted};
 use super::outline::Section;
 use super::{Comparison, Located};
+use crate::gl::slip::{Slip, Slips};
 
 /// piglit's window, unless `SIZE` says otherwise.
 const DEFAULT_WINDOW_SIZE: [u32; 2] = [250, 250];
@@ -20,6 +21,9 @@ const NAMED_LIMITS: &[&str] = &[
     "GL_SUBGROUP_SIZE_KHR",
 ];
 
+/// No requirement without a comparison has as many words as this.
+const PROSE_WORDS: usize = 4;
+
 /// Everything that the `[require]` sections say.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Requirements<'a> {
@@ -34,6 +38,7 @@ pub(crate) struct Requirements<'a> {
     pub(crate) ignore_missing_uniforms: bool,
     /// shader-db's `BindAttribLoc` lines.
     pub(crate) attribute_locations: Vec<(&'a str, u32)>,
+    pub(crate) slips: Slips<'a>,
 }
 
 /// One thing that a test needs.
@@ -93,6 +98,7 @@ impl<'a> Requirements<'a> {
             separate_stages: false,
             ignore_missing_uniforms: false,
             attribute_locations: Vec::new(),
+            slips: Slips::default(),
         }
     }
 
@@ -106,21 +112,42 @@ impl<'a> Requirements<'a> {
 
     /// Whether the program is made of the SPIR-V sections, and not of the GLSL ones.
     pub(crate) fn runs_spirv(&self) -> bool {
-        (self.conditions.iter()).any(|condition| condition.value == Condition::SpirV)
+        let mut conditions = self.conditions.iter();
+        conditions.any(|condition| condition.value == Condition::SpirV)
     }
 
     pub(super) fn read(&mut self, section: &Section<'a>) -> Parsed<()> {
-        for mut cursor in section.lines() {
-            match condition(&mut cursor)? {
-                Some(found) => self.conditions.push(Located::new(cursor.line(), found)),
-                None => self.read_setting(&mut cursor)?,
+        let mut in_comment = false;
+        for line in section.lines() {
+            let text = line.rest();
+            in_comment |= text.starts_with("/*");
+            let mut cursor = line;
+            // piglit knows no comments, so a requirement counts even inside one.
+            if let Some(found) = condition(&mut cursor)? {
+                self.conditions.push(Located::new(line.line(), found));
+                cursor.finish()?;
+            } else if self.read_setting(&mut cursor)? {
+                cursor.finish()?;
+            } else if !in_comment && !is_remark(text) {
+                self.read_unknown(line)?;
             }
+            in_comment &= !text.contains("*/");
         }
         Ok(())
     }
 
-    /// Any other line is prose, or a comment in some style.
-    fn read_setting(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
+    fn read_unknown(&mut self, line: Cursor<'a>) -> Parsed<()> {
+        let mut cursor = line;
+        let name = cursor.identifier();
+        let vendor = name.split_once('_').map_or("", |(vendor, _)| vendor);
+        if matches!(vendor, "ARB" | "EXT" | "KHR" | "OES") && cursor.is_done() {
+            return line.slip(&mut self.slips, Slip::BareExtension(name));
+        }
+        Err(line.error(format!("unknown requirement {}", quoted(line.rest()))))
+    }
+
+    /// Says whether the line is a setting.
+    fn read_setting(&mut self, cursor: &mut Cursor<'a>) -> Parsed<bool> {
         if cursor.eat("SIZE") {
             let size = [cursor.unsigned()?, cursor.unsigned()?];
             self.window_size = Located::new(cursor.line(), size);
@@ -135,9 +162,21 @@ impl<'a> Requirements<'a> {
         } else if cursor.eat("BindAttribLoc") {
             let binding = (cursor.word(), cursor.unsigned()?);
             self.attribute_locations.push(binding);
+        } else if cursor.eat("rlimit") {
+            // This caps piglit's memory. snout has limits of its own.
+            cursor.required("a number of bytes", Cursor::c_integer)?;
+        } else {
+            return Ok(false);
         }
-        Ok(())
+        Ok(true)
     }
+}
+
+/// Whether a line is a `//` comment, or prose that cannot be a misspelt requirement.
+fn is_remark(text: &str) -> bool {
+    let is_prose =
+        text.split_whitespace().count() >= PROSE_WORDS && !text.contains(['<', '=', '>']);
+    text.starts_with("//") || is_prose
 }
 
 fn condition<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Condition<'a>>> {
@@ -145,6 +184,10 @@ fn condition<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Condition<'a>>> {
     Ok(Some(if text.starts_with("GL_") {
         match cursor.identifier() {
             name if NAMED_LIMITS.contains(&name) => limit(name, cursor)?,
+            name if name.starts_with("GL_MAX_") => {
+                limit(name, cursor)?;
+                extension(name, true)
+            }
             name => extension(name, true),
         }
     } else if text.starts_with("!GL_") {
@@ -155,7 +198,7 @@ fn condition<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Condition<'a>>> {
     } else if cursor.eat_symbol("GLSL") {
         let es = cursor.eat("ES");
         cursor.symbol(">=")?;
-        let number = last_version(cursor, 100)?;
+        let number = version(cursor, 100)?;
         Condition::Glsl(GlslVersion { number, es })
     } else if cursor.eat_symbol("GL") {
         let named = [
@@ -166,7 +209,7 @@ fn condition<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Condition<'a>>> {
         let api = named.into_iter().find(|(name, _)| cursor.eat(name));
         let comparison = Comparison::parse(cursor)?;
         let api = api.map_or(Api::Desktop, |(_, api)| api);
-        Condition::Gl(api, comparison, last_version(cursor, 10)?)
+        Condition::Gl(api, comparison, version(cursor, 10)?)
     } else if cursor.eat("SPIRV YES") || cursor.eat("SPIRV ONLY") {
         Condition::SpirV
     } else if cursor.eat("SPIRV NO") {
@@ -189,16 +232,8 @@ fn limit<'a>(name: &'a str, cursor: &mut Cursor<'a>) -> Parsed<Condition<'a>> {
 /// `M.m` as `M × scale + m`.
 pub(super) fn version(cursor: &mut Cursor<'_>, scale: u32) -> Parsed<u32> {
     cursor.required("a version such as `1.30`", |cursor| {
-        let major: u8 = cursor.decimal()?;
-        let minor: u8 = cursor.eat_symbol(".").then(|| cursor.decimal())??;
+        let major = cursor.digits()?;
+        let minor = cursor.eat_symbol(".").then(|| cursor.digits())??;
         Some(u32::from(major) * scale + u32::from(minor))
     })
-}
-
-fn last_version(cursor: &mut Cursor<'_>, scale: u32) -> Parsed<u32> {
-    let number = version(cursor, scale)?;
-    match cursor.rest() {
-        "" => Ok(number),
-        _ => Err(cursor.expected("nothing after the version")),
-    }
 }

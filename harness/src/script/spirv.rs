@@ -42,13 +42,15 @@ pub(super) fn specializations(
 ) -> Parsed<Vec<(Stage, u32, u32)>> {
     type Reader = fn(&mut Cursor<'_>) -> Option<u32>;
     const TYPES: &[(&str, Reader)] = &[
-        ("uint", |cursor| cursor.c_integer().map(|bits| bits as u32)),
+        ("uint", |cursor| cursor.c_word()),
         ("float", |cursor| cursor.c_float().map(f32::to_bits)),
     ];
     let line = |mut cursor: Cursor<'_>| {
         let read = cursor.one_of("`uint` or `float`", TYPES)?;
         let id = cursor.unsigned()?;
-        Ok((stage, id, cursor.required("a value of that type", read)?))
+        let bits = cursor.required("a value of that type", read)?;
+        cursor.finish()?;
+        Ok((stage, id, bits))
     };
     section.lines().map(line).collect()
 }

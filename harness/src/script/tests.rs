@@ -96,7 +96,7 @@ fn requirements_keep_piglit_s_arithmetic() {
         }),
         Condition::Gl(Api::Compatibility, Comparison::GreaterOrEqual, 40),
         extension("GL_EXT_a", false),
-        Condition::Limit("GL_MAX_VERTEX_ATTRIBS", Comparison::Greater, 17),
+        Condition::Limit("GL_MAX_VERTEX_ATTRIBS", Comparison::NotEqual, 17),
         extension("GL_MAX_GEOMETRY_INPUT_COMPONENTS", true),
     ];
     assert_eq!(found.unwrap(), expected);
@@ -130,11 +130,11 @@ fn uniform_values_are_bits() {
 fn probes_take_every_form() {
     let green = [0.0, 1.0, 0.0, 0.0];
     for (line, area, channels) in [
-        ("probe rgb 3.9 4 0 1 0 1", Area::Pixel([3, 4]), 3),
+        ("probe rgb 3.9 4 0 1 0", Area::Pixel([3, 4]), 3),
         (
-            "probe rgba 3 4 0 0x3f800000 0 # short",
+            "probe rgba 3 4 0 0x3f800000 0 0 # note",
             Area::Pixel([3, 4]),
-            3,
+            4,
         ),
         ("probe all rgba 0. 1. 0. 0.;", Area::All, 4),
         (
@@ -143,7 +143,7 @@ fn probes_take_every_form() {
             4,
         ),
         (
-            "relative probe rgb ( .5 , 1 ) (0, 0x1, 0, 7)",
+            "relative probe rgb ( .5 , 1 ) (0, 0x1, 0)",
             Area::RelativePixel([0.5, 1.0]),
             3,
         ),
@@ -279,7 +279,7 @@ fn a_missing_capability_may_be_switched_to_what_it_is() {
 #[test]
 fn vertex_values_become_what_the_shader_reads() {
     let table = "a/short/vec2 b/byte/int c/half/1 d/double/double e/ubyte/uint # header\n\n\
-        -2 010 0xffffffff 0x3c00 0x4000000000000001 255 9";
+        -2 010 0xffffffff 0x3c00 0x4000000000000001 255";
     let expected = [
         (-2f32).to_bits(),
         8f32.to_bits(),

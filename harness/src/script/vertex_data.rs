@@ -106,6 +106,7 @@ impl<'a> VertexData<'a> {
                     column.read_value(&mut row, &mut data.words)?;
                 }
             }
+            row.finish()?;
         }
         Ok(data)
     }
@@ -154,6 +155,7 @@ impl<'a> Column<'a> {
             true => index(&mut cursor)?,
             false => 0,
         };
+        cursor.finish()?;
         Ok(Column {
             name,
             slot: u32::from(element) * u32::from(columns) + u32::from(column),
@@ -201,12 +203,12 @@ fn read_half(row: &mut Cursor<'_>) -> Option<f16> {
 
 /// Hex is a 32-bit pattern whatever the size, so -1 as a byte is `0xffffffff`.
 fn read_signed(row: &mut Cursor<'_>, bits: u32) -> Option<i64> {
-    let value = i64::from(row.c_integer()? as i32);
+    let value = i64::from(row.c_word()?.cast_signed());
     matches!(value >> (bits - 1), 0 | -1).then_some(value)
 }
 
 fn read_unsigned(row: &mut Cursor<'_>, bits: u32) -> Option<i64> {
-    let value = i64::from(row.c_integer()? as u32);
+    let value = i64::from(row.c_word()?);
     (value >> bits == 0).then_some(value)
 }
 

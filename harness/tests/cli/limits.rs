@@ -60,7 +60,7 @@ fn commands_of_display_lists() {
         };
         project.test(
             "t",
-            [MAX, &calls(1024, n / 1024), &calls(n % 1024, 1)].concat(),
+            [MAX, &calls(1024, n / 1024), &calls(1, n % 1024)].concat(),
         );
     });
 }

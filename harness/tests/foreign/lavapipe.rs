@@ -59,10 +59,11 @@ fn probes_decide() {
 
 fn what_the_driver_lacks_is_a_skip_that_names_it() {
     let project = Project::new();
-    project.test("wide", ENDLESS.replace("2000 2000", "70000 1"));
+    let two_samples = "fb ms GL_RGBA8 4 4 2";
+    project.test("a", ENDLESS.replace("compute 2000 2000 1", two_samples));
     on_lavapipe(&project, "snout run corpus --verbose --results out")
         .exits(0)
-        .says("maxComputeWorkGroupCount");
+        .says("2 samples");
     assert_eq!(statuses(&project), ["skip"]);
 }
 

@@ -22,6 +22,9 @@ pub enum ProgramParameter {
 }
 
 impl ProgramParameter {
+    /// How many there are of each kind.
+    pub const COUNT: u32 = MAX_PARAMETERS;
+
     /// The name of the `vec4` uniform that holds it, if the program of this stage uses it.
     pub fn uniform_name(self, stage: Stage) -> String {
         match self {

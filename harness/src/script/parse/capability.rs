@@ -38,6 +38,7 @@ pub(super) fn switch(cursor: &mut Cursor<'_>, on: bool) -> Read<Setting> {
             .any(|it| name.strip_prefix("GL_") == Some(it))
     };
     if is_among(OTHERS_ON) || is_among(OTHERS_OFF) {
+        cursor.identifier();
         return Err(match (on, is_among(OTHERS_ON)) {
             (true, false) => NoCommand::Unsupported(format!("enabling {name}")),
             (false, true) => NoCommand::Unsupported(format!("disabling {name}")),

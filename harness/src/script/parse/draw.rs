@@ -1,5 +1,6 @@
 //! `draw`, `multidraw` and `compute`.
 
+use snout_compiler::limits;
 use snout_device::Topology;
 
 use super::{Cursor, NoCommand, Parsed, Read};
@@ -67,12 +68,11 @@ fn rect(cursor: &mut Cursor<'_>, instanced: bool) -> Read<Draw> {
     let is_patch = cursor.eat("patch");
     let textured = !in_pixels && !instanced && cursor.eat("tex");
     let instances = if instanced { cursor.unsigned()? } else { 1 };
-    let [x, y, width, height, texture @ ..] = cursor.floats::<8>()?;
     let vertices = Vertices::Rect {
-        rect: [x, y, width, height],
+        rect: cursor.floats()?,
         in_pixels,
         is_patch,
-        texture: textured.then_some(texture),
+        texture: textured.then(|| cursor.floats()).transpose()?,
     };
     Ok(Draw {
         instances,
@@ -111,5 +111,13 @@ pub(super) fn workgroups(cursor: &mut Cursor<'_>) -> Read<[u32; 3]> {
     if cursor.eat("group size") {
         return Err(NoCommand::Unsupported("variable workgroup sizes".into()));
     }
-    Ok([cursor.unsigned()?, cursor.unsigned()?, cursor.unsigned()?])
+    let mut groups = [0; 3];
+    for (count, most) in groups.iter_mut().zip(limits::MAX_COMPUTE_WORK_GROUP_COUNT) {
+        *count = cursor.unsigned()?;
+        if *count > most.cast_unsigned() {
+            let message = format!("over the limit on workgroups along an axis ({most})");
+            return Err(cursor.error(message).into());
+        }
+    }
+    Ok(groups)
 }

@@ -72,3 +72,11 @@ pub(super) fn format(cursor: &mut Cursor<'_>) -> Read<Format> {
     }
     Ok(known?)
 }
+
+/// A format for the commands that GL refuses `GL_RGBA` in.
+pub(super) fn sized_format(cursor: &mut Cursor<'_>) -> Read<Format> {
+    if cursor.clone().identifier() == "GL_RGBA" {
+        return Err(cursor.expected("a sized format such as `GL_RGBA8`").into());
+    }
+    format(cursor)
+}

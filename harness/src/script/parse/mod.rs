@@ -1,7 +1,6 @@
 //! Turns the lines of `[test]` into commands.
-//!
-//! Whatever follows a command's last argument is ignored, as in piglit.
 
+mod barrier;
 mod capability;
 mod draw;
 mod feedback;
@@ -18,6 +17,7 @@ use super::command::{Command, Commands, ListCommand};
 use super::cursor::{Cursor, Parsed, quoted};
 use super::outline::Section;
 use super::{Located, ScriptError};
+use crate::gl::slip::{Slip, Slips};
 
 /// The commands whose feature snout lacks, by their first words. Their arguments are not checked.
 const UNSUPPORTED: &[(&str, &str)] = &[
@@ -26,13 +26,11 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("viewport swizzle", "viewport swizzles"),
 ];
 
-/// The commands that change nothing: devices finish each command before the next.
-const WITHOUT_EFFECT: &[&str] = &["blend barrier", "fbfetch barrier", "hint", "memory barrier"];
-
 /// Why a line gives no command.
 enum NoCommand {
     Error(ScriptError),
     Unsupported(String),
+    /// It is valid, and changes nothing here.
     WithoutEffect,
 }
 
@@ -46,25 +44,31 @@ type Read<T> = Result<T, NoCommand>;
 
 pub(super) fn commands<'a>(section: &Section<'a>) -> Parsed<Commands<'a>> {
     let mut commands = Commands::default();
-    for cursor in section.lines() {
+    for mut cursor in section.lines() {
         let line = cursor.line();
-        match command(cursor, &mut commands.values) {
+        match command(&mut cursor, &mut commands.values, &mut commands.slips) {
             Ok(command) => commands.list.push(Located::new(line, command)),
+            Err(NoCommand::WithoutEffect) => {}
             Err(NoCommand::Error(error)) => return Err(error),
             Err(NoCommand::Unsupported(feature)) => {
-                (commands.unsupported).get_or_insert(Located::new(line, feature));
+                let feature = Located::new(line, feature);
+                commands.unsupported.get_or_insert(feature);
+                continue;
             }
-            Err(NoCommand::WithoutEffect) => {}
         }
+        cursor.finish()?;
     }
     Ok(commands)
 }
 
-fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
-    let mut cursor = line;
-    let cursor = &mut cursor;
+fn command<'a>(
+    cursor: &mut Cursor<'a>,
+    values: &mut Vec<u64>,
+    slips: &mut Slips<'a>,
+) -> Read<Command<'a>> {
+    let line = *cursor;
     Ok(match cursor.identifier() {
-        "uniform" => Command::Uniform(uniform::assignment(cursor, values)?),
+        "uniform" => Command::Uniform(uniform::assignment(cursor, values, slips)?),
         "active" if cursor.eat("uniform") => Command::ActiveUniform(query::uniform(cursor)?.into()),
         "ubo" | "block" if cursor.eat("array index") => {
             Command::BlockArrayIndex(cursor.unsigned()?)
@@ -81,8 +85,8 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
         "xfb" => feedback::command(cursor)?,
         "verify" if cursor.eat("query_object") => Command::Probe(feedback::query(cursor)?),
         "compute" => Command::Compute(draw::workgroups(cursor)?),
-        "probe" => Command::Probe(probe::absolute(cursor)?),
-        "relative" if cursor.eat("probe") => Command::Probe(probe::relative(cursor)?),
+        "probe" => Command::Probe(probe::absolute(cursor, slips)?),
+        "relative" if cursor.eat("probe") => Command::Probe(probe::relative(cursor, slips)?),
         "tolerance" => probe::tolerance(cursor)?,
         "link" => Command::Link {
             success: cursor.one_of(
@@ -92,7 +96,7 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
         },
         "ssbo" => resource::storage_buffer(cursor)?,
         "atomic" => resource::counters(cursor)?,
-        "texture" => Command::Texture(Box::new(texture::texture(cursor)?)),
+        "texture" => Command::Texture(Box::new(texture::texture(cursor, slips)?)),
         "texparameter" => texture::parameter(cursor)?,
         "image" if cursor.eat("texture") => resource::image(cursor)?,
         "blit" => raster::blit(cursor)?,
@@ -100,6 +104,15 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
         "active" if cursor.eat("shader program") => {
             // The stages' uniforms have different names, so a `uniform` finds its stage by itself.
             raster::stage(cursor)?;
+            return Err(NoCommand::WithoutEffect);
+        }
+        "blend" | "fbfetch" if cursor.eat("barrier") => return Err(NoCommand::WithoutEffect),
+        "memory" if cursor.eat("barrier") => {
+            barrier::memory_barrier(cursor)?;
+            return Err(NoCommand::WithoutEffect);
+        }
+        "hint" => {
+            barrier::hint(cursor)?;
             return Err(NoCommand::WithoutEffect);
         }
         "newlist" => raster::new_list(cursor)?,
@@ -118,8 +131,6 @@ fn command<'a>(line: Cursor<'a>, values: &mut Vec<u64>) -> Read<Command<'a>> {
 fn other(mut line: Cursor<'_>) -> NoCommand {
     if let Some((_, feature)) = UNSUPPORTED.iter().find(|(words, _)| line.eat(words)) {
         NoCommand::Unsupported(feature.to_string())
-    } else if WITHOUT_EFFECT.iter().any(|words| line.eat(words)) {
-        NoCommand::WithoutEffect
     } else {
         NoCommand::Error(line.error(format!("unknown command {}", quoted(line.rest()))))
     }

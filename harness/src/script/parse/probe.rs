@@ -1,9 +1,10 @@
 //! `probe`, `relative probe` and `tolerance`.
 
 use super::resource::{counter_slot, storage_slot};
-use super::{Cursor, Parsed, Read, feedback};
+use super::{Cursor, Parsed, Read, Slip, Slips, feedback};
 use crate::script::Comparison;
 use crate::script::command::{Area, BufferProbe, BufferSlot, ColorProbe, Command, Number, Probe};
+use crate::script::cursor::as_word;
 
 const CHANNELS: &[(&str, usize)] = &[("rgba", 4), ("rgb", 3)];
 
@@ -11,16 +12,16 @@ fn channels(cursor: &mut Cursor<'_>) -> Parsed<usize> {
     cursor.one_of("`rgba` or `rgb`", CHANNELS)
 }
 
-pub(super) fn absolute(cursor: &mut Cursor<'_>) -> Read<Probe> {
+pub(super) fn absolute<'a>(cursor: &mut Cursor<'a>, slips: &mut Slips<'a>) -> Read<Probe> {
     let start = *cursor;
     Ok(match cursor.identifier() {
-        "rgba" => Probe::Color(pixel(cursor)?, listed_color(cursor, 4, false)?),
-        "rgb" => Probe::Color(pixel(cursor)?, listed_color(cursor, 3, false)?),
-        "all" => whole(cursor, false)?,
-        "warn" if cursor.eat("all") => whole(cursor, true)?,
+        "rgba" => Probe::Color(pixel(cursor)?, listed_color(cursor, 4, slips)?),
+        "rgb" => Probe::Color(pixel(cursor)?, listed_color(cursor, 3, slips)?),
+        "all" => whole(cursor, false, slips)?,
+        "warn" if cursor.eat("all") => whole(cursor, true, slips)?,
         "rect" if cursor.eat("rgba") => {
             let area = Area::Rect(cursor.tuple(Cursor::decimal)?);
-            Probe::Color(area, tuple_color(cursor, 4)?)
+            Probe::Color(area, tuple_color(cursor, 4, slips)?)
         }
         "depth" => Probe::Depth(pixel(cursor)?, cursor.required("a depth", Cursor::float)?),
         "ssbo" => Probe::Buffer(storage_buffer(cursor)?),
@@ -33,7 +34,7 @@ pub(super) fn absolute(cursor: &mut Cursor<'_>) -> Read<Probe> {
     })
 }
 
-pub(super) fn relative(cursor: &mut Cursor<'_>) -> Parsed<Probe> {
+pub(super) fn relative<'a>(cursor: &mut Cursor<'a>, slips: &mut Slips<'a>) -> Parsed<Probe> {
     let is_rect = cursor.eat("rect");
     let channels = channels(cursor)?;
     let is_integer = is_rect && channels == 4 && cursor.eat("int");
@@ -42,62 +43,72 @@ pub(super) fn relative(cursor: &mut Cursor<'_>) -> Parsed<Probe> {
         false => Area::RelativePixel(cursor.tuple(Cursor::c_float)?),
     };
     Ok(match is_integer {
-        true => Probe::Integer(
-            area,
-            cursor.tuple(|c| c.decimal::<i64>().map(|v| v as i32))?,
-        ),
-        false => Probe::Color(area, tuple_color(cursor, channels)?),
+        true => Probe::Integer(area, cursor.tuple(signed_word)?),
+        false => Probe::Color(area, tuple_color(cursor, channels, slips)?),
     })
 }
 
 pub(super) fn tolerance<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
     let mut values = [0.0; 4];
     let channels = cursor.list(4, Cursor::float, |index, value| values[index] = value)?;
+    if !values.iter().all(|&value| value >= 0.0) {
+        return Err(cursor.error("a tolerance must be zero or more"));
+    }
     Ok(Command::Tolerance { values, channels })
 }
 
-fn whole(cursor: &mut Cursor<'_>, warn: bool) -> Parsed<Probe> {
+fn whole<'a>(cursor: &mut Cursor<'a>, warn: bool, slips: &mut Slips<'a>) -> Parsed<Probe> {
     let channels = channels(cursor)?;
-    Ok(Probe::Color(
-        Area::All,
-        listed_color(cursor, channels, warn)?,
-    ))
+    let color = listed_color(cursor, channels, slips)?;
+    Ok(Probe::Color(Area::All, ColorProbe { warn, ..color }))
 }
 
 fn pixel(cursor: &mut Cursor<'_>) -> Parsed<Area> {
     let mut coordinate = || {
-        let value = cursor.required("a coordinate", Cursor::float);
+        let value = cursor.required("a coordinate", |it| it.float().filter(|x| x.is_finite()));
         cursor.eat_symbol(",");
         value.map(|value| value as i32)
     };
     Ok(Area::Pixel([coordinate()?, coordinate()?]))
 }
 
-/// piglit checks the channels that a short list leaves out against arbitrary values; we leave them
-/// unchecked. A probe must still check something, and a typing error must not shorten its list.
-fn listed_color(cursor: &mut Cursor<'_>, most: usize, warn: bool) -> Parsed<ColorProbe> {
+fn listed_color<'a>(
+    cursor: &mut Cursor<'a>,
+    channels: usize,
+    slips: &mut Slips<'a>,
+) -> Parsed<ColorProbe> {
     let mut expected = [0.0; 4];
-    let channels = cursor.list(most, Cursor::float, |index, value| expected[index] = value)?;
-    let ends_cleanly = cursor.at_end() || cursor.peek() == Some(b';');
-    if channels == 0 || (channels < most && !ends_cleanly) {
-        return Err(cursor.expected("a number"));
+    let count = cursor.list(4, Cursor::float, |index, value| expected[index] = value)?;
+    if count < channels {
+        return Err(cursor.error(format!("expected {channels} channels, found {count}")));
+    }
+    if count > channels {
+        cursor.slip(slips, Slip::FourthChannel)?;
     }
     Ok(ColorProbe {
         expected,
         channels,
-        warn,
+        warn: false,
     })
 }
 
-fn tuple_color(cursor: &mut Cursor<'_>, channels: usize) -> Parsed<ColorProbe> {
-    let expected = match channels {
-        3 => cursor
-            .tuple(Cursor::c_float)
-            .map(|[r, g, b]| [r, g, b, 0.0])?,
-        _ => cursor.tuple(Cursor::c_float)?,
-    };
+fn tuple_color<'a>(
+    cursor: &mut Cursor<'a>,
+    channels: usize,
+    slips: &mut Slips<'a>,
+) -> Parsed<ColorProbe> {
+    let [red, green, blue] = cursor.open_tuple(Cursor::c_float)?;
+    let mut alpha = 0.0;
+    if channels == 4 || cursor.peek() == Some(b',') {
+        cursor.symbol(",")?;
+        alpha = cursor.required("a number", Cursor::c_float)?;
+        if channels == 3 {
+            cursor.slip(slips, Slip::FourthChannel)?;
+        }
+    }
+    cursor.symbol(")")?;
     Ok(ColorProbe {
-        expected,
+        expected: [red, green, blue, alpha],
         channels,
         warn: false,
     })
@@ -106,8 +117,8 @@ fn tuple_color(cursor: &mut Cursor<'_>, channels: usize) -> Parsed<ColorProbe> {
 fn storage_buffer(cursor: &mut Cursor<'_>) -> Parsed<BufferProbe> {
     type Reader = fn(&mut Cursor<'_>) -> Option<Number>;
     const TYPES: &[(&str, Reader)] = &[
-        ("int", |c| c.decimal::<i64>().map(|v| Number::Int(v as i32))),
-        ("uint", |c| unsigned(c).map(|v| Number::Uint(v as u32))),
+        ("int", |c| signed_word(c).map(Number::Int)),
+        ("uint", |c| unsigned_word(c).map(Number::Uint)),
         ("int64", |c| c.decimal().map(Number::Int64)),
         ("uint64", |c| unsigned(c).map(Number::Uint64)),
         ("float", |c| c.c_float().map(Number::Float)),
@@ -118,10 +129,7 @@ fn storage_buffer(cursor: &mut Cursor<'_>) -> Parsed<BufferProbe> {
         slot: storage_slot(cursor)?,
         offset: cursor.unsigned()?.into(),
         comparison: Comparison::parse(cursor)?,
-        // piglit would read the `0` of `0X…` or of a signed `0x…`, and check against that.
-        expected: cursor.required("a value of that type", |cursor| {
-            read(cursor).filter(|_| !matches!(cursor.peek(), Some(b'x' | b'X')))
-        })?,
+        expected: cursor.required("a value of that type", read)?,
     })
 }
 
@@ -134,14 +142,24 @@ fn counter(cursor: &mut Cursor<'_>) -> Parsed<BufferProbe> {
         slot,
         offset,
         comparison: Comparison::parse(cursor)?,
-        expected: Number::Uint(cursor.required("a whole number", unsigned)? as u32),
+        expected: Number::Uint(cursor.required("a 32-bit number", unsigned_word)?),
     })
 }
 
 /// Hex or decimal, but never octal. A negative value wraps.
-pub(super) fn unsigned(cursor: &mut Cursor<'_>) -> Option<u64> {
-    match cursor.at_hex() {
-        true => cursor.c_integer(),
-        false => cursor.decimal::<i128>().map(|value| value as u64),
+fn unsigned(cursor: &mut Cursor<'_>) -> Option<u64> {
+    match cursor.peek()? {
+        _ if cursor.at_hex() => cursor.c_integer(),
+        b'-' => cursor.decimal().map(i64::cast_unsigned),
+        _ => cursor.decimal(),
     }
+}
+
+pub(super) fn unsigned_word(cursor: &mut Cursor<'_>) -> Option<u32> {
+    as_word(unsigned(cursor)?)
+}
+
+/// Decimal only.
+fn signed_word(cursor: &mut Cursor<'_>) -> Option<i32> {
+    as_word(cursor.decimal::<i64>()?.cast_unsigned()).map(u32::cast_signed)
 }

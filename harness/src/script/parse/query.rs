@@ -86,7 +86,7 @@ fn finish<'a>(
 
 fn answer<'a>(cursor: &mut Cursor<'a>) -> Option<Answer<'a>> {
     if !cursor.rest().starts_with("GL_") {
-        return Some(Answer::Number(cursor.c_integer()? as i32));
+        return Some(Answer::Number(cursor.c_word()?.cast_signed()));
     }
     Some(match cursor.identifier() {
         "GL_FALSE" => Answer::Number(0),
@@ -130,9 +130,10 @@ fn place(cursor: &mut Cursor<'_>) -> Parsed<Place> {
     } else if cursor.eat("atomic") {
         Place::Counter(cursor.unsigned()?, cursor.unsigned()?)
     } else {
-        match (cursor.unsigned()?, cursor.decimal()) {
-            (first, Some(second)) => Place::Pair(first, second),
-            (binding, None) => Place::Binding(binding),
+        let first = cursor.unsigned()?;
+        match cursor.peek() {
+            Some(b')') => Place::Binding(first),
+            _ => Place::Pair(first, cursor.unsigned()?),
         }
     };
     cursor.symbol(")")?;

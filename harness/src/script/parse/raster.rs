@@ -5,19 +5,18 @@ use snout_compiler::{Stage, limits};
 use snout_device::PolygonMode;
 
 use super::{Cursor, Parsed, Read, index_below, skip_if_lacking};
-use crate::script::command::{Aspect, Command, ListCommand, Setting};
+use crate::script::command::{Command, ListCommand, Setting};
 
 pub(super) fn blit<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
-    const ASPECTS: &[(&str, Aspect)] = &[
-        ("color", Aspect::Color),
-        ("depth", Aspect::Depth),
-        ("stencil", Aspect::Stencil),
-    ];
+    const ASPECTS: &[(&str, bool)] = &[("color", true), ("depth", false), ("stencil", false)];
     const FILTERS: &[(&str, bool)] = &[("linear", true), ("nearest", false)];
-    Ok(Command::Blit {
-        aspect: cursor.one_of("`color`, `depth` or `stencil`", ASPECTS)?,
-        is_linear: cursor.one_of("`linear` or `nearest`", FILTERS)?,
-    })
+    if !cursor.one_of("`color`", ASPECTS)? {
+        return Err(
+            cursor.error("only the window has depth and stencil, so this blit copies nothing")
+        );
+    }
+    let is_linear = cursor.one_of("`linear` or `nearest`", FILTERS)?;
+    Ok(Command::Blit { is_linear })
 }
 
 pub(super) fn stage(cursor: &mut Cursor<'_>) -> Parsed<Stage> {
@@ -94,6 +93,15 @@ pub(super) fn light(cursor: &mut Cursor<'_>) -> Parsed<Setting> {
         } else {
             number
         };
+    }
+    let is_in_range = match field {
+        SpotExponent => (0.0..=128.0).contains(&value[0]),
+        SpotCutoff => (0.0..=90.0).contains(&value[0]) || value[0] == 180.0,
+        ConstantAttenuation | LinearAttenuation | QuadraticAttenuation => value[0] >= 0.0,
+        _ => true,
+    };
+    if !is_in_range {
+        return Err(cursor.error("the value is outside the range that GL gives this property"));
     }
     Ok(Setting::Light(index as u8, field, value))
 }

@@ -2,11 +2,12 @@
 
 use snout_compiler::limits;
 
-use super::format::format;
+use super::format::{format, sized_format};
 use super::{Cursor, NoCommand, Parsed, Read, index_below, probe, texture};
 use crate::script::command::{
     Binding, BufferCommand, BufferSlot, Command, Framebuffer, Number, Slice,
 };
+use crate::script::texture::Target;
 
 pub(super) fn unit(cursor: &mut Cursor<'_>) -> Parsed<u32> {
     index_below(
@@ -42,7 +43,7 @@ pub(super) fn storage_buffer<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>>
     type Reader = fn(&mut Cursor<'_>) -> Option<Number>;
     const TYPES: &[(&str, Reader)] = &[
         ("int", |c| {
-            c.c_integer().map(|bits| Number::Int(bits as i32))
+            c.c_word().map(|bits| Number::Int(bits.cast_signed()))
         }),
         ("int64", |c| {
             c.c_integer().map(|bits| Number::Int64(bits as i64))
@@ -73,7 +74,7 @@ pub(super) fn counters<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
     } else if cursor.eat("counter") {
         let slot = counter_slot(cursor)?;
         let offset = u64::from(cursor.unsigned()?) * 4;
-        let value = Number::Uint(cursor.required("a whole number", probe::unsigned)? as u32);
+        let value = Number::Uint(cursor.required("a 32-bit number", probe::unsigned_word)?);
         Command::Buffer(slot, BufferCommand::Write { offset, value })
     } else {
         return Err(cursor.expected("`counters` or `counter`"));
@@ -83,7 +84,7 @@ pub(super) fn counters<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
 pub(super) fn image<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
     Ok(Command::BindImage {
         unit: index_below(cursor, "an image unit", limits::MAX_IMAGE_UNITS)?,
-        format: format(cursor)?,
+        format: sized_format(cursor)?,
     })
 }
 
@@ -100,8 +101,8 @@ pub(super) fn framebuffer<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
     } else if cursor.eat("tex 2d") {
         Framebuffer::Textures(attachments(cursor)?)
     } else if cursor.eat("tex slice") {
-        texture::target(cursor)?;
         Framebuffer::Textures(vec![Some(Slice {
+            target: texture::target(cursor)?,
             unit: unit(cursor)?,
             level: cursor.unsigned()?,
             layer: cursor.unsigned()?,
@@ -142,6 +143,7 @@ fn attachments(cursor: &mut Cursor<'_>) -> Parsed<Vec<Option<Slice>>> {
             true => None,
             false => Some(Slice {
                 unit: unit(cursor)?,
+                target: Target::D2,
                 level: 0,
                 layer: 0,
             }),

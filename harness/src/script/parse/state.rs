@@ -31,7 +31,7 @@ pub(super) fn clear<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
 /// The setting that starts with `word`, if there is one.
 pub(super) fn setting(word: &str, cursor: &mut Cursor<'_>) -> Read<Option<Setting>> {
     Ok(Some(match word {
-        "ortho" if cursor.at_end() || cursor.peek() == Some(b';') => Setting::Ortho(None),
+        "ortho" if cursor.is_done() => Setting::Ortho(None),
         "ortho" => Setting::Ortho(Some(all_floats(cursor)?)),
         "frustum" => Setting::Frustum(cursor.floats()?),
         "enable" => switch(cursor, true)?,
@@ -54,7 +54,13 @@ pub(super) fn setting(word: &str, cursor: &mut Cursor<'_>) -> Read<Option<Settin
         "frontface" => Setting::FrontClockwise(either(cursor, "cw", "ccw")?),
         "viewport" if cursor.eat("indexed") => {
             let index = index_below(cursor, "a viewport", limits::MAX_VIEWPORTS)?;
-            Setting::Viewport(index as u8, all_floats(cursor)?)
+            let rect @ [_, _, width, height] = all_floats(cursor)?;
+            if width < 0.0 || height < 0.0 {
+                return Err(cursor
+                    .error("a viewport's size must be zero or more")
+                    .into());
+            }
+            Setting::Viewport(index as u8, rect)
         }
         "patch" if cursor.eat("parameter") => patch_parameter(cursor)?,
         "polygon" if cursor.eat("mode") => raster::polygon_mode(cursor)?,
@@ -84,7 +90,7 @@ fn either(cursor: &mut Cursor<'_>, yes: &str, no: &str) -> Parsed<bool> {
     cursor.one_of(&format!("`{yes}` or `{no}`"), &[(yes, true), (no, false)])
 }
 
-/// Four numbers, of which none may be missing.
+/// Four numbers in C's notation.
 fn all_floats(cursor: &mut Cursor<'_>) -> Parsed<[f32; 4]> {
     let mut next = || cursor.required("a number", Cursor::c_float);
     Ok([next()?, next()?, next()?, next()?])

@@ -4,9 +4,9 @@ use snout_compiler::DepthMode;
 use snout_device::Filter::{Linear, Nearest};
 use snout_device::{Compare, Filter, Format, Swizzle, Wrap};
 
-use super::format::format;
+use super::format::{format, sized_format};
 use super::resource::unit;
-use super::{Cursor, Parsed, Read, skip_if_lacking};
+use super::{Cursor, Parsed, Read, Slip, Slips, skip_if_lacking};
 use crate::script::command::Command;
 use crate::script::texture::{Parameter, Target, Texels, Texture};
 
@@ -130,19 +130,21 @@ fn sides(
 
 /// A unit, and a size in parentheses.
 fn sized(cursor: &mut Cursor<'_>, target: Target, texels: Texels) -> Parsed<Texture> {
-    let (unit, mut before) = (unit(cursor)?, "(");
+    let unit = unit(cursor)?;
+    let mut before = "(";
     let sides = sides(target, cursor, |cursor| {
         cursor.symbol(std::mem::replace(&mut before, ","))?;
         cursor.unsigned()
     })?;
-    cursor.eat_symbol(")");
+    cursor.symbol(")")?;
     Ok(plain(unit, target, sides, texels))
 }
 
-pub(super) fn texture(cursor: &mut Cursor<'_>) -> Read<Texture> {
+pub(super) fn texture<'a>(cursor: &mut Cursor<'a>, slips: &mut Slips<'a>) -> Read<Texture> {
     let start = *cursor;
     let kind = cursor.identifier();
-    let is_shadow = |row: &&(&str, Target)| kind.strip_prefix("shadow") == Some(row.0);
+    let is_shadow =
+        |row: &&(&str, Target)| kind.strip_prefix("shadow") == Some(row.0) && row.1 != Target::D3;
     if let Some(&(_, target)) = TARGETS.iter().find(is_shadow) {
         return Ok(Texture {
             format: Format::Depth24Unorm,
@@ -156,23 +158,39 @@ pub(super) fn texture(cursor: &mut Cursor<'_>) -> Read<Texture> {
             parameters: &[],
             ..sized(cursor, Target::D2Array, Texels::Undefined)?
         },
-        "miptree" => Texture {
-            levels: 4,
-            parameters: MIPMAPPED,
-            ..plain(unit(cursor)?, Target::D2, [8, 8, 1], Texels::SolidSlices)
-        },
+        "miptree" => miptree(cursor, slips)?,
         "checkerboard" | "quads" => cells(cursor, kind == "checkerboard")?,
-        "integer" => {
-            let texture = sized(cursor, Target::D2, Texels::Undefined)?;
-            let [b, a] = cursor.tuple(Cursor::decimal)?;
-            Texture {
-                format: format(cursor)?,
-                texels: Texels::Positions { b, a },
-                ..texture
-            }
-        }
+        "integer" => integer(cursor)?,
         "storage" => storage(cursor)?,
         _ => return Err(start.expected("a kind of texture such as `rgbw`").into()),
+    })
+}
+
+fn miptree<'a>(cursor: &mut Cursor<'a>, slips: &mut Slips<'a>) -> Parsed<Texture> {
+    let unit = unit(cursor)?;
+    if cursor.peek() == Some(b'(') {
+        cursor.tuple::<u32, 2>(Cursor::decimal)?;
+        cursor.slip(slips, Slip::MiptreeSize)?;
+    }
+    Ok(Texture {
+        levels: 4,
+        parameters: MIPMAPPED,
+        ..plain(unit, Target::D2, [8, 8, 1], Texels::SolidSlices)
+    })
+}
+
+fn integer(cursor: &mut Cursor<'_>) -> Read<Texture> {
+    let texture = sized(cursor, Target::D2, Texels::Undefined)?;
+    let [b, a] = cursor.tuple(Cursor::decimal)?;
+    let start = *cursor;
+    let format = format(cursor)?;
+    if !format.numeric().is_integer() {
+        return Err(start.expected("a format of integers").into());
+    }
+    Ok(Texture {
+        format,
+        texels: Texels::Positions { b, a },
+        ..texture
     })
 }
 
@@ -219,10 +237,16 @@ fn cells(cursor: &mut Cursor<'_>, is_checkerboard: bool) -> Parsed<Texture> {
 }
 
 fn storage(cursor: &mut Cursor<'_>) -> Read<Texture> {
-    let (unit, target, format) = (unit(cursor)?, target(cursor)?, format(cursor)?);
+    let unit = unit(cursor)?;
+    let target = target(cursor)?;
+    let format = sized_format(cursor)?;
     cursor.symbol("(")?;
     let levels = cursor.unsigned()?;
     let sides = sides(target, cursor, |cursor| cursor.unsigned())?;
+    cursor.symbol(")")?;
+    if target == Target::Rect && levels > 1 {
+        return Err(cursor.error("a rectangle texture has one level").into());
+    }
     Ok(Texture {
         format,
         levels,

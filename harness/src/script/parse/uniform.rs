@@ -1,13 +1,20 @@
 //! `uniform`, `parameter` and `block`.
 
+use std::cmp::Ordering;
+
 use snout_compiler::reflection::ScalarType;
 use snout_compiler::{ProgramParameter, Stage};
 
-use super::{Cursor, NoCommand, Parsed, Read};
+use super::{Cursor, NoCommand, Parsed, Read, Slip, Slips, index_below};
 use crate::script::command::{BlockPlace, Command, Uniform};
+use crate::script::cursor::as_word;
 use crate::script::type_name::numeric_type;
 
-pub(super) fn assignment<'a>(cursor: &mut Cursor<'a>, pool: &mut Vec<u64>) -> Read<Uniform<'a>> {
+pub(super) fn assignment<'a>(
+    cursor: &mut Cursor<'a>,
+    pool: &mut Vec<u64>,
+    slips: &mut Slips<'a>,
+) -> Read<Uniform<'a>> {
     let start = *cursor;
     let ty = match cursor.word() {
         "handle" => return Err(NoCommand::Unsupported("bindless textures".into())),
@@ -17,14 +24,27 @@ pub(super) fn assignment<'a>(cursor: &mut Cursor<'a>, pool: &mut Vec<u64>) -> Re
 
     let values = pool.len()..pool.len() + ty.components() as usize;
     pool.resize(values.end, 0);
-    let keep = |index, bits| pool[values.start + index] = bits;
+    let keep = |index, bits| {
+        if index < values.len() {
+            pool[values.start + index] = bits;
+        }
+    };
     let float = |cursor: &mut Cursor<'a>| cursor.float().map(|value| value.to_bits().into());
     let double = |cursor: &mut Cursor<'a>| cursor.double().map(f64::to_bits);
-    match ty.scalar {
-        ScalarType::Float => cursor.list(values.len(), float, keep),
-        ScalarType::Double => cursor.list(values.len(), double, keep),
-        _ => cursor.list(values.len(), Cursor::c_integer, keep),
+    let count = match ty.scalar {
+        ScalarType::Float => cursor.list(usize::MAX, float, keep),
+        ScalarType::Double => cursor.list(usize::MAX, double, keep),
+        _ => cursor.list(usize::MAX, Cursor::c_integer, keep),
     }?;
+    match count.cmp(&values.len()) {
+        Ordering::Less => cursor.slip(slips, Slip::TooFewValues(name))?,
+        Ordering::Greater => cursor.slip(slips, Slip::TooManyValues(name))?,
+        Ordering::Equal => {}
+    }
+    let is_wide = |&bits: &u64| as_word(bits).is_none();
+    if ty.scalar.size() == 4 && pool[values.clone()].iter().any(is_wide) {
+        cursor.slip(slips, Slip::WideInteger(name))?;
+    }
     Ok(Uniform { name, ty, values })
 }
 
@@ -37,7 +57,11 @@ pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
         ("local_fp", (Stage::Fragment, ProgramParameter::Local)),
     ];
     let (stage, kind) = cursor.one_of("a kind such as `env_vp`", KINDS)?;
-    let parameter = kind(cursor.unsigned()?);
+    let parameter = kind(index_below(
+        cursor,
+        "a parameter",
+        ProgramParameter::COUNT as i32,
+    )?);
     Ok(Command::Parameter(
         stage,
         parameter,

@@ -1,0 +1,89 @@
+//! The commands that are slips whatever came before them, in one kind of context or in all.
+
+use snout_compiler::Api;
+use snout_device::Wrap;
+
+use super::matrix::Matrix;
+use super::slip::Slip;
+use crate::script::command::{Capability, Command, ListCommand, Mode, Setting, Vertices};
+use crate::script::texture::{Parameter, Target};
+
+/// Why GL would refuse a command.
+pub(super) fn refusal(api: Api, command: &Command<'_>) -> Option<Slip<'static>> {
+    let lacking = match api {
+        Api::Compatibility => None,
+        Api::Es => {
+            let feature = compatibility_only(command).or_else(|| desktop_only(command));
+            feature.map(Slip::NotInEs)
+        }
+        _ => compatibility_only(command).map(Slip::NotInCore),
+    };
+    lacking.or_else(|| invalid_value(command))
+}
+
+/// The feature that a command needs of the compatibility profile.
+fn compatibility_only(command: &Command<'_>) -> Option<&'static str> {
+    Some(match command {
+        Command::Set(setting) => match setting {
+            Setting::Ortho(_) | Setting::Frustum(_) => "projection matrix",
+            Setting::FlatShading(_) => "shade model",
+            Setting::ClipPlane(..) => "clip plane equations",
+            Setting::Color(_) | Setting::TexCoord(..) => "fixed-function attributes",
+            Setting::Light(..) => "lights",
+            Setting::Enable(Capability::TwoSidedColor, _) => "two-sided colours",
+            Setting::PolygonMode([None, _] | [_, None]) => "polygon mode for one face",
+            _ => return None,
+        },
+        Command::Draw(draw) => match draw.vertices {
+            Vertices::Arrays { mode, .. }
+            | Vertices::MultiArrays { mode, .. }
+            | Vertices::Elements { mode, .. }
+                if matches!(mode, Mode::Quads | Mode::QuadStrip | Mode::Polygon) =>
+            {
+                "quads or polygons"
+            }
+            _ => return None,
+        },
+        Command::TextureParameter(_, Parameter::DepthMode(_)) => "depth texture mode",
+        Command::List(ListCommand::Begin { .. }) => "display lists",
+        Command::Parameter(..) => "assembly programs",
+        _ => return None,
+    })
+}
+
+/// The feature that a command needs of desktop GL.
+fn desktop_only(command: &Command<'_>) -> Option<&'static str> {
+    Some(match command {
+        Command::Set(Setting::PolygonMode(_)) => "polygon mode",
+        Command::Set(Setting::ProvokingFirst(_)) => "choice of the provoking vertex",
+        Command::Set(Setting::Enable(Capability::ProgramPointSize, _)) => "fixed point size",
+        Command::Set(Setting::DefaultOuterLevels(_) | Setting::DefaultInnerLevels(_)) => {
+            "default tessellation levels"
+        }
+        Command::Texture(texture) => match texture.target {
+            Target::D1 | Target::D1Array => "1D textures",
+            Target::Rect => "rectangle textures",
+            _ => return None,
+        },
+        Command::TextureParameter(_, Parameter::LodBias(_)) => "bias in a texture's state",
+        _ => return None,
+    })
+}
+
+fn invalid_value(command: &Command<'_>) -> Option<Slip<'static>> {
+    match *command {
+        Command::Set(Setting::Ortho(Some([left, right, bottom, top]))) => {
+            (left == right || bottom == top).then_some(Slip::EmptyProjection)
+        }
+        Command::Set(Setting::Frustum(planes)) if Matrix::frustum(planes).is_none() => {
+            Some(Slip::EmptyProjection)
+        }
+        Command::TextureParameter(
+            Target::Rect,
+            Parameter::Wrap(0 | 1, Wrap::Repeat | Wrap::MirroredRepeat | Wrap::MirrorClampToEdge)
+            | Parameter::Minify(_, Some(_))
+            | Parameter::BaseLevel(1..),
+        ) => Some(Slip::RectangleParameter),
+        _ => None,
+    }
+}

@@ -1,0 +1,167 @@
+//! The forms of slip: lines that GL would refuse, that drop values, or that check nothing.
+//!
+//! A slip fails the test, unless piglit's own files have that form of slip. Such a one is
+//! tolerated in every script, and is listed in the test's record.
+
+#[cfg(test)]
+mod tests;
+
+use snout_compiler::reflection::NumericType;
+
+use crate::script::Located;
+use crate::script::command::BufferSlot;
+
+/// The most slips that are listed of one part of a script.
+const MAX_LISTED: usize = 16;
+
+/// What is wrong with a line. A message has no line number, because expectations store it.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Slip<'a> {
+    // The text of a line.
+    #[error("`{0}` requires nothing: an extension's name starts with `GL_`")]
+    BareExtension(&'a str),
+    #[error("an `rgb` probe does not check its fourth value")]
+    FourthChannel,
+    #[error("`texture miptree` ignores the size that follows it")]
+    MiptreeSize,
+    #[error("`{0}` is given too few values, so the others are zero")]
+    TooFewValues(&'a str),
+    #[error("`{0}` is given too many values, so the last are dropped")]
+    TooManyValues(&'a str),
+    #[error("a value of `{0}` does not fit in 32 bits, so the high ones are dropped")]
+    WideInteger(&'a str),
+
+    // Uniforms.
+    #[error("`{name}` cannot be set as a `{given}`")]
+    UniformType { name: &'a str, given: NumericType },
+    /// A member of a block is set as a shorter or longer vector of its own scalars.
+    #[error("`{name}` is a `{ty}`, and gets the bytes of a `{given}`")]
+    MemberLength {
+        name: &'a str,
+        ty: NumericType,
+        given: NumericType,
+    },
+    #[error("no active uniform has location {0}")]
+    InactiveLocation(u32),
+    #[error("a value of `{0}` lies past the end of its block")]
+    PastBlock(&'a str),
+    #[error("`{name}` cannot use unit {unit}: there are {count}")]
+    NoSuchUnit {
+        name: &'a str,
+        unit: i32,
+        count: i32,
+    },
+
+    // State.
+    #[error("a core context has no {0}: require `GL COMPAT`")]
+    NotInCore(&'static str),
+    #[error("GL ES has no {0}")]
+    NotInEs(&'static str),
+    #[error("GL refuses a projection that has no volume, or a frustum behind the eye")]
+    EmptyProjection,
+    #[error("`clear` clears nothing before a `clear color` or `clear depth`")]
+    EmptyClear,
+    #[error("`calllist` has no commands to call")]
+    EmptyList,
+    #[error("the display list lacks its `endlist`")]
+    OpenList,
+
+    // Textures and framebuffers.
+    #[error("`texparameter` changes nothing: the last texture has another target")]
+    ParameterTarget,
+    #[error("a rectangle texture has no mipmaps, and does not repeat")]
+    RectangleParameter,
+    #[error("the texture on unit {0} has another target")]
+    AttachmentTarget(u32),
+    #[error("the framebuffer has no attachment, so GL refuses to draw to it")]
+    NoAttachment,
+    #[error("GL refuses a blit between integers and another type")]
+    BlitType,
+    #[error("GL refuses a linear blit of integers")]
+    BlitLinear,
+    #[error("GL refuses a blit that both resolves samples and scales")]
+    BlitScalesSamples,
+    #[error("the blit copies a framebuffer onto itself")]
+    BlitInPlace,
+
+    // Draws and dispatches.
+    #[error("the shader uses {0}, which no command has made")]
+    UnboundBuffer(BufferSlot),
+    #[error("{slot} has {size} bytes, and the shader's variables need {needed}")]
+    SmallBuffer {
+        slot: BufferSlot,
+        size: u64,
+        needed: u64,
+    },
+    /// The buffer would hold the block's values if they were tightly packed.
+    #[error("{slot} has {size} bytes, and with their padding the shader's variables need {needed}")]
+    NoRoomForPadding {
+        slot: BufferSlot,
+        size: u64,
+        needed: u64,
+    },
+    #[error("an element of `{name}` uses image unit {unit}, to which nothing is bound")]
+    UnboundImageArray { name: &'a str, unit: u32 },
+    #[error("`{name}` uses image unit {unit}, to which nothing is bound")]
+    UnboundImage { name: &'a str, unit: u32 },
+    #[error("the texture or format of image unit {unit} does not fit `{name}`")]
+    UnfitImage { name: &'a str, unit: u32 },
+    #[error("`{first}` and `{second}` are samplers of different types, and both use unit {unit}")]
+    SharedUnit {
+        first: &'a str,
+        second: &'a str,
+        unit: u32,
+    },
+    #[error("the vertex data of `{0}` is of another type than the shader's input")]
+    AttributeType(&'a str),
+
+    // Probes.
+    #[error("the probe covers no pixel")]
+    EmptyProbe,
+    #[error("the probe's place is not between 0 and 1, so it reads the nearest edge")]
+    RelativePlace,
+    #[error("the probe cannot fail: it accepts every value")]
+    VacuousProbe,
+    #[error("the probe expects a value that an 8-bit framebuffer cannot hold")]
+    UnreachableColor,
+}
+
+impl Slip<'_> {
+    /// Whether piglit's own files have this form of slip.
+    fn is_tolerated(self) -> bool {
+        matches!(
+            self,
+            Slip::BareExtension(_)
+                | Slip::FourthChannel
+                | Slip::MiptreeSize
+                | Slip::TooFewValues(_)
+                | Slip::TooManyValues(_)
+                | Slip::WideInteger(_)
+                | Slip::MemberLength { .. }
+                | Slip::EmptyClear
+                | Slip::NoRoomForPadding { .. }
+                | Slip::UnboundImageArray { .. }
+        )
+    }
+}
+
+/// The tolerated slips of a script, each at the first line that has it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Slips<'a>(Vec<Located<Slip<'a>>>);
+
+impl<'a> Slips<'a> {
+    /// Lists a slip that is tolerated, and gives any other back as an error.
+    pub(crate) fn note(&mut self, line: u32, slip: Slip<'a>) -> Result<(), Slip<'a>> {
+        if !slip.is_tolerated() {
+            return Err(slip);
+        }
+        if self.0.len() < MAX_LISTED && self.0.iter().all(|known| known.value != slip) {
+            self.0.push(Located::new(line, slip));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Located<Slip<'a>>> {
+        self.0.iter()
+    }
+}
