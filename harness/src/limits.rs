@@ -1,7 +1,7 @@
 //! The harness's limits. `docs/limits.md` says what each counts, and lists those of the compiler
 //! and the devices too.
 
-use snout_device::limits::Limit;
+use snout_spirv::Limit;
 
 pub(crate) const FILE_BYTES: Limit = Limit::new("file size", 1 << 24);
 pub(crate) const PROGRAM_FILES: Limit = Limit::new("files that a program includes", 4096);
@@ -36,7 +36,8 @@ mod tests {
         let pair = |limit: &Limit| (limit.name, limit.maximum);
         let limits = (own.iter().map(pair))
             .chain(snout_compiler::limits::own())
-            .chain(Limit::ALL.iter().map(pair));
+            .chain(snout_spirv::limits::ALL.iter().map(pair))
+            .chain(snout_device::limits::ALL.iter().map(pair));
 
         let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/limits.md");
         let manual = std::fs::read_to_string(manual).unwrap();

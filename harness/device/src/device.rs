@@ -1,9 +1,9 @@
 //! The trait that every device implements.
 
-use crate::limits::Limit;
+use crate::limits;
 use crate::{
-    BufferId, Color, Counters, Dispatch, Draw, DriverStatistics, Error, ImageDesc, ImageId,
-    ImageView, Patch, Rect, Result, ShaderDesc, ShaderId,
+    BufferId, Color, Counters, Dispatch, Draw, DriverStatistics, ImageDesc, ImageId, ImageView,
+    Patch, Rect, Result, ShaderDesc, ShaderId, Unsupported,
 };
 
 /// Something that runs shaders.
@@ -51,7 +51,7 @@ pub trait Device: Send {
     /// Sets a rectangle of an image with one sample to the mean of another's samples, or to its
     /// first sample if they are integers. The images must have the same format.
     fn resolve(&mut self, _from: ImageView, _to: ImageView, _rect: Rect) -> Result<()> {
-        Err(Error::unsupported("multisampling"))
+        Err(Unsupported::Multisampling.into())
     }
 
     /// Visits the texels of a rectangle as solid patches, so that a solid area costs one call.
@@ -107,9 +107,9 @@ impl Default for Abilities {
 pub struct Options {
     /// Whether to fill in [`Counters::loops`], which slows loops down.
     pub count_loops: bool,
-    /// The steps that one invocation may take. See [`Limit::STEPS`].
+    /// The steps that one invocation may take. See [`limits::STEPS`].
     pub step_limit: u64,
-    /// The work that may be done until the next reset. See [`Limit::WORK`].
+    /// The work that may be done until the next reset. See [`limits::WORK`].
     pub work_limit: u64,
 }
 
@@ -117,8 +117,8 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             count_loops: false,
-            step_limit: Limit::STEPS.maximum,
-            work_limit: Limit::WORK.maximum,
+            step_limit: limits::STEPS.maximum,
+            work_limit: limits::WORK.maximum,
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::Stage;
-use crate::limits::Limit;
+use crate::limits::{self, Exceeded, Limit};
+use crate::{Stage, Unsupported};
 
 /// The result of a device's command.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -12,9 +12,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The device lacks the named feature. The test is a skip.
+    /// The device lacks a feature. The test is a skip.
     #[error("the device does not support {0}")]
-    Unsupported(String),
+    Unsupported(#[from] Unsupported),
 
     /// A module breaks SPIR-V's rules.
     #[error("invalid SPIR-V at word {word}: {message}")]
@@ -26,7 +26,7 @@ pub enum Error {
     },
 
     /// An invocation used up its step budget, most likely in an endless loop.
-    #[error("over the limit on {} ({maximum}) in the {stage} shader", Limit::STEPS.name)]
+    #[error("over the limit on {} ({maximum}) in the {stage} shader", limits::STEPS.name)]
     StepLimit {
         /// The stage of that invocation.
         stage: Stage,
@@ -35,7 +35,7 @@ pub enum Error {
     },
 
     /// The commands since the last reset used up their budget of work.
-    #[error("over the limit on {} ({maximum})", Limit::WORK.name)]
+    #[error("over the limit on {} ({maximum})", limits::WORK.name)]
     WorkLimit {
         /// The budget.
         maximum: u64,
@@ -63,11 +63,24 @@ pub enum Error {
     Timeout(Duration),
 }
 
-impl Error {
-    pub(crate) fn unsupported(feature: impl Into<String>) -> Self {
-        Self::Unsupported(feature.into())
+impl From<Exceeded> for Error {
+    fn from(Exceeded(limit): Exceeded) -> Self {
+        Self::Limit(limit)
     }
+}
 
+impl From<snout_spirv::Error> for Error {
+    #[cold]
+    fn from(error: snout_spirv::Error) -> Self {
+        match error {
+            snout_spirv::Error::Invalid { word, message } => Self::InvalidSpirv { word, message },
+            snout_spirv::Error::Unsupported(lack) => Self::Unsupported(lack.into()),
+            snout_spirv::Error::Limit(exceeded) => exceeded.into(),
+        }
+    }
+}
+
+impl Error {
     pub(crate) fn command(message: impl Into<String>) -> Self {
         Self::InvalidCommand(message.into())
     }

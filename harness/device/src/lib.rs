@@ -19,13 +19,12 @@ mod counters;
 pub mod cpu;
 mod device;
 mod error;
-mod format;
 pub mod inspect;
 pub mod limits;
-mod reader;
 mod resource;
 mod stages;
 mod texture;
+mod unsupported;
 pub mod vulkan;
 
 pub use command::{
@@ -35,9 +34,8 @@ pub use command::{
 pub use counters::{Counters, DriverStatistics, LoopCounts, TripRange};
 pub use device::{Abilities, Device, Options};
 pub use error::{Error, Result};
-pub use format::{Color, Format, Numeric, Texel};
-pub use resource::{
-    BufferId, ImageDesc, ImageId, ImageView, Patch, Rect, ShaderDesc, ShaderId, Stage,
-};
+pub use resource::{BufferId, ImageDesc, ImageId, ImageView, Patch, Rect, ShaderDesc, ShaderId};
+pub use snout_spirv::{Color, Format, Numeric, Stage, Texel};
 pub use stages::{Feedback, TessLevels, Tessellation};
 pub use texture::{Filter, ImageKind, Sampler, Swizzle, TextureView, ViewShape, Wrap};
+pub use unsupported::Unsupported;

@@ -1,8 +1,7 @@
-//! The limits past which a device answers [`Error::Limit`]. `docs/limits.md` says what each counts.
+//! The limits past which a device answers [`Error::Limit`](crate::Error::Limit).
+//! `docs/limits.md` says what each counts.
 
-use std::fmt;
-
-use crate::{Error, Result};
+pub use snout_spirv::{Exceeded, Limit};
 
 /// The highest tessellation level. Higher ones are clamped to it.
 pub const TESSELLATION_LEVEL: u32 = 64;
@@ -13,32 +12,9 @@ pub const VERTEX_STREAMS: usize = 4;
 /// The buffers that transform feedback records into.
 pub const FEEDBACK_BUFFERS: usize = 4;
 
-/// A bound that keeps a test from eating memory or taking long.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limit {
-    /// What is limited.
-    pub name: &'static str,
-    /// The most that is allowed.
-    pub maximum: u64,
-}
+snout_spirv::define_limits! {
+    pub const:
 
-macro_rules! limits {
-    ($($(#[$doc:meta])* $constant:ident = $maximum:expr, $name:literal;)*) => {
-        impl Limit {
-            $(
-                #[doc = concat!("The limit on ", $name, ".")]
-                $(#[$doc])*
-                pub const $constant: Limit = Limit::new($name, $maximum);
-            )*
-
-            /// Every limit of the devices.
-            pub const ALL: &[Limit] = &[$(Limit::$constant),*];
-        }
-    };
-}
-
-limits! {
     // Time.
     /// An invocation takes one for each operation that
     /// [`Counters::executed`](crate::Counters::executed) counts, and one for each block it enters.
@@ -57,9 +33,6 @@ limits! {
     VERTEX_WORDS = 1 << 25, "words in shaded vertices";
 
     // The size of a shader.
-    /// This is SPIR-V's universal limit.
-    IDS = 4_194_303, "ids in a module";
-    TYPE_NESTING = 255, "nested types in a module";
     SHADER_INSTRUCTIONS = 1 << 22, "decoded instructions";
     SHADER_WORDS = 1 << 20, "words of an invocation";
     /// Shuffles list a register many times.
@@ -76,29 +49,7 @@ limits! {
     PATCH_VERTICES = 32, "vertices of a patch";
     EMITTED_VERTICES = 1024, "vertices that an invocation emits";
     GEOMETRY_INVOCATIONS = 128, "invocations for a primitive";
-    VERTEX_STREAMS = VERTEX_STREAMS as u64, "vertex streams";
-    FEEDBACK_BUFFERS = FEEDBACK_BUFFERS as u64, "transform feedback buffers";
+    USED_STREAMS = VERTEX_STREAMS as u64, "vertex streams";
+    USED_FEEDBACK_BUFFERS = FEEDBACK_BUFFERS as u64, "transform feedback buffers";
     PORT_PARTS = 1 << 16, "parts of an input or output";
-}
-
-impl Limit {
-    /// A limit on what `name` says.
-    pub const fn new(name: &'static str, maximum: u64) -> Limit {
-        Limit { name, maximum }
-    }
-
-    /// Refuses an `amount` above the maximum, with [`Error::Limit`].
-    #[inline]
-    pub fn check(self, amount: u64) -> Result<()> {
-        if amount > self.maximum {
-            return Err(Error::Limit(self));
-        }
-        Ok(())
-    }
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the limit on {} ({})", self.name, self.maximum)
-    }
 }

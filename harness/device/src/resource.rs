@@ -1,11 +1,8 @@
 //! Shaders, buffers and images: their ids and descriptions.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
-use spirv::ExecutionModel;
 
-use crate::{Format, ImageKind};
+use crate::{Format, ImageKind, Stage};
 
 /// A shader that a device has prepared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -18,50 +15,6 @@ pub struct BufferId(pub u32);
 /// A device's image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ImageId(pub u32);
-
-/// A programmable stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Stage {
-    /// The vertex shader.
-    Vertex,
-    /// The tessellation control shader.
-    TessControl,
-    /// The tessellation evaluation shader.
-    TessEval,
-    /// The geometry shader.
-    Geometry,
-    /// The fragment shader.
-    Fragment,
-    /// The compute shader.
-    Compute,
-}
-
-impl Stage {
-    pub(crate) fn execution_model(self) -> ExecutionModel {
-        match self {
-            Stage::Vertex => ExecutionModel::Vertex,
-            Stage::TessControl => ExecutionModel::TessellationControl,
-            Stage::TessEval => ExecutionModel::TessellationEvaluation,
-            Stage::Geometry => ExecutionModel::Geometry,
-            Stage::Fragment => ExecutionModel::Fragment,
-            Stage::Compute => ExecutionModel::GLCompute,
-        }
-    }
-}
-
-impl fmt::Display for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Vertex => "vertex",
-            Self::TessControl => "tessellation control",
-            Self::TessEval => "tessellation evaluation",
-            Self::Geometry => "geometry",
-            Self::Fragment => "fragment",
-            Self::Compute => "compute",
-        })
-    }
-}
 
 /// One entry point of a SPIR-V module.
 #[derive(Clone, Copy, Debug)]

@@ -73,7 +73,7 @@ type Mistake<'a> = (&'a str, String);
 /// The tests that the `programs` of the file at `path` stand for.
 pub(super) fn list(path: &Path, text: &str, entries: &OrderedMap<Entry>) -> Result<Vec<Program>> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    let bytes = entries
+    let bytes: u64 = entries
         .iter()
         .map(|(_, entry)| entry.inherited_bytes())
         .sum();

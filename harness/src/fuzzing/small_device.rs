@@ -18,7 +18,7 @@ pub(super) struct SmallDevice(CpuDevice);
 fn check(factors: &[u32], most: u64) -> Result<()> {
     let factors = factors.iter().map(|&factor| u64::from(factor.max(1)));
     if factors.fold(1, u64::saturating_mul) > most {
-        return Err(Error::Unsupported("that much work".to_owned()));
+        return Err(Error::WorkLimit { maximum: most });
     }
     Ok(())
 }

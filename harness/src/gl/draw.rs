@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use snout_compiler::Stage;
 use snout_compiler::reflection::{Uniform, UniformStorage};
-use snout_device::limits::Limit;
+use snout_device::limits;
 use snout_device::{
     Attribute, BufferId, CullMode, DepthTest, Descriptor, Device, Dispatch, Draw, FrontFace,
     Indices, ProvokingVertex, Tessellation, Topology,
@@ -175,7 +175,7 @@ impl Context<'_, '_> {
             });
         }
         // The device would refuse them too, but only after they were listed one by one.
-        Limit::VERTICES.check(count.into())?;
+        limits::VERTICES.check(count)?;
         let order = primitives::order(mode, first..first + count, self.state.provoking_first);
         self.indexed(mode, &order, 0)
     }

@@ -76,6 +76,12 @@ pub(crate) enum Error {
     Filter(#[from] crate::filter::Error),
 }
 
+impl From<snout_spirv::Exceeded> for Error {
+    fn from(exceeded: snout_spirv::Exceeded) -> Self {
+        Error::Device(exceeded.into())
+    }
+}
+
 impl Error {
     fn script(message: impl Into<String>) -> Self {
         Error::Script(message.into())

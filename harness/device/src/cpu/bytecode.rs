@@ -17,7 +17,7 @@ use spirv::BuiltIn;
 use super::alu::{Kernel, MAX_INPUTS, Op};
 use super::modes::PrimitiveModes;
 use crate::Stage;
-use crate::limits::Limit;
+use crate::limits;
 
 /// One word in each lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -195,8 +195,8 @@ pub(super) enum Instr {
         to: Address,
     },
     Atomic(Box<Atomic>),
-    /// The whole words in a buffer.
-    BufferWords {
+    /// The size of a buffer.
+    BufferBytes {
         dst: Reg,
         slot: Reg,
     },
@@ -229,7 +229,10 @@ pub(super) enum Instr {
     LeaveLoop(u32),
 }
 
-/// The word `index + offset` of the buffer in a resource slot.
+/// The bytes in a register.
+pub(super) const WORD_BYTES: u32 = 4;
+
+/// The byte `index + offset` of the buffer in a resource slot. It need not be aligned.
 #[derive(Clone, Copy)]
 pub(super) struct Address {
     pub(super) slot: Reg,
@@ -239,7 +242,7 @@ pub(super) struct Address {
 
 /// A handle has an image's resource slot below this bit, and from it up that of a separate sampler.
 /// Where that is 0, the sampler is in the image's slot.
-pub(super) const SAMPLER_SHIFT: u32 = Limit::DESCRIPTORS.maximum.ilog2();
+pub(super) const SAMPLER_SHIFT: u32 = limits::DESCRIPTORS.maximum.ilog2();
 
 /// Reads four words from the image of a handle.
 pub(super) struct ImageRead {
@@ -367,8 +370,8 @@ pub(super) struct Port {
 impl Port {
     /// Its register for one vertex of a primitive or patch.
     pub(super) fn reg_at(&self, vertex: u32) -> Reg {
-        let array = self.per_vertex;
-        (self.reg).plus(array.map_or(0, |array| vertex.min(array.count - 1) * array.stride))
+        let distance = |array: PerVertex| vertex.min(array.count - 1) * array.stride;
+        self.reg.plus(self.per_vertex.map_or(0, distance))
     }
 }
 

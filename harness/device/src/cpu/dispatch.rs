@@ -6,7 +6,7 @@ use super::Shader;
 use super::bytecode::{Program, Slot};
 use super::machine::{Machine, Mask, Registers};
 use super::memory::Memory;
-use crate::limits::Limit;
+use crate::limits;
 use crate::{Dispatch, Result};
 
 pub(super) fn dispatch(
@@ -21,7 +21,7 @@ pub(super) fn dispatch(
         .iter()
         .fold(1u64, |all, &n| all.saturating_mul(n.into()));
     let invocations = groups.saturating_mul(lanes.into());
-    Limit::INVOCATIONS.check(invocations)?;
+    limits::INVOCATIONS.check(invocations)?;
     machine.bind(&shader.program, dispatch.descriptors, memory)?;
     memory.set_push_constants(dispatch.push_constants);
 

@@ -3,10 +3,12 @@
 //! As under Vulkan's robustness features, a shader that reads outside a buffer gets zero, and such
 //! a write is dropped. Shaders reach images through `texture`.
 
-use super::bytecode::{PUSH_CONSTANT_SLOT, Program, SHARED_SLOT};
+use std::ops::Range;
+
+use super::bytecode::{PUSH_CONSTANT_SLOT, Program, SHARED_SLOT, WORD_BYTES};
 use super::surface::Surface;
 use super::work::Work;
-use crate::limits::Limit;
+use crate::limits;
 use crate::{BufferId, Descriptor, Error, ImageDesc, ImageId, ImageView, Resource, Result};
 
 /// The least memory that one level of one layer counts for.
@@ -43,7 +45,7 @@ pub(super) struct Memory {
     buffers: Vec<Vec<u8>>,
     images: Vec<Image>,
     pub(super) surfaces: Vec<Surface>,
-    /// The bytes that [`Limit::MEMORY`] counts.
+    /// The bytes that [`limits::MEMORY`] counts.
     used: u64,
     /// The memory of earlier tests' surfaces.
     spare_pixels: Vec<Vec<u8>>,
@@ -78,13 +80,13 @@ impl Memory {
     }
 
     fn reserve(&mut self, bytes: u64) -> Result<()> {
-        Limit::MEMORY.check(self.used + bytes)?;
+        limits::MEMORY.check(self.used + bytes)?;
         self.used += bytes;
         Ok(())
     }
 
     pub(super) fn create_buffer(&mut self, size: usize) -> Result<BufferId> {
-        Limit::BUFFER_BYTES.check(size as u64)?;
+        limits::BUFFER_BYTES.check(size)?;
         self.reserve(size as u64)?;
         let id = BufferId((self.buffers.len() - FIRST_BUFFER_WITH_ID) as u32);
         self.buffers.push(vec![0; size]);
@@ -111,7 +113,7 @@ impl Memory {
     pub(super) fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
         let sides = [desc.width, desc.height, desc.layers];
         for side in sides {
-            Limit::IMAGE_SIDE.check(side.into())?;
+            limits::IMAGE_SIDE.check(side)?;
         }
         if sides.contains(&0) {
             return Err(Error::command("an image must not be empty"));
@@ -130,7 +132,7 @@ impl Memory {
             .map(|[width, height]| u64::from(width * height))
             .sum();
         let bytes = texels * u64::from(desc.layers) * desc.format.texel_size() as u64;
-        Limit::IMAGE_BYTES.check(bytes)?;
+        limits::IMAGE_BYTES.check(bytes)?;
         // Countless tiny layers take more for their bookkeeping than for their texels.
         self.reserve(bytes.max(u64::from(desc.levels * desc.layers) * LEAST_SURFACE_BYTES))?;
 
@@ -218,37 +220,69 @@ impl Memory {
     pub(super) fn reset_shared(&mut self, words: u32) {
         let shared = &mut self.buffers[SHARED_BUFFER];
         shared.clear();
-        shared.resize(words as usize * 4, 0);
+        shared.resize((words * WORD_BYTES) as usize, 0);
     }
 
+    /// The word with this number in shared memory.
     pub(super) fn shared_word(&self, word: usize) -> u32 {
-        self.load_word(Bound::Buffer(SHARED_BUFFER as u32), word)
+        let shared = Bound::Buffer(SHARED_BUFFER as u32);
+        u32::from_le_bytes(self.load(shared, word as u32 * WORD_BYTES))
     }
 
     #[inline]
-    fn words(&self, buffer: Bound) -> &[[u8; 4]] {
+    fn bytes(&self, buffer: Bound) -> &[u8] {
         match buffer {
-            Bound::Buffer(index) => self.buffers[index as usize].as_chunks().0,
-            _ => &[],
+            Bound::Buffer(index) => &self.buffers[index as usize],
+            Bound::Nothing => &[],
         }
     }
 
-    pub(super) fn buffer_words(&self, buffer: Bound) -> u32 {
-        self.words(buffer).len() as u32
+    pub(super) fn buffer_bytes(&self, buffer: Bound) -> u32 {
+        self.bytes(buffer).len() as u32
     }
 
+    /// The `N` bytes from the byte `at` on, or zeros unless all of them are in the buffer.
     #[inline]
-    pub(super) fn load_word(&self, buffer: Bound, word: usize) -> u32 {
-        self.words(buffer)
-            .get(word)
-            .map_or(0, |&bytes| u32::from_le_bytes(bytes))
+    pub(super) fn load<const N: usize>(&self, buffer: Bound, at: u32) -> [u8; N] {
+        let place = self.bytes(buffer).get(span(at, N));
+        place
+            .and_then(<[u8]>::first_chunk)
+            .map_or([0; N], |bytes| *bytes)
     }
 
-    pub(super) fn store_word(&mut self, buffer: Bound, word: usize, value: u32) {
+    /// Writes from the byte `at` on, unless some of the bytes would be outside the buffer.
+    #[inline]
+    pub(super) fn store<const N: usize>(&mut self, buffer: Bound, at: u32, bytes: [u8; N]) {
         if let Bound::Buffer(index) = buffer
-            && let Some(bytes) = self.buffers[index as usize].as_chunks_mut().0.get_mut(word)
+            && let Some(place) = self.buffers[index as usize].get_mut(span(at, N))
         {
-            *bytes = value.to_le_bytes();
+            place.copy_from_slice(&bytes);
         }
+    }
+}
+
+#[inline]
+fn span(at: u32, length: usize) -> Range<usize> {
+    let start = at as usize;
+    start..start.saturating_add(length)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_byte_can_be_addressed_and_none_outside_the_buffer() {
+        let mut memory = Memory::new();
+        let id = memory.create_buffer(7).unwrap();
+        let buffer = memory.resolve(Resource::StorageBuffer(id)).unwrap();
+        memory.store(buffer, 1, [1, 2]);
+        memory.store(buffer, 6, [3]);
+        memory.store(buffer, 4, [9; 4]);
+        memory.store(buffer, u32::MAX, [9; 2]);
+        assert_eq!(memory.buffer(id).unwrap(), [0, 1, 2, 0, 0, 0, 3]);
+        assert_eq!(memory.load(buffer, 2), [2, 0, 0, 0]);
+        assert_eq!(memory.load(buffer, 5), [0, 3]);
+        assert_eq!(memory.load(buffer, 4), [0; 4]);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::memory::Memory;
 use super::{surface_with, work};
-use crate::{Color, Error, ImageDesc, ImageId, ImageView, Rect, Result};
+use crate::{Color, Error, ImageDesc, ImageId, ImageView, Rect, Result, Unsupported};
 
 /// The most samples in a texel.
 pub(super) const MAX: usize = 4;
@@ -24,8 +24,7 @@ pub(super) fn positions(count: u32) -> Option<&'static [[f32; 2]]> {
 
 pub(super) fn create_image(memory: &mut Memory, desc: &ImageDesc) -> Result<ImageId> {
     if positions(desc.samples).is_none() {
-        let feature = format!("images with {} samples", desc.samples);
-        return Err(Error::unsupported(feature));
+        return Err(Unsupported::Samples(desc.samples).into());
     }
     let first = memory.create_image(desc)?;
     for _ in 1..desc.samples {

@@ -1,4 +1,4 @@
-//! What a test's work counts for, against [`Limit::WORK`].
+//! What a test's work counts for, against [`limits::WORK`].
 //!
 //! A unit is one arithmetic instruction over a chunk of lanes. All else is priced at roughly the
 //! units that take as long, so that the limit ends any test within seconds, yet at the same point
@@ -6,7 +6,7 @@
 
 use super::alu::{CHUNK, Op};
 use super::bytecode::{Exit, Instr, Program};
-use crate::limits::Limit;
+use crate::limits;
 use crate::{Error, Format, Rect, Result};
 
 /// A draw or dispatch, with what its caller did to prepare it.
@@ -49,7 +49,7 @@ impl Work {
 
 impl Default for Work {
     fn default() -> Self {
-        Self::new(Limit::WORK.maximum)
+        Self::new(limits::WORK.maximum)
     }
 }
 

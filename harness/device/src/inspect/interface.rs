@@ -1,22 +1,17 @@
 //! All that a pipeline must know of a shader.
 
 use rustc_hash::FxHashSet;
-use spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
+use snout_spirv::{Id, Image, Kind, Module, Scalar, Target, Variable};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, StorageClass};
 
-use super::module::{Global, Module};
-use super::types::{ImageType, Kind, Scalar};
-use crate::limits::Limit;
-use crate::{Error, Result, ShaderDesc, Stage};
-
-/// From this version on, an entry point lists all the variables that it uses.
-const LISTS_ALL_VARIABLES: u32 = 0x0001_0400;
+use crate::{Result, ShaderDesc, Stage, Unsupported, limits};
 
 /// What an entry point needs from the device, and what it must be given.
 #[derive(Debug, Default)]
 pub(crate) struct Interface {
-    pub(crate) capabilities: Vec<u32>,
+    pub(crate) capabilities: Vec<Capability>,
     pub(crate) extensions: Vec<String>,
-    modes: Vec<(u32, Vec<u32>)>,
+    modes: Vec<(ExecutionMode, Vec<u32>)>,
     pub(crate) bindings: Vec<Binding>,
     pub(crate) inputs: Vec<Port>,
     pub(crate) outputs: Vec<Port>,
@@ -26,7 +21,7 @@ pub(crate) struct Interface {
     /// The length of the output `ClipDistance`.
     pub(crate) clip_distances: u64,
     pub(crate) has_push_constants: bool,
-    pub(crate) workgroup_size: [u64; 3],
+    pub(crate) workgroup_size: [u32; 3],
     /// Without padding.
     pub(crate) shared_bytes: u64,
     /// The bytes of each specialisation constant, by its `SpecId`.
@@ -48,9 +43,9 @@ pub(crate) enum BindingKind {
     StorageBuffer,
     Sampler,
     /// A storage image, or one that is sampled with a separate sampler.
-    Image(ImageType),
+    Image(Image),
     /// An image together with its sampler.
-    Texture(ImageType),
+    Texture(Image),
 }
 
 /// One location of an input or output.
@@ -58,30 +53,27 @@ pub(crate) enum BindingKind {
 pub(crate) struct Port {
     pub(crate) location: u32,
     pub(crate) scalar: Scalar,
-    pub(crate) bits: u32,
 }
 
 impl Interface {
     pub(crate) fn of(desc: &ShaderDesc<'_>) -> Result<Self> {
-        let module = Module::read(desc)?;
-        let modes = module.modes.iter();
+        let module = Module::read(desc.words, desc.specialization)?;
+        let entry_point = module.entry_point(desc.stage, desc.entry_point)?;
+        let modes = module.modes(entry_point);
         let mut interface = Interface {
             capabilities: module.capabilities.clone(),
             extensions: module.extensions.clone(),
-            modes: modes
-                .map(|&(mode, operands)| (mode, operands.to_vec()))
-                .collect(),
-            specialization_sizes: module.specialization_sizes().collect(),
+            modes: modes.map(|it| (it.mode, it.operands.to_vec())).collect(),
+            workgroup_size: module.workgroup_size(entry_point)?,
+            specialization_sizes: specialization_sizes(&module),
             ..Interface::default()
         };
-        interface.workgroup_size = interface.find_workgroup_size(&module);
-        let listed: FxHashSet<u32> = module.listed.iter().copied().collect();
-        for global in &module.globals {
-            let is_port = [StorageClass::Input, StorageClass::Output]
-                .iter()
-                .any(|&class| global.class == class as u32);
-            if listed.contains(&global.id) || (module.version < LISTS_ALL_VARIABLES && !is_port) {
-                interface.add(&module, global, desc.stage)?;
+        let listed: FxHashSet<Id> = entry_point.interface.iter().copied().collect();
+        for variable in &module.variables {
+            let is_port = matches!(variable.class, StorageClass::Input | StorageClass::Output);
+            let must_be_listed = is_port || module.header.version.lists_all_variables();
+            if listed.contains(&variable.id) || !must_be_listed {
+                interface.add(&module, variable, desc.stage)?;
             }
         }
         Ok(interface)
@@ -94,148 +86,116 @@ impl Interface {
 
     /// The same for each time that it has the mode.
     pub(crate) fn modes(&self, mode: ExecutionMode) -> impl Iterator<Item = &[u32]> {
-        let found = self
-            .modes
-            .iter()
-            .filter(move |entry| entry.0 == mode as u32);
+        let found = self.modes.iter().filter(move |entry| entry.0 == mode);
         found.map(|(_, operands)| &operands[..])
     }
 
-    fn find_workgroup_size(&self, module: &Module<'_>) -> [u64; 3] {
-        let ids = module
-            .workgroup_size
-            .or(self.mode(ExecutionMode::LocalSizeId));
-        match (ids, self.mode(ExecutionMode::LocalSize)) {
-            (Some(&[x, y, z]), _) => [x, y, z].map(|id| module.constant(id).unwrap_or(1)),
-            (_, Some(&[x, y, z])) => [x, y, z].map(u64::from),
-            _ => [1; 3],
-        }
-    }
-
-    fn add(&mut self, module: &Module<'_>, global: &Global, stage: Stage) -> Result<()> {
-        use Stage::{Geometry, TessControl, TessEval};
-        let ty = module.pointee(global.pointer_type);
-        let is_per_patch = module.decoration(global.id, Decoration::Patch).is_some();
-        let of_one_vertex = |has_many: bool| match module.ty(ty).kind {
-            Kind::Array { element, .. } if has_many && !is_per_patch => element,
-            _ => ty,
-        };
-        match StorageClass::from_u32(global.class) {
-            Some(StorageClass::Input) => {
-                let ty = of_one_vertex(matches!(stage, TessControl | TessEval | Geometry));
-                add_ports(module, global.id, ty, &mut self.inputs)?;
-                self.built_in_inputs +=
-                    built_ins(module, global.id, ty).map(|it| it.1).sum::<u64>();
+    fn add(&mut self, module: &Module<'_>, variable: &Variable, stage: Stage) -> Result<()> {
+        let id = variable.id;
+        match variable.class {
+            StorageClass::Input => {
+                let ty = module.type_for_a_vertex(stage, variable);
+                add_ports(module, id, ty, &mut self.inputs)?;
+                self.built_in_inputs += built_ins(module, id, ty).map(|it| it.1).sum::<u64>();
             }
-            Some(StorageClass::Output) => {
-                let ty = of_one_vertex(stage == TessControl);
-                add_ports(module, global.id, ty, &mut self.outputs)?;
-                for (built_in, components) in built_ins(module, global.id, ty) {
+            StorageClass::Output => {
+                let ty = module.type_for_a_vertex(stage, variable);
+                add_ports(module, id, ty, &mut self.outputs)?;
+                for (built_in, components) in built_ins(module, id, ty) {
                     self.built_in_outputs += components;
-                    if built_in == BuiltIn::ClipDistance as u32 {
+                    if built_in == BuiltIn::ClipDistance {
                         self.clip_distances = components;
                     }
                 }
             }
-            Some(StorageClass::PushConstant) => self.has_push_constants = true,
-            Some(StorageClass::Workgroup) => {
-                let bytes = module.ty(ty).words.saturating_mul(4);
-                self.shared_bytes = self.shared_bytes.saturating_add(bytes);
+            StorageClass::PushConstant => self.has_push_constants = true,
+            StorageClass::Workgroup => {
+                self.shared_bytes += 4 * u64::from(module.ty(variable.ty).size.words);
             }
-            Some(StorageClass::Private) => {}
-            _ => self.bindings.push(binding(module, global, ty)?),
+            StorageClass::Private => {}
+            _ => self.bindings.push(binding(module, variable)?),
         }
         Ok(())
     }
 }
 
-fn binding(module: &Module<'_>, global: &Global, ty: u32) -> Result<Binding> {
-    let (ty, count) = match module.ty(ty).kind {
-        Kind::Array { element, length } => {
-            let unknown =
-                || Error::unsupported("arrays of descriptors whose length is not a constant");
-            (element, length.ok_or_else(unknown)?)
-        }
-        _ => (ty, 1),
+fn specialization_sizes(module: &Module<'_>) -> Vec<(u32, usize)> {
+    let sizes = module.constants.iter().filter_map(|constant| {
+        let bytes = match module.ty(constant.ty).scalar?.bits {
+            // A Boolean is given as a `VkBool32`.
+            1 => 4,
+            bits => bits / 8,
+        };
+        Some((module.spec_id(constant)?, bytes.into()))
+    });
+    sizes.collect()
+}
+
+fn binding(module: &Module<'_>, variable: &Variable) -> Result<Binding> {
+    let (ty, count) = match module.ty(variable.ty).kind {
+        Kind::Array {
+            element, length, ..
+        } => (element, length.ok_or(Unsupported::RuntimeDescriptorArrays)?),
+        _ => (variable.ty, 1),
     };
-    Limit::DESCRIPTORS.check(count)?;
-    let is_storage = global.class == StorageClass::StorageBuffer as u32
-        || module.decoration(ty, Decoration::BufferBlock).is_some();
+    limits::DESCRIPTORS.check(count)?;
     let kind = match module.ty(ty).kind {
-        Kind::Struct(_) if is_storage => BindingKind::StorageBuffer,
-        Kind::Struct(_) => BindingKind::UniformBuffer,
+        Kind::Struct { .. } if module.is_storage_block(variable) => BindingKind::StorageBuffer,
+        Kind::Struct { .. } => BindingKind::UniformBuffer,
         Kind::Sampler => BindingKind::Sampler,
         Kind::Image(image) => BindingKind::Image(image),
         Kind::SampledImage(image) => BindingKind::Texture(image),
-        _ => {
-            return Err(Error::unsupported(
-                "resources other than blocks, images and samplers",
-            ));
-        }
+        _ => return Err(Unsupported::OtherResources.into()),
     };
-    let number = |decoration| module.decoration(global.id, decoration).unwrap_or(0);
+    let number = |decoration| module.decoration(variable.id, decoration).unwrap_or(0);
     Ok(Binding {
         set: number(Decoration::DescriptorSet),
         binding: number(Decoration::Binding),
-        count: count as u32,
+        count,
         kind,
     })
 }
 
 /// The built-ins that a variable is or holds, each with its number of components.
-fn built_ins(module: &Module<'_>, variable: u32, ty: u32) -> impl Iterator<Item = (u32, u64)> {
-    let members = match module.ty(ty).kind {
-        Kind::Struct(members) => members,
-        _ => &[],
-    };
-    let members = (0..).zip(members).map(move |(index, &member)| {
-        (
-            module.member_decoration(ty, index, Decoration::BuiltIn),
-            member,
-        )
-    });
-    let all = members.chain([(module.decoration(variable, Decoration::BuiltIn), ty)]);
-    all.filter_map(|(built_in, ty)| Some((built_in?, module.ty(ty).scalars.min(u32::MAX.into()))))
+fn built_ins(module: &Module<'_>, variable: Id, ty: Id) -> impl Iterator<Item = (BuiltIn, u64)> {
+    let members = (0..).zip(module.members(ty));
+    let members = members.map(move |(index, member)| (Target::member(ty, index), member.ty));
+    members
+        .chain([(variable.into(), ty)])
+        .filter_map(|(target, ty)| {
+            Some((module.built_in(target)?, module.ty(ty).size.scalars.into()))
+        })
 }
 
 /// Lists the locations of a variable. A built-in has none.
-fn add_ports(module: &Module<'_>, variable: u32, ty: u32, ports: &mut Vec<Port>) -> Result<()> {
+fn add_ports(module: &Module<'_>, variable: Id, ty: Id, ports: &mut Vec<Port>) -> Result<()> {
+    let after = |first: Option<u32>, locations: u32| Some(first?.saturating_add(locations));
     let mut waiting = vec![(ty, module.decoration(variable, Decoration::Location))];
     let mut visits = 0;
     while let Some((id, first)) = waiting.pop() {
         let ty = module.ty(id);
-        let after = |first: Option<u32>, locations: u64| {
-            Some(first?.saturating_add(locations.min(u32::MAX.into()) as u32))
-        };
-        let length = match ty.kind {
-            Kind::Array { length, .. } if first.is_some() => length.unwrap_or(0),
-            _ => 0,
-        };
-        visits += 1 + length.min(u32::MAX.into());
-        Limit::PORT_PARTS.check(visits)?;
-        match ty.kind {
-            Kind::Vector { scalar, bits } => {
-                let locations = (0..ty.locations.min(2)).filter_map(|step| after(first, step));
-                ports.extend(locations.map(|location| Port {
-                    location,
-                    scalar,
-                    bits,
-                }));
+        visits += 1;
+        limits::PORT_PARTS.check(visits)?;
+        match (ty.kind, ty.scalar) {
+            (Kind::Scalar(_) | Kind::Vector { .. }, Some(scalar)) => {
+                let locations = (0..ty.size.locations).filter_map(|step| after(first, step));
+                ports.extend(locations.map(|location| Port { location, scalar }));
             }
-            Kind::Array { element, .. } => {
-                let each = module.ty(element).locations;
-                waiting
-                    .extend((0..length).map(|at| (element, after(first, at.saturating_mul(each)))));
-            }
-            Kind::Struct(members) => {
+            (Kind::Struct { .. }, _) => {
                 let mut next = first;
-                for (index, &member) in (0..).zip(members) {
-                    let place = module
-                        .member_decoration(id, index, Decoration::Location)
-                        .or(next);
-                    waiting.push((member, place));
-                    next = after(place, module.ty(member).locations);
+                for (index, member) in (0..).zip(module.members(id)) {
+                    let own = module.decoration(Target::member(id, index), Decoration::Location);
+                    let place = own.or(next);
+                    waiting.push((member.ty, place));
+                    next = after(place, module.ty(member.ty).size.locations);
                 }
+            }
+            _ if let (Some(_), Some((element, Some(length)))) = (first, ty.elements()) => {
+                visits += u64::from(length);
+                limits::PORT_PARTS.check(visits)?;
+                let each = module.ty(element).size.locations;
+                let places = (0..length).map(|index| after(first, index.saturating_mul(each)));
+                waiting.extend(places.map(|place| (element, place)));
             }
             _ => {}
         }
@@ -245,38 +205,33 @@ fn add_ports(module: &Module<'_>, variable: u32, ty: u32, ports: &mut Vec<Port>)
 
 #[cfg(test)]
 mod tests {
-    use spirv::Op;
+    use snout_spirv::{Version, assemble};
 
     use super::*;
+    use crate::Error;
 
     /// The interface of a vertex shader with one output: an array of integers.
     fn with_array(length: u64) -> Result<()> {
-        let (main, int, count, array, pointer, output) = (1, 2, 3, 4, 5, 6);
-        let (name, class) = (u32::from_le_bytes(*b"main"), StorageClass::Output as u32);
-        let instructions: [(Op, &[u32]); _] = [
-            (Op::EntryPoint, &[0, main, name, 0, output]),
-            (Op::Decorate, &[output, Decoration::Location as u32, 0]),
-            (Op::TypeInt, &[int, 32, 0]),
-            (Op::Constant, &[int, count, length as u32]),
-            (Op::TypeArray, &[array, int, count]),
-            (Op::TypePointer, &[pointer, class, array]),
-            (Op::Variable, &[pointer, output, class]),
-            (Op::Function, &[int, main, 0, int]),
-            (Op::FunctionEnd, &[]),
-        ];
-        let mut words = vec![spirv::MAGIC_NUMBER, 0x0001_0500, 0, 7, 0];
-        for (op, operands) in instructions {
-            words.push((operands.len() as u32 + 1) << 16 | op as u32);
-            words.extend(operands);
-        }
+        let text = format!(
+            "OpEntryPoint Vertex %main \"main\" %output
+            OpDecorate %output Location 0
+            %uint = OpTypeInt 32 0
+            %length = OpConstant %uint {length}
+            %array = OpTypeArray %uint %length
+            %pointer = OpTypePointer Output %array
+            %output = OpVariable %pointer Output
+            %main = OpFunction %uint None %uint
+            OpFunctionEnd"
+        );
+        let words = assemble(&text, Version::new(1, 5)).unwrap();
         Interface::of(&ShaderDesc::new(Stage::Vertex, &words)).map(drop)
     }
 
     #[test]
     fn the_parts_of_a_port_have_a_limit() {
         // The array is a part, and each element counts when it is listed and when it is visited.
-        let (limit, length) = (Limit::PORT_PARTS, Limit::PORT_PARTS.maximum / 2);
+        let length = limits::PORT_PARTS.maximum / 2;
         assert_eq!(with_array(length - 1), Ok(()));
-        assert_eq!(with_array(length), Err(Error::Limit(limit)));
+        assert_eq!(with_array(length), Err(Error::Limit(limits::PORT_PARTS)));
     }
 }

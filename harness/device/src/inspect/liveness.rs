@@ -6,13 +6,11 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use snout_spirv::{Id, Instruction, Module};
 use spirv::Op;
 
-use super::module::Module;
-use crate::Result;
-use crate::limits::Limit;
-use crate::reader::Inst;
+use crate::{Result, limits};
 
 #[derive(Default)]
 struct Block {
@@ -28,12 +26,13 @@ struct Value {
     uses: Vec<(usize, usize)>,
 }
 
-pub(super) fn most_live(module: &Module<'_>, body: &[Inst<'_>]) -> Result<u64> {
+pub(super) fn most_live(module: &Module<'_>, body: &[Instruction<'_>]) -> Result<u64> {
     let (blocks, labels) = blocks(module, body);
     let mut changes = vec![0i64; body.len() + 1];
     // For each block that the current value is alive in: where that ends.
-    let (mut ends, mut touched) = (vec![None; blocks.len()], Vec::new());
-    let mut visits = 0;
+    let mut ends = vec![None; blocks.len()];
+    let mut touched = Vec::new();
+    let mut visits = 0u64;
     for mut value in values(module, body, &blocks, &labels) {
         while let Some((block, at)) = value.uses.pop() {
             if ends[block].is_none() {
@@ -48,7 +47,7 @@ pub(super) fn most_live(module: &Module<'_>, body: &[Inst<'_>]) -> Result<u64> {
             ends[block] = ends[block].max(Some(at));
             visits += 1;
         }
-        Limit::LIVENESS_VISITS.check(visits)?;
+        limits::LIVENESS_VISITS.check(visits)?;
         for block in touched.drain(..) {
             let start = match block == value.block {
                 true => value.at,
@@ -66,8 +65,9 @@ pub(super) fn most_live(module: &Module<'_>, body: &[Inst<'_>]) -> Result<u64> {
 }
 
 /// The blocks in order, and the place of each label among them. Parameters join the first block.
-fn blocks(module: &Module<'_>, body: &[Inst<'_>]) -> (Vec<Block>, FxHashMap<u32, usize>) {
-    let (mut blocks, mut labels) = (vec![Block::default()], FxHashMap::default());
+fn blocks(module: &Module<'_>, body: &[Instruction<'_>]) -> (Vec<Block>, FxHashMap<u32, usize>) {
+    let mut blocks = vec![Block::default()];
+    let mut labels = FxHashMap::default();
     for (at, inst) in body.iter().enumerate() {
         if let (Op::Label, &[label]) = (inst.op, inst.operands) {
             if !labels.is_empty() {
@@ -81,30 +81,30 @@ fn blocks(module: &Module<'_>, body: &[Inst<'_>]) -> (Vec<Block>, FxHashMap<u32,
         let last = blocks.len() - 1;
         blocks[last].instructions.end = at + 1;
     }
-    let mut wide = rustc_hash::FxHashSet::default();
+    let results = body.iter().filter_map(Instruction::typed_result);
+    let wide: FxHashSet<Id> = results
+        .filter(|it| module.ty(it.0).is_wide())
+        .map(|it| it.1)
+        .collect();
     for from in 0..blocks.len() {
-        for &inst in &body[blocks[from].instructions.clone()] {
-            let result = module.result(inst);
-            wide.extend(
-                result
-                    .filter(|&(ty, _)| module.ty(ty).words == 2)
-                    .map(|(_, id)| id),
-            );
-            let (targets, step) = match (inst.op, inst.operands) {
-                (Op::Branch, targets) => (targets, 1),
-                (Op::BranchConditional, all) => (all.get(1..3).unwrap_or_default(), 1),
-                // Between two labels stands a literal as wide as the selector.
-                (Op::Switch, [selector, rest @ ..]) => {
-                    (rest, 2 + usize::from(wide.contains(selector)))
+        for inst in &body[blocks[from].instructions.clone()] {
+            let mut targets = Vec::new();
+            match (inst.op, inst.operands) {
+                (Op::Branch, [target, ..]) => targets.push(*target),
+                (Op::BranchConditional, [_, then, otherwise, ..]) => {
+                    targets.extend([then, otherwise])
                 }
-                _ => continue,
-            };
-            for to in targets
-                .iter()
-                .step_by(step)
-                .filter_map(|label| labels.get(label))
-            {
-                blocks[*to].predecessors.push(from);
+                (Op::Switch, [selector, default, ..]) => {
+                    let constant = module.constant(*selector);
+                    let is_wide = wide.contains(selector)
+                        || constant.is_some_and(|it| module.ty(it.ty).is_wide());
+                    targets.push(*default);
+                    targets.extend(inst.cases(is_wide).map(|(_, label)| label));
+                }
+                _ => {}
+            }
+            for &to in targets.iter().filter_map(|label| labels.get(label)) {
+                blocks[to].predecessors.push(from);
             }
         }
     }
@@ -113,7 +113,7 @@ fn blocks(module: &Module<'_>, body: &[Inst<'_>]) -> (Vec<Block>, FxHashMap<u32,
 
 fn values(
     module: &Module<'_>,
-    body: &[Inst<'_>],
+    body: &[Instruction<'_>],
     blocks: &[Block],
     labels: &FxHashMap<u32, usize>,
 ) -> impl Iterator<Item = Value> + use<> {
@@ -123,8 +123,9 @@ fn values(
     };
     let mut values = FxHashMap::default();
     for (block, at, inst) in placed().filter(|(_, _, inst)| inst.op != Op::Undef) {
-        if let Some((ty, id)) = module.result(inst) {
-            let words = module.ty(ty).words.min(Limit::SHADER_WORDS.maximum) as i64;
+        if let Some((ty, id)) = inst.typed_result() {
+            let words =
+                u64::from(module.ty(ty).size.words).min(limits::SHADER_WORDS.maximum) as i64;
             let uses = Vec::new();
             values.insert(
                 id,
@@ -150,46 +151,10 @@ fn values(
                 }
             }
         } else {
-            let first = if module.result(inst).is_some() { 2 } else { 0 };
-            let literals = literals(inst.op);
-            let operands = (first..).zip(inst.after(first));
-            for (_, id) in operands.filter(|(index, _)| !literals.contains(index)) {
-                note(id, (block, at));
+            for index in inst.id_operands() {
+                note(&inst.operands[index], (block, at));
             }
         }
     }
     values.into_values()
-}
-
-/// The operands that are numbers, and so could be mistaken for ids.
-fn literals(op: Op) -> Range<usize> {
-    use Op::*;
-    let (one, from) = (|at| at..at + 1, |at| at..usize::MAX);
-    match op {
-        Line | SelectionMerge | LoopMerge => from(0),
-        BranchConditional | Switch => from(1),
-        Store | CopyMemory => from(2),
-        Load | CompositeExtract | ArrayLength => from(3),
-        CompositeInsert | VectorShuffle => from(4),
-        Variable => one(2),
-        ExtInst | ImageWrite | GroupNonUniformBallotBitCount => one(3),
-        ImageSampleImplicitLod
-        | ImageSampleExplicitLod
-        | ImageSampleProjImplicitLod
-        | ImageSampleProjExplicitLod
-        | ImageFetch
-        | ImageRead => one(4),
-        ImageSampleDrefImplicitLod
-        | ImageSampleDrefExplicitLod
-        | ImageSampleProjDrefImplicitLod
-        | ImageSampleProjDrefExplicitLod
-        | ImageGather
-        | ImageDrefGather => one(5),
-        _ if (GroupNonUniformIAdd as u32..=GroupNonUniformLogicalXor as u32)
-            .contains(&(op as u32)) =>
-        {
-            one(3)
-        }
-        _ => 0..0,
-    }
 }

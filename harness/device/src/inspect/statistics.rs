@@ -1,12 +1,10 @@
 //! Counts what a module costs.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use snout_spirv::{Id, Instruction, InstructionSet, Kind, Module, Type, grammar};
 use spirv::{GlslStd450Op, Op, StorageClass};
 
 use super::liveness;
-use super::module::Module;
-use super::types::{Kind, Type};
-use crate::reader::{Inst, invalid};
 use crate::{Result, ShaderDesc};
 
 /// What an entry point costs. Each function that it reaches counts once.
@@ -46,57 +44,57 @@ impl Statistics {
 /// Counts one entry point. A module that is cut short, garbled or lacks that entry point is an
 /// [`InvalidSpirv`](crate::Error::InvalidSpirv).
 pub fn statistics(desc: &ShaderDesc<'_>) -> Result<Statistics> {
-    let module = Module::read(desc)?;
-    let in_memory = (module.globals.iter())
-        .filter(|global| is_memory(global.class))
-        .map(|global| global.id);
+    let module = Module::read(desc.words, desc.specialization)?;
+    let entry_point = module.entry_point(desc.stage, desc.entry_point)?;
+    let in_memory = module.variables.iter().filter(|it| is_memory(it.class));
     let mut counter = Counter {
         module: &module,
-        types: module.types_of_globals.clone(),
-        in_memory: in_memory.collect(),
+        types: module
+            .declarations()
+            .filter_map(|it| it.typed_result())
+            .map(|(ty, id)| (id, ty))
+            .collect(),
+        in_memory: in_memory.map(|variable| variable.id).collect(),
         total: Statistics::default(),
     };
-    let (mut waiting, mut seen) = (vec![module.entry], FxHashSet::default());
+    let mut waiting = Vec::from_iter(module.function(entry_point.function));
+    let mut seen = FxHashSet::default();
     while let Some(function) = waiting.pop() {
-        if !seen.insert(function) {
+        if !seen.insert(function.id) {
             continue;
         }
-        let body = (module.functions.get(&function)).ok_or_else(|| {
-            invalid(format!(
-                "the function %{function} is called but not defined"
-            ))
-        })?;
-        for &inst in body {
+        let body: Vec<Instruction<'_>> = function.body.clone().collect();
+        for &inst in &body {
             counter.count(inst);
             if inst.op == Op::FunctionCall {
-                waiting.push(inst.first::<3>()?[2]);
+                let [_, _, callee] = inst.first()?;
+                let undefined =
+                    || inst.invalid(format!("the function %{callee} is called but not defined"));
+                waiting.push(module.function(callee).ok_or_else(undefined)?);
             }
         }
-        counter.total.live = counter.total.live.max(liveness::most_live(&module, body)?);
+        counter.total.live = counter.total.live.max(liveness::most_live(&module, &body)?);
     }
     Ok(counter.total)
 }
 
-fn is_memory(class: u32) -> bool {
+fn is_memory(class: StorageClass) -> bool {
     use StorageClass::{StorageBuffer, Uniform, Workgroup};
-    matches!(
-        StorageClass::from_u32(class),
-        Some(Uniform | StorageBuffer | Workgroup)
-    )
+    matches!(class, Uniform | StorageBuffer | Workgroup)
 }
 
 struct Counter<'m, 'a> {
     module: &'m Module<'a>,
     /// The type of each value so far.
-    types: FxHashMap<u32, u32>,
+    types: FxHashMap<Id, Id>,
     /// The pointers into memory, or through an index that is not a constant.
-    in_memory: FxHashSet<u32>,
+    in_memory: FxHashSet<Id>,
     total: Statistics,
 }
 
 impl<'a> Counter<'_, 'a> {
-    fn count(&mut self, inst: Inst<'_>) {
-        let result = self.module.result(inst);
+    fn count(&mut self, inst: Instruction<'_>) {
+        let result = inst.typed_result();
         self.types.extend(result.map(|(ty, id)| (id, ty)));
         let cost = self.cost(inst);
         let is_in_memory = |at| {
@@ -110,7 +108,7 @@ impl<'a> Counter<'_, 'a> {
             Op::BranchConditional => self.total.branches += 1,
             Op::Switch => self.total.branches += u64::from(inst.operands.len() > 2),
             Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => {
-                let is_constant = |&index: &u32| self.module.constant(index).is_some();
+                let is_constant = |&index: &u32| self.module.bits(index).is_some();
                 if is_in_memory(2) || !inst.after(3).iter().all(is_constant) {
                     self.in_memory.extend(result.map(|(_, id)| id));
                 }
@@ -119,58 +117,52 @@ impl<'a> Counter<'_, 'a> {
             Op::Store if is_in_memory(0) => accesses = cost,
             Op::CopyMemory if is_in_memory(0) || is_in_memory(1) => accesses = cost,
             Op::ImageRead | Op::ImageWrite => accesses = 1,
-            op if is_atomic(op) => accesses = 1,
+            op if grammar::is_atomic(op) => accesses = 1,
             _ => self.total.textures += u64::from(self.is_texture(inst)),
         }
         self.total.memory = self.total.memory.saturating_add(accesses);
         self.total.instructions = self.total.instructions.saturating_add(cost);
     }
 
-    fn type_id(&self, inst: Inst<'_>, operand: usize) -> u32 {
-        let value = inst.operands.get(operand);
-        value.and_then(|id| self.types.get(id)).map_or(0, |&ty| ty)
+    /// The type of the value at an operand.
+    fn type_of(&self, inst: Instruction<'_>, operand: usize) -> &Type<'a> {
+        let ty = inst.operands.get(operand).and_then(|id| self.types.get(id));
+        self.module.ty(ty.copied().unwrap_or(0))
     }
 
-    fn type_of(&self, inst: Inst<'_>, operand: usize) -> Type<'a> {
-        self.module.ty(self.type_id(inst, operand))
-    }
-
-    fn is_texture(&self, inst: Inst<'_>) -> bool {
+    fn is_texture(&self, inst: Instruction<'_>) -> bool {
         let has_texture = match self.type_of(inst, 2).kind {
             Kind::Image(image) | Kind::SampledImage(image) => !image.storage,
             _ => false,
         };
         // The others that start with a texture only pass it on.
-        has_texture && self.type_of(inst, 1).scalars > 0
+        has_texture && self.type_of(inst, 1).size.scalars > 0
     }
 
-    fn cost(&self, inst: Inst<'_>) -> u64 {
-        let scalars = |operand| self.type_of(inst, operand).scalars;
-        let length = |operand| match self.type_of(inst, operand).kind {
-            Kind::Array { length, .. } => length.unwrap_or(0),
-            _ => scalars(operand),
+    fn cost(&self, inst: Instruction<'_>) -> u64 {
+        let scalars = |operand| u64::from(self.type_of(inst, operand).size.scalars);
+        let length = |operand| match self.type_of(inst, operand).elements() {
+            Some((_, length)) => length.unwrap_or(0).into(),
+            None => scalars(operand),
         };
         match inst.op {
             op if is_free(op) => 0,
             Op::Store => scalars(1),
-            Op::CopyMemory => {
-                self.module
-                    .ty(self.module.pointee(self.type_id(inst, 0)))
-                    .scalars
-            }
+            Op::CopyMemory => match self.type_of(inst, 0).kind {
+                Kind::Pointer { pointee, .. } => self.module.ty(pointee).size.scalars.into(),
+                _ => 0,
+            },
             Op::Dot | Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix => {
                 scalars(1).saturating_mul(dot(length(2)))
             }
             Op::Any | Op::All => scalars(2).saturating_sub(1),
-            Op::ExtInst => match inst.after(2) {
-                [set, ..] if self.module.non_semantic_sets.contains(set) => 0,
-                &[set, op, ..] if set == self.module.glsl_set => {
-                    extended(op, scalars(1).min(16), length(4).min(16))
-                }
+            Op::ExtInst if let [set, op, ..] = *inst.after(2) => match self.module.import(set) {
+                Some(InstructionSet::NonSemantic(_)) => 0,
+                Some(InstructionSet::Glsl) => extended(op, scalars(1).min(16), length(4).min(16)),
                 _ => scalars(1),
             },
             Op::FunctionCall | Op::ImageRead | Op::ImageWrite => 1,
-            _ if self.module.result(inst).is_none() || self.is_texture(inst) => 1,
+            _ if inst.typed_result().is_none() || self.is_texture(inst) => 1,
             _ => scalars(1),
         }
     }
@@ -201,14 +193,6 @@ fn extended(op: u32, scalars: u64, length: u64) -> u64 {
         }
         _ => scalars,
     }
-}
-
-fn is_atomic(op: Op) -> bool {
-    (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32))
-        || matches!(
-            op,
-            Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT
-        )
 }
 
 /// Whether it only names or rearranges values, or moves control.

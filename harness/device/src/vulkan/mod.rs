@@ -21,7 +21,7 @@ use serde::de::DeserializeOwned;
 
 pub use worker::serve_if_worker;
 
-use crate::limits::Limit;
+use crate::limits::{self, Limit};
 use crate::{
     Abilities, BufferId, Color, Counters, Device, Dispatch, Draw, DriverStatistics, Error,
     ImageDesc, ImageId, ImageView, Options, Patch, Rect, Result, ShaderDesc, ShaderId,
@@ -124,7 +124,7 @@ impl VulkanDevice {
 
     fn reserve(&mut self, limit: Limit, bytes: u64) -> Result<()> {
         limit.check(bytes)?;
-        Limit::MEMORY.check(self.memory + bytes)?;
+        limits::MEMORY.check(self.memory + bytes)?;
         self.memory += bytes;
         Ok(())
     }
@@ -163,7 +163,8 @@ impl Device for VulkanDevice {
             step_limit: _,
             work_limit: _,
         } = options;
-        (self.is_reset, self.memory) = (true, 0);
+        self.is_reset = true;
+        self.memory = 0;
         self.time_left = self.settings.timeout;
     }
 
@@ -176,7 +177,7 @@ impl Device for VulkanDevice {
     }
 
     fn create_buffer(&mut self, size: usize) -> Result<BufferId> {
-        self.reserve(Limit::BUFFER_BYTES, size as u64)?;
+        self.reserve(limits::BUFFER_BYTES, size as u64)?;
         self.call(&Request::CreateBuffer(size))
     }
 
@@ -191,7 +192,7 @@ impl Device for VulkanDevice {
 
     fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
         let side = desc.width.max(desc.height).max(desc.layers);
-        Limit::IMAGE_SIDE.check(side.into())?;
+        limits::IMAGE_SIDE.check(side)?;
         let factors = [
             desc.layers.into(),
             desc.samples.into(),
@@ -200,7 +201,7 @@ impl Device for VulkanDevice {
         let bytes = factors
             .into_iter()
             .fold(desc.rect().area(), u64::saturating_mul);
-        self.reserve(Limit::IMAGE_BYTES, bytes)?;
+        self.reserve(limits::IMAGE_BYTES, bytes)?;
         self.call(&Request::CreateImage(*desc))
     }
 

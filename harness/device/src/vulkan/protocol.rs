@@ -7,7 +7,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Patch, Rect};
+use crate::{Error, Patch, Rect, Unsupported};
 
 /// Its last byte occurs nowhere else in it, and never in UTF-8.
 const MARKER: &[u8] = b"snout\xfe";
@@ -59,7 +59,7 @@ pub(super) struct Description {
 /// The errors that a worker answers with.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Refusal {
-    Unsupported(String),
+    Unsupported(Unsupported),
     InvalidSpirv(usize, String),
     InvalidCommand(String),
     Crash(String),

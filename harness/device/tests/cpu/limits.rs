@@ -2,7 +2,7 @@
 
 use snout_device::cpu::CpuDevice;
 use snout_device::inspect::statistics;
-use snout_device::limits::Limit;
+use snout_device::limits::{self, Limit};
 use snout_device::{
     Color, Device, Dispatch, Draw, Error, Format, ImageDesc, Options, Rect, Result, ShaderDesc,
     ShaderId, Stage, Tessellation, Topology, Viewport,
@@ -24,7 +24,7 @@ type Case = (Limit, u64, fn(&mut CpuDevice, u64) -> Result<()>);
 
 const TIME: &[Case] = &[
     // A trip is a block, an addition and a comparison.
-    (Limit::STEPS, 8, |device, n| {
+    (limits::STEPS, 8, |device, n| {
         let constants = format!("%trips = OpConstant %uint {}", n.div_ceil(3));
         let body = "OpBranch %top
             %top = OpLabel
@@ -37,35 +37,35 @@ const TIME: &[Case] = &[
         dispatch(device, &compute(1, &constants, body), 1)
     }),
     // Clearing 16 bytes is a unit.
-    (Limit::WORK, 0, |device, n| {
+    (limits::WORK, 0, |device, n| {
         let whole = ImageDesc::new(Format::R8Uint, 16_384, 16_384);
         let image = device.create_image(&whole)?.into();
         let mut clear = |rect| device.clear(image, rect, Color::default());
         (0..n >> 24).try_for_each(|_| clear(whole.rect()))?;
         (0..n % (1 << 24)).try_for_each(|_| clear(Rect::new(0, 0, 16, 1)))
     }),
-    (Limit::VERTICES, 0, |device, n| {
+    (limits::VERTICES, 0, |device, n| {
         let draw = points(device, "", n)?;
         device.draw(&draw)
     }),
-    (Limit::INVOCATIONS, 0, |device, n| {
+    (limits::INVOCATIONS, 0, |device, n| {
         dispatch(device, &compute(1024, "", ""), n.div_ceil(1024))
     }),
 ];
 
 const MEMORY: &[Case] = &[
-    (Limit::BUFFER_BYTES, 0, |device, n| {
+    (limits::BUFFER_BYTES, 0, |device, n| {
         device.create_buffer(n as usize).map(drop)
     }),
-    (Limit::IMAGE_SIDE, 0, |device, n| image(device, n, 1)),
-    (Limit::IMAGE_BYTES, 0, |device, n| {
+    (limits::IMAGE_SIDE, 0, |device, n| image(device, n, 1)),
+    (limits::IMAGE_BYTES, 0, |device, n| {
         image(device, 16_384, n.div_ceil(4 * 16_384))
     }),
-    (Limit::MEMORY, 0, |device, n| {
+    (limits::MEMORY, 0, |device, n| {
         (0..n >> 27).try_for_each(|_| image(device, 16_384, 2048))?;
         device.create_buffer(n as usize % (1 << 27)).map(drop)
     }),
-    (Limit::GENERATED_VERTICES, 0, |device, n| {
+    (limits::GENERATED_VERTICES, 0, |device, n| {
         let geometry = format!(
             "layout(points) in; layout(points, max_vertices = 256) out;
             void main() {{
@@ -76,7 +76,7 @@ const MEMORY: &[Case] = &[
         draw.geometry_shader = Some(shader(device, Stage::Geometry, &glsl("geom", &geometry))?);
         device.draw(&draw)
     }),
-    (Limit::VERTEX_WORDS, 0, |device, n| {
+    (limits::VERTEX_WORDS, 0, |device, n| {
         let draw = points(
             device,
             "layout(location = 0) out vec4 a[16];",
@@ -87,45 +87,35 @@ const MEMORY: &[Case] = &[
 ];
 
 const SIZE: &[Case] = &[
-    (Limit::IDS, 0, |device, n| {
-        let mut module = compute(1, "", "");
-        module[3] = n as u32;
-        decode(device, Stage::Compute, &module)
-    }),
-    (Limit::TYPE_NESTING, 0, |device, n| {
-        let arrays = each(n - 1, |i| format!("%t{} = OpTypeArray %t{i} %one\n", i + 1));
-        let types = format!("%t0 = OpTypeArray %uint %one\n{arrays}");
-        decode(device, Stage::Compute, &compute(1, &types, ""))
-    }),
     // Storing an array takes an instruction for each element.
-    (Limit::SHADER_INSTRUCTIONS, 4096, |device, n| {
+    (limits::SHADER_INSTRUCTIONS, 4096, |device, n| {
         let stores = each(n.div_ceil(4096), |_| "OpStore %variable %null\n".into());
         let declarations = array("Private", 4096) + NULL;
         decode(device, Stage::Compute, &compute(1, &declarations, &stores))
     }),
-    (Limit::SHADER_WORDS, 100, |device, n| {
+    (limits::SHADER_WORDS, 100, |device, n| {
         decode(
             device,
             Stage::Compute,
             &compute(1, &array("Private", n), ""),
         )
     }),
-    (Limit::LISTED_WORDS, 8192, |device, n| {
+    (limits::LISTED_WORDS, 8192, |device, n| {
         let copy = |i| format!("%copy{i} = OpCopyObject %array %null\n");
         let (declarations, copies) = (array("Private", 4096) + NULL, each(n.div_ceil(4096), copy));
         decode(device, Stage::Compute, &compute(1, &declarations, &copies))
     }),
-    (Limit::SHARED_WORDS, 0, |device, n| {
+    (limits::SHARED_WORDS, 0, |device, n| {
         let declarations = array("Workgroup", n - 1)
             + "%to_word = OpTypePointer Workgroup %uint %word = OpVariable %to_word Workgroup";
         decode(device, Stage::Compute, &compute(1, &declarations, ""))
     }),
-    (Limit::WORKGROUP_WORDS, 100 * 1024, |device, n| {
+    (limits::WORKGROUP_WORDS, 100 * 1024, |device, n| {
         let declarations = array("Private", n.div_ceil(1024));
         decode(device, Stage::Compute, &compute(1024, &declarations, ""))
     }),
     // Each value lives through 8,192 blocks.
-    (Limit::LIVENESS_VISITS, 8192, |_, n| {
+    (limits::LIVENESS_VISITS, 8192, |_, n| {
         let count = n.div_ceil(8192);
         let body = each(count, |i| format!("%v{i} = OpNot %uint %one\n"))
             + &each(8191, |i| format!("OpBranch %b{i} %b{i} = OpLabel\n"))
@@ -135,20 +125,20 @@ const SIZE: &[Case] = &[
 ];
 
 const INTERFACE: &[Case] = &[
-    (Limit::WORKGROUP_SIZE, 0, |device, n| {
+    (limits::WORKGROUP_SIZE, 0, |device, n| {
         dispatch(device, &compute(n, "", ""), 1)
     }),
     // Shared memory and push constants take a slot each.
-    (Limit::DESCRIPTORS, 2, |device, n| {
+    (limits::DESCRIPTORS, 2, |device, n| {
         let text = format!(
             "layout(binding = 0) buffer B {{ int x; }} b[{n}]; void main() {{ b[0].x = 1; }}"
         );
         decode(device, Stage::Compute, &glsl("comp", &text))
     }),
-    (Limit::LOCATIONS, 0, |device, n| {
+    (limits::LOCATIONS, 0, |device, n| {
         points(device, &format!("layout(location = 0) out vec4 a[{n}];"), 1).map(drop)
     }),
-    (Limit::CLIP_DISTANCES, 0, |device, n| {
+    (limits::CLIP_DISTANCES, 0, |device, n| {
         let header = "OpEntryPoint Vertex %main \"main\" %variable
             OpDecorate %variable BuiltIn ClipDistance";
         decode(
@@ -157,7 +147,7 @@ const INTERFACE: &[Case] = &[
             &module(header, &array("Output", n), ""),
         )
     }),
-    (Limit::PATCH_VERTICES, 0, |device, n| {
+    (limits::PATCH_VERTICES, 0, |device, n| {
         let evaluation = glsl("tese", "layout(quads) in; void main() {}");
         let evaluation = shader(device, Stage::TessEval, &evaluation)?;
         let mut draw = points(device, "", n)?;
@@ -165,16 +155,16 @@ const INTERFACE: &[Case] = &[
         draw.tessellation = Some(Tessellation::new(evaluation, n as u32));
         device.draw(&draw)
     }),
-    (Limit::EMITTED_VERTICES, 0, |device, n| {
+    (limits::EMITTED_VERTICES, 0, |device, n| {
         geometry(device, &format!("OpExecutionMode %main OutputVertices {n}"))
     }),
-    (Limit::GEOMETRY_INVOCATIONS, 0, |device, n| {
+    (limits::GEOMETRY_INVOCATIONS, 0, |device, n| {
         geometry(device, &format!("OpExecutionMode %main Invocations {n}"))
     }),
-    (Limit::VERTEX_STREAMS, 0, |device, n| {
+    (limits::USED_STREAMS, 0, |device, n| {
         geometry(device, &captured(0, n - 1))
     }),
-    (Limit::FEEDBACK_BUFFERS, 0, |device, n| {
+    (limits::USED_FEEDBACK_BUFFERS, 0, |device, n| {
         geometry(device, &captured(n - 1, 0))
     }),
 ];
@@ -183,7 +173,7 @@ fn every_limit_is_tested() {
     let cases = [TIME, MEMORY, SIZE, INTERFACE].concat();
     let tested: Vec<_> = cases.iter().map(|case| case.0).collect();
     // Only the Vulkan device has this one, and its test is beside its check.
-    assert_eq!([&tested[..], &[Limit::PORT_PARTS]].concat(), Limit::ALL);
+    assert_eq!([&tested[..], &[limits::PORT_PARTS]].concat(), limits::ALL);
 }
 
 fn of_time() {

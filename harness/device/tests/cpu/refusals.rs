@@ -1,7 +1,9 @@
 //! Work that the device must refuse, each kind in its own way and none with a panic.
 
 use snout_device::cpu::CpuDevice;
-use snout_device::{Device, Error, Format, ImageDesc, Options, Rect, ShaderDesc, Stage};
+use snout_device::{
+    Device, Error, Format, ImageDesc, Options, Rect, ShaderDesc, Stage, Unsupported,
+};
 
 use crate::drawing::{Scene, VERTEX_SHADER};
 use crate::support::{assemble, counting_loops, glsl, kernel, optimised, run};
@@ -21,15 +23,16 @@ fn decode(stage: Stage, module: &[u32]) -> Result<(), Error> {
 }
 
 fn missing_features_are_named() {
-    let unsupported = |feature: &str| Err(Error::Unsupported(feature.into()));
     let sum = glsl(
         "comp",
         "#extension GL_KHR_shader_subgroup_arithmetic : require
          layout(binding = 0) buffer B { uint x; }; void main() { x = subgroupAdd(x); }",
     );
+    let error = decode(Stage::Compute, &sum).unwrap_err();
+    assert_eq!(error, Unsupported::SubgroupArithmetic.into());
     assert_eq!(
-        decode(Stage::Compute, &sum),
-        unsupported("subgroup operations other than votes, ballots and broadcasts")
+        error.to_string(),
+        "the device does not support subgroup operations other than votes, ballots and broadcasts"
     );
 }
 

@@ -1,13 +1,12 @@
 //! SPIR-V's core arithmetic, most of which is one operation for each component.
 
+use snout_spirv::{Id, Instruction};
 use spirv::Op as Spv;
 
-use super::Decoder;
 use super::emit::{Emitter, Scalar};
 use super::instruction::not_understood;
-use super::reader::{Inst, invalid};
-use super::types::TypeId;
 use super::value::Words;
+use super::{Decoder, invalid};
 use crate::Result;
 use crate::cpu::alu::Op;
 use crate::cpu::bytecode::Reg;
@@ -98,7 +97,7 @@ impl Decoder<'_> {
     /// Applies a formula to each component of the first `N` operands. A scalar serves every one.
     pub(super) fn each<const N: usize>(
         &mut self,
-        inst: Inst<'_>,
+        inst: Instruction<'_>,
         mut formula: impl FnMut(&mut Emitter, [Scalar; N]) -> Scalar,
     ) -> Result<Words> {
         let ids: [u32; N] = inst.first()?;
@@ -123,11 +122,15 @@ impl Decoder<'_> {
     }
 
     /// Applies an operation to each component of the first `N` operands.
-    pub(super) fn each_op<const N: usize>(&mut self, op: Op, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn each_op<const N: usize>(
+        &mut self,
+        op: Op,
+        inst: Instruction<'_>,
+    ) -> Result<Words> {
         self.each::<N>(inst, |out, operands| out.op(op, &operands))
     }
 
-    pub(super) fn arithmetic(&mut self, ty: TypeId, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn arithmetic(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         let Some(form) = form(inst.op) else {
             return self.compound(inst);
         };
@@ -139,14 +142,19 @@ impl Decoder<'_> {
                 let count = out.narrowed(count);
                 out.op(op, &[value, count.into()])
             }),
-            Form::Convert(narrow, wide) => {
-                self.each_op::<1>(if self.types[ty].wide { wide } else { narrow }, inst)
-            }
+            Form::Convert(narrow, wide) => self.each_op::<1>(
+                if self.module.ty(ty).is_wide() {
+                    wide
+                } else {
+                    narrow
+                },
+                inst,
+            ),
         }
     }
 
     /// The instructions that have more than two operands, two results, or one for a whole vector.
-    fn compound(&mut self, inst: Inst<'_>) -> Result<Words> {
+    fn compound(&mut self, inst: Instruction<'_>) -> Result<Words> {
         match inst.op {
             Spv::BitFieldUExtract => self.each_op::<3>(Op::UExtract, inst),
             Spv::BitFieldSExtract => self.each_op::<3>(Op::SExtract, inst),
@@ -170,7 +178,7 @@ impl Decoder<'_> {
         }
     }
 
-    fn reduce(&mut self, op: Op, inst: Inst<'_>) -> Result<Words> {
+    fn reduce(&mut self, op: Op, inst: Instruction<'_>) -> Result<Words> {
         let vector = self.scalars(inst.first::<1>()?[0])?;
         let result = vector[1..]
             .iter()
@@ -182,7 +190,7 @@ impl Decoder<'_> {
     fn extended_integer(
         &mut self,
         low: Op,
-        inst: Inst<'_>,
+        inst: Instruction<'_>,
         high: fn(&mut Emitter, [Scalar; 2]) -> Scalar,
     ) -> Result<Words> {
         let mut words = self.each_op::<2>(low, inst)?;

@@ -1,15 +1,15 @@
 //! Building and taking apart composites, which mostly just lists registers anew.
 
-use super::Decoder;
-use super::reader::{Inst, invalid};
-use super::types::TypeId;
+use snout_spirv::{Id, Instruction};
+
 use super::value::{Scalars, Value, Words, words_of};
+use super::{Decoder, invalid};
 use crate::Result;
 use crate::cpu::alu::Op;
 use crate::cpu::bytecode::Reg;
 
 impl Decoder<'_> {
-    pub(super) fn construct(&self, ty: TypeId, parts: &[u32]) -> Result<Words> {
+    pub(super) fn construct(&self, ty: Id, parts: &[u32]) -> Result<Words> {
         let size = self.held_words(ty)? as usize;
         let mut words = Words::with_capacity(size);
         for &part in parts {
@@ -24,7 +24,7 @@ impl Decoder<'_> {
     /// The part of a value that literal indices lead to.
     fn part(&self, mut value: Value, indices: &[u32]) -> Result<Value> {
         for &index in indices {
-            let (ty, start) = self.types.part(value.ty, index)?;
+            let (ty, start) = self.part_of_type(value.ty, index)?;
             value = Value {
                 ty,
                 start: value.start + start,
@@ -33,13 +33,13 @@ impl Decoder<'_> {
         Ok(value)
     }
 
-    pub(super) fn extract(&self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn extract(&self, inst: Instruction<'_>) -> Result<Words> {
         let [composite] = inst.first()?;
         let part = self.part(self.value(composite)?, inst.after(1))?;
         Ok(Words::from_slice(self.words(part)))
     }
 
-    pub(super) fn insert(&self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn insert(&self, inst: Instruction<'_>) -> Result<Words> {
         let [object, composite] = inst.first()?;
         let composite = self.value(composite)?;
         let part = self.part(composite, inst.after(2))?;
@@ -49,7 +49,7 @@ impl Decoder<'_> {
         Ok(words)
     }
 
-    pub(super) fn shuffle(&self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn shuffle(&self, inst: Instruction<'_>) -> Result<Words> {
         let [first, second] = inst.first()?;
         let mut both = self.scalars(first)?;
         both.extend(self.scalars(second)?);
@@ -87,7 +87,7 @@ impl Decoder<'_> {
         Ok((0..length).map(pick).collect())
     }
 
-    pub(super) fn extract_dynamic(&mut self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn extract_dynamic(&mut self, inst: Instruction<'_>) -> Result<Words> {
         let [vector, index] = inst.first()?;
         let vector = self.scalars(vector)?;
         let mut result = Words::from_slice(vector[0].words());
@@ -104,9 +104,10 @@ impl Decoder<'_> {
         Ok(result)
     }
 
-    pub(super) fn insert_dynamic(&mut self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn insert_dynamic(&mut self, inst: Instruction<'_>) -> Result<Words> {
         let [vector, object, index] = inst.first()?;
-        let (vector, object) = (self.scalars(vector)?, self.scalar(object)?);
+        let vector = self.scalars(vector)?;
+        let object = self.scalar(object)?;
         let mut result = Words::new();
         for (picked, component) in self.picks(index, vector.len())?.into_iter().zip(vector) {
             for (&old, new) in component.words().iter().zip(object.regs) {
@@ -116,11 +117,12 @@ impl Decoder<'_> {
         Ok(result)
     }
 
-    pub(super) fn select(&mut self, ty: TypeId, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn select(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         let [condition, then, otherwise] = inst.first()?;
         let conditions = self.scalars(condition)?;
-        let (then, otherwise) = (self.words_as(then, ty)?, self.words_as(otherwise, ty)?);
-        self.out.count(self.types[ty].scalars);
+        let then = self.words_as(then, ty)?;
+        let otherwise = self.words_as(otherwise, ty)?;
+        self.out.count(self.module.ty(ty).size.scalars);
         // One condition chooses a whole composite, and a vector of them each component.
         let condition =
             |word: usize| -> Reg { conditions[word * conditions.len() / then.len()].low() };

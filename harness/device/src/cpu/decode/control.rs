@@ -6,16 +6,15 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use snout_spirv::{Id, Instruction};
 use spirv::Op as Spv;
 
-use super::Decoder;
 use super::emit::Label;
 use super::graph::Graph;
-use super::reader::{Inst, invalid};
-use super::types::TypeId;
-use crate::Result;
+use super::{Decoder, invalid};
 use crate::cpu::alu::Op;
 use crate::cpu::bytecode::{CountedLoop, Exit, Instr, Reg, Switch};
+use crate::{Result, Unsupported};
 
 /// The state of one function's decoding. Blocks are known by their indices in the graph.
 struct Body<'a> {
@@ -46,7 +45,7 @@ struct Phis {
 struct Incoming {
     predecessor: u32,
     value: u32,
-    ty: TypeId,
+    ty: Id,
     phi: Reg,
 }
 
@@ -112,8 +111,9 @@ impl<'a> Decoder<'a> {
                 Spv::FunctionCall => self.call(body.function, inst)?,
                 Spv::Variable => {
                     let [ty, id] = inst.first()?;
-                    let (_, ty) = self.pointer_type(ty)?;
-                    let pointer = self.register_variable(ty, inst, body.function == 0)?;
+                    let ty = self.pointee(ty)?;
+                    let initializer = inst.operands.get(3).copied();
+                    let pointer = self.register_variable(ty, initializer, body.function == 0)?;
                     self.define_pointer(id, pointer)?;
                 }
                 _ => self.instruction(inst)?,
@@ -126,7 +126,12 @@ impl<'a> Decoder<'a> {
         self.out.check()
     }
 
-    fn terminator(&mut self, body: &mut Body<'_>, block: usize, inst: Inst<'_>) -> Result<()> {
+    fn terminator(
+        &mut self,
+        body: &mut Body<'_>,
+        block: usize,
+        inst: Instruction<'_>,
+    ) -> Result<()> {
         let mut edges = Edges::default();
         let exit = match inst.op {
             Spv::Branch => {
@@ -144,7 +149,8 @@ impl<'a> Decoder<'a> {
             }
             Spv::Switch => self.switch(body, block, &mut edges)?,
             Spv::Kill | Spv::TerminateInvocation => Exit::Kill,
-            _ => self.leave_function(body, inst)?,
+            Spv::Return | Spv::ReturnValue | Spv::Unreachable => self.leave_function(body, inst)?,
+            op => return Err(Unsupported::Instruction(op).into()),
         };
         self.out.end_block(exit);
         for (target, label) in edges.blocks {
@@ -175,7 +181,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Decodes a return. `OpUnreachable`, which must never run, safely returns too.
-    fn leave_function(&mut self, body: &Body<'_>, inst: Inst<'_>) -> Result<Exit> {
+    fn leave_function(&mut self, body: &Body<'_>, inst: Instruction<'_>) -> Result<Exit> {
         if inst.op == Spv::ReturnValue {
             let (ty, first) = self.functions[body.function].result;
             for (word, src) in (0..).zip(self.words_as(inst.first::<1>()?[0], ty)?) {
@@ -214,8 +220,10 @@ impl<'a> Decoder<'a> {
         if body.phis[block].is_some() {
             return Ok(block);
         }
-        let (branch, node) = (self.at, &body.graph.nodes[block]);
-        let (first_register, first_incoming) = (self.out.registers(0), body.incoming.len());
+        let branch = self.at;
+        let node = &body.graph.nodes[block];
+        let first_register = self.out.registers(0);
+        let first_incoming = body.incoming.len();
         let mut at = node.start;
         while at < node.end {
             let inst = self.read(at)?;
@@ -235,7 +243,7 @@ impl<'a> Decoder<'a> {
         Ok(block)
     }
 
-    fn phi(&mut self, inst: Inst<'_>, incoming: &mut Vec<Incoming>) -> Result<()> {
+    fn phi(&mut self, inst: Instruction<'_>, incoming: &mut Vec<Incoming>) -> Result<()> {
         let [ty, id] = inst.first()?;
         let ty = self.type_id(ty)?;
         let phi = self.define_registers(id, ty)?;

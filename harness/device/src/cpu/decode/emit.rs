@@ -1,11 +1,11 @@
 //! Writing bytecode: registers, instructions and blocks.
 
-use super::reader::invalid;
+use super::invalid;
 use crate::Result;
 use crate::cpu::alu::{MAX_INPUTS, Op};
 use crate::cpu::bytecode::{Block, BlockId, Exit, Instr, Reg};
 use crate::cpu::work;
-use crate::limits::Limit;
+use crate::limits;
 
 /// A value of one or two words.
 #[derive(Clone, Copy)]
@@ -92,9 +92,9 @@ impl Emitter {
         if self.misfit {
             return Err(invalid("an operand has the wrong bit width"));
         }
-        let (words, instructions) = (self.initial.len() as u64, self.code.len() as u64);
-        Limit::SHADER_WORDS.check(words)?;
-        Limit::SHADER_INSTRUCTIONS.check(instructions)
+        limits::SHADER_WORDS.check(self.initial.len())?;
+        limits::SHADER_INSTRUCTIONS.check(self.code.len())?;
+        Ok(())
     }
 
     /// Makes `count` neighbouring registers, and gives the first.

@@ -2,14 +2,14 @@
 
 use std::f64::consts::PI;
 
+use snout_spirv::{Instruction, InstructionSet};
 use spirv::GlslStd450Op as Glsl;
 
 use super::emit::{Emitter, Scalar};
-use super::reader::{Inst, invalid};
 use super::value::{Scalars, Words, words_of};
-use super::{Decoder, Def};
+use super::{Decoder, invalid};
 use crate::cpu::alu::Op;
-use crate::{Error, Result};
+use crate::{Result, Unsupported};
 
 /// The instructions that are one operation for each component, with their numbers of operands.
 fn operation(function: Glsl) -> Option<(Op, usize)> {
@@ -62,9 +62,11 @@ fn operation(function: Glsl) -> Option<(Op, usize)> {
 
 impl Decoder<'_> {
     /// Decodes an `OpExtInst`, given without its result type and id.
-    pub(super) fn extended(&mut self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn extended(&mut self, inst: Instruction<'_>) -> Result<Words> {
         let [set, number] = inst.first()?;
-        let (Def::Glsl, Some(function)) = (self.def(set), Glsl::from_u32(number)) else {
+        let (Some(InstructionSet::Glsl), Some(function)) =
+            (self.module.import(set), Glsl::from_u32(number))
+        else {
             return Err(invalid(format!("%{set} has no instruction {number}")));
         };
         let inst = inst.skip(2);
@@ -76,7 +78,7 @@ impl Decoder<'_> {
         }
     }
 
-    fn formula(&mut self, function: Glsl, inst: Inst<'_>) -> Result<Words> {
+    fn formula(&mut self, function: Glsl, inst: Instruction<'_>) -> Result<Words> {
         match function {
             Glsl::Radians => self.times(PI / 180.0, inst),
             Glsl::Degrees => self.times(180.0 / PI, inst),
@@ -122,7 +124,7 @@ impl Decoder<'_> {
         }
     }
 
-    fn geometric(&mut self, function: Glsl, inst: Inst<'_>) -> Result<Scalars> {
+    fn geometric(&mut self, function: Glsl, inst: Instruction<'_>) -> Result<Scalars> {
         let operand =
             |decoder: &Self, index: usize| decoder.scalars(inst.skip(index).first::<1>()?[0]);
         let one = |scalar: Scalar| Scalars::from_slice(&[scalar]);
@@ -145,37 +147,42 @@ impl Decoder<'_> {
             }
             Glsl::Determinant => one(self.out.determinant(&self.square_matrix(inst)?)),
             Glsl::MatrixInverse => self.out.inverse(&self.square_matrix(inst)?),
-            _ => return Err(Error::unsupported(format!("{function:?}"))),
+            _ => return Err(Unsupported::ExtendedInstruction(function).into()),
         })
     }
 
-    fn times(&mut self, factor: f64, inst: Inst<'_>) -> Result<Words> {
+    fn times(&mut self, factor: f64, inst: Instruction<'_>) -> Result<Words> {
         self.each(inst, |out, [x]| {
             let factor = out.float(factor, x);
             out.op(Op::FMul, &[x, factor])
         })
     }
 
-    fn split(&mut self, first: Op, second: Op, inst: Inst<'_>) -> Result<Words> {
+    fn split(&mut self, first: Op, second: Op, inst: Instruction<'_>) -> Result<Words> {
         let mut words = self.each_op::<1>(first, inst)?;
         words.extend(self.each_op::<1>(second, inst)?);
         Ok(words)
     }
 
-    fn split_to_pointer(&mut self, returned: Op, stored: Op, inst: Inst<'_>) -> Result<Words> {
+    fn split_to_pointer(
+        &mut self,
+        returned: Op,
+        stored: Op,
+        inst: Instruction<'_>,
+    ) -> Result<Words> {
         let [_, pointer] = inst.first()?;
         let stored = self.each_op::<1>(stored, inst)?;
         self.store(&self.pointer(pointer)?, &stored)?;
         self.each_op::<1>(returned, inst)
     }
 
-    fn pack(&mut self, op: Op, inst: Inst<'_>) -> Result<Words> {
+    fn pack(&mut self, op: Op, inst: Instruction<'_>) -> Result<Words> {
         let vector = self.scalars(inst.first::<1>()?[0])?;
         Ok(Words::from_slice(self.out.op(op, &vector).words()))
     }
 
     /// Takes each field of `bits` bits out of a word.
-    fn unpack(&mut self, op: Op, bits: usize, inst: Inst<'_>) -> Result<Words> {
+    fn unpack(&mut self, op: Op, bits: usize, inst: Instruction<'_>) -> Result<Words> {
         let word = self.scalar(inst.first::<1>()?[0])?;
         let field = |at: u32| {
             let at = self.out.constant(at);

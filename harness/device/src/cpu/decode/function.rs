@@ -2,16 +2,15 @@
 //!
 //! A call copies its arguments into the callee's own registers, and its result out of them.
 
+use snout_spirv::{Id, Instruction, Kind};
 use spirv::{Op, StorageClass};
 
 use super::emit::Label;
 use super::pointer::{Pointer, Space};
-use super::reader::{Inst, invalid};
-use super::types::{Kind, TypeId};
 use super::value::Words;
-use super::{Decoder, Def};
+use super::{Decoder, Def, invalid};
 use crate::cpu::bytecode::{Exit, Instr, Reg};
-use crate::{Error, Result};
+use crate::{Result, Unsupported};
 
 /// A function that the entry point reaches.
 pub(super) struct Function {
@@ -19,7 +18,7 @@ pub(super) struct Function {
     pub(super) body: usize,
     pub(super) entry: Label,
     /// The type and first register of its result.
-    pub(super) result: (TypeId, Reg),
+    pub(super) result: (Id, Reg),
     parameters: Vec<Parameter>,
     /// The function that each of its calls goes to.
     callees: Vec<usize>,
@@ -28,7 +27,7 @@ pub(super) struct Function {
 #[derive(Clone, Copy)]
 enum Parameter {
     /// The type and the first register.
-    Value(TypeId, Reg),
+    Value(Id, Reg),
     /// A pointer whose slot and index the caller fills in.
     Pointer(Pointer),
 }
@@ -36,13 +35,7 @@ enum Parameter {
 impl Decoder<'_> {
     /// Decodes the entry point and everything that it calls.
     pub(super) fn functions(&mut self) -> Result<()> {
-        let Some((entry, _)) = self.entry_point else {
-            let (stage, name) = (self.desc.stage, self.desc.entry_point);
-            return Err(invalid(format!(
-                "there is no {stage} entry point named `{name}`"
-            )));
-        };
-        self.function(entry)?;
+        self.function(self.entry_point.function)?;
         let mut next = 0;
         while next < self.functions.len() {
             self.body(next)?;
@@ -53,14 +46,16 @@ impl Decoder<'_> {
 
     /// The index of a function. At its first call, this makes its registers and queues its body.
     fn function(&mut self, id: u32) -> Result<usize> {
-        let mut at = match self.def(id) {
-            Def::Function(index) => return Ok(index as usize),
-            Def::UncalledFunction(at) => at as usize,
-            _ => return Err(invalid(format!("%{id} is not a function"))),
+        if let Def::Function(index) = self.def(id) {
+            return Ok(index as usize);
+        }
+        let Some(declared) = self.module.function(id) else {
+            return Err(invalid(format!("%{id} is not a function")));
         };
         let call = self.at;
+        let mut at = declared.offset;
         let mut inst = self.read(at)?;
-        let result = self.type_id(inst.first::<1>()?[0])?;
+        let result = self.type_id(declared.result_type)?;
         let mut parameters = Vec::new();
         loop {
             at += inst.size();
@@ -78,23 +73,23 @@ impl Decoder<'_> {
             parameters,
             callees: Vec::new(),
         };
-        self.defs[id as usize] = Def::Function(self.functions.len() as u32);
+        self.define(id, Def::Function(self.functions.len() as u32))?;
         self.functions.push(function);
         self.at = call;
         Ok(self.functions.len() - 1)
     }
 
-    fn parameter(&mut self, inst: Inst<'_>) -> Result<Parameter> {
+    fn parameter(&mut self, inst: Instruction<'_>) -> Result<Parameter> {
         let [ty, id] = inst.first()?;
         let ty = self.type_id(ty)?;
-        let Kind::Pointer { class, pointee } = self.types[ty].kind else {
+        let Kind::Pointer { class, pointee } = self.module.ty(ty).kind else {
             return Ok(Parameter::Value(ty, self.define_registers(id, ty)?));
         };
         let space = match class {
             StorageClass::Function | StorageClass::Private => Space::Registers,
             StorageClass::Workgroup => Space::Shared,
             StorageClass::UniformConstant => Space::Handles,
-            _ => return Err(Error::unsupported("variable pointers")),
+            _ => return Err(Unsupported::VariablePointers.into()),
         };
         let slot = self.out.registers(2);
         let mut pointer = Pointer::new(space, pointee, slot, 0);
@@ -104,7 +99,7 @@ impl Decoder<'_> {
     }
 
     /// Decodes a call in the function `caller`, which ends a block of bytecode.
-    pub(super) fn call(&mut self, caller: usize, inst: Inst<'_>) -> Result<()> {
+    pub(super) fn call(&mut self, caller: usize, inst: Instruction<'_>) -> Result<()> {
         let [ty, id, callee] = inst.first()?;
         let callee = self.function(callee)?;
         self.functions[caller].callees.push(callee);
@@ -122,7 +117,7 @@ impl Decoder<'_> {
             ..
         } = self.functions[callee];
         self.out.end_block(Exit::Call(entry));
-        let words = 0..self.types[result].words;
+        let words = 0..self.word_count(result);
         let words: Words = words
             .map(|word| self.out.snapshot(first.plus(word)))
             .collect();
@@ -158,7 +153,8 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    /// Strikes out functions that nothing left calls. Any that remain call each other.
+    /// Removes one function after another that no remaining function calls. If any are left over,
+    /// they call each other.
     fn refuse_recursion(&self) -> Result<()> {
         let mut calls_to = vec![0; self.functions.len()];
         for &callee in self.functions.iter().flat_map(|function| &function.callees) {

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+use snout_spirv::{Instruction, grammar};
 use spirv::Op;
 
-use super::reader::{Inst, invalid, literal};
-use super::{Decoder, Def};
+use super::{Decoder, Def, invalid};
 use crate::Result;
 
 /// One of SPIR-V's blocks.
@@ -15,7 +15,7 @@ pub(super) struct Node<'a> {
     pub(super) start: usize,
     /// The word at which its terminator starts.
     pub(super) end: usize,
-    pub(super) terminator: Inst<'a>,
+    pub(super) terminator: Instruction<'a>,
     /// The label of its merge block, if it is a header.
     merge: Option<u32>,
     /// The label of its continue target, if it is a loop's header.
@@ -41,24 +41,8 @@ impl Node<'_> {
 
     /// The values and labels of the switch that ends it.
     pub(super) fn cases(&self) -> impl Iterator<Item = (u64, u32)> {
-        let words = 1 + usize::from(self.wide_switch);
-        let cases = self.terminator.after(2).chunks_exact(words + 1);
-        cases.map(move |case| (literal(&case[..words]), case[words]))
+        self.terminator.cases(self.wide_switch)
     }
-}
-
-fn is_terminator(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Branch
-            | Op::BranchConditional
-            | Op::Switch
-            | Op::Return
-            | Op::ReturnValue
-            | Op::Kill
-            | Op::TerminateInvocation
-            | Op::Unreachable
-    )
 }
 
 impl<'a> Decoder<'a> {
@@ -120,10 +104,13 @@ impl<'a> Decoder<'a> {
                 }
                 (Op::SelectionMerge, Some(node)) => node.merge = Some(inst.first::<1>()?[0]),
                 (Op::LoopMerge, Some(node)) => {
-                    [node.merge, node.continue_target] = inst.first()?.map(Some)
+                    let [merge, continue_target] = inst.first()?;
+                    node.merge = Some(merge);
+                    node.continue_target = Some(continue_target);
                 }
-                (op, Some(node)) if is_terminator(op) => {
-                    (node.end, node.terminator) = (at, inst);
+                (op, Some(node)) if grammar::is_terminator(op) => {
+                    node.end = at;
+                    node.terminator = inst;
                     nodes.extend(open.take());
                 }
                 _ => {}
@@ -143,9 +130,8 @@ impl<'a> Decoder<'a> {
         let mut at = nodes[0].start;
         while at < nodes[nodes.len() - 1].end {
             let inst = self.read(at)?;
-            // In a function, only a result type is a type as the first operand.
-            if let [ty, id, ..] = *inst.operands
-                && matches!(self.def(ty), Def::Type(ty) if self.types[ty].wide)
+            if let Some((ty, id)) = inst.typed_result()
+                && self.module.ty(ty).is_wide()
             {
                 wide_results.insert(id);
             }
@@ -154,7 +140,7 @@ impl<'a> Decoder<'a> {
         for node in nodes.iter_mut().filter(|node| has_cases(node)) {
             let [selector] = node.terminator.first()?;
             node.wide_switch = wide_results.contains(&selector)
-                || matches!(self.def(selector), Def::Value(value) if self.types[value.ty].wide);
+                || matches!(self.def(selector), Def::Value(value) if self.module.ty(value.ty).is_wide());
         }
         Ok(())
     }

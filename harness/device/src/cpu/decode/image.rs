@@ -3,20 +3,20 @@
 //! The value of an image, a sampler or both is one word: see [`SAMPLER_SHIFT`]. A projection, and
 //! the slopes that an implicit level of detail needs, become ordinary arithmetic.
 
-use spirv::{Dim, ImageOperands, Op as Spv};
+use snout_spirv::{Id, Instruction, Kind};
+use spirv::{ImageOperands, Op as Spv};
 
-use super::Decoder;
 use super::pointer::{Pointer, Space};
 use super::quad::quad_lanes;
-use super::reader::{Inst, invalid};
-use super::types::{Kind, Type, TypeId};
+use super::types::axes;
 use super::value::Words;
+use super::{Decoder, invalid};
 use crate::cpu::alu::Op;
 use crate::cpu::bytecode::{
     ImageRead, ImageWrite, Instr, LookupAt, QUAD_X, QUAD_Y, Reading, Reg, SAMPLER_SHIFT, TexelAt,
     Update,
 };
-use crate::{Error, Result, Stage};
+use crate::{Result, Stage, Unsupported};
 
 /// The optional operands of an instruction.
 #[derive(Default)]
@@ -30,31 +30,23 @@ struct Optional {
     min_lod: Option<Reg>,
 }
 
-/// The coordinates that address an image of this dimension, without a layer.
-pub(super) fn axes(dim: u32) -> Result<u8> {
-    match Dim::from_u32(dim).ok_or_else(|| invalid("unknown image dimension"))? {
-        Dim::Dim1D | Dim::DimBuffer => Ok(1),
-        Dim::Dim2D | Dim::DimSubpassData => Ok(2),
-        Dim::Dim3D | Dim::DimCube => Ok(3),
-        dim => Err(Error::unsupported(format!("{dim:?} images"))),
-    }
-}
-
 impl Decoder<'_> {
     /// The register of an image or sampler, and its [`axes`].
     fn handle(&self, id: u32) -> Result<(Reg, usize)> {
         let value = self.value(id)?;
-        match self.types[value.ty].kind {
-            Kind::Handle { axes } => Ok((self.words(value)[0], axes.into())),
-            _ => Err(invalid(format!("%{id} is not an image or a sampler"))),
-        }
+        let axes = match self.module.ty(value.ty).kind {
+            Kind::Image(image) | Kind::SampledImage(image) => axes(image.dim)?,
+            Kind::Sampler => 0,
+            _ => return Err(invalid(format!("%{id} is not an image or a sampler"))),
+        };
+        Ok((self.words(value)[0], axes))
     }
 
     /// The first `N` words of a value, padded with zeros.
     fn padded<const N: usize>(&self, id: u32) -> Result<[Reg; N]> {
         let value = self.value(id)?;
-        if let Type { wide: true, .. } = self.types[value.ty] {
-            return Err(Error::unsupported("64-bit operands of image instructions"));
+        if self.module.ty(value.ty).is_wide() {
+            return Err(Unsupported::WideImageOperands.into());
         }
         let words = self.words(value);
         Ok(std::array::from_fn(|index| {
@@ -69,7 +61,10 @@ impl Decoder<'_> {
             return Ok(optional);
         };
         let mut ids = ids.iter().copied();
-        let mut next = || (ids.next()).ok_or_else(|| invalid("an image operand is missing"));
+        let mut next = || {
+            ids.next()
+                .ok_or_else(|| invalid("an image operand is missing"))
+        };
         let word = |id| self.padded(id).map(|[word]| Some(word));
         for bit in ImageOperands::from_bits_truncate(mask).iter() {
             match bit {
@@ -97,7 +92,7 @@ impl Decoder<'_> {
     }
 
     /// An instruction that reads an image, or `None` for any other.
-    pub(super) fn image_result(&mut self, ty: TypeId, inst: Inst<'_>) -> Result<Option<Words>> {
+    pub(super) fn image_result(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Option<Words>> {
         let reading = match inst.op {
             Spv::SampledImage => return self.combine(inst).map(Some),
             Spv::Image => return self.words_as(inst.first::<1>()?[0], ty).map(Some),
@@ -122,7 +117,7 @@ impl Decoder<'_> {
         };
         let (handle, _) = self.handle(inst.first::<1>()?[0])?;
         self.out.count(1);
-        Ok(Some(self.read_image(handle, reading, self.types[ty].words)))
+        Ok(Some(self.read_image(handle, reading, self.word_count(ty))))
     }
 
     fn read_image(&mut self, handle: Reg, reading: Reading, words: u32) -> Words {
@@ -136,9 +131,10 @@ impl Decoder<'_> {
         channels.map(|it| self.out.kept(dst.plus(it))).collect()
     }
 
-    fn combine(&mut self, inst: Inst<'_>) -> Result<Words> {
+    fn combine(&mut self, inst: Instruction<'_>) -> Result<Words> {
         let [image, sampler] = inst.first()?;
-        let ((image, _), (sampler, _)) = (self.handle(image)?, self.handle(sampler)?);
+        let (image, _) = self.handle(image)?;
+        let (sampler, _) = self.handle(sampler)?;
         let [mask, step] =
             [(1 << SAMPLER_SHIFT) - 1, 1 << SAMPLER_SHIFT].map(|value| self.out.constant(value));
         let image = self.out.word_op(Op::And, [image, mask]);
@@ -150,7 +146,7 @@ impl Decoder<'_> {
     }
 
     /// The texel of an instruction whose optional operands come after `fixed` others.
-    fn texel_at(&mut self, inst: Inst<'_>, fixed: usize) -> Result<TexelAt> {
+    fn texel_at(&mut self, inst: Instruction<'_>, fixed: usize) -> Result<TexelAt> {
         let mut coordinates = self.padded(inst.first::<2>()?[1])?;
         let optional = self.optional(inst.after(fixed))?;
         for (coordinate, offset) in coordinates.iter_mut().zip(optional.offset.iter().flatten()) {
@@ -163,10 +159,11 @@ impl Decoder<'_> {
         })
     }
 
-    fn lookup_at(&mut self, inst: Inst<'_>) -> Result<LookupAt> {
+    fn lookup_at(&mut self, inst: Instruction<'_>) -> Result<LookupAt> {
         let form = Form::of(inst.op).expect("the instruction samples");
         let [image, coordinates] = inst.first()?;
-        let ((_, axes), mut coordinates) = (self.handle(image)?, self.padded::<4>(coordinates)?);
+        let (_, axes) = self.handle(image)?;
+        let mut coordinates = self.padded::<4>(coordinates)?;
         let mut reference = match form.compares {
             true => Some(self.padded::<1>(inst.first::<3>()?[2])?[0]),
             false => None,
@@ -194,8 +191,8 @@ impl Decoder<'_> {
 
     /// The fine derivatives of coordinates, which are part of the lookup and so not counted.
     fn slopes(&mut self, coordinates: &[Reg]) -> Result<[[Reg; 3]; 2]> {
-        if self.desc.stage != Stage::Fragment {
-            return Err(Error::unsupported("derivatives outside fragment shaders"));
+        if self.program.stage != Stage::Fragment {
+            return Err(Unsupported::DerivativesOutsideFragments.into());
         }
         self.program.uses_quads = true;
         Ok([QUAD_X, QUAD_Y].map(|axis| {
@@ -209,7 +206,7 @@ impl Decoder<'_> {
         }))
     }
 
-    pub(super) fn image_write(&mut self, inst: Inst<'_>) -> Result<()> {
+    pub(super) fn image_write(&mut self, inst: Instruction<'_>) -> Result<()> {
         let [image, _, color] = inst.first()?;
         let write = ImageWrite {
             handle: self.handle(image)?.0,
@@ -227,23 +224,18 @@ impl Decoder<'_> {
         self.out.push(Instr::WriteImage(Box::new(write)));
     }
 
-    pub(super) fn texel_pointer(&mut self, inst: Inst<'_>) -> Result<()> {
+    pub(super) fn texel_pointer(&mut self, inst: Instruction<'_>) -> Result<()> {
         let [ty, id, image, coordinates, sample] = inst.first()?;
-        let ((_, ty), image) = (self.pointer_type(ty)?, self.pointer(image)?);
+        let ty = self.pointee(ty)?;
+        let image = self.pointer(image)?;
         if image.space != Space::Handles {
             return Err(invalid("a texel pointer does not point into an image"));
         }
-        if !matches!(
-            self.types[ty],
-            Type {
-                kind: Kind::Scalar,
-                wide: false,
-                ..
-            }
-        ) {
-            return Err(Error::unsupported("64-bit image atomics"));
+        if self.word_count(ty) != 1 {
+            return Err(Unsupported::WideImageAtomics.into());
         }
-        let ([x, y, z], [sample]) = (self.padded(coordinates)?, self.padded(sample)?);
+        let [x, y, z] = self.padded(coordinates)?;
+        let [sample] = self.padded(sample)?;
         let first = self.out.registers(4);
         for (index, src) in (0..).zip([x, y, z, sample]) {
             let dst = first.plus(index);

@@ -1,21 +1,20 @@
 //! The instructions inside a block: which part of the decoder takes each.
 
-use spirv::Op;
+use snout_spirv::{Id, Instruction, InstructionSet, grammar};
+use spirv::{Capability, Op};
 
-use super::reader::{Inst, invalid};
-use super::types::TypeId;
 use super::value::Words;
-use super::{Decoder, Def};
+use super::{Decoder, Def, invalid};
 use crate::cpu::bytecode::Instr;
-use crate::{Error, Result};
+use crate::{Error, Result, Unsupported};
 
 impl Decoder<'_> {
     /// Decodes an instruction that is not control flow.
-    pub(super) fn instruction(&mut self, inst: Inst<'_>) -> Result<()> {
+    pub(super) fn instruction(&mut self, inst: Instruction<'_>) -> Result<()> {
         match inst.op {
             // A batch runs in lockstep, and each write is seen at once.
             Op::Nop | Op::Line | Op::NoLine | Op::ControlBarrier | Op::MemoryBarrier => Ok(()),
-            Op::ExtInst if matches!(self.def(inst.first::<3>()?[2]), Def::NonSemantic) => Ok(()),
+            Op::ExtInst if self.is_non_semantic(inst.first::<3>()?[2]) => Ok(()),
             Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(inst),
             Op::CopyObject if matches!(self.def(inst.first::<3>()?[2]), Def::Pointer(_)) => {
                 self.access_chain(inst)
@@ -44,17 +43,26 @@ impl Decoder<'_> {
                 self.out.push(Instr::Demote);
                 Ok(())
             }
-            _ => match (inst.operands, inst.operands.first().map(|&ty| self.def(ty))) {
-                (&[_, id, ..], Some(Def::Type(ty))) => {
+            _ => match *inst.operands {
+                [ty, id, ..] if self.module.find_type(ty).is_some() => {
                     let words = self.result(ty, inst.skip(2))?;
                     self.define_value(id, ty, &words)
                 }
-                _ => Err(invalid(format!(
-                    "Op{:?} is out of place or has no result type",
-                    inst.op
-                ))),
+                _ => {
+                    let name = grammar::name(inst.op);
+                    Err(invalid(format!(
+                        "Op{name} is out of place or has no result type"
+                    )))
+                }
             },
         }
+    }
+
+    fn is_non_semantic(&self, set: Id) -> bool {
+        matches!(
+            self.module.import(set),
+            Some(InstructionSet::NonSemantic(_))
+        )
     }
 
     fn store_value(&mut self, pointer: u32, value: u32) -> Result<()> {
@@ -63,7 +71,7 @@ impl Decoder<'_> {
     }
 
     /// Decodes an instruction that has a result, given without its result type and id.
-    fn result(&mut self, ty: TypeId, inst: Inst<'_>) -> Result<Words> {
+    fn result(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         match inst.op {
             Op::Load | Op::AtomicLoad => self.load(&self.pointer(inst.first::<1>()?[0])?),
             Op::ArrayLength => self.array_length(inst),
@@ -89,7 +97,7 @@ impl Decoder<'_> {
     }
 
     /// Decodes an instruction whose result depends on its operands alone.
-    pub(super) fn pure(&mut self, ty: TypeId, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn pure(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         match inst.op {
             Op::Undef => self.zeros(ty),
             Op::CopyObject | Op::CopyLogical | Op::Bitcast => {
@@ -116,17 +124,26 @@ impl Decoder<'_> {
 /// Says why an instruction was not decoded: by its feature, where it belongs to one.
 #[cold]
 pub(super) fn not_understood(op: Op) -> Error {
-    const FEATURES: [(&str, &str); 3] = [
-        ("ImageSparse", "sparse textures"),
-        (
-            "Group",
-            "subgroup operations other than votes, ballots and broadcasts",
-        ),
-        ("Ptr", "variable pointers"),
-    ];
-    let name = format!("{op:?}");
-    match FEATURES.iter().find(|feature| name.starts_with(feature.0)) {
-        Some((_, feature)) => Error::unsupported(*feature),
-        None => Error::unsupported(format!("Op{name}")),
-    }
+    use Capability::*;
+    let by_capability = match grammar::capabilities(op).first() {
+        Some(SparseResidency) => Some(Unsupported::SparseTextures),
+        Some(
+            Groups
+            | GroupNonUniform
+            | GroupNonUniformArithmetic
+            | GroupNonUniformBallot
+            | GroupNonUniformQuad
+            | GroupNonUniformRotateKHR
+            | GroupNonUniformShuffle
+            | GroupNonUniformShuffleRelative
+            | QuadControlKHR,
+        ) => Some(Unsupported::SubgroupArithmetic),
+        _ => None,
+    };
+    Error::Unsupported(match op {
+        Op::PtrAccessChain | Op::PtrDiff | Op::PtrEqual | Op::PtrNotEqual => {
+            Unsupported::VariablePointers
+        }
+        _ => by_capability.unwrap_or(Unsupported::Instruction(op)),
+    })
 }

@@ -1,15 +1,14 @@
 //! A stage's inputs and outputs, word by word.
 
+use snout_spirv::{Id, Kind, Target, Variable};
 use spirv::{BuiltIn, Decoration, StorageClass};
 
 use super::primitives::CaptureCursor;
-use super::reader::invalid;
 use super::subgroup::is_subgroup_input;
-use super::types::{Kind, TypeId};
-use super::{Decoder, Target};
+use super::{Decoder, invalid};
 use crate::cpu::bytecode::{Interpolation, PerVertex, Port, Reg, Sampling, Slot};
-use crate::limits::Limit;
-use crate::{Error, Result, Stage};
+use crate::limits;
+use crate::{Result, Stage, Unsupported};
 
 /// Where the next part of an interface variable goes.
 #[derive(Clone, Copy)]
@@ -26,19 +25,14 @@ struct Cursor {
 
 impl Decoder<'_> {
     /// Lists the words of an input or output variable that starts at `reg`.
-    pub(super) fn declare_ports(
-        &mut self,
-        id: u32,
-        class: StorageClass,
-        ty: TypeId,
-        reg: Reg,
-    ) -> Result<()> {
-        let is_ours = self.entry_point.is_some_and(|entry| entry.1.contains(&id));
+    pub(super) fn declare_ports(&mut self, variable: &Variable, reg: Reg) -> Result<()> {
+        let Variable { id, class, ty, .. } = *variable;
+        let is_ours = self.entry_point.interface.contains(&id);
         // The second source of a blend is never used, as there is no blending.
-        if !is_ours || self.decoration(id, Decoration::Index) == Some(1) {
+        if !is_ours || self.module.decoration(id, Decoration::Index) == Some(1) {
             return Ok(());
         }
-        let per_vertex = self.per_vertex(id, class, ty)?;
+        let per_vertex = self.per_vertex(variable)?;
         let is_input = class == StorageClass::Input;
         let mut ports = std::mem::take(if is_input {
             &mut self.program.inputs
@@ -49,7 +43,7 @@ impl Decoder<'_> {
             reg,
             location: None,
             component: 0,
-            is_patch: self.is_patch(id, ty),
+            is_patch: self.module.is_per_patch(self.program.stage, variable),
             per_vertex: per_vertex.map(|(_, array)| array),
             capture: CaptureCursor::default(),
             interpolation: Interpolation::Perspective,
@@ -70,20 +64,19 @@ impl Decoder<'_> {
     fn decorated_ports(
         &self,
         target: Target,
-        ty: TypeId,
+        ty: Id,
         cursor: &mut Cursor,
         ports: &mut Vec<Port>,
     ) -> Result<()> {
-        let decoration = |decoration| self.decoration(target, decoration);
+        let decoration = |decoration| self.module.decoration(target, decoration);
         self.steer_capture(target, &mut cursor.capture);
-        if let Some(builtin) = decoration(Decoration::BuiltIn) {
-            let builtin = BuiltIn::from_u32(builtin).ok_or_else(|| invalid("unknown built-in"))?;
-            for word in 0..self.types[ty].words {
+        if let Some(builtin) = self.module.built_in(target) {
+            for word in 0..self.word_count(ty) {
                 cursor.add(Slot::BuiltIn(builtin, word), ports);
             }
             return Ok(());
         }
-        let outer = (cursor.interpolation, cursor.sampling);
+        let outer = *cursor;
         cursor.location = decoration(Decoration::Location).or(cursor.location);
         cursor.component = decoration(Decoration::Component).unwrap_or(0) % 4;
         if decoration(Decoration::Flat).is_some() {
@@ -97,25 +90,26 @@ impl Decoder<'_> {
             cursor.sampling = Sampling::Centroid;
         }
         self.located_ports(ty, cursor, ports)?;
-        (cursor.interpolation, cursor.sampling) = outer;
+        cursor.interpolation = outer.interpolation;
+        cursor.sampling = outer.sampling;
         Ok(())
     }
 
-    fn located_ports(&self, ty: TypeId, cursor: &mut Cursor, ports: &mut Vec<Port>) -> Result<()> {
-        let info = &self.types[ty];
+    fn located_ports(&self, ty: Id, cursor: &mut Cursor, ports: &mut Vec<Port>) -> Result<()> {
+        let info = self.module.ty(ty);
         let is_aligned = cursor.capture.offset.is_some() && self.has_wide(ty);
         if is_aligned {
             cursor.capture.align_wide();
         }
         match info.kind {
-            _ if info.words == 0 => {}
-            Kind::Scalar | Kind::Vector { .. } => {
+            _ if self.word_count(ty) == 0 => {}
+            Kind::Scalar(_) | Kind::Vector { .. } => {
                 let first = cursor
                     .location
                     .ok_or_else(|| invalid("an input or output has no Location"))?;
-                let components = cursor.component..cursor.component + info.words;
+                let components = cursor.component..cursor.component + info.size.words;
                 let end = first.saturating_add(components.end.div_ceil(4));
-                Limit::LOCATIONS.check(end.into())?;
+                limits::LOCATIONS.check(end)?;
                 let slot = match cursor.is_patch {
                     true => Slot::Patch,
                     false => Slot::Location,
@@ -130,7 +124,9 @@ impl Decoder<'_> {
                 length,
             }
             | Kind::Array {
-                element, length, ..
+                element,
+                length: Some(length),
+                ..
             } => {
                 for _ in 0..length {
                     self.located_ports(element, cursor, ports)?;
@@ -138,17 +134,14 @@ impl Decoder<'_> {
             }
             Kind::Struct { .. } => {
                 let start = cursor.capture.offset;
-                for (index, member) in (0..).zip(self.types.members(ty)) {
-                    let target = Target {
-                        id: info.id,
-                        member: Some(index),
-                    };
+                for (index, member) in (0..).zip(self.module.members(ty)) {
+                    let target = Target::member(ty, index);
                     cursor.capture.base = start.unwrap_or(0);
                     self.decorated_ports(target, member.ty, cursor, ports)?;
                     cursor.capture.offset = start.and(cursor.capture.offset);
                 }
                 // Each element of an array of blocks is recorded in a buffer of its own.
-                if self.has_feedback && self.decoration(info.id, Decoration::Block).is_some() {
+                if self.has_feedback && self.module.has_decoration(ty, Decoration::Block) {
                     cursor.capture.buffer = cursor.capture.buffer.map(|n| n.saturating_add(1));
                     cursor.capture.offset = start;
                 }
@@ -189,10 +182,10 @@ impl Decoder<'_> {
                     Slot::BuiltIn(builtin, _)
                         if port.per_vertex.is_none() && !served.contains(&builtin) =>
                     {
-                        return Err(Error::unsupported(format!("the built-in {builtin:?}")));
+                        return Err(Unsupported::BuiltIn(builtin).into());
                     }
                     Slot::BuiltIn(BuiltIn::ClipDistance | BuiltIn::CullDistance, index) => {
-                        Limit::CLIP_DISTANCES.check(u64::from(index) + 1)?;
+                        limits::CLIP_DISTANCES.check(u64::from(index) + 1)?;
                     }
                     Slot::BuiltIn(BuiltIn::HelperInvocation, _) => program.uses_quads = true,
                     _ => {}

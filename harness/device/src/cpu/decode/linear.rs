@@ -1,9 +1,10 @@
 //! Products, determinants and the geometric functions, written out in scalar operations.
 
-use super::Decoder;
+use snout_spirv::Instruction;
+
 use super::emit::{Emitter, Scalar};
-use super::reader::{Inst, invalid};
 use super::value::{Scalars, Words, words_of};
+use super::{Decoder, invalid};
 use crate::Result;
 use crate::cpu::alu::Op;
 
@@ -50,11 +51,11 @@ impl Decoder<'_> {
     fn matrix(&self, id: u32) -> Result<Matrix> {
         Ok(Matrix {
             scalars: self.scalars(id)?,
-            rows: self.types.rows(self.value(id)?.ty),
+            rows: self.rows(self.value(id)?.ty),
         })
     }
 
-    pub(super) fn square_matrix(&self, inst: Inst<'_>) -> Result<Matrix> {
+    pub(super) fn square_matrix(&self, inst: Instruction<'_>) -> Result<Matrix> {
         let matrix = self.matrix(inst.first::<1>()?[0])?;
         if matrix.rows < 2 || matrix.rows != matrix.columns() {
             return Err(invalid("the matrix is not square"));
@@ -62,14 +63,14 @@ impl Decoder<'_> {
         Ok(matrix)
     }
 
-    pub(super) fn transpose(&self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn transpose(&self, inst: Instruction<'_>) -> Result<Words> {
         Ok(words_of(
             &self.matrix(inst.first::<1>()?[0])?.transposed().scalars,
         ))
     }
 
     /// Any product of vectors and matrices: with the right vectors on their sides, all are one.
-    pub(super) fn product(&mut self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn product(&mut self, inst: Instruction<'_>) -> Result<Words> {
         let [left, right] = inst.first()?;
         let (mut left, mut right) = (self.matrix(left)?, self.matrix(right)?);
         match inst.op {

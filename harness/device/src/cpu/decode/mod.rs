@@ -1,8 +1,8 @@
 //! Decoding SPIR-V into bytecode.
 //!
-//! One pass reads the declarations, and then each function that the entry point can reach is
-//! decoded once. Functions are never inlined. The decoder is no validator: it refuses what it
-//! cannot make sense of, and whatever it accepts runs safely.
+//! The module's constants and variables come first, and then each function that the entry point can
+//! reach is decoded once. Functions are never inlined. The decoder is no validator: it refuses what
+//! it cannot make sense of, and whatever it accepts runs safely.
 
 mod arithmetic;
 mod composite;
@@ -24,27 +24,27 @@ mod subgroup;
 mod types;
 mod value;
 
-use rustc_hash::FxHashMap;
-use spirv::Decoration;
+use snout_spirv::{EntryPoint, Id, Instruction, Module};
 
 use super::bytecode::{FIRST_DESCRIPTOR_SLOT, Program, Reg};
-use crate::limits::Limit;
-use crate::reader::{self, Inst, invalid};
-use crate::{Error, Result, ShaderDesc};
+use crate::{Error, Result, ShaderDesc, limits};
 use emit::Emitter;
 use function::Function;
 use pointer::Pointer;
-use types::{TypeId, Types};
 use value::Value;
 
 /// Decodes one entry point. With `count_loops` the code also counts each loop's back edges.
 pub(super) fn decode(desc: &ShaderDesc<'_>, count_loops: bool) -> Result<Program> {
-    let bound = reader::id_bound(desc.words)?;
-    let mut decoder = Decoder::new(*desc, bound, count_loops);
+    let module = Module::read(desc.words, desc.specialization)?;
+    let entry_point = module.entry_point(desc.stage, desc.entry_point)?;
+    let mut decoder = Decoder::new(desc, &module, entry_point, count_loops);
     let decoded = decoder.declarations().and_then(|()| decoder.functions());
     match decoded {
         Ok(()) => decoder.finish(),
-        Err(Error::InvalidSpirv { message, .. }) => Err(Error::InvalidSpirv {
+        Err(Error::InvalidSpirv {
+            word: UNPLACED,
+            message,
+        }) => Err(Error::InvalidSpirv {
             word: decoder.at,
             message,
         }),
@@ -52,57 +52,45 @@ pub(super) fn decode(desc: &ShaderDesc<'_>, count_loops: bool) -> Result<Program
     }
 }
 
-/// What an id stands for.
+/// No instruction starts at this word, which is in the header.
+const UNPLACED: usize = 0;
+
+/// An error in the current instruction, whose place [`decode`] fills in.
+#[cold]
+fn invalid(message: impl Into<String>) -> Error {
+    Error::InvalidSpirv {
+        word: UNPLACED,
+        message: message.into(),
+    }
+}
+
+/// What the decoder has made of an id.
 #[derive(Clone, Copy)]
 enum Def {
     Nothing,
-    Type(TypeId),
     Value(Value),
     /// An index into [`Decoder::pointers`].
     Pointer(u32),
-    /// A function that nothing has called yet, by the word at which it starts.
-    UncalledFunction(u32),
     /// An index into [`Decoder::functions`].
     Function(u32),
     /// A block, by its index in its function.
     Block(u32),
-    /// The `GLSL.std.450` instruction set.
-    Glsl,
-    /// An instruction set that has no effect, such as debug information.
-    NonSemantic,
-}
-
-/// An id, or a member of a struct type, that decorations apply to.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Target {
-    id: u32,
-    member: Option<u32>,
-}
-
-impl From<u32> for Target {
-    fn from(id: u32) -> Self {
-        Self { id, member: None }
-    }
 }
 
 struct Decoder<'a> {
-    desc: ShaderDesc<'a>,
+    /// The module's words.
+    binary: &'a [u32],
+    module: &'a Module<'a>,
+    entry_point: &'a EntryPoint<'a>,
     count_loops: bool,
     /// The word at which the current instruction starts.
     at: usize,
     defs: Vec<Def>,
-    /// The first operand of each decoration, or 0.
-    decorations: FxHashMap<(Target, Decoration), u32>,
-    types: Types,
     /// The registers of all values, one after another.
     words: Vec<Reg>,
     pointers: Vec<Pointer>,
     /// The entry point and the functions that it is known to reach.
     functions: Vec<Function>,
-    /// The id of the entry point's function, and those of its interface.
-    entry_point: Option<(u32, &'a [u32])>,
-    /// The ids of the constants that `LocalSizeId` names.
-    local_size_ids: Option<[u32; 3]>,
     /// Whether the entry point has the mode `Xfb`.
     has_feedback: bool,
     /// For each register up to the last input, whether the code may read it.
@@ -115,19 +103,22 @@ struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    fn new(desc: ShaderDesc<'a>, bound: u32, count_loops: bool) -> Self {
+    fn new(
+        desc: &ShaderDesc<'a>,
+        module: &'a Module<'a>,
+        entry_point: &'a EntryPoint<'a>,
+        count_loops: bool,
+    ) -> Self {
         Self {
-            desc,
+            binary: desc.words,
+            module,
+            entry_point,
             count_loops,
             at: 0,
-            defs: vec![Def::Nothing; bound as usize],
-            decorations: FxHashMap::with_capacity_and_hasher(48, Default::default()),
-            types: Types::default(),
+            defs: vec![Def::Nothing; module.header.bound as usize],
             words: Vec::with_capacity(desc.words.len() / 3),
             pointers: Vec::with_capacity(desc.words.len() / 16),
             functions: Vec::new(),
-            entry_point: None,
-            local_size_ids: None,
             has_feedback: false,
             inputs_read: Vec::new(),
             clock: None,
@@ -164,7 +155,7 @@ impl<'a> Decoder<'a> {
             .sort_by_key(|binding| (binding.set, binding.binding));
         let lanes: u32 = program.workgroup_size.iter().product();
         let words = self.out.initial.len() as u64 * u64::from(lanes);
-        Limit::WORKGROUP_WORDS.check(words)?;
+        limits::WORKGROUP_WORDS.check(words)?;
         Ok(Program {
             code: self.out.code,
             blocks: self.out.blocks,
@@ -175,35 +166,23 @@ impl<'a> Decoder<'a> {
 
     /// Reads the instruction at word `at`, which errors then point to.
     #[inline]
-    fn read(&mut self, at: usize) -> Result<Inst<'a>> {
+    fn read(&mut self, at: usize) -> Result<Instruction<'a>> {
         self.at = at;
-        Inst::read(self.desc.words, at)
+        Ok(Instruction::read(self.binary, at)?)
     }
 
     #[inline]
-    fn def(&self, id: u32) -> Def {
+    fn def(&self, id: Id) -> Def {
         self.defs.get(id as usize).copied().unwrap_or(Def::Nothing)
     }
 
     #[inline]
-    fn define(&mut self, id: u32, def: Def) -> Result<()> {
+    fn define(&mut self, id: Id, def: Def) -> Result<()> {
         match self.defs.get_mut(id as usize) {
             Some(slot @ Def::Nothing) => *slot = def,
             Some(_) => return Err(invalid(format!("%{id} is defined twice"))),
             None => return Err(invalid(format!("%{id} is past the module's bound"))),
         }
         Ok(())
-    }
-
-    #[inline]
-    fn type_id(&self, id: u32) -> Result<TypeId> {
-        match self.def(id) {
-            Def::Type(ty) => Ok(ty),
-            _ => Err(invalid(format!("%{id} is not a type"))),
-        }
-    }
-
-    fn decoration(&self, target: impl Into<Target>, decoration: Decoration) -> Option<u32> {
-        self.decorations.get(&(target.into(), decoration)).copied()
     }
 }

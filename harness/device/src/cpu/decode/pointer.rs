@@ -4,14 +4,13 @@
 //! constant, a register to add to it.
 
 use smallvec::SmallVec;
-use spirv::{Op as Spv, StorageClass};
+use snout_spirv::{Id, Instruction, Kind, MatrixLayout};
+use spirv::Op as Spv;
 
-use super::reader::{Inst, invalid};
-use super::types::{Kind, MatrixLayout, TypeId};
 use super::value::Words;
-use super::{Decoder, Def};
+use super::{Decoder, Def, invalid};
 use crate::cpu::alu::Op;
-use crate::cpu::bytecode::{Address, Atomic, Instr, Reg, Update};
+use crate::cpu::bytecode::{Address, Atomic, Instr, Reg, Update, WORD_BYTES};
 use crate::{Error, Result};
 
 /// What a pointer's offset counts.
@@ -21,9 +20,9 @@ pub(super) enum Space {
     Registers,
     /// Registers that never change.
     Input,
-    /// Words of shared memory, where values lie as they do in registers.
+    /// Bytes of shared memory, where values lie word by word as they do in registers.
     Shared,
-    /// Words of a buffer, with an explicit layout.
+    /// Bytes of a buffer, with an explicit layout.
     Buffer { writable: bool },
     /// Resource slots that hold buffers.
     Blocks { writable: bool },
@@ -33,11 +32,21 @@ pub(super) enum Space {
     Texel,
 }
 
+impl Space {
+    /// How far an offset moves for each register that a value takes.
+    fn step(self) -> u32 {
+        match self {
+            Space::Shared | Space::Buffer { .. } => WORD_BYTES,
+            _ => 1,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Pointer {
     pub(super) space: Space,
     /// The type that it points to.
-    pub(super) ty: TypeId,
+    pub(super) ty: Id,
     /// The resource slot of the buffer.
     pub(super) slot: Reg,
     /// What is added to the offset at run time. [`Reg::ZERO`] if nothing is.
@@ -48,7 +57,7 @@ pub(super) struct Pointer {
 }
 
 impl Pointer {
-    pub(super) fn new(space: Space, ty: TypeId, slot: Reg, offset: u32) -> Self {
+    pub(super) fn new(space: Space, ty: Id, slot: Reg, offset: u32) -> Self {
         Self {
             space,
             ty,
@@ -59,7 +68,7 @@ impl Pointer {
         }
     }
 
-    fn moved(self, ty: TypeId, by: u32) -> Self {
+    fn moved(self, ty: Id, by: u32) -> Self {
         Self {
             ty,
             offset: self.offset.saturating_add(by),
@@ -84,9 +93,10 @@ fn no_layout() -> Error {
 }
 
 impl Decoder<'_> {
-    pub(super) fn pointer_type(&self, id: u32) -> Result<(StorageClass, TypeId)> {
-        match self.types[self.type_id(id)?].kind {
-            Kind::Pointer { class, pointee } => Ok((class, pointee)),
+    /// The type that a pointer type points to.
+    pub(super) fn pointee(&self, id: Id) -> Result<Id> {
+        match self.module.ty(id).kind {
+            Kind::Pointer { pointee, .. } => Ok(pointee),
             _ => Err(invalid(format!("%{id} is not a pointer type"))),
         }
     }
@@ -108,8 +118,8 @@ impl Decoder<'_> {
     /// every run sees the same. A variable that starts its life `once` needs no code for that.
     pub(super) fn register_variable(
         &mut self,
-        ty: TypeId,
-        inst: Inst<'_>,
+        ty: Id,
+        initializer: Option<Id>,
         once: bool,
     ) -> Result<Pointer> {
         let count = self.held_words(ty)?;
@@ -117,8 +127,8 @@ impl Decoder<'_> {
         if !once {
             self.out.push(Instr::Zero { dst: first, count });
         }
-        if let Some(&initialiser) = inst.after(3).first() {
-            for (word, src) in (0..).zip(self.words_as(initialiser, ty)?) {
+        if let Some(initializer) = initializer {
+            for (word, src) in (0..).zip(self.words_as(initializer, ty)?) {
                 let dst = first.plus(word);
                 match self.out.constant_value(src) {
                     Some(0) => {}
@@ -141,7 +151,7 @@ impl Decoder<'_> {
 
     /// Turns a pointer that has chosen one of an array of blocks into a pointer into its buffer.
     pub(super) fn enter_block(&mut self, pointer: Pointer) -> Pointer {
-        match (pointer.space, self.types[pointer.ty].kind) {
+        match (pointer.space, self.module.ty(pointer.ty).kind) {
             (_, Kind::Array { .. }) => pointer,
             (Space::Blocks { writable }, _) => Pointer::new(
                 Space::Buffer { writable },
@@ -153,11 +163,11 @@ impl Decoder<'_> {
         }
     }
 
-    pub(super) fn access_chain(&mut self, inst: Inst<'_>) -> Result<()> {
+    pub(super) fn access_chain(&mut self, inst: Instruction<'_>) -> Result<()> {
         let [_, id, base] = inst.first()?;
         let mut pointer = self.pointer(base)?;
         for &index in inst.after(3) {
-            pointer = match self.types[pointer.ty].kind {
+            pointer = match self.module.ty(pointer.ty).kind {
                 Kind::Struct { .. } => self.member(&pointer, self.constant_word(index)?)?,
                 _ => self.element(&pointer, index)?,
             };
@@ -166,12 +176,12 @@ impl Decoder<'_> {
     }
 
     fn member(&self, pointer: &Pointer, index: u32) -> Result<Pointer> {
-        let (ty, start) = self.types.part(pointer.ty, index)?;
+        let (ty, start) = self.part_of_type(pointer.ty, index)?;
         let Space::Buffer { .. } = pointer.space else {
-            return Ok(pointer.moved(ty, start));
+            return Ok(pointer.moved(ty, start.saturating_mul(pointer.space.step())));
         };
         let member = self
-            .types
+            .module
             .members(pointer.ty)
             .get(index as usize)
             .ok_or_else(no_layout)?;
@@ -183,22 +193,25 @@ impl Decoder<'_> {
     }
 
     /// The type, number and distance of the elements of the vector, matrix or array at a pointer.
-    fn elements(&self, pointer: &Pointer) -> Result<(TypeId, u32, u32)> {
-        let elements = self.types.elements(pointer.ty);
+    /// Those of a runtime array have no number.
+    fn elements(&self, pointer: &Pointer) -> Result<(Id, Option<u32>, u32)> {
+        let elements = self.module.ty(pointer.ty).elements();
         let (element, length) = elements.ok_or_else(|| invalid("an index goes into a scalar"))?;
         let MatrixLayout {
             stride: matrix_stride,
             row_major,
         } = pointer.matrix;
-        let stride = match (pointer.space, self.types[pointer.ty].kind) {
-            (Space::Blocks { .. }, _) => Some(self.types.innermost(element).1),
+        let stride = match (pointer.space, self.module.ty(pointer.ty).kind) {
+            (Space::Blocks { .. }, _) => self.module.innermost(element).1,
             (Space::Buffer { .. }, Kind::Array { stride, .. }) => stride,
-            (Space::Buffer { .. }, Kind::Matrix { .. }) if row_major => {
-                Some(1 + u32::from(self.types[element].wide))
-            }
+            (Space::Buffer { .. }, Kind::Matrix { .. }) if row_major => self
+                .module
+                .ty(element)
+                .scalar
+                .map(|it| u32::from(it.bits / 8)),
             (Space::Buffer { .. }, Kind::Matrix { .. }) => matrix_stride,
             (Space::Buffer { .. }, Kind::Vector { .. }) if row_major => matrix_stride,
-            _ => Some(self.types[element].words),
+            (space, _) => Some(self.word_count(element).saturating_mul(space.step())),
         };
         Ok((element, length, stride.ok_or_else(no_layout)?))
     }
@@ -207,15 +220,16 @@ impl Decoder<'_> {
     fn element(&mut self, pointer: &Pointer, index: u32) -> Result<Pointer> {
         let (element, length, stride) = self.elements(pointer)?;
         let index = self.out.narrowed(self.scalar(index)?);
-        if let (Some(index), Some(last)) = (self.out.constant_value(index), length.checked_sub(1)) {
+        let last = length.map(|length| length - 1);
+        if let (Some(index), Some(last)) = (self.out.constant_value(index), last) {
             return Ok(
                 self.enter_block(pointer.moved(element, index.min(last).saturating_mul(stride)))
             );
         }
         if pointer.space == Space::Input {
-            self.mark_read(pointer.offset, self.types[pointer.ty].words);
+            self.mark_read(pointer.offset, self.word_count(pointer.ty));
         }
-        let last = match length.checked_sub(1) {
+        let last = match last {
             Some(last) => self.out.constant(last),
             None => {
                 let length = self.runtime_length(pointer, stride);
@@ -236,18 +250,18 @@ impl Decoder<'_> {
     /// The elements of a runtime array that fit into its buffer.
     fn runtime_length(&mut self, array: &Pointer, stride: u32) -> Reg {
         let size = self.out.registers(1);
-        self.out.push(Instr::BufferWords {
+        self.out.push(Instr::BufferBytes {
             dst: size,
             slot: array.slot,
         });
         let start = self.whole_offset(array);
         let end = self.out.word_op(Op::UMax, [size, start]);
-        let words = self.out.word_op(Op::ISub, [end, start]);
+        let bytes = self.out.word_op(Op::ISub, [end, start]);
         let stride = self.out.constant(stride.max(1));
-        self.out.word_op(Op::UDiv, [words, stride])
+        self.out.word_op(Op::UDiv, [bytes, stride])
     }
 
-    pub(super) fn array_length(&mut self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn array_length(&mut self, inst: Instruction<'_>) -> Result<Words> {
         let [block, member] = inst.first()?;
         let array = self.member(&self.pointer(block)?, member)?;
         let (_, _, stride) = self.elements(&array)?;
@@ -257,9 +271,9 @@ impl Decoder<'_> {
 
     /// Lists where the words of the value at a pointer are.
     fn add_offsets(&self, pointer: &Pointer, offsets: &mut Offsets) -> Result<()> {
-        let ty = &self.types[pointer.ty];
-        match (pointer.space, ty.kind) {
-            _ if ty.words == 0 => {}
+        let words = self.word_count(pointer.ty);
+        match (pointer.space, self.module.ty(pointer.ty).kind) {
+            _ if words == 0 => {}
             (Space::Buffer { .. }, Kind::Struct { length, .. }) => {
                 for index in 0..length {
                     self.add_offsets(&self.member(pointer, index)?, offsets)?;
@@ -270,14 +284,17 @@ impl Decoder<'_> {
                 Kind::Vector { .. } | Kind::Matrix { .. } | Kind::Array { .. },
             ) => {
                 let (element, length, stride) = self.elements(pointer)?;
-                for index in 0..length {
+                for index in 0..length.unwrap_or(0) {
                     self.add_offsets(
                         &pointer.moved(element, index.saturating_mul(stride)),
                         offsets,
                     )?;
                 }
             }
-            _ => offsets.extend((0..ty.words).map(|word| pointer.offset.saturating_add(word))),
+            (space, _) => {
+                let distances = (0..words).map(|word| word * space.step());
+                offsets.extend(distances.map(|distance| pointer.offset.saturating_add(distance)));
+            }
         }
         Ok(())
     }
@@ -286,7 +303,7 @@ impl Decoder<'_> {
     fn access(&mut self, pointer: &Pointer) -> Result<Offsets> {
         self.held_words(pointer.ty)?;
         if pointer.space != Space::Handles {
-            self.out.count(self.types[pointer.ty].scalars);
+            self.out.count(self.module.ty(pointer.ty).size.scalars);
         }
         let mut offsets = Offsets::new();
         self.add_offsets(pointer, &mut offsets)?;
@@ -326,7 +343,7 @@ impl Decoder<'_> {
 
     fn load_memory(&mut self, pointer: &Pointer, offsets: &[u32], may_change: bool) -> Words {
         let mut words = Words::new();
-        for run in offsets.chunk_by(|a, b| a.checked_add(1) == Some(*b)) {
+        for run in offsets.chunk_by(|a, b| a.checked_add(WORD_BYTES) == Some(*b)) {
             let count = run.len() as u32;
             let dst = self.out.registers(count);
             self.out.push(Instr::Load {
@@ -379,7 +396,7 @@ impl Decoder<'_> {
     }
 
     /// An atomic instruction that gives the old value, or `None` for any other instruction.
-    pub(super) fn atomic(&mut self, inst: Inst<'_>) -> Result<Option<Words>> {
+    pub(super) fn atomic(&mut self, inst: Instruction<'_>) -> Result<Option<Words>> {
         let operand = |index: usize| {
             self.scalar(inst.skip(index).first::<1>()?[0])
                 .map(|value| value.regs)
@@ -401,7 +418,7 @@ impl Decoder<'_> {
             let old = self.update_texel(&pointer, update, value[0]);
             return Ok(Some(Words::from_slice(&[old])));
         }
-        let wide = self.types[pointer.ty].wide;
+        let wide = self.module.ty(pointer.ty).is_wide();
         let at = self.written_address(&pointer, pointer.offset)?;
         let count = 1 + u32::from(wide);
         let dst = self.out.registers(count);

@@ -1,13 +1,12 @@
 //! What only geometry and tessellation shaders have: emitting, and interfaces with an element for
 //! each vertex. Also where transform feedback records an output.
 
-use spirv::{BuiltIn, Decoration, Op, StorageClass};
+use snout_spirv::{Id, Instruction, Kind, Target, Variable, grammar};
+use spirv::{Decoration, Op};
 
-use super::reader::{Inst, invalid};
-use super::types::{Kind, TypeId};
-use super::{Decoder, Target};
+use super::{Decoder, invalid};
 use crate::cpu::bytecode::{Capture, Instr, PerVertex};
-use crate::limits::Limit;
+use crate::limits;
 use crate::{Result, Stage};
 
 /// The transform feedback decorations that hold for the next word of an output.
@@ -43,9 +42,10 @@ impl CaptureCursor {
 
 impl Decoder<'_> {
     /// Decodes `OpEmitVertex`, `OpEndPrimitive` and their forms with a stream.
-    pub(super) fn primitive_instruction(&mut self, inst: Inst<'_>) -> Result<()> {
+    pub(super) fn primitive_instruction(&mut self, inst: Instruction<'_>) -> Result<()> {
         if self.program.stage != Stage::Geometry {
-            return Err(invalid(format!("Op{:?} needs a geometry shader", inst.op)));
+            let name = grammar::name(inst.op);
+            return Err(invalid(format!("Op{name} needs a geometry shader")));
         }
         let stream = match inst.operands.first() {
             Some(&id) => self.constant_word(id)?,
@@ -59,56 +59,22 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    /// Whether a variable, or the members of its block, belong to a whole patch.
-    pub(super) fn is_patch(&self, id: u32, ty: TypeId) -> bool {
-        let first_member = Target {
-            id: self.types[self.types.innermost(ty).0].id,
-            member: Some(0),
-        };
-        let has_patches = matches!(self.program.stage, Stage::TessControl | Stage::TessEval);
-        has_patches
-            && [id.into(), first_member]
-                .into_iter()
-                .any(|target| self.decoration(target, Decoration::Patch).is_some())
-    }
-
     /// The type for one vertex and the layout, if a variable has an element for each vertex.
-    pub(super) fn per_vertex(
-        &self,
-        id: u32,
-        class: StorageClass,
-        ty: TypeId,
-    ) -> Result<Option<(TypeId, PerVertex)>> {
-        use BuiltIn::{ClipDistance, CullDistance, PointSize, Position};
-        let sees_vertices = match self.program.stage {
-            Stage::TessControl => true,
-            Stage::TessEval | Stage::Geometry => class == StorageClass::Input,
-            _ => false,
-        };
-        let is_of_vertex = |builtin| {
-            let builtin = BuiltIn::from_u32(builtin);
-            matches!(
-                builtin,
-                Some(Position | PointSize | ClipDistance | CullDistance)
-            )
-        };
-        if !sees_vertices
-            || self.is_patch(id, ty)
-            || !(self.decoration(id, Decoration::BuiltIn)).is_none_or(is_of_vertex)
-        {
+    pub(super) fn per_vertex(&self, variable: &Variable) -> Result<Option<(Id, PerVertex)>> {
+        if !self.module.is_per_vertex(self.program.stage, variable) {
             return Ok(None);
         }
-        match self.types[ty].kind {
-            Kind::Array {
-                element,
-                length: count @ 1..,
-                ..
-            } => {
-                let stride = self.types[element].words;
-                Ok(Some((element, PerVertex { count, stride })))
-            }
-            _ => Err(invalid(format!("%{id} needs an element for each vertex"))),
-        }
+        let Kind::Array {
+            element,
+            length: Some(count),
+            ..
+        } = self.module.ty(variable.ty).kind
+        else {
+            let id = variable.id;
+            return Err(invalid(format!("%{id} needs an element for each vertex")));
+        };
+        let stride = self.word_count(element);
+        Ok(Some((element, PerVertex { count, stride })))
     }
 
     /// Applies the decorations of a variable or a member.
@@ -116,7 +82,7 @@ impl Decoder<'_> {
         if !self.has_feedback {
             return;
         }
-        let decoration = |decoration| self.decoration(target, decoration);
+        let decoration = |decoration| self.module.decoration(target, decoration);
         // A member can only repeat its block's buffer, which moves on in an array of blocks.
         cursor.buffer = cursor.buffer.or(decoration(Decoration::XfbBuffer));
         cursor.stride = decoration(Decoration::XfbStride).unwrap_or(cursor.stride);
@@ -127,27 +93,25 @@ impl Decoder<'_> {
     }
 
     /// Whether a type has a 64-bit number in it.
-    pub(super) fn has_wide(&self, ty: TypeId) -> bool {
-        match self.types[ty].kind {
+    pub(super) fn has_wide(&self, ty: Id) -> bool {
+        match self.module.ty(ty).kind {
             Kind::Struct { .. } => {
-                let mut members = self.types.members(ty).iter();
+                let mut members = self.module.members(ty).iter();
                 members.any(|member| self.has_wide(member.ty))
             }
             Kind::Array { element, .. } => self.has_wide(element),
-            _ => self.types[ty].wide,
+            _ => self.module.ty(ty).is_wide(),
         }
     }
 
     /// Refuses modes and captures that are past the device's limits.
     pub(super) fn check_primitives(&self) -> Result<()> {
         let modes = self.program.modes;
-        let vertices = modes.output_vertices.unwrap_or(0).into();
-        Limit::EMITTED_VERTICES.check(vertices)?;
-        let invocations = modes.invocations.unwrap_or(1).into();
-        Limit::GEOMETRY_INVOCATIONS.check(invocations)?;
+        limits::EMITTED_VERTICES.check(modes.output_vertices.unwrap_or(0))?;
+        limits::GEOMETRY_INVOCATIONS.check(modes.invocations.unwrap_or(1))?;
         for capture in self.program.outputs.iter().filter_map(|port| port.capture) {
             check_stream(capture.stream)?;
-            Limit::FEEDBACK_BUFFERS.check(u64::from(capture.buffer) + 1)?;
+            limits::USED_FEEDBACK_BUFFERS.check(u64::from(capture.buffer) + 1)?;
         }
         Ok(())
     }
@@ -155,5 +119,5 @@ impl Decoder<'_> {
 
 fn check_stream(stream: u32) -> Result<()> {
     let streams = u64::from(stream) + 1;
-    Limit::VERTEX_STREAMS.check(streams)
+    Ok(limits::USED_STREAMS.check(streams)?)
 }

@@ -1,14 +1,14 @@
 //! The instructions that look at a fragment's quad.
 
+use snout_spirv::Instruction;
 use spirv::Op as Spv;
 
 use super::Decoder;
 use super::emit::{Emitter, Scalar};
-use super::reader::Inst;
 use super::value::Words;
 use crate::cpu::alu::Op;
 use crate::cpu::bytecode::{Instr, QUAD_X, QUAD_Y, Reg};
-use crate::{Error, Result, Stage};
+use crate::{Result, Stage, Unsupported};
 
 impl Decoder<'_> {
     pub(super) fn is_helper(&mut self) -> Words {
@@ -19,9 +19,9 @@ impl Decoder<'_> {
         Words::from_slice(&[self.out.kept(dst)])
     }
 
-    pub(super) fn derivative(&mut self, inst: Inst<'_>) -> Result<Words> {
-        if self.desc.stage != Stage::Fragment {
-            return Err(Error::unsupported("derivatives outside fragment shaders"));
+    pub(super) fn derivative(&mut self, inst: Instruction<'_>) -> Result<Words> {
+        if self.program.stage != Stage::Fragment {
+            return Err(Unsupported::DerivativesOutsideFragments.into());
         }
         self.program.uses_quads = true;
         // A fine derivative stays in its own row or column. A coarse one takes the first.

@@ -2,25 +2,24 @@
 //!
 //! Neither needs an instruction. Each adds inputs that the pipeline fills, and computes with those.
 
+use snout_spirv::{Id, Instruction};
 use spirv::ImageOperands;
 
-use super::Decoder;
 use super::emit::Scalar;
 use super::pointer::{Pointer, Space};
-use super::reader::{Inst, invalid};
-use super::types::TypeId;
 use super::value::Words;
+use super::{Decoder, invalid};
 use crate::cpu::alu::Op;
 use crate::cpu::bytecode::{Interpolation, Port, Reg, Sampling, Slot};
 use crate::cpu::samples;
-use crate::limits::Limit;
-use crate::{Error, Result, Stage};
+use crate::limits;
+use crate::{Result, Stage, Unsupported};
 
 /// The handle of input attachment 0. It lies past all resource slots.
 const FIRST_ATTACHMENT: u32 = 1 << 30;
 
-pub(super) fn attachment_pointer(ty: TypeId, index: u32) -> Result<Pointer> {
-    Limit::LOCATIONS.check(u64::from(index) + 1)?;
+pub(super) fn attachment_pointer(ty: Id, index: u32) -> Result<Pointer> {
+    limits::LOCATIONS.check(u64::from(index) + 1)?;
     let handle = FIRST_ATTACHMENT + index;
     Ok(Pointer::new(Space::Handles, ty, Reg::ZERO, handle))
 }
@@ -63,7 +62,8 @@ impl Decoder<'_> {
             return result;
         }
         for number in 1..samples::MAX as u8 {
-            let (choice, number) = (input(self, number), self.out.constant(number.into()));
+            let choice = input(self, number);
+            let number = self.out.constant(number.into());
             let is_chosen = self.out.word_op(Op::IEq, [sample, number]);
             result = self.out.select_word(is_chosen, choice, result);
         }
@@ -71,7 +71,7 @@ impl Decoder<'_> {
     }
 
     /// The index of the input attachment that is an instruction's first operand, if it is one.
-    pub(super) fn attachment(&self, inst: Inst<'_>) -> Option<u32> {
+    pub(super) fn attachment(&self, inst: Instruction<'_>) -> Option<u32> {
         let image = self.value(*inst.operands.first()?).ok()?;
         let handle = self.out.constant_value(*self.words(image).first()?)?;
         handle.checked_sub(FIRST_ATTACHMENT)
@@ -79,11 +79,11 @@ impl Decoder<'_> {
 
     pub(super) fn read_attachment(
         &mut self,
-        ty: TypeId,
+        ty: Id,
         index: u32,
-        inst: Inst<'_>,
+        inst: Instruction<'_>,
     ) -> Result<Words> {
-        if self.desc.stage != Stage::Fragment {
+        if self.program.stage != Stage::Fragment {
             return Err(invalid("only a fragment shader has input attachments"));
         }
         let sample = match *inst.after(2) {
@@ -93,7 +93,7 @@ impl Decoder<'_> {
             _ => Reg::ZERO,
         };
         self.out.count(1);
-        let channels = 0..self.types[ty].words.min(4) as u8;
+        let channels = 0..self.word_count(ty).min(4) as u8;
         Ok(channels
             .map(|channel| self.of_sample(sample, |at| Slot::Attachment(index, at, channel)))
             .collect())
@@ -102,17 +102,15 @@ impl Decoder<'_> {
     /// Applies `value` to each word of the input that is an instruction's first operand.
     fn interpolate(
         &mut self,
-        inst: Inst<'_>,
+        inst: Instruction<'_>,
         mut value: impl FnMut(&mut Self, Port) -> Reg,
     ) -> Result<Words> {
         let pointer = self.pointer(inst.first::<1>()?[0])?;
-        if pointer.space != Space::Input || self.desc.stage != Stage::Fragment {
+        if pointer.space != Space::Input || self.program.stage != Stage::Fragment {
             return Err(invalid("only a fragment's input can be interpolated"));
         }
         if pointer.index != Reg::ZERO {
-            return Err(Error::unsupported(
-                "interpolating an input chosen at run time",
-            ));
+            return Err(Unsupported::DynamicInterpolant.into());
         }
         let words = self.held_words(pointer.ty)?;
         self.out.count(words);
@@ -125,19 +123,19 @@ impl Decoder<'_> {
         each.collect()
     }
 
-    pub(super) fn interpolate_at_centroid(&mut self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn interpolate_at_centroid(&mut self, inst: Instruction<'_>) -> Result<Words> {
         self.interpolate(inst, |this, port| {
             this.hidden_input(port.slot, port.interpolation, Sampling::Centroid)
         })
     }
 
-    pub(super) fn interpolate_at_sample(&mut self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn interpolate_at_sample(&mut self, inst: Instruction<'_>) -> Result<Words> {
         let sample = self.scalar(inst.first::<2>()?[1])?.low();
         let offset = [0, 1].map(|axis| self.of_sample(sample, |at| Slot::SampleOffset(at, axis)));
         self.interpolate(inst, |this, port| this.at_offset(port, offset))
     }
 
-    pub(super) fn interpolate_at_offset(&mut self, inst: Inst<'_>) -> Result<Words> {
+    pub(super) fn interpolate_at_offset(&mut self, inst: Instruction<'_>) -> Result<Words> {
         let offset = self.vector::<2>(inst.first::<2>()?[1])?.map(Scalar::low);
         self.interpolate(inst, |this, port| this.at_offset(port, offset))
     }
@@ -146,7 +144,8 @@ impl Decoder<'_> {
     fn at_offset(&mut self, port: Port, [x, y]: [Reg; 2]) -> Reg {
         use Sampling::{Denominator, Numerator, Origin};
         let mut input = |sampling| self.hidden_input(port.slot, port.interpolation, sampling);
-        let (origin, lower) = (input(Origin), input(Denominator(0)));
+        let origin = input(Origin);
+        let lower = input(Denominator(0));
         let slopes = [Numerator, Denominator].map(|plane| [input(plane(1)), input(plane(2))]);
         let out = &mut self.out;
         let [upper_step, lower_step] =

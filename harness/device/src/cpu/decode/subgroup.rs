@@ -1,9 +1,9 @@
 //! Votes, ballots and broadcasts, in both of SPIR-V's spellings, and the subgroup's clock.
 
+use snout_spirv::Instruction;
 use spirv::{BuiltIn, Op as Spv};
 
 use super::Decoder;
-use super::reader::Inst;
 use super::value::Words;
 use crate::Result;
 use crate::cpu::alu::Op;
@@ -31,7 +31,7 @@ pub(super) fn is_subgroup_input(port: &Port) -> bool {
 
 impl Decoder<'_> {
     /// An instruction that looks across the subgroup, or `None` for any other.
-    pub(super) fn subgroup(&mut self, inst: Inst<'_>) -> Result<Option<Words>> {
+    pub(super) fn subgroup(&mut self, inst: Instruction<'_>) -> Result<Option<Words>> {
         // The core instructions start with a scope, which Vulkan fixes.
         let (op, inst) = match inst.op {
             Spv::GroupNonUniformElect => {

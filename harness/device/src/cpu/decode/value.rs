@@ -1,14 +1,13 @@
 //! SSA values, each a list of registers.
 
 use smallvec::SmallVec;
+use snout_spirv::{Id, Kind};
 
 use super::emit::Scalar;
-use super::reader::invalid;
-use super::types::{Kind, TypeId};
-use super::{Decoder, Def};
+use super::{Decoder, Def, invalid};
 use crate::cpu::bytecode::Reg;
-use crate::limits::Limit;
-use crate::{Error, Result};
+use crate::limits;
+use crate::{Result, Unsupported};
 
 /// The registers of a value, in the order of its scalars.
 pub(super) type Words = SmallVec<[Reg; 8]>;
@@ -18,7 +17,7 @@ pub(super) type Scalars = SmallVec<[Scalar; 4]>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Value {
-    pub(super) ty: TypeId,
+    pub(super) ty: Id,
     /// Where its registers start in [`Decoder::words`].
     pub(super) start: u32,
 }
@@ -32,24 +31,21 @@ impl Decoder<'_> {
     pub(super) fn value(&self, id: u32) -> Result<Value> {
         match self.def(id) {
             Def::Value(value) => Ok(value),
-            Def::Pointer(_) => Err(Error::unsupported("variable pointers")),
+            Def::Pointer(_) => Err(Unsupported::VariablePointers.into()),
             _ => Err(invalid(format!("%{id} is not a value"))),
         }
     }
 
     #[inline]
     pub(super) fn words(&self, value: Value) -> &[Reg] {
-        &self.words[value.start as usize..][..self.types[value.ty].words as usize]
+        &self.words[value.start as usize..][..self.word_count(value.ty) as usize]
     }
 
     /// The registers of a value that must have the shape of `ty`.
-    pub(super) fn words_as(&self, id: u32, ty: TypeId) -> Result<Words> {
+    pub(super) fn words_as(&self, id: u32, ty: Id) -> Result<Words> {
         let words = self.words(self.value(id)?);
-        if words.len() != self.types[ty].words as usize {
-            return Err(invalid(format!(
-                "%{id} is not of the type %{}",
-                self.types[ty].id
-            )));
+        if words.len() != self.word_count(ty) as usize {
+            return Err(invalid(format!("%{id} is not of the type %{ty}")));
         }
         Ok(Words::from_slice(words))
     }
@@ -58,7 +54,7 @@ impl Decoder<'_> {
     #[inline]
     pub(super) fn component(&self, value: Value, index: usize) -> Scalar {
         let words = &self.words[value.start as usize..];
-        if self.types[value.ty].wide {
+        if self.module.ty(value.ty).is_wide() {
             Scalar {
                 regs: [words[2 * index], words[2 * index + 1]],
                 wide: true,
@@ -72,10 +68,10 @@ impl Decoder<'_> {
     #[inline]
     pub(super) fn numeric(&self, id: u32) -> Result<(Value, usize)> {
         let value = self.value(id)?;
-        let ty = &self.types[value.ty];
+        let ty = self.module.ty(value.ty);
         match ty.kind {
-            Kind::Scalar | Kind::Vector { .. } | Kind::Matrix { .. } => {
-                Ok((value, ty.scalars as usize))
+            Kind::Scalar(_) | Kind::Vector { .. } | Kind::Matrix { .. } => {
+                Ok((value, ty.size.scalars as usize))
             }
             _ => Err(invalid(format!(
                 "%{id} is not a scalar, a vector or a matrix"
@@ -119,27 +115,27 @@ impl Decoder<'_> {
     }
 
     /// The words of a type that is about to be held in registers.
-    pub(super) fn held_words(&self, ty: TypeId) -> Result<u32> {
-        let words = self.types[ty].words;
-        Limit::SHADER_WORDS.check(words.into())?;
+    pub(super) fn held_words(&self, ty: Id) -> Result<u32> {
+        let words = self.word_count(ty);
+        limits::SHADER_WORDS.check(words)?;
         Ok(words)
     }
 
     #[inline]
-    pub(super) fn define_value(&mut self, id: u32, ty: TypeId, words: &[Reg]) -> Result<()> {
-        if words.len() != self.types[ty].words as usize {
+    pub(super) fn define_value(&mut self, id: u32, ty: Id, words: &[Reg]) -> Result<()> {
+        if words.len() != self.word_count(ty) as usize {
             return Err(invalid(format!(
                 "the operands of %{id} do not fit its type"
             )));
         }
         let start = self.words.len() as u32;
         self.words.extend_from_slice(words);
-        Limit::LISTED_WORDS.check(self.words.len() as u64)?;
+        limits::LISTED_WORDS.check(self.words.len())?;
         self.define(id, Def::Value(Value { ty, start }))
     }
 
     /// Defines a value in new, neighbouring registers, and gives the first.
-    pub(super) fn define_registers(&mut self, id: u32, ty: TypeId) -> Result<Reg> {
+    pub(super) fn define_registers(&mut self, id: u32, ty: Id) -> Result<Reg> {
         let count = self.held_words(ty)?;
         let first = self.out.registers(count);
         let words: Words = (0..count).map(|word| first.plus(word)).collect();
@@ -149,7 +145,7 @@ impl Decoder<'_> {
     }
 
     /// The value of `OpConstantNull`, which `OpUndef` has too so that every run sees the same.
-    pub(super) fn zeros(&self, ty: TypeId) -> Result<Words> {
+    pub(super) fn zeros(&self, ty: Id) -> Result<Words> {
         Ok(Words::from_elem(Reg::ZERO, self.held_words(ty)? as usize))
     }
 }

@@ -10,7 +10,7 @@ use super::assemble::Primitive;
 use super::raster::{Corner, Position, Shape};
 use super::vertex::Vertices;
 use crate::cpu::bytecode::{Program, Slot};
-use crate::limits::Limit;
+use crate::limits;
 use crate::{Draw, Result, Viewport};
 
 /// Triangles are cut at the sides only where they reach this many pixels from the viewport's centre.
@@ -54,7 +54,7 @@ impl Clipper {
     pub(super) fn new(draw: &Draw<'_>, program: &Program) -> Self {
         let output = |builtin, word| program.output(Slot::BuiltIn(builtin, word));
         let distances = |builtin| {
-            (0..Limit::CLIP_DISTANCES.maximum as u32).map_while(move |word| output(builtin, word))
+            (0..limits::CLIP_DISTANCES.maximum as u32).map_while(move |word| output(builtin, word))
         };
         let mut boundaries = SmallVec::new();
         if !draw.depth_clamp {

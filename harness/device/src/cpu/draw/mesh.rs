@@ -7,7 +7,7 @@ use super::vertex::Vertices;
 use crate::Result;
 use crate::cpu::bytecode::{Program, Slot};
 use crate::cpu::machine::Registers;
-use crate::limits::Limit;
+use crate::limits;
 
 /// What a tessellation evaluation or geometry shader made of one instance.
 #[derive(Default)]
@@ -40,8 +40,7 @@ impl Mesh {
 
     pub(super) fn push_vertex(&mut self, outputs: impl Iterator<Item = u32>) -> Result<()> {
         self.vertex_count += 1;
-        let count = self.vertex_count.into();
-        Limit::GENERATED_VERTICES.check(count)?;
+        limits::GENERATED_VERTICES.check(self.vertex_count)?;
         self.vertices.push(outputs)
     }
 }

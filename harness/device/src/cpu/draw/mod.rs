@@ -30,7 +30,7 @@ use super::bytecode::Program;
 use super::machine::Machine;
 use super::memory::Memory;
 use super::{Shader, Tuning, work};
-use crate::limits::Limit;
+use crate::limits;
 use crate::{Draw, Options, PolygonMode, Result};
 use assemble::Primitive;
 use clip::Clipper;
@@ -89,7 +89,7 @@ impl Pipeline {
         memory: &mut Memory,
     ) -> Result<()> {
         let vertices = u64::from(draw.count) * u64::from(draw.instances);
-        Limit::VERTICES.check(vertices)?;
+        limits::VERTICES.check(vertices)?;
         let (last, provoking) = (shaders.last_before_rasterizer(), draw.provoking_vertex);
         let mut recorder = (draw.feedback.as_ref())
             .map(|feedback| Recorder::new(feedback, last, provoking, memory))

@@ -8,7 +8,7 @@ use crate::cpu::machine::{Mask, Registers};
 use crate::cpu::memory::Memory;
 use crate::cpu::surface::Surface;
 use crate::cpu::work;
-use crate::limits::Limit;
+use crate::limits;
 use crate::{Color, DepthTest, Draw, Error, Format, Rect, Result, Texel, Viewport};
 
 /// A colour attachment that the fragment shader writes.
@@ -37,7 +37,7 @@ impl Targets {
         program: Option<&Program>,
         memory: &Memory,
     ) -> Result<()> {
-        let side = Limit::IMAGE_SIDE.maximum as u32;
+        let side = limits::IMAGE_SIDE.maximum as u32;
         let mut framebuffer = Rect::new(0, 0, side, side);
         let mut attach = |view, is_depth: bool| {
             let index = memory.surface_index(view)?;

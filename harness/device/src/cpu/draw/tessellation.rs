@@ -14,7 +14,7 @@ use crate::cpu::machine::{Machine, Mask};
 use crate::cpu::memory::Memory;
 use crate::cpu::modes::{PrimitiveModes, Spacing};
 use crate::cpu::{Shader, Tuning};
-use crate::limits::Limit;
+use crate::limits;
 use crate::{Draw, Error, Options, Result, TessLevels, Tessellation};
 
 /// What the stages keep between draws, for their memory.
@@ -79,7 +79,7 @@ impl TessellationStages {
         let rules = rules(modes, state)?;
         let output_size = modes.output_vertices.unwrap_or(upstream.size);
         for size in [upstream.size, output_size] {
-            Limit::PATCH_VERTICES.check(size.into())?;
+            limits::PATCH_VERTICES.check(size)?;
             if size == 0 {
                 return Err(Error::command("a patch must have a vertex"));
             }

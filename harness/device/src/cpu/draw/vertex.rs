@@ -6,7 +6,7 @@ use crate::cpu::Shader;
 use crate::cpu::bytecode::{Port, Program, Slot};
 use crate::cpu::machine::{Machine, Mask, Registers};
 use crate::cpu::memory::Memory;
-use crate::limits::Limit;
+use crate::limits;
 use crate::{Attribute, Draw, Error, Result};
 
 /// The shaded vertices of one instance, in the order of the draw.
@@ -49,7 +49,7 @@ impl Vertices {
     /// Adds a vertex, given a word for each output.
     pub(super) fn push(&mut self, outputs: impl Iterator<Item = u32>) -> Result<()> {
         self.words.extend(outputs);
-        Limit::VERTEX_WORDS.check(self.words.len() as u64)
+        Ok(limits::VERTEX_WORDS.check(self.words.len())?)
     }
 
     pub(super) fn shade(
@@ -62,7 +62,7 @@ impl Vertices {
     ) -> Result<()> {
         self.restart(&shader.program);
         let words = u64::from(draw.count) * self.outputs as u64;
-        Limit::VERTEX_WORDS.check(words)?;
+        limits::VERTEX_WORDS.check(words)?;
 
         let width = machine.batch_lanes(&shader.program);
         for first in (0..draw.count).step_by(width) {

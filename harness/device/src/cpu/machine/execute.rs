@@ -6,7 +6,7 @@
 use super::Mask;
 use super::schedule::Batch;
 use crate::cpu::alu::{CHUNK, MAX_INPUTS};
-use crate::cpu::bytecode::{Address, Atomic, Instr, Reg, Update};
+use crate::cpu::bytecode::{Address, Atomic, Instr, Reg, Update, WORD_BYTES};
 use crate::cpu::memory::{Bound, Memory};
 
 impl Batch<'_> {
@@ -35,7 +35,7 @@ impl Batch<'_> {
                 Instr::Load { dst, from, count } => self.load(dst, from, count),
                 Instr::Store { src, to } => self.store(src, to),
                 Instr::Atomic(ref atomic) => self.atomic(atomic),
-                Instr::BufferWords { dst, slot } => self.describe(dst, slot, Memory::buffer_words),
+                Instr::BufferBytes { dst, slot } => self.describe(dst, slot, Memory::buffer_bytes),
                 Instr::ReadImage(ref read) => self.read_image(read),
                 Instr::WriteImage(ref write) => self.write_image(write),
                 Instr::AcrossSubgroup { dst, src, how } => self.across_subgroup(dst, src, how),
@@ -46,7 +46,8 @@ impl Batch<'_> {
                     set,
                 } => self.quad_swizzle(dst, src, keep, set),
                 Instr::EmitVertex(stream) => {
-                    (self.emitted).emit(self.program, self.regs, self.active, stream);
+                    self.emitted
+                        .emit(self.program, self.regs, self.active, stream);
                 }
                 Instr::EndPrimitive(stream) => self.emitted.end_primitive(self.active, stream),
                 Instr::Demote => self.demote(),
@@ -65,13 +66,13 @@ impl Batch<'_> {
         Bound::in_slot(self.slots, self.regs.get(slot, lane))
     }
 
-    /// The resource and the word in it that one lane addresses.
-    fn resolve(&self, address: Address, lane: usize) -> (Bound, usize) {
-        let word = self
-            .regs
-            .get(address.index, lane)
-            .saturating_add(address.offset);
-        (self.bound(address.slot, lane), word as usize)
+    /// The resource and the byte in it that one lane addresses.
+    fn resolve(&self, address: Address, lane: usize) -> (Bound, u32) {
+        let index = self.regs.get(address.index, lane);
+        (
+            self.bound(address.slot, lane),
+            index.saturating_add(address.offset),
+        )
     }
 
     fn load_indexed(&mut self, dst: Reg, index: Reg, offset: u32) {
@@ -104,10 +105,11 @@ impl Batch<'_> {
 
     #[inline]
     fn load(&mut self, dst: Reg, from: Address, count: u32) {
-        let (memory, slots) = (&*self.memory, self.slots);
+        let memory = &*self.memory;
+        let slots = self.slots;
         let read = |slot: u32, index: u32, word: u32| {
-            let at = index.saturating_add(from.offset).saturating_add(word);
-            memory.load_word(Bound::in_slot(slots, slot), at as usize)
+            let at = index.saturating_add(from.offset.saturating_add(word * WORD_BYTES));
+            u32::from_le_bytes(memory.load(Bound::in_slot(slots, slot), at))
         };
         let uniform = self
             .regs
@@ -127,9 +129,9 @@ impl Batch<'_> {
 
     fn store(&mut self, src: Reg, to: Address) {
         for lane in self.writers().lanes() {
-            let (buffer, word) = self.resolve(to, lane);
-            self.memory
-                .store_word(buffer, word, self.regs.get(src, lane));
+            let (buffer, at) = self.resolve(to, lane);
+            let word = self.regs.get(src, lane);
+            self.memory.store(buffer, at, word.to_le_bytes());
         }
     }
 
@@ -137,18 +139,16 @@ impl Batch<'_> {
         let words = 1 + usize::from(atomic.wide);
         self.regs.zero(atomic.dst, words as u32);
         for lane in self.writers().lanes() {
-            let (buffer, at) = self.resolve(atomic.at, lane);
-            let read = |word| {
-                if word < words {
-                    self.memory.load_word(buffer, at + word)
-                } else {
-                    0
-                }
-            };
-            let old = [read(0), read(1)];
+            let (buffer, low) = self.resolve(atomic.at, lane);
+            let places = [low, low.saturating_add(WORD_BYTES)];
+            let mut old = [0; 2];
+            for word in 0..words {
+                old[word] = u32::from_le_bytes(self.memory.load(buffer, places[word]));
+            }
             let new = self.updated(atomic.update, atomic.wide, old, atomic.value, lane);
             for word in 0..words {
-                self.memory.store_word(buffer, at + word, new[word]);
+                self.memory
+                    .store(buffer, places[word], new[word].to_le_bytes());
                 self.regs.set(atomic.dst.plus(word as u32), lane, old[word]);
             }
         }

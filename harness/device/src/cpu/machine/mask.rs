@@ -6,7 +6,7 @@ use crate::cpu::alu::{Bits, CHUNK};
 use crate::cpu::bytecode::{QUAD_X, QUAD_Y};
 
 /// The most lanes in a batch.
-pub(in crate::cpu) const MAX_LANES: usize = crate::limits::Limit::WORKGROUP_SIZE.maximum as usize;
+pub(in crate::cpu) const MAX_LANES: usize = crate::limits::WORKGROUP_SIZE.maximum as usize;
 
 const WORDS: usize = MAX_LANES / 64;
 

@@ -21,7 +21,7 @@ use super::bytecode::{Program, Reg};
 use super::memory::{Bound, Memory};
 use super::texture::Handles;
 use super::{Shader, Tuning, work};
-use crate::limits::Limit;
+use crate::limits;
 use crate::{Descriptor, Options, Result};
 use emitted::Emitted;
 use schedule::{Batch, Frame, Waiting};
@@ -53,7 +53,7 @@ impl Machine {
             waiting: Vec::new(),
             frames: Vec::new(),
             max_lanes: tuning.batch_lanes.clamp(CHUNK, MAX_LANES),
-            step_limit: Limit::STEPS.maximum,
+            step_limit: limits::STEPS.maximum,
             lanes: 0,
         }
     }

@@ -7,7 +7,7 @@ use super::objects::Objects;
 use super::physical::{self, Physical};
 use super::{OrFail, validation};
 use crate::vulkan::request::Opening;
-use crate::{Error, Result};
+use crate::{Error, Result, Unsupported};
 
 pub(super) struct Context {
     /// Keeps the library loaded.
@@ -66,7 +66,10 @@ impl Context {
     }
 
     pub(super) fn check_runs(&self) -> Result<()> {
-        super::require(self.runs.into(), "running shaders: it only compiles them")
+        if !self.runs {
+            return Err(Unsupported::Running.into());
+        }
+        Ok(())
     }
 
     /// Records commands and runs them. Their writes are then visible to the host and to later ones.
@@ -99,7 +102,8 @@ impl Context {
         let submit = vk::SubmitInfo::default().command_buffers(&buffers);
         // SAFETY: no other thread uses the queue, and all that the commands use outlives the wait.
         unsafe {
-            (device.queue_submit(self.queue, &[submit], vk::Fence::null()))
+            device
+                .queue_submit(self.queue, &[submit], vk::Fence::null())
                 .or_fail("vkQueueSubmit")?;
             device
                 .queue_wait_idle(self.queue)
@@ -135,7 +139,8 @@ impl Context {
     pub(super) fn format_properties(&self, format: vk::Format) -> vk::FormatProperties {
         // SAFETY: the format is one of core Vulkan's.
         unsafe {
-            (self.instance).get_physical_device_format_properties(self.physical.handle, format)
+            self.instance
+                .get_physical_device_format_properties(self.physical.handle, format)
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The trait's enumerations as Vulkan's.
 
 use ash::vk;
+use snout_spirv::ScalarKind;
 
-use crate::inspect::Scalar;
 use crate::{
     AttributeFormat, Compare, CullMode, Filter, Format, FrontFace, Numeric, PolygonMode, Stage,
     Swizzle, Topology, ViewShape, Wrap,
@@ -109,11 +109,11 @@ pub(super) fn wrap(wrap: Wrap) -> vk::SamplerAddressMode {
 }
 
 /// What a shader sees.
-pub(super) fn scalar(numeric: Numeric) -> Scalar {
+pub(super) fn scalar(numeric: Numeric) -> ScalarKind {
     match numeric {
-        Numeric::Uint => Scalar::Uint,
-        Numeric::Sint => Scalar::Sint,
-        _ => Scalar::Float,
+        Numeric::Uint => ScalarKind::Uint,
+        Numeric::Sint => ScalarKind::Sint,
+        _ => ScalarKind::Float,
     }
 }
 

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use ash::vk;
 use rustc_hash::FxHashMap;
+use snout_spirv::Image;
 use spirv::Dim;
 use vk::DescriptorType as Type;
 
 use super::shader::Shader;
 use super::{Driver, OrFail, at_most, convert, require};
-use crate::inspect::{Binding, BindingKind, ImageType};
+use crate::inspect::{Binding, BindingKind};
 use crate::vulkan::request::Resources;
 use crate::{BufferId, Descriptor, Error, Resource, Result, Sampler, ShaderId};
 
@@ -273,11 +274,11 @@ impl Driver {
             ),
             (
                 Resource::StorageImage(view),
-                BindingKind::Image(declared @ ImageType { storage: true, .. }),
+                BindingKind::Image(declared @ Image { storage: true, .. }),
             )
             | (
                 Resource::SampledImage(view) | Resource::Texture(view, _),
-                BindingKind::Image(declared @ ImageType { storage: false, .. }),
+                BindingKind::Image(declared @ Image { storage: false, .. }),
             ) => Ok(Info::Image(
                 image.image_view(self.shader_view(view, declared)?),
             )),

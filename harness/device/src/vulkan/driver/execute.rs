@@ -4,9 +4,9 @@ use ash::vk;
 use spirv::Capability;
 
 use super::pipeline::{GraphicsKey, PipelineKey};
-use super::{Driver, at_most, require, vertex};
+use super::{Driver, at_most, vertex};
 use crate::vulkan::request::{DispatchRequest, DrawRequest};
-use crate::{DepthTest, Error, ImageView, Result, ShaderId, Viewport};
+use crate::{DepthTest, Error, ImageView, Result, ShaderId, Unsupported, Viewport};
 
 /// An image that a draw renders to.
 #[derive(Clone, Copy, Default)]
@@ -213,8 +213,7 @@ impl Driver {
         viewports: &'v [Viewport],
         shaders: &[ShaderId],
     ) -> Result<&'v [Viewport]> {
-        let choosing =
-            [Capability::MultiViewport, Capability::ShaderViewportIndex].map(|it| it as u32);
+        let choosing = [Capability::MultiViewport, Capability::ShaderViewportIndex];
         let shaders = self.shaders(shaders)?;
         let mut capabilities = shaders
             .iter()
@@ -262,14 +261,15 @@ impl Driver {
         let is_in_bounds = [x, y, x + width, y + height]
             .iter()
             .all(|it| (least..=most).contains(it));
-        require(
-            is_in_bounds.into(),
-            "viewports outside its viewportBoundsRange",
-        )?;
+        if !is_in_bounds {
+            return Err(Unsupported::ViewportBounds.into());
+        }
         let is_in_range = [min_depth, max_depth]
             .iter()
             .all(|it| (0.0..=1.0).contains(it));
-        require(is_in_range.into(), "depth ranges outside 0 to 1")?;
+        if !is_in_range {
+            return Err(Unsupported::DepthRange.into());
+        }
         Ok((
             vk::Viewport {
                 x,

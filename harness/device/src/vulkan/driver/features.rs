@@ -8,7 +8,7 @@ use spirv::Capability;
 
 use super::physical::Physical;
 use super::{OrFail, require};
-use crate::{Error, Result};
+use crate::{Result, Unsupported};
 
 /// Extensions without features, which only allow the SPIR-V extension beside them.
 const SHADER_EXTENSIONS: [(&CStr, &str); 5] = [
@@ -89,7 +89,10 @@ impl Features {
                 .iter()
                 .any(|it| it.extension_name_as_c_str() == Ok(name))
         };
-        let known = (Self::EXTENSIONS.iter().copied()).chain(SHADER_EXTENSIONS.map(|row| row.0));
+        let known = Self::EXTENSIONS
+            .iter()
+            .copied()
+            .chain(SHADER_EXTENSIONS.map(|row| row.0));
         let mut features = Features {
             extensions: known.filter(is_offered).collect(),
             ..Features::default()
@@ -138,7 +141,7 @@ impl Features {
     }
 
     /// Refuses a capability whose feature is not enabled, as the appendix on SPIR-V pairs them.
-    pub(super) fn check_capability(&self, number: u32) -> Result<()> {
+    pub(super) fn check_capability(&self, capability: Capability) -> Result<()> {
         use Capability::*;
         let Features {
             core,
@@ -147,12 +150,7 @@ impl Features {
             v13,
             ..
         } = self;
-        let unknown = |name: &dyn std::fmt::Debug| {
-            Error::unsupported(format!("the SPIR-V capability {name:?}"))
-        };
-        let (is_present, feature) = match Capability::from_u32(number)
-            .ok_or_else(|| unknown(&number))?
-        {
+        let (is_present, feature) = match capability {
             Matrix
             | Shader
             | Sampled1D
@@ -276,7 +274,7 @@ impl Features {
             ShaderClockKHR => (self.clock.shader_subgroup_clock, "shaderSubgroupClock"),
             TransformFeedback => (self.feedback.transform_feedback, "transformFeedback"),
             GeometryStreams => (self.feedback.geometry_streams, "geometryStreams"),
-            other => return Err(unknown(&other)),
+            other => return Err(Unsupported::Capability(other).into()),
         };
         require(is_present, feature)
     }

@@ -5,7 +5,7 @@ use spirv::{Capability, ExecutionMode};
 
 use super::buffer::Buffer;
 use super::{Driver, OrFail, at_most, require};
-use crate::{Error, Feedback, Result, ShaderId, Stage, limits};
+use crate::{Feedback, Result, ShaderId, Stage, Unsupported, limits};
 
 /// The feedback of one draw.
 pub(super) struct Recorder {
@@ -42,12 +42,11 @@ impl Driver {
             .iter()
             .rfind(|shader| shader.stage != Stage::Fragment);
         let last = last.filter(|shader| shader.interface.mode(ExecutionMode::Xfb).is_some());
-        let last =
-            last.ok_or_else(|| Error::unsupported("transform feedback that records no output"))?;
+        let last = last.ok_or(Unsupported::EmptyFeedback)?;
         let streams = match last
             .interface
             .capabilities
-            .contains(&(Capability::GeometryStreams as u32))
+            .contains(&Capability::GeometryStreams)
         {
             true => limits::VERTEX_STREAMS as u32,
             false => 1,

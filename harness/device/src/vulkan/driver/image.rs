@@ -3,9 +3,11 @@
 use ash::vk;
 use vk::{FormatFeatureFlags as Feature, ImageCreateFlags as Flags, ImageUsageFlags as Usage};
 
-use super::{Driver, OrFail, convert, require};
+use super::{Driver, OrFail, convert};
 use crate::vulkan::protocol::Patches;
-use crate::{Color, Error, Format, ImageDesc, ImageId, ImageKind, ImageView, Rect, Result};
+use crate::{
+    Color, Error, Format, ImageDesc, ImageId, ImageKind, ImageView, Rect, Result, Unsupported,
+};
 
 const USAGES: [(Feature, Usage); 6] = [
     (Feature::TRANSFER_SRC, Usage::TRANSFER_SRC),
@@ -58,10 +60,9 @@ impl Image {
 
     /// The copy between a rectangle and tightly packed texels.
     fn region(&self, view: ImageView, rect: Rect) -> Result<vk::BufferImageCopy> {
-        require(
-            (self.desc.samples == 1).into(),
-            "copies to and from multisampled images",
-        )?;
+        if self.desc.samples != 1 {
+            return Err(Unsupported::MultisampledCopies.into());
+        }
         self.locate(view, rect)
     }
 
@@ -147,8 +148,7 @@ fn transcode(texels: &mut [u8], from: Format, to: Format) {
 impl Driver {
     /// Vulkan's name for a format, and what the driver can do with it.
     pub(super) fn usage_of(&self, format: Format) -> Result<(vk::Format, Usage)> {
-        let name = convert::format(format)
-            .ok_or_else(|| Error::unsupported(format!("the format {format:?}")))?;
+        let name = convert::format(format).ok_or(Unsupported::Format(format))?;
         let features = self.context.format_properties(name).optimal_tiling_features;
         let usages = USAGES.iter().filter(|row| features.contains(row.0));
         Ok((name, usages.fold(Usage::empty(), |all, row| all | row.1)))
@@ -243,10 +243,15 @@ impl Driver {
             .array_layers(layers)
             .samples(vk::SampleCountFlags::from_raw(samples))
             .usage(usage);
+        let size = [width, height, depth];
         let lacking = || {
-            Error::unsupported(format!(
-                "{kind:?} {format:?} images of {width}x{height}x{depth} with {layers} layers and {samples} samples"
-            ))
+            Error::from(Unsupported::Image {
+                kind,
+                format: format!("{format:?}"),
+                size,
+                layers,
+                samples,
+            })
         };
         if !usage.contains(Usage::TRANSFER_SRC | Usage::TRANSFER_DST) {
             return Err(lacking());
@@ -383,10 +388,9 @@ impl Driver {
             )));
         }
         let can_resolve = target.usage.contains(Usage::COLOR_ATTACHMENT);
-        require(
-            can_resolve.into(),
-            &format!("resolving {:?} images", target.desc.format),
-        )?;
+        if !can_resolve {
+            return Err(Unsupported::Resolving(target.desc.format).into());
+        }
         if rect.area() == 0 {
             return Ok(());
         }

@@ -36,7 +36,7 @@ use rustc_hash::FxHashMap;
 
 use super::protocol::Description;
 use super::request::Opening;
-use crate::{Error, Result};
+use crate::{Error, Result, Unsupported};
 use buffer::Buffer;
 use context::Context;
 use image::Image;
@@ -136,17 +136,22 @@ impl<T> OrFail<T> for Result<T, vk::Result> {
 /// Refuses work that needs a feature which the driver lacks.
 fn require(is_present: vk::Bool32, feature: &str) -> Result<()> {
     match is_present {
-        vk::FALSE => Err(Error::unsupported(feature)),
+        vk::FALSE => Err(Unsupported::Feature(feature.to_owned()).into()),
         _ => Ok(()),
     }
 }
 
 /// Refuses work that is past one of the driver's limits.
-fn at_most(needed: impl TryInto<u64>, max: u32, limit: &str) -> Result<()> {
-    match needed.try_into().unwrap_or(u64::MAX) {
-        needed if needed > max.into() => Err(Error::unsupported(format!(
-            "a {limit} of {needed} (it has {max})"
-        ))),
-        _ => Ok(()),
+fn at_most(needed: impl TryInto<u64>, maximum: u32, limit: &str) -> Result<()> {
+    let needed = needed.try_into().unwrap_or(u64::MAX);
+    if needed > maximum.into() {
+        let name = limit.to_owned();
+        return Err(Unsupported::DriverLimit {
+            name,
+            needed,
+            maximum,
+        }
+        .into());
     }
+    Ok(())
 }

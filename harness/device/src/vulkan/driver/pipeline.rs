@@ -10,6 +10,7 @@ use crate::vulkan::pass_through;
 use crate::vulkan::request::FixedState;
 use crate::{
     Compare, Error, PolygonMode, ProvokingVertex, Result, ShaderDesc, ShaderId, Stage, Topology,
+    Unsupported,
 };
 
 #[derive(Clone, PartialEq)]
@@ -170,10 +171,10 @@ impl Driver {
             .rfind(|shader| shader.stage != Stage::Fragment);
         let written = last.map_or(0, |shader| shader.interface.clip_distances);
         let all_clip = u64::from(fixed.clip_distances.trailing_ones()) >= written;
-        require(
-            all_clip.into(),
-            "clip distances that are written but turned off",
-        )
+        if !all_clip {
+            return Err(Unsupported::DisabledClipDistances.into());
+        }
+        Ok(())
     }
 
     fn build_graphics(

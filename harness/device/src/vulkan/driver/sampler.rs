@@ -3,7 +3,7 @@
 use ash::vk;
 
 use super::{Driver, OrFail, at_most, convert, require};
-use crate::{Color, Filter, ImageKind, Result, Sampler, Swizzle, TextureView, Wrap};
+use crate::{Color, Filter, ImageKind, Result, Sampler, Swizzle, TextureView, Unsupported, Wrap};
 
 /// A sampler, and the view that it is for, where that is known.
 pub(super) type SamplerKey = (Sampler, Option<TextureView>);
@@ -124,11 +124,10 @@ impl Driver {
                 .context
                 .format_properties(format)
                 .optimal_tiling_features;
-            let can = abilities.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR);
-            require(
-                can.into(),
-                &format!("linear filtering of {format:?} images"),
-            )?;
+            if !abilities.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR) {
+                let format = format!("{format:?}");
+                return Err(Unsupported::LinearFiltering { format }.into());
+            }
         }
         if wrap.contains(&Wrap::MirrorClampToEdge) {
             require(

@@ -3,12 +3,12 @@
 use std::ffi::CString;
 
 use ash::vk;
-use spirv::ExecutionMode;
+use spirv::{Capability, ExecutionMode};
 
 use super::physical::FloatControl;
 use super::{Driver, OrFail, at_most, convert, require};
 use crate::inspect::{BindingKind, Interface, Port};
-use crate::{Error, Result, ShaderDesc, ShaderId, Stage};
+use crate::{Error, Result, ShaderDesc, ShaderId, Stage, Unsupported};
 
 pub(super) struct Shader {
     pub(super) stage: Stage,
@@ -120,38 +120,37 @@ impl Driver {
     }
 
     /// Subgroup operations and float controls are properties of the device, not features.
-    fn check_capability(&self, number: u32, stage: Stage) -> Result<()> {
-        use spirv::Capability::*;
+    fn check_capability(&self, capability: Capability, stage: Stage) -> Result<()> {
+        use Capability::*;
         use vk::SubgroupFeatureFlags as Operations;
         let physical = &self.context.physical;
-        let operations = match spirv::Capability::from_u32(number) {
-            Some(GroupNonUniform) => Operations::BASIC,
-            Some(GroupNonUniformVote) => Operations::VOTE,
-            Some(GroupNonUniformArithmetic) => Operations::ARITHMETIC,
-            Some(GroupNonUniformBallot) => Operations::BALLOT,
-            Some(GroupNonUniformShuffle) => Operations::SHUFFLE,
-            Some(GroupNonUniformShuffleRelative) => Operations::SHUFFLE_RELATIVE,
-            Some(GroupNonUniformClustered) => Operations::CLUSTERED,
-            Some(GroupNonUniformQuad) => Operations::QUAD,
+        let operations = match capability {
+            GroupNonUniform => Operations::BASIC,
+            GroupNonUniformVote => Operations::VOTE,
+            GroupNonUniformArithmetic => Operations::ARITHMETIC,
+            GroupNonUniformBallot => Operations::BALLOT,
+            GroupNonUniformShuffle => Operations::SHUFFLE,
+            GroupNonUniformShuffleRelative => Operations::SHUFFLE_RELATIVE,
+            GroupNonUniformClustered => Operations::CLUSTERED,
+            GroupNonUniformQuad => Operations::QUAD,
             // These are checked by their execution modes, which give the width.
-            Some(
-                SignedZeroInfNanPreserve
-                | DenormPreserve
-                | DenormFlushToZero
-                | RoundingModeRTE
-                | RoundingModeRTZ,
-            ) => return Ok(()),
-            _ => return self.context.features.check_capability(number),
+            SignedZeroInfNanPreserve
+            | DenormPreserve
+            | DenormFlushToZero
+            | RoundingModeRTE
+            | RoundingModeRTZ => return Ok(()),
+            _ => return self.context.features.check_capability(capability),
         };
         let is_present = physical.subgroups.supported_operations.contains(operations)
             && physical
                 .subgroups
                 .supported_stages
                 .contains(convert::stage(stage));
-        require(
-            is_present.into(),
-            &format!("{operations:?} subgroup operations in {stage} shaders"),
-        )
+        if !is_present {
+            let class = format!("{operations:?}");
+            return Err(Unsupported::SubgroupOperations { class, stage }.into());
+        }
+        Ok(())
     }
 }
 
@@ -184,7 +183,7 @@ fn check_limits(
             .and_then(|operands| operands.first())
             .map_or(1, |&it| u64::from(it))
     };
-    let [x, y, z] = interface.workgroup_size;
+    let [x, y, z] = interface.workgroup_size.map(u64::from);
     let [max_x, max_y, max_z] = limits.max_compute_work_group_size;
     let rows: &[(u64, u32, &str)] = match stage {
         Stage::Vertex => &[

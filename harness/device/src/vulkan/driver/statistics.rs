@@ -1,15 +1,18 @@
 //! Builds a pipeline only to hear what the driver's compiler made of it.
 
 use ash::vk;
+use snout_spirv::ScalarKind;
 use spirv::ExecutionMode;
 
 use super::pipeline::{GraphicsKey, PipelineKey};
 use super::shader::Shader;
 use super::vertex::{self, Input};
 use super::{Driver, OrFail, convert};
-use crate::inspect::{Port, Scalar};
+use crate::inspect::Port;
 use crate::vulkan::request::{DrawRequest, FixedState};
-use crate::{Compare, Draw, DriverStatistics, Error, Result, ShaderId, Stage, Topology, Viewport};
+use crate::{
+    Compare, Draw, DriverStatistics, Result, ShaderId, Stage, Topology, Unsupported, Viewport,
+};
 
 impl Driver {
     pub(in crate::vulkan) fn compile(
@@ -21,7 +24,7 @@ impl Driver {
         let key = match stages[..] {
             [Stage::Compute] => PipelineKey::Compute(ids[0]),
             [Stage::Vertex, ..] => PipelineKey::Graphics(self.plain_state(&ids, &shaders)?),
-            _ => return Err(Error::unsupported("pipelines without a vertex shader")),
+            _ => return Err(Unsupported::NoVertexShader.into()),
         };
         if !self.description().has_statistics {
             self.build(&key, vk::PipelineCreateFlags::empty())?;
@@ -55,10 +58,10 @@ impl Driver {
         {
             let location = port.location as usize;
             colors.resize(colors.len().max(location + 1), vk::Format::UNDEFINED);
-            colors[location] = match port.scalar {
-                Scalar::Float => vk::Format::R8G8B8A8_UNORM,
-                Scalar::Sint => vk::Format::R8G8B8A8_SINT,
-                Scalar::Uint | Scalar::Bool => vk::Format::R8G8B8A8_UINT,
+            colors[location] = match port.scalar.kind {
+                ScalarKind::Float | ScalarKind::EncodedFloat => vk::Format::R8G8B8A8_UNORM,
+                ScalarKind::Sint => vk::Format::R8G8B8A8_SINT,
+                ScalarKind::Uint | ScalarKind::Bool => vk::Format::R8G8B8A8_UINT,
             };
         }
         let (topology, patch_vertices) =

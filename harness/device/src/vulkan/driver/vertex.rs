@@ -1,11 +1,12 @@
 //! Vertex inputs, and the command that draws.
 
 use ash::vk;
+use snout_spirv::{Scalar, ScalarKind};
 
 use super::{Driver, at_most, convert, require};
-use crate::inspect::{Port, Scalar};
+use crate::inspect::Port;
 use crate::vulkan::request::Vertices;
-use crate::{Attribute, AttributeFormat, Error, Indices, Numeric, Result};
+use crate::{Attribute, AttributeFormat, Error, Indices, Numeric, Result, Unsupported};
 
 /// What a pipeline knows of one attribute. Each has a binding of its own.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,10 +33,10 @@ const INDIRECT_STRIDE: u32 = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
 
 /// Four components of the kind that a shader's input has.
 pub(super) fn natural_format(scalar: Scalar) -> AttributeFormat {
-    let numeric = match scalar {
-        Scalar::Float => Numeric::Float,
-        Scalar::Sint => Numeric::Sint,
-        Scalar::Uint | Scalar::Bool => Numeric::Uint,
+    let numeric = match scalar.kind {
+        ScalarKind::Float | ScalarKind::EncodedFloat => Numeric::Float,
+        ScalarKind::Sint => Numeric::Sint,
+        ScalarKind::Uint | ScalarKind::Bool => Numeric::Uint,
     };
     AttributeFormat {
         numeric,
@@ -61,18 +62,17 @@ impl Driver {
     ) -> Result<vk::Format> {
         let wanted = natural_format(port.scalar).numeric;
         let is_converted = !format.numeric.is_integer() && format.numeric != Numeric::Float;
-        if port.bits == 64 {
-            return Err(Error::unsupported(
-                "64-bit vertex inputs that are not pairs of words",
-            ));
+        if port.scalar.bits == 64 {
+            return Err(Unsupported::WideVertexInputs.into());
         } else if format.bits == 32 && !is_converted {
             // The bits pass as they are.
             format.numeric = wanted;
         } else if format.numeric != wanted && (format.numeric.is_integer() || wanted.is_integer()) {
-            return Err(Error::unsupported(format!(
-                "{:?} attributes for {wanted:?} inputs",
-                format.numeric
-            )));
+            return Err(Unsupported::MismatchedAttribute {
+                attribute: format.numeric,
+                input: wanted,
+            }
+            .into());
         }
         let is_fetched = |&name: &vk::Format| {
             let features = self.context.format_properties(name).buffer_features;
@@ -80,16 +80,7 @@ impl Driver {
         };
         convert::attribute_format(format)
             .filter(is_fetched)
-            .ok_or_else(|| {
-                let AttributeFormat {
-                    numeric,
-                    bits,
-                    components,
-                } = format;
-                Error::unsupported(format!(
-                    "attributes of {components} {numeric:?} components of {bits} bits"
-                ))
-            })
+            .ok_or(Unsupported::AttributeFormat(format).into())
     }
 
     pub(super) fn feed(&mut self, ports: &[Port], vertices: &Vertices) -> Result<Feed> {
@@ -117,10 +108,9 @@ impl Driver {
                 "maxVertexInputBindingStride",
             )?;
             let is_aligned = (offset | stride).is_multiple_of(u32::from(format.bits / 8));
-            require(
-                is_aligned.into(),
-                "attributes that are not aligned to their components",
-            )?;
+            if !is_aligned {
+                return Err(Unsupported::UnalignedAttributes.into());
+            }
             let format = self.input_format(port, format)?;
             feed.inputs.push(Input {
                 location: port.location,

@@ -1,17 +1,17 @@
 //! Views of images, for shaders and for attachments.
 
 use ash::vk;
+use snout_spirv::Image;
 use spirv::Dim;
 use vk::ImageUsageFlags as Usage;
 
 use super::{Driver, OrFail, convert, require};
-use crate::inspect::ImageType;
-use crate::{Error, ImageKind, ImageView, Result, TextureView, ViewShape};
+use crate::{Error, ImageKind, ImageView, Result, TextureView, Unsupported, ViewShape};
 
 /// What a view shows, and for which use.
 pub(super) type ViewKey = (TextureView, Usage);
 
-fn declared_shape(declared: ImageType) -> Option<ViewShape> {
+fn declared_shape(declared: Image) -> Option<ViewShape> {
     Some(match (declared.dim, declared.arrayed) {
         (Dim::Dim1D, false) => ViewShape::D1,
         (Dim::Dim1D, true) => ViewShape::D1Array,
@@ -29,18 +29,16 @@ impl Driver {
     pub(super) fn shader_view(
         &mut self,
         mut view: TextureView,
-        declared: ImageType,
+        declared: Image,
     ) -> Result<vk::ImageView> {
         let image = self.image(view.image.into())?;
         view.check(&image.desc)?;
         let agrees = declared_shape(declared) == Some(view.shape)
             && declared.multisampled == (image.desc.samples > 1)
-            && declared.scalar == convert::scalar(view.format.numeric());
+            && declared.texel.kind == convert::scalar(view.format.numeric());
         if !agrees {
             let TextureView { shape, format, .. } = view;
-            return Err(Error::unsupported(format!(
-                "a {shape:?} view of {format:?} for a shader that declares another kind"
-            )));
+            return Err(Unsupported::MismatchedView { shape, format }.into());
         }
         let features = &self.context.features;
         match (image.desc.kind, view.shape) {
@@ -108,9 +106,9 @@ impl Driver {
         } = view;
         let (image, (format, possible)) = (self.image(image.into())?, self.usage_of(format)?);
         if !(possible & image.usage).contains(usage) {
-            return Err(Error::unsupported(format!(
-                "{format:?} images for {usage:?} usage"
-            )));
+            let format = format!("{format:?}");
+            let usage = format!("{usage:?}");
+            return Err(Unsupported::ImageUsage { format, usage }.into());
         }
         let range = vk::ImageSubresourceRange {
             aspect_mask: image.aspect(),

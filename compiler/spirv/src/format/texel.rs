@@ -1,130 +1,15 @@
-//! Texel formats, and the conversions between texels and what shaders see.
+//! The conversions between texels and what shaders see.
 
 use half::f16;
 use serde::{Deserialize, Serialize};
 
-/// What a channel's bits mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Numeric {
-    /// An unsigned integer that stands for a float from 0 to 1.
-    Unorm,
-    /// A signed integer that stands for a float from -1 to 1.
-    Snorm,
-    /// An unsigned integer that a shader sees as a float of the same value.
-    Uscaled,
-    /// A signed integer that a shader sees as a float of the same value.
-    Sscaled,
-    /// An unsigned integer.
-    Uint,
-    /// A signed integer.
-    Sint,
-    /// A float of 32 or 16 bits, or one without a sign of 11 or 10 bits.
-    Float,
-}
+use super::{Format, Numeric};
 
-macro_rules! formats {
-    ($($name:ident: $numeric:ident $bits:expr,)*) => {
-        /// How a texel is stored: its channels in order from the lowest bit, little-endian.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[non_exhaustive]
-        pub enum Format {
-            $(
-                #[doc = concat!(stringify!($numeric), " channels of `", stringify!($bits), "` bits.")]
-                $name,
-            )*
-        }
-
-        impl Format {
-            /// Every format.
-            pub const ALL: &[Self] = &[$(Self::$name),*];
-
-            /// What the channels' bits mean.
-            pub fn numeric(self) -> Numeric {
-                match self {
-                    $(Self::$name => Numeric::$numeric,)*
-                }
-            }
-
-            /// The bits in each channel.
-            pub fn channel_bits(self) -> &'static [u8] {
-                match self {
-                    $(Self::$name => &$bits,)*
-                }
-            }
-
-            /// The bytes in one texel.
-            pub fn texel_size(self) -> usize {
-                match self {
-                    $(Self::$name => const { texel_size(&$bits) },)*
-                }
-            }
-
-            /// Converts a colour, clamping it to the format's range and rounding to nearest.
-            pub fn encode(self, color: Color) -> Texel {
-                match self {
-                    $(Self::$name => encode(Numeric::$numeric, $bits, color),)*
-                }
-            }
-
-            /// Converts a texel's bytes. Missing channels are 0, 0, 0, 1, and too few bytes are zeros.
-            pub fn decode(self, texel: &[u8]) -> Color {
-                match self {
-                    $(Self::$name => decode(Numeric::$numeric, $bits, texel),)*
-                }
-            }
-        }
-    };
-}
-
-formats! {
-    R8Unorm: Unorm [8],
-    Rg8Unorm: Unorm [8, 8],
-    Rgba8Unorm: Unorm [8, 8, 8, 8],
-    R8Snorm: Snorm [8],
-    Rg8Snorm: Snorm [8, 8],
-    Rgba8Snorm: Snorm [8, 8, 8, 8],
-    R8Uint: Uint [8],
-    Rg8Uint: Uint [8, 8],
-    Rgba8Uint: Uint [8, 8, 8, 8],
-    R8Sint: Sint [8],
-    Rg8Sint: Sint [8, 8],
-    Rgba8Sint: Sint [8, 8, 8, 8],
-    R16Unorm: Unorm [16],
-    Rg16Unorm: Unorm [16, 16],
-    Rgba16Unorm: Unorm [16, 16, 16, 16],
-    R16Snorm: Snorm [16],
-    Rg16Snorm: Snorm [16, 16],
-    Rgba16Snorm: Snorm [16, 16, 16, 16],
-    R16Uint: Uint [16],
-    Rg16Uint: Uint [16, 16],
-    Rgba16Uint: Uint [16, 16, 16, 16],
-    R16Sint: Sint [16],
-    Rg16Sint: Sint [16, 16],
-    Rgba16Sint: Sint [16, 16, 16, 16],
-    R16Float: Float [16],
-    Rg16Float: Float [16, 16],
-    Rgba16Float: Float [16, 16, 16, 16],
-    R32Uint: Uint [32],
-    Rg32Uint: Uint [32, 32],
-    Rgba32Uint: Uint [32, 32, 32, 32],
-    R32Sint: Sint [32],
-    Rg32Sint: Sint [32, 32],
-    Rgba32Sint: Sint [32, 32, 32, 32],
-    R32Float: Float [32],
-    Rg32Float: Float [32, 32],
-    Rgba32Float: Float [32, 32, 32, 32],
-    Rgb10A2Unorm: Unorm [10, 10, 10, 2],
-    Rgb10A2Uint: Uint [10, 10, 10, 2],
-    Rg11B10Float: Float [11, 11, 10],
-    Depth16Unorm: Unorm [16],
-    Depth24Unorm: Unorm [24],
-    Depth32Float: Float [32],
-}
-
+/// The bytes in a texel whose channels have these bits.
 #[inline(always)]
-const fn texel_size(bits: &[u8]) -> usize {
-    let (mut channel, mut total) = (0, 0);
+pub(super) const fn size(bits: &[u8]) -> usize {
+    let mut channel = 0;
+    let mut total = 0;
     while channel < bits.len() {
         total += bits[channel] as usize;
         channel += 1;
@@ -138,11 +23,13 @@ pub struct Color(pub [u32; 4]);
 
 impl Color {
     /// A colour for a format that is not an integer one.
+    #[inline]
     pub fn from_floats(channels: [f32; 4]) -> Self {
         Self(channels.map(f32::to_bits))
     }
 
     /// The channels of a format that is not an integer one.
+    #[inline]
     pub fn floats(self) -> [f32; 4] {
         self.0.map(f32::from_bits)
     }
@@ -155,31 +42,23 @@ pub struct Texel([u8; 16]);
 impl Texel {
     /// Takes the bytes of one texel.
     #[inline(always)]
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
+    pub fn from_bytes(bytes: &[u8]) -> Self {
         let mut texel = Self::default();
         texel.0[..bytes.len()].copy_from_slice(bytes);
         texel
     }
 
     /// The bytes without their padding.
+    #[inline]
     pub fn bytes(&self, format: Format) -> &[u8] {
         &self.0[..format.texel_size()]
     }
 }
 
-impl Format {
-    /// Whether the format holds depth.
-    pub fn is_depth(self) -> bool {
-        matches!(
-            self,
-            Self::Depth16Unorm | Self::Depth24Unorm | Self::Depth32Float
-        )
-    }
-}
-
 #[inline(always)]
-fn encode<const N: usize>(numeric: Numeric, bits: [u8; N], color: Color) -> Texel {
-    let (mut packed, mut shift) = (0u128, 0);
+pub(super) fn encode<const N: usize>(numeric: Numeric, bits: [u8; N], color: Color) -> Texel {
+    let mut packed = 0u128;
+    let mut shift = 0;
     for (channel, &bits) in bits.iter().enumerate() {
         packed |= u128::from(numeric.encode(color.0[channel], bits)) << shift;
         shift += bits;
@@ -188,9 +67,9 @@ fn encode<const N: usize>(numeric: Numeric, bits: [u8; N], color: Color) -> Texe
 }
 
 #[inline(always)]
-fn decode<const N: usize>(numeric: Numeric, bits: [u8; N], texel: &[u8]) -> Color {
+pub(super) fn decode<const N: usize>(numeric: Numeric, bits: [u8; N], texel: &[u8]) -> Color {
     // A whole texel is copied with a length that is known here.
-    let texel = texel.get(..texel_size(&bits));
+    let texel = texel.get(..size(&bits));
     let mut packed = texel.map_or(0, |texel| u128::from_le_bytes(Texel::from_bytes(texel).0));
     let mut color = [0, 0, 0, numeric.one()];
     for (channel, &bits) in bits.iter().enumerate() {
@@ -200,31 +79,35 @@ fn decode<const N: usize>(numeric: Numeric, bits: [u8; N], texel: &[u8]) -> Colo
     Color(color)
 }
 
-/// `round_ties_even` for values below 2⁵¹. That one is a library call without SSE4.1.
+/// Rounds a value below 2⁵¹ to the nearest even integer. `round_ties_even` would be a library
+/// call on a processor without SSE4.1.
 #[inline(always)]
 fn round(value: f64) -> f64 {
     const ALL_WHOLE: f64 = (3u64 << 51) as f64;
     value + ALL_WHOLE - ALL_WHOLE
 }
 
+#[inline]
 fn ones(bits: u8) -> u32 {
     u32::MAX >> (32 - bits)
 }
 
 impl Numeric {
     /// Whether shaders see integers instead of floats.
+    #[inline]
     pub fn is_integer(self) -> bool {
         matches!(self, Self::Uint | Self::Sint)
     }
 
     /// The number one, as a shader sees it.
-    pub(crate) fn one(self) -> u32 {
+    #[inline]
+    pub fn one(self) -> u32 {
         if self.is_integer() { 1 } else { 1f32.to_bits() }
     }
 
     /// Converts what a shader wrote to a channel of `bits` bits.
     #[inline(always)]
-    pub(crate) fn encode(self, value: u32, bits: u8) -> u32 {
+    pub fn encode(self, value: u32, bits: u8) -> u32 {
         let max = ones(bits);
         let signed_max = (max >> 1) as i32;
         let signed = |value: i32| value.clamp(!signed_max, signed_max) as u32 & max;
@@ -254,7 +137,7 @@ impl Numeric {
 
     /// Converts a channel of `bits` bits to what a shader reads.
     #[inline(always)]
-    pub(crate) fn decode(self, stored: u32, bits: u8) -> u32 {
+    pub fn decode(self, stored: u32, bits: u8) -> u32 {
         let max = ones(bits);
         let signed = ((stored << (32 - bits)) as i32) >> (32 - bits);
         match self {
