@@ -4,10 +4,12 @@
 //! invalid, and gets a compile or link error. The compiler's own limits say nothing of validity, so
 //! a program past one gets [`CompileError::Limit`](crate::CompileError::Limit).
 
+pub(crate) mod api;
 mod gl;
 mod own;
 #[cfg(test)]
 mod tests;
+pub(crate) mod vulkan;
 
 pub use gl::*;
 pub(crate) use own::{Limit, check_source};

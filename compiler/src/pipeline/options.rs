@@ -1,6 +1,7 @@
 //! The options that users set by name.
 
 use super::PipelineError;
+use crate::front::glsl;
 
 macro_rules! options {
     ($($(#[$doc:meta])* $field:ident $name:literal = $default:literal,)*) => {
@@ -29,11 +30,20 @@ options! {
     exact_math "exact-math" = false,
     /// `sqrt` and `inversesqrt` take the magnitude of their operand, as in Direct3D 9.
     force_abs_sqrt "force-abs-sqrt" = false,
+    /// Vulkan's GLSL gets the locations and bindings that it leaves out.
+    auto_bind "auto-bind" = false,
     lower_int64 "lower-int64" = false,
     lower_fp64 "lower-fp64" = false,
 }
 
 impl Options {
+    pub(super) fn for_glsl(&self) -> glsl::Options {
+        glsl::Options {
+            force_abs_sqrt: self.force_abs_sqrt,
+            auto_bind: self.auto_bind,
+        }
+    }
+
     pub(super) fn set(&mut self, setting: &str) -> Result<(), PipelineError> {
         let (name, value) = setting.split_once('=').unwrap_or((setting, "true"));
         let Some(option) = self.by_name(name) else {

@@ -30,9 +30,7 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     check_source(source)?;
     source.check_languages()?;
     let linked = match source.language() {
-        Language::Glsl | Language::LenientGlsl => {
-            translate(source, pipeline.options.force_abs_sqrt)?
-        }
+        Language::Glsl | Language::LenientGlsl => translate(source, pipeline.options.for_glsl())?,
         Language::Arb => arb::translate(source)?,
         Language::SpirvAssembly => return foreign::compile(source),
         Language::Spirv { .. } => return foreign::vulkan::compile(source),

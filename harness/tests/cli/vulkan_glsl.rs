@@ -191,7 +191,7 @@ fn what_vulkan_forbids_is_an_error_and_what_snout_lacks_a_skip() {
             "not allowed on a push constant block",
         ),
         (
-            "uniform texture3D t; uniform sampler s; void f() { sampler2D(t, s); }",
+            "void f(texture3D t, sampler s) { sampler2D(t, s); }",
             1,
             "is made from a `texture2D` and a `sampler`",
         ),

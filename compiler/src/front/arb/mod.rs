@@ -29,15 +29,16 @@ pub(crate) fn translate(source: &ProgramSource) -> Result<Linked, CompileError> 
     for (unit, text) in source.units.iter().zip(&texts) {
         translated = translated.unit(UnitSource::new(unit.stage, text));
     }
-    let mut linked = glsl::translate(&translated, false).map_err(|mut error| {
-        if let CompileError::Compile(all) | CompileError::Link(all) = &mut error {
-            // Their places are in text that the user never saw.
-            for diagnostic in all {
-                (diagnostic.location, diagnostic.labels) = (None, Vec::new());
+    let mut linked =
+        glsl::translate(&translated, glsl::Options::default()).map_err(|mut error| {
+            if let CompileError::Compile(all) | CompileError::Link(all) = &mut error {
+                // Their places are in text that the user never saw.
+                for diagnostic in all {
+                    (diagnostic.location, diagnostic.labels) = (None, Vec::new());
+                }
             }
-        }
-        error
-    })?;
+            error
+        })?;
     linked.warnings.clear();
     Ok(linked)
 }

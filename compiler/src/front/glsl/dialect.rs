@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::extensions::{Extension, ExtensionSet};
 use crate::Stage;
+use crate::limits::{self, api::ApiLimits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Dialect {
@@ -30,6 +31,13 @@ impl Dialect {
     /// Whether this is the GLSL of `GL_KHR_vulkan_glsl`.
     pub(crate) fn is_vulkan(&self) -> bool {
         self.has(Extension::KHR_vulkan_glsl)
+    }
+
+    pub(crate) fn limits(&self) -> &'static ApiLimits {
+        match self.is_vulkan() {
+            true => &limits::vulkan::LIMITS,
+            false => &limits::api::GL,
+        }
     }
 
     /// Whether this is at least desktop GLSL `desktop`, or at least GLSL ES `es`.

@@ -172,6 +172,15 @@ impl Extension {
         matches!(TABLE[self as usize].2, Offer::Vulkan) && self != Self::KHR_vulkan_glsl
     }
 
+    pub(crate) fn is_only_for_gl(self) -> bool {
+        matches!(
+            self,
+            Self::ARB_shader_subroutine
+                | Self::EXT_shader_framebuffer_fetch
+                | Self::EXT_shader_framebuffer_fetch_non_coherent
+        )
+    }
+
     /// Whether any context offers it to ES shaders, or else to desktop ones.
     pub(crate) fn exists_in(self, es: bool) -> bool {
         matches!(TABLE[self as usize].2, Offer::Vulkan)

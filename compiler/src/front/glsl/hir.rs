@@ -170,8 +170,24 @@ pub(crate) struct Expr {
     pub(crate) kind: ExprKind,
     pub(crate) ty: Type,
     pub(crate) span: Span,
+    pub(crate) constness: Constness,
+}
+
+impl Expr {
     /// Whether it is a constant expression by the language's rules.
-    pub(crate) is_constant: bool,
+    pub(crate) fn is_constant(&self) -> bool {
+        self.constness != Constness::Varies
+    }
+}
+
+/// When an expression's value is known. An operation is as constant as the least of its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Constness {
+    Varies,
+    /// Once the specialisation constants have their values.
+    Specialization,
+    /// From the shader's text alone.
+    Literal,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -181,7 +197,8 @@ pub(crate) enum ExprKind {
     /// A struct's or block's field, by position.
     Field(ExprId, u32),
     /// An array's element, a matrix's column or a vector's component. The index is an `int` or
-    /// a `uint`. If it is a constant expression, it is a `Constant` and in range.
+    /// a `uint`. If it is a constant expression, it is a `Constant`, and only
+    /// specialisation can put it out of range.
     Index(ExprId, ExprId),
     /// Components of a vector or a scalar.
     Swizzle(ExprId, Swizzle),

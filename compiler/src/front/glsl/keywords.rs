@@ -77,8 +77,13 @@ const NOWHERE: Feature = Feature::new(NEVER, NEVER, &[]);
 const UNRESERVED: (u16, u16) = (NEVER, NEVER);
 
 pub(super) fn classify(text: &str, dialect: &Dialect) -> Word {
-    if let Some(ty) = dialect.is_vulkan().then(|| vulkan_type(text)).flatten() {
-        return Word::Type(ty);
+    if dialect.is_vulkan() {
+        if let Some(ty) = vulkan_type(text) {
+            return Word::Type(ty);
+        }
+        if matches!(text, "atomic_uint" | "subroutine") {
+            return Word::Reserved;
+        }
     }
     match entry(text) {
         // The only keywords that a later version takes away.

@@ -28,6 +28,8 @@ mod span;
 pub(crate) mod testing;
 mod token;
 mod types;
+#[cfg(test)]
+mod vulkan_tests;
 
 pub(crate) use self::hash::source_hash;
 pub use self::preprocess::files::include_candidates;
@@ -55,13 +57,17 @@ pub(crate) struct LinkedShader {
     pub(crate) hooks: Hooks,
 }
 
+/// The options of a pipeline that the front end heeds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Options {
+    pub(crate) force_abs_sqrt: bool,
+    pub(crate) auto_bind: bool,
+}
+
 /// Compiles and links a program.
-pub(crate) fn translate(
-    source: &ProgramSource,
-    force_abs_sqrt: bool,
-) -> Result<Linked, CompileError> {
+pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Linked, CompileError> {
     let (mut names, mut types) = (Names::default(), Types::default());
-    let mut units = check::check_units(source, &mut names, &mut types, force_abs_sqrt)?;
+    let mut units = check::check_units(source, &mut names, &mut types, options)?;
     let mut warnings = Vec::new();
     for unit in &mut units {
         warnings.append(&mut unit.warnings);
@@ -71,14 +77,18 @@ pub(crate) fn translate(
     if let Some((stage, text)) = &missing {
         let source = ProgramSource::new(Api::Compatibility).unit(UnitSource::new(*stage, text));
         units.push(check::check_unit(
-            &source, 0, &mut names, &mut types, false,
+            &source,
+            0,
+            &mut names,
+            &mut types,
+            Options::default(),
         )?);
     }
 
     let mut linker = Linker::new(source, units, types, names);
     let mut shaders = Vec::new();
     for stage in linker.link()? {
-        let module = emit::emit_stage(&linker, &stage, force_abs_sqrt)?;
+        let module = emit::emit_stage(&linker, &stage, options.force_abs_sqrt)?;
         shaders.push(LinkedShader {
             module,
             supplied: stage.supplied,

@@ -84,6 +84,7 @@ pub(crate) struct Layout {
     pub(crate) index: Option<u32>,
     pub(crate) set: u32,
     pub(crate) binding: Option<u32>,
+    pub(crate) push_constant: bool,
     pub(crate) offset: Option<u32>,
     pub(crate) align: Option<u32>,
     pub(crate) stream: Option<u32>,

@@ -9,7 +9,7 @@ pub(crate) fn try_link(version: u16, units: &[(Stage, &str)]) -> Result<Linked, 
     for &(stage, text) in units {
         source = source.unit(UnitSource::new(stage, text).supplied_version(version, false));
     }
-    translate(&source, false)
+    translate(&source, Default::default())
 }
 
 /// Links a program that must link, to modules that must be valid.

@@ -133,6 +133,19 @@ pub(crate) struct ArrayType {
     /// `None` while the size is open: the linker settles it, or, for the last member of a
     /// storage block, the buffer does. Only an outermost dimension stays open.
     pub(crate) length: Option<u32>,
+    /// Present if `length` is the value of a specialisation constant.
+    pub(crate) specialized: Option<SpecializedLength>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SpecializedLength {
+    /// The constant's place among its unit's scalars. Arrays are of one type only if the very same
+    /// constant sizes them.
+    pub(crate) scalar: u32,
+    /// The length if no constant is given a value, by which a block is laid out.
+    pub(crate) default: u32,
+    /// Whether the constant has an id of its own, and is not computed from others.
+    pub(crate) has_id: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -165,6 +178,7 @@ impl Contents {
     pub(crate) const ARRAY: Contents = Contents(1 << 8);
     pub(crate) const OPEN_ARRAY: Contents = Contents(1 << 9);
     pub(crate) const STRUCT: Contents = Contents(1 << 10);
+    pub(crate) const SPECIALIZED_ARRAY: Contents = Contents(1 << 11);
     pub(crate) const OPAQUE: Contents = Self::SAMPLER
         .or(Self::IMAGE)
         .or(Self::ATOMIC)
@@ -222,15 +236,24 @@ impl Default for Types {
 
 impl Types {
     pub(crate) fn array(&mut self, element: Type, length: Option<u32>) -> Type {
-        let array = ArrayType { element, length };
-        let inner = self.summary(element);
+        self.intern_array(ArrayType {
+            element,
+            length,
+            specialized: None,
+        })
+    }
+
+    pub(crate) fn intern_array(&mut self, array: ArrayType) -> Type {
+        let inner = self.summary(array.element);
         let id = self.array_ids.entry(array).or_insert_with(|| {
-            let open = Contents::OPEN_ARRAY.only_if(length.is_none());
+            let own = Contents::ARRAY
+                .or(Contents::OPEN_ARRAY.only_if(array.length.is_none()))
+                .or(Contents::SPECIALIZED_ARRAY.only_if(array.specialized.is_some()));
             let summary = Summary {
-                components: inner.components.saturating_mul(length.unwrap_or(0)),
+                components: inner.components.saturating_mul(array.length.unwrap_or(0)),
                 depth: inner.depth + 1,
                 members: inner.members,
-                contents: inner.contents.or(Contents::ARRAY).or(open),
+                contents: inner.contents.or(own),
             };
             self.arrays.push((array, summary));
             ArrayId(self.arrays.len() as u32 - 1)
@@ -379,7 +402,11 @@ impl Types {
                 let mut name = self.name(self.innermost(ty), names);
                 let mut rest = ty;
                 while let Some(array) = self.as_array(rest) {
-                    let length = array.length.map(|n| n.to_string()).unwrap_or_default();
+                    let length = match (array.length, array.specialized) {
+                        (_, Some(_)) => "specialised".to_owned(),
+                        (Some(length), None) => length.to_string(),
+                        (None, None) => String::new(),
+                    };
                     let _ = write!(name, "[{length}]");
                     rest = array.element;
                 }

@@ -78,7 +78,7 @@ fn caller(name: &str, op: Op, operands: &[Type]) -> String {
 
 fn translate(text: &str) -> Module {
     let source = ProgramSource::new(Api::Core).unit(UnitSource::new(Stage::Compute, text));
-    let linked = crate::front::glsl::translate(&source, false);
+    let linked = crate::front::glsl::translate(&source, Default::default());
     let mut linked = linked.unwrap_or_else(|error| panic!("compiling a routine: {error}"));
     linked.shaders.swap_remove(0).module
 }

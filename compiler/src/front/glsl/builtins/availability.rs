@@ -9,6 +9,7 @@ use crate::front::glsl::extensions::Extension;
 pub(super) struct When {
     feature: Feature,
     profile: Profile,
+    in_vulkan: bool,
     /// Empty for every stage.
     stages: &'static [Stage],
 }
@@ -19,8 +20,6 @@ enum Profile {
     Compatibility,
     /// Core profiles kept it until GLSL 4.20 and GLSL ES 3.00.
     Deprecated,
-    /// Vulkan lacks it.
-    Gl,
     /// Only before GLSL 1.30 and GLSL ES 3.00.
     Early,
 }
@@ -37,6 +36,7 @@ pub(super) const fn since(desktop: u16, es: u16, extensions: &'static [Extension
     When {
         feature: Feature::new(desktop, es, extensions),
         profile: Profile::Any,
+        in_vulkan: true,
         stages: &[],
     }
 }
@@ -53,8 +53,13 @@ impl When {
     }
 
     pub(super) const fn not_in_vulkan(self) -> When {
-        let profile = Profile::Gl;
-        When { profile, ..self }
+        let in_vulkan = false;
+        When { in_vulkan, ..self }
+    }
+
+    /// For the texture functions that have the sampler's type in their names.
+    pub(super) const fn old_lookup(self) -> When {
+        self.deprecated().not_in_vulkan()
     }
 
     pub(super) const fn early(self) -> When {
@@ -76,9 +81,9 @@ impl When {
             Profile::Early => !dialect.at_least(130, 300),
             Profile::Compatibility => dialect.compat,
             Profile::Deprecated => dialect.compat || !dialect.at_least(420, 300),
-            Profile::Gl => !dialect.is_vulkan(),
         };
         in_profile
+            && (self.in_vulkan || !dialect.is_vulkan())
             && dialect.supports(self.feature)
             && (self.stages.is_empty() || self.stages.contains(&dialect.stage))
     }

@@ -80,7 +80,7 @@ pub(crate) fn struct_type(
     types: &mut Types,
     names: &mut Names,
 ) -> Option<Type> {
-    let exists = dialect.compat || name == "gl_DepthRangeParameters";
+    let exists = dialect.compat || name == "gl_DepthRangeParameters" && !dialect.is_vulkan();
     exists.then(|| structure(name, types, names))?
 }
 
@@ -120,6 +120,7 @@ impl StateVar {
             || dialect.has(Extension::ARB_sample_shading)
             || dialect.has(Extension::OES_sample_variables);
         match name.strip_prefix("gl_")? {
+            _ if dialect.is_vulkan() => None,
             "DepthRange" => Some(Self::Single(State::DepthRange)),
             "NumSamples" if has_samples => Some(Self::Single(State::NumSamples)),
             name if dialect.compat => Self::from_compat_name(name),

@@ -77,6 +77,7 @@ const ATOMICS: When = since(
 const COUNTERS: When = since(420, 310, &[ARB_shader_atomic_counters]);
 const COUNTER_OPS: When = with(&[ARB_shader_atomic_counter_ops]);
 const MEMORY_BARRIER: When = since(420, 310, &[ARB_shader_image_load_store]);
+const NOISE: When = DESKTOP.not_in_vulkan();
 const NARROW_BARRIERS: When = since(430, 310, &[ARB_compute_shader]);
 const VOTES: When = with(&[ARB_shader_group_vote]);
 const BALLOTS: When = with(&[ARB_shader_ballot]);
@@ -301,10 +302,10 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("Fn interpolateAtOffset(input Fn, F2)", ONCE, INTERPOLATION, Interpolate),
 
     // Noise.
-    row("F noise1(Fn)",  ONCE, DESKTOP, Zero),
-    row("F2 noise2(Fn)", ONCE, DESKTOP, Zero),
-    row("F3 noise3(Fn)", ONCE, DESKTOP, Zero),
-    row("F4 noise4(Fn)", ONCE, DESKTOP, Zero),
+    row("F noise1(Fn)",  ONCE, NOISE, Zero),
+    row("F2 noise2(Fn)", ONCE, NOISE, Zero),
+    row("F3 noise3(Fn)", ONCE, NOISE, Zero),
+    row("F4 noise4(Fn)", ONCE, NOISE, Zero),
 
     // Primitives and barriers.
     row("void EmitVertex()",                 ONCE, GEOMETRY, Signal(EmitVertex)),
@@ -313,7 +314,7 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("void EndStreamPrimitive(const I)",  ONCE, STREAMS, Signal(EndPrimitive)),
     row("void barrier()",                    ONCE, GROUPS, Signal(Barrier)),
     row("void memoryBarrier()",              ONCE, MEMORY_BARRIER, Signal(MemoryBarrier)),
-    row("void memoryBarrierAtomicCounter()", ONCE, NARROW_BARRIERS, Signal(MemoryBarrier)),
+    row("void memoryBarrierAtomicCounter()", ONCE, NARROW_BARRIERS.not_in_vulkan(), Signal(MemoryBarrier)),
     row("void memoryBarrierBuffer()",        ONCE, NARROW_BARRIERS, Signal(MemoryBarrier)),
     row("void memoryBarrierImage()",         ONCE, NARROW_BARRIERS, Signal(MemoryBarrier)),
     row("void memoryBarrierShared()",        ONCE, COMPUTE, Signal(GroupMemoryBarrier)),

@@ -6,7 +6,9 @@ use crate::front::glsl::ast::{self, Name};
 use crate::front::glsl::builtins::BuiltinVar;
 use crate::front::glsl::dialect::{Feature, NEVER};
 use crate::front::glsl::features;
-use crate::front::glsl::hir::{BlockMember, ExprId, ExprKind, Swizzle, VariableId};
+use crate::front::glsl::hir::{
+    BlockMember, Constant, Constness, Expr, ExprId, ExprKind, Swizzle, VariableId,
+};
 use crate::front::glsl::names::Symbol;
 use crate::front::glsl::qualifiers::{Qualifiers, Storage};
 use crate::front::glsl::rejection::Result;
@@ -86,7 +88,8 @@ impl Checker<'_, '_> {
         };
         self.expect_integer(index, "an index")?;
         let index = self.fold(index)?.unwrap_or(index);
-        match self.integer_value(index) {
+        let is_literal = self.unit[index].constness == Constness::Literal;
+        match self.integer_value(index).filter(|_| is_literal) {
             Some(value) => self.constant_index(base, value, self.span_of(index))?,
             None => self.variable_index(base, self.span_of(index))?,
         }
@@ -106,9 +109,13 @@ impl Checker<'_, '_> {
     fn constant_index(&mut self, base: ExprId, value: i64, span: Span) -> Result<()> {
         let ty = self.type_of(base);
         let root = self.root(base).filter(|_| ty.is_array());
-        let length = self
-            .length_of(ty)
-            .or_else(|| self.max_length(self.root_name(root?)));
+        let length = match self.types.as_array(ty).and_then(|array| array.specialized) {
+            // As in glslang, only a default that the shader states itself is a bound.
+            Some(length) => length.has_id.then_some(length.default),
+            None => self
+                .length_of(ty)
+                .or_else(|| self.max_length(self.root_name(root?))),
+        };
         let in_range = |index: &u32| *index < length.unwrap_or(i32::MAX.cast_unsigned());
         let Some(index) = u32::try_from(value).ok().filter(in_range) else {
             return Err(self.error(
@@ -204,6 +211,17 @@ impl Checker<'_, '_> {
                 span,
             )?;
         }
+        if let Some(length) = self.types.as_array(ty).and_then(|array| array.specialized) {
+            return Ok(self.add(Expr {
+                kind: ExprKind::Constant(Constant {
+                    start: length.scalar,
+                    len: 1,
+                }),
+                ty: Type::INT,
+                span,
+                constness: Constness::Specialization,
+            }));
+        }
         if let Some(length) = self.length_of(ty) {
             return Ok(self.constant(Type::INT, &[length.into()], span));
         }
@@ -277,7 +295,7 @@ impl Checker<'_, '_> {
     pub(super) fn check_writable(&mut self, expr: ExprId) -> Result<()> {
         let span = self.span_of(expr);
         let Some(root) = self.root(expr) else {
-            let what = if self.unit[expr].is_constant {
+            let what = if self.unit[expr].is_constant() {
                 "a constant"
             } else {
                 "a temporary value"

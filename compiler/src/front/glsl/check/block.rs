@@ -1,5 +1,7 @@
 //! Interface blocks.
 
+use std::ops::Range;
+
 use super::Checker;
 use super::interface::Interface;
 use super::layout::Key;
@@ -12,10 +14,10 @@ use crate::front::glsl::hir::{Block, BlockMember, VariableId};
 use crate::front::glsl::keywords::QualifierWord as Word;
 use crate::front::glsl::link::layout::{StructLayout, lay_out};
 use crate::front::glsl::qualifiers::{Layout, Packing, Qualifiers, Storage};
-use crate::front::glsl::rejection::{Rejection, Result};
+use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::{Contents, Field, Type};
-use crate::{Stage, limits};
+use crate::{Diagnostic, Stage, limits};
 
 fn is_buffer_backed(storage: Storage) -> bool {
     matches!(storage, Storage::Uniform | Storage::Buffer)
@@ -42,7 +44,7 @@ impl Checker<'_, '_> {
         }
         let mut qualifiers = written.over(self.defaults.for_block(storage));
         let mut members = self.block_members(syntax, &qualifiers)?;
-        self.lower_push_constants(&written, &mut qualifiers, &mut members)?;
+        self.lower_push_constants(&mut qualifiers, &mut members);
         qualifiers.patch |= members.iter().all(|member| member.qualifiers.patch);
 
         let mut ty = self.block_type(name, &members)?;
@@ -67,6 +69,8 @@ impl Checker<'_, '_> {
         if &self.names[name.symbol] == "gl_PerVertex" {
             return self.redeclare_per_vertex(syntax, qualifiers, ty, members);
         }
+        self.check_push_constants(&written, ty)?;
+        self.check_vulkan_placement(&written, &qualifiers, &members, name.span)?;
 
         match self.dialect.lenient {
             true => self.check_not_reserved(name)?,
@@ -216,13 +220,11 @@ impl Checker<'_, '_> {
             self.types.as_array(array.element)
         });
         let may_be_open = self.is_per_vertex(qualifiers)
-            || !self.dialect.es && !is_buffer_backed(qualifiers.storage);
+            || !self.dialect.es
+                && (self.dialect.is_vulkan() || !is_buffer_backed(qualifiers.storage));
         let outermost = dimensions.next();
         let is_sized = outermost.is_none_or(|array| array.length.is_some() || may_be_open)
             && dimensions.all(|array| array.length.is_some());
-        if !is_sized && self.dialect.is_vulkan() && is_buffer_backed(qualifiers.storage) {
-            return Err(Rejection::unsupported("arrays of descriptors with no size"));
-        }
         self.ensure(is_sized, span, "this array of blocks needs a size")
     }
 
@@ -332,38 +334,66 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    fn check_offsets(&self, members: &[BlockMember], packing: Packing) -> Result<()> {
+    fn check_offsets(&mut self, members: &[BlockMember], packing: Packing) -> Result<()> {
         let has_offset = |member: &BlockMember| member.qualifiers.layout.offset.is_some();
-        let count = members
-            .iter()
-            .rposition(has_offset)
-            .map_or(0, |last| last + 1);
-        let (mut placed, mut end) = (StructLayout::new(packing), 0_u32);
-        for member in &members[..count] {
-            let Layout {
-                offset,
-                align,
-                row_major,
-                ..
-            } = member.qualifiers.layout;
-            let laid = lay_out(self.types, member.ty, packing, row_major);
-            let size = laid.size;
-            match offset {
-                Some(offset) if !offset.is_multiple_of(laid.align) => {
-                    let message = format!(
-                        "offset {offset} is not a multiple of this member's alignment, {}",
-                        laid.align
-                    );
-                    return Err(self.error(member.span, message));
-                }
-                Some(offset) if offset < end => {
+        if !members.iter().any(has_offset) {
+            return Ok(());
+        }
+        let mut placed = StructLayout::new(packing);
+        let mut extents: Vec<(Range<u32>, &BlockMember)> = Vec::new();
+        for (position, member) in members.iter().enumerate() {
+            let layout = member.qualifiers.layout;
+            let laid = lay_out(self.types, member.ty, packing, layout.row_major);
+            if let Some(offset) = layout.offset {
+                self.check_alignment(member, offset, laid.align)?;
+                let end = extents.last().map_or(0, |(bytes, _)| bytes.end);
+                if offset < end && !self.dialect.is_vulkan() {
                     let message =
                         format!("offset {offset} is before the end of the previous member, {end}");
                     return Err(self.error(member.span, message));
                 }
-                _ => end = placed.push(laid, offset, align).saturating_add(size),
+            }
+            let is_endless = position + 1 == members.len()
+                && member.qualifiers.storage == Storage::Buffer
+                && self.types.contains(member.ty, Contents::OPEN_ARRAY);
+            let size = if is_endless { u32::MAX } else { laid.size };
+            let start = placed.push(laid, layout.offset, layout.align);
+            extents.push((start..start.saturating_add(size), member));
+        }
+        extents.sort_by_key(|(bytes, _)| bytes.start);
+        for [(first_bytes, first), (bytes, second)] in extents.array_windows() {
+            if bytes.start < first_bytes.end {
+                let (name, offset) = (&self.names[first.name], bytes.start);
+                let message = format!("at offset {offset}, this member lies within `{name}`");
+                return Err(self.conflict(second.span, message, first.span));
             }
         }
         Ok(())
+    }
+
+    fn check_alignment(&mut self, member: &BlockMember, offset: u32, align: u32) -> Result<()> {
+        if offset.is_multiple_of(align) {
+            return Ok(());
+        }
+        let message =
+            format!("offset {offset} is not a multiple of this member's alignment, {align}");
+        match member.ty.numeric() {
+            // glslang takes such a vector, and moves it as the layout here does.
+            Some(ty)
+                if self.dialect.is_vulkan()
+                    && ty.is_vector()
+                    && offset.is_multiple_of(ty.scalar.size()) =>
+            {
+                let place = self.unit.source_map.locate(member.span);
+                let warning = Diagnostic::warning(message).at(place);
+                let moved = format!(
+                    "it moves to offset {}",
+                    u64::from(offset).next_multiple_of(align.into())
+                );
+                self.unit.warnings.push(warning.note(moved));
+                Ok(())
+            }
+            _ => Err(self.error(member.span, message)),
+        }
     }
 }

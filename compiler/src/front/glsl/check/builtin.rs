@@ -30,31 +30,20 @@ impl Checker<'_, '_> {
         if let Some(id) = self.builtin_variable(Name { symbol, span })? {
             return Ok(Some(self.use_variable(id, span)));
         }
-        let (scalar, values): (_, SmallVec<[u32; 3]>) = match &self.names[symbol] {
-            "gl_WorkGroupSize" if self.dialect.stage == Stage::Compute => {
-                let message =
-                    "`gl_WorkGroupSize` can be used only after the workgroup's size is declared";
-                let size = self
-                    .unit
-                    .layout
-                    .local_size
-                    .ok_or_else(|| self.error(span, message))?;
-                (ScalarType::Uint, size.into())
-            }
-            text => match builtins::constant(text, &self.dialect) {
-                Some(values) => (
-                    ScalarType::Int,
-                    values.iter().map(|v| v.cast_unsigned()).collect(),
-                ),
-                None => return Ok(None),
-            },
+        if let Some(&constant) = self.specialization.builtins.get(&symbol) {
+            return Ok(Some(self.reuse(constant, span)));
+        }
+        let name = &self.names[symbol];
+        if name == "gl_WorkGroupSize" && self.dialect.stage == Stage::Compute {
+            return self.workgroup_size(span).map(Some);
+        }
+        let Some(values) = builtins::constant(name, &self.dialect) else {
+            return Ok(None);
         };
-        let scalars: SmallVec<[u64; 3]> = values.into_iter().map(u64::from).collect();
-        Ok(Some(self.constant(
-            Type::vector(scalar, scalars.len() as u8),
-            &scalars,
-            span,
-        )))
+        let bits = |value: &i32| u64::from(value.cast_unsigned());
+        let scalars: SmallVec<[u64; 3]> = values.iter().map(bits).collect();
+        let ty = Type::vector(ScalarType::Int, scalars.len() as u8);
+        Ok(Some(self.constant(ty, &scalars, span)))
     }
 
     /// The implicit declaration of `name` in a shader of `stage`.

@@ -300,7 +300,7 @@ impl Checker<'_, '_> {
                     let parameter = self.unit[id].parameters[position];
                     self.check_image_argument(*argument, self.unit[parameter].qualifiers.memory)?;
                 }
-                Callee::Own(_) => {}
+                Callee::Own(_) => self.check_not_combined(*argument)?,
             }
         }
         Ok(())
@@ -398,6 +398,7 @@ impl Checker<'_, '_> {
                 let mut roles = lookup.roles.iter().zip(&arguments[1..]);
                 let component = roles.find(|(role, _)| **role == Some(Role::Component));
                 component.map_or(Ok(()), |(_, &argument)| {
+                    self.require_literal(argument, "a component")?;
                     let is_valid = matches!(self.integer_value(argument), Some(0..=3));
                     self.ensure(
                         is_valid,

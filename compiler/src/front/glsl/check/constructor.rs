@@ -35,6 +35,7 @@ impl Checker<'_, '_> {
         if ty.is_array() {
             self.require_unless_lenient(features::GLSL_120, "an array constructor", span)?;
         }
+        self.check_not_specialized(ty, "constructing", span)?;
         self.aggregate(ty, arguments, span)
     }
 

@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 use super::Checker;
 use super::scope::Meaning;
 use crate::front::glsl::dialect::Feature;
-use crate::front::glsl::hir::{Expr, ExprId, ExprKind, Operands, VariableId};
+use crate::front::glsl::hir::{Constness, Expr, ExprId, ExprKind, Operands, VariableId};
 use crate::front::glsl::names::Symbol;
 use crate::front::glsl::rejection::{Rejection, Result};
 use crate::front::glsl::span::Span;
-use crate::front::glsl::types::Type;
+use crate::front::glsl::types::{Contents, Type};
 use crate::front::glsl::{ast, features, keywords, literal};
 use crate::interface::reflection::ScalarType;
 
@@ -64,39 +64,57 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn push(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
-        let all = |ids: &[ExprId]| ids.iter().all(|&id| self.unit[id].is_constant);
-        let is_constant = match kind {
-            ExprKind::Constant(_) => true,
-            ExprKind::Field(a, _) | ExprKind::Swizzle(a, _) | ExprKind::Unary(_, a) => all(&[a]),
-            ExprKind::Index(a, b) | ExprKind::Binary(_, a, b) => all(&[a, b]),
-            ExprKind::Select(a, b, c) => all(&[a, b, c]),
-            ExprKind::Construct(list) => all(&self.unit[list]),
-            ExprKind::Sequence(list) => !self.dialect.at_least(430, 300) && all(&self.unit[list]),
-            ExprKind::BuiltinCall(overload, list) => {
-                let may_fold = self.dialect.at_least(120, 100) || self.dialect.lenient;
-                may_fold && overload.is_constant() && all(&self.unit[list])
+        let constness = match self.constness(kind) {
+            Constness::Specialization if !self.can_specialize(kind, ty) => Constness::Varies,
+            constness => constness,
+        };
+        self.constant_scalars += match kind {
+            _ if constness == Constness::Varies => 0,
+            ExprKind::Construct(_) => self.types.components(ty) as usize,
+            ExprKind::Binary(_, left, _) => self.types.components(self.type_of(left)) as usize,
+            _ => 0,
+        };
+        self.add(Expr {
+            kind,
+            ty,
+            span,
+            constness,
+        })
+    }
+
+    pub(super) fn add(&mut self, expr: Expr) -> ExprId {
+        self.unit.exprs.push(expr);
+        ExprId(self.unit.exprs.len() as u32 - 1)
+    }
+
+    /// That of the least constant operand, for an operation that a constant expression may have.
+    fn constness(&self, kind: ExprKind) -> Constness {
+        let least = |operands: &[ExprId]| {
+            let all = operands.iter().map(|&id| self.unit[id].constness);
+            all.min().unwrap_or(Constness::Literal)
+        };
+        let dialect = &self.dialect;
+        match kind {
+            ExprKind::Constant(_) => Constness::Literal,
+            ExprKind::Field(a, _) | ExprKind::Swizzle(a, _) | ExprKind::Unary(_, a) => least(&[a]),
+            ExprKind::Index(a, b) | ExprKind::Binary(_, a, b) => least(&[a, b]),
+            ExprKind::Select(a, b, c) => least(&[a, b, c]),
+            ExprKind::Construct(list) => least(&self.unit[list]),
+            ExprKind::Sequence(list) if !dialect.at_least(430, 300) => least(&self.unit[list]),
+            ExprKind::BuiltinCall(overload, list)
+                if overload.is_constant() && (dialect.at_least(120, 100) || dialect.lenient) =>
+            {
+                least(&self.unit[list])
             }
-            ExprKind::Variable(_)
+            ExprKind::Sequence(_)
+            | ExprKind::BuiltinCall(..)
+            | ExprKind::Variable(_)
             | ExprKind::Length(_)
             | ExprKind::Assign { .. }
             | ExprKind::Step { .. }
             | ExprKind::Call(..)
-            | ExprKind::SubroutineCall { .. } => false,
-        };
-        self.constant_scalars += match kind {
-            ExprKind::Construct(_) if is_constant => self.types.components(ty) as usize,
-            ExprKind::Binary(_, left, _) if is_constant => {
-                self.types.components(self.type_of(left)) as usize
-            }
-            _ => 0,
-        };
-        self.unit.exprs.push(Expr {
-            kind,
-            ty,
-            span,
-            is_constant,
-        });
-        ExprId(self.unit.exprs.len() as u32 - 1)
+            | ExprKind::SubroutineCall { .. } => Constness::Varies,
+        }
     }
 
     pub(super) fn operands(&mut self, items: &[ExprId]) -> Operands {
@@ -171,16 +189,20 @@ impl Checker<'_, '_> {
     pub(super) fn use_variable(&mut self, id: VariableId, span: Span) -> ExprId {
         self.usage[id.index()].is_used = true;
         let variable = &self.unit[id];
-        let kind = match variable.initializer {
-            Some(value) if variable.qualifiers.constant => self.unit[value].kind,
-            _ => ExprKind::Variable(id),
-        };
-        self.push(kind, variable.ty, span)
+        match variable.initializer {
+            Some(value) if variable.qualifiers.constant => self.reuse(value, span),
+            _ => self.push(ExprKind::Variable(id), variable.ty, span),
+        }
     }
 
     fn sequence(&mut self, list: ast::ExprList, span: Span) -> Result<ExprId> {
         let items = self.values(list)?;
         let ty = self.type_of(items[items.len() - 1]);
+        self.ensure(
+            !self.dialect.is_vulkan() || !self.types.contains(ty, Contents::OPAQUE),
+            span,
+            "in Vulkan, the comma operator cannot give an opaque value",
+        )?;
         let operands = self.operands(&items);
         Ok(self.push(ExprKind::Sequence(operands), ty, span))
     }

@@ -69,6 +69,13 @@ impl Key {
         }
     }
 
+    fn is_only_for_gl(self) -> bool {
+        matches!(
+            self,
+            Key::Packing(Packing::Shared | Packing::Packed) | Key::PixelCenterInteger
+        )
+    }
+
     pub(super) fn is_xfb(self) -> bool {
         matches!(self, Key::XfbBuffer | Key::XfbOffset | Key::XfbStride)
     }
@@ -223,6 +230,8 @@ impl Checker<'_, '_> {
                         at,
                     )?;
                 }
+                let value = self.count_expression(value, &what)?;
+                let value = self.require_literal(value, &what)?;
                 (key, feature, self.count(value, least, &what)?)
             }
             (_, Some((key, feature)), None) => (key, feature, 0),
@@ -233,6 +242,9 @@ impl Checker<'_, '_> {
             }
         };
         self.require(feature, &what, span)?;
+        if self.dialect.is_vulkan() && key.is_only_for_gl() {
+            return Err(self.error(span, format!("Vulkan has no {what}")));
+        }
         Ok(Item {
             key,
             name: symbol,

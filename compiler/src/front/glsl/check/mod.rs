@@ -21,6 +21,7 @@ mod precision;
 mod qualifier;
 mod resource;
 mod scope;
+mod specialization;
 mod stage;
 mod statement;
 #[cfg(test)]
@@ -28,6 +29,7 @@ mod tests;
 mod type_specifier;
 mod variable;
 mod vulkan;
+mod workgroup;
 
 use std::collections::BTreeSet;
 
@@ -35,8 +37,10 @@ use rustc_hash::FxHashMap;
 
 use self::builtin::Builtins;
 use self::scope::Scopes;
+use self::specialization::Specialization;
 use self::stage::Defaults;
 use self::statement::Body;
+use self::workgroup::Workgroup;
 use super::ast::{self, Ast};
 use super::dialect::{Dialect, Feature};
 use super::hir::{ExprId, FunctionId, Stmt, Unit};
@@ -45,7 +49,7 @@ use super::qualifiers::StageLayout;
 use super::rejection::{Rejection, Result};
 use super::span::{SourceMap, Span};
 use super::types::{Type, Types};
-use super::{features, parse, preprocess};
+use super::{Options, features, parse, preprocess};
 use crate::Stage;
 use crate::error::CompileError;
 use crate::error::Diagnostic;
@@ -63,7 +67,7 @@ const MAX_ERRORS: usize = 10;
 pub fn check(program: &ProgramSource<'_>) -> std::result::Result<Vec<Diagnostic>, CompileError> {
     check_source(program)?;
     let (mut names, mut types) = (Names::default(), Types::default());
-    let units = check_units(program, &mut names, &mut types, false)?;
+    let units = check_units(program, &mut names, &mut types, Options::default())?;
     Ok(units.into_iter().flat_map(|unit| unit.warnings).collect())
 }
 
@@ -72,12 +76,12 @@ pub(crate) fn check_units<'a>(
     program: &ProgramSource<'a>,
     names: &mut Names,
     types: &mut Types,
-    force_abs_sqrt: bool,
+    options: Options,
 ) -> std::result::Result<Vec<Unit<'a>>, CompileError> {
     let mut units = Vec::with_capacity(program.units.len());
     let (mut tokens, mut scalars) = (0, 0);
     for index in 0..program.units.len() {
-        let unit = check_unit(program, index, names, types, force_abs_sqrt)?;
+        let unit = check_unit(program, index, names, types, options)?;
         tokens += unit.tokens_made;
         scalars += unit.scalars.len();
         Limit::EXPANSION.check(tokens)?;
@@ -93,10 +97,10 @@ pub(crate) fn check_unit<'a>(
     index: usize,
     names: &mut Names,
     types: &mut Types,
-    force_abs_sqrt: bool,
+    options: Options,
 ) -> std::result::Result<Unit<'a>, CompileError> {
     let mut lacking = BTreeSet::new();
-    match read_unit(program, index, names, types, force_abs_sqrt, &mut lacking) {
+    match read_unit(program, index, names, types, options, &mut lacking) {
         // With those extensions the unit might be valid, or be invalid for another reason.
         Err(CompileError::Compile(_)) if !lacking.is_empty() => {
             Err(Rejection::unsupported(&Vec::from_iter(lacking).join(", ")).into())
@@ -110,7 +114,7 @@ fn read_unit<'a>(
     index: usize,
     names: &mut Names,
     types: &mut Types,
-    force_abs_sqrt: bool,
+    options: Options,
     lacking: &mut BTreeSet<String>,
 ) -> std::result::Result<Unit<'a>, CompileError> {
     let source = &program.units[index];
@@ -138,7 +142,7 @@ fn read_unit<'a>(
     let checker = Checker {
         ast: &ast,
         dialect: text.dialect,
-        force_abs_sqrt,
+        options,
         scopes: Scopes::new(names.count()),
         names,
         types,
@@ -147,7 +151,8 @@ fn read_unit<'a>(
         overloads: FxHashMap::default(),
         builtins: Builtins::default(),
         defaults: Defaults::new(text.dialect.is_vulkan()),
-        constants: &program.constants,
+        specialization: Specialization::new(&program.constants),
+        workgroup: Workgroup::default(),
         body: None,
         constant_scalars: 0,
         errors: Vec::new(),
@@ -166,7 +171,7 @@ struct Usage {
 struct Checker<'c, 'a> {
     ast: &'c Ast,
     dialect: Dialect,
-    force_abs_sqrt: bool,
+    options: Options,
     names: &'c mut Names,
     types: &'c mut Types,
     unit: Unit<'a>,
@@ -177,7 +182,8 @@ struct Checker<'c, 'a> {
     overloads: FxHashMap<Symbol, Vec<FunctionId>>,
     builtins: Builtins,
     defaults: Defaults,
-    constants: &'c [(u32, f64)],
+    specialization: Specialization<'c>,
+    workgroup: Workgroup,
     /// The function whose body is being checked.
     body: Option<Body>,
     /// The scalars that constant constructors and comparisons handle, which bounds folding.
@@ -213,6 +219,7 @@ impl<'a> Checker<'_, 'a> {
         for declaration in &self.ast.declarations {
             self.declaration(declaration, &mut Vec::new())?;
         }
+        self.finish_workgroup()?;
         self.check_fetches()?;
         self.check_fragment_outputs()
     }

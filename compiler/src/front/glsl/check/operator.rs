@@ -118,6 +118,7 @@ impl Checker<'_, '_> {
 
     /// Checks that a value of this type can be copied or compared as a whole, which `doing` does.
     fn check_whole_value(&self, ty: Type, doing: &str, span: Span) -> Result<()> {
+        self.check_not_specialized(ty, doing, span)?;
         let problem = if self.types.contains(ty, Contents::OPAQUE) {
             "it is or holds an opaque type"
         } else if self.types.contains(ty, Contents::OPEN_ARRAY) {

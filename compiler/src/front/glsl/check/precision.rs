@@ -30,7 +30,6 @@ fn predeclared(ty: Type, stage: Stage) -> Option<Precision> {
         Type::FLOAT if stage == Stage::Fragment => None,
         Type::INT if stage == Stage::Fragment => Some(Precision::Medium),
         Type::FLOAT | Type::INT | Type::AtomicUint => Some(Precision::High),
-        Type::SamplerState { .. } => Some(Precision::Low),
         Type::Sampler(texture) | Type::Texture(texture) => {
             let is_plain = texture.texel == ScalarType::Float
                 && matches!(texture.dimension, Dimension::D2 | Dimension::Cube)

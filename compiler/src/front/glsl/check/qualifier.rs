@@ -113,8 +113,11 @@ impl Written<'_> {
                 Key::XfbBuffer => layout.xfb_buffer = value,
                 Key::XfbOffset => layout.xfb_offset = value,
                 Key::Packing(packing) => layout.packing = packing,
-                Key::PushConstant if self.find(|key| matches!(key, Key::Packing(_))).is_none() => {
-                    layout.packing = Packing::Std430;
+                Key::PushConstant => {
+                    layout.push_constant = true;
+                    if self.find(|key| matches!(key, Key::Packing(_))).is_none() {
+                        layout.packing = Packing::Std430;
+                    }
                 }
                 Key::RowMajor(row_major) => layout.row_major = row_major,
                 Key::NonCoherent => layout.noncoherent = true,
@@ -198,7 +201,6 @@ impl Checker<'_, '_> {
                 }
             }
         }
-        self.specialize_local_size(&mut written)?;
         Ok(written)
     }
 

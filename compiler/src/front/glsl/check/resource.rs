@@ -25,17 +25,17 @@ impl Checker<'_, '_> {
     ) -> Result<()> {
         let leaf = self.types.innermost(ty);
         let is_subroutine = matches!(leaf, Type::Subroutine(_));
+        if self.dialect.is_vulkan() {
+            self.check_vulkan_uniform(ty, span)?;
+        }
         self.allow_only(written, "this uniform", |key| match key {
             Key::Word(Word::Uniform | Word::Precision(_) | Word::Precise) | Key::Format(_) => true,
-            Key::Location => leaf != Type::AtomicUint,
+            Key::Location => leaf != Type::AtomicUint && !self.dialect.is_vulkan(),
             Key::Subroutine => is_subroutine,
             Key::Set | Key::Binding => leaf.is_opaque() && !is_subroutine,
             Key::Offset => leaf == Type::AtomicUint,
             _ => key.is_memory(),
         })?;
-        if self.dialect.is_vulkan() {
-            self.check_vulkan_uniform(ty, span)?;
-        }
         self.check_image_qualifiers(written, ty)?;
         if let Some(location) = written.get(Key::Location) {
             self.require(

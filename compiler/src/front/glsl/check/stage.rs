@@ -29,14 +29,16 @@ pub(super) struct Defaults {
     has_sized_arrays: bool,
     /// The names of the blocks so far, by interface.
     pub(super) blocks: FxHashMap<(Storage, Symbol), Span>,
+    /// The push constant block, if there has been one.
+    pub(super) push_constants: Option<Span>,
 }
 
 impl Defaults {
     pub(super) fn new(is_vulkan: bool) -> Defaults {
         let mut defaults = Defaults::default();
         if is_vulkan {
-            (defaults.uniform.packing, defaults.buffer.packing) =
-                (Packing::Std140, Packing::Std430);
+            defaults.uniform.packing = Packing::Std140;
+            defaults.buffer.packing = Packing::Std430;
         }
         defaults
     }
@@ -99,7 +101,7 @@ impl Checker<'_, '_> {
                 )
                 | (Key::BlendSupport, Storage::Out, Stage::Fragment)
                 | (Key::EarlyFragmentTests | Key::Interlock(_), Storage::In, Stage::Fragment)
-                | (Key::LocalSize(_), Storage::In, Stage::Compute) => true,
+                | (Key::LocalSize(_) | Key::LocalSizeId(_), Storage::In, Stage::Compute) => true,
                 _ => false,
             }
         })?;
@@ -122,7 +124,7 @@ impl Checker<'_, '_> {
             .items
             .iter()
             .try_for_each(|&item| self.stage_item(item, storage))?;
-        self.local_size(&written)
+        self.declare_workgroup(&written)
     }
 
     /// The storage of a block, or of a declaration of defaults.
@@ -157,7 +159,7 @@ impl Checker<'_, '_> {
         match item.key {
             Key::MaxVertices => self.at_most(item, limits::MAX_GEOMETRY_OUTPUT_VERTICES),
             Key::Invocations => self.at_most(item, limits::MAX_GEOMETRY_SHADER_INVOCATIONS),
-            Key::LocalSize(axis) => self.at_most(item, limits::MAX_COMPUTE_WORK_GROUP_SIZE[axis]),
+            Key::LocalSize(axis) => self.at_most(item, self.dialect.limits().workgroup_size[axis]),
             Key::Vertices => {
                 self.at_most(item, limits::MAX_PATCH_VERTICES)?;
                 self.size_earlier_arrays(storage, item.span)
@@ -167,30 +169,6 @@ impl Checker<'_, '_> {
             }
             _ => Ok(()),
         }
-    }
-
-    fn local_size(&mut self, written: &Written<'_>) -> Result<()> {
-        let Some(any) = written.find(|key| matches!(key, Key::LocalSize(_))) else {
-            return Ok(());
-        };
-        let size = [0, 1, 2].map(|axis| {
-            written
-                .get(Key::LocalSize(axis))
-                .map_or(1, |item| item.value)
-        });
-        let most = limits::MAX_COMPUTE_WORK_GROUP_INVOCATIONS.cast_unsigned();
-        if size.iter().product::<u32>() > most {
-            return Err(self.error(
-                any.span,
-                format!("a workgroup can have at most {most} invocations"),
-            ));
-        }
-        let agrees = agree(&mut self.unit.layout.local_size, size);
-        self.ensure(
-            agrees,
-            any.span,
-            "this conflicts with an earlier workgroup size",
-        )
     }
 
     /// The size of per-vertex arrays, if the stage or its layout fixes it.

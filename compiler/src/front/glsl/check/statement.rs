@@ -277,10 +277,11 @@ impl Checker<'_, '_> {
         let value = self.value(value)?;
         self.expect_integer(value, "a label")?;
         // Converting either side to `uint` keeps the bits, which are all that is compared.
-        if self.conversion(Type::INT, Type::UINT).is_none() {
+        // glslang does so in every version.
+        if self.conversion(Type::INT, Type::UINT).is_none() && !self.dialect.is_vulkan() {
             self.expect_type(value, self.type_of(selector), "a label")?;
         }
-        let value = self.require_constant(value, "a label")?;
+        let value = self.require_literal(value, "a label")?;
         Ok(self.integer_value(value).unwrap_or_default() as u32)
     }
 

@@ -48,7 +48,7 @@ fn constant(declarations: &str) -> (String, Vec<u64>) {
         0,
         &mut names,
         &mut types,
-        false,
+        Options::default(),
     )
     .unwrap();
     let variable = &unit[*unit.globals.last().unwrap()];
@@ -73,7 +73,7 @@ fn chosen(version: &str, overloads: &[&str], arguments: &str) -> Option<String> 
         0,
         &mut names,
         &mut types,
-        false,
+        Options::default(),
     )
     .ok()?;
     match unit.exprs.last()?.kind {

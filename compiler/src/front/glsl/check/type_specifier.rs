@@ -6,10 +6,11 @@ use super::Checker;
 use super::layout::Key;
 use super::scope::Meaning;
 use crate::front::glsl::ast::{self, BaseType, Dimension, Name};
+use crate::front::glsl::hir::Constness;
 use crate::front::glsl::keywords::QualifierWord as Word;
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
-use crate::front::glsl::types::{Contents, Field, Type};
+use crate::front::glsl::types::{ArrayType, Contents, Field, Type};
 use crate::front::glsl::{builtins, features};
 use crate::limits::Limit;
 
@@ -51,12 +52,28 @@ impl Checker<'_, '_> {
             if ty.is_array() {
                 self.require(features::ARRAYS_OF_ARRAYS, "an array of arrays", span)?;
             }
-            let length = length
-                .map(|length| self.count(length, 1, "an array's size"))
-                .transpose()?;
-            ty = self.array_of(ty, length, span)?;
+            ty = match length {
+                Some(length) => self.sized_array(ty, length, span)?,
+                None => self.array_of(ty, None, span)?,
+            };
         }
         Ok(ty)
+    }
+
+    fn sized_array(&mut self, element: Type, size: ast::ExprId, span: Span) -> Result<Type> {
+        let what = "an array's size";
+        let size = self.count_expression(size, what)?;
+        let size = self.require_constant(size, what)?;
+        let specialized = match self.unit[size].constness {
+            Constness::Specialization => Some(self.specialized_length(size)?),
+            _ => None,
+        };
+        let ty = self.types.intern_array(ArrayType {
+            element,
+            length: Some(self.count(size, 1, what)?),
+            specialized,
+        });
+        self.within_type_limits(ty, span)
     }
 
     pub(super) fn array_of(

@@ -135,7 +135,7 @@ impl Checker<'_, '_> {
         let value = initializer
             .map(|value| self.variable_initializer(value, ty, &qualifiers))
             .transpose()?;
-        let value = self.specialized(written, &qualifiers, ty, value)?;
+        let value = self.specialized(written, &qualifiers, value)?;
         match value {
             Some(value) => ty = self.type_of(value),
             None => self.ensure(
@@ -155,10 +155,9 @@ impl Checker<'_, '_> {
                     || key != Key::Word(Word::Const) && is_for_any_variable(key)
             })?,
             Storage::Local => self.allow_only(written, "a local variable", is_for_any_variable)?,
-            _ => self.allow_only(written, "a plain global variable", |key| {
-                key == Key::ConstantId || is_for_any_variable(key)
-            })?,
+            _ => self.allow_only(written, "a plain global variable", is_for_any_variable)?,
         }
+        self.check_vulkan_placement(written, &qualifiers, &[], name.span)?;
         let may_be_open = !self.dialect.es || self.is_per_vertex(&qualifiers);
         self.ensure(
             may_be_open || !self.types.contains(ty, Contents::OPEN_ARRAY),
@@ -176,7 +175,7 @@ impl Checker<'_, '_> {
             }
         };
         let is_folded =
-            qualifiers.constant && value.is_some_and(|value| self.unit[value].is_constant);
+            qualifiers.constant && value.is_some_and(|value| self.unit[value].is_constant());
         match storage {
             Storage::Local if !is_folded => out.push(Stmt::Declare(id, value)),
             _ => self.unit[id].initializer = value,
@@ -213,11 +212,13 @@ impl Checker<'_, '_> {
         if ty.is_array() {
             self.require_unless_lenient(features::GLSL_120, "an array's initialiser", span)?;
         }
+        self.check_not_specialized(ty, "initialising", span)?;
         let value = self.initializer(syntax, ty, "the initialiser")?;
+        self.check_not_specialized(self.type_of(value), "copying", span)?;
         let may_vary = match storage {
             Storage::Local if !qualifiers.constant => return Ok(value),
             Storage::Local => {
-                self.dialect.supports(features::PACK_420) && !self.unit[value].is_constant
+                self.dialect.supports(features::PACK_420) && !self.unit[value].is_constant()
             }
             Storage::Global => !qualifiers.constant && (!self.dialect.es || self.dialect.lenient),
             _ => false,
@@ -285,6 +286,11 @@ impl Checker<'_, '_> {
         {
             return Ok(());
         }
+        if let ([item], &[name]) = (&written.items[..], names)
+            && item.key == Key::ConstantId
+        {
+            return self.specialize_builtin(*item, name);
+        }
         let allowed = |key| matches!(key, Key::Word(Word::Invariant | Word::Precise));
         self.allow_only(&written, "a variable that is already declared", allowed)?;
         for &name in names {
@@ -327,6 +333,6 @@ impl Checker<'_, '_> {
 fn is_for_any_variable(key: Key) -> bool {
     matches!(
         key,
-        Key::Word(Word::Const | Word::Precise | Word::Precision(_))
+        Key::Word(Word::Const | Word::Precise | Word::Precision(_)) | Key::ConstantId
     )
 }

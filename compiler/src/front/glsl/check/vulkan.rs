@@ -1,104 +1,107 @@
-//! The rules of `GL_KHR_vulkan_glsl`: constants that the caller specialises, push constants, and
-//! textures that are apart from their samplers.
+//! The rules that `GL_KHR_vulkan_glsl` has for a shader's interface, and for textures that are
+//! apart from their samplers.
 
 use super::Checker;
 use super::layout::Key;
-use super::qualifier::{Item, Written};
+use super::qualifier::Written;
 use crate::front::glsl::hir::{BlockMember, ExprId, ExprKind};
-use crate::front::glsl::qualifiers::{Packing, Qualifiers};
+use crate::front::glsl::qualifiers::{Packing, Qualifiers, Storage};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::{Contents, Type};
 use crate::front::glsl::{ast, features};
-use crate::front::vulkan::constant_bits;
-use crate::interface::reflection::{Dimension, ScalarType, TextureType};
+use crate::interface::reflection::{Dimension, TextureType};
+use crate::limits::vulkan;
 
 impl Checker<'_, '_> {
-    /// The bits of the value that the caller gives the constant with this item's id, if any.
-    fn specialization(&self, id: Item, scalar: ScalarType) -> Result<Option<u64>> {
-        let mut given = self.constants.iter();
-        let Some(&(_, value)) = given.rfind(|given| given.0 == id.value) else {
-            return Ok(None);
-        };
-        constant_bits(scalar, value).map(Some).ok_or_else(|| {
-            let ty = self.one(Type::scalar(scalar));
-            let message = format!("constant {} is {ty}, and cannot be {value}", id.value);
-            self.error(id.span, message)
-        })
-    }
-
-    /// The initialiser of a variable, which may be a specialisation constant.
-    pub(super) fn specialized(
-        &mut self,
+    /// Checks that a global says where the application or the neighbouring stage finds it.
+    /// `members` are those of a block.
+    pub(super) fn check_vulkan_placement(
+        &self,
         written: &Written<'_>,
         qualifiers: &Qualifiers,
-        ty: Type,
-        default: Option<ExprId>,
-    ) -> Result<Option<ExprId>> {
-        let Some(id) = written.get(Key::ConstantId) else {
-            return Ok(default);
+        members: &[BlockMember],
+        span: Span,
+    ) -> Result<()> {
+        if !self.dialect.is_vulkan() {
+            return Ok(());
+        }
+        for (key, count) in [(Key::Set, vulkan::SETS), (Key::Binding, vulkan::BINDINGS)] {
+            if let Some(item) = written.get(key) {
+                self.at_most(item, count - 1)?;
+            }
+        }
+        let has_location = |qualifiers: &Qualifiers| qualifiers.layout.location.is_some();
+        let (needed, is_given) = match qualifiers.storage {
+            Storage::In | Storage::Out => {
+                let in_member = members
+                    .iter()
+                    .any(|member| has_location(&member.qualifiers));
+                ("location", has_location(qualifiers) || in_member)
+            }
+            Storage::Uniform | Storage::Buffer if !qualifiers.layout.push_constant => {
+                ("binding", qualifiers.layout.binding.is_some())
+            }
+            _ => return Ok(()),
         };
-        let scalar = ty
-            .numeric()
-            .filter(|ty| ty.is_scalar() && qualifiers.constant);
-        let scalar = scalar
-            .ok_or_else(|| self.error(id.span, "`constant_id` is only for a `const` scalar"))?;
-        let bits = self.specialization(id, scalar.scalar)?;
-        Ok(default.map(|default| bits.map_or(default, |bits| self.constant(ty, &[bits], id.span))))
+        if is_given || self.options.auto_bind {
+            return Ok(());
+        }
+        let error = self.error(span, format!("in Vulkan, this needs a `{needed}`"));
+        Err(error.note("the option `auto-bind` supplies missing locations and bindings"))
     }
 
-    /// Turns each `local_size_x_id` and its like into the size that it stands for.
-    pub(super) fn specialize_local_size(&self, written: &mut Written<'_>) -> Result<()> {
-        for axis in 0..3 {
-            let Some(id) = written.get(Key::LocalSizeId(axis)) else {
-                continue;
-            };
-            let key = Key::LocalSize(axis);
-            let given = self.specialization(id, ScalarType::Uint)?;
-            let value = (given.map(|bits| bits as u32))
-                .or(written.get(key).map(|size| size.value))
-                .or(self.unit.layout.local_size.map(|size| size[axis]))
-                .unwrap_or(1);
-            self.ensure(value > 0, id.span, "a workgroup's size must be at least 1")?;
-            written.items.retain(|it| it.key != key && it.key != id.key);
-            written.items.push(Item { key, value, ..id });
+    /// Checks a block of type `ty`, if it is one of push constants.
+    pub(super) fn check_push_constants(&mut self, written: &Written<'_>, ty: Type) -> Result<()> {
+        let Some(item) = written.get(Key::PushConstant) else {
+            return Ok(());
+        };
+        self.allow_only(written, "a push constant block", |key| {
+            !matches!(key, Key::Set | Key::Binding)
+        })?;
+        self.ensure(
+            !ty.is_array(),
+            item.span,
+            "a push constant block cannot be an array",
+        )?;
+        match self.defaults.push_constants.replace(item.span) {
+            Some(earlier) => {
+                let message = "a shader can have only one push constant block";
+                Err(self.conflict(item.span, message, earlier))
+            }
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// Makes a uniform block of a push constant block whose offsets have been checked. Members are
     /// set by name, so it can take the one layout that every device accepts for uniform buffers.
-    pub(super) fn lower_push_constants(
-        &self,
-        written: &Written<'_>,
-        block: &mut Qualifiers,
-        members: &mut [BlockMember],
-    ) -> Result<()> {
-        if written.get(Key::PushConstant).is_none() {
-            return Ok(());
+    pub(super) fn lower_push_constants(&self, block: &mut Qualifiers, members: &mut [BlockMember]) {
+        if !block.layout.push_constant {
+            return;
         }
-        self.allow_only(written, "a push constant block", |key| {
-            !matches!(key, Key::Set | Key::Binding)
-        })?;
         let members = members.iter_mut().map(|member| &mut member.qualifiers);
         for Qualifiers { layout, .. } in members.chain([block]) {
             (layout.packing, layout.offset, layout.align) = (Packing::Std140, None, None);
         }
-        Ok(())
+    }
+
+    /// SPIR-V combines a texture with a sampler only where it is looked up.
+    pub(super) fn check_not_combined(&self, expr: ExprId) -> Result<()> {
+        let is_combined = matches!(self.type_of(expr), Type::Sampler(_))
+            && matches!(self.unit[expr].kind, ExprKind::Construct(_));
+        self.ensure(
+            !is_combined,
+            self.span_of(expr),
+            "only a built-in function can take a sampler constructor",
+        )
     }
 
     pub(super) fn check_vulkan_uniform(&self, ty: Type, span: Span) -> Result<()> {
-        match self.types.innermost(ty) {
-            Type::AtomicUint => Err(self.error(span, "Vulkan has no atomic counters")),
-            leaf => self.ensure(
-                leaf.is_opaque(),
-                span,
-                match self.types.contains(ty, Contents::OPAQUE) {
-                    true => "in Vulkan, a uniform struct cannot hold an opaque type",
-                    false => "in Vulkan, this uniform must be inside a block",
-                },
-            ),
-        }
+        let message = match self.types.contains(ty, Contents::OPAQUE) {
+            true => "in Vulkan, a uniform struct cannot hold an opaque type",
+            false => "in Vulkan, this uniform must be inside a block",
+        };
+        self.ensure(self.types.innermost(ty).is_opaque(), span, message)
     }
 
     /// Lets the functions that do not sample take a texture in place of a combined sampler.

@@ -255,7 +255,7 @@ impl Emitter<'_> {
             ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) | ExprKind::Unary(_, base) => {
                 all(&[base])
             }
-            ExprKind::Index(base, index) => unit[index].is_constant && all(&[base]),
+            ExprKind::Index(base, index) => unit[index].is_constant() && all(&[base]),
             ExprKind::Binary(_, left, right) => all(&[left, right]),
             ExprKind::Select(condition, accept, reject) => all(&[condition, accept, reject]),
             ExprKind::Construct(operands) => all(&unit[operands]),

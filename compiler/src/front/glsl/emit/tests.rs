@@ -1,6 +1,6 @@
 use crate::Stage::{Compute, Fragment, Geometry, TessControl, TessEval, Vertex};
 use crate::front::glsl::testing::link;
-use crate::front::glsl::translate;
+use crate::front::glsl::{Options, translate};
 use crate::{Api, ProgramSource, UnitSource};
 
 /// The words of a constant expression of a scalar or vector type, by way of a uniform's initialiser.
@@ -9,7 +9,11 @@ fn words(ty: &str, expression: &str, force_abs_sqrt: bool) -> Vec<u32> {
         "#version 450\nlayout(local_size_x = 1) in; uniform {ty} u = {expression}; void main() {{ u; }}"
     );
     let source = ProgramSource::new(Api::Core).unit(UnitSource::new(Compute, &text));
-    let block = translate(&source, force_abs_sqrt)
+    let options = Options {
+        force_abs_sqrt,
+        ..Options::default()
+    };
+    let block = translate(&source, options)
         .unwrap()
         .reflection
         .default_block;

@@ -197,7 +197,8 @@ impl Linker<'_> {
             let array_size = request
                 .array_size
                 .map(|length| trim_unwritten(global, length));
-            stage.hooks.broadcasts_color |= global.variable.builtin == Some(BuiltinVar::FragColor);
+            stage.hooks.broadcasts_color |=
+                global.variable.builtin == Some(BuiltinVar::FragColor) && !self.is_vulkan();
             let name = self.name_of(global).to_owned();
             self.reflection.outputs.push(FragmentOutput {
                 name,

@@ -12,28 +12,6 @@ use crate::ir::{self, Shape};
 use crate::limits::Limit;
 use crate::{Stage, limits};
 
-/// GL's limits for one kind of block.
-struct Kind {
-    name: &'static str,
-    for_each_stage: i32,
-    bindings: i32,
-    bytes: i32,
-}
-
-const UNIFORM: Kind = Kind {
-    name: "uniform blocks",
-    for_each_stage: limits::UNIFORM_BLOCKS,
-    bindings: limits::MAX_UNIFORM_BUFFER_BINDINGS,
-    bytes: limits::MAX_UNIFORM_BLOCK_SIZE,
-};
-
-const STORAGE: Kind = Kind {
-    name: "storage blocks",
-    for_each_stage: limits::STORAGE_BLOCKS,
-    bindings: limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
-    bytes: limits::MAX_SHADER_STORAGE_BLOCK_SIZE,
-};
-
 impl Linker<'_> {
     pub(super) fn place_blocks(&mut self, blocks: &mut [Shared]) -> Link {
         for Shared { global, users, .. } in blocks {
@@ -42,17 +20,25 @@ impl Linker<'_> {
                 global.home = Home::Block(self.place_block(global, users)?);
             }
         }
-        let Linker { reflection, .. } = self;
-        for (kind, blocks) in [
-            (UNIFORM, &reflection.uniform_blocks),
-            (STORAGE, &reflection.storage_blocks),
+        let (reflection, limits) = (&self.reflection, self.limits());
+        for (name, blocks, limits) in [
+            (
+                "uniform blocks",
+                &reflection.uniform_blocks,
+                &limits.uniform_blocks,
+            ),
+            (
+                "storage blocks",
+                &reflection.storage_blocks,
+                &limits.storage_blocks,
+            ),
         ] {
             for stage in Stage::ALL {
                 let count = blocks
                     .iter()
                     .filter(|block| block.stages.contains(stage))
                     .count();
-                check_limit(*stage, kind.name, count as u32, kind.for_each_stage)?;
+                check_limit(*stage, name, count as u32, limits.count)?;
             }
         }
         Ok(())
@@ -65,24 +51,34 @@ impl Linker<'_> {
             .as_ref()
             .expect("only blocks are placed here");
         let is_storage = global.storage() == Storage::Buffer;
-        let kind = if is_storage { STORAGE } else { UNIFORM };
+        let (limits, bindings) = match is_storage {
+            true => (
+                &self.limits().storage_blocks,
+                limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
+            ),
+            false => (
+                &self.limits().uniform_blocks,
+                limits::MAX_UNIFORM_BUFFER_BINDINGS,
+            ),
+        };
 
         let dimensions = self.dimensions(variable.ty);
         let count = dimensions
             .iter()
             .fold(1, |count: u32, &length| count.saturating_mul(length));
         let first_binding = variable.qualifiers.layout.binding;
-        if first_binding.unwrap_or(0).saturating_add(count) > kind.bindings as u32 {
-            return Err(self.error(
-                global,
-                format!("is past the limit of {} bindings", kind.bindings),
-            ));
+        if first_binding.unwrap_or(0).saturating_add(count) > bindings as u32 && !self.is_vulkan() {
+            return Err(self.error(global, format!("is past the limit of {bindings} bindings")));
         }
         let layout = self.lay_out_members(block, variable.qualifiers.layout.packing);
         let laid_members = layout.members().to_vec();
         let laid = layout.finish();
-        if laid.size > kind.bytes as u32 {
-            return Err(self.error(global, format!("is over the limit of {} bytes", kind.bytes)));
+        let size = laid.size.max(laid.reach);
+        if size > limits.bytes as u32 {
+            return Err(self.error(
+                global,
+                format!("is over the limit of {} bytes", limits.bytes),
+            ));
         }
         let members = self.list_members(global, block, &laid_members);
         let reflection = &self.reflection;
@@ -99,7 +95,7 @@ impl Linker<'_> {
             array_index: element,
             binding: first_binding.map_or(0, |first| first + element),
             descriptor: Descriptor { binding, element },
-            size: laid.size.next_multiple_of(16),
+            size: size.next_multiple_of(16),
             members: members.clone(),
             stages: users.to_vec(),
         });

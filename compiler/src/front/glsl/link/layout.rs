@@ -16,13 +16,17 @@ use crate::limits::Limit;
 /// A type as it lies in a buffer. Sizes saturate.
 pub(crate) struct Laid {
     pub(crate) shape: Shape,
+    /// The room that it takes in the layout.
     pub(crate) size: u32,
+    /// The bytes that it can touch, which exceed its room if specialisation has made it longer.
+    pub(crate) reach: u32,
     /// The base alignment.
     pub(crate) align: u32,
 }
 
 /// Lays out a type. A row-major matrix becomes an array of its rows, a `bool` an integer, and an
-/// opaque value a word that is never read. An open array takes the room of one element.
+/// opaque value a word that is never read. An open array takes the room of one element, and
+/// one that a specialisation constant sizes takes that of its default length.
 pub(crate) fn lay_out(types: &Types, ty: Type, packing: Packing, row_major: bool) -> Laid {
     match ty {
         Type::Numeric(n) if n.is_matrix() => {
@@ -36,7 +40,13 @@ pub(crate) fn lay_out(types: &Types, ty: Type, packing: Packing, row_major: bool
         Type::Numeric(n) => vector(n.scalar, n.rows),
         Type::Array(id) => {
             let element = lay_out(types, types[id].element, packing, row_major);
-            array(element, types[id].length, packing)
+            let mut laid = array(element, types[id].length, packing);
+            if let (Some(length), Shape::Array { stride, .. }) =
+                (types[id].specialized, &laid.shape)
+            {
+                laid.size = stride.unwrap_or(0).saturating_mul(length.default);
+            }
+            laid
         }
         Type::Struct(_) => {
             let mut members = StructLayout::new(packing);
@@ -62,6 +72,7 @@ fn vector(scalar: ScalarType, length: u8) -> Laid {
             Shape::Vector(ty, length)
         },
         size: scalar.size() * length,
+        reach: scalar.size() * length,
         align: scalar.size() * length.next_power_of_two(),
     }
 }
@@ -78,7 +89,9 @@ fn round_up(value: u32, align: u32) -> u32 {
 fn array(element: Laid, length: Option<u32>, packing: Packing) -> Laid {
     let align = element.align.max(least_aggregate_alignment(packing));
     let stride = round_up(element.size, align);
+    let last = stride.saturating_mul(length.unwrap_or(1) - 1);
     Laid {
+        reach: last.saturating_add(element.reach),
         shape: Shape::Array {
             element: Arc::new(element.shape),
             length,
@@ -92,7 +105,11 @@ fn array(element: Laid, length: Option<u32>, packing: Packing) -> Laid {
 /// A struct or block whose members are being placed.
 pub(crate) struct StructLayout {
     members: Vec<Member>,
+    /// The end of the last member so far, after which the next one goes.
+    next: u32,
+    /// The highest end of any member, since offsets may come in any order.
     end: u32,
+    reach: u32,
     align: u32,
 }
 
@@ -100,7 +117,9 @@ impl StructLayout {
     pub(crate) fn new(packing: Packing) -> Self {
         StructLayout {
             members: Vec::new(),
+            next: 0,
             end: 0,
+            reach: 0,
             align: least_aggregate_alignment(packing),
         }
     }
@@ -108,10 +127,12 @@ impl StructLayout {
     /// Places a member, which may have `offset` and `align` qualifiers, and returns its offset.
     pub(crate) fn push(&mut self, member: Laid, offset: Option<u32>, align: Option<u32>) -> u32 {
         let offset = round_up(
-            offset.unwrap_or(self.end),
+            offset.unwrap_or(self.next),
             member.align.max(align.unwrap_or(1)),
         );
-        self.end = offset.saturating_add(member.size);
+        self.next = offset.saturating_add(member.size);
+        self.end = self.end.max(self.next);
+        self.reach = self.reach.max(offset.saturating_add(member.reach));
         self.align = self.align.max(member.align);
         self.members.push(Member {
             shape: member.shape,
@@ -128,6 +149,7 @@ impl StructLayout {
         Laid {
             shape: Shape::Struct(self.members.into()),
             size: round_up(self.end, self.align),
+            reach: self.reach,
             align: self.align,
         }
     }

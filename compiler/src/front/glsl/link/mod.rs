@@ -37,6 +37,7 @@ use super::hir::Unit;
 use super::names::Names;
 use super::types::{Type, Types};
 use crate::interface::reflection::Reflection;
+use crate::limits::api::ApiLimits;
 use crate::{Api, CompileError, Diagnostic, Location, ProgramSource, Stage, ir};
 
 type Link<T = ()> = Result<T, CompileError>;
@@ -85,9 +86,15 @@ impl<'a> Linker<'a> {
 
     /// Links the program, and returns its stages in pipeline order.
     pub(super) fn link(&mut self) -> Link<Vec<LinkedStage>> {
-        self.check_versions()?;
+        if self.units.is_empty() {
+            return Err(failure("the program has no shaders"));
+        }
         self.check_stages()?;
-        self.check_per_vertex()?;
+        // Vulkan's stages are compiled one by one, and know nothing of each other's text.
+        if !self.is_vulkan() {
+            self.check_versions()?;
+            self.check_per_vertex()?;
+        }
         let mut variables =
             (self.units[..self.source.units.len()].iter()).flat_map(|unit| &unit.variables);
         self.reflection.names_state =
@@ -128,24 +135,25 @@ impl<'a> Linker<'a> {
         self.units[0].dialect.lenient
     }
 
-    fn is_es(&self) -> bool {
-        self.units[0].dialect.es
+    fn limits(&self) -> &'static ApiLimits {
+        self.units[0].dialect.limits()
     }
 
-    /// Whether the program is older than these versions. The newest unit decides.
+    /// Whether the program links by the rules of GL ES.
+    fn is_es(&self) -> bool {
+        self.units[0].dialect.es && !self.is_vulkan()
+    }
+
+    /// Whether the program links by the rules of a GL before these versions. The newest unit
+    /// decides.
     fn is_before(&self, desktop: u16, es: u16) -> bool {
-        !self
-            .units
-            .iter()
-            .any(|unit| unit.dialect.at_least(desktop, es))
+        let is_as_new = |unit: &Unit| unit.dialect.at_least(desktop, es);
+        !self.is_vulkan() && !self.units.iter().any(is_as_new)
     }
 
     fn check_versions(&self) -> Link {
-        let Some((first, others)) = self.units.split_first() else {
-            return Err(failure("the program has no shaders"));
-        };
-        let first = first.dialect;
-        for other in others.iter().map(|unit| unit.dialect) {
+        let first = self.units[0].dialect;
+        for other in self.units.iter().map(|unit| unit.dialect) {
             if other.es != first.es || (first.es && other.version != first.version) {
                 return Err(failure(format!("{first} cannot be linked with {other}")));
             }
@@ -165,7 +173,7 @@ impl<'a> Linker<'a> {
             (TessControl, Vertex, true),
             (TessEval, Vertex, true),
             (TessControl, TessEval, true),
-            (TessEval, TessControl, self.is_es()),
+            (TessEval, TessControl, self.is_es() || self.is_vulkan()),
             (Vertex, Fragment, self.is_es()),
             (Fragment, Vertex, self.is_es()),
         ];
@@ -222,7 +230,7 @@ fn failure(message: impl Into<String>) -> CompileError {
     CompileError::Link(vec![Diagnostic::error(message)])
 }
 
-/// Fails if a stage has more of something than GL allows.
+/// Fails if a stage has more of something than the API allows.
 fn check_limit(stage: Stage, what: &str, count: u32, limit: i32) -> Link {
     if count <= limit.cast_unsigned() {
         return Ok(());

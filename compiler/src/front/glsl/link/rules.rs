@@ -144,7 +144,7 @@ mod tests {
                 program = program
                     .unit(UnitSource::new(unit.0, text).supplied_version(version, version == 100));
             }
-            glsl::translate(&program, false).map(drop)
+            glsl::translate(&program, Default::default()).map(drop)
         };
         assert_eq!(link(good), Ok(()));
         let error = link(bad).unwrap_err();

@@ -158,7 +158,7 @@ impl Linker<'_> {
         let is_flipped = stage
             .layout
             .frag_coord
-            .is_some_and(|layout| layout.origin_upper_left);
+            .is_some_and(|layout| layout.origin_upper_left && !self.is_vulkan());
         if is_flipped && stage.builtin(BuiltinVar::FragCoord).is_some() {
             let id = BuiltinVar::State(StateVar::Single(State::FramebufferHeight));
             self.add_builtin(
@@ -304,7 +304,7 @@ impl Linker<'_> {
             stage.stage,
             "bytes of shared memory",
             bytes,
-            limits::MAX_COMPUTE_SHARED_MEMORY_SIZE,
+            self.limits().shared_bytes,
         )
     }
 }

@@ -148,13 +148,13 @@ impl Linker<'_> {
             stage,
             "samplers",
             count(|ty| matches!(ty, Type::Sampler(_) | Type::Texture(_))),
-            limits::SAMPLERS,
+            self.limits().textures,
         )?;
         check_limit(
             stage,
             "images",
             count(|ty| matches!(ty, Type::Image(_))),
-            limits::IMAGES,
+            self.limits().images,
         )?;
         check_limit(
             stage,

@@ -128,7 +128,7 @@ impl Scan<'_> {
                 self.expr(base, usage);
             }
             ExprKind::Index(base, index) => {
-                let varies = !unit[index].is_constant;
+                let varies = !unit[index].is_constant();
                 let of_vector = unit[base].ty.numeric().is_some_and(NumericType::is_vector);
                 let indexed = usage.indexed || (varies && !of_vector);
                 self.expr(

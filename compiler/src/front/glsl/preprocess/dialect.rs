@@ -23,19 +23,10 @@ pub(super) fn default(api: Api, unit: &UnitSource<'_>) -> Dialect {
 }
 
 fn dialect(api: Api, stage: Stage, lenient: bool, version: u16, es: bool) -> Dialect {
-    let is_vulkan = api == Api::Vulkan;
     let mut extensions = ExtensionSet::default();
     // This extension predates `#extension`, and its specification has it enabled from the start.
     extensions.set(Extension::ARB_texture_rectangle, !es);
-    extensions.set(Extension::KHR_vulkan_glsl, is_vulkan);
-    // Vulkan cannot do without locations and bindings, whatever the version.
-    for extension in [
-        Extension::ARB_explicit_attrib_location,
-        Extension::ARB_separate_shader_objects,
-        Extension::ARB_shading_language_420pack,
-    ] {
-        extensions.set(extension, is_vulkan && !es);
-    }
+    extensions.set(Extension::KHR_vulkan_glsl, api == Api::Vulkan);
     Dialect {
         version,
         es,
@@ -73,6 +64,7 @@ impl Preprocessor<'_> {
         span: Span,
     ) -> Result<()> {
         let es = number == 100 || profile == Some("es");
+        let is_vulkan = self.output.dialect.is_vulkan();
         let name = || version_name(number, es);
         let known: &[u16] = if es { &ES_VERSIONS } else { &DESKTOP_VERSIONS };
         let problem = match profile {
@@ -84,7 +76,7 @@ impl Preprocessor<'_> {
                 Some(format!("an OpenGL ES context does not take {}", name()))
             }
             Some(_) if number < 150 => Some(format!("{} takes no profile", name())),
-            Some("compatibility") if self.api() == Api::Core => {
+            Some("compatibility") if self.api() == Api::Core && !is_vulkan => {
                 Some("a core context does not take the compatibility profile".into())
             }
             None | Some("es" | "core" | "compatibility") => None,
@@ -95,7 +87,8 @@ impl Preprocessor<'_> {
         }
         let Dialect { stage, lenient, .. } = self.output.dialect;
         self.output.dialect = dialect(self.program.api, stage, lenient, number, es);
-        self.output.dialect.compat |= profile == Some("compatibility");
+        // Vulkan takes the profile, but has none of its features.
+        self.output.dialect.compat |= profile == Some("compatibility") && !is_vulkan;
         self.has_version = true;
         Ok(())
     }
@@ -111,11 +104,12 @@ impl Preprocessor<'_> {
     }
 
     fn offered(&self, name: &str) -> Option<Extension> {
-        let version = self.output.dialect.version;
+        let dialect = &self.output.dialect;
         Extension::from_name(name).filter(|e| {
-            e.is_offered(self.api(), version)
+            e.is_offered(self.api(), dialect.version)
+                && !(dialect.is_vulkan() && e.is_only_for_gl())
                 || self.is_file && e.is_for_files()
-                || self.output.dialect.is_vulkan() && e.is_for_vulkan()
+                || dialect.is_vulkan() && e.is_for_vulkan()
         })
     }
 
@@ -147,8 +141,9 @@ impl Preprocessor<'_> {
             if matches!(how, "require" | "enable") {
                 return Err(self.error(behavior.span, "`all` takes only `warn` or `disable`"));
             }
-            let (api, version) = (self.api(), self.output.dialect.version);
-            for extension in Extension::all().filter(|e| e.is_offered(api, version)) {
+            let (api, dialect) = (self.api(), self.output.dialect);
+            let offered = Extension::all().filter(|e| e.is_offered(api, dialect.version));
+            for extension in offered.filter(|e| !(dialect.is_vulkan() && e.is_only_for_gl())) {
                 self.output.dialect.extensions.set(extension, enabled);
             }
         } else if let Some(extension) = self.offered(target) {

@@ -90,9 +90,9 @@ pub(crate) struct Family {
 }
 
 const V130: When = since(130, 300, &[]);
-const SHADER4: When = with(&[EXT_gpu_shader4]).deprecated();
-const RECTANGLES: When = DESKTOP.deprecated();
-const ARRAYS: When = with(&[EXT_texture_array, EXT_gpu_shader4]).deprecated();
+const SHADER4: When = with(&[EXT_gpu_shader4]).old_lookup();
+const RECTANGLES: When = DESKTOP.old_lookup();
+const ARRAYS: When = with(&[EXT_texture_array, EXT_gpu_shader4]).old_lookup();
 const GATHER: When = since(400, 310, &[ARB_texture_gather, ARB_gpu_shader5]);
 const FULL_GATHER: When = since(400, 310, &[ARB_gpu_shader5]);
 const GATHER_ANY_OFFSET: When = since(
@@ -154,10 +154,10 @@ const NAMED: &[(&str, Operation, When)] = {
 /// The parts of the names from before GLSL 1.30: the shape, and when a plain lookup in it exists.
 #[rustfmt::skip]
 const TARGETS: &[(&str, Dimension, bool, When)] = &[
-    ("1D",      D1,     false, DESKTOP.deprecated()),
-    ("2D",      D2,     false, ALWAYS.deprecated()),
-    ("3D",      D3,     false, since(110, NEVER, &[OES_texture_3D]).deprecated()),
-    ("Cube",    Cube,   false, ALWAYS.deprecated()),
+    ("1D",      D1,     false, DESKTOP.old_lookup()),
+    ("2D",      D2,     false, ALWAYS.old_lookup()),
+    ("3D",      D3,     false, since(110, NEVER, &[OES_texture_3D]).old_lookup()),
+    ("Cube",    Cube,   false, ALWAYS.old_lookup()),
     ("2DRect",  Rect,   false, RECTANGLES),
     ("1DArray", D1,     true,  ARRAYS),
     ("2DArray", D2,     true,  ARRAYS),
@@ -199,7 +199,7 @@ pub(super) fn families() -> Vec<(String, Family)> {
         for (prefix, shadow) in [("texture", false), ("shadow", true)] {
             let plain = match (shadow, dimension) {
                 (true, Cube) => SHADER4,
-                (true, D2) if !arrayed => DESKTOP.deprecated(),
+                (true, D2) if !arrayed => DESKTOP.old_lookup(),
                 _ => plain,
             };
             for (suffix, sampling) in samplings() {
@@ -260,9 +260,9 @@ fn samplings() -> impl Iterator<Item = (&'static str, Sampling)> {
 impl Sampling {
     /// The vendor suffixes under which it exists among the names from before GLSL 1.30.
     fn old_spellings(self, plain: When) -> Vec<(&'static str, When)> {
-        const LOD_EXTENSION: When = with(&[ARB_shader_texture_lod]).deprecated();
+        const LOD_EXTENSION: When = with(&[ARB_shader_texture_lod]).old_lookup();
         const LOD_ANYWHERE: When = since(130, NEVER, &[ARB_shader_texture_lod, EXT_gpu_shader4])
-            .deprecated()
+            .old_lookup()
             .in_fragment();
         const BEFORE_FRAGMENT: &[Stage] = &[
             Stage::Vertex,

@@ -1,8 +1,10 @@
 //! Connects each stage's outputs to the next stage's inputs.
 //!
-//! Only what is written on one side and used on the other is connected. Explicit locations decide
-//! which variables match, but where both stages are known the scalars are then packed anew.
+//! Only what is written on one side and used on the other is connected. In GL, explicit
+//! locations decide which variables match, but where both stages are known the scalars are then
+//! packed anew. In Vulkan they stay where they are: see [`by_location`].
 
+mod by_location;
 mod feedback;
 mod matching;
 mod packing;
@@ -94,6 +96,9 @@ impl Linker<'_> {
         let inputs = self.side(&mut stages[0], Storage::In)?;
         if !matches!(inputs.stage.stage, Stage::Vertex | Stage::Compute) {
             self.connect_outside(inputs)?;
+        } else if self.is_vulkan() {
+            // Unlike GL's, its vertex inputs must not overlap even if they are unused.
+            self.check_locations(&inputs)?;
         }
         for next in 1..stages.len() {
             let (before, after) = stages.split_at_mut(next);
@@ -186,24 +191,16 @@ impl Linker<'_> {
         }
         let mut outputs = self.side(producer, Storage::Out)?;
         let mut inputs = self.side(consumer, Storage::In)?;
+        if self.is_vulkan() {
+            self.supply_matching_locations(&mut outputs, &mut inputs)?;
+        }
         self.check_locations(&outputs)?;
         self.check_locations(&inputs)?;
 
         let mut packer = Packer::new(inputs.stage.stage == Stage::Fragment);
-        for (output, input) in self.match_varyings(&outputs, &inputs)? {
-            if outputs.global(&output).usage.used && inputs.global(&input).usage.used {
-                // The two sides may give `gl_TexCoord` different sizes.
-                let smaller = [output.ty, input.ty]
-                    .into_iter()
-                    .min_by_key(|&ty| self.types.components(ty));
-                let shared = Varying {
-                    ty: smaller.unwrap_or(input.ty),
-                    ..input
-                };
-                let wires = packer.pack(&self.types, &self.parts(inputs.global(&input), &shared));
-                outputs.connect(&output, &wires);
-                inputs.connect(&input, &wires);
-            }
+        match self.is_vulkan() {
+            true => self.connect_by_location(&mut outputs, &mut inputs)?,
+            false => self.connect_packed(&mut outputs, &mut inputs, &mut packer)?,
         }
         if inputs.stage.stage == Stage::Fragment {
             outputs.stage.hooks.feeds_rasterizer = true;
@@ -222,13 +219,36 @@ impl Linker<'_> {
         Ok(())
     }
 
+    fn connect_packed(&self, outputs: &mut Side, inputs: &mut Side, packer: &mut Packer) -> Link {
+        for (output, input) in self.match_varyings(outputs, inputs)? {
+            if outputs.global(&output).usage.used && inputs.global(&input).usage.used {
+                // The two sides may give `gl_TexCoord` different sizes.
+                let smaller = [output.ty, input.ty]
+                    .into_iter()
+                    .min_by_key(|&ty| self.types.components(ty));
+                let shared = Varying {
+                    ty: smaller.unwrap_or(input.ty),
+                    ..input
+                };
+                let wires = packer.pack(&self.types, &self.parts(inputs.global(&input), &shared));
+                outputs.connect(&output, &wires);
+                inputs.connect(&input, &wires);
+            }
+        }
+        Ok(())
+    }
+
     /// The wires of a varying, with new ones for the scalars that have none.
     fn complete_wires(&self, side: &Side, varying: &Varying, packer: &mut Packer) -> Vec<Wire> {
         let count = self.types.components(varying.ty) as usize;
         let known = (side.wiring(varying)).map(|it| &it.wires[varying.start..][..count]);
         let mut wires = known.unwrap_or_default().to_vec();
         if wires.contains(&Wire::None) {
-            let new = packer.pack(&self.types, &self.parts(side.global(varying), varying));
+            let parts = self.parts(side.global(varying), varying);
+            let own = self.is_vulkan().then(|| packer.locate(&self.types, &parts));
+            let new = own
+                .flatten()
+                .unwrap_or_else(|| packer.pack(&self.types, &parts));
             for (wire, new) in wires.iter_mut().zip(new) {
                 if *wire == Wire::None {
                     *wire = new;
@@ -306,6 +326,9 @@ impl Linker<'_> {
     /// Connects a side that faces another program, or nothing. Explicit locations are kept, and
     /// the rest follow them in the order of their names.
     fn connect_outside(&self, mut side: Side) -> Link {
+        if self.is_vulkan() {
+            self.supply_locations(&mut side)?;
+        }
         let end = self.check_locations(&side)?;
         let mut packer = Packer::new(side.stage.stage == Stage::Fragment);
         packer.skip_to(end);
