@@ -37,6 +37,13 @@ impl Error {
             ..Error::in_file(path, message)
         }
     }
+
+    /// Whether its cause is a name that no file can have, which is one test's trouble alone.
+    pub(crate) fn is_impossible_name(&self) -> bool {
+        self.path
+            .as_deref()
+            .is_some_and(crate::files::is_impossible)
+    }
 }
 
 impl fmt::Display for Error {

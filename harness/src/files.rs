@@ -3,36 +3,87 @@
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{BufWriter, ErrorKind, Write};
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use memchr::{memchr, memmem};
 use tempfile::TempPath;
 use walkdir::WalkDir;
 
 use crate::error::{Error, InFile, Result};
+use crate::limits::FILE_BYTES;
+use crate::paths;
 
 const TEMPORARY_PREFIX: &str = ".snout-unfinished-";
 
-/// The text in `bytes`: UTF-8, or what a byte-order mark says.
+/// The text in `bytes`: UTF-8, or what a byte-order mark says. Its lines end in `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    match text.contains('\n') {
-        true => text,
-        false => text.replace('\r', "\n").into(),
+    match memchr(b'\r', text.as_bytes()) {
+        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+        None => text,
     }
 }
 
-/// Gives a file whose lines end in carriage returns alone the usual ends, as [`decode`] does.
-/// Otherwise a comment on its first line would hide all the rest.
-pub(crate) fn mend_line_ends(bytes: &mut [u8]) {
-    if !bytes.contains(&b'\n') {
-        let ends = bytes.iter_mut().filter(|byte| **byte == b'\r');
-        ends.for_each(|end| *end = b'\n');
+/// Fails if git has left something else in the place of the text of the file at `path`.
+pub(crate) fn check_checkout(path: &Path, text: &str) -> Result<()> {
+    if is_lfs_pointer(text) {
+        let message = "a git-lfs pointer, and not the file that it stands for";
+        return Err(Error::in_file(path, message));
     }
+    let starts_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
+    match memmem::find_iter(text.as_bytes(), "<<<<<<< ").find(starts_line) {
+        Some(at) => {
+            let line = text[..at].lines().count() + 1;
+            Err(Error::at(path, line, "conflict markers of a merge"))
+        }
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn is_lfs_pointer(text: &str) -> bool {
+    text.starts_with("version https://git-lfs.github.com/spec/")
+}
+
+/// The text of the file at `path`, which holds `bytes`.
+pub(crate) fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+    let text = decode(bytes);
+    check_checkout(path, &text)?;
+    Ok(text)
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    Ok(decode(&fs::read(path).in_file(path)?).into_owned())
+    Ok(text(path, &fs::read(path).in_file(path)?)?.into_owned())
+}
+
+/// Reads a file of a test, but no more of it than shows that it is past the limit.
+pub(crate) fn read_start(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len().min(FILE_BYTES.maximum);
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        file.take(FILE_BYTES.maximum + 1).read_to_end(&mut bytes)?;
+        io::Result::Ok(bytes)
+    };
+    read().in_file(path)
+}
+
+/// The text of a test file or a script.
+pub(crate) fn read_limited_text(path: &Path) -> Result<String> {
+    let bytes = read_start(path)?;
+    FILE_BYTES.check(bytes.len() as u64).in_file(path)?;
+    Ok(text(path, &bytes)?.into_owned())
+}
+
+/// Whether no file can have this path: a part is too long, or is taken by a file or a folder.
+pub(crate) fn is_impossible(path: &Path) -> bool {
+    match fs::metadata(path) {
+        Ok(found) => found.is_dir(),
+        Err(error) => matches!(
+            error.kind(),
+            ErrorKind::InvalidFilename | ErrorKind::NotADirectory
+        ),
+    }
 }
 
 /// The bytes of a file, or `None` if there is no such file.
@@ -62,7 +113,7 @@ pub(crate) fn walk(root: &Path, mut visit: impl FnMut(&Path, &str)) -> Result<()
     let root: PathBuf = root.components().collect();
     let prefix = root.join("").as_os_str().len();
     let mut visit = |path: &Path| {
-        let name = String::from_utf8_lossy(&path.as_os_str().as_encoded_bytes()[prefix..]);
+        let name = paths::escaped(&path.as_os_str().as_encoded_bytes()[prefix..]);
         match MAIN_SEPARATOR {
             '/' => visit(path, &name),
             other => visit(path, &name.replace(other, "/")),
@@ -91,35 +142,6 @@ pub(crate) fn walk(root: &Path, mut visit: impl FnMut(&Path, &str)) -> Result<()
         }
     }
     Ok(())
-}
-
-/// A path as text, with `/` between its parts on every system and without `./`.
-pub(crate) fn slashed(path: &Path) -> String {
-    let mut text = String::with_capacity(path.as_os_str().len());
-    for part in path.components().filter(|part| *part != Component::CurDir) {
-        if !text.is_empty() && !text.ends_with('/') {
-            text.push('/');
-        }
-        match part {
-            Component::RootDir if text.is_empty() => text.push('/'),
-            Component::RootDir => {}
-            _ => text.push_str(&part.as_os_str().to_string_lossy()),
-        }
-    }
-    text
-}
-
-/// The path `name` below `folder`. Whatever `name` holds, the result does not lead outside.
-pub(crate) fn below(folder: &Path, name: &str) -> PathBuf {
-    let mut path = folder.to_owned();
-    for part in Path::new(name).components() {
-        match part {
-            Component::Normal(part) => path.push(part),
-            Component::ParentDir => path.push("__"),
-            _ => {}
-        }
-    }
-    path
 }
 
 /// Replaces or creates a file in one step, and creates its folder.
@@ -167,7 +189,7 @@ impl NewFile {
             (File::create(path).in_file(path)?, None)
         } else {
             let folder = path.parent().unwrap_or(Path::new(""));
-            fs::create_dir_all(folder).in_file(folder)?;
+            fs::create_dir_all(folder).in_file(path)?;
             let mut builder = tempfile::Builder::new();
             let file = builder
                 .prefix(TEMPORARY_PREFIX)
@@ -201,13 +223,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_name_leads_outside_a_folder() {
-        let out = Path::new("out");
-        assert_eq!(below(out, "/abs/x.spv"), Path::new("out/abs/x.spv"));
-        assert_eq!(below(out, "../.././x.spv"), Path::new("out/__/__/x.spv"));
-    }
-
-    #[test]
     fn names_in_a_walk_do_not_depend_on_how_the_root_is_spelled() {
         let folder = tempfile::tempdir().unwrap();
         for file in ["root/a/b", "root/.git/config", "root/a/.#b"] {
@@ -221,12 +236,6 @@ mod tests {
             .unwrap();
             assert_eq!(names, ["a/b"], "{root}");
         }
-    }
-
-    #[test]
-    fn slashed_paths_are_plain() {
-        assert_eq!(slashed(Path::new("./a//b/")), "a/b");
-        assert_eq!(slashed(Path::new("/a/../b")), "/a/../b");
     }
 
     #[test]

@@ -28,6 +28,7 @@ pub mod fuzzing;
 mod gl;
 mod harness;
 mod limits;
+mod paths;
 pub mod record;
 mod report;
 mod runner;

@@ -8,6 +8,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, V
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, Result};
+use crate::files;
 use crate::limits::{CONFIG_BYTES, YAML_NESTING};
 
 /// Parses the text of the file at `path`.
@@ -32,6 +33,7 @@ pub(crate) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
 
 /// Like [`parse`], for a file that people write. Its aliases could multiply it without bound.
 pub(crate) fn parse_config<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    files::check_checkout(path, text)?;
     check_nesting(path, text)?;
     let mut size = ExpandedSize(0);
     // Any other mistake is told better by the real parse.

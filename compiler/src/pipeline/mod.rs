@@ -178,6 +178,19 @@ impl Pipeline {
         names.filter(|name| !self.is_disabled(name))
     }
 
+    /// An inserted pass that cannot run on any program, since it follows an optimisation and
+    /// those are turned off.
+    #[doc(hidden)]
+    pub fn pass_without_a_turn(&self) -> Option<&str> {
+        let is_idle = |anchor: &str| {
+            !self.options.optimize
+                && passes::names().any(|it| it == anchor && !passes::is_required(it))
+        };
+        let idle = self.inserted.iter().filter(|(anchor, _)| is_idle(anchor));
+        idle.map(|(_, pass)| pass.name())
+            .find(|name| !self.is_disabled(name))
+    }
+
     /// Whether the optimisation of this name runs.
     pub(crate) fn runs(&self, name: &str) -> bool {
         self.options.optimize && !self.is_disabled(name)

@@ -7,9 +7,9 @@ use clap::Args;
 
 use super::document::{Document, Format, Scope};
 use super::flags::{Compiler, Machine, OnGithub};
-use crate::compare::{Builder, Comparison, Repository, Side};
+use crate::compare::{Builder, Comparison, Contents, Judgement, Repository, Side};
 use crate::corpus::Settings;
-use crate::diff::{FailOn, Kind};
+use crate::diff::FailOn;
 use crate::error::{Error, InFile, Result};
 use crate::harness::Harness;
 use crate::record::DEFAULT_PROFILE;
@@ -52,7 +52,7 @@ struct Layout {
     /// Leave out the line for each shader
     #[arg(short, long)]
     summary_only: bool,
-    /// Leave out the measurements that did not change
+    /// Leave out the measurements that did not change, also for logs and those of -m
     #[arg(short, long)]
     changes_only: bool,
     /// Keep shaders whose number of loops changed in the totals
@@ -85,6 +85,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     };
     compiler.apply(&mut harness);
     machine.apply(&mut harness);
+    let fail_on = fail_on.into_iter().fold(FailOn::default(), FailOn::or);
     let is_html = document.format() == Format::Html;
     let scratch = is_html
         .then(tempfile::tempdir)
@@ -98,43 +99,24 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         harness.dumps.ir = scratch.as_ref().map(|scratch| scratch.path().join(folder));
     }
     let mut sides = match &rebuild[..] {
-        [] => load_sides(&harnesses, &before, after.as_deref())?,
+        [] => load_sides(&harnesses, [Some(&before), after.as_deref()], &fail_on)?,
         paths => rebuild_sides(&harnesses, &before, after.as_deref(), paths)?,
     };
     for (side, folder) in sides.iter_mut().zip(layout.ir) {
         side.ir = Some(folder);
     }
-    sides
-        .iter_mut()
-        .for_each(|side| side.keep_selected(&harnesses[0].selection));
-    let empty: Vec<&str> = sides
-        .iter()
-        .filter(|side| side.is_empty())
-        .map(|side| side.label.as_str())
-        .collect();
-    match empty[..] {
-        [first, second] => {
-            return Err(Error::new(format!(
-                "no test selected: neither `{first}` nor `{second}` has one"
-            )));
-        }
-        [label] => report::note(format_args!(
-            "note: `{}` has no selected test",
-            report::Printable(label)
-        )),
-        _ => {}
-    }
+    select(&mut sides, &harnesses[0])?;
 
+    // Logs keep all of shader-db's report.
+    let has_log = sides.iter().any(|side| side.contents == Contents::Log);
+    let shows_all = has_log || is_html || !options.measurements.is_empty();
     let [before, after] = sides;
-    let mut comparison =
-        Comparison::new(before, after, if is_html { MAX_PICTURED_TESTS } else { 0 });
-    comparison.one_sided.retain(|name| options.measures(name));
-    let fail_on = fail_on.into_iter().fold(FailOn::default(), FailOn::or);
-    tell_gaps(&comparison, &fail_on)?;
+    let pictured = if is_html { MAX_PICTURED_TESTS } else { 0 };
+    let comparison = Comparison::new(before, after, pictured);
     let deltas = Deltas::new(&comparison.tables[0], &comparison.tables[1], &options)?;
     let detail = Detail {
         summary_only: layout.summary_only,
-        changes_only: layout.changes_only,
+        changes_only: layout.changes_only || !shows_all,
         top: layout.top,
     };
     let report = ComparisonReport {
@@ -146,80 +128,141 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     if on.github {
         report::append_summary(&report.markdown())?;
     }
-    Ok(!comparison.fails(&deltas, &fail_on))
-}
-
-/// A kind that `--fail-on` names must not pass in silence because there was nothing to compare.
-fn tell_gaps(comparison: &Comparison, fail_on: &FailOn) -> Result<()> {
-    const REMEDY: &str = "use the results of `snout test`, or of `snout run --outputs`";
-    for name in (comparison.one_sided.iter()).filter(|_| fail_on.counts(Kind::Stats, None)) {
-        let name = report::Printable(name);
-        report::note(format_args!(
-            "note: the statistic `{name}` is lost or gained"
-        ));
+    if comparison.spans_formats {
+        report::remark(
+            "one side is of format version 1, which has no hash of scripts or of shaders that do \
+            not compile: `bless` adds them",
+        );
     }
-    let label = match comparison.lacks_outputs {
-        _ if !fail_on.counts(Kind::Outputs, None) => return Ok(()),
-        [false, false] => return Ok(()),
-        [true, true] => {
-            report::note(format_args!(
-                "note: neither side has outputs to compare: {REMEDY}"
-            ));
-            return Ok(());
-        }
-        [true, false] => &comparison.labels[0],
-        [false, true] => &comparison.labels[1],
-    };
-    Err(Error::new(format!(
-        "`{label}` has no outputs to compare: {REMEDY}"
-    )))
+    conclude(&comparison.judge(&deltas, &options, &fail_on), &document)
 }
 
-fn load_sides(harnesses: &[Harness; 2], before: &str, after: Option<&str>) -> Result<[Side; 2]> {
+/// Narrows both sides to the filters, each of which must select something.
+fn select(sides: &mut [Side; 2], harness: &Harness) -> Result<()> {
+    let selection = &harness.selection;
+    let were_empty = sides
+        .iter()
+        .all(|it| it.is_empty() && it.contents == Contents::Records);
+    for side in sides.iter_mut() {
+        side.keep_selected(selection);
+    }
+    let [before, after] = &*sides;
+    if before.is_empty() && after.is_empty() && !(were_empty && selection.is_everything()) {
+        let [before, after] = [before, after].map(|side| &side.label);
+        let message = format!("no test selected: neither `{before}` nor `{after}` has one");
+        return Err(Error::new(message));
+    }
+    if let Some(filter) = selection.idle_filter(before.names().chain(after.names())) {
+        return Err(Error::new(format!(
+            "no name on either side matches `{filter}`"
+        )));
+    }
+    Ok(())
+}
+
+/// Ends the output with the gates that did not pass.
+fn conclude(judgement: &Judgement, document: &Document) -> Result<bool> {
+    judgement.notes.iter().for_each(report::remark);
+    if !judgement.failed.is_empty() {
+        let line = format!("FAILED: {}", report::Printable(&judgement.failed));
+        match document.takes_standard_output() {
+            true => report::note(line),
+            false => report::print(line + "\n")?,
+        }
+    }
+    match &judgement.undecided[..] {
+        [] => Ok(judgement.failed.is_empty()),
+        lines => Err(Error::new(lines.join("\n"))),
+    }
+}
+
+fn profile_of(side: Option<&str>) -> Option<&str> {
+    side?.strip_prefix("profile:")
+}
+
+/// A side is `None` for a fresh run.
+fn load_sides(
+    harnesses: &[Harness; 2],
+    sides: [Option<&str>; 2],
+    fail_on: &FailOn,
+) -> Result<[Side; 2]> {
+    let stored = sides.map(|side| side.filter(|_| profile_of(side).is_none()));
+    check_flags_are_used(&harnesses[1], stored)?;
     // One profile is set against one other: the default one, unless `--profile` says otherwise.
-    let against_profile = [Some(before), after]
-        .into_iter()
-        .flatten()
-        .any(|side| side.starts_with("profile:"));
-    let load = |harness: &Harness, side: Option<&str>| {
-        let mut harness = harness.clone();
+    let against_profile = sides.iter().any(|&side| profile_of(side).is_some());
+    let load = |index: usize, other: &Side| -> Result<Side> {
+        let mut harness = harnesses[index].clone();
         let is_asked = !harness.overrides.only.is_empty();
-        if let Some(profile) = side.and_then(|side| side.strip_prefix("profile:")) {
+        if let Some(profile) = profile_of(sides[index]) {
             harness.overrides.only = vec![profile.to_owned()];
         } else if against_profile && !is_asked {
             harness.overrides.only = vec![DEFAULT_PROFILE.to_owned()];
         }
-        let mut side = load_side(&harness, side)?;
+        let mut side = match stored[index] {
+            Some(side) => load_stored(&harness, side, fail_on)?,
+            None => {
+                let label = sides[index].unwrap_or("a fresh run");
+                Side::from_run(label, &harness, &harness.tests()?, other)?
+            }
+        };
         if is_asked || (against_profile && side.single_profile().is_none()) {
             side.keep_profiles(&harness.overrides.only);
         }
         Ok(side)
     };
-    Ok([
-        load(&harnesses[0], Some(before))?,
-        load(&harnesses[1], after)?,
-    ])
+    // A run takes its seeds from a stored side, which must therefore come first.
+    if stored[0].is_none() && stored[1].is_some() {
+        let after = load(1, &Side::default())?;
+        return Ok([load(0, &after)?, after]);
+    }
+    let before = load(0, &Side::default())?;
+    let after = load(1, &before)?;
+    Ok([before, after])
 }
 
-fn load_side(harness: &Harness, side: Option<&str>) -> Result<Side> {
-    let Some(side) = side.filter(|side| !side.starts_with("profile:")) else {
-        return Side::from_run(side.unwrap_or("a fresh run"), harness, &harness.tests()?);
+/// A flag that reaches no run would leave the user to think that it changes nothing.
+fn check_flags_are_used(second: &Harness, stored: [Option<&str>; 2]) -> Result<()> {
+    let Settings { options, disable } = &second.overrides.settings;
+    match stored {
+        [_, Some(side)] if !options.is_empty() || !disable.is_empty() => Err(Error::new(format!(
+            "--option and --disable apply to a run of the second side, but `{side}` is stored"
+        ))),
+        [Some(_), Some(_)] if second.is_foreign() => Err(Error::new(
+            "--device and --spirv-filter apply to a run, but both sides are stored",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn load_stored(harness: &Harness, side: &str, fail_on: &FailOn) -> Result<Side> {
+    let as_revision = || -> Result<Repository> {
+        let repository = Repository::containing(harness.store.root())?;
+        repository.commit(side)?;
+        Ok(repository)
     };
     let path = Path::new(side);
-    if path.is_dir() {
-        return Side::from_folder(path);
+    if !path.exists() {
+        let repository = as_revision().map_err(|error| {
+            Error::new(format!(
+                "`{side}` is no file or folder, and as a revision: {error}"
+            ))
+        })?;
+        return Side::from_revision(&repository, side);
     }
-    if path.exists() {
-        return Side::from_file(path);
+    if as_revision().is_ok() {
+        let doubt = format!(
+            "`{side}` is both a path and a revision: write `./{side}` for the one, or `{side}~0` \
+            for the other"
+        );
+        if fail_on.names_any() {
+            return Err(Error::new(doubt));
+        }
+        report::remark(format_args!("{doubt}. This is the path."));
     }
-    let neither = |error| {
-        Error::new(format!(
-            "`{side}` is no file or folder, and as a revision: {error}"
-        ))
-    };
-    let repository = Repository::containing(harness.store.root()).map_err(neither)?;
-    repository.commit(side).map_err(neither)?;
-    Side::from_revision(&repository, side)
+    match path.is_dir() {
+        true => Side::from_folder(path),
+        false => Side::from_file(path),
+    }
 }
 
 fn rebuild_sides(
@@ -237,7 +280,7 @@ fn rebuild_sides(
     let before = builder.run(before, &harnesses[0], paths)?;
     let after = match after {
         Some(after) => builder.run(after, &harnesses[1], paths)?,
-        None => Side::from_run("this snout", &harnesses[1], &tests)?,
+        None => Side::from_run("this snout", &harnesses[1], &tests, &before)?,
     };
     Ok([before, after])
 }

@@ -9,7 +9,7 @@ use super::flags::{Compiler, Dumps, Outside};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::harness::{Harness, Mode};
-use crate::record::DEFAULT_PROFILE;
+use crate::record::{DEFAULT_PROFILE, Seeds};
 use crate::report::{self, Listing, Part, Reporter, ResultsFile};
 use crate::runner::Outcome;
 use crate::verdict::Verdict;
@@ -70,7 +70,11 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     }
 
     let test = harness.test_at(&file)?;
-    let outcomes = harness.on_worker(|| harness.outcomes(&test, Mode::Compile))?;
+    let execution =
+        harness.on_worker(|| harness.execute(&test, Mode::Compile, &Seeds::default()))?;
+    harness.turns.check()?;
+    execution.notes.iter().for_each(report::remark);
+    let outcomes = execution.outcomes;
     let compiled = outcomes
         .iter()
         .all(|outcome| !outcome.record.status.is_failure());

@@ -93,6 +93,11 @@ impl Document {
         self.format.or_else(by_suffix).unwrap_or(Format::Text)
     }
 
+    /// Whether standard output is a document that no other line may be added to.
+    pub(super) fn takes_standard_output(&self) -> bool {
+        self.output.is_none() && self.format() != Format::Text
+    }
+
     pub(super) fn write(&self, report: &dyn Formats) -> Result<()> {
         let text = match self.format() {
             Format::Text => report.text(),

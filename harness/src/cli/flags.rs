@@ -60,7 +60,7 @@ impl Filters {
             .all(|filter| Path::new(filter).is_file());
         harness.selection.exact = self.exact || are_files;
         for filter in self.filters {
-            harness.selection.add_filter(&harness.corpus, &filter);
+            harness.add_filter(&filter);
         }
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<boo
     let mut reporters = arguments
         .reporting
         .reporters(&harness, tests.len(), results)?;
-    harness.in_order(
+    harness.for_each_test(
         &tests,
         |test| harness.probe(test, mode),
         |verdict| reporters.verdict(&verdict),

@@ -36,7 +36,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     let mut reporters = arguments
         .reporting
         .reporters(&harness, tests.len(), results)?;
-    harness.in_order(
+    harness.for_each_test(
         &tests,
         |test| harness.check(test),
         |verdict| reporters.verdict(&verdict),

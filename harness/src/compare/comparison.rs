@@ -1,16 +1,16 @@
 //! Two sides, paired test by test.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::Side;
 use super::side::Packed;
-use crate::diff::{self, Difference, FailOn, Kind, Pictures};
-use crate::files;
+use super::{Contents, Side, renames};
+use crate::diff::{self, Answer, Difference, Kind, Pictures};
 use crate::record::{Record, Status};
-use crate::stats::{Deltas, ShaderId, Table};
+use crate::stats::{ShaderId, Table};
+use crate::{files, paths};
 
 /// What changed in a test besides its statistics.
 #[derive(Serialize)]
@@ -30,6 +30,12 @@ pub(crate) struct Failure {
     pub(crate) reason: String,
 }
 
+/// A respect in which some tests could not be compared.
+pub(super) struct Gap {
+    pub(super) difference: Difference,
+    pub(super) tests: Vec<String>,
+}
+
 /// All that is known of two sides together. Each pair of things is before, then after.
 #[derive(Default)]
 pub(crate) struct Comparison {
@@ -39,10 +45,18 @@ pub(crate) struct Comparison {
     pub(crate) lost: Vec<String>,
     pub(crate) gained: Vec<String>,
     pub(crate) failures: Vec<Failure>,
-    /// The statistics that some shader has on one side only.
-    pub(crate) one_sided: BTreeSet<String>,
-    /// Whether the side lacks the outputs of a test that ran on both.
-    pub(crate) lacks_outputs: [bool; 2],
+    /// Whether one side has tests of an earlier format, which lacks facts that the other has.
+    pub(crate) spans_formats: bool,
+    pub(super) contents: [Contents; 2],
+    /// Whether each side has any selected test.
+    pub(super) has_tests: [bool; 2],
+    /// How many records are on both sides.
+    pub(super) paired: usize,
+    pub(super) gaps: Vec<Gap>,
+    /// What went with each lost test.
+    pub(super) vanished: Vec<(String, Kind)>,
+    /// The earlier name of each test that has a new one.
+    former_names: BTreeMap<String, String>,
     /// The sides' folders of IR.
     ir: [Option<PathBuf>; 2],
     /// The sides' profiles, when each has one and a test is paired across them.
@@ -53,7 +67,10 @@ impl Comparison {
     /// Keeps the pictures of the first `pictured` tests whose outputs changed.
     pub(crate) fn new(mut before: Side, mut after: Side, mut pictured: usize) -> Comparison {
         let profiles = before.single_profile().zip(after.single_profile());
+        let renames = renames::find(&before, &after);
         let mut this = Comparison {
+            contents: [before.contents, after.contents],
+            has_tests: [!before.is_empty(), !after.is_empty()],
             profiles: profiles.map(|(before, after)| [before, after].map(str::to_owned)),
             labels: [before.label, after.label],
             tables: [before.log, after.log],
@@ -65,6 +82,7 @@ impl Comparison {
                 .profiles
                 .as_ref()
                 .map_or(profile, |[_, after]| after.clone());
+            let name = renames.get(&name).cloned().unwrap_or(name);
             let new = after.records.remove(&(name, profile));
             this.pair(
                 Some(old.unpack()),
@@ -75,6 +93,7 @@ impl Comparison {
         for new in after.records.values() {
             this.pair(None, Some(new.unpack()), &mut pictured);
         }
+        this.former_names = renames.into_iter().map(|(old, new)| (new, old)).collect();
         this
     }
 
@@ -93,7 +112,7 @@ impl Comparison {
                 .for_each(|record| table.add_record(&test, record));
         }
         let Some(after) = after else {
-            return self.lost.push(test);
+            return self.lose(test, &before.expect("one side has it"));
         };
 
         let failed_before = before
@@ -112,9 +131,9 @@ impl Comparison {
             return self.gained.push(test);
         };
 
-        self.note_gaps([&before, &after]);
-        let mut differences = diff::differences(&before, &after);
-        differences.retain(|difference| difference.kind != Kind::Stats);
+        self.paired += 1;
+        self.spans_formats |= before.version != after.version;
+        let differences = self.differences(&test, &before, &after);
         if !differences.is_empty() {
             let is_pictured = *pictured > 0 && before.outputs.is_some();
             let pictures = if is_pictured {
@@ -131,39 +150,56 @@ impl Comparison {
         }
     }
 
-    /// Notes what cannot be compared, since a side does not have it.
-    fn note_gaps(&mut self, [before, after]: [&Record; 2]) {
-        let has_run = |record: &Record| matches!(record.status, Status::Pass | Status::Warn);
-        if has_run(before) && has_run(after) {
-            self.lacks_outputs[0] |= before.outputs.is_none();
-            self.lacks_outputs[1] |= after.outputs.is_none();
+    fn lose(&mut self, test: String, record: &Record) {
+        let has_loops = record.shaders.iter().any(|it| !it.loops.is_empty());
+        let has_outputs = record.has_outputs() || !record.diagnostics.is_empty();
+        for (kind, had_any) in [(Kind::Outputs, has_outputs), (Kind::Trips, has_loops)] {
+            self.vanished.extend(had_any.then(|| (test.clone(), kind)));
         }
-        let pairs = before.shaders.iter().zip(&after.shaders);
-        for (old, new) in pairs.filter(|(old, new)| old.stage == new.stage) {
-            for (name, old, new) in old.stats.zip(&new.stats) {
-                if old.is_some() != new.is_some() && !self.one_sided.contains(name) {
-                    self.one_sided.insert(name.to_owned());
-                }
-            }
-        }
+        self.lost.push(test);
     }
 
-    /// Whether the command should fail. A lost or gained test is a change of `status`, and a lost or
-    /// gained shader or statistic one of `stats`.
-    pub(crate) fn fails(&self, deltas: &Deltas, fail_on: &FailOn) -> bool {
-        let tests_differ = !self.lost.is_empty() || !self.gained.is_empty();
-        let shaders_differ =
-            !deltas.lost.is_empty() || !deltas.gained.is_empty() || !self.one_sided.is_empty();
-        let mut differences = self.changed.iter().flat_map(|test| &test.differences);
-        let mut worsenings = deltas
-            .measurements
-            .iter()
-            .flat_map(|m| m.changes().map(|s| s.change.worse_by(m.name)));
-        !self.failures.is_empty()
-            || (tests_differ && fail_on.counts(Kind::Status, None))
-            || (shaders_differ && fail_on.counts(Kind::Stats, None))
-            || differences.any(|difference| fail_on.counts(difference.kind, None))
-            || worsenings.any(|worse_by| fail_on.counts(Kind::Stats, worse_by))
+    /// How two records differ beyond what the tables show. It sets aside what cannot be compared.
+    fn differences(&mut self, test: &str, before: &Record, after: &Record) -> Vec<Difference> {
+        let mut differences = Vec::new();
+        if before.name != after.name {
+            let message = format!("the test was renamed from {}", before.name);
+            differences.push(Difference::new(Kind::Status, message));
+        }
+        for mut difference in diff::differences(before, after) {
+            if difference.answer == Answer::CouldNotCompare {
+                if difference.kind == Kind::Outputs {
+                    difference.message = self.who_lacks_outputs([before, after]);
+                }
+                self.add_gap(difference, test);
+            } else if difference.kind != Kind::Stats || difference.stage.is_none() {
+                differences.push(difference);
+            }
+        }
+        differences
+    }
+
+    fn who_lacks_outputs(&self, records: [&Record; 2]) -> String {
+        let who = match records.map(|record| record.outputs.is_none()) {
+            [true, true] => "neither side has".to_owned(),
+            [true, false] => format!("`{}` has no", self.labels[0]),
+            _ => format!("`{}` has no", self.labels[1]),
+        };
+        format!("{who} outputs: use the results of `snout test`, or of `snout run --outputs`")
+    }
+
+    fn add_gap(&mut self, difference: Difference, test: &str) {
+        match self
+            .gaps
+            .iter_mut()
+            .find(|gap| gap.difference == difference)
+        {
+            Some(gap) => gap.tests.push(test.to_owned()),
+            None => self.gaps.push(Gap {
+                difference,
+                tests: vec![test.to_owned()],
+            }),
+        }
     }
 
     /// Whether anything changed that the statistics do not show.
@@ -181,13 +217,14 @@ impl Comparison {
                 Some(profiles) => (shader.test.as_str(), profiles[side].as_str()),
                 None => crate::record::split_label(&shader.test),
             };
+            let former = self.former_names.get(name).filter(|_| side == 0);
             let record = Record {
-                name: name.to_owned(),
+                name: former.map_or(name, String::as_str).to_owned(),
                 profile: profile.to_owned(),
                 ..Record::default()
             };
             let file_name = record.ir_file_name(&shader.stage.to_lowercase());
-            files::read_text(&files::below(self.ir[side].as_ref()?, &file_name)).ok()
+            files::read_text(&paths::below(self.ir[side].as_ref()?, &file_name)).ok()
         };
         Some([read(0)?, read(1)?])
     }

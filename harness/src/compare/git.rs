@@ -1,5 +1,6 @@
 //! What a git repository has stored. Nothing here changes the repository or its work tree.
 
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -7,13 +8,42 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, InFile, Result};
-use crate::files;
+use crate::paths;
 
 const SHALLOW: &str =
     "this is a shallow clone, which lacks older commits: run `git fetch --unshallow`";
 
 /// The mode that `git ls-tree` gives a symbolic link.
 const LINK_MODE: &str = "120000";
+
+/// What ties git to one repository, as it sets them for a hook. Inherited, they would turn a command
+/// that is meant for another folder on that repository and its index.
+const REPOSITORY_VARIABLES: [&str; 14] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_NAMESPACE",
+    "GIT_NO_REPLACE_OBJECTS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_REPLACE_REF_BASE",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
+/// A command that runs in `folder`, and knows of no repository but the one that it finds there.
+pub(super) fn command_in(folder: &Path, program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(folder);
+    for variable in REPOSITORY_VARIABLES {
+        command.env_remove(variable);
+    }
+    command
+}
 
 /// A folder in a repository's work tree.
 pub(crate) struct Repository {
@@ -33,10 +63,7 @@ pub(super) struct LogEntry {
 
 /// Runs git in `folder`, and returns what it printed.
 pub(super) fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let output = Command::new("git")
-        .current_dir(folder)
-        .args(arguments)
-        .output();
+    let output = command_in(folder, "git").args(arguments).output();
     let output = output.map_err(cannot_run)?;
     if !output.status.success() {
         return Err(Error::new(format!(
@@ -67,7 +94,7 @@ impl Repository {
             Path::new(&prefix).join(folder.strip_prefix(existing).unwrap_or(Path::new("")));
         Ok(Repository {
             root: root.into(),
-            folder: files::slashed(&folder),
+            folder: paths::slashed(&folder),
         })
     }
 
@@ -195,10 +222,8 @@ impl Repository {
     }
 
     pub(super) fn blobs(&self) -> Result<Blobs> {
-        let mut command = Command::new("git");
-        command
-            .current_dir(&self.root)
-            .args(["cat-file", "--batch"]);
+        let mut command = command_in(&self.root, "git");
+        command.args(["cat-file", "--batch"]);
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = child.map_err(cannot_run)?;
         let answers = BufReader::new(child.stdout.take().expect("it is piped"));

@@ -2,8 +2,8 @@
 
 use crate::stats::{self, ShaderId, Table};
 
-/// nouveau numbers the stages.
-const NOUVEAU_STAGES: [&str; 6] = ["VS", "FS", "GS", "TCS", "TES", "CS"];
+/// nouveau numbers the stages, in the order of the pipeline.
+const NOUVEAU_STAGES: [&str; 6] = ["VS", "TCS", "TES", "GS", "FS", "CS"];
 
 /// The shaders and the CPU time in a log. Drivers print all sorts of things between those lines.
 pub(super) fn parse(text: &str) -> Table {
@@ -13,7 +13,7 @@ pub(super) fn parse(text: &str) -> Table {
             table.cpu_seconds += seconds;
         } else if let Some((id, figures)) = shader(line).filter(|(_, figures)| !figures.is_empty())
         {
-            table.insert(id, None, figures.into_iter());
+            table.insert(id, [None; 2], figures.into_iter());
             table.fix_usual_columns();
         }
     }
@@ -39,9 +39,13 @@ fn thread_seconds(line: &str) -> Option<f64> {
 type Figures<'a> = Vec<(&'a str, f64)>;
 
 fn shader(line: &str) -> Option<(ShaderId, Figures<'_>)> {
-    let (path, stage, figures) = nouveau_shader(line).or_else(|| common_shader(line))?;
+    let (path, stage, figures) = nouveau_shader(line)
+        .or_else(|| radeonsi_shader(line))
+        .or_else(|| common_shader(line))?;
+    // A hash names a shader, and measures nothing.
     let figures = figures
         .into_iter()
+        .filter(|(name, _)| !name.to_ascii_lowercase().ends_with("hash"))
         .map(|(name, value)| (stats::full_name(name), value));
     Some((
         ShaderId {
@@ -81,12 +85,30 @@ fn nouveau_shader(line: &str) -> Option<(&str, &str, Figures<'_>)> {
     Some((path, stage, figures.collect()))
 }
 
+/// `PATH - Shader Stats: SGPRS: 16 Code Size: 64 (PS, W64)`
+fn radeonsi_shader(line: &str) -> Option<(&str, &str, Figures<'_>)> {
+    let (path, rest) = line.split_once(" - Shader Stats: ")?;
+    let (mut list, kind) = rest.rsplit_once('(')?;
+    let stage = match kind.split([',', ')']).next()? {
+        "PS" => "FS",
+        other => other,
+    };
+    let mut figures = Vec::new();
+    while let Some((name, rest)) = list.split_once(':') {
+        let rest = rest.trim_start();
+        let (value, others) = rest.split_once(' ').unwrap_or((rest, ""));
+        figures.extend(number(value).map(|value| (name.trim(), value)));
+        list = others;
+    }
+    Some((path, stage, figures))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn both_forms_of_line_are_read() {
+    fn each_form_of_line_are_read() {
         let (id, figures) = shader(
             "a b/1 - FS SIMD8 shader: 12 inst, 3:4 spills:fills, \
              scheduled with mode top-down, 1.5 cycles. Promoted 0 constants.",
@@ -103,9 +125,16 @@ mod tests {
             ]
         );
 
-        let (id, figures) = shader("a/1 - type: 3, inst: 12, gpr: 4").unwrap();
-        assert_eq!(id.to_string(), "a/1 TCS");
+        let (id, figures) = shader("a/1 - type: 4, inst: 12, gpr: 4").unwrap();
+        assert_eq!(id.to_string(), "a/1 FS");
         assert_eq!(figures, [("instructions", 12.0), ("gpr", 4.0)]);
+
+        let (id, figures) = shader("a - Shader Stats: VGPRS: 8 Max Waves: 10 (PS, W64)").unwrap();
+        assert_eq!(id.to_string(), "a FS");
+        assert_eq!(figures, [("VGPRS", 8.0), ("Max Waves", 10.0)]);
+
+        let (_, figures) = shader("a - CS shader: 0.25 cycles, 77 source hash").unwrap();
+        assert_eq!(figures, [("cycles", 0.25)]);
     }
 
     #[test]

@@ -4,14 +4,17 @@
 //! the reports format that.
 
 mod comparison;
+mod gates;
 mod git;
 mod history;
 mod log;
 mod rebuild;
+mod renames;
 mod side;
 
 pub(crate) use comparison::{Comparison, Failure, TestChange};
+pub(crate) use gates::Judgement;
 pub(crate) use git::Repository;
 pub(crate) use history::{Commit, Figure, History};
 pub(crate) use rebuild::Builder;
-pub(crate) use side::Side;
+pub(crate) use side::{Contents, Side};

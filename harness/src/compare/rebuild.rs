@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::git::git;
+use super::git::{command_in, git};
 use super::{Repository, Side};
 use crate::error::{Error, InFile, Result};
 use crate::harness::Harness;
@@ -106,9 +106,8 @@ impl Builder {
             report::Printable(revision)
         ));
         let target = scratch.join("target");
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        let mut cargo = command_in(&tree, env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo
-            .current_dir(&tree)
             .args([
                 "build",
                 "--quiet",

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use super::{Repository, log};
 use crate::corpus::{Selection, Test};
 use crate::error::{Error, InFile, Result};
-use crate::expect::{self, Store};
+use crate::expect::{self, Store, Stored};
 use crate::harness::{Harness, Mode};
-use crate::record::{Record, results};
+use crate::paths;
+use crate::record::{Record, Seeds, results};
 use crate::stats::Table;
 use crate::{files, report};
 
@@ -33,11 +34,26 @@ impl Packed {
     }
 }
 
+/// What a side has to tell.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Contents {
+    /// A record for each test. There may be none, as in an empty shard.
+    #[default]
+    Records,
+    /// Only statistics.
+    Log,
+    /// Nothing: it is a folder or a revision with no expectation.
+    Nothing,
+}
+
 /// The records of one side, or the figures of a log.
 #[derive(Default)]
 pub(crate) struct Side {
     /// What reports call it.
     pub(crate) label: String,
+    pub(crate) contents: Contents,
+    /// Whether any record was made with random inputs.
+    has_seeds: bool,
     pub(super) records: BTreeMap<Key, Packed>,
     pub(super) log: Table,
     /// A folder that `--dump-ir` filled for it.
@@ -54,22 +70,47 @@ impl Side {
 
     /// Returns the record that it replaces.
     fn add(&mut self, record: &Record) -> Option<Packed> {
+        self.has_seeds |= record.random_inputs.is_some();
         let key = (record.name.clone(), record.profile.clone());
         self.records.insert(key, Packed::new(record))
     }
 
-    /// A run of these tests, now.
-    pub(crate) fn from_run(label: &str, harness: &Harness, tests: &[Test]) -> Result<Side> {
+    /// The records of one test.
+    pub(super) fn records_of(&self, name: &str) -> impl Iterator<Item = Record> {
+        let from_first = self.records.range((name.to_owned(), String::new())..);
+        let own = from_first.take_while(move |((test, _), _)| test == name);
+        own.map(|(_, record)| record.unpack())
+    }
+
+    fn seeds(&self, name: &str) -> Seeds {
+        match self.has_seeds {
+            true => Seeds::of(&self.records_of(name).collect::<Vec<_>>()),
+            false => Seeds::default(),
+        }
+    }
+
+    /// A run of these tests, now, on the same random inputs as the `other` side.
+    pub(crate) fn from_run(
+        label: &str,
+        harness: &Harness,
+        tests: &[Test],
+        other: &Side,
+    ) -> Result<Side> {
         let mut side = Side {
             ir: harness.dumps.ir.clone(),
             ..Side::new(label)
         };
         let bar = report::progress_bar(tests.len());
-        harness.in_order(
+        harness.for_each_test(
             tests,
-            |test| harness.execute(test, Mode::Capture),
-            |records| {
-                records.iter().for_each(|record| drop(side.add(record)));
+            |test| harness.execute(test, Mode::Capture, &other.seeds(&test.name)),
+            |execution| {
+                for note in &execution.notes {
+                    bar.suspend(|| report::remark(note));
+                }
+                for record in execution.into_records() {
+                    side.add(&record);
+                }
                 bar.inc(1);
                 Ok(())
             },
@@ -84,8 +125,8 @@ impl Side {
 
     pub(crate) fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Side> {
         let mut side = Side::new(path.to_string_lossy());
-        let text = files::decode(bytes);
-        if text.trim_start().starts_with('{') {
+        let text = files::text(path, bytes)?;
+        if matches!(text.trim_start().chars().next(), None | Some('{')) {
             for line in results::parse(path, &text) {
                 let (line, record) = line?;
                 if side
@@ -97,6 +138,7 @@ impl Side {
             }
             return Ok(side);
         }
+        side.contents = Contents::Log;
         side.log = log::parse(&anstream::adapter::strip_str(&text).to_string());
         if side.log.is_empty() {
             let message = "no shader lines: it is neither a shader-db log nor a results file";
@@ -113,19 +155,19 @@ impl Side {
             let path = store.path(&name);
             for mut record in stored_records(&name, &path, &fs::read(&path).in_file(&path)?)? {
                 expect::attach_pictures(&mut record, |file| {
-                    fs::read(files::below(folder, file)).ok()
+                    fs::read(paths::below(folder, file)).ok()
                 });
                 side.add(&record);
             }
         }
-        Ok(side)
+        Ok(side.of_expectations())
     }
 
     /// The expectations that were committed at a revision.
     pub(crate) fn from_revision(repository: &Repository, revision: &str) -> Result<Side> {
         let mut side = Side::new(revision);
         let Some(tree) = repository.tree(&repository.commit(revision)?) else {
-            return Ok(side);
+            return Ok(side.of_expectations());
         };
         let (files, mut blobs) = (repository.files(&tree)?, repository.blobs()?);
         for (file, hash) in &files {
@@ -138,7 +180,20 @@ impl Side {
                 side.add(&record);
             }
         }
-        Ok(side)
+        Ok(side.of_expectations())
+    }
+
+    fn of_expectations(mut self) -> Side {
+        if self.records.is_empty() {
+            self.contents = Contents::Nothing;
+        }
+        self
+    }
+
+    /// The name of each test, or the path of each shader in a log.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> + Clone {
+        let tests = self.records.keys().map(|(name, _)| name);
+        tests.chain(self.log.tests())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -166,10 +221,10 @@ impl Side {
 
 /// The records in a YAML file of an expectations folder: none, if it is somebody else's file.
 pub(super) fn stored_records(name: &str, path: &Path, bytes: &[u8]) -> Result<Vec<Record>> {
-    let text = files::decode(bytes);
-    let mut records = match expect::parse(name, path, &text) {
-        Err(_) if !expect::resembles_expectation(&text) => Vec::new(),
-        parsed => parsed?,
+    let mut records = match Stored::parse(name, path, bytes) {
+        Stored::Sound(expectation) => expectation.records,
+        Stored::Missing | Stored::Unrelated(_) => Vec::new(),
+        Stored::Damaged { error, .. } | Stored::Inaccessible(error) => return Err(error),
     };
     // `bless` takes no failure that is not marked.
     for record in records

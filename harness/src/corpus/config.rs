@@ -1,18 +1,23 @@
 //! `snout.yaml`: profiles and options for all the tests below a folder, and its programs.
 
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::profile::{Facts, checked_tolerance};
 use super::program::{self, Program};
 use super::{Profiles, Settings};
-use crate::error::{Error, Result};
+use crate::error::{Error, InFile, Result};
 use crate::record::{DEFAULT_PROFILE, OrderedMap};
 use crate::{files, yaml};
 
 pub(super) const FILE_NAME: &str = "snout.yaml";
+
+/// Twice the error that Vulkan allows a sine, the least exact of its common functions.
+const DEFAULT_TOLERANCE: f64 = 0.001;
 
 #[derive(Default, Deserialize)]
 #[serde(
@@ -25,6 +30,8 @@ struct File {
     profiles: Option<Vec<String>>,
     options: Vec<String>,
     disable: Vec<String>,
+    #[serde(deserialize_with = "yaml::present")]
+    tolerance: Option<f64>,
     define: OrderedMap<Definition>,
     programs: OrderedMap<program::Entry>,
 }
@@ -56,20 +63,24 @@ impl Default for Definition {
 pub(crate) struct Config {
     /// The profiles that can be named here.
     pub(crate) defined: Profiles,
+    /// What those that a `snout.yaml` defines add to `default`.
+    pub(super) definitions: OrderedMap<Facts>,
     /// The ones that tests run under.
     pub(super) picked: Vec<String>,
     /// Applied on top of each.
     pub(super) settings: Settings,
+    /// How far a driver's or a filter's floats may be from the cpu device's.
+    pub(super) tolerance: f64,
     /// Those that the innermost file lists.
     pub(super) programs: Vec<Program>,
 }
 
-/// The names of the programs that the `snout.yaml` at `path` lists.
+/// The programs that the `snout.yaml` at `path` lists.
 ///
 /// A mistake in the file is an error here if it may hide programs, whose expectations would then
 /// be taken for orphans. Any other is left to fail the tests below the file.
-pub(super) fn program_names(path: &Path) -> Result<Vec<String>> {
-    let text = files::read_text(path)?;
+pub(super) fn programs(path: &Path) -> Result<Vec<Program>> {
+    let text = files::decode(&fs::read(path).in_file(path)?).into_owned();
     let is_about_programs = |line: &str| {
         let content = line.split('#').next().unwrap_or_default();
         content.to_ascii_lowercase().contains("program")
@@ -78,8 +89,7 @@ pub(super) fn program_names(path: &Path) -> Result<Vec<String>> {
         return Ok(Vec::new());
     }
     let file: File = yaml::parse_config::<Option<File>>(path, &text)?.unwrap_or_default();
-    let programs = program::list(path, &text, &file.programs)?;
-    Ok(programs.into_iter().map(|program| program.name).collect())
+    program::list(path, &text, &file.programs)
 }
 
 impl Config {
@@ -89,7 +99,10 @@ impl Config {
         let at = |word: &str, error: Error| Error::at(path, yaml::line_of(text, word), error);
         let mut config = Config {
             defined: self.defined.clone(),
+            definitions: self.definitions.clone(),
             picked: self.picked.clone(),
+            tolerance: checked_tolerance(file.tolerance.unwrap_or(self.tolerance))
+                .map_err(|why| at("tolerance", Error::new(why)))?,
             settings: self.settings.clone(),
             programs: program::list(path, text, &file.programs)?,
         };
@@ -107,6 +120,11 @@ impl Config {
                 .check(&config.defined)
                 .map_err(|(word, error)| at(word, error))?;
             let pipeline = settings.apply(base.clone());
+            let inherited = config.definitions.get(&definition.base).cloned();
+            let facts = inherited.unwrap_or_else(|| Facts::based_on(&definition.base));
+            config
+                .definitions
+                .insert(name.to_owned(), facts.with(&settings));
             config
                 .defined
                 .add(name, pipeline)
@@ -148,7 +166,9 @@ impl Configs {
         let picked = vec![DEFAULT_PROFILE.to_owned()];
         let base = Config {
             defined,
+            definitions: OrderedMap::default(),
             picked,
+            tolerance: DEFAULT_TOLERANCE,
             settings: Settings::default(),
             programs: Vec::new(),
         };

@@ -1,5 +1,6 @@
 //! From profiles, folders, a file's directives and the command line to the pipelines of one test.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use snout_compiler::Pipeline;
@@ -91,7 +92,7 @@ impl Settings {
 
     /// Applies settings that were [checked](Self::check). A pass may be one that only another
     /// profile has, and then there is nothing to disable.
-    pub(super) fn apply(&self, mut pipeline: Pipeline) -> Pipeline {
+    pub(crate) fn apply(&self, mut pipeline: Pipeline) -> Pipeline {
         for option in &self.options {
             pipeline = pipeline.clone().option(option).unwrap_or(pipeline);
         }
@@ -99,6 +100,51 @@ impl Settings {
             pipeline = pipeline.clone().disable(name).unwrap_or(pipeline);
         }
         pipeline
+    }
+}
+
+/// What a corpus's settings come to, whatever their order and spelling.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Facts {
+    /// The built-in profile that they change, if that is not `default`.
+    base: Option<String>,
+    options: BTreeMap<String, String>,
+    disabled: BTreeSet<String>,
+}
+
+impl Facts {
+    pub(super) fn based_on(profile: &str) -> Facts {
+        Facts {
+            base: (profile != DEFAULT_PROFILE).then(|| profile.to_owned()),
+            ..Facts::default()
+        }
+    }
+
+    pub(super) fn with(mut self, settings: &Settings) -> Facts {
+        for option in &settings.options {
+            let (name, value) = option.split_once('=').unwrap_or((option, "true"));
+            self.options.insert(name.to_owned(), value.to_owned());
+        }
+        self.disabled.extend(settings.disable.iter().cloned());
+        self
+    }
+
+    /// As a record has them.
+    fn lines(&self) -> Vec<String> {
+        let base = self.base.iter().map(|name| format!("base {name}"));
+        let options = self.options.iter().map(|(name, value)| match &**value {
+            "true" => format!("option {name}"),
+            _ => format!("option {name}={value}"),
+        });
+        let disabled = self.disabled.iter().map(|name| format!("disable {name}"));
+        base.chain(options).chain(disabled).collect()
+    }
+}
+
+pub(super) fn checked_tolerance(tolerance: f64) -> Result<f64, &'static str> {
+    match (0.0..f64::INFINITY).contains(&tolerance) {
+        true => Ok(tolerance),
+        false => Err("a tolerance is a number from 0 up, such as 0.01"),
     }
 }
 
@@ -112,26 +158,43 @@ pub(crate) struct Overrides {
     pub(crate) settings: Settings,
 }
 
+/// One way to compile one test.
+pub(crate) struct Profile {
+    pub(crate) name: String,
+    pub(crate) pipeline: Pipeline,
+    /// What the corpus has done to the pipeline. The caller's overrides are not among them.
+    pub(crate) settings: Vec<String>,
+}
+
 /// How to run one test.
 pub(crate) struct Plan {
-    /// Each profile with its pipeline, in the order of results.
-    pub(crate) profiles: Vec<(String, Pipeline)>,
-    pub(crate) xfail: Option<String>,
+    /// The test file, or a program's script.
+    pub(crate) text: String,
     /// The files of a test that is a program.
     pub(crate) sources: Option<Sources>,
+    /// In the order of results.
+    pub(crate) profiles: Vec<Profile>,
+    pub(crate) xfail: Option<String>,
+    pub(crate) tolerance: f64,
+    /// The comments that look like directives, but are none.
+    pub(crate) notes: Vec<String>,
 }
 
 impl Plan {
-    /// The plan for the file at `path`, which holds `bytes`.
-    pub(crate) fn new(
+    /// The plan for the file at `path`, which holds `text`.
+    pub(super) fn new(
         path: &Path,
-        bytes: &[u8],
+        text: String,
+        mut tolerance: f64,
         config: &Config,
         overrides: &Overrides,
     ) -> Result<Plan> {
-        let directives = script::directives(bytes);
+        let directives = script::directives(&text);
         let directives = directives.map_err(|e| Error::at(path, e.line as usize, e.message))?;
-        let (mut picked, mut own, mut xfail) = (Vec::new(), Settings::default(), None);
+        let mut picked = Vec::new();
+        let mut own = Settings::default();
+        let mut xfail = None;
+        let mut notes = Vec::new();
         for directive in directives {
             let here = |error| Error::at(path, directive.line as usize, error);
             match directive.kind {
@@ -147,6 +210,10 @@ impl Plan {
                     picked.push(name);
                 }
                 DirectiveKind::Xfail(reason) => xfail = Some(reason),
+                DirectiveKind::Tolerance(value) => {
+                    tolerance = checked_tolerance(value).map_err(|why| here(Error::new(why)))?;
+                }
+                DirectiveKind::NearMiss(why) => notes.push(here(Error::new(why)).to_string()),
             }
         }
         let picked = if picked.is_empty() {
@@ -167,17 +234,22 @@ impl Plan {
             .filter_map(|name| Some((name, config.defined.get(name).ok()?)));
         let profiles = defined.map(|(name, pipeline)| {
             let layers = [&config.settings, &own, &overrides.settings];
-            (
-                name.clone(),
-                layers
+            let defined = config.definitions.get(name).cloned().unwrap_or_default();
+            Profile {
+                name: name.clone(),
+                pipeline: layers
                     .iter()
-                    .fold(pipeline.clone(), |p, settings| settings.apply(p)),
-            )
+                    .fold(pipeline.clone(), |so_far, it| it.apply(so_far)),
+                settings: defined.with(&config.settings).with(&own).lines(),
+            }
         });
         Ok(Plan {
             profiles: profiles.collect(),
-            xfail,
+            text,
             sources: None,
+            xfail,
+            tolerance,
+            notes,
         })
     }
 }

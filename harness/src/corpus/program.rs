@@ -6,11 +6,12 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use snout_compiler::{Stage, include_candidates};
 
+use super::profile::checked_tolerance;
 use crate::error::{Error, InFile, Result};
 use crate::limits::{CONFIG_BYTES, PROGRAM_BYTES, PROGRAM_FILES};
 use crate::record::OrderedMap;
 use crate::runner::{self, SourceFile, Sources};
-use crate::{files, script, yaml};
+use crate::{files, paths, yaml};
 
 /// One entry of `programs`.
 #[derive(Deserialize)]
@@ -30,6 +31,8 @@ pub(super) struct Entry {
     script: Option<String>,
     #[serde(default, deserialize_with = "yaml::present")]
     variants: Option<OrderedMap<Variant>>,
+    #[serde(default, deserialize_with = "yaml::present")]
+    tolerance: Option<f64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -65,6 +68,7 @@ pub(crate) struct Program {
     defines: OrderedMap<String>,
     constants: Vec<(u32, f64)>,
     script: Option<PathBuf>,
+    pub(super) tolerance: Option<f64>,
 }
 
 /// The word of the file that is wrong, and why.
@@ -134,7 +138,9 @@ impl Entry {
                 is_binary(file).then(|| entry.to_owned()),
             ))
         });
+        let tolerance = self.tolerance.map(checked_tolerance).transpose();
         let mut program = Program {
+            tolerance: tolerance.map_err(|why| ("tolerance", why.to_owned()))?,
             name: checked_name(name)?.to_owned(),
             api: self.api,
             stages: stages.collect::<Result<_, Mistake>>()?,
@@ -236,6 +242,10 @@ impl Program {
         Ok(())
     }
 
+    pub(super) fn stage_files(&self) -> impl Iterator<Item = &Path> {
+        self.stages.iter().map(|(_, path, _)| path.as_path())
+    }
+
     /// Reads the stages, and every file that they may include.
     pub(crate) fn load(&self) -> Result<Sources> {
         let mut sources = Sources {
@@ -253,7 +263,7 @@ impl Program {
                     "not a folder, which `include` needs",
                 ));
             }
-            sources.include_paths.push(files::slashed(folder));
+            sources.include_paths.push(paths::slashed(folder));
         }
         let folders: Vec<&str> = sources.include_paths.iter().map(String::as_str).collect();
         let mut reader = Reader {
@@ -284,7 +294,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let bytes = runner::read(path).in_file(path)?;
+        let bytes = files::read_start(path)?;
         self.bytes += bytes.len();
         PROGRAM_BYTES.check(self.bytes as u64).in_file(path)?;
         PROGRAM_FILES.check(self.seen.len() as u64).in_file(path)?;
@@ -293,11 +303,12 @@ impl Reader<'_> {
 
     fn read(&mut self, path: &Path) -> Result<SourceFile> {
         let bytes = self.bytes(path)?;
-        if bytes.contains(&0) {
-            let message = "not GLSL: the file is binary, or saved as UTF-16";
+        let text = files::text(path, &bytes)?.into_owned();
+        if text.contains('\0') {
+            let message = "not GLSL: the file is binary, or UTF-16 with no byte-order mark";
             return Err(Error::in_file(path, message));
         }
-        let (path, text) = (files::slashed(path), script::text_of(&bytes).into_owned());
+        let path = paths::slashed(path);
         for tried in include_candidates(&path, &text, self.folders) {
             // The compiler reports one that is missing, unless a conditional excludes it.
             let found = tried.into_iter().find(|path| Path::new(path).is_file());

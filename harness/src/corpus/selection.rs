@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::search::program_name;
+
 /// Which tests of a corpus to run. The default is all.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Selection {
@@ -25,10 +27,12 @@ impl Selection {
             Some(super::name_of(path?.strip_prefix(corpus?).ok()?))
         };
         if super::is_config(path)
-            && let Some(Ok(programs)) = name().map(|name| super::programs(path, &name))
+            && let Some(config) = name()
+            && let Ok(programs) = super::config::programs(path)
             && !programs.is_empty()
         {
-            return self.filters.extend(programs.into_iter().map(|it| it.0));
+            let names = programs.iter().map(|it| program_name(&config, &it.name));
+            return self.filters.extend(names);
         }
         let is_path = path.exists() || super::find_program(path).is_some();
         self.filters.push(match is_path.then(name).flatten() {

@@ -1,21 +1,30 @@
 //! How one record differs from another, in the reader's terms.
 //!
 //! `test` compares a stored record with a fresh one, and `compare` any two. Both get their
-//! [`Difference`]s from here, and [`FailOn`] says which of them count.
+//! [`Difference`]s from here, and [`FailOn`] says which of them count. Each [`Kind`] has one of
+//! three answers: it differs, it could not be compared, or, with no entry, it is the same.
 
 mod fail_on;
+mod inputs;
+mod loops;
 mod outputs;
+mod pictures;
+mod shaders;
+#[cfg(test)]
+mod tests;
+mod tolerance;
 
 use serde::Serialize;
+use snout_compiler::Stage;
 
-pub(crate) use fail_on::FailOn;
-pub(crate) use outputs::Pictures;
+pub(crate) use fail_on::{FailOn, FailedGates, Gate};
+pub(crate) use pictures::Pictures;
+pub(crate) use tolerance::{Tolerance, output_differences};
 
-use crate::record::{Loop, OrderedMap, Record, Shader, Status};
-use crate::stats::Change;
+use crate::record::{Record, Slip, Status, Version};
 
 /// What a difference is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Kind {
     /// The expectation is missing, orphaned or unreadable.
@@ -27,10 +36,19 @@ pub(crate) enum Kind {
     Stats,
 }
 
-/// One fact that changed.
+/// Why two sides are not known to be the same in some respect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    Differs,
+    CouldNotCompare,
+}
+
+/// One fact that changed, or that could not be compared.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Difference {
     pub(crate) kind: Kind,
+    #[serde(skip)]
+    pub(crate) answer: Answer,
     /// Such as `fs: loop at line 14: 4 trips -> 5`.
     pub(crate) message: String,
     /// The file that it is about, if that is one of a program's shaders.
@@ -39,7 +57,10 @@ pub(crate) struct Difference {
     /// The line of that file, or else of the test file, that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) line: Option<u32>,
-    /// For a statistic that got worse: by what fraction.
+    /// The shader that it is about, if it is about one alone.
+    #[serde(skip)]
+    pub(crate) stage: Option<Stage>,
+    /// For a statistic or a loop that got worse: by what fraction.
     #[serde(skip)]
     pub(crate) worse_by: Option<f64>,
 }
@@ -48,71 +69,70 @@ impl Difference {
     pub(crate) fn new(kind: Kind, message: impl Into<String>) -> Difference {
         Difference {
             kind,
+            answer: Answer::Differs,
             message: message.into(),
             file: None,
             line: None,
+            stage: None,
             worse_by: None,
+        }
+    }
+
+    /// A figure that is gone may have got worse by any amount.
+    pub(crate) fn lost_figure(kind: Kind, message: impl Into<String>) -> Difference {
+        Difference {
+            worse_by: Some(f64::INFINITY),
+            ..Difference::new(kind, message)
+        }
+    }
+
+    pub(crate) fn could_not_compare(kind: Kind, why: impl Into<String>) -> Difference {
+        Difference {
+            answer: Answer::CouldNotCompare,
+            worse_by: (kind == Kind::Stats).then_some(f64::INFINITY),
+            ..Difference::new(kind, why)
         }
     }
 }
 
-/// Everything that differs between two records of one test. Outputs are compared if both have them.
-pub(crate) fn differences(before: &Record, after: &Record) -> Vec<Difference> {
-    let mut found = Vec::new();
-    // A test that is skipped before its shaders are read has no hash of them.
-    let has_same_status = before.status == after.status;
-    let edit = match (before.source, after.source) {
-        (Some(old), Some(new)) if old != new => Some("the shaders were edited"),
-        (None, Some(_)) if has_same_status => Some("the shaders were edited"),
-        (Some(_), None) if has_same_status && after.status == Status::Fail => after
-            .shaders
-            .is_empty()
-            .then_some("the test now fails before its shaders are compiled"),
-        _ => None,
-    };
-    found.extend(edit.map(|edit| Difference::new(Kind::Source, format!("source: {edit}"))));
-    found.extend(status(before, after));
-    // A record that stopped early lacks the rest, and listing all that would bury the cause.
-    let stopped = |record: &Record| record.status == Status::Skip || record.status.is_failure();
-    let cut_short = before.status != after.status && (stopped(before) || stopped(after));
+/// Two records of one test.
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    before: &'a Record,
+    after: &'a Record,
+}
 
-    if before.diagnostics != after.diagnostics && !cut_short {
+impl<'a> Pair<'a> {
+    /// The record that is of format version 1, if only one is. What it lacks is no difference.
+    fn older(self) -> Option<&'a Record> {
+        let mut records = [self.before, self.after].into_iter();
+        let older = records.find(|record| record.version == Version::FIRST);
+        older.filter(|_| self.before.version != self.after.version)
+    }
+
+    /// Whether one record ended before the other. To list all that it lacks would bury the cause.
+    fn is_cut_short(self) -> bool {
+        self.before.status != self.after.status
+            && !(self.before.is_complete() && self.after.is_complete())
+    }
+}
+
+/// Everything that is not known to be the same in two records of one test.
+pub(crate) fn differences(before: &Record, after: &Record) -> Vec<Difference> {
+    let pair = Pair { before, after };
+    let mut found = Vec::new();
+    inputs::compare(pair, &mut found);
+    found.extend(status(before, after));
+    if pair.older().is_none() {
+        slips(&before.slips, &after.slips, &mut found);
+    }
+    if before.diagnostics != after.diagnostics {
         let [old, new] = [before, after].map(|record| record.diagnostics.join("; "));
-        found.push(Difference::new(
-            Kind::Outputs,
-            format!("diagnostics: \"{old}\" -> \"{new}\""),
-        ));
+        let message = format!("diagnostics: \"{old}\" -> \"{new}\"");
+        found.push(Difference::new(Kind::Outputs, message));
     }
-    let [old, new] = [before, after].map(|record| -> OrderedMap<&Shader> {
-        record
-            .shaders
-            .iter()
-            .map(|shader| (shader.stage.short_name(), shader))
-            .collect()
-    });
-    for (stage, old, new) in old.zip(&new) {
-        match (old, new) {
-            (Some(old), Some(new)) => {
-                loops(stage, &old.loops, &new.loops, &mut found);
-                stats(stage, old, new, &mut found);
-            }
-            _ if cut_short => {}
-            _ => found.push(Difference::new(
-                Kind::Stats,
-                format!("{stage}: the shader {}", fate(new)),
-            )),
-        }
-    }
-    if let (Some(old), Some(new)) = (&before.outputs, &after.outputs) {
-        for (name, old, new) in old.zip(new) {
-            let message = match (old, new) {
-                (Some(old), Some(new)) => outputs::describe(old, new),
-                _ if cut_short => None,
-                _ => Some(format!("the output {}", fate(new))),
-            };
-            found.extend(message.map(|m| Difference::new(Kind::Outputs, format!("{name}: {m}"))));
-        }
-    }
+    shaders::compare(pair, &mut found);
+    outputs::compare(pair, &mut found);
     found
 }
 
@@ -121,7 +141,7 @@ fn fate<T>(after: Option<T>) -> &'static str {
     if after.is_some() { "is new" } else { "is gone" }
 }
 
-fn status(before: &Record, after: &Record) -> Option<Difference> {
+pub(crate) fn status(before: &Record, after: &Record) -> Option<Difference> {
     let (old, new) = (before.status, after.status);
     let [old_reason, new_reason] = [before, after].map(|r| r.reason.as_deref().unwrap_or_default());
     let message = match new {
@@ -135,147 +155,16 @@ fn status(before: &Record, after: &Record) -> Option<Difference> {
     Some(Difference::new(Kind::Status, message))
 }
 
-fn stats(stage: &str, before: &Shader, after: &Shader, found: &mut Vec<Difference>) {
-    for (name, old, new) in before
-        .stats
-        .zip(&after.stats)
-        .filter(|(_, old, new)| old != new)
-    {
-        found.push(match (old, new) {
-            (Some(&old), Some(&new)) => {
-                let change = Change {
-                    before: old as f64,
-                    after: new as f64,
-                };
-                Difference {
-                    worse_by: change.worse_by(name),
-                    ..Difference::new(Kind::Stats, format!("{stage}: {name}: {change}"))
-                }
-            }
-            _ => Difference::new(
-                Kind::Stats,
-                format!("{stage}: the statistic {name} {}", fate(new)),
-            ),
+fn slips(before: &[Slip], after: &[Slip], found: &mut Vec<Difference>) {
+    let lacks = |all: &[Slip], slip: &Slip| all.iter().all(|it| it.message != slip.message);
+    for gone in before.iter().filter(|slip| lacks(after, slip)) {
+        let message = format!("a slip is gone: {}", gone.message);
+        found.push(Difference::new(Kind::Status, message));
+    }
+    for new in after.iter().filter(|slip| lacks(before, slip)) {
+        found.push(Difference {
+            line: (new.line > 0).then_some(new.line),
+            ..Difference::new(Kind::Status, format!("a new slip: {}", new.message))
         });
-    }
-}
-
-fn loops(stage: &str, before: &[Loop], after: &[Loop], found: &mut Vec<Difference>) {
-    // Results files need not name their loops, and then the order stands in.
-    let [old, new] = [before, after].map(|loops| -> OrderedMap<&Loop> {
-        let name = |order, l: &Loop| {
-            if l.name.is_empty() {
-                format!("#{order}")
-            } else {
-                l.name.clone()
-            }
-        };
-        (1..)
-            .zip(loops)
-            .map(|(order, l)| (name(order, l), l))
-            .collect()
-    });
-    for (name, old, new) in old.zip(&new) {
-        // An expectation holds no line numbers.
-        let placed = new.filter(|new| new.line > 0);
-        let changes = match (old, new) {
-            (Some(old), Some(new)) => loop_changes(old, new),
-            _ => vec![format!("the loop {}", fate(new))],
-        };
-        for change in changes {
-            let message = match placed {
-                Some(new) => format!("{stage}: loop at {}: {change}", new.place()),
-                None => format!("{stage}: loop {name}: {change}"),
-            };
-            found.push(Difference {
-                file: placed.and_then(|new| new.file.clone()),
-                line: placed.map(|new| new.line),
-                ..Difference::new(Kind::Trips, message)
-            });
-        }
-    }
-}
-
-fn loop_changes(before: &Loop, after: &Loop) -> Vec<String> {
-    let count = |trips: Option<u64>| trips.map_or("unknown".to_owned(), |n| n.to_string());
-    let bound =
-        |max: Option<u64>| max.map_or("no bound".to_owned(), |n| format!("at most {n} trips"));
-    let fate = |unrolled| if unrolled { "unrolled" } else { "not unrolled" };
-    let mut changes = Vec::new();
-    if before.trips != after.trips {
-        changes.push(format!(
-            "{} trips -> {}",
-            count(before.trips),
-            count(after.trips)
-        ));
-    } else if before.max_trips != after.max_trips {
-        changes.push(format!(
-            "{} -> {}",
-            bound(before.max_trips),
-            bound(after.max_trips)
-        ));
-    }
-    if before.unrolled != after.unrolled {
-        changes.push(format!(
-            "{} -> {}",
-            fate(before.unrolled),
-            fate(after.unrolled)
-        ));
-    }
-    changes
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn record(status: &str, shaders: &str) -> Record {
-        let json =
-            format!(r#"{{"name":"t","profile":"p","status":"{status}","shaders":[{shaders}]}}"#);
-        serde_json::from_str(&json).unwrap()
-    }
-
-    fn messages(before: &Record, after: &Record) -> Vec<String> {
-        differences(before, after)
-            .into_iter()
-            .map(|d| d.message)
-            .collect()
-    }
-
-    #[test]
-    fn loops_and_statistics_are_told_apart() {
-        let before = record(
-            "pass",
-            r#"{"stage":"fs","stats":{"instructions":10,"live":2},"loops":[
-                {"name":"main#1","trips":4,"max_trips":4,"unrolled":true},
-                {"name":"main#2","max_trips":8},{"name":"f#1"}]}"#,
-        );
-        let after = record(
-            "pass",
-            r#"{"stage":"fs","stats":{"instructions":12,"live":2},"loops":[
-                {"name":"main#1","line":14,"trips":5,"max_trips":5},{"name":"main#2","line":20}]}"#,
-        );
-        let expected = [
-            "fs: loop at line 14: 4 trips -> 5",
-            "fs: loop at line 14: unrolled -> not unrolled",
-            "fs: loop at line 20: at most 8 trips -> no bound",
-            "fs: loop f#1: the loop is gone",
-            "fs: instructions: 10 -> 12 (20.00%)",
-        ];
-        assert_eq!(messages(&before, &after), expected);
-        assert_eq!(messages(&after, &after), [""; 0]);
-    }
-
-    #[test]
-    fn a_test_that_stopped_early_reports_only_its_status() {
-        let before = record("pass", r#"{"stage":"fs"}"#);
-        assert_eq!(
-            messages(&before, &record("fail", "")),
-            ["status: pass -> fail"]
-        );
-        assert_eq!(
-            messages(&before, &record("pass", "")),
-            ["fs: the shader is gone"]
-        );
     }
 }

@@ -1,49 +1,139 @@
 //! Which pixel or word changed, and from what to what.
 
-use crate::record::{Color, Image, Output, Png, Record, Size};
+use std::borrow::Cow;
 
-/// How many changed words of a buffer are spelled out.
-const WORDS_SHOWN: usize = 4;
+use super::{Difference, Kind, Pair, fate};
+use crate::record::{Color, Digest, Image, OrderedMap, Output, Record, Size, Status};
 
-/// Says how an output changed, or gives `None` if it did not.
-pub(super) fn describe(before: &Output, after: &Output) -> Option<String> {
-    match (before, after) {
-        (Output::Image(before), Output::Image(after)) => image(before, after),
-        (Output::Buffer(before), Output::Buffer(after)) => buffer(before, after),
-        (Output::Image(_), Output::Buffer(_)) => Some("an image -> a buffer".to_owned()),
-        (Output::Buffer(_), Output::Image(_)) => Some("a buffer -> an image".to_owned()),
+/// How many changed words of a buffer, or runs of them, are spelled out.
+const PLACES_SHOWN: usize = 4;
+
+/// What version 1 stored for any NaN in a float, and in the high word of a double.
+const FLOAT_NAN: u32 = 0x7fc0_0000;
+const DOUBLE_NAN: u32 = 0x7ff8_0000;
+
+pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
+    let Pair { before, after } = pair;
+    // A test that never started has no outputs, and did not fail to record them either.
+    let has_not_recorded = |record: &Record| {
+        record.outputs.is_none() && (record.is_complete() || !record.shaders.is_empty())
+    };
+    if has_not_recorded(before) || has_not_recorded(after) {
+        let why = "the outputs were not recorded";
+        return found.push(Difference::could_not_compare(Kind::Outputs, why));
+    }
+    let lost_them = |older: &Record| {
+        matches!(older.status, Status::Fail | Status::Skip) && !older.has_outputs()
+    };
+    if pair.older().is_some_and(lost_them) && !pair.is_cut_short() {
+        return;
+    }
+
+    let none = OrderedMap::default();
+    let [old, new] = [before, after].map(|record| record.outputs.as_ref().unwrap_or(&none));
+    let mut one_sided = [0; 2];
+    for (name, old, new) in old.zip(new) {
+        let message = match (old, new) {
+            (Some(old), Some(new)) => describe(old, new, pair.older().is_some()),
+            _ if pair.is_cut_short() => {
+                one_sided[usize::from(new.is_some())] += 1;
+                None
+            }
+            _ => Some(format!("the output {}", fate(new))),
+        };
+        found.extend(message.map(|m| Difference::new(Kind::Outputs, format!("{name}: {m}"))));
+    }
+    for (count, fate) in one_sided.into_iter().zip(["gone", "new"]) {
+        if count > 0 {
+            let message = format!("outputs that are {fate}: {count}");
+            found.push(Difference::new(Kind::Outputs, message));
+        }
     }
 }
 
-fn buffer(before: &[u32], after: &[u32]) -> Option<String> {
-    if before.len() != after.len() {
-        return Some(format!("{} bytes -> {}", before.len() * 4, after.len() * 4));
+/// Says how an output changed, or gives `None` if it did not. `nans_are_one` is for a side of
+/// format version 1.
+pub(super) fn describe(before: &Output, after: &Output, nans_are_one: bool) -> Option<String> {
+    match (before, after) {
+        (Output::Image(before), Output::Image(after)) => image(before, after).or_else(|| {
+            let differ = !nans_are_one && before.bits != after.bits;
+            differ.then(|| "the values are equal, but not the bits of their NaNs".to_owned())
+        }),
+        (Output::Image(_), _) => Some("an image -> a buffer".to_owned()),
+        (_, Output::Image(_)) => Some("a buffer -> an image".to_owned()),
+        (Output::Buffer(before), Output::Buffer(after)) => buffer(before, after, nans_are_one),
+        _ => large_buffer(&*digest(before)?, &*digest(after)?),
     }
-    let mut changed = (0..before.len()).filter(|&i| before[i] != after[i]);
-    let word = |i: usize| {
-        format!(
-            "word at byte {}: {:08x} -> {:08x}",
-            i * 4,
-            before[i],
-            after[i]
-        )
-    };
-    let mut parts: Vec<String> = changed.by_ref().take(WORDS_SHOWN).map(word).collect();
-    parts.extend(
-        Some(changed.count())
-            .filter(|&more| more > 0)
-            .map(|more| format!("and {more} more")),
-    );
+}
+
+fn digest(output: &Output) -> Option<Cow<'_, Digest>> {
+    match output {
+        Output::Buffer(words) => Some(Cow::Owned(Digest::of(words))),
+        Output::LargeBuffer(digest) => Some(Cow::Borrowed(digest)),
+        Output::Image(_) => None,
+    }
+}
+
+fn large_buffer(before: &Digest, after: &Digest) -> Option<String> {
+    if before.size() != after.size() || before.parts.len() != after.parts.len() {
+        return Some(format!("{} bytes -> {}", before.size(), after.size()));
+    }
+    let pairs = before.parts.iter().zip(&after.parts);
+    let changed: Vec<_> = pairs
+        .filter(|(old, new)| old != new)
+        .map(|it| it.1)
+        .collect();
+    let runs = changed.chunk_by(|part, next| part.last.wrapping_add(1) == next.first);
+    listed(runs.map(|run| {
+        let (first, last) = (run[0].first, run[run.len() - 1].last);
+        move || format!("changed within bytes {first} to {last}")
+    }))
+}
+
+/// The first few places, and how many more there are. Only those few are put into words.
+pub(super) fn listed(mut places: impl Iterator<Item = impl FnOnce() -> String>) -> Option<String> {
+    let shown = places.by_ref().take(PLACES_SHOWN);
+    let mut parts: Vec<String> = shown.map(|describe| describe()).collect();
+    match places.count() {
+        0 => {}
+        more => parts.push(format!("and {more} more")),
+    }
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 
-fn is_same(before: &Image, after: &Image) -> bool {
+/// Whether the word at `index` is part of version 1's NaN in `plain`, and of some NaN in `exact`.
+fn stands_for_nan(plain: &[u32], exact: &[u32], index: usize) -> bool {
+    let is_float = plain[index] == FLOAT_NAN && f32::from_bits(exact[index]).is_nan();
+    let low = index & !1;
+    let is_double = match (&plain[low..], &exact[low..]) {
+        ([0, DOUBLE_NAN, ..], &[low, high, ..]) => {
+            f64::from_bits(u64::from(high) << 32 | u64::from(low)).is_nan()
+        }
+        _ => false,
+    };
+    is_float || is_double
+}
+
+fn buffer(before: &[u32], after: &[u32], nans_are_one: bool) -> Option<String> {
+    if before.len() != after.len() {
+        return Some(format!("{} bytes -> {}", before.len() * 4, after.len() * 4));
+    }
+    let is_nan = |i| stands_for_nan(before, after, i) || stands_for_nan(after, before, i);
+    let changed =
+        (0..before.len()).filter(|&i| before[i] != after[i] && !(nans_are_one && is_nan(i)));
+    listed(changed.map(|i| {
+        let (old, new) = (before[i], after[i]);
+        move || format!("word at byte {}: {old:08x} -> {new:08x}", i * 4)
+    }))
+}
+
+pub(super) fn has_same_values(before: &Image, after: &Image) -> bool {
     (before.size, before.hash, &before.colors, &before.rects)
         == (after.size, after.hash, &after.colors, &after.rects)
 }
 
 fn image(before: &Image, after: &Image) -> Option<String> {
-    if is_same(before, after) {
+    if has_same_values(before, after) {
         return None;
     }
     if before.size != after.size {
@@ -59,7 +149,7 @@ fn image(before: &Image, after: &Image) -> Option<String> {
     }))
 }
 
-fn place(size: Size, index: usize) -> String {
+pub(super) fn place(size: Size, index: usize) -> String {
     let width = size.width as usize;
     format!("({}, {})", index % width, index / width)
 }
@@ -106,71 +196,6 @@ fn changed_colors(before: &Image, after: &Image) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 
-/// The pictures that show how an image changed. Each is there if what is stored gives its pixels.
-pub(crate) struct Pictures {
-    pub(crate) expected: Option<Png>,
-    pub(crate) actual: Option<Png>,
-    /// Changed pixels in red, over a pale copy of the others.
-    pub(crate) difference: Option<Png>,
-}
-
-impl Pictures {
-    /// The pictures of each image of `after` that is new or changed, by output name.
-    pub(crate) fn of_records(before: Option<&Record>, after: &Record) -> Vec<(String, Pictures)> {
-        let old = |name| before?.outputs.as_ref()?.get(name);
-        let new = after.outputs.iter().flat_map(|outputs| outputs.iter());
-        new.filter_map(|(name, output)| Some((name.to_owned(), Pictures::of(old(name), output)?)))
-            .collect()
-    }
-
-    fn of(before: Option<&Output>, after: &Output) -> Option<Pictures> {
-        let Output::Image(after) = after else {
-            return None;
-        };
-        let before = match before {
-            Some(Output::Image(before)) if is_same(before, after) => return None,
-            Some(Output::Image(before)) => Some(before),
-            _ => None,
-        };
-        let encode =
-            |size, pixels: &[[u8; 4]]| Png::encode(size, pixels, png::Compression::Balanced);
-        let old = before.and_then(|before| Some((before.size, before.pixels()?)));
-        let new = after.pixels();
-        let difference = old
-            .as_ref()
-            .zip(new.as_ref())
-            .filter(|((size, _), _)| *size == after.size);
-        let difference = difference.map(|((size, old), new)| {
-            let marked: Vec<[u8; 4]> = old.iter().zip(new).map(|(&a, &b)| mark(a, b)).collect();
-            encode(*size, &marked)
-        });
-        Some(Pictures {
-            expected: old.map(|(size, pixels)| encode(size, &pixels)),
-            actual: new.map(|pixels| encode(after.size, &pixels)),
-            difference,
-        })
-    }
-
-    /// The pictures that there are, by name.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static str, &Png)> {
-        [
-            ("expected", &self.expected),
-            ("actual", &self.actual),
-            ("difference", &self.difference),
-        ]
-        .into_iter()
-        .filter_map(|(name, png)| Some((name, png.as_ref()?)))
-    }
-}
-
-fn mark(before: [u8; 4], after: [u8; 4]) -> [u8; 4] {
-    if before != after {
-        return [255, 0, 0, 255];
-    }
-    let grey = 192 + after[0] / 16 + after[1] / 8 + after[2] / 16;
-    [grey, grey, grey, 255]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -212,10 +237,38 @@ mod tests {
     #[test]
     fn changed_words_are_named_by_their_byte() {
         assert_eq!(
-            buffer(&[1, 9], &[1, 10]).unwrap(),
+            buffer(&[1, 9], &[1, 10], false).unwrap(),
             "word at byte 4: 00000009 -> 0000000a"
         );
-        assert!(buffer(&[0; 7], &[1; 7]).unwrap().ends_with("and 3 more"));
-        assert_eq!(buffer(&[1], &[1]), None);
+        let many = buffer(&[0; 7], &[1; 7], false).unwrap();
+        assert!(many.ends_with("and 3 more"));
+        assert_eq!(buffer(&[1], &[1], false), None);
+    }
+
+    #[test]
+    fn only_version_1_takes_one_nan_for_another() {
+        let plain = [FLOAT_NAN, 5, 0, DOUBLE_NAN];
+        let exact = [0xff80_1234, 5, 9, 0xfff0_0000];
+        assert_eq!(buffer(&plain, &exact, true), None);
+        assert!(buffer(&plain, &exact, false).is_some());
+        assert!(buffer(&plain[..1], &[0x7f80_0000], true).is_some());
+    }
+
+    #[test]
+    fn a_digest_says_where_a_buffer_changed() {
+        // 128 parts of 1,024 bytes.
+        let mut words = vec![0; 1 << 15];
+        let before = Output::LargeBuffer(Digest::of(&words));
+        assert_eq!(
+            describe(&before, &Output::Buffer(words.clone()), false),
+            None
+        );
+        for word in [256, 512, 2560] {
+            words[word] = 1;
+        }
+        assert_eq!(
+            describe(&before, &Output::Buffer(words), false).unwrap(),
+            "changed within bytes 1024 to 3071, changed within bytes 10240 to 11263"
+        );
     }
 }

@@ -6,27 +6,49 @@ use serde::{Deserialize, Serialize};
 use snout_compiler::Stage;
 
 use crate::error::{Error, Result};
-use crate::record::{Hash, Loop, OrderedMap, Output, Record, Shader, Stats, Status, Version};
+use crate::record::{Hash, Loop, OrderedMap, Output, Record, Shader, Slip, Stats, Status, Version};
 use crate::yaml;
+
+/// What one file of the expectations folder holds.
+#[derive(Clone, Debug)]
+pub(crate) struct Expectation {
+    /// The way from the folder's root to the corpus, if that is not `../corpus`.
+    pub(super) corpus: Option<String>,
+    pub(super) version: Version,
+    pub(crate) records: Vec<Record>,
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an expectation")]
 struct File {
     version: Version,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    corpus: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     source: Option<Hash>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    script: Option<Hash>,
     profiles: OrderedMap<Profile>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a profile's result")]
 struct Profile {
+    /// Only for a result that was carried over from an earlier format, and lacks the newer facts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    version: Option<Version>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    settings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    random_inputs: Option<u64>,
     status: Status,
     /// Only a skip's: it names a feature, where a failure's holds line numbers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     diagnostics: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    slips: Vec<String>,
     #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
     shaders: OrderedMap<StoredShader>,
     #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
@@ -55,24 +77,34 @@ struct StoredLoop {
     unrolled: bool,
 }
 
-/// The expectation that holds these records of one test.
-pub(crate) fn render<'a>(records: impl IntoIterator<Item = &'a Record>) -> String {
+/// The expectation that holds these records of one test, the latest first.
+pub(crate) fn render<'a>(
+    records: impl IntoIterator<Item = &'a Record>,
+    corpus: Option<&str>,
+) -> String {
     let mut records: Vec<&Record> = records.into_iter().collect();
     let source = records.iter().find_map(|record| record.source);
+    let script = records.iter().find_map(|record| record.script);
     records.sort_by_key(|record| crate::record::profile_order(&record.profile));
     let profiles = records
         .iter()
         .map(|&record| (record.profile.clone(), Profile::from(record)));
     yaml::to_string(&File {
-        version: Version,
+        version: Version::CURRENT,
+        corpus: corpus.map(str::to_owned),
         source,
+        script,
         profiles: profiles.collect(),
     })
 }
 
 /// The records of the test `name` in the text of the file at `path`, without their pictures.
-pub(crate) fn parse(name: &str, path: &Path, text: &str) -> Result<Vec<Record>> {
+pub(super) fn parse(name: &str, path: &Path, text: &str) -> Result<Expectation> {
     let file: File = yaml::parse(path, text)?;
+    if file.version == Version::FIRST && file.script.is_some() {
+        let line = yaml::line_of(text, "script");
+        return Err(Error::at(path, line, "format version 1 has no `script`"));
+    }
     let record = |(profile, stored): (&str, &Profile)| {
         let shaders = stored.shaders.iter().map(|(stage, shader)| {
             let unknown = || {
@@ -84,49 +116,47 @@ pub(crate) fn parse(name: &str, path: &Path, text: &str) -> Result<Vec<Record>> 
             };
             Ok(shader.to_shader(Stage::from_short_name(stage).ok_or_else(unknown)?))
         });
+        let slip = |message: &String| Slip {
+            line: 0,
+            message: message.clone(),
+        };
         Ok(Record {
+            version: stored.version.unwrap_or(file.version),
             name: name.to_owned(),
             profile: profile.to_owned(),
             status: stored.status,
             reason: stored.reason.clone(),
             source: file.source,
+            script: file.script,
+            settings: stored.settings.clone(),
+            random_inputs: stored.random_inputs,
+            slips: stored.slips.iter().map(slip).collect(),
             diagnostics: stored.diagnostics.clone(),
             shaders: shaders.collect::<Result<_>>()?,
             outputs: Some(stored.outputs.clone()),
             ..Record::default()
         })
     };
-    file.profiles.iter().map(record).collect()
-}
-
-/// Whether a text that does not parse is a damaged or newer expectation, and not some other file.
-pub(crate) fn resembles_expectation(text: &str) -> bool {
-    let has_key = |key| text.lines().any(|line| line.starts_with(key));
-    has_key("version:") && (has_key("profiles:") || has_key("source:") || is_newer(text))
-}
-
-/// Whether a later snout wrote this text, which must then not be replaced.
-pub(super) fn is_newer(text: &str) -> bool {
-    #[derive(Deserialize)]
-    struct Header {
-        version: u64,
-    }
-    yaml::parse::<Header>(Path::new(""), text).is_ok_and(|header| header.version > Version::CURRENT)
+    Ok(Expectation {
+        records: file.profiles.iter().map(record).collect::<Result<_>>()?,
+        corpus: file.corpus,
+        version: file.version,
+    })
 }
 
 impl From<&Record> for Profile {
     fn from(record: &Record) -> Profile {
-        let mut outputs = record.outputs.clone().unwrap_or_default();
-        for (_, output) in outputs.iter_mut() {
-            if let Output::Image(image) = output {
-                image.png = None;
-            }
-        }
+        let outputs = record.outputs.iter().flat_map(OrderedMap::iter);
+        let outputs = outputs.map(|(name, output)| (name.to_owned(), output.as_stored()));
         let shaders = record
             .shaders
             .iter()
             .map(|s| (s.stage.short_name(), StoredShader::from(s)));
         Profile {
+            version: (record.version != Version::CURRENT).then_some(record.version),
+            settings: record.settings.clone(),
+            random_inputs: record.random_inputs,
+            slips: record.slips.iter().map(|it| it.message.clone()).collect(),
             status: record.status,
             reason: record
                 .reason
@@ -134,7 +164,7 @@ impl From<&Record> for Profile {
                 .filter(|_| record.status == Status::Skip),
             diagnostics: record.diagnostics.clone(),
             shaders: shaders.collect(),
-            outputs,
+            outputs: outputs.collect(),
         }
     }
 }
@@ -213,11 +243,14 @@ profiles:
 ";
 
     fn read(text: &str) -> Result<Vec<Record>, String> {
-        parse("t", Path::new("t.yaml"), text).map_err(|error| error.to_string())
+        let parsed = parse("t", Path::new("t.yaml"), text);
+        parsed
+            .map(|it| it.records)
+            .map_err(|error| error.to_string())
     }
 
     #[test]
-    fn version_1_round_trips() {
+    fn version_1_is_carried_over_whole() {
         let records = read(VERSION_1).unwrap();
         let bounds: Vec<_> = records[0].shaders[0]
             .loops
@@ -225,7 +258,9 @@ profiles:
             .map(|l| l.max_trips)
             .collect();
         assert_eq!(bounds, [Some(9), Some(4)]);
-        assert_eq!(render(records.iter().rev()), VERSION_1);
+        let carried_over = render(records.iter().rev(), None);
+        assert!(carried_over.starts_with("version: 2\n"));
+        assert_eq!(read(&carried_over).unwrap(), records);
         assert_eq!(read(&VERSION_1.replace('\n', "\r\n")).unwrap(), records);
     }
 
@@ -248,7 +283,7 @@ profiles:
                 ),
                 ..Record::default()
             };
-            let again = read(&render([&record])).unwrap().remove(0);
+            let again = read(&render([&record], None)).unwrap().remove(0);
             assert_eq!(
                 (again.source, again.outputs),
                 (record.source, record.outputs)
@@ -263,7 +298,7 @@ profiles:
         assert!(error("trips: 9", "trips: nine").starts_with("t.yaml:13: "));
         assert!(error("unrolled: true", "unroled: true").starts_with("t.yaml:14: "));
         assert_eq!(error("fs:", "ps:"), "t.yaml:7: unknown stage `ps`");
-        assert!(error("version: 1", "version: 2").contains("format version 2 is newer"));
-        assert!(is_newer("version: 2\nanything: else") && !is_newer(VERSION_1));
+        assert!(error("version: 1", "version: 3").contains("format version 3 is newer"));
+        assert!(error("profiles:", "script: ab\nprofiles:").starts_with("t.yaml:3: "));
     }
 }

@@ -4,7 +4,11 @@
 //! reviewed as a diff. It reads back as records, so that one comparison serves for everything.
 
 mod format;
+mod owner;
 mod store;
+mod stored;
 
-pub(crate) use format::{parse, render, resembles_expectation};
+pub(crate) use format::render;
+pub(crate) use owner::Owner;
 pub(crate) use store::{Store, attach_pictures, test_name};
+pub(crate) use stored::Stored;

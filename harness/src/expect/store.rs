@@ -3,10 +3,12 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::format;
+use rustc_hash::FxHashSet;
+
+use super::{Stored, format};
 use crate::error::{Error, InFile, Result};
-use crate::files;
-use crate::record::{Image, Output, Png, Record};
+use crate::record::{Image, Output, Png, Record, Version};
+use crate::{files, paths};
 
 const SUFFIX: &str = ".yaml";
 
@@ -59,11 +61,11 @@ impl Store {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        files::below(&self.root, &format!("{name}{SUFFIX}"))
+        paths::below(&self.root, format!("{name}{SUFFIX}"))
     }
 
     pub(crate) fn picture_path(&self, record: &Record, output: &str) -> PathBuf {
-        files::below(&self.root, &picture_name(record, output))
+        paths::below(&self.root, picture_name(record, output))
     }
 
     /// The sorted names of the tests that have a file here, and that `keep` selects.
@@ -78,17 +80,46 @@ impl Store {
         Ok(names)
     }
 
-    /// A test's stored records with their pictures, or `None` if it has no file.
-    pub(crate) fn read(&self, name: &str) -> Result<Option<Vec<Record>>> {
-        let path = self.path(name);
-        let Some(bytes) = files::read_if_present(&path)? else {
-            return Ok(None);
-        };
-        let mut records = format::parse(name, &path, &files::decode(&bytes))?;
-        for record in &mut records {
-            attach_pictures(record, |file| fs::read(files::below(&self.root, file)).ok());
+    /// A test's expectation, with its pictures.
+    pub(crate) fn read(&self, name: &str) -> Stored {
+        let stored = self.read_file(name);
+        if let (Stored::Missing, Some(former)) = (&stored, self.former_name(name))
+            && let Stored::Sound(mut expectation) = self.read_file(&former)
+        {
+            for record in &mut expectation.records {
+                name.clone_into(&mut record.name);
+            }
+            return Stored::Sound(expectation);
         }
-        Ok(Some(records))
+        stored
+    }
+
+    fn read_file(&self, name: &str) -> Stored {
+        let path = self.path(name);
+        let mut stored = match files::read_if_present(&path) {
+            Ok(Some(bytes)) => Stored::parse(name, &path, &bytes),
+            Ok(None) if path.is_symlink() => {
+                Stored::Unrelated(Error::in_file(&path, "a link that leads nowhere"))
+            }
+            Ok(None) => Stored::Missing,
+            Err(error) if error.is_impossible_name() => Stored::Missing,
+            Err(error) => Stored::Inaccessible(error),
+        };
+        if let Stored::Sound(expectation) = &mut stored {
+            for record in &mut expectation.records {
+                attach_pictures(record, |file| fs::read(paths::below(&self.root, file)).ok());
+            }
+        }
+        stored
+    }
+
+    /// The other name under which version 1 stored this test: it had one character for all the
+    /// bytes that are not UTF-8.
+    pub(crate) fn former_name(&self, name: &str) -> Option<String> {
+        let former = paths::unescaped(name)?.to_string_lossy().into_owned();
+        let is_old =
+            matches!(self.read_file(&former), Stored::Sound(it) if it.version == Version::FIRST);
+        is_old.then_some(former)
     }
 
     /// Creates the folder, and waits until no other `bless` writes there. The result holds the turn.
@@ -106,25 +137,17 @@ impl Store {
         }))
     }
 
-    /// Whether this name's file is an expectation, if perhaps a damaged one, and not somebody else's.
-    pub(crate) fn has_own_file(&self, name: &str) -> bool {
-        let resembles = |text: String| format::resembles_expectation(&text);
-        match self.read(name) {
-            Ok(records) => records.is_some(),
-            Err(_) => files::read_text(&self.path(name)).is_ok_and(resembles),
-        }
-    }
-
-    /// Whether this test's file may be sound though it is of no use now: a later snout wrote it,
-    /// or the system will not read it.
-    pub(crate) fn may_be_sound(&self, name: &str) -> bool {
-        files::read_text(&self.path(name)).map_or(true, |text| format::is_newer(&text))
-    }
-
     /// Makes `records` the test's expectation in place of `old`, and says whether any file changed.
+    /// `corpus` is what its [`Owner`](super::Owner) gives.
     ///
     /// The YAML goes last but for the deletions, so that it never names a picture that is not there.
-    pub(crate) fn write(&self, name: &str, records: &[&Record], old: &[&Record]) -> Result<bool> {
+    pub(crate) fn write(
+        &self,
+        name: &str,
+        corpus: Option<&str>,
+        records: &[&Record],
+        old: &[Record],
+    ) -> Result<bool> {
         let mut changed = false;
         let mut kept = Vec::new();
         for record in records {
@@ -134,19 +157,24 @@ impl Store {
                 kept.push(path);
             }
         }
-        let (path, text) = (self.path(name), format::render(records.iter().copied()));
-        if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
+        let path = self.path(name);
+        let text = format::render(records.iter().copied(), corpus);
+        // The line ends that a checkout gave it are no change.
+        if !fs::read(&path).is_ok_and(|bytes| files::decode(&bytes) == text) {
             files::write(&path, text)?;
             changed = true;
         }
+        if let Some(former) = self.former_name(name) {
+            self.remove(&former)?;
+        }
         kept.sort_unstable();
-        self.remove_pictures(old.iter().copied(), &kept)?;
+        self.remove_pictures(old, &kept)?;
         Ok(changed)
     }
 
     /// Deletes a test's expectation with its pictures, and the folders that this leaves empty.
     pub(crate) fn remove(&self, name: &str) -> Result<()> {
-        self.remove_pictures(&self.read(name)?.unwrap_or_default(), &[])?;
+        self.remove_pictures(self.read_file(name).records(), &[])?;
         let path = self.path(name);
         remove_if_present(&path)?;
         let folders = path
@@ -161,11 +189,22 @@ impl Store {
         Ok(())
     }
 
-    fn remove_pictures<'a>(
-        &self,
-        records: impl IntoIterator<Item = &'a Record>,
-        kept: &[PathBuf],
-    ) -> Result<()> {
+    /// A file in the place of one of these records' pictures that is no picture, and must be left.
+    pub(crate) fn file_in_the_way(&self, records: &[&Record], old: &[Record]) -> Option<PathBuf> {
+        let places = |record: &Record| -> Vec<PathBuf> {
+            let outputs = pictures(record).map(|(output, _)| output);
+            outputs.map(|it| self.picture_path(record, it)).collect()
+        };
+        let own: FxHashSet<PathBuf> = old.iter().flat_map(places).collect();
+        let mut wanted = records.iter().flat_map(|record| places(record));
+        wanted.find(|path| match fs::read(path) {
+            Ok(bytes) if Png::has_signature(&bytes) => false,
+            Ok(_) => path.is_symlink() || !own.contains(path),
+            Err(_) => path.is_symlink(),
+        })
+    }
+
+    fn remove_pictures(&self, records: &[Record], kept: &[PathBuf]) -> Result<()> {
         for record in records {
             let paths = pictures(record).map(|(output, _)| self.picture_path(record, output));
             paths

@@ -27,13 +27,13 @@ pub struct Culprit {
     pub later_failure: Option<Box<Culprit>>,
 }
 
-pub(super) fn find(subject: &Subject, bytes: &[u8], reference: &Record) -> Option<Culprit> {
+pub(super) fn find(subject: &Subject, text: &str, reference: &Record) -> Option<Culprit> {
     let search = Search {
         subject,
-        bytes,
+        text,
         reference,
     };
-    let whole = subject.run(bytes, &subject.pipeline).record;
+    let whole = subject.run(text, &subject.pipeline).record;
     if changes(reference, &whole).is_empty() {
         return None;
     }
@@ -50,7 +50,7 @@ type Symptom<'a> = &'a dyn Fn(&Record) -> bool;
 
 struct Search<'a> {
     subject: &'a Subject<'a>,
-    bytes: &'a [u8],
+    text: &'a str,
     reference: &'a Record,
 }
 
@@ -68,7 +68,7 @@ impl Search<'_> {
         filters.iter().enumerate().find_map(|(index, filter)| {
             let record = self
                 .subject
-                .run_through(self.bytes, pipeline, &filters[..=index])
+                .run_through(self.text, pipeline, &filters[..=index])
                 .record;
             let culprit = Culprit {
                 filter: Some(index),
@@ -80,9 +80,7 @@ impl Search<'_> {
 
     fn first_lowering(&self, shows: Symptom) -> Option<(Culprit, Record)> {
         LOWERINGS.iter().enumerate().find_map(|(index, lowering)| {
-            let record = self
-                .subject
-                .run_without(self.bytes, &LOWERINGS[index + 1..]);
+            let record = self.subject.run_without(self.text, &LOWERINGS[index + 1..]);
             shows(&record).then(|| (self.blame(lowering, &record), record))
         })
     }
@@ -98,7 +96,7 @@ impl Search<'_> {
                 ..
             } = self
                 .subject
-                .run_through(self.bytes, &prefix.clone().trace(true), &[]);
+                .run_through(self.text, &prefix.clone().trace(true), &[]);
             if let Some(pass) = broken_pass {
                 return Some((self.blame(&pass, &record), record));
             }
@@ -130,7 +128,7 @@ impl Search<'_> {
     ) -> Option<String> {
         let is_sound = |&count: &usize| {
             let pipeline = prefix.clone().stop_after_rules(earlier + count);
-            !shows(&self.subject.run_through(self.bytes, &pipeline, &[]).record)
+            !shows(&self.subject.run_through(self.text, &pipeline, &[]).record)
         };
         let counts: Vec<usize> = (1..=rules.len()).collect();
         rules

@@ -11,27 +11,27 @@ pub use bisect::Culprit;
 pub(crate) use reduce::{Goal, Reduction};
 
 use crate::corpus::Test;
-use crate::diff::{self, Kind};
+use crate::diff::{self, Tolerance};
 use crate::error::{Error, Result};
 use crate::filter::Filter;
 use crate::harness::{Harness, Mode};
 use crate::record::{Record, Status};
-use crate::runner::{Job, Outcome, Sources};
+use crate::runner::{self, Job, Outcome, RunOptions, Sources};
 
 impl Harness {
     /// For each of the file's profiles under which it behaves otherwise than unoptimised, the first
     /// pass after which it does.
     pub fn bisect(&self, file: impl AsRef<Path>) -> Result<Vec<Culprit>> {
-        self.with_subjects(file.as_ref(), |subjects, bytes| {
+        self.with_subjects(file.as_ref(), |subjects, text| {
             let mut culprits = Vec::new();
             for subject in subjects {
-                let reference = subject.reference(bytes);
+                let reference = subject.reference(text);
                 if !has_run(&reference) {
                     let reason = reference.reason.unwrap_or_default();
                     let message = format!("does not run even unoptimised: {reason}");
                     return Err(Error::in_file(&subject.test.path, message));
                 }
-                culprits.extend(bisect::find(subject, bytes, &reference));
+                culprits.extend(bisect::find(subject, text, &reference));
             }
             Ok(culprits)
         })
@@ -44,14 +44,14 @@ impl Harness {
     }
 
     pub(crate) fn reduce_for(&self, file: &Path, goal: &Goal) -> Result<Reduction> {
-        self.with_subjects(file, |subjects, bytes| {
+        self.with_subjects(file, |subjects, text| {
             if subjects.iter().any(|subject| subject.sources.is_some()) {
                 return Err(Error::in_file(
                     file,
                     "a program of loose files cannot be reduced",
                 ));
             }
-            reduce::shrink(subjects, bytes, goal)
+            reduce::shrink(subjects, text, goal)
         })
     }
 
@@ -59,25 +59,22 @@ impl Harness {
     fn with_subjects<R: Send>(
         &self,
         file: &Path,
-        work: impl Fn(&[Subject], &[u8]) -> Result<R> + Sync,
+        work: impl Fn(&[Subject], &str) -> Result<R> + Sync,
     ) -> Result<R> {
         if file.is_dir() {
             return Err(Error::in_file(file, "a folder, where one file is needed"));
         }
         let test = self.test_at(file)?;
-        let (bytes, plan) = self.plan(&test)?;
-        let subjects = plan
-            .profiles
-            .into_iter()
-            .map(|(profile, pipeline)| Subject {
-                harness: self,
-                test: &test,
-                sources: plan.sources.as_ref(),
-                profile,
-                pipeline,
-            });
+        let plan = test.plan(&self.overrides)?;
+        let subjects = plan.profiles.into_iter().map(|profile| Subject {
+            harness: self,
+            test: &test,
+            sources: plan.sources.as_ref(),
+            profile: profile.name,
+            pipeline: profile.pipeline,
+        });
         let subjects: Vec<Subject> = subjects.collect();
-        self.on_worker(|| work(&subjects, &bytes))
+        self.on_worker(|| work(&subjects, &plan.text))
     }
 }
 
@@ -94,51 +91,58 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    fn run(&self, bytes: &[u8], pipeline: &Pipeline) -> Outcome {
-        self.run_through(bytes, pipeline, &self.harness.filters)
+    fn run(&self, text: &str, pipeline: &Pipeline) -> Outcome {
+        self.run_through(text, pipeline, &self.harness.filters)
     }
 
-    fn run_through(&self, bytes: &[u8], pipeline: &Pipeline, filters: &[Filter]) -> Outcome {
+    fn run_through(&self, text: &str, pipeline: &Pipeline, filters: &[Filter]) -> Outcome {
         let job = Job {
             name: &self.test.name,
             path: &self.test.path,
-            bytes,
+            text,
             sources: self.sources,
             profile: &self.profile,
             pipeline,
             filters,
         };
-        self.harness.perform(&job, Mode::Capture)
+        let options = RunOptions {
+            keep_values: true,
+            ..self.harness.run_options(Mode::Capture)
+        };
+        self.harness
+            .with_device(|device| runner::run_file(&job, options, device))
     }
 
     /// Runs it unoptimised and unfiltered, and without these lowerings.
-    fn run_without(&self, bytes: &[u8], lowerings: &[&str]) -> Record {
+    fn run_without(&self, text: &str, lowerings: &[&str]) -> Record {
         let mut pipeline = self.pipeline.clone().without_optimization();
         for lowering in lowerings {
             let setting = format!("{lowering}=false");
             pipeline = pipeline.option(&setting).expect("it is an option");
         }
-        self.run_through(bytes, &pipeline, &[]).record
+        self.run_through(text, &pipeline, &[]).record
     }
 
     /// What the source means, with no pass to get it wrong.
-    fn reference(&self, bytes: &[u8]) -> Record {
-        self.run_without(bytes, &LOWERINGS)
+    fn reference(&self, text: &str) -> Record {
+        self.run_without(text, &LOWERINGS)
     }
 }
 
 /// Whether the shaders compiled and the script ran, whatever its probes saw.
 fn has_run(record: &Record) -> bool {
-    let has_outputs = record.outputs.as_ref().is_some_and(|all| !all.is_empty());
-    match record.status {
-        Status::Pass | Status::Warn => true,
-        status => status == Status::Fail && has_outputs,
-    }
+    record.is_complete() || (record.status == Status::Fail && record.has_outputs())
 }
 
 /// How a run's status and outputs differ from the reference's.
 fn changes(reference: &Record, record: &Record) -> Vec<String> {
-    let differences = diff::differences(reference, record).into_iter();
-    let in_behaviour = differences.filter(|d| matches!(d.kind, Kind::Status | Kind::Outputs));
-    in_behaviour.map(|difference| difference.message).collect()
+    let mut differences = Vec::from_iter(diff::status(reference, record));
+    if has_run(record) {
+        differences.extend(diff::output_differences(
+            reference,
+            record,
+            Tolerance::AnyNan,
+        ));
+    }
+    differences.into_iter().map(|it| it.message).collect()
 }

@@ -11,6 +11,7 @@ use snout_compiler::Pipeline;
 use snout_compiler::ir::Module;
 
 use crate::compare::{Comparison, Side};
+use crate::files;
 use crate::record::Status;
 use crate::report::{ComparisonReport, Detail, Formats};
 use crate::runner::{self, Job, Outcome, RunOptions, SourceFile, Sources};
@@ -23,8 +24,9 @@ const SHADER_TEST: &str = "input.shader_test";
 
 /// Reads a test file, and runs its commands on small images and buffers.
 pub fn script(bytes: &[u8]) {
-    _ = script::directives(bytes);
-    let is_compiler_test = script::Config::is_in(bytes);
+    let text = &*files::decode(bytes);
+    _ = script::directives(text);
+    let is_compiler_test = script::Config::is_in(text);
     let path = if is_compiler_test {
         "input.frag"
     } else {
@@ -37,7 +39,7 @@ pub fn script(bytes: &[u8]) {
     };
     let pipeline = Pipeline::unoptimized();
     let outcome = runner::run_file(
-        &job(path, bytes, &pipeline),
+        &job(path, text, &pipeline),
         options,
         &mut SmallDevice::default(),
     );
@@ -47,11 +49,12 @@ pub fn script(bytes: &[u8]) {
 /// Compiles the shaders of a test file. The IR must be valid after each pass and read back from
 /// its text, and the cpu device must find the SPIR-V valid.
 pub fn glsl(bytes: &[u8]) {
+    let text = &*files::decode(bytes);
     // The length picks the way to compile, so that an input stays a file that `snout` can take.
     let (options, sources): (&[&str], _) = match bytes.len() % 8 {
         0 => (&["optimize=false"], None),
         1 => (&["exact-math", "lower-int64", "lower-fp64"], None),
-        2 => (&[], for_vulkan(&script::text_of(bytes))),
+        2 => (&[], for_vulkan(text)),
         _ => (&[], None),
     };
     let mut pipeline = Pipeline::standard().validate(true);
@@ -62,7 +65,7 @@ pub fn glsl(bytes: &[u8]) {
         sources: sources.as_ref(),
         ..job(
             SHADER_TEST,
-            if sources.is_some() { b"" } else { bytes },
+            if sources.is_some() { "" } else { text },
             &pipeline,
         )
     };
@@ -115,11 +118,11 @@ pub fn log(bytes: &[u8]) {
     serde_json::from_str::<serde_json::Value>(&report.json()).expect("the JSON reads back");
 }
 
-fn job<'a>(path: &'a str, bytes: &'a [u8], pipeline: &'a Pipeline) -> Job<'a> {
+fn job<'a>(path: &'a str, text: &'a str, pipeline: &'a Pipeline) -> Job<'a> {
     Job {
         name: "input",
         path: Path::new(path),
-        bytes,
+        text,
         sources: None,
         profile: "default",
         pipeline,

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use snout_compiler::reflection::{self, Block, DataType, TextureType, Uniform, UniformStorage};
 use snout_device::{Descriptor, Resource};
 
+use super::layout::Layout;
 use super::slip::Slip;
 use super::uniforms::end_of;
 use super::{Context, Result, fixed_state, linked};
@@ -73,7 +74,8 @@ impl<'a> Context<'a, '_> {
         members: &'a [reflection::BlockMember],
     ) -> Result<()> {
         if let Some((buffer, _)) = self.buffers.bound(slot) {
-            self.capture.wrote_buffer(slot, buffer, members);
+            self.capture
+                .wrote_buffer(slot, buffer, Layout::Block(members));
             self.bind(place, 0, Resource::StorageBuffer(buffer))?;
         }
         Ok(())

@@ -9,14 +9,14 @@ use std::mem;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use snout_compiler::reflection::{BlockMember, ScalarType};
-use snout_device::{BufferId, Color, Device, Format, Numeric, Rect, Texel};
+use snout_device::{BufferId, Color, Device, Format, Numeric, Rect};
 
 use super::Result;
 use super::framebuffer::Framebuffer;
+use super::layout::Layout;
 use super::surface::Surface;
 use crate::limits::CAPTURED_BYTES;
-use crate::record::{Image, OrderedMap, Output};
+use crate::record::{Image, OrderedMap, Output, Record, Values};
 use crate::script::command::BufferSlot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,12 +46,26 @@ enum Written {
     Buffer(BufferId),
 }
 
-#[derive(Default)]
-pub(super) struct Capture<'a> {
+/// What a script wrote.
+#[derive(Debug, Default)]
+pub(crate) struct Captured {
     /// `None` when outputs are not wanted.
     outputs: Option<OrderedMap<Output>>,
-    /// Each with its name, and the members of the block that a buffer was written as.
-    written: IndexMap<Written, (Name, &'a [BlockMember]), FxBuildHasher>,
+    values: OrderedMap<Values>,
+}
+
+impl Captured {
+    pub(crate) fn move_to(&mut self, record: &mut Record) {
+        record.outputs = self.outputs.take();
+        record.values = mem::take(&mut self.values);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Capture<'a> {
+    taken: Captured,
+    /// Each with its name, and how a buffer was laid out when it was written.
+    written: IndexMap<Written, (Name, Layout<'a>), FxBuildHasher>,
     times_taken: BTreeMap<Name, u32>,
     bytes: u64,
 }
@@ -59,7 +73,10 @@ pub(super) struct Capture<'a> {
 impl<'a> Capture<'a> {
     pub(super) fn new(is_wanted: bool) -> Self {
         Capture {
-            outputs: is_wanted.then(OrderedMap::default),
+            taken: Captured {
+                outputs: is_wanted.then(OrderedMap::default),
+                values: OrderedMap::default(),
+            },
             ..Capture::default()
         }
     }
@@ -74,7 +91,7 @@ impl<'a> Capture<'a> {
                 .iter()
                 .flat_map(|first| first.layers(framebuffer.layers))
             {
-                self.wrote(Name::Color(attachment), written(layer), &[]);
+                self.wrote(Name::Color(attachment), written(layer), Layout::Unknown);
             }
         }
     }
@@ -85,57 +102,58 @@ impl<'a> Capture<'a> {
     }
 
     pub(super) fn wrote_depth(&mut self, surface: Surface) {
-        self.wrote(Name::Depth, Written::Surface(surface), &[]);
+        self.wrote(Name::Depth, Written::Surface(surface), Layout::Unknown);
     }
 
     pub(super) fn wrote_image(&mut self, unit: u32, surface: Surface) {
-        self.wrote(Name::Image(unit), Written::Surface(surface), &[]);
+        self.wrote(
+            Name::Image(unit),
+            Written::Surface(surface),
+            Layout::Unknown,
+        );
     }
 
-    pub(super) fn wrote_buffer(
-        &mut self,
-        slot: BufferSlot,
-        id: BufferId,
-        members: &'a [BlockMember],
-    ) {
-        self.wrote(Name::Buffer(slot), Written::Buffer(id), members);
+    pub(super) fn wrote_buffer(&mut self, slot: BufferSlot, id: BufferId, layout: Layout<'a>) {
+        self.wrote(Name::Buffer(slot), Written::Buffer(id), layout);
     }
 
-    fn wrote(&mut self, name: Name, what: Written, members: &'a [BlockMember]) {
-        if self.outputs.is_some() {
-            self.written.entry(what).or_insert((name, members));
+    fn wrote(&mut self, name: Name, what: Written, layout: Layout<'a>) {
+        if self.taken.outputs.is_some() {
+            self.written.entry(what).or_insert((name, layout));
         }
     }
 
     /// Takes each output that was written since it was last taken.
     pub(super) fn take_written(&mut self, device: &mut dyn Device) -> Result<()> {
         self.written.sort_by_key(|_, &(name, _)| name);
-        for (what, (name, members)) in mem::take(&mut self.written) {
-            let output = match what {
-                Written::Surface(surface) => Output::Image(self.image(device, surface)?),
+        for (what, (name, layout)) in mem::take(&mut self.written) {
+            let (output, values) = match what {
+                Written::Surface(surface) => self.image(device, surface)?,
                 Written::Samples(surface) => {
                     let resolved = surface.resolved(device)?;
-                    Output::Image(self.image(device, resolved)?)
+                    self.image(device, resolved)?
                 }
                 Written::Buffer(buffer) => {
-                    let contents = device.read_buffer(buffer)?;
-                    self.spend(contents.len() as u64)?;
-                    let mut bytes = contents.to_vec();
-                    members
-                        .iter()
-                        .for_each(|member| unify_nans(member, &mut bytes));
-                    Output::buffer(&bytes)
+                    let bytes = device.read_buffer(buffer)?;
+                    self.spend(bytes.len() as u64)?;
+                    let types = layout.types(bytes.len().div_ceil(4));
+                    (Output::buffer(bytes), Values::Buffer(types))
                 }
             };
             let times = self.times_taken.entry(name).or_default();
             *times += 1;
-            (self.outputs.get_or_insert_default()).insert(format!("{name}@{times}"), output);
+            let name = format!("{name}@{times}");
+            self.taken.values.insert(name.clone(), values);
+            self.taken
+                .outputs
+                .get_or_insert_default()
+                .insert(name, output);
         }
         Ok(())
     }
 
-    pub(super) fn into_outputs(self) -> Option<OrderedMap<Output>> {
-        self.outputs
+    pub(super) fn finish(self) -> Captured {
+        self.taken
     }
 
     fn spend(&mut self, bytes: u64) -> Result<()> {
@@ -143,34 +161,49 @@ impl<'a> Capture<'a> {
         Ok(CAPTURED_BYTES.check(self.bytes)?)
     }
 
-    fn image(&mut self, device: &mut dyn Device, surface: Surface) -> Result<Image> {
+    fn image(&mut self, device: &mut dyn Device, surface: Surface) -> Result<(Output, Values)> {
         let Surface { view, format, rect } = surface;
-        let mut first = None;
+        let mut texels = Vec::new();
         let mut is_solid = true;
         device.read_image(view, rect, &mut |patch| {
-            if is_solid {
-                let texel = canonical(format, patch.texel);
-                is_solid = *first.get_or_insert(texel) == texel;
+            if texels.is_empty() {
+                texels.extend_from_slice(patch.texel);
             }
+            is_solid = is_solid && texels == patch.texel;
         })?;
-        let solid = first.filter(|_| is_solid);
-        let texels = match solid {
-            Some(texel) => texel.bytes(format).to_vec(),
-            None => {
-                self.spend(rect.area() * format.texel_size().max(4) as u64)?;
-                expand(device, surface)?
-            }
-        };
-        let summarize = |pixels: &[[u8; 4]]| match solid {
-            Some(_) => Image::solid(rect.width, rect.height, pixels[0]),
-            None => Image::new(rect.width, rect.height, pixels),
-        };
-        if format == Format::Rgba8Unorm {
-            return Ok(summarize(texels.as_chunks().0));
+        if !is_solid {
+            self.spend(rect.area() * format.texel_size().max(4) as u64)?;
+            texels = expand(device, surface)?;
         }
-        let each = texels.chunks(format.texel_size());
-        let pixels: Vec<_> = each.map(|texel| picture(format, texel)).collect();
-        Ok(summarize(&pixels).with_texels(&texels))
+        let image = summarize(format, rect, &texels);
+        Ok((Output::Image(image), Values::Image { format, texels }))
+    }
+}
+
+/// `texels` are all those of the image, or its only one.
+fn summarize(format: Format, Rect { width, height, .. }: Rect, texels: &[u8]) -> Image {
+    let of_pixels = |pixels: &[[u8; 4]]| match pixels {
+        &[only] => Image::solid(width, height, only),
+        _ => Image::new(width, height, pixels),
+    };
+    if format == Format::Rgba8Unorm {
+        return of_pixels(texels.as_chunks().0);
+    }
+    let size = format.texel_size();
+    let mut plain = Vec::with_capacity(texels.len());
+    for texel in texels.chunks(size) {
+        plain.extend_from_slice(format.encode(value_of(format, texel)).bytes(format));
+    }
+    let is_plain = plain == texels;
+    if plain.chunks(size).all(|texel| texel == &plain[..size]) {
+        plain.truncate(size);
+    }
+    let pixels: Vec<_> = plain.chunks(size).map(|it| picture(format, it)).collect();
+    let image = of_pixels(&pixels).with_texels(&plain);
+    if is_plain {
+        image
+    } else {
+        image.with_bits(texels)
     }
 }
 
@@ -186,7 +219,7 @@ fn expand(device: &mut dyn Device, Surface { view, format, rect }: Surface) -> R
         let Rect {
             x, width, height, ..
         } = patch.rect;
-        texels.extend_from_slice(canonical(format, patch.texel).bytes(format));
+        texels.extend_from_slice(patch.texel);
         repeat_last(&mut texels, size, width - 1);
         if x + width == rect.width {
             repeat_last(&mut texels, rect.width as usize * size, height - 1);
@@ -195,20 +228,14 @@ fn expand(device: &mut dyn Device, Surface { view, format, rect }: Surface) -> R
     Ok(texels)
 }
 
-/// The texel with every NaN made the same one.
-fn canonical(format: Format, texel: &[u8]) -> Texel {
+/// A texel's channels, with every NaN made the same one.
+fn value_of(format: Format, texel: &[u8]) -> Color {
+    const NAN: f32 = f32::from_bits(0x7fc0_0000);
     let color = format.decode(texel);
     if format.numeric() != Numeric::Float {
-        return format.encode(color);
+        return color;
     }
-    let unify = |value: f32| {
-        if value.is_nan() {
-            f32::from_bits(FLOAT_NAN)
-        } else {
-            value
-        }
-    };
-    format.encode(Color::from_floats(color.floats().map(unify)))
+    Color::from_floats(color.floats().map(|it| if it.is_nan() { NAN } else { it }))
 }
 
 /// How a texel looks in a picture. Integers show as their low bytes.
@@ -218,40 +245,4 @@ fn picture(format: Format, texel: &[u8]) -> [u8; 4] {
         return color.0.map(|value| value as u8);
     }
     color.floats().map(|value| (value * 255.0).round() as u8)
-}
-
-const FLOAT_NAN: u32 = 0x7fc0_0000;
-const DOUBLE_NAN: u64 = 0x7ff8 << 48;
-
-/// Makes every NaN in a member of a block the same one.
-fn unify_nans(member: &BlockMember, bytes: &mut [u8]) {
-    let BlockMember { ty, placement, .. } = member;
-    if !matches!(ty.scalar, ScalarType::Float | ScalarType::Double) {
-        return;
-    }
-    let room = (bytes.len() as u32).saturating_sub(placement.offset);
-    let elements = match member.array_size {
-        Some(0) => room.div_ceil(placement.array_stride.max(1)),
-        size => size.unwrap_or(1),
-    };
-    for element in 0..elements {
-        for index in 0..ty.components() {
-            let (column, row) = (index / u32::from(ty.rows), index % u32::from(ty.rows));
-            let offset = placement.offset_of(ty.scalar, element, column, row) as usize;
-            let rest = bytes.get_mut(offset..).unwrap_or_default();
-            if ty.scalar == ScalarType::Float {
-                if let Some(value) = rest
-                    .first_chunk_mut()
-                    .filter(|v| f32::from_le_bytes(**v).is_nan())
-                {
-                    *value = FLOAT_NAN.to_le_bytes();
-                }
-            } else if let Some(value) = rest
-                .first_chunk_mut()
-                .filter(|v| f64::from_le_bytes(**v).is_nan())
-            {
-                *value = DOUBLE_NAN.to_le_bytes();
-            }
-        }
-    }
 }

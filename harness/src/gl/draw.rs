@@ -274,7 +274,11 @@ impl Context<'_, '_> {
         draw.color_attachments = &colors;
         draw.depth_test = depth.map(|surface| DepthTest::new(surface.view, state.depth_func));
         if command.feedback {
-            let feedback = (self.queries).begin(self.device, &self.buffers, &mut self.capture)?;
+            let ports = program.modules.program.reflection.ports.as_ref();
+            let captured = ports.map_or(&[][..], |ports| &ports.captured);
+            let feedback =
+                self.queries
+                    .begin(self.device, &self.buffers, captured, &mut self.capture)?;
             (draw.feedback, draw.rasterizer_discard) = (Some(feedback), true);
             return Ok(self.device.draw(&draw)?);
         }

@@ -1,9 +1,11 @@
 //! Transform feedback: its buffers, and the counts of primitives that queries report.
 
+use snout_compiler::reflection::Captured;
 use snout_device::{BufferId, Device, Feedback};
 
 use super::buffers::Buffers;
 use super::capture::Capture;
+use super::layout::Layout;
 use super::{Error, Result};
 use crate::script::command::{BufferSlot, PrimitiveCount};
 
@@ -15,11 +17,12 @@ pub(super) struct Queries {
 
 impl Queries {
     /// The feedback for a draw into the buffers that the script has made.
-    pub(super) fn begin(
+    pub(super) fn begin<'a>(
         &mut self,
         device: &mut dyn Device,
         buffers: &Buffers,
-        capture: &mut Capture<'_>,
+        captured: &'a [Captured],
+        capture: &mut Capture<'a>,
     ) -> Result<Feedback> {
         let counts = match self.counts {
             Some(counts) => counts,
@@ -30,7 +33,7 @@ impl Queries {
             let slot = BufferSlot::Feedback(binding);
             if let Some((buffer, _)) = buffers.bound(slot) {
                 *place = Some(buffer);
-                capture.wrote_buffer(slot, buffer, &[]);
+                capture.wrote_buffer(slot, buffer, Layout::Feedback(binding, captured));
             }
         }
         if feedback.buffers.iter().all(Option::is_none) {

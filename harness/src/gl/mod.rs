@@ -16,6 +16,7 @@ mod draw;
 mod feedback;
 mod fixed_state;
 mod framebuffer;
+mod layout;
 mod list;
 mod matrix;
 mod modules;
@@ -38,12 +39,11 @@ mod vertices;
 use snout_compiler::Api;
 use snout_device::{Color, Device, Error as DeviceError};
 
-use crate::record::{OrderedMap, Output};
 use crate::script::command::{ColorProbe, Command, Probe, Rgba};
 use crate::script::{Located, Requirements, Script};
 
 use buffers::Buffers;
-use capture::Capture;
+use capture::{Capture, Captured};
 use draw::Linked;
 use feedback::Queries;
 use framebuffer::Framebuffers;
@@ -112,7 +112,7 @@ pub(crate) struct Report<'a> {
     pub(crate) slips: Slips<'a>,
     /// What ended the script early.
     pub(crate) error: Option<Located<Error>>,
-    pub(crate) outputs: Option<OrderedMap<Output>>,
+    pub(crate) captured: Captured,
 }
 
 /// Runs a script on a freshly reset device. `modules` is `None` for a program that did not link.
@@ -195,7 +195,7 @@ impl<'a, 'r> Context<'a, 'r> {
             true => Ok(()),
             false => self.capture.take_written(self.device),
         };
-        self.report.outputs = self.capture.into_outputs();
+        self.report.captured = self.capture.finish();
         at(self.line, ran.and(taken))
     }
 

@@ -264,7 +264,7 @@ fn outputs_are_taken_at_the_first_probe_after_each_write_and_at_the_end() {
 }
 
 #[test]
-fn all_nans_are_one_in_float_outputs() {
+fn outputs_keep_the_payload_of_a_nan() {
     let with = |float: &str, integer: &str| {
         outputs(&format!(
             "[require]\nGLSL >= 4.30\n[compute shader]\nlayout(local_size_x = 1) in;\n\
@@ -284,7 +284,13 @@ fn all_nans_are_one_in_float_outputs() {
         quiet[1].1,
         Output::Buffer(vec![0x7fc0_0000, 0, 0x7fc0_0000])
     );
-    assert_eq!(with("0xffc00123", "0x7fc00000"), quiet);
+    let packed = with("0xffc00123", "0x7fc00000");
+    assert_eq!(
+        packed[1].1,
+        Output::Buffer(vec![0x7fc0_0000, 0, 0xffc0_0123])
+    );
+    assert_ne!(packed[0], quiet[0]);
+    assert_ne!(packed[0], with("0xffc00124", "0x7fc00000")[0]);
     assert_ne!(with("0x7fc00000", "0xffc00123"), quiet);
     assert_ne!(
         with("2", "0")[0],

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Harness;
 use crate::corpus::Overrides;
+use crate::report::Printable;
 
 impl Harness {
     /// The flags that give another run the same profiles, options and inputs.
@@ -36,8 +37,8 @@ impl Harness {
         flags
     }
 
-    /// The command that blesses these tests as they were just run. With no names: the whole corpus,
-    /// which also deletes orphans.
+    /// The command that blesses these tests as they were just run. It deletes the expectation
+    /// of a name that has no test. With no names, it is for the whole corpus.
     pub(crate) fn bless_command(&self, program: &str, names: &[&str]) -> String {
         let mut words = vec![program.to_owned(), "bless".to_owned()];
         let mut flag =
@@ -47,7 +48,10 @@ impl Harness {
             ("expectations", self.store.root()),
         ] {
             if folder != Path::new(name) {
-                flag(name, &folder.to_string_lossy());
+                // It must not be taken for a flag.
+                let folder = folder.to_string_lossy();
+                let start = if folder.starts_with('-') { "./" } else { "" };
+                flag(name, &format!("{start}{folder}"));
             }
         }
         words.extend(self.compiler_flags());
@@ -59,7 +63,20 @@ impl Harness {
                 .then(|| "--".to_owned()),
         );
         words.extend(names.iter().map(|&name| name.to_owned()));
-        let words = words.iter().map(String::as_str);
-        shlex::try_join(words).expect("paths and arguments hold no NUL")
+        let quoted: Vec<String> = words.iter().map(|word| quote(word)).collect();
+        quoted.join(" ")
     }
+}
+
+/// A word as a shell reads it, with nothing in it that a report would have to spell otherwise.
+fn quote(word: &str) -> String {
+    if Printable(word).to_string() == word && !word.contains('\t') {
+        let quoted = shlex::try_quote(word).expect("a NUL is not printable");
+        return quoted.into_owned();
+    }
+    let spelled = word.bytes().map(|byte| match byte.is_ascii_alphanumeric() {
+        true => char::from(byte).to_string(),
+        false => format!("\\{byte:03o}"),
+    });
+    format!("$'{}'", spelled.collect::<String>())
 }

@@ -2,13 +2,15 @@
 
 use std::thread;
 
-use super::{Harness, Mode};
+use super::execute::Execution;
+use super::{Harness, Mode, tell_notes};
 use crate::corpus::{self, Found, Test};
 use crate::diff::Pictures;
 use crate::error::{Error, Result};
-use crate::files;
-use crate::record::Record;
-use crate::verdict::Verdict;
+use crate::expect::{Owner, Stored};
+use crate::record::{Record, Seeds};
+use crate::verdict::{Standard, Verdict};
+use crate::{files, paths};
 
 impl Harness {
     /// The selected tests, and the names of the selected expectations whose tests are gone.
@@ -22,7 +24,7 @@ impl Harness {
                 Err(_) => (found, self.stored_names()),
             }
         });
-        let found = found?;
+        let found = tell_notes(found?);
         let mut orphans = self.orphans(stored?, &found)?;
         if found.is_empty() && (orphans.is_empty() || self.selection.filters.is_empty()) {
             // Also with orphans: an empty corpus is a wrong path, not a reason to delete them all.
@@ -49,10 +51,14 @@ impl Harness {
 
     fn orphans(&self, mut names: Vec<String>, tests: &[Found]) -> Result<Vec<String>> {
         names.retain(|name| tests.binary_search_by(|(test, _)| test.cmp(name)).is_err());
-        names.retain(|name| self.store.has_own_file(name));
+        let formers = tests
+            .iter()
+            .filter_map(|(name, _)| self.store.former_name(name));
+        let formers: Vec<String> = formers.collect();
+        names.retain(|name| !formers.contains(name) && self.has_expectation(name));
         // Tests behind a link that is broken for now, as by a missing submodule, are not gone.
         for name in &names {
-            let path = files::below(&self.corpus, name);
+            let path = paths::below(&self.corpus, name);
             let mut folders = path.ancestors().skip(1);
             if let Some(link) = folders.find(|folder| folder.is_symlink() && !folder.exists()) {
                 let message = format!("the link leads nowhere, but `{name}` has an expectation");
@@ -62,38 +68,83 @@ impl Harness {
         Ok(names)
     }
 
+    /// Whether the file of this name is an expectation, and is not in another corpus's folder.
+    fn has_expectation(&self, name: &str) -> bool {
+        match self.store.read(name) {
+            Stored::Missing | Stored::Unrelated(_) => false,
+            stored => self.store.owner(&self.corpus, name, &stored) != Owner::Inner,
+        }
+    }
+
     /// Runs a test, and judges it by its probes alone.
     pub(crate) fn probe(&self, test: &Test, mode: Mode) -> Result<Verdict> {
-        let verdict = Verdict::new(&test.name, self.execute(test, mode)?, &self.baseline);
+        let mut verdict = self.verdict(test, self.execute(test, mode, &Seeds::default())?);
         if verdict.is_failure() {
-            self.write_artifacts(&verdict)?;
+            self.write_artifacts(&mut verdict)?;
         }
         Ok(verdict)
     }
 
     /// Runs a test, and judges it against its expectation too.
     pub(crate) fn check(&self, test: &Test) -> Result<Verdict> {
-        self.judge(&test.name, self.execute(test, Mode::Capture)?)
+        let stored = self.store.read(&test.name);
+        let execution = self.execute(test, Mode::Check, &stored.seeds())?;
+        self.compare(self.verdict(test, execution), stored, &self.overrides.only)
     }
 
-    /// Judges a test's records against its expectation.
+    /// Judges records that were made earlier, and may be of some profiles only.
     pub(crate) fn judge(&self, name: &str, records: Vec<Record>) -> Result<Verdict> {
-        let mut verdict = Verdict::new(name, records, &self.baseline);
-        verdict.compare(&self.store, &self.fail_on);
-        self.write_artifacts(&verdict)?;
+        let profiles: Vec<String> = records.iter().map(|it| it.profile.clone()).collect();
+        let verdict = Verdict::new(name, records, &self.baseline);
+        self.compare(verdict, self.store.read(name), &profiles)
+    }
+
+    fn verdict(&self, test: &Test, execution: Execution) -> Verdict {
+        let records = execution.outcomes.into_iter().map(|it| it.record);
+        let mut verdict = Verdict::new(&test.name, records.collect(), &self.baseline);
+        for (run, reference) in verdict.runs.iter_mut().zip(execution.references) {
+            run.reference = Some(reference);
+        }
+        verdict.notes = execution.notes;
+        verdict
+    }
+
+    fn compare(
+        &self,
+        mut verdict: Verdict,
+        stored: Stored,
+        profiles: &[String],
+    ) -> Result<Verdict> {
+        let standard = Standard {
+            store: &self.store,
+            fail_on: &self.fail_on,
+            profiles,
+        };
+        verdict.compare(stored, &standard);
+        self.write_artifacts(&mut verdict)?;
         Ok(verdict)
     }
 
+    fn write_artifacts(&self, verdict: &mut Verdict) -> Result<()> {
+        match self.write_pictures(verdict) {
+            Err(error) if error.is_impossible_name() => {
+                verdict.notes.push(format!("cannot write {error}"));
+                Ok(())
+            }
+            written => written,
+        }
+    }
+
     /// Writes the pictures of each image that is not as expected.
-    fn write_artifacts(&self, verdict: &Verdict) -> Result<()> {
+    fn write_pictures(&self, verdict: &Verdict) -> Result<()> {
         let Some(folder) = &self.dumps.artifacts else {
             return Ok(());
         };
         for run in &verdict.runs {
-            for (name, pictures) in Pictures::of_records(run.expected.as_ref(), &run.record) {
+            for (name, pictures) in Pictures::of_records(verdict.expected(run), &run.record) {
                 for (kind, png) in pictures.iter() {
                     let file_name = run.record.file_name(&format!("{name}.{kind}.png"));
-                    files::write(&files::below(folder, &file_name), &png.0)?;
+                    files::write(&paths::below(folder, &file_name), &png.0)?;
                 }
             }
         }

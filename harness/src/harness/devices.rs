@@ -133,10 +133,14 @@ impl Harness {
             workers.idle().push(device);
             return outcome;
         }
-        let mut device = CPU.take().unwrap_or_default();
-        let outcome = work(&mut *device);
-        // A panic may have left it in any state.
-        CPU.set(Some(device).filter(|_| outcome.record.status != Status::Crash));
-        outcome
+        with_cpu(work)
     }
+}
+
+pub(super) fn with_cpu(work: impl FnOnce(&mut dyn Device) -> Outcome) -> Outcome {
+    let mut device = CPU.take().unwrap_or_default();
+    let outcome = work(&mut *device);
+    // A panic may have left it in any state.
+    CPU.set(Some(device).filter(|_| outcome.record.status != Status::Crash));
+    outcome
 }

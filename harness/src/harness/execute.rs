@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use snout_compiler::Pipeline;
+use snout_device::Device;
 
 use super::Harness;
-use crate::corpus::{Plan, Test};
-use crate::error::{Error, InFile, Result};
-use crate::files;
-use crate::record::{DEFAULT_PROFILE, Record, Status};
+use super::devices::with_cpu;
+use crate::corpus::{Plan, Profile, Test};
+use crate::error::Result;
+use crate::record::{DEFAULT_PROFILE, Record, Seeds, Status};
 use crate::runner::{self, Job, Outcome, RunOptions};
+use crate::verdict::Reference;
+use crate::{files, paths};
 
 /// How far to take a test.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +22,24 @@ pub(crate) enum Mode {
     Probe,
     /// Also record what it wrote.
     Capture,
+    /// Also make the plain run, if a driver or a filter has a hand in this one.
+    Check,
+}
+
+/// A test's runs.
+#[derive(Default)]
+pub(crate) struct Execution {
+    /// One for each profile.
+    pub(crate) outcomes: Vec<Outcome>,
+    /// As many again, or none.
+    pub(crate) references: Vec<Reference>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Execution {
+    pub(crate) fn into_records(self) -> Vec<Record> {
+        self.outcomes.into_iter().map(|it| it.record).collect()
+    }
 }
 
 /// The folders that get a file for each shader or picture.
@@ -31,85 +51,68 @@ pub(crate) struct Dumps {
 }
 
 impl Harness {
-    /// A record for each of the test's profiles. The only errors are those of writing dumps.
-    pub(crate) fn execute(&self, test: &Test, mode: Mode) -> Result<Vec<Record>> {
-        Ok(self
-            .outcomes(test, mode)?
-            .into_iter()
-            .map(|outcome| outcome.record)
-            .collect())
-    }
-
-    /// Reads a test, and works out its pipelines. The bytes of a program are those of its script.
-    pub(crate) fn plan(&self, test: &Test) -> Result<(Vec<u8>, Plan)> {
-        let config = test.config.as_ref().as_ref().map_err(Error::clone)?;
-        let sources = test.sources(config)?;
-        let path = match &sources {
-            Some(sources) => sources.script.as_ref(),
-            None => Some(&test.path),
-        };
-        let mut bytes = path.map_or(Ok(Vec::new()), |path| runner::read(path).in_file(path))?;
-        files::mend_line_ends(&mut bytes);
-        let plan = Plan::new(path.unwrap_or(&test.path), &bytes, config, &self.overrides)?;
-        Ok((bytes, Plan { sources, ..plan }))
-    }
-
-    /// Like [`execute`](Self::execute), with what the compiler made beside each record.
-    pub(crate) fn outcomes(&self, test: &Test, mode: Mode) -> Result<Vec<Outcome>> {
+    /// Runs a test under each of its profiles. The only errors are those of writing dumps.
+    pub(crate) fn execute(&self, test: &Test, mode: Mode, seeds: &Seeds) -> Result<Execution> {
         if let Some(reason) = self.baseline.reason_to_skip(test) {
             return Ok(self.not_run(test, Status::Skip, &reason));
         }
-        let (bytes, plan) = match self.plan(test) {
-            Ok(planned) => planned,
+        let plan = match test.plan(&self.overrides) {
+            Ok(plan) => plan,
             Err(error) => return Ok(self.not_run(test, Status::Fail, &error.to_string())),
         };
-        let outcome = |(profile, pipeline): (String, Pipeline)| {
-            let (profile, pipeline) = (&profile, &pipeline.trace(mode == Mode::Compile));
+        let mut execution = Execution {
+            notes: plan.notes.clone(),
+            ..Execution::default()
+        };
+        for profile in &plan.profiles {
+            let traced = (mode == Mode::Compile).then(|| profile.pipeline.clone().trace(true));
             let job = Job {
                 name: &test.name,
                 path: &test.path,
-                bytes: &bytes,
+                text: &plan.text,
                 sources: plan.sources.as_ref(),
-                profile,
-                pipeline,
+                profile: &profile.name,
+                pipeline: traced.as_ref().unwrap_or(&profile.pipeline),
                 filters: &self.filters,
             };
-            let mut outcome = self.perform(&job, mode);
-            let record = &mut outcome.record;
-            let details: Vec<&str> = outcome
-                .failures
-                .iter()
-                .map(|f| f.rendered.trim_end())
-                .collect();
-            record.detail = (!details.is_empty()).then(|| details.join("\n"));
-            record.line = outcome.failures.first().and_then(|failure| failure.line);
-            record.file = (outcome.failures.first()).and_then(|failure| failure.file.clone());
-            record.xfail = plan.xfail.clone();
-            self.dumps.write(&outcome)?;
-            Ok(outcome)
-        };
-        plan.profiles.into_iter().map(outcome).collect()
+            let mut options = self.run_options(mode);
+            options.random_inputs = options.random_inputs.or(seeds.get(&profile.name));
+            let mut outcome = match mode {
+                Mode::Compile => runner::compile_file(&job, options),
+                _ => self.with_device(|device| runner::run_file(&job, options, device)),
+            };
+            complete(&mut outcome, &plan, profile);
+            self.turns.note(profile, &outcome);
+            match self.dumps.write(&outcome) {
+                Err(error) if error.is_impossible_name() => {
+                    outcome.record.status = Status::Fail;
+                    outcome.record.reason = Some(format!("cannot write the dump {error}"));
+                }
+                written => written?,
+            }
+            execution.outcomes.push(outcome);
+            if options.keep_values {
+                execution
+                    .references
+                    .push(reference(job, options, &plan, profile));
+            }
+        }
+        Ok(execution)
     }
 
-    /// Runs one job on the chosen device, and writes nothing.
-    pub(crate) fn perform(&self, job: &Job, mode: Mode) -> Outcome {
-        let options = RunOptions {
-            capture_outputs: mode == Mode::Capture,
+    pub(crate) fn run_options(&self, mode: Mode) -> RunOptions {
+        RunOptions {
+            capture_outputs: matches!(mode, Mode::Capture | Mode::Check),
+            keep_values: mode == Mode::Check && self.is_foreign(),
             validate: self.validate,
             random_inputs: self.random_inputs,
             keep_ir: mode == Mode::Compile || self.dumps.ir.is_some(),
             keep_spirv: mode == Mode::Compile || self.dumps.spirv.is_some(),
-        };
-        match mode {
-            Mode::Compile => runner::compile_file(job, options),
-            Mode::Probe | Mode::Capture => {
-                self.with_device(|device| runner::run_file(job, options, device))
-            }
         }
     }
 
     /// The outcomes of a test that did not get as far as the compiler.
-    fn not_run(&self, test: &Test, status: Status, reason: &str) -> Vec<Outcome> {
+    fn not_run(&self, test: &Test, status: Status, reason: &str) -> Execution {
         let record = |profile: &str| Record {
             name: test.name.clone(),
             path: test.path.to_string_lossy().into_owned(),
@@ -123,10 +126,48 @@ impl Harness {
             record: record(profile),
             ..Outcome::default()
         };
-        match &self.overrides.only[..] {
+        let outcomes = match &self.overrides.only[..] {
             [] => vec![outcome(DEFAULT_PROFILE)],
             only => only.iter().map(|profile| outcome(profile)).collect(),
+        };
+        Execution {
+            outcomes,
+            ..Execution::default()
         }
+    }
+}
+
+/// Adds to a record what the runner does not know, or leaves beside it.
+fn complete(outcome: &mut Outcome, plan: &Plan, profile: &Profile) {
+    let Outcome {
+        record, failures, ..
+    } = outcome;
+    if let Some(first) = failures.first() {
+        let details: Vec<&str> = failures.iter().map(|it| it.rendered.trim_end()).collect();
+        record.detail = Some(details.join("\n"));
+        record.line = first.line;
+        record.file.clone_from(&first.file);
+    }
+    record.xfail.clone_from(&plan.xfail);
+    record.settings.clone_from(&profile.settings);
+}
+
+/// Runs a job again on the cpu device, with no filter.
+fn reference(job: Job<'_>, options: RunOptions, plan: &Plan, profile: &Profile) -> Reference {
+    let job = Job {
+        filters: &[],
+        ..job
+    };
+    let options = RunOptions {
+        validate: false,
+        ..options
+    };
+    let mut outcome = with_cpu(|device: &mut dyn Device| runner::run_file(&job, options, device));
+    complete(&mut outcome, plan, profile);
+    Reference {
+        record: outcome.record,
+        has_probes: outcome.has_probes,
+        tolerance: plan.tolerance,
     }
 }
 
@@ -136,7 +177,7 @@ impl Dumps {
         if let Some(folder) = &self.ir {
             for dump in &outcome.ir {
                 let name = record.ir_file_name(dump.stage.short_name());
-                files::write(&files::below(folder, &name), &dump.text)?;
+                files::write(&paths::below(folder, &name), &dump.text)?;
             }
         }
         if let Some(folder) = &self.spirv {
@@ -146,7 +187,7 @@ impl Dumps {
                     (stage, variant) => format!("{stage}.{variant}.spv"),
                 });
                 files::write(
-                    &files::below(folder, &name),
+                    &paths::below(folder, &name),
                     bytemuck::cast_slice::<u32, u8>(&dump.words),
                 )?;
             }

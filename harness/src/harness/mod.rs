@@ -9,6 +9,7 @@ mod devices;
 mod execute;
 mod pool;
 mod trials;
+mod turns;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -21,12 +22,15 @@ use snout_compiler::Pipeline;
 pub(crate) use devices::DeviceChoice;
 pub(crate) use execute::{Dumps, Mode};
 
-use crate::corpus::{self, Configs, Found, Overrides, Profiles, Selection, Test};
+use turns::Turns;
+
+use crate::corpus::{self, Configs, Found, Listing, Overrides, Profiles, Selection, Test};
 use crate::diff::FailOn;
 use crate::error::{Error, Result};
 use crate::expect::Store;
 use crate::filter::{self, Filter};
-use crate::record::Record;
+use crate::record::{Record, Seeds};
+use crate::report;
 use crate::spirv_val;
 use crate::verdict::Baseline;
 
@@ -53,6 +57,7 @@ pub struct Harness {
     pub(crate) dumps: Dumps,
     pub(crate) fail_on: FailOn,
     pub(crate) baseline: Baseline,
+    pub(crate) turns: Turns,
 }
 
 impl Harness {
@@ -75,6 +80,7 @@ impl Harness {
             dumps: Dumps::default(),
             fail_on: FailOn::all(),
             baseline: Baseline::default(),
+            turns: Turns::default(),
         }
     }
 
@@ -118,7 +124,7 @@ impl Harness {
     /// Runs only the tests whose names contain `text`. Call it again to select more.
     #[must_use]
     pub fn filter(mut self, text: impl AsRef<str>) -> Harness {
-        self.selection.add_filter(&self.corpus, text.as_ref());
+        self.add_filter(text.as_ref());
         self
     }
 
@@ -148,11 +154,11 @@ impl Harness {
     /// The expectations are not read. A test that fails is a record, not an error.
     pub fn run(&self) -> Result<Vec<Record>> {
         let mut records = Vec::new();
-        self.in_order(
+        self.for_each_test(
             &self.tests()?,
-            |test| self.execute(test, Mode::Capture),
-            |of_test| {
-                records.extend(of_test);
+            |test| self.execute(test, Mode::Capture, &Seeds::default()),
+            |execution| {
+                records.extend(execution.into_records());
                 Ok(())
             },
         )?;
@@ -168,9 +174,37 @@ impl Harness {
         crate::cli::main(self)
     }
 
+    /// Adds a filter. A whole name is taken as it is, even if it could be read as a path.
+    pub(crate) fn add_filter(&mut self, filter: &str) {
+        let is_name =
+            || corpus::find(&self.corpus, filter).is_some() || self.store.path(filter).is_file();
+        if self.selection.exact && Path::new(filter).is_relative() && is_name() {
+            self.selection.filters.push(filter.to_owned());
+        } else {
+            self.selection.add_filter(&self.corpus, filter);
+        }
+    }
+
+    /// Like [`in_order`](Self::in_order), for work that runs the tests.
+    pub(crate) fn for_each_test<R: Send>(
+        &self,
+        tests: &[Test],
+        work: impl Fn(&Test) -> Result<R> + Sync,
+        sink: impl FnMut(R) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.in_order(tests, work, sink)?;
+        // A pass may have its turn in another shard.
+        self.turns
+            .check()
+            .or_else(|error| match self.selection.shard {
+                Some(_) => Ok(()),
+                None => Err(error),
+            })
+    }
+
     /// The selected tests of the corpus. It is an error if there are none in any shard.
     pub(crate) fn tests(&self) -> Result<Vec<Test>> {
-        let found = corpus::select(&self.corpus, &self.selection)?;
+        let found = tell_notes(corpus::select(&self.corpus, &self.selection)?);
         if found.is_empty() {
             return Err(self.nothing_selected());
         }
@@ -179,7 +213,7 @@ impl Harness {
 
     /// The tests at these files and folders, whether or not they are in the corpus.
     pub(crate) fn tests_at(&self, paths: &[PathBuf]) -> Result<Vec<Test>> {
-        let found = corpus::at_paths(paths)?;
+        let found = tell_notes(corpus::at_paths(paths)?);
         if found.is_empty() {
             return Err(Error::new(
                 "no test selected: there is none at the paths given",
@@ -212,6 +246,13 @@ impl Harness {
         let mut profiles = Profiles::built_in();
         for (name, pipeline) in &self.own_profiles {
             profiles.add(name, pipeline.clone())?;
+            let only = &self.overrides.only;
+            let pipeline = self.overrides.settings.apply(pipeline.clone());
+            if let Some(pass) = pipeline.pass_without_a_turn()
+                && (only.is_empty() || only.contains(name))
+            {
+                return Err(turns::never_ran(name, pass));
+            }
         }
         self.overrides
             .settings
@@ -242,6 +283,12 @@ impl Harness {
     pub(crate) fn is_foreign(&self) -> bool {
         !matches!(self.device, DeviceChoice::Cpu) || !self.filters.is_empty()
     }
+}
+
+/// Names what a search left out, and gives what it found.
+fn tell_notes(listing: Listing) -> Vec<Found> {
+    listing.notes.iter().for_each(report::remark);
+    listing.tests
 }
 
 /// A profile must be defined for at least one test. One whose `snout.yaml` is broken may be that

@@ -42,10 +42,15 @@ impl Harness {
             self.selection.filters = vec![name];
             self.selection.exact = true;
         }
-        match self.trials() {
-            Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
-            Err(error) => crate::cli::refuse(&error),
-        }
+        let run = || {
+            let conclusion = libtest_mimic::run(&arguments, self.trials()?);
+            // A pass may have its turn in a test that was left out.
+            if arguments.filter.is_none() && arguments.skip.is_empty() {
+                self.turns.check()?;
+            }
+            Ok(conclusion.exit_code())
+        };
+        run().unwrap_or_else(|error| crate::cli::refuse(&error))
     }
 
     fn trial(&self, test: &Test) -> Result<Completion, Failed> {

@@ -41,8 +41,11 @@ impl fmt::Display for Color {
 pub struct Image {
     /// Width and height.
     pub(crate) size: Size,
-    /// Covers the size and every bit of every texel.
+    /// Covers the size and the value of every texel. All NaNs have one value.
     pub(crate) hash: Hash,
+    /// Covers every bit, where the values leave some open, as they do a NaN's payload.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) bits: Option<Hash>,
     /// The number of pixels of each colour; empty when there are many colours.
     #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
     pub(crate) colors: OrderedMap<u64>,
@@ -61,6 +64,7 @@ impl Image {
         Image {
             size,
             hash: size.hash(&color),
+            bits: None,
             colors: [(Color(color).to_string(), size.pixels())]
                 .into_iter()
                 .collect(),
@@ -85,6 +89,7 @@ impl Image {
         Image {
             size,
             hash: size.hash(pixels.as_flattened()),
+            bits: None,
             colors: colors.iter().map(|(c, n)| (c.to_string(), *n)).collect(),
             rects,
             png: needs_png.then(|| Png::encode(size, pixels, png::Compression::Fast)),
@@ -94,6 +99,12 @@ impl Image {
     /// For a format that is not RGBA8: hashes the real texels, of which the pixels are only a view.
     pub(crate) fn with_texels(mut self, texels: &[u8]) -> Image {
         self.hash = self.size.hash(texels);
+        self
+    }
+
+    /// For texels that are not the plainest spelling of their values: hashes them as they are.
+    pub(crate) fn with_bits(mut self, texels: &[u8]) -> Image {
+        self.bits = Some(self.size.hash(texels));
         self
     }
 
@@ -176,7 +187,7 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    pub(super) fn pixels(self) -> u64 {
+    pub(crate) fn pixels(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
 

@@ -4,12 +4,15 @@
 //! with it, and reporters only format it. It holds no timings, so two runs give equal records, and
 //! its serialised form is one line of a results file.
 
+mod digest;
 mod hash;
 mod image;
 mod map;
 mod output;
 mod png;
 pub(crate) mod results;
+mod seeds;
+mod values;
 mod version;
 
 use std::fmt;
@@ -17,12 +20,15 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use snout_compiler::Stage;
 
+pub use digest::Digest;
 pub use hash::Hash;
 pub use image::Image;
 pub(crate) use image::{Color, Size};
 pub use map::OrderedMap;
 pub use output::Output;
 pub(crate) use png::Png;
+pub(crate) use seeds::Seeds;
+pub(crate) use values::{Number, Values, Word};
 pub(crate) use version::Version;
 
 /// The profile that a test runs under when nothing picks another.
@@ -35,6 +41,9 @@ pub type Stats = OrderedMap<u64>;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
+    /// The format that it was made in, which says what facts it can have.
+    #[serde(default = "first_version")]
+    pub(crate) version: Version,
     /// The test's name, such as `loops/shift`.
     pub name: String,
     /// The test's file, as given or as walked.
@@ -68,6 +77,15 @@ pub struct Record {
     /// A hash of the shaders' tokens, which comments and spacing do not move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Hash>,
+    /// Likewise of the requirements, commands, probes and data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<Hash>,
+    /// How the corpus has it compiled, beyond what the profile's name says.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settings: Vec<String>,
+    /// The seed of its made-up inputs, if it has no script and was given any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub random_inputs: Option<u64>,
     /// The errors that the test expects the compiler to give, without their line numbers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diagnostics: Vec<String>,
@@ -80,12 +98,29 @@ pub struct Record {
     /// What the script wrote, under names such as `color0@1`. `None` when they were not captured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outputs: Option<OrderedMap<Output>>,
+    /// The numbers in `outputs`, while this run needs them. They are never stored.
+    #[serde(skip)]
+    pub(crate) values: OrderedMap<Values>,
+}
+
+fn first_version() -> Version {
+    Version::FIRST
 }
 
 impl Record {
-    /// Whether another device or another compiler had a hand in it.
-    pub(crate) fn is_foreign(&self) -> bool {
-        self.device != "cpu" || !self.filters.is_empty()
+    /// Whether it ran to its end, so that what it lacks is not merely left undone.
+    pub(crate) fn is_complete(&self) -> bool {
+        matches!(self.status, Status::Pass | Status::Warn)
+    }
+
+    pub(crate) fn has_outputs(&self) -> bool {
+        self.outputs.as_ref().is_some_and(|all| !all.is_empty())
+    }
+
+    /// Whether any shader was given inputs, and not only compiled.
+    pub(crate) fn was_executed(&self) -> bool {
+        let is_counted = |shader: &Shader| shader.stats.get("executed").is_some();
+        self.has_outputs() || self.shaders.iter().any(is_counted)
     }
 
     /// The test's name in reports.

@@ -6,10 +6,14 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Image;
+use super::digest::Part;
+use super::{Digest, Image};
 
 /// A longer buffer is stored as a list of rows, so that a diff shows the row that changed.
 const WORDS_PER_ROW: usize = 8;
+
+/// A longer buffer is stored as its [`Digest`].
+const MAX_STORED_WORDS: usize = 1 << 14;
 
 /// The contents of one image or buffer at one point of the script.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +23,8 @@ pub enum Output {
     Image(Image),
     /// A buffer, as 32-bit words.
     Buffer(Vec<u32>),
+    /// A buffer of more than 64 KiB, read back from a file.
+    LargeBuffer(Digest),
 }
 
 impl Output {
@@ -30,6 +36,20 @@ impl Output {
             u32::from_le_bytes(word)
         };
         Output::Buffer(bytes.chunks(4).map(word).collect())
+    }
+
+    /// What an expectation's text holds of it: no picture, and no more than a large buffer's digest.
+    pub(crate) fn as_stored(&self) -> Output {
+        match self {
+            Output::Image(image) => Output::Image(Image {
+                png: None,
+                ..image.clone()
+            }),
+            Output::Buffer(words) if words.len() > MAX_STORED_WORDS => {
+                Output::LargeBuffer(Digest::of(words))
+            }
+            other => other.clone(),
+        }
     }
 }
 
@@ -52,6 +72,12 @@ impl Serialize for Output {
             Output::Image(image) => image.serialize(out),
             Output::Buffer(words) if words.len() <= WORDS_PER_ROW => {
                 out.serialize_str(&format_row(words))
+            }
+            Output::Buffer(words) if words.len() > MAX_STORED_WORDS => {
+                self.as_stored().serialize(out)
+            }
+            Output::LargeBuffer(digest) => {
+                out.collect_seq(digest.parts.iter().map(Part::to_string))
             }
             Output::Buffer(words) => out.collect_seq(words.chunks(WORDS_PER_ROW).map(format_row)),
         }
@@ -81,10 +107,18 @@ impl<'de> Visitor<'de> for OutputVisitor {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<Output, A::Error> {
         let mut words = Vec::new();
+        let mut parts = Vec::new();
         while let Some(row) = rows.next_element::<String>()? {
-            parse_row(&row, &mut words)?;
+            match Part::parse(&row) {
+                Some(part) => parts.push(part),
+                None => parse_row(&row, &mut words)?,
+            }
         }
-        Ok(Output::Buffer(words))
+        match (words.is_empty(), parts.is_empty()) {
+            (_, true) => Ok(Output::Buffer(words)),
+            (true, false) => Ok(Output::LargeBuffer(Digest { parts })),
+            (false, false) => Err(de::Error::custom("a buffer has words or hashes, not both")),
+        }
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Output, A::Error> {

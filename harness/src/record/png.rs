@@ -14,6 +14,11 @@ use super::Size;
 pub(crate) struct Png(pub(crate) Vec<u8>);
 
 impl Png {
+    /// Whether these bytes start as a PNG file does.
+    pub(crate) fn has_signature(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"\x89PNG")
+    }
+
     /// Encodes a non-empty image. A PNG starts with its top row, so the rows are turned round.
     pub(crate) fn encode(size: Size, pixels: &[[u8; 4]], effort: png::Compression) -> Png {
         let rows: Vec<&[[u8; 4]]> = pixels.chunks(size.width as usize).rev().collect();

@@ -2,24 +2,14 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::{Record, Version};
 use crate::error::{Error, Result};
 
 /// One line of a results file, with its newline.
 pub(crate) fn to_line(record: &Record) -> Vec<u8> {
-    #[derive(Serialize)]
-    struct Line<'a> {
-        version: Version,
-        #[serde(flatten)]
-        record: &'a Record,
-    }
-    let line = Line {
-        version: Version,
-        record,
-    };
-    let mut bytes = serde_json::to_vec(&line).expect("a record's keys are strings");
+    let mut bytes = serde_json::to_vec(record).expect("a record's keys are strings");
     bytes.push(b'\n');
     bytes
 }
@@ -93,7 +83,7 @@ mod tests {
             ..Record::default()
         };
         let line = String::from_utf8(to_line(&record)).unwrap();
-        assert!(line.starts_with(r#"{"version":1,"name":"#));
+        assert!(line.starts_with(r#"{"version":2,"name":"#));
         assert_eq!(read(&line), Ok(vec![record]));
     }
 
@@ -111,9 +101,9 @@ mod tests {
                 .starts_with("r.jsonl:2: the results file is truncated")
         );
         assert!(
-            read(r#"{"status":[],"version":2}"#)
+            read(r#"{"status":[],"version":3}"#)
                 .unwrap_err()
-                .contains("format version 2 is newer")
+                .contains("format version 3 is newer")
         );
     }
 }

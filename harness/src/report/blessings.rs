@@ -4,11 +4,11 @@ use std::path::Path;
 
 use indicatif::ProgressBar;
 
-use super::explanation::{Entry, GREEN, RED, YELLOW, entries};
-use super::{Detail, Printable, ShaderDbReport, StatsTally, plural, print, progress_bar};
-use crate::error::{Error, Result};
+use super::explanation::{Entry, GREEN, RED, YELLOW, entries, slip_lines};
+use super::{Detail, Printable, ShaderDbReport, StatsTally, plural, print, progress_bar, remark};
+use crate::error::Result;
 use crate::record::Status;
-use crate::verdict::Verdict;
+use crate::verdict::{Grade, Verdict};
 
 /// What `bless` did with one test.
 pub(crate) enum Blessing {
@@ -22,8 +22,8 @@ pub(crate) enum Blessing {
 pub(crate) struct Blessings {
     bar: ProgressBar,
     stats: StatsTally,
-    /// Lost coverage is easy to miss in a large diff.
-    now_skipped: Vec<String>,
+    /// A skip checks nothing, which is easy to miss in a large diff.
+    skips: Vec<String>,
     written: usize,
     unchanged: usize,
     refused: usize,
@@ -35,7 +35,7 @@ impl Blessings {
         Blessings {
             bar: progress_bar(tests),
             stats: StatsTally::default(),
-            now_skipped: Vec::new(),
+            skips: Vec::new(),
             written: 0,
             unchanged: 0,
             refused: 0,
@@ -45,6 +45,9 @@ impl Blessings {
 
     pub(crate) fn test(&mut self, verdict: &Verdict, blessing: Blessing) -> Result<()> {
         self.bar.inc(1);
+        for note in &verdict.notes {
+            self.bar.suspend(|| remark(note));
+        }
         let entry = |heading, lines| Entry {
             heading,
             label: verdict.name.clone(),
@@ -55,7 +58,7 @@ impl Blessings {
                 self.refused += 1;
                 let failures = entries(verdict)
                     .into_iter()
-                    .filter(|_| !verdict.can_be_blessed());
+                    .filter(|_| verdict.runs.iter().any(|run| run.grade > Grade::Changed));
                 failures
                     .chain([entry(("REFUSED", RED), vec![reason])])
                     .collect()
@@ -69,14 +72,33 @@ impl Blessings {
                 self.written += 1;
                 self.stats.add(verdict);
                 self.note_skips(verdict);
-                let changes = entries(verdict).into_iter().map(|e| Entry {
-                    heading: ("BLESSED", GREEN),
-                    ..e
-                });
-                if verdict.runs.iter().all(|run| run.expected.is_none()) {
-                    vec![entry(("NEW", GREEN), Vec::new())]
-                } else if verdict.has_differences() {
+                let slips = verdict
+                    .runs
+                    .iter()
+                    .take(1)
+                    .flat_map(|run| slip_lines(&run.record));
+                let changes = entries(verdict)
+                    .into_iter()
+                    .map(|entry| match entry.heading.0 {
+                        "ORPHAN" => Entry {
+                            heading: ("DELETED", YELLOW),
+                            ..entry
+                        },
+                        _ => Entry {
+                            heading: ("BLESSED", GREEN),
+                            ..entry
+                        },
+                    });
+                let is_new = verdict
+                    .runs
+                    .iter()
+                    .all(|run| verdict.expected(run).is_none());
+                if is_new && verdict.orphans.is_empty() {
+                    vec![entry(("NEW", GREEN), slips.collect())]
+                } else if verdict.has_differences() || !verdict.orphans.is_empty() {
                     changes.collect()
+                } else if verdict.has_old_expectation() {
+                    vec![entry(("UPGRADED", GREEN), slips.collect())]
                 } else {
                     vec![entry(("REWRITTEN", GREEN), Vec::new())]
                 }
@@ -86,13 +108,19 @@ impl Blessings {
     }
 
     fn note_skips(&mut self, verdict: &Verdict) {
-        for run in &verdict.runs {
-            let was = run.expected.as_ref().map(|expected| expected.status);
-            if was == Some(Status::Pass) && run.record.status == Status::Skip {
-                let reason = run.record.reason.as_deref().unwrap_or_default();
-                self.now_skipped
-                    .push(format!("{}: {reason}", run.record.label()));
-            }
+        for run in verdict
+            .runs
+            .iter()
+            .filter(|run| run.record.status == Status::Skip)
+        {
+            let start = match verdict.expected(run).map(|expected| expected.status) {
+                None | Some(Status::Skip) => "stored as a skip".to_owned(),
+                Some(earlier) => format!("{earlier} -> skip"),
+            };
+            let label = Printable(run.record.label());
+            let reason = Printable(run.record.reason.as_deref().unwrap_or_default());
+            self.skips
+                .push(format!("{YELLOW}{start}{YELLOW:#}: {label}: {reason}\n"));
         }
     }
 
@@ -106,15 +134,13 @@ impl Blessings {
         self.bar.suspend(|| print(entry))
     }
 
-    /// An orphan that cannot be read may hold what its owner wants, or a later snout's work.
-    pub(crate) fn kept(&mut self, path: &Path, error: &Error) -> Result<()> {
+    /// An orphan that was not deleted.
+    pub(crate) fn kept(&mut self, path: &Path, why: String) -> Result<()> {
         self.refused += 1;
         let entry = Entry {
             heading: ("REFUSED", RED),
             label: path.display().to_string(),
-            lines: vec![format!(
-                "its test is gone, but it is unreadable, so delete it yourself: {error}"
-            )],
+            lines: vec![why],
         };
         self.bar.suspend(|| print(entry))
     }
@@ -125,15 +151,10 @@ impl Blessings {
         if let Some(deltas) = self.stats.deltas() {
             print(format_args!(
                 "\n{}\n",
-                ShaderDbReport(&deltas, Detail::default())
+                ShaderDbReport(&deltas, Detail::CHANGES)
             ))?;
         }
-        for test in &self.now_skipped {
-            print(format_args!(
-                "{YELLOW}pass -> skip{YELLOW:#}: {}\n",
-                Printable(test)
-            ))?;
-        }
+        self.skips.iter().try_for_each(print)?;
         let mut summary = format!(
             "{} written, {} unchanged",
             plural(self.written, "expectation"),

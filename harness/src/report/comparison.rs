@@ -51,7 +51,7 @@ impl Formats for ComparisonReport<'_> {
             ..
         } = self.comparison;
         super::to_json(&Json {
-            version: Version,
+            version: Version::CURRENT,
             before,
             after,
             deltas: self.deltas,

@@ -1,15 +1,15 @@
 //! What `snout test` and `snout run` print.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use indicatif::ProgressBar;
 
-use super::explanation::{Entry, GREEN, RED, heading};
+use super::explanation::{Entry, GREEN, RED, heading, slip_lines};
+use super::groups::Groups;
 use super::tally::GradeTally;
 use super::{
     Detail, Explanation, Printable, Reporter, ShaderDbReport, StatsTally, plural, print,
-    progress_bar,
+    progress_bar, remark,
 };
 use crate::error::Result;
 use crate::harness::Harness;
@@ -17,7 +17,6 @@ use crate::verdict::{Grade, Verdict};
 
 /// After a change to the compiler every test may differ, and then the totals say more than diffs.
 const MAX_DIFFS: usize = 20;
-const MAX_SKIP_REASONS: usize = 10;
 
 /// Explains each test that is not as it should be, and sums up at the end.
 pub(crate) struct Console<'a> {
@@ -28,11 +27,11 @@ pub(crate) struct Console<'a> {
     bar: ProgressBar,
     grades: GradeTally,
     stats: StatsTally,
-    /// For each reason, the first test that gave it and how many did.
-    skips: BTreeMap<String, (String, usize)>,
+    skips: Groups,
+    slips: Groups,
     to_bless: usize,
-    /// Expectations with a profile that their test does not run under.
-    unused_profiles: usize,
+    /// Expectations of an earlier format.
+    outdated: usize,
 }
 
 impl<'a> Console<'a> {
@@ -44,40 +43,29 @@ impl<'a> Console<'a> {
             bar: progress_bar(tests),
             grades: GradeTally::default(),
             stats: StatsTally::default(),
-            skips: BTreeMap::new(),
+            skips: Groups::default(),
+            slips: Groups::default(),
             to_bless: 0,
-            unused_profiles: 0,
+            outdated: 0,
         }
-    }
-
-    fn skip_lines(&self) -> Vec<String> {
-        let mut skips: Vec<_> = self.skips.iter().collect();
-        skips.sort_by_key(|(_, (_, count))| std::cmp::Reverse(*count));
-        let line = |(reason, (first, count)): &(&String, &(String, usize))| match count {
-            1 => format!("skipped {first}: {reason}"),
-            _ => format!("skipped {first} and {} more: {reason}", count - 1),
-        };
-        let mut lines: Vec<String> = skips.iter().take(MAX_SKIP_REASONS).map(line).collect();
-        if skips.len() > MAX_SKIP_REASONS {
-            let more = plural(skips.len() - MAX_SKIP_REASONS, "more reason");
-            lines.push(format!("skipped others for {more}: --verbose lists them"));
-        }
-        lines
     }
 
     fn closing_lines(&self) -> Vec<String> {
-        let mut lines = if self.verbose {
-            Vec::new()
-        } else {
-            self.skip_lines()
-        };
-        if self.unused_profiles > 0 && self.harness.overrides.only.is_empty() {
-            let count = plural(self.unused_profiles, "expectation");
+        let mut lines = Vec::new();
+        if !self.verbose {
+            lines.extend(self.skips.lines("skipped"));
+            lines.extend(self.slips.lines("a slip in"));
+        }
+        if self.outdated > 0 {
             lines.push(format!(
-                "note: not checked: a profile that the corpus does not pick, in {count}"
+                "note: format version 1, in {}, has no hash of scripts or of shaders that do not \
+                compile: `bless` will add them",
+                plural(self.outdated, "expectation")
             ));
         }
-        if self.to_bless > 1 && self.harness.selection.is_everything() {
+        // That command would also take the tests that this run left out.
+        let saw_all = self.harness.selection.is_everything() && !self.harness.baseline.has_skips();
+        if self.to_bless > 1 && saw_all {
             lines.push(format!(
                 "To accept all changes: {}",
                 self.harness.bless_command(&self.program, &[])
@@ -91,9 +79,11 @@ impl Reporter for Console<'_> {
     fn verdict(&mut self, verdict: &Verdict) -> Result<()> {
         self.grades.add(verdict);
         self.stats.add(verdict);
-        self.unused_profiles +=
-            usize::from(!verdict.other_profiles.is_empty() && verdict.can_be_blessed());
+        self.outdated += usize::from(verdict.has_old_expectation());
         self.to_bless += usize::from(verdict.has_differences() && verdict.can_be_blessed());
+        for note in &verdict.notes {
+            self.bar.suspend(|| remark(note));
+        }
 
         let shows_diff = self.verbose || self.to_bless <= MAX_DIFFS;
         let mut text = Explanation {
@@ -111,27 +101,29 @@ impl Reporter for Console<'_> {
         for run in &verdict.runs {
             let is_quiet =
                 !run.grade.is_failure() && run.grade != Grade::Warn && run.differences.is_empty();
+            let record = &run.record;
             if self.verbose && is_quiet {
-                let lines = run.record.reason.iter().cloned().collect();
-                write!(
-                    text,
-                    "{}",
-                    Entry {
-                        heading: heading(run.grade),
-                        label: run.record.label(),
-                        lines
-                    }
-                )
-                .ok();
+                let entry = Entry {
+                    heading: heading(run.grade),
+                    label: record.label(),
+                    lines: record
+                        .reason
+                        .iter()
+                        .cloned()
+                        .chain(slip_lines(record))
+                        .collect(),
+                };
+                write!(text, "{entry}").ok();
             }
-            if let (Grade::Skip, Some(reason)) = (run.grade, &run.record.reason) {
-                self.skips
-                    .entry(reason.clone())
-                    .or_insert_with(|| (run.record.label(), 0))
-                    .1 += 1;
+            if let (Grade::Skip, Some(reason)) = (run.grade, &record.reason) {
+                self.skips.add(reason, || record.label());
+            }
+            for slip in &record.slips {
+                let place = || format!("{} (line {})", record.label(), slip.line);
+                self.slips.add(&slip.message, place);
             }
         }
-        self.bar.inc(u64::from(verdict.orphan.is_none()));
+        self.bar.inc(u64::from(!verdict.runs.is_empty()));
         if text.is_empty() {
             Ok(())
         } else {
@@ -144,17 +136,17 @@ impl Reporter for Console<'_> {
         if let Some(deltas) = self.stats.deltas() {
             print(format_args!(
                 "{}\n",
-                ShaderDbReport(&deltas, Detail::default())
+                ShaderDbReport(&deltas, Detail::CHANGES)
             ))?;
         }
         for line in self.closing_lines() {
             print(format_args!("{}\n", Printable(line)))?;
         }
-        let (word, style) = if self.grades.failures() == 0 {
-            ("ok", GREEN)
-        } else {
-            ("FAILED", RED)
-        };
-        print(format_args!("{style}{word}{style:#}: {}\n", self.grades))
+        let grades = &self.grades;
+        if grades.failed.is_empty() {
+            return print(format_args!("{GREEN}ok{GREEN:#}: {grades}\n"));
+        }
+        let gates = Printable(&grades.failed);
+        print(format_args!("{RED}FAILED{RED:#}: {grades} ({gates})\n"))
     }
 }

@@ -51,7 +51,7 @@ fn to_csv<'a>(rows: impl Iterator<Item = &'a (String, Option<Grade>)>) -> Vec<u8
         .from_writer(Vec::new());
     for (name, grade) in rows {
         // A spreadsheet would take such a name for a formula. As a path it names the same test.
-        let prefix = if name.starts_with(['=', '+', '-', '@']) {
+        let prefix = if name.starts_with(|c: char| "=+-@".contains(c) || c.is_whitespace()) {
             "./"
         } else {
             ""
@@ -71,12 +71,8 @@ impl Reporter for DeqpFiles {
                 .iter()
                 .map(|run| (run.record.label(), Some(run.grade))),
         );
-        self.rows.extend(
-            verdict
-                .orphan
-                .as_ref()
-                .map(|_| (verdict.name.clone(), None)),
-        );
+        let orphans = verdict.orphans.iter();
+        self.rows.extend(orphans.map(|it| (it.label.clone(), None)));
         Ok(())
     }
 

@@ -8,13 +8,14 @@ use super::Printable;
 use super::text::unified_diff;
 use crate::expect;
 use crate::harness::Harness;
-use crate::record::label;
+use crate::record::{Record, label};
 use crate::verdict::{Grade, Verdict};
 
 /// The diff of a large buffer would push everything else off the screen.
 const MAX_DIFF_LINES: usize = 100;
-
-pub(super) const ORPHANED: &str = "orphaned expectation: the corpus has no such test";
+/// A diff takes time and memory that grow faster than its texts, so it sees no more than this of
+/// each, from the first line that differs.
+const MAX_COMPARED_LINES: usize = 4000;
 
 pub(super) const RED: Style = AnsiColor::Red.on_default();
 pub(super) const GREEN: Style = AnsiColor::Green.on_default();
@@ -53,6 +54,11 @@ impl Display for Entry {
     }
 }
 
+pub(super) fn slip_lines(record: &Record) -> impl Iterator<Item = String> {
+    let slips = record.slips.iter();
+    slips.map(|slip| format!("a slip at line {}: {}", slip.line, slip.message))
+}
+
 /// An entry for each run that has something to say. Profiles that say the same share one.
 pub(super) fn entries(verdict: &Verdict) -> Vec<Entry> {
     let mut groups: Vec<(Grade, Vec<String>, Vec<&str>)> = Vec::new();
@@ -77,10 +83,10 @@ pub(super) fn entries(verdict: &Verdict) -> Vec<Entry> {
         label: label(&verdict.name, &profiles.join(", ")),
         lines,
     };
-    let orphan = verdict.orphan.iter().map(|path| Entry {
+    let orphan = verdict.orphans.iter().map(|orphan| Entry {
         heading: ("ORPHAN", RED),
-        label: verdict.name.clone(),
-        lines: vec![format!("{}: {ORPHANED}", path.display())],
+        label: orphan.label.clone(),
+        lines: vec![format!("{}: {}", orphan.path.display(), orphan.message())],
     });
     groups.into_iter().map(entry).chain(orphan).collect()
 }
@@ -103,33 +109,45 @@ impl Display for Explanation<'_> {
             ..
         } = *self;
         entries(verdict).iter().try_for_each(|entry| entry.fmt(f))?;
-        if verdict.orphan.is_some() {
-            writeln!(
-                f,
-                "    To delete it: {}",
-                Printable(harness.bless_command(program, &[]))
-            )?;
-        } else if verdict.has_differences() && verdict.can_be_blessed() {
-            if self.shows_diff {
-                self.diff(f)?;
-            }
-            let command = harness.bless_command(program, &[&verdict.name]);
-            writeln!(f, "    To accept this: {}", Printable(command))?;
+        let has_differences = verdict.has_differences();
+        if !verdict.can_be_blessed() || (!has_differences && verdict.orphans.is_empty()) {
+            return Ok(());
         }
-        Ok(())
+        if has_differences && self.shows_diff {
+            self.diff(f)?;
+        }
+        let purpose = if has_differences {
+            "accept this"
+        } else {
+            "delete it"
+        };
+        let command = harness.bless_command(program, &[&verdict.name]);
+        writeln!(f, "    To {purpose}: {command}")
     }
+}
+
+/// The start of both texts, up to [`MAX_COMPARED_LINES`] past what they share.
+fn heads<'a>(before: &'a str, after: &'a str) -> [&'a str; 2] {
+    let shared = before
+        .lines()
+        .zip(after.lines())
+        .take_while(|(a, b)| a == b)
+        .count();
+    [before, after].map(|text| {
+        let mut ends = text.match_indices('\n');
+        ends.nth(shared + MAX_COMPARED_LINES)
+            .map_or(text, |(end, _)| &text[..=end])
+    })
 }
 
 impl Explanation<'_> {
     fn diff(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let runs = || {
-            self.verdict
-                .runs
-                .iter()
-                .filter(|run| run.expected.is_some())
-        };
-        let before = expect::render(runs().filter_map(|run| run.expected.as_ref()));
-        let diff = unified_diff(&before, &expect::render(runs().map(|run| &run.record)));
+        let runs = self.verdict.runs.iter();
+        let pairs = runs.filter_map(|run| Some((self.verdict.expected(run)?, run.plain_record())));
+        let (stored, fresh): (Vec<_>, Vec<_>) = pairs.unzip();
+        let [before, after] = [stored, fresh].map(|records| expect::render(records, None));
+        let [before, after] = heads(&before, &after);
+        let diff = unified_diff(before, after);
         if diff.is_empty() {
             return Ok(());
         }
@@ -144,9 +162,9 @@ impl Explanation<'_> {
             };
             writeln!(f, "    {style}{}{style:#}", Printable(line))?;
         }
-        match lines.count() {
-            0 => Ok(()),
-            more => writeln!(f, "    ... and {more} more lines"),
+        match lines.next() {
+            None => Ok(()),
+            Some(_) => writeln!(f, "    ... and more"),
         }
     }
 }

@@ -3,15 +3,20 @@
 use std::fmt::Write as _;
 use std::fs::OpenOptions;
 use std::io::Write as _;
+use std::path::Path;
 
-use super::explanation::{ORPHANED, heading};
+use super::explanation::heading;
 use super::markdown::{Table, Totals};
+use super::stdout::print_commands;
 use super::tally::GradeTally;
-use super::{Columns, Detail, Printable, Reporter, StatsTally, print};
+use super::{Columns, Detail, Printable, Reporter, StatsTally};
 use crate::error::{InFile, Result};
+use crate::paths;
 use crate::verdict::Verdict;
 
-/// GitHub shows few annotations a step, and drops a summary of more than a mebibyte.
+/// GitHub shows this many errors of a step, and drops the others without a word.
+const MAX_ANNOTATIONS: usize = 10;
+/// It drops a summary of more than a mebibyte.
 const MAX_LISTED: usize = 50;
 
 /// Prints a workflow command for each failure, and writes the summary.
@@ -40,6 +45,15 @@ fn escape_property(text: &str) -> String {
     escape_message(text).replace(':', "%3A").replace(',', "%2C")
 }
 
+/// A file's path from the root of its repository, by which GitHub finds it.
+fn from_repository(file: &str) -> String {
+    let path = paths::normalized(Path::new(file));
+    match path.ancestors().find(|folder| folder.join(".git").exists()) {
+        Some(root) => paths::relative(root, &path),
+        None => file.to_owned(),
+    }
+}
+
 /// Adds to the job's summary page, if this is a job.
 pub(crate) fn append_summary(markdown: &str) -> Result<()> {
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") else {
@@ -63,14 +77,17 @@ impl Github {
             return Ok(());
         }
         self.failures.row([label, word, why]);
-        let file = escape_property(place.0);
+        if self.failures.len() > MAX_ANNOTATIONS {
+            return Ok(());
+        }
+        let file = escape_property(&from_repository(place.0));
         let line = place
             .1
             .map(|line| format!(",line={line}"))
             .unwrap_or_default();
         let title = escape_property(&format!("{word} {label}"));
         let lines: Vec<String> = lines.iter().map(|line| escape_message(line)).collect();
-        print(format_args!(
+        print_commands(format_args!(
             "::error file={file}{line},title={title}::{}\n",
             lines.join("%0A")
         ))
@@ -95,15 +112,10 @@ impl Reporter for Github {
                 &run.messages(),
             )?;
         }
-        if let Some(path) = &verdict.orphan {
-            let place = (&*path.to_string_lossy(), None);
-            self.failure(
-                "ORPHAN",
-                &verdict.name,
-                place,
-                ORPHANED,
-                &[ORPHANED.to_owned()],
-            )?;
+        for orphan in &verdict.orphans {
+            let place = (&*orphan.path.to_string_lossy(), None);
+            let lines = [orphan.message()];
+            self.failure("ORPHAN", &orphan.label, place, &lines[0], &lines)?;
         }
         Ok(())
     }
@@ -123,18 +135,7 @@ impl Reporter for Github {
             .ok();
         }
         if let Some(deltas) = self.stats.deltas() {
-            write!(
-                page,
-                "{}",
-                Totals(
-                    &deltas,
-                    Detail {
-                        changes_only: true,
-                        ..Detail::default()
-                    }
-                )
-            )
-            .ok();
+            write!(page, "{}", Totals(&deltas, Detail::CHANGES)).ok();
         }
         append_summary(&page)
     }

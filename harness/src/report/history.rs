@@ -76,7 +76,7 @@ impl Formats for History {
             history: &'a History,
         }
         super::to_json(&Json {
-            version: Version,
+            version: Version::CURRENT,
             history: self,
         })
     }

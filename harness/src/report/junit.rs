@@ -6,7 +6,6 @@ use std::path::Path;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::explanation::ORPHANED;
 use super::{Printable, Reporter};
 use crate::error::Result;
 use crate::files::NewFile;
@@ -136,12 +135,12 @@ impl Reporter for Junit {
                 lines,
             });
         }
-        self.cases.extend(verdict.orphan.as_ref().map(|path| Case {
-            name: verdict.name.clone(),
+        self.cases.extend(verdict.orphans.iter().map(|orphan| Case {
+            name: orphan.label.clone(),
             class: class.to_owned(),
-            path: path.to_string_lossy().into_owned(),
+            path: orphan.path.to_string_lossy().into_owned(),
             element: Some("failure"),
-            message: ORPHANED.to_owned(),
+            message: orphan.message(),
             lines: Vec::new(),
         }));
         Ok(())

@@ -8,6 +8,7 @@ mod console;
 mod deqp;
 mod explanation;
 mod github;
+mod groups;
 mod history;
 mod html;
 mod junit;
@@ -31,7 +32,7 @@ pub(crate) use listing::{Listing, Part};
 pub(crate) use results::ResultsFile;
 pub(crate) use rules::RulesReport;
 pub(crate) use shader_db::{Detail, ShaderDbReport};
-pub(crate) use stdout::{note, print, progress_bar};
+pub(crate) use stdout::{note, print, progress_bar, remark};
 pub(crate) use tally::StatsTally;
 pub(crate) use text::{Columns, Printable, plural};
 
@@ -55,5 +56,6 @@ pub(crate) trait Formats {
 }
 
 fn to_json(report: &impl serde::Serialize) -> String {
-    serde_json::to_string_pretty(report).expect("a report's keys are strings") + "\n"
+    let json = serde_json::to_string_pretty(report).expect("a report's keys are strings");
+    json.replace(text::RUNNER_COMMAND, r"#\u0023[") + "\n"
 }

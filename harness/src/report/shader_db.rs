@@ -17,6 +17,13 @@ pub(crate) struct Detail {
 }
 
 impl Detail {
+    /// Each shader that changed, and the totals of the statistics that moved.
+    pub(super) const CHANGES: Detail = Detail {
+        summary_only: false,
+        changes_only: true,
+        top: None,
+    };
+
     /// What goes into a commit message.
     pub(super) const SUMMARY: Detail = Detail {
         summary_only: true,

@@ -1,10 +1,12 @@
 //! The process's own output.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::Printable;
 use crate::error::{Error, Result};
 
 /// Prints to standard output, in colour only on a terminal.
@@ -12,6 +14,26 @@ use crate::error::{Error, Result};
 /// A reader that has left, as `head` does, is no error: the work goes on, so that the files are
 /// written and the exit status is still the verdict.
 pub(crate) fn print(text: impl Display) -> Result<()> {
+    print_commands(without_commands(&text.to_string()))
+}
+
+/// GitHub's runner obeys a line that starts with `::`, as the name of a test can make one.
+fn without_commands(text: &str) -> Cow<'_, str> {
+    let is_command = |line: &str| line.trim_start().starts_with("::");
+    if !text.lines().any(is_command) {
+        return text.into();
+    }
+    let lines = text.split_inclusive('\n');
+    lines
+        .map(|line| match is_command(line) {
+            true => line.replacen("::", r"\::", 1),
+            false => line.to_owned(),
+        })
+        .collect()
+}
+
+/// Like [`print()`], for lines that are meant for that runner.
+pub(super) fn print_commands(text: impl Display) -> Result<()> {
     let mut out = anstream::stdout().lock();
     match out
         .write_all(text.to_string().as_bytes())
@@ -26,7 +48,17 @@ pub(crate) fn print(text: impl Display) -> Result<()> {
 
 /// Prints a line to standard error. If that fails, there is nowhere left to say so.
 pub(crate) fn note(text: impl Display) {
-    writeln!(anstream::stderr(), "{text}").ok();
+    writeln!(
+        anstream::stderr(),
+        "{}",
+        without_commands(&text.to_string())
+    )
+    .ok();
+}
+
+/// Tells of something that does not bear on the exit status.
+pub(crate) fn remark(text: impl Display) {
+    note(format_args!("note: {}", Printable(text)));
 }
 
 /// A bar on standard error, which shows only on a terminal and leaves nothing behind.

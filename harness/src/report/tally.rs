@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::plural;
+use crate::diff::FailedGates;
 use crate::stats::{DeltaOptions, Deltas, Table};
 use crate::verdict::{Grade, Verdict};
 
@@ -12,6 +13,7 @@ use crate::verdict::{Grade, Verdict};
 pub(super) struct GradeTally {
     grades: BTreeMap<Grade, usize>,
     orphans: usize,
+    pub(super) failed: FailedGates,
 }
 
 impl GradeTally {
@@ -23,7 +25,10 @@ impl GradeTally {
             };
             *self.grades.entry(grade).or_default() += 1;
         }
-        self.orphans += usize::from(verdict.orphan.is_some());
+        self.orphans += verdict.orphans.len();
+        for (gate, test) in verdict.failed_gates() {
+            self.failed.add(gate, &test);
+        }
     }
 
     pub(super) fn failures(&self) -> usize {
@@ -67,21 +72,21 @@ pub(crate) struct StatsTally {
 impl StatsTally {
     pub(crate) fn add(&mut self, verdict: &Verdict) {
         for run in &verdict.runs {
-            if let Some(expected) = &run.expected {
+            if let Some(expected) = verdict.expected(run) {
                 let label = run.record.label();
                 self.tables[0].add_record(&label, expected);
-                self.tables[1].add_record(&label, &run.record);
+                self.tables[1].add_record(&label, run.plain_record());
                 self.any_difference |= !run.differences.is_empty();
             }
         }
     }
 
-    /// `None` if no run differed from what is stored.
+    /// `None` if no statistic moved.
     pub(crate) fn deltas(&self) -> Option<Deltas<'_>> {
         let [before, after] = &self.tables;
         let deltas = self
             .any_difference
             .then(|| Deltas::new(before, after, &DeltaOptions::default()));
-        deltas?.ok().filter(|deltas| deltas.shared > 0)
+        deltas?.ok().filter(|deltas| deltas.any_change())
     }
 }

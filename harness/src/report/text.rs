@@ -4,13 +4,17 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use similar::TextDiff;
 
+/// What starts a command to GitHub's runner, anywhere in a line.
+pub(super) const RUNNER_COMMAND: &str = "##[";
+
 /// Prints users' text on one line, with control characters spelled out, so that a test's name can
 /// neither drive the terminal nor pose as a line of the report.
 pub(crate) struct Printable<T>(pub(crate) T);
 
 impl<T: Display> Display for Printable<T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.to_string().chars().try_for_each(|c| match c {
+        let text = self.0.to_string().replace(RUNNER_COMMAND, r"##\[");
+        text.chars().try_for_each(|c| match c {
             c if c.is_control() && c != '\t' => write!(f, "{}", c.escape_default()),
             c => f.write_char(c),
         })

@@ -6,7 +6,7 @@ use super::Run;
 use super::verdict::{Judged, Verdict};
 use crate::gl::offer;
 use crate::record::Status;
-use crate::script::{Condition, Config};
+use crate::script::{Condition, Config, ScriptHasher};
 
 /// From this version on, a test gets a core context unless it says `compatibility`.
 const FIRST_CORE_VERSION: u32 = 140;
@@ -46,9 +46,13 @@ pub(super) fn run(run: &mut Run<'_>, stage: Stage) -> Judged {
 
 /// A shader without a `[config]` block is compiled on its own, in a compatibility context.
 pub(super) fn compile_only(run: &mut Run<'_>, stage: Stage) -> Judged {
-    let source = match Config::is_in(run.source.text.as_bytes()) {
+    let source = match Config::is_in(run.source.text) {
         true => prepare(run, stage)?.1,
-        false => alone(Api::Compatibility, stage, run.source.text),
+        false => {
+            let source = alone(Api::Compatibility, stage, run.source.text);
+            run.record_inputs(Some(&source), &ScriptHasher::default());
+            source
+        }
     };
     let program = compile(&source, &run.pipeline);
     run.record_compiled(
@@ -64,17 +68,32 @@ fn alone(api: Api, stage: Stage, text: &str) -> ProgramSource<'_> {
         .separable(true)
 }
 
-fn prepare<'a>(run: &Run<'a>, stage: Stage) -> Judged<(Config<'a>, ProgramSource<'a>)> {
-    let config = Config::parse(run.source.text).map_err(|error| run.source.malformed(error))?;
+/// Gathers and hashes the program's source, and checks the requirements.
+fn prepare<'a>(run: &mut Run<'a>, stage: Stage) -> Judged<(Config<'a>, ProgramSource<'a>)> {
+    let text = run.source.text;
+    let config = Config::parse(text);
+    let source = match &config {
+        Ok(config) => gather(config, stage, text),
+        Err(_) => alone(Api::Compatibility, stage, text),
+    };
+    let mut script = ScriptHasher::default();
+    Config::lines(text).for_each(|line| script.line(line));
+    run.record_inputs(Some(&source), &script);
+
+    let config = config.map_err(|error| run.source.malformed(error))?;
+    match offer::unmet(source.api, &config.conditions) {
+        Some(unmet) => Err(Verdict::without_place(Status::Skip, unmet.value)),
+        None => Ok((config, source)),
+    }
+}
+
+fn gather<'a>(config: &Config<'a>, stage: Stage, text: &'a str) -> ProgramSource<'a> {
     let api = match config.version {
         version if version.es => Api::Es,
         version if version.number >= FIRST_CORE_VERSION && !config.compatibility => Api::Core,
         _ => Api::Compatibility,
     };
-    if let Some(unmet) = offer::unmet(api, &config.conditions) {
-        return Err(Verdict::without_place(Status::Skip, unmet.value));
-    }
-    let mut source = alone(api, stage, run.source.text);
+    let mut source = alone(api, stage, text);
     for condition in &config.conditions {
         if let Condition::Extension {
             name,
@@ -97,7 +116,7 @@ fn prepare<'a>(run: &Run<'a>, stage: Stage) -> Judged<(Config<'a>, ProgramSource
                 .map(|&(stage, text)| UnitSource::new(stage, text).supplied_version(number, es)),
         );
     }
-    Ok((config, source))
+    source
 }
 
 /// The trivial shaders that a stage cannot link without.

@@ -17,8 +17,6 @@ mod validate;
 mod verdict;
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use snout_compiler::{CompileError, PassRun, Pipeline, ProgramSource, Stage};
@@ -26,9 +24,8 @@ use snout_device::Device;
 
 use crate::filter::Filter;
 use crate::gl::Modules;
-use crate::limits::FILE_BYTES;
 use crate::record::{self, Record, Status};
-use crate::script::{self, Config};
+use crate::script::ScriptHasher;
 
 pub(crate) use program::{SourceFile, Sources};
 use snippet::Source;
@@ -49,8 +46,8 @@ const STAGE_SUFFIXES: [(&str, Stage); 6] = [
 pub(crate) struct Job<'a> {
     pub(crate) name: &'a str,
     pub(crate) path: &'a Path,
-    pub(crate) bytes: &'a [u8],
-    /// The files of a program, whose script `bytes` then is.
+    pub(crate) text: &'a str,
+    /// The files of a program, whose script `text` then is.
     pub(crate) sources: Option<&'a Sources>,
     pub(crate) profile: &'a str,
     pub(crate) pipeline: &'a Pipeline,
@@ -63,6 +60,8 @@ pub(crate) struct Job<'a> {
 pub(crate) struct RunOptions {
     /// Fill in [`Record::outputs`].
     pub(crate) capture_outputs: bool,
+    /// Keep the numbers in them too, for a comparison with another run.
+    pub(crate) keep_values: bool,
     /// Check the IR after each pass, the SPIR-V, and every claim about trip counts.
     pub(crate) validate: bool,
     /// Run a program that has no script on inputs made from this seed.
@@ -85,6 +84,10 @@ pub(crate) struct Outcome {
     pub(crate) passes: Vec<PassRun>,
     /// The pass that panicked or made invalid IR, if one did.
     pub(crate) broken_pass: Option<String>,
+    /// The inserted passes that ran.
+    pub(crate) inserted_passes_run: Vec<String>,
+    /// Whether the script has a probe that can fail it.
+    pub(crate) has_probes: bool,
 }
 
 /// One thing that is wrong with a test.
@@ -115,15 +118,6 @@ pub(crate) struct SpirvDump {
     pub(crate) words: Vec<u32>,
 }
 
-/// Reads a test file, but no more of it than shows that it is past the limit.
-pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let size = file.metadata()?.len().min(FILE_BYTES.maximum);
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(FILE_BYTES.maximum + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
 fn stage_of(path: &Path) -> Option<Stage> {
     let suffix = path.extension()?;
     STAGE_SUFFIXES
@@ -137,11 +131,6 @@ pub(crate) fn is_test_file(path: &Path) -> bool {
     path.extension()
         .is_some_and(|suffix| suffix == "shader_test")
         || stage_of(path).is_some()
-}
-
-/// Whether a file is a test. A loose shader is one only if it has a `[config]` block.
-pub(crate) fn is_test(path: &Path, bytes: &[u8]) -> bool {
-    stage_of(path).is_none() || Config::is_in(bytes)
 }
 
 /// Runs a test. After a crash, the device's state is unknown and it should be replaced.
@@ -184,9 +173,8 @@ impl<'a> Run<'a> {
     ) -> Outcome {
         let script = job.sources.and_then(|sources| sources.script.as_deref());
         let path = script.unwrap_or(job.path).to_string_lossy();
-        let text = script::text_of(job.bytes);
         let mut run = Run {
-            source: Source::new(&path, &text).of_program(job.sources),
+            source: Source::new(&path, job.text).of_program(job.sources),
             pipeline: match options.validate {
                 true => Cow::Owned(job.pipeline.clone().validate(true)),
                 false => Cow::Borrowed(job.pipeline),
@@ -196,12 +184,8 @@ impl<'a> Run<'a> {
             keeps_warnings: false,
             outcome: Outcome::default(),
         };
-        let judged = if let Err(error) = FILE_BYTES.check(job.bytes.len() as u64) {
-            Err(Verdict::without_place(Status::Fail, error.to_string()))
-        } else {
-            panic::catch(|| test(&mut run))
-                .unwrap_or_else(|message| Err(Verdict::without_place(Status::Crash, message)))
-        };
+        let judged = panic::catch(|| test(&mut run))
+            .unwrap_or_else(|message| Err(Verdict::without_place(Status::Crash, message)));
 
         let mut outcome = run.outcome;
         let record = &mut outcome.record;
@@ -217,13 +201,25 @@ impl<'a> Run<'a> {
         if options.capture_outputs {
             record.outputs.get_or_insert_default();
         }
+        if !options.keep_values {
+            record.values = record::OrderedMap::default();
+        }
         outcome
     }
 
+    /// Notes what feeds the test. This comes first, so that an edit shows whatever the status.
+    fn record_inputs(&mut self, source: Option<&ProgramSource<'_>>, script: &ScriptHasher) {
+        let record = &mut self.outcome.record;
+        record.source = source.map(snout_compiler::source_hash).map(record::Hash);
+        record.script = Some(record::Hash(script.finish()));
+    }
+
     /// Notes what the compiler made. Stages that it supplied itself have no statistics.
-    fn record_program(&mut self, source: &ProgramSource<'_>, modules: &Modules<'_>) {
+    fn record_program(&mut self, modules: &Modules<'_>) {
         let (program, outcome) = (modules.program, &mut self.outcome);
-        outcome.record.source = Some(record::Hash(snout_compiler::source_hash(source)));
+        outcome
+            .inserted_passes_run
+            .clone_from(&program.inserted_passes_run);
         outcome.passes.clone_from(&program.trace);
         for shader in program
             .shaders
@@ -311,7 +307,7 @@ impl<'a> Run<'a> {
             self.outcome.warnings = self.source.diagnostics(source, &program.warnings);
         }
         let mut modules = Modules::new(program).through(self.filters);
-        self.record_program(source, &modules);
+        self.record_program(&modules);
         modules.emit_unused(source.api);
         self.record_modules(&mut modules)?;
         Ok(modules)

@@ -11,7 +11,7 @@ use super::verdict::{Judged, Verdict};
 use super::{Failure, Run};
 use crate::gl::{self, offer};
 use crate::record::Status;
-use crate::script::Outline;
+use crate::script::{Outline, ScriptHasher};
 
 /// All that a program is compiled from.
 #[derive(Debug, Default)]
@@ -33,55 +33,71 @@ pub(crate) struct SourceFile {
     pub(crate) text: String,
 }
 
-/// Checks the script's requirements, and gathers the program's source.
+/// Gathers and hashes the program's source, and checks the script's requirements.
 pub(super) fn prepare<'a>(
-    run: &Run<'a>,
+    run: &mut Run<'a>,
     sources: &'a Sources,
 ) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
     let outline = Outline::parse_script(run.source.text);
+    let api = match &outline {
+        _ if sources.vulkan => Api::Vulkan,
+        Ok(outline) => offer::api_for(&outline.requirements.conditions),
+        Err(_) => Api::Compatibility,
+    };
+    let mut source = sources.gather(api);
+
+    let mut script = ScriptHasher::default();
+    script.line(if sources.vulkan { "vulkan" } else { "gl" });
+    for (stage, ..) in &sources.binaries {
+        script.line(stage.short_name());
+    }
+    match &outline {
+        Ok(outline) => script.outline(outline),
+        Err(_) => script.malformed(run.source.text),
+    }
+    run.record_inputs(Some(&source), &script);
+
     let outline = outline.map_err(|error| run.source.malformed(error))?;
     if sources.script.is_some() && outline.is_capture() {
         let message = "a script needs a `[test]` section";
         return Err(run.source.verdict(Status::Fail, 1, message));
     }
     let requirements = &outline.requirements;
-    let (api, language) = match sources.vulkan {
-        true => (Api::Vulkan, Language::Glsl),
-        false => (
-            offer::api_for(&requirements.conditions),
-            Language::LenientGlsl,
-        ),
-    };
     if let Some(unmet) = offer::unmet(api, &requirements.conditions) {
         return Err(Verdict::without_place(Status::Skip, unmet.value));
     }
-
-    let texts = (sources.units.iter()).map(|(stage, file)| {
-        UnitSource::new(*stage, &file.text)
-            .language(language)
-            .in_file(&file.path)
-    });
-    let binaries = (sources.binaries.iter())
-        .map(|(stage, bytes, entry)| UnitSource::binary(*stage, bytes, entry));
-    let units: Vec<_> = texts.chain(binaries).collect();
     // With no script to draw with them, some stages of a pipeline make a program too.
-    let has = |stage| units.iter().any(|unit| unit.stage == stage);
+    let has = |stage| source.units.iter().any(|unit| unit.stage == stage);
     let is_whole = has(Stage::Compute) || has(Stage::Vertex) && has(Stage::Fragment);
-    let mut source = ProgramSource::new(api)
-        .separable(requirements.separable || outline.is_capture() && !is_whole);
-    source.units = units;
-    for file in &sources.includes {
-        source = source.include(&file.path, &file.text);
-    }
-    source.include_paths = sources.include_paths.iter().map(String::as_str).collect();
-    let defines = sources.defines.iter();
-    source.defines = defines.map(|(name, text)| (&**name, &**text)).collect();
-    source.constants.clone_from(&sources.constants);
+    source.separable = requirements.separable || outline.is_capture() && !is_whole;
     source.attribute_bindings = [&gl::RECT_INPUTS, &requirements.attribute_locations[..]].concat();
     Ok((outline, source))
 }
 
 impl Sources {
+    fn gather(&self, api: Api) -> ProgramSource<'_> {
+        let mut source = ProgramSource::new(api);
+        let language = match api {
+            Api::Vulkan => Language::Glsl,
+            _ => Language::LenientGlsl,
+        };
+        for (stage, file) in &self.units {
+            let unit = UnitSource::new(*stage, &file.text).language(language);
+            source = source.unit(unit.in_file(&file.path));
+        }
+        for (stage, bytes, entry) in &self.binaries {
+            source = source.unit(UnitSource::binary(*stage, bytes, entry));
+        }
+        for file in &self.includes {
+            source = source.include(&file.path, &file.text);
+        }
+        source.include_paths = self.include_paths.iter().map(String::as_str).collect();
+        let defines = self.defines.iter();
+        source.defines = defines.map(|(name, text)| (&**name, &**text)).collect();
+        source.constants.clone_from(&self.constants);
+        source
+    }
+
     fn file(&self, place: &Location) -> Option<&SourceFile> {
         match place.include {
             Some(index) => self.includes.get(index),

@@ -5,7 +5,7 @@ use snout_device::Device;
 
 use super::verdict::{Judged, Verdict};
 use super::{Run, shader_test};
-use crate::diff;
+use crate::diff::{self, Tolerance};
 use crate::gl::{self, Modules, Setup};
 use crate::record::{Record, Status};
 use crate::script::random::{RandomScript, WINDOW_SIZE};
@@ -18,18 +18,20 @@ pub(super) fn run(
     seed: u64,
     device: &mut dyn Device,
 ) -> Judged {
+    run.outcome.record.random_inputs = Some(seed);
     let program = compile(source, &run.pipeline).map_err(|error| run.rejected(source, &error))?;
-    let stages: Vec<Stage> = program.shaders.iter().map(Shader::stage).collect();
-    if !stages.contains(&Stage::Vertex) && !stages.contains(&Stage::Compute) {
-        return Err(Verdict::unsupported(
-            "random inputs for a program with no vertex shader",
-        ));
-    }
-    let random =
-        RandomScript::new(seed, &program.reflection, &stages).map_err(Verdict::unsupported)?;
-    let script = random.parse().map_err(unfit)?;
+    // With no inputs to run it on, its statistics and loops are guarded all the same.
+    let mut skip = |verdict| run.record_compiled(source, &program).and(Err(verdict));
+    let random = match make_up(seed, &program) {
+        Ok(random) => random,
+        Err(verdict) => return skip(verdict),
+    };
+    let script = match random.parse() {
+        Ok(script) => script,
+        Err(error) => return skip(unfit(error)),
+    };
     if let Some(feature) = &script.commands.unsupported {
-        return Err(Verdict::unsupported(&feature.value));
+        return skip(Verdict::unsupported(&feature.value));
     }
     let mut requirements = requirements.clone();
     requirements.window_size.value = WINDOW_SIZE;
@@ -50,6 +52,15 @@ pub(super) fn run(
         return Err(Verdict::without_place(Status::Warn, message.to_owned()));
     }
     Ok(())
+}
+
+fn make_up(seed: u64, program: &Program) -> Judged<RandomScript> {
+    let stages: Vec<Stage> = program.shaders.iter().map(Shader::stage).collect();
+    if !stages.contains(&Stage::Vertex) && !stages.contains(&Stage::Compute) {
+        let feature = "random inputs for a program with no vertex shader";
+        return Err(Verdict::unsupported(feature));
+    }
+    RandomScript::new(seed, &program.reflection, &stages).map_err(Verdict::unsupported)
 }
 
 /// The interface has more of something than a script can set up.
@@ -91,16 +102,14 @@ fn check_optimizer(
         device.reset(&snout_device::Options::default());
         let mut modules = Modules::new(&program).through(filters);
         let mut report = gl::run(setup, Some(&mut modules), device);
-        let outputs = report.outputs.take();
+        let mut record = Record::default();
+        report.captured.move_to(&mut record);
         run.source.judge(&report).map_err(without_line)?;
-        Ok(Record {
-            outputs,
-            ..Record::default()
-        })
+        Ok(record)
     };
     let optimized = record(&exact, filters)?;
     let unoptimized = record(&exact.without_optimization(), &[])?;
-    match diff::differences(&unoptimized, &optimized).first() {
+    match diff::output_differences(&unoptimized, &optimized, Tolerance::AnyNan).first() {
         Some(first) => {
             let message = format!(
                 "the unoptimised and optimised outputs differ: {}",

@@ -9,8 +9,8 @@ use super::verdict::{Judged, Verdict};
 use super::{Run, driver, program, random_inputs, separate, validate};
 use crate::gl::{self, Modules, Setup, offer};
 use crate::record::Status;
-use crate::script::command::Command;
-use crate::script::{GlslVersion, Outline, Script, Unit};
+use crate::script::command::{Command, Probe};
+use crate::script::{GlslVersion, Outline, Script, ScriptHasher, Shaders, Unit};
 
 const PASSTHROUGH: &str = "\
 #if __VERSION__ >= 130
@@ -43,6 +43,7 @@ pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
         .script()
         .map_err(|error| run.source.malformed(error))?;
     run.record_slips(&script.commands.slips);
+    run.outcome.has_probes = has_probes(&script);
     if !device.abilities().runs && !expects_link_error(&script) {
         compile_and_record(run, &source, Some(device))?;
         return Err(driver::not_run());
@@ -68,6 +69,17 @@ pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
         }
         Err(error) => Err(run.rejected(&source, &error)),
     }
+}
+
+fn has_probes(script: &Script<'_>) -> bool {
+    script
+        .commands
+        .list
+        .iter()
+        .any(|command| match &command.value {
+            Command::Probe(Probe::Color(_, color)) => !color.warn,
+            command => matches!(command, Command::Probe(_)),
+        })
 }
 
 fn expects_link_error(script: &Script<'_>) -> bool {
@@ -98,7 +110,7 @@ pub(super) fn run_program<'a, 'r: 'a>(
     device: &mut dyn Device,
 ) -> Judged {
     let mut modules = Modules::new(program).through(run.filters);
-    run.record_program(source, &modules);
+    run.record_program(&modules);
     let judged = run_script(run, setup, Some(&mut modules), device);
     modules.emit_unused(source.api);
     // Invalid SPIR-V or a wrong trip count is the cause of whatever else went wrong.
@@ -131,7 +143,7 @@ fn run_script<'a>(
 ) -> Judged {
     device.reset(&snout_device::Options::default());
     let mut report = gl::run(setup, modules, device);
-    run.outcome.record.outputs = report.outputs.take();
+    report.captured.move_to(&mut run.outcome.record);
     run.record_slips(&report.slips);
     run.source.judge(&report)
 }
@@ -168,23 +180,31 @@ fn check_trip_counts(
     validate::trip_counts(&run.source, program, &witness, device)
 }
 
-/// Checks the requirements, and gathers the program's source.
-fn prepare<'a>(run: &Run<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
+/// Gathers and hashes the program's source, and checks the requirements.
+fn prepare<'a>(run: &mut Run<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
     if let Some(sources) = run.source.sources {
         return program::prepare(run, sources);
     }
-    let malformed = |error| run.source.malformed(error);
-    let outline = Outline::parse(run.source.text).map_err(malformed)?;
-    let (requirements, is_capture) = (&outline.requirements, outline.is_capture());
-    let version = requirements.glsl_version();
-    let api = match offer::api_for(&requirements.conditions) {
-        Api::Compatibility if is_capture && version.is_some_and(is_core_capture) => Api::Core,
-        api => api,
-    };
+    let text = run.source.text;
+    let mut script = ScriptHasher::default();
+    let outline = Outline::parse(text).map_err(|error| {
+        script.malformed(text);
+        run.record_inputs(None, &script);
+        run.source.malformed(error)
+    })?;
+    let requirements = &outline.requirements;
+    let api = api_of(&outline);
+    let program = outline.shaders().map(|it| (gather(&outline, &it, api), it));
+    match program {
+        Ok(_) => script.outline(&outline),
+        Err(_) => script.malformed(text),
+    }
+    run.record_inputs(program.as_ref().ok().map(|it| &it.0), &script);
+
     if let Some(unmet) = offer::unmet(api, &requirements.conditions) {
         return Err(Verdict::without_place(Status::Skip, unmet.value));
     }
-    let shaders = outline.shaders().map_err(malformed)?;
+    let (source, shaders) = program.map_err(|error| run.source.malformed(error))?;
     if let Some(feature) = shaders.unsupported {
         return Err(Verdict::unsupported(feature.value));
     }
@@ -198,27 +218,43 @@ fn prepare<'a>(run: &Run<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
         let message = "a run from SPIR-V needs a section such as `[fragment shader spirv]`";
         return Err(run.source.verdict(Status::Fail, first.line, message));
     }
-    if version.is_none() && !first.is_assembly && !is_spirv {
+    if requirements.glsl_version().is_none() && !first.is_assembly && !is_spirv {
         let message = "a shader needs a line such as `GLSL >= 1.30` in `[require]`";
         return Err(run.source.verdict(Status::Fail, first.line, message));
     }
+    Ok((outline, source))
+}
 
-    let is_lone = shaders.units.iter().all(|unit| unit.stage == first.stage);
-    let mut source = ProgramSource::new(api).separable(
-        requirements.separable || (is_capture && is_lone && first.stage != Stage::Compute),
-    );
-    source.units = shaders
-        .units
-        .iter()
-        .map(|unit| unit_source(unit, version, is_capture, is_spirv))
+fn api_of(outline: &Outline<'_>) -> Api {
+    let version = outline.requirements.glsl_version();
+    match offer::api_for(&outline.requirements.conditions) {
+        Api::Compatibility if outline.is_capture() && version.is_some_and(is_core_capture) => {
+            Api::Core
+        }
+        api => api,
+    }
+}
+
+fn gather<'a>(outline: &Outline<'a>, shaders: &Shaders<'a>, api: Api) -> ProgramSource<'a> {
+    let requirements = &outline.requirements;
+    let is_capture = outline.is_capture();
+    let version = requirements.glsl_version();
+    let is_spirv = requirements.runs_spirv();
+    let units = &shaders.units;
+    let is_lone = |unit: &Unit| unit.stage == units[0].stage && unit.stage != Stage::Compute;
+    let mut source = ProgramSource::new(api)
+        .separable(requirements.separable || (is_capture && units.iter().all(is_lone)));
+    let units = units.iter();
+    source.units = units
+        .map(|it| unit_source(it, version, is_capture, is_spirv))
         .collect();
     source.attribute_bindings = [&gl::RECT_INPUTS, &requirements.attribute_locations[..]].concat();
-    source.specializations = shaders.specializations;
-    source.include_paths = shaders.include_paths;
-    for (path, text) in shaders.includes {
+    source.specializations.clone_from(&shaders.specializations);
+    source.include_paths.clone_from(&shaders.include_paths);
+    for (path, text) in &shaders.includes {
         source = source.include(path, text);
     }
-    Ok((outline, source))
+    source
 }
 
 fn is_core_capture(version: GlslVersion) -> bool {

@@ -25,7 +25,7 @@ fn run_under(pipeline: &Pipeline, path: &str, bytes: &[u8], options: RunOptions)
     let job = Job {
         name: "test",
         path: Path::new(path),
-        bytes,
+        text: &crate::files::decode(bytes),
         sources: None,
         profile: "default",
         pipeline,
@@ -176,14 +176,6 @@ fn limits_end_a_test_with_their_name() {
         .replace("i < 5; i++", "gl_FragCoord.x > 0.0; i++")
         .replace("-1 -1 2 2", "ortho 0 0 1 1");
     assert_verdict(run(&endless), Status::Timeout, "limit");
-
-    let padded = |size: u64| COUNTING.to_owned() + &" ".repeat(size as usize - COUNTING.len());
-    assert_verdict(run(&padded(FILE_BYTES.maximum)), Status::Pass, "");
-    assert_verdict(
-        run(&padded(FILE_BYTES.maximum + 1)),
-        Status::Fail,
-        "limit on file size",
-    );
 }
 
 #[test]

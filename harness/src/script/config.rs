@@ -32,8 +32,15 @@ pub(crate) struct Config<'a> {
 
 impl<'a> Config<'a> {
     /// Whether the file has a block. A shader without one is no test.
-    pub(crate) fn is_in(bytes: &[u8]) -> bool {
-        memmem::find(bytes, START.as_bytes()).is_some()
+    pub(crate) fn is_in(text: &str) -> bool {
+        memmem::find(text.as_bytes(), START.as_bytes()).is_some()
+    }
+
+    /// The lines of the block, whether or not they make sense.
+    pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
+        let lines = text.lines().map(|line| after_leader(line, 0).rest());
+        let from_start = lines.skip_while(|line| !line.starts_with(START));
+        from_start.take_while(|line| !line.starts_with(END))
     }
 
     pub(crate) fn parse(text: &'a str) -> Parsed<Self> {

@@ -1,17 +1,19 @@
 //! The `# snout: …` comments before a file's first section.
 
+use memchr::memmem;
+
 use super::cursor::{Cursor, Parsed};
 use super::outline::next_header;
 
 /// One setting from a `# snout:` comment.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Directive {
     pub(crate) line: u32,
     pub(crate) kind: DirectiveKind,
 }
 
 /// What a [`Directive`] sets.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum DirectiveKind {
     /// A compiler option: `NAME` or `NAME=VALUE`.
     Option(String),
@@ -19,23 +21,56 @@ pub(crate) enum DirectiveKind {
     Profile(String),
     /// Why the file is expected to fail.
     Xfail(String),
+    /// How far a driver's or a filter's floats may be from the cpu device's.
+    Tolerance(f64),
+    /// Nothing: the comment only looks like a directive, for this reason.
+    NearMiss(&'static str),
 }
 
-/// Reads the directives of a file, without looking past its first section header.
+/// Reads the directives of a file, which stand before its first section header.
 ///
 /// They may also be written as `// snout: …`, which a compiler test needs.
-pub(crate) fn directives(bytes: &[u8]) -> Parsed<Vec<Directive>> {
-    let bytes = super::without_byte_order_mark(bytes);
-    let preamble = String::from_utf8_lossy(&bytes[..next_header(bytes)]);
+pub(crate) fn directives(text: &str) -> Parsed<Vec<Directive>> {
+    let (preamble, rest) = text.split_at(next_header(text.as_bytes()));
     let mut directives = Vec::new();
-    for (text, line) in preamble.lines().zip(1..) {
-        let mut cursor = Cursor::new(text, line);
-        if (cursor.eat_symbol("#") || cursor.eat_symbol("//")) && cursor.eat_symbol("snout:") {
+    let mut line = 0;
+    for text in preamble.lines() {
+        line += 1;
+        if let Some(cursor) = after_marker(text, line) {
             let kinds = parse_kinds(cursor)?;
             directives.extend(kinds.into_iter().map(|kind| Directive { line, kind }));
+        } else if resembles_directive(text) {
+            let kind = DirectiveKind::NearMiss(
+                "not a directive, which starts with `# snout:` in lower case and with plain spaces",
+            );
+            directives.push(Directive { line, kind });
         }
     }
+    if memmem::find(rest.as_bytes(), b"snout:").is_some() {
+        let mut lines = rest.lines().zip(line + 1..);
+        let late = lines.find(|&(text, line)| after_marker(text, line).is_some());
+        let kind = DirectiveKind::NearMiss("not a directive, since it follows the first section");
+        directives.extend(late.map(|(_, line)| Directive { line, kind }));
+    }
     Ok(directives)
+}
+
+fn after_marker(text: &str, line: u32) -> Option<Cursor<'_>> {
+    let mut cursor = Cursor::new(text, line);
+    let is_comment = cursor.eat_symbol("#") || cursor.eat_symbol("//");
+    (is_comment && cursor.eat_symbol("snout:")).then_some(cursor)
+}
+
+/// Whether the line's first word is `snout`, in any case, and its second that of a directive.
+fn resembles_directive(text: &str) -> bool {
+    let mut words = text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|it| !it.is_empty());
+    let mut is_next = |any: &[&str]| {
+        let word = words.next().unwrap_or_default();
+        any.iter().any(|it| it.eq_ignore_ascii_case(word))
+    };
+    is_next(&["snout"]) && is_next(&["option", "profile", "xfail", "tolerance"])
 }
 
 fn parse_kinds(mut cursor: Cursor<'_>) -> Parsed<Vec<DirectiveKind>> {
@@ -48,8 +83,14 @@ fn parse_kinds(mut cursor: Cursor<'_>) -> Parsed<Vec<DirectiveKind>> {
             "" => Err(cursor.expected("the reason why the test fails")),
             reason => Ok(vec![DirectiveKind::Xfail(reason.to_owned())]),
         };
+    } else if cursor.eat("tolerance") {
+        return match cursor.rest().parse() {
+            Ok(value) => Ok(vec![DirectiveKind::Tolerance(value)]),
+            Err(_) => Err(cursor.expected("one number")),
+        };
     } else {
-        return Err(cursor.expected("`option`, `profile` or `xfail` after `snout:`"));
+        let known = "`option`, `profile`, `tolerance` or `xfail` after `snout:`";
+        return Err(cursor.expected(known));
     };
     if cursor.at_end() {
         return Err(cursor.expected("a name"));
@@ -64,7 +105,7 @@ mod tests {
 
     #[test]
     fn only_comments_before_the_first_section_count() {
-        let text = b"\xef\xbb\xbf# snout: option a b=1\r\n# caf\xe9\n\
+        let text = "# snout: option a b=1\n# snout is a harness\n\
             //snout:\txfail  bug #7 \n[require]\n# snout: profile late\n";
         let found: Vec<_> = (directives(text).unwrap().into_iter())
             .map(|directive| (directive.line, directive.kind))
@@ -73,8 +114,27 @@ mod tests {
             (1, DirectiveKind::Option("a".into())),
             (1, DirectiveKind::Option("b=1".into())),
             (3, DirectiveKind::Xfail("bug #7".into())),
+            (
+                5,
+                DirectiveKind::NearMiss("not a directive, since it follows the first section"),
+            ),
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn a_comment_that_misses_being_a_directive_is_told() {
+        for text in [
+            "#\u{a0}snout: xfail a",
+            "# Snout: profile a",
+            "/* snout option a */",
+        ] {
+            let found = directives(text).unwrap();
+            assert!(
+                matches!(found[0].kind, DirectiveKind::NearMiss(_)),
+                "{text}"
+            );
+        }
     }
 
     #[test]
@@ -84,7 +144,7 @@ mod tests {
             "\n# snout: xfail",
             "\n# snout: option",
         ] {
-            assert_eq!(directives(text.as_bytes()).unwrap_err().line, 2, "{text}");
+            assert_eq!(directives(text).unwrap_err().line, 2, "{text}");
         }
     }
 }

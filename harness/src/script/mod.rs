@@ -12,6 +12,7 @@ pub(crate) mod command;
 mod config;
 mod cursor;
 mod directive;
+mod hash;
 mod outline;
 mod parse;
 pub(crate) mod query;
@@ -24,7 +25,6 @@ pub(crate) mod texture;
 mod type_name;
 mod vertex_data;
 
-use std::borrow::Cow;
 use std::fmt;
 
 use memchr::memmem;
@@ -37,6 +37,7 @@ use outline::Section;
 pub(crate) use config::Config;
 pub(crate) use cursor::quoted;
 pub(crate) use directive::{DirectiveKind, directives};
+pub(crate) use hash::ScriptHasher;
 pub(crate) use require::{Api, Condition, GlslVersion, Requirements};
 pub(crate) use vertex_data::{Column, VertexData};
 
@@ -115,17 +116,6 @@ impl fmt::Display for Comparison {
     }
 }
 
-/// The text of a test file. What is not UTF-8 can only be in a comment, or be an error.
-pub(crate) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    let bytes = without_byte_order_mark(bytes);
-    // The strict check is many times faster than the lossy one, which shows in large files.
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
-}
-
-fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
-}
-
 /// A `.shader_test` file of which only the requirements have been read.
 #[derive(Clone, Debug)]
 pub(crate) struct Outline<'a> {
@@ -140,7 +130,8 @@ impl<'a> Outline<'a> {
         let requirements = match sections.first() {
             Some(first) if first.name == "require" => Requirements::new(first.line),
             _ if text.contains('\0') => {
-                let message = "the file has zero bytes: it is binary, or saved as UTF-16";
+                let message =
+                    "the file has zero bytes: it is binary, or UTF-16 with no byte-order mark";
                 return Err(ScriptError::new(1, message));
             }
             Some(first) => return Err(first.error("the first section must be `[require]`")),

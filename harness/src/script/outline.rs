@@ -75,10 +75,6 @@ pub(super) fn sections(text: &str) -> Parsed<Vec<Section<'_>>> {
 }
 
 fn header_name(header: &str, line: u32) -> Parsed<&str> {
-    if header.trim_ascii_end().contains('\r') {
-        let message = "lines end with a lone carriage return: save the file with LF or CRLF";
-        return Err(ScriptError::new(line, message));
-    }
     match header[1..].split_once(']') {
         Some((name, _)) => Ok(name),
         None => Err(ScriptError::new(line, "this section header lacks its `]`")),

@@ -62,7 +62,6 @@ fn a_file_that_is_no_script_says_why() {
         ("\n[test]\n", 2, "must be `[require]`"),
         ("[require]\n[pixel shader]\n", 2, "unknown section"),
         ("[require]\n[test\n", 2, "lacks its `]`"),
-        ("[require]\rGLSL >= 1.10\r", 1, "carriage return"),
         ("\u{fffd}[\0r\0", 1, "UTF-16"),
     ] {
         let error = script(text).unwrap_err();

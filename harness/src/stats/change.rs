@@ -5,9 +5,28 @@ use std::ops::AddAssign;
 
 use serde::Serialize;
 
-/// Whether a statistic is better when it is larger. Most are costs.
+/// The statistics that are better when they are larger, as Mesa's `shader_stats.xml` and its
+/// drivers' logs name them. All others are costs.
+const MORE_IS_BETTER: [&str; 8] = [
+    "threads",
+    "thread count",
+    "waves",
+    "max waves",
+    "max waves per core",
+    "subgroups per simd",
+    "max dispatch width",
+    "vopd",
+];
+
+/// Case, spaces and underscores in the name do not matter.
 pub(super) fn more_is_better(statistic: &str) -> bool {
-    matches!(statistic, "threads" | "waves" | "maxwaves")
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        let kept = name.bytes().filter(u8::is_ascii_alphanumeric);
+        kept.map(|byte| byte.to_ascii_lowercase())
+    }
+    MORE_IS_BETTER
+        .iter()
+        .any(|name| letters(name).eq(letters(statistic)))
 }
 
 /// A figure on both sides. It prints as `816 -> 815 (-0.12%)`.
@@ -67,13 +86,17 @@ impl fmt::Display for Change {
     }
 }
 
-/// Prints a whole number as such, and any other with two decimals.
+/// Prints a whole number as such, and any other with two decimals, or with up to six that it needs.
 pub(crate) struct Number(pub(crate) f64);
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let decimals = if self.0.fract() == 0.0 { 0 } else { 2 };
-        write!(f, "{:.decimals$}", self.0)
+        if self.0.fract() == 0.0 {
+            return write!(f, "{:.0}", self.0);
+        }
+        let text = format!("{:.6}", self.0);
+        let shortest = text.len().saturating_sub(4);
+        f.write_str(&text[..text.trim_end_matches('0').len().max(shortest)])
     }
 }
 
@@ -104,6 +127,7 @@ mod tests {
         assert_eq!(change(5.0, 5.0).to_string(), "5 -> 5 (0.00%)");
         assert_eq!(change(1.0, 0.0).to_string(), "1 -> 0");
         assert_eq!(change(0.0, 2.5).to_string(), "0 -> 2.50");
+        assert_eq!(change(0.125, 0.0).to_string(), "0.125 -> 0");
         assert_eq!(
             change(50000.0, 49999.0).to_string(),
             "50000 -> 49999 (<.01%)"
@@ -115,6 +139,15 @@ mod tests {
         assert_eq!(change(8.0, 10.0).worse_by("instructions"), Some(0.25));
         assert_eq!(change(8.0, 10.0).worse_by("waves"), None);
         assert_eq!(change(8.0, 4.0).worse_by("waves"), Some(0.5));
+        for name in [
+            "Max Waves",
+            "maxwaves",
+            "thread count",
+            "max_dispatch_width",
+            "VOPD",
+        ] {
+            assert_eq!(change(1.0, 2.0).worse_by(name), None, "{name}");
+        }
         assert_eq!(change(0.0, 1.0).worse_by("loops"), Some(f64::INFINITY));
         assert_eq!(change(3.0, 3.0).worse_by("loops"), None);
     }

@@ -22,15 +22,19 @@ pub(crate) struct DeltaOptions {
 
 impl DeltaOptions {
     pub(crate) fn measures(&self, statistic: &str) -> bool {
-        self.measurements.is_empty() || self.measurements.iter().any(|name| name == statistic)
+        let mut asked = self.measurements.iter();
+        self.measurements.is_empty() || asked.any(|name| name.eq_ignore_ascii_case(statistic))
+    }
+
+    pub(crate) fn has_stage(&self, id: &ShaderId) -> bool {
+        self.selects(&id.stage)
     }
 
     /// `FS` selects `FS SIMD8` and `FS SIMD16` too.
-    pub(crate) fn has_stage(&self, id: &ShaderId) -> bool {
-        let mut names = id.stage.split(' ').chain([id.stage.as_str()]);
-        self.stage
-            .as_ref()
-            .is_none_or(|stage| names.any(|name| name.eq_ignore_ascii_case(stage)))
+    pub(crate) fn selects(&self, stage: &str) -> bool {
+        let mut names = stage.split(' ').chain([stage]);
+        let wanted = self.stage.as_ref();
+        wanted.is_none_or(|wanted| names.any(|name| name.eq_ignore_ascii_case(wanted)))
     }
 }
 
@@ -41,7 +45,7 @@ pub(crate) struct ShaderChange<'a> {
     pub(crate) id: &'a ShaderId,
     #[serde(flatten)]
     pub(crate) change: Change,
-    /// Whether its source changed too.
+    /// Whether its source or its script changed too.
     pub(crate) edited: bool,
     /// Its spills and fills, if either changed: they often explain the rest.
     #[serde(skip)]
@@ -100,6 +104,14 @@ pub(crate) struct Folder<'a> {
     pub(crate) totals: Vec<Change>,
 }
 
+/// A statistic that a shader has on one side only.
+#[derive(Debug)]
+pub(crate) struct OneSided<'a> {
+    pub(crate) id: &'a ShaderId,
+    pub(crate) name: &'a str,
+    pub(crate) is_lost: bool,
+}
+
 /// Everything in shader-db's report.
 #[derive(Debug, Serialize)]
 pub(crate) struct Deltas<'a> {
@@ -110,6 +122,8 @@ pub(crate) struct Deltas<'a> {
     pub(crate) lost: Vec<&'a ShaderId>,
     pub(crate) gained: Vec<&'a ShaderId>,
     pub(crate) cpu_seconds: Option<Change>,
+    #[serde(skip)]
+    pub(crate) one_sided: Vec<OneSided<'a>>,
 }
 
 /// A shader on both sides.
@@ -130,10 +144,14 @@ impl Shared<'_> {
     }
 
     fn is_edited(&self) -> bool {
-        self.rows[0]
-            .source
-            .zip(self.rows[1].source)
-            .is_some_and(|(old, new)| old != new)
+        let [before, after] = self.rows.map(|row| row.hashes);
+        match (before, after) {
+            ([Some(_), Some(_)], [Some(_), Some(_)]) => before != after,
+            // A side with no hash of its script is of format version 1.
+            ([Some(old), None], [Some(new), None]) => old != new,
+            ([Some(old), _], [Some(new), _]) => !old.agrees_across_versions(new),
+            _ => false,
+        }
     }
 }
 
@@ -180,6 +198,7 @@ impl<'a> Deltas<'a> {
             shared: join.shared.len(),
             measurements: names.iter().map(|name| join.measure(name)).collect(),
             folders: join.folders(&names),
+            one_sided: join.one_sided(options),
             lost: only_in(before, after),
             gained: only_in(after, before),
             cpu_seconds: cpu_seconds.percent().map(|_| cpu_seconds),
@@ -216,14 +235,17 @@ impl<'a> Join<'a> {
         let on_both = |name: &&str| after.columns.contains(*name);
         if asked.is_empty() {
             let usual = before.usual_columns.unwrap_or(usize::MAX);
-            return Ok(before.columns().take(usual).filter(on_both).collect());
+            let has_moved = |name| self.changes(name).any(|(_, change, _)| change.is_change());
+            let columns = before.columns().enumerate();
+            let shown = columns.filter(|&(index, name)| index < usual || has_moved(name));
+            return Ok(shown.map(|(_, name)| name).filter(on_both).collect());
         }
         let known: Vec<&str> = before.columns().filter(on_both).collect();
         let find = |name: &String| {
             known
                 .iter()
                 .copied()
-                .find(|known| *known == name)
+                .find(|known| known.eq_ignore_ascii_case(name))
                 .ok_or_else(|| {
                     let known = known.join(", ");
                     Error::new(format!(
@@ -232,6 +254,32 @@ impl<'a> Join<'a> {
                 })
         };
         asked.iter().map(find).collect()
+    }
+
+    fn one_sided(&self, options: &DeltaOptions) -> Vec<OneSided<'a>> {
+        let [before, after] = self.tables;
+        let new = after
+            .columns()
+            .filter(|name| !before.columns.contains(*name));
+        let mut found = Vec::new();
+        for name in before
+            .columns()
+            .chain(new)
+            .filter(|it| options.measures(it))
+        {
+            let columns = self.columns(name);
+            for Shared { id, rows } in &self.shared {
+                let [had, has] = [0, 1].map(|side| rows[side].get(columns[side]).is_some());
+                if had != has {
+                    found.push(OneSided {
+                        id,
+                        name,
+                        is_lost: had,
+                    });
+                }
+            }
+        }
+        found
     }
 
     /// Each shader's change in a statistic, and whether that enters the totals.

@@ -15,5 +15,9 @@ pub(crate) use table::{ShaderId, Table};
 
 /// The name of a statistic in reports: logs abbreviate one.
 pub(crate) fn full_name(name: &str) -> &str {
-    if name == "inst" { "instructions" } else { name }
+    if name.eq_ignore_ascii_case("inst") {
+        "instructions"
+    } else {
+        name
+    }
 }

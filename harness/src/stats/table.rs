@@ -25,7 +25,8 @@ impl fmt::Display for ShaderId {
 
 #[derive(Clone, Debug)]
 pub(super) struct Row {
-    pub(super) source: Option<Hash>,
+    /// The hashes of its test's shaders and script.
+    pub(super) hashes: [Option<Hash>; 2],
     /// Each figure with the index of its column.
     values: Vec<(usize, f64)>,
 }
@@ -45,7 +46,7 @@ impl Row {
 pub(crate) struct Table {
     pub(super) columns: IndexSet<String, FxBuildHasher>,
     pub(super) rows: IndexMap<ShaderId, Row, FxBuildHasher>,
-    /// How many leading columns a report shows unless asked for others; all, if not set.
+    /// How many leading columns a report shows even if they did not move; all, if not set.
     pub(super) usual_columns: Option<usize>,
     /// The time that a log says compiling took.
     pub(crate) cpu_seconds: f64,
@@ -56,7 +57,7 @@ impl Table {
     pub(crate) fn insert<'a>(
         &mut self,
         id: ShaderId,
-        source: Option<Hash>,
+        hashes: [Option<Hash>; 2],
         figures: impl Iterator<Item = (&'a str, f64)>,
     ) {
         let columns = &mut self.columns;
@@ -66,7 +67,7 @@ impl Table {
                 .unwrap_or_else(|| columns.insert_full(name.to_owned()).0)
         };
         let values = figures.map(|(name, value)| (column(name), value)).collect();
-        self.rows.insert(id, Row { source, values });
+        self.rows.insert(id, Row { hashes, values });
     }
 
     /// Adds the shaders of a record, as those of the test `label`.
@@ -82,7 +83,7 @@ impl Table {
                     test: label.to_owned(),
                     stage,
                 },
-                record.source,
+                [record.source, record.script],
                 figures,
             );
         }
@@ -99,6 +100,11 @@ impl Table {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.rows.is_empty()
+    }
+
+    /// The test of each shader.
+    pub(crate) fn tests(&self) -> impl Iterator<Item = &String> + Clone {
+        self.rows.keys().map(|id| &id.test)
     }
 
     /// The statistics' names.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::corpus::{self, Test};
 use crate::error::{Error, InFile, Result};
 use crate::files;
+use crate::paths;
 use crate::record::{Record, Status, label};
 
 /// What is known about the tests beforehand. The default is nothing.
@@ -87,6 +88,11 @@ impl Baseline {
             .any(|list| list.matches(&record.name, Path::new(&record.path)))
     }
 
+    /// Whether it may keep tests from running.
+    pub(crate) fn has_skips(&self) -> bool {
+        !self.skips.is_empty()
+    }
+
     pub(crate) fn reason_to_skip(&self, test: &Test) -> Option<String> {
         let list = self
             .skips
@@ -125,7 +131,7 @@ fn spellings(name: &str, path: &Path) -> [String; 5] {
     let below_root = parts[root.map_or(0, |root| root + 1)..].join("/");
     [
         name.to_owned(),
-        files::slashed(path),
+        paths::slashed(path),
         piglit(name),
         piglit(&below_root),
         stem,

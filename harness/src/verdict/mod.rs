@@ -7,32 +7,70 @@ mod grade;
 use std::path::PathBuf;
 
 pub(crate) use baseline::Baseline;
+pub(crate) use foreign::Reference;
 pub(crate) use grade::Grade;
 
-use crate::diff::{self, Difference, FailOn, Kind};
-use crate::error::Error;
-use crate::expect::Store;
-use crate::record::{Output, Record, Status};
+use crate::diff::{self, Difference, FailOn, Gate, Kind};
+use crate::expect::{Store, Stored};
+use crate::record::{Output, Record, Status, Version, label};
+
+const FORGOTTEN_SEED: &str = "the expectation has outputs that this run would drop: if it was \
+    blessed with --random-inputs, give that flag again, and otherwise delete it";
 
 /// The judgement of one test under all its profiles.
 pub(crate) struct Verdict {
     pub(crate) name: String,
     pub(crate) runs: Vec<Run>,
-    /// What its expectation holds for profiles that did not run.
-    pub(crate) other_profiles: Vec<Record>,
-    /// Why its expectation could not be read.
-    pub(crate) unreadable: Option<Error>,
-    /// The expectation's file, when it is the test that is missing.
-    pub(crate) orphan: Option<PathBuf>,
+    /// Its expectation, if it was compared with one.
+    pub(crate) stored: Stored,
+    /// What is stored for it, but no longer runs.
+    pub(crate) orphans: Vec<Orphan>,
+    /// What the reader should know of its files. It does not bear on the verdict.
+    pub(crate) notes: Vec<String>,
+}
+
+/// An expectation whose test is gone, or a stored profile that the test no longer runs under.
+pub(crate) struct Orphan {
+    pub(crate) label: String,
+    pub(crate) path: PathBuf,
+    pub(crate) profile: Option<String>,
+}
+
+impl Orphan {
+    pub(crate) fn message(&self) -> String {
+        match &self.profile {
+            None => "orphaned expectation: the corpus has no such test".to_owned(),
+            Some(profile) => {
+                format!(
+                    "orphaned expectation: the test no longer runs under the profile `{profile}`"
+                )
+            }
+        }
+    }
 }
 
 /// The judgement of one test under one profile.
 pub(crate) struct Run {
     pub(crate) record: Record,
-    pub(crate) expected: Option<Record>,
+    /// The plain run, if a driver or a filter had a hand in `record`.
+    pub(crate) reference: Option<Reference>,
     pub(crate) grade: Grade,
+    /// Whether it was set against a stored record.
+    has_expectation: bool,
     /// All of them, also those that do not count.
     pub(crate) differences: Vec<Difference>,
+    /// The gates that its differences fail.
+    gates: Vec<Gate>,
+    /// Why blessing it would not mend those, or would lose something.
+    pub(crate) obstacle: Option<&'static str>,
+}
+
+/// What a test is held against.
+pub(crate) struct Standard<'a> {
+    pub(crate) store: &'a Store,
+    pub(crate) fail_on: &'a FailOn,
+    /// The profiles that were asked for. With none, every stored one should have run.
+    pub(crate) profiles: &'a [String],
 }
 
 impl Verdict {
@@ -53,93 +91,121 @@ impl Verdict {
             };
             Run {
                 record,
-                expected: None,
+                reference: None,
                 grade,
+                has_expectation: false,
                 differences: Vec::new(),
+                gates: Vec::new(),
+                obstacle: None,
             }
         };
         Verdict {
             name: name.to_owned(),
             runs: records.into_iter().map(run).collect(),
-            other_profiles: Vec::new(),
-            unreadable: None,
-            orphan: None,
+            stored: Stored::Missing,
+            orphans: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
     /// The verdict on an expectation whose test is gone.
     pub(crate) fn orphan(name: &str, store: &Store) -> Verdict {
+        let orphan = Orphan {
+            label: name.to_owned(),
+            path: store.path(name),
+            profile: None,
+        };
         Verdict {
-            orphan: Some(store.path(name)),
+            orphans: vec![orphan],
             ..Verdict::new(name, Vec::new(), &Baseline::default())
         }
     }
 
     /// Sets the runs against the test's expectation.
-    pub(crate) fn compare(&mut self, store: &Store, fail_on: &FailOn) {
-        let (stored, unreadable) = match store.read(&self.name) {
-            Ok(stored) => (stored, None),
-            Err(error) => (None, Some(error)),
-        };
-        let has_file = stored.is_some();
-        let absence = |profile: &str| {
-            let path = store.path(&self.name);
-            match &unreadable {
-                Some(error) => format!("unreadable expectation: {error}"),
-                None if has_file => format!(
-                    "no expectation: {} lacks the profile `{profile}`",
-                    path.display()
-                ),
-                None => format!("no expectation: {} is missing", path.display()),
-            }
-        };
-        let mut records = stored.unwrap_or_default();
+    pub(crate) fn compare(&mut self, stored: Stored, standard: &Standard<'_>) {
+        let path = standard.store.path(&self.name);
         for run in self.runs.iter_mut().filter(|run| run.is_comparable()) {
-            let at = records
-                .iter()
-                .position(|record| record.profile == run.record.profile);
-            run.expected = at.map(|at| records.remove(at));
-            run.differences = match &run.expected {
-                Some(expected) if run.record.is_foreign() => {
-                    foreign::differences(expected, &run.record)
+            let profile = &run.record.profile;
+            match stored.records().iter().find(|it| it.profile == *profile) {
+                Some(expected) => run.compare(expected, standard),
+                None => {
+                    let path = path.display();
+                    let message = match (&stored, stored.error()) {
+                        (_, Some(error)) => format!("unreadable expectation: {error}"),
+                        (Stored::Missing, _) => format!("no expectation: {path} is missing"),
+                        _ => format!("no expectation: {path} lacks the profile `{profile}`"),
+                    };
+                    let missing = Difference::new(Kind::Expectation, message);
+                    run.differences.push(missing);
                 }
-                Some(expected) => {
-                    let mut differences = diff::differences(expected, &run.record);
-                    differences.extend(stale_pictures(store, expected, &run.record));
-                    differences
-                }
-                None => vec![Difference::new(
-                    Kind::Expectation,
-                    absence(&run.record.profile),
-                )],
-            };
-            let counts = run
-                .differences
-                .iter()
-                .any(|d| fail_on.counts(d.kind, d.worse_by));
-            if counts && !run.grade.is_failure() {
-                run.grade = Grade::Changed;
             }
+            run.count_differences(standard.fail_on);
         }
-        records.retain(|stored| {
-            self.runs
-                .iter()
-                .all(|run| run.record.profile != stored.profile)
-        });
-        self.other_profiles = records;
-        self.unreadable = unreadable;
+
+        // A test that was never opened does not know its profiles.
+        if self.runs.iter().all(|run| run.record.outputs.is_some()) {
+            let profiles = stored.records().iter().map(|record| &record.profile);
+            let is_due =
+                |it: &&String| standard.profiles.is_empty() || standard.profiles.contains(it);
+            let orphans = profiles.filter(is_due).filter(|it| !self.has_run(it));
+            let orphans = orphans.map(|profile| Orphan {
+                label: label(&self.name, profile),
+                path: path.clone(),
+                profile: Some(profile.clone()),
+            });
+            self.orphans = orphans.collect();
+        }
+        self.stored = stored;
+    }
+
+    pub(crate) fn has_run(&self, profile: &str) -> bool {
+        self.runs.iter().any(|run| run.record.profile == profile)
+    }
+
+    /// The stored record that a run was set against.
+    pub(crate) fn expected(&self, run: &Run) -> Option<&Record> {
+        let mut records = self.stored.records().iter();
+        records.find(|it| run.has_expectation && it.profile == run.record.profile)
+    }
+
+    /// Whether its expectation lacks facts that `bless` would now add.
+    pub(crate) fn has_old_expectation(&self) -> bool {
+        let mut expected = self.runs.iter().filter_map(|run| self.expected(run));
+        expected.any(|record| record.version < Version::CURRENT)
     }
 
     /// Whether it makes the command fail.
     pub(crate) fn is_failure(&self) -> bool {
-        self.orphan.is_some() || self.runs.iter().any(|run| run.grade.is_failure())
+        !self.orphans.is_empty() || self.runs.iter().any(|run| run.grade.is_failure())
+    }
+
+    /// Each reason for which it fails, with the label of the run.
+    pub(crate) fn failed_gates(&self) -> Vec<(Gate, String)> {
+        let mut failed = Vec::new();
+        for run in &self.runs {
+            let gates = match run.grade {
+                Grade::Changed => &run.gates[..],
+                Grade::Improved(_) => &[Gate::Improved],
+                grade if grade.is_failure() => &[Gate::Status(run.record.status)],
+                _ => &[],
+            };
+            failed.extend(gates.iter().map(|&gate| (gate, run.record.label())));
+        }
+        let orphans = self.orphans.iter();
+        failed.extend(orphans.map(|it| (Gate::Kind(Kind::Expectation), it.label.clone())));
+        failed
     }
 
     /// Whether `bless` takes these runs: all that is wrong with them is that they differ.
     pub(crate) fn can_be_blessed(&self) -> bool {
-        self.runs
-            .iter()
-            .all(|run| run.grade == Grade::Changed || !run.grade.is_failure())
+        let is_sound = |run: &Run| run.grade == Grade::Changed || !run.grade.is_failure();
+        let can_be_replaced =
+            !matches!(self.stored, Stored::Inaccessible(_) | Stored::Unrelated(_));
+        can_be_replaced
+            && self
+                .runs
+                .iter()
+                .all(|run| is_sound(run) && run.obstacle.is_none())
     }
 
     pub(crate) fn has_differences(&self) -> bool {
@@ -159,6 +225,41 @@ impl Verdict {
 }
 
 impl Run {
+    /// The record that an expectation can describe.
+    pub(crate) fn plain_record(&self) -> &Record {
+        let reference = self.reference.as_ref();
+        reference.map_or(&self.record, |reference| &reference.record)
+    }
+
+    fn compare(&mut self, expected: &Record, standard: &Standard<'_>) {
+        let plain = self.plain_record();
+        let mut differences = diff::differences(expected, plain);
+        differences.extend(stale_pictures(standard.store, expected, plain));
+        let may_be_random = expected.version == Version::FIRST || expected.random_inputs.is_some();
+        let was_only_compiled = plain.is_complete() && !plain.was_executed();
+        if may_be_random && expected.has_outputs() && was_only_compiled {
+            differences.push(Difference::new(Kind::Outputs, FORGOTTEN_SEED));
+            self.obstacle = Some(FORGOTTEN_SEED);
+        }
+        if let Some(reference) = &self.reference {
+            let departures = reference.departures(&self.record, standard.fail_on);
+            if !departures.is_empty() {
+                self.obstacle = Some("expectations are the cpu device's, with no filter");
+            }
+            differences.extend(departures);
+        }
+        self.differences = differences;
+        self.has_expectation = true;
+    }
+
+    fn count_differences(&mut self, fail_on: &FailOn) {
+        let differences = self.differences.iter();
+        self.gates = differences.filter_map(|it| fail_on.gate(it)).collect();
+        if !self.gates.is_empty() && !self.grade.is_failure() {
+            self.grade = Grade::Changed;
+        }
+    }
+
     /// A test that never started has nothing to compare, and one that a baseline excuses can have no
     /// expectation of how it fails.
     fn is_comparable(&self) -> bool {
@@ -197,7 +298,7 @@ impl Run {
         let mut lines: Vec<String> = why.lines().map(str::to_owned).collect();
         // That a failing test has no expectation goes without saying.
         let is_news = |d: &&Difference| {
-            self.expected.is_some() || d.kind != Kind::Expectation || self.grade == Grade::Changed
+            self.has_expectation || d.kind != Kind::Expectation || self.grade == Grade::Changed
         };
         lines.extend(
             self.differences

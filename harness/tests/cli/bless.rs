@@ -108,7 +108,7 @@ fn it_says_what_changed_and_which_tests_no_longer_run() {
         .snout("bless")
         .exits(0)
         .says("loop at line 9: 4 trips -> 5");
-    said.says("total instructions in shared programs:")
+    said.never_says("total instructions")
         .says("pass -> skip: max: ")
         .says("GL_NONE_such_extension");
     project.snout("test").exits(0);
@@ -126,10 +126,13 @@ fn blessing_one_profile_keeps_the_others() {
         .says("2 passed");
     project
         .snout("test")
-        .exits(0)
-        .says("not checked: a profile that the corpus does not pick");
+        .exits(1)
+        .says("ORPHAN ramp (unoptimized)");
 
-    project.snout("bless").exits(0);
+    project
+        .snout("bless")
+        .exits(0)
+        .says("DELETED ramp (unoptimized)");
     assert_eq!(project.files("expectations"), default);
 }
 
@@ -139,7 +142,7 @@ fn an_unreadable_orphan_fails_and_is_not_deleted() {
     let sound = project.read("expectations/max.yaml");
     for text in [
         sound.replace("    status", "<<<<<<< HEAD\n    status"),
-        "version: 2\n".to_owned(),
+        "version: 3\n".to_owned(),
     ] {
         project.write("expectations/gone.yaml", &text);
         project.snout("test").exits(1).says("ORPHAN gone");
@@ -225,11 +228,11 @@ fn a_damaged_file_is_replaced_unless_that_would_lose_something() {
         project.read("expectations/max.yaml"),
     );
     project
-        .write(file, "version: 2\nlater: []\n")
+        .write(file, "version: 3\nlater: []\n")
         .snout("bless")
         .exits(1)
-        .says("format version 2 is newer");
-    assert_eq!(project.read(file), "version: 2\nlater: []\n");
+        .says("format version 3 is newer");
+    assert_eq!(project.read(file), "version: 3\nlater: []\n");
 
     project
         .write(file, &blessed[..30])

@@ -204,7 +204,7 @@ fn each_kind_of_change_is_told_and_counts_only_when_asked_for() {
             .exits(1);
         project
             .snout(&format!(
-                "compare a.jsonl b.jsonl --fail-on hurt,{}",
+                "compare a.jsonl b.jsonl --fail-on hurt=25%,{}",
                 others.join(",")
             ))
             .exits(0);
@@ -248,11 +248,14 @@ fn sides_of_one_profile_each_are_paired_across_profiles() {
         with(record("t", 20), "/profile", "unoptimized"),
         with(record("old", 1), "/profile", "unoptimized"),
     ];
-    results(&before, &[record("t", 10), record("new", 1)])
-        .snout("compare a.jsonl b.jsonl")
-        .says("20 -> 10 (-50.00%)")
-        .says("old: the test was lost")
-        .says("new: the test was gained");
+    results(
+        &before,
+        &[record("t", 10), with(record("new", 1), "/source", "2")],
+    )
+    .snout("compare a.jsonl b.jsonl")
+    .says("20 -> 10 (-50.00%)")
+    .says("old: the test was lost")
+    .says("new: the test was gained");
 }
 
 #[test]
@@ -294,7 +297,7 @@ fn what_a_side_lacks_does_not_pass_in_silence() {
         ),
         (
             "b.jsonl b.jsonl --fail-on outputs",
-            0,
+            2,
             "neither side has outputs",
         ),
         (
@@ -346,17 +349,17 @@ fn a_committed_link_is_not_taken_for_a_missing_expectation() {
 
 #[test]
 fn unusable_sides_name_their_cause() {
-    let project = results(&[record("t", 1)], &[with(record("t", 1), "/version", 2)]);
+    let project = results(&[record("t", 1)], &[with(record("t", 1), "/version", 3)]);
     project
         .write("cut.jsonl", &project.read("a.jsonl")[..50])
         .write("chatter.log", "no shaders here\n");
-    project.write("newer/t.yaml", "version: 2\n");
+    project.write("newer/t.yaml", "version: 3\n");
     for (side, cause) in [
         ("b.jsonl", "b.jsonl:1: cannot read this record"),
-        ("b.jsonl", "format version 2 is newer"),
+        ("b.jsonl", "format version 3 is newer"),
         (
             "newer",
-            "newer/t.yaml:1: version: format version 2 is newer",
+            "newer/t.yaml:1: version: format version 3 is newer",
         ),
         ("cut.jsonl", "cut.jsonl:1: the results file is truncated"),
         ("chatter.log", "chatter.log: no shader lines"),

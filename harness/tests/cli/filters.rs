@@ -110,10 +110,8 @@ fn a_capture_goes_through_the_filter_too() {
 }
 
 #[test]
-fn expectations_are_neither_made_nor_failed_by_a_filter() {
+fn expectations_are_not_made_by_a_filter() {
     let project = Project::blessed(&[("loop", LOOP)]);
-    project.edit("expectations/loop.yaml", "00000010", "00000011");
-    project.snout("test").exits(1);
     project
         .snout("test --spirv-filter cat --results out")
         .exits(0);
@@ -140,7 +138,7 @@ fn an_expected_failure_is_still_guarded() {
     project.snout("test --spirv-filter cat").exits(0);
     for (edit, said) in [
         ("i < 6", "4 trips -> 6"),
-        ("i <", "source: the test now fails"),
+        ("i <", "source: the shaders were edited"),
     ] {
         project.test("loop", failing.replace("i < 4", edit));
         for filter in ["", "--spirv-filter cat"] {

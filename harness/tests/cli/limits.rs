@@ -195,3 +195,16 @@ fn each_huge_test_fails_alone_under_a_cap_on_memory() {
         assert!(reason.contains(&format!("limit on {name}")), "{record}");
     }
 }
+
+#[test]
+fn a_file_may_be_as_large_as_the_limit() {
+    let project = Project::new();
+    let padded = |size: usize| MAX.to_owned() + &" ".repeat(size - MAX.len());
+    project.test("t", padded(1 << 24));
+    project.snout("run corpus").exits(0);
+    project.test("t", padded((1 << 24) + 1));
+    project
+        .snout("run corpus")
+        .exits(1)
+        .says("limit on file size");
+}

@@ -30,7 +30,7 @@ fn results_have_the_documented_fields() {
         panic!("not three records")
     };
     for (field, value) in [
-        ("version", json!(1)),
+        ("version", json!(2)),
         ("name", json!("loop")),
         ("path", json!("corpus/loop.shader_test")),
         ("profile", json!("default")),

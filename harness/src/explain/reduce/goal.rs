@@ -52,7 +52,7 @@ impl<'a> Judge<'a> {
             let judge = |subject| {
                 Some(Judge {
                     subject,
-                    symptom: symptom(subject, text.as_bytes())?,
+                    symptom: symptom(subject, text)?,
                 })
             };
             let nothing = "nothing to reduce: it does not fail, and optimisation does not change its \
@@ -68,7 +68,7 @@ impl<'a> Judge<'a> {
             symptom: Symptom::Command {
                 words,
                 scratch: TempDir::new().in_file(std::env::temp_dir())?,
-                must_run: has_run(&first.reference(text.as_bytes())),
+                must_run: has_run(&first.reference(text)),
             },
         };
         let refused = "nothing to reduce: the `--interesting` command fails on the file as it is";
@@ -80,18 +80,18 @@ impl<'a> Judge<'a> {
     }
 
     pub(super) fn accepts(&self, text: &str) -> Result<bool> {
-        let (subject, bytes) = (self.subject, text.as_bytes());
+        let subject = self.subject;
         Ok(match &self.symptom {
             Symptom::Difference { pass, rule } => {
                 // A probe that the reference fails would make the result a wrong test.
-                let reference = subject.reference(bytes);
-                let culprit = || bisect::find(subject, bytes, &reference).map(decisive);
+                let reference = subject.reference(text);
+                let culprit = || bisect::find(subject, text, &reference).map(decisive);
                 !reference.status.is_failure()
                     && culprit()
                         .is_some_and(|culprit| (&culprit.pass, &culprit.rule) == (pass, rule))
             }
             Symptom::Failure { status, message } => {
-                let outcome = subject.run(bytes, &subject.pipeline);
+                let outcome = subject.run(text, &subject.pipeline);
                 outcome.record.status == *status && first_message(&outcome) == *message
             }
             Symptom::Command {
@@ -99,7 +99,7 @@ impl<'a> Judge<'a> {
                 scratch,
                 must_run,
             } => {
-                (!must_run || has_run(&subject.reference(bytes)))
+                (!must_run || has_run(&subject.reference(text)))
                     && self.succeeds(words, scratch, text)?
             }
         })
@@ -113,10 +113,9 @@ impl<'a> Judge<'a> {
         };
         let subject = self.subject;
         let runs = |text: &str| {
-            let bytes = text.as_bytes();
             (
-                subject.reference(bytes),
-                subject.run(bytes, &subject.pipeline).record,
+                subject.reference(text),
+                subject.run(text, &subject.pipeline).record,
             )
         };
         let (right, wrong) = runs(&text);
@@ -152,15 +151,15 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn symptom<'a>(subject: &Subject, bytes: &[u8]) -> Option<Symptom<'a>> {
-    let reference = subject.reference(bytes);
+fn symptom<'a>(subject: &Subject, text: &str) -> Option<Symptom<'a>> {
+    let reference = subject.reference(text);
     if !reference.status.is_failure()
-        && let Some(culprit) = bisect::find(subject, bytes, &reference).map(decisive)
+        && let Some(culprit) = bisect::find(subject, text, &reference).map(decisive)
     {
         let (pass, rule) = (culprit.pass, culprit.rule);
         return Some(Symptom::Difference { pass, rule });
     }
-    let outcome = subject.run(bytes, &subject.pipeline);
+    let outcome = subject.run(text, &subject.pipeline);
     let (status, message) = (outcome.record.status, first_message(&outcome));
     (status.is_failure() || status == Status::Warn).then_some(Symptom::Failure { status, message })
 }

@@ -6,8 +6,7 @@ mod probe;
 
 use super::Subject;
 use crate::error::Result;
-use crate::files;
-use crate::script;
+use crate::script::{self, DirectiveKind};
 pub(crate) use goal::Goal;
 use goal::Judge;
 
@@ -19,14 +18,15 @@ pub(crate) struct Reduction {
     pub(crate) attempts: usize,
 }
 
-pub(super) fn shrink(subjects: &[Subject], bytes: &[u8], goal: &Goal) -> Result<Reduction> {
-    let original = files::decode(bytes);
+pub(super) fn shrink(subjects: &[Subject], original: &str, goal: &Goal) -> Result<Reduction> {
     let mut text: String = original.lines().flat_map(|line| [line, "\n"]).collect();
     let judge = Judge::new(subjects, &text, goal)?;
     // They chose the pipeline, so the result needs them to show the same.
     let directives = |text: &str| {
-        let all = script::directives(text.as_bytes()).into_iter().flatten();
-        all.map(|directive| directive.kind).collect::<Vec<_>>()
+        let all = script::directives(text).into_iter().flatten();
+        let kinds = all.map(|directive| directive.kind);
+        let in_force = kinds.filter(|kind| !matches!(kind, DirectiveKind::NearMiss(_)));
+        in_force.collect::<Vec<_>>()
     };
     let wanted = directives(&text);
 

@@ -1,0 +1,227 @@
+//! `snout bless`.
+
+mod from_results;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::flags::{Filters, Running};
+use crate::error::{Error, Result};
+use crate::expect::{Owner, Stored};
+use crate::harness::Harness;
+use crate::record::{Record, Version};
+use crate::report::{Blessing, Blessings, Reporter, note};
+use crate::verdict::{Grade, Verdict};
+use crate::{corpus, files, paths};
+
+const OWN_FOLDER: &str = "give each corpus a folder of its own with --expectations";
+
+// The flags of other devices and compilers are known only so that `main` can say why it refuses them.
+#[derive(Args)]
+#[command(mut_args = |flag| match flag.get_id().as_str() {
+    "device" | "driver_output" | "spirv_filter" | "timeout" => flag.hide(true),
+    _ => flag,
+})]
+pub(super) struct Arguments {
+    /// Run nothing, and take the records from these results files of `snout test`
+    #[arg(long, value_name = "RESULTS", num_args = 1..)]
+    #[arg(conflicts_with_all = ["option", "disable", "validate", "dump_ir", "dump_spirv"])]
+    from: Vec<PathBuf>,
+    #[command(flatten)]
+    filters: Filters,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
+    arguments.filters.apply(&mut harness);
+    let mut results = arguments.running.apply(&mut harness)?;
+    let harness = &harness;
+    if harness.is_foreign() {
+        return Err(Error::new(
+            "expectations are the cpu device's, with no --spirv-filter: \
+            to track a driver or a filter, keep its --results and `compare` them",
+        ));
+    }
+    let blessed =
+        |verdict: Verdict, keeps_others| Ok((bless(harness, &verdict, keeps_others)?, verdict));
+    let mut tell = |report: &mut Blessings, (blessing, verdict): (Blessing, Verdict)| {
+        if let Some(results) = &mut results {
+            results.verdict(&verdict)?;
+        }
+        report.test(&verdict, blessing)
+    };
+
+    let report = if arguments.from.is_empty() {
+        let (tests, mut orphans) = harness.tests_and_orphans()?;
+        let selection = &harness.selection;
+        if !selection.is_everything() && selection.exact_names().is_none() {
+            orphans.clear();
+        }
+        if tests.is_empty() && orphans.is_empty() && selection.shard.is_none() {
+            return Err(harness.nothing_selected());
+        }
+        check_none_is_anothers(harness, &orphans)?;
+        let turn = take_turn(harness)?;
+        if turn.is_some() && selection.is_everything() {
+            files::remove_unfinished(harness.store.root())?;
+        }
+        let keeps_others = !harness.overrides.only.is_empty();
+        let mut report = Blessings::new(tests.len());
+        harness.for_each_test(
+            &tests,
+            |test| blessed(harness.check(test)?, keeps_others),
+            |done| tell(&mut report, done),
+        )?;
+        for name in &orphans {
+            delete(harness, name, &mut report)?;
+        }
+        report
+    } else {
+        // The results may be those of some shards or profiles only, so nothing is dropped.
+        let tests = from_results::read(harness, &arguments.from)?;
+        let _turn = take_turn(harness)?;
+        let mut report = Blessings::new(tests.len());
+        harness.in_order(
+            &tests,
+            |(name, records)| blessed(harness.judge(name, records.clone())?, true),
+            |done| tell(&mut report, done),
+        )?;
+        report
+    };
+    results.map(Box::new).map(Reporter::finish).transpose()?;
+    report.finish()
+}
+
+/// Whoever gives `--corpus` and forgets `--expectations` must not lose those of another corpus.
+fn check_none_is_anothers(harness: &Harness, orphans: &[String]) -> Result<()> {
+    let store = &harness.store;
+    for name in orphans {
+        if let Owner::Other(test) = store.owner(&harness.corpus, name, &store.read(name)) {
+            let message = format!(
+                "this folder has the expectation of {}, which would be deleted: {OWN_FOLDER}",
+                test.display()
+            );
+            return Err(Error::in_file(store.root(), message));
+        }
+    }
+    Ok(())
+}
+
+fn take_turn(harness: &Harness) -> Result<Option<File>> {
+    let folder = harness.store.root().display();
+    let before_waiting = || note(format_args!("Waiting for another `bless` of {folder}."));
+    harness.store.lock(before_waiting)
+}
+
+/// Deletes an orphan, unless it may hold what somebody still wants.
+fn delete(harness: &Harness, name: &str, report: &mut Blessings) -> Result<()> {
+    let path = harness.store.path(name);
+    let stored = harness.store.read(name);
+    if let Some(error) = stored.error() {
+        let why = format!("its test is gone, but it is unreadable, so delete it yourself: {error}");
+        return report.kept(&path, why);
+    }
+    // Version 1 does not say whose it is, and such a folder may be another corpus's.
+    let is_old = stored
+        .records()
+        .iter()
+        .any(|it| it.version == Version::FIRST);
+    let has_folder = paths::below(&harness.corpus, name)
+        .parent()
+        .is_some_and(Path::is_dir);
+    if is_old && !has_folder && harness.selection.is_everything() {
+        let command = harness.bless_command(&super::program(), &[name]);
+        let why = format!(
+            "the corpus has no such folder, so this file of format version 1 may be another \
+            corpus's: bless that one first, or delete the file with {command}"
+        );
+        return report.kept(&path, why);
+    }
+    harness.store.remove(name)?;
+    report.deleted(&path)
+}
+
+/// Writes one test's expectation, with the stored profiles that did not run if `keeps_others`.
+fn bless(harness: &Harness, verdict: &Verdict, keeps_others: bool) -> Result<Blessing> {
+    let (store, name) = (&harness.store, &verdict.name);
+    if let Some(reason) = refusal(harness, verdict, keeps_others) {
+        return Ok(Blessing::Refused(reason));
+    }
+    let corpus = match store.owner(&harness.corpus, name, &verdict.stored) {
+        Owner::This(way) => way,
+        _ => {
+            let path = store.path(name);
+            let reason = format!("{} is another corpus's: {OWN_FOLDER}", path.display());
+            return Ok(Blessing::Refused(reason));
+        }
+    };
+    let old = verdict.stored.records();
+    let is_kept = |record: &&Record| {
+        let mut orphans = verdict.orphans.iter();
+        let is_orphan = orphans.any(|it| it.profile.as_ref() == Some(&record.profile));
+        keeps_others && !is_orphan && !verdict.has_run(&record.profile)
+    };
+    let fresh = verdict.runs.iter().map(|run| &run.record);
+    let new: Vec<&Record> = fresh.chain(old.iter().filter(is_kept)).collect();
+    if verdict.runs.is_empty() && verdict.orphans.is_empty() {
+        return Ok(Blessing::Unchanged);
+    }
+    if let Some(path) = store.file_in_the_way(&new, old) {
+        let reason = format!("{} is no picture, and would be replaced", path.display());
+        return Ok(Blessing::Refused(reason));
+    }
+    match store.write(name, corpus.as_deref(), &new, old) {
+        Ok(true) => Ok(Blessing::Written),
+        Ok(false) => Ok(Blessing::Unchanged),
+        Err(error) if error.is_impossible_name() => Ok(Blessing::Refused(error.to_string())),
+        Err(error) => Err(error),
+    }
+}
+
+fn refusal(harness: &Harness, verdict: &Verdict, keeps_others: bool) -> Option<String> {
+    let failed = verdict.runs.iter().filter(|run| run.grade > Grade::Changed);
+    if let Some(worst) = failed.map(|run| run.grade).max() {
+        return Some(refusal_of_failure(worst).to_owned());
+    }
+    if let Some(obstacle) = verdict.runs.iter().find_map(|run| run.obstacle) {
+        return Some(obstacle.to_owned());
+    }
+    let path = harness.store.path(&verdict.name);
+    match &verdict.stored {
+        Stored::Inaccessible(error) => Some(error.to_string()),
+        Stored::Unrelated(_) => Some(format!(
+            "{} is not an expectation, and would be replaced: move it, or rename the test",
+            path.display()
+        )),
+        Stored::Damaged { error, .. } if keeps_others => Some(format!(
+            "its other profiles would be lost, so mend or delete {error}"
+        )),
+        _ if would_configure(&path, &harness.corpus) => Some(format!(
+            "{} would be taken for the corpus's settings: rename the test",
+            path.display()
+        )),
+        _ => None,
+    }
+}
+
+fn refusal_of_failure(grade: Grade) -> &'static str {
+    match grade {
+        Grade::Improved(_) => "the `xfail` mark is no longer true",
+        Grade::Fail => {
+            "a failing test cannot be blessed: mend it, or mark it `# snout: xfail REASON`"
+        }
+        _ => "a crash or a time-out cannot be blessed",
+    }
+}
+
+/// Whether a file at `path` would be a `snout.yaml` in the corpus or above it.
+fn would_configure(path: &Path, corpus: &Path) -> bool {
+    corpus::is_config(path) && {
+        let folder = paths::normalized(&path.join(".."));
+        let corpus = paths::normalized(corpus);
+        folder.starts_with(&corpus) || corpus.starts_with(&folder)
+    }
+}

@@ -1,0 +1,67 @@
+//! An output's bits as numbers, for the comparisons that allow for rounding.
+
+use snout_device::{Format, Numeric};
+
+/// What a word of a buffer holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Word {
+    /// An integer, or bits that no shader declares.
+    Integer,
+    Float,
+    /// The low word of a double, of which the next word is the rest.
+    Double,
+}
+
+/// What an [`Output`](super::Output) leaves out.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Values {
+    /// The type of each word.
+    Buffer(Vec<Word>),
+    /// The texels, row by row. An image of one colour has one.
+    Image { format: Format, texels: Vec<u8> },
+}
+
+/// One value of a buffer, or one channel of a texel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Number {
+    Integer(u32),
+    Float(f32),
+    Double(f64),
+    /// A float that was rounded to a multiple of `step`.
+    Normalized {
+        value: f32,
+        step: f32,
+    },
+}
+
+impl Number {
+    /// The number that starts at the first of these words.
+    pub(crate) fn in_buffer(ty: Word, words: &[u32]) -> Number {
+        match (ty, words) {
+            (Word::Double, &[low, high, ..]) => {
+                Number::Double(f64::from_bits(u64::from(high) << 32 | u64::from(low)))
+            }
+            (Word::Float, _) => Number::Float(f32::from_bits(words[0])),
+            _ => Number::Integer(words[0]),
+        }
+    }
+
+    /// The channels of a texel.
+    pub(crate) fn in_texel(format: Format, texel: &[u8]) -> impl Iterator<Item = Number> + use<> {
+        let channels = format.decode(texel).0.into_iter();
+        channels
+            .zip(format.channel_bits())
+            .map(move |(bits, &width)| {
+                let normalized = |magnitude_bits: u8| Number::Normalized {
+                    value: f32::from_bits(bits),
+                    step: 1.0 / ((1u64 << magnitude_bits) - 1) as f32,
+                };
+                match format.numeric() {
+                    Numeric::Unorm => normalized(width),
+                    Numeric::Snorm => normalized(width - 1),
+                    Numeric::Float => Number::Float(f32::from_bits(bits)),
+                    _ => Number::Integer(bits),
+                }
+            })
+    }
+}
