@@ -31,9 +31,10 @@ pub use self::{
     front::arb::ProgramParameter,
     front::glsl::{check::check, extensions::glsl_extensions, include_candidates},
     front::source::{Api, Include, Language, ProgramSource, UnitSource},
+    front::source_hash,
     interface::reflection,
     interface::variant::{DepthMode, DepthModes, Variant},
     opt::verify,
     pipeline::PassRun,
-    pipeline::program::{Program, Shader, compile, source_hash},
+    pipeline::program::{Program, Shader, compile},
 };

@@ -1,7 +1,43 @@
-//! The front ends, which turn the source of a program into its linked stages.
+//! The front ends, which turn the source of a program into its [`Linked`] stages.
 
 pub(crate) mod arb;
 pub(crate) mod glsl;
+mod linked;
 pub(crate) mod source;
-pub(crate) mod spirv;
+mod spirv;
 mod vulkan;
+
+use crate::limits::Limit;
+use crate::{CompileError, Language, ProgramSource};
+pub(crate) use linked::{Linked, LinkedShader};
+
+/// Compiles and links a program with the front end of its language.
+pub(crate) fn translate(
+    source: &ProgramSource,
+    options: glsl::Options,
+) -> Result<Linked, CompileError> {
+    check_source(source)?;
+    source.check_languages()?;
+    match source.language() {
+        Language::Glsl | Language::LenientGlsl => glsl::translate(source, options),
+        Language::Arb => arb::translate(source),
+        Language::SpirvAssembly => spirv::link_assembly(source),
+        Language::Spirv { .. } => spirv::vulkan::link_binaries(source),
+    }
+}
+
+/// A hash of all that a program is compiled from, whether or not it compiles. Comments and
+/// spacing do not move it.
+pub fn source_hash(source: &ProgramSource) -> u64 {
+    match source.language() {
+        Language::Glsl | Language::LenientGlsl => glsl::source_hash(source),
+        Language::Arb => arb::source_hash(source),
+        Language::SpirvAssembly | Language::Spirv { .. } => spirv::source_hash(source),
+    }
+}
+
+/// Fails if a program has too much text to start on.
+fn check_source(source: &ProgramSource<'_>) -> Result<(), CompileError> {
+    Limit::UNITS.check(source.units.len())?;
+    Limit::SHADER_BYTES.check(source.units.iter().map(|unit| unit.text.len()).sum())
+}

@@ -12,7 +12,7 @@ mod tests;
 pub(crate) mod vulkan;
 
 pub use gl::*;
-pub(crate) use own::{Limit, check_source};
+pub(crate) use own::Limit;
 
 /// The stack of a thread that can compile all that the limits on nesting allow, even in a build
 /// without optimisation.

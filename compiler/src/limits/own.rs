@@ -1,6 +1,6 @@
 //! The compiler's own limits. `docs/limits.md` says what each counts.
 
-use crate::{CompileError, ProgramSource};
+use crate::CompileError;
 
 /// A bound that keeps a program from overflowing the stack, eating memory or taking long.
 #[derive(Clone, Copy, Debug)]
@@ -87,10 +87,4 @@ impl Limit {
             line: line(),
         })
     }
-}
-
-/// Fails if a program has too much text to start on.
-pub(crate) fn check_source(source: &ProgramSource<'_>) -> Result<(), CompileError> {
-    Limit::UNITS.check(source.units.len())?;
-    Limit::SHADER_BYTES.check(source.units.iter().map(|unit| unit.text.len()).sum())
 }

@@ -9,9 +9,8 @@ use rustc_hash::FxHashMap;
 use super::value_numbering::{Scope, Scopes};
 use crate::analysis::usage::variable_uses;
 use crate::ir::{Block, Inst, Module, Storage, Values, Variable, VariableId};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     let uses = variable_uses(module);
     let candidates = module
         .variables

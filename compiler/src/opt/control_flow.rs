@@ -10,12 +10,11 @@ use std::mem;
 use crate::analysis::loops::Ledger;
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, If, Inst, Jump, Loop, Module, Op, Type, Value, Values};
-use crate::pipeline::Context;
 
 /// Each early jump that becomes an `if` nests what follows it, and nesting must stay bounded.
 const MAX_DEPTH: usize = 100;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     Ledger::edit(module, |function, ledger| {
         let mut shaper = Shaper {
             values: &mut function.values,

@@ -5,9 +5,8 @@ use cranelift_entity::SecondaryMap;
 
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, Inst, Jump, Loop, Module, Value};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     let mut changed = false;
     for function in module.functions.values_mut() {
         if !function.body.has_constructs() {

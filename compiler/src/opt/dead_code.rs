@@ -7,9 +7,8 @@ use cranelift_entity::SecondaryMap;
 
 use crate::analysis::dependence::{Graph, Needed};
 use crate::ir::{Block, FunctionId, Inst, Jump, Module, Value};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     let needed = Graph::of(module).needed_by_effects(module);
     let entry = module.entry();
     let mut changed = false;

@@ -5,9 +5,8 @@ use crate::analysis::loops::{Ledger, terminates};
 use crate::analysis::range::Ranges;
 use crate::analysis::usage::writes_memory;
 use crate::ir::{Inst, Jump, Module};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     module.has_loops()
         && Ledger::edit(module, |function, ledger| {
             let mut ranges = Ranges::default();

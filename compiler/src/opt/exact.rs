@@ -4,11 +4,10 @@
 
 use crate::analysis::dependence::Graph;
 use crate::ir::{Def, Inst, Module};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, context: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module, exact_math: bool) -> bool {
     let precise = module.variables.iter().filter(|(_, v)| v.precise);
-    let feeding = if context.options().exact_math {
+    let feeding = if exact_math {
         None
     } else if module.variables.values().any(|v| v.precise) {
         Some(Graph::of(module).needed_by(precise.map(|(id, _)| id)))

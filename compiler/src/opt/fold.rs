@@ -10,9 +10,8 @@ use crate::analysis::loops::Ledger;
 use crate::analysis::tables::Tables;
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, Constant, If, Inst, Jump, Module, Op, Switch, Value, Values};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     Ledger::edit(module, |function, ledger| {
         let mut folder = Folder {
             values: &mut function.values,

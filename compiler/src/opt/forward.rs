@@ -8,9 +8,8 @@ use super::value_numbering::{Scope, Scopes};
 use crate::analysis::usage::{variable_uses, writes_memory};
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, Inst, Module, Place, Shape, Storage, Value, Values, Variable, VariableId};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     let uses = variable_uses(module);
     let mut variables = module.variables.iter();
     if !variables.any(|(id, it)| uses[id].is_used() && Region::of(id, it).is_some()) {

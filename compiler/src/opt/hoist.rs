@@ -8,9 +8,8 @@ use std::mem;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
 use crate::ir::{Block, Effect, Inst, Module, Value, Values, Variable, VariableId};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     if !module.has_loops() {
         return false;
     }

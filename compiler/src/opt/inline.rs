@@ -13,7 +13,6 @@ use crate::ir::edit::{Copier, Substitution, enclose};
 use crate::ir::{
     Block, Call, Function, FunctionId, Inst, Jump, Module, Storage, Values, VariableId,
 };
-use crate::pipeline::Context;
 
 /// The most instructions of a module that is flattened.
 const FLAT_BUDGET: usize = 100_000;
@@ -24,7 +23,7 @@ const ARGUMENTS_IN_AN_INSTRUCTION: usize = 32;
 /// The most blocks and inlined calls around a call that is inlined. It bounds every walk's depth.
 const MAX_DEPTH: usize = 200;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     let mut flat_sizes = SecondaryMap::<FunctionId, usize>::new();
     let mut calls = SecondaryMap::<FunctionId, usize>::new();
     for (id, function) in &module.functions {

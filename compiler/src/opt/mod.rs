@@ -1,5 +1,5 @@
-//! The optimiser's passes. Each is one function, `run`, that returns whether anything changed.
-//! `pipeline::passes` puts them in order.
+//! The optimiser's passes. Each is one function, `run`, that is handed what it needs and returns
+//! whether anything changed. `pipeline::passes` puts them in order.
 
 pub(crate) mod algebraic;
 pub(crate) mod constant_arrays;

@@ -10,19 +10,18 @@ use crate::ir::edit::Substitution;
 use crate::ir::{
     Block, If, Inst, Jump, Module, Op, Operation, Value, Values, Variable, VariableId,
 };
-use crate::pipeline::Context;
 
 /// The most instructions that are run needlessly to save one branch.
 const MAX_SPECULATED: usize = 8;
 
-pub(crate) fn run(module: &mut Module, context: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module, exact_math: bool) -> bool {
     let mut changed = false;
     for function in module.functions.values_mut() {
         let mut flattener = Flattener {
             variables: &module.variables,
             values: &mut function.values,
             substitution: Substitution::default(),
-            exact: context.options().exact_math,
+            exact: exact_math,
             changed: false,
         };
         function

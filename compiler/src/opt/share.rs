@@ -11,9 +11,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::value_numbering::key;
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, Def, Inst, Module, Operation, Place, Value, Values, Variable, VariableId};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     let mut changed = false;
     for function in module.functions.values_mut() {
         let inner = function.body.insts.iter().flat_map(Inst::blocks);

@@ -8,9 +8,8 @@ use crate::analysis::loops::{Counters, Ledger, count_trips, exit_values};
 use crate::analysis::range::Ranges;
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, Def, Inst, Loop, Module, Values};
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     module.has_loops()
         && Ledger::edit(module, |function, ledger| {
             let mut solver = Solver {

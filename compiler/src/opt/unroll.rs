@@ -8,7 +8,6 @@ use std::mem;
 use crate::analysis::loops::Ledger;
 use crate::ir::edit::{Copier, Substitution, enclose};
 use crate::ir::{Block, Inst, Jump, Loop, Module, Values};
-use crate::pipeline::Context;
 
 /// The most trips of a loop that is unrolled.
 const MAX_TRIPS: u64 = 32;
@@ -22,7 +21,7 @@ const MAX_GROWTH: usize = 160;
 /// No loop is unrolled that would take its function past this many instructions.
 const MAX_FUNCTION_SIZE: usize = 200_000;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     module.has_loops()
         && Ledger::edit(module, |function, ledger| {
             let mut unroller = Unroller {

@@ -12,14 +12,8 @@ use crate::ir::{
     Block, Def, Effect, Inst, Intrinsic, Module, Operation, Place, Value, Values, Variable,
     VariableId,
 };
-use crate::pipeline::Context;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
-    number(module)
-}
-
-/// The pass by itself, for the code that a variant adds after the pipeline has run.
-pub(crate) fn number(module: &mut Module) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     let mut changed = false;
     for function in module.functions.values_mut() {
         let mut numbering = Numbering {

@@ -5,8 +5,8 @@ use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-use super::passes::{self, BuiltinPass};
-use super::{Options, Pipeline};
+use super::Pipeline;
+use super::passes::{self, BuiltinPass, Context};
 use crate::analysis::stats;
 use crate::ir::Module;
 use crate::lower::soft64;
@@ -39,50 +39,8 @@ pub struct PassRun {
     pub rules: Vec<&'static str>,
 }
 
-/// What a built-in pass may know of the pipeline.
-pub(crate) struct Context<'p> {
-    pipeline: &'p Pipeline,
-    rules_left: usize,
-    fired: Vec<&'static str>,
-    /// Loops are being solved, and a count must be that of the source's own arithmetic.
-    counting_trips: bool,
-    pub(crate) memo: Memo,
-}
-
-impl<'p> Context<'p> {
-    pub(crate) fn new(pipeline: &'p Pipeline) -> Context<'p> {
-        Context {
-            pipeline,
-            rules_left: pipeline.rule_limit.unwrap_or(usize::MAX),
-            fired: Vec::new(),
-            counting_trips: false,
-            memo: Memo::default(),
-        }
-    }
-
-    pub(crate) fn options(&self) -> &Options {
-        &self.pipeline.options
-    }
-
-    /// Whether a rule may change the result of operations that are not exact.
-    pub(crate) fn allows_inexact(&self) -> bool {
-        !self.options().exact_math && !self.counting_trips
-    }
-
-    /// Asks whether a rule that matches may fire, and counts it if so.
-    pub(crate) fn admit_rule(&mut self, name: &'static str) -> bool {
-        if self.rules_left == 0 || self.pipeline.is_disabled(name) {
-            return false;
-        }
-        self.rules_left -= 1;
-        if self.pipeline.traces {
-            self.fired.push(name);
-        }
-        true
-    }
-}
-
 pub(crate) struct Driver<'p> {
+    pipeline: &'p Pipeline,
     context: Context<'p>,
     passes_left: usize,
     /// The passes that would find nothing to do in the module at hand.
@@ -96,7 +54,12 @@ type Outcome = Result<bool, CompileError>;
 impl<'p> Driver<'p> {
     pub(crate) fn new(pipeline: &'p Pipeline) -> Driver<'p> {
         Driver {
-            context: Context::new(pipeline),
+            pipeline,
+            context: Context {
+                options: pipeline.options,
+                gate: pipeline.rule_gate(),
+                memo: Memo::default(),
+            },
             passes_left: pipeline.pass_limit.unwrap_or(usize::MAX),
             settled: Vec::new(),
             trace: Vec::new(),
@@ -105,8 +68,8 @@ impl<'p> Driver<'p> {
     }
 
     /// Runs all but the lowerings on a program's stages, which are in pipeline order.
-    pub(crate) fn run(&mut self, stages: &mut [Module]) -> Result<(), CompileError> {
-        let optimize = self.context.options().optimize;
+    pub(crate) fn run(&mut self, stages: &mut [&mut Module]) -> Result<(), CompileError> {
+        let optimize = self.pipeline.options.optimize;
         for module in stages.iter_mut() {
             self.settled.clear();
             self.check(module, "the front end")?;
@@ -127,16 +90,17 @@ impl<'p> Driver<'p> {
         Ok(())
     }
 
-    /// Which rules may fire depends on this, so what is known of them is forgotten.
+    /// A count must be that of the source's own arithmetic, so no inexact rule fires meanwhile.
+    /// What the memo knows of the rules then no longer holds.
     fn count_trips(&mut self, counting: bool) {
-        self.context.counting_trips = counting;
+        self.context.gate.allows_inexact = !counting && !self.pipeline.options.exact_math;
         self.context.memo = Memo::default();
         self.settled.retain(|&name| name != passes::ALGEBRAIC);
     }
 
     /// Ends the pipeline with the lowerings.
-    pub(crate) fn lower(&mut self, stages: &mut [Module]) -> Result<(), CompileError> {
-        let options = *self.context.options();
+    pub(crate) fn lower(&mut self, stages: &mut [&mut Module]) -> Result<(), CompileError> {
+        let options = self.pipeline.options;
         for module in stages {
             self.settled.clear();
             if options.lower_int64 {
@@ -150,7 +114,7 @@ impl<'p> Driver<'p> {
     }
 
     /// Constants flow down the pipeline, and then the lack of a reader flows up it.
-    fn optimize_varyings(&mut self, stages: &mut [Module]) -> Result<(), CompileError> {
+    fn optimize_varyings(&mut self, stages: &mut [&mut Module]) -> Result<(), CompileError> {
         for next in 1..stages.len() {
             if let [producer, consumer] = &mut stages[next - 1..=next] {
                 self.run_on_varyings(consumer, |it| varyings::import_constants(producer, it))?;
@@ -214,7 +178,7 @@ impl<'p> Driver<'p> {
     }
 
     fn run_inserted(&mut self, anchor: &str, module: &mut Module) -> Outcome {
-        let inserted = &self.context.pipeline.inserted;
+        let inserted = &self.pipeline.inserted;
         let mut changed = false;
         for (_, pass) in inserted.iter().filter(|(after, _)| after == anchor) {
             if !self.inserted_passes_run.iter().any(|it| it == pass.name()) {
@@ -236,7 +200,7 @@ impl<'p> Driver<'p> {
         module: &mut Module,
         run: impl FnOnce(&mut Module, &mut Context) -> bool,
     ) -> Outcome {
-        let pipeline = self.context.pipeline;
+        let pipeline = self.pipeline;
         if !required && (self.passes_left == 0 || pipeline.is_disabled(name)) {
             return Ok(false);
         }
@@ -246,6 +210,7 @@ impl<'p> Driver<'p> {
         let changed = panic::catch_unwind(AssertUnwindSafe(|| run(module, &mut self.context)))
             .map_err(|payload| internal(name, panic_message(payload.as_ref())))?;
         if let Some((instructions_before, start)) = before {
+            let fired = self.context.gate.fired.as_mut();
             self.trace.push(PassRun {
                 stage: module.stage,
                 pass: name.to_owned(),
@@ -254,7 +219,7 @@ impl<'p> Driver<'p> {
                 time: start.elapsed(),
                 instructions_before,
                 instructions_after: stats::instructions(module),
-                rules: mem::take(&mut self.context.fired),
+                rules: fired.map(mem::take).unwrap_or_default(),
             });
         }
         if changed {
@@ -265,7 +230,7 @@ impl<'p> Driver<'p> {
     }
 
     fn check(&self, module: &Module, after: &str) -> Result<(), CompileError> {
-        if !self.context.pipeline.validates {
+        if !self.pipeline.validates {
             return Ok(());
         }
         let invalid = |error| internal(after, format!("made invalid IR: {error}"));
@@ -311,7 +276,8 @@ mod tests {
         let pipeline = Pipeline::unoptimized()
             .insert_after("exact", Careless)
             .unwrap();
-        let run = |pipeline: &Pipeline| Driver::new(pipeline).run(&mut [text.parse().unwrap()]);
+        let run =
+            |pipeline: &Pipeline| Driver::new(pipeline).run(&mut [&mut text.parse().unwrap()]);
         assert_eq!(run(&pipeline), Ok(()));
         let error = run(&pipeline.validate(true)).unwrap_err().to_string();
         assert!(error.contains("careless: made invalid IR"), "{error}");

@@ -4,15 +4,16 @@ mod driver;
 mod options;
 mod passes;
 pub(crate) mod program;
+pub(crate) mod soft64;
 
 use std::fmt;
 use std::sync::Arc;
 
 use crate::ir::Module;
-use crate::opt::algebraic;
+use crate::opt::algebraic::{self, Gate};
+use driver::Driver;
 pub use driver::PassRun;
-pub(crate) use driver::{Context, Driver};
-pub(crate) use options::Options;
+use options::Options;
 
 /// A transformation of one stage's IR, to be [inserted](Pipeline::insert_after) in a pipeline.
 pub trait Pass: Send + Sync + 'static {
@@ -59,7 +60,7 @@ pub enum PipelineError {
 /// A recipe for compiling: the passes to run, and their options.
 #[derive(Clone)]
 pub struct Pipeline {
-    pub(crate) options: Options,
+    options: Options,
     /// Each with the name of the pass that it follows.
     inserted: Vec<(String, Arc<dyn Pass>)>,
     disabled: Vec<String>,
@@ -194,6 +195,16 @@ impl Pipeline {
     /// Whether the optimisation of this name runs.
     pub(crate) fn runs(&self, name: &str) -> bool {
         self.options.optimize && !self.is_disabled(name)
+    }
+
+    /// Which algebraic rules may fire.
+    pub(crate) fn rule_gate(&self) -> Gate<'_> {
+        Gate {
+            allows_inexact: !self.options.exact_math,
+            disabled: &self.disabled,
+            remaining: self.rule_limit,
+            fired: self.traces.then(Vec::new),
+        }
     }
 
     fn has_pass(&self, name: &str) -> bool {

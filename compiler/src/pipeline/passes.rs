@@ -1,9 +1,18 @@
 //! The built-in passes, by phase.
 
-use super::Context;
-use crate::ir::Module;
+use super::Options;
+use super::soft64::LIBRARY;
+use crate::ir::{Module, Type};
 use crate::lower::soft64;
 use crate::opt;
+use crate::opt::algebraic::{Gate, Memo};
+
+/// All that any pass needs besides its module. Each row below hands its pass a part of it.
+pub(super) struct Context<'p> {
+    pub(super) options: Options,
+    pub(super) gate: Gate<'p>,
+    pub(super) memo: Memo,
+}
 
 pub(super) struct BuiltinPass {
     pub(super) name: &'static str,
@@ -38,13 +47,18 @@ const fn required(name: &'static str, run: fn(&mut Module, &mut Context) -> bool
 
 pub(super) const ALGEBRAIC: &str = "algebraic";
 
-const PROMOTE: BuiltinPass = optional("promote", opt::promote::run);
-const FOLD: BuiltinPass = optional("fold", opt::fold::run);
-const CONSTANT_ARRAYS: BuiltinPass = optional("constant-arrays", opt::constant_arrays::run);
-const CONTROL_FLOW: BuiltinPass = optional("control-flow", opt::control_flow::run);
+const PROMOTE: BuiltinPass = optional("promote", |module, _| opt::promote::run(module));
+const FOLD: BuiltinPass = optional("fold", |module, _| opt::fold::run(module));
+const CONSTANT_ARRAYS: BuiltinPass = optional("constant-arrays", |module, _| {
+    opt::constant_arrays::run(module)
+});
+const CONTROL_FLOW: BuiltinPass =
+    optional("control-flow", |module, _| opt::control_flow::run(module));
 
 /// Run once, before anything else.
-pub(super) const PREPARE: &[BuiltinPass] = &[required("exact", opt::exact::run)];
+pub(super) const PREPARE: &[BuiltinPass] = &[required("exact", |module, context| {
+    opt::exact::run(module, context.options.exact_math)
+})];
 
 /// Run once, when optimising. A function is tidied before it is copied to each call.
 pub(super) const EARLY: &[BuiltinPass] = &[
@@ -52,7 +66,7 @@ pub(super) const EARLY: &[BuiltinPass] = &[
     FOLD,
     CONTROL_FLOW,
     CONSTANT_ARRAYS,
-    optional("inline", opt::inline::run),
+    optional("inline", |module, _| opt::inline::run(module)),
 ];
 
 /// Run in turn until none changes anything.
@@ -60,10 +74,13 @@ pub(super) const ROUND: &[BuiltinPass] = &[
     PROMOTE,
     FOLD,
     CONTROL_FLOW,
-    optional("copies", opt::copies::run),
-    optional("value-numbering", opt::value_numbering::run).sparing(&["value-numbering"]),
-    optional("forward", opt::forward::run),
-    optional("dead-code", opt::dead_code::run).sparing(&[
+    optional("copies", |module, _| opt::copies::run(module)),
+    optional("value-numbering", |module, _| {
+        opt::value_numbering::run(module)
+    })
+    .sparing(&["value-numbering"]),
+    optional("forward", |module, _| opt::forward::run(module)),
+    optional("dead-code", |module, _| opt::dead_code::run(module)).sparing(&[
         "dead-code",
         "fold",
         "value-numbering",
@@ -71,13 +88,17 @@ pub(super) const ROUND: &[BuiltinPass] = &[
         "hoist",
     ]),
     CONSTANT_ARRAYS,
-    optional("select", opt::select::run),
-    optional("share", opt::share::run),
-    optional(ALGEBRAIC, opt::algebraic::run),
-    optional("hoist", opt::hoist::run),
-    optional("solve-loops", opt::solve_loops::run),
-    optional("unroll", opt::unroll::run),
-    optional("dead-loops", opt::dead_loops::run),
+    optional("select", |module, context| {
+        opt::select::run(module, context.options.exact_math)
+    }),
+    optional("share", |module, _| opt::share::run(module)),
+    optional(ALGEBRAIC, |module, context| {
+        opt::algebraic::run(module, &mut context.gate, &mut context.memo)
+    }),
+    optional("hoist", |module, _| opt::hoist::run(module)),
+    optional("solve-loops", |module, _| opt::solve_loops::run(module)),
+    optional("unroll", |module, _| opt::unroll::run(module)),
+    optional("dead-loops", |module, _| opt::dead_loops::run(module)),
 ];
 
 /// The name of the one pass that looks at two stages. It runs when each has settled alone.
@@ -86,8 +107,12 @@ pub(super) const VARYINGS: &str = "varyings";
 /// Run once, last. Each does nothing without its option. If one changes something, the round
 /// runs again.
 pub(super) const LOWER: &[BuiltinPass] = &[
-    required("lower-fp64", soft64::lower_fp64),
-    required("lower-int64", soft64::lower_int64),
+    required("lower-fp64", |module, context| {
+        context.options.lower_fp64 && soft64::run(module, Type::F64, &LIBRARY)
+    }),
+    required("lower-int64", |module, context| {
+        context.options.lower_int64 && soft64::run(module, Type::I64, &LIBRARY)
+    }),
 ];
 
 /// The name of each pass, once.

@@ -12,7 +12,7 @@ mod tokens;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::front::glsl::{self, Linked};
+use crate::front::{Linked, glsl};
 use crate::{Api, CompileError, ProgramSource, UnitSource};
 pub use bindings::ProgramParameter;
 use tokens::Tokens;

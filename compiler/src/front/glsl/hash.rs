@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::names::Names;
 use super::span::SourceMap;
 use super::{lexer, preprocess};
-use crate::limits::check_source;
+use crate::front::check_source;
 use crate::{ProgramSource, UnitSource};
 
 pub(crate) fn source_hash(program: &ProgramSource<'_>) -> u64 {

@@ -37,25 +37,8 @@ pub use self::preprocess::files::include_candidates;
 use self::link::{Linker, fixed_function};
 use self::names::Names;
 use self::types::Types;
-use crate::interface::reflection::Reflection;
-use crate::ir::Module;
-use crate::lower::gl::Hooks;
-use crate::{Api, CompileError, Diagnostic, ProgramSource, UnitSource};
-
-/// A program before optimisation.
-pub(crate) struct Linked {
-    /// The stages, in pipeline order.
-    pub(crate) shaders: Vec<LinkedShader>,
-    pub(crate) reflection: Reflection,
-    pub(crate) warnings: Vec<Diagnostic>,
-}
-
-pub(crate) struct LinkedShader {
-    pub(crate) module: Module,
-    /// Whether it stands in for a fixed-function stage.
-    pub(crate) supplied: bool,
-    pub(crate) hooks: Hooks,
-}
+use crate::front::{Linked, LinkedShader};
+use crate::{Api, CompileError, ProgramSource, UnitSource};
 
 /// The options of a pipeline that the front end heeds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,6 +76,7 @@ pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Link
             module,
             supplied: stage.supplied,
             hooks: stage.hooks,
+            passthrough: None,
         });
     }
     Ok(Linked {

@@ -1,6 +1,7 @@
 //! What the tests of linking, IR generation and variants share.
 
-use super::{Linked, translate};
+use super::translate;
+use crate::front::Linked;
 use crate::{Api, CompileError, ProgramSource, Stage, UnitSource};
 
 /// Links units of one desktop version in a compatibility context.

@@ -24,33 +24,32 @@ mod translate;
 mod types;
 pub(crate) mod vulkan;
 
+use crate::front::{Linked, LinkedShader};
+use crate::interface::hooks::Hooks;
 use crate::interface::reflection::Reflection;
 use crate::ir::{self, Mode};
-use crate::{CompileError, Diagnostic, Program, ProgramSource, Shader, Spirv, Variant};
+use crate::{CompileError, Diagnostic, ProgramSource, Variant};
 pub(crate) use hash::source_hash;
 use link::Homes;
 use module::Module;
 
 type Result<T> = std::result::Result<T, CompileError>;
 
-/// One linked stage.
+/// One linked stage, which reaches the device without becoming IR.
 #[derive(Clone, Debug)]
-pub(crate) struct Foreign {
+pub(crate) struct Passthrough {
     module: Module,
     homes: Homes,
 }
 
-impl Foreign {
-    pub(crate) fn spirv(&self, variant: &Variant) -> Spirv {
+impl Passthrough {
+    pub(crate) fn words(&self, variant: &Variant) -> Vec<u32> {
         let words = translate::translate(&self.module, &self.homes, variant);
-        Spirv {
-            words: words.expect("a variant changes nothing that can fail"),
-            loops: Vec::new(),
-        }
+        words.expect("a variant changes nothing that can fail")
     }
 
     /// A module that has only this one's stage and execution modes.
-    pub(crate) fn outline(&self) -> ir::Module {
+    fn outline(&self) -> ir::Module {
         let mut outline = ir::Module::new(self.module.stage);
         let modes = self.module.modes().map(|(mode, operands)| Mode {
             mode,
@@ -62,7 +61,7 @@ impl Foreign {
 }
 
 /// Assembles and links a program whose units are all SPIR-V assembly.
-pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
+pub(crate) fn link_assembly(source: &ProgramSource<'_>) -> Result<Linked> {
     let mut modules = Vec::new();
     for (index, unit) in source.units.iter().enumerate() {
         let words = assemble::assemble(unit, index)?;
@@ -74,22 +73,26 @@ pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
     modules.sort_by_key(|module| module.stage);
 
     let (reflection, homes) = link::link(&modules, source.separable)?;
-    program(modules, homes, reflection)
+    linked(modules, homes, reflection)
 }
 
-fn program(modules: Vec<Module>, homes: Vec<Homes>, reflection: Reflection) -> Result<Program> {
+fn linked(modules: Vec<Module>, homes: Vec<Homes>, reflection: Reflection) -> Result<Linked> {
     let mut shaders = Vec::new();
     for (module, homes) in modules.into_iter().zip(homes) {
         translate::translate(&module, &homes, &Variant::default())
             .map_err(|error| in_stage(error, module.stage))?;
-        shaders.push(Shader::foreign(Foreign { module, homes }));
+        let passthrough = Passthrough { module, homes };
+        shaders.push(LinkedShader {
+            module: passthrough.outline(),
+            supplied: false,
+            hooks: Hooks::default(),
+            passthrough: Some(Box::new(passthrough)),
+        });
     }
-    Ok(Program {
+    Ok(Linked {
         reflection,
         warnings: Vec::new(),
         shaders,
-        trace: Vec::new(),
-        inserted_passes_run: Vec::new(),
     })
 }
 

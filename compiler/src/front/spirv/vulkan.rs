@@ -12,12 +12,13 @@ use super::module::{self, ENTRY_POINT, Id, Inst, Module, Target, Variable};
 use super::types::Kind;
 use super::{Result, in_stage, invalid, unsupported};
 use crate::back::string_words;
+use crate::front::Linked;
 use crate::front::vulkan::{Declared, ResourceClass, constant_bits, gl_numbers};
 use crate::interface::reflection::{BlockMember, DataType, Reflection, UniformStorage};
-use crate::{Language, Program, ProgramSource, Stage};
+use crate::{Language, ProgramSource, Stage};
 
 /// Links a program whose units are all binaries.
-pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
+pub(crate) fn link_binaries(source: &ProgramSource<'_>) -> Result<Linked> {
     let mut modules = Vec::new();
     for unit in &source.units {
         let Language::Spirv {
@@ -40,7 +41,7 @@ pub(crate) fn compile(source: &ProgramSource<'_>) -> Result<Program> {
         homes.is_vulkan = true;
         give_names(module, homes, &mut reflection)?;
     }
-    super::program(modules, homes, reflection)
+    super::linked(modules, homes, reflection)
 }
 
 fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Result<Module> {

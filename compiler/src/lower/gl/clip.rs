@@ -2,7 +2,8 @@
 
 use spirv::BuiltIn;
 
-use super::{ClipVertex, find, find_or_add, finish_vertices, slots_at};
+use super::{find, find_or_add, finish_vertices, slots_at};
+use crate::interface::hooks::ClipVertex;
 use crate::ir::{
     Builder, Interface, Module, Op, Place, Shape, Storage, Type, Variable, VariableId,
 };

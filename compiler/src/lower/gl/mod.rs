@@ -18,53 +18,18 @@ mod tests;
 use std::borrow::Cow;
 use std::mem;
 
+use crate::interface::hooks::Hooks;
 use crate::ir::{
     Builder, Function, Inst, Interface, IntrinsicKind, Jump, Module, Slot, Storage, Value,
     Variable, VariableId,
 };
 use crate::{Stage, Variant};
 
-/// What the variants need to know about one stage.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Hooks {
-    /// Whether it is the last stage that makes vertices.
-    pub(crate) feeds_rasterizer: bool,
-    /// The locations of the compatibility colours that it writes for the rasteriser.
-    pub(crate) clamped_locations: Vec<u32>,
-    pub(crate) clip_vertex: Option<ClipVertex>,
-    /// The compatibility colours that a fragment shader reads.
-    pub(crate) colors: Vec<Color>,
-    /// Whether a fragment shader writes `gl_FragColor`.
-    pub(crate) broadcasts_color: bool,
-}
-
-impl Hooks {
-    /// Declares the blocks that a variant may read, so that other lowerings reshape them too.
-    pub(crate) fn declare_blocks(&self, module: &mut Module) {
-        if let Some(clip_vertex) = &self.clip_vertex {
-            find_or_add(module, clip_vertex.block.clone());
-        }
+/// Declares the blocks that a variant may read, so that other lowerings reshape them too.
+pub(crate) fn declare_blocks(module: &mut Module, hooks: &Hooks) {
+    if let Some(clip_vertex) = &hooks.clip_vertex {
+        find_or_add(module, clip_vertex.block.clone());
     }
-}
-
-/// Where `gl_ClipVertex` and the planes that it is tested against are.
-#[derive(Clone, Debug)]
-pub(crate) struct ClipVertex {
-    /// `None` if `gl_Position` stands in for it.
-    pub(crate) location: Option<u32>,
-    /// The default block.
-    pub(crate) block: Variable,
-    /// The member of it that holds the planes.
-    pub(crate) member: u32,
-}
-
-/// The locations of `gl_Color` or `gl_SecondaryColor`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Color {
-    pub(crate) front: u32,
-    pub(crate) back: Option<u32>,
-    /// False if the shader gives an interpolation qualifier.
-    pub(crate) follows_shade_model: bool,
 }
 
 /// The module as a device must run it in this state. It is copied only if that changes it.

@@ -2,11 +2,10 @@
 
 use std::sync::OnceLock;
 
+use crate::CompileError;
 use crate::ir::edit::{Copier, enclose};
 use crate::ir::{Function, FunctionId, Inst, Jump, Module, Op, Type, Values};
 use crate::opt::inline::inline_calls;
-use crate::pipeline::{Driver, Pipeline};
-use crate::{Api, ProgramSource, Stage, UnitSource};
 
 const SOURCE: &str = concat!(
     "#version 450\n",
@@ -25,22 +24,44 @@ pub(super) struct Routine {
     pub(super) is_inlined: bool,
 }
 
-/// The routine for `op` on operands of these types.
-pub(super) fn routine(op: Op, operands: &[Type]) -> &'static Routine {
-    type ByFirstOperand = [OnceLock<Box<Routine>>; Type::ALL.len()];
-    static ROUTINES: [ByFirstOperand; Op::ALL.len()] =
-        [const { [const { OnceLock::new() }; _] }; _];
-    ROUTINES[op as usize][operands[0] as usize].get_or_init(|| Box::new(build(op, operands)))
+/// What turns the library's GLSL into IR.
+pub(crate) struct Toolchain {
+    /// Compiles a compute shader, without optimising it.
+    pub(crate) translate: fn(&str) -> Result<Module, CompileError>,
+    /// Optimises a module, and inlines nothing.
+    pub(crate) optimize: fn(&mut Module) -> Result<(), CompileError>,
 }
 
-fn build(op: Op, operands: &[Type]) -> Routine {
+/// A routine for each operation that takes or gives a 64-bit value.
+pub(crate) struct Library {
+    toolchain: Toolchain,
+    /// By the operation, and then by the type of its first operand.
+    routines: [[OnceLock<Box<Routine>>; Type::ALL.len()]; Op::ALL.len()],
+}
+
+impl Library {
+    pub(crate) const fn new(toolchain: Toolchain) -> Library {
+        Library {
+            toolchain,
+            routines: [const { [const { OnceLock::new() }; _] }; _],
+        }
+    }
+
+    /// The routine for `op` on operands of these types.
+    pub(super) fn routine(&self, op: Op, operands: &[Type]) -> &Routine {
+        let slot = &self.routines[op as usize][operands[0] as usize];
+        slot.get_or_init(|| Box::new(build(&self.toolchain, op, operands)))
+    }
+}
+
+fn build(toolchain: &Toolchain, op: Op, operands: &[Type]) -> Routine {
     let name = format!("{}_{}", op.name(), operands[0]);
-    let mut module = translate(&format!("{SOURCE}{}", caller(&name, op, operands)));
+    let text = format!("{SOURCE}{}", caller(&name, op, operands));
+    let translated = (toolchain.translate)(&text);
+    let mut module = translated.unwrap_or_else(|error| panic!("compiling {name}: {error}"));
     let routine = called_function(&module);
     inline_calls(&mut module, |callee| callee != routine);
-    let pipeline = Pipeline::standard().disable("inline");
-    let pipeline = pipeline.expect("inlining is optional");
-    let optimised = Driver::new(&pipeline).run(std::slice::from_mut(&mut module));
+    let optimised = (toolchain.optimize)(&mut module);
     optimised.unwrap_or_else(|error| panic!("optimising {name}: {error}"));
 
     let mut function = module.functions[called_function(&module)].clone();
@@ -74,13 +95,6 @@ fn caller(name: &str, op: Op, operands: &[Type]) -> String {
          void main() {{ call.result = {name}(call.{}); }}",
         names.join(", call.")
     )
-}
-
-fn translate(text: &str) -> Module {
-    let source = ProgramSource::new(Api::Core).unit(UnitSource::new(Stage::Compute, text));
-    let linked = crate::front::glsl::translate(&source, Default::default());
-    let mut linked = linked.unwrap_or_else(|error| panic!("compiling a routine: {error}"));
-    linked.shaders.swap_remove(0).module
 }
 
 fn called_function(module: &Module) -> FunctionId {

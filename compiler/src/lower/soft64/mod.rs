@@ -16,17 +16,10 @@ mod tests;
 
 use crate::CompileError;
 use crate::ir::{Inst, Module, Type};
-use crate::pipeline::Context;
+pub(crate) use library::{Library, Toolchain};
+pub(crate) use split::run;
 
-pub(crate) fn lower_int64(module: &mut Module, context: &mut Context) -> bool {
-    context.options().lower_int64 && split::run(module, Type::I64)
-}
-
-pub(crate) fn lower_fp64(module: &mut Module, context: &mut Context) -> bool {
-    context.options().lower_fp64 && split::run(module, Type::F64)
-}
-
-/// Refuses what [`lower_int64`] cannot do: no two 32-bit atomics act as one.
+/// Refuses the 64-bit integers that [`run`] cannot lower: no two 32-bit atomics act as one.
 pub(crate) fn check_int64(module: &Module) -> Result<(), CompileError> {
     let mut has_atomic = false;
     for function in module.functions.values() {

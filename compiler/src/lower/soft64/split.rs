@@ -6,7 +6,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::library::{Routine, routine};
+use super::library::{Library, Routine};
 use super::memory::{Plan, split_variable};
 use crate::ir::edit::{Copier, Substitution};
 use crate::ir::{
@@ -14,9 +14,11 @@ use crate::ir::{
     VariableId,
 };
 
-pub(super) fn run(module: &mut Module, wide: Type) -> bool {
+/// Lowers the type `wide`, and returns whether the module had any of it.
+pub(crate) fn run(module: &mut Module, wide: Type, library: &'static Library) -> bool {
     let mut splitter = Splitter {
         wide,
+        library,
         plans: SecondaryMap::new(),
         functions: PrimaryMap::new(),
         renumbered: PrimaryMap::new(),
@@ -39,6 +41,7 @@ pub(super) fn run(module: &mut Module, wide: Type) -> bool {
 
 struct Splitter {
     wide: Type,
+    library: &'static Library,
     plans: SecondaryMap<VariableId, Plan>,
     /// Those done so far, with the routines that they call before them.
     functions: PrimaryMap<FunctionId, Function>,
@@ -220,7 +223,7 @@ impl Splitter {
             }
         }
         let parts = match (operation.op, &args[..]) {
-            (op, _) if !is_move(op) => self.apply(routine(op, &types), args),
+            (op, _) if !is_move(op) => self.apply(self.library.routine(op, &types), args),
             (Op::Low64 | Op::LowDouble, &[low, _]) => vec![low],
             (Op::High64 | Op::HighDouble, &[_, high]) => vec![high],
             (Op::Select, _) => [1, 2]

@@ -3,13 +3,13 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::library::routine;
 use super::{check_int64, split};
 use crate::ir::{Module, Op, Type};
+use crate::pipeline::soft64::LIBRARY;
 
 fn lowered(text: &str, wide: Type) -> String {
     let mut module: Module = text.parse().unwrap();
-    assert!(split::run(&mut module, wide));
+    assert!(split::run(&mut module, wide, &LIBRARY));
     module.validate().unwrap();
     module.to_string()
 }
@@ -66,7 +66,7 @@ fn a_large_routine_is_called_and_a_small_one_inlined() {
 #[test]
 fn a_module_without_the_type_is_left_alone() {
     let text = "stage vs fn main() { %a = iadd 1_i64, 2_i64 }";
-    assert!(!split::run(&mut text.parse().unwrap(), Type::F64));
+    assert!(!split::run(&mut text.parse().unwrap(), Type::F64, &LIBRARY));
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn the_docs_give_each_routines_size() {
     const HEADER: &str = "| Operation | Of | Instructions | Form |\n|---|---|--:|---|\n";
     let mut table = String::new();
     for (op, types) in signatures() {
-        let routine = routine(op, &types);
+        let routine = LIBRARY.routine(op, &types);
         let (name, count) = (op.name(), routine.function.body.instruction_count());
         let form = if routine.is_inlined { "inline" } else { "call" };
         writeln!(table, "| `{name}` | `{}` | {count} | {form} |", types[0]).unwrap();

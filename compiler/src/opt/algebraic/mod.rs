@@ -7,6 +7,7 @@
 //! An inexact rule fires only if none of the operations that it matches is exact. What an exact
 //! rule builds is exact if any of them is. [`crate::opt::verify`] checks this same table.
 
+mod gate;
 mod index;
 mod matcher;
 mod memo;
@@ -20,7 +21,7 @@ mod uses;
 use crate::analysis::range::{Range, Ranges};
 use crate::ir::edit::rewrite_ops;
 use crate::ir::{Builder, Constant, Def, Function, Module, Op, Operation, Type, Value};
-use crate::pipeline::Context;
+pub(crate) use gate::Gate;
 use matcher::{Bindings, Matcher};
 pub(crate) use memo::Memo;
 pub(crate) use parse::Entry;
@@ -31,10 +32,10 @@ use uses::Uses;
 /// How many rules may fire on each other's results at once. The next run goes on from there.
 const MAX_DEPTH: u32 = 8;
 
-pub(crate) fn run(module: &mut Module, context: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module, gate: &mut Gate, memo: &mut Memo) -> bool {
     let mut changed = false;
     for function in module.functions.values_mut() {
-        changed |= run_on(function, context);
+        changed |= run_on(function, gate, memo);
     }
     changed
 }
@@ -44,10 +45,11 @@ pub(crate) fn has_rule(name: &str) -> bool {
     entries().iter().any(|entry| entry.name == name)
 }
 
-fn run_on(function: &mut Function, context: &mut Context) -> bool {
-    context.memo.make_room(&function.values);
+fn run_on(function: &mut Function, gate: &mut Gate, memo: &mut Memo) -> bool {
+    memo.make_room(&function.values);
     let mut simplifier = Simplifier {
-        context,
+        gate,
+        memo,
         uses: Uses::count(function),
         ranges: Ranges::default(),
         depth: 0,
@@ -63,7 +65,7 @@ fn run_on(function: &mut Function, context: &mut Context) -> bool {
             return None;
         }
         let Some(new) = simplifier.simplify(builder, &operation, builder.ty(value)) else {
-            simplifier.context.memo.settle(value);
+            simplifier.memo.settle(value);
             return None;
         };
         simplifier.uses.replace(value, new, &builder.values);
@@ -73,7 +75,8 @@ fn run_on(function: &mut Function, context: &mut Context) -> bool {
 }
 
 struct Simplifier<'a, 'p> {
-    context: &'a mut Context<'p>,
+    gate: &'a mut Gate<'p>,
+    memo: &'a mut Memo,
     uses: Uses,
     ranges: Ranges,
     depth: u32,
@@ -82,8 +85,8 @@ struct Simplifier<'a, 'p> {
 impl Simplifier<'_, '_> {
     /// Tells the memo of an operation. Returns whether it is known that no rule fits.
     fn note(&mut self, value: Value, operation: &Operation, builder: &Builder) -> bool {
-        let memo = &mut self.context.memo;
-        memo.note(value, operation, &builder.values, &self.uses)
+        self.memo
+            .note(value, operation, &builder.values, &self.uses)
     }
 
     /// A better value for an operation of type `ty`, which need not have been emitted.
@@ -136,10 +139,10 @@ impl Simplifier<'_, '_> {
         root: &Operation,
         ty: Type,
     ) -> Option<(&'static Rule, Bindings)> {
-        let allows_inexact = self.context.allows_inexact();
+        let allows_inexact = self.gate.allows_inexact;
         for rule in table::rules_of(root.op).candidates(root, &builder.values, allows_inexact) {
             let mut matcher = Matcher::new(rule, &builder.values, &self.uses, &mut self.ranges);
-            if matcher.fits(root, ty) && self.context.admit_rule(rule.name) {
+            if matcher.fits(root, ty) && self.gate.admit(rule.name) {
                 return Some((rule, matcher.bindings));
             }
         }

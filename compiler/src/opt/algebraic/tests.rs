@@ -13,7 +13,7 @@ use crate::opt::verify::{Instance, Sampler};
 fn simplified_by(pipeline: &Pipeline, params: &str, result: &str, body: &str) -> String {
     let text = format!("stage cs fn f({params}) -> {result} {{ {body} }} fn main() {{ }}");
     let mut module: Module = text.parse().unwrap();
-    run(&mut module, &mut Context::new(pipeline));
+    run(&mut module, &mut pipeline.rule_gate(), &mut Memo::default());
     module.validate().unwrap();
     expression(module.functions.values().next().unwrap())
 }
@@ -145,9 +145,11 @@ fn options_hold_rules_back() {
 }
 
 /// Runs the pass until it changes nothing, which rules that undo each other would never do.
-fn settle(function: &mut Function, context: &mut Context) {
+fn settle(function: &mut Function, pipeline: &Pipeline) {
+    let mut gate = pipeline.rule_gate();
+    let mut memo = Memo::default();
     let start = expression(function);
-    let settled = (0..12).any(|_| !run_on(function, context));
+    let settled = (0..12).any(|_| !run_on(function, &mut gate, &mut memo));
     assert!(settled, "{start} does not settle: {}", expression(function));
 }
 
@@ -264,12 +266,12 @@ fn rules_on_top_of_each_other_settle_and_exact_ones_keep_results() {
     for first in seeds.iter().cycle().take(20 * seeds.len()) {
         let (original, arguments) = plant(&seeds, first, &mut rng);
         let mut function = original.clone();
-        settle(&mut function, &mut Context::new(&exact));
+        settle(&mut function, &exact);
         let results = [&original, &function].map(|it| execute(it, &arguments));
         if let [Some(before), Some(after)] = results {
             let [from, to] = [&original, &function].map(expression);
             assert_eq!(before, after, "{from} became {to}, at {arguments:?}");
         }
-        settle(&mut function, &mut Context::new(&standard));
+        settle(&mut function, &standard);
     }
 }

@@ -11,13 +11,12 @@ use std::ops::Range;
 use crate::analysis::usage::variable_uses;
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, Inst, Jump, Loop, Module, Storage, Value, Values};
-use crate::pipeline::Context;
 use survey::{Access, Slot, Survey};
 
 /// Every jump may carry every scalar. A function that could need more keeps its variables.
 const MAX_ARGUMENTS: usize = 1 << 22;
 
-pub(crate) fn run(module: &mut Module, _: &mut Context) -> bool {
+pub(crate) fn run(module: &mut Module) -> bool {
     let uses = variable_uses(module);
     // The entry point runs once, so what only it names is as good as local.
     let is_candidate = |id| match module.variables[id].storage {

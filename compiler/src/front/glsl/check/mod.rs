@@ -53,8 +53,9 @@ use super::{Options, features, parse, preprocess};
 use crate::Stage;
 use crate::error::CompileError;
 use crate::error::Diagnostic;
+use crate::front::check_source;
 use crate::front::source::ProgramSource;
-use crate::limits::{Limit, check_source};
+use crate::limits::Limit;
 
 /// The most errors that one unit reports.
 const MAX_ERRORS: usize = 10;

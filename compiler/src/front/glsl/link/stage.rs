@@ -16,8 +16,8 @@ use crate::front::glsl::names::Symbol;
 use crate::front::glsl::qualifiers::{Qualifiers, StageLayout, Storage};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
+use crate::interface::hooks::Hooks;
 use crate::interface::reflection::State;
-use crate::lower::gl::Hooks;
 use crate::{Api, Stage, ir, limits};
 
 /// One stage of a linked program.

@@ -20,9 +20,9 @@ use crate::Stage;
 use crate::front::glsl::builtins::{self, BuiltinVar, StateVar};
 use crate::front::glsl::qualifiers::{Interpolation, Qualifiers, Storage};
 use crate::front::glsl::types::Type;
+use crate::interface::hooks::{ClipVertex, Color};
 use crate::ir::Slot;
 use crate::limits::{self, Limit};
-use crate::lower::gl::{ClipVertex, Color};
 
 /// What is matched as a whole: a variable, a block, or a member of `gl_in` or `gl_out`.
 #[derive(Clone, Copy)]
