@@ -130,10 +130,8 @@ impl FunctionWriter<'_, '_> {
         let greatest = ty.mask() >> u32::from(is_signed);
         let too_high = 2.0 * (greatest / 2 + 1) as f64;
         let lowest = if is_signed { -too_high } else { 0.0 };
-        let highest = match float {
-            Type::F32 => (too_high as f32).next_down().into(),
-            _ => too_high.next_down(),
-        };
+        let next_below = Constant::new(float, Constant::float(float, too_high).bits() - 1);
+        let highest = next_below.as_float().expect("the operand is a float");
         let range = self.bounds.float_range(operand);
         let x = self.id(operand);
 

@@ -4,7 +4,7 @@ use spirv::{GlslStd450Op as Glsl, Op as Sp};
 
 use super::function::FunctionWriter;
 use super::writer::Id;
-use crate::ir::{Constant, Op, Operation, Type, Value};
+use crate::ir::{Constant, Conversion, Op, Operation, Type, Value, conversion_ops};
 
 /// How an operation is written.
 enum Form {
@@ -121,13 +121,7 @@ fn form(op: Op) -> Form {
         Op::IBitExtract => BitField(Sp::BitFieldSExtract),
         Op::BitInsert => BitField(Sp::BitFieldInsert),
 
-        Op::F2F32 | Op::F2F64 => Core(Sp::FConvert),
-        Op::F2I32 | Op::F2I64 => Truncation(Sp::ConvertFToS),
-        Op::F2U32 | Op::F2U64 => Truncation(Sp::ConvertFToU),
-        Op::I2F32 | Op::I2F64 => Core(Sp::ConvertSToF),
-        Op::U2F32 | Op::U2F64 => Core(Sp::ConvertUToF),
-        Op::I2I64 => Core(Sp::SConvert),
-        Op::U2U64 | Op::Low64 => Core(Sp::UConvert),
+        conversion_ops!() => conversion_form(op.conversion().expect("it is one")),
 
         Op::FloatBits | Op::BitsFloat | Op::DoubleBits | Op::BitsDouble => Core(Sp::Bitcast),
         Op::Pack64 | Op::PackDouble => Join,
@@ -135,6 +129,18 @@ fn form(op: Op) -> Form {
         Op::High64 | Op::HighDouble => Half(1),
         Op::PackHalf => PackHalf,
         Op::UnpackHalf => UnpackHalf,
+    }
+}
+
+fn conversion_form(conversion: Conversion) -> Form {
+    match conversion {
+        Conversion::FloatToFloat => Form::Core(Sp::FConvert),
+        Conversion::FloatToSigned => Form::Truncation(Sp::ConvertFToS),
+        Conversion::FloatToUnsigned => Form::Truncation(Sp::ConvertFToU),
+        Conversion::SignedToFloat => Form::Core(Sp::ConvertSToF),
+        Conversion::UnsignedToFloat => Form::Core(Sp::ConvertUToF),
+        Conversion::SignExtend => Form::Core(Sp::SConvert),
+        Conversion::ZeroExtend | Conversion::Narrow => Form::Core(Sp::UConvert),
     }
 }
 

@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op as Sp, StorageClass};
 
 use super::word_map::WordMap;
-use crate::ir::{Constant, Type};
+use crate::ir::{Constant, ScalarKind, Type};
 
 pub(super) type Id = spirv::Word;
 
@@ -99,13 +99,8 @@ impl Writer {
 
     /// Unless a module asks, Vulkan lets a driver assume that no float is NaN, infinite or -0.
     pub(super) fn keep_special_values(&mut self, ty: Type) {
-        let width = match ty {
-            Type::F32 => 32,
-            Type::F64 => 64,
-            _ => return,
-        };
-        if !self.exact_widths.contains(&width) {
-            self.exact_widths.push(width);
+        if ty.is_float() && !self.exact_widths.contains(&ty.bits()) {
+            self.exact_widths.push(ty.bits());
             self.require(Capability::SignedZeroInfNanPreserve);
         }
     }
@@ -161,15 +156,15 @@ impl Writer {
         if let Some(id) = self.scalar_types[ty as usize] {
             return id;
         }
-        let id = match ty {
-            Type::Bool => self.ty(Sp::TypeBool, &[]),
-            Type::I32 | Type::I64 => self.ty(Sp::TypeInt, &[ty.bits(), 0]),
-            Type::F32 | Type::F64 => self.ty(Sp::TypeFloat, &[ty.bits()]),
+        let id = match ty.kind() {
+            ScalarKind::Bool => self.ty(Sp::TypeBool, &[]),
+            ScalarKind::Int => self.ty(Sp::TypeInt, &[ty.bits(), 0]),
+            ScalarKind::Float => self.ty(Sp::TypeFloat, &[ty.bits()]),
         };
         match ty {
             Type::I64 => self.require(Capability::Int64),
             Type::F64 => self.require(Capability::Float64),
-            _ => {}
+            Type::Bool | Type::I32 | Type::F32 => {}
         }
         *self.scalar_types[ty as usize].insert(id)
     }
@@ -211,7 +206,7 @@ impl Writer {
         match constant.ty().bits() {
             1 if constant.is_true() => self.constant_of(Sp::ConstantTrue, ty, &[]),
             1 => self.constant_of(Sp::ConstantFalse, ty, &[]),
-            bits => self.constant_of(Sp::Constant, ty, &words[..bits as usize / 32]),
+            bits => self.constant_of(Sp::Constant, ty, &words[..bits.div_ceil(32) as usize]),
         }
     }
 

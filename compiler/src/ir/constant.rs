@@ -1,67 +1,6 @@
-//! The types of values, and constants of them.
+//! Constants: the bits of one scalar, and the numbers that they stand for.
 
-use std::fmt;
-
-/// The type of a value. Integers have no sign: each operation says how it reads them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Type {
-    /// True or false.
-    Bool,
-    /// A 32-bit integer.
-    I32,
-    /// A 64-bit integer.
-    I64,
-    /// An IEEE single.
-    F32,
-    /// An IEEE double.
-    F64,
-}
-
-impl Type {
-    pub(crate) const ALL: [Type; 5] = [Type::Bool, Type::I32, Type::I64, Type::F32, Type::F64];
-
-    /// The size in bits: 1, 32 or 64.
-    pub fn bits(self) -> u32 {
-        match self {
-            Type::Bool => 1,
-            Type::I32 | Type::F32 => 32,
-            Type::I64 | Type::F64 => 64,
-        }
-    }
-
-    /// Whether this is a floating-point type.
-    pub fn is_float(self) -> bool {
-        matches!(self, Type::F32 | Type::F64)
-    }
-
-    /// Whether this is an integer type.
-    pub fn is_int(self) -> bool {
-        matches!(self, Type::I32 | Type::I64)
-    }
-
-    /// The bits that a constant of this type may have set.
-    pub(crate) fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.bits())
-    }
-
-    /// The name in the text form.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Type::Bool => "bool",
-            Type::I32 => "i32",
-            Type::I64 => "i64",
-            Type::F32 => "f32",
-            Type::F64 => "f64",
-        }
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
+use super::Type;
 
 /// A typed bit pattern. Constants are equal when their bits are, so `0.0` is not `-0.0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,17 +26,31 @@ impl Constant {
         match ty {
             Type::F32 => (value as f32).into(),
             Type::F64 => (value as f64).into(),
-            _ => Constant::new(ty, value as u64),
+            Type::Bool | Type::I32 | Type::I64 => Constant::new(ty, value as u64),
+        }
+    }
+
+    /// As [`int`](Self::int), for an unsigned `value`.
+    pub(crate) fn uint(ty: Type, value: u64) -> Constant {
+        match ty {
+            Type::F32 => (value as f32).into(),
+            Type::F64 => (value as f64).into(),
+            Type::Bool | Type::I32 | Type::I64 => Constant::new(ty, value),
         }
     }
 
     /// `value` rounded to the float type `ty`.
     pub(crate) fn float(ty: Type, value: f64) -> Constant {
-        debug_assert!(ty.is_float());
         match ty {
             Type::F32 => (value as f32).into(),
-            _ => value.into(),
+            Type::F64 => value.into(),
+            Type::Bool | Type::I32 | Type::I64 => unreachable!("{ty} is not a float type"),
         }
+    }
+
+    /// How many bits of the float type `ty` lie below its exponent.
+    pub(crate) fn fraction_bits(ty: Type) -> u32 {
+        Constant::float(ty, f64::INFINITY).bits.trailing_zeros()
     }
 
     /// The constant's type.
@@ -121,7 +74,7 @@ impl Constant {
         match self.ty {
             Type::F32 => Some(f32::from_bits(self.bits as u32).into()),
             Type::F64 => Some(f64::from_bits(self.bits)),
-            _ => None,
+            Type::Bool | Type::I32 | Type::I64 => None,
         }
     }
 
@@ -135,11 +88,12 @@ impl Constant {
 
     /// Replaces any NaN with the one that arithmetic yields, since processors differ on it.
     pub(crate) fn canonical(self) -> Constant {
-        match self.ty {
-            Type::F32 if self.is_nan() => Constant::new(self.ty, 0x7fc0_0000),
-            Type::F64 if self.is_nan() => Constant::new(self.ty, 0x7ff8 << 48),
-            _ => self,
+        if !self.is_nan() {
+            return self;
         }
+        let infinity = Constant::float(self.ty, f64::INFINITY);
+        let quiet = 1 << (Constant::fraction_bits(self.ty) - 1);
+        Constant::new(self.ty, infinity.bits | quiet)
     }
 }
 

@@ -23,21 +23,25 @@ mod module;
 mod op;
 mod shape;
 mod text;
+mod types;
 mod validate;
 mod value;
 mod variable;
 
 pub(crate) use block::{Block, Call, Case, If, Inst, Jump, Loop, Place, Switch};
 pub(crate) use builder::Builder;
-pub use constant::{Constant, Type};
+pub use constant::Constant;
 pub use edit::Rewriter;
 pub(crate) use function::{Def, Function, FunctionId, Operation, Values};
 pub(crate) use intrinsic::{Effect, Intrinsic, IntrinsicKind, Operand, Role};
 pub use module::Module;
 pub(crate) use module::{LoopId, Mode, SourceLoop, TripCount};
 pub use op::Op;
+pub(crate) use op::{Conversion, conversion_ops};
 pub(crate) use shape::{ImageShape, Member, Shape, TexelKind};
 pub use text::ParseError;
+pub use types::Type;
+pub(crate) use types::{ScalarKind, Width};
 pub use validate::ValidationError;
 pub use value::Value;
 pub(crate) use variable::{

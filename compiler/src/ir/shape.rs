@@ -110,13 +110,7 @@ impl Shape {
     /// The part that one step reaches. Only a struct needs to know the `index`.
     pub(crate) fn part(&self, index: Option<u32>) -> Option<&Shape> {
         match self {
-            Shape::Vector(ty, _) => Some(match ty {
-                Type::Bool => &Shape::Scalar(Type::Bool),
-                Type::I32 => &Shape::Scalar(Type::I32),
-                Type::I64 => &Shape::Scalar(Type::I64),
-                Type::F32 => &Shape::Scalar(Type::F32),
-                Type::F64 => &Shape::Scalar(Type::F64),
-            }),
+            Shape::Vector(ty, _) => Some(ty.shape()),
             Shape::Array { element, .. } => Some(element),
             Shape::Struct(members) => members.get(index? as usize).map(|member| &member.shape),
             Shape::Scalar(_) | Shape::Image(_) => None,

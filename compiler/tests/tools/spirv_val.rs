@@ -7,8 +7,6 @@ use std::process::Command;
 use libtest_mimic::{Failed, Trial};
 use snout_compiler::ir::{Module, Op, Type};
 
-const TYPES: [Type; 5] = [Type::Bool, Type::I32, Type::I64, Type::F32, Type::F64];
-
 const WRITTEN: &[(&str, &str)] = &[
     ("control_flow", include_str!("modules/control_flow.ir")),
     ("memory", include_str!("modules/memory.ir")),
@@ -51,12 +49,12 @@ fn validate(text: &str) -> Result<(), Failed> {
 /// operand after another made a constant that a guard must cope with.
 fn every_operation() -> String {
     let mut text = "stage vs fn all(".to_owned();
-    text += &TYPES.map(|ty| format!("%{ty}: {ty}")).join(", ");
+    text += &Type::ALL.map(|ty| format!("%{ty}: {ty}")).join(", ");
     text += ") {\n";
     for &op in Op::ALL {
         let mut lists = vec![vec![]];
         for _ in 0..op.arity() {
-            let longer = |list: Vec<Type>| TYPES.map(|ty| [&list[..], &[ty]].concat());
+            let longer = |list: Vec<Type>| Type::ALL.map(|ty| [&list[..], &[ty]].concat());
             lists = lists.into_iter().flat_map(longer).collect();
         }
         for types in lists.iter().filter(|types| op.result_type(types).is_some()) {
@@ -80,7 +78,7 @@ fn list(count: usize, item: impl Fn(usize) -> String) -> String {
 }
 
 fn many_parameters() -> String {
-    let ty = |n: usize| TYPES[1 + n % 4];
+    let ty = |n: usize| Type::ALL[1 + n % 4];
     let params = list(300, |n| format!("%{n}: {}", ty(n)));
     let (types, values) = (
         list(300, |n| ty(n).to_string()),

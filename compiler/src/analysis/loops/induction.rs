@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::analysis::range::{IntRange, Interval, Range};
-use crate::ir::{Block, Constant, Inst, Jump, Loop, Op, Operation, Type, Value, Values};
+use crate::ir::{
+    Block, Constant, Conversion, Inst, Jump, Loop, Op, Operation, Type, Value, Values,
+};
 
 /// `start + trips * step`, modulo the size of the type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +47,7 @@ impl Counter {
         let step = match (op, args) {
             (Op::IAdd | Op::ISub, [a, b]) => op.evaluate(&[a.step, b.step]),
             (Op::INeg | Op::Not, [a]) => Op::INeg.evaluate(&[a.step]),
-            (Op::Low64, [a]) => op.evaluate(&[a.step]),
+            (_, [a]) if op.conversion() == Some(Conversion::Narrow) => op.evaluate(&[a.step]),
             (Op::IMul | Op::IShl, [a, b]) if !b.moves() => op.evaluate(&[a.step, b.start]),
             (Op::IMul, [a, b]) if !a.moves() => op.evaluate(&[a.start, b.step]),
             _ => None,

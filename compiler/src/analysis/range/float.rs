@@ -6,7 +6,7 @@
 use std::cmp::{max_by, min_by};
 
 use super::{IntRange, Interval, Range};
-use crate::ir::{Constant, Op, Type};
+use crate::ir::{Constant, Conversion, Op, Type};
 
 const INFINITY: f64 = f64::INFINITY;
 
@@ -183,7 +183,7 @@ fn arithmetic(op: Op, a: FloatRange, b: FloatRange) -> Option<FloatRange> {
             })
         }
         Op::FNeg | Op::FFloor | Op::FCeil | Op::FTrunc | Op::FRound => monotonic(op, a),
-        Op::F2F32 | Op::F2F64 => monotonic(op, a),
+        _ if op.conversion() == Some(Conversion::FloatToFloat) => monotonic(op, a),
         Op::FAbs => Some(a.magnitude()),
         Op::FFract => between(0.0, 1.0, !a.is_finite()),
         Op::FSqrt if a.low >= 0.0 => monotonic(op, a),
@@ -212,9 +212,9 @@ fn comparison(op: Op, a: FloatRange, b: FloatRange) -> Option<Range> {
 }
 
 fn to_int(op: Op, ty: Type, a: FloatRange) -> Option<IntRange> {
-    let read: fn(Constant) -> i128 = match op {
-        Op::F2I32 | Op::F2I64 => |result| result.signed().into(),
-        Op::F2U32 | Op::F2U64 => |result| result.bits().into(),
+    let read: fn(Constant) -> i128 = match op.conversion()? {
+        Conversion::FloatToSigned => |result| result.signed().into(),
+        Conversion::FloatToUnsigned => |result| result.bits().into(),
         _ => return None,
     };
     let [low, high] = a.ends().map(|end| op.evaluate(&[end]).map(read));
@@ -228,9 +228,9 @@ fn to_int(op: Op, ty: Type, a: FloatRange) -> Option<IntRange> {
 }
 
 fn from_int(op: Op, a: IntRange) -> Option<FloatRange> {
-    let integers = match op {
-        Op::I2F32 | Op::I2F64 => a.reading(true),
-        Op::U2F32 | Op::U2F64 => a.reading(false),
+    let integers = match op.conversion()? {
+        Conversion::SignedToFloat => a.reading(true),
+        Conversion::UnsignedToFloat => a.reading(false),
         _ => return None,
     };
     let ends = [integers.low, integers.high];

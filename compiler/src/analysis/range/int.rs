@@ -1,7 +1,7 @@
 //! Ranges of integers and booleans.
 
 use super::Range;
-use crate::ir::{Constant, Op, Type};
+use crate::ir::{Constant, Conversion, Op, Type};
 
 /// The integers from `low` to `high`, both included. It is wide enough for any sum not to wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -144,8 +144,8 @@ pub(super) fn transfer(op: Op, ty: Type, args: &[Range]) -> Option<Range> {
     let (a, b) = (args[0].int(), args.get(1).unwrap_or(&args[0]).int());
     let signed = matches!(
         op,
-        Op::ILt | Op::IGe | Op::IMin | Op::IMax | Op::IShr | Op::IDiv | Op::IRem
-    ) || matches!(op, Op::IAbs | Op::I2I64);
+        Op::ILt | Op::IGe | Op::IMin | Op::IMax | Op::IShr | Op::IDiv | Op::IRem | Op::IAbs
+    );
     let (x, y) = (a.reading(signed), b.reading(signed));
     // These give the same bits in either reading, so each reading tells something.
     let ring = |f: &dyn Fn(i128, i128) -> i128| {
@@ -167,7 +167,6 @@ pub(super) fn transfer(op: Op, ty: Type, args: &[Range]) -> Option<Range> {
         Op::IMul => return ring(&i128::saturating_mul),
         Op::INeg => return ring(&|x, _| -x),
         Op::Not => return ring(&|x, _| !x),
-        Op::Low64 => return ring(&|x, _| x),
         Op::IShl => {
             let count = args[1].as_constant()?.bits() % u64::from(ty.bits());
             return ring(&|x, _| x << count);
@@ -179,7 +178,6 @@ pub(super) fn transfer(op: Op, ty: Type, args: &[Range]) -> Option<Range> {
         Op::IRem | Op::URem => remainder(x, y),
         Op::IAbs => Interval::new(x.low.max(-x.high).max(0), x.high.max(-x.low)),
         Op::ISign => Interval::new(-1, 1),
-        Op::I2I64 | Op::U2U64 => x,
         Op::High64 => Interval::new(x.low >> 32, x.high >> 32),
         Op::And => Interval::new(0, x.high.min(y.high)),
         Op::Or => Interval::new(x.low.max(y.low), ones_up_to(x.high.max(y.high))),
@@ -190,7 +188,12 @@ pub(super) fn transfer(op: Op, ty: Type, args: &[Range]) -> Option<Range> {
             let length = args[2].int().reading(false).high.min(32);
             Interval::new(0, (1 << length) - 1)
         }
-        _ => return None,
+        _ => match op.conversion()? {
+            Conversion::SignExtend => a.reading(true),
+            Conversion::ZeroExtend => a.reading(false),
+            Conversion::Narrow => return ring(&|x, _| x),
+            _ => return None,
+        },
     };
     Some(IntRange::wrapping(ty, integers).into())
 }

@@ -10,8 +10,8 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Deref, Div, Mul, Neg, Not, Rem, Shl, 
 use smallvec::SmallVec;
 
 use crate::interface::reflection::{NumericType, ScalarType};
-use crate::ir::{self, Builder, Constant, Op, Value};
-use ScalarType::{Bool, Double, Float, Int, Int64, Uint, Uint64};
+use crate::ir::{Builder, Constant, Conversion, Op, ScalarKind as Kind, Value};
+use ScalarType::{Bool, Uint};
 
 /// A builder that many [`Num`]s can share.
 pub(crate) trait Sink {
@@ -26,17 +26,6 @@ impl Sink for RefCell<&mut Builder> {
 
     fn constant(&self, constant: Constant) -> Value {
         self.borrow_mut().constant(constant)
-    }
-}
-
-/// The IR type that holds a GLSL scalar.
-pub(crate) fn ir_type(scalar: ScalarType) -> ir::Type {
-    match scalar {
-        Bool => ir::Type::Bool,
-        Int | Uint => ir::Type::I32,
-        Int64 | Uint64 => ir::Type::I64,
-        Float => ir::Type::F32,
-        Double => ir::Type::F64,
     }
 }
 
@@ -63,13 +52,13 @@ impl<'a> Operand<'a> for Num<'a> {
 
 impl<'a> Operand<'a> for i32 {
     fn beside(self, first: Num<'a>) -> Num<'a> {
-        first.with_constant(Constant::int(ir_type(first.scalar), self.into()))
+        first.with_constant(Constant::int(first.scalar.ir_type(), self.into()))
     }
 }
 
 impl<'a> Operand<'a> for f64 {
     fn beside(self, first: Num<'a>) -> Num<'a> {
-        first.with_constant(Constant::float(ir_type(first.scalar), self))
+        first.with_constant(Constant::float(first.scalar.ir_type(), self))
     }
 }
 
@@ -117,10 +106,12 @@ impl<'a> Num<'a> {
 
     /// The one of three that suits this value's type. A `bool` counts as unsigned.
     pub(crate) fn choose<T>(self, float: T, signed: T, unsigned: T) -> T {
-        match self.scalar {
-            Float | Double => float,
-            Int | Int64 => signed,
-            Uint | Uint64 | Bool => unsigned,
+        if self.scalar.is_float() {
+            float
+        } else if self.scalar.is_signed_integer() {
+            signed
+        } else {
+            unsigned
         }
     }
 
@@ -169,24 +160,24 @@ impl<'a> Num<'a> {
 
     /// The value that a constructor of type `to` makes of it.
     pub(crate) fn convert(self, to: ScalarType) -> Self {
-        let op = match (self.scalar, to) {
-            (from, to) if ir_type(from) == ir_type(to) => return self.retyped(to),
-            (Bool, _) => return self.select(self.retyped(to).literal(1), 0),
-            (_, Bool) => return self.differs(0),
-            (Double, Float) => Op::F2F32,
-            (Float, Double) => Op::F2F64,
-            (Float | Double, Int) => Op::F2I32,
-            (Float | Double, Uint) => Op::F2U32,
-            (Float | Double, Int64) => Op::F2I64,
-            (Float | Double, _) => Op::F2U64,
-            (Int | Int64, Float) => Op::I2F32,
-            (Int | Int64, Double) => Op::I2F64,
-            (Uint | Uint64, Float) => Op::U2F32,
-            (Uint | Uint64, Double) => Op::U2F64,
-            (Int, _) => Op::I2I64,
-            (Uint, _) => Op::U2U64,
-            (Int64 | Uint64, _) => Op::Low64,
+        let (operand, result) = (self.scalar.ir_type(), to.ir_type());
+        let is_signed = self.scalar.is_signed_integer();
+        let conversion = match (operand.kind(), result.kind()) {
+            _ if operand == result => return self.retyped(to),
+            (Kind::Bool, _) => return self.select(self.retyped(to).literal(1), 0),
+            (_, Kind::Bool) => return self.differs(0),
+            (Kind::Float, Kind::Float) => Conversion::FloatToFloat,
+            (Kind::Float, Kind::Int) if to.is_signed_integer() => Conversion::FloatToSigned,
+            (Kind::Float, Kind::Int) => Conversion::FloatToUnsigned,
+            (Kind::Int, Kind::Float) if is_signed => Conversion::SignedToFloat,
+            (Kind::Int, Kind::Float) => Conversion::UnsignedToFloat,
+            (Kind::Int, Kind::Int) if result.width() < operand.width() => Conversion::Narrow,
+            (Kind::Int, Kind::Int) if is_signed => Conversion::SignExtend,
+            (Kind::Int, Kind::Int) => Conversion::ZeroExtend,
         };
+        let op = conversion
+            .to(result)
+            .expect("the op table has each conversion");
         self.unary(op).retyped(to)
     }
 

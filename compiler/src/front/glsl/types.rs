@@ -16,15 +16,15 @@ use crate::interface::reflection::{Dimension, NumericType, ScalarType, TextureTy
 
 impl ScalarType {
     pub(crate) const fn is_integer(self) -> bool {
-        matches!(self, Self::Int | Self::Uint | Self::Int64 | Self::Uint64)
+        self.ir_type().is_int()
     }
 
     pub(crate) const fn is_float(self) -> bool {
-        matches!(self, Self::Float | Self::Double)
+        self.ir_type().is_float()
     }
 
     pub(crate) const fn is_64_bit(self) -> bool {
-        matches!(self, Self::Int64 | Self::Uint64 | Self::Double)
+        self.ir_type().bits() == 64
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::ir;
+
 /// The type of a uniform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -37,11 +39,32 @@ pub enum ScalarType {
 }
 
 impl ScalarType {
+    /// The type that holds it in the IR, and whether that is read as a signed integer.
+    const fn representation(self) -> (ir::Type, bool) {
+        match self {
+            Self::Bool => (ir::Type::Bool, false),
+            Self::Int => (ir::Type::I32, true),
+            Self::Uint => (ir::Type::I32, false),
+            Self::Int64 => (ir::Type::I64, true),
+            Self::Uint64 => (ir::Type::I64, false),
+            Self::Float => (ir::Type::F32, false),
+            Self::Double => (ir::Type::F64, false),
+        }
+    }
+
+    pub(crate) const fn ir_type(self) -> ir::Type {
+        self.representation().0
+    }
+
+    pub(crate) const fn is_signed_integer(self) -> bool {
+        self.representation().1
+    }
+
     /// The bytes that it takes in a buffer.
     pub fn size(self) -> u32 {
         match self {
-            Self::Bool | Self::Int | Self::Uint | Self::Float => 4,
-            Self::Int64 | Self::Uint64 | Self::Double => 8,
+            Self::Bool => 4,
+            _ => self.ir_type().bits() / 8,
         }
     }
 

@@ -1,5 +1,6 @@
 //! The macro that turns the op table's rows into an enum, a list of facts and an evaluator.
 
+use super::Conversion;
 use crate::ir::Type;
 
 /// The types that an operand or result may have.
@@ -10,24 +11,25 @@ pub(crate) enum Class {
     Uint,
     Bits,
     Any,
-    Bool,
-    F32,
-    F64,
-    I32,
-    U32,
-    I64,
-    U64,
+    Only(Type),
+}
+
+/// The names by which rows ask for one type. The sign only matters to a row's expression.
+#[allow(non_upper_case_globals)]
+impl Class {
+    pub(super) const Bool: Class = Class::Only(Type::Bool);
+    pub(super) const F32: Class = Class::Only(Type::F32);
+    pub(super) const F64: Class = Class::Only(Type::F64);
+    pub(super) const I32: Class = Class::Only(Type::I32);
+    pub(super) const U32: Class = Class::Only(Type::I32);
+    pub(super) const U64: Class = Class::Only(Type::I64);
 }
 
 impl Class {
     /// The one type of a class that is not generic.
     pub(crate) fn fixed(self) -> Option<Type> {
         match self {
-            Class::Bool => Some(Type::Bool),
-            Class::F32 => Some(Type::F32),
-            Class::F64 => Some(Type::F64),
-            Class::I32 | Class::U32 => Some(Type::I32),
-            Class::I64 | Class::U64 => Some(Type::I64),
+            Class::Only(ty) => Some(ty),
             Class::Float | Class::Int | Class::Uint | Class::Bits | Class::Any => None,
         }
     }
@@ -38,7 +40,7 @@ impl Class {
             Class::Int | Class::Uint => ty.is_int(),
             Class::Bits => !ty.is_float(),
             Class::Any => true,
-            _ => self.fixed() == Some(ty),
+            Class::Only(only) => ty == only,
         }
     }
 }
@@ -57,6 +59,7 @@ pub(super) struct OpInfo {
     pub(super) result: Class,
     /// A set of [`Property`], one bit each.
     pub(super) properties: u8,
+    pub(super) conversion: Option<Conversion>,
 }
 
 impl OpInfo {
@@ -99,18 +102,38 @@ macro_rules! ops {
         $(#[$doc:meta])*
         $op:ident $name:literal [$($property:ident),*]
         ($($operand:ident: $class:ident),*) -> $result:ident = $meaning:expr;
+    )* @conversions $(
+        $(#[$conversion_doc:meta])*
+        $conversion:ident $conversion_name:literal $kind:ident -> $to:ident;
     )*) => {
         /// A pure operation on scalars, defined for every input.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Op {
             $($(#[$doc])* $op,)*
+            $($(#[$conversion_doc])* $conversion,)*
+        }
+
+        /// The pattern that matches every conversion, for a `match` that must list all operations.
+        macro_rules! conversion_ops {
+            () => { $(Op::$conversion)|* };
+        }
+        pub(crate) use conversion_ops;
+
+        impl Conversion {
+            /// The operation that converts in this way to the type `result`, if there is one.
+            pub(crate) fn to(self, result: Type) -> Option<Op> {
+                match (self, result) {
+                    $((Conversion::$kind, Type::$to) => Some(Op::$conversion),)*
+                    _ => None,
+                }
+            }
         }
 
         impl Op {
             /// Every operation, in the order of their discriminants.
             #[doc(hidden)]
-            pub const ALL: &[Op] = &[$(Op::$op),*];
+            pub const ALL: &[Op] = &[$(Op::$op,)* $(Op::$conversion,)*];
 
             fn info(self) -> &'static OpInfo {
                 const TABLE: &[OpInfo] = &[$(OpInfo {
@@ -118,21 +141,28 @@ macro_rules! ops {
                     operands: &[$(Class::$class),*],
                     result: Class::$result,
                     properties: 0 $(| (1 << Property::$property as u8))*,
-                }),*];
+                    conversion: None,
+                },)* $(OpInfo {
+                    name: $conversion_name,
+                    operands: &[Conversion::$kind.operand_class()],
+                    result: Class::Only(Type::$to),
+                    properties: 0,
+                    conversion: Some(Conversion::$kind),
+                },)*];
                 &TABLE[self as usize]
             }
         }
 
-        evaluator!(narrow f32 i32 u32: $($op ($($operand $class)*) $result $meaning;)*);
-        evaluator!(wide f64 i64 u64: $($op ($($operand $class)*) $result $meaning;)*);
+        evaluator!(at_32_bits f32 i32 u32: $($op ($($operand $class)*) $result $meaning;)*);
+        evaluator!(at_64_bits f64 i64 u64: $($op ($($operand $class)*) $result $meaning;)*);
     };
 }
 
-/// Compiles every row's expression at one size.
+/// Compiles every row's expression at one width.
 macro_rules! evaluator {
-    ($size:ident $float:ident $int:ident $uint:ident:
+    ($module:ident $float:ident $int:ident $uint:ident:
      $($op:ident ($($operand:ident $class:ident)*) $result:ident $meaning:expr;)*) => {
-        mod $size {
+        mod $module {
             use super::*;
 
             type Float = $float;
@@ -145,7 +175,6 @@ macro_rules! evaluator {
             type F64 = f64;
             type I32 = i32;
             type U32 = u32;
-            type I64 = i64;
             type U64 = u64;
 
             pub(super) fn evaluate(op: Op, operands: &[Constant]) -> u64 {

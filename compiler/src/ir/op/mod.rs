@@ -1,9 +1,13 @@
 //! The op table: each pure operation's name, types, properties and meaning, stated once.
 //!
 //! A row's expression is the operation's definition, and the constant folder runs it. `Float`,
-//! `Int` and `Uint` stand for one size throughout a row, 32 or 64 bits. `Bits` is a boolean or an
-//! integer, and `Any` is any type.
+//! `Int` and `Uint` stand for one width throughout a row. `Bits` is a boolean or an integer, and
+//! `Any` is any type.
+//!
+//! The row of a conversion only names a [`Conversion`] and a result type. The rest of the compiler
+//! asks for those two, and names no such row, so a new type needs only rows of its own here.
 
+mod conversion;
 #[macro_use]
 mod define;
 mod eval;
@@ -12,7 +16,8 @@ mod tests;
 
 use libm::Libm;
 
-use super::{Constant, Type};
+use super::{Constant, Type, Width};
+pub(crate) use conversion::Conversion;
 pub(crate) use define::Class;
 use define::{OpInfo, Property, Scalar};
 
@@ -193,31 +198,6 @@ ops! {
     /// `a` with that field taken from the low bits of `b`.
     BitInsert "bit_insert" [] (a: U32, b: U32, at: U32, n: U32) -> U32 = eval::insert(a, b, at, n);
 
-    /// Rounds a double to a single.
-    F2F32 "f2f32" [] (a: F64) -> F32 = a as f32;
-    /// Widens a single to a double.
-    F2F64 "f2f64" [] (a: F32) -> F64 = a.into();
-    /// Truncates to a signed integer, saturating. NaN gives 0.
-    F2I32 "f2i32" [] (a: Float) -> I32 = a as i32;
-    /// As `F2I32`, to 64 bits.
-    F2I64 "f2i64" [] (a: Float) -> I64 = a as i64;
-    /// Truncates to an unsigned integer, saturating. NaN gives 0.
-    F2U32 "f2u32" [] (a: Float) -> U32 = a as u32;
-    /// As `F2U32`, to 64 bits.
-    F2U64 "f2u64" [] (a: Float) -> U64 = a as u64;
-    /// Rounds a signed integer to a single.
-    I2F32 "i2f32" [] (a: Int) -> F32 = a as f32;
-    /// Rounds a signed integer to a double.
-    I2F64 "i2f64" [] (a: Int) -> F64 = a as f64;
-    /// Rounds an unsigned integer to a single.
-    U2F32 "u2f32" [] (a: Uint) -> F32 = a as f32;
-    /// Rounds an unsigned integer to a double.
-    U2F64 "u2f64" [] (a: Uint) -> F64 = a as f64;
-    /// Extends with the sign.
-    I2I64 "i2i64" [] (a: I32) -> I64 = a.into();
-    /// Extends with zeros.
-    U2U64 "u2u64" [] (a: U32) -> U64 = a.into();
-
     /// The bits of a single.
     FloatBits "float_bits" [] (a: F32) -> U32 = a.to_bits();
     /// The single with these bits.
@@ -228,8 +208,6 @@ ops! {
     BitsDouble "bits_double" [KeepsNan] (a: U64) -> F64 = f64::from_bits(a);
     /// The 64-bit integer with these halves.
     Pack64 "pack64" [] (low: U32, high: U32) -> U64 = eval::join(low, high);
-    /// The low half of a 64-bit integer, which is also its conversion to 32 bits.
-    Low64 "low64" [] (a: U64) -> U32 = a as u32;
     /// The high half of a 64-bit integer.
     High64 "high64" [] (a: U64) -> U32 = (a >> 32) as u32;
     /// The double with these halves.
@@ -244,6 +222,34 @@ ops! {
         eval::half_bits(low) | (eval::half_bits(high) << 16);
     /// The half-precision float in the low 16 bits.
     UnpackHalf "unpack_half" [] (a: U32) -> F32 = half::f16::from_bits(a as u16).to_f32();
+
+    @conversions
+    /// Rounds a float to a single.
+    F2F32 "f2f32" FloatToFloat -> F32;
+    /// Widens a float to a double.
+    F2F64 "f2f64" FloatToFloat -> F64;
+    /// Truncates to a signed integer, saturating. NaN gives 0.
+    F2I32 "f2i32" FloatToSigned -> I32;
+    /// As `F2I32`, to 64 bits.
+    F2I64 "f2i64" FloatToSigned -> I64;
+    /// Truncates to an unsigned integer, saturating. NaN gives 0.
+    F2U32 "f2u32" FloatToUnsigned -> I32;
+    /// As `F2U32`, to 64 bits.
+    F2U64 "f2u64" FloatToUnsigned -> I64;
+    /// Rounds a signed integer to a single.
+    I2F32 "i2f32" SignedToFloat -> F32;
+    /// Rounds a signed integer to a double.
+    I2F64 "i2f64" SignedToFloat -> F64;
+    /// Rounds an unsigned integer to a single.
+    U2F32 "u2f32" UnsignedToFloat -> F32;
+    /// Rounds an unsigned integer to a double.
+    U2F64 "u2f64" UnsignedToFloat -> F64;
+    /// Extends with the sign.
+    I2I64 "i2i64" SignExtend -> I64;
+    /// Extends with zeros.
+    U2U64 "u2u64" ZeroExtend -> I64;
+    /// The low half of a 64-bit integer, which is also its conversion to 32 bits.
+    Low64 "low64" Narrow -> I32;
 }
 
 impl Op {
@@ -275,6 +281,11 @@ impl Op {
         self.info().result
     }
 
+    /// The kind of conversion that this is, if it is one.
+    pub(crate) fn conversion(self) -> Option<Conversion> {
+        self.info().conversion
+    }
+
     /// Whether the first two operands may be swapped.
     pub(crate) fn is_commutative(self) -> bool {
         self.info().has(Property::Commutative)
@@ -302,7 +313,9 @@ impl Op {
                 return None;
             }
         }
-        info.result.fixed().or(generic)
+        let result = info.result.fixed().or(generic)?;
+        let is_allowed = |it: Conversion| it.allows(operands[0].width(), result.width());
+        info.conversion.is_none_or(is_allowed).then_some(result)
     }
 
     /// The result for constant operands, or `None` if the operation does not take them.
@@ -317,10 +330,12 @@ impl Op {
 
     /// The result for operands that are known to give one of type `ty`.
     pub(crate) fn evaluate_as(self, ty: Type, operands: &[Constant]) -> Constant {
-        let bits = if operands[0].ty().bits() == 64 {
-            wide::evaluate(self, operands)
-        } else {
-            narrow::evaluate(self, operands)
+        if let Some(conversion) = self.conversion() {
+            return conversion.evaluate(operands[0], ty).canonical();
+        }
+        let bits = match operands[0].ty().width() {
+            Width::W1 | Width::W32 => at_32_bits::evaluate(self, operands),
+            Width::W64 => at_64_bits::evaluate(self, operands),
         };
         let result = Constant::new(ty, bits);
         if self.info().has(Property::KeepsNan) {

@@ -51,6 +51,30 @@ fn bit_fields_are_cut_off_at_the_top_of_the_word() {
 }
 
 #[test]
+fn conversions_saturate_and_round_once() {
+    assert_eq!(run(Op::F2I32, [(-3e9f64).into()]), i32::MIN.into());
+    assert_eq!(run(Op::F2I32, [(-1.9f32).into()]), (-1).into());
+    assert_eq!(run(Op::F2U32, [5e9f32.into()]), u32::MAX.into());
+    assert_eq!(run(Op::F2U64, [(-1f32).into()]), 0u64.into());
+    assert_eq!(run(Op::F2I64, [f64::NAN.into()]), 0i64.into());
+    assert_eq!(run(Op::U2F64, [(-1).into()]), 4_294_967_295f64.into());
+    assert_eq!(run(Op::I2I64, [(-1).into()]), (-1i64).into());
+    // Just above half way between two singles. By way of a double it would be a tie, and go down.
+    let above_tie = (1u64 << 60) + (1 << 36) + 1;
+    let single_above = Constant::new(Type::F32, ((127 + 60) << 23) + 1);
+    assert_eq!(run(Op::U2F32, [above_tie.into()]), single_above);
+}
+
+#[test]
+fn no_conversion_gives_the_type_that_it_takes() {
+    for &op in Op::ALL.iter().filter(|op| op.conversion().is_some()) {
+        for ty in Type::ALL {
+            assert_ne!(op.result_type(&[ty]), Some(ty), "{op:?}");
+        }
+    }
+}
+
+#[test]
 fn booleans_have_one_bit() {
     assert_eq!(run(Op::Not, [true.into()]), false.into());
 }

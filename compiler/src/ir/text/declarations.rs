@@ -5,11 +5,11 @@ use std::fmt::{self, Display, Write};
 use std::sync::Arc;
 
 use super::Keywords;
-use super::literal::{parse_constant, parse_type};
+use super::literal::parse_constant;
 use super::tokens::{Result, Tokens};
 use crate::ir::{
     Capture, Constant, ImageShape, Interface, Interpolation, Member, Mode, Sampling, Shape, Slot,
-    SourceLoop, Storage, TexelKind, TripCount, Variable,
+    SourceLoop, Storage, TexelKind, TripCount, Type, Variable,
 };
 
 const TEXELS: Keywords<TexelKind> = Keywords(&[
@@ -153,8 +153,8 @@ fn parse_shape(tokens: &mut Tokens) -> Result<Shape> {
         Shape::Image(parse_image(tokens)?)
     } else {
         tokens.expect_with("a shape", |word| match word.split_once('x') {
-            Some((ty, length)) => Some(Shape::Vector(parse_type(ty)?, length.parse().ok()?)),
-            None => parse_type(word).map(Shape::Scalar),
+            Some((ty, length)) => Some(Shape::Vector(Type::from_name(ty)?, length.parse().ok()?)),
+            None => Type::from_name(word).map(Shape::Scalar),
         })?
     };
     tokens.leave();

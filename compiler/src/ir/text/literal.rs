@@ -12,24 +12,23 @@ const DECIMAL_LIMIT: u64 = 0xffff;
 impl fmt::Display for Constant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (ty, bits) = (self.ty(), self.bits());
+        if *self != self.canonical() {
+            return write!(f, "{bits:#x}_{ty}");
+        }
+        let is_amount = self.signed().unsigned_abs() < DECIMAL_LIMIT;
         match ty {
-            Type::Bool => write!(f, "{}", self.is_true()),
-            _ if *self != self.canonical() => return write!(f, "{bits:#x}_{ty}"),
             _ if self.is_nan() => f.write_str("nan"),
+            Type::Bool => write!(f, "{}", self.is_true()),
             Type::F32 => write!(f, "{:?}", f32::from_bits(bits as u32)),
             Type::F64 => write!(f, "{:?}", f64::from_bits(bits)),
-            _ if self.signed().unsigned_abs() < DECIMAL_LIMIT => write!(f, "{}", self.signed()),
-            _ => write!(f, "{bits:#x}"),
+            Type::I32 | Type::I64 if is_amount => write!(f, "{}", self.signed()),
+            Type::I32 | Type::I64 => write!(f, "{bits:#x}"),
         }?;
-        if ty.bits() == 64 {
+        if !matches!(ty, Type::Bool | Type::I32 | Type::F32) {
             write!(f, "_{ty}")?;
         }
         Ok(())
     }
-}
-
-pub(super) fn parse_type(word: &str) -> Option<Type> {
-    Type::ALL.into_iter().find(|ty| ty.name() == word)
 }
 
 pub(super) fn parse_constant(word: &str) -> Option<Constant> {
@@ -37,11 +36,12 @@ pub(super) fn parse_constant(word: &str) -> Option<Constant> {
         return Some(truth.into());
     }
     let (number, suffix) = match word.split_once('_') {
-        Some((number, suffix)) => (number, Some(parse_type(suffix)?)),
+        Some((number, suffix)) => (number, Some(Type::from_name(suffix)?)),
         None => (word, None),
     };
     if let Some(digits) = number.strip_prefix("0x") {
-        let (ty, bits) = (suffix.unwrap_or(Type::I32), u64::from_str_radix(digits, 16));
+        let ty = suffix.unwrap_or(Type::I32);
+        let bits = u64::from_str_radix(digits, 16);
         let bits = bits.ok().filter(|&bits| bits <= ty.mask())?;
         return Some(Constant::new(ty, bits));
     }
@@ -49,7 +49,7 @@ pub(super) fn parse_constant(word: &str) -> Option<Constant> {
     match suffix.unwrap_or(integer.map_or(Type::F32, |_| Type::I32)) {
         Type::F32 => Some(Constant::from(number.parse::<f32>().ok()?).canonical()),
         Type::F64 => Some(Constant::from(number.parse::<f64>().ok()?).canonical()),
-        ty => {
+        ty @ (Type::Bool | Type::I32 | Type::I64) => {
             let range = -(1 << (ty.bits() - 1))..=i128::from(ty.mask());
             let integer = integer.filter(|integer| range.contains(integer))?;
             Some(Constant::new(ty, integer as u64))

@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::declarations::{parse_mode, parse_source_loop, parse_trips, parse_variable};
-use super::literal::{parse_constant, parse_type};
+use super::literal::parse_constant;
 use super::tokens::{Result, Tokens};
 use super::{JUMPS, ParseError};
 use crate::Stage;
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
         let params = self.params()?;
         let mut results = Vec::new();
         while self.tokens.eat(if results.is_empty() { "->" } else { "," }) {
-            results.push(self.tokens.expect_with("a type", parse_type)?);
+            results.push(self.tokens.expect_with("a type", Type::from_name)?);
         }
         let body = self.block(params, Jump::Return)?;
         let id = self.module.functions.push(Function {
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
     fn binding(&mut self) -> Result<Binding<'a>> {
         let name = (self.tokens).expect_with("a value such as `%0`", |w| w.strip_prefix('%'))?;
         let typed = self.tokens.eat(":");
-        let ty = typed.then(|| self.tokens.expect_with("a type", parse_type));
+        let ty = typed.then(|| self.tokens.expect_with("a type", Type::from_name));
         Ok((name, ty.transpose()?))
     }
 

@@ -11,7 +11,7 @@ use super::memory::{Plan, split_variable};
 use crate::ir::edit::{Copier, Substitution};
 use crate::ir::{
     Block, Builder, Function, FunctionId, Inst, Module, Op, Operation, Place, Type, Value,
-    VariableId,
+    VariableId, Width,
 };
 
 /// Lowers the type `wide`, and returns whether the module had any of it.
@@ -217,9 +217,9 @@ impl Splitter {
         let mut args = Vec::new();
         for &arg in operation.args() {
             types.push(self.builder.ty(arg));
-            match self.builder.ty(arg).bits() {
-                64 => args.extend(self.halves_of(arg)),
-                _ => args.push(arg),
+            match self.builder.ty(arg).width() {
+                Width::W64 => args.extend(self.halves_of(arg)),
+                Width::W1 | Width::W32 => args.push(arg),
             }
         }
         let parts = match (operation.op, &args[..]) {

@@ -234,7 +234,7 @@ impl Parser {
         let mut ty = None;
         if self.words.accept(":") {
             let word = self.words.next();
-            let named = Type::ALL.into_iter().find(|ty| ty.name() == word);
+            let named = Type::from_name(word);
             ty = Some(named.ok_or_else(|| format!("`{word}` is not a type"))?);
         }
         Ok(Node::Variable { name, constant, ty })

@@ -1,19 +1,17 @@
 //! Tells whether an operation had to round its result.
 
-use crate::ir::{Constant, Op};
+use crate::ir::{Constant, Conversion, Op};
 
 /// Whether `result` is not the real number that `op` stands for. The operands must be finite, and
 /// far from underflow, so that a fused multiply-add gives the remainder exactly.
 pub(super) fn rounded(op: Op, operands: &[Constant], result: Constant) -> bool {
     let number = |index: usize| operands[index].as_float().unwrap_or_default();
     let (a, b) = (number(0), number(1));
+    if let Some(conversion) = op.conversion() {
+        return conversion_rounded(conversion, operands[0], result);
+    }
     let Some(r) = result.as_float() else {
-        // Only a conversion to an integer that saturates loses more than it should.
-        return match op {
-            Op::F2I32 | Op::F2I64 => result.signed() as f64 != a.trunc(),
-            Op::F2U32 | Op::F2U64 => result.bits() as f64 != a.trunc(),
-            _ => op == Op::PackHalf,
-        };
+        return op == Op::PackHalf;
     };
     match op {
         Op::FAdd => !is_sum(a, b, r),
@@ -24,10 +22,20 @@ pub(super) fn rounded(op: Op, operands: &[Constant], result: Constant) -> bool {
         Op::FDiv => !is_product(r, b, a),
         Op::FSqrt => !is_product(r, r, a),
         Op::FRsq => !(is_product(r, r, r * r) && is_product(r * r, a, 1.0)),
-        Op::F2F32 => r != a,
-        Op::I2F32 | Op::I2F64 => r as i128 != i128::from(operands[0].signed()),
-        Op::U2F32 | Op::U2F64 => r as i128 != i128::from(operands[0].bits()),
         _ => op.is_approximate(),
+    }
+}
+
+fn conversion_rounded(conversion: Conversion, operand: Constant, result: Constant) -> bool {
+    let [a, r] = [operand, result].map(|it| it.as_float().unwrap_or_default());
+    match conversion {
+        Conversion::FloatToFloat => r != a,
+        // These drop the fraction by definition, and lose more only if they saturate.
+        Conversion::FloatToSigned => result.signed() as f64 != a.trunc(),
+        Conversion::FloatToUnsigned => result.bits() as f64 != a.trunc(),
+        Conversion::SignedToFloat => r as i128 != i128::from(operand.signed()),
+        Conversion::UnsignedToFloat => r as i128 != i128::from(operand.bits()),
+        Conversion::SignExtend | Conversion::ZeroExtend | Conversion::Narrow => false,
     }
 }
 

@@ -44,7 +44,7 @@ pub(super) fn edges(ty: Type) -> Vec<Constant> {
     }
     let float = |number| Constant::float(ty, number);
     let infinity = float(f64::INFINITY).bits();
-    let least_normal = 1 << infinity.trailing_zeros();
+    let least_normal = 1 << Constant::fraction_bits(ty);
     let plain = [
         0.0,
         1.0,

@@ -23,11 +23,10 @@ pub(super) fn operands(role: Role, values: &[Value]) -> impl Iterator<Item = Ope
 /// The table names the unsigned form of an atomic for every type.
 pub(super) fn for_type(kind: IntrinsicKind, scalar: ScalarType) -> IntrinsicKind {
     use IntrinsicKind::*;
-    use ScalarType::{Float, Int, Int64};
-    match (kind, scalar) {
-        (AtomicUMin, Int | Int64) => AtomicIMin,
-        (AtomicUMax, Int | Int64) => AtomicIMax,
-        (AtomicAdd, Float) => AtomicFAdd,
+    match kind {
+        AtomicUMin if scalar.is_signed_integer() => AtomicIMin,
+        AtomicUMax if scalar.is_signed_integer() => AtomicIMax,
+        AtomicAdd if scalar.is_float() => AtomicFAdd,
         _ => kind,
     }
 }

@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 use super::{Emit, Emitter, Scalars, internal};
 use crate::front::glsl::hir::{self, ExprId, ExprKind, Swizzle};
 use crate::front::glsl::link::Home;
-use crate::front::glsl::num::ir_type;
 use crate::front::glsl::qualifiers::Storage;
 use crate::front::glsl::types::{Type, Types};
 use crate::ir::{self, Op, Shape, Value, VariableId};
@@ -52,7 +51,7 @@ impl Reference {
 /// The IR type of a scalar, of a vector's or matrix's components, or of an opaque value.
 pub(super) fn leaf_type(ty: Type) -> ir::Type {
     ty.numeric()
-        .map_or(ir::Type::I32, |numeric| ir_type(numeric.scalar))
+        .map_or(ir::Type::I32, |numeric| numeric.scalar.ir_type())
 }
 
 /// The number of parts that one step chooses from, or `None` for a scalar or opaque value.

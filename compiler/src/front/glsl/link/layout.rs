@@ -6,7 +6,6 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use crate::front::glsl::names::Names;
-use crate::front::glsl::num::ir_type;
 use crate::front::glsl::qualifiers::Packing;
 use crate::front::glsl::types::{Type, Types};
 use crate::interface::reflection::{Placement, ScalarType};
@@ -62,7 +61,7 @@ pub(crate) fn lay_out(types: &Types, ty: Type, packing: Packing, row_major: bool
 fn vector(scalar: ScalarType, length: u8) -> Laid {
     let ty = match scalar {
         ScalarType::Bool => ir::Type::I32,
-        _ => ir_type(scalar),
+        _ => scalar.ir_type(),
     };
     let length = u32::from(length);
     Laid {

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use cranelift_entity::EntityRef;
 
-use crate::ir::{Constant, Def, Op, Type, Value};
+use crate::ir::{Constant, Conversion, Def, Op, Type, Value};
 use crate::opt::verify::Instance;
 
 /// Asks for values at which the conditions hold and the sides differ.
@@ -91,12 +91,9 @@ fn sort(ty: Type) -> String {
 }
 
 /// The conversion to the float type `ty`, from bits or, with a rounding mode, from a number.
-fn to_float(ty: Type) -> &'static str {
-    if ty == Type::F64 {
-        "(_ to_fp 11 53)"
-    } else {
-        "(_ to_fp 8 24)"
-    }
+fn to_float(ty: Type) -> String {
+    let significand = Constant::fraction_bits(ty) + 1;
+    format!("(_ to_fp {} {significand})", ty.bits() - significand)
 }
 
 /// How a value is defined.
@@ -116,19 +113,19 @@ fn bind_values(instance: &Instance, body: &str, script: &mut String) -> String {
     let mut text = String::new();
     for value in instance.all_values() {
         let (ty, index) = (instance.values.ty(value), value.index());
-        let from_bits = |bits: String| (format!("({} {bits})", to_float(ty)), bits);
         let (float, bits) = match form(instance, value) {
-            Form::Bits(bits) => from_bits(bits),
-            Form::Both { bits, float } => (float, bits),
+            Form::Bits(bits) => (None, bits),
+            Form::Both { bits, float } => (Some(float), bits),
             Form::Float(float) => {
                 let nan = literal(Constant::float(ty, f64::NAN).canonical());
                 let bits = format!("(ite (fp.isNaN {float}) {nan} (fp.to_ieee_bv {float}))");
-                (float, bits)
+                (Some(float), bits)
             }
-            Form::Opaque(op) => from_bits(call_unknown(instance, value, op, script)),
+            Form::Opaque(op) => (None, call_unknown(instance, value, op, script)),
         };
         let _ = write!(text, "\n (let ((v{index} {bits})");
         if ty.is_float() {
+            let float = float.unwrap_or_else(|| format!("({} {bits})", to_float(ty)));
             let _ = write!(text, " (f{index} {float})");
         }
         text.push(')');
@@ -195,11 +192,14 @@ struct Operands {
 
 impl Operands {
     fn meaning(&self, op: Op) -> Form {
+        if let Some(conversion) = op.conversion() {
+            return self.conversion(conversion);
+        }
         let bits = || {
-            let groups = [Self::test, Self::integer, Self::bitwise, Self::conversion];
+            let groups = [Self::test, Self::integer, Self::bitwise, Self::packing];
             groups.iter().find_map(|group| group(self, op))
         };
-        (self.moved(op))
+        self.moved(op)
             .or_else(|| self.arithmetic(op).map(Form::Float))
             .or_else(|| bits().map(Form::Bits))
             .unwrap_or(Form::Opaque(op))
@@ -233,7 +233,6 @@ impl Operands {
     fn arithmetic(&self, op: Op) -> Option<String> {
         let ([a, ..], [x, y, z, _]) = (&self.bits, &self.floats);
         let [zero, one, minus_one] = [0, 1, -1].map(|value| self.number(value));
-        let to_float = to_float(self.to);
         let pick_first = |order: &str, sign: &str| {
             let tie = format!("(and (fp.eq {x} {y}) ({sign} {x}))");
             format!("(ite (or (fp.isNaN {y}) ({order} {x} {y}) {tie}) {x} {y})")
@@ -261,12 +260,10 @@ impl Operands {
             Op::FFract => format!("(fp.add RNE {x} (fp.neg (fp.roundToIntegral RTN {x})))"),
             Op::FSqrt => format!("(fp.sqrt RNE {x})"),
             Op::FRsq => format!("(fp.div RNE {one} (fp.sqrt RNE {x}))"),
-            Op::F2F32 | Op::F2F64 => format!("({to_float} RNE {x})"),
-            Op::I2F32 | Op::I2F64 => format!("({to_float} RNE {a})"),
-            Op::U2F32 | Op::U2F64 => {
-                format!("({} RNE {a})", to_float.replace("to_fp", "to_fp_unsigned"))
+            Op::UnpackHalf => {
+                let half = format!("((_ to_fp 5 11) ((_ extract 15 0) {a}))");
+                format!("({} RNE {half})", to_float(self.to))
             }
-            Op::UnpackHalf => format!("({to_float} RNE ((_ to_fp 5 11) ((_ extract 15 0) {a})))"),
             _ => return None,
         })
     }
@@ -372,19 +369,33 @@ impl Operands {
         })
     }
 
-    fn conversion(&self, op: Op) -> Option<String> {
+    fn conversion(&self, conversion: Conversion) -> Form {
+        let ([a, ..], [x, ..]) = (&self.bits, &self.floats);
+        let (from, to) = (self.from.bits(), self.to.bits());
+        match conversion {
+            Conversion::FloatToFloat => Form::Float(format!("({} RNE {x})", to_float(self.to))),
+            Conversion::SignedToFloat => Form::Float(format!("({} RNE {a})", to_float(self.to))),
+            Conversion::UnsignedToFloat => {
+                let to_float = to_float(self.to).replace("to_fp", "to_fp_unsigned");
+                Form::Float(format!("({to_float} RNE {a})"))
+            }
+            Conversion::FloatToSigned => Form::Bits(self.truncation(true)),
+            Conversion::FloatToUnsigned => Form::Bits(self.truncation(false)),
+            Conversion::SignExtend => Form::Bits(format!("((_ sign_extend {}) {a})", to - from)),
+            Conversion::ZeroExtend => Form::Bits(format!("((_ zero_extend {}) {a})", to - from)),
+            Conversion::Narrow => Form::Bits(format!("((_ extract {} 0) {a})", to - 1)),
+        }
+    }
+
+    fn packing(&self, op: Op) -> Option<String> {
         let ([a, b, ..], [x, y, ..]) = (&self.bits, &self.floats);
         let half = |of: &str| {
             format!("(ite (fp.isNaN {of}) #x7e00 (fp.to_ieee_bv ((_ to_fp 5 11) RNE {of})))")
         };
         Some(match op {
-            Op::F2I32 | Op::F2I64 => self.truncation(true),
-            Op::F2U32 | Op::F2U64 => self.truncation(false),
-            Op::I2I64 => format!("((_ sign_extend 32) {a})"),
-            Op::U2U64 => format!("((_ zero_extend 32) {a})"),
             Op::FloatBits | Op::BitsFloat | Op::DoubleBits | Op::BitsDouble => a.clone(),
             Op::Pack64 | Op::PackDouble => format!("(concat {b} {a})"),
-            Op::Low64 | Op::LowDouble => format!("((_ extract 31 0) {a})"),
+            Op::LowDouble => format!("((_ extract 31 0) {a})"),
             Op::High64 | Op::HighDouble => format!("((_ extract 63 32) {a})"),
             Op::PackHalf => format!("(concat {} {})", half(y), half(x)),
             _ => return None,
