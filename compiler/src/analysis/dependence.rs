@@ -209,7 +209,7 @@ impl<'a> Walk<'_, 'a> {
     fn statement(&mut self, inst: &'a Inst, parent: Node, mut targets: Targets<'a>) {
         let node = match inst {
             Inst::Store { place, .. } => place.variable.index(),
-            Inst::Clear(variable) => variable.index(),
+            Inst::Clear(variable, _) => variable.index(),
             _ => self.graph.add_nodes(1),
         };
         self.graph.add_edge(node, parent);

@@ -39,7 +39,7 @@ pub(crate) fn variable_uses(module: &Module) -> SecondaryMap<VariableId, Variabl
 /// Whether the instruction itself, leaving aside its blocks or callee, changes or orders memory.
 pub(crate) fn writes_memory(inst: &Inst) -> bool {
     match inst {
-        Inst::Store { .. } | Inst::Clear(_) => true,
+        Inst::Store { .. } | Inst::Clear(..) => true,
         Inst::Intrinsic(intrinsic) => intrinsic.kind.effect() == Effect::Writes,
         _ => false,
     }

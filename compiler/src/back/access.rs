@@ -9,7 +9,7 @@ use spirv::{Capability, Op as Sp, StorageClass};
 use super::function::FunctionWriter;
 use super::variables::{Layout, storage_class};
 use super::writer::{Id, Words};
-use crate::ir::{Inst, Place, Shape, Storage, Type, Value, VariableId};
+use crate::ir::{Inst, Place, Shape, SourceLoc, Storage, Type, Value, VariableId};
 
 /// A test that one index of a path is in range.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -202,26 +202,28 @@ impl<'m> FunctionWriter<'_, 'm> {
     /// Writes the store at the head of `insts`, and under the same branch those after it that
     /// need the same guard, as the components of a vector do. Returns how many it wrote.
     pub(super) fn stores(&mut self, insts: &[Inst]) -> usize {
-        let mut run: SmallVec<[(Access, Value); 4]> = SmallVec::new();
+        let mut run: SmallVec<[(Access, Value, SourceLoc); 4]> = SmallVec::new();
         for inst in insts {
-            let Inst::Store { place, value } = inst else {
+            let Inst::Store { place, value, loc } = inst else {
                 break;
             };
             let joins = |access: &Access| match run.first() {
-                Some((first, _)) => !first.checks.is_empty() && first.shares_guard_with(access),
+                Some((first, ..)) => !first.checks.is_empty() && first.shares_guard_with(access),
                 None => true,
             };
             match self.access(place).filter(joins) {
-                Some(access) => run.push((access, *value)),
+                Some(access) => run.push((access, *value, *loc)),
                 None => break,
             }
         }
-        let Some((first, _)) = run.first() else {
+        let Some((first, ..)) = run.first() else {
             return 1;
         };
         self.guard_write(first.place, &[], |this, _, _| {
-            run.iter()
-                .for_each(|(access, value)| this.store(access, *value));
+            for (access, value, loc) in &run {
+                this.locate(*loc);
+                this.store(access, *value);
+            }
         });
         run.len()
     }

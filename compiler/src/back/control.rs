@@ -9,7 +9,7 @@ use spirv::{LoopControl, Op as Sp, SelectionControl};
 
 use super::function::FunctionWriter;
 use super::writer::{Id, Words};
-use crate::ir::{Block, If, Inst, Jump, Loop, Switch, Value};
+use crate::ir::{Block, If, Inst, Jump, Loop, SourceLoc, Switch, Value};
 
 /// Where writing stands in the control flow graph.
 #[derive(Default)]
@@ -89,11 +89,12 @@ impl FunctionWriter<'_, '_> {
     fn insts(&mut self, mut insts: &[Inst], exits: Exits) -> bool {
         while let Some(inst) = insts.first() {
             let mut written = 1;
+            self.locate(inst.loc(self.values));
             match inst {
                 Inst::Op(value) => self.ids[*value] = self.operation(*value),
                 Inst::Load { result, place } => self.load(*result, place),
                 Inst::Store { .. } => written = self.stores(insts),
-                Inst::Clear(variable) => self.clear(*variable),
+                Inst::Clear(variable, _) => self.clear(*variable),
                 Inst::Call(call) => self.call(call),
                 Inst::Intrinsic(intrinsic) => self.intrinsic(intrinsic),
                 Inst::If(it) if !self.branch(it, exits) => return false,
@@ -107,6 +108,9 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn jump(&mut self, block: &Block, exits: Exits) {
+        if block.jump_loc != SourceLoc::NONE {
+            self.locate(block.jump_loc);
+        }
         if let Some(target) = exits.target(block.jump) {
             let label = self.add_edge(target, &block.args);
             return self.end_with_branch(Sp::Branch, &[label]);
@@ -126,6 +130,7 @@ impl FunctionWriter<'_, '_> {
         self.code.push(Sp::Label, &[label]);
         self.flow.label = label;
         self.flow.is_plain = false;
+        self.position = None;
     }
 
     /// Ends the block with a branch that starts no construct.
@@ -142,8 +147,10 @@ impl FunctionWriter<'_, '_> {
     fn leave_header(&mut self) {
         if self.flow.header_of.is_some() {
             let label = self.out.id();
+            let position = self.position;
             self.end_with_branch(Sp::Branch, &[label]);
             self.start(label);
+            self.set_position(position);
         }
     }
 
@@ -316,6 +323,7 @@ impl FunctionWriter<'_, '_> {
             self.ids[param] = self.emit(Sp::Phi, ty, &[first, before, first, before]);
             phi_ends.push(self.code.words.len());
         }
+        self.locate(it.loc);
         let repeats = self.scoped(|this| this.loop_body(it, exits));
         let carried = if repeats {
             self.continuing(&it.continuing, continue_)
@@ -369,13 +377,16 @@ impl FunctionWriter<'_, '_> {
         results: &[Value],
         write: impl FnOnce(&mut Self),
     ) {
+        let position = self.position;
         let end = self.start_selection();
         let (then, otherwise) = (self.out.id(), self.add_edge(end, &[]));
         (self.code).push(Sp::BranchConditional, &[condition, then, otherwise]);
         self.start(then);
+        self.set_position(position);
         self.scoped(write);
         let label = self.add_edge(end, results);
         self.code.push(Sp::Branch, &[label]);
         self.arrive(end, results);
+        self.set_position(position);
     }
 }

@@ -10,7 +10,7 @@ use super::bounds::Bounds;
 use super::control::Flow;
 use super::word_map::WordMap;
 use super::writer::{Id, Section, Words, Writer};
-use crate::ir::{Block, Function, FunctionId, Type, Value, Values, VariableId};
+use crate::ir::{Block, Function, FunctionId, Position, Type, Value, Values, VariableId};
 
 pub(super) struct FunctionWriter<'w, 'm> {
     pub(super) out: &'w mut Writer,
@@ -23,6 +23,8 @@ pub(super) struct FunctionWriter<'w, 'm> {
     /// All that precedes the code: the signature, the first label and the local variables.
     pub(super) prologue: Section,
     pub(super) code: Section,
+    /// What the latest `OpLine` of the current block says.
+    pub(super) position: Option<Position>,
     pub(super) locals: FxHashMap<VariableId, Id>,
     /// Zero, which is no id, for a value that has not been written.
     pub(super) ids: SecondaryMap<Value, Id>,
@@ -52,6 +54,7 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
             code: Section {
                 words: Vec::with_capacity(8 * size),
             },
+            position: None,
             locals: FxHashMap::default(),
             ids: function.values.side_table(),
             used: None,

@@ -35,7 +35,7 @@ pub(crate) fn check_limits(module: &Module) -> Result<(), CompileError> {
     }
     // Only writing a module tells its ids, and only a huge one can have too many.
     if census.parts > Limit::IDS.maximum / MAX_IDS_OF_A_PART {
-        Limit::IDS.check(module.to_spirv().words[BOUND_WORD] as usize)?;
+        Limit::IDS.check(module.to_spirv_with_lines().words[BOUND_WORD] as usize)?;
     }
     Ok(())
 }

@@ -17,6 +17,7 @@ mod guards;
 mod images;
 mod intrinsics;
 mod limits;
+mod lines;
 mod ops;
 mod subgroups;
 #[cfg(test)]
@@ -55,7 +56,13 @@ impl Module {
     /// such modules, so only a parsed one can be.
     #[doc(hidden)]
     pub fn to_spirv(&self) -> Spirv {
-        emit(self)
+        emit(self, &[])
+    }
+
+    /// As [`to_spirv`](Self::to_spirv), with an `OpLine` wherever the source location changes.
+    #[doc(hidden)]
+    pub fn to_spirv_with_lines(&self) -> Spirv {
+        emit(self, &self.source.files)
     }
 }
 
@@ -72,9 +79,11 @@ struct Globals<'a> {
     /// For each type, the array that passes what does not fit in a call.
     overflow: [Option<Id>; Type::ALL.len()],
     loops: Vec<(Id, usize)>,
+    /// The name of each source file. There are none unless lines are written.
+    files: Vec<Id>,
 }
 
-fn emit(module: &Module) -> Spirv {
+fn emit(module: &Module, files: &[String]) -> Spirv {
     let mut writer = Writer::new();
     let mut globals = Globals {
         module,
@@ -84,6 +93,7 @@ fn emit(module: &Module) -> Spirv {
         attachments: Vec::new(),
         overflow: Default::default(),
         loops: Vec::new(),
+        files: files.iter().map(|path| writer.string(path)).collect(),
     };
     for id in module.functions.keys() {
         let written = FunctionWriter::new(&mut writer, &mut globals, id).write();

@@ -17,6 +17,9 @@ const VERSION: u32 = 0x0001_0500;
 /// Names are only for people to read, so a longer one is left out.
 const MAX_NAME_BYTES: usize = 256;
 
+/// As in SPIR-V. No real path is longer.
+const MAX_STRING_BYTES: usize = 65_535;
+
 /// The capabilities that are not part of that version, and the extension that has each.
 #[rustfmt::skip]
 const EXTENSIONS: &[(Capability, &str)] = &[
@@ -67,6 +70,7 @@ pub(super) struct Writer {
     /// The widths of the floats that exact operations work on.
     pub(super) exact_widths: Vec<u32>,
     glsl_import: Option<Id>,
+    strings: Section,
     names: Section,
     decorations: Section,
     pub(super) declarations: Section,
@@ -109,6 +113,14 @@ impl Writer {
     pub(super) fn glsl_import(&mut self) -> Id {
         let id = self.glsl_import.unwrap_or_else(|| self.id());
         *self.glsl_import.insert(id)
+    }
+
+    pub(super) fn string(&mut self, text: &str) -> Id {
+        let id = self.id();
+        let text = &text[..text.floor_char_boundary(MAX_STRING_BYTES)];
+        self.strings
+            .push_parts(Sp::String, &[&[id], &string_words(text)]);
+        id
     }
 
     pub(super) fn name(&mut self, id: Id, name: &str) {
@@ -233,6 +245,7 @@ impl Writer {
         let sections = [
             &head,
             entry_point,
+            &self.strings,
             &self.names,
             &self.decorations,
             &self.declarations,

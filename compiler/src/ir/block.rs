@@ -1,10 +1,11 @@
 //! Blocks, instructions and jumps: the tree of a function's body.
 
 use std::hash::{Hash, Hasher};
+use std::mem;
 
 use smallvec::SmallVec;
 
-use super::{Def, FunctionId, Intrinsic, LoopId, TripCount, Value, Values, VariableId};
+use super::{Def, FunctionId, Intrinsic, LoopId, SourceLoc, TripCount, Value, Values, VariableId};
 
 /// Instructions that run in order, and the jump that ends them.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +16,8 @@ pub(crate) struct Block {
     pub(crate) jump: Jump,
     /// They become the parameters or results of what the jump reaches.
     pub(crate) args: Vec<Value>,
+    /// Only a jump that the source spells out has one.
+    pub(crate) jump_loc: SourceLoc,
 }
 
 /// Where control goes at the end of a block.
@@ -49,9 +52,10 @@ pub(crate) enum Inst {
     Store {
         place: Place,
         value: Value,
+        loc: SourceLoc,
     },
     /// Sets a whole local variable to zeros.
-    Clear(VariableId),
+    Clear(VariableId, SourceLoc),
     Call(Box<Call>),
     Intrinsic(Box<Intrinsic>),
     If(Box<If>),
@@ -124,6 +128,7 @@ pub(crate) struct Call {
     pub(crate) function: FunctionId,
     pub(crate) args: Vec<Value>,
     pub(crate) results: Vec<Value>,
+    pub(crate) loc: SourceLoc,
 }
 
 #[derive(Clone, Debug)]
@@ -132,6 +137,7 @@ pub(crate) struct If {
     pub(crate) then: Block,
     pub(crate) otherwise: Block,
     pub(crate) results: Vec<Value>,
+    pub(crate) loc: SourceLoc,
 }
 
 /// Runs one of its blocks: none falls through to another. With no cases it is a scope that
@@ -143,6 +149,7 @@ pub(crate) struct Switch {
     pub(crate) cases: Vec<Case>,
     pub(crate) default: Block,
     pub(crate) results: Vec<Value>,
+    pub(crate) loc: SourceLoc,
 }
 
 #[derive(Clone, Debug)]
@@ -158,13 +165,14 @@ pub(crate) struct Loop {
     pub(crate) source: Option<LoopId>,
     /// The most that analysis has proved of this copy.
     pub(crate) trips: TripCount,
-    /// The body's parameters on the first pass.
+    /// The body's parameters in the first iteration.
     pub(crate) init: Vec<Value>,
     pub(crate) body: Block,
     /// It sees the body's parameters, but not the body's other values. It ends in
     /// [`Jump::Repeat`], and no jump inside it leaves the loop or the function.
     pub(crate) continuing: Block,
     pub(crate) results: Vec<Value>,
+    pub(crate) loc: SourceLoc,
 }
 
 /// The blocks of an instruction. Most have none, which this finds out sooner than a chain would.
@@ -186,68 +194,126 @@ impl<C: Iterator> Iterator for Blocks<C> {
     }
 }
 
-/// Defines a method twice, over shared and over mutable references.
-macro_rules! visitors {
-    ($blocks:ident $place:ident $operands:ident $iter:ident $as_ref:ident $($mut:tt)?) => {
-        /// The blocks directly inside it, in program order.
-        #[inline]
-        pub(crate) fn $blocks(&$($mut)? self) -> impl Iterator<Item = &$($mut)? Block> {
-            let (cases, first, last): (&$($mut)? [Case], _, _) = match self {
-                Inst::If(it) => (&$($mut)? [], Some(&$($mut)? it.then), Some(&$($mut)? it.otherwise)),
-                Inst::Loop(it) => (&$($mut)? [], Some(&$($mut)? it.body), Some(&$($mut)? it.continuing)),
-                Inst::Switch(it) => (&$($mut)? it.cases, None, Some(&$($mut)? it.default)),
-                _ => (&$($mut)? [], None, None),
-            };
-            let cases = cases.$iter().map(|case| &$($mut)? case.block);
-            Blocks { cases, first, last }
-        }
-
-        /// The place that it loads, stores or otherwise works on.
-        pub(crate) fn $place(&$($mut)? self) -> Option<&$($mut)? Place> {
-            match self {
-                Inst::Load { place, .. } | Inst::Store { place, .. } => Some(place),
-                Inst::Intrinsic(it) => it.place.$as_ref(),
-                _ => None,
-            }
-        }
-
-        /// Visits the values that it reads itself, leaving out those that its blocks read.
-        #[inline]
-        pub(crate) fn $operands(
-            &$($mut)? self,
-            values: &$($mut)? Values,
-            mut visit: impl FnMut(&$($mut)? Value),
-        ) {
-            if let Some(place) = self.$place() {
-                place.path.$iter().for_each(&mut visit);
-            }
-            match self {
-                Inst::Op(value) => {
-                    if let Def::Op(operation) = &$($mut)? values[*value] {
-                        operation.$operands(visit);
-                    }
-                }
-                Inst::Store { value, .. } => visit(value),
-                Inst::Call(it) => it.args.$iter().for_each(visit),
-                Inst::Intrinsic(it) => it.operands.$iter().for_each(|o| visit(&$($mut)? o.value)),
-                Inst::If(it) => visit(&$($mut)? it.condition),
-                Inst::Switch(it) => visit(&$($mut)? it.selector),
-                Inst::Loop(it) => it.init.$iter().for_each(visit),
-                Inst::Load { .. } | Inst::Clear(_) => {}
-            }
-        }
-    };
-}
-
 impl Inst {
-    visitors!(blocks place for_each_operand iter as_ref);
-    visitors!(blocks_mut place_mut for_each_operand_mut iter_mut as_mut mut);
+    /// The blocks directly inside it, in program order.
+    #[inline]
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let (cases, first, last): (&[Case], _, _) = match self {
+            Inst::If(it) => (&[], Some(&it.then), Some(&it.otherwise)),
+            Inst::Loop(it) => (&[], Some(&it.body), Some(&it.continuing)),
+            Inst::Switch(it) => (&it.cases, None, Some(&it.default)),
+            _ => (&[], None, None),
+        };
+        let cases = cases.iter().map(|case| &case.block);
+        Blocks { cases, first, last }
+    }
+
+    #[inline]
+    pub(crate) fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let (cases, first, last): (&mut [Case], _, _) = match self {
+            Inst::If(it) => (&mut [], Some(&mut it.then), Some(&mut it.otherwise)),
+            Inst::Loop(it) => (&mut [], Some(&mut it.body), Some(&mut it.continuing)),
+            Inst::Switch(it) => (&mut it.cases, None, Some(&mut it.default)),
+            _ => (&mut [], None, None),
+        };
+        let cases = cases.iter_mut().map(|case| &mut case.block);
+        Blocks { cases, first, last }
+    }
+
+    /// The place that it loads, stores or otherwise works on.
+    pub(crate) fn place(&self) -> Option<&Place> {
+        match self {
+            Inst::Load { place, .. } | Inst::Store { place, .. } => Some(place),
+            Inst::Intrinsic(it) => it.place.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn place_mut(&mut self) -> Option<&mut Place> {
+        match self {
+            Inst::Load { place, .. } | Inst::Store { place, .. } => Some(place),
+            Inst::Intrinsic(it) => it.place.as_mut(),
+            _ => None,
+        }
+    }
+
+    /// Visits the values that it reads itself, leaving out those that its blocks read.
+    #[inline]
+    pub(crate) fn for_each_operand(&self, values: &Values, mut visit: impl FnMut(&Value)) {
+        if let Some(place) = self.place() {
+            place.path.iter().for_each(&mut visit);
+        }
+        match self {
+            Inst::Op(value) => {
+                if let Def::Op(operation) = &values[*value] {
+                    operation.args().iter().for_each(visit);
+                }
+            }
+            Inst::Store { value, .. } => visit(value),
+            Inst::Call(it) => it.args.iter().for_each(visit),
+            Inst::Intrinsic(it) => it.operands.iter().for_each(|o| visit(&o.value)),
+            Inst::If(it) => visit(&it.condition),
+            Inst::Switch(it) => visit(&it.selector),
+            Inst::Loop(it) => it.init.iter().for_each(visit),
+            Inst::Load { .. } | Inst::Clear(..) => {}
+        }
+    }
+
+    #[inline]
+    pub(crate) fn for_each_operand_mut(
+        &mut self,
+        values: &mut Values,
+        mut visit: impl FnMut(&mut Value),
+    ) {
+        if let Some(place) = self.place_mut() {
+            place.path.iter_mut().for_each(&mut visit);
+        }
+        match self {
+            Inst::Op(value) => {
+                if let Def::Op(operation) = &mut values[*value] {
+                    operation.args_mut().iter_mut().for_each(visit);
+                }
+            }
+            Inst::Store { value, .. } => visit(value),
+            Inst::Call(it) => it.args.iter_mut().for_each(visit),
+            Inst::Intrinsic(it) => it.operands.iter_mut().for_each(|o| visit(&mut o.value)),
+            Inst::If(it) => visit(&mut it.condition),
+            Inst::Switch(it) => visit(&mut it.selector),
+            Inst::Loop(it) => it.init.iter_mut().for_each(visit),
+            Inst::Load { .. } | Inst::Clear(..) => {}
+        }
+    }
+
+    /// Where it comes from.
+    pub(crate) fn loc(&self, values: &Values) -> SourceLoc {
+        match self {
+            Inst::Op(result) | Inst::Load { result, .. } => values.loc(*result),
+            Inst::Store { loc, .. } | Inst::Clear(_, loc) => *loc,
+            Inst::Call(it) => it.loc,
+            Inst::Intrinsic(it) => it.loc,
+            Inst::If(it) => it.loc,
+            Inst::Switch(it) => it.loc,
+            Inst::Loop(it) => it.loc,
+        }
+    }
+
+    pub(crate) fn set_loc(&mut self, values: &mut Values, new: SourceLoc) {
+        match self {
+            Inst::Op(result) | Inst::Load { result, .. } => values.set_loc(*result, new),
+            Inst::Store { loc, .. } | Inst::Clear(_, loc) => *loc = new,
+            Inst::Call(it) => it.loc = new,
+            Inst::Intrinsic(it) => it.loc = new,
+            Inst::If(it) => it.loc = new,
+            Inst::Switch(it) => it.loc = new,
+            Inst::Loop(it) => it.loc = new,
+        }
+    }
 
     /// The values that it defines for the instructions after it.
     pub(crate) fn results(&self) -> &[Value] {
         match self {
             Inst::Op(result) | Inst::Load { result, .. } => std::slice::from_ref(result),
-            Inst::Store { .. } | Inst::Clear(_) => &[],
+            Inst::Store { .. } | Inst::Clear(..) => &[],
             Inst::Call(it) => &it.results,
             Inst::Intrinsic(it) => &it.results,
             Inst::If(it) => &it.results,
@@ -273,7 +339,7 @@ impl Inst {
     /// The variable that it names itself.
     pub(crate) fn variable(&self) -> Option<VariableId> {
         match self {
-            Inst::Clear(variable) => Some(*variable),
+            Inst::Clear(variable, _) => Some(*variable),
             _ => self.place().map(|place| place.variable),
         }
     }
@@ -287,6 +353,18 @@ impl Block {
             args,
             ..Block::default()
         }
+    }
+
+    /// Makes it end as `other` does.
+    pub(crate) fn end_like(&mut self, other: &mut Block) {
+        self.jump = other.jump;
+        self.args = mem::take(&mut other.args);
+        self.jump_loc = other.jump_loc;
+    }
+
+    /// Says that control never gets to its end.
+    pub(crate) fn end_unreachable(&mut self) {
+        self.end_like(&mut Block::default());
     }
 
     /// Whether it is an empty arm of an `if`.
@@ -329,15 +407,23 @@ impl Block {
         visit(self);
     }
 
+    /// Says that all in it, at any depth, comes from one place.
+    pub(crate) fn relocate(&mut self, values: &mut Values, loc: SourceLoc) {
+        self.walk_blocks_mut(&mut |block| {
+            block.jump_loc = SourceLoc::NONE;
+            for inst in &mut block.insts {
+                inst.set_loc(values, loc);
+            }
+        });
+    }
+
     /// The number of instructions at any depth, not counting the constructs themselves.
     pub(crate) fn instruction_count(&self) -> usize {
-        let constructs = self.insts.iter().filter(|inst| inst.is_construct());
-        constructs.fold(self.insts.len(), |count, construct| {
-            count - 1
-                + construct
-                    .blocks()
-                    .map(Block::instruction_count)
-                    .sum::<usize>()
-        })
+        let mut count = self.insts.len();
+        for construct in self.insts.iter().filter(|inst| inst.is_construct()) {
+            let inside: usize = construct.blocks().map(Block::instruction_count).sum();
+            count = count - 1 + inside;
+        }
+        count
     }
 }

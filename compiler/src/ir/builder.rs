@@ -7,7 +7,7 @@ use std::mem;
 
 use super::{
     Block, Call, Case, Constant, Function, FunctionId, If, Inst, Intrinsic, IntrinsicKind, Jump,
-    Loop, LoopId, Op, Operand, Operation, Place, Switch, TripCount, Type, Value, Values,
+    Loop, LoopId, Op, Operand, Operation, Place, SourceLoc, Switch, TripCount, Type, Value, Values,
     VariableId,
 };
 
@@ -18,6 +18,8 @@ pub(crate) struct Builder {
     pub(crate) folds: bool,
     /// Whether new operations are exact.
     pub(crate) exact: bool,
+    /// Where new instructions come from.
+    pub(crate) loc: SourceLoc,
     current: OpenBlock,
     enclosing: Vec<OpenBlock>,
 }
@@ -61,22 +63,25 @@ impl Builder {
             return self.constant(constant);
         }
         let value = self.values.operation(operation);
+        self.values.set_loc(value, self.loc);
         self.push(Inst::Op(value));
         value
     }
 
     pub(crate) fn load(&mut self, place: Place, ty: Type) -> Value {
         let result = self.values.opaque(ty);
+        self.values.set_loc(result, self.loc);
         self.push(Inst::Load { result, place });
         result
     }
 
     pub(crate) fn store(&mut self, place: Place, value: Value) {
-        self.push(Inst::Store { place, value });
+        let loc = self.loc;
+        self.push(Inst::Store { place, value, loc });
     }
 
     pub(crate) fn clear(&mut self, variable: VariableId) {
-        self.push(Inst::Clear(variable));
+        self.push(Inst::Clear(variable, self.loc));
     }
 
     pub(crate) fn call(
@@ -85,11 +90,12 @@ impl Builder {
         args: Vec<Value>,
         results: &[Type],
     ) -> Vec<Value> {
-        self.push_with_results(results, |results| {
+        self.push_with_results(results, |results, loc| {
             Inst::Call(Box::new(Call {
                 function,
                 args,
                 results,
+                loc,
             }))
         })
     }
@@ -101,12 +107,13 @@ impl Builder {
         operands: Vec<Operand>,
         results: &[Type],
     ) -> Vec<Value> {
-        self.push_with_results(results, |results| {
+        self.push_with_results(results, |results, loc| {
             Inst::Intrinsic(Box::new(Intrinsic {
                 kind,
                 place,
                 operands,
                 results,
+                loc,
             }))
         })
     }
@@ -118,15 +125,20 @@ impl Builder {
 
     /// Ends the open block early, unless it has ended already.
     pub(crate) fn jump(&mut self, jump: Jump, args: Vec<Value>) {
+        self.end(jump, args, self.loc);
+    }
+
+    fn end(&mut self, jump: Jump, args: Vec<Value>, loc: SourceLoc) {
         if !mem::replace(&mut self.current.ended, true) {
             self.current.block.jump = jump;
             self.current.block.args = args;
+            self.current.block.jump_loc = loc;
         }
     }
 
     /// Returns the open block, ended with this jump unless it has one, and goes back outside it.
     pub(crate) fn close_block(&mut self, jump: Jump, args: Vec<Value>) -> Block {
-        self.jump(jump, args);
+        self.end(jump, args, SourceLoc::NONE);
         let outer = self.enclosing.pop().unwrap_or_default();
         mem::replace(&mut self.current, outer).block
     }
@@ -138,12 +150,13 @@ impl Builder {
         otherwise: Block,
         results: &[Type],
     ) -> Vec<Value> {
-        self.push_with_results(results, |results| {
+        self.push_with_results(results, |results, loc| {
             Inst::If(Box::new(If {
                 condition,
                 then,
                 otherwise,
                 results,
+                loc,
             }))
         })
     }
@@ -155,12 +168,13 @@ impl Builder {
         default: Block,
         results: &[Type],
     ) -> Vec<Value> {
-        self.push_with_results(results, |results| {
+        self.push_with_results(results, |results, loc| {
             Inst::Switch(Box::new(Switch {
                 selector,
                 cases,
                 default,
                 results,
+                loc,
             }))
         })
     }
@@ -174,9 +188,11 @@ impl Builder {
             body,
             continuing,
             results: Vec::new(),
+            loc: self.loc,
         })));
     }
 
+    /// Adds an instruction that is complete, and keeps its own location.
     pub(crate) fn push(&mut self, inst: Inst) {
         if !self.current.ended {
             self.current.block.insts.push(inst);
@@ -195,10 +211,10 @@ impl Builder {
     fn push_with_results(
         &mut self,
         types: &[Type],
-        make: impl FnOnce(Vec<Value>) -> Inst,
+        make: impl FnOnce(Vec<Value>, SourceLoc) -> Inst,
     ) -> Vec<Value> {
         let results: Vec<Value> = types.iter().map(|&ty| self.values.opaque(ty)).collect();
-        self.push(make(results.clone()));
+        self.push(make(results.clone(), self.loc));
         results
     }
 

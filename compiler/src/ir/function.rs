@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::{Block, Constant, Op, Type, Value};
+use super::{Block, Constant, Op, SourceLoc, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FunctionId(u32);
@@ -67,20 +67,27 @@ impl Operation {
     pub(crate) fn args_mut(&mut self) -> &mut [Value] {
         &mut self.args[..self.op.arity()]
     }
+}
 
-    pub(super) fn for_each_operand(&self, visit: impl FnMut(&Value)) {
-        self.args().iter().for_each(visit);
-    }
+#[derive(Clone, Debug)]
+struct Entry {
+    ty: Type,
+    def: Def,
+    /// That of the operation or load which gives the value.
+    loc: SourceLoc,
+}
 
-    pub(super) fn for_each_operand_mut(&mut self, visit: impl FnMut(&mut Value)) {
-        self.args_mut().iter_mut().for_each(visit);
+impl Entry {
+    fn new(ty: Type, def: Def) -> Entry {
+        let loc = SourceLoc::NONE;
+        Entry { ty, def, loc }
     }
 }
 
 /// The type and definition of each value of one function. Equal constants are one value.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Values {
-    table: PrimaryMap<Value, (Type, Def)>,
+    table: PrimaryMap<Value, Entry>,
     constants: FxHashMap<Constant, Value>,
 }
 
@@ -98,7 +105,16 @@ impl Values {
     }
 
     pub(crate) fn ty(&self, value: Value) -> Type {
-        self.table[value].0
+        self.table[value].ty
+    }
+
+    /// Where the operation or load that gives this value comes from.
+    pub(crate) fn loc(&self, value: Value) -> SourceLoc {
+        self.table[value].loc
+    }
+
+    pub(crate) fn set_loc(&mut self, value: Value, loc: SourceLoc) {
+        self.table[value].loc = loc;
     }
 
     pub(crate) fn types(&self, values: &[Value]) -> Vec<Type> {
@@ -126,7 +142,10 @@ impl Values {
     pub(crate) fn constant(&mut self, constant: impl Into<Constant>) -> Value {
         let constant = constant.into();
         let entry = self.constants.entry(constant);
-        *entry.or_insert_with(|| self.table.push((constant.ty(), Def::Constant(constant))))
+        *entry.or_insert_with(|| {
+            self.table
+                .push(Entry::new(constant.ty(), Def::Constant(constant)))
+        })
     }
 
     pub(crate) fn zero(&mut self, ty: Type) -> Value {
@@ -135,7 +154,7 @@ impl Values {
 
     /// A new parameter or result.
     pub(crate) fn opaque(&mut self, ty: Type) -> Value {
-        self.table.push((ty, Def::Opaque))
+        self.table.push(Entry::new(ty, Def::Opaque))
     }
 
     /// A new value for `operation`, which the caller must place in a block.
@@ -149,7 +168,7 @@ impl Values {
         let Some(ty) = operation.op.result_type(types) else {
             panic!("{} does not take {types:?}", operation.op.name());
         };
-        self.table.push((ty, Def::Op(operation)))
+        self.table.push(Entry::new(ty, Def::Op(operation)))
     }
 
     /// The result of `operation`, if all its operands are constants.
@@ -167,12 +186,12 @@ impl Index<Value> for Values {
     type Output = Def;
 
     fn index(&self, value: Value) -> &Def {
-        &self.table[value].1
+        &self.table[value].def
     }
 }
 
 impl IndexMut<Value> for Values {
     fn index_mut(&mut self, value: Value) -> &mut Def {
-        &mut self.table[value].1
+        &mut self.table[value].def
     }
 }

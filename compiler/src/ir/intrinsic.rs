@@ -1,6 +1,6 @@
 //! Instructions that involve more than their operands: textures, images, atomics, neighbours.
 
-use super::{Place, Value};
+use super::{Place, SourceLoc, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Intrinsic {
@@ -10,6 +10,7 @@ pub(crate) struct Intrinsic {
     /// The components of a vector operand are consecutive, and have one role.
     pub(crate) operands: Vec<Operand>,
     pub(crate) results: Vec<Value>,
+    pub(crate) loc: SourceLoc,
 }
 
 impl Intrinsic {

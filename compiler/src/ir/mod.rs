@@ -12,6 +12,8 @@
 //!
 //! Every operation is defined for every input: see [`Op`]. A load through an index that is out
 //! of range gives zero, and such a store is dropped.
+//!
+//! Each instruction knows the file, line and column that it comes from.
 
 mod block;
 mod builder;
@@ -22,6 +24,7 @@ mod intrinsic;
 mod module;
 mod op;
 mod shape;
+mod source;
 mod text;
 mod types;
 mod validate;
@@ -39,6 +42,7 @@ pub(crate) use module::{LoopId, Mode, SourceLoop, TripCount};
 pub use op::Op;
 pub(crate) use op::{Conversion, conversion_ops};
 pub(crate) use shape::{ImageShape, Member, Shape, TexelKind};
+pub(crate) use source::{Position, SourceLoc, SourceTable};
 pub use text::ParseError;
 pub use types::Type;
 pub(crate) use types::{ScalarKind, Width};

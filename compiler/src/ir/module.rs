@@ -1,8 +1,12 @@
 //! One stage of a program, and the ledger of its source's loops.
 
+use std::sync::Arc;
+
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
-use super::{Constant, Function, FunctionId, Place, Shape, Type, Values, Variable, VariableId};
+use super::{
+    Constant, Function, FunctionId, Place, Shape, SourceTable, Type, Values, Variable, VariableId,
+};
 use crate::Stage;
 
 /// The IR of one shader stage.
@@ -17,6 +21,8 @@ pub struct Module {
     /// A function comes after all that it calls, and the last is the entry point.
     pub(crate) functions: PrimaryMap<FunctionId, Function>,
     pub(crate) loops: PrimaryMap<LoopId, SourceLoop>,
+    /// Only a front end adds to it, so the copies of a module share it.
+    pub(crate) source: Arc<SourceTable>,
     /// The instructions that loop analysis has run so far, for which it has a budget.
     pub(crate) analysis_steps: u64,
 }
@@ -35,6 +41,7 @@ impl Module {
             variables: PrimaryMap::new(),
             functions: PrimaryMap::new(),
             loops: PrimaryMap::new(),
+            source: Arc::default(),
             analysis_steps: 0,
         }
     }

@@ -107,7 +107,7 @@ impl Survey<'_> {
                 continue;
             };
             let filling = match (self.arrays.remove(&id), inst) {
-                (None, Inst::Clear(_)) => continue,
+                (None, Inst::Clear(..)) => continue,
                 (None, Inst::Store { .. }) => Some(Filling {
                     scope,
                     entries: FxHashMap::default(),
@@ -124,7 +124,7 @@ impl Survey<'_> {
     fn access(&self, mut filling: Filling, inst: &Inst, scope: Scope) -> Option<Filling> {
         match inst {
             Inst::Load { .. } if self.scopes.is_open(filling.scope) => filling.is_read = true,
-            Inst::Store { place, value }
+            Inst::Store { place, value, .. }
                 if scope == filling.scope && !filling.is_read && place.is_constant(self.values) =>
             {
                 let bits = self.values.as_constant(*value)?.bits();

@@ -74,12 +74,12 @@ impl Shaper<'_> {
                 block.insts.append(&mut follower.insts);
                 end = (follower.jump != Jump::Merge).then_some(follower);
             }
-            if let Some(end) = end {
+            if let Some(mut end) = end {
                 self.changed |= rest.len() > 0 || block.jump != end.jump;
                 let dead = rest.by_ref().collect();
                 self.ledger
                     .record_unreached(dead, &mut self.substitution, self.values);
-                (block.jump, block.args) = (end.jump, end.args);
+                block.end_like(&mut end);
             }
         }
     }

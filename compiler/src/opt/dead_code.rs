@@ -49,7 +49,7 @@ impl<S: Iterator<Item = bool>> Sweep<'_, S> {
         match inst {
             Inst::Op(result) | Inst::Load { result, .. } => self.is_needed(*result),
             Inst::Store { place, .. } => self.needed.variable(place.variable),
-            Inst::Clear(variable) => self.needed.variable(*variable),
+            Inst::Clear(variable, _) => self.needed.variable(*variable),
             _ => {
                 let keep = self.statements.next().expect("a flag for each statement");
                 inst.blocks_mut().for_each(|block| self.block(block));

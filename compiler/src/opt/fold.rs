@@ -96,7 +96,7 @@ impl Folder<'_> {
                     self.substitution.replace_all(inst.results(), &arm.args);
                 } else {
                     self.drop_code(pending.drain(..).collect());
-                    (block.jump, block.args) = (arm.jump, arm.args);
+                    block.end_like(&mut arm);
                 }
                 (arm.insts.drain(..).rev()).for_each(|inner| pending.push_front(inner));
                 self.changed = true;

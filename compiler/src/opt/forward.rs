@@ -99,7 +99,7 @@ impl Forwarding<'_> {
                 }
                 None => self.remember(place, *result, scope),
             },
-            Inst::Store { place, value } => {
+            Inst::Store { place, value, .. } => {
                 if self.recall(place) == Some(*value) {
                     return false;
                 }
@@ -109,7 +109,9 @@ impl Forwarding<'_> {
                     self.remember(place, *value, scope);
                 }
             }
-            Inst::Clear(variable) if self.loop_depth == 0 && !self.touched.contains(variable) => {
+            Inst::Clear(variable, _)
+                if self.loop_depth == 0 && !self.touched.contains(variable) =>
+            {
                 return false;
             }
             Inst::Loop(it) => {
@@ -197,7 +199,7 @@ impl Forwarding<'_> {
     fn forget_written(&mut self, inst: &Inst) {
         match inst {
             Inst::Store { place, .. } => self.forget_aliases(place),
-            Inst::Clear(variable) => _ = self.known.remove(&Region::Variable(*variable)),
+            Inst::Clear(variable, _) => _ = self.known.remove(&Region::Variable(*variable)),
             _ if matches!(inst, Inst::Call(_)) || writes_memory(inst) => {
                 self.known = FxHashMap::default();
             }
@@ -211,7 +213,7 @@ impl Forwarding<'_> {
         let mut dead = Vec::new();
         for (index, inst) in block.insts.iter().enumerate().rev() {
             match inst {
-                Inst::Op(_) | Inst::Clear(_) => {}
+                Inst::Op(_) | Inst::Clear(..) => {}
                 Inst::Store { place, .. } => {
                     if let Some(region) = self.mergeable_region(place)
                         && !overwritten.entry(region).or_default().insert(place)

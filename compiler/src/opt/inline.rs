@@ -134,14 +134,11 @@ impl Inliner<'_> {
                 Inst::Call(call) => self.called[call.function] = true,
                 Inst::Loop(it) => {
                     self.block(&mut it.body, site);
-                    let in_continue_block = true;
-                    self.block(
-                        &mut it.continuing,
-                        Site {
-                            in_continue_block,
-                            ..site
-                        },
-                    );
+                    let continuing = Site {
+                        in_continue_block: true,
+                        ..site
+                    };
+                    self.block(&mut it.continuing, continuing);
                 }
                 _ => inst.blocks_mut().for_each(|inner| self.block(inner, site)),
             }
@@ -159,8 +156,18 @@ impl Inliner<'_> {
         let callee = &self.module.functions[call.function];
         let mut body =
             Copier::between(&callee.values, &mut self.values).instantiate(&callee.body, &call.args);
-        enclose(&mut body, Jump::Return, &callee.results, &mut self.values);
-        out.extend(self.locals[call.function].iter().map(|&id| Inst::Clear(id)));
+        enclose(
+            &mut body,
+            Jump::Return,
+            &callee.results,
+            &mut self.values,
+            call.loc,
+        );
+        out.extend(
+            self.locals[call.function]
+                .iter()
+                .map(|&id| Inst::Clear(id, call.loc)),
+        );
         self.expand(body.insts, out, site);
         self.substitution.replace_all(&call.results, &body.args);
         self.changed = true;

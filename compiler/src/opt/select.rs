@@ -8,7 +8,7 @@ use cranelift_entity::PrimaryMap;
 
 use crate::ir::edit::Substitution;
 use crate::ir::{
-    Block, If, Inst, Jump, Module, Op, Operation, Value, Values, Variable, VariableId,
+    Block, If, Inst, Jump, Module, Op, Operation, SourceLoc, Value, Values, Variable, VariableId,
 };
 
 /// The most instructions that are run needlessly to save one branch.
@@ -88,7 +88,7 @@ impl Flattener<'_> {
         out.extend(it.otherwise.insts);
         let choices = it.then.args.into_iter().zip(it.otherwise.args);
         for (result, (a, b)) in it.results.into_iter().zip(choices) {
-            let select = self.emit(Op::Select, &[it.condition, a, b], out);
+            let select = self.emit(Op::Select, &[it.condition, a, b], it.loc, out);
             self.substitution.replace(result, select);
         }
         self.changed = true;
@@ -111,17 +111,19 @@ impl Flattener<'_> {
         let mut insts = mem::take(&mut outer.then.insts);
         if let Some(Inst::If(inner)) = insts.pop() {
             out.extend(insts);
-            outer.condition = self.emit(Op::And, &[outer.condition, inner.condition], out);
+            outer.condition =
+                self.emit(Op::And, &[outer.condition, inner.condition], inner.loc, out);
             outer.then = inner.then;
             self.changed = true;
         }
     }
 
     /// A branch has no flag, so the new operation is taken as exact if any operand is.
-    fn emit(&mut self, op: Op, args: &[Value], out: &mut Vec<Inst>) -> Value {
+    fn emit(&mut self, op: Op, args: &[Value], loc: SourceLoc, out: &mut Vec<Inst>) -> Value {
         let is_exact = |&arg: &Value| self.values.as_operation(arg).is_some_and(|o| o.exact);
         let operation = Operation::new(op, args, self.exact || args.iter().any(is_exact));
         let value = self.values.operation(operation);
+        self.values.set_loc(value, loc);
         out.push(Inst::Op(value));
         value
     }

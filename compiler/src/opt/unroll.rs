@@ -90,7 +90,7 @@ impl Unroller<'_> {
         }
         let last = self.last_pass(&it.body);
         let carried = self.values.types(&it.continuing.params);
-        enclose(&mut it.body, Jump::Continue, &carried, self.values);
+        enclose(&mut it.body, Jump::Continue, &carried, self.values, it.loc);
 
         let mut insts = Vec::new();
         let mut args = it.init;
@@ -107,7 +107,7 @@ impl Unroller<'_> {
         unrolled.insts = insts;
 
         let results = self.values.types(&it.results);
-        enclose(&mut unrolled, Jump::Break, &results, self.values);
+        enclose(&mut unrolled, Jump::Break, &results, self.values, it.loc);
         self.substitution.replace_all(&it.results, &unrolled.args);
         out.append(&mut unrolled.insts);
         self.changed = true;
@@ -145,7 +145,7 @@ impl Unroller<'_> {
                     break;
                 }
                 block.insts.append(&mut it.then.insts);
-                (block.jump, block.args) = (it.then.jump, mem::take(&mut it.then.args));
+                block.end_like(&mut it.then);
                 is_doomed = false;
             } else {
                 block.insts.push(inst);
@@ -153,11 +153,9 @@ impl Unroller<'_> {
             }
         }
         if is_doomed {
-            (block.jump, block.args) = (Jump::Unreachable, Vec::new());
+            block.end_unreachable();
         }
-        block.for_each_exit_mut(Jump::Continue, &mut |exit| {
-            (exit.jump, exit.args) = (Jump::Unreachable, Vec::new());
-        });
+        block.for_each_exit_mut(Jump::Continue, &mut Block::end_unreachable);
     }
 
     /// Whether control may get out of the loop from inside `inst`, or never get out of `inst`.

@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use crate::ir::edit::Substitution;
 use crate::ir::{
-    Block, Def, Effect, Inst, Intrinsic, Module, Operation, Place, Value, Values, Variable,
-    VariableId,
+    Block, Def, Effect, Inst, Intrinsic, Module, Operation, Place, SourceLoc, Value, Values,
+    Variable, VariableId,
 };
 
 pub(crate) fn run(module: &mut Module) -> bool {
@@ -126,6 +126,7 @@ impl Numbering<'_> {
                 if matches!(it.kind.effect(), Effect::None | Effect::Convergent) =>
             {
                 let mut key = Intrinsic::clone(it);
+                key.loc = SourceLoc::NONE;
                 let new = (key.results.drain(..).collect(), scope);
                 let earlier = self.scopes.find(&mut self.intrinsics, key, new)?;
                 self.substitution.replace_all(&it.results, &earlier);

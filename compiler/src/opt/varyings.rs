@@ -34,7 +34,7 @@ pub(crate) fn import_constants(producer: &Module, consumer: &mut Module) -> bool
     let mut stored: FxHashMap<Key, Option<Constant>> = FxHashMap::default();
     for function in producer.functions.values() {
         function.body.walk(&mut |inst| {
-            if let Inst::Store { place, value } = inst
+            if let Inst::Store { place, value, .. } = inst
                 && let Some(slot) = output(producer.variables[place.variable].storage)
             {
                 let constant = function.values.as_constant(*value);

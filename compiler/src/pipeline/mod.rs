@@ -1,6 +1,8 @@
 //! Which passes run, in what order, and with what options.
 
 mod driver;
+#[cfg(test)]
+mod line_tests;
 mod options;
 mod passes;
 pub(crate) mod program;

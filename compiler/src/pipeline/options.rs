@@ -34,6 +34,8 @@ options! {
     auto_bind "auto-bind" = false,
     lower_int64 "lower-int64" = false,
     lower_fp64 "lower-fp64" = false,
+    /// The SPIR-V and the text of the IR say where in the source each instruction comes from.
+    debug_lines "debug-lines" = false,
 }
 
 impl Options {

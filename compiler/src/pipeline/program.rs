@@ -18,6 +18,7 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     let unoptimized = |linked| Shader {
         linked,
         is_numbered: pipeline.runs("value-numbering"),
+        shows_lines: pipeline.options.debug_lines,
         loops: Vec::new(),
     };
     let mut shaders: Vec<Shader> = linked.shaders.into_iter().map(unoptimized).collect();
@@ -89,6 +90,7 @@ pub struct Shader {
     linked: LinkedShader,
     /// Whether equal values were merged, so that those a variant adds should be too.
     is_numbered: bool,
+    shows_lines: bool,
     loops: Vec<LoopReport>,
 }
 
@@ -114,9 +116,18 @@ impl Shader {
         self.linked.supplied
     }
 
-    /// The final IR. Its `Display` is the text form.
+    /// The final IR.
     pub fn ir(&self) -> &Module {
         &self.linked.module
+    }
+
+    /// The text of the final IR, with source locations if the pipeline has `debug-lines`.
+    pub fn ir_text(&self) -> String {
+        if self.shows_lines {
+            format!("{:#}", self.ir())
+        } else {
+            self.ir().to_string()
+        }
     }
 
     /// Counts the statistics of the final IR.
@@ -144,6 +155,10 @@ impl Shader {
         if let (Cow::Owned(changed), true) = (&mut module, self.is_numbered) {
             value_numbering::run(changed);
         }
-        module.to_spirv()
+        if self.shows_lines {
+            module.to_spirv_with_lines()
+        } else {
+            module.to_spirv()
+        }
     }
 }

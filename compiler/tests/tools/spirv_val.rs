@@ -25,13 +25,39 @@ pub(crate) fn trials() -> Vec<Trial> {
         ("long_initializer", long_initializer),
     ];
     let name = |name| format!("spirv_val::{name}");
-    let written = (WRITTEN.iter()).map(|&(n, text)| Trial::test(name(n), || validate(text)));
+    let written = WRITTEN
+        .iter()
+        .map(|&(n, text)| Trial::test(name(n), || validate(text)));
     let generated = generated.map(|(n, make)| Trial::test(name(n), move || validate(&make())));
-    written.chain(generated).collect()
+    let located = WRITTEN
+        .iter()
+        .map(|&(n, text)| Trial::test(name(n) + "_with_lines", || validate_with_lines(text)));
+    written.chain(located).chain(generated).collect()
 }
 
 fn validate(text: &str) -> Result<(), Failed> {
-    let words = text.parse::<Module>()?.to_spirv().words;
+    check(&text.parse::<Module>()?.to_spirv().words)
+}
+
+/// `OpLine` may not stand everywhere, so each statement of the text is given a line of its own.
+fn validate_with_lines(text: &str) -> Result<(), Failed> {
+    let mut located = String::new();
+    for (number, line) in text.parse::<Module>()?.to_string().lines().enumerate() {
+        if line.starts_with(' ') && !line.trim_start().starts_with('}') {
+            write!(located, "!0:{number}:1")?;
+        }
+        writeln!(located, "{line}")?;
+        if number == 0 {
+            writeln!(located, "file 0 \"module.ir\"")?;
+        }
+    }
+    let module: Module = located.parse()?;
+    let words = module.to_spirv_with_lines().words;
+    assert!(words.len() > module.to_spirv().words.len());
+    check(&words)
+}
+
+fn check(words: &[u32]) -> Result<(), Failed> {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(&bytes)?;

@@ -131,6 +131,7 @@ impl Slicer<'_> {
             cases: cases.collect(),
             default: self.prune_block(&it.default, receivers),
             results: self.keep(&it.results),
+            loc: it.loc,
         }
     }
 
@@ -145,6 +146,7 @@ impl Slicer<'_> {
             insts,
             jump: block.jump,
             args,
+            jump_loc: block.jump_loc,
         }
     }
 
@@ -167,6 +169,7 @@ impl Slicer<'_> {
                 then: self.prune_block(&it.then, inner),
                 otherwise: self.prune_block(&it.otherwise, inner),
                 results: self.keep(&it.results),
+                loc: it.loc,
             })),
             Inst::Switch(it) => Inst::Switch(Box::new(self.prune_switch(it, inner))),
             _ => inst.clone(),

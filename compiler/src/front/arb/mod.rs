@@ -40,6 +40,9 @@ pub(crate) fn translate(source: &ProgramSource) -> Result<Linked, CompileError> 
             error
         })?;
     linked.warnings.clear();
+    for shader in &mut linked.shaders {
+        shader.module.source = Default::default();
+    }
     Ok(linked)
 }
 

@@ -273,10 +273,10 @@ pub(crate) enum Stmt {
         selector: ExprId,
         cases: Vec<Case>,
     },
-    Break,
-    Continue,
-    Return(Option<ExprId>),
-    Discard,
+    Break(Span),
+    Continue(Span),
+    Return(Option<ExprId>, Span),
+    Discard(Span),
 }
 
 /// A `for`, `while` or `do` loop. A `for` loop's first clause is a statement before it.

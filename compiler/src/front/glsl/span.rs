@@ -1,6 +1,9 @@
 //! Places in a unit's text.
 
 use std::cell::OnceCell;
+use std::iter;
+
+use memchr::memchr_iter;
 
 use crate::error::Location;
 use crate::front::source::{Include, UnitSource};
@@ -40,8 +43,8 @@ struct Text<'a> {
     /// Where its spans start.
     start: u32,
     first_line: u32,
-    /// The offset of each line feed. Most units have neither a loop nor an error, and never ask.
-    line_ends: OnceCell<Vec<u32>>,
+    /// The offset at which each line starts, once some place in the text has been asked for.
+    line_starts: OnceCell<Vec<u32>>,
 }
 
 impl<'a> SourceMap<'a> {
@@ -51,7 +54,7 @@ impl<'a> SourceMap<'a> {
             text: source.text,
             start: 0,
             first_line: source.first_line,
-            line_ends: OnceCell::new(),
+            line_starts: OnceCell::new(),
         };
         let included = Vec::new();
         SourceMap {
@@ -70,7 +73,7 @@ impl<'a> SourceMap<'a> {
                 text: include.text,
                 start,
                 first_line: 1,
-                line_ends: OnceCell::new(),
+                line_starts: OnceCell::new(),
             });
         }
         self
@@ -103,13 +106,24 @@ impl<'a> SourceMap<'a> {
 
     /// The line of the enclosing file on which `span` starts.
     pub(crate) fn line(&self, span: Span) -> u32 {
+        self.line_and_column(span).0
+    }
+
+    /// The [`line`](Self::line), and the byte of it at which `span` starts, counted from 1.
+    pub(crate) fn line_and_column(&self, span: Span) -> (u32, u32) {
         let (file, _) = self.text_of(span);
-        let ends = file.line_ends.get_or_init(|| {
-            let feeds = file.text.match_indices('\n');
-            feeds.map(|(offset, _)| offset as u32).collect()
+        let starts = file.line_starts.get_or_init(|| {
+            let first = file.text.len() - file.text.trim_start_matches('\u{feff}').len();
+            let others = memchr_iter(b'\n', file.text.as_bytes()).map(|feed| feed + 1);
+            iter::once(first)
+                .chain(others)
+                .map(|it| it as u32)
+                .collect()
         });
-        let before = ends.partition_point(|&end| end < span.start - file.start);
-        file.first_line.saturating_add(before as u32)
+        let offset = span.start - file.start;
+        let earlier = starts[1..].partition_point(|&start| start <= offset);
+        let line = file.first_line.saturating_add(earlier as u32);
+        (line, offset.saturating_sub(starts[earlier]) + 1)
     }
 
     pub(crate) fn locate(&self, span: Span) -> Location {

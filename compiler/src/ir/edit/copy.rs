@@ -56,6 +56,7 @@ impl<'a> Copier<'a> {
     fn define(&mut self, value: &mut Value) {
         let source = self.source.unwrap_or(self.target);
         let ty = source.ty(*value);
+        let loc = source.loc(*value);
         let copy = match source[*value] {
             Def::Op(mut operation) => {
                 operation
@@ -66,6 +67,7 @@ impl<'a> Copier<'a> {
             }
             _ => self.target.opaque(ty),
         };
+        self.target.set_loc(copy, loc);
         self.renamed.insert(*value, copy);
         *value = copy;
     }

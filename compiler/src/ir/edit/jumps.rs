@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::ir::{Block, If, Inst, Jump, Loop, Switch, Type, Value, Values};
+use crate::ir::{Block, If, Inst, Jump, Loop, SourceLoc, Switch, Type, Value, Values};
 
 impl Inst {
     /// Whether such a jump inside this construct reaches past it.
@@ -125,9 +125,15 @@ impl<'a> Receivers<'a> {
 
 /// Makes every such `jump` out of `block` arrive at its end, with arguments of these `types`.
 ///
-/// Afterwards the block itself ends in `jump`, and no block inside it does. The block must not be left by
-/// [`Jump::Leave`], since it may be wrapped in a scope that would catch that.
-pub(crate) fn enclose(block: &mut Block, jump: Jump, types: &[Type], values: &mut Values) {
+/// Afterwards the block itself ends in `jump`, and no block inside it does. It may be wrapped in a
+/// scope, which comes from `loc`. That would catch a [`Jump::Leave`], so none may leave the block.
+pub(crate) fn enclose(
+    block: &mut Block,
+    jump: Jump,
+    types: &[Type],
+    values: &mut Values,
+    loc: SourceLoc,
+) {
     if block.jump == jump && !block.has_early_exit(jump) {
         return;
     }
@@ -142,6 +148,7 @@ pub(crate) fn enclose(block: &mut Block, jump: Jump, types: &[Type], values: &mu
         cases: Vec::new(),
         default,
         results,
+        loc,
     })));
 }
 
@@ -188,5 +195,6 @@ fn relay(construct: &mut Inst, jump: Jump, types: &[Type], values: &mut Values) 
         then: Block::jumping(jump, arguments),
         otherwise: Block::jumping(Jump::Merge, Vec::new()),
         results: Vec::new(),
+        loc: construct.loc(values),
     })))
 }

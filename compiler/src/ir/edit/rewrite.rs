@@ -8,7 +8,7 @@ use crate::ir::{Block, Builder, Constant, Function, Inst, Module, Op, Operation,
 /// Offers each operation to `rewrite`, in program order. It may emit instructions, which go before
 /// the operation, and return a value to take its place. Returns whether any was replaced.
 ///
-/// The builder does not fold, and makes exact operations when the offered one is exact.
+/// The builder does not fold, and what it makes takes the offered one's exactness and location.
 pub(crate) fn rewrite_ops(
     function: &mut Function,
     rewrite: impl FnMut(&mut Builder, Value, Operation) -> Option<Value>,
@@ -43,6 +43,7 @@ impl<F: FnMut(&mut Builder, Value, Operation) -> Option<Value>> Walk<F> {
                 && let Some(&operation) = self.builder.values.as_operation(value)
             {
                 self.builder.exact = operation.exact;
+                self.builder.loc = self.builder.values.loc(value);
                 let replacement = (self.rewrite)(&mut self.builder, value, operation);
                 if self.builder.has_emitted() {
                     emitted.extend(self.builder.take_emitted().map(|new| (kept, new)));

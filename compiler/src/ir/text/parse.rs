@@ -1,6 +1,7 @@
 //! Reads a module from text.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -13,7 +14,8 @@ use crate::Stage;
 use crate::ir::validate::{self, Site};
 use crate::ir::{
     Block, Call, Case, Function, FunctionId, If, Inst, Intrinsic, IntrinsicKind, Jump, Loop,
-    LoopId, Module, Op, Operand, Operation, Place, Role, Switch, Type, Value, Values, VariableId,
+    LoopId, Module, Op, Operand, Operation, Place, Position, Role, SourceLoc, Switch, Type, Value,
+    Values, VariableId,
 };
 
 impl FromStr for Module {
@@ -76,6 +78,10 @@ impl<'a> Parser<'a> {
         }
         if self.tokens.eat("mode") {
             self.module.modes.push(parse_mode(&mut self.tokens)?);
+        } else if self.tokens.eat("file") {
+            let files = &mut Arc::make_mut(&mut self.module.source).files;
+            self.tokens.expect(&files.len().to_string())?;
+            files.push(self.tokens.string()?);
         } else if self.tokens.eat("loop") {
             self.tokens.expect("#")?;
             self.tokens.expect(&self.module.loops.len().to_string())?;
@@ -198,6 +204,25 @@ impl<'a> Parser<'a> {
         self.statement_lines[function].push(self.tokens.line());
     }
 
+    /// The `!FILE:LINE:COLUMN` that may stand before a statement.
+    fn location(&mut self) -> Result<SourceLoc> {
+        if !self.tokens.eat("!") {
+            return Ok(SourceLoc::NONE);
+        }
+        let source = Arc::make_mut(&mut self.module.source);
+        let declared = |word: &str| {
+            word.parse()
+                .ok()
+                .filter(|&it| it < source.files.len() as u32)
+        };
+        let file = self.tokens.expect_with("the number of a file", declared)?;
+        self.tokens.expect(":")?;
+        let line = self.tokens.parse("a line")?;
+        self.tokens.expect(":")?;
+        let column = self.tokens.parse("a column")?;
+        Ok(source.add(Position { file, line, column }))
+    }
+
     /// `usual` is the jump that goes without saying.
     fn block(&mut self, params: Vec<Value>, usual: Jump) -> Result<Block> {
         self.tokens.expect("{")?;
@@ -209,12 +234,16 @@ impl<'a> Parser<'a> {
             if self.tokens.eat("}") {
                 break;
             }
+            let loc = self.location()?;
             if let Some(jump) = self.tokens.eat_with(|word| JUMPS.find(word)) {
+                block.jump_loc = loc;
                 block.jump = jump;
                 block.args = self.values_until("}")?;
                 break;
             }
-            block.insts.push(self.inst()?);
+            let mut inst = self.inst()?;
+            inst.set_loc(&mut self.values, loc);
+            block.insts.push(inst);
         }
         self.tokens.leave();
         Ok(block)
@@ -229,6 +258,7 @@ impl<'a> Parser<'a> {
         self.block(params.unwrap_or_default(), usual)
     }
 
+    /// An instruction, as yet without its location.
     fn inst(&mut self) -> Result<Inst> {
         let mut results = Vec::new();
         if self.tokens.peek().starts_with('%') {
@@ -253,12 +283,13 @@ impl<'a> Parser<'a> {
         }
         match results {
             _ if self.tokens.eat("call") => self.call(results),
-            [] if self.tokens.eat("clear") => Ok(Inst::Clear(self.variable()?)),
+            [] if self.tokens.eat("clear") => Ok(Inst::Clear(self.variable()?, SourceLoc::NONE)),
             [] if self.tokens.eat("store") => {
                 let place = self.place()?;
                 self.tokens.expect(",")?;
                 let value = self.value()?;
-                Ok(Inst::Store { place, value })
+                let loc = SourceLoc::NONE;
+                Ok(Inst::Store { place, value, loc })
             }
             &[binding] if self.tokens.eat("load") => {
                 let place = self.place()?;
@@ -298,6 +329,7 @@ impl<'a> Parser<'a> {
             function,
             args,
             results: self.define_all(results, &types)?,
+            loc: SourceLoc::NONE,
         })))
     }
 
@@ -315,6 +347,7 @@ impl<'a> Parser<'a> {
             place,
             operands,
             results: self.define_all(results, &[])?,
+            loc: SourceLoc::NONE,
         })))
     }
 
@@ -324,6 +357,7 @@ impl<'a> Parser<'a> {
             condition: self.value()?,
             then: self.block(Vec::new(), Jump::Merge)?,
             otherwise: self.optional_block("else", Jump::Merge)?,
+            loc: SourceLoc::NONE,
         })))
     }
 
@@ -345,6 +379,7 @@ impl<'a> Parser<'a> {
             cases,
             default: self.optional_block("default", Jump::Leave)?,
             results,
+            loc: SourceLoc::NONE,
         })))
     }
 
@@ -373,6 +408,7 @@ impl<'a> Parser<'a> {
             body: self.block(params, Jump::Continue)?,
             continuing: self.optional_block("continuing", Jump::Repeat)?,
             results,
+            loc: SourceLoc::NONE,
         })))
     }
 }

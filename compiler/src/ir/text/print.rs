@@ -7,16 +7,21 @@ use rustc_hash::FxHashMap;
 
 use super::JUMPS;
 use super::declarations::{write_mode, write_source_loop, write_variable};
-use super::tokens::is_word_char;
+use super::tokens::{is_word_char, quoted};
 use crate::ir::{
-    Block, Def, FunctionId, Inst, Intrinsic, Jump, Loop, Module, Place, Switch, TripCount, Value,
-    Values, VariableId,
+    Block, Def, FunctionId, Inst, Intrinsic, Jump, Loop, Module, Place, Position, SourceLoc,
+    SourceTable, Switch, TripCount, Value, Values, VariableId,
 };
 
+/// With `{:#}`, the text also says where in the source each instruction comes from.
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = Names::new(self);
         writeln!(f, "stage {}", self.stage.short_name())?;
+        let source = f.alternate().then_some(&*self.source);
+        for (index, path) in source.iter().flat_map(|it| it.files.iter().enumerate()) {
+            writeln!(f, "file {index} {}", quoted(path))?;
+        }
         for mode in &self.modes {
             write_mode(f, mode)?;
             writeln!(f)?;
@@ -33,7 +38,7 @@ impl fmt::Display for Module {
             }
         }
         for id in self.functions.keys() {
-            write!(f, "\n{}", Printer::print(self, &names, id)?.text)?;
+            write!(f, "\n{}", Printer::print(self, &names, source, id)?.text)?;
         }
         Ok(())
     }
@@ -43,7 +48,7 @@ impl fmt::Display for Module {
 /// jumps, in program order.
 pub(in crate::ir) fn statement_text(module: &Module, function: FunctionId, index: usize) -> String {
     let names = Names::new(module);
-    let printer = Printer::print(module, &names, function).ok();
+    let printer = Printer::print(module, &names, None, function).ok();
     let line = printer.as_ref().and_then(|printer| {
         let start = *printer.statements.get(index)?;
         printer.text[start..].trim_start().lines().next()
@@ -94,6 +99,8 @@ fn distinct_name(wish: &str, taken: &mut FxHashMap<String, u32>) -> String {
 
 struct Printer<'a> {
     names: &'a Names,
+    /// Present if locations are to be printed.
+    source: Option<&'a SourceTable>,
     values: &'a Values,
     numbers: FxHashMap<Value, usize>,
     text: String,
@@ -103,10 +110,16 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn print(module: &'a Module, names: &'a Names, id: FunctionId) -> Result<Self, fmt::Error> {
+    fn print(
+        module: &'a Module,
+        names: &'a Names,
+        source: Option<&'a SourceTable>,
+        id: FunctionId,
+    ) -> Result<Self, fmt::Error> {
         let function = &module.functions[id];
         let mut printer = Printer {
             names,
+            source,
             values: &function.values,
             numbers: FxHashMap::default(),
             text: format!("fn {}(", names.functions[id]),
@@ -160,6 +173,21 @@ impl<'a> Printer<'a> {
         self.text.extend(std::iter::repeat_n("    ", self.depth));
     }
 
+    fn position(&self, loc: SourceLoc) -> Option<Position> {
+        self.source?.position(loc)
+    }
+
+    fn location(&mut self, loc: SourceLoc) -> fmt::Result {
+        match self.position(loc) {
+            Some(Position { file, line, column }) => write!(self.text, "!{file}:{line}:{column} "),
+            None => Ok(()),
+        }
+    }
+
+    fn jump_goes_unsaid(&self, block: &Block, usual: Jump) -> bool {
+        block.jump == usual && block.args.is_empty() && self.position(block.jump_loc).is_none()
+    }
+
     /// `usual` is the jump that goes without saying.
     fn block(&mut self, block: &'a Block, usual: Jump) -> fmt::Result {
         self.text.push_str(" {");
@@ -167,11 +195,13 @@ impl<'a> Printer<'a> {
         for inst in &block.insts {
             self.statements.push(self.text.len());
             self.new_line();
+            self.location(inst.loc(self.values))?;
             self.inst(inst)?;
         }
         self.statements.push(self.text.len());
-        if block.jump != usual || !block.args.is_empty() {
+        if !self.jump_goes_unsaid(block, usual) {
             self.new_line();
+            self.location(block.jump_loc)?;
             self.text.extend(JUMPS.name(block.jump));
             self.text.extend(block.args.first().map(|_| ' '));
             self.list(&block.args, Self::value)?;
@@ -183,8 +213,8 @@ impl<'a> Printer<'a> {
 
     /// A block after the first, which is left out if it has nothing to say.
     fn optional_block(&mut self, keyword: &str, block: &'a Block, usual: Jump) -> fmt::Result {
-        let is_bare = block.params.is_empty() && block.insts.is_empty() && block.args.is_empty();
-        if is_bare && block.jump == usual {
+        let is_bare = block.params.is_empty() && block.insts.is_empty();
+        if is_bare && self.jump_goes_unsaid(block, usual) {
             self.statements.push(self.text.len() - 1);
             return Ok(());
         }
@@ -208,12 +238,12 @@ impl<'a> Printer<'a> {
         match inst {
             Inst::Op(value) => self.operation(*value),
             Inst::Load { place, .. } => self.place("load", place),
-            Inst::Store { place, value } => {
+            Inst::Store { place, value, .. } => {
                 self.place("store", place)?;
                 self.text.push_str(", ");
                 self.value(*value)
             }
-            Inst::Clear(variable) => self.place("clear", &Place::whole(*variable)),
+            Inst::Clear(variable, _) => self.place("clear", &Place::whole(*variable)),
             Inst::Call(call) => {
                 write!(self.text, "call {}(", self.names.functions[call.function])?;
                 self.list(&call.args, Self::value)?;

@@ -12,6 +12,30 @@ pub(super) fn is_word_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-' | '+')
 }
 
+/// `text` as one token, which [`Tokens::string`] reads back.
+pub(super) fn quoted(text: &str) -> String {
+    let escaped = text.replace('\\', r"\\").replace('"', r#"\""#);
+    format!("\"{}\"", escaped.replace('\n', r"\n"))
+}
+
+/// The string at the start of `text`, with the number of bytes that it takes there.
+fn unquoted(text: &str) -> Option<(String, usize)> {
+    let mut chars = text.strip_prefix('"')?.chars();
+    let mut string = String::new();
+    loop {
+        string.push(match chars.next()? {
+            '"' => return Some((string, text.len() - chars.as_str().len())),
+            '\n' => return None,
+            '\\' => match chars.next()? {
+                'n' => '\n',
+                escaped @ ('"' | '\\') => escaped,
+                _ => return None,
+            },
+            plain => plain,
+        });
+    }
+}
+
 /// A cursor with one token of look-ahead. At the end of the text the token is empty.
 pub(super) struct Tokens<'a> {
     next: &'a str,
@@ -49,6 +73,7 @@ impl<'a> Tokens<'a> {
         self.skip_space();
         let length = match self.rest.chars().next() {
             _ if self.rest.starts_with("->") => 2,
+            Some('"') => unquoted(self.rest).map_or(1, |(_, length)| length),
             Some(c) if is_word_char(c) || matches!(c, '%' | '@') => {
                 let tail = self.rest[1..].trim_start_matches(is_word_char);
                 self.rest.len() - tail.len()
@@ -117,6 +142,10 @@ impl<'a> Tokens<'a> {
         self.expect_with("a name", |word| {
             word.starts_with(is_word_char).then_some(word)
         })
+    }
+
+    pub(super) fn string(&mut self) -> Result<String> {
+        self.expect_with("a string in quotes", |token| Some(unquoted(token)?.0))
     }
 
     /// Goes one level deeper, until [`leave`](Self::leave).

@@ -231,12 +231,12 @@ impl<'a> Checker<'a> {
         match inst {
             Inst::Op(value) => return self.operation(*value),
             Inst::Load { result, place } => self.access(place, *result)?,
-            Inst::Store { place, value } => {
+            Inst::Store { place, value, .. } => {
                 let storage = self.module.variables[place.variable].storage;
                 require(!storage.is_read_only(), "the variable is read-only")?;
                 self.access(place, *value)?;
             }
-            Inst::Clear(variable) => {
+            Inst::Clear(variable, _) => {
                 let storage = self.module.variables[*variable].storage;
                 require(storage == Storage::Local, "the variable is not local")?;
             }

@@ -73,7 +73,7 @@ pub(super) fn broadcast(module: &mut Module, draw_buffers: u32) {
     let copies = (1..draw_buffers).flat_map(|to| copy_location(module, Storage::Output, 0, to));
     let pairs: Vec<_> = copies.collect();
     rebuild_insts(module, |b, inst| {
-        if let Inst::Store { place, value } = &inst {
+        if let Inst::Store { place, value, .. } = &inst {
             for &(_, copy) in pairs.iter().filter(|pair| pair.0 == place.variable) {
                 b.store(Place::whole(copy), *value);
             }

@@ -121,9 +121,11 @@ fn rebuild(module: &mut Module, mut visit: impl FnMut(&mut Builder, Site)) {
         body.walk_blocks_mut(&mut |block| {
             b.open_block();
             for inst in mem::take(&mut block.insts) {
+                b.loc = inst.loc(&b.values);
                 visit(&mut b, Site::Inst(inst));
             }
             if id == entry && block.jump == Jump::Return {
+                b.loc = block.jump_loc;
                 visit(&mut b, Site::Exit);
             }
             block.insts = b.close_block(block.jump, Vec::new()).insts;
@@ -163,7 +165,7 @@ fn replace_stored(
     change: impl Fn(&mut Builder, Value) -> Value,
 ) {
     rebuild_insts(module, |b, mut inst| {
-        if let Inst::Store { place, value } = &mut inst
+        if let Inst::Store { place, value, .. } = &mut inst
             && variables.contains(&place.variable)
         {
             *value = change(b, *value);

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::CompileError;
 use crate::ir::edit::{Copier, enclose};
-use crate::ir::{Function, FunctionId, Inst, Jump, Module, Op, Type, Values};
+use crate::ir::{Function, FunctionId, Inst, Jump, Module, Op, SourceLoc, Type, Values};
 use crate::opt::inline::inline_calls;
 
 const SOURCE: &str = concat!(
@@ -66,7 +66,15 @@ fn build(toolchain: &Toolchain, op: Op, operands: &[Type]) -> Routine {
 
     let mut function = module.functions[called_function(&module)].clone();
     let (body, values) = (&mut function.body, &mut function.values);
-    enclose(body, Jump::Return, &function.results, values);
+    enclose(
+        body,
+        Jump::Return,
+        &function.results,
+        values,
+        SourceLoc::NONE,
+    );
+    // Its locations are those of another module than the one that it goes into.
+    body.relocate(values, SourceLoc::NONE);
     body.walk(&mut |inst| {
         let is_closed = inst.variable().is_none() && !matches!(inst, Inst::Call(_) | Inst::Loop(_));
         assert!(is_closed, "{name} depends on its module");

@@ -140,6 +140,7 @@ impl Splitter {
         let capacity = block.insts.len();
         for mut inst in mem::replace(&mut block.insts, Vec::with_capacity(capacity)) {
             (self.substitution).apply_to_inst(&mut inst, &mut self.builder.values);
+            self.builder.loc = inst.loc(&self.builder.values);
             if self.replace(&inst) {
                 block.insts.extend(self.builder.take_emitted());
             } else {
@@ -155,7 +156,9 @@ impl Splitter {
     fn replace(&mut self, inst: &Inst) -> bool {
         match *inst {
             Inst::Load { result, ref place } if self.is_wide(result) => self.load(result, place),
-            Inst::Store { ref place, value } if self.is_wide(value) => self.store(place, value),
+            Inst::Store {
+                ref place, value, ..
+            } if self.is_wide(value) => self.store(place, value),
             Inst::Op(value) => {
                 let operation = self.builder.values.as_operation(value).copied();
                 let has_wide_operand = |it: &Operation| it.args().iter().any(|&a| self.is_wide(a));
@@ -247,10 +250,11 @@ impl Splitter {
         let function = &routine.function;
         if routine.is_inlined {
             let mut copier = Copier::between(&function.values, &mut self.builder.values);
-            let body = copier.instantiate(&function.body, &args);
-            body.insts
-                .into_iter()
-                .for_each(|inst| self.builder.push(inst));
+            let mut body = copier.instantiate(&function.body, &args);
+            body.relocate(&mut self.builder.values, self.builder.loc);
+            for inst in body.insts {
+                self.builder.push(inst);
+            }
             return body.args;
         }
         let imported = self.imported.entry(&function.name);

@@ -74,7 +74,7 @@ impl Survey {
         let mut slots = FxHashMap::with_capacity_and_hasher(insts.len() / 2, Default::default());
         for inst in insts {
             let access = match (inst, inst.place()) {
-                (Inst::Clear(variable), _) => Access::Clear(*variable),
+                (Inst::Clear(variable, _), _) => Access::Clear(*variable),
                 (_, Some(place)) if is_candidate(place.variable) => {
                     let is_in_array =
                         |depth| arrays.contains(&(place.variable, &place.path[..depth]));

@@ -96,17 +96,17 @@ impl Checker<'_, '_> {
                     span,
                     "`break` must be inside a loop or a `switch`",
                 )
-                .map(|()| Stmt::Break)
+                .map(|()| Stmt::Break(span))
             }
             StmtKind::Continue => {
                 let is_inside = self.body().in_loop;
                 self.ensure(is_inside, span, "`continue` must be inside a loop")
-                    .map(|()| Stmt::Continue)
+                    .map(|()| Stmt::Continue(span))
             }
             StmtKind::Discard => {
                 let is_fragment = self.dialect.stage == Stage::Fragment;
                 self.ensure(is_fragment, span, "only a fragment shader can `discard`")
-                    .map(|()| Stmt::Discard)
+                    .map(|()| Stmt::Discard(span))
             }
             StmtKind::Return(value) => self.return_statement(*value, span),
         };
@@ -295,7 +295,7 @@ impl Checker<'_, '_> {
                 span,
                 "this function must return a value",
             )?;
-            return Ok(Stmt::Return(None));
+            return Ok(Stmt::Return(None, span));
         };
         let mut value = self.value(value)?;
         self.ensure(
@@ -307,6 +307,6 @@ impl Checker<'_, '_> {
             value = self.convert(value, result);
         }
         self.expect_type(value, result, "the returned value")?;
-        Ok(Stmt::Return(Some(value)))
+        Ok(Stmt::Return(Some(value), span))
     }
 }

@@ -24,6 +24,16 @@ impl Emitter<'_> {
     }
 
     pub(super) fn expression(&mut self, id: ExprId) -> Emit<Scalars> {
+        let outer = self.b.loc;
+        if !self.unit[id].is_constant() {
+            self.locate(self.unit[id].span);
+        }
+        let scalars = self.expression_here(id);
+        self.b.loc = outer;
+        scalars
+    }
+
+    fn expression_here(&mut self, id: ExprId) -> Emit<Scalars> {
         let unit = self.unit;
         match unit[id].kind {
             ExprKind::Constant(constant) => self.constants(&unit[constant], unit[id].ty),

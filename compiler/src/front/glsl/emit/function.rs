@@ -65,9 +65,11 @@ impl<'a> Emitter<'a> {
         let callee = is_called.then(|| self.function(main)).transpose()?;
 
         self.frame = Frame::default();
+        self.enter_routine(&stage.routines[main])?;
         self.copy_shadows(Storage::In)?;
         self.fetch_attachments()?;
         self.initialize_globals()?;
+        self.enter_routine(&stage.routines[main])?;
         match callee {
             Some(callee) => _ = self.b.call(callee, Vec::new(), &[]),
             None => self.body(&stage.routines[main])?,
@@ -100,8 +102,15 @@ impl<'a> Emitter<'a> {
             .push(builder.finish(name.to_owned(), returned))
     }
 
-    fn body(&mut self, routine: &Routine) -> Emit {
+    /// Code that belongs to no statement, such as the copying of outputs, is at the function's name.
+    fn enter_routine(&mut self, routine: &Routine) -> Emit {
         self.enter_unit(routine.unit)?;
+        self.locate(self.unit[routine.function].span);
+        Ok(())
+    }
+
+    fn body(&mut self, routine: &Routine) -> Emit {
+        self.enter_routine(routine)?;
         let unit = self.unit;
         let function = &unit[routine.function];
         self.frame = Frame {
@@ -182,8 +191,9 @@ impl<'a> Emitter<'a> {
                         }
                     }
                     _ => {
-                        let (reference, value) =
-                            (self.global(index)?, self.expression(initializer)?);
+                        self.locate(unit[id].span);
+                        let reference = self.global(index)?;
+                        let value = self.expression(initializer)?;
                         self.store(&reference, &value)?;
                     }
                 }

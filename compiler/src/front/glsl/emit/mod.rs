@@ -29,8 +29,9 @@ use self::reference::Root;
 use super::hir::{self, ExprId, Unit};
 use super::link::{LinkedStage, Linker};
 use super::num::{Num, Sink};
+use super::span::Span;
 use super::types::Types;
-use crate::ir::{self, Builder, Module, Value, VariableId};
+use crate::ir::{self, Builder, Module, Position, SourceLoc, SourceTable, Value, VariableId};
 use crate::limits::Limit;
 use crate::{CompileError, Stage};
 
@@ -69,6 +70,9 @@ struct Emitter<'a> {
     resources: FxHashMap<ir::Storage, VariableId>,
     /// The constants that are indexed at run time, by their unit.
     tables: FxHashMap<(usize, hir::Constant), VariableId>,
+    source: SourceTable,
+    /// The location of each place that has been asked for, by its unit and the start of its span.
+    locs: FxHashMap<(usize, u32), SourceLoc>,
 
     frame: function::Frame<'a>,
 }
@@ -87,6 +91,7 @@ pub(super) fn emit_stage(
     emitter.module.modes = stage.modes.clone();
     emitter.module.loops = stage.loops.iter().cloned().collect();
     emitter.functions().map_err(|error| *error)?;
+    emitter.module.source = emitter.source.into();
     Ok(emitter.module)
 }
 
@@ -137,6 +142,8 @@ impl<'a> Emitter<'a> {
             inputs_and_outputs: FxHashMap::default(),
             resources: FxHashMap::default(),
             tables: FxHashMap::default(),
+            source: SourceTable::default(),
+            locs: FxHashMap::default(),
             frame: function::Frame::default(),
         }
     }
@@ -147,8 +154,24 @@ impl<'a> Emitter<'a> {
     }
 
     fn enter_unit(&mut self, index: usize) -> Emit {
-        (self.unit, self.unit_index) = (&self.linked()?.program.units[index], index);
+        self.unit = &self.linked()?.program.units[index];
+        self.unit_index = index;
         Ok(())
+    }
+
+    /// Says that the instructions from now on come from `span`, of the unit at hand.
+    fn locate(&mut self, span: Span) {
+        // A constant expression leaves no instructions, and a supplied stage has no source.
+        if self.linked.is_none_or(|linked| linked.stage.supplied) {
+            return;
+        }
+        let known = self.locs.entry((self.unit_index, span.start));
+        self.b.loc = *known.or_insert_with(|| {
+            let map = &self.unit.source_map;
+            let file = self.source.file(map.path(span).unwrap_or_default());
+            let (line, column) = map.line_and_column(span);
+            self.source.add(Position { file, line, column })
+        });
     }
 
     /// Accounts for instructions that are about to be made. A short assignment can copy a huge

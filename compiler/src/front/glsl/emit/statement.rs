@@ -2,12 +2,13 @@
 
 use super::{Emit, Emitter, internal};
 use crate::front::glsl::hir::{self, Case, ExprId, Stmt};
+use crate::front::glsl::span::Span;
 use crate::ir::{self, Block, Jump, Op, Value};
 
 /// What a `break` or `continue` can refer to.
 #[derive(Clone, Copy)]
 pub(super) enum Enclosing {
-    /// A loop, with its condition if that is tested at the end of a pass.
+    /// A loop, with its condition if that is tested at the end of an iteration.
     Loop(Option<ExprId>),
     Switch,
 }
@@ -24,6 +25,8 @@ impl Emitter<'_> {
     }
 
     fn statement(&mut self, statement: &Stmt) -> Emit {
+        let outer = self.b.loc;
+        self.locate(self.span_of(statement));
         match statement {
             Stmt::Expr(expr) => _ = self.expression(*expr)?,
             Stmt::Declare(id, value) => self.declaration(*id, *value, true)?,
@@ -34,15 +37,33 @@ impl Emitter<'_> {
             } => self.if_statement(*condition, accept, reject)?,
             Stmt::Loop(it) => self.loop_statement(it)?,
             Stmt::Switch { selector, cases } => self.switch(*selector, cases)?,
-            Stmt::Return(value) => self.return_statement(*value)?,
-            Stmt::Continue => self.end_pass()?,
-            Stmt::Break => match self.frame.enclosing.last() {
+            Stmt::Return(value, _) => self.return_statement(*value)?,
+            Stmt::Continue(_) => self.end_iteration()?,
+            Stmt::Break(_) => match self.frame.enclosing.last() {
                 Some(Enclosing::Switch) => self.b.jump(Jump::Leave, Vec::new()),
                 _ => self.b.jump(Jump::Break, Vec::new()),
             },
-            Stmt::Discard => self.b.jump(Jump::Discard, Vec::new()),
+            Stmt::Discard(_) => self.b.jump(Jump::Discard, Vec::new()),
         }
+        self.b.loc = outer;
         Ok(())
+    }
+
+    /// A branch is where the expression that decides it is.
+    fn span_of(&self, statement: &Stmt) -> Span {
+        match *statement {
+            Stmt::Expr(expr)
+            | Stmt::If {
+                condition: expr, ..
+            }
+            | Stmt::Switch { selector: expr, .. } => self.unit[expr].span,
+            Stmt::Declare(id, _) => self.unit[id].span,
+            Stmt::Loop(ref it) => it.span,
+            Stmt::Break(span)
+            | Stmt::Continue(span)
+            | Stmt::Return(_, span)
+            | Stmt::Discard(span) => span,
+        }
     }
 
     fn declaration(
@@ -90,7 +111,7 @@ impl Emitter<'_> {
         let body = self.block(Jump::Continue, |e| {
             e.break_unless(first)?;
             e.statements(&it.body)?;
-            e.end_pass()
+            e.end_iteration()
         })?;
         self.frame.enclosing.pop();
         let continuing = self.block(Jump::Repeat, |e| {
@@ -101,7 +122,7 @@ impl Emitter<'_> {
     }
 
     /// A continue block cannot leave its loop, so a `do` loop tests before it goes there.
-    fn end_pass(&mut self) -> Emit {
+    fn end_iteration(&mut self) -> Emit {
         let innermost = self
             .frame
             .enclosing
@@ -190,7 +211,13 @@ impl Emitter<'_> {
     fn case_body(&mut self, case: &Case) -> Emit {
         case.body.iter().try_for_each(|statement| match *statement {
             // The cases share one scope, so a later one may use the variable.
-            Stmt::Declare(id, value) => self.declaration(id, value, false),
+            Stmt::Declare(id, value) => {
+                let outer = self.b.loc;
+                self.locate(self.unit[id].span);
+                self.declaration(id, value, false)?;
+                self.b.loc = outer;
+                Ok(())
+            }
             _ => self.statement(statement),
         })
     }
@@ -198,7 +225,7 @@ impl Emitter<'_> {
 
 fn ends_in_jump(statements: &[Stmt]) -> bool {
     match statements.last() {
-        Some(Stmt::Break | Stmt::Continue | Stmt::Return(_) | Stmt::Discard) => true,
+        Some(Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(..) | Stmt::Discard(_)) => true,
         Some(Stmt::If { accept, reject, .. }) => ends_in_jump(accept) && ends_in_jump(reject),
         _ => false,
     }

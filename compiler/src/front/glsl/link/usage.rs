@@ -89,11 +89,11 @@ impl Scan<'_> {
                     self.read(*selector);
                     cases.iter().for_each(|case| self.statements(&case.body));
                 }
-                Stmt::Return(value) => {
+                Stmt::Return(value, _) => {
                     self.found.returns = true;
                     value.iter().for_each(|&value| self.read(value));
                 }
-                Stmt::Break | Stmt::Continue | Stmt::Discard => {}
+                Stmt::Break(_) | Stmt::Continue(_) | Stmt::Discard(_) => {}
             }
         }
     }

@@ -1,0 +1,53 @@
+//! Where in the source each instruction comes from.
+//!
+//! An instruction holds only a [`SourceLoc`], which its module's [`SourceTable`] resolves. Passes
+//! carry these along and never look at them, so they cannot change the code.
+
+/// A handle to a [`Position`]. The default is [`NONE`](Self::NONE).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct SourceLoc(u32);
+
+impl SourceLoc {
+    /// For code that nothing in the source stands for.
+    pub(crate) const NONE: SourceLoc = SourceLoc(0);
+}
+
+/// A place in a file. Lines and columns count from 1, and columns count bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    /// The index in [`SourceTable::files`].
+    pub(crate) file: u32,
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SourceTable {
+    /// The path of each file. It is empty for the test file, whose name the compiler is not told.
+    pub(crate) files: Vec<String>,
+    positions: Vec<Position>,
+}
+
+impl SourceTable {
+    /// The index of a file, which is added if it is new.
+    pub(crate) fn file(&mut self, path: &str) -> u32 {
+        // The file at hand is mostly the latest.
+        let known = self.files.iter().rposition(|it| it == path);
+        let index = known.unwrap_or_else(|| {
+            self.files.push(path.to_owned());
+            self.files.len() - 1
+        });
+        index as u32
+    }
+
+    pub(crate) fn add(&mut self, position: Position) -> SourceLoc {
+        self.positions.push(position);
+        SourceLoc(self.positions.len() as u32)
+    }
+
+    /// `None` for [`SourceLoc::NONE`], and for every handle once the table has been emptied.
+    pub(crate) fn position(&self, loc: SourceLoc) -> Option<Position> {
+        let index = loc.0.checked_sub(1)?;
+        self.positions.get(index as usize).copied()
+    }
+}
