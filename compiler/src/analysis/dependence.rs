@@ -5,7 +5,7 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use crate::ir::edit::Receivers;
+use crate::ir::edit::Phis;
 use crate::ir::{
     Block, Effect, Function, FunctionId, Inst, Jump, Module, Value, Values, VariableId,
 };
@@ -91,7 +91,10 @@ impl<'m> Graph<'m> {
             let functions_begun = self.values.partition_point(|&(first, _)| first <= node);
             let (first, values) = self.values[functions_begun - 1];
             if let Some(operation) = values.as_operation(Value::new(node - first)) {
-                (operation.args().iter()).for_each(|arg| visit(first + arg.index()));
+                operation
+                    .args()
+                    .iter()
+                    .for_each(|arg| visit(first + arg.index()));
             }
             return;
         }
@@ -137,7 +140,7 @@ impl<'m> Graph<'m> {
 /// Where the jumps from some point of a walk go.
 #[derive(Clone, Copy, Default)]
 struct Targets<'a> {
-    receivers: Receivers<'a>,
+    phis: Phis<'a>,
     innermost_switch: Node,
     innermost_loop: Node,
 }
@@ -184,7 +187,7 @@ impl<'a> Walk<'_, 'a> {
             Jump::Return | Jump::Discard | Jump::Unreachable => return self.end(block, parent),
         };
         self.graph.add_edge(construct, parent);
-        self.pass(&block.args, targets.receivers.of(block.jump));
+        self.connect_phis(&block.args, targets.phis.of(block.jump));
     }
 
     fn end(&mut self, block: &Block, parent: Node) {
@@ -200,9 +203,9 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn pass(&mut self, args: &[Value], receivers: &[Value]) {
-        for (&arg, &receiver) in args.iter().zip(receivers) {
-            self.needs(self.node(receiver), arg);
+    fn connect_phis(&mut self, args: &[Value], phis: &[Value]) {
+        for (&arg, &phi) in args.iter().zip(phis) {
+            self.needs(self.node(phi), arg);
         }
     }
 
@@ -231,12 +234,12 @@ impl<'a> Walk<'_, 'a> {
             Inst::Switch(_) => targets.innermost_switch = node,
             Inst::Loop(it) => {
                 self.graph.effects.push(node);
-                self.pass(&it.init, &it.body.params);
+                self.connect_phis(&it.init, &it.body.params);
                 targets.innermost_loop = node;
             }
             _ => {}
         }
-        targets.receivers = targets.receivers.inside(inst);
+        targets.phis = targets.phis.inside(inst);
         inst.blocks()
             .for_each(|block| self.block(block, node, targets));
     }

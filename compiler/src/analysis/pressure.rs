@@ -71,7 +71,8 @@ impl Scan<'_> {
             inst.for_each_operand(self.values, |&value| self.read(value));
             match inst {
                 Inst::Loop(it) => {
-                    let (start, reads) = (self.now, Vec::new());
+                    let start = self.now;
+                    let reads = Vec::new();
                     self.loops.push(OpenLoop { start, reads });
                     self.block(&it.body);
                     self.block(&it.continuing);
@@ -93,7 +94,8 @@ impl Scan<'_> {
 
     fn define(&mut self, values: &[Value]) {
         for &value in values {
-            let (start, end) = (self.now, self.now);
+            let start = self.now;
+            let end = self.now;
             self.spans[value] = Span { start, end };
         }
     }

@@ -52,7 +52,8 @@ impl<'m> FunctionWriter<'_, 'm> {
         'm: 'p,
     {
         let variable = &self.globals.module.variables[place.variable];
-        let (mut shape, mut checks) = (&variable.shape, SmallVec::new());
+        let mut shape = &variable.shape;
+        let mut checks = SmallVec::new();
         for (depth, &index) in place.path.iter().enumerate() {
             let constant = self.values.as_constant(index).map(|it| it.bits() as u32);
             match (constant, shape.length()) {
@@ -77,7 +78,8 @@ impl<'m> FunctionWriter<'_, 'm> {
     /// Writes the tests of an access. Returns whether all hold, and a path that is in range in
     /// any case if it is to be `clamped`.
     fn test(&mut self, access: &Access, clamped: bool) -> (Option<Id>, Words) {
-        let (mut all, mut path) = (None, self.ids_of(&access.place.path));
+        let mut all = None;
+        let mut path = self.ids_of(&access.place.path);
         for (number, check) in access.checks.iter().enumerate() {
             let length = match check.length {
                 Some(length) => self.out.constant(length),

@@ -18,14 +18,16 @@ impl FunctionWriter<'_, '_> {
             false => self.out.scalar(self.values.ty(it.results[0])),
         };
         let sample = self.operand(it, Role::Sample);
-        let (dim, format) = (Dim::DimSubpassData as u32, ImageFormat::Unknown as u32);
+        let dim = Dim::DimSubpassData as u32;
+        let format = ImageFormat::Unknown as u32;
         let description = [texel, dim, 0, 0, sample.is_some().into(), 2, format];
         let ty = self.out.ty(Sp::TypeImage, &description);
 
         let index = it.operand(Role::Attachment).next();
         let index = index.and_then(|index| self.values.as_constant(index));
         let variable = self.attachment(index.map_or(0, |index| index.bits() as u32), ty);
-        let (pair, zero) = (self.out.vector(Type::I32, 2), self.out.zero(Type::I32));
+        let pair = self.out.vector(Type::I32, 2);
+        let zero = self.out.zero(Type::I32);
         let here = self
             .out
             .constant_of(Sp::ConstantComposite, pair, &[zero, zero]);

@@ -54,7 +54,10 @@ impl<'a> Bounds<'a> {
                 sizes(ExecutionMode::LocalSize).map(|sizes| sizes.fold(1, u32::saturating_mul))
             }
             BuiltIn::LocalInvocationId => {
-                let axis = (place.path.first()).and_then(|&step| self.values.as_constant(step));
+                let axis = place
+                    .path
+                    .first()
+                    .and_then(|&step| self.values.as_constant(step));
                 let sizes = sizes(ExecutionMode::LocalSize).zip(axis);
                 sizes.and_then(|(mut sizes, axis)| sizes.nth(axis.bits() as usize))
             }
@@ -86,7 +89,10 @@ impl<'a> Bounds<'a> {
         }
         let range = match self.values.as_operation(value) {
             Some(operation) if distance > 0 && !self.conditions.is_empty() => {
-                let args = (operation.args().iter()).map(|&arg| self.range(arg, distance - 1));
+                let args = operation
+                    .args()
+                    .iter()
+                    .map(|&arg| self.range(arg, distance - 1));
                 let args: SmallVec<[Range; Op::MAX_ARITY]> = args.collect();
                 Range::of_op(operation.op, self.values.ty(value), &args)
             }
@@ -94,7 +100,8 @@ impl<'a> Bounds<'a> {
         };
         let latest = self.conditions.iter().rev().take(MAX_CONDITIONS);
         latest.fold(range, |range, &(condition, outcome)| {
-            (self.narrow(value, range, condition, outcome)).unwrap_or(range)
+            self.narrow(value, range, condition, outcome)
+                .unwrap_or(range)
         })
     }
 

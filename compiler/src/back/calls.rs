@@ -32,7 +32,8 @@ impl FunctionWriter<'_, '_> {
         let params = split(&self.function.body.params).0;
         let mut types: Words = smallvec![self.result_type(self.function)];
         types.extend(params.iter().map(|&param| self.type_of(param)));
-        let (ty, id) = (self.out.ty(Sp::TypeFunction, &types), self.out.id());
+        let ty = self.out.ty(Sp::TypeFunction, &types);
+        let id = self.out.id();
         let control = FunctionControl::NONE.bits();
         self.prologue
             .push(Sp::Function, &[types[0], id, control, ty]);
@@ -65,7 +66,8 @@ impl FunctionWriter<'_, '_> {
     pub(super) fn return_value(&mut self, results: &[Value]) -> Option<Id> {
         let (direct, overflow) = split(results);
         self.store_overflow(overflow);
-        let (ids, ty) = (self.ids_of(direct), self.result_type(self.function));
+        let ids = self.ids_of(direct);
+        let ty = self.result_type(self.function);
         match ids[..] {
             [] | [_] => ids.first().copied(),
             _ if self.are_constants(direct) => {

@@ -137,7 +137,8 @@ impl FunctionWriter<'_, '_> {
     fn end_with_branch(&mut self, op: Sp, operands: &[u32]) {
         if let Some(exits) = self.flow.header_of.take() {
             let [merge, next] = [exits.break_, exits.continue_].map(|t| self.flow.targets[t].label);
-            (self.code).push(Sp::LoopMerge, &[merge, next, LoopControl::NONE.bits()]);
+            self.code
+                .push(Sp::LoopMerge, &[merge, next, LoopControl::NONE.bits()]);
             self.flow.targets[exits.continue_].named_at = self.code.words.len() - 2;
         }
         self.code.push(op, operands);
@@ -209,7 +210,8 @@ impl FunctionWriter<'_, '_> {
     fn start_selection(&mut self) -> usize {
         self.leave_header();
         let target = self.new_target();
-        let (label, control) = (self.flow.targets[target].label, SelectionControl::NONE);
+        let label = self.flow.targets[target].label;
+        let control = SelectionControl::NONE;
         self.code.push(Sp::SelectionMerge, &[label, control.bits()]);
         target
     }
@@ -244,7 +246,8 @@ impl FunctionWriter<'_, '_> {
         let condition = self.id(it.condition);
         let merge = self.start_selection();
         let labels = self.arm_labels(&arms, Jump::Merge, merge);
-        (self.code).push(Sp::BranchConditional, &[condition, labels[0], labels[1]]);
+        self.code
+            .push(Sp::BranchConditional, &[condition, labels[0], labels[1]]);
         for ((arm, label), outcome) in arms.into_iter().zip(labels).zip([true, false]) {
             self.bounds.conditions.push((it.condition, outcome));
             self.arm(arm, label, merge, Exits { merge, ..outer });
@@ -260,7 +263,8 @@ impl FunctionWriter<'_, '_> {
     /// An `if` whose arm number `exit` only jumps away needs no construct: the other arm follows.
     fn conditional_exit(&mut self, it: &If, exit: usize, exits: Exits) -> bool {
         let arms = [&it.then, &it.otherwise];
-        let (leaving, staying) = (arms[exit], arms[1 - exit]);
+        let leaving = arms[exit];
+        let staying = arms[1 - exit];
         let next = self.out.id();
         let mut operands = [self.id(it.condition), next, next];
         if let Some(target) = exits.target(leaving.jump) {
@@ -301,8 +305,10 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn repetition(&mut self, it: &Loop, outer: Exits) -> bool {
-        let (header, before) = (self.out.id(), self.flow.label);
-        let (break_, continue_) = (self.new_target(), self.new_target());
+        let header = self.out.id();
+        let before = self.flow.label;
+        let break_ = self.new_target();
+        let continue_ = self.new_target();
         let exits = Exits {
             break_,
             continue_,
@@ -319,7 +325,8 @@ impl FunctionWriter<'_, '_> {
         // Each phi ends with its value and label on the back edge, which are filled in last.
         let mut phi_ends = Vec::with_capacity(it.init.len());
         for (&param, &first) in it.body.params.iter().zip(&it.init) {
-            let (ty, first) = (self.type_of(param), self.id(first));
+            let ty = self.type_of(param);
+            let first = self.id(first);
             self.ids[param] = self.emit(Sp::Phi, ty, &[first, before, first, before]);
             phi_ends.push(self.code.words.len());
         }
@@ -379,8 +386,10 @@ impl FunctionWriter<'_, '_> {
     ) {
         let position = self.position;
         let end = self.start_selection();
-        let (then, otherwise) = (self.out.id(), self.add_edge(end, &[]));
-        (self.code).push(Sp::BranchConditional, &[condition, then, otherwise]);
+        let then = self.out.id();
+        let otherwise = self.add_edge(end, &[]);
+        self.code
+            .push(Sp::BranchConditional, &[condition, then, otherwise]);
         self.start(then);
         self.set_position(position);
         self.scoped(write);

@@ -187,7 +187,9 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
             let unsigned = self.vector(components);
             return self.pure(Sp::Bitcast, ty, &[unsigned]);
         }
-        let constants = (components.iter()).filter_map(|&value| self.values.as_constant(value));
+        let constants = components
+            .iter()
+            .filter_map(|&value| self.values.as_constant(value));
         let ids: Words = constants
             .map(|it| {
                 self.out
@@ -201,7 +203,9 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
     }
 
     pub(super) fn are_constants(&self, values: &[Value]) -> bool {
-        (values.iter()).all(|&value| self.values.as_constant(value).is_some())
+        values
+            .iter()
+            .all(|&value| self.values.as_constant(value).is_some())
     }
 
     /// Takes the `results` that are used out of a `composite`, which is the result itself if

@@ -27,14 +27,17 @@ impl FunctionWriter<'_, '_> {
     /// The field, which the last two operands give, is cut off at bit 32.
     pub(super) fn bit_field(&mut self, op: Sp, args: &[Value]) -> Id {
         let (words, field) = args.split_at(args.len() - 2);
-        let (at, length) = (field[0], field[1]);
+        let at = field[0];
+        let length = field[1];
         let mut operands = self.ids_of(words);
-        let (start, last_start) = (self.at_most(at, 32), self.bounds.upper(at).min(32) as u32);
+        let start = self.at_most(at, 32);
+        let last_start = self.bounds.upper(at).min(32) as u32;
         let is_fixed = self.values.as_constant(at).is_some();
         let length = if is_fixed || self.bounds.upper(length) <= (32 - last_start).into() {
             self.at_most(length, 32 - last_start)
         } else {
-            let (size, length) = (self.out.constant(32), self.id(length));
+            let size = self.out.constant(32);
+            let length = self.id(length);
             let room = self.scalar(Sp::ISub, Type::I32, &[size, start]);
             self.glsl(Glsl::UMin, Type::I32, &[length, room])
         };
@@ -126,7 +129,8 @@ impl FunctionWriter<'_, '_> {
 
     /// A conversion from float to integer that saturates, and gives zero for NaN.
     pub(super) fn truncation(&mut self, op: Sp, operand: Value, ty: Type) -> Id {
-        let (float, is_signed) = (self.values.ty(operand), op == Sp::ConvertFToS);
+        let float = self.values.ty(operand);
+        let is_signed = op == Sp::ConvertFToS;
         let greatest = ty.mask() >> u32::from(is_signed);
         let too_high = 2.0 * (greatest / 2 + 1) as f64;
         let lowest = if is_signed { -too_high } else { 0.0 };
@@ -150,7 +154,8 @@ impl FunctionWriter<'_, '_> {
         }
         // The clamp has made NaN the lowest value, which is right if that is zero.
         if range.may_be_nan && is_signed {
-            let (is_nan, zero) = (self.scalar(Sp::IsNan, Type::Bool, &[x]), self.out.zero(ty));
+            let is_nan = self.scalar(Sp::IsNan, Type::Bool, &[x]);
+            let zero = self.out.zero(ty);
             result = self.select(ty, is_nan, zero, result);
         }
         result

@@ -88,7 +88,8 @@ impl FunctionWriter<'_, '_> {
                 if !matches!(derivative, Kind::Ddx | Kind::Ddy) {
                     self.out.require(Capability::DerivativeControl);
                 }
-                let (ty, data) = (self.out.scalar(Type::F32), self.operand(it, Role::Data));
+                let ty = self.out.scalar(Type::F32);
+                let data = self.operand(it, Role::Data);
                 self.ids[it.results[0]] = self.emit(opcode(derivative), ty, data.as_slice());
             }
         }

@@ -57,7 +57,9 @@ impl Census {
             Shape::Array { element, .. } => self.shape(element, depth + 1),
             Shape::Struct(members) => {
                 Limit::MEMBERS.check(members.len())?;
-                (members.iter()).try_for_each(|member| self.shape(&member.shape, depth + 1))
+                members
+                    .iter()
+                    .try_for_each(|member| self.shape(&member.shape, depth + 1))
             }
             Shape::Scalar(_) | Shape::Image(_) => Ok(()),
         }
@@ -73,7 +75,8 @@ impl Census {
             if let Inst::Switch(switch) = inst {
                 Limit::LABELS.check(switch.cases.iter().map(|case| case.labels.len()).sum())?;
             }
-            (inst.blocks()).try_for_each(|inner| self.block(inner, depth + 1))?;
+            inst.blocks()
+                .try_for_each(|inner| self.block(inner, depth + 1))?;
         }
         Ok(())
     }

@@ -154,7 +154,8 @@ impl FunctionWriter<'_, '_> {
     pub(super) fn operation(&mut self, value: Value) -> Id {
         let operation = self.values.as_operation(value);
         let operation = operation.expect("the instruction computes an operation");
-        let (args, ty) = (operation.args(), self.values.ty(value));
+        let args = operation.args();
+        let ty = self.values.ty(value);
         let exact = operation.exact && can_contract(operation);
         if operation.exact {
             self.out.keep_special_values(ty);
@@ -166,11 +167,13 @@ impl FunctionWriter<'_, '_> {
                 self.scalar(op, ty, &operands)
             }
             Form::Core(op) | Form::Bitwise(op, _) => {
-                let (ty, operands) = (self.out.scalar(ty), self.ids_of(args));
+                let ty = self.out.scalar(ty);
+                let operands = self.ids_of(args);
                 self.arithmetic(op, ty, &operands, exact)
             }
             Form::Extended(op) => {
-                let (ty, operands) = (self.out.scalar(ty), self.ids_of(args));
+                let ty = self.out.scalar(ty);
+                let operands = self.ids_of(args);
                 let operands = self.glsl_operands(op, &operands);
                 self.arithmetic(Sp::ExtInst, ty, &operands, exact)
             }
@@ -188,7 +191,8 @@ impl FunctionWriter<'_, '_> {
             }
             Form::HighProduct(op) => {
                 let members = [self.out.scalar(ty); 2];
-                let (pair, operands) = (self.out.ty(Sp::TypeStruct, &members), self.ids_of(args));
+                let pair = self.out.ty(Sp::TypeStruct, &members);
+                let operands = self.ids_of(args);
                 self.part_of(op, pair, &operands, 1, ty)
             }
             Form::Join => {
@@ -196,7 +200,8 @@ impl FunctionWriter<'_, '_> {
                 self.scalar(Sp::Bitcast, ty, &[halves])
             }
             Form::Half(half) => {
-                let (pair, operand) = (self.out.vector(ty, 2), self.id(args[0]));
+                let pair = self.out.vector(ty, 2);
+                let operand = self.id(args[0]);
                 self.part_of(Sp::Bitcast, pair, &[operand], half, ty)
             }
             Form::PackHalf => {
@@ -204,7 +209,8 @@ impl FunctionWriter<'_, '_> {
                 self.glsl(Glsl::PackHalf2x16, ty, &[pair])
             }
             Form::UnpackHalf => {
-                let (pair, operand) = (self.out.vector(ty, 2), self.id(args[0]));
+                let pair = self.out.vector(ty, 2);
+                let operand = self.id(args[0]);
                 let operands = self.glsl_operands(Glsl::UnpackHalf2x16, &[operand]);
                 self.part_of(Sp::ExtInst, pair, &operands, 0, ty)
             }

@@ -15,7 +15,8 @@ impl FunctionWriter<'_, '_> {
 
     pub(super) fn ballot(&mut self, it: &Intrinsic) {
         self.out.require(Capability::SubgroupBallotKHR);
-        let (ty, data) = (self.out.vector(Type::I32, 4), self.operand(it, Role::Data));
+        let ty = self.out.vector(Type::I32, 4);
+        let data = self.operand(it, Role::Data);
         let words = self.emit(Sp::SubgroupBallotKHR, ty, data.as_slice());
         self.unpack(words, &it.results);
     }

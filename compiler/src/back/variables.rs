@@ -85,7 +85,10 @@ impl Writer {
     fn structure(&mut self, members: &[Member], layout: Layout) -> Id {
         let is_block = layout == Layout::Block;
         let inside = if is_block { Layout::Explicit } else { layout };
-        let types: Words = (members.iter().map(|m| self.shape(&m.shape, inside))).collect();
+        let types: Words = members
+            .iter()
+            .map(|m| self.shape(&m.shape, inside))
+            .collect();
         if inside != Layout::Explicit {
             return self.ty(Sp::TypeStruct, &types);
         }
@@ -252,14 +255,16 @@ impl FunctionWriter<'_, '_> {
 
     fn declare(&mut self, id: VariableId) -> Id {
         let variable = &self.globals.module.variables[id];
-        let (shape, storage) = (&variable.shape, variable.storage);
+        let shape = &variable.shape;
+        let storage = variable.storage;
         let ty = self.out.shape(shape, Layout::of(storage));
         let initializer = match &variable.initializer {
             Some(bits) if !is_too_long(shape) => Some(self.out.composite(shape, &mut bits.iter())),
             _ => storage.is_internal().then(|| self.out.zeros(shape)),
         };
         let declared = self.declare_variable(storage_class(storage), ty, initializer);
-        (self.out).describe(declared, variable, self.globals.module.stage);
+        self.out
+            .describe(declared, variable, self.globals.module.stage);
         if storage == Storage::Local {
             self.locals.insert(id, declared);
         } else {
@@ -274,7 +279,8 @@ impl FunctionWriter<'_, '_> {
         ty: Id,
         first: Option<Id>,
     ) -> Id {
-        let (pointer, id) = (self.out.pointer(class, ty), self.out.id());
+        let pointer = self.out.pointer(class, ty);
+        let id = self.out.id();
         let section = if class == StorageClass::Function {
             &mut self.prologue
         } else {
@@ -295,7 +301,8 @@ impl FunctionWriter<'_, '_> {
             let Some(bits) = bits.filter(|_| is_too_long(&variable.shape)) else {
                 continue;
             };
-            let (base, mut bits) = (self.variable(id), bits.iter());
+            let base = self.variable(id);
+            let mut bits = bits.iter();
             variable.shape.for_each_scalar(&mut |path, ty| {
                 if let Some(&bits) = bits.next().filter(|&&bits| bits != 0) {
                     let pointer = self.private_element(base, path, ty);

@@ -35,7 +35,10 @@ impl<V: Default> WordMap<V> {
         let key = |place: &Range<u32>| &self.keys[place.start as usize..place.end as usize];
         let wanted = key(&last);
         let is_wanted = |(place, _): &(_, V)| key(place).iter().eq(wanted);
-        match (self.table).entry(hash(wanted), is_wanted, |(place, _)| hash(key(place))) {
+        match self
+            .table
+            .entry(hash(wanted), is_wanted, |(place, _)| hash(key(place)))
+        {
             Entry::Occupied(known) => {
                 self.keys.truncate(last.start as usize);
                 &mut known.into_mut().1

@@ -131,7 +131,8 @@ impl Writer {
     }
 
     pub(super) fn decorate(&mut self, id: Id, decoration: Decoration, operands: &[u32]) {
-        (self.decorations).push_parts(Sp::Decorate, &[&[id, decoration as u32], operands]);
+        self.decorations
+            .push_parts(Sp::Decorate, &[&[id, decoration as u32], operands]);
     }
 
     pub(super) fn set_member_offset(&mut self, id: Id, member: u32, offset: u32) {
@@ -141,7 +142,9 @@ impl Writer {
 
     /// The id for an opcode and the two parts of its key, and whether it is new.
     fn intern(&mut self, op: Sp, first: &[u32], second: &[u32]) -> (Id, bool) {
-        let id = (self.interned).entry([&[op as u32, first.len() as u32], first, second]);
+        let id = self
+            .interned
+            .entry([&[op as u32, first.len() as u32], first, second]);
         let is_new = *id == 0;
         if is_new {
             self.last_id += 1;

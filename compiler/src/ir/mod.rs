@@ -6,9 +6,11 @@
 //!
 //! Control flow is a tree of blocks under `if`, `switch` and `loop`. There are no phi
 //! instructions. A jump carries arguments instead, which become the parameters of the block or
-//! the results of the construct that it reaches. A value is visible from its definition to the
-//! end of its block, nested blocks included, so one walk in program order meets each definition
-//! before its uses, and no pass needs use lists or a dominator tree.
+//! the results of the construct that it reaches. The passes call those *phis*.
+//!
+//! A value is visible from its definition to the end of its block, nested blocks included, so one
+//! walk in program order meets each definition before its uses, and no pass needs use lists or a
+//! dominator tree.
 //!
 //! Every operation is defined for every input: see [`Op`]. A load through an index that is out
 //! of range gives zero, and such a store is dropped.

@@ -83,7 +83,8 @@ impl Variable {
 
     /// What the scalar at this path holds at first, or `None` if the path leads out of range.
     pub(crate) fn initial_at(&self, path: impl Iterator<Item = u32>) -> Option<Constant> {
-        let (mut shape, mut position) = (&self.shape, 0);
+        let mut shape = &self.shape;
+        let mut position = 0;
         for index in path {
             let part = shape
                 .part(Some(index))

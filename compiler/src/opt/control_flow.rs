@@ -114,7 +114,8 @@ impl Shaper<'_> {
     fn shape_loop(&mut self, it: &mut Loop, depth: usize) {
         let types = self.values.types(&it.continuing.params);
         self.join_jumps(&mut it.body, Jump::Continue, &types, depth);
-        let (body, continuing) = (&mut it.body, &mut it.continuing);
+        let body = &mut it.body;
+        let continuing = &mut it.continuing;
         if body.jump != Jump::Continue
             || continuing.jump != Jump::Repeat
             || continuing.insts.is_empty()

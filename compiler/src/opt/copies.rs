@@ -67,18 +67,18 @@ impl Copies {
         values.iter().for_each(|&value| self.depths[value] = depth);
     }
 
-    /// Replaces each receiver that gets one value, or itself, if that is visible at `depth`.
-    fn forward(&mut self, receivers: &[Value], incoming: &[&[Value]], depth: u32) {
-        for (index, &receiver) in receivers.iter().enumerate() {
+    /// Replaces each phi that gets one value, or itself, if that is visible at `depth`.
+    fn forward(&mut self, phis: &[Value], incoming: &[&[Value]], depth: u32) {
+        for (index, &phi) in phis.iter().enumerate() {
             let args = incoming
                 .iter()
                 .map(|args| self.substitution.resolve(args[index]));
-            let mut others = args.filter(|&arg| arg != receiver);
+            let mut others = args.filter(|&arg| arg != phi);
             if let Some(only) = others.next()
                 && self.depths[only] <= depth
                 && others.all(|arg| arg == only)
             {
-                self.substitution.replace(receiver, only);
+                self.substitution.replace(phi, only);
             }
         }
     }

@@ -81,16 +81,13 @@ impl<S: Iterator<Item = bool>> Sweep<'_, S> {
         }
     }
 
-    /// Removes the dead among `receivers`. If there were any, returns which were kept.
-    fn trim(&mut self, receivers: &mut Vec<Value>) -> Option<Vec<bool>> {
-        if receivers.iter().all(|&value| self.is_needed(value)) {
+    /// Removes the dead among `phis`. If there were any, returns which were kept.
+    fn trim(&mut self, phis: &mut Vec<Value>) -> Option<Vec<bool>> {
+        if phis.iter().all(|&value| self.is_needed(value)) {
             return None;
         }
-        let keep: Vec<bool> = receivers
-            .iter()
-            .map(|&value| self.is_needed(value))
-            .collect();
-        retain(receivers, &keep);
+        let keep: Vec<bool> = phis.iter().map(|&value| self.is_needed(value)).collect();
+        retain(phis, &keep);
         self.changed = true;
         Some(keep)
     }

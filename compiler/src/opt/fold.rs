@@ -98,7 +98,10 @@ impl Folder<'_> {
                     self.drop_code(pending.drain(..).collect());
                     block.end_like(&mut arm);
                 }
-                (arm.insts.drain(..).rev()).for_each(|inner| pending.push_front(inner));
+                arm.insts
+                    .drain(..)
+                    .rev()
+                    .for_each(|inner| pending.push_front(inner));
                 self.changed = true;
                 continue;
             }

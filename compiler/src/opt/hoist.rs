@@ -1,4 +1,4 @@
-//! Moves what is the same in every pass out of its loop.
+//! Moves what is the same in every iteration out of its loop.
 //!
 //! No operation can fail, so one may be run although the loop would not have. A costly one stays
 //! under the branch that it is in.

@@ -64,7 +64,9 @@ impl Plan {
             *clock += 1;
             let now = *clock;
             let arrivals = self.moved.remove(&now).into_iter().flatten();
-            (block.insts).extend(arrivals.filter(|it| self.homes[&it.results()[0]] == now));
+            block
+                .insts
+                .extend(arrivals.filter(|it| self.homes[&it.results()[0]] == now));
             inst.blocks_mut().for_each(|inner| self.apply(inner, clock));
             if !inst.results().iter().any(|it| self.removed.contains(it)) {
                 block.insts.push(inst);
@@ -109,7 +111,8 @@ impl Planner<'_> {
                 }
                 continue;
             }
-            let (position, start) = (self.open[depth].constructs.len(), self.clock);
+            let position = self.open[depth].constructs.len();
+            let start = self.clock;
             self.open[depth].constructs.push((start, Time::MAX));
             if let Inst::Loop(it) = inst {
                 self.block(&mut it.body, shares);

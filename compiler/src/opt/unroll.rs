@@ -1,4 +1,4 @@
-//! Replaces a short loop with one copy of its body for each pass.
+//! Replaces a short loop with one copy of its body for each iteration.
 //!
 //! The copies keep their exits, so a loop with only a bound is unrolled like any other. Folding
 //! then removes the exits that the counters decide.
@@ -74,9 +74,9 @@ impl Unroller<'_> {
         let Some(trips) = it.trips.bound().filter(|&trips| trips <= MAX_TRIPS) else {
             return false;
         };
-        let pass = size(&it.body) + size(&it.continuing);
-        let growth = trips as usize * pass;
-        let is_small = trips <= FEW_TRIPS && pass <= SMALL_BODY;
+        let iteration = size(&it.body) + size(&it.continuing);
+        let growth = trips as usize * iteration;
+        let is_small = trips <= FEW_TRIPS && iteration <= SMALL_BODY;
         // With one trip, the copy mostly takes the place of the loop itself.
         let fits = (is_small || trips == 1 || growth <= MAX_GROWTH) && growth <= self.room;
         self.room -= if fits { growth } else { 0 };
@@ -88,7 +88,7 @@ impl Unroller<'_> {
         for block in [&mut it.body, &mut it.continuing] {
             self.substitution.apply_to_block(block, self.values);
         }
-        let last = self.last_pass(&it.body);
+        let last = self.last_iteration(&it.body);
         let carried = self.values.types(&it.continuing.params);
         enclose(&mut it.body, Jump::Continue, &carried, self.values, it.loc);
 
@@ -113,22 +113,23 @@ impl Unroller<'_> {
         self.changed = true;
     }
 
-    /// The body for the pass that is known to leave the loop. Folding may not see that it does, as
-    /// when the bound comes from a range, so the paths to a `continue` are cut here.
-    fn last_pass(&mut self, body: &Block) -> Block {
+    /// The body for the iteration that is known to leave the loop. Folding may not see that it
+    /// does, as when the bound comes from a range, so the paths to a `continue` are cut here.
+    fn last_iteration(&mut self, body: &Block) -> Block {
         let mut last = body.clone();
         self.cut(&mut last, false);
         last
     }
 
+    /// Removes from the end of `block` the code that can only lead to a `continue`.
     /// `merge_continues` tells that nothing but a `continue` follows the block's construct.
     fn cut(&mut self, block: &mut Block, merge_continues: bool) {
-        let mut is_doomed = match block.jump {
+        let mut only_continues = match block.jump {
             Jump::Continue => true,
             Jump::Merge => merge_continues,
             _ => false,
         };
-        while is_doomed && let Some(mut inst) = block.insts.pop() {
+        while only_continues && let Some(mut inst) = block.insts.pop() {
             if !self.may_leave(&inst) {
                 self.ledger
                     .record_unreached(vec![inst], &mut Substitution::default(), self.values);
@@ -146,13 +147,13 @@ impl Unroller<'_> {
                 }
                 block.insts.append(&mut it.then.insts);
                 block.end_like(&mut it.then);
-                is_doomed = false;
+                only_continues = false;
             } else {
                 block.insts.push(inst);
                 break;
             }
         }
-        if is_doomed {
+        if only_continues {
             block.end_unreachable();
         }
         block.for_each_exit_mut(Jump::Continue, &mut Block::end_unreachable);

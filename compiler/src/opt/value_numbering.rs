@@ -142,8 +142,9 @@ pub(super) fn key(mut operation: Operation) -> Operation {
     operation.exact = false;
     if operation.op.is_commutative()
         && let [a, b, ..] = operation.args_mut()
+        && a > b
     {
-        (*a, *b) = ((*a).min(*b), (*a).max(*b));
+        std::mem::swap(a, b);
     }
     operation
 }

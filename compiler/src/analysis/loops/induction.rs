@@ -71,8 +71,9 @@ impl Counters {
         Counters::derived(counters.collect(), it, values)
     }
 
-    /// For each parameter with an odd step, the counters as if it were the only one and started at
-    /// zero. It takes every value in turn, so wherever it really starts it comes to the same ones.
+    /// For each parameter with an odd step, the counters that follow from it alone if it starts at
+    /// zero. An odd step visits every value of the type, so if some value ends the loop, it ends
+    /// from any start.
     pub(super) fn visiting_every_value(
         it: &Loop,
         values: &Values,
@@ -116,17 +117,16 @@ impl Counters {
         self.0.get(&value).copied()
     }
 
+    /// As [`get`](Self::get), where an integer constant is a counter that stands still.
     pub(super) fn or_constant(&self, value: Value, values: &Values) -> Option<Counter> {
-        self.get(value).or_else(|| {
-            values
-                .as_constant(value)
-                .filter(|c| c.ty().is_int())
-                .map(Counter::fixed)
-        })
+        match values.as_constant(value) {
+            Some(constant) if constant.ty().is_int() => Some(Counter::fixed(constant)),
+            _ => self.get(value),
+        }
     }
 }
 
-/// The index and step of each parameter to which every way round the loop adds one constant.
+/// The index and step of each parameter to which every path through the loop adds one constant.
 fn steps(it: &Loop, values: &Values) -> Vec<(usize, Constant)> {
     let params = &it.body.params;
     let integers = params.iter().filter(|&&param| values.ty(param).is_int());
@@ -137,19 +137,18 @@ fn steps(it: &Loop, values: &Values) -> Vec<(usize, Constant)> {
     offsets.block(&it.body);
     offsets.join(&it.continuing.params, [&it.body], Jump::Continue);
     offsets.block(&it.continuing);
-    let steps = it
-        .continuing
-        .args
-        .iter()
-        .enumerate()
-        .filter_map(|(index, next)| {
-            let &(base, offset) = offsets.known.get(next)?;
-            (base == params[index]).then(|| (index, Constant::new(values.ty(base), offset)))
-        });
-    steps.collect()
+    let mut steps = Vec::new();
+    for (index, next) in it.continuing.args.iter().enumerate() {
+        if let Some(&(base, offset)) = offsets.known.get(next)
+            && base == params[index]
+        {
+            steps.push((index, Constant::new(values.ty(base), offset)));
+        }
+    }
+    steps
 }
 
-/// The values that are a parameter plus a constant.
+/// The values that are a parameter plus a constant, each with that parameter and constant.
 struct Offsets<'a> {
     known: FxHashMap<Value, (Value, u64)>,
     values: &'a Values,
@@ -179,19 +178,18 @@ impl Offsets<'_> {
         match (operation.op, operation.args()) {
             (Op::IAdd, [a, b]) => plus(a, b, 1).or_else(|| plus(b, a, 1)),
             (Op::ISub, [a, b]) => plus(a, b, u64::MAX),
-            (Op::Select, [_, a, b]) => self
-                .known
-                .get(a)
-                .copied()
-                .filter(|a| self.known.get(b) == Some(a)),
+            (Op::Select, [_, a, b]) => {
+                let offset = self.known.get(a)?;
+                (self.known.get(b) == Some(offset)).then_some(*offset)
+            }
             _ => None,
         }
     }
 
-    /// Notes the receivers to which all such jumps out of `blocks` give the same offset.
+    /// Notes the phis to which all such jumps out of `blocks` give the same offset.
     fn join<'b>(
         &mut self,
-        receivers: &[Value],
+        phis: &[Value],
         blocks: impl IntoIterator<Item = &'b Block>,
         jump: Jump,
     ) {
@@ -199,12 +197,12 @@ impl Offsets<'_> {
         for block in blocks {
             block.for_each_exit(jump, &mut |exit| exits.push(exit));
         }
-        for (index, &receiver) in receivers.iter().enumerate() {
+        for (index, &phi) in phis.iter().enumerate() {
             let mut offsets = exits.iter().map(|exit| self.known.get(&exit.args[index]));
             if let Some(Some(&first)) = offsets.next()
                 && offsets.all(|offset| offset == Some(&first))
             {
-                self.known.insert(receiver, first);
+                self.known.insert(phi, first);
             }
         }
     }

@@ -1,31 +1,35 @@
 //! Tells, in two quick walks, which of a loop's results are not worth running it for.
 //!
-//! Most results add up textures or uniforms, and no run would make constants of them. Erring
-//! either way costs only time or an optimisation: the values themselves come from the run.
+//! Most results add up textures or uniforms, and no run would make constants of them. This is
+//! only an estimate. The values come from the run, so a wrong answer here costs some time or an
+//! optimisation, and is never a wrong result.
 
 use cranelift_entity::EntitySet;
 
 use super::Surroundings;
-use crate::ir::edit::Receivers;
+use crate::ir::edit::Phis;
 use crate::ir::{Block, Inst, Loop, Op, Value};
 
 /// The results that may follow from constants alone.
 pub(super) fn knowable_results(it: &Loop, around: Surroundings) -> Vec<Value> {
-    let first_pass = Knowable::after_pass(it, it.body.params.iter().copied(), around);
+    let first_iteration = Knowable::after_iteration(it, it.body.params.iter().copied(), around);
     let carried = it.body.params.iter().zip(&it.continuing.args);
-    let params = carried.filter_map(|(&param, &next)| first_pass.holds(next).then_some(param));
-    let later_pass = Knowable::after_pass(it, params, around);
+    let params = carried.filter_map(|(&param, &next)| first_iteration.holds(next).then_some(param));
+    let later_iteration = Knowable::after_iteration(it, params, around);
     let results = it.results.iter().copied();
-    results.filter(|&result| later_pass.holds(result)).collect()
+    results
+        .filter(|&result| later_iteration.holds(result))
+        .collect()
 }
 
+/// The values that may be constants in one iteration.
 struct Knowable<'a> {
     around: Surroundings<'a>,
     values: EntitySet<Value>,
 }
 
 impl<'a> Knowable<'a> {
-    fn after_pass(
+    fn after_iteration(
         it: &Loop,
         params: impl Iterator<Item = Value>,
         around: Surroundings<'a>,
@@ -34,7 +38,7 @@ impl<'a> Knowable<'a> {
         values.extend(params);
         let mut knowable = Knowable { around, values };
         for block in [&it.body, &it.continuing] {
-            knowable.block(block, Receivers::of_loop(it));
+            knowable.block(block, Phis::of_loop(it));
         }
         knowable
     }
@@ -43,17 +47,17 @@ impl<'a> Knowable<'a> {
         self.values.contains(value) || self.around.values.as_constant(value).is_some()
     }
 
-    fn block(&mut self, block: &Block, receivers: Receivers) {
+    fn block(&mut self, block: &Block, phis: Phis) {
         for inst in &block.insts {
             if inst.is_construct() {
-                self.construct(inst, receivers);
+                self.construct(inst, phis);
             } else if self.computes(inst) {
                 self.values.insert(inst.results()[0]);
             }
         }
-        for (&arg, &receiver) in block.args.iter().zip(receivers.of(block.jump)) {
+        for (&arg, &phi) in block.args.iter().zip(phis.of(block.jump)) {
             if self.holds(arg) {
-                self.values.insert(receiver);
+                self.values.insert(phi);
             }
         }
     }
@@ -74,7 +78,7 @@ impl<'a> Knowable<'a> {
         }
     }
 
-    fn construct(&mut self, inst: &Inst, receivers: Receivers) {
+    fn construct(&mut self, inst: &Inst, phis: Phis) {
         let is_decided = match inst {
             Inst::If(it) => self.holds(it.condition),
             Inst::Switch(it) => self.holds(it.selector),
@@ -82,7 +86,7 @@ impl<'a> Knowable<'a> {
         };
         for block in inst.blocks() {
             self.values.extend(block.params.iter().copied());
-            self.block(block, receivers.inside(inst));
+            self.block(block, phis.inside(inst));
         }
         // If any arm may run, a result is a constant only when all of them agree on it.
         let Some(jump) = inst.result_jump().filter(|_| !is_decided) else {

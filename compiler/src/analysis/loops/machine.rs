@@ -1,4 +1,4 @@
-//! Runs a slice on ranges, one pass at a time. A branch that is not decided runs both ways.
+//! Runs a slice on ranges, one iteration at a time. A branch that is not decided runs both ways.
 
 use std::mem;
 
@@ -9,14 +9,14 @@ use super::induction::Counters;
 use super::slice::Slice;
 use super::{MAX_STEPPED_TRIPS, Surroundings};
 use crate::analysis::range::Range;
-use crate::ir::edit::Receivers;
+use crate::ir::edit::Phis;
 use crate::ir::{
     Block, If, Inst, Jump, Loop, Op, Operation, Switch, TripCount, Type, Value, Values,
 };
 
-/// The most instructions that are run for the sake of a bound.
+/// The most instructions that are run once an exact count is out of reach.
 const BOUND_FUEL: u64 = 400_000;
-/// The most trips that a range is followed towards a value that it must be equal to.
+/// The most trips for which `==` or `!=` on a range that moves without shrinking counts as progress.
 const MAX_SLIDING_TRIPS: u64 = 64;
 /// The most instructions that one run spends on inner loops.
 const INNER_LOOP_FUEL: u64 = 2_000_000;
@@ -30,6 +30,7 @@ const RESERVE_FUEL: u64 = 1_000;
 struct Taken([bool; 8]);
 
 impl Taken {
+    /// Returns what held before.
     fn set(&mut self, jump: Jump, taken: bool) -> bool {
         mem::replace(&mut self.0[jump as usize], taken)
     }
@@ -39,21 +40,21 @@ impl Taken {
     }
 }
 
-/// How one pass through a loop may end.
+/// How one iteration of a loop may end.
 #[derive(Clone, Copy)]
 pub(super) struct Ending {
     pub(super) may_repeat: bool,
     pub(super) may_leave: bool,
 }
 
-/// Adds up a loop's passes to a count.
+/// Adds up a loop's iterations to a trip count.
 #[derive(Default)]
 pub(super) struct Tally {
     may_have_left: bool,
 }
 
 impl Tally {
-    /// Gives the count, if the pass that began after `trips` trips is surely the last.
+    /// Gives the count, if the iteration that began after `trips` trips is surely the last.
     pub(super) fn add(&mut self, trips: u64, ending: Ending) -> Option<TripCount> {
         let count = if self.may_have_left {
             TripCount::AtMost(trips)
@@ -70,28 +71,28 @@ pub(super) struct Machine<'a> {
     values: &'a Values,
     around: Surroundings<'a>,
     state: SecondaryMap<Value, Range>,
-    /// What branches have narrowed, to be undone at the end of their blocks.
+    /// The earlier range of each value that a condition has narrowed, to be put back when the
+    /// block under that condition ends.
     narrowed: Vec<(Value, Range)>,
     taken: Taken,
     /// The operations whose results are given, and not computed.
     fixed: EntitySet<Value>,
-    /// Whether this pass changed a parameter.
+    /// Whether this iteration changed a parameter.
     has_moved: bool,
     steps: u64,
 }
 
 impl<'a> Machine<'a> {
-    /// A machine at the top of the slice's first pass.
+    /// A machine at the top of the slice's first iteration.
     pub(super) fn new(slice: &'a Slice, around: Surroundings<'a>) -> Machine<'a> {
         let mut state = SecondaryMap::with_default(Range::full(Type::Bool));
         for value in slice.values.all() {
             let constant = slice.values.as_constant(value).map(Range::Constant);
             state[value] = constant.unwrap_or(Range::full(slice.values.ty(value)));
         }
-        slice
-            .inputs
-            .iter()
-            .for_each(|&(value, range)| state[value] = range);
+        for &(value, range) in &slice.inputs {
+            state[value] = range;
+        }
         let mut machine = Machine {
             it: &slice.it,
             values: &slice.values,
@@ -103,7 +104,7 @@ impl<'a> Machine<'a> {
             has_moved: false,
             steps: 0,
         };
-        machine.send(&slice.it.init, &slice.it.body.params, false);
+        machine.enter_loop(&slice.it);
         machine
     }
 
@@ -115,19 +116,20 @@ impl<'a> Machine<'a> {
         self.steps > RESERVE_FUEL && self.around.steps.get() > MODULE_FUEL
     }
 
-    /// Steps through at most `limit` trips. Leaps have made all they can of the `counters`.
+    /// Steps through at most `limit` trips. The `counters` have had their turn in closed form.
     pub(super) fn count_trips(&mut self, limit: u64, counters: &Counters) -> TripCount {
         let mut tally = Tally::default();
         for trips in 0..=limit {
-            // Once only a bound can come of the run, it asks now and then whether one is in sight.
-            let is_in_doubt = tally.may_have_left && trips > 1 && trips.is_power_of_two();
-            let before = is_in_doubt.then(|| self.state.clone());
+            // Once the loop may have left, the run can only give a bound. It then goes on only while
+            // it gets nearer to one, which is checked at each power of two.
+            let checks_progress = tally.may_have_left && trips > 1 && trips.is_power_of_two();
+            let before = checks_progress.then(|| self.state.clone());
             self.has_moved = false;
-            if let Some(count) = tally.add(trips, self.pass()) {
+            if let Some(count) = tally.add(trips, self.iterate()) {
                 return count;
             }
             let is_hopeless =
-                |before| self.steps > BOUND_FUEL || !self.nears_limit(&before, trips, counters);
+                |before| self.steps > BOUND_FUEL || !self.makes_progress(&before, trips, counters);
             if !self.has_moved || self.is_out_of_fuel() || before.is_some_and(is_hopeless) {
                 break;
             }
@@ -135,19 +137,22 @@ impl<'a> Machine<'a> {
         TripCount::Unknown
     }
 
-    /// Whether the last pass compared a value that is on the move with something bounded.
-    fn nears_limit(
+    /// Whether the last iteration compared a changing value with something bounded, so that the
+    /// comparison may yet be decided. `before` is the state at the start of that iteration.
+    fn makes_progress(
         &self,
         before: &SecondaryMap<Value, Range>,
         trips: u64,
         counters: &Counters,
     ) -> bool {
         let is_bounded = |&arg: &Value| self.state[arg] != Range::full(self.values.ty(arg));
-        // A range that only grows is going nowhere.
+        // A range that still holds all its earlier values decides no comparison that they did not.
         let moves = |&arg: &Value| {
-            counters.get(arg).is_none() && self.state[arg].join(&before[arg]) != self.state[arg]
+            let now = self.state[arg];
+            counters.get(arg).is_none() && now.join(&before[arg]) != now
         };
-        // One that slides, and does not shrink, never becomes the one value that equality needs.
+        // Equality is certain only of single values, and a range that gains new ones is not
+        // shrinking towards one.
         let slides = |&arg: &Value| {
             let now = self.state[arg];
             now.as_constant().is_none() && now.join(&before[arg]) != before[arg]
@@ -167,28 +172,23 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// Runs `trips` passes. Gives up, and returns false, once only the counters are still known
+    /// Runs `trips` iterations. Gives up, and returns false, once only the counters are still known
     /// or the fuel is spent.
     pub(super) fn step_to(&mut self, trips: u64, counters: &Counters) -> bool {
         for _ in 0..trips {
-            let mut others = self
-                .it
-                .body
-                .params
-                .iter()
-                .filter(|&&p| counters.get(p).is_none());
-            if self.is_out_of_fuel()
-                || !others.any(|&param| self.state[param].as_constant().is_some())
-            {
+            let needs_stepping = |&param: &Value| {
+                counters.get(param).is_none() && self.state[param].as_constant().is_some()
+            };
+            if self.is_out_of_fuel() || !self.it.body.params.iter().any(needs_stepping) {
                 return false;
             }
-            self.pass();
+            self.iterate();
         }
         true
     }
 
-    /// Goes to the top of the pass after `trips` trips, knowing only the counters.
-    pub(super) fn leap_to(&mut self, trips: u64, counters: &Counters) {
+    /// Goes to the top of the iteration after `trips` trips, knowing only the counters.
+    pub(super) fn skip_to(&mut self, trips: u64, counters: &Counters) {
         self.forget_params();
         for &param in &self.it.body.params {
             if let Some(counter) = counters.get(param) {
@@ -209,25 +209,25 @@ impl<'a> Machine<'a> {
         self.state[value] = range;
     }
 
-    /// Runs the last pass, and gives the loop's results if it may end in a `break`.
-    pub(super) fn leave(&mut self) -> Option<impl Iterator<Item = Range>> {
-        self.pass();
+    /// Runs the last iteration, and gives the loop's results if it may end in a `break`.
+    pub(super) fn last_iteration(&mut self) -> Option<impl Iterator<Item = Range>> {
+        self.iterate();
         let results = self.it.results.iter().map(|&result| self.state[result]);
         self.taken.has(Jump::Break).then_some(results)
     }
 
-    pub(super) fn pass(&mut self) -> Ending {
+    pub(super) fn iterate(&mut self) -> Ending {
         self.taken = Taken::default();
-        self.pass_of(self.it)
+        self.iterate_loop(self.it)
     }
 
-    fn pass_of(&mut self, it: &'a Loop) -> Ending {
-        let receivers = Receivers::of_loop(it);
+    fn iterate_loop(&mut self, it: &'a Loop) -> Ending {
+        let phis = Phis::of_loop(it);
         self.taken.set(Jump::Continue, false);
         self.taken.set(Jump::Repeat, false);
-        self.block(&it.body, receivers);
+        self.block(&it.body, phis);
         if self.taken.has(Jump::Continue) {
-            self.block(&it.continuing, receivers);
+            self.block(&it.continuing, phis);
         }
         let ways_out = [Jump::Break, Jump::Return, Jump::Discard];
         Ending {
@@ -236,49 +236,52 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn block(&mut self, block: &'a Block, receivers: Receivers<'a>) {
+    fn block(&mut self, block: &'a Block, phis: Phis<'a>) {
         let mark = self.narrowed.len();
         let steps = block.insts.len() as u64 + 1;
         self.steps += steps;
         self.around.steps.update(|all| all + steps);
-        let completes = block.insts.iter().all(|inst| self.inst(inst, receivers));
+        let completes = block.insts.iter().all(|inst| self.inst(inst, phis));
         let args = block.args.iter().map(|&arg| self.state[arg]);
         let args: SmallVec<[Range; 4]> = args.collect();
-        self.widen_back(mark);
+        self.undo_narrowing(mark);
         if completes {
             let joins = self.taken.set(block.jump, true);
-            self.receive(&args, receivers.of(block.jump), joins);
+            self.set_phis(&args, phis.of(block.jump), joins);
         }
     }
 
-    fn send(&mut self, args: &[Value], receivers: &[Value], joins: bool) {
-        let args: SmallVec<[Range; 4]> = args.iter().map(|&arg| self.state[arg]).collect();
-        self.receive(&args, receivers, joins);
+    fn enter_loop(&mut self, it: &Loop) {
+        let args: SmallVec<[Range; 4]> = it.init.iter().map(|&arg| self.state[arg]).collect();
+        self.set_phis(&args, &it.body.params, false);
     }
 
-    fn receive(&mut self, args: &[Range], receivers: &[Value], joins: bool) {
-        let is_top = std::ptr::eq(receivers, &self.it.body.params[..]);
-        for (arg, &receiver) in args.iter().zip(receivers) {
+    /// Gives the arguments of a jump to its phis. If it `joins` another path that has reached them
+    /// already, they get the values of both.
+    fn set_phis(&mut self, args: &[Range], phis: &[Value], joins: bool) {
+        let is_top = std::ptr::eq(phis, &self.it.body.params[..]);
+        for (arg, &phi) in args.iter().zip(phis) {
             let range = if joins {
-                arg.join(&self.state[receiver])
+                arg.join(&self.state[phi])
             } else {
                 *arg
             };
-            self.has_moved |= is_top && range != self.state[receiver];
-            self.state[receiver] = range;
+            self.has_moved |= is_top && range != self.state[phi];
+            self.state[phi] = range;
         }
     }
 
     /// Returns whether control may reach the next instruction.
-    fn inst(&mut self, inst: &'a Inst, receivers: Receivers<'a>) -> bool {
+    fn inst(&mut self, inst: &'a Inst, phis: Phis<'a>) -> bool {
         let Some(result_jump) = inst.result_jump() else {
             self.compute(inst);
             return true;
         };
+        // The flag is borrowed for this construct, and then given back to the one around it.
         let outer = self.taken.set(result_jump, false);
         match inst {
-            Inst::If(it) => self.branch(it, receivers.inside(inst)),
-            Inst::Switch(it) => self.switch(it, receivers.inside(inst)),
+            Inst::If(it) => self.branch(it, phis.inside(inst)),
+            Inst::Switch(it) => self.switch(it, phis.inside(inst)),
             Inst::Loop(it) => self.inner_loop(it, inst),
             _ => {}
         }
@@ -296,7 +299,8 @@ impl<'a> Machine<'a> {
                 for (range, &arg) in args.iter_mut().zip(operation.args()).skip(1) {
                     *range = self.state[arg];
                 }
-                let (ty, args) = (self.values.ty(*value), &args[..operation.op.arity()]);
+                let ty = self.values.ty(*value);
+                let args = &args[..operation.op.arity()];
                 self.state[*value] = Range::of_op(operation.op, ty, args);
             }
             Inst::Load { result, place } => {
@@ -315,20 +319,20 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn branch(&mut self, it: &'a If, receivers: Receivers<'a>) {
+    fn branch(&mut self, it: &'a If, phis: Phis<'a>) {
         if let Some(condition) = self.state[it.condition].as_constant() {
             let arm = if condition.is_true() {
                 &it.then
             } else {
                 &it.otherwise
             };
-            return self.block(arm, receivers);
+            return self.block(arm, phis);
         }
         for (arm, outcome) in [(&it.then, true), (&it.otherwise, false)] {
             let mark = self.narrowed.len();
             self.narrow(it.condition, outcome);
-            self.block(arm, receivers);
-            self.widen_back(mark);
+            self.block(arm, phis);
+            self.undo_narrowing(mark);
         }
         let then_merges = it.then.jump == Jump::Merge;
         if then_merges != (it.otherwise.jump == Jump::Merge) {
@@ -336,32 +340,32 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn switch(&mut self, it: &'a Switch, receivers: Receivers<'a>) {
+    fn switch(&mut self, it: &'a Switch, phis: Phis<'a>) {
         let selector = self.state[it.selector]
             .as_constant()
             .map(|c| c.bits() as u32);
         for case in &it.cases {
             if selector.is_none_or(|selector| case.labels.contains(&selector)) {
-                self.block(&case.block, receivers);
+                self.block(&case.block, phis);
                 if selector.is_some() {
                     return;
                 }
             }
         }
-        self.block(&it.default, receivers);
+        self.block(&it.default, phis);
     }
 
-    /// An inner loop is followed only while its course is certain.
+    /// An inner loop is followed only while it is certain not to have left.
     fn inner_loop(&mut self, it: &'a Loop, inst: &Inst) {
         let outer = self.taken;
-        self.send(&it.init, &it.body.params, false);
+        self.enter_loop(it);
         let mut has_ended = false;
         for _ in 0..=MAX_STEPPED_TRIPS {
             if self.steps > INNER_LOOP_FUEL || self.is_out_of_fuel() || self.taken.has(Jump::Break)
             {
                 break;
             }
-            if !self.pass_of(it).may_repeat {
+            if !self.iterate_loop(it).may_repeat {
                 has_ended = true;
                 break;
             }
@@ -387,7 +391,7 @@ impl<'a> Machine<'a> {
         };
         let &[a, b] = operation.args() else { return };
         // Both operands of a true `and`, or of a false `or`, have its outcome.
-        if operation.op == if outcome { Op::And } else { Op::Or } {
+        if matches!((operation.op, outcome), (Op::And, true) | (Op::Or, false)) {
             for part in [a, b] {
                 let already = self.state[part].as_constant().is_some();
                 self.assume(part, Range::Constant(outcome.into()));
@@ -408,7 +412,7 @@ impl<'a> Machine<'a> {
             .push((value, mem::replace(&mut self.state[value], range)));
     }
 
-    fn widen_back(&mut self, mark: usize) {
+    fn undo_narrowing(&mut self, mark: usize) {
         for (value, range) in self.narrowed.drain(mark..).rev() {
             self.state[value] = range;
         }

@@ -5,13 +5,16 @@
 //! will on a device. What is not known, such as a uniform, is a range too, and a branch on it runs
 //! both ways: an exit that may be taken leaves only a bound.
 //!
-//! There are two ways to run it. Where [counters](induction) step by constants, the run
-//! [leaps](leap) from one change in their comparisons to the next, and any count is within reach.
-//! Otherwise it steps through up to [`MAX_STEPPED_TRIPS`] passes.
+//! There are two ways to run it. Where [counters](induction) step by constants, there is a
+//! [closed form](closed_form) for when their comparisons change, and any count is within reach.
+//! Otherwise the run steps through up to [`MAX_STEPPED_TRIPS`] iterations.
+//!
+//! An *iteration* is one run of the body, and a *trip* is a return to the top. The last iteration
+//! leaves the loop, so there is one more iteration than there are trips.
 
+mod closed_form;
 mod induction;
 mod knowable;
-mod leap;
 mod ledger;
 mod machine;
 pub(crate) mod report;
@@ -52,19 +55,20 @@ pub(crate) struct Solution {
 pub(crate) fn count_trips(it: &Loop, around: Surroundings, ranges: &mut Ranges) -> Solution {
     let slice = Slice::of_exits(it, around, ranges);
     let counters = Counters::of(&slice.it, &slice.values);
-    let by_leaps = leap::count_trips(&slice, &counters, around).trips;
-    let mut solution = Solution {
-        trips: by_leaps,
-        relies_on: Vec::new(),
-    };
-    if by_leaps.exact().is_none() {
-        let limit = by_leaps.bound().unwrap_or(u64::MAX).min(MAX_STEPPED_TRIPS);
-        solution.trips = by_leaps.best(Machine::new(&slice, around).count_trips(limit, &counters));
-        if solution.trips != by_leaps {
-            solution.relies_on = slice.operations;
-        }
+    let closed = closed_form::count_trips(&slice, &counters, around).trips;
+    let mut trips = closed;
+    if closed.exact().is_none() {
+        let limit = closed.bound().unwrap_or(u64::MAX).min(MAX_STEPPED_TRIPS);
+        let stepped = Machine::new(&slice, around).count_trips(limit, &counters);
+        trips = closed.best(stepped);
     }
-    solution
+    // A closed form rests on integers alone.
+    let relies_on = if trips == closed {
+        Vec::new()
+    } else {
+        slice.operations
+    };
+    Solution { trips, relies_on }
 }
 
 /// Whether the loop surely ends, though perhaps only by counting through a whole type.
@@ -73,9 +77,10 @@ pub(crate) fn terminates(it: &Loop, around: Surroundings, ranges: &mut Ranges) -
         return true;
     }
     let slice = Slice::of_exits(it, around, ranges);
-    let ends_with = |counters: Counters| leap::count_trips(&slice, &counters, around).ends;
-    ends_with(Counters::of(&slice.it, &slice.values))
-        || Counters::visiting_every_value(&slice.it, &slice.values).any(ends_with)
+    let terminates_by =
+        |counters: Counters| closed_form::count_trips(&slice, &counters, around).terminates;
+    terminates_by(Counters::of(&slice.it, &slice.values))
+        || Counters::visiting_every_value(&slice.it, &slice.values).any(terminates_by)
 }
 
 /// Those results of a loop with an exact count that are constants.
@@ -96,12 +101,13 @@ pub(crate) fn exit_values(
     let mut machine = Machine::new(&slice, around);
     let is_affordable = trips <= MAX_STEPPED_TRIPS && work(&slice.it) <= MAX_EXIT_VALUE_WORK;
     if !is_affordable || !machine.step_to(trips, &counters) {
-        machine.leap_to(trips, &counters);
+        machine.skip_to(trips, &counters);
     }
-    let results = machine.leave().into_iter().flatten();
-    let constants = wanted.iter().zip(results.map(|range| range.as_constant()));
-    constants
-        .filter_map(|(&result, constant)| Some((result, constant?)))
+    let ranges = machine.last_iteration().into_iter().flatten();
+    wanted
+        .into_iter()
+        .zip(ranges)
+        .filter_map(|(result, range)| Some((result, range.as_constant()?)))
         .collect()
 }
 
@@ -114,6 +120,6 @@ fn work(it: &Loop) -> u64 {
         });
         costs.fold(1, u64::saturating_add)
     }
-    let passes = it.trips.bound().unwrap_or(0).saturating_add(1);
-    passes.saturating_mul(of_block(&it.body).saturating_add(of_block(&it.continuing)))
+    let iterations = it.trips.bound().unwrap_or(0).saturating_add(1);
+    iterations.saturating_mul(of_block(&it.body).saturating_add(of_block(&it.continuing)))
 }

@@ -4,10 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::Surroundings;
 use crate::analysis::range::{Range, Ranges};
-use crate::ir::edit::{Copier, Receivers};
+use crate::ir::edit::{Copier, Phis};
 use crate::ir::{Block, Case, If, Inst, Jump, Loop, Switch, Value, Values};
 
-/// A chain of parameters that feed each other takes one walk a link. Past this many, all are kept.
+/// Each walk over the loop follows a dependence across the back edge once. After this many, all
+/// the parameters are kept, so that a long chain of them takes no quadratic time.
 const MAX_WALKS: u32 = 8;
 
 pub(super) struct Slice {
@@ -16,7 +17,7 @@ pub(super) struct Slice {
     pub(super) values: Values,
     /// What is known of the values that it reads from outside.
     pub(super) inputs: Vec<(Value, Range)>,
-    /// The original names of its operations.
+    /// Its operations, as values of the function that it was cut from.
     pub(super) operations: Vec<Value>,
 }
 
@@ -37,7 +38,8 @@ impl Slice {
             needed: wanted.iter().copied().collect(),
             operations: Vec::new(),
         };
-        // A parameter found to matter makes the end of the loop matter, which the walk has passed.
+        // The walk goes backwards. When it finds that a parameter is needed, it is already past the
+        // code that computes its next value, so it is repeated until it finds nothing new.
         let mut walks = 0;
         let pruned = loop {
             walks += 1;
@@ -56,7 +58,9 @@ impl Slice {
         whole.insts.push(Inst::Loop(Box::new(pruned)));
         whole.params = free_values(&whole, slicer.needed, around.values);
         let mut values = Values::default();
-        let inputs: Vec<(Value, Range)> = (whole.params.iter())
+        let inputs: Vec<(Value, Range)> = whole
+            .params
+            .iter()
             .map(|&outer| {
                 let range = ranges.of(outer, around.values);
                 match range.as_constant() {
@@ -109,11 +113,11 @@ impl Slicer<'_> {
     }
 
     fn prune_loop(&mut self, it: &Loop) -> Loop {
-        let receivers = Receivers::of_loop(it);
-        let continuing = self.prune_block(&it.continuing, receivers);
-        let body = self.prune_block(&it.body, receivers);
+        let phis = Phis::of_loop(it);
+        let continuing = self.prune_block(&it.continuing, phis);
+        let body = self.prune_block(&it.body, phis);
         Loop {
-            init: self.pass(&it.init, &it.body.params),
+            init: self.needed_args(&it.init, &it.body.params),
             results: self.keep(&it.results),
             body,
             continuing,
@@ -121,24 +125,27 @@ impl Slicer<'_> {
         }
     }
 
-    fn prune_switch(&mut self, it: &Switch, receivers: Receivers) -> Switch {
+    fn prune_switch(&mut self, it: &Switch, phis: Phis) -> Switch {
         let cases = it.cases.iter().map(|case| Case {
             labels: case.labels.clone(),
-            block: self.prune_block(&case.block, receivers),
+            block: self.prune_block(&case.block, phis),
         });
         Switch {
             selector: it.selector,
             cases: cases.collect(),
-            default: self.prune_block(&it.default, receivers),
+            default: self.prune_block(&it.default, phis),
             results: self.keep(&it.results),
             loc: it.loc,
         }
     }
 
-    fn prune_block(&mut self, block: &Block, receivers: Receivers) -> Block {
-        let args = self.pass(&block.args, receivers.of(block.jump));
-        let mut insts: Vec<Inst> = (block.insts.iter().rev())
-            .filter_map(|inst| self.prune(inst, receivers))
+    fn prune_block(&mut self, block: &Block, phis: Phis) -> Block {
+        let args = self.needed_args(&block.args, phis.of(block.jump));
+        let mut insts: Vec<Inst> = block
+            .insts
+            .iter()
+            .rev()
+            .filter_map(|inst| self.prune(inst, phis))
             .collect();
         insts.reverse();
         Block {
@@ -150,7 +157,7 @@ impl Slicer<'_> {
         }
     }
 
-    fn prune(&mut self, inst: &Inst, receivers: Receivers) -> Option<Inst> {
+    fn prune(&mut self, inst: &Inst, phis: Phis) -> Option<Inst> {
         const WAYS_OUT: [Jump; 4] = [Jump::Leave, Jump::Break, Jump::Continue, Jump::Return];
         let matters = inst
             .results()
@@ -161,7 +168,7 @@ impl Slicer<'_> {
         if !matters {
             return None;
         }
-        let inner = receivers.inside(inst);
+        let inner = phis.inside(inst);
         let mut pruned = match inst {
             Inst::Loop(it) => Inst::Loop(Box::new(self.prune_loop(it))),
             Inst::If(it) => Inst::If(Box::new(If {
@@ -174,7 +181,8 @@ impl Slicer<'_> {
             Inst::Switch(it) => Inst::Switch(Box::new(self.prune_switch(it, inner))),
             _ => inst.clone(),
         };
-        // What these give is unknown whatever they take, so their operands do not matter.
+        // The results of most loads, and of calls and intrinsics, are unknown whatever their
+        // operands are, so those are dropped.
         match &mut pruned {
             Inst::Op(value) => self.operations.push(*value),
             Inst::Load { place, .. } if !self.around.tables.contains(place.variable) => {
@@ -182,7 +190,8 @@ impl Slicer<'_> {
             }
             Inst::Call(call) => call.args.clear(),
             Inst::Intrinsic(intrinsic) => {
-                (intrinsic.place, intrinsic.operands) = (None, Vec::new())
+                intrinsic.place = None;
+                intrinsic.operands.clear();
             }
             _ => {}
         }
@@ -192,10 +201,10 @@ impl Slicer<'_> {
         Some(pruned)
     }
 
-    /// The arguments whose receivers are needed, which then are needed too.
-    fn pass(&mut self, args: &[Value], receivers: &[Value]) -> Vec<Value> {
-        let pairs = args.iter().zip(receivers);
-        let passed = pairs.filter(|(_, receiver)| self.needed.contains(receiver));
+    /// The arguments whose phis are needed, which then are needed too.
+    fn needed_args(&mut self, args: &[Value], phis: &[Value]) -> Vec<Value> {
+        let pairs = args.iter().zip(phis);
+        let passed = pairs.filter(|(_, phi)| self.needed.contains(phi));
         let passed: Vec<Value> = passed.map(|(&arg, _)| arg).collect();
         self.needed.extend(&passed);
         passed

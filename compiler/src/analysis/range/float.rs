@@ -83,7 +83,8 @@ impl FloatRange {
     }
 
     fn magnitude(self) -> FloatRange {
-        let (low, high) = (self.low.abs(), self.high.abs());
+        let low = self.low.abs();
+        let high = self.high.abs();
         let least = if self.may_be_zero() {
             0.0
         } else {
@@ -121,7 +122,8 @@ fn monotonic(op: Op, a: FloatRange) -> Option<FloatRange> {
 
 /// The hull of a binary operation's results at the corners, leaving NaN operands aside.
 fn corners(op: Op, a: FloatRange, b: FloatRange) -> FloatRange {
-    let ([a_low, a_high], [b_low, b_high]) = (a.ends(), b.ends());
+    let [a_low, a_high] = a.ends();
+    let [b_low, b_high] = b.ends();
     let at = |x, y| FloatRange::point(op.evaluate_as(a.ty, &[x, y]));
     let across = |x| at(x, b_low).join(at(x, b_high));
     across(a_low).join(across(a_high))
@@ -198,7 +200,8 @@ fn arithmetic(op: Op, a: FloatRange, b: FloatRange) -> Option<FloatRange> {
 
 fn comparison(op: Op, a: FloatRange, b: FloatRange) -> Option<Range> {
     let ordered = !a.may_be_nan && !b.may_be_nan;
-    let (below, not_below) = (a.high < b.low, a.low >= b.high);
+    let below = a.high < b.low;
+    let not_below = a.low >= b.high;
     let apart = below || a.low > b.high;
     match op {
         Op::FLt => Range::truth(below && ordered, not_below),
@@ -218,7 +221,8 @@ fn to_int(op: Op, ty: Type, a: FloatRange) -> Option<IntRange> {
         _ => return None,
     };
     let [low, high] = a.ends().map(|end| op.evaluate(&[end]).map(read));
-    let (low, high) = (low?, high?);
+    let low = low?;
+    let high = high?;
     let integers = if a.may_be_nan {
         Interval::new(low.min(0), high.max(0))
     } else {

@@ -37,7 +37,8 @@ impl Interval {
 
     /// The image under a function whose extremes lie at the corners.
     fn corners(self, other: Interval, f: impl Fn(i128, i128) -> i128) -> Interval {
-        let (a, b) = (self, other);
+        let a = self;
+        let b = other;
         let all = [
             f(a.low, b.low),
             f(a.low, b.high),
@@ -141,12 +142,14 @@ impl From<IntRange> for Range {
 
 /// The range of an operation from integers to an integer or boolean, if anything is known.
 pub(super) fn transfer(op: Op, ty: Type, args: &[Range]) -> Option<Range> {
-    let (a, b) = (args[0].int(), args.get(1).unwrap_or(&args[0]).int());
+    let a = args[0].int();
+    let b = args.get(1).unwrap_or(&args[0]).int();
     let signed = matches!(
         op,
         Op::ILt | Op::IGe | Op::IMin | Op::IMax | Op::IShr | Op::IDiv | Op::IRem | Op::IAbs
     );
-    let (x, y) = (a.reading(signed), b.reading(signed));
+    let x = a.reading(signed);
+    let y = b.reading(signed);
     // These give the same bits in either reading, so each reading tells something.
     let ring = |f: &dyn Fn(i128, i128) -> i128| {
         // Adding to any number gives any number, and most numbers are unknown.
@@ -219,7 +222,8 @@ fn ones_up_to(value: i128) -> i128 {
 
 pub(super) fn narrow(op: Op, outcome: bool, a: IntRange, b: IntRange) -> Option<[IntRange; 2]> {
     let signed = matches!(op, Op::ILt | Op::IGe);
-    let (x, y) = (a.reading(signed), b.reading(signed));
+    let x = a.reading(signed);
+    let y = b.reading(signed);
     let within = |range: IntRange, low, high| {
         let allowed = range.reading(signed).meet(Interval::new(low, high))?;
         range.meet(IntRange::wrapping(range.ty, allowed))
@@ -240,7 +244,8 @@ pub(super) fn narrow(op: Op, outcome: bool, a: IntRange, b: IntRange) -> Option<
 /// `range` without `point`, if that is one value and lies at an end.
 fn without(range: IntRange, point: IntRange) -> Option<IntRange> {
     [true, false].into_iter().try_fold(range, |range, signed| {
-        let (x, y) = (range.reading(signed), point.reading(signed));
+        let x = range.reading(signed);
+        let y = point.reading(signed);
         let trim = |end: i128| i128::from(y.low == y.high && end == y.low);
         let rest = x.meet(Interval::new(x.low + trim(x.low), x.high - trim(x.high)))?;
         range.meet(IntRange::wrapping(range.ty, rest))

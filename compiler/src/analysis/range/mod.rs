@@ -160,7 +160,8 @@ impl Ranges {
     }
 
     fn work_out(&mut self, operation: &Operation, ty: Type, values: &Values, depth: u32) -> Range {
-        let (op, operands) = (operation.op, operation.args());
+        let op = operation.op;
+        let operands = operation.args();
         if let (Op::FMul, &[a, b]) = (op, operands)
             && a == b
         {

@@ -173,7 +173,8 @@ impl<'a> Program<'a> {
 
     fn registers(&mut self, ty: &str, symbol: fn(String) -> Symbol) -> Parsed<()> {
         loop {
-            let (name, variable) = (self.new_name()?, self.variable(ty, "0"));
+            let name = self.new_name()?;
+            let variable = self.variable(ty, "0");
             self.symbols.insert(name, symbol(variable));
             if !self.tokens.eat(",") {
                 return Ok(());
@@ -466,7 +467,8 @@ impl<'a> Program<'a> {
             );
         }
         let declarations: Vec<String> = self.bindings.declarations.into_iter().collect();
-        let (declarations, body) = (declarations.join("\n"), self.body.join("\n"));
+        let declarations = declarations.join("\n");
+        let body = self.body.join("\n");
         format!("#version 420 compatibility\n{declarations}\nvoid main() {{\n{body}\n}}\n")
     }
 }

@@ -16,7 +16,9 @@ pub(super) struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     /// Reads up to `END`. Whatever follows that is no part of the program.
     pub(super) fn new(unit: &UnitSource<'a>, index: usize) -> Tokens<'a> {
-        let (text, mut spans, mut start) = (unit.text, Vec::new(), 0);
+        let text = unit.text;
+        let mut spans = Vec::new();
+        let mut start = 0;
         while let Some(first) = text[start..].chars().next() {
             let rest = &text[start..];
             let length = match first {

@@ -160,7 +160,8 @@ impl<'a> Num<'a> {
 
     /// The value that a constructor of type `to` makes of it.
     pub(crate) fn convert(self, to: ScalarType) -> Self {
-        let (operand, result) = (self.scalar.ir_type(), to.ir_type());
+        let operand = self.scalar.ir_type();
+        let result = to.ir_type();
         let is_signed = self.scalar.is_signed_integer();
         let conversion = match (operand.kind(), result.kind()) {
             _ if operand == result => return self.retyped(to),

@@ -88,13 +88,16 @@ impl<'a> SourceMap<'a> {
     /// The span of some bytes of an included file.
     pub(crate) fn in_include(&self, index: usize, bytes: Span) -> Option<Span> {
         let offset = self.included.get(index)?.start;
-        let (start, end) = (offset + bytes.start, offset + bytes.end);
+        let start = offset + bytes.start;
+        let end = offset + bytes.end;
         Some(Span { start, end })
     }
 
     /// The text in which `span` starts, with its index if it is an included one.
     fn text_of(&self, span: Span) -> (&Text<'a>, Option<usize>) {
-        let before = (self.included).partition_point(|text| text.start <= span.start);
+        let before = self
+            .included
+            .partition_point(|text| text.start <= span.start);
         let index = before.checked_sub(1);
         (index.map_or(&self.own, |it| &self.included[it]), index)
     }

@@ -80,9 +80,9 @@ impl Block {
     }
 }
 
-/// The values that each kind of jump gives its arguments to, at some point of a walk.
+/// The parameters or results that each kind of jump gives its arguments to, at some point of a walk.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Receivers<'a> {
+pub(crate) struct Phis<'a> {
     merge: &'a [Value],
     leave: &'a [Value],
     exit: &'a [Value],
@@ -90,7 +90,7 @@ pub(crate) struct Receivers<'a> {
     top: &'a [Value],
 }
 
-impl<'a> Receivers<'a> {
+impl<'a> Phis<'a> {
     pub(crate) fn of(self, jump: Jump) -> &'a [Value] {
         match jump {
             Jump::Merge => self.merge,
@@ -103,22 +103,22 @@ impl<'a> Receivers<'a> {
     }
 
     /// Those for the blocks of `construct`.
-    pub(crate) fn inside(mut self, construct: &'a Inst) -> Receivers<'a> {
+    pub(crate) fn inside(mut self, construct: &'a Inst) -> Phis<'a> {
         match construct {
             Inst::If(it) => self.merge = &it.results,
             Inst::Switch(it) => self.leave = &it.results,
-            Inst::Loop(it) => return Receivers::of_loop(it),
+            Inst::Loop(it) => return Phis::of_loop(it),
             _ => {}
         }
         self
     }
 
-    pub(crate) fn of_loop(it: &'a Loop) -> Receivers<'a> {
-        Receivers {
+    pub(crate) fn of_loop(it: &'a Loop) -> Phis<'a> {
+        Phis {
             exit: &it.results,
             next: &it.continuing.params,
             top: &it.body.params,
-            ..Receivers::default()
+            ..Phis::default()
         }
     }
 }
@@ -175,7 +175,8 @@ fn relay(construct: &mut Inst, jump: Jump, types: &[Type], values: &mut Values) 
     let own_types = values.types(construct.results());
     let no_results: Vec<Value> = own_types.into_iter().map(|ty| values.zero(ty)).collect();
     let no_arguments: Vec<Value> = types.iter().map(|&ty| values.zero(ty)).collect();
-    let (yes, no) = (values.constant(true), values.constant(false));
+    let yes = values.constant(true);
+    let no = values.constant(false);
     for block in construct.blocks_mut() {
         block.for_each_exit_mut(usual, &mut |exit| {
             exit.args.extend(no_arguments.iter().chain([&no]));

@@ -68,7 +68,8 @@ impl<F: FnMut(&mut Builder, Value, Operation) -> Option<Value>> Walk<F> {
 /// `old`, with each of `new` put in before the index that it comes with.
 fn interleave(old: Vec<Inst>, new: Vec<(usize, Inst)>) -> Vec<Inst> {
     let mut all = Vec::with_capacity(old.len() + new.len());
-    let (mut old, mut taken) = (old.into_iter(), 0);
+    let mut old = old.into_iter();
+    let mut taken = 0;
     for (index, inst) in new {
         all.extend(old.by_ref().take(index - taken));
         all.push(inst);

@@ -215,8 +215,12 @@ fn parse_interface(tokens: &mut Tokens) -> Result<Interface> {
         component: tokens.keyed_number("component")?.unwrap_or(0),
         blend_index: tokens.keyed_number("index")?.unwrap_or(0),
         signed: tokens.eat("signed"),
-        interpolation: (tokens.eat_with(|word| INTERPOLATIONS.find(word))).unwrap_or_default(),
-        sampling: (tokens.eat_with(|word| SAMPLINGS.find(word))).unwrap_or_default(),
+        interpolation: tokens
+            .eat_with(|word| INTERPOLATIONS.find(word))
+            .unwrap_or_default(),
+        sampling: tokens
+            .eat_with(|word| SAMPLINGS.find(word))
+            .unwrap_or_default(),
         patch: tokens.eat("patch"),
         pinned: tokens.eat("pinned"),
     }))
@@ -261,7 +265,8 @@ pub(super) fn write_variable(f: &mut impl Write, name: &str, variable: &Variable
     let Some(initializer) = &variable.initializer else {
         return Ok(());
     };
-    let (mut constants, mut bits) = (Vec::new(), initializer.iter());
+    let mut constants = Vec::new();
+    let mut bits = initializer.iter();
     variable.shape.for_each_scalar(&mut |_, ty| {
         constants.extend(bits.next().map(|&bits| Constant::new(ty, bits).to_string()));
     });
@@ -282,7 +287,8 @@ pub(super) fn parse_variable(tokens: &mut Tokens) -> Result<Variable> {
         "uniform" => |tokens| binding(tokens).map(|binding| Storage::Uniform { binding }),
         "resource" => |tokens| binding(tokens).map(|binding| Storage::Resource { binding }),
         "buffer" => |tokens| {
-            let (binding, coherent) = (binding(tokens)?, tokens.eat("coherent"));
+            let binding = binding(tokens)?;
+            let coherent = tokens.eat("coherent");
             Ok(Storage::Buffer { binding, coherent })
         },
         _ => return Err(tokens.expected("a declaration")),

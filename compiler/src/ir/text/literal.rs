@@ -11,7 +11,8 @@ const DECIMAL_LIMIT: u64 = 0xffff;
 
 impl fmt::Display for Constant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (ty, bits) = (self.ty(), self.bits());
+        let ty = self.ty();
+        let bits = self.bits();
         if *self != self.canonical() {
             return write!(f, "{bits:#x}_{ty}");
         }

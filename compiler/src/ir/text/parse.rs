@@ -124,7 +124,9 @@ impl<'a> Parser<'a> {
     }
 
     fn binding(&mut self) -> Result<Binding<'a>> {
-        let name = (self.tokens).expect_with("a value such as `%0`", |w| w.strip_prefix('%'))?;
+        let name = self
+            .tokens
+            .expect_with("a value such as `%0`", |w| w.strip_prefix('%'))?;
         let typed = self.tokens.eat(":");
         let ty = typed.then(|| self.tokens.expect_with("a type", Type::from_name));
         Ok((name, ty.transpose()?))
@@ -185,7 +187,9 @@ impl<'a> Parser<'a> {
     }
 
     fn variable(&mut self) -> Result<VariableId> {
-        let name = (self.tokens).expect_with("a variable", |word| word.strip_prefix('@'))?;
+        let name = self
+            .tokens
+            .expect_with("a variable", |word| word.strip_prefix('@'))?;
         let variable = self.variables.get(name).copied();
         variable.ok_or_else(|| self.tokens.error(format!("`@{name}` is not defined")))
     }
@@ -392,7 +396,8 @@ impl<'a> Parser<'a> {
                 .error("the loop is not in the ledger".to_owned()));
         }
         let trips = parse_trips(&mut self.tokens)?;
-        let (mut params, mut init) = (Vec::new(), Vec::new());
+        let mut params = Vec::new();
+        let mut init = Vec::new();
         let has_params = self.tokens.eat("(");
         while has_params && self.tokens.has_item(params.is_empty(), ")")? {
             let binding = self.binding()?;

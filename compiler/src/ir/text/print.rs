@@ -64,7 +64,8 @@ struct Names {
 
 impl Names {
     fn new(module: &Module) -> Names {
-        let (mut variables, mut functions) = (SecondaryMap::new(), SecondaryMap::new());
+        let mut variables = SecondaryMap::new();
+        let mut functions = SecondaryMap::new();
         let used = module.named_variables();
         let mut taken = FxHashMap::default();
         for (id, variable) in module.variables.iter().filter(|&(id, _)| used.contains(id)) {

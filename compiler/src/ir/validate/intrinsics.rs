@@ -44,7 +44,8 @@ impl Signature<'_> {
         let all_matched = self.matched == self.intrinsic.operands.len();
         require(all_matched, "an operand has a role that is not taken here")?;
         let results = &self.intrinsic.results;
-        (self.checker).expect_types("results", results, &vec![ty; count])
+        self.checker
+            .expect_types("results", results, &vec![ty; count])
     }
 
     fn without_place(&mut self) -> Check {
@@ -177,7 +178,8 @@ impl Signature<'_> {
     }
 
     fn filtering(&mut self, image: &ImageShape) -> Check {
-        let (kind, axes) = (self.intrinsic.kind, image.axes());
+        let kind = self.intrinsic.kind;
+        let axes = image.axes();
         self.needs(Role::Coord, F32, axes + usize::from(image.arrayed))?;
         self.needs(Role::Compare, F32, image.shadow.into())?;
         match kind {

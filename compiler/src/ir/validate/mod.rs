@@ -157,7 +157,8 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let found = self.types(values);
-        let (expected, found) = (TypeList(expected), TypeList(&found));
+        let expected = TypeList(expected);
+        let found = TypeList(&found);
         Err(format!("the {what} must be {expected}, not {found}"))
     }
 
@@ -300,7 +301,9 @@ impl<'a> Checker<'a> {
         let results = self.types(&switch.results);
         let left = Some(&results[..]);
         let blocks = switch.cases.iter().map(|case| &case.block);
-        (blocks.chain([&switch.default])).try_for_each(|b| self.arm(b, Targets { left, ..targets }))
+        blocks
+            .chain([&switch.default])
+            .try_for_each(|b| self.arm(b, Targets { left, ..targets }))
     }
 
     fn repetition(&mut self, it: &Loop, outer: Targets) -> Check {
@@ -308,7 +311,8 @@ impl<'a> Checker<'a> {
         require(is_listed, "the loop is not in the ledger")?;
         let carried = self.types(&it.body.params);
         self.expect_types("first values", &it.init, &carried)?;
-        let (results, continued) = (self.types(&it.results), self.types(&it.continuing.params));
+        let results = self.types(&it.results);
+        let continued = self.types(&it.continuing.params);
 
         self.define(&it.body.params)?;
         let in_body = Targets {

@@ -77,7 +77,8 @@ pub(super) fn disabled_distances(module: &Module, enabled: u8) -> Option<(Variab
 pub(super) fn disarm_distances(module: &mut Module, distances: VariableId, planes: &[u32]) {
     finish_vertices(module, |b| {
         for &plane in planes {
-            let (target, zero) = (place(b, distances, &[plane]), b.constant(0.0f32));
+            let target = place(b, distances, &[plane]);
+            let zero = b.constant(0.0f32);
             let written = b.load(target.clone(), Type::F32);
             let distance = b.op(Op::FMax, &[written, zero]);
             b.store(target, distance);

@@ -53,7 +53,8 @@ pub(super) fn apply(module: &mut Module, modes: &DepthModes) {
 }
 
 fn spread(b: &mut Builder, lookup: &Intrinsic, modes: &[DepthMode]) {
-    let (place, operands) = (lookup.place.clone(), lookup.operands.clone());
+    let place = lookup.place.clone();
+    let operands = lookup.operands.clone();
     let element = place.as_ref().expect("a lookup has a texture").path[0];
     let lit = b.intrinsic(lookup.kind, place, operands, &[Type::F32])[0];
     let [zero, one] = [0.0f32, 1.0].map(|number| b.constant(number));

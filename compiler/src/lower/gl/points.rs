@@ -39,6 +39,9 @@ fn makes_points(module: &Module, variant: &Variant) -> bool {
     use ExecutionMode::{OutputPoints, PointMode};
     match module.stage {
         Stage::Vertex => variant.draws_points,
-        _ => (module.modes.iter()).any(|it| matches!(it.mode, OutputPoints | PointMode)),
+        _ => module
+            .modes
+            .iter()
+            .any(|it| matches!(it.mode, OutputPoints | PointMode)),
     }
 }

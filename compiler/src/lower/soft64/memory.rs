@@ -34,7 +34,8 @@ pub(super) fn split_variable(variable: &mut Variable, wide: Type) -> Plan {
         return Plan::Unchanged;
     };
     if let Some(old) = &variable.initializer {
-        let (mut old, mut new) = (old.iter(), Vec::new());
+        let mut old = old.iter();
+        let mut new = Vec::new();
         variable
             .shape
             .for_each_scalar(&mut |_, ty| match old.next() {
@@ -85,7 +86,8 @@ fn split_shape(shape: &Shape, wide: Type) -> Option<(Shape, Plan)> {
 
 /// Members keep their numbers, except for an open array, which must stay last.
 fn split_struct(old: &[Member], wide: Type) -> Option<(Shape, Plan)> {
-    let (mut members, mut plans) = (old.to_vec(), Vec::with_capacity(old.len()));
+    let mut members = old.to_vec();
+    let mut plans = Vec::with_capacity(old.len());
     let is_open = matches!(old.last()?.shape, Shape::Array { length: None, .. });
     let fixed = old.len() - usize::from(is_open);
     let mut added = Vec::new();
@@ -122,7 +124,8 @@ impl Plan {
                 (Plan::Array(element), _) => plan = element,
                 (Plan::Struct(members), Some(number)) => {
                     let (number, member) = &members[number.bits() as usize];
-                    (*step, plan) = (builder.constant(*number), member);
+                    *step = builder.constant(*number);
+                    plan = member;
                 }
                 _ => break,
             }

@@ -82,13 +82,12 @@ impl Splitter {
         self.block(&mut function.body);
         function.values = mem::take(&mut self.builder.values);
         for ty in mem::take(&mut function.results) {
-            let is_wide = ty == self.wide;
-            self.changed |= is_wide;
-            (function.results).extend(if is_wide {
-                vec![Type::I32; 2]
+            if ty == self.wide {
+                function.results.extend([Type::I32; 2]);
+                self.changed = true;
             } else {
-                vec![ty]
-            });
+                function.results.push(ty);
+            }
         }
         self.renumbered.push(self.functions.push(function));
     }
@@ -139,7 +138,8 @@ impl Splitter {
         self.split_definitions(&mut block.params);
         let capacity = block.insts.len();
         for mut inst in mem::replace(&mut block.insts, Vec::with_capacity(capacity)) {
-            (self.substitution).apply_to_inst(&mut inst, &mut self.builder.values);
+            self.substitution
+                .apply_to_inst(&mut inst, &mut self.builder.values);
             self.builder.loc = inst.loc(&self.builder.values);
             if self.replace(&inst) {
                 block.insts.extend(self.builder.take_emitted());
@@ -230,7 +230,10 @@ impl Splitter {
             (Op::Low64 | Op::LowDouble, &[low, _]) => vec![low],
             (Op::High64 | Op::HighDouble, &[_, high]) => vec![high],
             (Op::Select, _) => [1, 2]
-                .map(|half| (self.builder).op(Op::Select, &[args[0], args[half], args[half + 2]]))
+                .map(|half| {
+                    self.builder
+                        .op(Op::Select, &[args[0], args[half], args[half + 2]])
+                })
                 .into(),
             _ => args,
         };

@@ -95,7 +95,8 @@ fn the_docs_give_each_routines_size() {
     let mut table = String::new();
     for (op, types) in signatures() {
         let routine = LIBRARY.routine(op, &types);
-        let (name, count) = (op.name(), routine.function.body.instruction_count());
+        let name = op.name();
+        let count = routine.function.body.instruction_count();
         let form = if routine.is_inlined { "inline" } else { "call" };
         writeln!(table, "| `{name}` | `{}` | {count} | {form} |", types[0]).unwrap();
     }

@@ -121,7 +121,8 @@ impl Index {
             [] => 0,
             [a] => admitting(0, head(a)),
             [a, b, ref rest @ ..] => {
-                let (first, second) = (head(a), head(b));
+                let first = head(a);
+                let second = head(b);
                 let mut set = admitting(0, first) & admitting(1, second);
                 if root.op.is_commutative() {
                     set |= admitting(0, second) & admitting(1, first);

@@ -209,7 +209,8 @@ fn seeds() -> Vec<Seed> {
 /// arguments for it.
 fn plant(seeds: &[Seed], first: &Seed, rng: &mut Rng) -> (Function, Vec<Constant>) {
     let mut builder = Builder::default();
-    let (mut arguments, mut results) = (Vec::new(), Vec::<Value>::new());
+    let mut arguments = Vec::new();
+    let mut results = Vec::<Value>::new();
     for round in 0..rng.usize(1..5) {
         let seed = if round == 0 {
             first
@@ -260,7 +261,8 @@ fn execute(function: &Function, arguments: &[Constant]) -> Option<Constant> {
 
 #[test]
 fn rules_on_top_of_each_other_settle_and_exact_ones_keep_results() {
-    let (seeds, mut rng) = (seeds(), Rng::with_seed(1));
+    let seeds = seeds();
+    let mut rng = Rng::with_seed(1);
     let standard = Pipeline::standard();
     let exact = Pipeline::standard().option("exact-math").unwrap();
     for first in seeds.iter().cycle().take(20 * seeds.len()) {

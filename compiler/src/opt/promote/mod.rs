@@ -145,8 +145,8 @@ impl Promotion<'_> {
                 }
             }
         }
-        if let Some(receivers) = inst.construct_results() {
-            self.receive(&results, receivers);
+        if let Some(phis) = inst.construct_results() {
+            self.add_phis(&results, phis);
         }
     }
 
@@ -162,7 +162,7 @@ impl Promotion<'_> {
             ..Carried::default()
         };
         for block in [&mut it.body, &mut it.continuing] {
-            self.receive(&around, &mut block.params);
+            self.add_phis(&around, &mut block.params);
             self.block(block, carried);
         }
         self.outermost_loop = enclosing;
@@ -175,10 +175,10 @@ impl Promotion<'_> {
     }
 
     /// Makes a parameter or result for each slot, which is its value from here on.
-    fn receive(&mut self, slots: &[Slot], receivers: &mut Vec<Value>) {
+    fn add_phis(&mut self, slots: &[Slot], phis: &mut Vec<Value>) {
         for &slot in slots {
             self.current[slot] = self.values.opaque(self.survey.scalars[slot].initial.ty());
-            receivers.push(self.current[slot]);
+            phis.push(self.current[slot]);
         }
     }
 }

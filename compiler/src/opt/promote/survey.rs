@@ -102,7 +102,8 @@ impl Survey {
             if inst.variable().is_some() {
                 insts.push(inst);
             } else if inst.is_construct() {
-                let (index, start) = (self.construct_ends.len(), insts.len());
+                let index = self.construct_ends.len();
+                let start = insts.len();
                 self.construct_ends.push(0);
                 let inside: usize = inst.blocks().map(|inner| self.list(inner, insts)).sum();
                 self.construct_ends[index] = insts.len();

@@ -208,7 +208,8 @@ impl fmt::Display for Example {
         };
         let assign = |&(name, value): &(&str, Constant)| format!("{name} = {}", show(value));
         let variables: Vec<String> = self.variables.iter().map(assign).collect();
-        let (before, after) = (show(self.before), show(self.after));
+        let before = show(self.before);
+        let after = show(self.after);
         write!(f, "{}: {before} becomes {after}", variables.join(", "))?;
         match self.approximated {
             Some(op) => write!(f, ", on a device whose {} is one bit off", op.name()),

@@ -6,7 +6,8 @@ use crate::ir::{Constant, Conversion, Op};
 /// far from underflow, so that a fused multiply-add gives the remainder exactly.
 pub(super) fn rounded(op: Op, operands: &[Constant], result: Constant) -> bool {
     let number = |index: usize| operands[index].as_float().unwrap_or_default();
-    let (a, b) = (number(0), number(1));
+    let a = number(0);
+    let b = number(1);
     if let Some(conversion) = op.conversion() {
         return conversion_rounded(conversion, operands[0], result);
     }

@@ -192,7 +192,8 @@ pub(super) fn normalize<'a>(a: &[Tensor<'a>]) -> Nums<'a> {
 }
 
 pub(super) fn cross<'a>(a: &[Tensor<'a>]) -> Nums<'a> {
-    let (x, y) = (&a[0], &a[1]);
+    let x = &a[0];
+    let y = &a[1];
     let component = |(j, k): (usize, usize)| x[j] * y[k] - y[j] * x[k];
     [(1, 2), (2, 0), (0, 1)]
         .into_iter()
@@ -201,23 +202,30 @@ pub(super) fn cross<'a>(a: &[Tensor<'a>]) -> Nums<'a> {
 }
 
 pub(super) fn face_forward<'a>(a: &[Tensor<'a>]) -> Nums<'a> {
-    let (normal, incident, reference) = (&a[0], &a[1], &a[2]);
+    let normal = &a[0];
+    let incident = &a[1];
+    let reference = &a[2];
     let facing = inner(reference, incident).less(0);
     normal.iter().map(|&n| facing.select(n, -n)).collect()
 }
 
 pub(super) fn reflect<'a>(a: &[Tensor<'a>]) -> Nums<'a> {
-    let (incident, normal) = (&a[0], &a[1]);
+    let incident = &a[0];
+    let normal = &a[1];
     let scale = inner(normal, incident) * 2;
     let pairs = incident.iter().zip(normal.iter());
     pairs.map(|(&i, &n)| i - scale * n).collect()
 }
 
 pub(super) fn refract<'a>(a: &[Tensor<'a>]) -> Nums<'a> {
-    let (incident, normal, eta) = (&a[0], &a[1], a[2][0]);
-    let (one, cosine) = (eta.literal(1), inner(normal, incident));
+    let incident = &a[0];
+    let normal = &a[1];
+    let eta = a[2][0];
+    let one = eta.literal(1);
+    let cosine = inner(normal, incident);
     let k = one - eta * eta * (one - cosine * cosine);
-    let (reflected, scale) = (k.less(0), eta * cosine + k.unary(Op::FSqrt));
+    let reflected = k.less(0);
+    let scale = eta * cosine + k.unary(Op::FSqrt);
     let component = |(&i, &n)| reflected.select(eta.literal(0), eta * i - scale * n);
     incident.iter().zip(normal.iter()).map(component).collect()
 }

@@ -69,7 +69,8 @@ fn bias_is_for_fragment_shaders_and_old_lod_for_vertex_shaders() {
 #[test]
 fn variables_depend_on_stage_and_profile() {
     let class = |name, version, stage| {
-        let (mut types, mut names) = (Types::default(), Names::default());
+        let mut types = Types::default();
+        let mut names = Names::default();
         variable(name, &dialect(version, stage), &mut types, &mut names).map(|v| v.class)
     };
     assert_eq!(

@@ -37,8 +37,9 @@ impl Emitter<'_> {
         overload: &Overload,
         arguments: &[ExprId],
     ) -> Emit<Scalars> {
-        let (mut inputs, mut outputs, mut subject) =
-            (SmallVec::<[Scalars; 3]>::new(), Vec::new(), None);
+        let mut inputs = SmallVec::<[Scalars; 3]>::new();
+        let mut outputs = Vec::new();
+        let mut subject = None;
         for (param, &argument) in overload.params.iter().zip(arguments) {
             match param.mode {
                 ParamMode::In | ParamMode::Const => inputs.push(self.expression(argument)?),
@@ -191,7 +192,8 @@ impl Emitter<'_> {
     fn across(&mut self, kind: IntrinsicKind, inputs: &[Scalars]) -> Scalars {
         let invocation = inputs.get(1).map_or(&[][..], |invocation| invocation);
         let of_component = |&value: &Value| {
-            let (data, ty) = ([value], self.b.ty(value));
+            let data = [value];
+            let ty = self.b.ty(value);
             let all = operands(Role::Data, &data).chain(operands(Role::Invocation, invocation));
             self.b.intrinsic(kind, None, all.collect(), &[ty])[0]
         };
@@ -250,10 +252,8 @@ impl Emitter<'_> {
         let matrix = State::Matrix(MatrixStack::ModelViewProjection, MatrixForm::Plain);
         let matrix = self.builtin(BuiltinVar::State(StateVar::Single(matrix)))?;
         let vertex = self.builtin(BuiltinVar::Attribute(FixedAttribute::Vertex))?;
-        let (mat4, vec4) = (
-            Type::matrix(ScalarType::Float, 4, 4),
-            Type::vector(ScalarType::Float, 4),
-        );
+        let mat4 = Type::matrix(ScalarType::Float, 4, 4);
+        let vec4 = Type::vector(ScalarType::Float, 4);
         self.binary(BinaryOp::Mul, (mat4, &matrix), (vec4, &vertex))
     }
 

@@ -11,7 +11,8 @@ use crate::ir::Value;
 impl Emitter<'_> {
     pub(super) fn construct(&mut self, ty: Type, operands: &[ExprId]) -> Emit<Scalars> {
         if let (Some(to), &[operand]) = (ty.numeric(), operands) {
-            let (from, operand) = (numeric(self.unit[operand].ty)?, self.expression(operand)?);
+            let from = numeric(self.unit[operand].ty)?;
+            let operand = self.expression(operand)?;
             return Ok(self.convert(&operand, from, to));
         }
         if let (Type::Sampler(_), &[texture, sampler]) = (ty, operands) {

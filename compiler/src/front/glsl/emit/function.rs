@@ -140,7 +140,8 @@ impl<'a> Emitter<'a> {
         value: Option<Scalars>,
         value_is_visible: bool,
     ) -> Emit {
-        let (linked, local) = (self.linked()?, &self.unit[id]);
+        let linked = self.linked()?;
+        let local = &self.unit[id];
         let is_fixed = value_is_visible
             && !linked.stage.unit(self.unit_index).written[id.index()]
             && !local.qualifiers.precise
@@ -240,7 +241,8 @@ impl<'a> Emitter<'a> {
         arguments: &[ExprId],
         span: Span,
     ) -> Emit<Scalars> {
-        let (unit, linked) = (self.unit, self.linked()?);
+        let unit = self.unit;
+        let linked = self.linked()?;
         let routine = linked.stage.unit(self.unit_index).routines[id.index()];
         let Some(callee) = routine.and_then(|routine| self.functions[routine]) else {
             if self.frame.is_ruled_out {
@@ -267,7 +269,8 @@ impl<'a> Emitter<'a> {
         arguments: &[ExprId],
     ) -> Emit<(Vec<Value>, Vec<Output>)> {
         let unit = self.unit;
-        let (mut args, mut outputs) = (Vec::new(), Vec::new());
+        let mut args = Vec::new();
+        let mut outputs = Vec::new();
         for (&parameter, &argument) in unit[id].parameters.iter().zip(arguments) {
             let parameter = &unit[parameter];
             if direction(parameter) == Direction::In {
@@ -301,8 +304,8 @@ impl<'a> Emitter<'a> {
     ) -> Emit<Scalars> {
         let (returned, mut rest) = results.split_at(self.types.components(result) as usize);
         for output in outputs {
-            let value;
-            (value, rest) = rest.split_at(self.types.components(output.parameter) as usize);
+            let (value, later) = rest.split_at(self.types.components(output.parameter) as usize);
+            rest = later;
             let value = self.convert_argument(value, output.parameter, output.argument);
             self.store(&output.reference, &value)?;
         }

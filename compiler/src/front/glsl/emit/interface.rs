@@ -148,7 +148,8 @@ impl Emitter<'_> {
         wiring: &'g Wiring,
         mut path: &[Value],
     ) -> Emit<(Port<'g>, Candidates)> {
-        let (types, mut ty) = (self.types, global.variable.ty);
+        let types = self.types;
+        let mut ty = global.variable.ty;
         let vertex = wiring
             .vertices
             .and_then(|_| path.split_off_first())
@@ -203,7 +204,8 @@ impl Emitter<'_> {
             // The masks of a subgroup have 64 bits in GL, and four words in Vulkan.
             Wire::BuiltIn(builtin, ..) if ty.bits() == 64 => {
                 let mut word = |index| -> Emit<Value> {
-                    let (shape, ty) = (BuiltInShape::Vector(4), ir::Type::I32);
+                    let shape = BuiltInShape::Vector(4);
+                    let ty = ir::Type::I32;
                     let place = self.builtin_place(port, builtin, shape, index, ty)?;
                     Ok(self.b.load(place, ty))
                 };
@@ -258,10 +260,8 @@ impl Emitter<'_> {
                     [Op::Low64, Op::High64]
                 };
                 for (op, slot) in ops.into_iter().zip([slot, high_word(slot)]) {
-                    let (word, place) = (
-                        self.b.op(op, &[value]),
-                        self.slot_place(port, index, slot, ir::Type::I32)?,
-                    );
+                    let word = self.b.op(op, &[value]);
+                    let place = self.slot_place(port, index, slot, ir::Type::I32)?;
                     self.b.store(place, word);
                 }
             }

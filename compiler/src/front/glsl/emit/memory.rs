@@ -125,7 +125,8 @@ impl Emitter<'_> {
     }
 
     fn load_variable(&mut self, variable: VariableId, path: Path, ty: Type) -> Value {
-        let (place, ty) = (Place { variable, path }, leaf_type(ty));
+        let place = Place { variable, path };
+        let ty = leaf_type(ty);
         let Some((places, index)) = self.chosen_component(&place) else {
             return self.b.load(place, ty);
         };
@@ -166,7 +167,8 @@ impl Emitter<'_> {
                 if ty != Type::BOOL {
                     return Ok(self.b.load(place, leaf_type(ty)));
                 }
-                let (word, zero) = (self.b.load(place, ir::Type::I32), self.index_constant(0));
+                let word = self.b.load(place, ir::Type::I32);
+                let zero = self.index_constant(0);
                 Ok(self.b.op(Op::INe, &[word, zero]))
             }
         }
@@ -178,7 +180,8 @@ impl Emitter<'_> {
             return self.write_wired(global, wiring, path, value);
         }
         if ty == Type::BOOL {
-            let (one, zero) = (self.index_constant(1), self.index_constant(0));
+            let one = self.index_constant(1);
+            let zero = self.index_constant(0);
             value = self.b.op(Op::Select, &[value, one, zero]);
         }
         let place = self.buffer_place(global, path)?;
@@ -264,7 +267,8 @@ impl Emitter<'_> {
                 }
             };
             place.path.push(index);
-            (ty, path) = (array.element, rest);
+            ty = array.element;
+            path = rest;
         }
         place.path.extend_from_slice(path);
         if self.ends_in_row_major_matrix(global, ty, path) {

@@ -219,7 +219,8 @@ impl Emitter<'_> {
     }
 
     fn step(&mut self, mut base: Reference, index: Value) -> Emit<Reference> {
-        let (types, whole) = (self.types, base.ty);
+        let types = self.types;
+        let whole = base.ty;
         let known = self
             .known(index)
             .filter(|&index| Some(index) < part_count(types, whole));

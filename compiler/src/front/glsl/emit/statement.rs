@@ -151,7 +151,8 @@ impl Emitter<'_> {
     /// The IR's cases do not fall through, so each run of cases that do becomes one.
     fn switch(&mut self, selector: ExprId, cases: &[Case]) -> Emit {
         let selector = self.scalar(selector)?;
-        let (mut labelled, mut default) = (Vec::new(), empty(Jump::Leave));
+        let mut labelled = Vec::new();
+        let mut default = empty(Jump::Leave);
         self.frame.enclosing.push(Enclosing::Switch);
         for run in cases.split_inclusive(|case| ends_in_jump(&case.body)) {
             let block = self.block(Jump::Leave, |e| e.run_of_cases(selector, run))?;

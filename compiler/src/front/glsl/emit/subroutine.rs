@@ -11,7 +11,8 @@ impl Emitter<'_> {
         uniform: ExprId,
         arguments: &[ExprId],
     ) -> Emit<Scalars> {
-        let (stage, ty) = (self.linked()?.stage, &self.unit[signature]);
+        let stage = self.linked()?.stage;
+        let ty = &self.unit[signature];
         let chosen = self.scalar(uniform)?;
         let (args, outputs) = self.copy_in(signature, arguments)?;
         let mut results: Option<Vec<Value>> = None;

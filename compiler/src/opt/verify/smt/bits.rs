@@ -112,7 +112,8 @@ enum Form {
 fn bind_values(instance: &Instance, body: &str, script: &mut String) -> String {
     let mut text = String::new();
     for value in instance.all_values() {
-        let (ty, index) = (instance.values.ty(value), value.index());
+        let ty = instance.values.ty(value);
+        let index = value.index();
         let (float, bits) = match form(instance, value) {
             Form::Bits(bits) => (None, bits),
             Form::Both { bits, float } => (Some(float), bits),
@@ -216,7 +217,8 @@ impl Operands {
     }
 
     fn moved(&self, op: Op) -> Option<Form> {
-        let ([a, b, c, _], [x, y, z, _]) = (&self.bits, &self.floats);
+        let [a, b, c, _] = &self.bits;
+        let [x, y, z, _] = &self.floats;
         let sign = literal(Constant::new(self.to, 1 << (self.to.bits() - 1)));
         let (bits, float) = match op {
             Op::FNeg => (format!("(bvxor {a} {sign})"), format!("(fp.neg {x})")),
@@ -231,7 +233,8 @@ impl Operands {
     }
 
     fn arithmetic(&self, op: Op) -> Option<String> {
-        let ([a, ..], [x, y, z, _]) = (&self.bits, &self.floats);
+        let [a, ..] = &self.bits;
+        let [x, y, z, _] = &self.floats;
         let [zero, one, minus_one] = [0, 1, -1].map(|value| self.number(value));
         let pick_first = |order: &str, sign: &str| {
             let tie = format!("(and (fp.eq {x} {y}) ({sign} {x}))");
@@ -269,7 +272,8 @@ impl Operands {
     }
 
     fn test(&self, op: Op) -> Option<String> {
-        let ([a, b, ..], [x, y, ..]) = (&self.bits, &self.floats);
+        let [a, b, ..] = &self.bits;
+        let [x, y, ..] = &self.floats;
         Some(match op {
             Op::FLt => format!("(fp.lt {x} {y})"),
             Op::FGe => format!("(fp.geq {x} {y})"),
@@ -319,7 +323,8 @@ impl Operands {
         let prefix = if self.from == Type::Bool { "" } else { "bv" };
         let shift = |name: &str, of: &str| {
             let kept = self.from.bits().ilog2();
-            let (padding, top) = (self.from.bits() - kept, kept - 1);
+            let padding = self.from.bits() - kept;
+            let top = kept - 1;
             format!("({name} {of} ((_ zero_extend {padding}) ((_ extract {top} 0) {b})))")
         };
         let bit = |of: &str, at: i64| format!("((_ extract {at} {at}) {of})");
@@ -370,8 +375,10 @@ impl Operands {
     }
 
     fn conversion(&self, conversion: Conversion) -> Form {
-        let ([a, ..], [x, ..]) = (&self.bits, &self.floats);
-        let (from, to) = (self.from.bits(), self.to.bits());
+        let [a, ..] = &self.bits;
+        let [x, ..] = &self.floats;
+        let from = self.from.bits();
+        let to = self.to.bits();
         match conversion {
             Conversion::FloatToFloat => Form::Float(format!("({} RNE {x})", to_float(self.to))),
             Conversion::SignedToFloat => Form::Float(format!("({} RNE {a})", to_float(self.to))),
@@ -388,7 +395,8 @@ impl Operands {
     }
 
     fn packing(&self, op: Op) -> Option<String> {
-        let ([a, b, ..], [x, y, ..]) = (&self.bits, &self.floats);
+        let [a, b, ..] = &self.bits;
+        let [x, y, ..] = &self.floats;
         let half = |of: &str| {
             format!("(ite (fp.isNaN {of}) #x7e00 (fp.to_ieee_bv ((_ to_fp 5 11) RNE {of})))")
         };
@@ -404,7 +412,8 @@ impl Operands {
 
     /// A float as an integer, saturating.
     fn truncation(&self, signed: bool) -> String {
-        let (x, size) = (&self.floats[0], self.to.bits());
+        let x = &self.floats[0];
+        let size = self.to.bits();
         let end = 1i128 << (size - u32::from(signed));
         let (least, name) = if signed { (-end, "sbv") } else { (0, "ubv") };
         let int = |value: i128| literal(Constant::new(self.to, value as u64));

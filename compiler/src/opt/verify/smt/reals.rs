@@ -13,7 +13,8 @@ use crate::opt::verify::Instance;
 pub(super) fn query(instance: &Instance) -> Option<String> {
     let mut script = String::new();
     for value in instance.all_values() {
-        let (ty, name) = (instance.values.ty(value), format!("v{}", value.index()));
+        let ty = instance.values.ty(value);
+        let name = format!("v{}", value.index());
         let sort = if ty == Type::Bool { "Bool" } else { "Real" };
         let _ = writeln!(script, "(declare-const {name} {sort})");
         let fact = match &instance.values[value] {

@@ -245,7 +245,8 @@ fn samplings() -> impl Iterator<Item = (&'static str, Sampling)> {
             (_, true) => Level::Grad,
             _ => Level::Implicit,
         };
-        let (projective, offset) = (suffix.contains("Proj"), suffix.contains("Offset"));
+        let projective = suffix.contains("Proj");
+        let offset = suffix.contains("Offset");
         (
             suffix,
             Sampling {

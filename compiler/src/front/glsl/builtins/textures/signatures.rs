@@ -73,7 +73,8 @@ struct Draft {
 
 impl Draft {
     fn new(kind: IntrinsicKind, first: Type) -> Draft {
-        let (ty, mode) = (first, ParamMode::In);
+        let ty = first;
+        let mode = ParamMode::In;
         Draft {
             params: vec![Param { ty, mode }],
             lookup: Lookup {

@@ -1,8 +1,11 @@
 //! Counts trips in closed form, however many there are.
 //!
-//! Suppose that nothing is known of a loop's state but how the comparisons of its counters come
-//! out. Then two passes in which they all come out the same may take the same courses. So one pass
-//! is run, and the next is the first in which a comparison changes.
+//! An iteration is run knowing nothing of the loop's state but the outcomes of the comparisons of
+//! its counters. The paths that it may take are then the same in every iteration with those
+//! outcomes. So only the first of them is run. Modular arithmetic gives the next iteration in which
+//! some outcome changes, and the run goes on there.
+
+use std::cmp::Ordering;
 
 use super::Surroundings;
 use super::induction::{Counter, Counters};
@@ -11,22 +14,22 @@ use super::slice::Slice;
 use crate::analysis::range::{Interval, Range};
 use crate::ir::{Constant, Inst, Op, TripCount, Type, Value};
 
-/// Only counters that wrap again and again need more.
-const MAX_LEAPS: usize = 256;
+/// The most changes of outcome that are followed. Only counters that wrap often need more.
+const MAX_CHANGES: usize = 256;
 
-pub(super) struct Leaps {
+pub(super) struct ClosedForm {
     pub(super) trips: TripCount,
-    /// Whether the loop surely ends. If it takes the end of a type for that, the bound says nothing
-    /// of the source, and `trips` is unknown.
-    pub(super) ends: bool,
+    /// Whether the loop surely ends. It may do so with `trips` unknown: `i < n` ends by the time
+    /// that `i` is the greatest integer, but such a bound tells a user nothing.
+    pub(super) terminates: bool,
 }
 
-pub(super) fn count_trips(slice: &Slice, counters: &Counters, around: Surroundings) -> Leaps {
+pub(super) fn count_trips(slice: &Slice, counters: &Counters, around: Surroundings) -> ClosedForm {
     let mut machine = Machine::new(slice, around);
     let comparisons = comparisons(slice, counters, &machine);
     let mut tally = Tally::default();
     let mut change = Change::after(0);
-    for _ in 0..MAX_LEAPS {
+    for _ in 0..MAX_CHANGES {
         let Ok(now) = u64::try_from(change.trips) else {
             break;
         };
@@ -34,13 +37,16 @@ pub(super) fn count_trips(slice: &Slice, counters: &Counters, around: Surroundin
         for comparison in &comparisons {
             machine.fix(comparison.value, comparison.outcome(now));
         }
-        if let Some(trips) = tally.add(now, machine.pass()) {
+        if let Some(trips) = tally.add(now, machine.iterate()) {
             let trips = if change.at_end_of_type {
                 TripCount::Unknown
             } else {
                 trips
             };
-            return Leaps { trips, ends: true };
+            return ClosedForm {
+                trips,
+                terminates: true,
+            };
         }
         let Some(next) = comparisons.iter().filter_map(|c| c.next_change(now)).min() else {
             break;
@@ -50,9 +56,9 @@ pub(super) fn count_trips(slice: &Slice, counters: &Counters, around: Surroundin
             ..next
         };
     }
-    Leaps {
+    ClosedForm {
         trips: TripCount::Unknown,
-        ends: false,
+        terminates: false,
     }
 }
 
@@ -91,6 +97,7 @@ fn comparisons(slice: &Slice, counters: &Counters, machine: &Machine) -> Vec<Com
     comparisons
 }
 
+/// A point at which the outcome of a comparison may change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Change {
     trips: u128,
@@ -107,10 +114,12 @@ impl Change {
     }
 }
 
+/// An operand of a comparison.
 #[derive(Clone, Copy)]
 enum Side {
     /// A constant is a counter that stands still.
     Counter(Counter),
+    /// A value from outside the loop, which is the same in every iteration.
     Limit(Range),
 }
 
@@ -131,7 +140,7 @@ impl Comparison {
         Range::of_op(self.op, Type::Bool, &sides)
     }
 
-    /// How many trips after `now` the outcome may first be another.
+    /// How many trips after `now` the outcome may first change.
     fn next_change(&self, now: u64) -> Option<Change> {
         let (counter, limit) = match (self.sides, self.signed) {
             ([Side::Counter(a), Side::Counter(b)], None) => {
@@ -166,6 +175,7 @@ fn cross_zero(counter: Counter, now: u64) -> Option<u128> {
     leave_region(counter, now, region)
 }
 
+/// The number that an integer stands for, with or without a sign.
 fn reading(value: Constant, signed: bool) -> i128 {
     if signed {
         value.signed().into()
@@ -174,15 +184,18 @@ fn reading(value: Constant, signed: bool) -> i128 {
     }
 }
 
-/// When the counter next moves to another side of either end of `limit`, or onto one.
+/// When the counter next reaches, leaves or crosses either end of `limit`.
 fn cross_limit(counter: Counter, now: u64, limit: Interval, signed: bool) -> Option<Change> {
     let ty = Interval::of_type(counter.ty(), signed);
     let value = reading(counter.after(now), signed);
-    // Each region starts at one of these.
+    // The ends cut the type into five regions: below, at, between, at and above them. The outcome
+    // is the same throughout each, and all but the first start at one of these numbers.
     let starts = [limit.low, limit.low + 1, limit.high, limit.high + 1];
-    let low = starts.into_iter().filter(|&start| start <= value).max();
-    let next = starts.into_iter().filter(|&start| start > value).min();
-    let region = Interval::new(low.unwrap_or(ty.low), next.map_or(ty.high, |next| next - 1));
+    let own_start = starts.into_iter().filter(|&start| start <= value).max();
+    let next_start = starts.into_iter().filter(|&start| start > value).min();
+    let low = own_start.unwrap_or(ty.low);
+    let high = next_start.map_or(ty.high, |next| next - 1);
+    let region = Interval::new(low, high);
     let trips = leave_region(counter, now, region)?;
     let reached = reading(counter.after(now.wrapping_add(trips as u64)), signed);
     let is_open_end = |end| end == reached && limit.contains(end) && limit.low != limit.high;
@@ -192,40 +205,51 @@ fn cross_limit(counter: Counter, now: u64, limit: Interval, signed: bool) -> Opt
     })
 }
 
-/// When two counters next meet or pass each other, or one of them wraps.
+/// When two counters next meet or overtake each other, or one of them wraps.
 fn cross_each_other(counters: [Counter; 2], now: u64, signed: bool) -> Option<u128> {
     let ty = Interval::of_type(counters[0].ty(), signed);
-    let [a, b] = counters.map(|c| (reading(c.after(now), signed), i128::from(c.step.signed())));
-    let until_outside = |(value, step): (i128, i128), region: Interval| {
-        let room = if step > 0 {
-            region.high - value
-        } else {
-            value - region.low
-        };
-        room.unsigned_abs()
-            .checked_div(step.unsigned_abs())
-            .map(|trips| trips + 1)
+    let [a, b] = counters.map(|it| reading(it.after(now), signed));
+    let [a_step, b_step] = counters.map(|it| i128::from(it.step.signed()));
+    let gap = a - b;
+    let widest = ty.high - ty.low;
+    let gaps_of_same_sign = match gap.cmp(&0) {
+        Ordering::Less => Interval::new(-widest, -1),
+        Ordering::Equal => Interval::new(0, 0),
+        Ordering::Greater => Interval::new(1, widest),
     };
-    let gap = a.0 - b.0;
-    let widest = gap.signum() * (ty.high - ty.low);
-    let same_sign = Interval::new(widest.min(gap.signum()), widest.max(gap.signum()));
     let changes = [
-        until_outside(a, ty),
-        until_outside(b, ty),
-        until_outside((gap, a.1 - b.1), same_sign),
+        steps_until_outside(a, a_step, ty),
+        steps_until_outside(b, b_step, ty),
+        steps_until_outside(gap, a_step - b_step, gaps_of_same_sign),
     ];
     changes.into_iter().flatten().min()
+}
+
+/// How many steps take a number that does not wrap out of `region`. `None` if it stands still.
+fn steps_until_outside(start: i128, step: i128, region: Interval) -> Option<u128> {
+    let room = if step > 0 {
+        region.high - start
+    } else {
+        start - region.low
+    };
+    let steps_inside = room.unsigned_abs().checked_div(step.unsigned_abs())?;
+    Some(steps_inside + 1)
 }
 
 /// How many trips after `now` the counter first lies outside `region`, which it is now in.
 fn leave_region(counter: Counter, now: u64, region: Interval) -> Option<u128> {
     let modulus = 1i128 << counter.ty().bits();
-    let place = (i128::from(counter.after(now).bits()) - region.low).rem_euclid(modulus);
+    let value = i128::from(counter.after(now).bits());
+    let offset = (value - region.low).rem_euclid(modulus);
     // The distances from here to the first and the last value outside.
-    let (first, last) = (region.high - region.low + 1 - place, modulus - 1 - place);
+    let first = region.high - region.low + 1 - offset;
+    let last = modulus - 1 - offset;
     let step = counter.step.bits().into();
-    (first <= last)
-        .then(|| first_multiple_in(step, modulus as u128, first as u128, last as u128))?
+    if first > last {
+        // The region is the whole type.
+        return None;
+    }
+    first_multiple_in(step, modulus as u128, first as u128, last as u128)
 }
 
 /// The least `k` with `low <= k * step % modulus <= high`, where `low <= high < modulus`.
