@@ -27,7 +27,7 @@ pub use self::{
     analysis::loops::report::LoopReport,
     analysis::stats::Stats,
     back::Spirv,
-    error::{CompileError, Diagnostic, Label, Location, Severity},
+    error::{CompileError, Diagnostic, Label, Location, Severity, SpirvFeature, Unsupported},
     front::arb::ProgramParameter,
     front::glsl::{check::check, extensions::glsl_extensions, include_candidates},
     front::source::{Api, Include, Language, ProgramSource, UnitSource},

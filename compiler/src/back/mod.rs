@@ -33,8 +33,7 @@ use crate::Stage;
 use crate::ir::{FunctionId, Interface, Module, Storage, Type, VariableId};
 use function::FunctionWriter;
 pub(crate) use limits::check_limits;
-pub(crate) use writer::string_words;
-use writer::{Id, Section, Writer};
+use writer::{Id, Section, Writer, string_words};
 
 /// A SPIR-V module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -55,7 +55,7 @@ impl Section {
 }
 
 /// A literal string, with its terminating zero.
-pub(crate) fn string_words(text: &str) -> Words {
+pub(super) fn string_words(text: &str) -> Words {
     let mut words = smallvec![0; text.len() / 4 + 1];
     for (index, byte) in text.bytes().enumerate() {
         words[index / 4] |= u32::from(byte) << (index % 4 * 8);

@@ -1,8 +1,10 @@
 //! The ways in which compiling a program can fail.
 
 mod diagnostic;
+mod unsupported;
 
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
+pub use unsupported::{SpirvFeature, Unsupported};
 
 /// Why a program did not compile.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,9 +16,9 @@ pub enum CompileError {
     /// The units are valid, but do not make a program.
     #[error("link error: {}", first_error(.0))]
     Link(Vec<Diagnostic>),
-    /// The program needs the named feature, which this compiler lacks.
+    /// The program needs a feature that this compiler lacks.
     #[error("not supported: {0}")]
-    Unsupported(String),
+    Unsupported(Unsupported),
     /// The program is past one of the compiler's stated limits.
     #[error("over the limit on {name} ({maximum}){}", on_line(*.line))]
     Limit {
@@ -35,6 +37,12 @@ pub enum CompileError {
         /// What went wrong.
         message: String,
     },
+}
+
+impl From<Unsupported> for CompileError {
+    fn from(feature: Unsupported) -> CompileError {
+        CompileError::Unsupported(feature)
+    }
 }
 
 impl CompileError {

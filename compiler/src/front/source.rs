@@ -1,5 +1,6 @@
 //! What the compiler is given: the shaders of one program, and the API that they are for.
 
+use crate::error::Unsupported;
 use crate::{CompileError, Stage};
 
 /// The API or kind of GL context, which decides the versions, extensions and built-ins on offer.
@@ -182,10 +183,8 @@ impl<'a> ProgramSource<'a> {
         match names.find(|&name| name != first) {
             Some(other) => {
                 // The order of the units does not change the reason, which expectations store.
-                let (one, another) = (first.max(other), first.min(other));
-                Err(CompileError::Unsupported(format!(
-                    "{one} and {another} in one program"
-                )))
+                let mixed = Unsupported::MixedLanguages(first.max(other), first.min(other));
+                Err(mixed.into())
             }
             None => Ok(()),
         }

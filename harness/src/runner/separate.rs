@@ -4,13 +4,14 @@
 //! long as the stages' interfaces match and they share no uniform. Otherwise the test is skipped.
 
 use rustc_hash::FxHashSet;
-use snout_compiler::{CompileError, Language, Pipeline, Program, ProgramSource, Stage};
+use snout_compiler::{
+    CompileError, Language, Pipeline, Program, ProgramSource, Stage, Unsupported,
+};
 
 pub(super) fn compile(
     source: &ProgramSource<'_>,
     pipeline: &Pipeline,
 ) -> Result<Program, CompileError> {
-    let unsupported = |case| CompileError::Unsupported(format!("separate shader objects {case}"));
     let mut names = FxHashSet::default();
     let mut is_shared = false;
     for &stage in Stage::ALL {
@@ -40,10 +41,10 @@ pub(super) fn compile(
         }
     }
     if is_shared {
-        return Err(unsupported("with uniforms of the same name or location"));
+        return Err(Unsupported::SeparateStagesShareUniforms.into());
     }
     snout_compiler::compile(source, pipeline).map_err(|error| match error {
-        CompileError::Link(_) => unsupported("that would not link as one program"),
+        CompileError::Link(_) => Unsupported::SeparateStagesDoNotLink.into(),
         other => other,
     })
 }

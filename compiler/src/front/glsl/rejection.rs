@@ -1,8 +1,7 @@
 //! How the phases that read one unit give up: on invalid GLSL, or at a limit.
 
 use super::span::{SourceMap, Span};
-use crate::error::CompileError;
-use crate::error::{Diagnostic, Location};
+use crate::error::{CompileError, Diagnostic, Location, Unsupported};
 use crate::limits::Limit;
 
 pub(super) type Result<T> = std::result::Result<T, Rejection>;
@@ -12,8 +11,8 @@ pub(super) type Result<T> = std::result::Result<T, Rejection>;
 pub(super) struct Rejection(pub(super) Box<CompileError>);
 
 impl Rejection {
-    pub(super) fn unsupported(feature: &str) -> Self {
-        Rejection(Box::new(CompileError::Unsupported(feature.to_owned())))
+    pub(super) fn unsupported(feature: Unsupported) -> Self {
+        Rejection(Box::new(feature.into()))
     }
 
     pub(super) fn note(self, note: impl Into<String>) -> Self {

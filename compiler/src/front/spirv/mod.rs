@@ -24,6 +24,7 @@ mod translate;
 mod types;
 pub(crate) mod vulkan;
 
+use crate::error::{SpirvFeature, Unsupported};
 use crate::front::{Linked, LinkedShader};
 use crate::interface::hooks::Hooks;
 use crate::interface::reflection::Reflection;
@@ -109,6 +110,6 @@ fn invalid(why: impl Into<String>) -> CompileError {
     CompileError::Compile(vec![Diagnostic::error(why)])
 }
 
-fn unsupported(feature: &str) -> CompileError {
-    CompileError::Unsupported(format!("{feature} in SPIR-V"))
+fn unsupported(feature: SpirvFeature) -> CompileError {
+    Unsupported::Spirv(feature).into()
 }

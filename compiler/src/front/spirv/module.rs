@@ -2,12 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use snout_spirv::string_words;
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::types::Type;
 use super::{Result, invalid, unsupported};
 use crate::Stage;
-use crate::back::string_words;
+use crate::error::SpirvFeature;
 use crate::limits::Limit;
 
 pub(super) type Id = u32;
@@ -189,7 +190,7 @@ impl Module {
             }
             Op::Decorate => self.decorate((inst.word(0), None), inst.from(1)),
             Op::MemberDecorate => self.decorate((inst.word(0), Some(inst.word(1))), inst.from(2)),
-            Op::DecorationGroup => return Err(unsupported("decoration groups")),
+            Op::DecorationGroup => return Err(unsupported(SpirvFeature::DecorationGroups)),
             Op::Variable => {
                 let (class, ty) = (self.pointee(inst.word(0)))
                     .ok_or_else(|| invalid("the type of a variable is no pointer"))?;

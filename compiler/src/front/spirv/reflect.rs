@@ -6,6 +6,7 @@ use super::module::{Id, Module, Target, Variable};
 use super::types::{Kind, Leaf};
 use super::{Result, invalid};
 use crate::Stage;
+use crate::error::SpirvFeature;
 use crate::interface::reflection::{Captured, DataType, NumericType, Placement, Port};
 
 /// A variable that the application feeds, and that some function uses.
@@ -205,7 +206,9 @@ impl Module {
                     self.constant_words(part, self.part(ty, index).unwrap_or(0), out)?;
                 }
             }
-            Op::SpecConstantOp => return Err(super::unsupported("computed initialisers")),
+            Op::SpecConstantOp => {
+                return Err(super::unsupported(SpirvFeature::ComputedInitializers));
+            }
             _ => {}
         }
         out.resize(end, 0);

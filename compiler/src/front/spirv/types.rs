@@ -5,6 +5,7 @@ use spirv::{Decoration, Dim, Op, StorageClass};
 
 use super::module::{Id, Inst, Module};
 use super::{Result, invalid, unsupported};
+use crate::error::SpirvFeature;
 use crate::interface::reflection::{
     DataType, Dimension, NumericType, Placement, ScalarType, TextureType, TopLevelArray,
 };
@@ -181,7 +182,7 @@ impl Module {
             (Op::TypeFloat, 32, _) => scalar(ScalarType::Float),
             (Op::TypeFloat, 64, _) => scalar(ScalarType::Double),
             (Op::TypeInt | Op::TypeFloat, bits, _) => {
-                return Err(unsupported(&format!("{bits}-bit numbers")));
+                return Err(unsupported(SpirvFeature::Width(bits)));
             }
             (Op::TypeVector | Op::TypeMatrix, ..) => self.vector_or_matrix(inst)?,
             (Op::TypeImage, ..) => Kind::Texture(self.image(inst)?),
@@ -227,7 +228,7 @@ impl Module {
             Some(Dim::Dim3D) => Dimension::D3,
             Some(Dim::DimCube) => Dimension::Cube,
             Some(Dim::DimBuffer) => Dimension::Buffer,
-            Some(Dim::DimRect) => return Err(unsupported("rectangle textures")),
+            Some(Dim::DimRect) => return Err(unsupported(SpirvFeature::RectangleTextures)),
             _ => return Err(invalid("an image has a dimension that GL lacks")),
         };
         let ty = TextureType {
@@ -359,7 +360,7 @@ impl<'m> Walk<'m> {
         let size = match length {
             Length::Known(size) => size,
             Length::Runtime => 0,
-            Length::Computed => return Err(unsupported("computed lengths in an interface")),
+            Length::Computed => return Err(unsupported(SpirvFeature::ComputedLengths)),
         };
         if self.module.basic(element).is_some() {
             place.array_stride = stride;

@@ -5,13 +5,14 @@
 //! reflection then gets the module's debug names, by which scripts set things.
 
 use rustc_hash::FxHashMap;
+use snout_spirv::string_words;
 use spirv::{Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
 
 use super::link::{self, Home, Homes};
 use super::module::{self, ENTRY_POINT, Id, Inst, Module, Target, Variable};
 use super::types::Kind;
 use super::{Result, in_stage, invalid, unsupported};
-use crate::back::string_words;
+use crate::error::SpirvFeature;
 use crate::front::Linked;
 use crate::front::vulkan::{Declared, ResourceClass, constant_bits, gl_numbers};
 use crate::interface::reflection::{BlockMember, DataType, Reflection, UniformStorage};
@@ -90,12 +91,14 @@ fn adapt(inst: &mut Inst) -> Result<()> {
         (Op::ExecutionMode, [_, mode @ UPPER_LEFT]) => {
             *mode = ExecutionMode::OriginLowerLeft as u32
         }
-        (Op::TypeSampler, _) => return Err(unsupported("separate samplers")),
-        (Op::TypeImage, [_, _, SUBPASS_DATA, ..]) => return Err(unsupported("input attachments")),
-        (Op::Capability, [OPEN_ARRAYS]) => {
-            return Err(unsupported("arrays of descriptors with no size"));
+        (Op::TypeSampler, _) => return Err(unsupported(SpirvFeature::SeparateSamplers)),
+        (Op::TypeImage, [_, _, SUBPASS_DATA, ..]) => {
+            return Err(unsupported(SpirvFeature::InputAttachments));
         }
-        (Op::Capability, [ADDRESSES]) => return Err(unsupported("buffer addresses")),
+        (Op::Capability, [OPEN_ARRAYS]) => {
+            return Err(unsupported(SpirvFeature::UnsizedDescriptorArrays));
+        }
+        (Op::Capability, [ADDRESSES]) => return Err(unsupported(SpirvFeature::BufferAddresses)),
         _ => {}
     }
     Ok(())
@@ -109,7 +112,7 @@ fn specializations(module: &Module, constants: &[(u32, f64)]) -> Result<Vec<(u32
         let given = given.and_then(|id| constants.iter().rfind(|it| it.0 == id));
         if let (Some(&(id, value)), Kind::Numeric(ty, _)) = (given, &module.ty(inst.word(0)).kind) {
             if ty.scalar.size() > 4 {
-                return Err(unsupported("values for 64-bit constants"));
+                return Err(unsupported(SpirvFeature::WideConstantValues));
             }
             let bits = constant_bits(ty.scalar, value)
                 .ok_or_else(|| invalid(format!("the `{ty}` constant {id} cannot be {value}")))?;

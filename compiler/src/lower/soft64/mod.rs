@@ -14,7 +14,7 @@ mod split;
 #[cfg(test)]
 mod tests;
 
-use crate::CompileError;
+use crate::error::{CompileError, Unsupported};
 use crate::ir::{Inst, Module, Type};
 pub(crate) use library::{Library, Toolchain};
 pub(crate) use split::run;
@@ -29,8 +29,7 @@ pub(crate) fn check_int64(module: &Module) -> Result<(), CompileError> {
         });
     }
     if has_atomic {
-        let feature = "64-bit atomics with lower-int64";
-        return Err(CompileError::Unsupported(feature.to_owned()));
+        return Err(Unsupported::LoweredAtomics.into());
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::qualifier::Item;
+use crate::error::Unsupported;
 use crate::front::glsl::dialect::Feature;
 use crate::front::glsl::keywords::QualifierWord;
 use crate::front::glsl::qualifiers::{
@@ -218,7 +219,7 @@ impl Checker<'_, '_> {
         }
         let what = format!("`{name}`");
         if self.dialect.is_vulkan() && name == "input_attachment_index" {
-            return Err(Rejection::unsupported("input attachments"));
+            return Err(Rejection::unsupported(Unsupported::InputAttachments));
         }
         let (key, feature, value) = match (with_value(&name), without_value(&name), syntax.value) {
             (Some((key, feature, least)), _, Some(value)) => {

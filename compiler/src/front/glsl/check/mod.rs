@@ -53,6 +53,7 @@ use super::{Options, features, parse, preprocess};
 use crate::Stage;
 use crate::error::CompileError;
 use crate::error::Diagnostic;
+use crate::error::Unsupported;
 use crate::front::check_source;
 use crate::front::source::ProgramSource;
 use crate::limits::Limit;
@@ -104,7 +105,7 @@ pub(crate) fn check_unit<'a>(
     match read_unit(program, index, names, types, options, &mut lacking) {
         // With those extensions the unit might be valid, or be invalid for another reason.
         Err(CompileError::Compile(_)) if !lacking.is_empty() => {
-            Err(Rejection::unsupported(&Vec::from_iter(lacking).join(", ")).into())
+            Err(Unsupported::Extensions(Vec::from_iter(lacking)).into())
         }
         result => result,
     }

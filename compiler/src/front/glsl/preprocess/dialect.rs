@@ -3,6 +3,7 @@
 use super::Preprocessor;
 use crate::Stage;
 use crate::error::Diagnostic;
+use crate::error::Unsupported;
 use crate::front::glsl::dialect::{Dialect, version_name};
 use crate::front::glsl::extensions::{Extension, ExtensionSet};
 use crate::front::glsl::rejection::{Rejection, Result};
@@ -158,7 +159,8 @@ impl Preprocessor<'_> {
             // A test may ask for a refusal, but a real program needs what it requires.
             let dialect = &self.output.dialect;
             if how == "require" && (dialect.is_vulkan() || dialect.lenient && is_lacking) {
-                return Err(Rejection::unsupported(target));
+                let lacking = Unsupported::Extensions(vec![target.to_owned()]);
+                return Err(Rejection::unsupported(lacking));
             } else if how == "require" {
                 return Err(self.error(name.span, message));
             } else if enabled && is_lacking {

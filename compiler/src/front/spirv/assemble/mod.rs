@@ -9,10 +9,10 @@ mod numbers;
 mod tokens;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use snout_spirv::string_words;
 use spirv::Op;
 
 use super::module::{Id, Inst, binary};
-use crate::back::string_words;
 use crate::{CompileError, Diagnostic, Location, UnitSource};
 use numbers::Format;
 use tokens::{Token, tokenize};

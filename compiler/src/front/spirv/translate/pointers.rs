@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spirv::{Decoration, Op, StorageClass};
 
 use super::Translator;
+use crate::error::SpirvFeature;
 use crate::front::spirv::link::Home;
 use crate::front::spirv::module::{Id, Inst, Module, Variable};
 use crate::front::spirv::types::Kind;
@@ -168,7 +169,7 @@ impl Translator<'_> {
         let (module, ty) = (self.module, self.pointee(pointer)?);
         let (whole, path) = (pointer.variable.ty, &pointer.path[..]);
         let count = |whole| count_of(module, ty, whole);
-        let aggregate = || unsupported("this use of a whole uniform, and not of its parts,");
+        let aggregate = || unsupported(SpirvFeature::WholeUniform);
         Ok(match self.roots[&pointer.variable.id].clone() {
             Root::Copy(copy) => self.out.chain(StorageClass::Private, ty, copy, path),
             Root::Loose { arrays, .. } => {

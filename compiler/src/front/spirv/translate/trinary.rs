@@ -1,9 +1,9 @@
 //! `SPV_AMD_shader_trinary_minmax`, which few devices have, in terms of `GLSL.std.450`.
 
+use snout_spirv::string_words;
 use spirv::{GlslStd450Op as Glsl, Op, SpvAmdShaderTrinaryMinmaxOp as Trinary};
 
 use super::writer::Writer;
-use crate::back::string_words;
 use crate::front::spirv::module::{GLSL_SET, Id, Inst, TRINARY_SET};
 
 /// The imports of the two instruction sets.
