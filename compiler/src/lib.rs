@@ -2,6 +2,13 @@
 //!
 //! Depend on `snout`, which re-exports all that is documented here. The rest of this package is
 //! public only so that `snout` can use it, and may change in any release.
+//!
+//! The modules are layers, and each depends only on those to its right. `tests/arrows.rs` holds
+//! them to that.
+//!
+//! ```text
+//! pipeline → front, back, lower → opt → analysis → interface → ir → limits → error
+//! ```
 
 mod analysis;
 mod back;
