@@ -34,7 +34,8 @@ pub(crate) fn translate(source: &ProgramSource) -> Result<Linked, CompileError> 
             if let CompileError::Compile(all) | CompileError::Link(all) = &mut error {
                 // Their places are in text that the user never saw.
                 for diagnostic in all {
-                    (diagnostic.location, diagnostic.labels) = (None, Vec::new());
+                    diagnostic.location = None;
+                    diagnostic.labels.clear();
                 }
             }
             error

@@ -65,7 +65,8 @@ fn build(toolchain: &Toolchain, op: Op, operands: &[Type]) -> Routine {
     optimised.unwrap_or_else(|error| panic!("optimising {name}: {error}"));
 
     let mut function = module.functions[called_function(&module)].clone();
-    let (body, values) = (&mut function.body, &mut function.values);
+    let body = &mut function.body;
+    let values = &mut function.values;
     enclose(
         body,
         Jump::Return,

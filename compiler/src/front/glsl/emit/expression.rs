@@ -47,7 +47,8 @@ impl Emitter<'_> {
                 self.short_circuit(op == BinaryOp::LogicalAnd, left, right)
             }
             ExprKind::Binary(op, left, right) => {
-                let (a, b) = (self.expression(left)?, self.expression(right)?);
+                let a = self.expression(left)?;
+                let b = self.expression(right)?;
                 self.binary(op, (unit[left].ty, &a), (unit[right].ty, &b))
             }
             ExprKind::Assign { op, target, value } => self.assign(op, target, value),
@@ -102,7 +103,8 @@ impl Emitter<'_> {
     }
 
     fn unary(&mut self, op: UnaryOp, operand: ExprId) -> Emit<Scalars> {
-        let (ty, operand) = (numeric(self.unit[operand].ty)?, self.expression(operand)?);
+        let ty = numeric(self.unit[operand].ty)?;
+        let operand = self.expression(operand)?;
         Ok(self.compute(|sink| {
             values(Tensor::new(sink, ty, &operand).iter().map(|&x| match op {
                 UnaryOp::Plus => x,
@@ -121,15 +123,14 @@ impl Emitter<'_> {
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
             return self.compare(op == BinaryOp::Equal, left.1, right.1);
         }
-        let (left_ty, right_ty) = (numeric(left.0)?, numeric(right.0)?);
+        let left_ty = numeric(left.0)?;
+        let right_ty = numeric(right.0)?;
         let is_product = op == BinaryOp::Mul
             && (left_ty.is_matrix() || right_ty.is_matrix())
             && !(left_ty.is_scalar() || right_ty.is_scalar());
         Ok(self.compute(|sink| {
-            let (a, b) = (
-                Tensor::new(sink, left_ty, left.1),
-                Tensor::new(sink, right_ty, right.1),
-            );
+            let a = Tensor::new(sink, left_ty, left.1);
+            let b = Tensor::new(sink, right_ty, right.1);
             if is_product {
                 return values(a.times(&b));
             }
@@ -177,7 +178,8 @@ impl Emitter<'_> {
     }
 
     fn increment(&mut self, op: BinaryOp, target: ExprId, yields_old_value: bool) -> Emit<Scalars> {
-        let (ty, reference) = (numeric(self.unit[target].ty)?, self.reference(target)?);
+        let ty = numeric(self.unit[target].ty)?;
+        let reference = self.reference(target)?;
         let old = self.load(&reference)?;
         let new = self.compute(|sink| {
             values(
@@ -231,7 +233,8 @@ impl Emitter<'_> {
                 .map(|(a, b)| self.b.op(Op::Select, &[condition, a, b]))
                 .collect());
         }
-        let (then, otherwise) = (self.arm(accept)?, self.arm(reject)?);
+        let then = self.arm(accept)?;
+        let otherwise = self.arm(reject)?;
         let results = ir_types(self.types, self.unit[accept].ty);
         Ok(self.b.push_if(condition, then, otherwise, &results).into())
     }
