@@ -204,6 +204,12 @@ impl<'a> Instruction<'a> {
         })
     }
 
+    /// The ids at its [`id_operands`](Self::id_operands).
+    pub fn used_ids(&self) -> impl Iterator<Item = Id> + use<'a> {
+        let operands = self.operands;
+        self.id_operands().map(move |index| operands[index])
+    }
+
     /// The values and labels of an `OpSwitch`, whose selector has 64 bits if it `is_wide`.
     pub fn cases(&self, is_wide: bool) -> impl Iterator<Item = (u64, Id)> + use<'a> {
         let words = 1 + usize::from(is_wide);

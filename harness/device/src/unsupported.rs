@@ -112,6 +112,8 @@ pub enum Unsupported {
     MismatchedAttribute { attribute: Numeric, input: Numeric },
     #[error("attributes that are not aligned to their components")]
     UnalignedAttributes,
+    #[error("a stride of {stride} (its minVertexInputBindingStrideAlignment is {alignment})")]
+    Stride { stride: u32, alignment: u32 },
     #[error("64-bit vertex inputs that are not pairs of words")]
     WideVertexInputs,
 

@@ -11,8 +11,8 @@ mod scan;
 mod tests;
 mod types;
 
-use rustc_hash::FxHashMap;
-use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, StorageClass};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 pub use constants::Constant;
 use decorations::Decorations;
@@ -213,6 +213,17 @@ impl<'a> Module<'a> {
         }
     }
 
+    /// Whether an instruction is of an extended set that has no effect on a run.
+    #[inline]
+    pub fn is_non_semantic(&self, instruction: Instruction<'_>) -> bool {
+        match (instruction.op, instruction.operands) {
+            (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[_, _, set, ..]) => {
+                matches!(self.import(set), Some(InstructionSet::NonSemantic(_)))
+            }
+            _ => false,
+        }
+    }
+
     /// The variable outside the functions that an id stands for.
     pub fn variable(&self, id: Id) -> Option<&Variable> {
         match self.definition(id) {
@@ -227,6 +238,26 @@ impl<'a> Module<'a> {
             Definition::Function(index) => Some(&self.functions[index as usize]),
             _ => None,
         }
+    }
+
+    /// The function of an entry point and all that it can call, each once.
+    pub fn reachable(&self, entry_point: &EntryPoint<'_>) -> Result<Vec<&Function<'a>>> {
+        let mut found = Vec::from_iter(self.function(entry_point.function));
+        let mut seen = FxHashSet::from_iter([entry_point.function]);
+        let mut next = 0;
+        while let Some(caller) = found.get(next) {
+            for call in caller.body.clone().filter(|it| it.op == Op::FunctionCall) {
+                let [_, _, id] = call.first()?;
+                if seen.insert(id) {
+                    let callee = self.function(id);
+                    found.push(
+                        callee.ok_or_else(|| call.invalid(format!("%{id} is not a function")))?,
+                    );
+                }
+            }
+            next += 1;
+        }
+        Ok(found)
     }
 
     /// Whether a variable is a storage block, or an array of them, in either of its spellings.

@@ -71,7 +71,7 @@ impl<'a> Scanner<'a, '_> {
             Op::Variable => self.variable(instruction)?,
             Op::Undef => self.constant(instruction)?,
             Op::Nop | Op::MemoryModel => {}
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR if self.is_non_semantic(instruction)? => {}
+            _ if self.module.is_non_semantic(instruction) => {}
             op if op.is_type() => self.ty(instruction)?,
             op if op.is_constant() => self.constant(instruction)?,
             op if op.is_annotation() => self.module.decorations.add(instruction)?,
@@ -93,12 +93,6 @@ impl<'a> Scanner<'a, '_> {
             None => return Err(instruction.invalid(format!("%{id} is past the module's bound"))),
         }
         Ok(())
-    }
-
-    fn is_non_semantic(&self, instruction: Instruction<'_>) -> Result<bool> {
-        let [_, _, set] = instruction.first()?;
-        let set = self.module.import(set);
-        Ok(matches!(set, Some(InstructionSet::NonSemantic(_))))
     }
 
     fn import(&mut self, instruction: Instruction<'_>) -> Result<()> {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use snout_spirv::{Id, Image, Kind, Module, Scalar, Target, Variable};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, StorageClass};
 
+use super::usage::{Atomic, Usage};
 use crate::{Result, ShaderDesc, Stage, Unsupported, limits};
 
 /// What an entry point needs from the device, and what it must be given.
@@ -20,7 +21,9 @@ pub(crate) struct Interface {
     pub(crate) built_in_outputs: u64,
     /// The length of the output `ClipDistance`.
     pub(crate) clip_distances: u64,
+    pub(crate) writes_point_size: bool,
     pub(crate) has_push_constants: bool,
+    pub(crate) atomics: Vec<Atomic>,
     pub(crate) workgroup_size: [u32; 3],
     /// Without padding.
     pub(crate) shared_bytes: u64,
@@ -59,6 +62,7 @@ impl Interface {
     pub(crate) fn of(desc: &ShaderDesc<'_>) -> Result<Self> {
         let module = Module::read(desc.words, desc.specialization)?;
         let entry_point = module.entry_point(desc.stage, desc.entry_point)?;
+        let usage = Usage::of(&module, entry_point)?;
         let modes = module.modes(entry_point);
         let mut interface = Interface {
             capabilities: module.capabilities.clone(),
@@ -66,13 +70,18 @@ impl Interface {
             modes: modes.map(|it| (it.mode, it.operands.to_vec())).collect(),
             workgroup_size: module.workgroup_size(entry_point)?,
             specialization_sizes: specialization_sizes(&module),
+            writes_point_size: usage.writes_point_size,
+            atomics: usage.atomics,
             ..Interface::default()
         };
         let listed: FxHashSet<Id> = entry_point.interface.iter().copied().collect();
         for variable in &module.variables {
-            let is_port = matches!(variable.class, StorageClass::Input | StorageClass::Output);
-            let must_be_listed = is_port || module.header.version.lists_all_variables();
-            if listed.contains(&variable.id) || !must_be_listed {
+            // Other entry points may have other resources at the same bindings.
+            let is_ours = match variable.class {
+                StorageClass::Input | StorageClass::Output => listed.contains(&variable.id),
+                _ => listed.contains(&variable.id) || usage.variables.contains(&variable.id),
+            };
+            if is_ours {
                 interface.add(&module, variable, desc.stage)?;
             }
         }

@@ -151,8 +151,8 @@ fn values(
                 }
             }
         } else {
-            for index in inst.id_operands() {
-                note(&inst.operands[index], (block, at));
+            for id in inst.used_ids() {
+                note(&id, (block, at));
             }
         }
     }

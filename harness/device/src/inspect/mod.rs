@@ -7,9 +7,11 @@
 mod interface;
 mod liveness;
 mod statistics;
+mod usage;
 
 pub(crate) use interface::{Binding, BindingKind, Interface, Port};
 pub use statistics::{Statistics, statistics};
+pub(crate) use usage::{Atomic, AtomicOperation};
 
 /// Reads what a Vulkan pipeline needs of a module, so that a fuzzer reaches that with no driver.
 #[cfg(any(fuzzing, clippy))]

@@ -57,22 +57,9 @@ pub fn statistics(desc: &ShaderDesc<'_>) -> Result<Statistics> {
         in_memory: in_memory.map(|variable| variable.id).collect(),
         total: Statistics::default(),
     };
-    let mut waiting = Vec::from_iter(module.function(entry_point.function));
-    let mut seen = FxHashSet::default();
-    while let Some(function) = waiting.pop() {
-        if !seen.insert(function.id) {
-            continue;
-        }
+    for function in module.reachable(entry_point)? {
         let body: Vec<Instruction<'_>> = function.body.clone().collect();
-        for &inst in &body {
-            counter.count(inst);
-            if inst.op == Op::FunctionCall {
-                let [_, _, callee] = inst.first()?;
-                let undefined =
-                    || inst.invalid(format!("the function %{callee} is called but not defined"));
-                waiting.push(module.function(callee).ok_or_else(undefined)?);
-            }
-        }
+        body.iter().for_each(|&inst| counter.count(inst));
         counter.total.live = counter.total.live.max(liveness::most_live(&module, &body)?);
     }
     Ok(counter.total)

@@ -10,6 +10,7 @@
 
 mod driver;
 mod pass_through;
+mod point_size;
 mod process;
 mod protocol;
 mod request;
@@ -17,6 +18,7 @@ mod worker;
 
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
 pub use worker::serve_if_worker;
@@ -67,8 +69,9 @@ pub struct VulkanDevice {
     time_left: Duration,
     /// The bytes in all buffers and images.
     memory: u64,
-    /// The buffer that was read last.
-    contents: Vec<u8>,
+    /// The buffers that were read since the last command that could change one. A script may probe
+    /// one buffer a thousand times.
+    contents: FxHashMap<BufferId, Vec<u8>>,
 }
 
 impl VulkanDevice {
@@ -92,7 +95,7 @@ impl VulkanDevice {
             description,
             worker,
             memory: 0,
-            contents: Vec::new(),
+            contents: FxHashMap::default(),
         }
     }
 
@@ -113,6 +116,9 @@ impl VulkanDevice {
                 self.worker = start(&self.settings).map(|(worker, _)| worker);
             }
             self.time_left = self.settings.timeout;
+        }
+        if !matches!(request, Request::ReadBuffer(_) | Request::ReadImage(..)) {
+            self.contents.clear();
         }
         let worker = self.worker.as_mut().map_err(|error| error.clone())?;
         let answer = worker.call(request, &mut self.time_left);
@@ -165,6 +171,7 @@ impl Device for VulkanDevice {
         } = options;
         self.is_reset = true;
         self.memory = 0;
+        self.contents.clear();
         self.time_left = self.settings.timeout;
     }
 
@@ -186,8 +193,11 @@ impl Device for VulkanDevice {
     }
 
     fn read_buffer(&mut self, buffer: BufferId) -> Result<&[u8]> {
-        self.contents = self.call(&Request::ReadBuffer(buffer))?;
-        Ok(&self.contents)
+        if !self.contents.contains_key(&buffer) {
+            let bytes = self.call(&Request::ReadBuffer(buffer))?;
+            self.contents.insert(buffer, bytes);
+        }
+        Ok(&self.contents[&buffer])
     }
 
     fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {

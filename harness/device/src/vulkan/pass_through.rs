@@ -3,20 +3,24 @@
 //! It is made from the evaluation shader's own declarations. Each per-vertex input stays an input
 //! and gains an output with the same type and decorations, so both interfaces match by construction.
 
+use rustc_hash::FxHashSet;
 use snout_spirv::{Id, Module, Target, Variable, Writer};
 use spirv::{BuiltIn, Decoration, ExecutionMode, FunctionControl, Op, StorageClass};
 
-use crate::{Result, Stage, TessLevels};
+use crate::{Result, ShaderDesc, Stage, TessLevels};
 
 /// A control shader that copies patches of `vertices` for `evaluation`, and sets these levels.
+/// Its entry point is `main`, and it takes the same specialisation.
 pub(super) fn control_shader(
-    evaluation: &[u32],
+    evaluation: &ShaderDesc<'_>,
     vertices: u32,
     levels: TessLevels,
 ) -> Result<Vec<u32>> {
-    let module = Module::read(evaluation, &[])?;
+    let module = Module::read(evaluation.words, evaluation.specialization)?;
+    let entry_point = module.entry_point(Stage::TessEval, evaluation.entry_point)?;
     let mut shader = ControlShader {
         module: &module,
+        listed: entry_point.interface.iter().copied().collect(),
         out: Writer::after(module.header),
         interface: Vec::new(),
     };
@@ -39,13 +43,15 @@ pub(super) fn control_shader(
 struct ControlShader<'a> {
     /// The evaluation shader.
     module: &'a Module<'a>,
+    /// The variables of its entry point.
+    listed: FxHashSet<Id>,
     out: Writer,
     interface: Vec<Id>,
 }
 
 impl ControlShader<'_> {
     fn is_vertex_input(&self, variable: &Variable) -> bool {
-        self.module.is_per_vertex(Stage::TessEval, variable)
+        self.listed.contains(&variable.id) && self.module.is_per_vertex(Stage::TessEval, variable)
     }
 
     /// Takes over the capabilities, types, constants and per-vertex inputs, with their decorations.

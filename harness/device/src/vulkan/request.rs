@@ -35,7 +35,7 @@ pub(super) enum Request {
     Dispatch(DispatchRequest),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct ShaderRequest {
     stage: Stage,
     words: Vec<u32>,

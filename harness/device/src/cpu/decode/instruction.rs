@@ -1,6 +1,6 @@
 //! The instructions inside a block: which part of the decoder takes each.
 
-use snout_spirv::{Id, Instruction, InstructionSet, grammar};
+use snout_spirv::{Id, Instruction, grammar};
 use spirv::{Capability, Op};
 
 use super::value::Words;
@@ -14,7 +14,7 @@ impl Decoder<'_> {
         match inst.op {
             // A batch runs in lockstep, and each write is seen at once.
             Op::Nop | Op::Line | Op::NoLine | Op::ControlBarrier | Op::MemoryBarrier => Ok(()),
-            Op::ExtInst if self.is_non_semantic(inst.first::<3>()?[2]) => Ok(()),
+            Op::ExtInst if self.module.is_non_semantic(inst) => Ok(()),
             Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(inst),
             Op::CopyObject if matches!(self.def(inst.first::<3>()?[2]), Def::Pointer(_)) => {
                 self.access_chain(inst)
@@ -56,13 +56,6 @@ impl Decoder<'_> {
                 }
             },
         }
-    }
-
-    fn is_non_semantic(&self, set: Id) -> bool {
-        matches!(
-            self.module.import(set),
-            Some(InstructionSet::NonSemantic(_))
-        )
     }
 
     fn store_value(&mut self, pointer: u32, value: u32) -> Result<()> {

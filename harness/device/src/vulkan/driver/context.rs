@@ -1,5 +1,7 @@
 //! The Vulkan objects that last as long as the worker.
 
+use std::ffi::CStr;
+
 use ash::vk;
 
 use super::features::Features;
@@ -79,7 +81,8 @@ impl Context {
     ) -> Result<()> {
         use vk::{AccessFlags as Access, PipelineStageFlags as Stages};
         self.check_runs()?;
-        let (device, commands) = (&self.device, self.commands);
+        let device = &self.device;
+        let commands = self.commands;
         let begin = vk::CommandBufferBeginInfo::default()
             .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the command buffer's last run has been waited for.
@@ -88,7 +91,8 @@ impl Context {
         let barrier = vk::MemoryBarrier::default()
             .src_access_mask(Access::MEMORY_WRITE)
             .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE | Access::HOST_READ);
-        let (before, after) = (Stages::ALL_COMMANDS, Stages::ALL_COMMANDS | Stages::HOST);
+        let before = Stages::ALL_COMMANDS;
+        let after = Stages::ALL_COMMANDS | Stages::HOST;
         // SAFETY: it is being recorded, outside any render pass.
         let ended = unsafe {
             let flags = vk::DependencyFlags::empty();
@@ -154,21 +158,35 @@ fn has_validation_layer(entry: &ash::Entry) -> Result<bool> {
         .any(|layer| layer.layer_name_as_c_str() == Ok(validation::LAYER)))
 }
 
+fn has_instance_extension(entry: &ash::Entry, name: &CStr) -> Result<bool> {
+    // SAFETY: the library is loaded.
+    let offered = unsafe { entry.enumerate_instance_extension_properties(None) };
+    let offered = offered.or_fail("vkEnumerateInstanceExtensionProperties")?;
+    Ok(offered
+        .iter()
+        .any(|it| it.extension_name_as_c_str() == Ok(name)))
+}
+
 fn create_instance(entry: &ash::Entry, is_validated: bool) -> Result<ash::Instance> {
     let application = vk::ApplicationInfo::default()
         .application_name(c"snout")
         .api_version(vk::API_VERSION_1_3);
-    let (layers, extensions) = (
-        [validation::LAYER.as_ptr()],
-        [ash::ext::debug_utils::NAME.as_ptr()],
-    );
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+    let mut layers = Vec::new();
+    let mut extensions = Vec::new();
     if is_validated {
-        info = info
-            .enabled_layer_names(&layers)
-            .enabled_extension_names(&extensions);
+        layers.push(validation::LAYER.as_ptr());
+        extensions.push(ash::ext::debug_utils::NAME.as_ptr());
     }
-    // SAFETY: the layer is installed, and brings the extension.
+    // The loader hides drivers that have only most of Vulkan, such as MoltenVK, unless asked.
+    if has_instance_extension(entry, ash::khr::portability_enumeration::NAME)? {
+        extensions.push(ash::khr::portability_enumeration::NAME.as_ptr());
+        info.flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+    }
+    let info = info
+        .enabled_layer_names(&layers)
+        .enabled_extension_names(&extensions);
+    // SAFETY: the layer is installed, and it or the loader brings each extension.
     let instance = match unsafe { entry.create_instance(&info, None) } {
         Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => {
             return Err(Error::Driver(

@@ -48,25 +48,61 @@ fn descriptor_type(kind: BindingKind) -> Type {
     }
 }
 
-/// Each binding by its set and number, with the stages that use it.
-type Merged = BTreeMap<(u32, u32), (Binding, vk::ShaderStageFlags)>;
+/// All variables of a pipeline at one binding.
+struct Shared {
+    /// One that serves them all.
+    binding: Binding,
+    stages: vk::ShaderStageFlags,
+    /// Whether they differ, as in their formats. Each then fits only the elements that it reaches.
+    differ: bool,
+}
+
+/// By set and binding.
+type Merged = BTreeMap<(u32, u32), Shared>;
+
+/// The kind of descriptor that serves two variables at one binding, if one does.
+fn shared_kind(first: BindingKind, second: BindingKind) -> Option<BindingKind> {
+    if descriptor_type(first) == descriptor_type(second) {
+        return Some(first);
+    }
+    // A combined descriptor also serves a variable that is only its image or only its sampler.
+    let is_for_sampling = |kind| {
+        matches!(
+            descriptor_type(kind),
+            Type::COMBINED_IMAGE_SAMPLER | Type::SAMPLED_IMAGE | Type::SAMPLER
+        )
+    };
+    match (first, second) {
+        (BindingKind::Image(image) | BindingKind::Texture(image), _)
+        | (_, BindingKind::Image(image) | BindingKind::Texture(image))
+            if is_for_sampling(first) && is_for_sampling(second) =>
+        {
+            Some(BindingKind::Texture(image))
+        }
+        _ => None,
+    }
+}
 
 fn merge(shaders: &[&Shader]) -> Result<Merged> {
     let mut merged = Merged::new();
     for shader in shaders {
         for &declared in &shader.interface.bindings {
             let place = (declared.set, declared.binding);
-            let (known, stages) = merged
-                .entry(place)
-                .or_insert((declared, Default::default()));
-            if descriptor_type(known.kind) != descriptor_type(declared.kind) {
-                return Err(Error::command(format!(
-                    "set {}, binding {} is declared as two kinds of resource",
-                    place.0, place.1
-                )));
-            }
+            let shared = merged.entry(place).or_insert(Shared {
+                binding: declared,
+                stages: vk::ShaderStageFlags::empty(),
+                differ: false,
+            });
+            let known = &mut shared.binding;
+            shared.differ |= known.kind != declared.kind;
+            known.kind = shared_kind(known.kind, declared.kind).ok_or_else(|| {
+                let (set, binding) = place;
+                Error::command(format!(
+                    "set {set}, binding {binding} is declared as two kinds of resource"
+                ))
+            })?;
             known.count = known.count.max(declared.count);
-            *stages |= convert::stage(shader.stage);
+            shared.stages |= convert::stage(shader.stage);
         }
     }
     Ok(merged)
@@ -110,17 +146,23 @@ fn check_limits(
         ),
     ];
     rows.into_iter().try_for_each(|(types, max, name)| {
-        let counts = merged.values().filter_map(|(binding, stages)| {
-            let counts = stages.contains(stage) && types.contains(&descriptor_type(binding.kind));
-            counts.then_some(u64::from(binding.count))
-        });
+        let counts = merged.values().filter_map(
+            |Shared {
+                 binding, stages, ..
+             }| {
+                let counts =
+                    stages.contains(stage) && types.contains(&descriptor_type(binding.kind));
+                counts.then_some(u64::from(binding.count))
+            },
+        );
         at_most(counts.sum::<u64>(), max, name)
     })
 }
 
 impl Driver {
     pub(super) fn create_layout(&mut self, shaders: &[ShaderId]) -> Result<Layout> {
-        let (shaders, limits) = (self.shaders(shaders)?, &self.context.physical.limits);
+        let shaders = self.shaders(shaders)?;
+        let limits = &self.context.physical.limits;
         let merged = merge(&shaders)?;
         let mut pushing = vk::ShaderStageFlags::empty();
         for shader in shaders {
@@ -152,7 +194,7 @@ impl Driver {
             .push_constant_ranges(range.as_slice());
         // SAFETY: the sets and their descriptors are within the driver's limits.
         let handle = unsafe { self.context.device.create_pipeline_layout(&info, None) };
-        let bindings: Vec<Binding> = merged.into_values().map(|(binding, _)| binding).collect();
+        let bindings: Vec<Binding> = merged.into_values().map(|it| it.binding).collect();
         Ok(Layout {
             handle: self
                 .test
@@ -165,17 +207,30 @@ impl Driver {
     }
 
     fn create_set_layout(&mut self, merged: &Merged, set: u32) -> Result<vk::DescriptorSetLayout> {
-        let bindings = merged
-            .range((set, 0)..=(set, u32::MAX))
-            .map(|(_, &(binding, stages))| {
-                vk::DescriptorSetLayoutBinding::default()
-                    .binding(binding.binding)
-                    .descriptor_type(descriptor_type(binding.kind))
-                    .descriptor_count(binding.count)
-                    .stage_flags(stages)
-            });
-        let bindings: Vec<_> = bindings.collect();
-        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+        let can_be_partial =
+            self.context.features.v12.descriptor_binding_partially_bound == vk::TRUE;
+        let mut bindings = Vec::new();
+        let mut flags = Vec::new();
+        for (_, shared) in merged.range((set, 0)..=(set, u32::MAX)) {
+            let binding = vk::DescriptorSetLayoutBinding::default()
+                .binding(shared.binding.binding)
+                .descriptor_type(descriptor_type(shared.binding.kind))
+                .descriptor_count(shared.binding.count)
+                .stage_flags(shared.stages);
+            bindings.push(binding);
+            // Without this flag every element must fit every variable, whether it is reached or not.
+            flags.push(
+                match shared.differ && shared.binding.count > 1 && can_be_partial {
+                    true => vk::DescriptorBindingFlags::PARTIALLY_BOUND,
+                    false => vk::DescriptorBindingFlags::empty(),
+                },
+            );
+        }
+        let mut flags =
+            vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
+        let info = vk::DescriptorSetLayoutCreateInfo::default()
+            .bindings(&bindings)
+            .push_next(&mut flags);
         // SAFETY: each binding occurs once.
         let layout = unsafe {
             self.context
@@ -200,7 +255,8 @@ impl Driver {
             ty: descriptor_type(binding.kind),
             descriptor_count: binding.count.max(1),
         });
-        let (sizes, device): (Vec<_>, _) = (sizes.collect(), &self.context.device);
+        let sizes: Vec<_> = sizes.collect();
+        let device = &self.context.device;
         let info = vk::DescriptorPoolCreateInfo::default()
             .max_sets(layouts.len() as u32)
             .pool_sizes(&sizes);

@@ -50,7 +50,8 @@ impl Driver {
         }
         let pipeline = self.pipeline(PipelineKey::Compute(shader))?;
         self.fill_sets(&pipeline.layout, resources)?;
-        let (point, [x, y, z]) = (vk::PipelineBindPoint::COMPUTE, groups);
+        let point = vk::PipelineBindPoint::COMPUTE;
+        let [x, y, z] = groups;
         // SAFETY: the pipeline's sets are filled, and the counts are within the limits.
         self.context.submit(|device, commands| unsafe {
             device.cmd_bind_pipeline(commands, point, pipeline.handle);
@@ -166,13 +167,17 @@ impl Driver {
             view.map(|view| self.attachment(view, draw.layers, usage))
                 .transpose()
         };
-        let colors = draw
-            .color_attachments
+        // A pipeline that rasterises nothing has no attachments, and so its draws must have none.
+        let (colors, depth_test) = match draw.fixed.rasterizer_discard {
+            true => (&[][..], None),
+            false => (&draw.color_attachments[..], draw.depth_test),
+        };
+        let colors = colors
             .iter()
             .map(|&view| attach(view, Usage::COLOR_ATTACHMENT));
         let colors = colors.collect::<Result<Vec<_>>>()?;
         let depth = attach(
-            draw.depth_test.map(|test| test.attachment),
+            depth_test.map(|test| test.attachment),
             Usage::DEPTH_STENCIL_ATTACHMENT,
         )?;
 

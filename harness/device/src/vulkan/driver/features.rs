@@ -8,6 +8,7 @@ use spirv::Capability;
 
 use super::physical::Physical;
 use super::{OrFail, require};
+use crate::inspect::AtomicOperation;
 use crate::{Result, Unsupported};
 
 /// Extensions without features, which only allow the SPIR-V extension beside them.
@@ -27,6 +28,9 @@ const SHADER_EXTENSIONS: [(&CStr, &str); 5] = [
         "SPV_AMD_shader_trinary_minmax",
     ),
 ];
+
+/// Picks one of the features of `VK_KHR_portability_subset`.
+type SubsetFeature = fn(&vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'_>) -> vk::Bool32;
 
 /// Each row is a structure of features, and the extension that it needs.
 macro_rules! features {
@@ -76,6 +80,7 @@ features! {
     robustness: PhysicalDeviceRobustness2FeaturesEXT if ext::robustness2::NAME,
     seams: PhysicalDeviceNonSeamlessCubeMapFeaturesEXT if ext::non_seamless_cube_map::NAME,
     slices: PhysicalDeviceImage2DViewOf3DFeaturesEXT if ext::image_2d_view_of_3d::NAME,
+    subset: PhysicalDevicePortabilitySubsetFeaturesKHR if khr::portability_subset::NAME,
     feedback: PhysicalDeviceTransformFeedbackFeaturesEXT if ext::transform_feedback::NAME,
 }
 
@@ -128,6 +133,18 @@ impl Features {
         created.or_fail("vkCreateDevice")
     }
 
+    /// Whether the driver has a part of Vulkan that only a portability driver, such as MoltenVK,
+    /// may lack.
+    pub(super) fn has_in_subset(&self, feature: SubsetFeature) -> bool {
+        !self.extensions.contains(&khr::portability_subset::NAME)
+            || feature(&self.subset) == vk::TRUE
+    }
+
+    /// Refuses work that needs such a part, if the driver lacks it.
+    pub(super) fn check_subset(&self, feature: SubsetFeature, name: &str) -> Result<()> {
+        require(self.has_in_subset(feature).into(), name)
+    }
+
     /// Refuses a SPIR-V extension that needs a Vulkan one which is not enabled. Most others come
     /// with a capability, and are refused for that.
     pub(super) fn check_extension(&self, name: &str) -> Result<()> {
@@ -142,6 +159,7 @@ impl Features {
 
     /// Refuses a capability whose feature is not enabled, as the appendix on SPIR-V pairs them.
     pub(super) fn check_capability(&self, capability: Capability) -> Result<()> {
+        use AtomicOperation::{FloatAdd, FloatMinMax, Plain};
         use Capability::*;
         let Features {
             core,
@@ -177,9 +195,12 @@ impl Features {
             Int8 => (v12.shader_int8, "shaderInt8"),
             Int16 => (core.shader_int16, "shaderInt16"),
             Int64 => (core.shader_int64, "shaderInt64"),
-            Int64Atomics => (v12.shader_buffer_int64_atomics, "shaderBufferInt64Atomics"),
+            Int64Atomics => (
+                self.has_atomics(false, 64, Plain),
+                "shaderBufferInt64Atomics",
+            ),
             AtomicFloat32AddEXT => (
-                self.atomic_float.shader_buffer_float32_atomic_add,
+                self.has_atomics(true, 32, FloatAdd),
                 "shaderBufferFloat32AtomicAdd",
             ),
             ClipDistance => (core.shader_clip_distance, "shaderClipDistance"),
@@ -202,7 +223,7 @@ impl Features {
                 "shaderStorageImageWriteWithoutFormat",
             ),
             AtomicFloat32MinMaxEXT => (
-                self.atomic_float2.shader_buffer_float32_atomic_min_max,
+                self.has_atomics(true, 32, FloatMinMax),
                 "shaderBufferFloat32AtomicMinMax",
             ),
             FragmentShaderPixelInterlockEXT => (
@@ -214,7 +235,12 @@ impl Features {
                 "fragmentShaderSampleInterlock",
             ),
             MinLod => (core.shader_resource_min_lod, "shaderResourceMinLod"),
-            SampleRateShading | InterpolationFunction => {
+            SampleRateShading => (core.sample_rate_shading, "sampleRateShading"),
+            InterpolationFunction => {
+                self.check_subset(
+                    |it| it.shader_sample_rate_interpolation_functions,
+                    "shaderSampleRateInterpolationFunctions",
+                )?;
                 (core.sample_rate_shading, "sampleRateShading")
             }
             UniformBufferArrayDynamicIndexing => (
@@ -277,5 +303,25 @@ impl Features {
             other => return Err(Unsupported::Capability(other).into()),
         };
         require(is_present, feature)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_portability_driver_lacks_parts_of_the_subset() {
+        let fans =
+            |features: &Features| features.check_subset(|it| it.triangle_fans, "triangleFans");
+        let mut features = Features::default();
+        assert_eq!(fans(&features), Ok(()));
+        features.extensions.push(khr::portability_subset::NAME);
+        assert_eq!(
+            fans(&features),
+            Err(Unsupported::Feature("triangleFans".to_owned()).into())
+        );
+        features.subset.triangle_fans = vk::TRUE;
+        assert_eq!(fans(&features), Ok(()));
     }
 }

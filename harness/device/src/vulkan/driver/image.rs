@@ -217,14 +217,16 @@ impl Driver {
             ImageKind::D1 => (vk::ImageType::TYPE_1D, 1, layers, Flags::empty()),
             ImageKind::D2 => (vk::ImageType::TYPE_2D, 1, layers, Flags::empty()),
             ImageKind::Cube => (vk::ImageType::TYPE_2D, 1, layers, Flags::CUBE_COMPATIBLE),
-            ImageKind::D3 => (
-                vk::ImageType::TYPE_3D,
-                layers,
-                1,
-                Flags::TYPE_2D_ARRAY_COMPATIBLE,
-            ),
+            ImageKind::D3 => (vk::ImageType::TYPE_3D, layers, 1, Flags::empty()),
         };
-        if kind == ImageKind::D3 && self.context.features.slices.image2_d_view_of3_d == vk::TRUE {
+        let features = &self.context.features;
+        if samples > 1 && layers > 1 {
+            features.check_subset(|it| it.multisample_array_image, "multisampleArrayImage")?;
+        }
+        if kind == ImageKind::D3 && features.has_in_subset(|it| it.image_view2_d_on3_d_image) {
+            flags |= Flags::TYPE_2D_ARRAY_COMPATIBLE;
+        }
+        if kind == ImageKind::D3 && features.slices.image2_d_view_of3_d == vk::TRUE {
             flags |= Flags::TYPE_2D_VIEW_COMPATIBLE_EXT;
         }
         if !stored.is_depth() {

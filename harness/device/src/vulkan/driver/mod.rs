@@ -13,6 +13,7 @@
 
 #![expect(unsafe_code, reason = "Vulkan is a C interface")]
 
+mod atomics;
 mod buffer;
 mod context;
 mod convert;
@@ -26,6 +27,7 @@ mod physical;
 mod pipeline;
 mod sampler;
 mod shader;
+mod stages;
 mod statistics;
 mod validation;
 mod vertex;

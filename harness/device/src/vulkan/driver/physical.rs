@@ -21,6 +21,8 @@ pub(super) struct Physical {
     pub(super) floats: Vec<FloatControl>,
     /// All zeros without the extension.
     pub(super) feedback: vk::PhysicalDeviceTransformFeedbackPropertiesEXT<'static>,
+    /// What the strides of attributes must be multiples of. Only a portability driver has more than 1.
+    pub(super) stride_alignment: u32,
     /// Whether it is RADV's stand-in for a GPU, which must be given no commands.
     pub(super) is_null: bool,
     /// A family whose queues draw and dispatch.
@@ -36,7 +38,8 @@ pub(super) fn choose(instance: &ash::Instance, name: &str) -> Result<Physical> {
         Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
         found => found.or_fail("vkEnumeratePhysicalDevices")?,
     };
-    let (mut fitting, mut others) = (Vec::new(), Vec::new());
+    let mut fitting = Vec::new();
+    let mut others = Vec::new();
     for handle in handles {
         match describe(instance, handle) {
             Ok(it) if it.description.to_lowercase().contains(&name.to_lowercase()) => {
@@ -84,23 +87,24 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Phys
         return Err(format!("{name} (lacks Vulkan 1.3)"));
     }
     let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-    let queue_family = (families
+    let queue_family = families
         .iter()
-        .position(|family| family.queue_flags.contains(needed)))
-    .ok_or_else(|| format!("{name} (has no queue for graphics and compute)"))?;
+        .position(|family| family.queue_flags.contains(needed))
+        .ok_or_else(|| format!("{name} (has no queue for graphics and compute)"))?;
 
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
     let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
     let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
     let mut feedback = vk::PhysicalDeviceTransformFeedbackPropertiesEXT::default();
+    let mut subset = vk::PhysicalDevicePortabilitySubsetPropertiesKHR::default();
     let mut chain = vk::PhysicalDeviceProperties2::default()
+        .push_next(&mut subset)
         .push_next(&mut feedback)
         .push_next(&mut subgroups)
         .push_next(&mut floats)
         .push_next(&mut driver);
     // SAFETY: as above, and a driver passes over a structure that it does not know.
     unsafe { instance.get_physical_device_properties2(handle, &mut chain) };
-    let is_forced = std::env::var_os("RADV_FORCE_FAMILY").is_some();
     Ok(Physical {
         handle,
         description: format!(
@@ -113,10 +117,17 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Phys
         subgroups,
         feedback,
         floats: float_controls(&floats),
-        is_null: driver.driver_id == vk::DriverId::MESA_RADV && is_forced,
+        stride_alignment: subset.min_vertex_input_binding_stride_alignment.max(1),
+        is_null: is_null(driver.driver_id, &name),
         queue_family: queue_family as u32,
         kind: properties.device_type,
     })
+}
+
+/// Only its name tells RADV's null device. `RADV_FORCE_FAMILY` does not, since a Mesa that has no
+/// null device ignores that variable and offers the real GPU.
+fn is_null(driver: vk::DriverId, name: &str) -> bool {
+    driver == vk::DriverId::MESA_RADV && name.starts_with("Null hardware")
 }
 
 #[rustfmt::skip]
@@ -139,4 +150,16 @@ fn float_controls(has: &vk::PhysicalDeviceFloatControlsProperties<'_>) -> Vec<Fl
         (RoundingModeRTZ, 32, has.shader_rounding_mode_rtz_float32),
         (RoundingModeRTZ, 64, has.shader_rounding_mode_rtz_float64),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_real_gpu_is_never_the_null_device() {
+        let radv = vk::DriverId::MESA_RADV;
+        assert!(is_null(radv, "Null hardware (RADV NAVI21)"));
+        assert!(!is_null(radv, "AMD Radeon RX 6800 XT (RADV NAVI21)"));
+    }
 }

@@ -6,11 +6,9 @@ use super::descriptors::Layout;
 use super::shader::Shader;
 use super::vertex::Input;
 use super::{Driver, OrFail, at_most, convert, require, validation};
-use crate::vulkan::pass_through;
 use crate::vulkan::request::FixedState;
 use crate::{
-    Compare, Error, PolygonMode, ProvokingVertex, Result, ShaderDesc, ShaderId, Stage, Topology,
-    Unsupported,
+    Compare, Error, PolygonMode, ProvokingVertex, Result, ShaderId, Stage, Topology, Unsupported,
 };
 
 #[derive(Clone, PartialEq)]
@@ -55,7 +53,7 @@ impl Driver {
     ) -> Result<Pipeline> {
         let ids = &match key {
             PipelineKey::Compute(shader) => vec![*shader],
-            PipelineKey::Graphics(key) => self.with_control_shader(&key.fixed)?,
+            PipelineKey::Graphics(key) => self.graphics_stages(&key.fixed)?,
         };
         let layout = self.create_layout(ids)?;
         // A driver may do anything with a module that the layer has refused.
@@ -69,25 +67,6 @@ impl Driver {
         };
         let handle = self.test.objects.keep(handle);
         Ok(Pipeline { handle, layout })
-    }
-
-    /// A draw's shaders, and a control shader if tessellation lacks one.
-    fn with_control_shader(&mut self, fixed: &FixedState) -> Result<Vec<ShaderId>> {
-        let mut ids = fixed.shaders.clone();
-        if let [_, second, ..] = self.shaders(&ids)?[..]
-            && second.stage == Stage::TessEval
-        {
-            let words = pass_through::control_shader(
-                &second.words,
-                fixed.patch_vertices,
-                fixed.default_levels,
-            )?;
-            ids.insert(
-                1,
-                self.create_shader(&ShaderDesc::new(Stage::TessControl, &words))?,
-            );
-        }
-        Ok(ids)
     }
 
     fn build_compute(
@@ -132,7 +111,14 @@ impl Driver {
                 "patches and tessellation shaders go together",
             ));
         }
-        let (features, limits) = (&self.context.features, &self.context.physical.limits);
+        let features = &self.context.features;
+        let limits = &self.context.physical.limits;
+        if fixed.topology == Topology::TriangleFan {
+            features.check_subset(|it| it.triangle_fans, "triangleFans")?;
+        }
+        if fixed.polygon_mode == PolygonMode::Point && !fixed.rasterizer_discard {
+            features.check_subset(|it| it.point_polygons, "pointPolygons")?;
+        }
         at_most(
             fixed.patch_vertices,
             limits.max_tessellation_patch_size,
@@ -185,7 +171,8 @@ impl Driver {
         flags: vk::PipelineCreateFlags,
     ) -> Result<vk::Pipeline> {
         self.check_state(&key.fixed, shaders)?;
-        let (fixed, mut chained) = (&key.fixed, Rasterization::default());
+        let fixed = &key.fixed;
+        let mut chained = Rasterization::default();
         let specializations: Vec<_> = shaders
             .iter()
             .map(|shader| shader.specialization())
@@ -265,7 +252,7 @@ struct Rasterization {
 }
 
 impl Rasterization {
-    /// `diamond_exit` asks for GL's rule for lines.
+    /// `diamond_exit` asks for the cpu device's rule for lines.
     fn state(
         &mut self,
         fixed: &FixedState,

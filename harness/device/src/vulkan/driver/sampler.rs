@@ -109,7 +109,17 @@ impl Driver {
             min_lod,
             max_lod,
         } = sampler;
-        let (features, limits) = (&self.context.features, &self.context.physical.limits);
+        let features = &self.context.features;
+        let limits = &self.context.physical.limits;
+        if compare.is_some() {
+            features.check_subset(
+                |it| it.mutable_comparison_samplers,
+                "mutableComparisonSamplers",
+            )?;
+        }
+        if lod_bias != 0.0 {
+            features.check_subset(|it| it.sampler_mip_lod_bias, "samplerMipLodBias")?;
+        }
         let is_linear = [Some(magnify), Some(minify), mipmap].contains(&Some(Filter::Linear));
         if let Some(view) = view.filter(|_| is_linear && compare.is_none()) {
             let stored = self.image(view.image.into())?.stored;

@@ -8,12 +8,13 @@ use spirv::{Capability, ExecutionMode};
 use super::physical::FloatControl;
 use super::{Driver, OrFail, at_most, convert, require};
 use crate::inspect::{BindingKind, Interface, Port};
+use crate::vulkan::request::ShaderRequest;
 use crate::{Error, Result, ShaderDesc, ShaderId, Stage, Unsupported};
 
 pub(super) struct Shader {
     pub(super) stage: Stage,
     pub(super) interface: Interface,
-    pub(super) words: Vec<u32>,
+    pub(super) source: ShaderRequest,
     module: vk::ShaderModule,
     entry_point: CString,
     constants: Vec<vk::SpecializationMapEntry>,
@@ -48,12 +49,13 @@ impl Driver {
         self.check_features(desc.stage, &interface)?;
         check_limits(&self.context.physical.limits, desc.stage, &interface)?;
 
-        let (mut constants, mut constant_bytes) = (Vec::new(), Vec::new());
+        let mut constants = Vec::new();
+        let mut constant_bytes = Vec::new();
         for &(constant_id, size) in &interface.specialization_sizes {
             if let Some((_, bits)) = desc
                 .specialization
                 .iter()
-                .find(|given| given.0 == constant_id)
+                .rfind(|given| given.0 == constant_id)
             {
                 let offset = constant_bytes.len() as u32;
                 constants.push(vk::SpecializationMapEntry {
@@ -70,7 +72,7 @@ impl Driver {
         let module = unsafe { self.context.device.create_shader_module(&info, None) };
         let shader = Shader {
             stage: desc.stage,
-            words: desc.words.to_vec(),
+            source: desc.into(),
             module: self
                 .test
                 .objects
@@ -94,11 +96,20 @@ impl Driver {
 
     fn check_features(&self, stage: Stage, interface: &Interface) -> Result<()> {
         let features = &self.context.features;
+        for &atomic in &interface.atomics {
+            features.check_atomic(atomic)?;
+        }
         for name in &interface.extensions {
             features.check_extension(name)?;
         }
         for &capability in &interface.capabilities {
             self.check_capability(capability, stage)?;
+        }
+        if interface.mode(ExecutionMode::Isolines).is_some() {
+            features.check_subset(|it| it.tessellation_isolines, "tessellationIsolines")?;
+        }
+        if interface.mode(ExecutionMode::PointMode).is_some() {
+            features.check_subset(|it| it.tessellation_point_mode, "tessellationPointMode")?;
         }
         check_float_controls(&self.context.physical.floats, interface)?;
         let may_store = interface.bindings.iter().any(|binding| match binding.kind {

@@ -83,6 +83,22 @@ impl Driver {
             .ok_or(Unsupported::AttributeFormat(format).into())
     }
 
+    /// Refuses a stride that a portability driver cannot fetch with.
+    fn check_subset_stride(&self, format: AttributeFormat, stride: u32) -> Result<()> {
+        if u32::from(format.bits / 8) * u32::from(format.components) > stride {
+            let features = &self.context.features;
+            features.check_subset(
+                |it| it.vertex_attribute_access_beyond_stride,
+                "vertexAttributeAccessBeyondStride",
+            )?;
+        }
+        let alignment = self.context.physical.stride_alignment;
+        if !stride.is_multiple_of(alignment) {
+            return Err(Unsupported::Stride { stride, alignment }.into());
+        }
+        Ok(())
+    }
+
     pub(super) fn feed(&mut self, ports: &[Port], vertices: &Vertices) -> Result<Feed> {
         let mut feed = Feed::default();
         let limits = self.context.physical.limits;
@@ -111,6 +127,7 @@ impl Driver {
             if !is_aligned {
                 return Err(Unsupported::UnalignedAttributes.into());
             }
+            self.check_subset_stride(format, stride)?;
             let format = self.input_format(port, format)?;
             feed.inputs.push(Input {
                 location: port.location,

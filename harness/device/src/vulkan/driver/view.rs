@@ -6,7 +6,7 @@ use spirv::Dim;
 use vk::ImageUsageFlags as Usage;
 
 use super::{Driver, OrFail, convert, require};
-use crate::{Error, ImageKind, ImageView, Result, TextureView, Unsupported, ViewShape};
+use crate::{Error, ImageKind, ImageView, Result, Swizzle, TextureView, Unsupported, ViewShape};
 
 /// What a view shows, and for which use.
 pub(super) type ViewKey = (TextureView, Usage);
@@ -104,7 +104,21 @@ impl Driver {
             layers,
             swizzle,
         } = view;
-        let (image, (format, possible)) = (self.image(image.into())?, self.usage_of(format)?);
+        let image = self.image(image.into())?;
+        let features = &self.context.features;
+        if swizzle != Swizzle::IDENTITY {
+            features.check_subset(|it| it.image_view_format_swizzle, "imageViewFormatSwizzle")?;
+        }
+        if format.channel_bits() != image.stored.channel_bits() {
+            features.check_subset(
+                |it| it.image_view_format_reinterpretation,
+                "imageViewFormatReinterpretation",
+            )?;
+        }
+        if image.desc.kind == ImageKind::D3 && shape != ViewShape::D3 {
+            features.check_subset(|it| it.image_view2_d_on3_d_image, "imageView2DOn3DImage")?;
+        }
+        let (format, possible) = self.usage_of(format)?;
         if !(possible & image.usage).contains(usage) {
             let format = format!("{format:?}");
             let usage = format!("{usage:?}");

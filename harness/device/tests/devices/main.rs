@@ -1,0 +1,93 @@
+//! The devices on SPIR-V that other programs made: glslang, `spirv-opt` and `spirv-as`.
+//!
+//! Most tests are of the cpu device. Those of `interface` also run on lavapipe, and those of
+//! `driver` only there, with the validation layer where it is installed. A test whose programs or
+//! driver are missing is ignored, unless `SNOUT_REQUIRE_TOOLS` is set.
+
+/// Lists test functions by their names.
+macro_rules! tests {
+    ($($test:ident),* $(,)?) => {
+        pub(crate) const TESTS: &[(&str, fn())] = &[$((stringify!($test), $test)),*];
+    };
+}
+
+/// The same for tests that take the device to run on.
+macro_rules! device_tests {
+    ($($test:ident),* $(,)?) => {
+        pub(crate) const TESTS: &[(&str, crate::DeviceTest)] = &[$((stringify!($test), $test)),*];
+    };
+}
+
+mod arithmetic;
+mod control;
+mod counters;
+mod drawing;
+mod driver;
+mod interface;
+mod limits;
+mod memory;
+mod refusals;
+mod stages;
+mod support;
+mod textures;
+
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+use snout_device::Device;
+use snout_device::cpu::CpuDevice;
+use snout_device::vulkan::{self, Settings, VulkanDevice};
+
+type DeviceTest = fn(&mut dyn Device);
+
+fn main() -> ExitCode {
+    vulkan::serve_if_worker();
+    let may_ignore = std::env::var_os("SNOUT_REQUIRE_TOOLS").is_none();
+    let is_ignored = may_ignore && !support::has_tools();
+    let modules = [
+        ("arithmetic", arithmetic::TESTS),
+        ("control", control::TESTS),
+        ("counters", counters::TESTS),
+        ("drawing", drawing::TESTS),
+        ("limits", limits::TESTS),
+        ("memory", memory::TESTS),
+        ("refusals", refusals::TESTS),
+        ("stages", stages::TESTS),
+        ("textures", textures::TESTS),
+    ];
+    let mut trials = Vec::new();
+    for (module, tests) in modules {
+        for &(name, test) in tests {
+            let trial = Trial::test(format!("{module}::{name}"), move || {
+                test();
+                Ok(())
+            });
+            trials.push(trial.with_ignored_flag(is_ignored));
+        }
+    }
+    for &(name, test) in interface::TESTS {
+        let trial = Trial::test(format!("interface::{name}::cpu"), move || {
+            test(&mut CpuDevice::new());
+            Ok(())
+        });
+        trials.push(trial.with_ignored_flag(is_ignored));
+    }
+    let is_ignored = is_ignored || (may_ignore && lavapipe().is_err());
+    for (module, tests) in [("interface", interface::TESTS), ("driver", driver::TESTS)] {
+        for &(name, test) in tests {
+            let trial = Trial::test(format!("{module}::{name}::vulkan"), move || {
+                test(&mut lavapipe()?);
+                Ok(())
+            });
+            trials.push(trial.with_ignored_flag(is_ignored));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn lavapipe() -> snout_device::Result<VulkanDevice> {
+    let mut settings = Settings::default();
+    settings.name = "llvmpipe".to_owned();
+    settings.validate = true;
+    VulkanDevice::new(settings)
+}
