@@ -22,7 +22,6 @@ mod error;
 mod expect;
 mod explain;
 mod files;
-mod filter;
 #[cfg(any(fuzzing, clippy))]
 pub mod fuzzing;
 mod gl;
@@ -33,7 +32,7 @@ pub mod record;
 mod report;
 mod runner;
 mod script;
-mod spirv_val;
+mod session;
 mod stats;
 mod verdict;
 mod yaml;

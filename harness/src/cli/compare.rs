@@ -152,7 +152,7 @@ fn select(sides: &mut [Side; 2], harness: &Harness) -> Result<()> {
         let message = format!("no test selected: neither `{before}` nor `{after}` has one");
         return Err(Error::new(message));
     }
-    if let Some(filter) = selection.idle_filter(before.names().chain(after.names())) {
+    if let Some(filter) = selection.idle_pattern(before.names().chain(after.names())) {
         return Err(Error::new(format!(
             "no name on either side matches `{filter}`"
         )));

@@ -37,7 +37,7 @@ impl Scope {
         }
         self.folders.apply(harness);
         for filter in self.filter {
-            harness.selection.add_filter(&harness.corpus, &filter);
+            harness.selection.add_pattern(&harness.corpus, &filter);
         }
         let measurements = self
             .measurements

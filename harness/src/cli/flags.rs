@@ -11,9 +11,9 @@ use clap::builder::FalseyValueParser;
 use crate::corpus::Shard;
 use crate::error::{InFile, Result};
 use crate::expect::Store;
-use crate::filter::Filter;
 use crate::harness::{DeviceChoice, Harness};
 use crate::report::{Console, DeqpFiles, Github, Junit, Reporter, ResultsFile};
+use crate::session::tools::filter::SpirvFilter;
 use crate::verdict::{Baseline, Verdict};
 
 #[derive(Args)]
@@ -39,10 +39,10 @@ impl Folders {
 }
 
 #[derive(Args)]
-pub(super) struct Filters {
+pub(super) struct Patterns {
     /// Only tests whose names contain one of these; a path into the corpus will do too
     #[arg(value_name = "FILTER")]
-    filters: Vec<String>,
+    patterns: Vec<String>,
     /// The filters are whole names
     #[arg(long)]
     exact: bool,
@@ -50,17 +50,17 @@ pub(super) struct Filters {
     folders: Folders,
 }
 
-impl Filters {
+impl Patterns {
     pub(super) fn apply(self, harness: &mut Harness) {
         self.folders.apply(harness);
         // A file stands for itself alone, and is found without a walk.
         let are_files = self
-            .filters
+            .patterns
             .iter()
-            .all(|filter| Path::new(filter).is_file());
+            .all(|pattern| Path::new(pattern).is_file());
         harness.selection.exact = self.exact || are_files;
-        for filter in self.filters {
-            harness.add_filter(&filter);
+        for pattern in self.patterns {
+            harness.add_pattern(&pattern);
         }
     }
 }
@@ -126,7 +126,7 @@ fn created(folder: Option<PathBuf>) -> Result<Option<PathBuf>> {
 pub(super) struct Outside {
     /// Pass each SPIR-V module through a command, such as 'spirv-opt -O {in} -o {out}'
     #[arg(long, value_name = "COMMAND")]
-    spirv_filter: Vec<Filter>,
+    spirv_filter: Vec<SpirvFilter>,
     /// How long a filter may take over a module, and a driver over a test [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,

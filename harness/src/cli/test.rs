@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::flags::{Filters, Reporting, Running};
+use super::flags::{Patterns, Reporting, Running};
 use crate::diff::FailOn;
 use crate::error::Result;
 use crate::harness::Harness;
@@ -15,7 +15,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "KIND,...")]
     fail_on: Vec<FailOn>,
     #[command(flatten)]
-    filters: Filters,
+    patterns: Patterns,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -23,7 +23,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
-    arguments.filters.apply(&mut harness);
+    arguments.patterns.apply(&mut harness);
     arguments.reporting.apply(&mut harness)?;
     let results = arguments.running.apply(&mut harness)?;
     harness.fail_on = arguments

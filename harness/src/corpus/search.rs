@@ -16,7 +16,7 @@ pub(crate) struct Listing {
     pub(crate) notes: Vec<String>,
 }
 
-/// The tests below `root` that the filters select, in all shards.
+/// The tests below `root` that the patterns select, in all shards.
 pub(crate) fn select(root: &Path, selection: &Selection) -> Result<Listing> {
     let mut search = Search::new(selection);
     match selection.exact_names() {

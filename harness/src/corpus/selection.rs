@@ -1,4 +1,4 @@
-//! Filters and shards.
+//! Selects tests, by patterns of their names and by shards.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -11,17 +11,17 @@ use super::search::program_name;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Selection {
     /// A test is selected if its name contains any of these.
-    pub(crate) filters: Vec<String>,
-    /// The filters are whole names.
+    pub(crate) patterns: Vec<String>,
+    /// The patterns are whole names.
     pub(crate) exact: bool,
     pub(crate) shard: Option<Shard>,
 }
 
 impl Selection {
-    /// Adds a filter. The path of a test or folder in `corpus`, as a shell completes it, stands for
+    /// Adds a pattern. The path of a test or folder in `corpus`, as a shell completes it, stands for
     /// its name, and that of a `snout.yaml` for its programs.
-    pub(crate) fn add_filter(&mut self, corpus: &Path, filter: &str) {
-        let path = Path::new(filter);
+    pub(crate) fn add_pattern(&mut self, corpus: &Path, pattern: &str) {
+        let path = Path::new(pattern);
         let name = || {
             let [path, corpus] = [path, corpus].map(|path| std::path::absolute(path).ok());
             Some(super::name_of(path?.strip_prefix(corpus?).ok()?))
@@ -32,43 +32,47 @@ impl Selection {
             && !programs.is_empty()
         {
             let names = programs.iter().map(|it| program_name(&config, &it.name));
-            return self.filters.extend(names);
+            return self.patterns.extend(names);
         }
         let is_path = path.exists() || super::find_program(path).is_some();
-        self.filters.push(match is_path.then(name).flatten() {
+        self.patterns.push(match is_path.then(name).flatten() {
             Some(name) if path.is_dir() && !name.is_empty() => name + "/",
             Some(name) => name,
-            None => filter
+            None => pattern
                 .strip_suffix(super::SUFFIX)
-                .unwrap_or(filter)
+                .unwrap_or(pattern)
                 .to_owned(),
         });
     }
 
     /// The names, when they are known without a walk.
     pub(crate) fn exact_names(&self) -> Option<&[String]> {
-        (self.exact && !self.filters.is_empty()).then_some(&self.filters)
+        (self.exact && !self.patterns.is_empty()).then_some(&self.patterns)
     }
 
-    /// Whether the filters select this name.
+    /// Whether the patterns select this name.
     pub(crate) fn matches(&self, name: &str) -> bool {
-        self.filters.is_empty() || self.filters.iter().any(|filter| self.selects(filter, name))
+        self.patterns.is_empty()
+            || self
+                .patterns
+                .iter()
+                .any(|pattern| self.selects(pattern, name))
     }
 
-    /// A filter that selects none of these names. It is a slip, which would leave a test unrun.
-    pub(crate) fn idle_filter<'n>(
+    /// A pattern that selects none of these names. It is a slip, which would leave a test unrun.
+    pub(crate) fn idle_pattern<'n>(
         &self,
         names: impl Iterator<Item = &'n String> + Clone,
     ) -> Option<&String> {
-        let is_idle = |filter: &&String| !names.clone().any(|name| self.selects(filter, name));
-        self.filters.iter().find(is_idle)
+        let is_idle = |pattern: &&String| !names.clone().any(|name| self.selects(pattern, name));
+        self.patterns.iter().find(is_idle)
     }
 
-    fn selects(&self, filter: &str, name: &str) -> bool {
+    fn selects(&self, pattern: &str, name: &str) -> bool {
         if self.exact {
-            name == filter
+            name == pattern
         } else {
-            name.contains(filter)
+            name.contains(pattern)
         }
     }
 
@@ -79,7 +83,7 @@ impl Selection {
     }
 
     pub(crate) fn is_everything(&self) -> bool {
-        self.filters.is_empty() && self.shard.is_none()
+        self.patterns.is_empty() && self.shard.is_none()
     }
 }
 

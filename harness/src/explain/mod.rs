@@ -13,10 +13,10 @@ pub(crate) use reduce::{Goal, Reduction};
 use crate::corpus::Test;
 use crate::diff::{self, Tolerance};
 use crate::error::{Error, Result};
-use crate::filter::Filter;
 use crate::harness::{Harness, Mode};
 use crate::record::{Record, Status};
 use crate::runner::{self, Job, Outcome, RunOptions, Sources};
+use crate::session::tools::filter::SpirvFilter;
 
 impl Harness {
     /// For each of the file's profiles under which it behaves otherwise than unoptimised, the first
@@ -95,7 +95,7 @@ impl Subject<'_> {
         self.run_through(text, pipeline, &self.harness.filters)
     }
 
-    fn run_through(&self, text: &str, pipeline: &Pipeline, filters: &[Filter]) -> Outcome {
+    fn run_through(&self, text: &str, pipeline: &Pipeline, filters: &[SpirvFilter]) -> Outcome {
         let job = Job {
             name: &self.test.name,
             path: &self.test.path,

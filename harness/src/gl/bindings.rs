@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashMap;
 use snout_compiler::reflection::{self, Block, DataType, TextureType, Uniform, UniformStorage};
-use snout_device::{Descriptor, Resource};
+use snout_device::Resource;
 
-use super::layout::Layout;
+use super::script::command::BufferSlot;
 use super::slip::Slip;
 use super::uniforms::end_of;
 use super::{Context, Result, fixed_state, linked};
-use crate::script::command::BufferSlot;
+use crate::session::{Bindings, Layout};
 
 impl<'a> Context<'a, '_> {
-    /// Fills in the descriptors of everything that the program reads and writes.
+    /// Binds everything that the program reads and writes.
     pub(super) fn bind_resources(&mut self) -> Result<()> {
         let program = linked(&mut self.program)?;
         let reflection = program.uniforms.reflection;
@@ -20,9 +20,8 @@ impl<'a> Context<'a, '_> {
             let words = &value[..slot.state.words() as usize];
             program.uniforms.set_state(slot.offset, words);
         }
-        program.descriptors.clear();
-        let descriptors = &mut program.descriptors;
-        program.uniforms.bind(self.device, descriptors)?;
+        self.session.bindings(program.pipeline).unbind_all();
+        program.uniforms.bind(&mut self.session, program.pipeline)?;
 
         for block in &reflection.storage_blocks {
             let slot = BufferSlot::Storage(block.binding);
@@ -51,9 +50,10 @@ impl<'a> Context<'a, '_> {
         declared: u32,
         extent: impl Fn() -> Extent,
     ) -> Option<Slip<'a>> {
-        let Some((_, size)) = self.buffers.bound(slot) else {
+        let Some(buffer) = self.buffers.bound(slot) else {
             return Some(Slip::UnboundBuffer(slot));
         };
+        let size = self.session.buffer_size(buffer);
         if size >= declared.into() {
             return None;
         }
@@ -73,9 +73,8 @@ impl<'a> Context<'a, '_> {
         place: reflection::Descriptor,
         members: &'a [reflection::BlockMember],
     ) -> Result<()> {
-        if let Some((buffer, _)) = self.buffers.bound(slot) {
-            self.capture
-                .wrote_buffer(slot, buffer, Layout::Block(members));
+        if let Some(buffer) = self.buffers.bound(slot) {
+            self.session.set_layout(buffer, Layout::Block(members));
             self.bind(place, 0, Resource::StorageBuffer(buffer))?;
         }
         Ok(())
@@ -124,16 +123,12 @@ impl<'a> Context<'a, '_> {
         ty: TextureType,
     ) -> Result<Option<Resource>> {
         self.slip(self.textures.image_slip(uniform, unit, ty))?;
-        let Some((resource, surfaces)) = self.textures.image(unit, ty) else {
-            return Ok(None);
-        };
-        surfaces.for_each(|surface| self.capture.wrote_image(unit, surface));
-        Ok(Some(resource))
+        Ok(self.textures.image(unit, ty))
     }
 
     /// `element` is the sampler's place among the descriptors of its type.
     fn texture(&mut self, element: u32, unit: u32, ty: TextureType) -> Result<Option<Resource>> {
-        let Some((resource, mode)) = self.textures.sampled(self.device, unit, ty)? else {
+        let Some((resource, mode)) = self.textures.sampled(&mut self.session, unit, ty)? else {
             return Ok(None);
         };
         if ty.shadow {
@@ -148,10 +143,20 @@ impl<'a> Context<'a, '_> {
         element: u32,
         resource: Resource,
     ) -> Result<()> {
-        let descriptor = Descriptor::new(first.binding, first.element + element, resource);
-        linked(&mut self.program)?.descriptors.push(descriptor);
+        let pipeline = linked(&mut self.program)?.pipeline;
+        bind(self.session.bindings(pipeline), first, element, resource);
         Ok(())
     }
+}
+
+/// Binds one element of an array whose elements start at the descriptor `first`.
+pub(super) fn bind(
+    bindings: &mut Bindings,
+    first: reflection::Descriptor,
+    element: u32,
+    resource: Resource,
+) {
+    bindings.bind(0, first.binding, first.element + element, resource);
 }
 
 /// The bytes that the variables in a buffer take, leaving aside an open array.

@@ -1,52 +1,51 @@
-//! Draws and dispatches: gathers the context's state into one device command.
+//! Draws and dispatches: gathers the context's state into one command of the session.
 
-use smallvec::SmallVec;
-use snout_compiler::Stage;
 use snout_compiler::reflection::{Uniform, UniformStorage};
+use snout_compiler::{Program, Variant};
 use snout_device::limits;
 use snout_device::{
-    Attribute, BufferId, CullMode, DepthTest, Descriptor, Device, Dispatch, Draw, FrontFace,
-    Indices, ProvokingVertex, Tessellation, Topology,
+    Attribute, BufferId, CullMode, DepthTest, Draw, FrontFace, Indices, ProvokingVertex, Topology,
 };
 
-use super::modules::Modules;
+use super::script::command::{self, Mode};
 use super::slip::Slip;
+use super::state::State;
 use super::uniforms::Uniforms;
 use super::vertices::{Rectangle, Vertices};
 use super::{Context, Error, Result, Setup, linked, primitives};
-use crate::script::command::{self, Mode};
+use crate::session::{Modules, Name, PipelineId, Primitives, Session};
 
 /// A program that linked, and the state that belongs to it.
-pub(super) struct Linked<'a, 'r> {
+pub(super) struct Linked<'a> {
+    pub(super) program: &'a Program,
+    pub(super) pipeline: PipelineId,
     pub(super) uniforms: Uniforms<'a>,
-    pub(super) modules: &'r mut Modules<'a>,
     vertices: Vertices<'a>,
     /// The sampler and image uniforms.
     pub(super) opaque: Vec<&'a Uniform>,
-    /// The index buffer and its size in bytes.
-    indices: Option<(BufferId, usize)>,
-    // The lists of the command that is being put together, kept for their memory.
-    pub(super) descriptors: Vec<Descriptor>,
+    indices: Option<BufferId>,
+    /// Those of the draw that is being put together, kept for their memory.
     attributes: Vec<Attribute>,
 }
 
-impl<'a, 'r> Linked<'a, 'r> {
-    pub(super) fn new(
+impl<'a> Linked<'a> {
+    pub(super) fn new<'r>(
         setup: Setup<'a>,
         modules: &'r mut Modules<'a>,
-        device: &mut dyn Device,
+        session: &mut Session<'a, 'r>,
     ) -> Result<Self> {
-        let reflection = &modules.program.reflection;
+        let program = modules.program;
+        let reflection = &program.reflection;
         let table = setup.script.vertex_data.as_ref();
         let is_opaque =
             |uniform: &&Uniform| matches!(uniform.storage, UniformStorage::Opaque { .. });
         Ok(Linked {
+            program,
+            pipeline: session.add_pipeline(modules),
             uniforms: Uniforms::new(reflection, setup.requirements),
-            vertices: Vertices::new(device, setup.api, &reflection.attributes, table)?,
+            vertices: Vertices::new(session, setup.api, &reflection.attributes, table)?,
             opaque: reflection.uniforms.iter().filter(is_opaque).collect(),
-            modules,
             indices: None,
-            descriptors: Vec::new(),
             attributes: Vec::new(),
         })
     }
@@ -55,16 +54,19 @@ impl<'a, 'r> Linked<'a, 'r> {
         self.vertices.slip
     }
 
-    fn upload_indices(&mut self, device: &mut dyn Device, indices: &[u32]) -> Result<BufferId> {
+    fn upload_indices(
+        &mut self,
+        session: &mut Session<'_, '_>,
+        indices: &[u32],
+    ) -> Result<BufferId> {
         let bytes: &[u8] = bytemuck::cast_slice(indices);
+        let size = bytes.len() as u64;
         let buffer = match self.indices {
-            Some((buffer, size)) if size >= bytes.len() => buffer,
-            _ => {
-                let size = bytes.len().next_power_of_two();
-                self.indices.insert((device.create_buffer(size)?, size)).0
-            }
+            Some(buffer) if session.buffer_size(buffer) >= size => buffer,
+            _ => session.create_buffer(Name::new("indices"), size.next_power_of_two())?,
         };
-        device.write_buffer(buffer, 0, bytes)?;
+        self.indices = Some(buffer);
+        session.write_buffer(buffer, 0, bytes)?;
         Ok(buffer)
     }
 }
@@ -81,17 +83,12 @@ struct Batch {
 impl Context<'_, '_> {
     pub(super) fn dispatch(&mut self, groups: [u32; 3]) -> Result<()> {
         self.bind_resources()?;
-        let program = linked(&mut self.program)?;
-        let shader = (program
-            .modules
-            .load(self.device, Stage::Compute, self.state.variant)?)
-        .ok_or_else(|| Error::script("the program has no compute shader"))?;
-        let dispatch = Dispatch::new(shader, groups, &program.descriptors);
-        Ok(self.device.dispatch(&dispatch)?)
+        let pipeline = linked(&mut self.program)?.pipeline;
+        self.session.dispatch(pipeline, self.state.variant, groups)
     }
 
     pub(super) fn draw(&mut self, draw: &command::Draw) -> Result<()> {
-        self.slip(self.framebuffers.draw.slip())?;
+        self.slip(self.framebuffers.draw_slip())?;
         self.bind_resources()?;
         let batch = match draw.vertices {
             command::Vertices::Rect {
@@ -199,7 +196,7 @@ impl Context<'_, '_> {
     }
 
     fn indexed(&mut self, mode: Mode, indices: &[u32], base_vertex: i32) -> Result<Batch> {
-        let buffer = linked(&mut self.program)?.upload_indices(self.device, indices)?;
+        let buffer = linked(&mut self.program)?.upload_indices(&mut self.session, indices)?;
         Ok(Batch {
             mode,
             first: 0,
@@ -210,84 +207,84 @@ impl Context<'_, '_> {
     }
 
     fn submit(&mut self, command: &command::Draw, batch: Batch, draw_index: u32) -> Result<()> {
-        let (program, state) = (linked(&mut self.program)?, &self.state);
-        primitives::check_fit(batch.mode, program.modules.program)?;
+        let is_gl = !linked(&mut self.program)?.program.reflection.vulkan;
+        let variant = self.variant(command, &batch, is_gl);
+        let linked = linked(&mut self.program)?;
+        let state = &self.state;
         let target = &self.framebuffers.draw;
-        let mut variant = state.variant;
+        let session = &mut self.session;
+        primitives::check_fit(batch.mode, linked.program)?;
+
+        let primitives = Primitives {
+            topology: primitives::topology(batch.mode),
+            vertices: batch.count,
+            patch_vertices: batch.rectangle.map_or(state.patch_vertices, |_| 4),
+        };
+        let mut draw =
+            session.prepare_draw(linked.pipeline, variant, primitives, state.viewports[0])?;
+        let attributes = &mut linked.attributes;
+        attributes.clear();
+        linked
+            .vertices
+            .bind(session, state, batch.rectangle, attributes)?;
+        draw.attributes = attributes;
+        draw.first = batch.first;
+        draw.indices = batch.indices;
+        draw.first_instance = command.base_instance;
+        draw.instances = command.instances;
+        draw.draw_index = draw_index;
+
+        set_fixed_state(&mut draw, state, is_gl);
+        draw.polygon_mode = primitives::polygon_mode(batch.mode, state)?;
+        draw.alpha_to_coverage = state.alpha_to_coverage && variant.multisampled;
+        draw.alpha_to_one = state.alpha_to_one && variant.multisampled;
+        let depth = target.depth.filter(|_| state.depth_test);
+        draw.depth_test = depth.map(|surface| DepthTest::new(surface.view, state.depth_func));
+        if command.feedback {
+            draw.feedback = Some(self.buffers.feedback(session, &linked.program.reflection)?);
+            draw.rasterizer_discard = true;
+        }
+        session.draw(linked.pipeline, target, draw)
+    }
+
+    /// The state that the shaders' code depends on in one draw.
+    fn variant(&self, command: &command::Draw, batch: &Batch, is_gl: bool) -> Variant {
+        let target = &self.framebuffers.draw;
+        let mut variant = self.state.variant;
         variant.draw_buffers = target.colors.len() as u8;
         variant.multisampled = target.samples > 1;
         variant.ignore_sample_mask = !variant.multisampled;
         variant.triangles_per_primitive = primitives::triangles_per_primitive(batch.mode);
         variant.draws_points = primitives::topology(batch.mode) == Topology::PointList;
-        let is_gl = !program.uniforms.reflection.vulkan;
         variant.zero_base_vertex = is_gl && batch.indices.is_none() && batch.first != 0;
         variant.fixed_point_size &= is_gl;
         if command.feedback {
             // Outputs are recorded as they were written, even those that the rasteriser would ignore.
-            (variant.fixed_point_size, variant.clip_planes) = (false, u8::MAX);
+            variant.fixed_point_size = false;
+            variant.clip_planes = u8::MAX;
         }
-        let vertex_shader = (program.modules.load(self.device, Stage::Vertex, variant)?)
-            .ok_or_else(|| Error::script("the program has no vertex shader to draw with"))?;
-        program.attributes.clear();
-        (program.vertices).bind(self.device, state, batch.rectangle, &mut program.attributes)?;
-        let colors: SmallVec<[_; 8]> = target.colors.iter().map(|c| c.map(|c| c.view)).collect();
-        let depth = target.depth.filter(|_| state.depth_test);
+        variant
+    }
+}
 
-        let mut draw = Draw::new(
-            vertex_shader,
-            primitives::topology(batch.mode),
-            batch.count,
-            state.viewports[0],
-        );
-        let mut load = |stage| program.modules.load(self.device, stage, variant);
-        if let Some(shader) = load(Stage::TessEval)? {
-            let size = batch.rectangle.map_or(state.patch_vertices, |_| 4);
-            let tessellation = draw.tessellation.insert(Tessellation::new(shader, size));
-            tessellation.control_shader = load(Stage::TessControl)?;
-            tessellation.default_levels = state.default_levels;
-            tessellation.lower_left_origin = is_gl;
-        }
-        draw.geometry_shader = load(Stage::Geometry)?;
-        draw.fragment_shader = load(Stage::Fragment)?;
-        draw.descriptors = &program.descriptors;
-        draw.attributes = &program.attributes;
-        (draw.first, draw.indices) = (batch.first, batch.indices);
-        (draw.first_instance, draw.instances) = (command.base_instance, command.instances);
-        draw.draw_index = draw_index;
-        (draw.more_viewports, draw.layers) = (&state.viewports[1..], target.layers);
-        draw.negative_one_to_one = is_gl;
-        draw.depth_clamp = state.depth_clamp;
-        // The device's row 0 is its top row and GL's bottom one, which mirrors the winding.
-        draw.front_face = match state.front_clockwise == is_gl {
-            true => FrontFace::CounterClockwise,
-            false => FrontFace::Clockwise,
-        };
-        if state.cull_back_faces {
-            draw.cull_mode = CullMode::Back;
-        }
-        if is_gl && !state.provoking_first {
-            draw.provoking_vertex = ProvokingVertex::Last;
-        }
-        draw.polygon_mode = primitives::polygon_mode(batch.mode, state)?;
-        draw.alpha_to_coverage = state.alpha_to_coverage && variant.multisampled;
-        draw.alpha_to_one = state.alpha_to_one && variant.multisampled;
-        draw.color_attachments = &colors;
-        draw.depth_test = depth.map(|surface| DepthTest::new(surface.view, state.depth_func));
-        if command.feedback {
-            let ports = program.modules.program.reflection.ports.as_ref();
-            let captured = ports.map_or(&[][..], |ports| &ports.captured);
-            let feedback =
-                self.queries
-                    .begin(self.device, &self.buffers, captured, &mut self.capture)?;
-            (draw.feedback, draw.rasterizer_discard) = (Some(feedback), true);
-            return Ok(self.device.draw(&draw)?);
-        }
-        self.device.draw(&draw)?;
-
-        self.capture.wrote_colors(target);
-        if let Some(surface) = depth {
-            self.capture.wrote_depth(surface);
-        }
-        Ok(())
+/// Sets how primitives are tessellated, clipped and culled. Vulkan's programs keep its conventions.
+fn set_fixed_state<'d>(draw: &mut Draw<'d>, state: &'d State, is_gl: bool) {
+    if let Some(tessellation) = &mut draw.tessellation {
+        tessellation.default_levels = state.default_levels;
+        tessellation.lower_left_origin = is_gl;
+    }
+    draw.more_viewports = &state.viewports[1..];
+    draw.negative_one_to_one = is_gl;
+    draw.depth_clamp = state.depth_clamp;
+    // The device's row 0 is its top row and GL's bottom one, which mirrors the winding.
+    draw.front_face = match state.front_clockwise == is_gl {
+        true => FrontFace::CounterClockwise,
+        false => FrontFace::Clockwise,
+    };
+    if state.cull_back_faces {
+        draw.cull_mode = CullMode::Back;
+    }
+    if is_gl && !state.provoking_first {
+        draw.provoking_vertex = ProvokingVertex::Last;
     }
 }

@@ -6,11 +6,10 @@
 use smallvec::{SmallVec, smallvec};
 use snout_compiler::reflection::{self, LightField, MaterialField, MatrixForm, MatrixStack};
 
-use super::framebuffer::Framebuffer;
 use super::matrix::Matrix;
 use super::state::State;
 use super::{Error, Result};
-use crate::script::command::Rgba;
+use crate::session::{Framebuffer, Rgba};
 
 const BLACK: Rgba = [0.0, 0.0, 0.0, 1.0];
 const SCENE_AMBIENT: Rgba = [0.2, 0.2, 0.2, 1.0];

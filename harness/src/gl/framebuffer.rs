@@ -1,95 +1,12 @@
-//! The window, and the framebuffers that are drawn to and probed.
+//! The window, the framebuffers that are drawn to and probed, and the clears and blits of them.
 
-use smallvec::{SmallVec, smallvec};
-use snout_device::{Device, Format, ImageDesc, ImageId};
+use snout_device::{Color, Format, ImageDesc, ImageId};
 
+use super::script::command::{self, Binding, Slice};
 use super::slip::Slip;
-use super::surface::Surface;
 use super::textures::Textures;
-use super::{Error, Result};
-use crate::script::command::{self, Binding};
-
-#[derive(Clone, Debug)]
-pub(super) struct Framebuffer {
-    pub(super) colors: SmallVec<[Option<Surface>; 1]>,
-    pub(super) depth: Option<Surface>,
-    /// The layers that `gl_Layer` chooses from. The attachments are the first.
-    pub(super) layers: u32,
-    /// The samples in each pixel.
-    pub(super) samples: u32,
-}
-
-impl Framebuffer {
-    /// The area that all attachments cover.
-    pub(super) fn size(&self) -> [u32; 2] {
-        let rects = || self.colors.iter().flatten().map(|surface| surface.rect);
-        let width = rects().map(|rect| rect.width).min();
-        let height = rects().map(|rect| rect.height).min();
-        [width.unwrap_or(0), height.unwrap_or(0)]
-    }
-
-    /// A framebuffer of all layers of the texture on a unit.
-    fn layered(unit: u32, textures: &Textures) -> Result<Self> {
-        Ok(Framebuffer {
-            colors: smallvec![Some(textures.surface(unit, 0, 0)?)],
-            depth: None,
-            layers: textures.layer_count(unit),
-            samples: 1,
-        })
-    }
-
-    /// GL may give more samples than are asked for, and asking for any means multisampling.
-    fn multisampled(
-        device: &mut dyn Device,
-        format: Format,
-        [width, height]: [u32; 2],
-        least_samples: u32,
-    ) -> Result<Self> {
-        let mut description = ImageDesc::new(format, width, height);
-        if least_samples > 0 {
-            description.samples = least_samples.max(2).next_power_of_two();
-        }
-        let surface = Surface {
-            view: device.create_image(&description)?.into(),
-            format,
-            rect: description.rect(),
-        };
-        Ok(Framebuffer {
-            colors: smallvec![Some(surface)],
-            depth: None,
-            layers: 1,
-            samples: description.samples,
-        })
-    }
-
-    /// Refuses attachments that cannot be drawn to together.
-    fn check_attachments(&self) -> Result<()> {
-        let attachments = || self.colors.iter().flatten();
-        if attachments().any(|surface| surface.format.is_depth()) {
-            return Err(Error::script(
-                "a depth texture cannot be a colour attachment",
-            ));
-        }
-        if attachments().any(|surface| [surface.rect.width, surface.rect.height] != self.size()) {
-            return Err(Error::script("the colour attachments differ in size"));
-        }
-        Ok(())
-    }
-
-    /// Why nothing can be drawn to it.
-    pub(super) fn slip(&self) -> Option<Slip<'static>> {
-        self.colors
-            .iter()
-            .all(Option::is_none)
-            .then_some(Slip::NoAttachment)
-    }
-
-    /// The attachment that probes read.
-    pub(super) fn first_color(&self) -> Result<Surface> {
-        let first = self.colors.iter().flatten().next().copied();
-        first.ok_or_else(|| Error::script("the framebuffer to probe has no colour attachment"))
-    }
-}
+use super::{Context, Error, Result};
+use crate::session::{Framebuffer, Name, Session, Surface};
 
 pub(super) struct Framebuffers {
     pub(super) window: Framebuffer,
@@ -98,59 +15,23 @@ pub(super) struct Framebuffers {
 }
 
 impl Framebuffers {
-    pub(super) fn new(device: &mut dyn Device, size: [u32; 2], has_depth: bool) -> Result<Self> {
-        let mut create = |format| Surface::create(device, format, size);
-        let window = Framebuffer {
-            colors: smallvec![Some(create(Format::Rgba8Unorm)?)],
-            depth: has_depth
-                .then(|| create(Format::Depth24Unorm))
-                .transpose()?,
-            layers: 1,
-            samples: 1,
+    pub(super) fn new(
+        session: &mut Session<'_, '_>,
+        [width, height]: [u32; 2],
+        has_depth: bool,
+    ) -> Result<Self> {
+        let mut create = |format| {
+            session.create_surface(Name::new("window"), ImageDesc::new(format, width, height))
         };
+        let mut window = Framebuffer::of(create(Format::Rgba8Unorm)?);
+        if has_depth {
+            window.depth = Some(create(Format::Depth24Unorm)?);
+        }
         Ok(Framebuffers {
             draw: window.clone(),
             read: window.clone(),
             window,
         })
-    }
-
-    pub(super) fn bind(
-        &mut self,
-        device: &mut dyn Device,
-        binding: Binding,
-        wanted: &command::Framebuffer,
-        textures: &Textures,
-    ) -> Result<()> {
-        let framebuffer = match wanted {
-            command::Framebuffer::Window => self.window.clone(),
-            command::Framebuffer::Textures(slices) => Framebuffer {
-                colors: (slices.iter())
-                    .map(|slice| {
-                        slice
-                            .map(|it| textures.surface(it.unit, it.level, it.layer))
-                            .transpose()
-                    })
-                    .collect::<Result<_>>()?,
-                depth: None,
-                layers: 1,
-                samples: 1,
-            },
-            &command::Framebuffer::Multisampled {
-                format,
-                size,
-                samples,
-            } => Framebuffer::multisampled(device, format, size, samples)?,
-            command::Framebuffer::Layered(unit) => Framebuffer::layered(*unit, textures)?,
-        };
-        framebuffer.check_attachments()?;
-        if binding != Binding::Read {
-            self.draw = framebuffer.clone();
-        }
-        if binding != Binding::Draw {
-            self.read = framebuffer;
-        }
-        Ok(())
     }
 
     /// Removes a deleted texture from the bound framebuffers.
@@ -159,4 +40,129 @@ impl Framebuffers {
             attachment.take_if(|surface| surface.view.image == image);
         }
     }
+
+    /// Why nothing can be drawn.
+    pub(super) fn draw_slip(&self) -> Option<Slip<'static>> {
+        let is_empty = self.draw.attachments().next().is_none();
+        is_empty.then_some(Slip::NoAttachment)
+    }
+
+    /// Why a blit copies nothing.
+    fn blit_slip(&self, is_linear: bool) -> Result<Option<Slip<'static>>> {
+        let Framebuffers { read, draw, .. } = self;
+        let source = read.first_color()?;
+        let integers = |it: Surface| Some(it.format.numeric()).filter(|it| it.is_integer());
+        let has_other_type = draw
+            .attachments()
+            .any(|it| integers(it) != integers(source));
+        Ok(if has_other_type {
+            Some(Slip::BlitType)
+        } else if is_linear && integers(source).is_some() {
+            Some(Slip::BlitLinear)
+        } else if read.samples > 1 && read.size() != draw.size() {
+            Some(Slip::BlitScalesSamples)
+        } else if draw.attachments().eq([source]) {
+            Some(Slip::BlitInPlace)
+        } else {
+            self.draw_slip()
+        })
+    }
+}
+
+impl Context<'_, '_> {
+    pub(super) fn bind_framebuffer(
+        &mut self,
+        binding: Binding,
+        wanted: &command::Framebuffer,
+    ) -> Result<()> {
+        self.slip(self.textures.attachment_slip(wanted))?;
+        let framebuffer = match *wanted {
+            command::Framebuffer::Window => self.framebuffers.window.clone(),
+            command::Framebuffer::Textures(ref slices) => of_textures(&self.textures, slices)?,
+            command::Framebuffer::Layered(unit) => Framebuffer {
+                layers: self.textures.layer_count(unit),
+                ..Framebuffer::of(self.textures.surface(unit, 0, 0)?)
+            },
+            command::Framebuffer::Multisampled {
+                format,
+                size,
+                samples,
+            } => multisampled(&mut self.session, format, size, samples)?,
+        };
+        check_attachments(&framebuffer)?;
+        if binding != Binding::Read {
+            self.framebuffers.draw = framebuffer.clone();
+        }
+        if binding != Binding::Draw {
+            self.framebuffers.read = framebuffer;
+        }
+        Ok(())
+    }
+
+    pub(super) fn clear(&mut self) -> Result<()> {
+        if self.state.clear_color.is_none() && self.state.clear_depth.is_none() {
+            self.slip(Slip::EmptyClear)?;
+        }
+        self.slip(self.framebuffers.draw_slip())?;
+        let target = &self.framebuffers.draw;
+        if let Some(color) = self.state.clear_color {
+            // GL leaves this undefined for integers. Drivers take the floats' bits.
+            self.session
+                .clear_colors(target, Color::from_floats(color))?;
+        }
+        if let Some(depth) = self.state.clear_depth {
+            self.session.clear_depth(target, depth)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn blit(&mut self, is_linear: bool) -> Result<()> {
+        self.slip(self.framebuffers.blit_slip(is_linear)?)?;
+        let Framebuffers { read, draw, .. } = &self.framebuffers;
+        self.session.blit(read, draw, is_linear)
+    }
+}
+
+fn of_textures(textures: &Textures, slices: &[Option<Slice>]) -> Result<Framebuffer> {
+    let surface = |slice: Slice| textures.surface(slice.unit, slice.level, slice.layer);
+    let colors = slices.iter().map(|slice| slice.map(surface).transpose());
+    Ok(Framebuffer {
+        colors: colors.collect::<Result<_>>()?,
+        depth: None,
+        layers: 1,
+        samples: 1,
+    })
+}
+
+/// GL may give more samples than are asked for, and asking for any means multisampling.
+fn multisampled(
+    session: &mut Session<'_, '_>,
+    format: Format,
+    [width, height]: [u32; 2],
+    least_samples: u32,
+) -> Result<Framebuffer> {
+    let mut description = ImageDesc::new(format, width, height);
+    if least_samples > 0 {
+        description.samples = least_samples.max(2).next_power_of_two();
+    }
+    let surface = session.create_surface(Name::new("renderbuffer"), description)?;
+    Ok(Framebuffer {
+        samples: description.samples,
+        ..Framebuffer::of(surface)
+    })
+}
+
+/// Refuses attachments that cannot be drawn to together.
+fn check_attachments(framebuffer: &Framebuffer) -> Result<()> {
+    for Surface { format, rect, .. } in framebuffer.attachments() {
+        if format.is_depth() {
+            return Err(Error::script(
+                "a depth texture cannot be a colour attachment",
+            ));
+        }
+        if [rect.width, rect.height] != framebuffer.size() {
+            return Err(Error::script("the colour attachments differ in size"));
+        }
+    }
+    Ok(())
 }

@@ -1,10 +1,10 @@
 //! The display list: commands that are kept, to be carried out later.
 
+use super::script::command::{Command, ListCommand};
 use super::slip::Slip;
 use super::{Context, Error, Result};
 use crate::limits::CALLED_COMMANDS;
-use crate::script::Located;
-use crate::script::command::{Command, ListCommand};
+use crate::session::Located;
 
 type Commands<'a> = Vec<&'a Located<Command<'a>>>;
 
@@ -58,11 +58,11 @@ impl Context<'_, '_> {
             ListCommand::Call => {
                 list.called += list.kept.len();
                 CALLED_COMMANDS.check(list.called as u64)?;
-                let line = self.line;
+                let line = self.session.line;
                 for command in list.kept.clone() {
                     self.execute(command)?;
                 }
-                self.line = line;
+                self.session.line = line;
             }
         }
         Ok(())

@@ -14,7 +14,8 @@ impl Matrix {
 
     /// `glOrtho`, with depths from -1 to 1.
     pub(super) fn ortho([left, right, bottom, top]: [f32; 4]) -> Matrix {
-        let (width, height) = (right - left, top - bottom);
+        let width = right - left;
+        let height = top - bottom;
         Matrix([
             [2.0 / width, 0.0, 0.0, 0.0],
             [0.0, 2.0 / height, 0.0, 0.0],
@@ -25,7 +26,9 @@ impl Matrix {
 
     /// `glFrustum`, or `None` where that is an error.
     pub(super) fn frustum([left, right, bottom, top, near, far]: [f32; 6]) -> Option<Matrix> {
-        let (width, height, depth) = (right - left, top - bottom, far - near);
+        let width = right - left;
+        let height = top - bottom;
+        let depth = far - near;
         let is_valid = near > 0.0 && far > 0.0 && ![width, height, depth].contains(&0.0);
         is_valid.then_some(Matrix([
             [2.0 * near / width, 0.0, 0.0, 0.0],
@@ -47,7 +50,8 @@ impl Matrix {
     /// By Gauss-Jordan elimination on the columns. A singular matrix gives infinities or NaNs.
     pub(super) fn inverse(self) -> Matrix {
         let widen = |matrix: Matrix| matrix.0.map(|column| column.map(f64::from));
-        let (mut left, mut right) = (widen(self), widen(Matrix::IDENTITY));
+        let mut left = widen(self);
+        let mut right = widen(Matrix::IDENTITY);
         for step in 0..4 {
             let larger =
                 |&a: &usize, &b: &usize| left[a][step].abs().total_cmp(&left[b][step].abs());

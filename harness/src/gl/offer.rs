@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 use snout_compiler::{Api, glsl_extensions, limits};
 
-use crate::script::{self, Comparison, Condition, GlslVersion, Located};
+use super::script::{Condition, GlslVersion, RequiredApi};
+use crate::session::{Comparison, Located};
 
 const DESKTOP_VERSION: u32 = 46;
 const ES_VERSION: u32 = 32;
@@ -64,11 +65,11 @@ pub(crate) fn api_for(conditions: &[Located<Condition<'_>>]) -> Api {
     let mut api = Api::Compatibility;
     for condition in conditions {
         match condition.value {
-            Condition::Glsl(GlslVersion { es: true, .. }) | Condition::Gl(script::Api::Es, ..) => {
+            Condition::Glsl(GlslVersion { es: true, .. }) | Condition::Gl(RequiredApi::Es, ..) => {
                 return Api::Es;
             }
-            Condition::Gl(script::Api::Compatibility, ..) => return Api::Compatibility,
-            Condition::Gl(script::Api::Core, ..) | Condition::SpirV => api = Api::Core,
+            Condition::Gl(RequiredApi::Compatibility, ..) => return Api::Compatibility,
+            Condition::Gl(RequiredApi::Core, ..) | Condition::SpirV => api = Api::Core,
             Condition::Gl(_, Comparison::Less | Comparison::LessOrEqual, _) => {}
             Condition::Gl(_, _, FIRST_CORE_VERSION..) => api = Api::Core,
             Condition::Glsl(version) if CORE_GLSL.contains(&version.number) => api = Api::Core,
@@ -97,10 +98,10 @@ fn unmet_need(api: Api, condition: Condition<'_>) -> Option<String> {
         }
         Condition::Gl(wanted, comparison, version) => {
             let (name, is_that_api, offered) = match wanted {
-                script::Api::Es => ("GL ES", is_es, ES_VERSION),
-                script::Api::Desktop => ("GL", !is_es, DESKTOP_VERSION),
-                script::Api::Core => ("GL CORE", api == Api::Core, DESKTOP_VERSION),
-                script::Api::Compatibility => {
+                RequiredApi::Es => ("GL ES", is_es, ES_VERSION),
+                RequiredApi::Desktop => ("GL", !is_es, DESKTOP_VERSION),
+                RequiredApi::Core => ("GL CORE", api == Api::Core, DESKTOP_VERSION),
+                RequiredApi::Compatibility => {
                     ("GL COMPAT", api == Api::Compatibility, DESKTOP_VERSION)
                 }
             };
@@ -139,55 +140,4 @@ fn has_extension(api: Api, name: &str) -> bool {
             .collect()
     });
     OFFERED.contains(&(api, name))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::script::Outline;
-
-    fn judge(lines: &str) -> (Api, Option<String>) {
-        let text = format!("[require]\n{lines}");
-        let conditions = Outline::parse(&text).unwrap().requirements.conditions;
-        let api = api_for(&conditions);
-        (api, unmet(api, &conditions).map(|reason| reason.value))
-    }
-
-    #[test]
-    fn versions_pick_the_context() {
-        for (lines, api) in [
-            ("GLSL >= 1.30\nGL >= 3.0", Api::Compatibility),
-            ("GLSL >= 1.40", Api::Core),
-            ("GLSL >= 1.10\nGL >= 3.1", Api::Core),
-            ("GLSL >= 4.5", Api::Compatibility),
-            ("GL COMPAT >= 3.2\nGLSL >= 1.50", Api::Compatibility),
-            ("GL ES >= 3.0\nGLSL ES >= 3.00", Api::Es),
-        ] {
-            assert_eq!(judge(lines), (api, None), "{lines}");
-        }
-    }
-
-    #[test]
-    fn a_skip_names_what_is_missing() {
-        for (lines, reason) in [
-            ("GLSL >= 4.70", "requires GLSL 4.70"),
-            ("GL < 3.0", "requires GL < 3.0"),
-            ("GL ES >= 2.0\nGLSL >= 1.10", "requires GLSL 1.10"),
-            ("GL_ARB_gpu_shader5\nGL_XYZ_magic", "requires GL_XYZ_magic"),
-            (
-                "!GL_ARB_texture_rg",
-                "requires a GL without GL_ARB_texture_rg",
-            ),
-            (
-                "INT GL_MAX_MAGIC < 1",
-                "requires GL_MAX_MAGIC, which snout does not have",
-            ),
-            (
-                "INT GL_MAX_TEXTURE_SIZE < 64",
-                "requires GL_MAX_TEXTURE_SIZE < 64, and it is 16384",
-            ),
-        ] {
-            assert_eq!(judge(lines).1.as_deref(), Some(reason));
-        }
-    }
 }

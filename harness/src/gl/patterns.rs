@@ -1,12 +1,11 @@
 //! The patterns that fill new textures.
 
-use snout_device::{Color, Device, ImageDesc, ImageId, ImageKind, Rect};
+use snout_device::{Color, ImageDesc, ImageId, ImageKind, Rect};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Result;
-use super::surface::Surface;
-use crate::script::command::Rgba;
-use crate::script::texture::Texels;
+use super::script::texture::Texels;
+use crate::session::{Rgba, Session, Surface, color_in};
 
 const RGBW: [Rgba; 4] = [
     [1.0, 0.0, 0.0, 1.0],
@@ -24,91 +23,79 @@ const YMCK: [Rgba; 4] = [
 ];
 
 pub(super) fn fill(
-    device: &mut dyn Device,
+    session: &mut Session<'_, '_>,
     image: ImageId,
     all: &ImageDesc,
     texels: &Texels,
 ) -> Result<()> {
-    let base = Surface::of(image, all, 0, 0);
+    let color = |color| color_in(all.format, color);
+    let layer = |layer| Surface::of(image, all, 0, layer);
     match *texels {
-        Texels::Undefined => Ok(()),
+        Texels::Undefined => {}
         Texels::Rgbw if all.kind == ImageKind::D1 => {
-            base.paint(device, |x, _| base.color(RGBW[x as usize % RGBW.len()]))
+            session.paint(layer(0), |x, _| color(RGBW[x as usize % RGBW.len()]))?;
         }
-        Texels::Rgbw => (0..all.layers)
-            .zip([RGBW, YMCK])
-            .try_for_each(|(layer, colors)| {
-                Surface::of(image, all, 0, layer).fill_quadrants(device, colors)
-            }),
-        Texels::Ramp => (0..all.layers).try_for_each(|layer| {
+        Texels::Rgbw => {
+            for (index, colors) in (0..all.layers).zip([RGBW, YMCK]) {
+                fill_quadrants(session, layer(index), colors.map(color))?;
+            }
+        }
+        Texels::Ramp => {
             let depth = |x: u32| x as f32 / (all.width - 1).max(1) as f32;
-            Surface::of(image, all, 0, layer).paint(device, |x, _| base.color([depth(x); 4]))
-        }),
-        Texels::Noise(seed) => (0..all.layers).try_for_each(|layer| {
-            let scale = if all.format.numeric().is_integer() {
-                32.0
-            } else {
-                255.0
-            };
-            Surface::of(image, all, 0, layer).paint(device, |x, y| {
-                let position = [x, y, layer].map(u32::to_le_bytes);
-                let bits = xxh3_64_with_seed(position.as_flattened(), seed) as u32;
-                base.color(bits.to_le_bytes().map(|byte| f32::from(byte) / scale))
-            })
-        }),
+            for index in 0..all.layers {
+                session.paint(layer(index), |x, _| color([depth(x); 4]))?;
+            }
+        }
+        Texels::Noise(seed) => {
+            let is_integer = all.format.numeric().is_integer();
+            let scale = if is_integer { 32.0 } else { 255.0 };
+            for index in 0..all.layers {
+                session.paint(layer(index), |x, y| {
+                    let position = [x, y, index].map(u32::to_le_bytes);
+                    let bits = xxh3_64_with_seed(position.as_flattened(), seed) as u32;
+                    color(bits.to_le_bytes().map(|byte| f32::from(byte) / scale))
+                })?;
+            }
+        }
         Texels::SolidSlices => {
             for level in 0..all.levels {
-                for layer in 0..all.layers {
-                    let color = RGBW[(level + layer) as usize % RGBW.len()];
-                    Surface::of(image, all, level, layer).fill(device, color)?;
+                for index in 0..all.layers {
+                    let solid = color(RGBW[(level + index) as usize % RGBW.len()]);
+                    session.fill(Surface::of(image, all, level, index), solid)?;
                 }
             }
-            Ok(())
         }
         Texels::Cells {
             size: [width, height],
             colors,
-        } => base.paint(device, |x, y| {
-            base.color(colors[(y / height % 2 * 2 + x / width % 2) as usize])
-        }),
+        } => {
+            let cell = |x: u32, y: u32| (y / height % 2 * 2 + x / width % 2) as usize;
+            session.paint(layer(0), |x, y| color(colors[cell(x, y)]))?;
+        }
         Texels::Positions { b, a } => {
-            let (b, a) = (b as u32, a as u32);
-            base.paint(device, |x, y| {
+            let [b, a] = [b, a].map(i32::cast_unsigned);
+            session.paint(layer(0), |x, y| {
                 Color(match all.format.channel_bits().len() {
                     1 => [y.wrapping_mul(b).wrapping_add(x).wrapping_add(a), 0, 0, 0],
                     2 => [x.wrapping_add(b), y.wrapping_add(a), 0, 0],
                     3 => [x, y, b.wrapping_add(a), 0],
                     _ => [x, y, b, a],
                 })
-            })
+            })?;
         }
     }
+    Ok(())
 }
 
-impl Surface {
-    /// Sets each texel to the colour that `paint` gives its position.
-    fn paint(&self, device: &mut dyn Device, paint: impl Fn(u32, u32) -> Color) -> Result<()> {
-        let mut row = Vec::new();
-        for y in 0..self.rect.height {
-            row.clear();
-            for x in 0..self.rect.width {
-                row.extend_from_slice(self.format.encode(paint(x, y)).bytes(self.format));
+fn fill_quadrants(session: &mut Session<'_, '_>, whole: Surface, colors: [Color; 4]) -> Result<()> {
+    let halves = |side: u32| [(0, side / 2), (side / 2, side - side / 2)];
+    for (row, (y, height)) in halves(whole.rect.height).into_iter().enumerate() {
+        for (column, (x, width)) in halves(whole.rect.width).into_iter().enumerate() {
+            let rect = Rect::new(x, y, width, height);
+            if rect.area() > 0 {
+                session.fill(Surface { rect, ..whole }, colors[2 * row + column])?;
             }
-            device.write_image(self.view, Rect::new(0, y, self.rect.width, 1), &row)?;
         }
-        Ok(())
     }
-
-    fn fill_quadrants(&self, device: &mut dyn Device, colors: [Rgba; 4]) -> Result<()> {
-        let halves = |side: u32| [(0, side / 2), (side / 2, side - side / 2)];
-        let quadrants = halves(self.rect.height)
-            .into_iter()
-            .flat_map(|(y, height)| {
-                halves(self.rect.width).map(|(x, width)| Rect::new(x, y, width, height))
-            });
-        for (rect, color) in quadrants.zip(colors).filter(|(rect, _)| rect.area() > 0) {
-            device.clear(self.view, rect, self.color(color))?;
-        }
-        Ok(())
-    }
+    Ok(())
 }

@@ -7,9 +7,9 @@ use snout_compiler::{Program, Stage};
 use snout_device::{PolygonMode, Topology};
 use spirv::ExecutionMode;
 
+use super::script::command::Mode;
 use super::state::State;
 use super::{Error, Result};
-use crate::script::command::Mode;
 
 pub(super) fn topology(mode: Mode) -> Topology {
     match mode {

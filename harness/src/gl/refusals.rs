@@ -1,12 +1,12 @@
 //! The commands that are slips whatever came before them, in one kind of context or in all.
 
-use snout_compiler::Api;
+use snout_compiler::{Api, limits};
 use snout_device::Wrap;
 
 use super::matrix::Matrix;
+use super::script::command::{Capability, Command, ListCommand, Mode, Setting, Vertices};
+use super::script::texture::{Parameter, Target};
 use super::slip::Slip;
-use crate::script::command::{Capability, Command, ListCommand, Mode, Setting, Vertices};
-use crate::script::texture::{Parameter, Target};
 
 /// Why GL would refuse a command.
 pub(super) fn refusal(api: Api, command: &Command<'_>) -> Option<Slip<'static>> {
@@ -16,9 +16,10 @@ pub(super) fn refusal(api: Api, command: &Command<'_>) -> Option<Slip<'static>> 
             let feature = compatibility_only(command).or_else(|| desktop_only(command));
             feature.map(Slip::NotInEs)
         }
+        Api::Vulkan => compatibility_only(command).map(Slip::NotInVulkan),
         _ => compatibility_only(command).map(Slip::NotInCore),
     };
-    lacking.or_else(|| invalid_value(command))
+    lacking.or_else(|| invalid_value(api, command))
 }
 
 /// The feature that a command needs of the compatibility profile.
@@ -70,8 +71,18 @@ fn desktop_only(command: &Command<'_>) -> Option<&'static str> {
     })
 }
 
-fn invalid_value(command: &Command<'_>) -> Option<Slip<'static>> {
+fn invalid_value(api: Api, command: &Command<'_>) -> Option<Slip<'static>> {
     match *command {
+        Command::Compute(groups) => {
+            let mut limits = limits::MAX_COMPUTE_WORK_GROUP_COUNT;
+            if api == Api::Vulkan {
+                // Desktop drivers take this many along the first axis.
+                limits[0] = i32::MAX;
+            }
+            let mut axes = groups.into_iter().zip(limits);
+            let exceeded = axes.find(|&(count, most)| count > most.cast_unsigned());
+            exceeded.map(|(_, most)| Slip::TooManyGroups(most))
+        }
         Command::Set(Setting::Ortho(Some([left, right, bottom, top]))) => {
             (left == right || bottom == top).then_some(Slip::EmptyProjection)
         }

@@ -8,8 +8,8 @@ use snout_device::{
     Compare, Filter, Format, ImageDesc, ImageId, Sampler, Swizzle, TextureView, ViewShape, Wrap,
 };
 
-use super::surface::color_in;
-use crate::script::texture::{Parameter, Target, Texture};
+use super::script::texture::{Parameter, Target, Texture};
+use crate::session::color_in;
 
 /// GL's initial `TEXTURE_MAX_LEVEL`.
 const INITIAL_MAX_LEVEL: u32 = 1000;
@@ -56,11 +56,13 @@ pub(super) struct Object {
 impl Object {
     pub(super) fn new(api: Api, texture: &Texture, image: ImageId, description: ImageDesc) -> Self {
         let mut sampler = Sampler::default();
-        (sampler.magnify, sampler.seamless) = (Filter::Linear, api == Api::Es);
+        sampler.magnify = Filter::Linear;
+        sampler.seamless = api == Api::Es;
         if texture.target == Target::Rect {
             sampler.minify = Filter::Linear;
         } else {
-            (sampler.mipmap, sampler.wrap) = (Some(Filter::Linear), [Wrap::Repeat; 3]);
+            sampler.mipmap = Some(Filter::Linear);
+            sampler.wrap = [Wrap::Repeat; 3];
         }
         let mut object = Object {
             image,
@@ -95,7 +97,8 @@ impl Object {
         let sampler = &mut self.sampler;
         match parameter {
             Parameter::Minify(filter, mipmap) => {
-                (sampler.minify, sampler.mipmap) = (filter, mipmap)
+                sampler.minify = filter;
+                sampler.mipmap = mipmap;
             }
             Parameter::Magnify(filter) => sampler.magnify = filter,
             Parameter::Wrap(axis, wrap) => sampler.wrap[axis] = wrap,
@@ -112,7 +115,8 @@ impl Object {
 
     /// The image's levels that lookups reach, or `None` if GL calls the texture incomplete.
     fn levels(&self) -> Option<Range<u32>> {
-        let (all, sampler) = (&self.description, &self.sampler);
+        let all = &self.description;
+        let sampler = &self.sampler;
         let filters = [Some(sampler.minify), Some(sampler.magnify), sampler.mipmap];
         if all.format.numeric().is_integer() && filters.contains(&Some(Filter::Linear)) {
             return None;
@@ -133,9 +137,11 @@ impl Object {
     /// What a sampler of this type sees, or `None` if the texture is incomplete.
     pub(super) fn sampled(&self, ty: TextureType) -> Option<(TextureView, Sampler)> {
         use Swizzle::{One, Red, Zero};
-        let (levels, all) = (self.levels()?, &self.description);
+        let levels = self.levels()?;
+        let all = &self.description;
         let mut view = TextureView::new(self.image.into(), shape_of(self.target), all.format);
-        (view.base_level, view.levels) = (levels.start, levels.len() as u32);
+        view.base_level = levels.start;
+        view.levels = levels.len() as u32;
         if self.target != Target::D3 {
             view.layers = all.layers;
         }

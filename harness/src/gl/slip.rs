@@ -1,15 +1,17 @@
 //! The forms of slip: lines that GL would refuse, that drop values, or that check nothing.
 //!
 //! A slip fails the test, unless piglit's own files have that form of slip. Such a one is
-//! tolerated in every script, and is listed in the test's record.
+//! tolerated in every script, and is listed in the test's record. A line that cannot be read or
+//! carried out at all is a plain error, and has no form here.
 
 #[cfg(test)]
 mod tests;
 
 use snout_compiler::reflection::NumericType;
 
-use crate::script::Located;
-use crate::script::command::BufferSlot;
+use super::script::command::BufferSlot;
+use crate::record;
+use crate::session::Located;
 
 /// The most slips that are listed of one part of a script.
 const MAX_LISTED: usize = 16;
@@ -57,6 +59,8 @@ pub(crate) enum Slip<'a> {
     NotInCore(&'static str),
     #[error("GL ES has no {0}")]
     NotInEs(&'static str),
+    #[error("Vulkan has no {0}")]
+    NotInVulkan(&'static str),
     #[error("GL refuses a projection that has no volume, or a frustum behind the eye")]
     EmptyProjection,
     #[error("`clear` clears nothing before a `clear color` or `clear depth`")]
@@ -85,6 +89,8 @@ pub(crate) enum Slip<'a> {
     BlitInPlace,
 
     // Draws and dispatches.
+    #[error("over the limit on workgroups along an axis ({0})")]
+    TooManyGroups(i32),
     #[error("the shader uses {0}, which no command has made")]
     UnboundBuffer(BufferSlot),
     #[error("{slot} has {size} bytes, and the shader's variables need {needed}")]
@@ -116,14 +122,8 @@ pub(crate) enum Slip<'a> {
     AttributeType(&'a str),
 
     // Probes.
-    #[error("the probe covers no pixel")]
-    EmptyProbe,
     #[error("the probe's place is not between 0 and 1, so it reads the nearest edge")]
     RelativePlace,
-    #[error("the probe cannot fail: it accepts every value")]
-    VacuousProbe,
-    #[error("the probe expects a value that an 8-bit framebuffer cannot hold")]
-    UnreachableColor,
 }
 
 impl Slip<'_> {
@@ -161,7 +161,11 @@ impl<'a> Slips<'a> {
         Ok(())
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Located<Slip<'a>>> {
-        self.0.iter()
+    pub(crate) fn records(&self) -> Vec<record::Slip> {
+        let record = |slip: &Located<Slip<'_>>| record::Slip {
+            line: slip.line,
+            message: slip.value.to_string(),
+        };
+        self.0.iter().map(record).collect()
     }
 }

@@ -6,7 +6,8 @@ use snout_compiler::{Api, Variant, limits};
 use snout_device::{Compare, PolygonMode, TessLevels, Viewport};
 
 use super::matrix::Matrix;
-use crate::script::command::{Capability, Rgba, Setting};
+use super::script::command::{Capability, Setting};
+use crate::session::Rgba;
 
 #[derive(Clone, Debug)]
 pub(super) struct State {
@@ -38,7 +39,7 @@ pub(super) struct State {
 }
 
 /// The variant for GL's initial state.
-pub(super) fn initial_variant(api: Api) -> Variant {
+pub(crate) fn initial_variant(api: Api) -> Variant {
     let mut variant = Variant::default();
     variant.clamp_vertex_color = api == Api::Compatibility;
     variant.fixed_point_size = api != Api::Es;

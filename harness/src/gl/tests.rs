@@ -249,7 +249,8 @@ fn outputs_are_taken_at_the_first_probe_after_each_write_and_at_the_end() {
     let text = COLOR_FROM_UNIFORM.replace("[require]\n", "[require]\nSIZE 3 2\n")
         + "clear color 0 0 1 1\nclear\nprobe all rgb 0 0 1\nprobe all rgb 0 0 1\n\
         uniform vec4 color 1 0 0 0\ndraw rect ortho 1 0 2 2";
-    let (blue, red) = ([0, 0, 255, 255], [255, 0, 0, 0]);
+    let blue = [0, 0, 255, 255];
+    let red = [255, 0, 0, 0];
     let expected = [
         (
             "color0@1".to_owned(),

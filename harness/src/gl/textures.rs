@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use snout_compiler::reflection::{Dimension, ScalarType, TextureType, Uniform};
+use snout_compiler::reflection::{ScalarType, TextureType, Uniform};
 use snout_compiler::{Api, DepthMode};
 use snout_device::{
-    Compare, Device, Format, ImageDesc, ImageId, ImageKind, Numeric, Resource, Sampler, Swizzle,
+    Compare, Format, ImageDesc, ImageId, ImageKind, Numeric, Resource, Sampler, Swizzle,
     TextureView, ViewShape,
 };
 
 use super::sampling::{Object, format_for, shape_of};
+use super::script::command::Framebuffer;
+use super::script::texture::{Parameter, Target, Texture};
 use super::slip::Slip;
-use super::surface::{Surface, describe};
 use super::{Error, Result, patterns};
-use crate::script::command::Framebuffer;
-use crate::script::texture::{Parameter, Target, Texture};
+use crate::session::{Name, Session, Surface};
 
 pub(super) struct Textures {
     api: Api,
@@ -41,14 +41,17 @@ impl Textures {
     /// Makes a unit's texture, and returns the one that it deletes.
     pub(super) fn create(
         &mut self,
-        device: &mut dyn Device,
+        session: &mut Session<'_, '_>,
         texture: &Texture,
     ) -> Result<Option<ImageId>> {
-        let mut description = describe(texture.format, texture.size)?;
+        let [width, height] = texture.size;
+        let mut description = ImageDesc::new(texture.format, width, height);
         description.kind = shape_of(texture.target).kind();
-        (description.layers, description.levels) = (texture.layers, texture.levels);
-        let image = device.create_image(&description)?;
-        patterns::fill(device, image, &description, &texture.texels)?;
+        description.layers = texture.layers;
+        description.levels = texture.levels;
+        // A shader can write a texture only through the image unit of the same number.
+        let image = session.create_image(Name::numbered("image", texture.unit), description)?;
+        patterns::fill(session, image, &description, &texture.texels)?;
         self.active_unit = texture.unit;
         self.on_image_unit.remove(&texture.unit);
         let object = Object::new(self.api, texture, image, description);
@@ -93,7 +96,7 @@ impl Textures {
     /// What a sampler uniform finds on a unit, and the depth mode that goes with it.
     pub(super) fn sampled(
         &mut self,
-        device: &mut dyn Device,
+        session: &mut Session<'_, '_>,
         unit: u32,
         ty: TextureType,
     ) -> Result<Option<(Resource, DepthMode)>> {
@@ -105,7 +108,7 @@ impl Textures {
         {
             return Ok(Some((Resource::Texture(view, sampler), object.depth_mode)));
         }
-        let view = self.stand_in(device, shape_of(target), format_for(ty))?;
+        let view = self.stand_in(session, shape_of(target), format_for(ty))?;
         let mut sampler = Sampler::default();
         sampler.compare = ty.shadow.then_some(Compare::Never);
         Ok(Some((
@@ -117,7 +120,7 @@ impl Textures {
     /// One opaque black texel.
     fn stand_in(
         &mut self,
-        device: &mut dyn Device,
+        session: &mut Session<'_, '_>,
         shape: ViewShape,
         format: Format,
     ) -> Result<TextureView> {
@@ -130,7 +133,8 @@ impl Textures {
         if description.kind == ImageKind::Cube {
             description.layers = 6;
         }
-        let mut view = TextureView::new(device.create_image(&description)?.into(), shape, format);
+        let image = session.create_image(Name::new("black"), description)?;
+        let mut view = TextureView::new(image.into(), shape, format);
         view.swizzle[3] = Swizzle::One;
         self.stand_ins.push(view);
         Ok(view)
@@ -165,15 +169,11 @@ impl Textures {
         (!fits).then_some(Slip::UnfitImage { name, unit })
     }
 
-    /// What an image uniform finds on an image unit, and the surfaces of that.
+    /// What an image uniform finds on an image unit.
     ///
     /// The unit holds one layer. GL leaves open what a uniform with layers then sees: here it is
     /// an array of that one layer, or the whole cube or volume.
-    pub(super) fn image(
-        &self,
-        unit: u32,
-        ty: TextureType,
-    ) -> Option<(Resource, impl Iterator<Item = Surface> + use<>)> {
+    pub(super) fn image(&self, unit: u32, ty: TextureType) -> Option<Resource> {
         let (surface, format) = *self.on_image_unit.get(&unit)?;
         // GL treats a unit with a format of another size as if nothing were bound to it.
         if surface.format.texel_size() != format.texel_size() || surface.format.is_depth() {
@@ -183,9 +183,7 @@ impl Textures {
         let kind = self.on_unit.get(&unit)?.description.kind;
         let fits = shape.kind() == kind || (shape == ViewShape::D2 && kind != ImageKind::D1);
         let view = TextureView::new(surface.view, shape, format);
-        let is_whole = matches!(ty.dimension, Dimension::D3 | Dimension::Cube);
-        let surfaces = surface.layers(if is_whole { self.layer_count(unit) } else { 1 });
-        fits.then_some((Resource::StorageImage(view), surfaces))
+        fits.then_some(Resource::StorageImage(view))
     }
 
     /// The layers, faces or slices in the first level of the texture on a unit.

@@ -10,12 +10,14 @@ use snout_compiler::reflection::{
     ScalarType, Uniform, UniformStorage,
 };
 use snout_compiler::{Stage, limits};
-use snout_device::{BufferId, Descriptor, Device, Resource};
+use snout_device::{BufferId, Resource};
 
+use super::bindings::bind;
+use super::script::Requirements;
+use super::script::command::{self, BlockPlace};
 use super::slip::Slip;
 use super::{Error, Result};
-use crate::script::command::{self, BlockPlace};
-use crate::script::{Requirements, quoted};
+use crate::session::{Name, PipelineId, Session, quoted};
 
 const INT: NumericType = NumericType {
     scalar: ScalarType::Int,
@@ -194,7 +196,8 @@ impl<'a> Uniforms<'a> {
                 let uniform = all.find(|uniform| uniform.stage == stage && uniform.name == name)?;
                 (element < uniform.array_size.unwrap_or(1)).then_some((uniform, element))
             });
-        let (name, quoted_function) = (quoted(name), quoted(function));
+        let name = quoted(name);
+        let quoted_function = quoted(function);
         let (uniform, element) = found.ok_or_else(|| {
             Error::script(format!(
                 "the {stage} shader has no active subroutine uniform {name}"
@@ -208,7 +211,8 @@ impl<'a> Uniforms<'a> {
             Error::script(format!("{quoted_function} is not a subroutine for {name}"))
         })?;
         let index = [choice.index.into()].into_iter();
-        (self.default_block).write_value(&uniform.placement, element, INT, index);
+        self.default_block
+            .write_value(&uniform.placement, element, INT, index);
         Ok(())
     }
 
@@ -260,7 +264,8 @@ impl<'a> Uniforms<'a> {
         if blocks[first].subscripts.is_empty() {
             return Ok(&mut self.blocks[first]);
         }
-        let (name, element) = (&blocks[first].name, self.block_array_index);
+        let name = &blocks[first].name;
+        let element = self.block_array_index;
         match blocks.get(first + element as usize) {
             Some(block) if block.name == *name => Ok(&mut self.blocks[first + element as usize]),
             _ => Err(Error::script(format!(
@@ -322,23 +327,21 @@ impl<'a> Uniforms<'a> {
             .write(offset as usize, bytemuck::cast_slice(words));
     }
 
-    /// Brings the device's buffers up to date, and adds their descriptors.
+    /// Brings the session's buffers up to date, and binds them.
     pub(super) fn bind(
         &mut self,
-        device: &mut dyn Device,
-        out: &mut Vec<Descriptor>,
+        session: &mut Session<'_, '_>,
+        pipeline: PipelineId,
     ) -> Result<()> {
         if !self.default_block.bytes.is_empty() {
-            let resource = Resource::UniformBuffer(self.default_block.upload(device)?);
-            out.push(Descriptor::new(DEFAULT_BLOCK_BINDING, 0, resource));
+            let resource = Resource::UniformBuffer(self.default_block.upload(session)?);
+            session
+                .bindings(pipeline)
+                .bind(0, DEFAULT_BLOCK_BINDING, 0, resource);
         }
         for (block, staged) in self.reflection.uniform_blocks.iter().zip(&mut self.blocks) {
-            let resource = Resource::UniformBuffer(staged.upload(device)?);
-            out.push(Descriptor::new(
-                block.descriptor.binding,
-                block.descriptor.element,
-                resource,
-            ));
+            let resource = Resource::UniformBuffer(staged.upload(session)?);
+            bind(session.bindings(pipeline), block.descriptor, 0, resource);
         }
         Ok(())
     }
@@ -418,13 +421,14 @@ impl Staged {
         }
     }
 
-    fn upload(&mut self, device: &mut dyn Device) -> Result<BufferId> {
+    fn upload(&mut self, session: &mut Session<'_, '_>) -> Result<BufferId> {
         let buffer = match self.buffer {
             Some(buffer) => buffer,
-            None => *self.buffer.insert(device.create_buffer(self.bytes.len())?),
+            None => session.create_buffer(Name::new("uniforms"), self.bytes.len() as u64)?,
         };
+        self.buffer = Some(buffer);
         if let Some(stale) = self.stale.take() {
-            device.write_buffer(buffer, stale.start, &self.bytes[stale])?;
+            session.write_buffer(buffer, stale.start as u64, &self.bytes[stale])?;
         }
         Ok(buffer)
     }

@@ -3,12 +3,13 @@
 use snout_compiler::reflection::{self, AttributeSource, FixedAttribute, ScalarType};
 use snout_compiler::{Api, limits};
 use snout_device::limits::Limit;
-use snout_device::{Attribute, AttributeFormat, BufferId, Device, Numeric};
+use snout_device::{Attribute, AttributeFormat, BufferId, Numeric};
 
+use super::script::{Column, VertexData};
 use super::slip::Slip;
 use super::state::State;
 use super::{Error, Result};
-use crate::script::{Column, VertexData, quoted};
+use crate::session::{Name, Session, quoted};
 
 /// The inputs that rectangles feed by name, and the locations that they are bound to.
 pub(crate) const RECT_INPUTS: [(&str, u32); 2] = [
@@ -61,32 +62,33 @@ pub(super) struct Vertices<'a> {
 
 impl<'a> Vertices<'a> {
     pub(super) fn new(
-        device: &mut dyn Device,
+        session: &mut Session<'_, '_>,
         api: Api,
         inputs: &'a [reflection::Attribute],
         data: Option<&VertexData<'a>>,
     ) -> Result<Self> {
         let has_named_position = inputs.iter().any(|input| input.name == RECT_INPUTS[0].0);
+        let scratch_size = scratch::LENGTH as u64 * u64::from(scratch::ENTRY_BYTES);
         let mut vertices = Vertices {
             inputs,
             table: [None; _],
             slip: None,
-            scratch: device.create_buffer(scratch::LENGTH * scratch::ENTRY_BYTES as usize)?,
+            scratch: session.create_buffer(Name::new("rectangle"), scratch_size)?,
             rect_tex_coords: match api == Api::Compatibility && !has_named_position {
                 true => AttributeSource::Fixed(FixedAttribute::TexCoord(0)),
                 false => AttributeSource::Generic(TEXTURE_COORDINATE),
             },
         };
         if let Some(data) = data {
-            vertices.load_table(device, data)?;
+            vertices.load_table(session, data)?;
         }
         Ok(vertices)
     }
 
-    fn load_table(&mut self, device: &mut dyn Device, data: &VertexData<'a>) -> Result<()> {
+    fn load_table(&mut self, session: &mut Session<'_, '_>, data: &VertexData<'a>) -> Result<()> {
         let bytes: &[u8] = bytemuck::cast_slice(&data.words);
-        let buffer = device.create_buffer(bytes.len())?;
-        device.write_buffer(buffer, 0, bytes)?;
+        let buffer = session.create_buffer(Name::new("vertices"), bytes.len() as u64)?;
+        session.write_buffer(buffer, 0, bytes)?;
         for column in &data.columns {
             let location = self.first_location(column)?.saturating_add(column.slot);
             let limit = Limit::new("vertex attributes", self.table.len() as u64);
@@ -127,7 +129,8 @@ impl<'a> Vertices<'a> {
             AttributeSource::Generic(location) if input.name == column.name => Some(location),
             _ => None,
         });
-        (by_name.or_else(|| column.name.parse().ok())).ok_or_else(|| {
+        let location = by_name.or_else(|| column.name.parse().ok());
+        location.ok_or_else(|| {
             Error::script(format!(
                 "{} is not an active attribute",
                 quoted(column.name)
@@ -138,13 +141,13 @@ impl<'a> Vertices<'a> {
     /// The device's attributes for a draw of `rectangle`, or else of the vertex data.
     pub(super) fn bind(
         &self,
-        device: &mut dyn Device,
+        session: &mut Session<'_, '_>,
         state: &State,
         rectangle: Option<Rectangle>,
         out: &mut Vec<Attribute>,
     ) -> Result<()> {
         let contents = scratch_contents(state, rectangle);
-        device.write_buffer(self.scratch, 0, bytemuck::cast_slice(&contents))?;
+        session.write_buffer(self.scratch, 0, bytemuck::cast_slice(&contents))?;
         for input in self.inputs {
             for slot in 0..input.slots() {
                 let source = match input.source {
@@ -205,7 +208,8 @@ impl<'a> Vertices<'a> {
 
 fn scratch_contents(state: &State, rectangle: Option<Rectangle>) -> [[f32; 4]; scratch::LENGTH] {
     let corners = |[x, y, width, height]: [f32; 4]| {
-        let (right, top) = (x + width, y + height);
+        let right = x + width;
+        let top = y + height;
         [(x, y), (right, y), (x, top), (right, top)].map(|(x, y)| [x, y, 0.0, 1.0])
     };
     let mut contents = [[0.0; 4]; _];
@@ -242,10 +246,8 @@ fn split_into_locations(
             bits: 32,
             components: (stream.words - 4 * part).min(4) as u8,
         };
-        let (location, offset) = (
-            input.device_location_of(slot) + part,
-            stream.offset + 16 * part,
-        );
+        let location = input.device_location_of(slot) + part;
+        let offset = stream.offset + 16 * part;
         out.push(Attribute::new(
             location,
             format,

@@ -26,15 +26,15 @@ impl Harness {
         });
         let found = tell_notes(found?);
         let mut orphans = self.orphans(stored?, &found)?;
-        if found.is_empty() && (orphans.is_empty() || self.selection.filters.is_empty()) {
+        if found.is_empty() && (orphans.is_empty() || self.selection.patterns.is_empty()) {
             // Also with orphans: an empty corpus is a wrong path, not a reason to delete them all.
             return Err(self.nothing_selected());
         }
         let names = found.iter().map(|(name, _)| name).chain(&orphans);
-        if let Some(filter) = self.selection.idle_filter(names) {
+        if let Some(pattern) = self.selection.idle_pattern(names) {
             let corpus = self.corpus.display();
             return Err(Error::new(format!(
-                "no name in {corpus} matches `{filter}`"
+                "no name in {corpus} matches `{pattern}`"
             )));
         }
         orphans.retain(|name| self.selection.is_in_shard(name));

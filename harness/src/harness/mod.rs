@@ -15,6 +15,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::sync::Once;
 use std::time::Duration;
 
 use snout_compiler::Pipeline;
@@ -28,10 +29,10 @@ use crate::corpus::{self, Configs, Found, Listing, Overrides, Profiles, Selectio
 use crate::diff::FailOn;
 use crate::error::{Error, Result};
 use crate::expect::Store;
-use crate::filter::{self, Filter};
 use crate::record::{Record, Seeds};
 use crate::report;
-use crate::spirv_val;
+use crate::session::tools::filter::{self, SpirvFilter};
+use crate::session::tools::spirv_val;
 use crate::verdict::Baseline;
 
 /// A corpus of tests with its expectations, and how to run them.
@@ -51,7 +52,7 @@ pub struct Harness {
     pub(crate) random_inputs: Option<u64>,
     pub(crate) device: DeviceChoice,
     pub(crate) shows_driver_output: bool,
-    pub(crate) filters: Vec<Filter>,
+    pub(crate) filters: Vec<SpirvFilter>,
     /// How long a driver may take over a test, and a filter over a module.
     pub(crate) timeout: Duration,
     pub(crate) dumps: Dumps,
@@ -124,7 +125,7 @@ impl Harness {
     /// Runs only the tests whose names contain `text`. Call it again to select more.
     #[must_use]
     pub fn filter(mut self, text: impl AsRef<str>) -> Harness {
-        self.add_filter(text.as_ref());
+        self.add_pattern(text.as_ref());
         self
     }
 
@@ -174,14 +175,14 @@ impl Harness {
         crate::cli::main(self)
     }
 
-    /// Adds a filter. A whole name is taken as it is, even if it could be read as a path.
-    pub(crate) fn add_filter(&mut self, filter: &str) {
+    /// Adds a pattern. A whole name is taken as it is, even if it could be read as a path.
+    pub(crate) fn add_pattern(&mut self, pattern: &str) {
         let is_name =
-            || corpus::find(&self.corpus, filter).is_some() || self.store.path(filter).is_file();
-        if self.selection.exact && Path::new(filter).is_relative() && is_name() {
-            self.selection.filters.push(filter.to_owned());
+            || corpus::find(&self.corpus, pattern).is_some() || self.store.path(pattern).is_file();
+        if self.selection.exact && Path::new(pattern).is_relative() && is_name() {
+            self.selection.patterns.push(pattern.to_owned());
         } else {
-            self.selection.add_filter(&self.corpus, filter);
+            self.selection.add_pattern(&self.corpus, pattern);
         }
     }
 
@@ -234,9 +235,11 @@ impl Harness {
 
     pub(crate) fn nothing_selected(&self) -> Error {
         let corpus = self.corpus.display();
-        Error::new(match self.selection.filters.join("` or `") {
-            filters if filters.is_empty() => format!("no test selected: there is none in {corpus}"),
-            filters => format!("no test selected: no name in {corpus} matches `{filters}`"),
+        Error::new(match self.selection.patterns.join("` or `") {
+            patterns if patterns.is_empty() => {
+                format!("no test selected: there is none in {corpus}")
+            }
+            patterns => format!("no test selected: no name in {corpus} matches `{patterns}`"),
         })
     }
 
@@ -274,7 +277,7 @@ impl Harness {
         tests.retain(|test| self.selection.is_in_shard(&test.name));
         self.open_device()?;
         if self.validate || !self.filters.is_empty() {
-            spirv_val::note_if_missing();
+            note_missing_validator();
         }
         Ok(tests)
     }
@@ -303,4 +306,14 @@ fn check_profile(name: &str, tests: &[Test]) -> Result<()> {
             .map_or(Ok(()), |c| c.defined.get(name).map(drop))
     });
     lookups.reduce(Result::or).unwrap_or(Ok(()))
+}
+
+/// Says, once in a process, if there is no validator to ask.
+fn note_missing_validator() {
+    static NOTED: Once = Once::new();
+    NOTED.call_once(|| {
+        if spirv_val::is_missing() {
+            report::note("spirv-val is not installed, so SPIR-V is not validated.");
+        }
+    });
 }

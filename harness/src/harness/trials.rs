@@ -39,7 +39,7 @@ impl Harness {
                 && crate::corpus::find(&self.corpus, name).is_some()
         });
         if let Some(name) = exact {
-            self.selection.filters = vec![name];
+            self.selection.patterns = vec![name];
             self.selection.exact = true;
         }
         let run = || {

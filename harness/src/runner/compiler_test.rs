@@ -5,8 +5,9 @@ use snout_compiler::{Api, CompileError, ProgramSource, Stage, UnitSource, check,
 use super::Run;
 use super::verdict::{Judged, Verdict};
 use crate::gl::offer;
+use crate::gl::script::Condition;
 use crate::record::Status;
-use crate::script::{Condition, Config, ScriptHasher};
+use crate::script::{Config, ScriptHasher};
 
 /// From this version on, a test gets a core context unless it says `compatibility`.
 const FIRST_CORE_VERSION: u32 = 140;

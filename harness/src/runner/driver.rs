@@ -5,8 +5,9 @@ use snout_device::Device;
 
 use super::Run;
 use super::verdict::{Judged, Verdict};
-use crate::gl::Modules;
+use crate::gl;
 use crate::record::Status;
+use crate::session::Modules;
 
 /// Has the driver build a pipeline of the program, and adds its figures to the record.
 pub(super) fn compile(
@@ -16,7 +17,7 @@ pub(super) fn compile(
     device: &mut dyn Device,
 ) -> Judged {
     for (stage, figures) in modules
-        .compile(device, api)
+        .compile(device, gl::initial_variant(api))
         .map_err(|error| Verdict::of(&error))?
     {
         let mut shaders = run.outcome.record.shaders.iter_mut();

@@ -22,10 +22,11 @@ use std::path::Path;
 use snout_compiler::{CompileError, PassRun, Pipeline, ProgramSource, Stage};
 use snout_device::Device;
 
-use crate::filter::Filter;
-use crate::gl::Modules;
+use crate::gl;
 use crate::record::{self, Record, Status};
 use crate::script::ScriptHasher;
+use crate::session::Modules;
+use crate::session::tools::filter::SpirvFilter;
 
 pub(crate) use program::{SourceFile, Sources};
 use snippet::Source;
@@ -52,7 +53,7 @@ pub(crate) struct Job<'a> {
     pub(crate) profile: &'a str,
     pub(crate) pipeline: &'a Pipeline,
     /// What each module passes through before it runs.
-    pub(crate) filters: &'a [Filter],
+    pub(crate) filters: &'a [SpirvFilter],
 }
 
 /// What to do besides reaching a verdict.
@@ -159,7 +160,7 @@ pub(crate) fn compile_file(job: &Job<'_>, options: RunOptions) -> Outcome {
 struct Run<'a> {
     source: Source<'a>,
     pipeline: Cow<'a, Pipeline>,
-    filters: &'a [Filter],
+    filters: &'a [SpirvFilter],
     options: RunOptions,
     keeps_warnings: bool,
     outcome: Outcome,
@@ -192,7 +193,7 @@ impl<'a> Run<'a> {
         record.name = job.name.to_owned();
         record.path = path.to_string();
         record.profile = job.profile.to_owned();
-        record.filters = job.filters.iter().map(Filter::to_string).collect();
+        record.filters = job.filters.iter().map(SpirvFilter::to_string).collect();
         record.status = Status::Pass;
         if let Err(verdict) = judged {
             (record.status, record.reason) = (verdict.status, Some(verdict.reason));
@@ -256,7 +257,7 @@ impl<'a> Run<'a> {
     /// Counts what filters made, and keeps and validates every module, as the options ask.
     fn record_modules(&mut self, modules: &mut Modules<'_>) -> Judged {
         self.count_foreign(modules)?;
-        let filtered = modules.filter().map_err(|error| Verdict::of(&error));
+        let filtered = modules.apply_filters().map_err(|error| Verdict::of(&error));
         for shader in self
             .outcome
             .record
@@ -308,7 +309,7 @@ impl<'a> Run<'a> {
         }
         let mut modules = Modules::new(program).through(self.filters);
         self.record_program(&modules);
-        modules.emit_unused(source.api);
+        modules.emit_unused(gl::initial_variant(source.api));
         self.record_modules(&mut modules)?;
         Ok(modules)
     }

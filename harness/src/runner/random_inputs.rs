@@ -6,10 +6,12 @@ use snout_device::Device;
 use super::verdict::{Judged, Verdict};
 use super::{Run, shader_test};
 use crate::diff::{self, Tolerance};
-use crate::gl::{self, Modules, Setup};
+use crate::gl::script::Requirements;
+use crate::gl::{self, Setup};
 use crate::record::{Record, Status};
+use crate::script::ScriptError;
 use crate::script::random::{RandomScript, WINDOW_SIZE};
-use crate::script::{Requirements, ScriptError};
+use crate::session::Modules;
 
 pub(super) fn run(
     run: &mut Run<'_>,

@@ -7,10 +7,12 @@ use snout_device::Device;
 
 use super::verdict::{Judged, Verdict};
 use super::{Run, driver, program, random_inputs, separate, validate};
-use crate::gl::{self, Modules, Setup, offer};
+use crate::gl::script::command::{Command, Probe};
+use crate::gl::script::{GlslVersion, Script};
+use crate::gl::{self, Setup, offer};
 use crate::record::Status;
-use crate::script::command::{Command, Probe};
-use crate::script::{GlslVersion, Outline, Script, ScriptHasher, Shaders, Unit};
+use crate::script::{Outline, ScriptHasher, Shaders, Unit};
+use crate::session::Modules;
 
 const PASSTHROUGH: &str = "\
 #if __VERSION__ >= 130
@@ -31,7 +33,7 @@ pub(super) fn compile_only(run: &mut Run<'_>) -> Judged {
 
 pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
     let (outline, source) = prepare(run)?;
-    run.record_slips(&outline.requirements.slips);
+    run.record_slips(&outline.requirements.slips.records());
     if outline.is_capture() {
         let seed = run.options.random_inputs;
         return match seed.filter(|_| device.abilities().runs) {
@@ -42,7 +44,7 @@ pub(super) fn run(run: &mut Run<'_>, device: &mut dyn Device) -> Judged {
     let script = outline
         .script()
         .map_err(|error| run.source.malformed(error))?;
-    run.record_slips(&script.commands.slips);
+    run.record_slips(&script.commands.slips.records());
     run.outcome.has_probes = has_probes(&script);
     if !device.abilities().runs && !expects_link_error(&script) {
         compile_and_record(run, &source, Some(device))?;
@@ -112,7 +114,7 @@ pub(super) fn run_program<'a, 'r: 'a>(
     let mut modules = Modules::new(program).through(run.filters);
     run.record_program(&modules);
     let judged = run_script(run, setup, Some(&mut modules), device);
-    modules.emit_unused(source.api);
+    modules.emit_unused(gl::initial_variant(source.api));
     // Invalid SPIR-V or a wrong trip count is the cause of whatever else went wrong.
     match run.record_modules(&mut modules) {
         Err(verdict) if verdict.status != Status::Skip || judged.is_ok() => return Err(verdict),

@@ -5,9 +5,9 @@ use snout_device::{Device, LoopCounts};
 
 use super::snippet::Source;
 use super::verdict::{Judged, Verdict};
-use crate::gl::Modules;
 use crate::record::Status;
-use crate::spirv_val;
+use crate::session::Modules;
+use crate::session::tools::spirv_val;
 
 /// Gives a module to `spirv-val`, if that is installed.
 pub(super) fn spirv(stage: Stage, words: &[u32]) -> Judged {

@@ -5,10 +5,9 @@ use snout_device::Error as DeviceError;
 
 use super::snippet::{Level, Source, printable};
 use super::{Failure, Run};
-use crate::gl;
-use crate::gl::slip::Slips;
-use crate::record::{self, Status};
-use crate::script::{Located, ScriptError};
+use crate::record::{Slip, Status};
+use crate::script::ScriptError;
+use crate::session::{Error, Located, Report};
 
 /// Why a test does not pass.
 #[derive(Clone, Debug)]
@@ -40,18 +39,16 @@ impl Verdict {
     }
 
     /// The verdict on a test that cannot go on.
-    pub(super) fn of(error: &gl::Error) -> Verdict {
+    pub(super) fn of(error: &Error) -> Verdict {
         let status = match error {
-            gl::Error::Unsupported(_) | gl::Error::Device(DeviceError::Unsupported(_)) => {
-                Status::Skip
-            }
-            gl::Error::Device(
+            Error::Unsupported(_) | Error::Device(DeviceError::Unsupported(_)) => Status::Skip,
+            Error::Device(
                 DeviceError::StepLimit { .. }
                 | DeviceError::WorkLimit { .. }
                 | DeviceError::Timeout(_),
             ) => Status::Timeout,
-            gl::Error::Device(DeviceError::Crash(_)) => Status::Crash,
-            gl::Error::Filter(error) => error.status,
+            Error::Device(DeviceError::Crash(_)) => Status::Crash,
+            Error::SpirvFilter(error) => error.status,
             _ => Status::Fail,
         };
         Verdict::without_place(status, error.to_string())
@@ -64,11 +61,11 @@ impl Verdict {
 
 impl Run<'_> {
     /// Adds the tolerated slips of one part of the script to the record, in the order of their lines.
-    pub(super) fn record_slips(&mut self, slips: &Slips<'_>) {
+    pub(super) fn record_slips(&mut self, slips: &[Slip]) {
         let recorded = &mut self.outcome.record.slips;
-        recorded.extend(slips.iter().map(|slip| record::Slip {
+        recorded.extend(slips.iter().map(|slip| Slip {
             line: slip.line,
-            message: printable(&slip.value.to_string()),
+            message: printable(&slip.message),
         }));
         recorded.sort_by_key(|slip| slip.line);
     }
@@ -112,7 +109,7 @@ impl Source<'_> {
         verdict
     }
 
-    fn stopped(&self, Located { line, value: error }: &Located<gl::Error>) -> Verdict {
+    fn stopped(&self, Located { line, value: error }: &Located<Error>) -> Verdict {
         let mut whole = Verdict::of(error);
         if whole.status == Status::Skip {
             return whole;
@@ -123,7 +120,7 @@ impl Source<'_> {
     }
 
     /// Nothing that happens after a failed probe can make the test skip or warn.
-    pub(super) fn judge(&self, report: &gl::Report<'_>) -> Judged {
+    pub(super) fn judge(&self, report: &Report) -> Judged {
         let stop = report.error.as_ref().map(|error| self.stopped(error));
         let Some((first, others)) = report.mismatches.split_first() else {
             let warning = report.warning.as_ref();

@@ -2,9 +2,10 @@
 
 use memchr::memmem;
 
-use super::cursor::{Cursor, Parsed, quoted};
-use super::require::{self, Condition, GlslVersion};
-use super::{Located, ScriptError};
+use super::cursor::{Cursor, Parsed};
+use super::{ScriptError, require};
+use crate::gl::script::{Condition, GlslVersion};
+use crate::session::{Located, quoted};
 
 const START: &str = "[config]";
 const END: &str = "[end config]";

@@ -5,6 +5,7 @@
 
 use super::ScriptError;
 use crate::gl::slip::{Slip, Slips};
+use crate::session::{Comparison, quoted};
 
 /// The unread part of one line.
 #[derive(Clone, Copy, Debug)]
@@ -14,9 +15,6 @@ pub(super) struct Cursor<'a> {
 }
 
 pub(super) type Parsed<T> = Result<T, ScriptError>;
-
-/// The most characters of the user's text that a message repeats.
-const MAX_QUOTED_CHARS: usize = 40;
 
 /// The suffixes of GLSL's literals.
 const SUFFIXES: [&str; 5] = ["u", "f", "l", "ul", "lf"];
@@ -155,6 +153,13 @@ impl<'a> Cursor<'a> {
         self.required(what, |cursor| {
             let name = cursor.identifier();
             table.iter().find(|entry| entry.0 == name).map(|e| e.1)
+        })
+    }
+
+    pub(super) fn comparison(&mut self) -> Parsed<Comparison> {
+        self.required("a comparison such as `>=`", |cursor| {
+            let mut symbols = Comparison::SYMBOLS.into_iter();
+            symbols.find_map(|(symbol, meaning)| cursor.eat_symbol(symbol).then_some(meaning))
         })
     }
 
@@ -337,15 +342,6 @@ impl<'a> Cursor<'a> {
 pub(super) fn as_word(bits: u64) -> Option<u32> {
     let range = i64::from(i32::MIN)..=i64::from(u32::MAX);
     range.contains(&bits.cast_signed()).then_some(bits as u32)
-}
-
-/// The user's text in backquotes, cut short if it is long, and with what cannot be seen named.
-pub(crate) fn quoted(text: &str) -> String {
-    let text = text.replace('\u{a0}', "<no-break space>");
-    match text.char_indices().nth(MAX_QUOTED_CHARS) {
-        Some((end, _)) => format!("`{}…`", &text[..end]),
-        None => format!("`{text}`"),
-    }
 }
 
 /// Each byte's value as a digit, or more than any radix.

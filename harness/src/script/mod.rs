@@ -8,38 +8,31 @@
 //! What is wrong is a [`ScriptError`]. What is right but needs a feature that snout lacks is
 //! noted as `unsupported`, so that the test is skipped and not failed.
 
-pub(crate) mod command;
 mod config;
 mod cursor;
 mod directive;
 mod hash;
 mod outline;
 mod parse;
-pub(crate) mod query;
 pub(crate) mod random;
 mod require;
 mod spirv;
 #[cfg(test)]
 mod tests;
-pub(crate) mod texture;
 mod type_name;
 mod vertex_data;
-
-use std::fmt;
 
 use memchr::memmem;
 use snout_compiler::Stage;
 
-use command::Commands;
-use cursor::{Cursor, Parsed};
+use crate::gl::script::{Requirements, Script};
+use crate::session::{Located, quoted};
+use cursor::Parsed;
 use outline::Section;
 
 pub(crate) use config::Config;
-pub(crate) use cursor::quoted;
 pub(crate) use directive::{DirectiveKind, directives};
 pub(crate) use hash::ScriptHasher;
-pub(crate) use require::{Api, Condition, GlslVersion, Requirements};
-pub(crate) use vertex_data::{Column, VertexData};
 
 /// A mistake in a test file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,66 +46,6 @@ impl ScriptError {
     fn new(line: u32, message: impl Into<String>) -> Self {
         let message = message.into();
         ScriptError { line, message }
-    }
-}
-
-/// Something with the line of the file that it came from, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Located<T> {
-    pub(crate) line: u32,
-    pub(crate) value: T,
-}
-
-impl<T> Located<T> {
-    pub(crate) fn new(line: u32, value: T) -> Self {
-        Located { line, value }
-    }
-}
-
-/// The operator of a requirement or a buffer probe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-impl Comparison {
-    const SYMBOLS: [(&str, Comparison); 6] = [
-        ("==", Comparison::Equal),
-        ("<=", Comparison::LessOrEqual),
-        (">=", Comparison::GreaterOrEqual),
-        ("<", Comparison::Less),
-        (">", Comparison::Greater),
-        ("!=", Comparison::NotEqual),
-    ];
-
-    fn parse(cursor: &mut Cursor<'_>) -> Parsed<Self> {
-        cursor.required("a comparison such as `>=`", |cursor| {
-            let mut symbols = Self::SYMBOLS.into_iter();
-            symbols.find_map(|(symbol, meaning)| cursor.eat_symbol(symbol).then_some(meaning))
-        })
-    }
-
-    pub(crate) fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
-        match self {
-            Comparison::Equal => left == right,
-            Comparison::NotEqual => left != right,
-            Comparison::Less => left < right,
-            Comparison::LessOrEqual => left <= right,
-            Comparison::Greater => left > right,
-            Comparison::GreaterOrEqual => left >= right,
-        }
-    }
-}
-
-impl fmt::Display for Comparison {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let entry = Self::SYMBOLS.iter().find(|entry| entry.1 == *self);
-        f.write_str(entry.expect("every comparison has a symbol").0)
     }
 }
 
@@ -163,7 +96,7 @@ impl<'a> Outline<'a> {
         mut requirements: Requirements<'a>,
     ) -> Parsed<Self> {
         for section in sections.iter().filter(|section| section.name == "require") {
-            requirements.read(section)?;
+            require::read(&mut requirements, section)?;
         }
         Ok(Outline {
             requirements,
@@ -238,7 +171,7 @@ impl<'a> Outline<'a> {
             match section.name {
                 "vertex data" if script.vertex_data.is_some() => return Err(repeated(section)),
                 "elements" if !script.elements.is_empty() => return Err(repeated(section)),
-                "vertex data" => script.vertex_data = Some(VertexData::parse(section)?),
+                "vertex data" => script.vertex_data = Some(vertex_data::parse(section)?),
                 "elements" => script.elements = vertex_data::parse_elements(section)?,
                 "test" => script.commands = parse::commands(section)?,
                 _ => {}
@@ -329,12 +262,4 @@ pub(crate) struct Unit<'a> {
     pub(crate) is_assembly: bool,
     /// Whether the required GLSL version stands in for a `#version` line.
     pub(crate) needs_version: bool,
-}
-
-/// What a test does with its program.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Script<'a> {
-    pub(crate) vertex_data: Option<VertexData<'a>>,
-    pub(crate) elements: Vec<u32>,
-    pub(crate) commands: Commands<'a>,
 }

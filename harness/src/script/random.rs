@@ -14,10 +14,12 @@ use snout_compiler::{Stage, limits};
 use snout_device::{Compare, Filter, Format};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::command::Command;
+use super::Outline;
 use super::cursor::Parsed;
-use super::texture::{Parameter, Target, Texels, Texture};
-use super::{Located, Outline, Script};
+use crate::gl::script::Script;
+use crate::gl::script::command::Command;
+use crate::gl::script::texture::{Parameter, Target, Texels, Texture};
+use crate::session::Located;
 
 const TILES_ACROSS: u32 = 4;
 const TILE_SIZE: u32 = 16;
@@ -73,7 +75,8 @@ impl RandomScript {
             reflection,
             text: String::new(),
         };
-        let (mut textures, mut bindings) = (Vec::new(), String::new());
+        let mut textures = Vec::new();
+        let mut bindings = String::new();
         for uniform in &reflection.uniforms {
             let (DataType::Sampler(ty) | DataType::Image(ty)) = uniform.ty else {
                 continue;
@@ -275,7 +278,8 @@ impl Writer<'_> {
 
     fn buffers(&mut self) -> fmt::Result {
         for block in &self.reflection.storage_blocks {
-            let (binding, size) = (block.binding, block.size + SPARE_BYTES);
+            let binding = block.binding;
+            let size = block.size + SPARE_BYTES;
             writeln!(self.text, "ssbo {binding} {size}")?;
             for member in block
                 .members

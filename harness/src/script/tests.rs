@@ -1,8 +1,12 @@
+use snout_compiler::Api;
 use snout_device::{Format, Topology};
 
-use super::command::*;
-use super::texture::{Target, Texels, Texture};
 use super::*;
+use crate::gl::offer;
+use crate::gl::script::command::*;
+use crate::gl::script::texture::{Target, Texels, Texture};
+use crate::gl::script::{Condition, GlslVersion, RequiredApi};
+use crate::session::{Comparison, Number, Rgba};
 
 fn script(text: &str) -> Parsed<Script<'_>> {
     let outline = Outline::parse(text)?;
@@ -93,7 +97,7 @@ fn requirements_keep_piglit_s_arithmetic() {
             number: 405,
             es: false,
         }),
-        Condition::Gl(Api::Compatibility, Comparison::GreaterOrEqual, 40),
+        Condition::Gl(RequiredApi::Compatibility, Comparison::GreaterOrEqual, 40),
         extension("GL_EXT_a", false),
         Condition::Limit("GL_MAX_VERTEX_ATTRIBS", Comparison::NotEqual, 17),
         extension("GL_MAX_GEOMETRY_INPUT_COMPONENTS", true),
@@ -307,5 +311,54 @@ fn bad_vertex_data_is_an_error_with_its_line() {
         ("a/ushort/uint\n65536", 4),
     ] {
         assert_eq!(vertex_words(table).unwrap_err().line, line, "{table}");
+    }
+}
+
+/// The context that requirements ask for, and why it does not meet them.
+fn context(lines: &str) -> (Api, Option<String>) {
+    let text = format!("[require]\n{lines}");
+    let conditions = Outline::parse(&text).unwrap().requirements.conditions;
+    let api = offer::api_for(&conditions);
+    (
+        api,
+        offer::unmet(api, &conditions).map(|reason| reason.value),
+    )
+}
+
+#[test]
+fn versions_pick_the_context() {
+    for (lines, api) in [
+        ("GLSL >= 1.30\nGL >= 3.0", Api::Compatibility),
+        ("GLSL >= 1.40", Api::Core),
+        ("GLSL >= 1.10\nGL >= 3.1", Api::Core),
+        ("GLSL >= 4.5", Api::Compatibility),
+        ("GL COMPAT >= 3.2\nGLSL >= 1.50", Api::Compatibility),
+        ("GL ES >= 3.0\nGLSL ES >= 3.00", Api::Es),
+    ] {
+        assert_eq!(context(lines), (api, None), "{lines}");
+    }
+}
+
+#[test]
+fn a_skip_names_what_is_missing() {
+    for (lines, reason) in [
+        ("GLSL >= 4.70", "requires GLSL 4.70"),
+        ("GL < 3.0", "requires GL < 3.0"),
+        ("GL ES >= 2.0\nGLSL >= 1.10", "requires GLSL 1.10"),
+        ("GL_ARB_gpu_shader5\nGL_XYZ_magic", "requires GL_XYZ_magic"),
+        (
+            "!GL_ARB_texture_rg",
+            "requires a GL without GL_ARB_texture_rg",
+        ),
+        (
+            "INT GL_MAX_MAGIC < 1",
+            "requires GL_MAX_MAGIC, which snout does not have",
+        ),
+        (
+            "INT GL_MAX_TEXTURE_SIZE < 64",
+            "requires GL_MAX_TEXTURE_SIZE < 64, and it is 16384",
+        ),
+    ] {
+        assert_eq!(context(lines).1.as_deref(), Some(reason));
     }
 }

@@ -1,4 +1,4 @@
-//! The `[vertex data]` and `[elements]` sections.
+//! Reads the `[vertex data]` and `[elements]` sections.
 //!
 //! Values are converted as GL would convert them on their way to the shader, so that a row holds
 //! only 32-bit words: floats, integers, or the halves of doubles.
@@ -6,36 +6,11 @@
 use half::f16;
 use snout_compiler::reflection::ScalarType;
 
-use super::cursor::{Cursor, Parsed, quoted};
+use super::cursor::{Cursor, Parsed};
 use super::outline::Section;
 use super::type_name::numeric_type;
-
-/// A table with a row for each vertex.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct VertexData<'a> {
-    /// The line of the header row.
-    pub(crate) line: u32,
-    pub(crate) columns: Vec<Column<'a>>,
-    /// The words in a row.
-    pub(crate) stride: u32,
-    /// The rows, one after the other.
-    pub(crate) words: Vec<u32>,
-}
-
-/// The values of one attribute, or of one of its array elements or matrix columns.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Column<'a> {
-    /// An attribute's name, or a location in digits.
-    pub(crate) name: &'a str,
-    /// How far past the attribute's first location the column goes.
-    pub(crate) slot: u32,
-    /// The type that the shader gets.
-    pub(crate) scalar: ScalarType,
-    pub(crate) components: u32,
-    /// The index of its first word in a row.
-    pub(crate) offset: u32,
-    stored: Stored,
-}
+use crate::gl::script::{Column, VertexData};
+use crate::session::quoted;
 
 /// The type that GL would keep a value as.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,41 +57,37 @@ impl Stored {
     }
 }
 
-impl<'a> VertexData<'a> {
-    pub(crate) fn rows(&self) -> u32 {
-        (self.words.len() as u32)
-            .checked_div(self.stride)
-            .unwrap_or(0)
+pub(super) fn parse<'a>(section: &Section<'a>) -> Parsed<VertexData<'a>> {
+    let mut lines = section.lines();
+    let mut data = VertexData::default();
+    let mut readers = Vec::new();
+    if let Some(mut header) = lines.next() {
+        data.line = header.line();
+        while !header.at_end() {
+            let reader = ColumnReader::parse(&mut header, data.stride)?;
+            data.stride += reader.column.words();
+            data.columns.push(reader.column);
+            readers.push(reader);
+        }
     }
-
-    pub(super) fn parse(section: &Section<'a>) -> Parsed<Self> {
-        let mut lines = section.lines();
-        let mut data = VertexData::default();
-        if let Some(mut header) = lines.next() {
-            data.line = header.line();
-            while !header.at_end() {
-                let column = Column::parse(&mut header, data.stride)?;
-                data.stride += column.words();
-                data.columns.push(column);
+    for mut row in lines {
+        for reader in &readers {
+            for _ in 0..reader.column.components {
+                reader.read_value(&mut row, &mut data.words)?;
             }
         }
-        for mut row in lines {
-            for column in &data.columns {
-                for _ in 0..column.components {
-                    column.read_value(&mut row, &mut data.words)?;
-                }
-            }
-            row.finish()?;
-        }
-        Ok(data)
+        row.finish()?;
     }
+    Ok(data)
 }
 
-impl<'a> Column<'a> {
-    pub(crate) fn words(&self) -> u32 {
-        self.components * self.scalar.size() / 4
-    }
+/// A column, and the type that its values are written in.
+struct ColumnReader<'a> {
+    column: Column<'a>,
+    stored: Stored,
+}
 
+impl<'a> ColumnReader<'a> {
     /// Reads `NAME[ELEMENT]/STORED/TYPE/COLUMN`.
     fn parse(header: &mut Cursor<'a>, offset: u32) -> Parsed<Self> {
         let mut cursor = Cursor::new(header.word(), header.line());
@@ -156,23 +127,25 @@ impl<'a> Column<'a> {
             false => 0,
         };
         cursor.finish()?;
-        Ok(Column {
+        let column = Column {
             name,
             slot: u32::from(element) * u32::from(columns) + u32::from(column),
             scalar,
             components: rows.into(),
             offset,
-            stored,
-        })
+        };
+        Ok(ColumnReader { column, stored })
     }
 
     fn read_value(&self, row: &mut Cursor<'_>, words: &mut Vec<u32>) -> Parsed<()> {
         let start = *row;
         let word = match self.stored {
-            Stored::Double if self.scalar == ScalarType::Double => row.double().map(|value| {
-                words.push(value.to_bits() as u32);
-                (value.to_bits() >> 32) as u32
-            }),
+            Stored::Double if self.column.scalar == ScalarType::Double => {
+                row.double().map(|value| {
+                    words.push(value.to_bits() as u32);
+                    (value.to_bits() >> 32) as u32
+                })
+            }
             Stored::Double => row.double().map(|value| (value as f32).to_bits()),
             Stored::Float => row.float().map(f32::to_bits),
             Stored::Half => read_half(row).map(|value| value.to_f32().to_bits()),
@@ -181,13 +154,13 @@ impl<'a> Column<'a> {
                 read_unsigned(row, bits).map(|value| self.integer_word(value))
             }
         };
-        let what = || format!("a value that fits the column {}", quoted(self.name));
+        let what = || format!("a value that fits the column {}", quoted(self.column.name));
         words.push(word.ok_or_else(|| start.expected(&what()))?);
         Ok(())
     }
 
     fn integer_word(&self, value: i64) -> u32 {
-        match self.scalar {
+        match self.column.scalar {
             ScalarType::Float => (value as f32).to_bits(),
             _ => value as u32,
         }

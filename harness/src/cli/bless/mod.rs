@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::flags::{Filters, Running};
+use super::flags::{Patterns, Running};
 use crate::error::{Error, Result};
 use crate::expect::{Owner, Stored};
 use crate::harness::Harness;
@@ -30,13 +30,13 @@ pub(super) struct Arguments {
     #[arg(conflicts_with_all = ["option", "disable", "validate", "dump_ir", "dump_spirv"])]
     from: Vec<PathBuf>,
     #[command(flatten)]
-    filters: Filters,
+    patterns: Patterns,
     #[command(flatten)]
     running: Running,
 }
 
 pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
-    arguments.filters.apply(&mut harness);
+    arguments.patterns.apply(&mut harness);
     let mut results = arguments.running.apply(&mut harness)?;
     let harness = &harness;
     if harness.is_foreign() {

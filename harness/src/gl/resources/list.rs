@@ -11,8 +11,8 @@ use spirv::ExecutionMode;
 
 use super::type_enum::type_enum;
 use super::{Asked, Error, Result, no_such};
+use crate::gl::script::query::{Answer, Interface, Place};
 use crate::gl::uniforms::Named;
-use crate::script::query::{Answer, Interface, Place};
 
 const REFERENCES: &[(&str, Stage)] = &[
     ("REFERENCED_BY_VERTEX_SHADER", Stage::Vertex),
@@ -55,7 +55,8 @@ impl Resource {
     fn variable(name: &str, ty: DataType, array_size: Option<u32>) -> Self {
         let is_array = array_size.is_some() && !name.is_empty();
         let mut resource = Resource::named(format!("{name}{}", if is_array { "[0]" } else { "" }));
-        (resource.elements, resource.locations_per_element) = (array_size.unwrap_or(1), 1);
+        resource.elements = array_size.unwrap_or(1);
+        resource.locations_per_element = 1;
         (resource.properties).push(("TYPE", Answer::Enumerant(type_enum(ty).into())));
         resource.with("ARRAY_SIZE", array_size.unwrap_or(1))
     }
@@ -116,7 +117,8 @@ impl Resource {
 impl<'a> Asked<'a> {
     /// The program's own shader for a stage.
     pub(super) fn shader(self, stage: Stage) -> Option<&'a Shader> {
-        (self.program.shaders.iter()).find(|it| it.stage() == stage && !it.is_supplied())
+        let mut shaders = self.program.shaders.iter();
+        shaders.find(|it| it.stage() == stage && !it.is_supplied())
     }
 
     /// Like [`list`](Self::list), but a skip where that would leave out built-in variables.
@@ -182,7 +184,8 @@ impl<'a> Asked<'a> {
         };
         let mut buffers = self.program.reflection.counter_buffers.iter();
         let mut place = Placement::default();
-        (place.offset, place.array_stride) = (offset, uniform.array_size.map_or(0, |_| 4));
+        place.offset = offset;
+        place.array_stride = uniform.array_size.map_or(0, |_| 4);
         (resource.at(Place::Counter(binding, offset)))
             .placed(None, Some(place))
             .with_optional(

@@ -12,8 +12,8 @@ use snout_compiler::Program;
 
 use super::uniforms::{Uniforms, subscripted};
 use super::{Error, Result};
-use crate::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
-use crate::script::quoted;
+use crate::gl::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
+use crate::session::quoted;
 use list::{Resource, number};
 
 /// `linked` is `None` for a program that did not link.
@@ -134,7 +134,8 @@ impl<'a> Asked<'a> {
     }
 
     fn at(self, interface: Interface, place: Place) -> Result<Resource> {
-        let found = (self.list(interface)?.into_iter()).find(|it| it.place == Some(place));
+        let mut resources = self.list(interface)?.into_iter();
+        let found = resources.find(|it| it.place == Some(place));
         found.ok_or_else(|| Error::script("no active resource is at that place"))
     }
 

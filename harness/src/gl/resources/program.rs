@@ -5,7 +5,7 @@ use spirv::ExecutionMode as Mode;
 
 use super::list::number;
 use super::{Asked, Error, Result, no_such};
-use crate::script::query::{Answer, Interface};
+use crate::gl::script::query::{Answer, Interface};
 
 /// The parameters that sum up an interface: its count, and the length of its longest name.
 const SUMMARIES: &[(Interface, &str, &str)] = &[
@@ -77,8 +77,9 @@ const ORDERS: Choices = &[
 
 impl Asked<'_> {
     pub(super) fn program_parameter(self, parameter: &str) -> Result<Answer<'static>> {
-        if let Some(&(interface, count, _)) =
-            (SUMMARIES.iter()).find(|it| it.1 == parameter || it.2 == parameter)
+        if let Some(&(interface, count, _)) = SUMMARIES
+            .iter()
+            .find(|it| it.1 == parameter || it.2 == parameter)
         {
             return match parameter == count {
                 _ if interface == Interface::Input && self.shader(Stage::Vertex).is_none() => {

@@ -3,7 +3,7 @@
 use snout_compiler::limits;
 
 use super::{Cursor, NoCommand, Parsed, Read, index_below};
-use crate::script::command::{Capability, Setting};
+use crate::gl::script::command::{Capability, Setting};
 
 const CAPABILITIES: &[(&str, Capability)] = &[
     ("GL_VERTEX_PROGRAM_TWO_SIDE", Capability::TwoSidedColor),

@@ -1,10 +1,9 @@
 //! `draw`, `multidraw` and `compute`.
 
-use snout_compiler::limits;
 use snout_device::Topology;
 
 use super::{Cursor, NoCommand, Parsed, Read};
-use crate::script::command::{Draw, Mode, Vertices};
+use crate::gl::script::command::{Draw, Mode, Vertices};
 
 const MODES: &[(&str, Mode)] = {
     use Mode::Native;
@@ -111,13 +110,5 @@ pub(super) fn workgroups(cursor: &mut Cursor<'_>) -> Read<[u32; 3]> {
     if cursor.eat("group size") {
         return Err(NoCommand::Unsupported("variable workgroup sizes".into()));
     }
-    let mut groups = [0; 3];
-    for (count, most) in groups.iter_mut().zip(limits::MAX_COMPUTE_WORK_GROUP_COUNT) {
-        *count = cursor.unsigned()?;
-        if *count > most.cast_unsigned() {
-            let message = format!("over the limit on workgroups along an axis ({most})");
-            return Err(cursor.error(message).into());
-        }
-    }
-    Ok(groups)
+    Ok([cursor.unsigned()?, cursor.unsigned()?, cursor.unsigned()?])
 }

@@ -3,9 +3,8 @@
 use snout_compiler::limits;
 
 use super::{Cursor, Parsed, Read, draw, index_below, skip_if_lacking};
-use crate::script::command::{
-    BufferCommand, BufferSlot, Command, Draw, Number, PrimitiveCount, Probe,
-};
+use crate::gl::script::command::{BufferCommand, BufferSlot, Command, Draw, Probe};
+use crate::session::{Number, PrimitiveCount};
 
 fn slot(cursor: &mut Cursor<'_>) -> Parsed<BufferSlot> {
     let count = limits::MAX_TRANSFORM_FEEDBACK_BUFFERS;

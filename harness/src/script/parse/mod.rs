@@ -13,11 +13,12 @@ mod state;
 mod texture;
 mod uniform;
 
-use super::command::{Command, Commands, ListCommand};
-use super::cursor::{Cursor, Parsed, quoted};
+use super::ScriptError;
+use super::cursor::{Cursor, Parsed};
 use super::outline::Section;
-use super::{Located, ScriptError};
+use crate::gl::script::command::{Command, Commands, ListCommand};
 use crate::gl::slip::{Slip, Slips};
+use crate::session::{Located, quoted};
 
 /// The commands whose feature snout lacks, by their first words. Their arguments are not checked.
 const UNSUPPORTED: &[(&str, &str)] = &[

@@ -2,9 +2,9 @@
 
 use super::resource::{counter_slot, storage_slot};
 use super::{Cursor, Parsed, Read, Slip, Slips, feedback};
-use crate::script::Comparison;
-use crate::script::command::{Area, BufferProbe, BufferSlot, ColorProbe, Command, Number, Probe};
+use crate::gl::script::command::{Area, BufferProbe, BufferSlot, ColorProbe, Command, Probe};
 use crate::script::cursor::as_word;
+use crate::session::Number;
 
 const CHANNELS: &[(&str, usize)] = &[("rgba", 4), ("rgb", 3)];
 
@@ -128,7 +128,7 @@ fn storage_buffer(cursor: &mut Cursor<'_>) -> Parsed<BufferProbe> {
     Ok(BufferProbe {
         slot: storage_slot(cursor)?,
         offset: cursor.unsigned()?.into(),
-        comparison: Comparison::parse(cursor)?,
+        comparison: cursor.comparison()?,
         expected: cursor.required("a value of that type", read)?,
     })
 }
@@ -141,7 +141,7 @@ fn counter(cursor: &mut Cursor<'_>) -> Parsed<BufferProbe> {
     Ok(BufferProbe {
         slot,
         offset,
-        comparison: Comparison::parse(cursor)?,
+        comparison: cursor.comparison()?,
         expected: Number::Uint(cursor.required("a 32-bit number", unsigned_word)?),
     })
 }

@@ -1,7 +1,7 @@
 //! `verify program_query`, `verify program_interface_query` and `active uniform`.
 
 use super::{Cursor, Parsed};
-use crate::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
+use crate::gl::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
 
 const INTERFACES: &[(&str, Interface)] = &[
     ("UNIFORM", Interface::Uniform),

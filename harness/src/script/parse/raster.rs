@@ -5,7 +5,7 @@ use snout_compiler::{Stage, limits};
 use snout_device::PolygonMode;
 
 use super::{Cursor, Parsed, Read, index_below, skip_if_lacking};
-use crate::script::command::{Command, ListCommand, Setting};
+use crate::gl::script::command::{Command, ListCommand, Setting};
 
 pub(super) fn blit<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
     const ASPECTS: &[(&str, bool)] = &[("color", true), ("depth", false), ("stencil", false)];

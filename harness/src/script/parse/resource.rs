@@ -4,10 +4,9 @@ use snout_compiler::limits;
 
 use super::format::{format, sized_format};
 use super::{Cursor, NoCommand, Parsed, Read, index_below, probe, texture};
-use crate::script::command::{
-    Binding, BufferCommand, BufferSlot, Command, Framebuffer, Number, Slice,
-};
-use crate::script::texture::Target;
+use crate::gl::script::command::{Binding, BufferCommand, BufferSlot, Command, Framebuffer, Slice};
+use crate::gl::script::texture::Target;
+use crate::session::Number;
 
 pub(super) fn unit(cursor: &mut Cursor<'_>) -> Parsed<u32> {
     index_below(

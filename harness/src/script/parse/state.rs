@@ -5,7 +5,7 @@ use snout_device::Compare;
 
 use super::capability::{clip_plane, switch};
 use super::{Cursor, Parsed, Read, index_below, raster};
-use crate::script::command::{Command, Setting};
+use crate::gl::script::command::{Command, Setting};
 
 const DEPTH_FUNCTIONS: &[(&str, Compare)] = &[
     ("GL_NEVER", Compare::Never),

@@ -7,8 +7,8 @@ use snout_device::{Compare, Filter, Format, Swizzle, Wrap};
 use super::format::{format, sized_format};
 use super::resource::unit;
 use super::{Cursor, Parsed, Read, Slip, Slips, skip_if_lacking};
-use crate::script::command::Command;
-use crate::script::texture::{Parameter, Target, Texels, Texture};
+use crate::gl::script::command::Command;
+use crate::gl::script::texture::{Parameter, Target, Texels, Texture};
 
 const TARGETS: &[(&str, Target)] = &[
     ("1D", Target::D1),
@@ -213,14 +213,16 @@ fn rgbw(cursor: &mut Cursor<'_>) -> Read<Texture> {
 }
 
 fn cells(cursor: &mut Cursor<'_>, is_checkerboard: bool) -> Parsed<Texture> {
-    let (unit, first_level) = (unit(cursor)?, cursor.unsigned()?);
+    let unit = unit(cursor)?;
+    let first_level = cursor.unsigned()?;
     let size @ [width, height]: [u32; 2] = cursor.tuple(Cursor::decimal)?;
     let cell_size = match is_checkerboard {
         true => size.map(|side| side / 2),
         false => cursor.tuple(Cursor::decimal)?,
     };
     let mut color = || cursor.tuple(Cursor::c_float);
-    let (first, second) = (color()?, color()?);
+    let first = color()?;
+    let second = color()?;
     let colors = match is_checkerboard {
         true => [first, second, second, first],
         false => [first, second, color()?, color()?],

@@ -6,7 +6,7 @@ use snout_compiler::reflection::ScalarType;
 use snout_compiler::{ProgramParameter, Stage};
 
 use super::{Cursor, NoCommand, Parsed, Read, Slip, Slips, index_below};
-use crate::script::command::{BlockPlace, Command, Uniform};
+use crate::gl::script::command::{BlockPlace, Command, Uniform};
 use crate::script::cursor::as_word;
 use crate::script::type_name::numeric_type;
 

@@ -3,8 +3,6 @@
 //! Nothing that a command does is trusted. It has a time limit and a size limit, and its output is
 //! checked before the next command or a device sees it, so that the blame lands on the right one.
 
-mod command;
-
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
@@ -13,9 +11,10 @@ use snout_compiler::Stage;
 use snout_device::ShaderDesc;
 use snout_device::inspect::{self, Statistics};
 
+use super::command::{self, End};
+use super::spirv_val;
 use crate::limits::FILTER_BYTES;
 use crate::record::Status;
-use crate::spirv_val;
 
 /// The exit status by which a command says that the module is not for it, as in Automake.
 const SKIP_STATUS: i32 = 77;
@@ -28,20 +27,20 @@ pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// One command, split into words as a shell would, but never given to one.
 #[derive(Clone, Debug)]
-pub(crate) struct Filter {
+pub(crate) struct SpirvFilter {
     text: String,
-    words: Vec<String>,
+    pub(super) words: Vec<String>,
     pub(crate) timeout: Duration,
 }
 
-impl FromStr for Filter {
+impl FromStr for SpirvFilter {
     type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Filter, Self::Err> {
+    fn from_str(text: &str) -> Result<SpirvFilter, Self::Err> {
         match shlex::split(text) {
             None => Err("the command has an unclosed quote, or ends in a backslash"),
             Some(words) if words.is_empty() => Err("the command is empty"),
-            Some(words) => Ok(Filter {
+            Some(words) => Ok(SpirvFilter {
                 text: text.to_owned(),
                 words,
                 timeout: DEFAULT_TIMEOUT,
@@ -50,7 +49,7 @@ impl FromStr for Filter {
     }
 }
 
-impl fmt::Display for Filter {
+impl fmt::Display for SpirvFilter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
@@ -73,7 +72,7 @@ pub(crate) struct Error {
 
 /// Passes a module through each filter in turn. Without any, the result is `None`.
 pub(crate) fn apply(
-    filters: &[Filter],
+    filters: &[SpirvFilter],
     stage: Stage,
     module: &ShaderDesc<'_>,
 ) -> Result<Option<Filtered>, Error> {
@@ -88,9 +87,8 @@ pub(crate) fn apply(
     Ok(filtered)
 }
 
-impl Filter {
+impl SpirvFilter {
     fn apply(&self, stage: Stage, input: &ShaderDesc<'_>) -> Result<Filtered, Error> {
-        use command::End;
         let error = |status, what: fmt::Arguments<'_>, said: &str| Error {
             status,
             message: with_complaint(format!("the filter `{self}` {what}"), said),

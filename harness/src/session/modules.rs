@@ -1,12 +1,11 @@
 //! A program's SPIR-V, emitted once for each variant that a script needs.
 
-use snout_compiler::{Api, Program, Shader, Spirv, Stage, Variant};
+use snout_compiler::{Program, Shader, Spirv, Stage, Variant};
 use snout_device::inspect::{Statistics, statistics};
 use snout_device::{Device, ShaderDesc, ShaderId};
 
 use super::Result;
-use super::state::initial_variant;
-use crate::filter::{self, Filter, Filtered};
+use super::tools::filter::{self, Filtered, SpirvFilter};
 use crate::limits::{VARIANT_WORDS, VARIANTS};
 
 /// A driver's statistics, each with its name.
@@ -21,14 +20,17 @@ pub(crate) struct Module {
     pub(crate) filtered: Option<Filtered>,
     /// Its id, once it has been given to the device.
     pub(crate) on_device: Option<ShaderId>,
-    /// Most state changes only one stage, so variants share the others.
+    /// The variants that it serves. Most state changes only one stage, so they share the others.
     variants: Vec<Variant>,
 }
 
 impl Module {
     /// What runs.
     pub(crate) fn words(&self) -> &[u32] {
-        (self.filtered.as_ref()).map_or(&self.spirv.words, |filtered| &filtered.words)
+        match &self.filtered {
+            Some(filtered) => &filtered.words,
+            None => &self.spirv.words,
+        }
     }
 
     /// Counts what runs, and checks its structure.
@@ -48,10 +50,10 @@ pub(crate) struct Modules<'a> {
     list: Vec<Module>,
     /// How often a stage was written as SPIR-V.
     emitted: u64,
-    /// The words of all those.
+    /// The words that those came to.
     words: u64,
-    filters: &'a [Filter],
-    /// A filter that has refused one module is not kept waiting for again.
+    filters: &'a [SpirvFilter],
+    /// Why a filter refused a module. No filter runs after that, so a slow one times out only once.
     refusal: Option<filter::Error>,
 }
 
@@ -68,12 +70,12 @@ impl<'a> Modules<'a> {
     }
 
     /// Passes each module through these commands before it runs.
-    pub(crate) fn through(self, filters: &'a [Filter]) -> Self {
+    pub(crate) fn through(self, filters: &'a [SpirvFilter]) -> Self {
         Modules { filters, ..self }
     }
 
-    /// Passes the modules that have not been through the filters through them.
-    pub(crate) fn filter(&mut self) -> Result<()> {
+    /// Gives each new module to the filters.
+    pub(crate) fn apply_filters(&mut self) -> Result<()> {
         for module in self.list.iter_mut().filter(|it| it.filtered.is_none()) {
             if self.refusal.is_none() {
                 match filter::apply(self.filters, module.stage, &module.description()) {
@@ -90,11 +92,11 @@ impl<'a> Modules<'a> {
         self.list.iter().filter(move |module| module.stage == stage)
     }
 
-    /// Gives each stage that has no module yet the one for GL's initial state.
-    pub(crate) fn emit_unused(&mut self, api: Api) {
+    /// Gives each stage that has no module yet the one for `variant`.
+    pub(crate) fn emit_unused(&mut self, variant: Variant) {
         for shader in &self.program.shaders {
             if self.of(shader.stage()).next().is_none() {
-                self.emit(shader, initial_variant(api));
+                self.emit(shader, variant);
             }
         }
     }
@@ -113,22 +115,22 @@ impl<'a> Modules<'a> {
         VARIANTS.check(self.emitted)?;
         VARIANT_WORDS.check(self.words)?;
         if self.list[index].on_device.is_none() {
-            self.filter()?;
+            self.apply_filters()?;
             let module = &mut self.list[index];
             module.on_device = Some(device.create_shader(&module.description())?);
         }
         Ok(self.list[index].on_device)
     }
 
-    /// Has the device's own compiler take the modules for GL's initial state. Gives its figures.
+    /// Has the device's own compiler take the modules for `variant`, and gives its figures.
     pub(crate) fn compile(
         &mut self,
         device: &mut dyn Device,
-        api: Api,
+        variant: Variant,
     ) -> Result<Vec<(Stage, Figures)>> {
         let mut shaders = Vec::new();
         for &stage in Stage::ALL {
-            shaders.extend(self.load(device, stage, initial_variant(api))?);
+            shaders.extend(self.load(device, stage, variant)?);
         }
         let compiled = device
             .compile(&shaders)?

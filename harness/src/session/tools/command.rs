@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use snout_compiler::Stage;
 
-use super::Filter;
+use super::filter::SpirvFilter;
 use crate::limits::FILTER_BYTES;
 
 /// The bytes of what it printed that are reported.
@@ -35,7 +35,7 @@ pub(super) enum End {
     TooSlow,
 }
 
-pub(super) fn run(filter: &Filter, stage: Stage, module: &[u8]) -> io::Result<Ran> {
+pub(super) fn run(filter: &SpirvFilter, stage: Stage, module: &[u8]) -> io::Result<Ran> {
     let folder = tempfile::Builder::new().prefix("snout-filter").tempdir()?;
     let [input, output, log] = ["in.spv", "out.spv", "log"].map(|name| folder.path().join(name));
     fs::write(&input, module)?;

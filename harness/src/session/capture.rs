@@ -4,39 +4,15 @@
 //! that `color0` is taken, it is called `color0@2`.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::mem;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use snout_device::{BufferId, Color, Device, Format, Numeric, Rect};
 
-use super::Result;
-use super::framebuffer::Framebuffer;
-use super::layout::Layout;
-use super::surface::Surface;
+use super::{Framebuffer, Layout, Name, Result, Surface};
 use crate::limits::CAPTURED_BYTES;
 use crate::record::{Image, OrderedMap, Output, Record, Values};
-use crate::script::command::BufferSlot;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Name {
-    Color(usize),
-    Depth,
-    Image(u32),
-    Buffer(BufferSlot),
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Name::Color(attachment) => write!(f, "color{attachment}"),
-            Name::Depth => f.write_str("depth"),
-            Name::Image(unit) => write!(f, "image{unit}"),
-            Name::Buffer(slot) => slot.fmt(f),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Written {
@@ -65,8 +41,8 @@ impl Captured {
 pub(super) struct Capture<'a> {
     taken: Captured,
     /// Each with its name, and how a buffer was laid out when it was written.
-    written: IndexMap<Written, (Name, Layout<'a>), FxBuildHasher>,
-    times_taken: BTreeMap<Name, u32>,
+    written: IndexMap<Written, (Name<'a>, Layout<'a>), FxBuildHasher>,
+    times_taken: BTreeMap<Name<'a>, u32>,
     bytes: u64,
 }
 
@@ -91,7 +67,11 @@ impl<'a> Capture<'a> {
                 .iter()
                 .flat_map(|first| first.layers(framebuffer.layers))
             {
-                self.wrote(Name::Color(attachment), written(layer), Layout::Unknown);
+                self.wrote(
+                    Name::numbered("color", attachment as u32),
+                    written(layer),
+                    Layout::Unknown,
+                );
             }
         }
     }
@@ -102,30 +82,32 @@ impl<'a> Capture<'a> {
     }
 
     pub(super) fn wrote_depth(&mut self, surface: Surface) {
-        self.wrote(Name::Depth, Written::Surface(surface), Layout::Unknown);
-    }
-
-    pub(super) fn wrote_image(&mut self, unit: u32, surface: Surface) {
         self.wrote(
-            Name::Image(unit),
+            Name::new("depth"),
             Written::Surface(surface),
             Layout::Unknown,
         );
     }
 
-    pub(super) fn wrote_buffer(&mut self, slot: BufferSlot, id: BufferId, layout: Layout<'a>) {
-        self.wrote(Name::Buffer(slot), Written::Buffer(id), layout);
+    pub(super) fn wrote_image(&mut self, name: Name<'a>, surface: Surface) {
+        self.wrote(name, Written::Surface(surface), Layout::Unknown);
     }
 
-    fn wrote(&mut self, name: Name, what: Written, layout: Layout<'a>) {
+    pub(super) fn wrote_buffer(&mut self, name: Name<'a>, id: BufferId, layout: Layout<'a>) {
+        self.wrote(name, Written::Buffer(id), layout);
+    }
+
+    fn wrote(&mut self, name: Name<'a>, what: Written, layout: Layout<'a>) {
         if self.taken.outputs.is_some() {
             self.written.entry(what).or_insert((name, layout));
         }
     }
 
-    /// Takes each output that was written since it was last taken.
+    /// Takes each output that was written since it was last taken: the images, then the buffers.
     pub(super) fn take_written(&mut self, device: &mut dyn Device) -> Result<()> {
-        self.written.sort_by_key(|_, &(name, _)| name);
+        let is_buffer = |what: &Written| matches!(what, Written::Buffer(_));
+        self.written
+            .sort_by_key(|what, &(name, _)| (is_buffer(what), name));
         for (what, (name, layout)) in mem::take(&mut self.written) {
             let (output, values) = match what {
                 Written::Surface(surface) => self.image(device, surface)?,

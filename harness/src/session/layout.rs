@@ -6,7 +6,7 @@ use crate::record::Word;
 
 /// What a program declares of a buffer that it writes.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Layout<'a> {
+pub(crate) enum Layout<'a> {
     /// Nothing, or only integers.
     Unknown,
     Block(&'a [BlockMember]),
@@ -66,7 +66,8 @@ impl Types {
         for outer in self.elements(0, top_level.size, top_level.stride) {
             for element in self.elements(outer, length, placement.array_stride) {
                 for index in 0..ty.components() {
-                    let (column, row) = (index / u32::from(ty.rows), index % u32::from(ty.rows));
+                    let column = index / u32::from(ty.rows);
+                    let row = index % u32::from(ty.rows);
                     let offset = placement.offset_of(ty.scalar, 0, column, row);
                     self.mark(element + u64::from(offset), ty.scalar);
                 }

@@ -2,21 +2,13 @@
 
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
-use std::sync::Once;
-
-use crate::report;
 
 const PROGRAM: &str = "spirv-val";
 
-/// Says, once in a process, if there is no validator to ask.
-pub(crate) fn note_if_missing() {
-    static NOTED: Once = Once::new();
-    NOTED.call_once(|| {
-        let tried = Command::new(PROGRAM).arg("--version").output();
-        if tried.is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
-            report::note("spirv-val is not installed, so SPIR-V is not validated.");
-        }
-    });
+/// Whether there is no validator to ask.
+pub(crate) fn is_missing() -> bool {
+    let tried = Command::new(PROGRAM).arg("--version").output();
+    tried.is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
 }
 
 /// What `spirv-val` finds wrong with a module. Without that program, nothing is.
@@ -34,7 +26,8 @@ pub(crate) fn complaint(words: &[u32]) -> io::Result<Option<String>> {
         spawned => spawned?,
     };
     // It reads all of its input before it says anything, so neither pipe can fill up.
-    let sent = (child.stdin.take()).map(|mut input| input.write_all(bytemuck::cast_slice(words)));
+    let input = child.stdin.take();
+    let sent = input.map(|mut input| input.write_all(bytemuck::cast_slice(words)));
     let output = child.wait_with_output()?;
     if output.status.success() {
         return sent.transpose().map(|_| None);

@@ -1,5 +1,6 @@
 //! The commands of the `[test]` section, as data.
 
+use std::fmt;
 use std::ops::Range;
 
 use snout_compiler::reflection::{LightField, NumericType};
@@ -8,11 +9,8 @@ use snout_device::{Compare, Format, PolygonMode, Topology};
 
 use super::query::{Query, UniformQuery};
 use super::texture::{Parameter, Target, Texture};
-use super::{Comparison, Located};
 use crate::gl::slip::Slips;
-
-/// Red, green, blue and alpha.
-pub(crate) type Rgba = [f32; 4];
+use crate::session::{Comparison, Located, Name, Number, PrimitiveCount, Rgba};
 
 /// The `[test]` section.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -203,6 +201,23 @@ pub(crate) enum BufferSlot {
     Feedback(u32),
 }
 
+impl BufferSlot {
+    /// The name of its buffer in messages and outputs, such as `ssbo0`.
+    pub(crate) fn name(self) -> Name<'static> {
+        match self {
+            BufferSlot::Storage(binding) => Name::numbered("ssbo", binding),
+            BufferSlot::Counters(binding) => Name::numbered("counters", binding),
+            BufferSlot::Feedback(binding) => Name::numbered("xfb", binding),
+        }
+    }
+}
+
+impl fmt::Display for BufferSlot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum BufferCommand {
     /// Binds a new buffer of this many zero bytes.
@@ -211,17 +226,6 @@ pub(crate) enum BufferCommand {
         offset: u64,
         value: Number,
     },
-}
-
-/// One value in a buffer.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(crate) enum Number {
-    Int(i32),
-    Uint(u32),
-    Int64(i64),
-    Uint64(u64),
-    Float(f32),
-    Double(f64),
 }
 
 /// Which of the framebuffer bindings a command sets.
@@ -271,13 +275,6 @@ pub(crate) enum Probe {
         expected: Number,
     },
     Primitives(PrimitiveCount, u32),
-}
-
-/// What a query counts of the last draw with transform feedback.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PrimitiveCount {
-    Generated,
-    Written,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

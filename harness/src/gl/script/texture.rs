@@ -4,7 +4,7 @@ use snout_compiler::DepthMode;
 use snout_compiler::reflection::{Dimension, TextureType};
 use snout_device::{Compare, Filter, Format, Swizzle, Wrap};
 
-use super::command::Rgba;
+use crate::session::Rgba;
 
 /// What a texture is addressed as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
