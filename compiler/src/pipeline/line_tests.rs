@@ -119,6 +119,17 @@ void main() { color = cos(wave(x)); }";
 }
 
 #[test]
+fn what_a_variant_adds_has_the_location_of_what_it_replaces() {
+    let text = "uniform sampler2DShadow s;
+                void main() { gl_FragColor = shadow2D(s, gl_Color.xyz); }";
+    let source =
+        ProgramSource::new(Api::Compatibility).unit(UnitSource::new(Stage::Fragment, text));
+    let code = instructions(&fragment_shader(&source, with("debug-lines")));
+    assert!(code.iter().any(|it| it.0 == Sp::Select));
+    assert!(code.iter().all(|it| it.0 != Sp::NoLine));
+}
+
+#[test]
 fn a_supplied_stage_has_no_locations() {
     let unit = UnitSource::new(Stage::Fragment, "void main() { gl_FragColor = gl_Color; }");
     let source = ProgramSource::new(Api::Compatibility).unit(unit);

@@ -23,7 +23,7 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     };
     let mut shaders: Vec<Shader> = linked.shaders.into_iter().map(unoptimized).collect();
     let mut driver = Driver::new(pipeline);
-    if !shaders.iter().any(Shader::is_foreign) {
+    if !shaders.iter().any(Shader::is_passthrough) {
         run_pipeline(&mut shaders, &mut driver, pipeline)?;
     }
     Ok(Program {
@@ -95,8 +95,9 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// Whether it was given as SPIR-V. Its IR is then empty, and so are its statistics and loops.
-    pub fn is_foreign(&self) -> bool {
+    /// Whether it was given as SPIR-V, which does not become IR. Its IR is then empty, and so are
+    /// its statistics and loops.
+    pub fn is_passthrough(&self) -> bool {
         self.linked.passthrough.is_some()
     }
 

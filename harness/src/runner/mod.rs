@@ -233,20 +233,20 @@ impl<'a> Run<'a> {
                 stats: shader.stats().iter().collect(),
                 loops: shader.loops().iter().map(record_loop).collect(),
             });
-            if self.options.keep_ir && !shader.is_foreign() {
-                let text = shader.ir().to_string();
+            if self.options.keep_ir && !shader.is_passthrough() {
+                let text = shader.ir_text();
                 outcome.ir.push(IrDump { stage, text });
             }
         }
     }
 
     /// A stage that was given as SPIR-V has no IR, so its statistics are those of the binary.
-    fn count_foreign(&mut self, modules: &Modules<'_>) -> Judged {
+    fn count_passthrough(&mut self, modules: &Modules<'_>) -> Judged {
         let shaders = &modules.program.shaders;
         for shader in &mut self.outcome.record.shaders {
-            let is_foreign =
-                (shaders.iter()).any(|it| it.stage() == shader.stage && it.is_foreign());
-            if let Some(module) = modules.of(shader.stage).next().filter(|_| is_foreign) {
+            let is_passthrough =
+                (shaders.iter()).any(|it| it.stage() == shader.stage && it.is_passthrough());
+            if let Some(module) = modules.of(shader.stage).next().filter(|_| is_passthrough) {
                 let statistics = module.statistics().map_err(|error| Verdict::of(&error))?;
                 shader.stats = statistics.iter().collect();
             }
@@ -256,7 +256,7 @@ impl<'a> Run<'a> {
 
     /// Counts what filters made, and keeps and validates every module, as the options ask.
     fn record_modules(&mut self, modules: &mut Modules<'_>) -> Judged {
-        self.count_foreign(modules)?;
+        self.count_passthrough(modules)?;
         let filtered = modules.apply_filters().map_err(|error| Verdict::of(&error));
         for shader in self
             .outcome

@@ -70,6 +70,7 @@ fn spread(b: &mut Builder, lookup: &Intrinsic, modes: &[DepthMode]) {
     let always = b.constant(true);
     for (&result, channel) in lookup.results.iter().zip(channels) {
         b.values[result] = Def::Op(Operation::new(Op::Select, &[always, channel, zero], false));
+        b.values.set_loc(result, b.loc);
         b.push(Inst::Op(result));
     }
 }
