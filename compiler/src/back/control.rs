@@ -139,7 +139,7 @@ impl FunctionWriter<'_, '_> {
             let [merge, next] = [exits.break_, exits.continue_].map(|t| self.flow.targets[t].label);
             self.code
                 .push(Sp::LoopMerge, &[merge, next, LoopControl::NONE.bits()]);
-            self.flow.targets[exits.continue_].named_at = self.code.words.len() - 2;
+            self.flow.targets[exits.continue_].named_at = self.code.words().len() - 2;
         }
         self.code.push(op, operands);
     }
@@ -328,7 +328,7 @@ impl FunctionWriter<'_, '_> {
             let ty = self.type_of(param);
             let first = self.id(first);
             self.ids[param] = self.emit(Sp::Phi, ty, &[first, before, first, before]);
-            phi_ends.push(self.code.words.len());
+            phi_ends.push(self.code.words().len());
         }
         self.locate(it.loc);
         let repeats = self.scoped(|this| this.loop_body(it, exits));
@@ -338,7 +338,7 @@ impl FunctionWriter<'_, '_> {
             self.ids_of(&it.init)
         };
         for (end, value) in phi_ends.into_iter().zip(carried) {
-            self.code.words[end - 2..end].copy_from_slice(&[value, self.flow.label]);
+            self.code.words_mut()[end - 2..end].copy_from_slice(&[value, self.flow.label]);
         }
         self.code.push(Sp::Branch, &[header]);
         self.merge(break_, &it.results, outer)
@@ -350,7 +350,7 @@ impl FunctionWriter<'_, '_> {
             let target = &self.flow.targets[exits.continue_];
             if it.body.jump == Jump::Continue && target.edges.is_empty() && self.flow.is_plain {
                 // Nothing else continues, so the body's last block can be the continue target.
-                self.code.words[target.named_at] = self.flow.label;
+                self.code.words_mut()[target.named_at] = self.flow.label;
                 self.flow.is_plain = false;
                 self.alias(&it.continuing.params, &it.body.args);
                 return true;

@@ -3,13 +3,13 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
+use snout_spirv::{Section, WordMap};
 use spirv::{Decoration, GlslStd450Op as Glsl, Op as Sp};
 
 use super::Globals;
 use super::bounds::Bounds;
 use super::control::Flow;
-use super::word_map::WordMap;
-use super::writer::{Id, Section, Words, Writer};
+use super::writer::{Id, Words, Writer};
 use crate::ir::{Block, Function, FunctionId, Position, Type, Value, Values, VariableId};
 
 pub(super) struct FunctionWriter<'w, 'm> {
@@ -51,9 +51,7 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
             bounds: Bounds::new(module, &function.values),
             flow: Flow::default(),
             prologue: Section::default(),
-            code: Section {
-                words: Vec::with_capacity(8 * size),
-            },
+            code: Section::with_capacity(8 * size),
             position: None,
             locals: FxHashMap::default(),
             ids: function.values.side_table(),
@@ -74,8 +72,8 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
         }
         self.body();
         self.code.push(Sp::FunctionEnd, &[]);
-        self.out.functions.words.append(&mut self.prologue.words);
-        self.out.functions.words.append(&mut self.code.words);
+        self.out.functions.append(&mut self.prologue);
+        self.out.functions.append(&mut self.code);
         id
     }
 

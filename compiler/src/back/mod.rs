@@ -23,17 +23,16 @@ mod subgroups;
 #[cfg(test)]
 mod tests;
 mod variables;
-mod word_map;
 mod writer;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use spirv::{BuiltIn, Capability, ExecutionMode, Op as Sp};
+use spirv::{BuiltIn, Capability, ExecutionMode};
 
 use crate::Stage;
 use crate::ir::{FunctionId, Interface, Module, Storage, Type, VariableId};
 use function::FunctionWriter;
 pub(crate) use limits::check_limits;
-use writer::{Id, Section, Writer, string_words};
+use writer::{Id, Writer};
 
 /// A SPIR-V module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -98,9 +97,9 @@ fn emit(module: &Module, files: &[String]) -> Spirv {
         let written = FunctionWriter::new(&mut writer, &mut globals, id).write();
         globals.functions.push(written);
     }
-    let entry_point = entry_point(&mut writer, &globals);
+    entry_point(&mut writer, &globals);
     Spirv {
-        words: writer.finish(&entry_point),
+        words: writer.finish(),
         loops: globals.loops,
     }
 }
@@ -119,40 +118,30 @@ fn mode_capability(mode: ExecutionMode) -> Capability {
     }
 }
 
-fn entry_point(writer: &mut Writer, globals: &Globals) -> Section {
+fn entry_point(writer: &mut Writer, globals: &Globals) {
     let module = globals.module;
-    let model = module.stage.execution_model();
     writer.require(match module.stage {
         Stage::Vertex | Stage::Fragment | Stage::Compute => Capability::Shader,
         Stage::TessControl | Stage::TessEval => Capability::Tessellation,
         Stage::Geometry => Capability::Geometry,
     });
 
-    let mut section = Section::default();
     let entry = globals.functions[module.entry()];
-    let name = string_words("main");
-    section.push_parts(
-        Sp::EntryPoint,
-        &[&[model as u32, entry], &name, &globals.interface],
-    );
+    writer.entry_point(module.stage, entry, "main", &globals.interface);
 
-    let mut set = |mode: ExecutionMode, operands: &[u32]| {
-        section.push_parts(Sp::ExecutionMode, &[&[entry, mode as u32], operands]);
-    };
     if module.stage == Stage::Fragment {
-        set(ExecutionMode::OriginUpperLeft, &[]);
+        writer.execution_mode(entry, ExecutionMode::OriginUpperLeft, &[]);
     }
     let depth = Storage::Output(Interface::BuiltIn(BuiltIn::FragDepth));
     let mut variables = module.variables.iter();
     if variables.any(|(id, it)| it.storage == depth && globals.variables[id].is_some()) {
-        set(ExecutionMode::DepthReplacing, &[]);
+        writer.execution_mode(entry, ExecutionMode::DepthReplacing, &[]);
     }
-    for &width in &writer.exact_widths {
-        set(ExecutionMode::SignedZeroInfNanPreserve, &[width]);
+    for width in std::mem::take(&mut writer.exact_widths) {
+        writer.execution_mode(entry, ExecutionMode::SignedZeroInfNanPreserve, &[width]);
     }
     for mode in &module.modes {
-        set(mode.mode, &mode.operands);
+        writer.execution_mode(entry, mode.mode, &mode.operands);
         writer.require(mode_capability(mode.mode));
     }
-    section
 }

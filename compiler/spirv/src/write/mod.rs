@@ -17,6 +17,9 @@ pub type Words = SmallVec<[u32; 8]>;
 /// Names are only for people to read, so a longer one is left out.
 const MAX_NAME_BYTES: usize = 256;
 
+/// As in SPIR-V. No real path is longer.
+const MAX_STRING_BYTES: usize = 65_535;
+
 /// A literal string, with its terminating zero.
 pub fn string_words(text: &str) -> Words {
     let mut words = smallvec![0; text.len() / 4 + 1];
@@ -45,6 +48,12 @@ impl Section {
     #[inline]
     pub fn words(&self) -> &[u32] {
         &self.words
+    }
+
+    /// The same, to fill in operands that were not known when their instructions were added.
+    #[inline]
+    pub fn words_mut(&mut self) -> &mut [u32] {
+        &mut self.words
     }
 
     /// Adds an instruction.
@@ -80,7 +89,9 @@ pub struct Writer {
     memory_model: [u32; 2],
     entry_points: Section,
     modes: Section,
-    debug: Section,
+    /// The first part of the debug information.
+    sources: Section,
+    names: Section,
     annotations: Section,
     /// The types, constants and global variables.
     pub declarations: Section,
@@ -109,7 +120,8 @@ impl Writer {
             memory_model: [AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32],
             entry_points: Section::default(),
             modes: Section::default(),
-            debug: Section::default(),
+            sources: Section::default(),
+            names: Section::default(),
             annotations: Section::default(),
             declarations: Section::default(),
             functions: Section::default(),
@@ -127,9 +139,14 @@ impl Writer {
     /// Declares a capability, once.
     #[inline]
     pub fn require(&mut self, capability: Capability) {
-        if !self.capabilities.contains(&capability) {
+        if !self.requires(capability) {
             self.capabilities.push(capability);
         }
+    }
+
+    /// Whether a capability is declared.
+    pub fn requires(&self, capability: Capability) -> bool {
+        self.capabilities.contains(&capability)
     }
 
     /// Declares an extension, once.
@@ -162,10 +179,18 @@ impl Writer {
         self.modes.push_parts(Op::ExecutionMode, &parts);
     }
 
+    /// An `OpString`, such as the path of a source file.
+    pub fn string(&mut self, text: &str) -> Id {
+        let id = self.id();
+        let text = &text[..text.floor_char_boundary(MAX_STRING_BYTES)];
+        self.sources.push_parts(Op::String, &[&[id], &string_words(text)]);
+        id
+    }
+
     /// Gives an id a debug name.
     pub fn name(&mut self, id: Id, name: &str) {
         if (1..=MAX_NAME_BYTES).contains(&name.len()) {
-            self.debug
+            self.names
                 .push_parts(Op::Name, &[&[id], &string_words(name)]);
         }
     }
@@ -311,7 +336,8 @@ impl Writer {
             Op::EntryPoint => self.entry_points.push(op, operands),
             Op::ExecutionMode | Op::ExecutionModeId => self.modes.push(op, operands),
             Op::Line | Op::NoLine => self.declarations.push(op, operands),
-            _ if op.is_debug() => self.debug.push(op, operands),
+            Op::Name | Op::MemberName | Op::ModuleProcessed => self.names.push(op, operands),
+            _ if op.is_debug() => self.sources.push(op, operands),
             _ if op.is_annotation() => self.annotations.push(op, operands),
             _ => {
                 self.declarations.push(op, operands);
@@ -355,7 +381,8 @@ impl Writer {
             &preamble,
             &self.entry_points,
             &self.modes,
-            &self.debug,
+            &self.sources,
+            &self.names,
             &self.annotations,
             &self.declarations,
             &self.functions,
