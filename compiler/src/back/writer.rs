@@ -120,6 +120,8 @@ impl Writer {
                 self.extension(extension);
             }
         }
-        self.binary.finish().expect("the limits keep instructions short")
+        self.binary
+            .finish()
+            .expect("the limits keep instructions short")
     }
 }

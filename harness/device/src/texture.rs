@@ -138,7 +138,8 @@ impl TextureView {
             let last_level = self.base_level + self.levels - 1;
             within(self.base_layer, self.layers, desc.layers_at(last_level))
         };
-        let (stored, seen) = (desc.format, self.format);
+        let stored = desc.format;
+        let seen = self.format;
         let is_plain = !stored.is_depth() && !seen.is_depth();
         if stored != seen && !(is_plain && stored.texel_size() == seen.texel_size()) {
             return Err(Error::command(format!(

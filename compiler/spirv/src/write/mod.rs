@@ -183,7 +183,8 @@ impl Writer {
     pub fn string(&mut self, text: &str) -> Id {
         let id = self.id();
         let text = &text[..text.floor_char_boundary(MAX_STRING_BYTES)];
-        self.sources.push_parts(Op::String, &[&[id], &string_words(text)]);
+        self.sources
+            .push_parts(Op::String, &[&[id], &string_words(text)]);
         id
     }
 

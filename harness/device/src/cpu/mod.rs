@@ -114,7 +114,8 @@ fn surface_with(memory: &mut Memory, view: ImageView, rect: Rect) -> Result<&mut
     let index = memory.surface_index(view)?;
     let surface = &mut memory.surfaces[index];
     if !surface.contains(rect) {
-        let (width, height) = (surface.width, surface.height);
+        let width = surface.width;
+        let height = surface.height;
         return Err(Error::command(format!(
             "{rect:?} is outside an image of {width}x{height}"
         )));
@@ -150,7 +151,8 @@ impl Device for CpuDevice {
     fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]) -> Result<()> {
         self.memory.work.spend(work::of_copy(bytes.len()))?;
         let contents = self.memory.buffer_mut(buffer)?;
-        let (length, size) = (bytes.len(), contents.len());
+        let length = bytes.len();
+        let size = contents.len();
         let place = contents
             .get_mut(offset..offset.saturating_add(length))
             .ok_or_else(|| {

@@ -61,7 +61,9 @@ pub(super) fn resolve(
     let target = memory.surface_index(to)?;
     let sources = views(memory, from).map(|view| memory.surface_index(view));
     let sources = sources.collect::<Result<Vec<_>>>()?;
-    (memory.work).spend(rect.area() * sources.len() as u64 * work::SAMPLE)?;
+    memory
+        .work
+        .spend(rect.area() * sources.len() as u64 * work::SAMPLE)?;
     let is_averaged = !format.numeric().is_integer() && !format.is_depth();
     for y in rect.y..rect.y + rect.height {
         for x in rect.x..rect.x + rect.width {

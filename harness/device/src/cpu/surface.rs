@@ -90,7 +90,8 @@ impl Surface {
         if rect == Rect::new(0, 0, self.width, self.height) {
             return self.tiles.fill(Some(texel));
         }
-        let (columns, rows) = (rect.x..rect.x + rect.width, rect.y..rect.y + rect.height);
+        let columns = rect.x..rect.x + rect.width;
+        let rows = rect.y..rect.y + rect.height;
         for tile_y in tiles_of(&rows) {
             for tile_x in tiles_of(&columns) {
                 let index = self.tile_index(tile_x, tile_y);
@@ -130,8 +131,10 @@ impl Surface {
                 x = run.end;
             }
         };
-        let (columns, end) = (rect.x..rect.x + rect.width, rect.y + rect.height);
-        let (mut band_start, mut y) = (rect.y, rect.y);
+        let columns = rect.x..rect.x + rect.width;
+        let end = rect.y + rect.height;
+        let mut band_start = rect.y;
+        let mut y = rect.y;
         band.clear();
         while y < end {
             self.find_runs(&columns, y, row);
@@ -300,11 +303,13 @@ mod tests {
     fn patches_depend_on_the_texels_alone() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut rect = || {
-            let (x, y) = (random.u32(..WIDTH) & !1, random.u32(..HEIGHT) & !1);
+            let x = random.u32(..WIDTH) & !1;
+            let y = random.u32(..HEIGHT) & !1;
             Rect::new(x, y, random.u32(..=WIDTH - x), random.u32(..=HEIGHT - y))
         };
         for _ in 0..50 {
-            let (mut filled, mut written) = (surface(), surface());
+            let mut filled = surface();
+            let mut written = surface();
             let mut model = [[0; WIDTH as usize]; HEIGHT as usize];
             for value in [1, 2, 0, 1] {
                 let rect = rect();

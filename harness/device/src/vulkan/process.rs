@@ -72,8 +72,9 @@ impl Worker {
     }
 
     fn try_spawn(settings: &Settings) -> io::Result<Worker> {
-        let ((stdin, requests), (printed, stdout), (complaints, stderr)) =
-            (io::pipe()?, io::pipe()?, io::pipe()?);
+        let (stdin, requests) = io::pipe()?;
+        let (printed, stdout) = io::pipe()?;
+        let (complaints, stderr) = io::pipe()?;
         // The same arguments lead the program to the same `serve_if_worker`.
         let child = Command::new(env::current_exe()?)
             .args(env::args_os().skip(1))
@@ -82,7 +83,8 @@ impl Worker {
             .stdout(stdout)
             .stderr(stderr)
             .spawn()?;
-        let ((answer, answers), (speaking, silence)) = (mpsc::channel(), mpsc::channel());
+        let (answer, answers) = mpsc::channel();
+        let (speaking, silence) = mpsc::channel();
         let log = Log {
             echo: settings.echo,
             ..Log::default()
@@ -103,7 +105,8 @@ impl Worker {
             {}
         })?;
         thread::Builder::new().spawn(move || {
-            let (mut pipe, _speaking) = (BufReader::new(complaints), speaking);
+            let mut pipe = BufReader::new(complaints);
+            let _speaking = speaking;
             while let Ok(bytes @ [_, ..]) = pipe.fill_buf() {
                 of_stderr.add(bytes);
                 let length = bytes.len();

@@ -108,7 +108,8 @@ impl Patches {
         let mut y = rect.y;
         for band in rows.chunk_by(|a, b| a == b) {
             let row: Vec<&[u8]> = band[0].chunks(texel_size).collect();
-            let (mut x, height) = (rect.x, band.len() as u32);
+            let mut x = rect.x;
+            let height = band.len() as u32;
             for run in row.chunk_by(|a, b| a == b) {
                 patches
                     .rects
@@ -142,7 +143,8 @@ mod tests {
         send(&mut pipe, b"").unwrap();
         pipe.extend(b"!");
 
-        let (mut pipe, mut printed) = (&pipe[..], Vec::<u8>::new());
+        let mut pipe = &pipe[..];
+        let mut printed = Vec::<u8>::new();
         let mut next = || receive(&mut pipe, |bytes| printed.extend(bytes)).ok();
         assert_eq!(
             [next(), next(), next()],
@@ -153,7 +155,8 @@ mod tests {
 
     #[test]
     fn patches_are_those_of_the_cpu_device() {
-        let (mut random, mut cpu) = (fastrand::Rng::with_seed(1), CpuDevice::new());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut cpu = CpuDevice::new();
         let image = cpu
             .create_image(&ImageDesc::new(Format::Rg8Uint, 8, 40))
             .unwrap();

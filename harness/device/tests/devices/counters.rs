@@ -70,13 +70,15 @@ fn trips_are_counted_for_each_entry() {
 
 fn the_step_budget_is_each_invocations_own() {
     let limited = |module: &[u32], step_limit| {
-        let (mut device, mut options) = (CpuDevice::new(), Options::default());
+        let mut device = CpuDevice::new();
+        let mut options = Options::default();
         options.step_limit = step_limit;
         device.reset(&options);
         run(&mut device, module, &[]).map(drop)
     };
     // The last lane enters two blocks with one operation each, and the loop's block 70 times.
-    let (module, most) = (assemble(COUNT_UP), 2 * 2 + 3 * u64::from(LANES));
+    let module = assemble(COUNT_UP);
+    let most = 2 * 2 + 3 * u64::from(LANES);
     assert_eq!(limited(&module, most), Ok(()));
     assert_eq!(
         limited(&module, most - 1),

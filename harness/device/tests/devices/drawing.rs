@@ -79,7 +79,8 @@ impl Picture {
     #[track_caller]
     fn check(&self, expected: impl Fn(f32, f32) -> [f32; 4]) {
         for (x, y) in (0..PIXELS).map(|at| (at % WIDTH, at / WIDTH)) {
-            let (found, expected) = (self.at(x, y), expected(x as f32 + 0.5, y as f32 + 0.5));
+            let found = self.at(x, y);
+            let expected = expected(x as f32 + 0.5, y as f32 + 0.5);
             let is_near = found
                 .iter()
                 .zip(expected)
@@ -151,10 +152,13 @@ impl Scene {
             viewport,
         );
         draw.fragment_shader = Some(fragment);
-        (draw.descriptors, draw.attributes, draw.color_attachments) =
-            (&descriptors, &attributes, &attachments);
-        (draw.negative_one_to_one, draw.clip_distances) = (true, 0);
-        (draw.front_face, draw.provoking_vertex) = (FrontFace::Clockwise, ProvokingVertex::Last);
+        draw.descriptors = &descriptors;
+        draw.attributes = &attributes;
+        draw.color_attachments = &attachments;
+        draw.negative_one_to_one = true;
+        draw.clip_distances = 0;
+        draw.front_face = FrontFace::Clockwise;
+        draw.provoking_vertex = ProvokingVertex::Last;
         draw.depth_test = self
             .depth_test
             .map(|compare| DepthTest::new(depth, compare));

@@ -102,7 +102,8 @@ const SIZE: &[Case] = &[
     }),
     (limits::LISTED_WORDS, 8192, |device, n| {
         let copy = |i| format!("%copy{i} = OpCopyObject %array %null\n");
-        let (declarations, copies) = (array("Private", 4096) + NULL, each(n.div_ceil(4096), copy));
+        let declarations = array("Private", 4096) + NULL;
+        let copies = each(n.div_ceil(4096), copy);
         decode(device, Stage::Compute, &compute(1, &declarations, &copies))
     }),
     (limits::SHARED_WORDS, 0, |device, n| {
@@ -293,10 +294,8 @@ fn image(device: &mut CpuDevice, width: u64, height: u64) -> Result<()> {
 /// A draw that rasterises nothing, with a vertex shader that has these declarations.
 fn points(device: &mut CpuDevice, declarations: &str, count: u64) -> Result<Draw<'static>> {
     let module = glsl("vert", &format!("{declarations} void main() {{}}"));
-    let (vertex, viewport) = (
-        shader(device, Stage::Vertex, &module)?,
-        Viewport::new(0.0, 0.0, 1.0, 1.0),
-    );
+    let vertex = shader(device, Stage::Vertex, &module)?;
+    let viewport = Viewport::new(0.0, 0.0, 1.0, 1.0);
     let mut draw = Draw::new(vertex, Topology::PointList, count as u32, viewport);
     draw.rasterizer_discard = true;
     Ok(draw)

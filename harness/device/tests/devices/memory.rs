@@ -37,7 +37,8 @@ fn blocks_follow_their_explicit_layout() {
         return uint(picks[i % 5]);
     }";
     check_with(source, &[&input], |i| {
-        let (column, row) = (i % 2, i % 3);
+        let column = i % 2;
+        let row = i % 3;
         [
             4 * row,
             12 + 4 * column + row,
@@ -136,7 +137,9 @@ fn workgroups_know_where_they_are() {
     dispatch.push_constants = &base;
     device.dispatch(&dispatch).unwrap();
     for (at, found) in (0..).zip(words(device.read_buffer(results).unwrap())) {
-        let (x, y, z) = (at % 6, at / 6 % 6, at / 36);
+        let x = at % 6;
+        let y = at / 6 % 6;
+        let z = at / 36;
         assert_eq!(
             found,
             50_000 + y / 3 * 1000 + y % 3 * 100 + (z * 3 + y % 3) * 2 + x % 2

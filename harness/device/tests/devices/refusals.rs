@@ -95,11 +95,9 @@ fn commands_are_checked() {
 /// Gives `attempt` many copies of a module with a word or two changed. Some must still work.
 fn damage(module: &[u32], mut attempt: impl FnMut(&mut CpuDevice, &[u32]) -> bool) {
     let rounds = std::env::var("SNOUT_FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
-    let (mut random, mut device, mut options) = (
-        fastrand::Rng::with_seed(11),
-        CpuDevice::new(),
-        counting_loops(),
-    );
+    let mut random = fastrand::Rng::with_seed(11);
+    let mut device = CpuDevice::new();
+    let mut options = counting_loops();
     options.step_limit = 3000;
     let mut worked = 0;
     for _ in 0..rounds {

@@ -53,7 +53,8 @@ fn record(
         let buffer = device.create_buffer(size * 4)?;
         let mut feedback = Feedback::new(device.create_buffer(Feedback::COUNTS_SIZE)?);
         feedback.buffers[0] = Some(buffer);
-        (draw.feedback, draw.rasterizer_discard) = (Some(feedback), true);
+        draw.feedback = Some(feedback);
+        draw.rasterizer_discard = true;
         device.draw(&draw)?;
         let counts = words(device.read_buffer(feedback.counts)?);
         results.push((words(device.read_buffer(buffer)?), [counts[0], counts[2]]));
@@ -82,7 +83,8 @@ fn geometry_invocations_come_out_in_order() {
             expected.extend((0..emitted).map(|i| 100 * id + 10 * invocation + i));
         }
     }
-    let (sources, count) = ([("vert", NUMBERED), ("geom", geometry)], expected.len());
+    let sources = [("vert", NUMBERED), ("geom", geometry)];
+    let count = expected.len();
     let recorded = record(&sources, Topology::PointList, 100, count);
     assert_eq!(recorded, Ok((expected, [count as u32; 2])));
 }

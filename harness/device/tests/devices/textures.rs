@@ -19,7 +19,8 @@ tests! {
 /// An image of floats, each of whose layers is solid.
 fn solid_layers(device: &mut CpuDevice, kind: ImageKind, values: &[f32]) -> ImageId {
     let mut desc = ImageDesc::new(Format::R32Float, 2, 2);
-    (desc.kind, desc.layers) = (kind, values.len() as u32);
+    desc.kind = kind;
+    desc.layers = values.len() as u32;
     let image = device.create_image(&desc).unwrap();
     for (layer, &value) in (0..).zip(values) {
         let mut view = ImageView::from(image);
@@ -37,7 +38,8 @@ fn evaluate(
     expressions: &[&str],
     resources: &[Resource],
 ) -> Result<Vec<f32>, Error> {
-    let (count, list) = (expressions.len(), expressions.join(", "));
+    let count = expressions.len();
+    let list = expressions.join(", ");
     let module = glsl(
         "comp",
         &format!(
@@ -61,7 +63,8 @@ fn one_image_takes_several_samplers() {
     let image = solid_layers(&mut device, ImageKind::D2, &[8.0]);
     let left = Rect::new(0, 0, 1, 2);
     device.clear(image.into(), left, Color::default()).unwrap();
-    let (edge, mut smooth) = (Sampler::default(), Sampler::default());
+    let edge = Sampler::default();
+    let mut smooth = Sampler::default();
     (smooth.magnify, smooth.wrap) = (Filter::Linear, [Wrap::Repeat; 3]);
     let view = TextureView::new(image.into(), ViewShape::D2, Format::R32Float);
     let found = evaluate(
@@ -94,7 +97,8 @@ fn a_cube_is_filtered_across_edges_and_corners() {
     // An edge gives the mean of two faces, and a corner that of three. Without seams, ties go to z.
     for (seamless, expected) in [(true, [3.0, 13.5, 12.0]), (false, [3.0, 24.0, 24.0])] {
         let mut sampler = Sampler::default();
-        (sampler.magnify, sampler.seamless) = (Filter::Linear, seamless);
+        sampler.magnify = Filter::Linear;
+        sampler.seamless = seamless;
         let found = evaluate(
             &mut device,
             "layout(binding = 1) uniform samplerCube cube;
@@ -109,7 +113,8 @@ fn a_cube_is_filtered_across_edges_and_corners() {
 fn each_sample_of_each_layer_is_its_own() {
     let mut device = CpuDevice::new();
     let mut desc = ImageDesc::new(Format::R32Float, 2, 2);
-    (desc.layers, desc.samples) = (2, 4);
+    desc.layers = 2;
+    desc.samples = 4;
     let image = device.create_image(&desc).unwrap();
     let mut second = ImageView::from(image);
     second.layer = 1;

@@ -89,12 +89,14 @@ impl Rows {
             0 => Bits::below(self.chunks),
             _ => self.active,
         };
-        (results[0], results[outputs - 1]) = (VARYING, VARYING);
+        results[0] = VARYING;
+        results[outputs - 1] = VARYING;
 
         // An output may be an input too.
         let storage = Cell::from_mut(self.storage.as_mut_slice()).as_slice_of_cells();
         let row = |reg: usize| &storage[reg * self.chunks..][..self.chunks];
-        let (low_row, high_row) = (row(dst.index()), row(dst.index() + outputs - 1));
+        let low_row = row(dst.index());
+        let high_row = row(dst.index() + outputs - 1);
 
         // A uniform input is spread over its chunk once, and a varying one is loaded again and again.
         let mut current = [Chunk::default(); MAX_INPUTS];
@@ -113,7 +115,8 @@ impl Rows {
                     current[input] = row[chunk].get();
                 }
             }
-            let (mut low, mut high) = (Chunk::default(), Chunk::default());
+            let mut low = Chunk::default();
+            let mut high = Chunk::default();
             for lane in 0..CHUNK {
                 let [a, b, c, d, e, f] = &current;
                 let words = [

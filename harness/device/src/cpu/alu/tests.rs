@@ -114,7 +114,8 @@ fn every_instruction_set_gives_the_bits_of_a_single_lane() {
         chunks: CHUNKS,
         active: Bits::below(CHUNKS),
     };
-    let (src, dst) = ([0, 1, 2, 3, 4, 5].map(Reg), Reg(MAX_INPUTS as u32));
+    let src = [0, 1, 2, 3, 4, 5].map(Reg);
+    let dst = Reg(MAX_INPUTS as u32);
     let get = |rows: &Rows, reg: Reg, lane: usize| match rows.states[reg.index()] {
         VARYING => rows.storage[reg.index() * CHUNKS + lane / CHUNK].0[lane % CHUNK],
         value => value as u32,

@@ -205,7 +205,8 @@ fn mix(out: &mut Emitter, [x, y, weight]: [Scalar; 3]) -> Scalar {
 }
 
 fn step(out: &mut Emitter, [edge, x]: [Scalar; 2]) -> Scalar {
-    let (zero, one) = (out.float(0.0, x), out.float(1.0, x));
+    let zero = out.float(0.0, x);
+    let one = out.float(1.0, x);
     let below = out.op(Op::FLt, &[x, edge]);
     out.select(below, zero, one)
 }

@@ -108,7 +108,7 @@ impl Decoder<'_> {
             return Err(invalid("a call has the wrong number of arguments"));
         }
         for (index, &argument) in arguments.iter().enumerate() {
-            self.pass(argument, self.functions[callee].parameters[index])?;
+            self.copy_argument(argument, self.functions[callee].parameters[index])?;
             self.out.check()?;
         }
         let Function {
@@ -124,7 +124,7 @@ impl Decoder<'_> {
         self.define_value(id, self.type_id(ty)?, &words)
     }
 
-    fn pass(&mut self, argument: u32, parameter: Parameter) -> Result<()> {
+    fn copy_argument(&mut self, argument: u32, parameter: Parameter) -> Result<()> {
         match parameter {
             Parameter::Value(ty, first) => {
                 for (word, src) in (0..).zip(self.words_as(argument, ty)?) {

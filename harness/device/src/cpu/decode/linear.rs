@@ -72,7 +72,8 @@ impl Decoder<'_> {
     /// Any product of vectors and matrices: with the right vectors on their sides, all are one.
     pub(super) fn product(&mut self, inst: Instruction<'_>) -> Result<Words> {
         let [left, right] = inst.first()?;
-        let (mut left, mut right) = (self.matrix(left)?, self.matrix(right)?);
+        let mut left = self.matrix(left)?;
+        let mut right = self.matrix(right)?;
         match inst.op {
             spirv::Op::Dot | spirv::Op::VectorTimesMatrix => left = left.transposed(),
             spirv::Op::OuterProduct => right = right.transposed(),
@@ -172,7 +173,8 @@ impl Emitter {
         if incident[0].wide && !eta.wide {
             eta = self.op(Op::F32ToF64, &[eta]);
         }
-        let (zero, one) = (self.float(0.0, eta), self.float(1.0, eta));
+        let zero = self.float(0.0, eta);
+        let one = self.float(1.0, eta);
         let cosine = self.dot(normal, incident);
         let squares = self.zip(Op::FMul, &[cosine, eta], &[cosine, eta]);
         let sine_squared = self.op(Op::FSub, &[one, squares[0]]);

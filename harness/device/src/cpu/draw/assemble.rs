@@ -73,10 +73,13 @@ pub(super) fn size_and_step(topology: Topology) -> (u32, u32) {
 
 /// The primitives of one instance, for a geometry shader.
 pub(super) fn whole_primitives(draw: &Draw<'_>) -> impl Iterator<Item = WholePrimitive> + use<> {
-    let (topology, provoking, count) = (draw.topology, draw.provoking_vertex, draw.count);
+    let topology = draw.topology;
+    let provoking = draw.provoking_vertex;
+    let count = draw.count;
     let (size, step) = size_and_step(topology);
     primitives(draw).map(move |primitive| {
-        let (id, at) = (primitive.id, primitive.id * step);
+        let id = primitive.id;
+        let at = primitive.id * step;
         let vertices = match topology {
             _ if size <= 3 => return primitive.whole(provoking),
             Topology::TriangleStripWithAdjacency => {
@@ -96,7 +99,8 @@ pub(super) fn whole_primitives(draw: &Draw<'_>) -> impl Iterator<Item = WholePri
 
 /// The primitives of one instance. Vertices left over at the end make none.
 pub(super) fn primitives(draw: &Draw<'_>) -> impl Iterator<Item = Primitive> + use<> {
-    let (topology, provoking) = (draw.topology, draw.provoking_vertex);
+    let topology = draw.topology;
+    let provoking = draw.provoking_vertex;
     let (needed, step) = size_and_step(topology);
     let count = draw
         .count
@@ -187,7 +191,9 @@ mod tests {
             whole_primitives(&draw).map(|p| p.vertices).collect()
         };
         assert_eq!(strip(7), [[0, 1, 2, 5, 4, 3]]);
-        let (first, middle, last) = ([0, 1, 2, 6, 4, 3], [4, 0, 2, 5, 6, 8], [4, 2, 6, 9, 8, 7]);
+        let first = [0, 1, 2, 6, 4, 3];
+        let middle = [4, 0, 2, 5, 6, 8];
+        let last = [4, 2, 6, 9, 8, 7];
         assert_eq!(strip(10), [first, middle, last]);
     }
 

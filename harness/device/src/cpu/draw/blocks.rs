@@ -37,7 +37,8 @@ impl Blocks {
     /// The coordinates of a lane's pixel.
     #[inline]
     pub(super) fn pixel(&self, lane: usize) -> [u32; 2] {
-        let ([x, y], within) = (self.origins[lane / CHUNK], (lane % CHUNK) as u32);
+        let [x, y] = self.origins[lane / CHUNK];
+        let within = (lane % CHUNK) as u32;
         [x + within % WIDTH, y + within / WIDTH]
     }
 
@@ -78,10 +79,12 @@ impl Blocks {
         for band in spans.chunk_by(|a, b| a.y / SQUARE == b.y / SQUARE) {
             let top = band[0].y / SQUARE * SQUARE;
             let mut rows = [const { 0..0 }; SQUARE as usize];
-            let (mut start, mut end) = (u32::MAX, 0);
+            let mut start = u32::MAX;
+            let mut end = 0;
             for Span { y, columns } in band {
                 rows[(y - top) as usize] = columns.clone();
-                (start, end) = (start.min(columns.start), end.max(columns.end));
+                start = start.min(columns.start);
+                end = end.max(columns.end);
             }
             for x in (start / WIDTH * WIDTH..end).step_by(WIDTH as usize) {
                 for (y, [first, second]) in (top..).step_by(2).zip(rows.as_chunks().0) {

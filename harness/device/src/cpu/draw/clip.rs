@@ -202,7 +202,8 @@ fn cut(polygon: &mut Polygon, distance: impl Fn(&ClipVertex) -> f32) {
     }
     for (index, vertex) in old.iter().enumerate() {
         let next = &old[(index + 1) % old.len()];
-        let (here, there) = (distance(vertex), distance(next));
+        let here = distance(vertex);
+        let there = distance(next);
         if here >= 0.0 {
             polygon.push(*vertex);
         }

@@ -101,7 +101,8 @@ impl Recorder {
     /// Stores the counts.
     pub(super) fn finish(self, memory: &mut Memory) -> Result<()> {
         let buffer = memory.buffer_mut(self.counts_buffer)?;
-        let place = (buffer.get_mut(..Feedback::COUNTS_SIZE))
+        let place = buffer
+            .get_mut(..Feedback::COUNTS_SIZE)
             .ok_or_else(|| Error::command("the buffer for primitive counts is too small"))?;
         let counts = self.counts.iter().flat_map(|c| [c.recorded, c.generated]);
         for (bytes, count) in place.as_chunks_mut().0.iter_mut().zip(counts) {

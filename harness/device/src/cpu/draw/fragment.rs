@@ -209,7 +209,9 @@ impl<'a> FragmentStage<'a> {
 
     fn fill_shape(&mut self, shape: &Shape) -> Result<()> {
         shape.rasterize(self.scratch.targets.bounds, &mut self.scratch.spans);
-        (self.memory.work).spend(self.scratch.spans.len() as u64 * work::ROW)?;
+        self.memory
+            .work
+            .spend(self.scratch.spans.len() as u64 * work::ROW)?;
         for index in 0..self.scratch.spans.len() {
             let Span { y, ref columns } = self.scratch.spans[index];
             self.fill(Rect::new(columns.start, y, columns.end - columns.start, 1))?;

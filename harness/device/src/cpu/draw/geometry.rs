@@ -73,7 +73,8 @@ impl GeometryStage {
         upstream: Upstream<'_>,
         memory: &mut Memory,
     ) -> Result<()> {
-        let (batch, lanes) = (&self.batch, self.batch.len());
+        let batch = &self.batch;
+        let lanes = self.batch.len();
         self.machine.begin(&shader.program, lanes);
         self.machine.emitted.begin(lanes);
         upstream.feed(

@@ -122,7 +122,8 @@ impl Gradients {
         let corners = shape.corners();
         let corners = [0, 1, 2].map(|corner| &corners[corner.min(corners.len() - 1)]);
         let [[x, y], second, third] = corners.map(|corner| corner.position.pixels());
-        let ([bx, by], [cx, cy]) = ([second[0] - x, second[1] - y], [third[0] - x, third[1] - y]);
+        let [bx, by] = [second[0] - x, second[1] - y];
+        let [cx, cy] = [third[0] - x, third[1] - y];
         // The gradients of the weights of the second and third corner.
         let (b, c) = match shape {
             Shape::Point(..) => ([0.0; 2], [0.0; 2]),

@@ -90,8 +90,11 @@ impl Pipeline {
     ) -> Result<()> {
         let vertices = u64::from(draw.count) * u64::from(draw.instances);
         limits::VERTICES.check(vertices)?;
-        let (last, provoking) = (shaders.last_before_rasterizer(), draw.provoking_vertex);
-        let mut recorder = (draw.feedback.as_ref())
+        let last = shaders.last_before_rasterizer();
+        let provoking = draw.provoking_vertex;
+        let mut recorder = draw
+            .feedback
+            .as_ref()
             .map(|feedback| Recorder::new(feedback, last, provoking, memory))
             .transpose()?;
         if vertices > 0 {
@@ -135,7 +138,8 @@ impl Pipeline {
         memory: &mut Memory,
     ) -> Result<()> {
         let machine = &mut self.vertex_machine;
-        (self.vertices).shade(draw, instance, shaders.vertex, machine, memory)?;
+        self.vertices
+            .shade(draw, instance, shaders.vertex, machine, memory)?;
         let mut upstream = Upstream {
             program: &shaders.vertex.program,
             vertices: &self.vertices,
@@ -148,7 +152,8 @@ impl Pipeline {
             let both = (shaders.control.as_deref_mut(), &mut **evaluation);
             let corners = self.tessellation.run(draw, state, both, upstream, memory)?;
             let mesh = &self.tessellation.evaluation.mesh;
-            (upstream.program, upstream.vertices) = (&evaluation.program, &mesh.vertices);
+            upstream.program = &evaluation.program;
+            upstream.vertices = &mesh.vertices;
             upstream.size = corners as u32;
             made = Some(&mesh.primitives);
         }
@@ -157,9 +162,11 @@ impl Pipeline {
             let drawn = made.is_none().then(|| assemble::whole_primitives(draw));
             let tessellated = made.into_iter().flatten().map(|p| p.whole(provoking));
             let primitives = drawn.into_iter().flatten().chain(tessellated);
-            (self.geometry).run(shader, upstream, primitives, provoking, memory)?;
+            self.geometry
+                .run(shader, upstream, primitives, provoking, memory)?;
             let mesh = &self.geometry.mesh;
-            (upstream.program, upstream.vertices) = (&shader.program, &mesh.vertices);
+            upstream.program = &shader.program;
+            upstream.vertices = &mesh.vertices;
             made = Some(&mesh.primitives);
         }
         let primitives = || {
@@ -177,7 +184,8 @@ impl Pipeline {
         }
         let visible = primitives().filter(|primitive| primitive.stream == 0);
         let fragment = shaders.fragment.as_deref_mut();
-        (self.rasterizer).draw(draw, upstream, visible, fragment, memory)
+        self.rasterizer
+            .draw(draw, upstream, visible, fragment, memory)
     }
 }
 
@@ -226,7 +234,8 @@ impl Rasterizer {
     ) -> Result<()> {
         self.scratch
             .connect(draw, producer, fragment.as_deref(), memory)?;
-        let (machine, scratch) = (&mut self.fragment_machine, &mut self.scratch);
+        let machine = &mut self.fragment_machine;
+        let scratch = &mut self.scratch;
         let mut stage =
             FragmentStage::new(draw, fragment, machine, memory, scratch, self.shade_once);
         let clipper = Clipper::new(draw, producer);

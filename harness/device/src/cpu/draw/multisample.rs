@@ -60,7 +60,7 @@ enum Place {
 }
 
 /// One run of the shader.
-struct Pass<'a> {
+struct Shading<'a> {
     samples: &'a [Sample],
     blocks: &'a Blocks,
     /// The sample that it is for, unless it is for whole pixels.
@@ -128,14 +128,19 @@ impl Samples {
         );
         let shader = path.shader.as_ref();
         let lanes = shader.map_or(CHUNK, |shader| path.machine.batch_lanes(&shader.program));
-        let (samples, shades_each) = (&self.all[..], self.shades_each);
-        (path.memory.work).spend((spans.len() * samples.len()) as u64 * work::ROW)?;
+        let samples = &self.all[..];
+        let shades_each = self.shades_each;
+        path.memory
+            .work
+            .spend((spans.len() * samples.len()) as u64 * work::ROW)?;
         self.blocks.gather(&spans, lanes, &mut |blocks| {
-            (path.memory.work).spend((blocks.lanes() * samples.len()) as u64 * work::SAMPLE)?;
-            let pass = |only| Pass::new(samples, blocks, only);
+            path.memory
+                .work
+                .spend((blocks.lanes() * samples.len()) as u64 * work::SAMPLE)?;
+            let shading = |only| Shading::new(samples, blocks, only);
             match shades_each {
-                true => (0..samples.len()).try_for_each(|sample| path.shade(pass(Some(sample)))),
-                false => path.shade(pass(None)),
+                true => (0..samples.len()).try_for_each(|sample| path.shade(shading(Some(sample)))),
+                false => path.shade(shading(None)),
             }
         })
     }
@@ -209,7 +214,7 @@ fn mask_of(lanes: impl Iterator<Item = usize>) -> Mask {
     mask
 }
 
-impl<'a> Pass<'a> {
+impl<'a> Shading<'a> {
     fn new(samples: &'a [Sample], blocks: &'a Blocks, only: Option<usize>) -> Self {
         let mut coverage = [Mask::EMPTY; samples::MAX];
         for (number, sample) in samples.iter().enumerate() {
@@ -271,36 +276,36 @@ impl<'a> Pass<'a> {
 }
 
 impl SampledPath<'_> {
-    fn shade(&mut self, mut pass: Pass<'_>) -> Result<()> {
-        if pass.lanes().is_empty() {
+    fn shade(&mut self, mut shading: Shading<'_>) -> Result<()> {
+        if shading.lanes().is_empty() {
             return Ok(());
         }
         let Some(shader) = self.shader.take() else {
-            self.machine.begin_without_program(pass.blocks.lanes());
-            self.test_depths(&mut pass, None);
+            self.machine.begin_without_program(shading.blocks.lanes());
+            self.test_depths(&mut shading, None);
             return Ok(());
         };
-        let result = self.run(shader, &mut pass);
+        let result = self.run(shader, &mut shading);
         self.shader = Some(shader);
         result
     }
 
-    fn run(&mut self, shader: &mut Shader, pass: &mut Pass<'_>) -> Result<()> {
+    fn run(&mut self, shader: &mut Shader, shading: &mut Shading<'_>) -> Result<()> {
         let program = &shader.program;
         let is_early = program.early_fragment_tests;
         let depth = program.output_reg(Slot::BuiltIn(BuiltIn::FragDepth, 0));
-        self.machine.begin(program, pass.blocks.lanes());
+        self.machine.begin(program, shading.blocks.lanes());
         if is_early {
-            self.test_depths(pass, None);
+            self.test_depths(shading, None);
         }
-        let lanes = pass.lanes();
+        let lanes = shading.lanes();
         if lanes.is_empty() {
             return Ok(());
         }
-        self.set_inputs(program, pass, &lanes);
+        self.set_inputs(program, shading, &lanes);
         // Outputs that the shader declares and does not write change nothing.
         if let Some(depth) = depth {
-            self.move_to(pass, pass.place(Sampling::Centre));
+            self.move_to(shading, shading.place(Sampling::Centre));
             self.machine.regs.copy(depth, DEPTH);
         }
         if let Some(mask) = program.output_reg(MASK) {
@@ -308,26 +313,29 @@ impl SampledPath<'_> {
         }
 
         let survivors = self.machine.run(shader, self.memory, lanes)?;
-        pass.coverage = pass.coverage.map(|lanes| lanes & survivors);
-        self.apply_masks(&shader.program, pass);
+        shading.coverage = shading.coverage.map(|lanes| lanes & survivors);
+        self.apply_masks(&shader.program, shading);
         if !is_early {
-            self.test_depths(pass, depth);
+            self.test_depths(shading, depth);
         }
-        for (sample, lanes) in pass.samples.iter().zip(pass.coverage) {
-            (sample.targets).write(pass.blocks, lanes, &mut self.machine.regs, self.memory);
+        for (sample, lanes) in shading.samples.iter().zip(shading.coverage) {
+            sample
+                .targets
+                .write(shading.blocks, lanes, &mut self.machine.regs, self.memory);
         }
         Ok(())
     }
 
     /// Prepares to interpolate at a place.
-    fn move_to(&mut self, pass: &Pass<'_>, place: Place) {
+    fn move_to(&mut self, shading: &Shading<'_>, place: Place) {
         let regs = &mut self.machine.regs;
         match place {
-            Place::At(place) => pass.blocks.set_places(PIXEL, place, regs),
+            Place::At(place) => shading.blocks.set_places(PIXEL, place, regs),
             Place::Centroid => {
                 for (axis, reg) in PIXEL.into_iter().enumerate() {
                     regs.set_lanes(reg, |_, lane| {
-                        (pass.blocks.pixel(lane)[axis] as f32 + pass.centroid(lane)[axis]).to_bits()
+                        (shading.blocks.pixel(lane)[axis] as f32 + shading.centroid(lane)[axis])
+                            .to_bits()
                     });
                 }
             }
@@ -335,20 +343,22 @@ impl SampledPath<'_> {
         self.gradients.prepare(self.inputs, regs);
     }
 
-    fn set_inputs(&mut self, program: &Program, pass: &Pass<'_>, lanes: &Mask) {
+    fn set_inputs(&mut self, program: &Program, shading: &Shading<'_>, lanes: &Mask) {
         let mut prepared = None;
         for (port, &input) in program.inputs.iter().zip(self.inputs) {
-            let place = pass.place(port.sampling);
+            let place = shading.place(port.sampling);
             if prepared.replace(place) != Some(place) {
-                self.move_to(pass, place);
+                self.move_to(shading, place);
             }
-            self.set_input(port, input, pass, lanes);
+            self.set_input(port, input, shading, lanes);
         }
     }
 
-    fn set_input(&mut self, port: &Port, input: Input, pass: &Pass<'_>, lanes: &Mask) {
-        let (regs, dst, own) = (&mut self.machine.regs, port.reg, pass.only.unwrap_or(0));
-        let sample = |number: u8| pass.samples.get(usize::from(number));
+    fn set_input(&mut self, port: &Port, input: Input, shading: &Shading<'_>, lanes: &Mask) {
+        let regs = &mut self.machine.regs;
+        let dst = port.reg;
+        let own = shading.only.unwrap_or(0);
+        let sample = |number: u8| shading.samples.get(usize::from(number));
         match (port.slot, port.sampling) {
             (_, Sampling::Numerator(term)) => {
                 set_term(regs, dst, self.gradients.ratio(input)[0], term)
@@ -358,7 +368,7 @@ impl SampledPath<'_> {
             }
             (Slot::Attachment(location, number, channel), _) => match sample(number) {
                 Some(sample) => regs.set_lanes(dst, |_, lane| {
-                    sample.color(self.memory, location, pass.blocks.pixel(lane), channel)
+                    sample.color(self.memory, location, shading.blocks.pixel(lane), channel)
                 }),
                 None => regs.set_uniform(dst, 0),
             },
@@ -368,25 +378,25 @@ impl SampledPath<'_> {
             }
             (Slot::BuiltIn(BuiltIn::SampleId, _), _) => regs.set_uniform(dst, own as u32),
             (Slot::BuiltIn(BuiltIn::SamplePosition, axis @ 0..2), _) => {
-                regs.set_uniform(dst, pass.samples[own].position[axis as usize].to_bits());
+                regs.set_uniform(dst, shading.samples[own].position[axis as usize].to_bits());
             }
-            (MASK, _) => regs.set_lanes(dst, |_, lane| pass.bits(lane)),
+            (MASK, _) => regs.set_lanes(dst, |_, lane| shading.bits(lane)),
             _ => input.set(dst, lanes, regs),
         }
     }
 
     /// Applies the shader's sample mask, and then what the draw does with alpha.
-    fn apply_masks(&mut self, program: &Program, pass: &mut Pass<'_>) {
+    fn apply_masks(&mut self, program: &Program, shading: &mut Shading<'_>) {
         let regs = &mut self.machine.regs;
         if let Some(mask) = program.output_reg(MASK) {
-            pass.keep(|lane| regs.get(mask, lane));
+            shading.keep(|lane| regs.get(mask, lane));
         }
         let Some(alpha) = program.output_reg(ALPHA) else {
             return;
         };
         if self.draw.alpha_to_coverage {
-            let count = pass.samples.len() as f32;
-            pass.keep(|lane| {
+            let count = shading.samples.len() as f32;
+            shading.keep(|lane| {
                 let share = f32::from_bits(regs.get(alpha, lane)).clamp(0.0, 1.0);
                 (1 << (share * count).round() as u32) - 1
             });
@@ -397,14 +407,17 @@ impl SampledPath<'_> {
     }
 
     /// Tests the depths that the shader wrote, or else those of the shape at each sample.
-    fn test_depths(&mut self, pass: &mut Pass<'_>, written: Option<Reg>) {
-        for (number, sample) in pass.samples.iter().enumerate() {
+    fn test_depths(&mut self, shading: &mut Shading<'_>, written: Option<Reg>) {
+        for (number, sample) in shading.samples.iter().enumerate() {
             if sample.targets.tests_depth() {
-                self.move_to(pass, Place::At(sample.position));
-                let lanes = &mut pass.coverage[number];
-                let (depths, regs) = (written.unwrap_or(DEPTH), &self.machine.regs);
+                self.move_to(shading, Place::At(sample.position));
+                let lanes = &mut shading.coverage[number];
+                let depths = written.unwrap_or(DEPTH);
+                let regs = &self.machine.regs;
                 *lanes =
-                    (sample.targets).test_depth(pass.blocks, *lanes, depths, regs, self.memory);
+                    sample
+                        .targets
+                        .test_depth(shading.blocks, *lanes, depths, regs, self.memory);
             }
         }
     }

@@ -28,7 +28,9 @@ pub(super) fn draw(
     let Some(is_front) = facing else {
         return Ok(());
     };
-    let [a, b, c] = (primitive.vertices).map(|vertex| vertices.float(vertex, clipper.point_size));
+    let [a, b, c] = primitive
+        .vertices
+        .map(|vertex| vertices.float(vertex, clipper.point_size));
     for (index, &corner) in polygon.iter().enumerate() {
         let shape = if mode == PolygonMode::Line {
             Shape::Line([corner, polygon[(index + 1) % polygon.len()]])

@@ -144,7 +144,8 @@ impl Targets {
                 continue;
             }
             for lane in lanes.lanes() {
-                let ([x, y], format) = (blocks.pixel(lane), surface.format);
+                let [x, y] = blocks.pixel(lane);
+                let format = surface.format;
                 let texel = target.texel(format, regs, lane);
                 surface
                     .row_mut(x..x + 1, y)

@@ -108,7 +108,8 @@ impl Shape {
 
     /// The two halves of the rectangle that a line is when pixels have several samples.
     pub(super) fn widened([start, end]: [Corner; 2]) -> [Self; 2] {
-        let (from, to) = (start.position, end.position);
+        let from = start.position;
+        let to = end.position;
         let [dx, dy] = [to.x - from.x, to.y - from.y].map(|steps| steps as f64);
         let length = (dx * dx + dy * dy).sqrt().max(1.0);
         let [x, y] = [-dy, dx].map(|across| (across / length * HALF as f64).round() as i64);
@@ -117,7 +118,8 @@ impl Shape {
             corner.position.y += side * y;
             corner
         };
-        let (first, last) = (moved(start, 1), moved(end, -1));
+        let first = moved(start, 1);
+        let last = moved(end, -1);
         [moved(start, -1), moved(end, 1)].map(|other| Self::Triangle([first, other, last]))
     }
 
@@ -237,9 +239,11 @@ fn triangle(mut corners: [Position; 3], bounds: Rect, spans: &mut Vec<Span>) {
     let boxed = Area::around(corners).pixels(bounds);
     for y in boxed.y..boxed.y + boxed.height {
         let centre = i64::from(y) * PIXEL + HALF;
-        let (mut start, mut end) = (i64::from(boxed.x), i64::from(boxed.x + boxed.width));
+        let mut start = i64::from(boxed.x);
+        let mut end = i64::from(boxed.x + boxed.width);
         for edge in 0..3 {
-            let (from, to) = (corners[edge], corners[(edge + 1) % 3]);
+            let from = corners[edge];
+            let to = corners[(edge + 1) % 3];
             if from.y > to.y {
                 start = start.max(first_column_from(to, from, centre));
             } else if from.y < to.y {
@@ -257,7 +261,8 @@ fn triangle(mut corners: [Position; 3], bounds: Rect, spans: &mut Vec<Span>) {
 
 /// The first column whose centre is not left of the line from `top` down to `bottom`, at height `y`.
 fn first_column_from(top: Position, bottom: Position, y: i64) -> i64 {
-    let (dx, dy) = (bottom.x - top.x, bottom.y - top.y);
+    let dx = bottom.x - top.x;
+    let dy = bottom.y - top.y;
     let crossing = (top.x - HALF) * dy + (y - top.y) * dx;
     -(-crossing).div_euclid(PIXEL * dy)
 }
@@ -271,10 +276,8 @@ fn line(ends: [Position; 2], bounds: Rect, spans: &mut Vec<Span>) {
     } else {
         ends
     };
-    let (columns, rows) = (
-        bounds.x..bounds.x + bounds.width,
-        bounds.y..bounds.y + bounds.height,
-    );
+    let columns = bounds.x..bounds.x + bounds.width;
+    let rows = bounds.y..bounds.y + bounds.height;
     let (majors, minors) = if is_steep {
         (rows, columns)
     } else {
@@ -293,7 +296,8 @@ fn line(ends: [Position; 2], bounds: Rect, spans: &mut Vec<Span>) {
     let last = high.x.div_euclid(PIXEL).min(i64::from(majors.end) - 1);
     for major in first..=last {
         let x = major * PIXEL + HALF;
-        let (dx, dy) = (high.x - low.x, high.y - low.y);
+        let dx = high.x - low.x;
+        let dy = high.y - low.y;
         // The rule nudges a line towards lower coordinates to break ties.
         let minor = (low.y * dx + (x - low.x) * dy - 1).div_euclid(PIXEL * dx);
         let y = minor * PIXEL + HALF;

@@ -95,7 +95,8 @@ impl TessellationStages {
             if let Some(shader) = control.as_deref_mut() {
                 patch = self.control.run(shader, patch, output_size, memory)?;
             }
-            (self.evaluation).run(draw, evaluation, rules, patch, memory)?;
+            self.evaluation
+                .run(draw, evaluation, rules, patch, memory)?;
         }
         Ok(rules.corners())
     }
@@ -139,7 +140,8 @@ impl ControlStage {
         self.vertices.restart(program);
         for nth in 0..size {
             let words = program.outputs.iter().map(|port| port.reg_at(nth).index());
-            (self.vertices).push(words.map(|word| memory.shared_word(word)))?;
+            self.vertices
+                .push(words.map(|word| memory.shared_word(word)))?;
         }
         let level = |builtin, word| {
             let output = program.output(Slot::BuiltIn(builtin, word));
@@ -190,14 +192,16 @@ impl EvaluationStage {
             self.machine.run(shader, memory, Mask::first(lanes))?;
             for lane in 0..lanes {
                 let outputs = shader.program.outputs.iter();
-                (self.mesh)
+                self.mesh
                     .push_vertex(outputs.map(|port| self.machine.regs.get(port.reg, lane)))?;
             }
         }
         let indices = &mut self.tessellator.indices;
         indices.iter_mut().for_each(|index| *index += first);
         let primitive = |corners| Primitive::new(corners, draw.provoking_vertex, patch.id);
-        (self.mesh.primitives).extend(indices.chunks(rules.corners()).map(primitive));
+        self.mesh
+            .primitives
+            .extend(indices.chunks(rules.corners()).map(primitive));
         Ok(())
     }
 }

@@ -103,7 +103,8 @@ impl Vertices {
             self.indices.extend(positions);
             return Ok(());
         };
-        let (buffer, size) = (memory.buffer(indices.buffer)?, byte_size(indices.bits)?);
+        let buffer = memory.buffer(indices.buffer)?;
+        let size = byte_size(indices.bits)?;
         self.indices.extend(positions.map(|position| {
             let index = read(buffer, u64::from(position) * size, size);
             index.wrapping_add_signed(indices.base_vertex)
@@ -174,10 +175,8 @@ impl Fetch<'_> {
             );
             return Ok(());
         }
-        let (buffer, size) = (
-            self.memory.buffer(attribute.buffer)?,
-            byte_size(format.bits)?,
-        );
+        let buffer = self.memory.buffer(attribute.buffer)?;
+        let size = byte_size(format.bits)?;
         let start = u64::from(attribute.offset) + u64::from(component) * size;
         regs.set_first(port.reg, self.indices.len(), |lane| {
             let element = if attribute.per_instance {

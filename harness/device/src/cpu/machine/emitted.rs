@@ -72,6 +72,8 @@ impl Emitted {
     ) -> impl Iterator<Item = (Emission, &[u32])> {
         self.vertices.sort_by_key(|vertex| vertex.lane);
         let words = &self.words;
-        (self.vertices.iter()).map(move |&vertex| (vertex, &words[vertex.start..][..outputs]))
+        self.vertices
+            .iter()
+            .map(move |&vertex| (vertex, &words[vertex.start..][..outputs]))
     }
 }

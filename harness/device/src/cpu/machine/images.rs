@@ -39,7 +39,8 @@ impl Batch<'_> {
             self.read_lanes(read, &|reg| self.regs.chunk(reg, chunk), lanes, &mut colors);
             for channel in 0..4 {
                 let values = std::array::from_fn(|lane| colors[lane].0[channel]);
-                (self.regs).set_chunk(read.dst.plus(channel as u32), chunk, values);
+                self.regs
+                    .set_chunk(read.dst.plus(channel as u32), chunk, values);
             }
         }
     }
@@ -52,7 +53,8 @@ impl Batch<'_> {
         lanes: Bits,
         colors: &mut [Color; CHUNK],
     ) {
-        let (handles, surfaces) = (words(read.handle), &self.memory.surfaces[..]);
+        let handles = words(read.handle);
+        let surfaces = &self.memory.surfaces[..];
         let view = |lane: usize| self.handles.view(handles[lane]);
         let texture = |lane: usize| self.handles.texture(handles[lane], surfaces);
         let mut each = |color: &dyn Fn(usize) -> Option<Color>| {
@@ -60,11 +62,13 @@ impl Batch<'_> {
         };
         match read.reading {
             Reading::Sample(ref at) => {
-                let (lookup, detail) = (at.lookups(words), at.details(words));
+                let lookup = at.lookups(words);
+                let detail = at.details(words);
                 each(&|lane| Some(texture(lane)?.sample(lookup(lane), || detail(lane))));
             }
             Reading::Lod(ref at) => {
-                let (lookup, detail) = (at.lookups(words), at.details(words));
+                let lookup = at.lookups(words);
+                let detail = at.details(words);
                 each(&|lane| Some(texture(lane)?.query_lod(lookup(lane), detail(lane))));
             }
             Reading::Gather {
@@ -72,15 +76,18 @@ impl Batch<'_> {
                 channel,
                 offsets,
             } => {
-                let (lookup, channels) = (at.lookups(words), words(channel));
+                let lookup = at.lookups(words);
+                let channels = words(channel);
                 let offsets = offsets.map(|all| all.map(|offset| offset.map(words)));
                 each(&|lane| {
                     let texture = texture(lane)?;
                     Some(Color(std::array::from_fn(|component| {
-                        let (mut lookup, mut corner) = (lookup(lane), GATHERED[component]);
+                        let mut lookup = lookup(lane);
+                        let mut corner = GATHERED[component];
                         if let Some(offsets) = &offsets {
                             let [x, y] = of_lane(&offsets[component], lane, u32::cast_signed);
-                            (lookup.offset, corner) = ([x, y, 0], [0, 0]);
+                            lookup.offset = [x, y, 0];
+                            corner = [0, 0];
                         }
                         texture.gather(lookup, corner, channels[lane])
                     })))
@@ -106,13 +113,15 @@ impl Batch<'_> {
         let writers = self.writers();
         for chunk in self.regs.active_chunks() {
             let words = |reg| self.regs.chunk(reg, chunk);
-            let (handles, colors) = (words(write.handle), write.src.map(words));
+            let handles = words(write.handle);
+            let colors = write.src.map(words);
             let indices = write.at.indices(&words);
             for within in Bits(writers.chunk(chunk).into()) {
                 let Some(view) = self.handles.view(handles[within]) else {
                     continue;
                 };
-                let (index, lane) = (indices(within), chunk * CHUNK + within);
+                let index = indices(within);
+                let lane = chunk * CHUNK + within;
                 let mut color = Color(of_lane(&colors, within, identity));
                 if let Some((dst, update)) = write.atomic {
                     let old = view.load(&self.memory.surfaces, index).0[0];
@@ -142,7 +151,8 @@ fn of_lane<T, const N: usize>(
 impl TexelAt {
     fn indices(&self, words: Words<'_>) -> impl Fn(usize) -> TexelIndex + use<> {
         let coordinates = self.coordinates.map(words);
-        let (levels, samples) = (words(self.level), words(self.sample));
+        let levels = words(self.level);
+        let samples = words(self.sample);
         move |lane| TexelIndex {
             coordinates: of_lane(&coordinates, lane, identity),
             level: levels[lane],
@@ -153,7 +163,8 @@ impl TexelAt {
 
 impl LookupAt {
     fn lookups(&self, words: Words<'_>) -> impl Fn(usize) -> Lookup + use<> {
-        let (coordinates, offsets) = (self.coordinates.map(words), self.offset.map(words));
+        let coordinates = self.coordinates.map(words);
+        let offsets = self.offset.map(words);
         let references = self.reference.map(words);
         move |lane| Lookup {
             coordinates: of_lane(&coordinates, lane, f32::from_bits),
@@ -164,13 +175,16 @@ impl LookupAt {
 
     fn details(&self, words: Words<'_>) -> impl Fn(usize) -> Detail + use<> {
         let slopes = self.slopes.map(|both| both.map(|slope| slope.map(words)));
-        let (biases, least) = (words(self.bias), self.min_lod.map(words));
+        let biases = words(self.bias);
+        let least = self.min_lod.map(words);
         move |lane| {
             let slope = |slope| of_lane(slope, lane, f32::from_bits);
             Detail {
                 slopes: slopes.as_ref().map(|[x, y]| [slope(x), slope(y)]),
                 bias: f32::from_bits(biases[lane]),
-                least: (least.as_ref()).map_or(f32::NEG_INFINITY, |all| f32::from_bits(all[lane])),
+                least: least
+                    .as_ref()
+                    .map_or(f32::NEG_INFINITY, |all| f32::from_bits(all[lane])),
             }
         }
     }

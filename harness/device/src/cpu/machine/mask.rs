@@ -89,7 +89,8 @@ impl Mask {
 
     /// The lanes, in rising order.
     pub(in crate::cpu) fn lanes(self) -> impl Iterator<Item = usize> {
-        let (mut index, mut bits) = (0, self.0[0]);
+        let mut index = 0;
+        let mut bits = self.0[0];
         std::iter::from_fn(move || {
             while bits == 0 {
                 index += 1;
@@ -143,7 +144,8 @@ mod tests {
     fn chunks_are_those_of_the_lanes() {
         let mut random = fastrand::Rng::with_seed(5);
         for count in 0..300 {
-            let (mut mask, mut expected) = (Mask::EMPTY, 0u64);
+            let mut mask = Mask::EMPTY;
+            let mut expected = 0u64;
             for lane in (0..count).map(|_| random.usize(..MAX_LANES)) {
                 mask.insert(lane);
                 expected |= 1 << (lane / CHUNK);

@@ -153,7 +153,8 @@ impl Registers {
     /// The lanes in which a varying register is true. It is right only for the active chunks.
     #[inline(always)]
     pub(super) fn mask(&self, reg: Reg) -> Mask {
-        let (mut mask, row) = (Mask::EMPTY, self.row(reg));
+        let mut mask = Mask::EMPTY;
+        let row = self.row(reg);
         for chunk in self.rows.active {
             let mut bytes = [0; CHUNK];
             for (byte, &word) in bytes.iter_mut().zip(&row[chunk].0) {

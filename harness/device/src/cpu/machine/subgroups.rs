@@ -14,7 +14,8 @@ impl Batch<'_> {
     pub(super) fn across_subgroup(&mut self, dst: Reg, src: Reg, how: Across) {
         let active = self.active;
         self.regs.set_chunks(dst, |regs, chunk| {
-            let (values, members) = (regs.chunk(src, chunk), u32::from(active.chunk(chunk)));
+            let values = regs.chunk(src, chunk);
+            let members = u32::from(active.chunk(chunk));
             match how {
                 Across::Ballot => {
                     let bits = (0..CHUNK).map(|lane| u32::from(values[lane] != 0) << lane);

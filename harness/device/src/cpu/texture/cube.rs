@@ -40,7 +40,8 @@ impl Hit {
 
     /// How the position changes when the direction changes so.
     pub(super) fn slope(&self, change: [f32; 3]) -> [f32; 3] {
-        let ([s, t, normal], [ds, dt, dnormal]) = (self.local, in_frame(self.face, change));
+        let [s, t, normal] = self.local;
+        let [ds, dt, dnormal] = in_frame(self.face, change);
         let quotient = |value: f32, change: f32| 0.5 * (change - value / normal * dnormal) / normal;
         [quotient(s, ds), quotient(t, dt), 0.0]
     }

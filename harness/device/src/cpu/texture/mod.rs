@@ -122,7 +122,8 @@ impl View {
         view.check(desc)?;
         let level = |level: u32| {
             let mut first = ImageView::from(view.image);
-            (first.level, first.layer) = (level, view.base_layer);
+            first.level = level;
+            first.layer = view.base_layer;
             let [width, height] = [desc.width, desc.height].map(|side| (side >> level).max(1));
             let layers = match view.shape {
                 ViewShape::D3 => desc.layers_at(level),

@@ -49,7 +49,8 @@ struct Point {
 impl Texture<'_> {
     #[inline(always)]
     pub(in crate::cpu) fn sample(&self, lookup: Lookup, detail: impl FnOnce() -> Detail) -> Color {
-        let (point, sampler) = (self.point(lookup), self.sampler);
+        let point = self.point(lookup);
+        let sampler = self.sampler;
         let is_flat = sampler.mipmap.is_none() || self.view.levels.len() == 1;
         let lod = match is_flat && sampler.minify == sampler.magnify {
             true => 0.0,
@@ -75,7 +76,8 @@ impl Texture<'_> {
 
     /// One channel of one of the four texels that a linear filter would take from the first level.
     pub(in crate::cpu) fn gather(&self, lookup: Lookup, corner: [i64; 2], channel: u32) -> u32 {
-        let (point, level) = (self.point(lookup), &self.view.levels[0]);
+        let point = self.point(lookup);
+        let level = &self.view.levels[0];
         let [(x, _), (y, _), _] = self.footprint(&point, level, Filter::Linear);
         let texel = self.texel(&point, level, [x + corner[0], y + corner[1], 0], true);
         self.view.swizzled(texel).0[channel as usize % 4]
@@ -285,9 +287,11 @@ fn mix(first: Color, second: impl FnOnce() -> Color, weight: f32) -> Color {
     if weight == 0.0 {
         return first;
     }
-    let (first, second) = (first.floats(), second().floats());
+    let first = first.floats();
+    let second = second().floats();
     Color::from_floats(std::array::from_fn(|channel| {
-        let (a, b) = (first[channel], second[channel]);
+        let a = first[channel];
+        let b = second[channel];
         match a * (1.0 - weight) + b * weight {
             _ if a == b => a,
             mean if mean.is_nan() => f32::from_bits(0x7fc0_0000),

@@ -25,7 +25,8 @@ impl Buffer {
     }
 
     pub(super) fn write(self, offset: usize, bytes: &[u8]) -> Result<()> {
-        let (length, size) = (bytes.len(), self.size);
+        let length = bytes.len();
+        let size = self.size;
         if offset.saturating_add(length) > size {
             let message = format!("{length} bytes at {offset} are outside a buffer of {size}");
             return Err(Error::command(message));
@@ -84,7 +85,8 @@ impl Driver {
     fn new_buffer(&mut self, size: usize, wanted: vk::MemoryPropertyFlags) -> Result<Buffer> {
         use vk::{BufferUsageFlags as Usage, MemoryPropertyFlags as Memory};
         self.context.check_runs()?;
-        let (device, objects) = (&self.context.device, &mut self.test.objects);
+        let device = &self.context.device;
+        let objects = &mut self.test.objects;
         let mut usage = Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
             | Usage::UNIFORM_BUFFER

@@ -28,7 +28,8 @@ impl Driver {
             buffers: ids,
             counts,
         } = feedback;
-        let (context, properties) = (&self.context, &self.context.physical.feedback);
+        let context = &self.context;
+        let properties = &self.context.physical.feedback;
         require(
             context.features.feedback.transform_feedback,
             "transformFeedback",
@@ -102,7 +103,8 @@ impl Recorder {
     ///
     /// The commands were [prepared](Self::prepare), and are rendering with the pipeline bound.
     pub(super) unsafe fn around(&self, commands: vk::CommandBuffer, draw: impl FnOnce()) {
-        let (functions, none) = (&self.functions, std::ptr::null());
+        let functions = &self.functions;
+        let none = std::ptr::null();
         // SAFETY: the caller's promise. The bindings and streams are within the driver's limits.
         unsafe {
             for (binding, buffer) in &self.buffers {

@@ -114,10 +114,8 @@ impl Image {
             .stored
             .decode(self.stored.encode(color).bytes(self.stored));
         let depth = vk::ClearDepthStencilValue::default().depth(color.floats()[0].clamp(0.0, 1.0));
-        let (color, layout) = (
-            vk::ClearColorValue { uint32: color.0 },
-            vk::ImageLayout::GENERAL,
-        );
+        let color = vk::ClearColorValue { uint32: color.0 };
+        let layout = vk::ImageLayout::GENERAL;
         // SAFETY: the caller's promise, and every image may be the destination of a transfer.
         unsafe {
             match self.stored.is_depth() {
@@ -168,16 +166,15 @@ impl Driver {
             format => format,
         };
         let info = self.image_info(desc, stored)?;
-        let (device, objects) = (&self.context.device, &mut self.test.objects);
+        let device = &self.context.device;
+        let objects = &mut self.test.objects;
         // SAFETY: the driver said that it has such images.
         let handle =
             objects.keep(unsafe { device.create_image(&info, None) }.or_fail("vkCreateImage")?);
         // SAFETY: the image is this device's.
         let requirements = unsafe { device.get_image_memory_requirements(handle) };
-        let (any, local) = (
-            vk::MemoryPropertyFlags::empty(),
-            vk::MemoryPropertyFlags::DEVICE_LOCAL,
-        );
+        let any = vk::MemoryPropertyFlags::empty();
+        let local = vk::MemoryPropertyFlags::DEVICE_LOCAL;
         let memory = self.context.allocate(objects, requirements, any, local)?;
         // SAFETY: the memory is new, and as the image needs it.
         unsafe { device.bind_image_memory(handle, memory, 0) }.or_fail("vkBindImageMemory")?;
@@ -293,10 +290,8 @@ impl Driver {
             .new_layout(vk::ImageLayout::GENERAL)
             .image(image.handle)
             .subresource_range(all);
-        let (before, after) = (
-            vk::PipelineStageFlags::TOP_OF_PIPE,
-            vk::PipelineStageFlags::TRANSFER,
-        );
+        let before = vk::PipelineStageFlags::TOP_OF_PIPE;
+        let after = vk::PipelineStageFlags::TRANSFER;
         // SAFETY: the image has memory, and the barrier gives it the layout that the fill needs.
         self.context.submit(|device, commands| unsafe {
             let flags = vk::DependencyFlags::empty();
@@ -381,8 +376,10 @@ impl Driver {
         to: ImageView,
         rect: Rect,
     ) -> Result<()> {
-        let (source, target) = (self.image(from)?, self.image(to)?);
-        let (read, written) = (source.locate(from, rect)?, target.region(to, rect)?);
+        let source = self.image(from)?;
+        let target = self.image(to)?;
+        let read = source.locate(from, rect)?;
+        let written = target.region(to, rect)?;
         if source.desc.samples == 1 || source.desc.format != target.desc.format {
             return Err(Error::command(format!(
                 "{:?} does not resolve to {:?}",
@@ -419,7 +416,8 @@ impl Driver {
 
     pub(in crate::vulkan) fn read_image(&mut self, view: ImageView, rect: Rect) -> Result<Patches> {
         let image = self.image(view)?;
-        let (region, texel_size) = (image.region(view, rect)?, image.stored.texel_size());
+        let region = image.region(view, rect)?;
+        let texel_size = image.stored.texel_size();
         let size = rect.area() as usize * texel_size;
         if size == 0 {
             return Ok(Patches::default());

@@ -182,12 +182,11 @@ fn check_limits(
     stage: Stage,
     interface: &Interface,
 ) -> Result<()> {
-    let (inputs, outputs) = (locations(&interface.inputs), locations(&interface.outputs));
+    let inputs = locations(&interface.inputs);
+    let outputs = locations(&interface.outputs);
     // Built-in variables take components too.
-    let (in_components, out_components) = (
-        4 * inputs + interface.built_in_inputs,
-        4 * outputs + interface.built_in_outputs,
-    );
+    let in_components = 4 * inputs + interface.built_in_inputs;
+    let out_components = 4 * outputs + interface.built_in_outputs;
     let mode = |mode| {
         interface
             .mode(mode)

@@ -90,7 +90,8 @@ impl Driver {
         pipeline: vk::Pipeline,
         stages: &[Stage],
     ) -> Result<Vec<DriverStatistics>> {
-        let (instance, device) = (&self.context.instance, &self.context.device);
+        let instance = &self.context.instance;
+        let device = &self.context.device;
         let queries = ash::khr::pipeline_executable_properties::Device::new(instance, device);
         let info = vk::PipelineInfoKHR::default().pipeline(pipeline);
         // SAFETY: the extension and its feature are enabled.

@@ -187,7 +187,8 @@ impl Driver {
 
     /// Writes as many empty draws as the `DrawIndex` says, and then the real one.
     fn indirect(&mut self, vertices: &Vertices) -> Result<vk::Buffer> {
-        let (core, limits) = (&self.context.features.core, &self.context.physical.limits);
+        let core = &self.context.features.core;
+        let limits = &self.context.physical.limits;
         require(core.multi_draw_indirect, "multiDrawIndirect")?;
         require(
             core.draw_indirect_first_instance,

@@ -79,7 +79,8 @@ impl Tessellator {
     }
 
     fn point(&mut self, steps: [u32; 3]) -> u32 {
-        (self.points).push(steps.map(|steps| steps as f32 / ONE as f32));
+        self.points
+            .push(steps.map(|steps| steps as f32 / ONE as f32));
         self.points.len() as u32 - 1
     }
 
@@ -111,7 +112,8 @@ impl Tessellator {
             let segments = cuts.len() - 1;
             for depth in 1..=segments / 2 {
                 // A corner lies where the perpendiculars through the cuts nearest to it meet.
-                let (inset, cuts) = (cuts[depth] / 3, &cuts[depth..=segments - depth]);
+                let inset = cuts[depth] / 3;
+                let cuts = &cuts[depth..=segments - depth];
                 let inner = match cuts {
                     &[centre] => vec![vec![self.point(on_side(0, centre, inset))]; 3],
                     _ => self.ring(&[cuts; 3], |side, along| on_side(side, along, inset)),
@@ -135,8 +137,11 @@ impl Tessellator {
         if is_undivided(spacing, &edges, &levels.inner) {
             return self.cell(std::array::from_fn(|side| border[side][0]));
         }
-        let [us, vs] = (levels.inner).map(|level| divide(spacing, inner_level(level)));
-        let (us, vs) = (&before_end(&us)[1..], &before_end(&vs)[1..]);
+        let [us, vs] = levels
+            .inner
+            .map(|level| divide(spacing, inner_level(level)));
+        let us = &before_end(&us)[1..];
+        let vs = &before_end(&vs)[1..];
         let first = self.points.len();
         for &v in vs {
             for &u in us {
@@ -144,7 +149,8 @@ impl Tessellator {
             }
         }
         let at = |column: usize, row: usize| (first + row * us.len() + column) as u32;
-        let (right, top) = (us.len() - 1, vs.len() - 1);
+        let right = us.len() - 1;
+        let top = vs.len() - 1;
         for y in 0..top {
             for x in 0..right {
                 self.cell([at(x, y), at(x + 1, y), at(x + 1, y + 1), at(x, y + 1)]);
@@ -180,8 +186,10 @@ impl Tessellator {
     /// Fills the space between two rings with one triangle for each segment of either.
     fn stitch(&mut self, outer: &Ring, inner: &Ring) {
         for (outer, inner) in outer.iter().zip(inner) {
-            let (outer_end, inner_end) = (outer.len() - 1, inner.len() - 1);
-            let (mut i, mut j) = (0, 0);
+            let outer_end = outer.len() - 1;
+            let inner_end = inner.len() - 1;
+            let mut i = 0;
+            let mut j = 0;
             while i < outer_end || j < inner_end {
                 // Take the segment whose middle comes first. The inner side starts one segment in.
                 let outer_is_behind = (2 * i + 1) * (inner_end + 2) <= (2 * j + 3) * outer_end;

@@ -68,7 +68,8 @@ fn triangles_cover_the_domain_once_and_share_their_edges() {
         for spacing in SPACINGS {
             for pick in 0..levels.len().pow(2) {
                 let level = |nth: usize| levels[(pick + nth * (pick / 7)) % 7];
-                let (outer, inner) = ([0, 1, 2, 3].map(level), [4, 5].map(level));
+                let outer = [0, 1, 2, 3].map(level);
+                let inner = [4, 5].map(level);
                 let patch = tessellate(rules(domain, spacing), outer, inner);
                 let case = format!("{domain:?} {spacing:?} {outer:?} {inner:?}");
                 let areas = areas(&patch);
@@ -114,7 +115,7 @@ fn inner_triangles_are_concentric() {
     let middles = [[5, 5, 2], [2, 5, 5], [5, 2, 5]];
     let expected = corners.into_iter().chain(middles).chain([[4, 4, 4]]);
     assert_eq!(inside, expected.collect());
-    assert!((patch.points.iter()).all(|&[u, v, w]| u + v + w == 1.0));
+    assert!(patch.points.iter().all(|&[u, v, w]| u + v + w == 1.0));
 }
 
 #[test]
