@@ -19,10 +19,9 @@ pub mod ir;
 mod lower;
 mod opt;
 mod pipeline;
-mod stage;
 
 pub use pipeline::{Pass, Pipeline, PipelineError};
-pub use stage::Stage;
+pub use snout_spirv::Stage;
 
 // Nothing below is promised. `snout` requires the exact version of this package.
 

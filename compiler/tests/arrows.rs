@@ -24,7 +24,6 @@ const CRATES: &[(&str, Layers)] = &[(
         &["ir"],
         &["limits"],
         &["error"],
-        &["stage"],
     ],
 )];
 

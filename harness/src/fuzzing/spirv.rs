@@ -10,21 +10,11 @@ use snout_device::{
 
 use super::small_device::SmallDevice;
 
-/// The stages, in the order of their execution models.
-const STAGES: [(Stage, compiler::Stage); 6] = [
-    (Stage::Vertex, compiler::Stage::Vertex),
-    (Stage::TessControl, compiler::Stage::TessControl),
-    (Stage::TessEval, compiler::Stage::TessEval),
-    (Stage::Geometry, compiler::Stage::Geometry),
-    (Stage::Fragment, compiler::Stage::Fragment),
-    (Stage::Compute, compiler::Stage::Compute),
-];
-
 /// A vertex shader whose first three vertices cover the window.
 static COVER: LazyLock<Vec<u32>> = LazyLock::new(|| {
     let text = "#version 130
         void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }";
-    let unit = UnitSource::new(compiler::Stage::Vertex, text);
+    let unit = UnitSource::new(Stage::Vertex, text);
     let source = ProgramSource::new(Api::Core).unit(unit).separable(true);
     let program = compiler::compile(&source, &Pipeline::standard()).expect("the shader is valid");
     program.shaders[0].spirv(&Variant::default()).words
@@ -34,13 +24,13 @@ static COVER: LazyLock<Vec<u32>> = LazyLock::new(|| {
 pub fn spirv(bytes: &[u8]) {
     let words = bytes.as_chunks().0.iter();
     let words: Vec<u32> = words.map(|&word| u32::from_le_bytes(word)).collect();
-    let (stage, compiler_stage) = stage_of(&words);
+    let stage = stage_of(&words);
     let desc = ShaderDesc::new(stage, &words);
     _ = inspect::statistics(&desc);
     inspect::read_interface(&desc);
     _ = run(&desc);
 
-    let unit = UnitSource::binary(compiler_stage, bytes, "main");
+    let unit = UnitSource::binary(stage, bytes, "main");
     let source = ProgramSource::new(Api::Vulkan).unit(unit).separable(true);
     if let Ok(program) = compiler::compile(&source, &Pipeline::standard()) {
         let mut variant = Variant::default();
@@ -53,17 +43,18 @@ pub fn spirv(bytes: &[u8]) {
 
 /// A module of our own may be past a limit of the device, but never invalid.
 pub(super) fn assert_decodes(words: &[u32]) {
-    let desc = ShaderDesc::new(stage_of(words).0, words);
+    let desc = ShaderDesc::new(stage_of(words), words);
     if let Err(error @ Error::InvalidSpirv { .. }) = SmallDevice::default().create_shader(&desc) {
         panic!("the cpu device refuses the compiler's module: {error}");
     }
 }
 
 /// The stage of the first thing that looks like an entry point.
-fn stage_of(words: &[u32]) -> (Stage, compiler::Stage) {
+fn stage_of(words: &[u32]) -> Stage {
     let is_entry_point = |word: u32| word > 0xffff && word & 0xffff == spirv::Op::EntryPoint as u32;
     let entry_point = words.windows(2).find(|pair| is_entry_point(pair[0]));
-    STAGES[entry_point.map_or(0, |pair| pair[1] as usize % STAGES.len())]
+    // The stages are in the order of their execution models.
+    Stage::ALL[entry_point.map_or(0, |pair| pair[1] as usize % Stage::ALL.len())]
 }
 
 /// Runs one workgroup or one triangle, with a buffer at each of the first bindings.

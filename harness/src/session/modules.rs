@@ -39,7 +39,7 @@ impl Module {
     }
 
     fn description(&self) -> ShaderDesc<'_> {
-        ShaderDesc::new(device_stage(self.stage), self.words())
+        ShaderDesc::new(self.stage, self.words())
     }
 }
 
@@ -132,16 +132,8 @@ impl<'a> Modules<'a> {
         for &stage in Stage::ALL {
             shaders.extend(self.load(device, stage, variant)?);
         }
-        let compiled = device
-            .compile(&shaders)?
-            .into_iter()
-            .filter_map(|statistics| {
-                let stage = Stage::ALL
-                    .iter()
-                    .copied()
-                    .find(|&it| device_stage(it) == statistics.stage)?;
-                Some((stage, statistics.figures))
-            });
+        let compiled = device.compile(&shaders)?.into_iter();
+        let compiled = compiled.map(|statistics| (statistics.stage, statistics.figures));
         Ok(compiled.collect())
     }
 
@@ -168,17 +160,5 @@ impl<'a> Modules<'a> {
         }
         self.list[index].variants.push(variant);
         index
-    }
-}
-
-fn device_stage(stage: Stage) -> snout_device::Stage {
-    match stage {
-        Stage::Vertex => snout_device::Stage::Vertex,
-        Stage::TessControl => snout_device::Stage::TessControl,
-        Stage::TessEval => snout_device::Stage::TessEval,
-        Stage::Geometry => snout_device::Stage::Geometry,
-        Stage::Fragment => snout_device::Stage::Fragment,
-        Stage::Compute => snout_device::Stage::Compute,
-        other => unreachable!("devices have no {other} stage"),
     }
 }

@@ -44,7 +44,7 @@ pub(crate) fn check(
     expected: impl Fn(Case) -> u64,
 ) {
     let mut device = CpuDevice::new();
-    let shader = ShaderDesc::new(snout_device::Stage::Compute, words);
+    let shader = ShaderDesc::new(Stage::Compute, words);
     let shader = device.create_shader(&shader).unwrap();
     let binding = kernel_binding(words);
     let mut buffer = None;
