@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 2ba435c7ea02137d
+script: 47530a06061e3bc3
 profiles:
   default:
     status: pass

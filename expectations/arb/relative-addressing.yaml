@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9ec4c0780a546d37
+script: c734ad1a31e90d9a
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 6ea4355fc928257c
+script: 7e248c37b631e107
 profiles:
   default:
     status: pass

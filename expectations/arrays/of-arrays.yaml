@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1e14f98e97652484
+script: 46b799af625645ce
 profiles:
   default:
     status: pass

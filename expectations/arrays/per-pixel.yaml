@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b8bccc7e5c7ad920
+script: 882751c49d93acd4
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8f471f3eb3d63f62
+script: 311c7120f329c3c8
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 48d58209f331e28d
+script: 63f7139a2682639e
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: dbab0c43648598d2
+script: fb4209b699a132ac
 profiles:
   default:
     status: pass

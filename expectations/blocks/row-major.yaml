@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 81e7ab4a6aa842d7
+script: 6d9f40e423ee15b3
 profiles:
   default:
     status: pass

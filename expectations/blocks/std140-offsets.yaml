@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 770dcb106ccf0a56
+script: 4e8a985521ced7ac
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 66b0ae05ce3c038b
+script: dca90b6963e94d2e
 profiles:
   default:
     status: pass

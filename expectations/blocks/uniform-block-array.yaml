@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 395c1e9946824bcc
+script: 3ac2f98b56b97720
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9b933d6bc9328782
+script: 5797d9233483c345
 profiles:
   default:
     status: pass

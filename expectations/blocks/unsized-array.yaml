@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8744e72808ce2983
+script: 8f748138d3c0f226
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 55812c46e90d1a4b
+script: ce2e26bd916fb223
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ccb33b6ff35e9cb5
+script: c65f11adcdbaf908
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4b782ceffcc13919
+script: bc42a87c861b8f74
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8e8beeeb29d82d07
+script: 1080356d97450db9
 profiles:
   default:
     status: pass

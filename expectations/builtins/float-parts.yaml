@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 2174f3e59a32de52
+script: 84f9b6fd6c1231c0
 profiles:
   default:
     status: pass

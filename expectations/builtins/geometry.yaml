@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 245659822a0bd394
+script: f6a2c26f3dfaec9b
 profiles:
   default:
     status: pass

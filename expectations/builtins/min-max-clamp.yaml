@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 2db0654332c06c94
+script: 650c046078514b09
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 64224059b694f20c
+script: 5510e5eda56f9972
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 75d040e9b61b7132
+script: bf9c36b1dabcc68d
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b431b6ce10f1de77
+script: c4bf782e53bec628
 profiles:
   default:
     status: pass

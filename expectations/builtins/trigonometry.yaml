@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 6a775ca99af351af
+script: 7e13383f368596d8
 profiles:
   default:
     status: pass

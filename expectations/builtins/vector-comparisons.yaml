@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 22bc42e2e4755ab2
+script: aff96152e2a3b1c8
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7fa445afca75b525
+script: caa1ab99fed8d445
 profiles:
   default:
     status: pass

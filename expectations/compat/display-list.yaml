@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 28f9b02f49776e01
+script: 5594950e84a09417
 profiles:
   default:
     status: pass

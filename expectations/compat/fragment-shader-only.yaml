@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3d6f6b9bf950c115
+script: 47b6dbb1acafc5ec
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 6ef61a13cbaa600a
+script: 3ada525e621d5bd7
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4c5eb091e42803c5
+script: 65d0a2e2991836c5
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 11adf617762ac139
+script: c126544df86af33c
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 34f041473aad1547
+script: 2cc041082f08ca7e
 profiles:
   default:
     status: pass

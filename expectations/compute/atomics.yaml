@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: f64a6328bb7c808c
+script: b4ea1f47e71094d3
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7aa0a14ef397ed88
+script: b0daeb8afd177cc1
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e39c4d3524b847f8
+script: f90ff4855e9b30dd
 profiles:
   default:
     status: pass

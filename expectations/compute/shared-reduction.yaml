@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ea86075e155f1abc
+script: d3a7d08338f98d58
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: a13f57e39815c590
+script: 76b0d783f534bce0
 profiles:
   default:
     status: pass

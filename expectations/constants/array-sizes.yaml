@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: c9492877a9053a5a
+script: 57138aa7204f1a01
 profiles:
   default:
     status: pass

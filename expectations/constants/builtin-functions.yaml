@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8ad889bdffa18d2e
+script: 4fd7852761f3b935
 profiles:
   default:
     status: pass

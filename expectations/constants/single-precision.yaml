@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 61d54d1b43b3ec96
+script: 2fcaecc403a9ef46
 profiles:
   default:
     status: pass

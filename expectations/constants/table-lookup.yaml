@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 107f8289c77118dd
+script: 5807422cc9a2b71c
 profiles:
   default:
     status: pass

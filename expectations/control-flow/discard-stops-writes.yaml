@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9d6e838138c0f411
+script: bfd04522dd9c3511
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 86d8b7add6fcff8f
+script: 9f63a252e02fb106
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: f92dc7ba7de8ef51
+script: 82dbc9183600809a
 profiles:
   default:
     status: pass

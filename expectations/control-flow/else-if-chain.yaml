@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3fa375c2fa5eb2b4
+script: 85af73d6212ca7fd
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 57d3a0560654d053
+script: 3076828559fc6457
 profiles:
   default:
     status: pass

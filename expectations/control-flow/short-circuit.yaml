@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 0afce76d20f902c9
+script: 647db84efd00c1c1
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4f79cbe3046d1076
+script: 4f3dc096c7200134
 profiles:
   default:
     status: pass

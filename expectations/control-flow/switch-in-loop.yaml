@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e88bbb85e753ec10
+script: e19be79ec69c6545
 profiles:
   default:
     status: pass

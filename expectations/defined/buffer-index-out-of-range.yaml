@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1224481bddcb04e1
+script: 0fd4f270bfac2ea2
 profiles:
   default:
     status: pass

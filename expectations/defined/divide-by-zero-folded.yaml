@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 934da288e82616a8
+script: 85e6dddda0dddb2d
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ced62ba81060123c
+script: 5a6cb1551b755717
 profiles:
   default:
     status: pass

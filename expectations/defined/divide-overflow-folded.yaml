@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d68cc8a6e8d5a137
+script: 8f864107c641871a
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 66ef1d0ea052fbc7
+script: 8ce0d6fca0911935
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: f9ed4f879d6d7007
+script: 20bd1ecf2524e2d3
 profiles:
   default:
     status: pass

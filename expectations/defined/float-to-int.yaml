@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 56ef85f511f52d32
+script: 1559e4a6daf5e922
 profiles:
   default:
     status: pass

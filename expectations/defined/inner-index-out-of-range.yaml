@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1a2782bded5c1e3f
+script: 0c2fe0a61bbff5b6
 profiles:
   default:
     status: pass

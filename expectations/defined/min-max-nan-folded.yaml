@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 08110eff33539fde
+script: 9e1a04e9c698c344
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: fe80c44322941bee
+script: c14bd19e33a13da0
 profiles:
   default:
     status: pass

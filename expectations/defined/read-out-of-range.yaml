@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: af4b0cba6ab370a1
+script: 78468ba7e10a33b2
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7cfcabd2e712d6e3
+script: 3df14eb41be4c668
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8159f2d3e1248c00
+script: 878f1c812dd613b5
 profiles:
   default:
     status: pass

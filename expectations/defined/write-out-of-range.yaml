@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4665ee73b24341a1
+script: 70f53950a42b5c99
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: be1f44a6ad710ee0
+script: 3160076630d782b7
 profiles:
   default:
     status: pass

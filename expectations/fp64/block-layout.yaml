@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e40eba6069531309
+script: 943777a6d3361d99
 profiles:
   default:
     status: pass

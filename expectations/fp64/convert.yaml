@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b960f029254166f9
+script: dfaf77a1310c79aa
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 12fa0e6e99bd2184
+script: 05b8f0130901bff5
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3a477c4282ebdab7
+script: 13be72239219c0ec
 profiles:
   default:
     status: pass

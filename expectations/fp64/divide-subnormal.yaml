@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3a477c4282ebdab7
+script: f3e889bc02eca15e
 profiles:
   default:
     status: pass

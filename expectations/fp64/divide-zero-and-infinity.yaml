@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3a477c4282ebdab7
+script: ebd17f99579b0911
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9f3b144c216e1014
+script: 8b505d0622c4c4b2
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 77d08911afc1b172
+script: d045a63317121d73
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d4c8898ce8457eff
+script: 695f3ff6a476b35b
 profiles:
   default:
     status: pass

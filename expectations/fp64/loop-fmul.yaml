@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 521806d8b6e3ddb5
+script: e953fc5875d6a779
 profiles:
   default:
     status: pass

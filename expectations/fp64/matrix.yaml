@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 69275e5e104d32d4
+script: 09d517ab11caeb17
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: dc14ba4755d41444
+script: 948fabc940ffc0e3
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: caceb8d5bbc86c41
+script: 4708e3d2cf401e75
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 75a3818e88a17446
+script: 85653174bb2b320d
 profiles:
   default:
     status: pass

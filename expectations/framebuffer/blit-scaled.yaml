@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e24425baa5ff77f1
+script: 4ef9431339b04375
 profiles:
   default:
     status: pass

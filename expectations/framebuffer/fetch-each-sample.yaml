@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9f2bbea193c1bdec
+script: 255a9003d870d82b
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: a531f7908e5d6ff1
+script: b19be4c4e5f127aa
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 83e37df8618a3970
+script: 4d3b5a112741385f
 profiles:
   default:
     status: pass

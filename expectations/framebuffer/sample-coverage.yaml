@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8b62d10b49275d7b
+script: fded8340e6899094
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3322b73431ca1730
+script: 869f79fe63d061f6
 profiles:
   default:
     status: pass

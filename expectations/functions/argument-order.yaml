@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 771a552dfce50abb
+script: 749ec8c0fa4eb2ec
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: fb6c97789561fa7b
+script: c2bb9a747b710d20
 profiles:
   default:
     status: pass

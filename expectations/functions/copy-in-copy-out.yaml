@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 79b5840aad9fb43b
+script: e8f2fa55f7beb1dd
 profiles:
   default:
     status: pass

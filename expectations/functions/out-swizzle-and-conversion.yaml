@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: c167d003682bacb8
+script: e5cd2a9911b7695a
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9004d92860d19aaf
+script: 7500a9bc90affda2
 profiles:
   default:
     status: pass

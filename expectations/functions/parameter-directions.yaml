@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: f3959a3dd2668b9d
+script: d519c523566f0258
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 759aa21e6d56dee3
+script: 3f48fb89172c6452
 profiles:
   default:
     status: pass

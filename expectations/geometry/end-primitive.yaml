@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1d3fb816f54b3a1e
+script: fde7803797c50f88
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1b717e214b6f1405
+script: e04e63ac158da373
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1ee0359e22f96d16
+script: 69b942f19b602800
 profiles:
   default:
     status: pass

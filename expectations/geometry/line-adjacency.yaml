@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: be6e5f44f3c0fc6c
+script: dcdf6150aab31286
 profiles:
   default:
     status: pass

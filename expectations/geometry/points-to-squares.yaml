@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 31e732bebdce6c91
+script: c113bf1250086178
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: cbd0d709504b678e
+script: edd945791441184b
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 55a0bc2aa4ff80eb
+script: da53aca1be91ce0d
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 85130c94bc3ff93b
+script: c5b445ed6fdb1ed3
 profiles:
   default:
     status: pass

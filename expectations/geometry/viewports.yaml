@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 04a3e2b82b296fe1
+script: 14cad8f3c8c16b1a
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7b8106939a7dccf3
+script: 01bed6ed99e7de33
 profiles:
   default:
     status: pass

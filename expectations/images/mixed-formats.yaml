@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 5b89e45e0a258b62
+script: ef43795351106f13
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 6a173c6de2cdda03
+script: c51a781a2e9e3494
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: cd78eb97e9b8f833
+script: 41a5fe4dfde2b238
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: eb0a3b73583dced8
+script: 7a04b51162470d97
 profiles:
   default:
     status: pass

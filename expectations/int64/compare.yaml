@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 83b5fc727bb0dd56
+script: d8cf8215cb5c3623
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: bf6c4977acb3d42a
+script: 7b2be97595c6f234
 profiles:
   default:
     status: pass

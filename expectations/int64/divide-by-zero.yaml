@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 11d128335ecb02c3
+script: a20b5d926d9dc1c5
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 5804e6259ba14a43
+script: 06c925a4a79479a4
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: afd3645b0f538159
+script: ea9e96eba1513f01
 profiles:
   default:
     status: pass

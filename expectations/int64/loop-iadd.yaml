@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 457b09b62b0adc10
+script: e4652bb22f4ec7f3
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ed70d1f686ce4ed8
+script: d6c0ee575e16cc89
 profiles:
   default:
     status: pass

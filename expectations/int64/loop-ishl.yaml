@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e1c93b0585d712fd
+script: 64954debbe6638e4
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 21749350a1cb54ba
+script: e085d63f64e1fac8
 profiles:
   default:
     status: pass

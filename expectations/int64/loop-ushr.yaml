@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 571929db0f1930ff
+script: 8bc3bfe3630353ff
 profiles:
   default:
     status: pass

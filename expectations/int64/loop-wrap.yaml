@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 87e615d37da9237e
+script: 0d3514cfd384fec5
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 05e29179e07e31b8
+script: f2f366963b1d4570
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b54cef141a3c13f7
+script: b9bba72996860510
 profiles:
   default:
     status: pass

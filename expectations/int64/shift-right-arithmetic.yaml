@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 0fbae9bdb2c79bd0
+script: 35ecf5bba1667523
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ac2e52a132ea0b79
+script: 9663c43350eed75e
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3d6bdd2e4c4da282
+script: 1bb9dce7801d284f
 profiles:
   default:
     status: pass

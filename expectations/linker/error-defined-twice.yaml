@@ -1,4 +1,6 @@
-version: 1
+version: 2
+source: 2f2fda869abac789
+script: 5f269818960d6785
 profiles:
   default:
     status: pass

@@ -1,4 +1,6 @@
-version: 1
+version: 2
+source: 71b181d20d23a07f
+script: 5f269818960d6785
 profiles:
   default:
     status: pass

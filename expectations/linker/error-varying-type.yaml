@@ -1,4 +1,6 @@
-version: 1
+version: 2
+source: e21c8579abc55bea
+script: 5f269818960d6785
 profiles:
   default:
     status: pass

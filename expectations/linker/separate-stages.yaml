@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 2d09d656ae901740
+script: d20c296905ff1f01
 profiles:
   default:
     status: pass

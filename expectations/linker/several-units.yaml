@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1789a94b58c19204
+script: 9794b59f4272860a
 profiles:
   default:
     status: pass

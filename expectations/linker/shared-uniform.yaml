@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 267d7f8f39261fef
+script: 5a421cdd04a7da91
 profiles:
   default:
     status: pass

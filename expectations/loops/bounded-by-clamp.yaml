@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 14c3d3c78dfee905
+script: 6cf82fb986dddb5c
 profiles:
   default:
     status: pass

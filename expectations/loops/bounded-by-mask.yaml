@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 83bfdd9a8a2b14ec
+script: d2969dea05fb7269
 profiles:
   default:
     status: pass

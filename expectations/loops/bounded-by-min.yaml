@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: f31ec6e769cdc4bd
+script: 48f37cf2e175c4cd
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d3abb89737229ff8
+script: bec243c148957ee6
 profiles:
   default:
     status: pass

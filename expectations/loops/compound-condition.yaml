@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7ded1c5a55a97c79
+script: a99b3bc7390e6691
 profiles:
   default:
     status: pass

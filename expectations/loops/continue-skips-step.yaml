@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 77cf0b7a8122a4af
+script: 68bf60115e98b6d3
 profiles:
   default:
     status: pass

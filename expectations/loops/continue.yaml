@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 6690d687c77702c3
+script: 763b5fd8a63c146e
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3e34664adbd9cff4
+script: 0d3c43730318632f
 profiles:
   default:
     status: pass

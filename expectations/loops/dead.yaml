@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 95161d41c18efc49
+script: 41822e9d718de987
 profiles:
   default:
     status: pass

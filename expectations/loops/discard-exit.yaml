@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: c66aba6a382091a0
+script: 376e693868ac16e8
 profiles:
   default:
     status: pass

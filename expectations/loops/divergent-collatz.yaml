@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 23d031ee3cf454fa
+script: ba18bcaf93f70da9
 profiles:
   default:
     status: pass

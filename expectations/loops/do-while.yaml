@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 473092ea35154f08
+script: 8e3f5b85b18d9e14
 profiles:
   default:
     status: pass

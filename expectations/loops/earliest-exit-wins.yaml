@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3a87d3a512b49def
+script: 6497200e86552808
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8a14a3bb8a71c195
+script: 8e4b31c8b6333549
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b9a460d417533fe7
+script: 02e4e8453e32a414
 profiles:
   default:
     status: pass

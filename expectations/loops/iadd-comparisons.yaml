@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ee9a81ac0ca7f3ed
+script: ee52d2572e6551bc
 profiles:
   default:
     status: pass

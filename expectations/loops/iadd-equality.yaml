@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 24ff6e98040b44b6
+script: ec331e6646fbceb1
 profiles:
   default:
     status: pass

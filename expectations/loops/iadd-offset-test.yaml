@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8031a516e181d46f
+script: 751bf5fb72d31c61
 profiles:
   default:
     status: pass

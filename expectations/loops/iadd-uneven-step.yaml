@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 5a67519a27399d4f
+script: 76efbcfd83aa0087
 profiles:
   default:
     status: pass

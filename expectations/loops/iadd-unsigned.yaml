@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e92c2b10739ba025
+script: c7012ddc86227077
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 0dec0bec81029092
+script: 43b993c4bf5b66b7
 profiles:
   default:
     status: pass

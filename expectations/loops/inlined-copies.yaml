@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 34f185cb4a5bb8cc
+script: 33b74133fafacc61
 profiles:
   default:
     status: pass

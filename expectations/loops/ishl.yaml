@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7ca985e42cfbc19d
+script: 19f4a3ed721a3832
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3cb6c14e57261f11
+script: 6e5b4158960d3c69
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b180844e54e951f2
+script: addffa6381226ecc
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4ecbba24132e1691
+script: 189bc509e6a54aaf
 profiles:
   default:
     status: pass

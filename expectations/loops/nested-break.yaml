@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 47b4bda502a68a64
+script: 0a870122d58532d3
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 847f1ff6e1e2b4b0
+script: e313919a2f35b3b3
 profiles:
   default:
     status: pass

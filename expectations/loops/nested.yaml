@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: cd9c09fa5f43344e
+script: e102fce882556f8d
 profiles:
   default:
     status: pass

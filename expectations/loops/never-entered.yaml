@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4076bf0b14108926
+script: c163a83939a9aee4
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 326b214bc7db0a09
+script: db234ac655624420
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: c267dea8d17f1988
+script: b276c32bc63e3998
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 373c494641ddd3a7
+script: d8d7ee58b07c9479
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 36a63ac0d680f605
+script: 8193d537258ee3ce
 profiles:
   default:
     status: pass

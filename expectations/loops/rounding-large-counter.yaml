@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: afc6e20ec69aa47f
+script: 6fc0b04cfcf01f55
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: fade0d554b83c1ee
+script: 2a975c7402501042
 profiles:
   default:
     status: pass

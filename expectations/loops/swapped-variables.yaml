@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d17c3764dc283636
+script: f044826eafb95a57
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 85744327e41c7ffb
+script: 827d08f60f951e3b
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 5e45b0a1a77cc0c8
+script: b0a8472809fe3154
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d85e438e6ea1c8e2
+script: 37a3c3a6dd40c105
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: dce8e9cd0386b3b8
+script: 6a0c8522802a0a21
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ad629ce0b35fe598
+script: 54fd13013cd0e9a1
 profiles:
   default:
     status: pass

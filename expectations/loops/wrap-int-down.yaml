@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7b5f0089f6a23940
+script: bae67fee2ca2dd70
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 2c4a1c15933a24ac
+script: 847cdd42f81cbba1
 profiles:
   default:
     status: pass

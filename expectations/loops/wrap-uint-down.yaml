@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 2caf33e33ac58e72
+script: 7de63c8d7ded43a0
 profiles:
   default:
     status: pass

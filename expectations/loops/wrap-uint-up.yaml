@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 19c5414ea7b5a9c1
+script: fb61a6550fdb6c1c
 profiles:
   default:
     status: pass

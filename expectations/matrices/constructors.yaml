@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 0a3fe372196c667d
+script: 35d3582eb688fe78
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 6bf8cf21cfb22b22
+script: b788fd4ba6356fd0
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 5fb956837ff1f10c
+script: 9498721d1def18cf
 profiles:
   default:
     status: pass

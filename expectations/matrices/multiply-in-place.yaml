@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: c87857353cdda2b9
+script: 8bda47dc6da971f1
 profiles:
   default:
     status: pass

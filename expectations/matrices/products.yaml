@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 555b248565daa24e
+script: 1a0da19f98dda349
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: cf2b18fbeaab7a9f
+script: 3c3ddcc170c44ba8
 profiles:
   default:
     status: pass

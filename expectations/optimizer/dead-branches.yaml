@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8785b37714ca68fa
+script: d90e2343445af43c
 profiles:
   default:
     status: pass

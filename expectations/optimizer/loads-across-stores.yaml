@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9a6da6a553557751
+script: bf4719187a28841f
 profiles:
   default:
     status: pass

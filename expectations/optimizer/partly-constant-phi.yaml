@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 649aa7f3391f1c25
+script: 68978bce89b94e01
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 26af97c6956569b6
+script: 59c23da7a188ee60
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 690ff6e5e9992b90
+script: 9c5129b7fde0b90c
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 16ff97daefac6ef0
+script: 0bb0011c2cbc53a8
 profiles:
   default:
     status: pass

@@ -1,7 +1,10 @@
-version: 1
+version: 2
 source: 7ba100de6f312510
+script: 4eabb4f905b594ad
 profiles:
   default:
+    settings:
+    - option force-abs-sqrt
     status: pass
     shaders:
       cs:

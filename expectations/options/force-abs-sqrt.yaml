@@ -1,7 +1,10 @@
-version: 1
+version: 2
 source: 4b83dc79a2e63a94
+script: 11ae1c73006ce2ae
 profiles:
   default:
+    settings:
+    - option force-abs-sqrt
     status: pass
     shaders:
       cs:

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9aee2c91eb851ba2
+script: b2916dc2cd3558c3
 profiles:
   default:
     status: pass

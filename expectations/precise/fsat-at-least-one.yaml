@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 83d162e4eb9289a7
+script: 9b223e814b2f46bb
 profiles:
   default:
     status: pass

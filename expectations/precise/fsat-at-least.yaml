@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: de1ddeac0d1670b3
+script: 11327388e0104b19
 profiles:
   default:
     status: pass

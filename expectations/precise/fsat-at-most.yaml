@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 63e83755277076c5
+script: 96ca5395c83dc7b5
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 904b53eb078d4eaa
+script: 9a50505aa4c59d84
 profiles:
   default:
     status: pass

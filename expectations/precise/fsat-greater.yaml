@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b4ee82b6acc9399c
+script: d2bf233ff0bd168f
 profiles:
   default:
     status: pass

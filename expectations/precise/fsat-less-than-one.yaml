@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 031703f945b0e308
+script: 88cafb619dc9804d
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4a2639fe112b3f97
+script: bc7b5ac89d50cc0d
 profiles:
   default:
     status: pass

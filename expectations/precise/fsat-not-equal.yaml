@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d410817c00f52c54
+script: 0ce245a8927bbaf4
 profiles:
   default:
     status: pass

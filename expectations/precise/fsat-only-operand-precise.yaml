@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ac40a840bcee3f71
+script: a694a41635adb70c
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 05f5abed6d7c4de8
+script: 913f14a8d5f77a16
 profiles:
   default:
     status: pass

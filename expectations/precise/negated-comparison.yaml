@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 42f68efbaf14cf0c
+script: e046e252039f0c48
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 249962b976865091
+script: b337b76b2bba2c80
 profiles:
   default:
     status: pass

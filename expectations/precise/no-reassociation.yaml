@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: a73975512d7a41ba
+script: bf83b7a38a76f382
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1bd0277a4729a477
+script: 6596f0dc3076be32
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 2fd69f90f04adbf6
+script: 9d7db9b5b4bbc018
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 035069c92a1a0194
+script: eb9c5ade5cdcf71c
 profiles:
   default:
     status: pass

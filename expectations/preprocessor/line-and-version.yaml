@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ed26684231e85dea
+script: cab058f079b31a03
 profiles:
   default:
     status: pass

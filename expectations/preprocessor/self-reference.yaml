@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3321e2b323eafe75
+script: 42ab35dc41cb8b62
 profiles:
   default:
     status: pass

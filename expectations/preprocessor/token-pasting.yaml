@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7e453a9e5c2c024f
+script: eaad5b67ce72b2ae
 profiles:
   default:
     status: pass

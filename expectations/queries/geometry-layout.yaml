@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 952cf713341a908b
+script: 65faec4eb91853d9
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e7bce94f83cf3694
+script: d41b027e00073a56
 profiles:
   default:
     status: pass

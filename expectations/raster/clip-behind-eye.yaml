@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 54f34104f52797eb
+script: fa2b98f46cd0ff63
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9ce58f6794ab6521
+script: d1b515652db4c517
 profiles:
   default:
     status: pass

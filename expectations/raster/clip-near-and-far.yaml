@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 54f34104f52797eb
+script: c76eaf02d9374d24
 profiles:
   default:
     status: pass

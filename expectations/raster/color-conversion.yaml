@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 87e33ec2d73c4039
+script: da1bbcb909bde19b
 profiles:
   default:
     status: pass

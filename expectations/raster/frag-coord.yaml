@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1a0429296ab425f3
+script: 0969d605f7f6f900
 profiles:
   default:
     status: pass

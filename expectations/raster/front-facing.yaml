@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 68f265df561e4db0
+script: a9dc6863337e1e67
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e8ad1a184c92280a
+script: ceff5d0a7dab9acd
 profiles:
   default:
     status: pass

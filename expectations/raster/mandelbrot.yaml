@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4ef16e1245283a51
+script: 6f736ccbc10cbfdf
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 5e43ed26c1d93d16
+script: e6627a5b83838cb9
 profiles:
   default:
     status: pass

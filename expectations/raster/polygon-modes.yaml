@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 3b1e5c2d5514523d
+script: 0d32726ae93c59e9
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 694296dc8fb33368
+script: 09dbd94546f1123c
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 54f34104f52797eb
+script: 963ee9c587d398a3
 profiles:
   default:
     status: pass

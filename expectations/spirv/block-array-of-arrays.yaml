@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 798ea8e5b62e301b
+script: d6b700341fad82f8
 profiles:
   default:
     status: pass

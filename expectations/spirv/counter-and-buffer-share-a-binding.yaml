@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 84855a991e79315b
+script: 200c047ef3cabb79
 profiles:
   default:
     status: pass

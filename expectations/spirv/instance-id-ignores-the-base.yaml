@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: a03a18fb0c92e1bd
+script: 8b90405bd30cec03
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 5c9215724eb9f33d
+script: 52185dd5a5059335
 profiles:
   default:
     status: pass

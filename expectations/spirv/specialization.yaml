@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 85a7193936aa40e5
+script: af537bb7f9800869
 profiles:
   default:
     status: pass

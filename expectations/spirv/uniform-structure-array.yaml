@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: eff45d67516fc306
+script: 872974e9fe03a549
 profiles:
   default:
     status: pass

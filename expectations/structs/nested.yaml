@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: c7ddb617beb1d1ca
+script: cbaf6a69127518d0
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 60fc6379d38c96b0
+script: 870b413cd0a71eba
 profiles:
   default:
     status: pass

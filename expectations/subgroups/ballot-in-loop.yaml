@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 785446fa35e9d0e0
+script: 8956041b91a7fa8b
 profiles:
   default:
     status: pass

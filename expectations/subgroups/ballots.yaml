@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1c7e37da9d24c496
+script: 59256351ebf19448
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e23e046fb01edefb
+script: 7877c9b883a99175
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: ec10531df74fd059
+script: 89b19ab6f5f047b5
 profiles:
   default:
     status: pass

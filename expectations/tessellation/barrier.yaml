@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: cf60ae1019b9e6ab
+script: 44ea479296fec30c
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 0619e2f6b1973c12
+script: 831bb9935a28959f
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: c0f901865671dc31
+script: 79a2f112709b8951
 profiles:
   default:
     status: pass

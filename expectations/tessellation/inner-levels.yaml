@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 71326231aea65a5f
+script: 817fe6f140d71633
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 6723726a490872d5
+script: 641c6c52a6e12f45
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: a4ef252fb6dfa2f6
+script: a4e1827cd7bffa74
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 494ddf87b8ff2faa
+script: 0dbfcedf72fee4db
 profiles:
   default:
     status: pass

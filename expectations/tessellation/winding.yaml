@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e91838b1e9394ec9
+script: 06a752ee86e6934b
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e0e548efd96632f0
+script: 0f7b8a19d79e39b6
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8f4f5abdac027c95
+script: ffdd4140bf74925d
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 53013e480a4b7976
+script: 597944fb99f42393
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 47184cf8afeda2c2
+script: 8ba516f3b712e898
 profiles:
   default:
     status: pass

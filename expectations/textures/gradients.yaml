@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8bd236ff9564ab4c
+script: ebb99e94b22aae27
 profiles:
   default:
     status: pass

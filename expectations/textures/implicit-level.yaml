@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b7506e3d9ff22b6f
+script: 6b635a2f47c7f62c
 profiles:
   default:
     status: pass

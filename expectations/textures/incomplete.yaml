@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8598e9f879fca0ab
+script: a1545b19c9174552
 profiles:
   default:
     status: pass

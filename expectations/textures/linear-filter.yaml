@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d46a0030469e520f
+script: c4168debb3999367
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b5298350a38cc168
+script: 7d0e2b2057781f63
 profiles:
   default:
     status: pass

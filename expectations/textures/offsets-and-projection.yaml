@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d24e7156c6cc6bd0
+script: ae7fd21c492733bd
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 9a01d86bc62406a6
+script: f802fc100b09fad8
 profiles:
   default:
     status: pass

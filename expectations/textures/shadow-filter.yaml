@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: cb4de1a078d1780a
+script: e7c905ca4dec3e2d
 profiles:
   default:
     status: pass

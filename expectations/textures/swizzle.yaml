@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: fb859c8c989e2d41
+script: dcec2b0690c07768
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 2279a7b05e8bbc58
+script: 306b62813a0b8e28
 profiles:
   default:
     status: pass

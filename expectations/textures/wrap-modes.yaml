@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: b23a7c38e802cd4e
+script: 663c0a67b03f12d3
 profiles:
   default:
     status: pass

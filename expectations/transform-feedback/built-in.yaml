@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4f22946898451a6f
+script: aa905342327600a0
 profiles:
   default:
     status: pass

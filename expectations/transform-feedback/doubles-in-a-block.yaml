@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: c245dfbb5e7bfa42
+script: 0b1146483c4dc33c
 profiles:
   default:
     status: pass

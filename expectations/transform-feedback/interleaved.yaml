@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d2c3ad8821cda6c5
+script: fc1118ce850bdca7
 profiles:
   default:
     status: pass

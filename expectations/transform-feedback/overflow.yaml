@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e3d4e7c2e0ea670a
+script: f95bd69230e4b793
 profiles:
   default:
     status: pass

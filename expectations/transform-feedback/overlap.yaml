@@ -1,4 +1,6 @@
-version: 1
+version: 2
+source: 693b10412ec206e5
+script: 9cd7e8c6e936b80a
 profiles:
   default:
     status: pass

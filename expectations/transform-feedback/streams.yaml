@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: fe5dfd9fa7a04db7
+script: bce97166b6c5737c
 profiles:
   default:
     status: pass

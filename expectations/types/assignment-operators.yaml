@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 48eacc030804517a
+script: a8121477ff7846a5
 profiles:
   default:
     status: pass

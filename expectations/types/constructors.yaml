@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 946618687c8c866e
+script: bc798e359f683c39
 profiles:
   default:
     status: pass

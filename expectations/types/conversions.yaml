@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: de7006b8279d9cac
+script: dfd725646bc95858
 profiles:
   default:
     status: pass

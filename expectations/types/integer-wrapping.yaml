@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 5118832f6c5e2946
+script: 8f353e8e4ec67f22
 profiles:
   default:
     status: pass

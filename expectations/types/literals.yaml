@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: fdcdbebf0410643c
+script: 773c5fb43c8693e5
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 552833e9314a6bfc
+script: a3fc4b3d87d6fa47
 profiles:
   default:
     status: pass

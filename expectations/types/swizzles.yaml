@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7051ff2b3adcfff3
+script: e6f05307687fb1dc
 profiles:
   default:
     status: pass

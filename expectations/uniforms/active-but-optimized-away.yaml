@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 88ca7f00781fc741
+script: 042d11100b724bd4
 profiles:
   default:
     status: pass

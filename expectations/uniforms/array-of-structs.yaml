@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4da684fee908d960
+script: f02250f777ffece4
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 2375e81ef5c3b58c
+script: 469d145b5a320772
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: cc73cd1a74dea241
+script: 5b3c88d2f99523e4
 profiles:
   default:
     status: pass

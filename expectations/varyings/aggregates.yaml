@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 887f82ce163f8f36
+script: 4ee12f22571f8d83
 profiles:
   default:
     status: pass

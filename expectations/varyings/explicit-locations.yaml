@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 7ae89622060875cf
+script: 1eaac54859876e25
 profiles:
   default:
     status: pass

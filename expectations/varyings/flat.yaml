@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e23d53e8dd0b0b70
+script: c5092f3e113a7229
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d8bbb7df4cb87a22
+script: 8ab5ec268f076e69
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 4761a8d7c28e7126
+script: 1cfa3433cda41951
 profiles:
   default:
     status: pass

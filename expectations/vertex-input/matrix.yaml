@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d20efe2cc5b25fb9
+script: 86dd84e26c4d2baf
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: aa096b93c7c850d5
+script: 0f6a288ea88e6778
 profiles:
   default:
     status: pass

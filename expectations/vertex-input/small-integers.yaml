@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: f585bb8f59653e23
+script: d878448ca005ec8d
 profiles:
   default:
     status: pass

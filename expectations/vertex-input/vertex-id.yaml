@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: fc002ff66c01fbfb
+script: d903a08cbc62ee4b
 profiles:
   default:
     status: pass

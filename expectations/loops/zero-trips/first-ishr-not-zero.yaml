@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 50f5cc76e86f3bd9
+script: 4fc075d176a5bbaa
 profiles:
   default:
     status: pass

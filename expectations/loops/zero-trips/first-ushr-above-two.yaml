@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e0c44663fd28cfe7
+script: f4e00dcc5e13b884
 profiles:
   default:
     status: pass

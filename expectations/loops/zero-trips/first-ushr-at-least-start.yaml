@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: d9dc1abdb78ec818
+script: f4e00dcc5e13b884
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: bf56255b90bba4f8
+script: 567f06ce11c28d2d
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 8c03b9b496e203a4
+script: db25dd4fc82b680a
 profiles:
   default:
     status: pass

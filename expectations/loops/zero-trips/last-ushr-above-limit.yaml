@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 6de526ef89e6bee7
+script: ed983070e09e1079
 profiles:
   default:
     status: pass

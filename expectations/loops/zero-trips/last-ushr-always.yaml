@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: e3f0c032fbf78ff5
+script: ac8612eeadb92f2d
 profiles:
   default:
     status: pass

@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: f11837b0d472ae1b
+script: ac8612eeadb92f2d
 profiles:
   default:
     status: pass

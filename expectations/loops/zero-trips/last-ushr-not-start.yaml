@@ -1,5 +1,6 @@
-version: 1
+version: 2
 source: 1d41647180488996
+script: ac8612eeadb92f2d
 profiles:
   default:
     status: pass

@@ -1,0 +1,7 @@
+int term(int i) {
+#ifdef CUBES
+    return i * i * i;
+#else
+    return i * i;
+#endif
+}

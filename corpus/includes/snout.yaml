@@ -1,0 +1,11 @@
+programs:
+  series:
+    api: vulkan
+    stages: {cs: series.comp}
+    include: [lib]
+    defines: {TERMS: 4}
+    constants: {0: 3}
+    script: series.script
+    variants:
+      SQUARES: {}
+      CUBES: {defines: {CUBES: 1}, script: cubes.script}
