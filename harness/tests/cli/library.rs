@@ -110,3 +110,32 @@ fn each_file_is_a_trial() {
     );
     assert!(project.read("log").contains("loop at line 9: 4 trips -> 5"));
 }
+
+#[test]
+fn a_pass_that_never_ran_is_an_error() {
+    let project = Project::new();
+    project.test("loop", LOOP);
+    let harness = |pipeline: Pipeline, anchor| {
+        let pipeline = pipeline.insert_after(anchor, Panics).unwrap();
+        Harness::new(project.path("corpus")).profile("mine", pipeline)
+    };
+    // A lone stage has no varyings.
+    let errors = [
+        harness(Pipeline::standard(), "varyings").run().err(),
+        harness(Pipeline::unoptimized(), "algebraic").trials().err(),
+        harness(Pipeline::standard(), "fold")
+            .option("optimize=false")
+            .run()
+            .err(),
+    ];
+    for error in errors {
+        assert!(
+            error
+                .unwrap()
+                .to_string()
+                .contains("`panics` of the profile `mine` never ran")
+        );
+    }
+    project.test("max", MAX);
+    assert!(harness(Pipeline::standard(), "varyings").run().is_ok());
+}

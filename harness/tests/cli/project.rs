@@ -30,6 +30,22 @@ impl Project {
         self.0.path().join(file)
     }
 
+    #[cfg(target_os = "linux")]
+    pub(crate) fn raw_path(&self, file: &[u8]) -> PathBuf {
+        use std::os::unix::ffi::OsStrExt;
+        self.0.path().join(std::ffi::OsStr::from_bytes(file))
+    }
+
+    /// Copies all that is below a folder into one of the project.
+    pub(crate) fn copy(&self, from: &Path, folder: &str) -> &Project {
+        let entries = WalkDir::new(from).into_iter().map(Result::unwrap);
+        for file in entries.filter(|entry| entry.file_type().is_file()) {
+            let to = Path::new(folder).join(file.relative_path());
+            self.write(to.to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
+        self
+    }
+
     pub(crate) fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> &Project {
         let path = self.path(file);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -179,6 +195,10 @@ impl Said {
             out,
             err,
         }
+    }
+
+    pub(crate) fn succeeded(&self) -> bool {
+        self.status == Some(0)
     }
 
     #[track_caller]

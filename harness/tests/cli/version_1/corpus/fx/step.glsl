@@ -1,0 +1,1 @@
+layout(constant_id = 0) const int STEP = 1;

@@ -1,0 +1,5 @@
+version: 1
+profiles:
+  default:
+    status: skip
+    reason: requires GL_NONE_such_extension
