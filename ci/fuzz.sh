@@ -3,7 +3,7 @@
 #
 #     ci/fuzz.sh script|glsl|ir|spirv|log [SECONDS [LIBFUZZER_FLAG...]]
 #
-# Inputs that reach new code collect in fuzz/corpus, and those that show a fault in fuzz/artifacts.
+# Inputs that reach new code collect in ci/fuzz/corpus, and faults in ci/fuzz/artifacts.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -23,7 +23,7 @@ ir)
     ;;
 spirv) snout run corpus --dump-spirv "$seeds" ;;
 log)
-    tr '|' '\0' <fuzz/logs.txt >"$seeds/logs"
+    tr '|' '\0' <ci/fuzz/logs.txt >"$seeds/logs"
     for test in corpus/{loops,raster}/[a-d]*.shader_test; do
         snout run "$test" --outputs --profile default --results "$seeds/before"
         snout run "$test" --outputs --profile unoptimized --results "$seeds/after"
@@ -32,7 +32,7 @@ log)
     ;;
 esac
 
-mkdir -p "fuzz/corpus/$target"
-cargo +nightly fuzz run --dev --sanitizer none --no-trace-compares "$target" \
-    "fuzz/corpus/$target" "$seeds" -- \
+mkdir -p "ci/fuzz/corpus/$target"
+cargo +nightly fuzz run --fuzz-dir ci/fuzz --dev --sanitizer none --no-trace-compares "$target" \
+    "ci/fuzz/corpus/$target" "$seeds" -- \
     -max_total_time="$seconds" -max_len=8192 -timeout=20 -print_final_stats=1 "${@:3}"

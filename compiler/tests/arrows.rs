@@ -13,24 +13,41 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 type Layers = &'static [&'static [&'static str]];
 
 /// Each crate's root file, from this package's folder, and its layers.
-const CRATES: &[(&str, Layers)] = &[(
-    "src/lib.rs",
-    &[
-        &["pipeline"],
-        &["front", "back", "lower"],
-        &["opt"],
-        &["analysis"],
-        &["interface"],
-        &["ir"],
-        &["limits"],
-        &["error"],
-    ],
-)];
+const CRATES: [(&str, Layers); 2] = [("src/lib.rs", COMPILER), ("../harness/src/lib.rs", HARNESS)];
+
+const COMPILER: Layers = &[
+    &["pipeline"],
+    &["front", "back", "lower"],
+    &["opt"],
+    &["analysis"],
+    &["interface"],
+    &["ir"],
+    &["limits"],
+    &["error"],
+];
+
+const HARNESS: Layers = &[
+    &["cli", "fuzzing"],
+    &["harness"],
+    &["report"],
+    &["run"],
+    &["compare"],
+    &["judge"],
+    &["corpus"],
+    &["formats"],
+    &["gl"],
+    &["session"],
+    &["record"],
+    &["yaml"],
+    &["files"],
+    &["error", "limits"],
+    &["paths"],
+];
 
 #[test]
 fn every_arrow_runs_down_the_layers() {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for &(root, layers) in CRATES {
+    for (root, layers) in CRATES {
         let faults = faults(&package.join(root), layers);
         assert!(faults.is_empty(), "in {root}:\n{}", faults.join("\n"));
     }

@@ -42,7 +42,7 @@ impl Error {
     pub(crate) fn is_impossible_name(&self) -> bool {
         self.path
             .as_deref()
-            .is_some_and(crate::files::is_impossible)
+            .is_some_and(crate::paths::is_impossible)
     }
 }
 

@@ -75,17 +75,6 @@ pub(crate) fn read_limited_text(path: &Path) -> Result<String> {
     Ok(text(path, &bytes)?.into_owned())
 }
 
-/// Whether no file can have this path: a part is too long, or is taken by a file or a folder.
-pub(crate) fn is_impossible(path: &Path) -> bool {
-    match fs::metadata(path) {
-        Ok(found) => found.is_dir(),
-        Err(error) => matches!(
-            error.kind(),
-            ErrorKind::InvalidFilename | ErrorKind::NotADirectory
-        ),
-    }
-}
-
 /// The bytes of a file, or `None` if there is no such file.
 pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {

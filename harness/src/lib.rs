@@ -17,30 +17,25 @@
 mod cli;
 mod compare;
 mod corpus;
-mod diff;
 mod error;
-mod expect;
-mod explain;
 mod files;
+mod formats;
 #[cfg(any(fuzzing, clippy))]
 pub mod fuzzing;
 mod gl;
 mod harness;
+mod judge;
 mod limits;
 mod paths;
 pub mod record;
 mod report;
-mod runner;
-mod script;
+mod run;
 mod session;
-mod stats;
-mod verdict;
 mod yaml;
-mod z3;
 
 pub use error::Error;
-pub use explain::Culprit;
 pub use harness::Harness;
 pub use libtest_mimic;
+pub use run::explain::Culprit;
 #[doc(inline)]
 pub use snout_compiler::{Pass, Pipeline, PipelineError, Stage, ir};

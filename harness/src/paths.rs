@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 /// A file's name as text. A byte that is not UTF-8 is spelled like `%E9`, so that names stay apart.
@@ -71,6 +73,17 @@ pub(crate) fn below(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
         }
     }
     path
+}
+
+/// Whether no file can have this path: a part is too long, or is taken by a file or a folder.
+pub(crate) fn is_impossible(path: &Path) -> bool {
+    match fs::metadata(path) {
+        Ok(found) => found.is_dir(),
+        Err(error) => matches!(
+            error.kind(),
+            ErrorKind::InvalidFilename | ErrorKind::NotADirectory
+        ),
+    }
 }
 
 /// The absolute path without `.` and `..`, going by its words and not by where links lead.

@@ -7,14 +7,14 @@ use clap::Args;
 
 use super::document::{Document, Format, Scope};
 use super::flags::{Compiler, Machine, OnGithub};
+use crate::compare::stats::{DeltaOptions, Deltas};
 use crate::compare::{Builder, Comparison, Contents, Judgement, Repository, Side};
 use crate::corpus::Settings;
-use crate::diff::FailOn;
 use crate::error::{Error, InFile, Result};
 use crate::harness::Harness;
+use crate::judge::diff::FailOn;
 use crate::record::DEFAULT_PROFILE;
 use crate::report::{self, ComparisonReport, Detail, Formats};
-use crate::stats::{DeltaOptions, Deltas};
 
 /// Pictures make a page large, and a reader has seen enough after so many tests.
 const MAX_PICTURED_TESTS: usize = 100;
@@ -94,9 +94,9 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
 
     // An option is the change that is being tried, so only the second side gets it.
     let mut harnesses = [harness.clone(), harness];
-    harnesses[0].overrides.settings = Settings::default();
+    harnesses[0].runner.overrides.settings = Settings::default();
     for (harness, folder) in harnesses.iter_mut().zip(["before", "after"]) {
-        harness.dumps.ir = scratch.as_ref().map(|scratch| scratch.path().join(folder));
+        harness.runner.dumps.ir = scratch.as_ref().map(|scratch| scratch.path().join(folder));
     }
     let mut sides = match &rebuild[..] {
         [] => load_sides(&harnesses, [Some(&before), after.as_deref()], &fail_on)?,
@@ -192,21 +192,21 @@ fn load_sides(
     let against_profile = sides.iter().any(|&side| profile_of(side).is_some());
     let load = |index: usize, other: &Side| -> Result<Side> {
         let mut harness = harnesses[index].clone();
-        let is_asked = !harness.overrides.only.is_empty();
+        let is_asked = !harness.runner.overrides.only.is_empty();
         if let Some(profile) = profile_of(sides[index]) {
-            harness.overrides.only = vec![profile.to_owned()];
+            harness.runner.overrides.only = vec![profile.to_owned()];
         } else if against_profile && !is_asked {
-            harness.overrides.only = vec![DEFAULT_PROFILE.to_owned()];
+            harness.runner.overrides.only = vec![DEFAULT_PROFILE.to_owned()];
         }
         let mut side = match stored[index] {
             Some(side) => load_stored(&harness, side, fail_on)?,
             None => {
                 let label = sides[index].unwrap_or("a fresh run");
-                Side::from_run(label, &harness, &harness.tests()?, other)?
+                harness.side(label, &harness.tests()?, other)?
             }
         };
         if is_asked || (against_profile && side.single_profile().is_none()) {
-            side.keep_profiles(&harness.overrides.only);
+            side.keep_profiles(&harness.runner.overrides.only);
         }
         Ok(side)
     };
@@ -222,12 +222,12 @@ fn load_sides(
 
 /// A flag that reaches no run would leave the user to think that it changes nothing.
 fn check_flags_are_used(second: &Harness, stored: [Option<&str>; 2]) -> Result<()> {
-    let Settings { options, disable } = &second.overrides.settings;
+    let Settings { options, disable } = &second.runner.overrides.settings;
     match stored {
         [_, Some(side)] if !options.is_empty() || !disable.is_empty() => Err(Error::new(format!(
             "--option and --disable apply to a run of the second side, but `{side}` is stored"
         ))),
-        [Some(_), Some(_)] if second.is_foreign() => Err(Error::new(
+        [Some(_), Some(_)] if !second.runner.is_plain() => Err(Error::new(
             "--device and --spirv-filter apply to a run, but both sides are stored",
         )),
         _ => Ok(()),
@@ -277,10 +277,10 @@ fn rebuild_sides(
         .into_iter()
         .flatten()
         .try_for_each(|revision| builder.check(revision))?;
-    let before = builder.run(before, &harnesses[0], paths)?;
+    let before = harnesses[0].rebuilt_side(&builder, before, paths)?;
     let after = match after {
-        Some(after) => builder.run(after, &harnesses[1], paths)?,
-        None => Side::from_run("this snout", &harnesses[1], &tests, &before)?,
+        Some(after) => harnesses[1].rebuilt_side(&builder, after, paths)?,
+        None => harnesses[1].side("this snout", &tests, &before)?,
     };
     Ok([before, after])
 }

@@ -8,11 +8,12 @@ use snout_compiler::Stage;
 use super::flags::{Compiler, Dumps, Outside};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::harness::{Harness, Mode};
+use crate::formats::Outcome;
+use crate::harness::Harness;
+use crate::judge::verdict::Verdict;
 use crate::record::{DEFAULT_PROFILE, Seeds};
 use crate::report::{self, Listing, Part, Reporter, ResultsFile};
-use crate::runner::Outcome;
-use crate::verdict::Verdict;
+use crate::run::Mode;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -56,8 +57,12 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     compiler.apply(&mut harness);
     outside.apply(&mut harness);
     dumps.apply(&mut harness)?;
-    if harness.overrides.only.is_empty() {
-        harness.overrides.only.push(DEFAULT_PROFILE.to_owned());
+    if harness.runner.overrides.only.is_empty() {
+        harness
+            .runner
+            .overrides
+            .only
+            .push(DEFAULT_PROFILE.to_owned());
     }
     if file.is_dir() {
         return Err(Error::in_file(
@@ -72,7 +77,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     let test = harness.test_at(&file)?;
     let execution =
         harness.on_worker(|| harness.execute(&test, Mode::Compile, &Seeds::default()))?;
-    harness.turns.check()?;
+    harness.runner.turns.check()?;
     execution.notes.iter().for_each(report::remark);
     let outcomes = execution.outcomes;
     let compiled = outcomes
@@ -84,7 +89,10 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
             && !shaders.is_empty()
             && shaders.iter().all(|shader| shader.stage != stage)
         {
-            return Err(Error::in_file(&test.path, format!("has no {stage} shader")));
+            return Err(Error::in_file(
+                &test.case.path,
+                format!("has no {stage} shader"),
+            ));
         }
         report::print(Listing {
             outcome,
@@ -94,13 +102,13 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     }
     if let Some(path) = output.filter(|_| compiled) {
         let words =
-            spirv(&outcomes, stage).map_err(|message| Error::in_file(&test.path, message))?;
+            spirv(&outcomes, stage).map_err(|message| Error::in_file(&test.case.path, message))?;
         files::write(&path, bytemuck::cast_slice::<u32, u8>(words))?;
     }
     if let Some(path) = results {
         let mut results = Box::new(ResultsFile::create(&path)?);
         let records = outcomes.into_iter().map(|outcome| outcome.record).collect();
-        results.verdict(&Verdict::new(&test.name, records, &harness.baseline))?;
+        results.verdict(&Verdict::new(&test.case.name, records, &harness.baseline))?;
         results.finish()?;
     }
     Ok(compiled)

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::flags::Folders;
+use crate::compare::stats::{self, DeltaOptions};
 use crate::error::Result;
-use crate::expect::Store;
 use crate::files;
 use crate::harness::Harness;
+use crate::judge::expect::Store;
 use crate::report::{self, Formats};
-use crate::stats::{self, DeltaOptions};
 
 #[derive(Args)]
 #[command(next_help_heading = "Selection")]

@@ -7,10 +7,10 @@ use clap::Args;
 
 use super::flags::{Compiler, Machine};
 use crate::error::{Error, Result};
-use crate::explain::{Culprit, Goal};
 use crate::files;
 use crate::harness::Harness;
 use crate::report::{self, Printable};
+use crate::run::explain::{Culprit, Goal};
 
 #[derive(Args)]
 pub(super) struct Subject {

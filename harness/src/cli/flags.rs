@@ -10,11 +10,12 @@ use clap::builder::FalseyValueParser;
 
 use crate::corpus::Shard;
 use crate::error::{InFile, Result};
-use crate::expect::Store;
-use crate::harness::{DeviceChoice, Harness};
+use crate::harness::Harness;
+use crate::judge::expect::Store;
+use crate::judge::verdict::{Baseline, Verdict};
 use crate::report::{Console, DeqpFiles, Github, Junit, Reporter, ResultsFile};
+use crate::run::DeviceChoice;
 use crate::session::tools::filter::SpirvFilter;
-use crate::verdict::{Baseline, Verdict};
 
 #[derive(Args)]
 #[command(next_help_heading = "Corpus")]
@@ -85,11 +86,21 @@ pub(super) struct Compiler {
 impl Compiler {
     pub(super) fn apply(self, harness: &mut Harness) {
         if !self.profile.is_empty() {
-            harness.overrides.only = self.profile;
+            harness.runner.overrides.only = self.profile;
         }
-        harness.overrides.settings.options.extend(self.option);
-        harness.overrides.settings.disable.extend(self.disable);
-        harness.validate |= self.validate;
+        harness
+            .runner
+            .overrides
+            .settings
+            .options
+            .extend(self.option);
+        harness
+            .runner
+            .overrides
+            .settings
+            .disable
+            .extend(self.disable);
+        harness.runner.validate |= self.validate;
     }
 }
 
@@ -106,8 +117,8 @@ pub(super) struct Dumps {
 
 impl Dumps {
     pub(super) fn apply(self, harness: &mut Harness) -> Result<()> {
-        harness.dumps.spirv = created(self.dump_spirv)?;
-        harness.dumps.ir = created(self.dump_ir)?;
+        harness.runner.dumps.spirv = created(self.dump_spirv)?;
+        harness.runner.dumps.ir = created(self.dump_ir)?;
         Ok(())
     }
 }
@@ -140,10 +151,10 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Outside {
     pub(super) fn apply(self, harness: &mut Harness) {
-        harness.timeout = self.timeout.unwrap_or(harness.timeout);
-        harness.filters = self.spirv_filter;
-        for filter in &mut harness.filters {
-            filter.timeout = harness.timeout;
+        harness.runner.timeout = self.timeout.unwrap_or(harness.runner.timeout);
+        harness.runner.filters = self.spirv_filter;
+        for filter in &mut harness.runner.filters {
+            filter.timeout = harness.runner.timeout;
         }
     }
 }
@@ -169,9 +180,9 @@ pub(super) struct Machine {
 
 impl Machine {
     pub(super) fn apply(self, harness: &mut Harness) {
-        harness.device = self.device;
-        harness.random_inputs = self.random_inputs.or(harness.random_inputs);
-        harness.shows_driver_output = self.driver_output;
+        harness.runner.device = self.device;
+        harness.runner.random_inputs = self.random_inputs.or(harness.runner.random_inputs);
+        harness.runner.shows_driver_output = self.driver_output;
         self.outside.apply(harness);
         harness.jobs = self.jobs.or(harness.jobs);
     }
@@ -201,7 +212,7 @@ impl Running {
     /// Returns the reporter for `--results`, if that was given.
     pub(super) fn apply(self, harness: &mut Harness) -> Result<Option<ResultsFile>> {
         harness.selection.shard = self.shard;
-        harness.dumps.artifacts = created(self.artifacts)?;
+        harness.runner.dumps.artifacts = created(self.artifacts)?;
         self.machine.apply(harness);
         self.compiler.apply(harness);
         self.dumps.apply(harness)?;
@@ -248,13 +259,13 @@ impl Reporting {
         Ok(())
     }
 
-    pub(super) fn reporters<'a>(
+    pub(super) fn reporters(
         &self,
-        harness: &'a Harness,
+        harness: &Harness,
         tests: usize,
         results: Option<ResultsFile>,
-    ) -> Result<Reporters<'a>> {
-        let mut all: Vec<Box<dyn Reporter + 'a>> = Vec::new();
+    ) -> Result<Reporters> {
+        let mut all: Vec<Box<dyn Reporter>> = Vec::new();
         if let Some(results) = results {
             all.push(Box::new(results));
         }
@@ -267,12 +278,8 @@ impl Reporting {
         if self.on.github {
             all.push(Box::new(Github::default()));
         }
-        all.push(Box::new(Console::new(
-            harness,
-            super::program(),
-            tests,
-            self.verbose,
-        )));
+        let advice = harness.advice(&super::program());
+        all.push(Box::new(Console::new(advice, tests, self.verbose)));
         Ok(Reporters {
             all,
             any_failure: false,
@@ -281,12 +288,12 @@ impl Reporting {
 }
 
 /// Every reporter that the flags ask for.
-pub(super) struct Reporters<'a> {
-    all: Vec<Box<dyn Reporter + 'a>>,
+pub(super) struct Reporters {
+    all: Vec<Box<dyn Reporter>>,
     any_failure: bool,
 }
 
-impl Reporters<'_> {
+impl Reporters {
     pub(super) fn verdict(&mut self, verdict: &Verdict) -> Result<()> {
         self.any_failure |= verdict.is_failure();
         self.all

@@ -3,9 +3,10 @@
 use clap::Args;
 
 use super::document::{Document, Scope};
-use crate::compare::History;
+use crate::compare::{History, Query};
 use crate::error::Result;
 use crate::harness::Harness;
+use crate::report;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -25,8 +26,19 @@ pub(super) struct Arguments {
 
 pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     let options = arguments.scope.apply(&mut harness);
-    harness.overrides.only = arguments.profile;
-    let history = History::read(&harness, &arguments.range, arguments.first_parent, &options)?;
+    let query = Query {
+        range: &arguments.range,
+        first_parent: arguments.first_parent,
+        selection: &harness.selection,
+        profiles: &arguments.profile,
+        options: &options,
+    };
+    let bar = report::progress_bar(0);
+    let history = History::read(harness.store.root(), &query, |done, all| {
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+    })?;
+    bar.finish_and_clear();
     arguments.document.write(&history)?;
     Ok(true)
 }

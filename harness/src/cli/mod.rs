@@ -10,12 +10,13 @@ mod history;
 mod run;
 mod test;
 mod verify_rules;
+mod z3;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::harness::Harness;
 use crate::report;
 
@@ -57,7 +58,18 @@ enum Command {
     },
 }
 
-pub(crate) fn main(harness: Harness) -> ExitCode {
+impl Harness {
+    /// Acts as the `snout` program, on this process's arguments.
+    ///
+    /// For `--device vulkan` it starts this program again, with the same arguments, as worker
+    /// processes. So what the program does before this call should be quick, and safe to repeat.
+    pub fn main(self) -> ExitCode {
+        snout_device::vulkan::serve_if_worker();
+        main(self)
+    }
+}
+
+fn main(harness: Harness) -> ExitCode {
     // Each command says whether all was as expected.
     let outcome = match Arguments::parse().command {
         Command::Test(arguments) => test::main(harness, arguments),
@@ -74,23 +86,8 @@ pub(crate) fn main(harness: Harness) -> ExitCode {
     match outcome {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
-        Err(error) => refuse(&error),
+        Err(error) => report::refuse(&error),
     }
-}
-
-/// Reports an error that ends the command.
-pub(crate) fn refuse(error: &Error) -> ExitCode {
-    let style = anstyle::AnsiColor::Red.on_default().bold();
-    let lines: Vec<String> = error
-        .to_string()
-        .lines()
-        .map(|line| report::Printable(line).to_string())
-        .collect();
-    report::note(format_args!(
-        "{style}error{style:#}: {}",
-        lines.join("\n    ")
-    ));
-    ExitCode::from(2)
 }
 
 /// This program as it was called, for commands that the user can paste.

@@ -7,7 +7,8 @@ use clap::Args;
 use super::flags::{Reporting, Running};
 use crate::error::Result;
 use crate::files;
-use crate::harness::{Harness, Mode};
+use crate::harness::Harness;
+use crate::run::Mode;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -35,7 +36,7 @@ pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<boo
             .paths
             .extend(files::list_lines(&text).map(|(_, path)| PathBuf::from(path)));
     }
-    let captures = arguments.outputs || harness.dumps.artifacts.is_some();
+    let captures = arguments.outputs || harness.runner.dumps.artifacts.is_some();
     let mode = if captures { Mode::Capture } else { Mode::Probe };
 
     let tests = harness.tests_at(&arguments.paths)?;

@@ -3,10 +3,10 @@
 use clap::Args;
 
 use super::flags::{Patterns, Reporting, Running};
-use crate::diff::FailOn;
 use crate::error::Result;
 use crate::harness::Harness;
-use crate::verdict::Verdict;
+use crate::judge::diff::FailOn;
+use crate::judge::verdict::Verdict;
 
 #[derive(Args)]
 pub(super) struct Arguments {

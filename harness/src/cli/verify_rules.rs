@@ -6,10 +6,10 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use clap::Args;
 use snout_compiler::verify::{Rule, Solver, check_meaning};
 
+use super::z3::Z3;
 use crate::error::{Error, Result};
 use crate::harness::Harness;
 use crate::report::{self, RulesReport};
-use crate::z3::Z3;
 
 /// The share of exact rules that `--require-proofs` lets go unproved.
 const MAX_UNPROVED_PERCENT: usize = 5;

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::side::Packed;
 use super::{Contents, Side, renames};
-use crate::diff::{self, Answer, Difference, Kind, Pictures};
+use crate::compare::stats::{ShaderId, Table};
+use crate::judge::diff::{self, Answer, Difference, Kind, Pictures};
 use crate::record::{Record, Status};
-use crate::stats::{ShaderId, Table};
 use crate::{files, paths};
 
 /// What changed in a test besides its statistics.

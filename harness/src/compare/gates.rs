@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::{Comparison, Contents};
-use crate::diff::{Difference, FailOn, FailedGates, Gate, Kind};
-use crate::stats::{DeltaOptions, Deltas};
+use crate::compare::stats::{DeltaOptions, Deltas};
+use crate::judge::diff::{Difference, FailOn, FailedGates, Gate, Kind};
 
 const KINDS: [Kind; 5] = [
     Kind::Source,

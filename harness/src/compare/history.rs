@@ -1,6 +1,6 @@
 //! The committed statistics, commit by commit.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use indexmap::IndexSet;
@@ -10,12 +10,11 @@ use serde::Serialize;
 use super::Repository;
 use super::git::Blobs;
 use super::side::stored_records;
+use crate::compare::stats::{DeltaOptions, Deltas, Table};
+use crate::corpus::Selection;
 use crate::error::{Error, Result};
-use crate::expect;
-use crate::harness::Harness;
+use crate::judge::expect;
 use crate::record::{OrderedMap, Record};
-use crate::report;
-use crate::stats::{DeltaOptions, Deltas, Table};
 
 /// One statistic at one commit.
 #[derive(Clone, Copy, Default, Serialize)]
@@ -56,30 +55,40 @@ pub(crate) struct History {
     pub(crate) commits: Vec<Commit>,
 }
 
+/// Which commits to read, and what of each.
+pub(crate) struct Query<'a> {
+    pub(crate) range: &'a str,
+    pub(crate) first_parent: bool,
+    pub(crate) selection: &'a Selection,
+    /// With none, all profiles.
+    pub(crate) profiles: &'a [String],
+    pub(crate) options: &'a DeltaOptions,
+}
+
 impl History {
-    /// Reads the harness's selection of the expectations at each commit.
+    /// Reads the expectations in `folder`. `progress` gets how many commits are done, and of how many.
     pub(crate) fn read(
-        harness: &Harness,
-        range: &str,
-        first_parent: bool,
-        options: &DeltaOptions,
+        folder: &Path,
+        query: &Query,
+        progress: impl Fn(usize, usize),
     ) -> Result<History> {
-        let repository = Repository::containing(harness.store.root())?;
-        let entries = repository.log(range, first_parent)?;
+        let Query { range, options, .. } = *query;
+        let repository = Repository::containing(folder)?;
+        let entries = repository.log(range, query.first_parent)?;
         if entries.is_empty() {
             return Err(Error::new(format!("the range `{range}` has no commits")));
         }
         let mut loader = Loader {
-            harness,
-            options,
+            query,
             blobs: repository.blobs()?,
             repository: &repository,
             files: FxHashMap::default(),
             last: None,
         };
         let (mut commits, mut names) = (Vec::new(), IndexSet::new());
-        let bar = report::progress_bar(entries.len());
-        for entry in bar.wrap_iter(entries.into_iter()) {
+        let count = entries.len();
+        for entry in entries {
+            progress(commits.len(), count);
             let parent = entry
                 .first_parent
                 .map_or(Ok(Rc::default()), |parent| loader.table(&parent))?;
@@ -150,8 +159,7 @@ fn figure(name: &str, table: &Table, deltas: &Deltas) -> Figure {
 
 /// Loads commits' statistics. Neighbours share nearly all their files, so it keeps the last one's.
 struct Loader<'a> {
-    harness: &'a Harness,
-    options: &'a DeltaOptions,
+    query: &'a Query<'a>,
     repository: &'a Repository,
     blobs: Blobs,
     /// The records in each file, by its path and hash.
@@ -180,7 +188,7 @@ impl Loader<'_> {
                 .for_each(|record| table.add_record(&record.label(), record));
             self.files.insert(file, records);
         }
-        table.retain(|id| self.options.has_stage(id));
+        table.retain(|id| self.query.options.has_stage(id));
         let table = Rc::new(table);
         self.last = Some((tree, table.clone()));
         Ok(table)
@@ -188,13 +196,13 @@ impl Loader<'_> {
 
     /// The selected records of one file, without their outputs.
     fn records(&mut self, commit: &str, (file, hash): &(String, String)) -> Result<Vec<Record>> {
-        let name = expect::test_name(file).filter(|name| self.harness.selection.matches(name));
+        let name = expect::test_name(file).filter(|name| self.query.selection.matches(name));
         let Some(name) = name else {
             return Ok(Vec::new());
         };
         let path = PathBuf::from(format!("{commit:.12}:{}/{file}", self.repository.folder()));
         let mut records = stored_records(name, &path, &self.blobs.read(hash)?)?;
-        let only = &self.harness.overrides.only;
+        let only = self.query.profiles;
         records.retain(|record| only.is_empty() || only.contains(&record.profile));
         records.iter_mut().for_each(|record| record.outputs = None);
         Ok(records)

@@ -1,6 +1,6 @@
 //! The logs that shader-db's `run` writes.
 
-use crate::stats::{self, ShaderId, Table};
+use crate::compare::stats::{self, ShaderId, Table};
 
 /// nouveau numbers the stages, in the order of the pipeline.
 const NOUVEAU_STAGES: [&str; 6] = ["VS", "TCS", "TES", "GS", "FS", "CS"];

@@ -11,10 +11,11 @@ mod log;
 mod rebuild;
 mod renames;
 mod side;
+pub(crate) mod stats;
 
 pub(crate) use comparison::{Comparison, Failure, TestChange};
 pub(crate) use gates::Judgement;
 pub(crate) use git::Repository;
-pub(crate) use history::{Commit, Figure, History};
+pub(crate) use history::{Commit, Figure, History, Query};
 pub(crate) use rebuild::Builder;
 pub(crate) use side::{Contents, Side};

@@ -1,6 +1,7 @@
 //! `--rebuild`: snout itself, built at a revision and run.
 
 use std::env;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,8 +11,6 @@ use tempfile::TempDir;
 use super::git::{command_in, git};
 use super::{Repository, Side};
 use crate::error::{Error, InFile, Result};
-use crate::harness::Harness;
-use crate::report;
 
 /// Builds revisions of a repository, one after another, in a temporary folder.
 ///
@@ -38,22 +37,20 @@ impl Builder {
         self.repository.commit(revision).map(drop)
     }
 
-    /// Builds snout at `revision`, and runs it on `paths` as `harness` would.
-    pub(crate) fn run(&self, revision: &str, harness: &Harness, paths: &[PathBuf]) -> Result<Side> {
+    /// Builds snout at `revision`, and runs it on `paths` with these flags.
+    pub(crate) fn run(
+        &self,
+        revision: &str,
+        flags: &[OsString],
+        paths: &[PathBuf],
+    ) -> Result<Side> {
         let program = self.build(revision)?;
         let results = self.scratch.path().join("results.jsonl");
         let mut command = Command::new(program);
         command
             .args(["run", "--outputs", "--results"])
             .arg(&results)
-            .args(harness.compiler_flags())
-            .args(harness.foreign_flags());
-        command.args(harness.validate.then_some("--validate"));
-        command.args(harness.jobs.map(|jobs| format!("--jobs={jobs}")));
-        if let Some(folder) = &harness.dumps.ir {
-            command.arg("--dump-ir").arg(folder);
-        }
-        command
+            .args(flags)
             .arg("--")
             .args(paths)
             .env_remove("GITHUB_ACTIONS")
@@ -69,7 +66,7 @@ impl Builder {
         }
         let mut side = Side::from_file(&results)?;
         fs::remove_file(&results).in_file(&results)?;
-        (side.label, side.ir) = (revision.to_owned(), harness.dumps.ir.clone());
+        side.label = revision.to_owned();
         Ok(side)
     }
 
@@ -101,10 +98,6 @@ impl Builder {
             return Err(Error::new(message));
         }
 
-        report::note(format_args!(
-            "Building snout at {}...",
-            report::Printable(revision)
-        ));
         let target = scratch.join("target");
         let mut cargo = command_in(&tree, env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo

@@ -5,14 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Repository, log};
-use crate::corpus::{Selection, Test};
+use crate::compare::stats::Table;
+use crate::corpus::Selection;
 use crate::error::{Error, InFile, Result};
-use crate::expect::{self, Store, Stored};
-use crate::harness::{Harness, Mode};
+use crate::files;
+use crate::judge::expect::{self, Store, Stored};
 use crate::paths;
 use crate::record::{Record, Seeds, results};
-use crate::stats::Table;
-use crate::{files, report};
 
 /// A test's name and a profile.
 pub(super) type Key = (String, String);
@@ -61,18 +60,21 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    fn new(label: impl Into<String>) -> Side {
+    pub(crate) fn new(label: impl Into<String>) -> Side {
         Side {
             label: label.into(),
             ..Side::default()
         }
     }
 
-    /// Returns the record that it replaces.
-    fn add(&mut self, record: &Record) -> Option<Packed> {
+    /// Says whether it replaced a different record of the same test and profile.
+    pub(crate) fn add(&mut self, record: &Record) -> bool {
         self.has_seeds |= record.random_inputs.is_some();
         let key = (record.name.clone(), record.profile.clone());
-        self.records.insert(key, Packed::new(record))
+        let packed = Packed::new(record);
+        let is_conflict = self.records.get(&key).is_some_and(|old| old.0 != packed.0);
+        self.records.insert(key, packed);
+        is_conflict
     }
 
     /// The records of one test.
@@ -82,40 +84,12 @@ impl Side {
         own.map(|(_, record)| record.unpack())
     }
 
-    fn seeds(&self, name: &str) -> Seeds {
+    /// Those of a test's random inputs.
+    pub(crate) fn seeds(&self, name: &str) -> Seeds {
         match self.has_seeds {
             true => Seeds::of(&self.records_of(name).collect::<Vec<_>>()),
             false => Seeds::default(),
         }
-    }
-
-    /// A run of these tests, now, on the same random inputs as the `other` side.
-    pub(crate) fn from_run(
-        label: &str,
-        harness: &Harness,
-        tests: &[Test],
-        other: &Side,
-    ) -> Result<Side> {
-        let mut side = Side {
-            ir: harness.dumps.ir.clone(),
-            ..Side::new(label)
-        };
-        let bar = report::progress_bar(tests.len());
-        harness.for_each_test(
-            tests,
-            |test| harness.execute(test, Mode::Capture, &other.seeds(&test.name)),
-            |execution| {
-                for note in &execution.notes {
-                    bar.suspend(|| report::remark(note));
-                }
-                for record in execution.into_records() {
-                    side.add(&record);
-                }
-                bar.inc(1);
-                Ok(())
-            },
-        )?;
-        Ok(side)
     }
 
     /// A results file or a shader-db log.
@@ -129,10 +103,7 @@ impl Side {
         if matches!(text.trim_start().chars().next(), None | Some('{')) {
             for line in results::parse(path, &text) {
                 let (line, record) = line?;
-                if side
-                    .add(&record)
-                    .is_some_and(|old| old.0 != Packed::new(&record).0)
-                {
+                if side.add(&record) {
                     return Err(Error::at(path, line, results::conflict(&record)));
                 }
             }

@@ -1,20 +1,18 @@
-//! `snout.yaml`: profiles and options for all the tests below a folder, and its programs.
+//! `snout.yaml`: profiles and options for all the tests below a folder.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::profile::{Facts, checked_tolerance};
-use super::program::{self, Program};
+use super::profile::Facts;
 use super::{Profiles, Settings};
-use crate::error::{Error, InFile, Result};
+use crate::error::{Error, Result};
+use crate::formats::program::{self, FILE_NAME, checked_tolerance};
 use crate::record::{DEFAULT_PROFILE, OrderedMap};
 use crate::{files, yaml};
-
-pub(super) const FILE_NAME: &str = "snout.yaml";
 
 /// Twice the error that Vulkan allows a sine, the least exact of its common functions.
 const DEFAULT_TOLERANCE: f64 = 0.001;
@@ -33,7 +31,9 @@ struct File {
     #[serde(deserialize_with = "yaml::present")]
     tolerance: Option<f64>,
     define: OrderedMap<Definition>,
-    programs: OrderedMap<program::Entry>,
+    /// Their [format](program::Programs) reads them.
+    #[serde(rename = "programs")]
+    _programs: IgnoredAny,
 }
 
 #[derive(Deserialize)]
@@ -71,25 +71,15 @@ pub(crate) struct Config {
     pub(super) settings: Settings,
     /// How far a driver's or a filter's floats may be from the cpu device's.
     pub(super) tolerance: f64,
-    /// Those that the innermost file lists.
-    pub(super) programs: Vec<Program>,
 }
 
-/// The programs that the `snout.yaml` at `path` lists.
-///
-/// A mistake in the file is an error here if it may hide programs, whose expectations would then
-/// be taken for orphans. Any other is left to fail the tests below the file.
-pub(super) fn programs(path: &Path) -> Result<Vec<Program>> {
-    let text = files::decode(&fs::read(path).in_file(path)?).into_owned();
-    let is_about_programs = |line: &str| {
-        let content = line.split('#').next().unwrap_or_default();
-        content.to_ascii_lowercase().contains("program")
-    };
-    if !text.lines().any(is_about_programs) {
-        return Ok(Vec::new());
+/// Fails on a mistake in the `snout.yaml` at `path` that may hide programs, whose expectations would
+/// then be taken for orphans. Any other is left to fail the tests below the file.
+pub(super) fn check_keys(path: &Path) -> Result<()> {
+    match program::text_if_about_programs(path)? {
+        Some(text) => yaml::parse_config::<Option<File>>(path, &text).map(drop),
+        None => Ok(()),
     }
-    let file: File = yaml::parse_config::<Option<File>>(path, &text)?.unwrap_or_default();
-    program::list(path, &text, &file.programs)
 }
 
 impl Config {
@@ -104,7 +94,6 @@ impl Config {
             tolerance: checked_tolerance(file.tolerance.unwrap_or(self.tolerance))
                 .map_err(|why| at("tolerance", Error::new(why)))?,
             settings: self.settings.clone(),
-            programs: program::list(path, text, &file.programs)?,
         };
 
         for (name, definition) in file.define.iter() {
@@ -170,7 +159,6 @@ impl Configs {
             picked,
             tolerance: DEFAULT_TOLERANCE,
             settings: Settings::default(),
-            programs: Vec::new(),
         };
         Configs {
             base: Arc::new(Ok(base)),

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Found;
-use crate::{paths, runner};
+use crate::formats::Case;
+use crate::formats::piglit::stage_of;
+use crate::paths;
 
 /// A repository can hold thousands of shaders that nobody means to test.
 const MAX_NAMED: usize = 20;
@@ -40,20 +41,21 @@ impl NearMisses {
         ) {
             let why = "the name of a test ends in `.shader_test`";
             self.misnamed.push((path.to_owned(), why));
-        } else if runner::is_test_file(path) || OTHER_SHADERS.contains(&suffix) {
+        } else if stage_of(path).is_some() || OTHER_SHADERS.contains(&suffix) {
             self.shaders.push(path.to_owned());
-        } else if runner::is_test_file(Path::new(lower)) {
+        } else if stage_of(Path::new(lower)).is_some() {
             let why = "the name of a compiler test ends in its stage, in lower case";
             self.misnamed.push((path.to_owned(), why));
         }
     }
 
-    pub(super) fn listed<'a>(&mut self, stages: impl Iterator<Item = &'a Path>) {
-        self.listed.extend(stages.map(paths::normalized));
+    pub(super) fn listed(&mut self, stages: Vec<&Path>) {
+        self.listed
+            .extend(stages.into_iter().map(paths::normalized));
     }
 
     /// A line for each near miss, beside these tests.
-    pub(super) fn notes(mut self, tests: &[Found]) -> Vec<String> {
+    pub(super) fn notes(mut self, tests: &[Case]) -> Vec<String> {
         let is_listed = |path: &Path| self.listed.contains(&paths::normalized(path));
         self.misnamed.retain(|(path, _)| !is_listed(path));
         self.misnamed.sort();
@@ -71,9 +73,9 @@ impl NearMisses {
 }
 
 /// Names that Windows and macOS take for one.
-fn twins(tests: &[Found]) -> Vec<String> {
+fn twins(tests: &[Case]) -> Vec<String> {
     let mut seen = FxHashMap::default();
-    let twin = |(name, _): &'_ Found| {
+    let twin = |Case { name, .. }: &'_ Case| {
         let other = seen.insert(name.to_lowercase(), name.clone())?;
         Some(format!(
             "the names `{other}` and `{name}` differ only in case, which not every system keeps apart"

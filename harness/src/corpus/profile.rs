@@ -1,15 +1,15 @@
 //! From profiles, folders, a file's directives and the command line to the pipelines of one test.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use snout_compiler::Pipeline;
 
 use super::Config;
 use crate::error::{Error, Result};
+use crate::formats::Contents;
+use crate::formats::piglit::{self, DirectiveKind};
+use crate::formats::program::checked_tolerance;
 use crate::record::{DEFAULT_PROFILE, OrderedMap, profile_order};
-use crate::runner::Sources;
-use crate::script::{self, DirectiveKind};
 
 /// Pipelines by name.
 #[derive(Clone, Debug)]
@@ -141,13 +141,6 @@ impl Facts {
     }
 }
 
-pub(super) fn checked_tolerance(tolerance: f64) -> Result<f64, &'static str> {
-    match (0.0..f64::INFINITY).contains(&tolerance) {
-        true => Ok(tolerance),
-        false => Err("a tolerance is a number from 0 up, such as 0.01"),
-    }
-}
-
 /// What the caller asks of every test, over what the corpus says.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overrides {
@@ -168,10 +161,7 @@ pub(crate) struct Profile {
 
 /// How to run one test.
 pub(crate) struct Plan {
-    /// The test file, or a program's script.
-    pub(crate) text: String,
-    /// The files of a test that is a program.
-    pub(crate) sources: Option<Sources>,
+    pub(crate) contents: Contents,
     /// In the order of results.
     pub(crate) profiles: Vec<Profile>,
     pub(crate) xfail: Option<String>,
@@ -181,15 +171,10 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The plan for the file at `path`, which holds `text`.
-    pub(super) fn new(
-        path: &Path,
-        text: String,
-        mut tolerance: f64,
-        config: &Config,
-        overrides: &Overrides,
-    ) -> Result<Plan> {
-        let directives = script::directives(&text);
+    pub(super) fn new(contents: Contents, config: &Config, overrides: &Overrides) -> Result<Plan> {
+        let path = &contents.path;
+        let mut tolerance = contents.tolerance.unwrap_or(config.tolerance);
+        let directives = piglit::directives(&contents.text);
         let directives = directives.map_err(|e| Error::at(path, e.line as usize, e.message))?;
         let mut picked = Vec::new();
         let mut own = Settings::default();
@@ -245,8 +230,7 @@ impl Plan {
         });
         Ok(Plan {
             profiles: profiles.collect(),
-            text,
-            sources: None,
+            contents,
             xfail,
             tolerance,
             notes,

@@ -4,14 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::near_miss::NearMisses;
-use super::{Found, SUFFIX, Selection, config, find, find_program, is_config, is_test, name_of};
+use super::{SUFFIX, Selection, config, is_config};
 use crate::error::{Error, InFile, Result};
+use crate::formats::{self, Case, FORMATS};
 use crate::{files, paths};
 
 /// What a search found.
 pub(crate) struct Listing {
     /// Sorted by name.
-    pub(crate) tests: Vec<Found>,
+    pub(crate) tests: Vec<Case>,
     /// What was left out though it may have been meant as a test, one line each.
     pub(crate) notes: Vec<String>,
 }
@@ -22,8 +23,9 @@ pub(crate) fn select(root: &Path, selection: &Selection) -> Result<Listing> {
     match selection.exact_names() {
         Some(names) => {
             fs::metadata(root).in_file(root)?;
-            let found = |name: &String| Some((name.clone(), find(root, name)?));
-            search.tests.extend(names.iter().filter_map(found));
+            search
+                .tests
+                .extend(names.iter().filter_map(|name| find(root, name)));
         }
         None => files::walk(root, |path, file| search.visit(path, file))?,
     }
@@ -42,31 +44,65 @@ pub(crate) fn at_paths(given: &[PathBuf]) -> Result<Listing> {
     let mut search = Search::new(&everything);
     for path in given {
         match fs::metadata(path) {
-            Err(error) => match find_program(path) {
-                Some(config) => search.tests.push((name_of(path), config)),
+            Err(error) => match find_at(path) {
+                Some(case) => search.tests.push(case),
                 None => return Err(Error::in_file(path, error)),
             },
             Ok(kind) if kind.is_dir() => {
                 files::walk(path, |path, _| search.visit(path, &paths::slashed(path)))?;
             }
-            Ok(_) if is_config(path) => search.configs.push((name_of(path), path.clone())),
-            Ok(_) => search.tests.push((name_of(path), path.clone())),
+            Ok(_) => search.add(path, formats::cases_given(path, &paths::slashed(path))),
         }
     }
     search.finish()
 }
 
-/// The name of a program of the `snout.yaml` that would have the name `config` as a test.
-pub(super) fn program_name(config: &str, program: &str) -> String {
-    let folder = config.strip_suffix(config::FILE_NAME).unwrap_or_default();
-    format!("{folder}{program}")
+/// The test below `root` that has this name, if there is one. It lists no folder.
+pub(crate) fn find(root: &Path, name: &str) -> Option<Case> {
+    let from_root = |path: &Path| Some(paths::slashed(path.strip_prefix(root).ok()?));
+    let at = |place: &Path| find_named(&paths::below(root, place), name, from_root);
+    at(Path::new(name)).or_else(|| at(&paths::unescaped(name)?))
+}
+
+/// The test at a path such as `corpus/water[SHADOWS]`, which need not be a file's.
+pub(super) fn find_at(place: &Path) -> Option<Case> {
+    find_named(place, &paths::slashed(place), |path| {
+        Some(paths::slashed(path))
+    })
+}
+
+/// `name_of` gives the name of a file.
+fn find_named(place: &Path, name: &str, name_of: impl Fn(&Path) -> Option<String>) -> Option<Case> {
+    if name_of(place)? != name {
+        return None;
+    }
+    FORMATS.into_iter().find_map(|format| {
+        let path = format.file_of(place);
+        if !format.claims(&path) || fs::symlink_metadata(&path).is_err() || path.is_dir() {
+            return None;
+        }
+        match checked(&path, format.cases(&path, &name_of(&path)?, &|_| true)) {
+            Ok(cases) => cases.into_iter().find(|case| case.name == name),
+            // A file that is broken may hold it, and then fails it with the reason.
+            Err(error) => Some(Case::new(name, &path, error)),
+        }
+    })
+}
+
+/// The cases of the file at `path`, unless a mistake in it may hide some.
+fn checked(path: &Path, cases: Result<Vec<Case>>) -> Result<Vec<Case>> {
+    if is_config(path) {
+        config::check_keys(path)?;
+    }
+    cases
 }
 
 struct Search<'a> {
     selection: &'a Selection,
-    tests: Vec<Found>,
-    configs: Vec<Found>,
+    tests: Vec<Case>,
     near_misses: NearMisses,
+    /// About the first file that could not be listed.
+    error: Option<Error>,
 }
 
 impl<'a> Search<'a> {
@@ -74,34 +110,41 @@ impl<'a> Search<'a> {
         Search {
             selection,
             tests: Vec::new(),
-            configs: Vec::new(),
             near_misses: NearMisses::default(),
+            error: None,
         }
     }
 
     /// Takes the file at `path`, whose name is `file`.
     fn visit(&mut self, path: &Path, file: &str) {
-        let name = file.strip_suffix(SUFFIX).unwrap_or(file);
-        if is_config(path) {
-            self.configs.push((file.to_owned(), path.to_owned()));
-        } else if !self.selection.matches(name) {
-            // It is not even opened.
-        } else if is_test(path) {
-            self.tests.push((name.to_owned(), path.to_owned()));
-        } else {
+        let wanted = |name: &str| self.selection.matches(name);
+        let cases = match formats::of(path) {
+            Some(format) => format.cases(path, file, &wanted),
+            None => Ok(Vec::new()),
+        };
+        let is_empty = cases.as_ref().is_ok_and(Vec::is_empty);
+        if is_empty && !is_config(path) && wanted(file.strip_suffix(SUFFIX).unwrap_or(file)) {
             self.near_misses.consider(path);
+        }
+        self.add(path, cases);
+    }
+
+    fn add(&mut self, path: &Path, cases: Result<Vec<Case>>) {
+        let cases = checked(path, cases).unwrap_or_else(|error| {
+            self.error.get_or_insert(error);
+            Vec::new()
+        });
+        for case in cases {
+            self.near_misses.listed(case.loader.shader_files());
+            if self.selection.matches(&case.name) {
+                self.tests.push(case);
+            }
         }
     }
 
-    fn finish(mut self) -> Result<Listing> {
-        for (file, path) in &self.configs {
-            for program in config::programs(path)? {
-                self.near_misses.listed(program.stage_files());
-                let name = program_name(file, &program.name);
-                if self.selection.matches(&name) {
-                    self.tests.push((name, path.clone()));
-                }
-            }
+    fn finish(self) -> Result<Listing> {
+        if let Some(error) = self.error {
+            return Err(error);
         }
         let tests = sorted(self.tests)?;
         let notes = self.near_misses.notes(&tests);
@@ -110,14 +153,17 @@ impl<'a> Search<'a> {
 }
 
 /// Sorts by name, and keeps one of each file.
-fn sorted(mut found: Vec<Found>) -> Result<Vec<Found>> {
-    found.sort_unstable();
-    found.dedup_by(|a, b| a.0 == b.0 && paths::normalized(&a.1) == paths::normalized(&b.1));
-    match found.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        Some([(name, first), (_, second)]) => {
-            let message = format!("has the same test name, `{name}`, as {}", first.display());
-            Err(Error::in_file(second, message))
+fn sorted(mut cases: Vec<Case>) -> Result<Vec<Case>> {
+    cases.sort_unstable_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
+    cases.dedup_by(|a, b| {
+        a.name == b.name && paths::normalized(&a.path) == paths::normalized(&b.path)
+    });
+    match cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        Some([first, second]) => {
+            let (name, other) = (&first.name, first.path.display());
+            let message = format!("has the same test name, `{name}`, as {other}");
+            Err(Error::in_file(&second.path, message))
         }
-        _ => Ok(found),
+        _ => Ok(cases),
     }
 }

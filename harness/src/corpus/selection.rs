@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::search::program_name;
+use super::search::find_at;
+use crate::formats;
 
 /// Which tests of a corpus to run. The default is all.
 #[derive(Clone, Debug, Default)]
@@ -28,13 +29,13 @@ impl Selection {
         };
         if super::is_config(path)
             && let Some(config) = name()
-            && let Ok(programs) = super::config::programs(path)
+            && let Ok(programs) = formats::cases_given(path, &config)
             && !programs.is_empty()
         {
-            let names = programs.iter().map(|it| program_name(&config, &it.name));
+            let names = programs.into_iter().map(|program| program.name);
             return self.patterns.extend(names);
         }
-        let is_path = path.exists() || super::find_program(path).is_some();
+        let is_path = path.exists() || find_at(path).is_some();
         self.patterns.push(match is_path.then(name).flatten() {
             Some(name) if path.is_dir() && !name.is_empty() => name + "/",
             Some(name) => name,

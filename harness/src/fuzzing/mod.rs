@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` check. Each function panics if its input shows a fault of ours.
+//! What the targets in `ci/fuzz/` check. Each function panics if its input shows a fault of ours.
 //!
 //! Only `cargo fuzz` builds this. Clippy sees it too, so that it keeps up with the rest.
 
@@ -7,30 +7,28 @@ mod spirv;
 
 use std::path::Path;
 
-use snout_compiler::Pipeline;
 use snout_compiler::ir::Module;
+use snout_compiler::{Pipeline, Stage};
 
+use crate::compare::stats::{DeltaOptions, Deltas};
 use crate::compare::{Comparison, Side};
 use crate::files;
+use crate::formats::piglit::{self, CompilerTest, Config, Outline, ShaderTest, Unit};
+use crate::formats::program::{SourceFile, Sources};
+use crate::formats::{Job, Outcome, RunOptions, Runnable};
 use crate::record::Status;
 use crate::report::{ComparisonReport, Detail, Formats};
-use crate::runner::{self, Job, Outcome, RunOptions, SourceFile, Sources};
-use crate::script::{self, Outline, Unit};
-use crate::stats::{DeltaOptions, Deltas};
+use crate::run::{compile_job, run_job};
 use small_device::SmallDevice;
 pub use spirv::spirv;
-
-const SHADER_TEST: &str = "input.shader_test";
 
 /// Reads a test file, and runs its commands on small images and buffers.
 pub fn script(bytes: &[u8]) {
     let text = &*files::decode(bytes);
-    _ = script::directives(text);
-    let is_compiler_test = script::Config::is_in(text);
-    let path = if is_compiler_test {
-        "input.frag"
-    } else {
-        SHADER_TEST
+    _ = piglit::directives(text);
+    let runnable: &dyn Runnable = match Config::is_in(text) {
+        true => &CompilerTest(Stage::Fragment),
+        false => &ShaderTest,
     };
     let options = RunOptions {
         capture_outputs: true,
@@ -38,8 +36,8 @@ pub fn script(bytes: &[u8]) {
         ..RunOptions::default()
     };
     let pipeline = Pipeline::unoptimized();
-    let outcome = runner::run_file(
-        &job(path, text, &pipeline),
+    let outcome = run_job(
+        &job(runnable, text, &pipeline),
         options,
         &mut SmallDevice::default(),
     );
@@ -61,20 +59,17 @@ pub fn glsl(bytes: &[u8]) {
     for option in options {
         pipeline = pipeline.option(option).expect("the option exists");
     }
-    let job = Job {
-        sources: sources.as_ref(),
-        ..job(
-            SHADER_TEST,
-            if sources.is_some() { "" } else { text },
-            &pipeline,
-        )
+    let job = match &sources {
+        Some(sources) => job(sources, "", &pipeline),
+        None => job(&ShaderTest, text, &pipeline),
     };
     let options = RunOptions {
+        keep_warnings: true,
         keep_ir: true,
         keep_spirv: true,
         ..RunOptions::default()
     };
-    let outcome = runner::compile_file(&job, options);
+    let outcome = compile_job(&job, options);
     assert_no_crash(&outcome);
     for dump in &outcome.ir {
         assert_reads_back(&dump.text);
@@ -118,12 +113,12 @@ pub fn log(bytes: &[u8]) {
     serde_json::from_str::<serde_json::Value>(&report.json()).expect("the JSON reads back");
 }
 
-fn job<'a>(path: &'a str, text: &'a str, pipeline: &'a Pipeline) -> Job<'a> {
+fn job<'a>(runnable: &'a dyn Runnable, text: &'a str, pipeline: &'a Pipeline) -> Job<'a> {
     Job {
         name: "input",
-        path: Path::new(path),
+        path: "input",
         text,
-        sources: None,
+        runnable,
         profile: "default",
         pipeline,
         filters: &[],

@@ -1,8 +1,8 @@
 //! The GL layer, tested through whole scripts on the cpu device.
 
+use crate::formats::RunOptions;
 use crate::record::{Image, Output, Status};
-use crate::runner::RunOptions;
-use crate::runner::tests::{run, run_with};
+use crate::run::tests::{run, run_with};
 
 const COLOR_FROM_UNIFORM: &str = "[require]\nGLSL >= 1.30\n[vertex shader passthrough]\n\
     [fragment shader]\nuniform vec4 color;\nvoid main() { gl_FragColor = color; }\n[test]\n";

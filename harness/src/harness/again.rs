@@ -1,18 +1,20 @@
 //! The command lines that repeat a run in another process.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use super::Harness;
 use crate::corpus::Overrides;
-use crate::report::Printable;
+use crate::report::Advice;
 
 impl Harness {
     /// The flags that give another run the same profiles, options and inputs.
-    pub(crate) fn compiler_flags(&self) -> impl Iterator<Item = String> {
+    fn compiler_flags(&self) -> impl Iterator<Item = String> {
         let seed = self
+            .runner
             .random_inputs
             .map(|seed| format!("--random-inputs={seed}"));
-        let Overrides { only, settings, .. } = &self.overrides;
+        let Overrides { only, settings, .. } = &self.runner.overrides;
         let flags = [
             ("--profile", only),
             ("--option", &settings.options),
@@ -26,57 +28,48 @@ impl Harness {
         words.chain(seed)
     }
 
-    /// The flags that give another run the same device and filters.
-    pub(crate) fn foreign_flags(&self) -> Vec<String> {
-        let filters = self.filters.iter();
-        let mut flags: Vec<String> = filters.map(|it| format!("--spirv-filter={it}")).collect();
-        if self.is_foreign() {
-            flags.push(format!("--device={}", self.device));
-            flags.push(format!("--timeout={}", self.timeout.as_secs_f64()));
+    /// The flags that make `snout run` do as this harness would.
+    pub(crate) fn run_flags(&self) -> Vec<OsString> {
+        let runner = &self.runner;
+        let mut flags: Vec<String> = self.compiler_flags().collect();
+        flags.extend(
+            runner
+                .filters
+                .iter()
+                .map(|it| format!("--spirv-filter={it}")),
+        );
+        if !runner.is_plain() {
+            flags.push(format!("--device={}", runner.device));
+            flags.push(format!("--timeout={}", runner.timeout.as_secs_f64()));
+        }
+        flags.extend(runner.validate.then(|| "--validate".to_owned()));
+        flags.extend(self.jobs.map(|jobs| format!("--jobs={jobs}")));
+        let mut flags: Vec<OsString> = flags.into_iter().map(OsString::from).collect();
+        if let Some(folder) = &runner.dumps.ir {
+            flags.extend(["--dump-ir".into(), folder.into()]);
         }
         flags
     }
 
-    /// The command that blesses these tests as they were just run. It deletes the expectation
-    /// of a name that has no test. With no names, it is for the whole corpus.
-    pub(crate) fn bless_command(&self, program: &str, names: &[&str]) -> String {
+    /// How to bless tests as they were just run. `program` is what to call snout.
+    pub(crate) fn advice(&self, program: &str) -> Advice {
         let mut words = vec![program.to_owned(), "bless".to_owned()];
-        let mut flag =
-            |flag: &str, value: &str| words.extend([format!("--{flag}"), value.to_owned()]);
         for (name, folder) in [
-            ("corpus", self.corpus.as_path()),
+            ("corpus", &*self.corpus),
             ("expectations", self.store.root()),
         ] {
             if folder != Path::new(name) {
-                // It must not be taken for a flag.
                 let folder = folder.to_string_lossy();
+                // It must not be taken for a flag.
                 let start = if folder.starts_with('-') { "./" } else { "" };
-                flag(name, &format!("{start}{folder}"));
+                words.extend([format!("--{name}"), format!("{start}{folder}")]);
             }
         }
         words.extend(self.compiler_flags());
-        words.extend((!names.is_empty()).then(|| "--exact".to_owned()));
-        words.extend(
-            names
-                .iter()
-                .any(|name| name.starts_with('-'))
-                .then(|| "--".to_owned()),
-        );
-        words.extend(names.iter().map(|&name| name.to_owned()));
-        let quoted: Vec<String> = words.iter().map(|word| quote(word)).collect();
-        quoted.join(" ")
+        Advice {
+            words,
+            store: self.store.clone(),
+            saw_all: self.selection.is_everything() && !self.baseline.has_skips(),
+        }
     }
-}
-
-/// A word as a shell reads it, with nothing in it that a report would have to spell otherwise.
-fn quote(word: &str) -> String {
-    if Printable(word).to_string() == word && !word.contains('\t') {
-        let quoted = shlex::try_quote(word).expect("a NUL is not printable");
-        return quoted.into_owned();
-    }
-    let spelled = word.bytes().map(|byte| match byte.is_ascii_alphanumeric() {
-        true => char::from(byte).to_string(),
-        false => format!("\\{byte:03o}"),
-    });
-    format!("$'{}'", spelled.collect::<String>())
 }

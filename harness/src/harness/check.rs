@@ -2,14 +2,15 @@
 
 use std::thread;
 
-use super::execute::Execution;
-use super::{Harness, Mode, tell_notes};
-use crate::corpus::{self, Found, Test};
-use crate::diff::Pictures;
+use super::{Harness, tell_notes};
+use crate::corpus::{self, Test};
 use crate::error::{Error, Result};
-use crate::expect::{Owner, Stored};
+use crate::formats::Case;
+use crate::judge::diff::Pictures;
+use crate::judge::expect::{Owner, Stored};
+use crate::judge::verdict::{Standard, Verdict};
 use crate::record::{Record, Seeds};
-use crate::verdict::{Standard, Verdict};
+use crate::run::{Execution, Mode};
 use crate::{files, paths};
 
 impl Harness {
@@ -30,7 +31,7 @@ impl Harness {
             // Also with orphans: an empty corpus is a wrong path, not a reason to delete them all.
             return Err(self.nothing_selected());
         }
-        let names = found.iter().map(|(name, _)| name).chain(&orphans);
+        let names = found.iter().map(|case| &case.name).chain(&orphans);
         if let Some(pattern) = self.selection.idle_pattern(names) {
             let corpus = self.corpus.display();
             return Err(Error::new(format!(
@@ -49,11 +50,11 @@ impl Harness {
         }
     }
 
-    fn orphans(&self, mut names: Vec<String>, tests: &[Found]) -> Result<Vec<String>> {
-        names.retain(|name| tests.binary_search_by(|(test, _)| test.cmp(name)).is_err());
+    fn orphans(&self, mut names: Vec<String>, tests: &[Case]) -> Result<Vec<String>> {
+        names.retain(|name| tests.binary_search_by(|test| test.name.cmp(name)).is_err());
         let formers = tests
             .iter()
-            .filter_map(|(name, _)| self.store.former_name(name));
+            .filter_map(|test| self.store.former_name(&test.name));
         let formers: Vec<String> = formers.collect();
         names.retain(|name| !formers.contains(name) && self.has_expectation(name));
         // Tests behind a link that is broken for now, as by a missing submodule, are not gone.
@@ -87,9 +88,13 @@ impl Harness {
 
     /// Runs a test, and judges it against its expectation too.
     pub(crate) fn check(&self, test: &Test) -> Result<Verdict> {
-        let stored = self.store.read(&test.name);
+        let stored = self.store.read(&test.case.name);
         let execution = self.execute(test, Mode::Check, &stored.seeds())?;
-        self.compare(self.verdict(test, execution), stored, &self.overrides.only)
+        self.compare(
+            self.verdict(test, execution),
+            stored,
+            &self.runner.overrides.only,
+        )
     }
 
     /// Judges records that were made earlier, and may be of some profiles only.
@@ -101,7 +106,7 @@ impl Harness {
 
     fn verdict(&self, test: &Test, execution: Execution) -> Verdict {
         let records = execution.outcomes.into_iter().map(|it| it.record);
-        let mut verdict = Verdict::new(&test.name, records.collect(), &self.baseline);
+        let mut verdict = Verdict::new(&test.case.name, records.collect(), &self.baseline);
         for (run, reference) in verdict.runs.iter_mut().zip(execution.references) {
             run.reference = Some(reference);
         }
@@ -137,7 +142,7 @@ impl Harness {
 
     /// Writes the pictures of each image that is not as expected.
     fn write_pictures(&self, verdict: &Verdict) -> Result<()> {
-        let Some(folder) = &self.dumps.artifacts else {
+        let Some(folder) = &self.runner.dumps.artifacts else {
             return Ok(());
         };
         for run in &verdict.runs {

@@ -5,35 +5,27 @@
 
 mod again;
 mod check;
-mod devices;
-mod execute;
+mod explain;
 mod pool;
+mod sides;
 mod trials;
-mod turns;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::Once;
-use std::time::Duration;
+use std::sync::{Arc, Once};
 
 use snout_compiler::Pipeline;
 
-pub(crate) use devices::DeviceChoice;
-pub(crate) use execute::{Dumps, Mode};
-
-use turns::Turns;
-
-use crate::corpus::{self, Configs, Found, Listing, Overrides, Profiles, Selection, Test};
-use crate::diff::FailOn;
+use crate::corpus::{self, Configs, Listing, Profiles, Selection, Test};
 use crate::error::{Error, Result};
-use crate::expect::Store;
-use crate::record::{Record, Seeds};
-use crate::report;
-use crate::session::tools::filter::{self, SpirvFilter};
+use crate::formats::Case;
+use crate::judge::diff::FailOn;
+use crate::judge::expect::Store;
+use crate::judge::verdict::Baseline;
+use crate::record::{Record, Seeds, Status};
+use crate::report::{self, Printable};
+use crate::run::{self, Execution, Mode, Runner};
 use crate::session::tools::spirv_val;
-use crate::verdict::Baseline;
 
 /// A corpus of tests with its expectations, and how to run them.
 ///
@@ -45,20 +37,11 @@ pub struct Harness {
     pub(crate) corpus: PathBuf,
     pub(crate) store: Store,
     own_profiles: Vec<(String, Pipeline)>,
-    pub(crate) overrides: Overrides,
     pub(crate) selection: Selection,
     pub(crate) jobs: Option<NonZeroUsize>,
-    pub(crate) validate: bool,
-    pub(crate) random_inputs: Option<u64>,
-    pub(crate) device: DeviceChoice,
-    pub(crate) shows_driver_output: bool,
-    pub(crate) filters: Vec<SpirvFilter>,
-    /// How long a driver may take over a test, and a filter over a module.
-    pub(crate) timeout: Duration,
-    pub(crate) dumps: Dumps,
+    pub(crate) runner: Runner,
     pub(crate) fail_on: FailOn,
     pub(crate) baseline: Baseline,
-    pub(crate) turns: Turns,
 }
 
 impl Harness {
@@ -69,19 +52,11 @@ impl Harness {
             store: Store::new(corpus.with_file_name("expectations")),
             corpus,
             own_profiles: Vec::new(),
-            overrides: Overrides::default(),
             selection: Selection::default(),
             jobs: None,
-            validate: false,
-            random_inputs: None,
-            device: DeviceChoice::default(),
-            shows_driver_output: false,
-            filters: Vec::new(),
-            timeout: filter::DEFAULT_TIMEOUT,
-            dumps: Dumps::default(),
+            runner: Runner::default(),
             fail_on: FailOn::all(),
             baseline: Baseline::default(),
-            turns: Turns::default(),
         }
     }
 
@@ -96,7 +71,7 @@ impl Harness {
     #[must_use]
     pub fn profile(mut self, name: impl Into<String>, pipeline: Pipeline) -> Harness {
         let name = name.into();
-        self.overrides.extra.push(name.clone());
+        self.runner.overrides.extra.push(name.clone());
         self.own_profiles.push((name, pipeline));
         self
     }
@@ -104,21 +79,21 @@ impl Harness {
     /// Runs every test under this profile and no other, like `--profile`. Call it again for more.
     #[must_use]
     pub fn only_profile(mut self, name: impl Into<String>) -> Harness {
-        self.overrides.only.push(name.into());
+        self.runner.overrides.only.push(name.into());
         self
     }
 
     /// Sets a compiler option in every profile, like `--option`.
     #[must_use]
     pub fn option(mut self, setting: impl Into<String>) -> Harness {
-        self.overrides.settings.options.push(setting.into());
+        self.runner.overrides.settings.options.push(setting.into());
         self
     }
 
     /// Leaves a pass or rule out of every profile, like `--disable`.
     #[must_use]
     pub fn disable(mut self, name: impl Into<String>) -> Harness {
-        self.overrides.settings.disable.push(name.into());
+        self.runner.overrides.settings.disable.push(name.into());
         self
     }
 
@@ -132,14 +107,14 @@ impl Harness {
     /// Checks the IR after each pass, and each trip count against the run, like `--validate`.
     #[must_use]
     pub fn validate(mut self, validate: bool) -> Harness {
-        self.validate = validate;
+        self.runner.validate = validate;
         self
     }
 
     /// Runs programs that have no script on inputs made from `seed`, like `--random-inputs`.
     #[must_use]
     pub fn random_inputs(mut self, seed: u64) -> Harness {
-        self.random_inputs = Some(seed);
+        self.runner.random_inputs = Some(seed);
         self
     }
 
@@ -166,13 +141,12 @@ impl Harness {
         Ok(records)
     }
 
-    /// Acts as the `snout` program, on this process's arguments.
-    ///
-    /// For `--device vulkan` it starts this program again, with the same arguments, as worker
-    /// processes. So what the program does before this call should be quick, and safe to repeat.
-    pub fn main(self) -> ExitCode {
-        snout_device::vulkan::serve_if_worker();
-        crate::cli::main(self)
+    /// Runs a test under each of its profiles, unless it is listed to be skipped.
+    pub(crate) fn execute(&self, test: &Test, mode: Mode, seeds: &Seeds) -> Result<Execution> {
+        match self.baseline.reason_to_skip(test) {
+            Some(reason) => Ok(self.runner.not_run(test, Status::Skip, &reason)),
+            None => self.runner.execute(test, mode, seeds),
+        }
     }
 
     /// Adds a pattern. A whole name is taken as it is, even if it could be read as a path.
@@ -194,13 +168,13 @@ impl Harness {
         sink: impl FnMut(R) -> Result<()> + Send,
     ) -> Result<()> {
         self.in_order(tests, work, sink)?;
+        let checked = self.runner.turns.check();
         // A pass may have its turn in another shard.
-        self.turns
-            .check()
-            .or_else(|error| match self.selection.shard {
-                Some(_) => Ok(()),
-                None => Err(error),
-            })
+        if self.selection.shard.is_some() {
+            Ok(())
+        } else {
+            checked
+        }
     }
 
     /// The selected tests of the corpus. It is an error if there are none in any shard.
@@ -227,7 +201,10 @@ impl Harness {
     pub(crate) fn test_at(&self, path: &Path) -> Result<Test> {
         let mut tests = self.tests_at(&[path.to_owned()])?;
         if let [first, _, ..] = &tests[..] {
-            let message = format!("lists several tests: name one, such as `{}`", first.name);
+            let message = format!(
+                "lists several tests: name one, such as `{}`",
+                first.case.name
+            );
             return Err(Error::in_file(path, message));
         }
         Ok(tests.remove(0))
@@ -245,19 +222,20 @@ impl Harness {
 
     /// Gives each file its configuration, checks the overrides against those, and keeps this shard.
     /// Then opens the device for them.
-    fn configure(&self, found: Vec<Found>) -> Result<Vec<Test>> {
+    fn configure(&self, found: Vec<Case>) -> Result<Vec<Test>> {
         let mut profiles = Profiles::built_in();
         for (name, pipeline) in &self.own_profiles {
             profiles.add(name, pipeline.clone())?;
-            let only = &self.overrides.only;
-            let pipeline = self.overrides.settings.apply(pipeline.clone());
+            let only = &self.runner.overrides.only;
+            let pipeline = self.runner.overrides.settings.apply(pipeline.clone());
             if let Some(pass) = pipeline.pass_without_a_turn()
                 && (only.is_empty() || only.contains(name))
             {
-                return Err(turns::never_ran(name, pass));
+                return Err(run::never_ran(name, pass));
             }
         }
-        self.overrides
+        self.runner
+            .overrides
             .settings
             .check(&profiles)
             .map_err(|(_, error)| error)?;
@@ -265,31 +243,27 @@ impl Harness {
         let mut configs = Configs::new(profiles);
         let mut tests: Vec<Test> = found
             .into_iter()
-            .map(|(name, path)| Test {
-                name,
-                config: configs.of_file(&path),
-                path,
+            .map(|case| Test {
+                config: configs.of_file(&case.path),
+                case,
             })
             .collect();
-        for name in &self.overrides.only {
+        for name in &self.runner.overrides.only {
             check_profile(name, &tests)?;
         }
-        tests.retain(|test| self.selection.is_in_shard(&test.name));
-        self.open_device()?;
-        if self.validate || !self.filters.is_empty() {
+        tests.retain(|test| self.selection.is_in_shard(&test.case.name));
+        for line in self.runner.open_device()? {
+            report::note(Printable(line));
+        }
+        if self.runner.validate || !self.runner.filters.is_empty() {
             note_missing_validator();
         }
         Ok(tests)
     }
-
-    /// Whether another device or another compiler has a hand in the results.
-    pub(crate) fn is_foreign(&self) -> bool {
-        !matches!(self.device, DeviceChoice::Cpu) || !self.filters.is_empty()
-    }
 }
 
 /// Names what a search left out, and gives what it found.
-fn tell_notes(listing: Listing) -> Vec<Found> {
+fn tell_notes(listing: Listing) -> Vec<Case> {
     listing.notes.iter().for_each(report::remark);
     listing.tests
 }

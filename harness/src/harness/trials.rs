@@ -8,8 +8,8 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use super::Harness;
 use crate::corpus::Test;
 use crate::error::Result;
-use crate::report::Explanation;
-use crate::verdict::Verdict;
+use crate::judge::verdict::Verdict;
+use crate::report::{self, Explanation};
 
 impl Harness {
     /// A libtest-mimic trial for each test, which checks it against its expectation as `snout test`
@@ -19,7 +19,7 @@ impl Harness {
         let harness = Arc::new(self.clone());
         let tests = tests.into_iter().map(|test| {
             let harness = harness.clone();
-            Trial::ignorable_test(test.name.clone(), move || harness.trial(&test))
+            Trial::ignorable_test(test.case.name.clone(), move || harness.trial(&test))
         });
         let orphans = orphans.into_iter().map(|name| {
             let failure = self.failure(&Verdict::orphan(&name, &self.store));
@@ -46,11 +46,11 @@ impl Harness {
             let conclusion = libtest_mimic::run(&arguments, self.trials()?);
             // A pass may have its turn in a test that was left out.
             if arguments.filter.is_none() && arguments.skip.is_empty() {
-                self.turns.check()?;
+                self.runner.turns.check()?;
             }
             Ok(conclusion.exit_code())
         };
-        run().unwrap_or_else(|error| crate::cli::refuse(&error))
+        run().unwrap_or_else(|error| report::refuse(&error))
     }
 
     fn trial(&self, test: &Test) -> Result<Completion, Failed> {
@@ -67,8 +67,7 @@ impl Harness {
     fn failure(&self, verdict: &Verdict) -> Failed {
         let explanation = Explanation {
             verdict,
-            harness: self,
-            program: "snout",
+            advice: &self.advice("snout"),
             shows_diff: true,
         };
         anstream::adapter::strip_str(&explanation.to_string()).into()

@@ -7,8 +7,8 @@ use indicatif::ProgressBar;
 use super::explanation::{Entry, GREEN, RED, YELLOW, entries, slip_lines};
 use super::{Detail, Printable, ShaderDbReport, StatsTally, plural, print, progress_bar, remark};
 use crate::error::Result;
+use crate::judge::verdict::{Grade, Verdict};
 use crate::record::Status;
-use crate::verdict::{Grade, Verdict};
 
 /// What `bless` did with one test.
 pub(crate) enum Blessing {

@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::markdown::{self, Text};
 use super::shader_db::folder_table;
 use super::{Columns, Detail, Formats, Printable, ShaderDbReport, html, plural};
+use crate::compare::stats::{Deltas, ShaderChange};
 use crate::compare::{Comparison, Failure, TestChange};
 use crate::record::Version;
-use crate::stats::{Deltas, ShaderChange};
 
 /// How long each list is in Markdown, unless `--top` says. Forges refuse a long comment.
 const MARKDOWN_TOP: usize = 20;

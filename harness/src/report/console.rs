@@ -8,20 +8,18 @@ use super::explanation::{Entry, GREEN, RED, heading, slip_lines};
 use super::groups::Groups;
 use super::tally::GradeTally;
 use super::{
-    Detail, Explanation, Printable, Reporter, ShaderDbReport, StatsTally, plural, print,
+    Advice, Detail, Explanation, Printable, Reporter, ShaderDbReport, StatsTally, plural, print,
     progress_bar, remark,
 };
 use crate::error::Result;
-use crate::harness::Harness;
-use crate::verdict::{Grade, Verdict};
+use crate::judge::verdict::{Grade, Verdict};
 
 /// After a change to the compiler every test may differ, and then the totals say more than diffs.
 const MAX_DIFFS: usize = 20;
 
 /// Explains each test that is not as it should be, and sums up at the end.
-pub(crate) struct Console<'a> {
-    harness: &'a Harness,
-    program: String,
+pub(crate) struct Console {
+    advice: Advice,
     /// Name every test, and show every diff.
     verbose: bool,
     bar: ProgressBar,
@@ -34,11 +32,10 @@ pub(crate) struct Console<'a> {
     outdated: usize,
 }
 
-impl<'a> Console<'a> {
-    pub(crate) fn new(harness: &'a Harness, program: String, tests: usize, verbose: bool) -> Self {
+impl Console {
+    pub(crate) fn new(advice: Advice, tests: usize, verbose: bool) -> Self {
         Console {
-            harness,
-            program,
+            advice,
             verbose,
             bar: progress_bar(tests),
             grades: GradeTally::default(),
@@ -63,19 +60,17 @@ impl<'a> Console<'a> {
                 plural(self.outdated, "expectation")
             ));
         }
-        // That command would also take the tests that this run left out.
-        let saw_all = self.harness.selection.is_everything() && !self.harness.baseline.has_skips();
-        if self.to_bless > 1 && saw_all {
+        if self.to_bless > 1 && self.advice.saw_all {
             lines.push(format!(
                 "To accept all changes: {}",
-                self.harness.bless_command(&self.program, &[])
+                self.advice.bless_all()
             ));
         }
         lines
     }
 }
 
-impl Reporter for Console<'_> {
+impl Reporter for Console {
     fn verdict(&mut self, verdict: &Verdict) -> Result<()> {
         self.grades.add(verdict);
         self.stats.add(verdict);
@@ -88,8 +83,7 @@ impl Reporter for Console<'_> {
         let shows_diff = self.verbose || self.to_bless <= MAX_DIFFS;
         let mut text = Explanation {
             verdict,
-            harness: self.harness,
-            program: &self.program,
+            advice: &self.advice,
             shows_diff,
         }
         .to_string();

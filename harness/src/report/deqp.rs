@@ -5,8 +5,8 @@ use std::path::Path;
 use super::Reporter;
 use crate::error::Result;
 use crate::files::NewFile;
+use crate::judge::verdict::{Grade, Verdict};
 use crate::record::Status;
-use crate::verdict::{Grade, Verdict};
 
 /// Writes a row for each run, and again for each that failed. Either file can be a baseline.
 pub(crate) struct DeqpFiles {

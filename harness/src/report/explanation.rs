@@ -4,12 +4,11 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::{AnsiColor, Style};
 
-use super::Printable;
 use super::text::unified_diff;
-use crate::expect;
-use crate::harness::Harness;
+use super::{Advice, Printable};
+use crate::judge::expect;
+use crate::judge::verdict::{Grade, Verdict};
 use crate::record::{Record, label};
-use crate::verdict::{Grade, Verdict};
 
 /// The diff of a large buffer would push everything else off the screen.
 const MAX_DIFF_LINES: usize = 100;
@@ -94,20 +93,13 @@ pub(super) fn entries(verdict: &Verdict) -> Vec<Entry> {
 /// Prints a test's entries, then the diff of its expectation and the command that accepts it.
 pub(crate) struct Explanation<'a> {
     pub(crate) verdict: &'a Verdict,
-    pub(crate) harness: &'a Harness,
-    /// What to call snout in the command.
-    pub(crate) program: &'a str,
+    pub(crate) advice: &'a Advice,
     pub(crate) shows_diff: bool,
 }
 
 impl Display for Explanation<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Explanation {
-            verdict,
-            harness,
-            program,
-            ..
-        } = *self;
+        let verdict = self.verdict;
         entries(verdict).iter().try_for_each(|entry| entry.fmt(f))?;
         let has_differences = verdict.has_differences();
         if !verdict.can_be_blessed() || (!has_differences && verdict.orphans.is_empty()) {
@@ -121,7 +113,7 @@ impl Display for Explanation<'_> {
         } else {
             "delete it"
         };
-        let command = harness.bless_command(program, &[&verdict.name]);
+        let command = self.advice.bless(&verdict.name);
         writeln!(f, "    To {purpose}: {command}")
     }
 }
@@ -151,7 +143,7 @@ impl Explanation<'_> {
         if diff.is_empty() {
             return Ok(());
         }
-        let path = self.harness.store.path(&self.verdict.name);
+        let path = self.advice.store.path(&self.verdict.name);
         writeln!(f, "    --- {}\n    +++ this run", Printable(path.display()))?;
         let mut lines = diff.lines();
         for line in lines.by_ref().take(MAX_DIFF_LINES) {

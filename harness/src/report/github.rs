@@ -11,8 +11,8 @@ use super::stdout::print_commands;
 use super::tally::GradeTally;
 use super::{Columns, Detail, Printable, Reporter, StatsTally};
 use crate::error::{InFile, Result};
+use crate::judge::verdict::Verdict;
 use crate::paths;
-use crate::verdict::Verdict;
 
 /// GitHub shows this many errors of a step, and drops the others without a word.
 const MAX_ANNOTATIONS: usize = 10;

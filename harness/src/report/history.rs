@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::markdown::{Table, Text};
 use super::{Columns, Formats, html};
 use crate::compare::{Commit, Figure, History};
+use crate::judge::Number;
 use crate::record::Version;
-use crate::stats::Number;
 
 const LEGEND: &str = "A * marks a commit that moved a statistic. In brackets: the change in the \
     shaders that its parent has too.";

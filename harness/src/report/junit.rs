@@ -9,7 +9,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::{Printable, Reporter};
 use crate::error::Result;
 use crate::files::NewFile;
-use crate::verdict::{Grade, Verdict};
+use crate::judge::verdict::{Grade, Verdict};
 
 /// Writes a test case for each run.
 pub(crate) struct Junit {

@@ -9,8 +9,8 @@ use snout_compiler::{PassRun, Stage};
 
 use super::explanation::{Entry, RED, YELLOW};
 use super::{Columns, Printable};
+use crate::formats::Outcome;
 use crate::record::{Loop, Shader, Status};
-use crate::runner::Outcome;
 
 /// A part of the listing.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use super::text::Columns;
 use super::{Detail, Printable, ShaderDbReport};
-use crate::stats::Deltas;
+use crate::compare::stats::Deltas;
 
 /// Prints users' text so that it stays text: no emphasis, link, tag, table cell or mention.
 pub(super) struct Text<T>(pub(super) T);

@@ -2,6 +2,7 @@
 //!
 //! A run gives each [`Reporter`] its verdicts one by one, in order, so nothing holds a whole run.
 
+mod advice;
 mod blessings;
 mod comparison;
 mod console;
@@ -21,6 +22,7 @@ mod stdout;
 mod tally;
 mod text;
 
+pub(crate) use advice::Advice;
 pub(crate) use blessings::{Blessing, Blessings};
 pub(crate) use comparison::ComparisonReport;
 pub(crate) use console::Console;
@@ -32,12 +34,12 @@ pub(crate) use listing::{Listing, Part};
 pub(crate) use results::ResultsFile;
 pub(crate) use rules::RulesReport;
 pub(crate) use shader_db::{Detail, ShaderDbReport};
-pub(crate) use stdout::{note, print, progress_bar, remark};
+pub(crate) use stdout::{note, print, progress_bar, refuse, remark};
 pub(crate) use tally::StatsTally;
 pub(crate) use text::{Columns, Printable, plural};
 
 use crate::error::Result;
-use crate::verdict::Verdict;
+use crate::judge::verdict::Verdict;
 
 /// Something that is told of each test's verdict.
 pub(crate) trait Reporter: Send {

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::Reporter;
 use crate::error::Result;
 use crate::files::NewFile;
+use crate::judge::verdict::Verdict;
 use crate::record::results;
-use crate::verdict::Verdict;
 
 /// Writes each record as a line of JSON.
 pub(crate) struct ResultsFile(NewFile);

@@ -3,7 +3,8 @@
 use std::fmt::{self, Formatter};
 
 use super::text::{Columns, Printable};
-use crate::stats::{Deltas, Measurement, Number, Percent, ShaderChange, Spread};
+use crate::compare::stats::{Deltas, Measurement, ShaderChange, Spread};
+use crate::judge::{Number, Percent};
 
 /// How much of the report to show.
 #[derive(Clone, Copy, Debug, Default)]

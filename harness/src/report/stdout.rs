@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -66,4 +67,19 @@ pub(crate) fn progress_bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left {msg}");
     let bar = ProgressBar::new(length as u64).with_finish(ProgressFinish::AndClear);
     bar.with_style(style.expect("the template is valid"))
+}
+
+/// Reports an error that ends the command.
+pub(crate) fn refuse(error: &Error) -> ExitCode {
+    let style = anstyle::AnsiColor::Red.on_default().bold();
+    let lines: Vec<String> = error
+        .to_string()
+        .lines()
+        .map(|line| Printable(line).to_string())
+        .collect();
+    note(format_args!(
+        "{style}error{style:#}: {}",
+        lines.join("\n    ")
+    ));
+    ExitCode::from(2)
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::plural;
-use crate::diff::FailedGates;
-use crate::stats::{DeltaOptions, Deltas, Table};
-use crate::verdict::{Grade, Verdict};
+use crate::compare::stats::{DeltaOptions, Deltas, Table};
+use crate::judge::diff::FailedGates;
+use crate::judge::verdict::{Grade, Verdict};
 
 /// How many runs got each grade. It prints as `12 passed, 1 failed`.
 #[derive(Default)]

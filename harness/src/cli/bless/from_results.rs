@@ -11,7 +11,7 @@ use crate::record::{Record, Status, results};
 /// The selected records of these files, by test. Nothing is written unless all of them are sound.
 pub(super) fn read(harness: &Harness, paths: &[PathBuf]) -> Result<Vec<(String, Vec<Record>)>> {
     let mut tests: BTreeMap<String, Vec<Record>> = BTreeMap::new();
-    let (selection, only) = (&harness.selection, &harness.overrides.only);
+    let (selection, only) = (&harness.selection, &harness.runner.overrides.only);
     for path in paths {
         for line in results::parse(path, &files::read_text(path)?) {
             let (line, record) = line?;

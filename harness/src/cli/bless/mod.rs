@@ -9,11 +9,11 @@ use clap::Args;
 
 use super::flags::{Patterns, Running};
 use crate::error::{Error, Result};
-use crate::expect::{Owner, Stored};
 use crate::harness::Harness;
+use crate::judge::expect::{Owner, Stored};
+use crate::judge::verdict::{Grade, Verdict};
 use crate::record::{Record, Version};
 use crate::report::{Blessing, Blessings, Reporter, note};
-use crate::verdict::{Grade, Verdict};
 use crate::{corpus, files, paths};
 
 const OWN_FOLDER: &str = "give each corpus a folder of its own with --expectations";
@@ -39,7 +39,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     arguments.patterns.apply(&mut harness);
     let mut results = arguments.running.apply(&mut harness)?;
     let harness = &harness;
-    if harness.is_foreign() {
+    if !harness.runner.is_plain() {
         return Err(Error::new(
             "expectations are the cpu device's, with no --spirv-filter: \
             to track a driver or a filter, keep its --results and `compare` them",
@@ -68,7 +68,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         if turn.is_some() && selection.is_everything() {
             files::remove_unfinished(harness.store.root())?;
         }
-        let keeps_others = !harness.overrides.only.is_empty();
+        let keeps_others = !harness.runner.overrides.only.is_empty();
         let mut report = Blessings::new(tests.len());
         harness.for_each_test(
             &tests,
@@ -133,7 +133,7 @@ fn delete(harness: &Harness, name: &str, report: &mut Blessings) -> Result<()> {
         .parent()
         .is_some_and(Path::is_dir);
     if is_old && !has_folder && harness.selection.is_everything() {
-        let command = harness.bless_command(&super::program(), &[name]);
+        let command = harness.advice(&super::program()).bless(name);
         let why = format!(
             "the corpus has no such folder, so this file of format version 1 may be another \
             corpus's: bless that one first, or delete the file with {command}"

@@ -1,7 +1,7 @@
 //! Each form of slip, in a whole script.
 
 use crate::record::{Record, Status};
-use crate::runner::tests::run;
+use crate::run::tests::run;
 
 const CORE: &str = "GLSL >= 4.30";
 const COMPATIBILITY: &str = "GL COMPAT >= 4.3\nGLSL >= 4.30";

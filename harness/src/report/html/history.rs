@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::plot::{Axis, Plot, compact};
 use super::{effect, filter_bar, page, sortable_table};
 use crate::compare::{Commit, Figure, History};
+use crate::judge::Change;
 use crate::report::history::{figure_text, shaders_text};
 use crate::report::plural;
-use crate::stats::Change;
 
 /// About so many hashes fit below a chart.
 const HASHES: usize = 6;

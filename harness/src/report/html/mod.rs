@@ -11,7 +11,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 pub(super) use comparison::comparison;
 pub(super) use history::history;
 
-use crate::stats::Change;
+use crate::judge::Change;
 
 /// Lets the page load nothing from anywhere else.
 const POLICY: &str =

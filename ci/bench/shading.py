@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Compares snout with shader_runner on llvmpipe, on heavy fragment shaders.
+
+Each test runs in a process of its own, on one thread, so compiling is included.
+Both programs must pass its probes. What each takes for an empty test is taken
+off, since loading Mesa is no part of shading. The exit status is 1 if snout
+takes more than --max-ratio times llvmpipe's CPU time on any test, and 2 if
+nothing could be measured.
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from piglit_suite import SuiteError, positive, program, run_snout
+from shader_runner import run_shader_runner
+
+HEAVY = Path(__file__).parent.with_name("heavy")
+EMPTY_TEST = "[require]\nGLSL >= 1.30\n[vertex shader passthrough]\n[test]\n"
+MAX_RATIO = 2
+
+
+def measure(arguments: argparse.Namespace, test: Path) -> tuple[float, float]:
+    """Returns the least CPU time of snout and of shader_runner, who take turns."""
+    ours, theirs = [], []
+    for _ in range(arguments.runs):
+        ours.append(run_snout(arguments.snout, [test], ["-j", "1"]))
+        theirs.append(run_shader_runner(arguments.shader_runner, [test]))
+    for name, runs in (("snout", ours), ("shader_runner", theirs)):
+        if not all(run.passed(test) for run in runs):
+            raise SuiteError(f"{name} does not pass {test}")
+    return min(run.cpu_seconds for run in ours), min(run.cpu_seconds for run in theirs)
+
+
+def compare(arguments: argparse.Namespace) -> bool:
+    """Prints a row for each test, and returns whether all meet the target."""
+    with tempfile.TemporaryDirectory() as scratch:
+        empty = Path(scratch, "empty.shader_test")
+        empty.write_text(EMPTY_TEST, encoding="utf-8")
+        our_start, their_start = measure(arguments, empty)
+    print(f"{'CPU time':12} {'snout':>9} {'llvmpipe':>9} {'ratio':>6}")
+    print(f"{'(starting)':12} {our_start:7.3f} s {their_start:7.3f} s")
+    is_met = True
+    for test in arguments.tests or sorted(HEAVY.glob("*.shader_test")):
+        ours, theirs = measure(arguments, test)
+        ours, theirs = ours - our_start, theirs - their_start
+        print(f"{test.stem:12} {ours:7.3f} s {theirs:7.3f} s {ours / theirs:6.2f}")
+        is_met &= ours <= arguments.max_ratio * theirs
+    return is_met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("tests", type=Path, nargs="*", help="(default: ci/heavy)")
+    parser.add_argument(
+        "--snout", type=program, required=True, help="path of a release build"
+    )
+    parser.add_argument(
+        "--shader-runner", type=program, required=True, help="path of piglit's runner"
+    )
+    parser.add_argument(
+        "--runs", type=positive, default=3, help="of each (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--max-ratio", type=float, default=MAX_RATIO, help="(default: %(default)s)"
+    )
+    try:
+        return 0 if compare(parser.parse_args()) else 1
+    except (SuiteError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

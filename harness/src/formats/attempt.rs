@@ -1,0 +1,235 @@
+//! One test under one profile, on its way to a record.
+
+use std::borrow::Cow;
+
+use snout_compiler::{CompileError, Pipeline, Program, ProgramSource, Stage, compile};
+use snout_device::Device;
+
+use super::hash::ScriptHasher;
+use super::outcome::{IrDump, SpirvDump};
+use super::snippet::Source;
+use super::{Judged, Outcome, Runnable, Stop, driver, validate};
+use crate::gl;
+use crate::record::{self, Status};
+use crate::session::Modules;
+use crate::session::tools::filter::SpirvFilter;
+
+/// One test under one profile.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) name: &'a str,
+    /// The file that `text` is from.
+    pub(crate) path: &'a str,
+    pub(crate) text: &'a str,
+    pub(crate) runnable: &'a dyn Runnable,
+    pub(crate) profile: &'a str,
+    pub(crate) pipeline: &'a Pipeline,
+    /// What each module passes through before it runs.
+    pub(crate) filters: &'a [SpirvFilter],
+}
+
+/// What to do besides reaching a verdict.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RunOptions {
+    /// Fill in the record's outputs.
+    pub(crate) capture_outputs: bool,
+    /// Keep the numbers in them too, for a comparison with another run.
+    pub(crate) keep_values: bool,
+    /// Check the IR after each pass, the SPIR-V, and every claim about trip counts.
+    pub(crate) validate: bool,
+    /// Run a program that has no script on inputs made from this seed.
+    pub(crate) random_inputs: Option<u64>,
+    pub(crate) keep_warnings: bool,
+    pub(crate) keep_ir: bool,
+    pub(crate) keep_spirv: bool,
+}
+
+/// A job that is under way, and what it has come to so far.
+pub(crate) struct Attempt<'a> {
+    job: Job<'a>,
+    pub(crate) source: Source<'a>,
+    pub(crate) pipeline: Cow<'a, Pipeline>,
+    pub(crate) filters: &'a [SpirvFilter],
+    pub(crate) options: RunOptions,
+    pub(crate) outcome: Outcome,
+}
+
+impl<'a> Attempt<'a> {
+    pub(crate) fn new(job: &Job<'a>, options: RunOptions) -> Self {
+        Attempt {
+            job: *job,
+            source: Source::new(job.path, job.text).of_program(job.runnable.sources()),
+            pipeline: match options.validate {
+                true => Cow::Owned(job.pipeline.clone().validate(true)),
+                false => Cow::Borrowed(job.pipeline),
+            },
+            filters: job.filters,
+            options,
+            outcome: Outcome::default(),
+        }
+    }
+
+    /// Ends it, with all that it had by then.
+    pub(crate) fn finish(self, judged: Judged) -> Outcome {
+        let Attempt {
+            job,
+            options,
+            mut outcome,
+            ..
+        } = self;
+        let record = &mut outcome.record;
+        record.name = job.name.to_owned();
+        record.path = job.path.to_owned();
+        record.profile = job.profile.to_owned();
+        record.filters = job.filters.iter().map(SpirvFilter::to_string).collect();
+        record.status = Status::Pass;
+        if let Err(stop) = judged {
+            record.status = stop.status;
+            record.reason = Some(stop.reason);
+            outcome.failures = stop.failures;
+        }
+        if options.capture_outputs {
+            record.outputs.get_or_insert_default();
+        }
+        if !options.keep_values {
+            record.values = record::OrderedMap::default();
+        }
+        outcome
+    }
+
+    /// Records a program without running it. A device with a compiler of its own gets it too.
+    pub(crate) fn only_compile(
+        &mut self,
+        source: &ProgramSource<'_>,
+        device: Option<&mut dyn Device>,
+    ) -> Judged {
+        let compiled = compile(source, &self.pipeline);
+        let program = compiled.map_err(|error| self.rejected(source, &error))?;
+        let mut modules = self.record_compiled(source, &program)?;
+        let Some(device) = device.filter(|device| device.abilities().compiles) else {
+            return Ok(());
+        };
+        device.reset(&snout_device::Options::default());
+        driver::compile(self, &mut modules, source.api, device)
+    }
+
+    /// Notes what feeds the test. This comes first, so that an edit shows whatever the status.
+    pub(super) fn record_inputs(
+        &mut self,
+        source: Option<&ProgramSource<'_>>,
+        script: &ScriptHasher,
+    ) {
+        let record = &mut self.outcome.record;
+        record.source = source.map(snout_compiler::source_hash).map(record::Hash);
+        record.script = Some(record::Hash(script.finish()));
+    }
+
+    /// Notes what the compiler made. Stages that it supplied itself have no statistics.
+    pub(super) fn record_program(&mut self, modules: &Modules<'_>) {
+        let program = modules.program;
+        let outcome = &mut self.outcome;
+        outcome
+            .inserted_passes_run
+            .clone_from(&program.inserted_passes_run);
+        outcome.passes.clone_from(&program.trace);
+        for shader in program.shaders.iter().filter(|it| !it.is_supplied()) {
+            let stage = shader.stage();
+            outcome.record.shaders.push(record::Shader {
+                stage,
+                stats: shader.stats().iter().collect(),
+                loops: shader.loops().iter().map(record_loop).collect(),
+            });
+            if self.options.keep_ir && !shader.is_passthrough() {
+                let text = shader.ir_text();
+                outcome.ir.push(IrDump { stage, text });
+            }
+        }
+    }
+
+    /// Counts on SPIR-V the stages that have no IR, or whose IR is not what runs.
+    fn count_binaries(&mut self, modules: &Modules<'_>) -> Judged {
+        for recorded in &mut self.outcome.record.shaders {
+            let module = modules.of(recorded.stage).next();
+            let mut shaders = modules.program.shaders.iter();
+            let has_no_ir = shaders.any(|it| it.stage() == recorded.stage && it.is_passthrough());
+            if !self.filters.is_empty() {
+                // Our own figures would pass for the filter's, so without its output there are none.
+                let filtered = module.and_then(|module| module.filtered.as_ref());
+                let figures = filtered.iter().flat_map(|it| it.statistics.iter());
+                recorded.stats = figures.collect();
+            } else if let Some(module) = module.filter(|_| has_no_ir) {
+                let statistics = module.statistics().map_err(|error| Stop::of(&error))?;
+                recorded.stats = statistics.iter().collect();
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts what filters made, and keeps and validates every module, as the options ask.
+    pub(super) fn record_modules(&mut self, modules: &mut Modules<'_>) -> Judged {
+        let filtered = modules.apply_filters().map_err(|error| Stop::of(&error));
+        self.count_binaries(modules)?;
+        let all = || {
+            Stage::ALL
+                .iter()
+                .flat_map(|&stage| modules.of(stage).enumerate())
+        };
+        if self.options.keep_spirv {
+            self.outcome
+                .spirv
+                .extend(all().map(|(variant, module)| SpirvDump {
+                    stage: module.stage,
+                    variant,
+                    words: module.words().to_vec(),
+                }));
+        }
+        if self.options.validate {
+            all().try_for_each(|(_, module)| validate::spirv(module.stage, &module.spirv.words))?;
+        }
+        filtered
+    }
+
+    /// Records a program that is not run.
+    pub(crate) fn record_compiled<'p>(
+        &mut self,
+        source: &ProgramSource<'_>,
+        program: &'p Program,
+    ) -> Judged<Modules<'p>>
+    where
+        'a: 'p,
+    {
+        if self.options.keep_warnings {
+            self.outcome.warnings = self.source.diagnostics(source, &program.warnings);
+        }
+        let mut modules = Modules::new(program).through(self.filters);
+        self.record_program(&modules);
+        modules.emit_unused(gl::initial_variant(source.api));
+        self.record_modules(&mut modules)?;
+        Ok(modules)
+    }
+
+    /// What stops a program that did not compile.
+    pub(crate) fn rejected(&mut self, source: &ProgramSource<'_>, error: &CompileError) -> Stop {
+        if let CompileError::Internal { pass, .. } = error {
+            self.outcome.broken_pass = Some(pass.clone());
+        }
+        self.source.rejected(source, error)
+    }
+
+    /// Records errors that the test asked for. Lines are left out, so that edits do not move them.
+    pub(super) fn record_expected(&mut self, error: &CompileError) {
+        let messages = error.diagnostics().iter().map(|d| d.message.clone());
+        self.outcome.record.diagnostics = messages.collect();
+    }
+}
+
+fn record_loop(report: &snout_compiler::LoopReport) -> record::Loop {
+    record::Loop {
+        name: report.name.clone(),
+        file: report.file.clone(),
+        line: report.line,
+        trips: report.trips,
+        max_trips: report.max_trips,
+        unrolled: report.unrolled,
+    }
+}

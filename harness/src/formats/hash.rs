@@ -1,0 +1,88 @@
+//! The `script` hash: all that feeds a test besides its shaders.
+//!
+//! It is of the text and not of the parsed commands, so that a script has one even if it is
+//! malformed or needs what snout lacks. Expectations store it, so its recipe must not change.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+/// What a byte means to the hash.
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Blank,
+    /// Blanks around it mean nothing.
+    Punctuation,
+    /// It may start a comment.
+    Comment,
+    Word,
+}
+
+const CLASSES: [Class; 256] = {
+    let mut classes = [Class::Word; 256];
+    let mut byte = 0;
+    while byte < classes.len() {
+        classes[byte] = match byte as u8 {
+            0..=b' ' => Class::Blank,
+            b'(' | b')' | b',' | b';' | b':' | b'=' | b'<' | b'>' | b'!' => Class::Punctuation,
+            b'#' | b'/' => Class::Comment,
+            _ => Class::Word,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+/// Lines without their comments, and with no more spacing than parts their words.
+#[derive(Default)]
+pub(crate) struct ScriptHasher(Vec<u8>);
+
+impl ScriptHasher {
+    pub(crate) fn lines(&mut self, text: &str) {
+        self.0.reserve(text.len());
+        text.lines().for_each(|line| self.line(line));
+    }
+
+    pub(crate) fn line(&mut self, line: &str) {
+        let out = &mut self.0;
+        let start = out.len();
+        let mut rest = line.as_bytes();
+        // The inside of a block comment.
+        if rest.trim_ascii_start().starts_with(b"*") {
+            return;
+        }
+        let mut previous = Class::Punctuation;
+        let mut is_apart = false;
+        while let &[first, ref others @ ..] = rest {
+            let class = match (CLASSES[usize::from(first)], first, others) {
+                (_, b'#', _) | (_, b'/', [b'/' | b'*', ..]) => break,
+                (Class::Comment, ..) => Class::Word,
+                (class, ..) => class,
+            };
+            let is_like = |byte: &&u8| CLASSES[usize::from(**byte)] == class;
+            let (attempt, after) = rest.split_at(1 + others.iter().take_while(is_like).count());
+            if class != Class::Blank {
+                if is_apart && (previous, class) == (Class::Word, Class::Word) {
+                    out.push(b' ');
+                }
+                out.extend_from_slice(attempt);
+                previous = class;
+            }
+            is_apart = class == Class::Blank;
+            rest = after;
+        }
+        if out.len() > start {
+            out.push(b'\n');
+        }
+    }
+
+    /// Adds a text of which nothing is known, not even what its comments are.
+    pub(crate) fn malformed(&mut self, text: &str) {
+        for word in text.split_whitespace() {
+            self.0.extend_from_slice(word.as_bytes());
+            self.0.push(b' ');
+        }
+    }
+
+    pub(crate) fn finish(&self) -> u64 {
+        xxh3_64(&self.0)
+    }
+}

@@ -1,0 +1,15 @@
+//! piglit's two formats: `.shader_test` files, and compiler tests.
+
+mod compiler_test;
+pub(crate) mod script;
+mod separate;
+mod shader_test;
+mod syntax;
+
+pub(crate) use compiler_test::{CompilerTests, stage_of};
+pub(crate) use shader_test::{SUFFIX, ShaderTests};
+#[cfg(any(fuzzing, clippy))]
+pub(crate) use syntax::{Config, Unit};
+pub(crate) use syntax::{DirectiveKind, Outline, ScriptError, directives};
+#[cfg(any(test, fuzzing, clippy))]
+pub(crate) use {compiler_test::CompilerTest, shader_test::ShaderTest};

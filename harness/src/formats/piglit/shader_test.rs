@@ -1,0 +1,184 @@
+//! A `.shader_test` file: its program, and its script unless it is a shader-db capture.
+
+use std::path::{Path, PathBuf};
+
+use snout_compiler::{Api, Language, ProgramSource, Stage, UnitSource};
+use snout_device::Device;
+
+use super::script;
+use super::syntax::{Outline, Shaders, Unit};
+use crate::error::Result;
+use crate::formats::hash::ScriptHasher;
+use crate::formats::{Attempt, Case, Contents, Format, Judged, Loader, Runnable, Stop, Unscripted};
+use crate::gl::script::GlslVersion;
+use crate::gl::{self, offer};
+use crate::record::Status;
+
+const PASSTHROUGH: &str = "\
+#if __VERSION__ >= 130
+in vec4 piglit_vertex;
+#else
+attribute vec4 piglit_vertex;
+#endif
+void main() { gl_Position = piglit_vertex; }
+";
+
+/// shader-db gives later versions a core context.
+const LAST_COMPATIBILITY_CAPTURE: u32 = 130;
+
+/// The name of a test leaves this out.
+pub(crate) const SUFFIX: &str = ".shader_test";
+
+/// The format. Each file is one case.
+pub(crate) struct ShaderTests;
+
+impl Format for ShaderTests {
+    fn claims(&self, path: &Path) -> bool {
+        let name = path.as_os_str().as_encoded_bytes();
+        name.ends_with(SUFFIX.as_bytes())
+    }
+
+    fn file_of(&self, place: &Path) -> PathBuf {
+        let mut path = place.as_os_str().to_owned();
+        path.push(SUFFIX);
+        path.into()
+    }
+
+    fn cases(&self, path: &Path, file: &str, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Case>> {
+        let name = file.strip_suffix(SUFFIX).unwrap_or(file);
+        Ok(Vec::from_iter(
+            wanted(name).then(|| Case::new(name, path, ShaderTest)),
+        ))
+    }
+}
+
+pub(crate) struct ShaderTest;
+
+impl Loader for ShaderTest {
+    fn load(&self, path: &Path) -> Result<Contents> {
+        Contents::of_file(path, ShaderTest)
+    }
+}
+
+impl Runnable for ShaderTest {
+    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
+        let (_, source) = prepare(attempt)?;
+        attempt.only_compile(&source, None)
+    }
+
+    fn run<'a>(
+        &'a self,
+        attempt: &mut Attempt<'a>,
+        device: &mut dyn Device,
+    ) -> Judged<Option<Unscripted<'a>>> {
+        let (outline, source) = prepare(attempt)?;
+        script::run(attempt, outline, source, device)
+    }
+}
+
+/// Gathers and hashes the program's source, and checks the requirements.
+fn prepare<'a>(attempt: &mut Attempt<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
+    let text = attempt.source.text;
+    let mut script = ScriptHasher::default();
+    let outline = Outline::parse(text).map_err(|error| {
+        script.malformed(text);
+        attempt.record_inputs(None, &script);
+        attempt.source.malformed(error)
+    })?;
+    let requirements = &outline.requirements;
+    let api = api_of(&outline);
+    let program = outline.shaders().map(|it| (gather(&outline, &it, api), it));
+    match program {
+        Ok(_) => outline.hash(&mut script),
+        Err(_) => script.malformed(text),
+    }
+    attempt.record_inputs(program.as_ref().ok().map(|it| &it.0), &script);
+
+    if let Some(unmet) = offer::unmet(api, &requirements.conditions) {
+        return Err(Stop::without_place(Status::Skip, unmet.value));
+    }
+    let (source, shaders) = program.map_err(|error| attempt.source.malformed(error))?;
+    if let Some(feature) = shaders.unsupported {
+        return Err(Stop::unsupported(feature.value));
+    }
+    let Some(first) = shaders.units.first() else {
+        return Err(attempt
+            .source
+            .stop(Status::Fail, 1, "the file has no shader"));
+    };
+    let is_spirv = requirements.runs_spirv();
+    if is_spirv && !outline.has_spirv() {
+        let message = "a run from SPIR-V needs a section such as `[fragment shader spirv]`";
+        return Err(attempt.source.stop(Status::Fail, first.line, message));
+    }
+    if requirements.glsl_version().is_none() && !first.is_assembly && !is_spirv {
+        let message = "a shader needs a line such as `GLSL >= 1.30` in `[require]`";
+        return Err(attempt.source.stop(Status::Fail, first.line, message));
+    }
+    Ok((outline, source))
+}
+
+fn api_of(outline: &Outline<'_>) -> Api {
+    let version = outline.requirements.glsl_version();
+    match offer::api_for(&outline.requirements.conditions) {
+        Api::Compatibility if outline.is_capture() && version.is_some_and(is_core_capture) => {
+            Api::Core
+        }
+        api => api,
+    }
+}
+
+fn gather<'a>(outline: &Outline<'a>, shaders: &Shaders<'a>, api: Api) -> ProgramSource<'a> {
+    let requirements = &outline.requirements;
+    let is_capture = outline.is_capture();
+    let version = requirements.glsl_version();
+    let is_spirv = requirements.runs_spirv();
+    let units = &shaders.units;
+    let is_lone = |unit: &Unit| unit.stage == units[0].stage && unit.stage != Stage::Compute;
+    let mut source = ProgramSource::new(api)
+        .separable(requirements.separable || (is_capture && units.iter().all(is_lone)));
+    let units = units.iter();
+    source.units = units
+        .map(|it| unit_source(it, version, is_capture, is_spirv))
+        .collect();
+    source.attribute_bindings = [&gl::RECT_INPUTS, &requirements.attribute_locations[..]].concat();
+    source.specializations.clone_from(&shaders.specializations);
+    source.include_paths.clone_from(&shaders.include_paths);
+    for (path, text) in &shaders.includes {
+        source = source.include(path, text);
+    }
+    source
+}
+
+fn is_core_capture(version: GlslVersion) -> bool {
+    version.number > LAST_COMPATIBILITY_CAPTURE
+}
+
+/// shader-db's own tool supplies no `#version`.
+fn unit_source<'a>(
+    unit: &Unit<'a>,
+    version: Option<GlslVersion>,
+    is_capture: bool,
+    is_spirv: bool,
+) -> UnitSource<'a> {
+    let source = match unit.text {
+        Some(text) => UnitSource::new(unit.stage, text).first_line(unit.line + 1),
+        None => UnitSource::new(unit.stage, PASSTHROUGH).first_line(unit.line),
+    };
+    let source = source.language(if is_spirv {
+        Language::SpirvAssembly
+    } else if unit.is_assembly {
+        Language::Arb
+    } else if is_capture {
+        Language::LenientGlsl
+    } else {
+        Language::Glsl
+    });
+    match version {
+        _ if unit.is_assembly => source,
+        Some(version) if unit.text.is_none() || (unit.needs_version && !is_capture) => {
+            source.supplied_version(version.number as u16, version.es)
+        }
+        _ => source,
+    }
+}

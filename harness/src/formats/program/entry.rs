@@ -1,0 +1,242 @@
+//! The `programs` of a `snout.yaml`: tests that are made of loose files.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use snout_compiler::Stage;
+
+use super::checked_tolerance;
+use crate::error::{Error, Result};
+use crate::limits::CONFIG_BYTES;
+use crate::record::OrderedMap;
+use crate::{formats, yaml};
+
+/// One entry of `programs`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with `api` and `stages`")]
+pub(super) struct Entry {
+    api: Api,
+    stages: OrderedMap<String>,
+    #[serde(default)]
+    entry_points: OrderedMap<String>,
+    #[serde(default)]
+    include: Vec<String>,
+    #[serde(default)]
+    defines: OrderedMap<Option<String>>,
+    #[serde(default)]
+    constants: OrderedMap<String>,
+    #[serde(default, deserialize_with = "yaml::present")]
+    script: Option<String>,
+    #[serde(default, deserialize_with = "yaml::present")]
+    variants: Option<OrderedMap<Variant>>,
+    #[serde(default, deserialize_with = "yaml::present")]
+    tolerance: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Api {
+    Gl,
+    Vulkan,
+}
+
+/// What one test adds to its program, or replaces.
+#[derive(Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a map with keys such as `defines`"
+)]
+struct Variant {
+    defines: OrderedMap<Option<String>>,
+    constants: OrderedMap<String>,
+    #[serde(deserialize_with = "yaml::present")]
+    script: Option<String>,
+}
+
+/// One test: a program, or a variant of one. Its paths start where that of its `snout.yaml` does.
+#[derive(Clone)]
+pub(super) struct Program {
+    /// Its name within its folder, such as `water[SHADOWS]`.
+    pub(super) name: String,
+    pub(super) api: Api,
+    /// Each with its entry point, if the file is SPIR-V.
+    pub(super) stages: Vec<(Stage, PathBuf, Option<String>)>,
+    pub(super) include: Vec<PathBuf>,
+    pub(super) defines: OrderedMap<String>,
+    pub(super) constants: Vec<(u32, f64)>,
+    pub(super) script: Option<PathBuf>,
+    pub(super) tolerance: Option<f64>,
+}
+
+/// The word of the file that is wrong, and why.
+type Mistake<'a> = (&'a str, String);
+
+/// The tests that the `programs` of the file at `path` stand for.
+pub(super) fn list(path: &Path, text: &str, entries: &OrderedMap<Entry>) -> Result<Vec<Program>> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let bytes: u64 = entries
+        .iter()
+        .map(|(_, entry)| entry.inherited_bytes())
+        .sum();
+    (CONFIG_BYTES.check(bytes)).map_err(|error| Error::in_file(path, error))?;
+    let mut all = Vec::new();
+    for (name, entry) in entries.iter() {
+        let tests = entry.tests(name, folder);
+        all.extend(tests.map_err(|(word, why)| Error::at(path, yaml::line_of(text, word), why))?);
+    }
+    Ok(all)
+}
+
+impl Entry {
+    /// What all its variants together get a copy of.
+    fn inherited_bytes(&self) -> u64 {
+        let defines = (self.defines.iter())
+            .map(|(name, value)| name.len() + value.as_ref().map_or(0, String::len));
+        let each: usize = defines.chain(self.include.iter().map(String::len)).sum();
+        (each * self.variants.as_ref().map_or(1, OrderedMap::len)) as u64
+    }
+
+    fn check_binaries<'a>(&'a self, name: &'a str) -> Result<(), Mistake<'a>> {
+        for (key, _) in self.entry_points.iter() {
+            if !self.stages.get(key).is_some_and(|file| is_binary(file)) {
+                let message = format!("`{name}` has no `.spv` file for `{key}`");
+                return Err(("entry_points", message));
+            }
+        }
+        let binaries = self.stages.iter().filter(|it| is_binary(it.1)).count();
+        let mut variants = self.variants.iter().flat_map(OrderedMap::iter);
+        let has_defines = !self.defines.is_empty() || variants.any(|it| !it.1.defines.is_empty());
+        let problem = match binaries {
+            0 => return Ok(()),
+            _ if binaries < self.stages.len() => "its stages must be all `.spv` files or none",
+            _ if self.api != Api::Vulkan => "SPIR-V needs `api: vulkan`",
+            _ if has_defines || !self.include.is_empty() => {
+                "SPIR-V takes no `defines` or `include`"
+            }
+            _ => return Ok(()),
+        };
+        Err((name, format!("`{name}`: {problem}")))
+    }
+
+    fn tests<'a>(&'a self, name: &'a str, folder: &Path) -> Result<Vec<Program>, Mistake<'a>> {
+        if self.stages.is_empty() {
+            return Err((name, format!("`{name}` needs at least one stage")));
+        }
+        self.check_binaries(name)?;
+        let stages = self.stages.iter().map(|(key, file)| {
+            let stage = Stage::from_short_name(key).ok_or_else(|| {
+                let known = "the stages are vs, tcs, tes, gs, fs and cs";
+                (key, format!("unknown stage `{key}`: {known}"))
+            })?;
+            let entry = self.entry_points.get(key).map_or("main", String::as_str);
+            Ok((
+                stage,
+                folder.join(file),
+                is_binary(file).then(|| entry.to_owned()),
+            ))
+        });
+        let tolerance = self.tolerance.map(checked_tolerance).transpose();
+        let mut program = Program {
+            tolerance: tolerance.map_err(|why| ("tolerance", why.to_owned()))?,
+            name: checked_name(name)?.to_owned(),
+            api: self.api,
+            stages: stages.collect::<Result<_, Mistake>>()?,
+            include: self.include.iter().map(|it| folder.join(it)).collect(),
+            defines: OrderedMap::default(),
+            constants: Vec::new(),
+            script: None,
+        };
+        program.stages.sort();
+        program.add(&self.defines, &self.constants, &self.script, folder)?;
+        match &self.variants {
+            None => Ok(vec![program]),
+            Some(variants) if variants.is_empty() => {
+                Err((name, format!("the `variants` of `{name}` are empty")))
+            }
+            Some(variants) => (variants.iter())
+                .map(|(label, own)| {
+                    let mut program = program.clone();
+                    program.name = format!("{name}[{}]", checked_name(label)?);
+                    program.add(&own.defines, &own.constants, &own.script, folder)?;
+                    Ok(program)
+                })
+                .collect(),
+        }
+    }
+}
+
+fn is_binary(file: &str) -> bool {
+    file.ends_with(".spv")
+}
+
+/// A name becomes part of a file's name.
+fn checked_name(name: &str) -> Result<&str, Mistake<'_>> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_+".contains(c);
+    match !name.is_empty() && name.chars().all(is_plain) {
+        true => Ok(name),
+        false => Err((
+            name,
+            format!("`{name}` is not a name: one has letters, digits, `-`, `_` and `+`"),
+        )),
+    }
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+fn constant_value(text: &str) -> Option<f64> {
+    match text {
+        "true" => Some(1.0),
+        "false" => Some(0.0),
+        _ => text.parse().ok().filter(|value: &f64| value.is_finite()),
+    }
+}
+
+impl Program {
+    /// Applies the keys that a program and its variants both have.
+    fn add<'a>(
+        &mut self,
+        defines: &'a OrderedMap<Option<String>>,
+        constants: &'a OrderedMap<String>,
+        script: &'a Option<String>,
+        folder: &Path,
+    ) -> Result<(), Mistake<'a>> {
+        for (name, replacement) in defines.iter() {
+            let replacement = replacement.as_deref().unwrap_or("1").trim();
+            if !is_identifier(name) {
+                return Err((name, format!("`{name}` is not a macro's name")));
+            }
+            if replacement.contains('\n') {
+                return Err((name, format!("the value of `{name}` must be one line")));
+            }
+            self.defines.insert(name.to_owned(), replacement.to_owned());
+        }
+        for (key, value) in constants.iter() {
+            if self.api != Api::Vulkan {
+                return Err(("constants", "`constants` needs `api: vulkan`".to_owned()));
+            }
+            let id = key.parse();
+            let id = id.map_err(|_| (key, format!("`{key}` is not a constant's id")))?;
+            let value = constant_value(value).ok_or_else(|| {
+                (
+                    &**value,
+                    format!("`{value}` is no number, `true` or `false`"),
+                )
+            })?;
+            self.constants.retain(|earlier| earlier.0 != id);
+            self.constants.push((id, value));
+        }
+        if let Some(script) = script {
+            if script.is_empty() || formats::of(Path::new(script)).is_some() {
+                let advice = "a script needs a name that no test has, such as `water.script`";
+                let word = if script.is_empty() { "script" } else { script };
+                return Err((word, advice.to_owned()));
+            }
+            self.script = Some(folder.join(script));
+        }
+        Ok(())
+    }
+}

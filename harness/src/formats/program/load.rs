@@ -1,0 +1,107 @@
+//! Reads the files of a program.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+use snout_compiler::include_candidates;
+
+use super::entry::{Api, Program};
+use super::{SourceFile, Sources};
+use crate::error::{Error, InFile, Result};
+use crate::formats::{Contents, Loader};
+use crate::limits::{PROGRAM_BYTES, PROGRAM_FILES};
+use crate::{files, paths};
+
+impl Loader for Program {
+    fn load(&self, path: &Path) -> Result<Contents> {
+        let sources = self.sources()?;
+        let script = self.script.as_deref();
+        let text = script.map(files::read_limited_text).transpose()?;
+        Ok(Contents {
+            path: script.unwrap_or(path).to_owned(),
+            text: text.unwrap_or_default(),
+            tolerance: self.tolerance,
+            runnable: Box::new(sources),
+        })
+    }
+
+    fn shader_files(&self) -> Vec<&Path> {
+        self.stages.iter().map(|(_, path, _)| &**path).collect()
+    }
+}
+
+impl Program {
+    /// Reads the stages, and every file that they may include.
+    fn sources(&self) -> Result<Sources> {
+        let mut sources = Sources {
+            vulkan: self.api == Api::Vulkan,
+            has_script: self.script.is_some(),
+            constants: self.constants.clone(),
+            ..Sources::default()
+        };
+        let defines = self.defines.iter();
+        sources.defines = defines
+            .map(|(name, text)| (name.to_owned(), text.clone()))
+            .collect();
+        for folder in &self.include {
+            if !folder.metadata().in_file(folder)?.is_dir() {
+                return Err(Error::in_file(
+                    folder,
+                    "not a folder, which `include` needs",
+                ));
+            }
+            sources.include_paths.push(paths::slashed(folder));
+        }
+        let folders: Vec<&str> = sources.include_paths.iter().map(String::as_str).collect();
+        let mut reader = Reader {
+            folders: &folders,
+            ..Reader::default()
+        };
+        for (stage, path, entry) in &self.stages {
+            match entry.clone() {
+                Some(entry) => sources.binaries.push((*stage, reader.bytes(path)?, entry)),
+                None => sources.units.push((*stage, reader.read(path)?)),
+            }
+        }
+        while let Some(path) = reader.pending.pop() {
+            sources.includes.push(reader.read(Path::new(&path))?);
+        }
+        Ok(sources)
+    }
+}
+
+/// Reads files, and notes those that they include.
+#[derive(Default)]
+struct Reader<'a> {
+    folders: &'a [&'a str],
+    pending: Vec<String>,
+    seen: FxHashSet<String>,
+    bytes: usize,
+}
+
+impl Reader<'_> {
+    fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = files::read_start(path)?;
+        self.bytes += bytes.len();
+        PROGRAM_BYTES.check(self.bytes as u64).in_file(path)?;
+        PROGRAM_FILES.check(self.seen.len() as u64).in_file(path)?;
+        Ok(bytes)
+    }
+
+    fn read(&mut self, path: &Path) -> Result<SourceFile> {
+        let bytes = self.bytes(path)?;
+        let text = files::text(path, &bytes)?.into_owned();
+        if text.contains('\0') {
+            let message = "not GLSL: the file is binary, or UTF-16 with no byte-order mark";
+            return Err(Error::in_file(path, message));
+        }
+        let path = paths::slashed(path);
+        for tried in include_candidates(&path, &text, self.folders) {
+            // The compiler reports one that is missing, unless a conditional excludes it.
+            let found = tried.into_iter().find(|path| Path::new(path).is_file());
+            let new = found.filter(|path| self.seen.insert(path.clone()));
+            self.pending.extend(new);
+        }
+        Ok(SourceFile { path, text })
+    }
+}

@@ -1,0 +1,148 @@
+//! Shows a message beside the lines of the test file that it is about.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use codespan_reporting::diagnostic::{Diagnostic as Report, Label};
+use codespan_reporting::files::{Files, SimpleFile};
+use codespan_reporting::term;
+use snout_compiler::{Diagnostic, Location, ProgramSource, Severity};
+
+use super::Failure;
+use super::program::Sources;
+
+pub(super) use codespan_reporting::diagnostic::Severity as Level;
+
+/// A longer line is named but not shown.
+const MAX_SHOWN_BYTES: usize = 1000;
+
+/// A test file.
+pub(crate) struct Source<'a> {
+    pub(super) text: &'a str,
+    path: &'a str,
+    /// The shaders, if the file is only a program's script.
+    pub(super) sources: Option<&'a Sources>,
+    /// The index of lines, which a test that passes never needs.
+    file: OnceCell<SimpleFile<&'a str, &'a str>>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(path: &'a str, text: &'a str) -> Self {
+        let file = OnceCell::new();
+        Source {
+            text,
+            path,
+            sources: None,
+            file,
+        }
+    }
+
+    pub(super) fn of_program(self, sources: Option<&'a Sources>) -> Self {
+        Source { sources, ..self }
+    }
+
+    fn file(&self) -> &SimpleFile<&'a str, &'a str> {
+        self.file
+            .get_or_init(|| SimpleFile::new(self.path, self.text))
+    }
+
+    /// The bytes of a line without the blanks around it, if it is fit to be shown.
+    pub(super) fn line_span(&self, line: u32) -> Option<Range<usize>> {
+        let whole = self
+            .file()
+            .line_range((), (line as usize).checked_sub(1)?)
+            .ok()?;
+        let text = &self.text[whole.clone()];
+        let start = whole.end - text.trim_start().len();
+        (text.len() <= MAX_SHOWN_BYTES).then(|| start..start + text.trim().len())
+    }
+
+    /// The bytes of the file at a place in a unit. A unit that we supplied is not in the file.
+    fn span(&self, program: &ProgramSource<'_>, place: &Location) -> Option<Range<usize>> {
+        let line = self.line_span(place.line)?;
+        let unit = program.units.get(place.unit)?.text;
+        let offset = unit
+            .as_ptr()
+            .addr()
+            .checked_sub(self.text.as_ptr().addr())?;
+        let (start, end) = (offset + place.bytes.start, offset + place.bytes.end);
+        let is_in_file = offset + unit.len() <= self.text.len();
+        is_in_file.then(|| start..end.min(line.end).max(start))
+    }
+
+    pub(super) fn at_line(&self, level: Level, line: u32, message: &str) -> Failure {
+        let label = self.line_span(line).map(|span| Label::primary((), span));
+        self.render(
+            Some(line),
+            Report::new(level)
+                .with_message(message)
+                .with_labels_iter(label),
+        )
+    }
+
+    pub(super) fn diagnostics(
+        &self,
+        program: &ProgramSource<'_>,
+        all: &[Diagnostic],
+    ) -> Vec<Failure> {
+        all.iter()
+            .map(|diagnostic| self.diagnostic(program, diagnostic))
+            .collect()
+    }
+
+    fn diagnostic(&self, program: &ProgramSource<'_>, diagnostic: &Diagnostic) -> Failure {
+        if let Some(sources) = self.sources {
+            return sources.diagnostic(diagnostic);
+        }
+        let place = diagnostic.location.as_ref();
+        let primary = place.and_then(|place| Some(Label::primary((), self.span(program, place)?)));
+        let others = diagnostic.labels.iter().filter_map(|label| {
+            let span = self.span(program, &label.location)?;
+            Some(Label::secondary((), span).with_message(&label.message))
+        });
+        let report = report(diagnostic).with_labels_iter(primary.into_iter().chain(others));
+        self.render(place.map(|place| place.line), report)
+    }
+
+    fn render(&self, line: Option<u32>, mut report: Report<()>) -> Failure {
+        if report.labels.is_empty() {
+            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+            report.notes.insert(0, format!("in {}{line}", self.path));
+        }
+        emit(self.file(), line, &report)
+    }
+}
+
+/// A diagnostic without its places.
+pub(super) fn report<Id>(diagnostic: &Diagnostic) -> Report<Id> {
+    let level = match diagnostic.severity {
+        Severity::Warning => Level::Warning,
+        _ => Level::Error,
+    };
+    Report::new(level)
+        .with_message(&diagnostic.message)
+        .with_notes(diagnostic.notes.clone())
+}
+
+pub(super) fn emit<'f, F: Files<'f>>(
+    files: &'f F,
+    line: Option<u32>,
+    report: &Report<F::FileId>,
+) -> Failure {
+    let rendered = term::emit_into_string(&term::Config::default(), files, report)
+        .unwrap_or_else(|_| report.message.clone());
+    Failure {
+        file: None,
+        line,
+        message: printable(&report.message),
+        rendered: printable(rendered.trim_end()),
+    }
+}
+
+/// The text without control characters, which a terminal would obey.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() && !matches!(c, '\n' | '\t'),
+        "\u{fffd}",
+    )
+}

@@ -1,0 +1,94 @@
+//! Which stages there are, and their statistics.
+
+use super::{Difference, Kind, Pair, fate, loops};
+use crate::judge::Change;
+use crate::record::{OrderedMap, Record, Shader, Status};
+
+pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
+    // Version 1 dropped the shaders of a program that it could not make up inputs for.
+    let dropped_them = |older: &Record| older.status == Status::Skip && older.shaders.is_empty();
+    if pair.older().is_some_and(dropped_them) && !pair.is_cut_short() {
+        return;
+    }
+    let are_counted_alike = pair.before.filters.is_empty() == pair.after.filters.is_empty();
+    let [old, new] = [pair.before, pair.after].map(by_stage);
+    let mut gone = Vec::new();
+    let mut added = Vec::new();
+    for (_, old, new) in old.zip(&new) {
+        match (old, new) {
+            (Some(old), Some(new)) => {
+                let mut own = loops::compare(&old.loops, &new.loops);
+                if are_counted_alike {
+                    own.extend(statistics(old, new));
+                }
+                found.extend(own.into_iter().map(|difference| about(new, difference)));
+            }
+            _ => {
+                gone.extend(old);
+                added.extend(new);
+            }
+        }
+    }
+    if !are_counted_alike && !old.is_empty() && !new.is_empty() {
+        let why = "the statistics were counted in different ways, as one side went through a \
+            --spirv-filter: give the other `--spirv-filter cat`";
+        found.push(Difference::could_not_compare(Kind::Stats, why));
+    }
+    one_sided(pair, &gone, &added, found);
+}
+
+fn by_stage(record: &Record) -> OrderedMap<&Shader> {
+    let shaders = record.shaders.iter();
+    shaders.map(|it| (it.stage.short_name(), it)).collect()
+}
+
+fn about(shader: &Shader, difference: Difference) -> Difference {
+    Difference {
+        message: format!("{}: {}", shader.stage.short_name(), difference.message),
+        stage: Some(shader.stage),
+        ..difference
+    }
+}
+
+fn one_sided(pair: Pair<'_>, gone: &[&Shader], added: &[&Shader], found: &mut Vec<Difference>) {
+    // A stage that was taken out of a program costs nothing. One that was not reached may.
+    let were_not_reached = !gone.is_empty() && !pair.after.is_complete();
+    if were_not_reached {
+        let stages: Vec<&str> = gone.iter().map(|it| it.stage.short_name()).collect();
+        let message = format!("the statistics of {} are gone", stages.join(", "));
+        found.push(Difference::lost_figure(Kind::Stats, message));
+    }
+    for (shaders, fate) in [(gone, "gone"), (added, "new")] {
+        for shader in shaders {
+            if !(were_not_reached && fate == "gone") {
+                let message = format!("the shader is {fate}");
+                found.push(about(shader, Difference::new(Kind::Stats, message)));
+            }
+            if !shader.loops.is_empty() {
+                let message = format!("the loops are {fate}");
+                found.push(about(shader, Difference::new(Kind::Trips, message)));
+            }
+        }
+    }
+}
+
+fn statistics<'a>(before: &'a Shader, after: &'a Shader) -> impl Iterator<Item = Difference> + 'a {
+    let all = before.stats.zip(&after.stats);
+    all.filter(|(_, old, new)| old != new)
+        .map(|(name, old, new)| {
+            let one_sided = format!("the statistic {name} {}", fate(new));
+            let (old, new) = match (old, new) {
+                (Some(&old), Some(&new)) => (old, new),
+                (Some(_), None) => return Difference::lost_figure(Kind::Stats, one_sided),
+                (None, _) => return Difference::new(Kind::Stats, one_sided),
+            };
+            let change = Change {
+                before: old as f64,
+                after: new as f64,
+            };
+            Difference {
+                worse_by: change.worse_by(name),
+                ..Difference::new(Kind::Stats, format!("{name}: {change}"))
+            }
+        })
+}

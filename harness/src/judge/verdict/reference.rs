@@ -1,0 +1,54 @@
+//! A run on another device or through another compiler, set against the plain one.
+//!
+//! The plain run is on the cpu device, with no filter. It is what the expectation describes, and it
+//! supplies the values of which the expectation has only hashes.
+
+use crate::judge::diff::{self, Difference, FailOn, Kind, Tolerance};
+use crate::record::{Record, Status};
+
+/// The plain run of a test, and how closely another must follow it.
+pub(crate) struct Reference {
+    pub(crate) record: Record,
+    pub(crate) has_probes: bool,
+    pub(crate) tolerance: f64,
+}
+
+impl Reference {
+    /// How `actual` departs from it. Drivers and filters may skip a test and have statistics of
+    /// their own, so those count only if they are named, as do the outputs of a test with probes.
+    pub(super) fn departures(&self, actual: &Record, fail_on: &FailOn) -> Vec<Difference> {
+        let plain = &self.record;
+        let mut found = Vec::new();
+        if fail_on.names(Kind::Status) && plain.status != actual.status {
+            found.extend(diff::status(plain, actual));
+        }
+        if fail_on.names(Kind::Stats) && !actual.filters.is_empty() && !plain.shaders.is_empty() {
+            let why = "could not compare the statistics: a filter's are counted in another way \
+                than the stored ones, so `compare` its results with those of `--spirv-filter cat`";
+            found.push(Difference::could_not_compare(Kind::Stats, why));
+        }
+
+        let is_named = fail_on.names(Kind::Outputs);
+        let unknown = |why: &str| {
+            let why = format!("could not compare the outputs: {why}");
+            Difference::could_not_compare(Kind::Outputs, why)
+        };
+        match actual.status {
+            _ if self.has_probes && !is_named => {}
+            Status::Crash | Status::Timeout => {}
+            Status::Skip if is_named && plain.has_outputs() => {
+                let reason = actual.reason.as_deref().unwrap_or_default();
+                found.push(unknown(&format!("the test was skipped ({reason})")));
+            }
+            Status::Skip => {}
+            _ if plain.status == Status::Skip && actual.has_outputs() => {
+                found.push(unknown("the cpu device skips the test"));
+            }
+            _ => {
+                let tolerance = Tolerance::Within(self.tolerance);
+                found.extend(diff::output_differences(plain, actual, tolerance));
+            }
+        }
+        found
+    }
+}

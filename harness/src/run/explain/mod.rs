@@ -1,0 +1,125 @@
+//! Explains one test's failure: which pass causes it, and how little of the file it takes.
+
+mod bisect;
+mod reduce;
+
+use snout_compiler::Pipeline;
+
+pub use bisect::Culprit;
+pub(crate) use reduce::{Goal, Reduction};
+
+use super::{Mode, Runner, run_job};
+use crate::corpus::{Plan, Test};
+use crate::error::{Error, Result};
+use crate::formats::{Contents, Job, Outcome, RunOptions};
+use crate::judge::diff::{self, Tolerance};
+use crate::record::{Record, Status};
+use crate::session::tools::filter::SpirvFilter;
+
+impl Runner {
+    /// The first guilty pass under each of the test's profiles that has one.
+    pub(crate) fn bisect(&self, test: &Test) -> Result<Vec<Culprit>> {
+        let plan = test.plan(&self.overrides)?;
+        let text = &plan.contents.text;
+        let mut culprits = Vec::new();
+        for subject in &self.subjects(test, &plan) {
+            let reference = subject.reference(text);
+            if !has_run(&reference) {
+                let reason = reference.reason.unwrap_or_default();
+                let message = format!("does not run even unoptimised: {reason}");
+                return Err(Error::in_file(&test.case.path, message));
+            }
+            culprits.extend(bisect::find(subject, text, &reference));
+        }
+        Ok(culprits)
+    }
+
+    pub(crate) fn reduce(&self, test: &Test, goal: &Goal) -> Result<Reduction> {
+        let plan = test.plan(&self.overrides)?;
+        if plan.contents.runnable.sources().is_some() {
+            let message = "a program of loose files cannot be reduced";
+            return Err(Error::in_file(&test.case.path, message));
+        }
+        reduce::shrink(&self.subjects(test, &plan), &plan.contents.text, goal)
+    }
+
+    fn subjects<'a>(&'a self, test: &'a Test, plan: &'a Plan) -> Vec<Subject<'a>> {
+        let subjects = plan.profiles.iter().map(|profile| Subject {
+            runner: self,
+            test,
+            contents: &plan.contents,
+            profile: profile.name.clone(),
+            pipeline: profile.pipeline.clone(),
+        });
+        subjects.collect()
+    }
+}
+
+/// The passes that run without optimisation too, each named like the option that asks for it.
+const LOWERINGS: [&str; 2] = ["lower-fp64", "lower-int64"];
+
+/// A test under one profile, to be run with other contents or a part of the pipeline.
+struct Subject<'a> {
+    runner: &'a Runner,
+    test: &'a Test,
+    contents: &'a Contents,
+    profile: String,
+    pipeline: Pipeline,
+}
+
+impl Subject<'_> {
+    fn run(&self, text: &str, pipeline: &Pipeline) -> Outcome {
+        self.run_through(text, pipeline, &self.runner.filters)
+    }
+
+    fn run_through(&self, text: &str, pipeline: &Pipeline, filters: &[SpirvFilter]) -> Outcome {
+        let job = Job {
+            name: &self.test.case.name,
+            path: &self.contents.path.to_string_lossy(),
+            text,
+            runnable: &*self.contents.runnable,
+            profile: &self.profile,
+            pipeline,
+            filters,
+        };
+        let options = RunOptions {
+            keep_values: true,
+            ..self.runner.run_options(Mode::Capture)
+        };
+        self.runner
+            .with_device(|device| run_job(&job, options, device))
+    }
+
+    /// Runs it unoptimised and unfiltered, and without these lowerings.
+    fn run_without(&self, text: &str, lowerings: &[&str]) -> Record {
+        let mut pipeline = self.pipeline.clone().without_optimization();
+        for lowering in lowerings {
+            let setting = format!("{lowering}=false");
+            pipeline = pipeline.option(&setting).expect("it is an option");
+        }
+        self.run_through(text, &pipeline, &[]).record
+    }
+
+    /// What the source means, with no pass to get it wrong.
+    fn reference(&self, text: &str) -> Record {
+        self.run_without(text, &LOWERINGS)
+    }
+}
+
+/// Whether the shaders compiled and the script ran, whatever its probes saw.
+fn has_run(record: &Record) -> bool {
+    record.is_complete() || (record.status == Status::Fail && record.has_outputs())
+}
+
+/// How a run's status and outputs differ from the reference's.
+fn changes(reference: &Record, record: &Record) -> Vec<String> {
+    let mut differences = Vec::from_iter(diff::status(reference, record));
+    if has_run(record) {
+        differences.extend(diff::output_differences(
+            reference,
+            record,
+            Tolerance::AnyNan,
+        ));
+    }
+    differences.into_iter().map(|it| it.message).collect()
+}
