@@ -3,6 +3,8 @@
 //! An instruction holds only a [`SourceLoc`], which its module's [`SourceTable`] resolves. Passes
 //! carry these along and never look at them, so they cannot change the code.
 
+use rustc_hash::FxHashMap;
+
 /// A handle to a [`Position`]. The default is [`NONE`](Self::NONE).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct SourceLoc(u32);
@@ -25,19 +27,21 @@ pub(crate) struct Position {
 pub(crate) struct SourceTable {
     /// The path of each file. It is empty for the test file, whose name the compiler is not told.
     pub(crate) files: Vec<String>,
+    /// Of the files that [`file`](Self::file) has added.
+    indices: FxHashMap<String, u32>,
     positions: Vec<Position>,
 }
 
 impl SourceTable {
     /// The index of a file, which is added if it is new.
     pub(crate) fn file(&mut self, path: &str) -> u32 {
-        // The file at hand is mostly the latest.
-        let known = self.files.iter().rposition(|it| it == path);
-        let index = known.unwrap_or_else(|| {
-            self.files.push(path.to_owned());
-            self.files.len() - 1
-        });
-        index as u32
+        if let Some(&index) = self.indices.get(path) {
+            return index;
+        }
+        let index = self.files.len() as u32;
+        self.files.push(path.to_owned());
+        self.indices.insert(path.to_owned(), index);
+        index
     }
 
     pub(crate) fn add(&mut self, position: Position) -> SourceLoc {

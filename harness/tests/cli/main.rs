@@ -4,6 +4,7 @@ mod bless;
 mod ci;
 mod compare;
 mod configuration;
+mod debug_lines;
 mod differences;
 mod extensions;
 mod filters;
