@@ -1,7 +1,6 @@
 //! The static statistics of a module.
 
 use crate::analysis::pressure;
-use crate::interface::reflection::DEFAULT_BLOCK_BINDING;
 use crate::ir::{Inst, IntrinsicKind, Module, Shape, Storage};
 
 /// What a shader's final IR costs. A function that stays a call counts once.
@@ -66,9 +65,11 @@ impl Stats {
 
 fn is_memory(storage: Storage) -> bool {
     match storage {
-        // Loose uniforms live in a block only for Vulkan's sake.
-        Storage::Uniform { binding } => binding != DEFAULT_BLOCK_BINDING,
-        Storage::Buffer { .. } | Storage::Shared | Storage::Resource { .. } => true,
+        Storage::Uniform { inline, .. } => !inline,
+        Storage::Buffer { .. }
+        | Storage::PushConstant
+        | Storage::Shared
+        | Storage::Resource { .. } => true,
         Storage::Local | Storage::Private | Storage::Input(_) | Storage::Output(_) => false,
     }
 }

@@ -190,11 +190,12 @@ impl<'m> FunctionWriter<'_, 'm> {
         });
     }
 
-    /// Loads the scalar or the image that an access reaches.
+    /// Loads the scalar, image or sampler that an access reaches.
     pub(super) fn load_whole(&mut self, access: &Access, path: &[Id]) -> Id {
         let pointer = self.pointer(access.place, path, access.shape);
         let ty = self.out.shape(access.shape, Layout::of(access.storage));
-        if access.storage.is_read_only() || matches!(access.shape, Shape::Image(_)) {
+        if access.storage.is_read_only() || matches!(access.shape, Shape::Image(_) | Shape::Sampler)
+        {
             self.pure(Sp::Load, ty, &[pointer])
         } else {
             self.emit(Sp::Load, ty, &[pointer])
@@ -256,6 +257,7 @@ fn dynamic_indexing(storage: Storage, pointee: &Shape) -> Capability {
     match (storage, pointee) {
         (Storage::Uniform { .. }, _) => Capability::UniformBufferArrayDynamicIndexing,
         (Storage::Buffer { .. }, _) => Capability::StorageBufferArrayDynamicIndexing,
+        (_, Shape::Sampler) => Capability::SampledImageArrayDynamicIndexing,
         (_, Shape::Image(image)) => match (image.dim, image.storage) {
             (spirv::Dim::DimBuffer, None) => Capability::UniformTexelBufferArrayDynamicIndexing,
             (spirv::Dim::DimBuffer, _) => Capability::StorageTexelBufferArrayDynamicIndexing,

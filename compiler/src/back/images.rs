@@ -11,7 +11,7 @@ use crate::ir::{ImageShape, Intrinsic, IntrinsicKind as Kind, Role, TexelKind, T
 
 /// Whether its descriptor holds a sampler too.
 fn has_sampler(image: &ImageShape) -> bool {
-    image.storage.is_none() && image.dim != Dim::DimBuffer
+    image.storage.is_none() && !image.separate && image.dim != Dim::DimBuffer
 }
 
 /// Whether every Vulkan device supports storage images of this format.
@@ -80,12 +80,13 @@ impl Writer {
 }
 
 fn read_opcode(it: &Intrinsic, image: &ImageShape) -> Sp {
+    let compares = it.operand(Role::Compare).next().is_some();
     match it.kind {
-        Kind::Sample if image.shadow => Sp::ImageSampleDrefImplicitLod,
+        Kind::Sample if compares => Sp::ImageSampleDrefImplicitLod,
         Kind::Sample => Sp::ImageSampleImplicitLod,
-        Kind::SampleLevel if image.shadow => Sp::ImageSampleDrefExplicitLod,
+        Kind::SampleLevel if compares => Sp::ImageSampleDrefExplicitLod,
         Kind::SampleLevel => Sp::ImageSampleExplicitLod,
-        Kind::Gather if image.shadow => Sp::ImageDrefGather,
+        Kind::Gather if compares => Sp::ImageDrefGather,
         Kind::Gather => Sp::ImageGather,
         Kind::Fetch => Sp::ImageFetch,
         Kind::QueryLod => Sp::ImageQueryLod,
@@ -105,12 +106,26 @@ impl FunctionWriter<'_, '_> {
         access: &Access,
         path: &[Id],
     ) {
-        use Kind::*;
         let mut handle = self.load_whole(access, path);
-        if has_sampler(image) && !matches!(it.kind, Sample | SampleLevel | Gather | QueryLod) {
+        if let Some(sampler) = it.sampler_place() {
+            return self.guard_read(&sampler, &it.results, |this, access, path| {
+                let (sampler, ty) = (this.load_whole(access, path), this.out.image(image));
+                let ty = this.out.ty(Sp::TypeSampledImage, &[ty]);
+                // SPIR-V wants this in the block that uses it, so it is never shared.
+                let combined = this.emit(Sp::SampledImage, ty, &[handle, sampler]);
+                this.read_through(it, image, combined);
+            });
+        }
+        if has_sampler(image) && !it.kind.filters() {
             let ty = self.out.image(image);
             handle = self.pure(Sp::Image, ty, &[handle]);
         }
+        self.read_through(it, image, handle);
+    }
+
+    /// `handle` is the image, with its sampler if the instruction filters.
+    fn read_through(&mut self, it: &Intrinsic, image: &ImageShape, handle: Id) {
+        use Kind::*;
         let mut operands: Words = smallvec![handle];
         operands.extend(self.operand(it, Role::Coord));
         let is_query = matches!(it.kind, QueryLod | QuerySize | QueryLevels | QuerySamples);
@@ -118,8 +133,9 @@ impl FunctionWriter<'_, '_> {
             self.out.require(Capability::ImageQuery);
             operands.extend(self.operand(it, Role::Lod));
         } else {
-            operands.extend(self.operand(it, Role::Compare));
-            if it.kind == Gather && !image.shadow {
+            let reference = self.operand(it, Role::Compare);
+            operands.extend(reference);
+            if it.kind == Gather && reference.is_none() {
                 let component = self.operand(it, Role::Component);
                 operands.push(component.unwrap_or_else(|| self.out.zero(Type::I32)));
             }

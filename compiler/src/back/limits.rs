@@ -61,7 +61,7 @@ impl Census {
                     .iter()
                     .try_for_each(|member| self.shape(&member.shape, depth + 1))
             }
-            Shape::Scalar(_) | Shape::Image(_) => Ok(()),
+            Shape::Scalar(_) | Shape::Image(_) | Shape::Sampler => Ok(()),
         }
     }
 

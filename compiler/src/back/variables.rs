@@ -20,6 +20,7 @@ pub(super) fn storage_class(storage: Storage) -> StorageClass {
         Storage::Output(_) => StorageClass::Output,
         Storage::Uniform { .. } => StorageClass::Uniform,
         Storage::Buffer { .. } => StorageClass::StorageBuffer,
+        Storage::PushConstant => StorageClass::PushConstant,
         Storage::Resource { .. } => StorageClass::UniformConstant,
     }
 }
@@ -39,7 +40,9 @@ pub(super) enum Layout {
 impl Layout {
     pub(super) fn of(storage: Storage) -> Layout {
         match storage {
-            Storage::Uniform { .. } | Storage::Buffer { .. } => Layout::Block,
+            Storage::Uniform { .. } | Storage::Buffer { .. } | Storage::PushConstant => {
+                Layout::Block
+            }
             Storage::Input(Interface::Slot(slot)) | Storage::Output(Interface::Slot(slot))
                 if slot.signed =>
             {
@@ -67,6 +70,7 @@ impl Writer {
             }
             Shape::Struct(members) => self.structure(members, layout),
             Shape::Image(image) => self.resource(image),
+            Shape::Sampler => self.ty(Sp::TypeSampler, &[]),
         }
     }
 
@@ -130,7 +134,7 @@ impl Writer {
     fn describe(&mut self, id: Id, variable: &Variable, stage: Stage) {
         self.name(id, &variable.name);
         match variable.storage {
-            Storage::Local | Storage::Private | Storage::Shared => {}
+            Storage::Local | Storage::Private | Storage::Shared | Storage::PushConstant => {}
             Storage::Input(interface) => {
                 self.describe_interface(id, interface, stage);
                 if stage == Stage::Fragment {
@@ -146,11 +150,11 @@ impl Writer {
                     self.decorate(id, Decoration::Invariant, &[]);
                 }
             }
-            Storage::Uniform { binding }
+            Storage::Uniform { binding, .. }
             | Storage::Resource { binding }
             | Storage::Buffer { binding, .. } => {
-                self.decorate(id, Decoration::DescriptorSet, &[0]);
-                self.decorate(id, Decoration::Binding, &[binding]);
+                self.decorate(id, Decoration::DescriptorSet, &[binding.set]);
+                self.decorate(id, Decoration::Binding, &[binding.binding]);
             }
         }
         if let Storage::Buffer { coherent: true, .. } = variable.storage {

@@ -57,6 +57,9 @@ pub enum SpirvFeature {
     /// Images with the dimension `SubpassData`.
     #[error("input attachments")]
     InputAttachments,
+    /// A descriptor such as an acceleration structure.
+    #[error("descriptors other than buffers, textures and images")]
+    OtherDescriptors,
     /// The capability `RuntimeDescriptorArray`.
     #[error("arrays of descriptors with no size")]
     UnsizedDescriptorArrays,

@@ -1,56 +1,93 @@
-//! What a program for Vulkan means to GL's scripts, whether it comes as GLSL or as SPIR-V.
+//! What holds for a Vulkan program whether it comes as GLSL or as SPIR-V.
 
-use crate::interface::reflection::ScalarType;
-use crate::limits;
+use rustc_hash::FxHashMap;
 
-/// The resources that are numbered together.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum ResourceClass {
-    Texture,
-    Image,
-    StorageBlock,
-    /// No script names one by its number.
-    UniformBlock,
+use crate::interface::reflection::{Descriptor, Resource, ResourceKind, ScalarType};
+use crate::limits::{Limit, vulkan};
+use crate::{CompileError, Diagnostic, Stage};
+
+/// The resources of a program's stages, which must fit in one pipeline layout.
+#[derive(Default)]
+pub(crate) struct PipelineLayout {
+    resources: Vec<Resource>,
+    /// The indices of those with each first descriptor.
+    by_descriptor: FxHashMap<Option<Descriptor>, Vec<usize>>,
+    /// The descriptors of each kind that each stage uses.
+    counts: FxHashMap<(Stage, &'static str), u32>,
+    /// The members of all elements of all blocks.
+    leaves: usize,
 }
 
-/// A resource as one stage declares it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Declared {
-    pub(crate) class: ResourceClass,
-    pub(crate) set: u32,
-    pub(crate) binding: Option<u32>,
-    pub(crate) elements: u32,
-}
-
-/// The GL binding point or unit of each resource.
-///
-/// In the order of sets and bindings, each keeps its binding if that is above the numbers of its
-/// class so far, and within GL's limit. Otherwise it takes the next number.
-pub(crate) fn gl_numbers(all: &[Declared]) -> Vec<u32> {
-    let mut sorted: Vec<(&Declared, usize)> = all.iter().zip(0..).collect();
-    sorted.sort();
-    let mut numbers = vec![0; all.len()];
-    for same_class in sorted.chunk_by(|a, b| a.0.class == b.0.class) {
-        let limit = match same_class[0].0.class {
-            ResourceClass::Texture => limits::MAX_COMBINED_TEXTURE_IMAGE_UNITS,
-            ResourceClass::Image => limits::MAX_IMAGE_UNITS,
-            ResourceClass::StorageBlock => limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
-            ResourceClass::UniformBlock => 0,
-        };
-        let address = |it: &Declared| it.binding.map(|binding| (it.set, binding));
-        let mut next = 0_u32;
-        for aliases in
-            same_class.chunk_by(|a, b| a.0.binding.is_some() && address(a.0) == address(b.0))
+impl PipelineLayout {
+    /// Adds one stage's declaration. `blame` makes an error that points at it.
+    pub(crate) fn add(
+        &mut self,
+        resource: Resource,
+        blame: impl Fn(String) -> Diagnostic,
+    ) -> Result<(), CompileError> {
+        let fail = |problem| CompileError::Link(vec![blame(problem)]);
+        self.check_limits(&resource).map_err(fail)?;
+        let aliases = self.by_descriptor.entry(resource.descriptor).or_default();
+        Limit::ALIASES.check(aliases.len() + 1)?;
+        let is_used = |it: &Resource| !it.stages.is_empty();
+        let mut others = aliases.iter().map(|&index| &self.resources[index]);
+        if let Some(descriptor) = resource.descriptor.filter(|_| is_used(&resource))
+            && let Some(other) = others.find(|it| is_used(it) && !it.kind.goes_with(&resource.kind))
         {
-            let (longest, _) = aliases[aliases.len() - 1];
-            let end = |first: u32| first.saturating_add(longest.elements);
-            let fits = |&own: &u32| own >= next && end(own) <= limit.cast_unsigned();
-            let number = longest.binding.filter(fits).unwrap_or(next);
-            aliases.iter().for_each(|alias| numbers[alias.1] = number);
-            next = end(number);
+            let (kind, name) = (other.kind.name(), &other.name);
+            return Err(fail(format!(
+                "is at {descriptor}, which the {kind} `{name}` has"
+            )));
         }
+        let is_same = |&index: &usize| {
+            let it = &self.resources[index];
+            it.name == resource.name
+                && it.dimensions == resource.dimensions
+                && it.kind == resource.kind
+        };
+        if let Some(index) = aliases.iter().copied().find(is_same) {
+            self.resources[index].stages.extend(resource.stages);
+            return Ok(());
+        }
+        if let Some(layout) = resource.kind.block() {
+            let leaves = layout
+                .members
+                .len()
+                .saturating_mul(resource.count() as usize);
+            self.leaves = self.leaves.saturating_add(leaves);
+            Limit::LEAVES.check(self.leaves)?;
+        }
+        aliases.push(self.resources.len());
+        self.resources.push(resource);
+        Ok(())
     }
-    numbers
+
+    fn check_limits(&mut self, resource: &Resource) -> Result<(), String> {
+        let most_bytes = match resource.kind {
+            ResourceKind::PushConstants(_) => vulkan::PUSH_CONSTANT_BYTES,
+            _ => vulkan::BLOCK_BYTES,
+        };
+        if resource
+            .kind
+            .block()
+            .is_some_and(|layout| layout.size > most_bytes)
+        {
+            return Err(format!("is over the limit of {most_bytes} bytes"));
+        }
+        for &stage in &resource.stages {
+            let (kind, most) = (resource.kind.name(), vulkan::DESCRIPTORS);
+            let count = self.counts.entry((stage, kind)).or_default();
+            *count = count.saturating_add(resource.count());
+            if *count > most {
+                return Err(format!("is past the limit of {most} {kind}s in a stage"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Vec<Resource> {
+        self.resources
+    }
 }
 
 /// Every whole number up to this one is a double, and no other is rounded to one of them.

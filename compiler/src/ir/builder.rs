@@ -107,10 +107,22 @@ impl Builder {
         operands: Vec<Operand>,
         results: &[Type],
     ) -> Vec<Value> {
+        self.intrinsic_with_sampler(kind, place, None, operands, results)
+    }
+
+    pub(crate) fn intrinsic_with_sampler(
+        &mut self,
+        kind: IntrinsicKind,
+        place: Option<Place>,
+        sampler: Option<VariableId>,
+        operands: Vec<Operand>,
+        results: &[Type],
+    ) -> Vec<Value> {
         self.push_with_results(results, |results, loc| {
             Inst::Intrinsic(Box::new(Intrinsic {
                 kind,
                 place,
+                sampler,
                 operands,
                 results,
                 loc,

@@ -1,12 +1,15 @@
 //! Instructions that involve more than their operands: textures, images, atomics, neighbours.
 
-use super::{Place, SourceLoc, Value};
+use super::{Place, SourceLoc, Value, VariableId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Intrinsic {
     pub(crate) kind: IntrinsicKind,
     /// The image, memory or input that it works on.
     pub(crate) place: Option<Place>,
+    /// The sampler with which a lookup filters a separate texture. If that is an array of samplers,
+    /// the [`Role::Element`] operand chooses one.
+    pub(crate) sampler: Option<VariableId>,
     /// The components of a vector operand are consecutive, and have one role.
     pub(crate) operands: Vec<Operand>,
     pub(crate) results: Vec<Value>,
@@ -18,6 +21,13 @@ impl Intrinsic {
     pub(crate) fn operand(&self, role: Role) -> impl Iterator<Item = Value> + '_ {
         let operands = self.operands.iter();
         operands.filter(move |o| o.role == role).map(|o| o.value)
+    }
+
+    pub(crate) fn sampler_place(&self) -> Option<Place> {
+        Some(Place {
+            variable: self.sampler?,
+            path: self.operand(Role::Element).collect(),
+        })
     }
 }
 
@@ -75,6 +85,8 @@ named_enum! {
         Coord "coord",
         /// A shadow reference, or the value that a compare-and-swap expects.
         Compare "compare",
+        /// The index of a lookup's sampler in its array.
+        Element "element",
         Bias "bias",
         Lod "lod",
         Ddx "ddx",
@@ -177,6 +189,14 @@ intrinsics! {
 }
 
 impl IntrinsicKind {
+    /// Whether it needs a sampler as well as a texture.
+    pub(crate) fn filters(self) -> bool {
+        matches!(
+            self,
+            Self::Sample | Self::SampleLevel | Self::Gather | Self::QueryLod
+        )
+    }
+
     pub(crate) fn is_atomic(self) -> bool {
         (Self::AtomicAdd as u8..=Self::AtomicCompareSwap as u8).contains(&(self as u8))
     }

@@ -51,5 +51,5 @@ pub(crate) use types::{ScalarKind, Width};
 pub use validate::ValidationError;
 pub use value::Value;
 pub(crate) use variable::{
-    Capture, Interface, Interpolation, Sampling, Slot, Storage, Variable, VariableId,
+    Binding, Capture, Interface, Interpolation, Sampling, Slot, Storage, Variable, VariableId,
 };

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
 use super::{
-    Constant, Function, FunctionId, Place, Shape, SourceTable, Type, Values, Variable, VariableId,
+    Constant, Function, FunctionId, Inst, Place, Shape, SourceTable, Type, Values, Variable,
+    VariableId,
 };
 use crate::Stage;
 
@@ -65,9 +66,12 @@ impl Module {
     pub(crate) fn named_variables(&self) -> EntitySet<VariableId> {
         let mut named = EntitySet::with_capacity(self.variables.len());
         for function in self.functions.values() {
-            function
-                .body
-                .walk(&mut |inst| named.extend(inst.variable()));
+            function.body.walk(&mut |inst| {
+                named.extend(inst.variable());
+                if let Inst::Intrinsic(intrinsic) = inst {
+                    named.extend(intrinsic.sampler);
+                }
+            });
         }
         named
     }

@@ -18,8 +18,10 @@ pub(crate) enum Shape {
         stride: Option<u32>,
     },
     Struct(Arc<[Member]>),
-    /// A texture with its sampler, or a storage image.
+    /// A texture or a storage image.
     Image(ImageShape),
+    /// What filters a [separate](ImageShape::separate) texture.
+    Sampler,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +36,10 @@ pub(crate) struct ImageShape {
     pub(crate) dim: spirv::Dim,
     pub(crate) arrayed: bool,
     pub(crate) multisampled: bool,
+    /// Whether it comes with a sampler that compares.
     pub(crate) shadow: bool,
+    /// Whether it is a texture without a sampler. Each lookup that filters it names one.
+    pub(crate) separate: bool,
     pub(crate) texel: TexelKind,
     /// The format of a storage image, which may be `Unknown`. `None` for a sampled texture.
     pub(crate) storage: Option<spirv::ImageFormat>,
@@ -103,7 +108,7 @@ impl Shape {
             Shape::Vector(_, length) => Some(*length),
             Shape::Array { length, .. } => *length,
             Shape::Struct(members) => Some(members.len() as u32),
-            Shape::Scalar(_) | Shape::Image(_) => None,
+            Shape::Scalar(_) | Shape::Image(_) | Shape::Sampler => None,
         }
     }
 
@@ -113,7 +118,7 @@ impl Shape {
             Shape::Vector(ty, _) => Some(ty.shape()),
             Shape::Array { element, .. } => Some(element),
             Shape::Struct(members) => members.get(index? as usize).map(|member| &member.shape),
-            Shape::Scalar(_) | Shape::Image(_) => None,
+            Shape::Scalar(_) | Shape::Image(_) | Shape::Sampler => None,
         }
     }
 
@@ -131,7 +136,7 @@ impl Shape {
                 .iter()
                 .map(|m| m.shape.scalar_count())
                 .fold(0, usize::saturating_add),
-            Shape::Image(_) => 0,
+            Shape::Image(_) | Shape::Sampler => 0,
         }
     }
 

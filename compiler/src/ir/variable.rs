@@ -49,7 +49,20 @@ impl Variable {
     }
 }
 
-/// Where a variable lives. Bindings are in descriptor set 0.
+/// Where a descriptor, or an array of them, is bound. Several variables may have the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Binding {
+    pub(crate) set: u32,
+    pub(crate) binding: u32,
+}
+
+impl Binding {
+    pub(crate) fn in_first_set(binding: u32) -> Binding {
+        Binding { set: 0, binding }
+    }
+}
+
+/// Where a variable lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Storage {
     /// Each call of a function that names the variable has an instance of its own.
@@ -62,24 +75,40 @@ pub(crate) enum Storage {
     Output(Interface),
     /// A uniform block: a struct with an explicit layout, or an array of such blocks.
     Uniform {
-        binding: u32,
+        binding: Binding,
+        /// A driver has its contents at hand, so reading them does not count as a memory access.
+        inline: bool,
     },
     /// A storage block, shaped like a uniform one.
     Buffer {
-        binding: u32,
+        binding: Binding,
         /// `coherent` or `volatile`: other invocations may change it between two loads.
         coherent: bool,
     },
-    /// An array of images.
+    /// A block whose offsets count from the start of the push constants, which all stages share.
+    PushConstant,
+    /// An image or a sampler, or an array of them.
     Resource {
-        binding: u32,
+        binding: Binding,
     },
 }
 
 impl Storage {
     /// Whether nothing can change it while an invocation runs.
     pub(crate) fn is_read_only(self) -> bool {
-        matches!(self, Storage::Input(_) | Storage::Uniform { .. })
+        matches!(
+            self,
+            Storage::Input(_) | Storage::Uniform { .. } | Storage::PushConstant
+        )
+    }
+
+    pub(crate) fn binding(self) -> Option<Binding> {
+        match self {
+            Storage::Uniform { binding, .. }
+            | Storage::Buffer { binding, .. }
+            | Storage::Resource { binding } => Some(binding),
+            _ => None,
+        }
     }
 
     /// Whether only the invocation itself can ever see it.

@@ -149,6 +149,11 @@ pub const MAX_COMPUTE_WORK_GROUP_COUNT: [i32; 3] = [65535; 3];
 /// `GL_MAX_COMPUTE_WORK_GROUP_SIZE`, for each axis.
 pub const MAX_COMPUTE_WORK_GROUP_SIZE: [i32; 3] = [1024, 1024, 64];
 
+pub(crate) const COMPUTE: super::ComputeLimits = super::ComputeLimits {
+    workgroup_size: MAX_COMPUTE_WORK_GROUP_SIZE,
+    shared_bytes: MAX_COMPUTE_SHARED_MEMORY_SIZE,
+};
+
 // Every stage has the same resources.
 pub(crate) const UNIFORM_COMPONENTS: i32 = 16384;
 pub(crate) const UNIFORM_BLOCKS: i32 = 15;

@@ -4,7 +4,6 @@
 //! invalid, and gets a compile or link error. The compiler's own limits say nothing of validity, so
 //! a program past one gets [`CompileError::Limit`](crate::CompileError::Limit).
 
-pub(crate) mod api;
 mod gl;
 mod own;
 #[cfg(test)]
@@ -13,6 +12,12 @@ pub(crate) mod vulkan;
 
 pub use gl::*;
 pub(crate) use own::Limit;
+
+/// What GL and Vulkan both allow a compute shader, but in different amounts.
+pub(crate) struct ComputeLimits {
+    pub(crate) workgroup_size: [i32; 3],
+    pub(crate) shared_bytes: i32,
+}
 
 /// The stack of a thread that can compile all that the limits on nesting allow, even in a build
 /// without optimisation.

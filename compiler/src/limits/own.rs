@@ -44,6 +44,8 @@ limits! {
     // Linking, and making code.
     PORT_SCALARS = 1 << 16, "scalars in an input or output";
     LEAVES = 1 << 18, "leaves of blocks";
+    /// Each is compared with the others.
+    ALIASES = 1024, "declarations of one binding";
     VARIABLE_SCALARS = 1 << 20, "scalars in a variable";
     INSTRUCTIONS = 1 << 20, "instructions in a shader";
 

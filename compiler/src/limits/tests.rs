@@ -130,6 +130,12 @@ both_sides! {
         );
         assembled(&declarations, "%whole = OpAccessChain %pointer %buffer")
     }];
+    aliases: ALIASES => [|n| {
+        let blocks = each(0..n, |i| format!("layout(binding = 0) buffer B{i} {{ int b{i}; }};"));
+        let text = format!("{blocks} void main() {{}}");
+        let source = ProgramSource { api: Api::Vulkan, ..fragment(&text) };
+        told(compile(&source, &Pipeline::standard()))
+    }];
     variable_scalars: VARIABLE_SCALARS => [
         |n| compiled(&format!("float a[{n}]; void main() {{ a[0] = 1.0; }}")),
     ];

@@ -1,14 +1,25 @@
 //! Finds what the program's blocks, samplers and images are bound to, for a draw or dispatch.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
-use snout_compiler::reflection::{self, Block, DataType, TextureType, Uniform, UniformStorage};
+use snout_compiler::Api;
+use snout_compiler::reflection::{
+    Block, BlockMember, DataType, Descriptor, Reflection, ResourceKind, TextureType, Uniform,
+    UniformStorage,
+};
 use snout_device::Resource;
 
+use super::samplers::{self, TextureState};
 use super::script::command::BufferSlot;
+use super::script::unit::Unit;
 use super::slip::Slip;
 use super::uniforms::end_of;
 use super::{Context, Result, fixed_state, linked};
 use crate::session::{Bindings, Layout};
+
+/// The states of the textures that are bound, by the first descriptor of their binding.
+type TextureStates = BTreeMap<Descriptor, Vec<TextureState>>;
 
 impl<'a> Context<'a, '_> {
     /// Binds everything that the program reads and writes.
@@ -24,12 +35,7 @@ impl<'a> Context<'a, '_> {
         program.uniforms.bind(&mut self.session, program.pipeline)?;
 
         for block in &reflection.storage_blocks {
-            let slot = BufferSlot::Storage(block.binding);
-            // A block in the `std140` or `shared` layout is active even if no stage uses it.
-            if !block.stages.is_empty() {
-                self.slip(self.buffer_slip(slot, block.size, || Extent::of(block)))?;
-            }
-            self.bind_buffer(slot, block.descriptor, &block.members)?;
+            self.bind_storage_block(block)?;
         }
         for counters in &reflection.counter_buffers {
             let slot = BufferSlot::Counters(counters.binding);
@@ -40,7 +46,24 @@ impl<'a> Context<'a, '_> {
             self.slip(self.buffer_slip(slot, counters.size, extent))?;
             self.bind_buffer(slot, counters.descriptor, &[])?;
         }
-        self.bind_textures()
+        let states = self.bind_textures()?;
+        self.bind_samplers(reflection, &states)
+    }
+
+    fn bind_storage_block(&mut self, block: &'a Block) -> Result<()> {
+        let descriptor = block.descriptor.expect("a storage block has a descriptor");
+        let is_made = |unit| self.buffers.bound(BufferSlot::Storage(unit)).is_some();
+        let descriptors = &linked(&mut self.program)?.descriptors;
+        let unit = descriptors.unit(descriptor, block.binding, is_made)?;
+        let (slot, numbered) = (BufferSlot::Storage(unit), Unit::Number(block.binding));
+        if unit != numbered && is_made(numbered) {
+            self.slip(Slip::TwoBuffers(BufferSlot::Storage(numbered), slot))?;
+        }
+        // A block in the `std140` or `shared` layout is active even if no stage uses it.
+        if !block.stages.is_empty() {
+            self.slip(self.buffer_slip(slot, block.size, || Extent::of(block)))?;
+        }
+        self.bind_buffer(slot, descriptor, &block.members)
     }
 
     /// A buffer that is smaller than `declared` may still hold the `extent` of the variables.
@@ -70,93 +93,149 @@ impl<'a> Context<'a, '_> {
     fn bind_buffer(
         &mut self,
         slot: BufferSlot,
-        place: reflection::Descriptor,
-        members: &'a [reflection::BlockMember],
+        descriptor: Descriptor,
+        members: &'a [BlockMember],
     ) -> Result<()> {
         if let Some(buffer) = self.buffers.bound(slot) {
             self.session.set_layout(buffer, Layout::Block(members));
-            self.bind(place, 0, Resource::StorageBuffer(buffer))?;
+            self.bind(descriptor, Resource::StorageBuffer(buffer))?;
         }
         Ok(())
     }
 
-    fn bind_textures(&mut self) -> Result<()> {
-        let mut samplers: FxHashMap<u32, (&str, TextureType)> = FxHashMap::default();
+    fn bind_textures(&mut self) -> Result<TextureStates> {
+        let mut users: FxHashMap<Unit, (&str, TextureType)> = FxHashMap::default();
+        let mut states = TextureStates::new();
         for index in 0..linked(&mut self.program)?.opaque.len() {
-            let program = linked(&mut self.program)?;
-            let is_gl = !program.uniforms.reflection.vulkan;
-            let uniform = program.opaque[index];
+            let uniform = linked(&mut self.program)?.opaque[index];
             let UniformStorage::Opaque { descriptor, unit } = uniform.storage else {
                 continue;
             };
             for element in 0..uniform.array_size.unwrap_or(1) {
-                let chosen = linked(&mut self.program)?.uniforms.unit(uniform, element);
-                let unit = chosen.unwrap_or(unit.map_or(0, |first| first + element));
-                let resource = match uniform.ty {
-                    DataType::Image(ty) => self.image(uniform, unit, ty)?,
+                let descriptor = descriptor.after(element);
+                let number = unit.map_or(0, |first| first + element);
+                let unit = self.unit_of(uniform, descriptor, number)?;
+                match uniform.ty {
+                    DataType::Image(ty) => self.bind_image(uniform, descriptor, unit, ty)?,
                     DataType::Sampler(ty) => {
                         let second = &uniform.name;
-                        let (first, other) = *samplers.entry(unit).or_insert((second, ty));
-                        if other != ty && is_gl {
+                        let (first, other) = *users.entry(unit).or_insert((second, ty));
+                        if other != ty && self.setup.api != Api::Vulkan {
                             self.slip(Slip::SharedUnit {
                                 first,
                                 second,
                                 unit,
                             })?;
                         }
-                        self.texture(descriptor.element + element, unit, ty)?
+                        self.bind_texture(descriptor, unit, ty, &mut states)?;
                     }
-                    _ => None,
-                };
-                if let Some(resource) = resource {
-                    self.bind(descriptor, element, resource)?;
+                    _ => {}
                 }
+            }
+        }
+        Ok(states)
+    }
+
+    /// The unit of one element of a sampler or image uniform, which starts at the unit `number`.
+    fn unit_of(&mut self, uniform: &Uniform, descriptor: Descriptor, number: u32) -> Result<Unit> {
+        let program = linked(&mut self.program)?;
+        let is_filled = |unit| match uniform.ty {
+            DataType::Image(_) => self.textures.has_image(unit),
+            _ => self.textures.has_texture(unit),
+        };
+        match program.uniforms.unit(descriptor) {
+            Some(chosen) => Ok(chosen),
+            None => program.descriptors.unit(descriptor, number, is_filled),
+        }
+    }
+
+    fn bind_image(
+        &mut self,
+        uniform: &'a Uniform,
+        descriptor: Descriptor,
+        unit: Unit,
+        ty: TextureType,
+    ) -> Result<()> {
+        self.slip(self.textures.image_slip(uniform, unit, ty))?;
+        match self.textures.image(unit, ty) {
+            Some(resource) => self.bind(descriptor, resource),
+            None => Ok(()),
+        }
+    }
+
+    fn bind_texture(
+        &mut self,
+        descriptor: Descriptor,
+        unit: Unit,
+        ty: TextureType,
+        states: &mut TextureStates,
+    ) -> Result<()> {
+        let has_samplers = !linked(&mut self.program)?
+            .program
+            .reflection
+            .pairings
+            .is_empty();
+        let Some(sampled) = self.textures.sampled(&mut self.session, unit, ty)? else {
+            return Ok(());
+        };
+        if ty.shadow && self.setup.api != Api::Vulkan {
+            let mode = sampled
+                .object
+                .map(|object| object.depth_mode)
+                .unwrap_or_default();
+            self.state
+                .variant
+                .depth_modes
+                .set(ty, descriptor.element, mode);
+        }
+        if let Some(object) = sampled.object.filter(|_| has_samplers) {
+            let first = Descriptor {
+                element: 0,
+                ..descriptor
+            };
+            states.entry(first).or_default().push(TextureState {
+                sampler: sampled.sampler,
+                has_chosen_edges: object.has_chosen_edges,
+            });
+        }
+        let own = self.samplers.get(descriptor, ty.shadow)?;
+        let resource = Resource::Texture(sampled.view, own.unwrap_or(sampled.sampler));
+        self.bind(descriptor, resource)
+    }
+
+    fn bind_samplers(&mut self, reflection: &Reflection, states: &TextureStates) -> Result<()> {
+        for pairings in reflection.pairings.chunk_by(|a, b| a.sampler == b.sampler) {
+            let first = pairings[0].sampler;
+            let aliases = reflection.resources.iter();
+            let aliases =
+                aliases.filter(|it| it.descriptor == Some(first) && !it.stages.is_empty());
+            // A sampler at a texture's binding is the other half of that descriptor.
+            if aliases.clone().any(|it| it.kind != ResourceKind::Sampler) {
+                continue;
+            }
+            let Some(sampler) = aliases.max_by_key(|it| it.count()) else {
+                continue;
+            };
+            let compares = pairings.iter().any(|pairing| pairing.compares);
+            let inherited = samplers::inherited(sampler, pairings, states);
+            for descriptor in (0..sampler.count()).map(|element| first.after(element)) {
+                let own = self.samplers.get(descriptor, compares)?;
+                let state = own.map_or_else(|| inherited.clone(), Ok)?;
+                self.bind(descriptor, Resource::Sampler(state))?;
             }
         }
         Ok(())
     }
 
-    fn image(
-        &mut self,
-        uniform: &'a Uniform,
-        unit: u32,
-        ty: TextureType,
-    ) -> Result<Option<Resource>> {
-        self.slip(self.textures.image_slip(uniform, unit, ty))?;
-        Ok(self.textures.image(unit, ty))
-    }
-
-    /// `element` is the sampler's place among the descriptors of its type.
-    fn texture(&mut self, element: u32, unit: u32, ty: TextureType) -> Result<Option<Resource>> {
-        let Some((resource, mode)) = self.textures.sampled(&mut self.session, unit, ty)? else {
-            return Ok(None);
-        };
-        if ty.shadow {
-            self.state.variant.depth_modes.set(ty, element, mode);
-        }
-        Ok(Some(resource))
-    }
-
-    fn bind(
-        &mut self,
-        first: reflection::Descriptor,
-        element: u32,
-        resource: Resource,
-    ) -> Result<()> {
+    fn bind(&mut self, descriptor: Descriptor, resource: Resource) -> Result<()> {
         let pipeline = linked(&mut self.program)?.pipeline;
-        bind(self.session.bindings(pipeline), first, element, resource);
+        bind(self.session.bindings(pipeline), descriptor, resource);
         Ok(())
     }
 }
 
-/// Binds one element of an array whose elements start at the descriptor `first`.
-pub(super) fn bind(
-    bindings: &mut Bindings,
-    first: reflection::Descriptor,
-    element: u32,
-    resource: Resource,
-) {
-    bindings.bind(0, first.binding, first.element + element, resource);
+pub(super) fn bind(bindings: &mut Bindings, at: Descriptor, resource: Resource) {
+    bindings.bind(at.set, at.binding, at.element, resource);
 }
 
 /// The bytes that the variables in a buffer take, leaving aside an open array.

@@ -1,12 +1,13 @@
 //! Draws and dispatches: gathers the context's state into one command of the session.
 
 use snout_compiler::reflection::{Uniform, UniformStorage};
-use snout_compiler::{Program, Variant};
+use snout_compiler::{Api, Program, Variant};
 use snout_device::limits;
 use snout_device::{
     Attribute, BufferId, CullMode, DepthTest, Draw, FrontFace, Indices, ProvokingVertex, Topology,
 };
 
+use super::descriptors::Descriptors;
 use super::script::command::{self, Mode};
 use super::slip::Slip;
 use super::state::State;
@@ -20,6 +21,7 @@ pub(super) struct Linked<'a> {
     pub(super) program: &'a Program,
     pub(super) pipeline: PipelineId,
     pub(super) uniforms: Uniforms<'a>,
+    pub(super) descriptors: Descriptors<'a>,
     vertices: Vertices<'a>,
     /// The sampler and image uniforms.
     pub(super) opaque: Vec<&'a Uniform>,
@@ -43,6 +45,7 @@ impl<'a> Linked<'a> {
             program,
             pipeline: session.add_pipeline(modules),
             uniforms: Uniforms::new(reflection, setup.requirements),
+            descriptors: Descriptors::new(setup, program),
             vertices: Vertices::new(session, setup.api, &reflection.attributes, table)?,
             opaque: reflection.uniforms.iter().filter(is_opaque).collect(),
             indices: None,
@@ -207,7 +210,7 @@ impl Context<'_, '_> {
     }
 
     fn submit(&mut self, command: &command::Draw, batch: Batch, draw_index: u32) -> Result<()> {
-        let is_gl = !linked(&mut self.program)?.program.reflection.vulkan;
+        let is_gl = self.setup.api != Api::Vulkan;
         let variant = self.variant(command, &batch, is_gl);
         let linked = linked(&mut self.program)?;
         let state = &self.state;

@@ -10,6 +10,7 @@
 
 mod bindings;
 mod buffers;
+mod descriptors;
 mod draw;
 mod fixed_state;
 mod framebuffer;
@@ -21,9 +22,11 @@ mod primitives;
 mod probe;
 mod refusals;
 mod resources;
+mod samplers;
 mod sampling;
 pub(crate) mod script;
 pub(crate) mod slip;
+mod staged;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -31,6 +34,7 @@ mod textures;
 mod uniforms;
 mod vertices;
 
+use rustc_hash::FxHashSet;
 use snout_compiler::Api;
 use snout_device::Device;
 
@@ -39,6 +43,7 @@ use buffers::Buffers;
 use draw::Linked;
 use framebuffer::Framebuffers;
 use list::DisplayList;
+use samplers::Samplers;
 use script::command::Command;
 use script::{Requirements, Script};
 use slip::{Slip, Slips};
@@ -81,6 +86,7 @@ pub(crate) fn run<'a>(
         state: State::new(setup.api, window.value),
         buffers: Buffers::default(),
         textures: Textures::new(setup.api),
+        samplers: Samplers::default(),
         framebuffers,
         tolerance: DEFAULT_TOLERANCE,
         list: DisplayList::default(),
@@ -102,6 +108,7 @@ struct Context<'a, 'r> {
     state: State,
     buffers: Buffers,
     textures: Textures,
+    samplers: Samplers,
     framebuffers: Framebuffers,
     tolerance: Rgba,
     list: DisplayList<'a>,
@@ -148,6 +155,9 @@ impl<'a, 'r> Context<'a, 'r> {
     fn execute(&mut self, command: &Located<Command<'a>>) -> Result<()> {
         self.session.line = command.line;
         self.slip(refusals::refusal(self.setup.api, &command.value))?;
+        if let Some(program) = &mut self.program {
+            program.descriptors.check(&command.value)?;
+        }
         match &command.value {
             Command::Uniform(uniform) => {
                 let values = &self.setup.script.commands.values[uniform.values.clone()];
@@ -187,6 +197,14 @@ impl<'a, 'r> Context<'a, 'r> {
                 let slip = self.textures.set(*target, *parameter);
                 self.slip(slip)?;
             }
+            Command::SamplerParameter(descriptor, parameter) => {
+                self.samplers.set(*descriptor, *parameter)
+            }
+            Command::Redirect(name, descriptor) => {
+                linked(&mut self.program)?
+                    .uniforms
+                    .redirect(name, *descriptor)?;
+            }
             Command::BindImage { unit, format } => self.textures.bind_image(*unit, *format)?,
             Command::Framebuffer(binding, wanted) => self.bind_framebuffer(*binding, wanted)?,
             Command::Blit { is_linear } => self.blit(*is_linear)?,
@@ -223,4 +241,17 @@ impl<'a, 'r> Context<'a, 'r> {
 fn linked<T>(program: &mut Option<T>) -> Result<&mut T> {
     let missing = || Error::script("this command needs a program that links");
     program.as_mut().ok_or_else(missing)
+}
+
+/// The things that a message offers in place of an unknown one.
+fn listed(all: impl Iterator<Item = String>) -> String {
+    const MOST: usize = 24;
+    let mut seen = FxHashSet::default();
+    let mut distinct = all.filter(|item| seen.insert(item.clone()));
+    let shown: Vec<_> = distinct.by_ref().take(MOST).collect();
+    match distinct.count() {
+        _ if shown.is_empty() => "none".to_owned(),
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
 }

@@ -16,7 +16,10 @@ pub(super) fn refusal(api: Api, command: &Command<'_>) -> Option<Slip<'static>> 
             let feature = compatibility_only(command).or_else(|| desktop_only(command));
             feature.map(Slip::NotInEs)
         }
-        Api::Vulkan => compatibility_only(command).map(Slip::NotInVulkan),
+        Api::Vulkan => {
+            let feature = compatibility_only(command).or_else(|| gl_only(command));
+            feature.map(Slip::NotInVulkan)
+        }
         _ => compatibility_only(command).map(Slip::NotInCore),
     };
     lacking.or_else(|| invalid_value(api, command))
@@ -50,6 +53,15 @@ fn compatibility_only(command: &Command<'_>) -> Option<&'static str> {
         Command::Parameter(..) => "assembly programs",
         _ => return None,
     })
+}
+
+/// The feature that a command needs of any GL.
+fn gl_only(command: &Command<'_>) -> Option<&'static str> {
+    let disables_clipping = matches!(
+        command,
+        Command::Set(Setting::Enable(Capability::ClipPlane(_), false))
+    );
+    disables_clipping.then_some("way to disable a clip distance")
 }
 
 /// The feature that a command needs of desktop GL.

@@ -44,6 +44,8 @@ pub(super) struct Object {
     /// GL's number for the image's level 0.
     pub(super) first_level: u32,
     pub(super) depth_mode: DepthMode,
+    /// Whether `texparameter` has changed its wrap modes or its border.
+    pub(super) has_chosen_edges: bool,
     immutable: bool,
     sampler: Sampler,
     compares: bool,
@@ -57,7 +59,7 @@ impl Object {
     pub(super) fn new(api: Api, texture: &Texture, image: ImageId, description: ImageDesc) -> Self {
         let mut sampler = Sampler::default();
         sampler.magnify = Filter::Linear;
-        sampler.seamless = api == Api::Es;
+        sampler.seamless = matches!(api, Api::Es | Api::Vulkan);
         if texture.target == Target::Rect {
             sampler.minify = Filter::Linear;
         } else {
@@ -73,6 +75,7 @@ impl Object {
                 Api::Compatibility => DepthMode::Luminance,
                 _ => DepthMode::Red,
             },
+            has_chosen_edges: false,
             immutable: texture.immutable,
             sampler,
             compares: false,
@@ -96,18 +99,17 @@ impl Object {
     pub(super) fn set(&mut self, parameter: Parameter) {
         let sampler = &mut self.sampler;
         match parameter {
-            Parameter::Minify(filter, mipmap) => {
-                sampler.minify = filter;
-                sampler.mipmap = mipmap;
+            Parameter::Minify(..)
+            | Parameter::Magnify(_)
+            | Parameter::Wrap(..)
+            | Parameter::LodBias(_) => {
+                parameter.apply_to(sampler);
             }
-            Parameter::Magnify(filter) => sampler.magnify = filter,
-            Parameter::Wrap(axis, wrap) => sampler.wrap[axis] = wrap,
             Parameter::Border(color) => sampler.border = color_in(self.description.format, color),
             Parameter::Compares => self.compares = true,
             Parameter::CompareFunction(function) => self.compare_function = function,
             Parameter::DepthMode(mode) => self.depth_mode = mode,
             Parameter::Swizzle(channel, source) => self.swizzle[channel] = source,
-            Parameter::LodBias(bias) => sampler.lod_bias = bias,
             Parameter::BaseLevel(level) => self.base_level = level,
             Parameter::MaxLevel(level) => self.max_level = level,
         }

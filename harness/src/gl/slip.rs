@@ -10,6 +10,7 @@ mod tests;
 use snout_compiler::reflection::NumericType;
 
 use super::script::command::BufferSlot;
+use super::script::unit::Unit;
 use crate::record;
 use crate::session::Located;
 
@@ -76,7 +77,7 @@ pub(crate) enum Slip<'a> {
     #[error("a rectangle texture has no mipmaps, and does not repeat")]
     RectangleParameter,
     #[error("the texture on unit {0} has another target")]
-    AttachmentTarget(u32),
+    AttachmentTarget(Unit),
     #[error("the framebuffer has no attachment, so GL refuses to draw to it")]
     NoAttachment,
     #[error("GL refuses a blit between integers and another type")]
@@ -93,6 +94,8 @@ pub(crate) enum Slip<'a> {
     TooManyGroups(i32),
     #[error("the shader uses {0}, which no command has made")]
     UnboundBuffer(BufferSlot),
+    #[error("{0} and {1} are one binding, and the script makes a buffer for each")]
+    TwoBuffers(BufferSlot, BufferSlot),
     #[error("{slot} has {size} bytes, and the shader's variables need {needed}")]
     SmallBuffer {
         slot: BufferSlot,
@@ -107,16 +110,16 @@ pub(crate) enum Slip<'a> {
         needed: u64,
     },
     #[error("an element of `{name}` uses image unit {unit}, to which nothing is bound")]
-    UnboundImageArray { name: &'a str, unit: u32 },
+    UnboundImageArray { name: &'a str, unit: Unit },
     #[error("`{name}` uses image unit {unit}, to which nothing is bound")]
-    UnboundImage { name: &'a str, unit: u32 },
+    UnboundImage { name: &'a str, unit: Unit },
     #[error("the texture or format of image unit {unit} does not fit `{name}`")]
-    UnfitImage { name: &'a str, unit: u32 },
+    UnfitImage { name: &'a str, unit: Unit },
     #[error("`{first}` and `{second}` are samplers of different types, and both use unit {unit}")]
     SharedUnit {
         first: &'a str,
         second: &'a str,
-        unit: u32,
+        unit: Unit,
     },
     #[error("the vertex data of `{0}` is of another type than the shader's input")]
     AttributeType(&'a str),

@@ -42,7 +42,11 @@ pub(super) struct State {
 pub(crate) fn initial_variant(api: Api) -> Variant {
     let mut variant = Variant::default();
     variant.clamp_vertex_color = api == Api::Compatibility;
-    variant.fixed_point_size = api != Api::Es;
+    variant.fixed_point_size = !matches!(api, Api::Es | Api::Vulkan);
+    if api == Api::Vulkan {
+        // Every distance that a shader writes clips.
+        variant.clip_planes = u8::MAX;
+    }
     variant.draw_buffers = 1;
     variant.ignore_sample_mask = true;
     variant

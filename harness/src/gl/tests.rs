@@ -103,7 +103,7 @@ fn clear_does_nothing_until_a_value_is_set() {
 fn an_inactive_uniform_fails() {
     let expected = (
         Status::Fail,
-        "line 8: `colour` is not an active uniform".into(),
+        "line 8: `colour` is not an active uniform; the program has `color`".into(),
     );
     assert_eq!(judge("uniform vec4 colour 0 0 0 0"), expected);
 }

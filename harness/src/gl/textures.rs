@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use snout_compiler::Api;
 use snout_compiler::reflection::{ScalarType, TextureType, Uniform};
-use snout_compiler::{Api, DepthMode};
 use snout_device::{
     Compare, Format, ImageDesc, ImageId, ImageKind, Numeric, Resource, Sampler, Swizzle,
     TextureView, ViewShape,
@@ -12,19 +12,28 @@ use snout_device::{
 use super::sampling::{Object, format_for, shape_of};
 use super::script::command::Framebuffer;
 use super::script::texture::{Parameter, Target, Texture};
+use super::script::unit::Unit;
 use super::slip::Slip;
 use super::{Error, Result, patterns};
 use crate::session::{Name, Session, Surface};
 
 pub(super) struct Textures {
     api: Api,
-    on_unit: BTreeMap<u32, Object>,
+    on_unit: BTreeMap<Unit, Object>,
     /// The unit of the last `texture` command.
-    active_unit: u32,
+    active_unit: Unit,
     /// What each image unit shows, and in which format.
-    on_image_unit: BTreeMap<u32, (Surface, Format)>,
+    on_image_unit: BTreeMap<Unit, (Surface, Format)>,
     /// What samplers see in place of a missing or incomplete texture.
     stand_ins: Vec<TextureView>,
+}
+
+/// A texture as a sampler uniform sees it.
+pub(super) struct Sampled<'t> {
+    pub(super) view: TextureView,
+    pub(super) sampler: Sampler,
+    /// `None` for the stand-in of a missing or incomplete texture.
+    pub(super) object: Option<&'t Object>,
 }
 
 impl Textures {
@@ -32,7 +41,7 @@ impl Textures {
         Textures {
             api,
             on_unit: BTreeMap::new(),
-            active_unit: 0,
+            active_unit: Unit::Number(0),
             on_image_unit: BTreeMap::new(),
             stand_ins: Vec::new(),
         }
@@ -50,7 +59,7 @@ impl Textures {
         description.layers = texture.layers;
         description.levels = texture.levels;
         // A shader can write a texture only through the image unit of the same number.
-        let image = session.create_image(Name::numbered("image", texture.unit), description)?;
+        let image = session.create_image(texture.unit.name("image"), description)?;
         patterns::fill(session, image, &description, &texture.texels)?;
         self.active_unit = texture.unit;
         self.on_image_unit.remove(&texture.unit);
@@ -62,7 +71,11 @@ impl Textures {
     /// With another target, GL changes that target's default texture, which has no texels.
     pub(super) fn set(&mut self, target: Target, parameter: Parameter) -> Option<Slip<'static>> {
         match self.on_unit.get_mut(&self.active_unit) {
-            Some(object) if object.target == target => object.set(parameter),
+            Some(object) if object.target == target => {
+                object.set(parameter);
+                object.has_chosen_edges |=
+                    matches!(parameter, Parameter::Wrap(..) | Parameter::Border(_));
+            }
             _ => return Some(Slip::ParameterTarget),
         }
         None
@@ -79,7 +92,7 @@ impl Textures {
         })
     }
 
-    pub(super) fn surface(&self, unit: u32, level: u32, layer: u32) -> Result<Surface> {
+    pub(super) fn surface(&self, unit: Unit, level: u32, layer: u32) -> Result<Surface> {
         let missing = || Error::script(format!("unit {unit} has no texture"));
         let object = self.on_unit.get(&unit).ok_or_else(missing)?;
         let all = &object.description;
@@ -93,28 +106,42 @@ impl Textures {
         }
     }
 
-    /// What a sampler uniform finds on a unit, and the depth mode that goes with it.
+    pub(super) fn has_texture(&self, unit: Unit) -> bool {
+        self.on_unit.contains_key(&unit)
+    }
+
+    pub(super) fn has_image(&self, unit: Unit) -> bool {
+        self.on_image_unit.contains_key(&unit)
+    }
+
+    /// What a sampler uniform finds on a unit.
     pub(super) fn sampled(
         &mut self,
         session: &mut Session<'_, '_>,
-        unit: u32,
+        unit: Unit,
         ty: TextureType,
-    ) -> Result<Option<(Resource, DepthMode)>> {
+    ) -> Result<Option<Sampled<'_>>> {
         let Some(target) = Target::of(ty) else {
             return Ok(None);
         };
-        if let Some(object) = self.on_unit.get(&unit).filter(|it| it.target == target)
-            && let Some((view, sampler)) = object.sampled(ty)
-        {
-            return Ok(Some((Resource::Texture(view, sampler), object.depth_mode)));
+        let object = self.on_unit.get(&unit).filter(|it| it.target == target);
+        if let Some((view, sampler)) = object.and_then(|object| object.sampled(ty)) {
+            let object = self.on_unit.get(&unit);
+            return Ok(Some(Sampled {
+                view,
+                sampler,
+                object,
+            }));
         }
         let view = self.stand_in(session, shape_of(target), format_for(ty))?;
         let mut sampler = Sampler::default();
         sampler.compare = ty.shadow.then_some(Compare::Never);
-        Ok(Some((
-            Resource::Texture(view, sampler),
-            DepthMode::default(),
-        )))
+        let object = None;
+        Ok(Some(Sampled {
+            view,
+            sampler,
+            object,
+        }))
     }
 
     /// One opaque black texel.
@@ -140,7 +167,7 @@ impl Textures {
         Ok(view)
     }
 
-    pub(super) fn bind_image(&mut self, unit: u32, format: Format) -> Result<()> {
+    pub(super) fn bind_image(&mut self, unit: Unit, format: Format) -> Result<()> {
         let surface = self.surface(unit, 0, 0)?;
         self.on_image_unit.insert(unit, (surface, format));
         Ok(())
@@ -150,7 +177,7 @@ impl Textures {
     pub(super) fn image_slip<'a>(
         &self,
         uniform: &'a Uniform,
-        unit: u32,
+        unit: Unit,
         ty: TextureType,
     ) -> Option<Slip<'a>> {
         let name = &uniform.name;
@@ -173,7 +200,7 @@ impl Textures {
     ///
     /// The unit holds one layer. GL leaves open what a uniform with layers then sees: here it is
     /// an array of that one layer, or the whole cube or volume.
-    pub(super) fn image(&self, unit: u32, ty: TextureType) -> Option<Resource> {
+    pub(super) fn image(&self, unit: Unit, ty: TextureType) -> Option<Resource> {
         let (surface, format) = *self.on_image_unit.get(&unit)?;
         // GL treats a unit with a format of another size as if nothing were bound to it.
         if surface.format.texel_size() != format.texel_size() || surface.format.is_depth() {
@@ -187,7 +214,7 @@ impl Textures {
     }
 
     /// The layers, faces or slices in the first level of the texture on a unit.
-    pub(super) fn layer_count(&self, unit: u32) -> u32 {
+    pub(super) fn layer_count(&self, unit: Unit) -> u32 {
         self.on_unit
             .get(&unit)
             .map_or(0, |it| it.description.layers_at(0))

@@ -2,22 +2,22 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use snout_compiler::reflection::{
-    self, BlockMember, DEFAULT_BLOCK_BINDING, DataType, NumericType, Placement, Reflection,
-    ScalarType, Uniform, UniformStorage,
+    Block, BlockMember, DEFAULT_BLOCK_BINDING, DataType, Descriptor, NumericType, Placement,
+    Reflection, ScalarType, Uniform, UniformStorage,
 };
 use snout_compiler::{Stage, limits};
-use snout_device::{BufferId, Resource};
+use snout_device::Resource;
 
-use super::bindings::bind;
 use super::script::Requirements;
 use super::script::command::{self, BlockPlace};
+use super::script::unit::Unit;
 use super::slip::Slip;
-use super::{Error, Result};
-use crate::session::{Name, PipelineId, Session, quoted};
+use super::staged::{BlockContents, Staged};
+use super::{Error, Result, listed};
+use crate::session::{PipelineId, Session, quoted};
 
 const INT: NumericType = NumericType {
     scalar: ScalarType::Int,
@@ -39,7 +39,7 @@ pub(super) struct Uniforms<'a> {
     pub(super) block_array_index: u32,
     /// Whether the program is made of SPIR-V, in which members are found by the next two fields.
     pub(super) is_nameless: bool,
-    pub(super) block_binding: Option<u32>,
+    pub(super) block_binding: Option<Unit>,
     block_place: Option<Placement>,
     ignore_missing: bool,
     by_name: FxHashMap<&'a str, Named<'a>>,
@@ -47,9 +47,9 @@ pub(super) struct Uniforms<'a> {
     namesakes: Vec<(usize, &'a BlockMember)>,
     by_first_location: OnceCell<BTreeMap<u32, &'a Uniform>>,
     default_block: Staged,
-    blocks: Vec<Staged>,
+    blocks: BlockContents,
     /// The unit that a script gave an element of a sampler or image uniform.
-    units: FxHashMap<(reflection::Descriptor, u32), u32>,
+    units: FxHashMap<Descriptor, Unit>,
 }
 
 impl<'a> Uniforms<'a> {
@@ -60,7 +60,7 @@ impl<'a> Uniforms<'a> {
         let mut namesakes = Vec::new();
         for (index, block) in reflection.uniform_blocks.iter().enumerate() {
             for member in &block.members {
-                if reflection.vulkan
+                if !reflection.resources.is_empty()
                     && block.array_index == 0
                     && by_name.contains_key(&*member.name)
                 {
@@ -82,9 +82,7 @@ impl<'a> Uniforms<'a> {
             namesakes,
             by_first_location: OnceCell::new(),
             default_block: Staged::new(reflection.default_block.clone()),
-            blocks: (reflection.uniform_blocks.iter())
-                .map(|block| Staged::new(vec![0; block.size as usize]))
-                .collect(),
+            blocks: BlockContents::new(&reflection.uniform_blocks),
             units: FxHashMap::default(),
         }
     }
@@ -123,14 +121,17 @@ impl<'a> Uniforms<'a> {
     ) -> Result<Option<Slip<'a>>> {
         let command::Uniform { name, ty, .. } = *command;
         let location = name.parse().ok();
-        if self.is_nameless && location.is_none() && !self.blocks.is_empty() {
-            let fits = self.set_placed(ty, values)?;
-            return Ok((!fits).then_some(Slip::PastBlock(name)));
-        }
         let found = match location {
             Some(location) => self.find_location(location),
             None => self.find(name),
         };
+        // A Vulkan module may have lost its names, and is then set like one for GL.
+        let has_descriptor = matches!(self.block_binding, Some(Unit::Descriptor(_)));
+        let is_placed = self.is_nameless || has_descriptor && found.is_none();
+        if is_placed && location.is_none() && !self.reflection.uniform_blocks.is_empty() {
+            let fits = self.set_placed(ty, values)?;
+            return Ok((!fits).then_some(Slip::PastBlock(name)));
+        }
         match (found, location) {
             (Some((Named::Loose(uniform), element)), _) => {
                 Ok(self.set_loose(name, uniform, element, ty, values))
@@ -140,10 +141,37 @@ impl<'a> Uniforms<'a> {
             }
             (None, _) if self.ignore_missing => Ok(None),
             (None, Some(location)) => Ok(Some(Slip::InactiveLocation(location))),
-            (None, None) => Err(Error::script(format!(
-                "{} is not an active uniform",
+            (None, None) => Err(self.unknown(name)),
+        }
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let loose = self.reflection.uniforms.iter().map(|uniform| &uniform.name);
+        let blocks = self.reflection.uniform_blocks.iter();
+        let members = blocks.flat_map(|block| &block.members).map(|it| &it.name);
+        let named = loose.chain(members).filter(|name| !name.is_empty());
+        let (name, known) = (quoted(name), listed(named.map(|name| quoted(name))));
+        Error::script(format!(
+            "{name} is not an active uniform; the program has {known}"
+        ))
+    }
+
+    /// Makes a texture or image read what the script makes for the descriptor `source`.
+    pub(super) fn redirect(&mut self, name: &str, source: Descriptor) -> Result<()> {
+        match self.find(name) {
+            Some((Named::Loose(uniform), element))
+                if let UniformStorage::Opaque { descriptor, .. } = uniform.storage =>
+            {
+                self.units
+                    .insert(descriptor.after(element), Unit::Descriptor(source));
+                Ok(())
+            }
+            Some(_) => Err(Error::script(format!(
+                "{} is no texture or image",
                 quoted(name)
             ))),
+            None if self.ignore_missing => Ok(()),
+            None => Err(self.unknown(name)),
         }
     }
 
@@ -244,14 +272,22 @@ impl<'a> Uniforms<'a> {
         if ty.columns > 1 && place.matrix_stride == 0 {
             return Err(Error::script("a matrix needs a `block matrix stride`"));
         }
-        let binding = first.saturating_add(self.block_array_index);
+        let binding = match first {
+            Unit::Number(first) => Unit::Number(first.saturating_add(self.block_array_index)),
+            Unit::Descriptor(first) => Unit::Descriptor(first.after(self.block_array_index)),
+        };
+        let is_there = |block: &Block| match binding {
+            Unit::Number(number) => block.binding == number,
+            Unit::Descriptor(descriptor) => block.descriptor == Some(descriptor),
+        };
         let missing = format!(
             "no uniform block at binding {binding} has byte {}",
             place.offset
         );
         let mut result = Err(Error::script(missing));
-        for (block, staged) in self.reflection.uniform_blocks.iter().zip(&mut self.blocks) {
-            if block.binding == binding && place.offset.max(place.matrix_stride) < block.size {
+        for (index, block) in self.reflection.uniform_blocks.iter().enumerate() {
+            if is_there(block) && place.offset.max(place.matrix_stride) < block.size {
+                let staged = self.blocks.of(index);
                 staged.write_value(&place, 0, ty, values.iter().copied());
                 result = Ok(end_of(place, 0, ty) <= block.size.into());
             }
@@ -262,12 +298,12 @@ impl<'a> Uniforms<'a> {
     fn block_element(&mut self, first: usize) -> Result<&mut Staged> {
         let blocks = &self.reflection.uniform_blocks;
         if blocks[first].subscripts.is_empty() {
-            return Ok(&mut self.blocks[first]);
+            return Ok(self.blocks.of(first));
         }
         let name = &blocks[first].name;
         let element = self.block_array_index;
         match blocks.get(first + element as usize) {
-            Some(block) if block.name == *name => Ok(&mut self.blocks[first + element as usize]),
+            Some(block) if block.name == *name => Ok(self.blocks.of(first + element as usize)),
             _ => Err(Error::script(format!(
                 "the block array `{name}` has no element {element}"
             ))),
@@ -303,8 +339,8 @@ impl<'a> Uniforms<'a> {
                 if !(0..count).contains(&unit) {
                     return Some(Slip::NoSuchUnit { name, unit, count });
                 }
-                self.units
-                    .insert((descriptor, element), unit.cast_unsigned());
+                let unit = Unit::Number(unit.cast_unsigned());
+                self.units.insert(descriptor.after(element), unit);
             }
             _ => return Some(Slip::UniformType { name, given }),
         }
@@ -312,13 +348,8 @@ impl<'a> Uniforms<'a> {
     }
 
     /// The unit that a script gave an element of a sampler or image uniform.
-    pub(super) fn unit(&self, uniform: &'a Uniform, element: u32) -> Option<u32> {
-        match uniform.storage {
-            UniformStorage::Opaque { descriptor, .. } => {
-                self.units.get(&(descriptor, element)).copied()
-            }
-            _ => None,
-        }
+    pub(super) fn unit(&self, descriptor: Descriptor) -> Option<Unit> {
+        self.units.get(&descriptor).copied()
     }
 
     /// Sets a piece of built-in state in the default block.
@@ -339,11 +370,7 @@ impl<'a> Uniforms<'a> {
                 .bindings(pipeline)
                 .bind(0, DEFAULT_BLOCK_BINDING, 0, resource);
         }
-        for (block, staged) in self.reflection.uniform_blocks.iter().zip(&mut self.blocks) {
-            let resource = Resource::UniformBuffer(staged.upload(session)?);
-            bind(session.bindings(pipeline), block.descriptor, 0, resource);
-        }
-        Ok(())
+        self.blocks.bind(session, pipeline)
     }
 }
 
@@ -371,65 +398,5 @@ fn is_true(scalar: ScalarType, bits: u64) -> bool {
         ScalarType::Float => f32::from_bits(bits as u32) != 0.0,
         ScalarType::Int | ScalarType::Uint => bits as u32 != 0,
         _ => bits != 0,
-    }
-}
-
-/// A buffer that is written here, and copied to the device before a draw.
-struct Staged {
-    bytes: Vec<u8>,
-    buffer: Option<BufferId>,
-    /// Covers the bytes that the device does not have yet.
-    stale: Option<Range<usize>>,
-}
-
-impl Staged {
-    fn new(bytes: Vec<u8>) -> Self {
-        Staged {
-            stale: Some(0..bytes.len()),
-            bytes,
-            buffer: None,
-        }
-    }
-
-    /// What would land past the end is dropped.
-    fn write(&mut self, offset: usize, bytes: &[u8]) {
-        let end = offset + bytes.len();
-        if let Some(place) = self.bytes.get_mut(offset..end) {
-            place.copy_from_slice(bytes);
-            let stale = self.stale.get_or_insert(offset..end);
-            *stale = stale.start.min(offset)..stale.end.max(end);
-        }
-    }
-
-    fn write_value(
-        &mut self,
-        place: &Placement,
-        element: u32,
-        ty: NumericType,
-        mut values: impl Iterator<Item = u64>,
-    ) {
-        let mut place = *place;
-        place.row_major &= ty.columns > 1;
-        for column in 0..ty.columns.into() {
-            for (row, bits) in (0..ty.rows.into()).zip(&mut values) {
-                let offset = place.offset_of(ty.scalar, element, column, row) as usize;
-                match ty.scalar.size() {
-                    4 => self.write(offset, &(bits as u32).to_le_bytes()),
-                    _ => self.write(offset, &bits.to_le_bytes()),
-                }
-            }
-        }
-    }
-
-    fn upload(&mut self, session: &mut Session<'_, '_>) -> Result<BufferId> {
-        let buffer = match self.buffer {
-            Some(buffer) => buffer,
-            None => session.create_buffer(Name::new("uniforms"), self.bytes.len() as u64)?,
-        };
-        self.buffer = Some(buffer);
-        if let Some(stale) = self.stale.take() {
-            session.write_buffer(buffer, stale.start as u64, &self.bytes[stale])?;
-        }
-        Ok(buffer)
     }
 }

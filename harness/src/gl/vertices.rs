@@ -8,7 +8,7 @@ use snout_device::{Attribute, AttributeFormat, BufferId, Numeric};
 use super::script::{Column, VertexData};
 use super::slip::Slip;
 use super::state::State;
-use super::{Error, Result};
+use super::{Error, Result, listed};
 use crate::session::{Name, Session, quoted};
 
 /// The inputs that rectangles feed by name, and the locations that they are bound to.
@@ -131,9 +131,11 @@ impl<'a> Vertices<'a> {
         });
         let location = by_name.or_else(|| column.name.parse().ok());
         location.ok_or_else(|| {
+            let named = self.inputs.iter().filter(|input| !input.name.is_empty());
+            let known = listed(named.map(|input| quoted(&input.name)));
+            let name = quoted(column.name);
             Error::script(format!(
-                "{} is not an active attribute",
-                quoted(column.name)
+                "{name} is not an active attribute; the program has {known}"
             ))
         })
     }
@@ -247,6 +249,10 @@ fn split_into_locations(
             components: (stream.words - 4 * part).min(4) as u8,
         };
         let location = input.device_location_of(slot) + part;
+        // Inputs that share a location by their components are fed by one attribute.
+        if out.iter().any(|it| it.location == location) {
+            continue;
+        }
         let offset = stream.offset + 16 * part;
         out.push(Attribute::new(
             location,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use snout_compiler::reflection::Descriptor;
 use snout_device::{BufferId, Color, ImageDesc, ImageId, Rect};
 
 use super::{Error, Framebuffer, Layout, Number, Result, Session, Surface};
@@ -10,25 +11,37 @@ use super::{Error, Framebuffer, Layout, Number, Result, Session, Surface};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Name<'a> {
     stem: &'a str,
-    number: Option<u32>,
+    numbers: [Option<u32>; 3],
 }
 
 impl<'a> Name<'a> {
     pub(crate) fn new(stem: &'a str) -> Self {
-        Name { stem, number: None }
+        let numbers = [None; 3];
+        Name { stem, numbers }
     }
 
     /// A name such as `color0`.
     pub(crate) fn numbered(stem: &'a str, number: u32) -> Self {
-        let number = Some(number);
-        Name { stem, number }
+        let numbers = [Some(number), None, None];
+        Name { stem, numbers }
+    }
+
+    /// A name such as `ssbo1_0`, for set 1 and binding 0. An element other than the first follows.
+    /// It becomes part of file names, so it has no colon.
+    pub(crate) fn of_descriptor(stem: &'a str, at: Descriptor) -> Self {
+        let element = Some(at.element).filter(|&element| element > 0);
+        let numbers = [Some(at.set), Some(at.binding), element];
+        Name { stem, numbers }
     }
 }
 
 impl fmt::Display for Name<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.stem)?;
-        self.number.map_or(Ok(()), |number| number.fmt(f))
+        for (number, separator) in self.numbers.iter().flatten().zip(["", "_", "_"]) {
+            write!(f, "{separator}{number}")?;
+        }
+        Ok(())
     }
 }
 

@@ -24,9 +24,9 @@ fn kernel(statement: &str) -> Program {
 }
 
 fn bind_block(bindings: &mut Bindings, program: &Program, buffer: BufferId) {
-    let place = program.reflection.storage_blocks[0].descriptor;
+    let place = program.reflection.resources[0].descriptor.unwrap();
     bindings.bind(
-        0,
+        place.set,
         place.binding,
         place.element,
         Resource::StorageBuffer(buffer),

@@ -43,8 +43,8 @@ corner/float/vec2
 -1  3
 
 [test]
-ssbo 2 4
-texture rgbw 2 (8, 8)
+ssbo 3:2 4
+texture rgbw 2:0 (8, 8)
 uniform float Push.depth 0.25
 uniform float Push.steps[1] 0.5
 uniform vec4 Scene.shift 0.25 0 0 0
@@ -52,7 +52,7 @@ uniform float lights[1].power 0.75
 draw arrays GL_TRIANGLES 0 3
 probe rgba 2 0 0.375 0.5 0.75 0.25
 probe rgba 2 3 0.375 0.5 0.75 1
-probe ssbo uint 2 0 == 7
+probe ssbo uint 3:2 0 == 7
 ";
 
 const CONFIG: &str = "programs:

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::extensions::{Extension, ExtensionSet};
 use crate::Stage;
-use crate::limits::{self, api::ApiLimits};
+use crate::limits::{self, ComputeLimits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Dialect {
@@ -33,10 +33,10 @@ impl Dialect {
         self.has(Extension::KHR_vulkan_glsl)
     }
 
-    pub(crate) fn limits(&self) -> &'static ApiLimits {
+    pub(crate) fn compute_limits(&self) -> ComputeLimits {
         match self.is_vulkan() {
-            true => &limits::vulkan::LIMITS,
-            false => &limits::api::GL,
+            true => limits::vulkan::COMPUTE,
+            false => limits::COMPUTE,
         }
     }
 

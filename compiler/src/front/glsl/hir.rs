@@ -228,7 +228,8 @@ pub(crate) enum ExprKind {
     /// A constructor or a conversion. For an array or struct there is one operand of exactly the
     /// right type for each element or field. For a scalar, vector or matrix the operands may have
     /// any component type, and the last may have components to spare; a lone scalar fills a
-    /// vector or a matrix's diagonal, and a lone matrix is resized.
+    /// vector or a matrix's diagonal, and a lone matrix is resized. A sampler is made of a
+    /// texture and, unless the lookup needs none, a separate sampler.
     Construct(Operands),
     /// An `in` argument has its parameter's type. An `out` argument is an l-value that may have
     /// another type, to which the parameter is converted when it is copied back.

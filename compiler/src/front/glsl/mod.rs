@@ -79,9 +79,14 @@ pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Link
             passthrough: None,
         });
     }
+    let mut reflection = linker.reflection;
+    if source.api == Api::Vulkan {
+        reflection.pairings = link::list_pairings(shaders.iter().map(|shader| &shader.module));
+        reflection.derive_gl_view();
+    }
     Ok(Linked {
         shaders,
-        reflection: linker.reflection,
+        reflection,
         warnings,
     })
 }

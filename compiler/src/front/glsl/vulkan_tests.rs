@@ -4,7 +4,7 @@
 use super::{Options, translate};
 use crate::Stage::{self, Compute, Fragment, Geometry, Vertex};
 use crate::interface::reflection::Reflection;
-use crate::ir::{Interface, Storage};
+use crate::ir::{Interface, Module, Storage};
 use crate::{Api, CompileError, Pipeline, Program, ProgramSource, UnitSource, compile};
 
 /// What `@` stands for in the shaders below.
@@ -109,6 +109,10 @@ fn what_only_gl_has_is_refused() {
             (
                 "layout(binding = 0, location = 1) uniform sampler2D t;",
                 "`location` is not",
+            ),
+            (
+                "layout(binding = 0) uniform sampler2DRect t;",
+                "no rectangle",
             ),
             ("subroutine void f();", "reserved"),
             ("void f(atomic_uint a) {}", "reserved"),
@@ -369,6 +373,10 @@ fn the_limits_are_not_gls() {
                 "at most 31",
             ),
             ("shared int a[16385];", "over the limit"),
+            (
+                "layout(push_constant) uniform P { vec4 a[17]; };",
+                "limit of 256 bytes",
+            ),
         ],
     );
 }
@@ -437,4 +445,110 @@ fn supplied_locations_follow_names_and_then_order() {
     let fragment = "in float other; in float b; in vec2 a[2]; void main() { a[1].y; b; other; }";
     let slots = read_slots(&[(Vertex, vertex), (Fragment, fragment)], AUTO_BIND);
     assert_eq!(slots, Ok(vec![(3, 1), (4, 0), (5, 0)]));
+}
+
+#[test]
+fn the_ir_keeps_sets_bindings_samplers_and_push_constants() {
+    let fragment = "
+        layout(set = 2, binding = 7) uniform texture2D t;
+        layout(set = 1, binding = 0) uniform sampler s[2];
+        layout(binding = 0) uniform Scene { int which; };
+        layout(push_constant) uniform Push { layout(offset = 24) vec2 at; };
+        layout(location = 0) out float o;
+        void main() { o = texture(sampler2DShadow(t, s[which]), vec3(at, 0.5)); }";
+    let program = build(&[(Fragment, fragment)], &[]).unwrap();
+    let text = program.shaders[0].ir().to_string();
+    for line in [
+        "resource @t: texture(float 2d separate) set 2 binding 7",
+        "resource @s: [sampler; 2] set 1 binding 0",
+        "uniform @Scene: {i32 at 0} binding 0\n",
+        "push_constant @Push: {f32x2 at 24}",
+        "sample @t with @s coord(",
+    ] {
+        assert!(text.contains(line), "{line} is not in {text}");
+    }
+    assert_eq!(text.parse::<Module>().unwrap().to_string(), text);
+    // One load of `which`, and two of `at`.
+    assert_eq!(program.shaders[0].stats().memory, 3);
+    let pairing = program.reflection.pairings[0];
+    let addresses = [pairing.sampler, pairing.texture].map(|it| it.to_string());
+    assert_eq!(
+        (addresses, pairing.compares),
+        (["1:0", "2:7"].map(String::from), true)
+    );
+}
+
+#[test]
+fn a_function_has_an_instance_for_each_texture_that_it_is_given() {
+    let vertex = "
+        layout(binding = 0) uniform sampler2D a;
+        layout(binding = 1) uniform sampler2D b[2];
+        float inner(sampler2D t) { return textureLod(t, vec2(0), 0.0).x; }
+        float outer(sampler2D t[2], int i) { return inner(t[i]); }
+        float first = inner(a);
+        void main() { gl_PointSize = first + inner(a) + inner(b[0]) + outer(b, gl_VertexIndex); }";
+    let linked = with_source(&[(Vertex, vertex)], &[], |it| translate(it, AUTO_BIND)).unwrap();
+    let module = &linked.shaders[0].module;
+    module.validate().unwrap();
+    let names: Vec<_> = module.functions.values().map(|it| &*it.name).collect();
+    assert_eq!(names, ["inner", "inner", "outer", "main"]);
+}
+
+#[test]
+fn instances_that_double_at_each_level_meet_a_limit() {
+    let parameters = (0..24).map(|i| format!("sampler2D p{i}"));
+    let parameters = parameters.collect::<Vec<_>>().join(", ");
+    let arguments = |level, texture: &str| {
+        let argument = |i| {
+            if i == level {
+                texture.to_owned()
+            } else {
+                format!("p{i}")
+            }
+        };
+        (0..24).map(argument).collect::<Vec<_>>().join(", ")
+    };
+    let mut text = format!(
+        "layout(binding = 0) uniform sampler2D a; layout(binding = 1) uniform sampler2D b; \
+         void f0({parameters}) {{}}"
+    );
+    for level in 0..24 {
+        let [a, b] = ["a", "b"].map(|texture| arguments(level, texture));
+        text += &format!(
+            "void f{}({parameters}) {{ f{level}({a}); f{level}({b}); }}",
+            level + 1
+        );
+    }
+    text += &format!("void main() {{ f24({}); }}", ["a"; 24].join(", "));
+    let error = build(&[(Vertex, &text)], &[]).unwrap_err();
+    assert!(matches!(error, CompileError::Limit { .. }), "{error}");
+}
+
+#[test]
+fn a_binding_holds_one_kind_of_descriptor() {
+    let vertex = "layout(binding = 0) uniform A { float a; }; void main() { gl_PointSize = a; }";
+    let fragment =
+        |code| format!("layout(binding = 0) buffer B {{ int b; }}; void main() {{ {code} }}");
+    build(&[(Vertex, vertex), (Fragment, &fragment(""))], &[]).unwrap();
+    let error = build(&[(Vertex, vertex), (Fragment, &fragment("b = 1;"))], &[]).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("`B` is at 0:0, which the uniform block `A` has")
+    );
+}
+
+#[test]
+fn supplied_bindings_are_free_ones_that_stages_share_by_name() {
+    let vertex = "uniform A { int a; }; layout(binding = 1) uniform sampler2D t;";
+    let fragment = "buffer B { int b; }; uniform A { int a; }; layout(set = 1) uniform sampler s;";
+    let units = [(Vertex, vertex), (Fragment, fragment)];
+    let linked = with_source(&units, &[], |source| translate(source, AUTO_BIND)).unwrap();
+    let resources = linked.reflection.resources.iter();
+    let places = resources.map(|it| format!("{} {}", it.name, it.descriptor.unwrap()));
+    assert_eq!(
+        places.collect::<Vec<_>>(),
+        ["A 0:0", "t 0:1", "B 0:2", "s 1:0"]
+    );
+    assert_eq!(linked.reflection.storage_blocks[0].binding, 0);
 }

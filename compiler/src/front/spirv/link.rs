@@ -17,7 +17,7 @@ use crate::interface::reflection::{
     Descriptor, FragmentOutput, Placement, Ports, Reflection, State, StateSlot, Uniform,
     UniformStorage,
 };
-use crate::{CompileError, Diagnostic, Stage, limits};
+use crate::{Api, CompileError, Diagnostic, ProgramSource, Stage, limits};
 
 /// Where the variables of one stage live.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +28,7 @@ pub(super) struct Homes {
     /// The word of the default block that holds the framebuffer's height.
     pub(super) height: Option<u32>,
     pub(super) feeds_rasterizer: bool,
-    /// Whether its built-ins already mean what the device's do.
+    /// Whether its built-ins, locations and bindings already mean what the device's do.
     pub(super) is_vulkan: bool,
 }
 
@@ -79,15 +79,20 @@ struct Linker {
 }
 
 /// `modules` are in pipeline order.
-pub(super) fn link(modules: &[Module], separable: bool) -> Result<(Reflection, Vec<Homes>)> {
-    check_stages(modules, separable)?;
+pub(super) fn link(
+    modules: &[Module],
+    source: &ProgramSource<'_>,
+) -> Result<(Reflection, Vec<Homes>)> {
+    check_stages(modules, source.separable)?;
     let mut linker = Linker::default();
     let mut all = Vec::new();
     let last_with_vertices = modules.iter().rposition(|it| it.stage < Stage::Fragment);
     let mut ports = Ports::default();
     for (index, module) in modules.iter().enumerate() {
         let named = |error| in_stage(error, module.stage);
-        let mut homes = linker.place_stage(module).map_err(named)?;
+        let mut homes = linker
+            .place_stage(module, source.api == Api::Vulkan)
+            .map_err(named)?;
         homes.feeds_rasterizer = Some(index) == last_with_vertices;
         if homes.feeds_rasterizer {
             ports.captured = module.captured().map_err(named)?;
@@ -145,8 +150,17 @@ fn check_stages(modules: &[Module], separable: bool) -> Result<()> {
 }
 
 impl Linker {
-    fn place_stage(&mut self, module: &Module) -> Result<Homes> {
-        let mut homes = Homes::default();
+    fn place_stage(&mut self, module: &Module, is_vulkan: bool) -> Result<Homes> {
+        let mut homes = Homes {
+            is_vulkan,
+            ..Homes::default()
+        };
+        if module.stage == Stage::Vertex {
+            self.place_attributes(module, &mut homes)?;
+        }
+        if is_vulkan {
+            return Ok(homes);
+        }
         for resource in module.resources()? {
             let home = match resource.kind {
                 ResourceKind::Loose { location } => self.loose(module, &resource, location)?,
@@ -159,18 +173,14 @@ impl Linker {
             };
             homes.variables.insert(resource.variable.id, home);
         }
-        match module.stage {
-            Stage::Vertex => self.place_attributes(module, &mut homes)?,
-            Stage::Fragment if module.has_mode(ExecutionMode::OriginUpperLeft) => {
-                let word = self.default_block.len() as u32;
-                self.default_block.push(0);
-                self.reflection.state.push(StateSlot {
-                    state: State::FramebufferHeight,
-                    offset: word * 4,
-                });
-                homes.height = Some(word);
-            }
-            _ => {}
+        if module.stage == Stage::Fragment && module.has_mode(ExecutionMode::OriginUpperLeft) {
+            let word = self.default_block.len() as u32;
+            self.default_block.push(0);
+            self.reflection.state.push(StateSlot {
+                state: State::FramebufferHeight,
+                offset: word * 4,
+            });
+            homes.height = Some(word);
         }
         Ok(homes)
     }
@@ -245,7 +255,7 @@ impl Linker {
                     let (binding, element) = (arrays[index].binding, filled[index]);
                     filled[index] += leaf.count();
                     UniformStorage::Opaque {
-                        descriptor: Descriptor { binding, element },
+                        descriptor: Descriptor::in_first_set(binding, element),
                         unit: advance(&mut unit),
                     }
                 }
@@ -314,10 +324,7 @@ impl Linker {
         if buffers.get(index).is_none_or(|it| it.binding != binding) {
             let buffer = CounterBuffer {
                 binding,
-                descriptor: Descriptor {
-                    binding: self.next_binding(),
-                    element: 0,
-                },
+                descriptor: Descriptor::in_first_set(self.next_binding(), 0),
                 size: 0,
             };
             self.reflection.counter_buffers.insert(index, buffer);
@@ -360,22 +367,27 @@ impl Linker {
             true => &mut self.reflection.storage_blocks,
             false => &mut self.reflection.uniform_blocks,
         };
+        let binding_of = |block: &Block| block.descriptor.map(|descriptor| descriptor.binding);
         let is_same = |block: &&Block| {
             let mut array = blocks
                 .iter()
-                .filter(|it| it.descriptor.binding == block.descriptor.binding);
+                .filter(|it| binding_of(it) == binding_of(block));
             (block.binding, block.array_index) == (first, 0)
                 && block.members == members
                 && array.nth(count as usize - 1).is_some()
         };
-        let binding = (blocks.iter().find(is_same)).map_or(fresh, |it| it.descriptor.binding);
+        let binding = blocks
+            .iter()
+            .find(is_same)
+            .and_then(binding_of)
+            .unwrap_or(fresh);
         if binding == fresh {
             blocks.extend((0..count).map(|element| Block {
                 name: String::new(),
                 subscripts: Block::subscripts_of(element, dimensions),
                 array_index: element,
                 binding: first + element,
-                descriptor: Descriptor { binding, element },
+                descriptor: Some(Descriptor::in_first_set(binding, element)),
                 size: size.next_multiple_of(16),
                 members: members.clone(),
                 stages: Vec::new(),
@@ -383,7 +395,7 @@ impl Linker {
         }
         for block in blocks
             .iter_mut()
-            .filter(|it| it.descriptor.binding == binding)
+            .filter(|it| binding_of(it) == Some(binding))
         {
             block.stages.push(stage);
         }
@@ -405,7 +417,9 @@ impl Linker {
             let end = location.saturating_add(slots);
             check_gl_limit("vertex attributes", end, limits::MAX_VERTEX_ATTRIBS)?;
             let device_location = location + shift;
-            shift += slots * (port.ty.locations_per_column() - 1);
+            if !homes.is_vulkan {
+                shift += slots * (port.ty.locations_per_column() - 1);
+            }
             homes.variables.entry(id).or_insert(Home::Attribute {
                 location: device_location,
             });

@@ -11,7 +11,7 @@
 //! 4. [`translate`] rewrites the module to use those homes, and Vulkan's built-ins.
 //!
 //! As in GL, debug names count for nothing: everything is found by location or binding.
-//! [`vulkan`] takes binaries for Vulkan through the same steps.
+//! [`vulkan`] takes binaries for Vulkan through the same steps, which leave their resources alone.
 
 mod assemble;
 mod hash;
@@ -73,7 +73,7 @@ pub(crate) fn link_assembly(source: &ProgramSource<'_>) -> Result<Linked> {
     }
     modules.sort_by_key(|module| module.stage);
 
-    let (reflection, homes) = link::link(&modules, source.separable)?;
+    let (reflection, homes) = link::link(&modules, source)?;
     linked(modules, homes, reflection)
 }
 

@@ -1,12 +1,11 @@
-//! Binaries that were made for Vulkan, and that a GL script is to drive.
+//! Binaries that were made for Vulkan.
 //!
-//! Each is brought into the form that the linker of GL's SPIR-V takes: one entry point called
-//! `main`, GL's numbers for sets and bindings, and a uniform block for the push constants. The
-//! reflection then gets the module's debug names, by which scripts set things.
+//! Each is left with one entry point, called `main`, and has its constants specialised. Its
+//! resources stay where they are, and are listed under the module's debug names.
 
 use rustc_hash::FxHashMap;
 use snout_spirv::string_words;
-use spirv::{Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
+use spirv::{Capability, Decoration, Dim, Op, StorageClass};
 
 use super::link::{self, Home, Homes};
 use super::module::{self, ENTRY_POINT, Id, Inst, Module, Target, Variable};
@@ -14,9 +13,11 @@ use super::types::Kind;
 use super::{Result, in_stage, invalid, unsupported};
 use crate::error::SpirvFeature;
 use crate::front::Linked;
-use crate::front::vulkan::{Declared, ResourceClass, constant_bits, gl_numbers};
-use crate::interface::reflection::{BlockMember, DataType, Reflection, UniformStorage};
-use crate::{Language, ProgramSource, Stage};
+use crate::front::vulkan::{PipelineLayout, constant_bits};
+use crate::interface::reflection::{
+    BlockLayout, BlockMember, DataType, Descriptor, Placement, Reflection, Resource, ResourceKind,
+};
+use crate::{Diagnostic, Language, ProgramSource, Stage};
 
 /// Links a program whose units are all binaries.
 pub(crate) fn link_binaries(source: &ProgramSource<'_>) -> Result<Linked> {
@@ -33,15 +34,24 @@ pub(crate) fn link_binaries(source: &ProgramSource<'_>) -> Result<Linked> {
         modules.push(module.map_err(|error| in_stage(error, unit.stage))?);
     }
     modules.sort_by_key(|module| module.stage);
-    renumber(&mut modules);
 
-    let (mut reflection, mut homes) = link::link(&modules, source.separable)?;
-    reflection.vulkan = true;
-    (reflection.uniform_blocks.iter_mut()).for_each(|block| block.members.clear());
-    for (module, homes) in modules.iter().zip(&mut homes) {
-        homes.is_vulkan = true;
-        give_names(module, homes, &mut reflection)?;
+    let (mut reflection, homes) = link::link(&modules, source)?;
+    let mut layout = PipelineLayout::default();
+    for (module, homes) in modules.iter().zip(&homes) {
+        let names = Names::of(module);
+        name_attributes(homes, &names, &mut reflection);
+        for variable in &module.variables {
+            let resource = resource(module, &names, variable);
+            if let Some(resource) = resource.map_err(|error| in_stage(error, module.stage))? {
+                let subject = format!("the {} shader's `{}`", module.stage, resource.name);
+                layout.add(resource, |problem| {
+                    Diagnostic::error(format!("{subject} {problem}"))
+                })?;
+            }
+        }
     }
+    reflection.resources = layout.finish();
+    reflection.derive_gl_view();
     super::linked(modules, homes, reflection)
 }
 
@@ -66,7 +76,7 @@ fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Re
         Op::EntryPoint,
         [&chosen.operands[..2], &name, interface].concat(),
     );
-    insts.iter_mut().try_for_each(adapt)?;
+    insts.iter().try_for_each(check_supported)?;
 
     let words = module::binary(version, bound, &insts);
     let module = Module::read(stage, &words, &[])?;
@@ -76,21 +86,11 @@ fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Re
     }
 }
 
-fn adapt(inst: &mut Inst) -> Result<()> {
-    const PUSH_CONSTANT: u32 = StorageClass::PushConstant as u32;
-    const UPPER_LEFT: u32 = ExecutionMode::OriginUpperLeft as u32;
+fn check_supported(inst: &Inst) -> Result<()> {
     const SUBPASS_DATA: u32 = Dim::DimSubpassData as u32;
     const OPEN_ARRAYS: u32 = Capability::RuntimeDescriptorArray as u32;
     const ADDRESSES: u32 = Capability::PhysicalStorageBufferAddresses as u32;
-    match (inst.op, &mut inst.operands[..]) {
-        (Op::TypePointer, [_, class @ PUSH_CONSTANT, ..])
-        | (Op::Variable, [_, _, class @ PUSH_CONSTANT, ..]) => {
-            *class = StorageClass::Uniform as u32
-        }
-        // GL's lower left corner is the device's upper left one.
-        (Op::ExecutionMode, [_, mode @ UPPER_LEFT]) => {
-            *mode = ExecutionMode::OriginLowerLeft as u32
-        }
+    match (inst.op, &inst.operands[..]) {
         (Op::TypeSampler, _) => return Err(unsupported(SpirvFeature::SeparateSamplers)),
         (Op::TypeImage, [_, _, SUBPASS_DATA, ..]) => {
             return Err(unsupported(SpirvFeature::InputAttachments));
@@ -122,41 +122,86 @@ fn specializations(module: &Module, constants: &[(u32, f64)]) -> Result<Vec<(u32
     Ok(found)
 }
 
-fn declared(module: &Module, variable: &Variable) -> Option<Declared> {
-    let (element, lengths) = module.without_arrays(variable.ty);
+/// What a variable declares, if the application feeds it.
+fn resource(module: &Module, names: &Names, variable: &Variable) -> Result<Option<Resource>> {
+    let (element, dimensions) = module.without_arrays(variable.ty);
     let is_old_storage = module
         .decoration(element, Decoration::BufferBlock)
         .is_some();
-    let class = match (variable.class, &module.ty(element).kind) {
-        (StorageClass::UniformConstant, Kind::Texture(DataType::Image(_))) => ResourceClass::Image,
-        (StorageClass::UniformConstant, _) => ResourceClass::Texture,
-        (StorageClass::StorageBuffer, _) => ResourceClass::StorageBlock,
-        (StorageClass::Uniform, _) if is_old_storage => ResourceClass::StorageBlock,
-        (StorageClass::Uniform, _) => ResourceClass::UniformBlock,
-        _ => return None,
+    let block = |is_storage| block_layout(module, names, variable, is_storage);
+    let kind = match (variable.class, &module.ty(element).kind) {
+        (StorageClass::UniformConstant, &Kind::Texture(DataType::Image(ty))) => {
+            ResourceKind::Image(ty)
+        }
+        (StorageClass::UniformConstant, &Kind::Texture(DataType::Sampler(ty))) => {
+            ResourceKind::Combined(ty)
+        }
+        (StorageClass::UniformConstant, _) if variable.is_used => {
+            return Err(unsupported(SpirvFeature::OtherDescriptors));
+        }
+        (StorageClass::StorageBuffer, _) => ResourceKind::StorageBlock(block(true)?),
+        (StorageClass::Uniform, _) if is_old_storage => ResourceKind::StorageBlock(block(true)?),
+        (StorageClass::Uniform, _) => ResourceKind::UniformBlock(block(false)?),
+        (StorageClass::PushConstant, _) => ResourceKind::PushConstants(block(false)?),
+        _ => return Ok(None),
     };
-    let of = |decoration| module.decoration(variable.id, decoration);
-    Some(Declared {
-        class,
-        set: of(Decoration::DescriptorSet).unwrap_or(0),
+    let of = |decoration| module.decoration(variable.id, decoration).unwrap_or(0);
+    let descriptor = Descriptor {
+        set: of(Decoration::DescriptorSet),
         binding: of(Decoration::Binding),
-        elements: lengths.into_iter().fold(1, u32::saturating_mul),
-    })
+        element: 0,
+    };
+    let named = if kind.block().is_some() {
+        element
+    } else {
+        variable.id
+    };
+    Ok(Some(Resource {
+        name: names.get(named, None).to_owned(),
+        kind,
+        descriptor: (variable.class != StorageClass::PushConstant).then_some(descriptor),
+        is_auto_bound: false,
+        dimensions,
+        stages: variable
+            .is_used
+            .then_some(module.stage)
+            .into_iter()
+            .collect(),
+    }))
 }
 
-fn renumber(modules: &mut [Module]) {
-    let (mut owners, mut all) = (Vec::new(), Vec::new());
-    for (index, module) in modules.iter().enumerate() {
-        for variable in &module.variables {
-            if let Some(resource) = declared(module, variable) {
-                owners.push((index, variable.id));
-                all.push(resource);
-            }
+/// Only the members of uniform blocks and push constants have names, since scripts set those.
+fn block_layout(
+    module: &Module,
+    names: &Names,
+    variable: &Variable,
+    is_storage: bool,
+) -> Result<BlockLayout> {
+    if !variable.is_used {
+        return Ok(BlockLayout::default());
+    }
+    let (ty, _) = module.without_arrays(variable.ty);
+    let leaves = match is_storage {
+        true => module.storage_leaves(ty)?,
+        false => module.leaves(ty)?,
+    };
+    let members = leaves.iter().map(link::block_member);
+    let mut members = members.collect::<Result<Vec<BlockMember>>>()?;
+    if !is_storage {
+        let has_instance_name = !names.get(variable.id, None).is_empty();
+        let prefix = if has_instance_name {
+            names.get(ty, None)
+        } else {
+            ""
+        };
+        let mut spelled = Vec::new();
+        names.spell_out(module, ty, prefix, &mut spelled);
+        for (member, name) in members.iter_mut().zip(spelled) {
+            member.name = name;
         }
     }
-    for ((index, id), number) in owners.into_iter().zip(gl_numbers(&all)) {
-        modules[index].decorate((id, None), &[Decoration::Binding as u32, number]);
-    }
+    let size = module.extent(ty, Placement::default());
+    Ok(BlockLayout { size, members })
 }
 
 /// The debug names of a module. What has none is called by the empty string.
@@ -206,55 +251,17 @@ impl Names {
     }
 }
 
-fn give_names(module: &Module, homes: &Homes, reflection: &mut Reflection) -> Result<()> {
-    let names = Names::of(module);
-    for variable in &module.variables {
-        let name = names.get(variable.id, None);
-        match homes.variables.get(&variable.id) {
-            Some(&Home::Attribute { location }) => {
-                let mut attributes = reflection.attributes.iter_mut();
-                if let Some(attribute) = attributes.find(|it| it.device_location == location) {
-                    name.clone_into(&mut attribute.name);
-                }
-            }
-            Some(Home::Loose { arrays, .. }) => {
-                for uniform in &mut reflection.uniforms {
-                    if let UniformStorage::Opaque { descriptor, .. } = uniform.storage
-                        && arrays.iter().any(|it| it.binding == descriptor.binding)
-                    {
-                        name.clone_into(&mut uniform.name);
-                    }
-                }
-            }
-            Some(&Home::Block { binding }) => {
-                name_block(module, &names, variable, binding, reflection)?
-            }
-            _ => {}
+fn name_attributes(homes: &Homes, names: &Names, reflection: &mut Reflection) {
+    let mut inputs: Vec<_> = homes.variables.iter().collect();
+    inputs.sort_by_key(|(id, _)| **id);
+    for (&id, home) in inputs {
+        let Home::Attribute { location } = *home else {
+            continue;
+        };
+        let mut attributes = reflection.attributes.iter_mut();
+        let unnamed = attributes.find(|it| it.device_location == location && it.name.is_empty());
+        if let Some(attribute) = unnamed {
+            names.get(id, None).clone_into(&mut attribute.name);
         }
     }
-    Ok(())
-}
-
-/// Lists the members of a uniform block under this stage's names, beside those of other stages.
-fn name_block(
-    module: &Module,
-    names: &Names,
-    variable: &Variable,
-    binding: u32,
-    reflection: &mut Reflection,
-) -> Result<()> {
-    let (ty, _) = module.without_arrays(variable.ty);
-    let blocks = reflection.uniform_blocks.iter_mut();
-    for block in blocks.filter(|block| block.descriptor.binding == binding) {
-        names.get(ty, None).clone_into(&mut block.name);
-        let has_instance_name = !names.get(variable.id, None).is_empty();
-        let prefix = if has_instance_name { &block.name } else { "" };
-        let (leaves, mut spelled) = (module.leaves(ty)?, Vec::new());
-        names.spell_out(module, ty, prefix, &mut spelled);
-        for (leaf, name) in leaves.iter().zip(spelled) {
-            let member = link::block_member(leaf)?;
-            block.members.push(BlockMember { name, ..member });
-        }
-    }
-    Ok(())
 }

@@ -1,21 +1,29 @@
-//! What a linked program looks like from outside: GL's view of it, and where each
-//! part is in the SPIR-V.
+//! What a linked program looks like from outside.
 //!
-//! The linker fixes all of this before any optimisation, so a better optimiser never
-//! makes a uniform inactive. Every descriptor is in set 0, and every stage of a
-//! program uses the same bindings. In a program made of SPIR-V, every name is empty.
+//! A program that has bindings of its own lists them as [`Resource`]s. All the rest is GL's view:
+//! names, units and binding points, each with the place in the SPIR-V that it leads to. GL's
+//! linker makes that view directly, and gives out bindings in set 0 for it. Of any other program
+//! it is derived from the resources.
+//!
+//! The linker fixes all of this before any optimisation, so a better optimiser never makes a
+//! uniform inactive. In a program made of SPIR-V for GL, every name is empty.
 
+mod gl_view;
 mod ports;
+mod resources;
 mod state;
 mod types;
 
 pub use ports::{Captured, Port, Ports};
+pub use resources::{BlockLayout, Pairing, Resource, ResourceKind};
 pub use state::{
     FixedAttribute, LightField, MaterialField, MatrixForm, MatrixStack, Side, State, StateSlot,
 };
 pub use types::{DataType, Dimension, NumericType, ScalarType, TextureType};
 
-use crate::Stage;
+use std::fmt;
+
+use crate::{Stage, ir};
 
 /// The descriptor binding of the default block: the uniform buffer that holds loose
 /// uniforms and [`State`].
@@ -25,6 +33,10 @@ pub const DEFAULT_BLOCK_BINDING: u32 = 0;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Reflection {
+    /// What the stages declare, used or not, if the program has bindings of its own.
+    pub resources: Vec<Resource>,
+    /// Which separate samplers filter which textures.
+    pub pairings: Vec<Pairing>,
     /// The active uniforms outside blocks, samplers and images included.
     pub uniforms: Vec<Uniform>,
     /// The active subroutine uniforms of all stages.
@@ -36,7 +48,8 @@ pub struct Reflection {
     /// The default block as it is after linking: zeros, but for the uniforms'
     /// initialisers. Empty if no stage needs the block.
     pub default_block: Vec<u8>,
-    /// The active uniform blocks. Each element of an array of blocks is an entry.
+    /// The active uniform blocks, and those of push constants. Each element of an array of blocks is
+    /// an entry. Entries with the same descriptor are views of one buffer.
     pub uniform_blocks: Vec<Block>,
     /// The active storage blocks. Each element of an array of blocks is an entry.
     pub storage_blocks: Vec<Block>,
@@ -48,17 +61,58 @@ pub struct Reflection {
     pub outputs: Vec<FragmentOutput>,
     /// All inputs and outputs. They are listed only for a program made of SPIR-V.
     pub ports: Option<Ports>,
-    /// Whether the shaders expect Vulkan's conventions, such as depths from 0 to 1, and not GL's.
-    pub vulkan: bool,
 }
 
-/// One element of one descriptor binding in set 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// One element of one descriptor binding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Descriptor {
+    /// The `DescriptorSet` decoration.
+    pub set: u32,
     /// The `Binding` decoration.
     pub binding: u32,
     /// The index in the binding's array, or 0 if it is not an array.
     pub element: u32,
+}
+
+impl Descriptor {
+    /// An element of a binding in set 0.
+    pub fn in_first_set(binding: u32, element: u32) -> Descriptor {
+        Descriptor {
+            set: 0,
+            binding,
+            element,
+        }
+    }
+
+    /// The descriptor that is this many elements further on.
+    #[must_use]
+    pub fn after(self, elements: u32) -> Descriptor {
+        Descriptor {
+            element: self.element.saturating_add(elements),
+            ..self
+        }
+    }
+}
+
+impl From<ir::Binding> for Descriptor {
+    fn from(ir::Binding { set, binding }: ir::Binding) -> Descriptor {
+        Descriptor {
+            set,
+            binding,
+            element: 0,
+        }
+    }
+}
+
+/// `SET:BINDING`, followed by `[ELEMENT]` unless that is 0.
+impl fmt::Display for Descriptor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.set, self.binding)?;
+        match self.element {
+            0 => Ok(()),
+            element => write!(f, "[{element}]"),
+        }
+    }
 }
 
 /// A uniform of a basic type, or a one-dimensional array of one.
@@ -175,8 +229,8 @@ pub struct Block {
     pub array_index: u32,
     /// The GL binding point after linking.
     pub binding: u32,
-    /// The descriptor that its buffer must be bound to.
-    pub descriptor: Descriptor,
+    /// The descriptor that its buffer must be bound to. Push constants have none.
+    pub descriptor: Option<Descriptor>,
     /// The least size of its buffer in bytes, an unsized array counted as one element.
     pub size: u32,
     /// The members, spelled out like [`Uniform`]s.

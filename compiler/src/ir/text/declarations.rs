@@ -8,8 +8,8 @@ use super::Keywords;
 use super::literal::parse_constant;
 use super::tokens::{Result, Tokens};
 use crate::ir::{
-    Capture, Constant, ImageShape, Interface, Interpolation, Member, Mode, Sampling, Shape, Slot,
-    SourceLoop, Storage, TexelKind, TripCount, Type, Variable,
+    Binding, Capture, Constant, ImageShape, Interface, Interpolation, Member, Mode, Sampling,
+    Shape, Slot, SourceLoop, Storage, TexelKind, TripCount, Type, Variable,
 };
 
 const TEXELS: Keywords<TexelKind> = Keywords(&[
@@ -125,6 +125,7 @@ impl Display for Shape {
                 f.write_str("}")
             }
             Shape::Image(image) => write_image(f, image),
+            Shape::Sampler => f.write_str("sampler"),
         }
     }
 }
@@ -151,6 +152,8 @@ fn parse_shape(tokens: &mut Tokens) -> Result<Shape> {
         Shape::Struct(members.into())
     } else if matches!(tokens.peek(), "texture" | "image") {
         Shape::Image(parse_image(tokens)?)
+    } else if tokens.eat("sampler") {
+        Shape::Sampler
     } else {
         tokens.expect_with("a shape", |word| match word.split_once('x') {
             Some((ty, length)) => Some(Shape::Vector(Type::from_name(ty)?, length.parse().ok()?)),
@@ -171,6 +174,7 @@ fn write_image(f: &mut impl Write, image: &ImageShape) -> fmt::Result {
     write_flag(f, "arrayed", image.arrayed)?;
     write_flag(f, "multisampled", image.multisampled)?;
     write_flag(f, "shadow", image.shadow)?;
+    write_flag(f, "separate", image.separate)?;
     f.write_str(")")
 }
 
@@ -185,6 +189,7 @@ fn parse_image(tokens: &mut Tokens) -> Result<ImageShape> {
         arrayed: tokens.eat("arrayed"),
         multisampled: tokens.eat("multisampled"),
         shadow: tokens.eat("shadow"),
+        separate: tokens.eat("separate"),
     };
     tokens.expect(")")?;
     Ok(image)
@@ -226,6 +231,18 @@ fn parse_interface(tokens: &mut Tokens) -> Result<Interface> {
     }))
 }
 
+fn write_binding(f: &mut impl Write, Binding { set, binding }: Binding) -> fmt::Result {
+    write_keyed(f, "set", Some(set).filter(|&set| set > 0))?;
+    write!(f, " binding {binding}")
+}
+
+fn parse_binding(tokens: &mut Tokens) -> Result<Binding> {
+    let set = tokens.keyed_number("set")?.unwrap_or(0);
+    tokens.expect("binding")?;
+    let binding = tokens.parse("a binding")?;
+    Ok(Binding { set, binding })
+}
+
 pub(super) fn write_variable(f: &mut impl Write, name: &str, variable: &Variable) -> fmt::Result {
     let keyword = match variable.storage {
         Storage::Local => "local",
@@ -235,19 +252,22 @@ pub(super) fn write_variable(f: &mut impl Write, name: &str, variable: &Variable
         Storage::Output(_) => "output",
         Storage::Uniform { .. } => "uniform",
         Storage::Buffer { .. } => "buffer",
+        Storage::PushConstant => "push_constant",
         Storage::Resource { .. } => "resource",
     };
     write!(f, "{keyword} @{name}: {}", variable.shape)?;
     match variable.storage {
-        Storage::Local | Storage::Private | Storage::Shared => {}
+        Storage::Local | Storage::Private | Storage::Shared | Storage::PushConstant => {}
         Storage::Input(interface) | Storage::Output(interface) => write_interface(f, interface)?,
-        Storage::Uniform { binding } | Storage::Resource { binding } => {
-            write!(f, " binding {binding}")?;
+        Storage::Uniform { binding, inline } => {
+            write_binding(f, binding)?;
+            write_flag(f, "inline", inline)?;
         }
         Storage::Buffer { binding, coherent } => {
-            write!(f, " binding {binding}")?;
+            write_binding(f, binding)?;
             write_flag(f, "coherent", coherent)?;
         }
+        Storage::Resource { binding } => write_binding(f, binding)?,
     }
     write_flag(f, "precise", variable.precise)?;
     if let Some(Capture {
@@ -274,20 +294,21 @@ pub(super) fn write_variable(f: &mut impl Write, name: &str, variable: &Variable
 }
 
 pub(super) fn parse_variable(tokens: &mut Tokens) -> Result<Variable> {
-    fn binding(tokens: &mut Tokens) -> Result<u32> {
-        tokens.expect("binding")?;
-        tokens.parse("a binding")
-    }
     let parse_storage: fn(&mut Tokens) -> Result<Storage> = match tokens.peek() {
         "local" => |_| Ok(Storage::Local),
         "private" => |_| Ok(Storage::Private),
         "shared" => |_| Ok(Storage::Shared),
         "input" => |tokens| parse_interface(tokens).map(Storage::Input),
         "output" => |tokens| parse_interface(tokens).map(Storage::Output),
-        "uniform" => |tokens| binding(tokens).map(|binding| Storage::Uniform { binding }),
-        "resource" => |tokens| binding(tokens).map(|binding| Storage::Resource { binding }),
+        "uniform" => |tokens| {
+            let binding = parse_binding(tokens)?;
+            let inline = tokens.eat("inline");
+            Ok(Storage::Uniform { binding, inline })
+        },
+        "push_constant" => |_| Ok(Storage::PushConstant),
+        "resource" => |tokens| parse_binding(tokens).map(|binding| Storage::Resource { binding }),
         "buffer" => |tokens| {
-            let binding = binding(tokens)?;
+            let binding = parse_binding(tokens)?;
             let coherent = tokens.eat("coherent");
             Ok(Storage::Buffer { binding, coherent })
         },

@@ -340,6 +340,8 @@ impl<'a> Parser<'a> {
     fn intrinsic(&mut self, kind: IntrinsicKind, results: &[Binding<'a>]) -> Result<Inst> {
         let has_place = self.tokens.peek().starts_with('@');
         let place = has_place.then(|| self.place()).transpose()?;
+        let has_sampler = self.tokens.eat("with");
+        let sampler = has_sampler.then(|| self.variable()).transpose()?;
         let mut operands = Vec::new();
         while let Some(role) = self.tokens.eat_with(Role::from_name) {
             self.tokens.expect("(")?;
@@ -349,6 +351,7 @@ impl<'a> Parser<'a> {
         Ok(Inst::Intrinsic(Box::new(Intrinsic {
             kind,
             place,
+            sampler,
             operands,
             results: self.define_all(results, &[])?,
             loc: SourceLoc::NONE,

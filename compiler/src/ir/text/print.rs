@@ -286,6 +286,9 @@ impl<'a> Printer<'a> {
             Some(place) => self.place(intrinsic.kind.name(), place)?,
             None => self.text.push_str(intrinsic.kind.name()),
         }
+        if let Some(sampler) = intrinsic.sampler {
+            write!(self.text, " with @{}", self.names.variables[sampler])?;
+        }
         for group in intrinsic.operands.chunk_by(|a, b| a.role == b.role) {
             write!(self.text, " {}(", group[0].role.name())?;
             self.list(group.iter().map(|operand| &operand.value), Self::value)?;

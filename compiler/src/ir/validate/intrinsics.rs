@@ -131,6 +131,16 @@ impl Signature<'_> {
         self.gives(ty, 1)
     }
 
+    fn sampler(&mut self, is_needed: bool) -> Check {
+        let Some(place) = self.intrinsic.sampler_place() else {
+            return require(!is_needed, "filtering a separate texture needs a sampler");
+        };
+        require(is_needed, "the intrinsic takes no sampler")?;
+        self.allows(Role::Element, I32, 1)?;
+        let is_sampler = *self.checker.shape_at(&place)? == Shape::Sampler;
+        require(is_sampler, "the lookup's sampler is not a sampler")
+    }
+
     fn on_image(&mut self, image: &ImageShape) -> Check {
         let texel = image.texel.ty();
         match self.intrinsic.kind {
@@ -181,7 +191,8 @@ impl Signature<'_> {
         let kind = self.intrinsic.kind;
         let axes = image.axes();
         self.needs(Role::Coord, F32, axes + usize::from(image.arrayed))?;
-        self.needs(Role::Compare, F32, image.shadow.into())?;
+        let compares = image.shadow || image.separate && self.has(Role::Compare);
+        self.needs(Role::Compare, F32, compares.into())?;
         match kind {
             Kind::Sample => self.allows(Role::Bias, F32, 1)?,
             Kind::Gather => self.allows_constant(Role::Component, 1)?,
@@ -197,8 +208,8 @@ impl Signature<'_> {
             _ => self.allows_constant(Role::Offset, axes)?,
         }
         // A comparison may have four results until a variant applies the depth texture mode.
-        let is_comparison = image.shadow && kind != Kind::Gather;
-        let is_comparison = is_comparison && self.intrinsic.results.len() != 4;
+        let awaits_mode = image.shadow && self.intrinsic.results.len() == 4;
+        let is_comparison = compares && kind != Kind::Gather && !awaits_mode;
         self.gives(image.texel.ty(), if is_comparison { 1 } else { 4 })
     }
 }
@@ -214,9 +225,13 @@ impl Checker<'_> {
             matched: 0,
         };
         let Some(place) = &intrinsic.place else {
+            signature.sampler(false)?;
             return signature.without_place();
         };
-        match self.shape_at(place)? {
+        let shape = self.shape_at(place)?;
+        let is_separate = matches!(shape, Shape::Image(image) if image.separate);
+        signature.sampler(is_separate && intrinsic.kind.filters())?;
+        match shape {
             Shape::Image(image) => signature.on_image(image),
             shape => signature.on_memory(shape, self.module.variables[place.variable].storage),
         }

@@ -25,7 +25,10 @@ pub(in crate::ir) fn check_shape(shape: &Shape, storage: Storage) -> Check {
             require(fits, "a slot is one 32-bit component of a location")?;
             check_plain(shape)
         }
-        Storage::Uniform { .. } | Storage::Buffer { .. } => {
+        Storage::PushConstant if matches!(shape, Shape::Array { .. }) => {
+            Err("the push constants are one block".into())
+        }
+        Storage::Uniform { .. } | Storage::Buffer { .. } | Storage::PushConstant => {
             let Shape::Struct(members) = element else {
                 return Err("a block is a struct".into());
             };
@@ -37,8 +40,8 @@ pub(in crate::ir) fn check_shape(shape: &Shape, storage: Storage) -> Check {
             })
         }
         Storage::Resource { .. } => require(
-            matches!(element, Shape::Image(_)),
-            "a resource holds images",
+            matches!(element, Shape::Image(_) | Shape::Sampler),
+            "a resource holds images or samplers",
         ),
         _ => check_plain(shape),
     }

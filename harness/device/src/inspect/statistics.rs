@@ -66,8 +66,8 @@ pub fn statistics(desc: &ShaderDesc<'_>) -> Result<Statistics> {
 }
 
 fn is_memory(class: StorageClass) -> bool {
-    use StorageClass::{StorageBuffer, Uniform, Workgroup};
-    matches!(class, Uniform | StorageBuffer | Workgroup)
+    use StorageClass::{PushConstant, StorageBuffer, Uniform, Workgroup};
+    matches!(class, Uniform | PushConstant | StorageBuffer | Workgroup)
 }
 
 struct Counter<'m, 'a> {

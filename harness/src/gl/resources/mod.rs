@@ -10,6 +10,7 @@ mod type_enum;
 
 use snout_compiler::Program;
 
+use super::script::unit::Unit;
 use super::uniforms::{Uniforms, subscripted};
 use super::{Error, Result};
 use crate::gl::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
@@ -76,7 +77,10 @@ impl<'a> Asked<'a> {
         Asked {
             program,
             is_nameless: uniforms.is_nameless,
-            block_binding: uniforms.block_binding,
+            block_binding: match uniforms.block_binding {
+                Some(Unit::Number(binding)) => Some(binding),
+                _ => None,
+            },
         }
     }
 

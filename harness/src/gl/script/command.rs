@@ -3,12 +3,13 @@
 use std::fmt;
 use std::ops::Range;
 
-use snout_compiler::reflection::{LightField, NumericType};
+use snout_compiler::reflection::{Descriptor, LightField, NumericType};
 use snout_compiler::{ProgramParameter, Stage};
 use snout_device::{Compare, Format, PolygonMode, Topology};
 
 use super::query::{Query, UniformQuery};
 use super::texture::{Parameter, Target, Texture};
+use super::unit::Unit;
 use crate::gl::slip::Slips;
 use crate::session::{Comparison, Located, Name, Number, PrimitiveCount, Rgba};
 
@@ -42,9 +43,13 @@ pub(crate) enum Command<'a> {
     Texture(Box<Texture>),
     /// Changes the texture that was made last, if it has this target.
     TextureParameter(Target, Parameter),
+    /// Changes a sampler of a Vulkan program.
+    SamplerParameter(Descriptor, Parameter),
+    /// Makes a texture or image uniform read what was made for another descriptor.
+    Redirect(&'a str, Descriptor),
     /// Binds the texture of a unit to the image unit of the same number.
     BindImage {
-        unit: u32,
+        unit: Unit,
         format: Format,
     },
     Framebuffer(Binding, Framebuffer),
@@ -98,7 +103,7 @@ pub(crate) enum ListCommand {
 /// Says where later `uniform` commands write in a program made of SPIR-V, which has no names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BlockPlace {
-    Binding(u32),
+    Binding(Unit),
     Offset(u32),
     MatrixStride(u32),
     RowMajor(bool),
@@ -196,7 +201,7 @@ pub(crate) enum Mode {
 /// A binding point for buffers that shaders write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum BufferSlot {
-    Storage(u32),
+    Storage(Unit),
     Counters(u32),
     Feedback(u32),
 }
@@ -205,7 +210,7 @@ impl BufferSlot {
     /// The name of its buffer in messages and outputs, such as `ssbo0`.
     pub(crate) fn name(self) -> Name<'static> {
         match self {
-            BufferSlot::Storage(binding) => Name::numbered("ssbo", binding),
+            BufferSlot::Storage(unit) => unit.name("ssbo"),
             BufferSlot::Counters(binding) => Name::numbered("counters", binding),
             BufferSlot::Feedback(binding) => Name::numbered("xfb", binding),
         }
@@ -214,7 +219,10 @@ impl BufferSlot {
 
 impl fmt::Display for BufferSlot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.name().fmt(f)
+        match self {
+            BufferSlot::Storage(Unit::Descriptor(descriptor)) => write!(f, "ssbo {descriptor}"),
+            _ => self.name().fmt(f),
+        }
     }
 }
 
@@ -242,7 +250,7 @@ pub(crate) enum Framebuffer {
     /// The texture of each colour attachment.
     Textures(Vec<Option<Slice>>),
     /// All layers of the texture on this unit.
-    Layered(u32),
+    Layered(Unit),
     /// A new colour buffer. With 0 samples it has one, and no multisampling.
     Multisampled {
         format: Format,
@@ -254,7 +262,7 @@ pub(crate) enum Framebuffer {
 /// One image of the texture on a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Slice {
-    pub(crate) unit: u32,
+    pub(crate) unit: Unit,
     /// The target that the command says the texture has.
     pub(crate) target: Target,
     pub(crate) level: u32,

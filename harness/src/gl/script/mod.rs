@@ -4,6 +4,7 @@ pub(crate) mod command;
 pub(crate) mod query;
 mod requirements;
 pub(crate) mod texture;
+pub(crate) mod unit;
 mod vertex_data;
 
 use command::Commands;

@@ -2,8 +2,9 @@
 
 use snout_compiler::DepthMode;
 use snout_compiler::reflection::{Dimension, TextureType};
-use snout_device::{Compare, Filter, Format, Swizzle, Wrap};
+use snout_device::{Compare, Filter, Format, Sampler, Swizzle, Wrap};
 
+use super::unit::Unit;
 use crate::session::Rgba;
 
 /// What a texture is addressed as.
@@ -41,7 +42,7 @@ impl Target {
 /// A new texture for a unit.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Texture {
-    pub(crate) unit: u32,
+    pub(crate) unit: Unit,
     pub(crate) target: Target,
     pub(crate) format: Format,
     pub(crate) size: [u32; 2],
@@ -98,4 +99,20 @@ pub(crate) enum Parameter {
     LodBias(f32),
     BaseLevel(u32),
     MaxLevel(u32),
+}
+
+impl Parameter {
+    /// Sets it in a sampler, if it is a filter, a wrap mode or a bias.
+    pub(crate) fn apply_to(self, sampler: &mut Sampler) {
+        match self {
+            Parameter::Minify(filter, mipmap) => {
+                sampler.minify = filter;
+                sampler.mipmap = mipmap;
+            }
+            Parameter::Magnify(filter) => sampler.magnify = filter,
+            Parameter::Wrap(axis, wrap) => sampler.wrap[axis] = wrap,
+            Parameter::LodBias(bias) => sampler.lod_bias = bias,
+            _ => {}
+        }
+    }
 }

@@ -7,8 +7,8 @@
 use std::fmt::{self, Write};
 
 use snout_compiler::reflection::{
-    AttributeSource, DataType, Dimension, FixedAttribute, NumericType, Reflection, ScalarType,
-    TextureType,
+    AttributeSource, DataType, Descriptor, Dimension, FixedAttribute, NumericType, Reflection,
+    ScalarType, TextureType, UniformStorage,
 };
 use snout_compiler::{Stage, limits};
 use snout_device::{Compare, Filter, Format};
@@ -18,6 +18,7 @@ use crate::formats::piglit::{Outline, ScriptError};
 use crate::gl::script::Script;
 use crate::gl::script::command::Command;
 use crate::gl::script::texture::{Parameter, Target, Texels, Texture};
+use crate::gl::script::unit::Unit;
 use crate::session::Located;
 
 const TILES_ACROSS: u32 = 4;
@@ -76,13 +77,22 @@ impl RandomScript {
         };
         let mut textures = Vec::new();
         let mut bindings = String::new();
+        let mut free_unit = 0;
         for uniform in &reflection.uniforms {
             let (DataType::Sampler(ty) | DataType::Image(ty)) = uniform.ty else {
                 continue;
             };
-            for name in elements(&uniform.name, uniform.array_size) {
-                let unit = textures.len() as u32;
-                let is_image = matches!(uniform.ty, DataType::Image(_));
+            let is_image = matches!(uniform.ty, DataType::Image(_));
+            let units = match is_image {
+                true => limits::MAX_IMAGE_UNITS,
+                false => limits::MAX_COMBINED_TEXTURE_IMAGE_UNITS - limits::MAX_DRAW_BUFFERS,
+            };
+            let UniformStorage::Opaque { descriptor, .. } = uniform.storage else {
+                continue;
+            };
+            for (element, name) in (0..).zip(elements(&uniform.name, uniform.array_size)) {
+                let unit = unit_for(reflection, free_unit, units, descriptor.after(element));
+                free_unit += u32::from(unit == Unit::Number(free_unit));
                 textures.push(texture(unit, ty, writer.bits(&name, 0))?);
                 bindings += &format!("uniform int {name} {unit}\n");
                 if is_image {
@@ -90,7 +100,7 @@ impl RandomScript {
                 }
             }
         }
-        let written = writer.file(stages, &bindings, textures.len() as u32);
+        let written = writer.file(stages, &bindings, free_unit);
         written.expect("a string takes any text");
         Ok(RandomScript {
             text: writer.text,
@@ -111,6 +121,14 @@ impl RandomScript {
     }
 }
 
+/// GL's `number` for a descriptor, unless a Vulkan program has used up the `count` that GL has.
+fn unit_for(reflection: &Reflection, number: u32, count: i32, descriptor: Descriptor) -> Unit {
+    match number < count.cast_unsigned() || reflection.resources.is_empty() {
+        true => Unit::Number(number),
+        false => Unit::Descriptor(descriptor),
+    }
+}
+
 /// The name of each element of an array, or the name alone.
 fn elements(name: &str, size: Option<u32>) -> Vec<String> {
     match size {
@@ -127,7 +145,7 @@ fn format_of(texel: ScalarType) -> (Format, &'static str) {
     }
 }
 
-fn texture(unit: u32, ty: TextureType, seed: u64) -> Result<Texture, &'static str> {
+fn texture(unit: Unit, ty: TextureType, seed: u64) -> Result<Texture, &'static str> {
     const NEAREST: &[Parameter] = &[
         Parameter::Minify(Filter::Nearest, None),
         Parameter::Magnify(Filter::Nearest),
@@ -277,7 +295,11 @@ impl Writer<'_> {
 
     fn buffers(&mut self) -> fmt::Result {
         for block in &self.reflection.storage_blocks {
-            let binding = block.binding;
+            let Some(descriptor) = block.descriptor else {
+                continue;
+            };
+            let count = limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS;
+            let binding = unit_for(self.reflection, block.binding, count, descriptor);
             let size = block.size + SPARE_BYTES;
             writeln!(self.text, "ssbo {binding} {size}")?;
             for member in block

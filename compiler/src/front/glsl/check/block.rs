@@ -43,8 +43,7 @@ impl Checker<'_, '_> {
             return Err(self.conflict(name.span, message, earlier));
         }
         let mut qualifiers = written.over(self.defaults.for_block(storage));
-        let mut members = self.block_members(syntax, &qualifiers)?;
-        self.lower_push_constants(&mut qualifiers, &mut members);
+        let members = self.block_members(syntax, &qualifiers)?;
         qualifiers.patch |= members.iter().all(|member| member.qualifiers.patch);
 
         let mut ty = self.block_type(name, &members)?;

@@ -159,7 +159,9 @@ impl Checker<'_, '_> {
         match item.key {
             Key::MaxVertices => self.at_most(item, limits::MAX_GEOMETRY_OUTPUT_VERTICES),
             Key::Invocations => self.at_most(item, limits::MAX_GEOMETRY_SHADER_INVOCATIONS),
-            Key::LocalSize(axis) => self.at_most(item, self.dialect.limits().workgroup_size[axis]),
+            Key::LocalSize(axis) => {
+                self.at_most(item, self.dialect.compute_limits().workgroup_size[axis])
+            }
             Key::Vertices => {
                 self.at_most(item, limits::MAX_PATCH_VERTICES)?;
                 self.size_earlier_arrays(storage, item.span)

@@ -5,7 +5,7 @@ use super::Checker;
 use super::layout::Key;
 use super::qualifier::Written;
 use crate::front::glsl::hir::{BlockMember, ExprId, ExprKind};
-use crate::front::glsl::qualifiers::{Packing, Qualifiers, Storage};
+use crate::front::glsl::qualifiers::{Qualifiers, Storage};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::{Contents, Type};
@@ -73,18 +73,6 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// Makes a uniform block of a push constant block whose offsets have been checked. Members are
-    /// set by name, so it can take the one layout that every device accepts for uniform buffers.
-    pub(super) fn lower_push_constants(&self, block: &mut Qualifiers, members: &mut [BlockMember]) {
-        if !block.layout.push_constant {
-            return;
-        }
-        let members = members.iter_mut().map(|member| &mut member.qualifiers);
-        for Qualifiers { layout, .. } in members.chain([block]) {
-            (layout.packing, layout.offset, layout.align) = (Packing::Std140, None, None);
-        }
-    }
-
     /// SPIR-V combines a texture with a sampler only where it is looked up.
     pub(super) fn check_not_combined(&self, expr: ExprId) -> Result<()> {
         let is_combined = matches!(self.type_of(expr), Type::Sampler(_))
@@ -97,6 +85,12 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn check_vulkan_uniform(&self, ty: Type, span: Span) -> Result<()> {
+        if let Type::Sampler(texture) | Type::Texture(texture) | Type::Image(texture) =
+            self.types.innermost(ty)
+        {
+            let message = "Vulkan has no rectangle textures";
+            return self.ensure(texture.dimension != Dimension::Rect, span, message);
+        }
         let message = match self.types.contains(ty, Contents::OPAQUE) {
             true => "in Vulkan, a uniform struct cannot hold an opaque type",
             false => "in Vulkan, this uniform must be inside a block",
@@ -131,8 +125,7 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    /// `sampler2D(texture, sampler)`. Its value is the texture's: as in GL, the state of the
-    /// sampling goes with the texture.
+    /// `sampler2D(texture, sampler)`.
     pub(super) fn combined_sampler(
         &mut self,
         ty: TextureType,

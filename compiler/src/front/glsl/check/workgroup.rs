@@ -64,7 +64,7 @@ impl Checker<'_, '_> {
         if let Some(id) = axis.id
             && let Some(given) = self.given_value(id, ScalarType::Uint)?
         {
-            let most = self.dialect.limits().workgroup_size[index];
+            let most = self.dialect.compute_limits().workgroup_size[index];
             if !(1..=most as u64).contains(&given) {
                 let message = format!("a workgroup's size must be from 1 to {most}, not {given}");
                 return Err(self.error(id.span, message));

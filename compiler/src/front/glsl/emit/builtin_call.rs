@@ -48,7 +48,10 @@ impl Emitter<'_> {
                 ParamMode::Interpolant => subject = Some(self.interpolant(argument)?),
             }
         }
-        let results = self.expand(overload, &inputs, subject)?;
+        let results = match overload.expansion {
+            Expansion::Lookup(lookup) => self.lookup(overload, lookup, arguments[0], &inputs)?,
+            _ => self.expand(overload, &inputs, subject)?,
+        };
         self.copy_out(&results, overload.result, &outputs)
     }
 
@@ -80,7 +83,6 @@ impl Emitter<'_> {
             (Expansion::Signal(kind), _) => self.signal(kind, inputs.first()),
             (Expansion::Across(kind), _) => Ok(self.across(kind, inputs)),
             (Expansion::Words(kind), _) => Ok(self.words(kind, inputs, overload.result)),
-            (Expansion::Lookup(lookup), _) => self.lookup(overload, lookup, inputs),
             (Expansion::FixedTransform, _) => self.fixed_transform(),
             _ => self.formula(overload, inputs),
         }

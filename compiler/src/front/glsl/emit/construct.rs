@@ -15,11 +15,6 @@ impl Emitter<'_> {
             let operand = self.expression(operand)?;
             return Ok(self.convert(&operand, from, to));
         }
-        if let (Type::Sampler(_), &[texture, sampler]) = (ty, operands) {
-            let texture = self.expression(texture)?;
-            self.expression(sampler)?;
-            return Ok(texture);
-        }
         let mut all = Scalars::new();
         for &operand in operands {
             let mut scalars = self.expression(operand)?;

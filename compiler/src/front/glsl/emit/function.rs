@@ -57,8 +57,18 @@ impl<'a> Emitter<'a> {
             .order
             .split_last()
             .ok_or_else(|| internal("there is no `main`"))?;
+        let mut instances = self.plan_instances()?;
         for &routine in others {
-            self.function(routine)?;
+            let Some(instances) = instances.remove(&routine) else {
+                self.functions[routine] = Some(self.function(routine)?);
+                continue;
+            };
+            for aliases in instances {
+                self.aliases = aliases;
+                let function = self.function(routine)?;
+                self.instances
+                    .insert((routine, mem::take(&mut self.aliases)), function);
+            }
         }
         // The outputs are written after `main`, so a `return` must not skip that.
         let is_called = stage.routines[main].has_return_statement();
@@ -89,9 +99,16 @@ impl<'a> Emitter<'a> {
         // Falling off the end of a function gives zeros.
         let zeros = self.zeros(function.result)?;
         let returned = self.returned(zeros)?;
-        let id = self.finish(&linked.program.names[function.name], returned);
-        self.functions[index] = Some(id);
-        Ok(id)
+        Ok(self.finish(&linked.program.names[function.name], returned))
+    }
+
+    /// The function that a call of a routine reaches, if there is one.
+    fn callee(&self, routine: usize, arguments: &[ExprId]) -> Emit<Option<ir::FunctionId>> {
+        if let Some(function) = self.functions[routine] {
+            return Ok(Some(function));
+        }
+        let aliases = self.aliases_of_call(routine, arguments)?;
+        Ok(self.instances.get(&(routine, aliases)).copied())
     }
 
     fn finish(&mut self, name: &str, returned: Vec<Value>) -> ir::FunctionId {
@@ -244,7 +261,8 @@ impl<'a> Emitter<'a> {
         let unit = self.unit;
         let linked = self.linked()?;
         let routine = linked.stage.unit(self.unit_index).routines[id.index()];
-        let Some(callee) = routine.and_then(|routine| self.functions[routine]) else {
+        let callee = routine.map(|routine| self.callee(routine, arguments));
+        let Some(callee) = callee.transpose()?.flatten() else {
             if self.frame.is_ruled_out {
                 return self.zeros(unit[id].result);
             }

@@ -13,6 +13,16 @@ use crate::ir::{self, Constant, Op, Place, Shape, Value, VariableId};
 /// The path and type of each scalar or opaque value in something.
 pub(super) type Leaves = SmallVec<[(Path, Type); 4]>;
 
+/// Names a variable that the linker shaped.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Shaped {
+    DefaultBlock,
+    /// The array that GL's values of this opaque type index.
+    OpaqueArray(Type),
+    /// The block or the descriptors of the global with this index.
+    Global(usize),
+}
+
 impl Emitter<'_> {
     pub(super) fn load(&mut self, reference: &Reference) -> Emit<Scalars> {
         let all = match reference.root {
@@ -162,8 +172,9 @@ impl Emitter<'_> {
                     .map_or(0, |first| first.1);
                 Ok(self.opaque_value(global.variable.ty, path, ty, first))
             }
+            Home::Descriptor(_) => Ok(self.opaque_value(global.variable.ty, path, ty, 0)),
             _ => {
-                let place = self.buffer_place(global, path)?;
+                let place = self.buffer_place(index, path)?;
                 if ty != Type::BOOL {
                     return Ok(self.b.load(place, leaf_type(ty)));
                 }
@@ -184,7 +195,7 @@ impl Emitter<'_> {
             let zero = self.index_constant(0);
             value = self.b.op(Op::Select, &[value, one, zero]);
         }
-        let place = self.buffer_place(global, path)?;
+        let place = self.buffer_place(index, path)?;
         self.b.store(place, value);
         Ok(())
     }
@@ -212,8 +223,8 @@ impl Emitter<'_> {
     }
 
     /// The module's copy of a variable that the linker shaped.
-    pub(super) fn resource(&mut self, variable: &ir::Variable) -> VariableId {
-        let entry = self.resources.entry(variable.storage);
+    pub(super) fn resource(&mut self, which: Shaped, variable: &ir::Variable) -> VariableId {
+        let entry = self.resources.entry(which);
         *entry.or_insert_with(|| self.module.variables.push(variable.clone()))
     }
 
@@ -221,12 +232,13 @@ impl Emitter<'_> {
     pub(super) fn place(&mut self, root: &Root, path: Path) -> Emit<Place> {
         match *root {
             Root::Variable(variable) => Ok(Place { variable, path }),
-            Root::Linked(index) => self.buffer_place(&self.linked()?.stage.globals[index], &path),
+            Root::Linked(index) => self.buffer_place(index, &path),
             Root::Values(_) | Root::Constant(_) => Err(internal("an r-value is not in memory")),
         }
     }
 
-    fn buffer_place(&mut self, global: &Global, path: &[Value]) -> Emit<Place> {
+    fn buffer_place(&mut self, index: usize, path: &[Value]) -> Emit<Place> {
+        let global = &self.linked()?.stage.globals[index];
         match (
             &global.home,
             &self.linked()?.program.resources.default_block,
@@ -238,23 +250,21 @@ impl Emitter<'_> {
                 },
                 Some(block),
             ) => {
-                let mut place = Place::whole(self.resource(block));
+                let mut place = Place::whole(self.resource(Shaped::DefaultBlock, block));
                 place.path.push(self.index_constant(*member));
                 place.path.extend_from_slice(path);
                 Ok(place)
             }
-            (Home::Block(variable), _) => Ok(self.block_place(global, variable, path)),
+            (Home::Block(variable), _) => {
+                let variable = self.resource(Shaped::Global(index), variable);
+                Ok(self.block_place(global, variable, path))
+            }
             _ => Err(internal("a global is not in a buffer")),
         }
     }
 
-    fn block_place(
-        &mut self,
-        global: &Global,
-        variable: &ir::Variable,
-        mut path: &[Value],
-    ) -> Place {
-        let mut place = Place::whole(self.resource(variable));
+    fn block_place(&mut self, global: &Global, variable: VariableId, mut path: &[Value]) -> Place {
+        let mut place = Place::whole(variable);
         // An array of arrays of blocks is flattened.
         let mut ty = global.variable.ty;
         while let (Some(array), [index, rest @ ..]) = (self.types.as_array(ty), path) {

@@ -11,6 +11,7 @@ mod construct;
 mod expression;
 mod fetch;
 mod function;
+mod instances;
 mod interface;
 mod memory;
 mod reference;
@@ -25,6 +26,8 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use self::instances::Aliases;
+use self::memory::Shaped;
 use self::reference::Root;
 use super::hir::{self, ExprId, Unit};
 use super::link::{LinkedStage, Linker};
@@ -65,9 +68,13 @@ struct Emitter<'a> {
     globals: Vec<Option<Root>>,
     /// The IR function for each of the stage's routines that is done.
     functions: Vec<Option<ir::FunctionId>>,
+    /// The same for the routines that have [`instances`].
+    instances: FxHashMap<(usize, Aliases), ir::FunctionId>,
+    /// Those of the instance at hand.
+    aliases: Aliases,
     inputs_and_outputs: FxHashMap<ir::Storage, VariableId>,
-    /// The variables that the linker shaped, by their storage, which holds their binding.
-    resources: FxHashMap<ir::Storage, VariableId>,
+    /// The module's copies of the variables that the linker shaped.
+    resources: FxHashMap<Shaped, VariableId>,
     /// The constants that are indexed at run time, by their unit.
     tables: FxHashMap<(usize, hir::Constant), VariableId>,
     source: SourceTable,
@@ -139,6 +146,8 @@ impl<'a> Emitter<'a> {
             spent: 0,
             globals: Vec::new(),
             functions: Vec::new(),
+            instances: FxHashMap::default(),
+            aliases: Aliases::new(),
             inputs_and_outputs: FxHashMap::default(),
             resources: FxHashMap::default(),
             tables: FxHashMap::default(),

@@ -3,10 +3,13 @@
 use spirv::ImageFormat;
 
 use super::builtin_call::{for_type, operands};
+use super::memory::Shaped;
 use super::reference::ir_types;
 use super::{Emit, Emitter, Scalars, internal};
 use crate::Stage;
 use crate::front::glsl::builtins::{Lookup, Overload, coordinate_count};
+use crate::front::glsl::hir::{ExprId, ExprKind};
+use crate::front::glsl::link::Home;
 use crate::front::glsl::types::Type;
 use crate::interface::reflection::{Dimension, TextureType};
 use crate::ir::{
@@ -20,23 +23,44 @@ impl Emitter<'_> {
         let (_, array) = arrays
             .find(|array| array.0 == ty)
             .ok_or_else(|| internal("an opaque value has no uniform"))?;
-        Ok(self.resource(array))
+        Ok(self.resource(Shaped::OpaqueArray(ty), array))
     }
 
+    /// The descriptor that an opaque expression stands for, given its value.
+    fn descriptor(&mut self, expr: ExprId, value: Value) -> Emit<Place> {
+        let globals = &self.linked()?.stage.globals;
+        let variable = match self.descriptor_of(expr)? {
+            Some(index) if let Home::Descriptor(variable) = &globals[index].home => {
+                self.resource(Shaped::Global(index), variable)
+            }
+            _ => self.opaque_array(self.unit[expr].ty)?,
+        };
+        let place = Place::whole(variable);
+        Ok(match self.module.variables[variable].shape {
+            Shape::Array { .. } => place.at(value),
+            _ => place,
+        })
+    }
+
+    /// `subject` is the first argument. It may construct a sampler, and then has a value for each of
+    /// its operands.
     pub(super) fn lookup(
         &mut self,
         overload: &Overload,
         lookup: Lookup,
+        subject: ExprId,
         inputs: &[Scalars],
     ) -> Emit<Scalars> {
         let ty = overload.params[0].ty;
         let (Type::Sampler(texture) | Type::Image(texture)) = ty else {
             return Err(internal("a lookup has no texture"));
         };
-        let mut place = Place {
-            variable: self.opaque_array(ty)?,
-            path: inputs[0].clone(),
+        let unit = self.unit;
+        let parts = match unit[subject].kind {
+            ExprKind::Construct(parts) => &unit[parts],
+            _ => &[subject],
         };
+        let mut place = self.descriptor(parts[0], inputs[0][0])?;
         let mut kind = for_type(lookup.kind, texture.texel);
         if kind.is_atomic() {
             place.variable = self.with_atomic_format(place.variable);
@@ -68,17 +92,25 @@ impl Emitter<'_> {
             }
         }
 
+        let mut sampler = None;
+        if let (&[_, expr], true) = (parts, kind.filters()) {
+            let place = self.descriptor(expr, inputs[0][1])?;
+            all.extend(operands(Role::Element, &place.path));
+            sampler = Some(place.variable);
+        }
+
         let results = ir_types(self.types, overload.result);
-        Ok(self.b.intrinsic(kind, Some(place), all, &results).into())
+        let values = self
+            .b
+            .intrinsic_with_sampler(kind, Some(place), sampler, all, &results);
+        Ok(values.into())
     }
 
     /// Images that share a descriptor array but not a format are declared without one, and an
     /// atomic needs one. It works on a second variable at the same binding.
     fn with_atomic_format(&mut self, images: VariableId) -> VariableId {
         let mut alias = self.module.variables[images].clone();
-        let (Some(&Shape::Image(image)), Some(length)) =
-            (alias.shape.part(None), alias.shape.length())
-        else {
+        let &Shape::Image(image) = alias.shape.part(None).unwrap_or(&alias.shape) else {
             return images;
         };
         let storage = Some(match image.texel {
@@ -86,7 +118,11 @@ impl Emitter<'_> {
             TexelKind::Uint => ImageFormat::R32ui,
             TexelKind::Float => ImageFormat::R32f,
         });
-        alias.shape = Shape::array(Shape::Image(ImageShape { storage, ..image }), length);
+        let element = Shape::Image(ImageShape { storage, ..image });
+        alias.shape = match alias.shape.length() {
+            Some(length) => Shape::array(element, length),
+            None => element,
+        };
         let is_alias = |it: &ir::Variable| it.storage == alias.storage && it.shape == alias.shape;
         let known = self.module.variables.iter().find(|(_, it)| is_alias(it));
         let known = known.map(|(id, _)| id);

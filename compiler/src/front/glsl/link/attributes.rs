@@ -19,13 +19,15 @@ struct Request {
     ty: NumericType,
     array_size: Option<u32>,
     location: Option<u32>,
+    /// The locations that a column takes: two for a `dvec3` or `dvec4` in Vulkan, and else one.
+    column_locations: u32,
 }
 
 impl Request {
     fn count(&self) -> u32 {
         self.array_size
             .unwrap_or(1)
-            .saturating_mul(self.ty.columns.into())
+            .saturating_mul(u32::from(self.ty.columns) * self.column_locations)
     }
 
     /// One bit for each location that it would take from `first` on, if they are below `limit`.
@@ -51,6 +53,10 @@ impl Linker<'_> {
                 .is_array()
                 .then(|| self.types.components(ty) / element.components()),
             location: global.variable.qualifiers.layout.location,
+            column_locations: match self.is_vulkan() {
+                true => element.locations_per_column(),
+                false => 1,
+            },
         })
     }
 
@@ -131,6 +137,10 @@ impl Linker<'_> {
         let mut device_location = 0;
         for (request, source) in fixed.chain(generic) {
             let global = &mut stage.globals[request.global];
+            // Vulkan's inputs keep their own locations, and GL's are packed.
+            if let Some(location) = request.location.filter(|_| self.is_vulkan()) {
+                device_location = location;
+            }
             self.reflection.attributes.push(Attribute {
                 name: self.name_of(global).to_owned(),
                 ty: request.ty,

@@ -7,12 +7,35 @@ use super::{Link, Linker, check_limit};
 use crate::front::glsl::hir;
 use crate::front::glsl::qualifiers::{Packing, Storage};
 use crate::front::glsl::types::{ArrayType, Type};
-use crate::interface::reflection::{Block, BlockMember, Descriptor, TopLevelArray};
+use crate::interface::reflection::{Block, BlockLayout, BlockMember, Descriptor, TopLevelArray};
 use crate::ir::{self, Shape};
 use crate::limits::Limit;
 use crate::{Stage, limits};
 
+/// GL's limits for one kind of block.
+struct Kind {
+    name: &'static str,
+    for_each_stage: i32,
+    bindings: i32,
+    bytes: i32,
+}
+
+const UNIFORM: Kind = Kind {
+    name: "uniform blocks",
+    for_each_stage: limits::UNIFORM_BLOCKS,
+    bindings: limits::MAX_UNIFORM_BUFFER_BINDINGS,
+    bytes: limits::MAX_UNIFORM_BLOCK_SIZE,
+};
+
+const STORAGE: Kind = Kind {
+    name: "storage blocks",
+    for_each_stage: limits::STORAGE_BLOCKS,
+    bindings: limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
+    bytes: limits::MAX_SHADER_STORAGE_BLOCK_SIZE,
+};
+
 impl Linker<'_> {
+    /// Gives the blocks of a GL program their descriptors.
     pub(super) fn place_blocks(&mut self, blocks: &mut [Shared]) -> Link {
         for Shared { global, users, .. } in blocks {
             // Only a packed block may be inactive.
@@ -20,72 +43,41 @@ impl Linker<'_> {
                 global.home = Home::Block(self.place_block(global, users)?);
             }
         }
-        let (reflection, limits) = (&self.reflection, self.limits());
-        for (name, blocks, limits) in [
-            (
-                "uniform blocks",
-                &reflection.uniform_blocks,
-                &limits.uniform_blocks,
-            ),
-            (
-                "storage blocks",
-                &reflection.storage_blocks,
-                &limits.storage_blocks,
-            ),
+        let Linker { reflection, .. } = self;
+        for (kind, blocks) in [
+            (UNIFORM, &reflection.uniform_blocks),
+            (STORAGE, &reflection.storage_blocks),
         ] {
             for stage in Stage::ALL {
                 let count = blocks
                     .iter()
                     .filter(|block| block.stages.contains(stage))
                     .count();
-                check_limit(*stage, name, count as u32, limits.count)?;
+                check_limit(*stage, kind.name, count as u32, kind.for_each_stage)?;
             }
         }
         Ok(())
     }
 
     fn place_block(&mut self, global: &Global, users: &[Stage]) -> Link<ir::Variable> {
-        let variable = &global.variable;
-        let block = variable
-            .block
-            .as_ref()
-            .expect("only blocks are placed here");
         let is_storage = global.storage() == Storage::Buffer;
-        let (limits, bindings) = match is_storage {
-            true => (
-                &self.limits().storage_blocks,
-                limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
-            ),
-            false => (
-                &self.limits().uniform_blocks,
-                limits::MAX_UNIFORM_BUFFER_BINDINGS,
-            ),
-        };
-
-        let dimensions = self.dimensions(variable.ty);
-        let count = dimensions
-            .iter()
-            .fold(1, |count: u32, &length| count.saturating_mul(length));
-        let first_binding = variable.qualifiers.layout.binding;
-        if first_binding.unwrap_or(0).saturating_add(count) > bindings as u32 && !self.is_vulkan() {
-            return Err(self.error(global, format!("is past the limit of {bindings} bindings")));
+        let kind = if is_storage { STORAGE } else { UNIFORM };
+        let dimensions = self.dimensions(global.variable.ty);
+        let count = dimensions.iter().copied().fold(1, u32::saturating_mul);
+        let first_binding = global.variable.qualifiers.layout.binding;
+        if first_binding.unwrap_or(0).saturating_add(count) > kind.bindings as u32 {
+            let message = format!("is past the limit of {} bindings", kind.bindings);
+            return Err(self.error(global, message));
         }
-        let layout = self.lay_out_members(block, variable.qualifiers.layout.packing);
-        let laid_members = layout.members().to_vec();
-        let laid = layout.finish();
-        let size = laid.size.max(laid.reach);
-        if size > limits.bytes as u32 {
-            return Err(self.error(
-                global,
-                format!("is over the limit of {} bytes", limits.bytes),
-            ));
-        }
-        let members = self.list_members(global, block, &laid_members);
+        let (shape, layout) = self.lay_out_block(global, kind.bytes.cast_unsigned())?;
         let reflection = &self.reflection;
-        let earlier = (reflection.uniform_blocks.iter()).chain(&reflection.storage_blocks);
+        let earlier = reflection
+            .uniform_blocks
+            .iter()
+            .chain(&reflection.storage_blocks);
         let leaves: usize = earlier.map(|block| block.members.len()).sum();
         let line = || Some(self.locate(global).line);
-        Limit::LEAVES.check_at(leaves + members.len() * count as usize, line)?;
+        Limit::LEAVES.check_at(leaves + layout.members.len() * count as usize, line)?;
 
         let binding = self.next_binding();
         let name = self.name_of(global).to_owned();
@@ -94,27 +86,40 @@ impl Linker<'_> {
             subscripts: Block::subscripts_of(element, &dimensions),
             array_index: element,
             binding: first_binding.map_or(0, |first| first + element),
-            descriptor: Descriptor { binding, element },
-            size: size.next_multiple_of(16),
-            members: members.clone(),
+            descriptor: Some(Descriptor::from(binding).after(element)),
+            size: layout.size.next_multiple_of(16),
+            members: layout.members.clone(),
             stages: users.to_vec(),
         });
-        let storage = if is_storage {
-            self.reflection.storage_blocks.extend(entries);
-            let mut memory = block.members.iter().map(|member| member.qualifiers.memory);
-            let coherent = memory.any(|memory| memory.coherent || memory.volatile);
-            ir::Storage::Buffer { binding, coherent }
-        } else {
-            self.reflection.uniform_blocks.extend(entries);
-            ir::Storage::Uniform { binding }
-        };
-        // Vulkan has only one dimension of descriptors.
-        let shape = if dimensions.is_empty() {
-            laid.shape
-        } else {
-            Shape::array(laid.shape, count)
-        };
-        Ok(ir::Variable::new(name, shape, storage))
+        match is_storage {
+            true => self.reflection.storage_blocks.extend(entries),
+            false => self.reflection.uniform_blocks.extend(entries),
+        }
+        let shape = descriptor_array(shape, &dimensions);
+        Ok(ir::Variable::new(
+            name,
+            shape,
+            block_storage(global, binding),
+        ))
+    }
+
+    /// The shape and the contents of a block, or of one in an array of blocks.
+    pub(super) fn lay_out_block(
+        &self,
+        global: &Global,
+        most_bytes: u32,
+    ) -> Link<(Shape, BlockLayout)> {
+        let variable = &global.variable;
+        let block = variable.block.as_ref().expect("the global is a block");
+        let layout = self.lay_out_members(block, variable.qualifiers.layout.packing);
+        let laid_members = layout.members().to_vec();
+        let laid = layout.finish();
+        let size = laid.size.max(laid.reach);
+        if size > most_bytes {
+            return Err(self.error(global, format!("is over the limit of {most_bytes} bytes")));
+        }
+        let members = self.list_members(global, block, &laid_members);
+        Ok((laid.shape, BlockLayout { size, members }))
     }
 
     /// The lengths of an array of arrays, outermost first.
@@ -191,4 +196,27 @@ impl Linker<'_> {
             });
         members.collect()
     }
+}
+
+/// Vulkan has only one dimension of descriptors, so an array of arrays is flattened.
+pub(super) fn descriptor_array(element: Shape, dimensions: &[u32]) -> Shape {
+    match dimensions.iter().copied().reduce(u32::saturating_mul) {
+        Some(count) => Shape::array(element, count),
+        None => element,
+    }
+}
+
+pub(super) fn block_storage(global: &Global, binding: ir::Binding) -> ir::Storage {
+    if global.storage() != Storage::Buffer {
+        let inline = false;
+        return ir::Storage::Uniform { binding, inline };
+    }
+    let members = global
+        .variable
+        .block
+        .iter()
+        .flat_map(|block| &block.members);
+    let mut memory = members.map(|member| member.qualifiers.memory);
+    let coherent = memory.any(|memory| memory.coherent || memory.volatile);
+    ir::Storage::Buffer { binding, coherent }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::stage::LinkedStage;
 use super::usage::{Contents, Scan};
 use super::{Link, Linker, failure};
-use crate::front::glsl::hir::{Function, FunctionId, Unit};
+use crate::front::glsl::hir::{ExprId, Function, FunctionId, Unit};
 use crate::front::glsl::names::Symbol;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
@@ -24,6 +24,10 @@ pub(crate) struct Routine {
 impl Routine {
     pub(crate) fn has_return_statement(&self) -> bool {
         self.contents.returns
+    }
+
+    pub(crate) fn calls(&self) -> impl Iterator<Item = ExprId> {
+        self.contents.calls.iter().map(|&(_, call)| call)
     }
 }
 
@@ -68,6 +72,8 @@ impl Linker<'_> {
                 self.visit(stage, callee, &mut visits, &mut order)?;
             }
             self.record_usage(stage, unit, &initializers);
+            let calls = initializers.calls.iter().map(|&(_, call)| (unit, call));
+            stage.initial_calls.extend(calls);
         }
         if visits[main] != Visit::New {
             return Err(failure("an initialiser calls `main`"));
@@ -208,8 +214,13 @@ impl Linker<'_> {
     ) -> Vec<(usize, FunctionId, Span)> {
         // A missing body is an error only if code is generated for the call.
         let routines = &stage.unit(unit).routines;
-        let direct = (contents.calls.iter())
-            .filter_map(|&(function, span)| Some((routines[function.index()]?, function, span)));
+        let direct = contents.calls.iter().filter_map(|&(function, call)| {
+            Some((
+                routines[function.index()]?,
+                function,
+                self.units[unit][call].span,
+            ))
+        });
         let chosen = contents.subroutine_calls.iter().flat_map(|&(ty, span)| {
             let choices = stage.subroutines_of(self.units[unit][ty].name);
             choices.map(move |subroutine| (subroutine.routine, ty, span))

@@ -1,7 +1,7 @@
 //! The linker: makes one program of checked units, and decides where each global lives.
 //!
-//! It first joins the units of each stage ([`stage`]), then the stages' uniforms ([`uniforms`]),
-//! and then each stage's outputs to the next one's inputs ([`varyings`]). What comes out is a
+//! It first joins the units of each stage ([`stage`]), then the stages' uniforms ([`uniforms`],
+//! or for Vulkan [`resources`]), and then each stage's outputs to the next one's inputs ([`varyings`]). What comes out is a
 //! [`Home`] for each global, which is all that IR generation needs, and the same decisions in GL's
 //! terms as the program's [`Reflection`].
 
@@ -14,6 +14,7 @@ mod merge;
 mod modes;
 mod opaque;
 mod per_vertex;
+mod resources;
 mod rules;
 mod stage;
 mod subroutines;
@@ -22,13 +23,13 @@ mod tests;
 mod uniforms;
 mod usage;
 mod varyings;
-mod vulkan;
 mod wires;
 
 use std::fmt::Display;
 
 pub(super) use calls::Routine;
 pub(super) use opaque::{COUNTER_BUFFER_SHIFT, count_opaque};
+pub(super) use resources::list_pairings;
 pub(super) use stage::{Global, Home, LinkedStage};
 pub(super) use wires::{BuiltInShape, Wire, Wiring};
 
@@ -37,7 +38,6 @@ use super::hir::Unit;
 use super::names::Names;
 use super::types::{Type, Types};
 use crate::interface::reflection::Reflection;
-use crate::limits::api::ApiLimits;
 use crate::{Api, CompileError, Diagnostic, Location, ProgramSource, Stage, ir};
 
 type Link<T = ()> = Result<T, CompileError>;
@@ -75,10 +75,7 @@ impl<'a> Linker<'a> {
             types,
             names,
             units,
-            reflection: Reflection {
-                vulkan: source.api == Api::Vulkan,
-                ..Reflection::default()
-            },
+            reflection: Reflection::default(),
             resources: Resources::default(),
             last_binding: crate::interface::reflection::DEFAULT_BLOCK_BINDING,
         }
@@ -106,7 +103,10 @@ impl<'a> Linker<'a> {
             }
         }
         self.check_rules(&stages)?;
-        self.link_uniforms(&mut stages)?;
+        match self.is_vulkan() {
+            true => self.link_resources(&mut stages)?,
+            false => self.link_uniforms(&mut stages)?,
+        }
         self.link_varyings(&mut stages)?;
         for stage in &mut stages {
             match stage.stage {
@@ -133,10 +133,6 @@ impl<'a> Linker<'a> {
 
     fn is_lenient(&self) -> bool {
         self.units[0].dialect.lenient
-    }
-
-    fn limits(&self) -> &'static ApiLimits {
-        self.units[0].dialect.limits()
     }
 
     /// Whether the program links by the rules of GL ES.
@@ -185,9 +181,9 @@ impl<'a> Linker<'a> {
         Ok(())
     }
 
-    fn next_binding(&mut self) -> u32 {
+    fn next_binding(&mut self) -> ir::Binding {
         self.last_binding += 1;
-        self.last_binding
+        ir::Binding::in_first_set(self.last_binding)
     }
 
     /// The name that the linker knows a global by: for a block, that of the block.

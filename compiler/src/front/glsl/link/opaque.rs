@@ -1,4 +1,4 @@
-//! Samplers, images and atomic counters.
+//! GL's samplers, images and atomic counters.
 //!
 //! In the IR an opaque value is an integer. For a sampler or image it is an index into the one
 //! descriptor array for its type. For a counter it is a word of one of the counter buffers.
@@ -11,7 +11,7 @@ use super::{Link, Linker, failure};
 use crate::front::glsl::qualifiers::{ImageFormat, Layout};
 use crate::front::glsl::types::{Contents, Type, Types};
 use crate::interface::reflection::{
-    CounterBuffer, DataType, Descriptor, Dimension, ScalarType, TextureType, UniformStorage,
+    CounterBuffer, DataType, Descriptor, Dimension, ScalarType, UniformStorage,
 };
 use crate::ir::{self, ImageShape, Member, Shape, TexelKind};
 use crate::limits;
@@ -45,7 +45,7 @@ pub(super) struct Descriptors {
 
 struct DescriptorArray {
     ty: Type,
-    binding: u32,
+    binding: ir::Binding,
     length: u32,
     /// The format of the images, while they agree on one.
     format: Option<ImageFormat>,
@@ -91,10 +91,7 @@ impl Linker<'_> {
                 return self.place_counters(array, binding, bytes);
             }
         };
-        let descriptor = Descriptor {
-            binding: array.binding,
-            element: array.length,
-        };
+        let descriptor = Descriptor::from(array.binding).after(array.length);
         array.length += elements.end - elements.start;
         array.format = array.format.filter(|&format| Some(format) == layout.format);
         let unit = layout.binding.map(|first| first + elements.start);
@@ -115,10 +112,7 @@ impl Linker<'_> {
         let buffer = match buffers.iter().position(|buffer| buffer.binding == binding) {
             Some(index) => &mut buffers[index],
             None => {
-                let descriptor = Descriptor {
-                    binding: array.binding,
-                    element: array.length,
-                };
+                let descriptor = Descriptor::from(array.binding).after(array.length);
                 array.length += 1;
                 buffers.push_mut(CounterBuffer {
                     binding,
@@ -149,10 +143,7 @@ impl Linker<'_> {
         {
             let resource = ir::Storage::Resource { binding };
             let (element, storage) = match ty {
-                Type::Sampler(texture) => (image_shape(texture, None), resource),
-                Type::Image(texture) => {
-                    (image_shape(texture, Some(spirv_format(format))), resource)
-                }
+                Type::Sampler(_) | Type::Image(_) => (descriptor_shape(ty, format), resource),
                 _ => (
                     counter_buffer_shape(),
                     ir::Storage::Buffer {
@@ -204,7 +195,13 @@ fn counter_buffer_shape() -> Shape {
     )
 }
 
-fn image_shape(texture: TextureType, storage: Option<spirv::ImageFormat>) -> Shape {
+/// The shape of one texture, image or sampler.
+pub(super) fn descriptor_shape(ty: Type, format: Option<ImageFormat>) -> Shape {
+    let (texture, storage) = match ty {
+        Type::Sampler(texture) | Type::Texture(texture) => (texture, None),
+        Type::Image(texture) => (texture, Some(spirv_format(format))),
+        _ => return Shape::Sampler,
+    };
     Shape::Image(ImageShape {
         dim: match texture.dimension {
             Dimension::D1 => spirv::Dim::Dim1D,
@@ -217,6 +214,7 @@ fn image_shape(texture: TextureType, storage: Option<spirv::ImageFormat>) -> Sha
         arrayed: texture.arrayed,
         multisampled: texture.multisampled,
         shadow: texture.shadow,
+        separate: matches!(ty, Type::Texture(_)),
         texel: match texture.texel {
             ScalarType::Int => TexelKind::Int,
             ScalarType::Uint => TexelKind::Uint,

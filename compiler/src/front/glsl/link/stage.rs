@@ -32,6 +32,8 @@ pub(crate) struct LinkedStage {
     pub(crate) subroutines: Vec<Subroutine>,
     /// The routines that can run, callees first. The last is `main`.
     pub(crate) order: Vec<usize>,
+    /// The calls in the initialisers of globals, each with its unit.
+    pub(crate) initial_calls: Vec<(usize, hir::ExprId)>,
     pub(crate) loops: Vec<ir::SourceLoop>,
     pub(crate) layout: StageLayout,
     /// The highest vertex stream that a geometry shader emits to.
@@ -76,6 +78,8 @@ pub(crate) enum Home {
     },
     /// In a buffer, or an array of them.
     Block(ir::Variable),
+    /// In a descriptor of its own, or an array of them. An opaque value is an index into that.
+    Descriptor(ir::Variable),
     /// In the stage's inputs or outputs.
     Wired(Wiring),
 }
@@ -208,6 +212,7 @@ impl Linker<'_> {
             routines: Vec::new(),
             subroutines: Vec::new(),
             order: Vec::new(),
+            initial_calls: Vec::new(),
             loops: Vec::new(),
             layout: StageLayout::default(),
             last_stream: 0,
@@ -304,7 +309,7 @@ impl Linker<'_> {
             stage.stage,
             "bytes of shared memory",
             bytes,
-            self.limits().shared_bytes,
+            self.units[0].dialect.compute_limits().shared_bytes,
         )
     }
 }

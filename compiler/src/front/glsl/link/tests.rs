@@ -98,7 +98,7 @@ fn arrays_of_blocks_take_consecutive_bindings() {
         (
             &block.subscripts[..],
             block.binding,
-            block.descriptor.element
+            block.descriptor.unwrap().element
         ),
         (&[1, 2][..], 8, 5)
     );

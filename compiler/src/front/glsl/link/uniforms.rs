@@ -1,4 +1,4 @@
-//! Joins the stages' uniforms, and places those outside blocks in the default block.
+//! Joins the uniforms of a GL program's stages, and places those outside blocks in the default block.
 
 use std::ops::Range;
 
@@ -31,9 +31,6 @@ impl Linker<'_> {
         let mut all = self.merge_stages(stages)?;
         for shared in &mut all {
             self.settle(&mut shared.global.variable);
-        }
-        if self.is_vulkan() {
-            self.number_resources(&mut all);
         }
         let (mut blocks, mut loose): (Vec<_>, Vec<_>) = all
             .into_iter()
@@ -70,14 +67,11 @@ impl Linker<'_> {
                     continue;
                 }
                 let shared = match by_key.get(&global.key()) {
-                    Some(&known) if !self.is_vulkan() => {
+                    Some(&known) => {
                         self.merge(&mut all[known].global, global)?;
                         &mut all[known]
                     }
-                    Some(&known) if self.merge_if_same(&mut all[known].global, global) => {
-                        &mut all[known]
-                    }
-                    _ => {
+                    None => {
                         let (declarations, users) = (Vec::new(), Vec::new());
                         by_key.insert(global.key(), all.len());
                         all.push_mut(Shared {
@@ -98,7 +92,7 @@ impl Linker<'_> {
 
     /// The members of a block without an instance name are in the name space of the uniforms.
     fn check_member_names(&self, blocks: &[Shared], loose: &[Shared]) -> Link {
-        if blocks.is_empty() || self.is_vulkan() {
+        if blocks.is_empty() {
             return Ok(());
         }
         let globals = loose.iter().map(|shared| &shared.global);
@@ -147,14 +141,14 @@ impl Linker<'_> {
         check_limit(
             stage,
             "samplers",
-            count(|ty| matches!(ty, Type::Sampler(_) | Type::Texture(_))),
-            self.limits().textures,
+            count(|ty| matches!(ty, Type::Sampler(_))),
+            limits::SAMPLERS,
         )?;
         check_limit(
             stage,
             "images",
             count(|ty| matches!(ty, Type::Image(_))),
-            self.limits().images,
+            limits::IMAGES,
         )?;
         check_limit(
             stage,
@@ -198,7 +192,8 @@ impl Linker<'_> {
             let block = block.finish();
             self.reflection.default_block.resize(block.size as usize, 0);
             let storage = ir::Storage::Uniform {
-                binding: DEFAULT_BLOCK_BINDING,
+                binding: ir::Binding::in_first_set(DEFAULT_BLOCK_BINDING),
+                inline: true,
             };
             self.resources.default_block =
                 Some(ir::Variable::new("uniforms", block.shape, storage));
@@ -285,24 +280,6 @@ impl Linker<'_> {
                     DataType::Numeric(ty),
                     UniformStorage::DefaultBlock(leaf.placement),
                 ),
-                Type::SamplerState { .. } => {
-                    opaque.push((leaf.ty, 0));
-                    continue;
-                }
-                Type::Texture(texture) => {
-                    for sampler in self.samplers_of(texture) {
-                        let placed = self.place_opaque(
-                            descriptors,
-                            sampler,
-                            &layout,
-                            before..before + count,
-                        );
-                        opaque.push((leaf.ty, placed.value));
-                        self.list_texture(&leaf, placed, users);
-                    }
-                    before += count;
-                    continue;
-                }
                 ty => {
                     let placed =
                         self.place_opaque(descriptors, ty, &layout, before..before + count);

@@ -42,7 +42,7 @@ impl Usage {
 pub(super) struct Contents {
     /// Each use of a global.
     pub(super) globals: Vec<(VariableId, Usage)>,
-    pub(super) calls: Vec<(FunctionId, Span)>,
+    pub(super) calls: Vec<(FunctionId, ExprId)>,
     /// Each call through a subroutine uniform, by the signature of its type.
     pub(super) subroutine_calls: Vec<(FunctionId, Span)>,
     /// The place of each loop, in source order.
@@ -159,7 +159,7 @@ impl Scan<'_> {
                     .for_each(|&operand| self.read(operand));
             }
             ExprKind::Call(function, arguments) => {
-                self.found.calls.push((function, unit[id].span));
+                self.found.calls.push((function, id));
                 self.arguments(function, &unit[arguments]);
             }
             ExprKind::SubroutineCall {

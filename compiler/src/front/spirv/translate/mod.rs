@@ -97,12 +97,13 @@ impl Translator<'_> {
 
     fn is_dropped(&self, variable: &Variable) -> bool {
         match variable.class {
+            StorageClass::Input => self.is_wide_attribute(variable),
+            _ if self.homes.is_vulkan => false,
             StorageClass::UniformConstant | StorageClass::AtomicCounter => true,
             // Vulkan has only one dimension of descriptors.
             StorageClass::Uniform | StorageClass::StorageBuffer => {
                 !variable.is_used || self.module.without_arrays(variable.ty).1.len() > 1
             }
-            StorageClass::Input => self.is_wide_attribute(variable),
             _ => false,
         }
     }
@@ -111,6 +112,7 @@ impl Translator<'_> {
     fn is_only_for_gl(&self, id: Id) -> bool {
         let module = self.module;
         match module.ty(id).kind {
+            _ if self.homes.is_vulkan => false,
             Kind::Struct(_) | Kind::Array(..) => module.ty(id).has_textures,
             Kind::Pointer(StorageClass::UniformConstant, ty) => {
                 !matches!(module.ty(ty).kind, Kind::Texture(_))
@@ -258,7 +260,9 @@ impl Translator<'_> {
             return Some(inst);
         };
         match (Decoration::from_u32(*decoration), home) {
-            (Some(Decoration::Binding | Decoration::DescriptorSet), _) => return None,
+            (Some(Decoration::Binding | Decoration::DescriptorSet), _) if !self.homes.is_vulkan => {
+                return None;
+            }
             (Some(Decoration::Location), Some(Home::Attribute { location })) => *value = *location,
             (Some(Decoration::BuiltIn), _) => match BuiltIn::from_u32(*value) {
                 Some(BuiltIn::VertexId) => *value = BuiltIn::VertexIndex as u32,

@@ -3,6 +3,8 @@
 //! C stops reading a list at the first character that is no part of a number. So the last number
 //! may have a suffix, as in `7u`, but any other that has one is no number here.
 
+use snout_compiler::reflection::Descriptor;
+
 use super::ScriptError;
 use crate::gl::slip::{Slip, Slips};
 use crate::session::{Comparison, quoted};
@@ -188,6 +190,29 @@ impl<'a> Cursor<'a> {
         let is_zero_fraction = || tail.trim_end_matches('0') == ".";
         let is_last = || self.is_done() || self.peek() == Some(b')');
         (tail.is_empty() || ((is_suffix() || is_zero_fraction()) && is_last())).then_some(())
+    }
+
+    /// `SET:BINDING` or `SET:BINDING[ELEMENT]`, if the next word starts like one.
+    pub(super) fn descriptor(&mut self) -> Parsed<Option<Descriptor>> {
+        let digits = count_while(self.rest.as_bytes(), |byte| byte.is_ascii_digit());
+        if digits == 0 || !self.rest[digits..].starts_with(':') {
+            return Ok(None);
+        }
+        let start = *self;
+        let is_part = |byte| !is_blank(byte) && !matches!(byte, b'(' | b'#');
+        let text = self.take(count_while(self.rest.as_bytes(), is_part));
+        let read = || {
+            let (set, rest) = text.split_once(':')?;
+            let subscripted = rest.strip_suffix(']').and_then(|rest| rest.split_once('['));
+            let (binding, element) = subscripted.unwrap_or((rest, "0"));
+            Some(Descriptor {
+                set: set.parse().ok()?,
+                binding: binding.parse().ok()?,
+                element: element.parse().ok()?,
+            })
+        };
+        let descriptor = read().ok_or_else(|| start.expected("`SET:BINDING`"))?;
+        Ok(Some(descriptor))
     }
 
     /// The digits of one part of a version, which anything may follow.

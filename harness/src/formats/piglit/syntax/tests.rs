@@ -5,6 +5,7 @@ use super::*;
 use crate::gl::offer;
 use crate::gl::script::command::*;
 use crate::gl::script::texture::{Target, Texels, Texture};
+use crate::gl::script::unit::Unit;
 use crate::gl::script::{Condition, GlslVersion, RequiredApi};
 use crate::session::{Comparison, Number, Rgba};
 
@@ -160,7 +161,7 @@ fn probes_take_every_form() {
         assert_eq!(command(line), Command::Probe(expected), "{line}");
     }
     let expected = BufferProbe {
-        slot: BufferSlot::Storage(1),
+        slot: BufferSlot::Storage(Unit::Number(1)),
         offset: 8,
         comparison: Comparison::LessOrEqual,
         expected: Number::Uint(255),
@@ -185,7 +186,7 @@ fn draws_and_textures_take_their_arguments_in_order() {
     assert_eq!(parsed, Command::Draw(expected));
 
     let expected = Texture {
-        unit: 1,
+        unit: Unit::Number(1),
         format: Format::Rgba8Sint,
         size: [8, 4],
         layers: 3,

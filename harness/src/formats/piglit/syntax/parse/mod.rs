@@ -69,7 +69,7 @@ fn command<'a>(
 ) -> Read<Command<'a>> {
     let line = *cursor;
     Ok(match cursor.identifier() {
-        "uniform" => Command::Uniform(uniform::assignment(cursor, values, slips)?),
+        "uniform" => uniform::assignment(cursor, values, slips)?,
         "active" if cursor.eat("uniform") => Command::ActiveUniform(query::uniform(cursor)?.into()),
         "ubo" | "block" if cursor.eat("array index") => {
             Command::BlockArrayIndex(cursor.unsigned()?)
@@ -98,7 +98,8 @@ fn command<'a>(
         "ssbo" => resource::storage_buffer(cursor)?,
         "atomic" => resource::counters(cursor)?,
         "texture" => Command::Texture(Box::new(texture::texture(cursor, slips)?)),
-        "texparameter" => texture::parameter(cursor)?,
+        "texparameter" => texture::texture_parameter(cursor)?,
+        "sampler" => texture::sampler_parameter(cursor)?,
         "image" if cursor.eat("texture") => resource::image(cursor)?,
         "blit" => raster::blit(cursor)?,
         "subuniform" => raster::subroutine(cursor)?,

@@ -6,23 +6,25 @@ use super::format::{format, sized_format};
 use super::{Cursor, NoCommand, Parsed, Read, index_below, probe, texture};
 use crate::gl::script::command::{Binding, BufferCommand, BufferSlot, Command, Framebuffer, Slice};
 use crate::gl::script::texture::Target;
+use crate::gl::script::unit::Unit;
 use crate::session::Number;
 
-pub(super) fn unit(cursor: &mut Cursor<'_>) -> Parsed<u32> {
-    index_below(
-        cursor,
-        "a texture unit",
-        limits::MAX_COMBINED_TEXTURE_IMAGE_UNITS,
-    )
+/// A descriptor, or the number of something of which GL has `count`.
+fn unit_below(cursor: &mut Cursor<'_>, what: &str, count: i32) -> Parsed<Unit> {
+    match cursor.descriptor()? {
+        Some(descriptor) => Ok(Unit::Descriptor(descriptor)),
+        None => index_below(cursor, what, count).map(Unit::Number),
+    }
+}
+
+pub(super) fn unit(cursor: &mut Cursor<'_>) -> Parsed<Unit> {
+    let count = limits::MAX_COMBINED_TEXTURE_IMAGE_UNITS;
+    unit_below(cursor, "a texture unit", count)
 }
 
 pub(super) fn storage_slot(cursor: &mut Cursor<'_>) -> Parsed<BufferSlot> {
-    index_below(
-        cursor,
-        "a binding",
-        limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
-    )
-    .map(BufferSlot::Storage)
+    let count = limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS;
+    unit_below(cursor, "a binding", count).map(BufferSlot::Storage)
 }
 
 pub(super) fn counter_slot(cursor: &mut Cursor<'_>) -> Parsed<BufferSlot> {
@@ -82,7 +84,7 @@ pub(super) fn counters<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
 
 pub(super) fn image<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
     Ok(Command::BindImage {
-        unit: index_below(cursor, "an image unit", limits::MAX_IMAGE_UNITS)?,
+        unit: unit_below(cursor, "an image unit", limits::MAX_IMAGE_UNITS)?,
         format: sized_format(cursor)?,
     })
 }

@@ -1,4 +1,4 @@
-//! The `texture` and `texparameter` commands.
+//! The `texture`, `texparameter` and `sampler` commands.
 
 use snout_compiler::DepthMode;
 use snout_device::Filter::{Linear, Nearest};
@@ -9,6 +9,7 @@ use super::resource::unit;
 use super::{Cursor, Parsed, Read, Slip, Slips, skip_if_lacking};
 use crate::gl::script::command::Command;
 use crate::gl::script::texture::{Parameter, Target, Texels, Texture};
+use crate::gl::script::unit::Unit;
 
 const TARGETS: &[(&str, Target)] = &[
     ("1D", Target::D1),
@@ -96,7 +97,7 @@ pub(super) fn target(cursor: &mut Cursor<'_>) -> Parsed<Target> {
     cursor.one_of("a target such as `2D`", TARGETS)
 }
 
-fn plain(unit: u32, target: Target, sides: [u32; 3], texels: Texels) -> Texture {
+fn plain(unit: Unit, target: Target, sides: [u32; 3], texels: Texels) -> Texture {
     let [width, height, layers] = sides;
     Texture {
         unit,
@@ -258,12 +259,33 @@ fn storage(cursor: &mut Cursor<'_>) -> Read<Texture> {
     })
 }
 
-pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
-    let target = target(cursor)?;
+pub(super) fn texture_parameter<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
+    Ok(Command::TextureParameter(
+        target(cursor)?,
+        parameter(cursor)?,
+    ))
+}
+
+pub(super) fn sampler_parameter<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
+    let descriptor = cursor.descriptor()?;
+    let descriptor = descriptor.ok_or_else(|| cursor.expected("`SET:BINDING`"))?;
+    let start = *cursor;
+    match parameter(cursor)? {
+        Parameter::DepthMode(_)
+        | Parameter::Swizzle(..)
+        | Parameter::BaseLevel(_)
+        | Parameter::MaxLevel(_) => Err(start
+            .expected("a parameter of a sampler, such as `min`")
+            .into()),
+        parameter => Ok(Command::SamplerParameter(descriptor, parameter)),
+    }
+}
+
+fn parameter(cursor: &mut Cursor<'_>) -> Read<Parameter> {
     let start = *cursor;
     let name = cursor.identifier();
     let among = |names: &[&str]| names.iter().position(|it| *it == name);
-    let parameter = match name {
+    Ok(match name {
         "min" => {
             let (filter, mipmap) = cursor.one_of("a filter such as `linear`", FILTERS)?;
             Parameter::Minify(filter, mipmap)
@@ -288,6 +310,5 @@ pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
             skip_if_lacking(start, "texture parameter", OTHER_PARAMETERS)?;
             return Err(start.expected("a texture parameter such as `min`").into());
         }
-    };
-    Ok(Command::TextureParameter(target, parameter))
+    })
 }

@@ -9,18 +9,24 @@ use super::{Cursor, NoCommand, Parsed, Read, Slip, Slips, index_below};
 use crate::formats::piglit::syntax::cursor::as_word;
 use crate::formats::piglit::syntax::type_name::numeric_type;
 use crate::gl::script::command::{BlockPlace, Command, Uniform};
+use crate::gl::script::unit::Unit;
 
 pub(super) fn assignment<'a>(
     cursor: &mut Cursor<'a>,
     pool: &mut Vec<u64>,
     slips: &mut Slips<'a>,
-) -> Read<Uniform<'a>> {
+) -> Read<Command<'a>> {
     let start = *cursor;
     let ty = match cursor.word() {
         "handle" => return Err(NoCommand::Unsupported("bindless textures".into())),
         word => numeric_type(word).ok_or_else(|| start.expected("a type such as `vec4`"))?,
     };
     let name = name(cursor)?;
+    if (ty.scalar, ty.components()) == (ScalarType::Int, 1)
+        && let Some(descriptor) = cursor.descriptor()?
+    {
+        return Ok(Command::Redirect(name, descriptor));
+    }
 
     let values = pool.len()..pool.len() + ty.components() as usize;
     pool.resize(values.end, 0);
@@ -45,7 +51,7 @@ pub(super) fn assignment<'a>(
     if ty.scalar.size() == 4 && pool[values.clone()].iter().any(is_wide) {
         cursor.slip(slips, Slip::WideInteger(name))?;
     }
-    Ok(Uniform { name, ty, values })
+    Ok(Command::Uniform(Uniform { name, ty, values }))
 }
 
 pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
@@ -71,7 +77,10 @@ pub(super) fn parameter<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
 
 pub(super) fn block_place(cursor: &mut Cursor<'_>) -> Parsed<BlockPlace> {
     Ok(if cursor.eat("binding") {
-        BlockPlace::Binding(cursor.unsigned()?)
+        BlockPlace::Binding(match cursor.descriptor()? {
+            Some(descriptor) => Unit::Descriptor(descriptor),
+            None => Unit::Number(cursor.unsigned()?),
+        })
     } else if cursor.eat("offset") {
         BlockPlace::Offset(cursor.unsigned()?)
     } else if cursor.eat("matrix stride") {

@@ -1,5 +1,7 @@
 //! Programs in Vulkan's GLSL, run by scripts.
 
+mod bindings;
+
 use crate::project::Project;
 
 /// A program with these stages and further keys, and a script if `script` is not empty.
