@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use snout_compiler::Stage;
 
-use super::flags::{Compiler, Dumps, Outside};
+use super::flags::{Compiler, Dumps, Loose, Outside};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::Outcome;
@@ -17,7 +17,7 @@ use crate::run::Mode;
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// A test, whose script is not run, or a loose shader
+    /// A test, whose script is not run, or a loose stage
     file: PathBuf,
     /// Only this stage: vs, tcs, tes, gs, fs or cs
     #[arg(short = 'S', long, value_parser = parse_stage)]
@@ -31,6 +31,8 @@ pub(super) struct Arguments {
     /// Write the record, as JSON Lines
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     results: Option<PathBuf>,
+    #[command(flatten)]
+    loose: Loose,
     #[command(flatten)]
     compiler: Compiler,
     #[command(flatten)]
@@ -50,10 +52,12 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         mut show,
         output,
         results,
+        loose,
         compiler,
         dumps,
         outside,
     } = arguments;
+    loose.apply(&mut harness);
     compiler.apply(&mut harness);
     outside.apply(&mut harness);
     dumps.apply(&mut harness)?;

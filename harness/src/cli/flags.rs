@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::FalseyValueParser;
+use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 
 use crate::corpus::Shard;
 use crate::error::{InFile, Result};
+use crate::formats::program::Api;
 use crate::harness::Harness;
 use crate::judge::expect::Store;
 use crate::judge::verdict::{Baseline, Verdict};
@@ -63,6 +64,27 @@ impl Patterns {
         for pattern in self.patterns {
             harness.add_pattern(&pattern);
         }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Compiler")]
+pub(super) struct Loose {
+    /// Whose GLSL a loose stage is in
+    #[arg(long, default_value = "gl", value_parser = api_parser())]
+    api: Api,
+}
+
+fn api_parser() -> impl TypedValueParser<Value = Api> {
+    PossibleValuesParser::new(["vulkan", "gl"]).map(|name| match &*name {
+        "vulkan" => Api::Vulkan,
+        _ => Api::Gl,
+    })
+}
+
+impl Loose {
+    pub(super) fn apply(self, harness: &mut Harness) {
+        harness.loose_api = self.api;
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{Reporting, Running};
+use super::flags::{Loose, Reporting, Running};
 use crate::error::Result;
 use crate::files;
 use crate::harness::Harness;
@@ -12,7 +12,7 @@ use crate::run::Mode;
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// Test files, or folders of them
+    /// Test files, folders of them, or loose stages
     #[arg(value_name = "PATH", required_unless_present = "from_list")]
     paths: Vec<PathBuf>,
     /// Read more paths from this file, one a line
@@ -22,12 +22,15 @@ pub(super) struct Arguments {
     #[arg(long)]
     outputs: bool,
     #[command(flatten)]
+    loose: Loose,
+    #[command(flatten)]
     running: Running,
     #[command(flatten)]
     reporting: Reporting,
 }
 
 pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<bool> {
+    arguments.loose.apply(&mut harness);
     arguments.reporting.apply(&mut harness)?;
     let results = arguments.running.apply(&mut harness)?;
     for list in &arguments.from_list {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::near_miss::NearMisses;
 use super::{SUFFIX, Selection, config, is_config};
 use crate::error::{Error, InFile, Result};
+use crate::formats::program::{Api, loose_stage};
 use crate::formats::{self, Case, FORMATS};
 use crate::{files, paths};
 
@@ -33,9 +34,17 @@ pub(crate) fn select(root: &Path, selection: &Selection) -> Result<Listing> {
 }
 
 /// The tests at these files and folders. Those of a single folder are named from there, like a
-/// corpus. Otherwise the whole path is the name, which keeps names apart.
-pub(crate) fn at_paths(given: &[PathBuf]) -> Result<Listing> {
+/// corpus. Otherwise the whole path is the name, which keeps names apart. A loose stage is a test
+/// only where it is named, and follows the rules of `api`.
+pub(crate) fn at_paths(given: &[PathBuf], api: Api) -> Result<Listing> {
     let everything = Selection::default();
+    let loose = |path: &Path| loose_stage(path, &paths::slashed(path), api);
+    if api != Api::default() && given.iter().all(|path| loose(path).is_none()) {
+        return Err(Error::new(
+            "`--api` is for a loose stage, such as a `.frag` file with no `[config]` block, and \
+             none is named",
+        ));
+    }
     if let [root] = given
         && root.is_dir()
     {
@@ -51,6 +60,7 @@ pub(crate) fn at_paths(given: &[PathBuf]) -> Result<Listing> {
             Ok(kind) if kind.is_dir() => {
                 files::walk(path, |path, _| search.visit(path, &paths::slashed(path)))?;
             }
+            Ok(_) if let Some(case) = loose(path) => search.add(path, Ok(vec![case])),
             Ok(_) => search.add(path, formats::cases_given(path, &paths::slashed(path))),
         }
     }

@@ -19,6 +19,7 @@ use snout_compiler::Pipeline;
 use crate::corpus::{self, Configs, Listing, Profiles, Selection, Test};
 use crate::error::{Error, Result};
 use crate::formats::Case;
+use crate::formats::program::Api;
 use crate::judge::diff::FailOn;
 use crate::judge::expect::Store;
 use crate::judge::verdict::Baseline;
@@ -38,6 +39,8 @@ pub struct Harness {
     pub(crate) store: Store,
     own_profiles: Vec<(String, Pipeline)>,
     pub(crate) selection: Selection,
+    /// Whose rules a loose stage follows.
+    pub(crate) loose_api: Api,
     pub(crate) jobs: Option<NonZeroUsize>,
     pub(crate) runner: Runner,
     pub(crate) fail_on: FailOn,
@@ -53,6 +56,7 @@ impl Harness {
             corpus,
             own_profiles: Vec::new(),
             selection: Selection::default(),
+            loose_api: Api::default(),
             jobs: None,
             runner: Runner::default(),
             fail_on: FailOn::all(),
@@ -188,7 +192,7 @@ impl Harness {
 
     /// The tests at these files and folders, whether or not they are in the corpus.
     pub(crate) fn tests_at(&self, paths: &[PathBuf]) -> Result<Vec<Test>> {
-        let found = tell_notes(corpus::at_paths(paths)?);
+        let found = tell_notes(corpus::at_paths(paths, self.loose_api)?);
         if found.is_empty() {
             return Err(Error::new(
                 "no test selected: there is none at the paths given",

@@ -85,7 +85,8 @@ impl Loader for CompilerTest {
 
 impl Runnable for CompilerTest {
     fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
-        compile_only(attempt, self.0)
+        let (_, source) = prepare(attempt, self.0)?;
+        attempt.only_compile(&source, None)
     }
 
     fn run<'a>(
@@ -120,19 +121,6 @@ fn run(attempt: &mut Attempt<'_>, stage: Stage) -> Judged {
         }
         (Some(error), _) => Err(attempt.rejected(&source, &error)),
     }
-}
-
-/// A shader without a `[config]` block is compiled on its own, in a compatibility context.
-fn compile_only(attempt: &mut Attempt<'_>, stage: Stage) -> Judged {
-    let source = match Config::is_in(attempt.source.text) {
-        true => prepare(attempt, stage)?.1,
-        false => {
-            let source = alone(Api::Compatibility, stage, attempt.source.text);
-            attempt.record_inputs(Some(&source), &ScriptHasher::default());
-            source
-        }
-    };
-    attempt.only_compile(&source, None)
 }
 
 fn alone(api: Api, stage: Stage, text: &str) -> ProgramSource<'_> {

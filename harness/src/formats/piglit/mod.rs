@@ -9,7 +9,7 @@ mod syntax;
 pub(crate) use compiler_test::{CompilerTests, stage_of};
 pub(crate) use shader_test::{SUFFIX, ShaderTests};
 #[cfg(any(fuzzing, clippy))]
-pub(crate) use syntax::{Config, Unit};
-pub(crate) use syntax::{DirectiveKind, Outline, ScriptError, directives};
+pub(crate) use syntax::Unit;
+pub(crate) use syntax::{Config, DirectiveKind, Outline, ScriptError, directives};
 #[cfg(any(test, fuzzing, clippy))]
 pub(crate) use {compiler_test::CompilerTest, shader_test::ShaderTest};

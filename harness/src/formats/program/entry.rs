@@ -33,9 +33,11 @@ pub(super) struct Entry {
     tolerance: Option<f64>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+/// Whose rules a program follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Api {
+pub(crate) enum Api {
+    #[default]
     Gl,
     Vulkan,
 }

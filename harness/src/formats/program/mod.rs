@@ -2,6 +2,7 @@
 
 mod entry;
 mod load;
+mod loose;
 mod sources;
 
 use std::fs;
@@ -9,6 +10,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+pub(crate) use entry::Api;
+pub(crate) use loose::loose_stage;
 pub(crate) use sources::{SourceFile, Sources};
 
 use super::{Case, Format};

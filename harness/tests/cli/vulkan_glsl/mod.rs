@@ -1,6 +1,7 @@
 //! Programs in Vulkan's GLSL, run by scripts.
 
 mod bindings;
+mod loose;
 
 use crate::project::Project;
 

@@ -37,6 +37,11 @@ impl<'a> Config<'a> {
         memmem::find(text.as_bytes(), START.as_bytes()).is_some()
     }
 
+    /// Whether the text has a block, or what is left of one whose first line is wrong.
+    pub(crate) fn is_meant_in(text: &str) -> bool {
+        Config::is_in(text) || text.contains("expect_result")
+    }
+
     /// The lines of the block, whether or not they make sense.
     pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
         let lines = text.lines().map(|line| after_leader(line, 0).rest());
