@@ -33,11 +33,13 @@ mod tests {
             CAPTURED_BYTES,
             FILTER_BYTES,
         ];
-        let pair = |limit: &Limit| (limit.name, limit.maximum);
-        let limits = (own.iter().map(pair))
-            .chain(snout_compiler::limits::own())
-            .chain(snout_spirv::limits::ALL.iter().map(pair))
-            .chain(snout_device::limits::ALL.iter().map(pair));
+        let tables = [
+            &own[..],
+            snout_compiler::limits::OWN,
+            snout_spirv::limits::ALL,
+            snout_device::limits::ALL,
+        ];
+        let limits = tables.concat().into_iter().map(|it| (it.name, it.maximum));
 
         let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/limits.md");
         let manual = std::fs::read_to_string(manual).unwrap();

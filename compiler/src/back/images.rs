@@ -1,6 +1,7 @@
 //! Textures and storage images: their types and their instructions.
 
 use smallvec::smallvec;
+use snout_spirv::Format;
 use spirv::{Capability, Dim, ImageFormat, ImageOperands, Op as Sp, StorageClass};
 
 use super::access::Access;
@@ -16,11 +17,7 @@ fn has_sampler(image: &ImageShape) -> bool {
 
 /// Whether every Vulkan device supports storage images of this format.
 fn is_basic(format: ImageFormat) -> bool {
-    use ImageFormat::*;
-    let is_float = matches!(format, Rgba32f | Rgba16f | R32f | Rgba8 | Rgba8Snorm);
-    let is_signed = matches!(format, Rgba32i | Rgba16i | Rgba8i | R32i);
-    let is_unsigned = matches!(format, Rgba32ui | Rgba16ui | Rgba8ui | R32ui);
-    is_float || is_signed || is_unsigned || format == Unknown
+    Format::from_spirv(format).is_none_or(Format::is_basic_for_storage)
 }
 
 impl Writer {

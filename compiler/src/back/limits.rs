@@ -3,7 +3,7 @@
 
 use crate::CompileError;
 use crate::ir::{Block, Inst, Jump, Module, Shape, Storage};
-use crate::limits::Limit;
+use crate::limits;
 
 /// The most parameters of a function. Its results are held to the same number.
 pub(super) const MAX_PARAMETERS: usize = 255;
@@ -27,15 +27,15 @@ pub(crate) fn check_limits(module: &Module) -> Result<(), CompileError> {
         census.parts += variable.initializer.as_ref().map_or(0, |bits| bits.len());
         globals += usize::from(variable.storage != Storage::Local);
     }
-    Limit::GLOBALS.check(globals)?;
+    limits::GLOBALS.check(globals)?;
     for function in module.functions.values() {
         census.parts += function.values.len();
         census.jumps = 0;
         census.block(&function.body, 0)?;
     }
     // Only writing a module tells its ids, and only a huge one can have too many.
-    if census.parts > Limit::IDS.maximum / MAX_IDS_OF_A_PART {
-        Limit::IDS.check(module.to_spirv_with_lines().words[BOUND_WORD] as usize)?;
+    if !limits::IDS.allows(census.parts * MAX_IDS_OF_A_PART) {
+        limits::IDS.check(module.to_spirv_with_lines().words[BOUND_WORD])?;
     }
     Ok(())
 }
@@ -50,13 +50,13 @@ struct Census {
 
 impl Census {
     fn shape(&mut self, shape: &Shape, depth: usize) -> Result<(), CompileError> {
-        Limit::SHAPE_DEPTH.check(depth)?;
+        limits::SHAPE_DEPTH.check(depth)?;
         self.parts += 1;
         match shape {
-            Shape::Vector(..) => Limit::SHAPE_DEPTH.check(depth + 1),
+            Shape::Vector(..) => Ok(limits::SHAPE_DEPTH.check(depth + 1)?),
             Shape::Array { element, .. } => self.shape(element, depth + 1),
             Shape::Struct(members) => {
-                Limit::MEMBERS.check(members.len())?;
+                limits::MEMBERS.check(members.len())?;
                 members
                     .iter()
                     .try_for_each(|member| self.shape(&member.shape, depth + 1))
@@ -66,14 +66,20 @@ impl Census {
     }
 
     fn block(&mut self, block: &Block, depth: usize) -> Result<(), CompileError> {
-        Limit::CONTROL_NESTING.check(depth)?;
+        limits::CONTROL_NESTING.check(depth)?;
         self.parts += 1 + block.insts.len();
         // Only two jumps reach the results of an `if`.
         self.jumps += usize::from(!block.args.is_empty() && block.jump != Jump::Merge);
-        Limit::JUMPS.check(self.jumps)?;
+        limits::JUMPS.check(self.jumps)?;
         for inst in &block.insts {
             if let Inst::Switch(switch) = inst {
-                Limit::LABELS.check(switch.cases.iter().map(|case| case.labels.len()).sum())?;
+                limits::LABELS.check(
+                    switch
+                        .cases
+                        .iter()
+                        .map(|case| case.labels.len())
+                        .sum::<usize>(),
+                )?;
             }
             inst.blocks()
                 .try_for_each(|inner| self.block(inner, depth + 1))?;

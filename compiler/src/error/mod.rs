@@ -45,7 +45,29 @@ impl From<Unsupported> for CompileError {
     }
 }
 
+impl From<snout_spirv::Exceeded> for CompileError {
+    fn from(exceeded: snout_spirv::Exceeded) -> CompileError {
+        CompileError::past_limit(exceeded, None)
+    }
+}
+
+impl From<snout_spirv::Exceeded> for Box<CompileError> {
+    fn from(exceeded: snout_spirv::Exceeded) -> Self {
+        Box::new(exceeded.into())
+    }
+}
+
 impl CompileError {
+    #[cold]
+    pub(crate) fn past_limit(exceeded: snout_spirv::Exceeded, line: Option<u32>) -> CompileError {
+        let snout_spirv::Limit { name, maximum, .. } = exceeded.0;
+        CompileError::Limit {
+            name,
+            maximum,
+            line,
+        }
+    }
+
     /// The messages of a compile or link error; empty for the other kinds.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         match self {

@@ -24,6 +24,9 @@ pub enum Unsupported {
     /// Separate stages are run as one program, so their interfaces must match.
     #[error("separate shader objects that would not link as one program")]
     SeparateStagesDoNotLink,
+    /// Something that the reader of SPIR-V cannot take.
+    #[error(transparent)]
+    Module(snout_spirv::Unsupported),
     /// Something in a stage that is given as SPIR-V.
     #[error("{0} in SPIR-V")]
     Spirv(SpirvFeature),
@@ -39,9 +42,6 @@ pub enum SpirvFeature {
     /// A uniform whose initialiser is an `OpSpecConstantOp`.
     #[error("computed initialisers")]
     ComputedInitializers,
-    /// An input, output or block with an array whose length is an `OpSpecConstantOp`.
-    #[error("computed lengths in an interface")]
-    ComputedLengths,
     /// A use of a loose uniform that cannot follow it into a block.
     #[error("this use of a whole uniform, and not of its parts,")]
     WholeUniform,
@@ -66,7 +66,4 @@ pub enum SpirvFeature {
     /// The capability `PhysicalStorageBufferAddresses`.
     #[error("buffer addresses")]
     BufferAddresses,
-    /// A 64-bit specialisation constant that is given a value.
-    #[error("values for 64-bit constants")]
-    WideConstantValues,
 }

@@ -7,7 +7,7 @@ pub(crate) mod source;
 mod spirv;
 mod vulkan;
 
-use crate::limits::Limit;
+use crate::limits;
 use crate::{CompileError, Language, ProgramSource};
 pub(crate) use linked::{Linked, LinkedShader};
 
@@ -38,6 +38,12 @@ pub fn source_hash(source: &ProgramSource) -> u64 {
 
 /// Fails if a program has too much text to start on.
 fn check_source(source: &ProgramSource<'_>) -> Result<(), CompileError> {
-    Limit::UNITS.check(source.units.len())?;
-    Limit::SHADER_BYTES.check(source.units.iter().map(|unit| unit.text.len()).sum())
+    limits::UNITS.check(source.units.len())?;
+    Ok(limits::SHADER_BYTES.check(
+        source
+            .units
+            .iter()
+            .map(|unit| unit.text.len())
+            .sum::<usize>(),
+    )?)
 }

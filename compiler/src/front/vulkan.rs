@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::interface::reflection::{Descriptor, Resource, ResourceKind, ScalarType};
-use crate::limits::{Limit, vulkan};
+use crate::limits::{self, vulkan};
 use crate::{CompileError, Diagnostic, Stage};
 
 /// The resources of a program's stages, which must fit in one pipeline layout.
@@ -28,7 +28,7 @@ impl PipelineLayout {
         let fail = |problem| CompileError::Link(vec![blame(problem)]);
         self.check_limits(&resource).map_err(fail)?;
         let aliases = self.by_descriptor.entry(resource.descriptor).or_default();
-        Limit::ALIASES.check(aliases.len() + 1)?;
+        limits::ALIASES.check(aliases.len() + 1)?;
         let is_used = |it: &Resource| !it.stages.is_empty();
         let mut others = aliases.iter().map(|&index| &self.resources[index]);
         if let Some(descriptor) = resource.descriptor.filter(|_| is_used(&resource))
@@ -55,7 +55,7 @@ impl PipelineLayout {
                 .len()
                 .saturating_mul(resource.count() as usize);
             self.leaves = self.leaves.saturating_add(leaves);
-            Limit::LEAVES.check(self.leaves)?;
+            limits::LEAVES.check(self.leaves)?;
         }
         aliases.push(self.resources.len());
         self.resources.push(resource);

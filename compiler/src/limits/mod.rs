@@ -11,7 +11,9 @@ mod tests;
 pub(crate) mod vulkan;
 
 pub use gl::*;
-pub(crate) use own::Limit;
+pub use own::ALL as OWN;
+pub(crate) use own::*;
+pub(crate) use snout_spirv::Limit;
 
 /// What GL and Vulkan both allow a compute shader, but in different amounts.
 pub(crate) struct ComputeLimits {
@@ -22,8 +24,3 @@ pub(crate) struct ComputeLimits {
 /// The stack of a thread that can compile all that the limits on nesting allow, even in a build
 /// without optimisation.
 pub const STACK_BYTES: usize = 16 << 20;
-
-/// The name and the maximum of each of the compiler's own limits.
-pub fn own() -> impl Iterator<Item = (&'static str, u64)> {
-    (Limit::ALL.iter()).map(|limit| (limit.name, limit.maximum as u64))
-}

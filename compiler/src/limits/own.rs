@@ -1,28 +1,12 @@
 //! The compiler's own limits. `docs/limits.md` says what each counts.
 
+use snout_spirv::Limit;
+
 use crate::CompileError;
 
-/// A bound that keeps a program from overflowing the stack, eating memory or taking long.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limit {
-    pub(super) name: &'static str,
-    pub(crate) maximum: usize,
-}
+snout_spirv::define_limits! {
+    pub(crate) const:
 
-macro_rules! limits {
-    ($($(#[$doc:meta])* $constant:ident = $maximum:expr, $name:literal;)*) => {
-        impl Limit {
-            $(
-                $(#[$doc])*
-                pub(crate) const $constant: Limit = Limit { name: $name, maximum: $maximum };
-            )*
-
-            pub(super) const ALL: &[Limit] = &[$(Limit::$constant),*];
-        }
-    };
-}
-
-limits! {
     // Reading a program.
     UNITS = 256, "shaders in a program";
     SHADER_BYTES = 1 << 22, "bytes of shader text";
@@ -59,34 +43,21 @@ limits! {
     JUMPS = 32_000, "jumps with arguments in a function";
     /// A variant adds a few, and 4,194,303 are allowed.
     IDS = 4_000_000, "ids in a compiled module";
-    /// Only a pass of a user's can get past [`Self::TYPE_DEPTH`].
+    /// Only a pass of a user's can get past [`TYPE_DEPTH`].
     SHAPE_DEPTH = 255, "nested shapes in the IR";
 
-    /// It has room for [`Self::CONTROL_NESTING`], so all IR that compiles can be read back.
+    /// It has room for [`CONTROL_NESTING`], so all IR that compiles can be read back.
     TEXT_NESTING = 1024, "nesting in IR text";
 }
 
-impl Limit {
-    /// Fails if `amount` is more than the limit allows.
-    #[inline]
-    pub(crate) fn check(self, amount: usize) -> Result<(), CompileError> {
-        self.check_at(amount, || None)
-    }
-
-    /// Like [`Self::check`], where `line` can tell the place.
-    #[inline]
-    pub(crate) fn check_at(
-        self,
-        amount: usize,
-        line: impl FnOnce() -> Option<u32>,
-    ) -> Result<(), CompileError> {
-        if amount <= self.maximum {
-            return Ok(());
-        }
-        Err(CompileError::Limit {
-            name: self.name,
-            maximum: self.maximum as u64,
-            line: line(),
-        })
-    }
+/// Fails if `amount` is more than a limit allows, at the place that `line` can tell.
+#[inline]
+pub(crate) fn check_at(
+    limit: Limit,
+    amount: usize,
+    line: impl FnOnce() -> Option<u32>,
+) -> Result<(), CompileError> {
+    limit
+        .check(amount)
+        .map_err(|exceeded| CompileError::past_limit(exceeded, line()))
 }

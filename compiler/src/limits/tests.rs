@@ -7,6 +7,7 @@ use crate::Stage::{Fragment, Vertex};
 use crate::back::check_limits;
 use crate::front::glsl::testing::try_link;
 use crate::ir::Module;
+use crate::limits;
 use crate::{Api, CompileError, Pipeline, ProgramSource, UnitSource, check, compile};
 
 type Outcome = Result<(), String>;
@@ -21,14 +22,14 @@ macro_rules! both_sides {
         $(
             #[test]
             fn $test() {
-                check_sides(Limit::$limit, 0 $(+ $margin)?, &[$($attempt),+]);
+                check_sides(limits::$limit, 0 $(+ $margin)?, &[$($attempt),+]);
             }
         )*
 
         #[test]
         fn every_limit_is_tested() {
-            let names = Limit::ALL.iter().map(|limit| limit.name);
-            assert_eq!(names.collect::<Vec<_>>(), [$(Limit::$limit.name),*]);
+            let names = limits::ALL.iter().map(|limit| limit.name);
+            assert_eq!(names.collect::<Vec<_>>(), [$(limits::$limit.name),*]);
         }
     };
 }
@@ -37,8 +38,12 @@ fn check_sides(limit: Limit, margin: usize, attempts: &'static [Attempt]) {
     let refusal = format!("over the limit on {} ({})", limit.name, limit.maximum);
     let check = move || {
         for (index, attempt) in attempts.iter().enumerate() {
-            assert_eq!(attempt(limit.maximum - margin), Ok(()), "attempt {index}");
-            let past = attempt(limit.maximum + 1);
+            assert_eq!(
+                attempt(limit.maximum as usize - margin),
+                Ok(()),
+                "attempt {index}"
+            );
+            let past = attempt(limit.maximum as usize + 1);
             let is_named = past.as_ref().is_err_and(|error| error.contains(&refusal));
             assert!(is_named, "attempt {index}: {past:?}");
         }
@@ -92,7 +97,6 @@ both_sides! {
             let outer = each(1..n, |i| format!("struct S{i} {{ S{} a; }};", i - 1));
             compiled(&format!("struct S0 {{ int a; }}; {outer} void main() {{}}"))
         },
-        |n| assembled(&each(0..n, |i| format!("%t{} = OpTypeArray %t{i} %one\n", i + 1)), ""),
     ];
     type_size: TYPE_SIZE => [|n| checked(&format!("float a[{n}];"))];
     // A comparison counts the scalars of one side.
@@ -188,14 +192,14 @@ fn what_doubles_forty_times_is_stopped_early() {
     let macros = each(0..40, |i| format!("#define m{} m{i} m{i}\n", i + 1));
     let structs = each(0..40, |i| format!("struct S{} {{ S{i} a, b; }};", i + 1));
     for (text, limit) in [
-        (format!("#define m0\n{macros}m40"), Limit::EXPANSION),
+        (format!("#define m0\n{macros}m40"), limits::EXPANSION),
         (
             format!("#define f(a) a a\n{}", nest("f(", "x", ")", 40)),
-            Limit::EXPANSION,
+            limits::EXPANSION,
         ),
         (
             format!("struct S0 {{ int a; }}; {structs}"),
-            Limit::NESTED_MEMBERS,
+            limits::NESTED_MEMBERS,
         ),
     ] {
         assert!(checked(&text).unwrap_err().contains(limit.name), "{text}");

@@ -126,8 +126,10 @@ pub struct Mode<'a> {
     pub function: Id,
     /// Which mode it is.
     pub mode: ExecutionMode,
-    /// Its literals or ids.
+    /// Its operands.
     pub operands: &'a [u32],
+    /// Whether those are the ids of constants, and not literals.
+    pub takes_ids: bool,
     /// The word at which it is declared.
     pub offset: usize,
 }

@@ -126,6 +126,7 @@ impl<'a> Scanner<'a, '_> {
             function,
             mode,
             operands: instruction.after(2),
+            takes_ids: instruction.op == Op::ExecutionModeId,
             offset: instruction.offset(),
         });
         Ok(())

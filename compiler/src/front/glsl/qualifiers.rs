@@ -1,6 +1,7 @@
 //! What qualifiers say about a variable, a block, or a whole stage.
 
-use crate::interface::reflection::ScalarType;
+use snout_spirv::Format;
+
 pub(crate) use crate::ir::{Interpolation, Sampling};
 
 /// Where a variable lives. `attribute` and `varying` have become `In` and `Out`.
@@ -54,15 +55,6 @@ pub(crate) enum Packing {
     Std430,
 }
 
-/// An image's format qualifier, such as `rgba8_snorm`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ImageFormat {
-    /// As the qualifier spells it.
-    pub(crate) name: &'static str,
-    /// What a load yields: `Float`, `Int` or `Uint`.
-    pub(crate) texel: ScalarType,
-}
-
 /// How a shader promises to change `gl_FragDepth`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DepthLayout {
@@ -93,7 +85,7 @@ pub(crate) struct Layout {
     pub(crate) packing: Packing,
     pub(crate) row_major: bool,
     pub(crate) noncoherent: bool,
-    pub(crate) format: Option<ImageFormat>,
+    pub(crate) format: Option<Format>,
 }
 
 /// All the qualifiers of a declaration. A block member's include those of its block.

@@ -2,7 +2,7 @@
 
 use super::span::{SourceMap, Span};
 use crate::error::{CompileError, Diagnostic, Location, Unsupported};
-use crate::limits::Limit;
+use crate::limits::{self, Limit};
 
 pub(super) type Result<T> = std::result::Result<T, Rejection>;
 
@@ -47,7 +47,7 @@ impl SourceMap<'_> {
 
     /// Fails if `amount` is more than the limit allows.
     pub(super) fn within(&self, limit: Limit, amount: usize, span: Span) -> Result<()> {
-        let checked = limit.check_at(amount, || Some(self.line(span)));
+        let checked = limits::check_at(limit, amount, || Some(self.line(span)));
         checked.map_err(|error| Rejection(Box::new(error)))
     }
 }

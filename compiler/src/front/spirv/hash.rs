@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::assemble::assemble;
+use super::assemble;
 use crate::{Language, ProgramSource};
 
 pub(crate) fn source_hash(source: &ProgramSource<'_>) -> u64 {

@@ -6,9 +6,10 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use snout_spirv::Id;
 use spirv::{ExecutionMode, StorageClass};
 
-use super::module::{Id, Module};
+use super::module::Module;
 use super::reflect::{Resource, ResourceKind, numeric};
 use super::types::Leaf;
 use super::{Result, in_stage};
@@ -105,13 +106,17 @@ pub(super) fn link(
     }
     linker.settle_locations()?;
 
-    let (mut reflection, mut words) = (linker.reflection, linker.default_block);
+    let mut reflection = linker.reflection;
+    let mut words = linker.default_block;
     words.resize(words.len().next_multiple_of(4), 0);
     for homes in &mut all {
         homes.default_words = words.len() as u32;
     }
     reflection.default_block = words.into_iter().flat_map(u32::to_le_bytes).collect();
-    let colors = (ports.outputs.iter()).filter(|port| port.stage == Stage::Fragment);
+    let colors = ports
+        .outputs
+        .iter()
+        .filter(|port| port.stage == Stage::Fragment);
     reflection.outputs.extend(colors.filter_map(|port| {
         Some(FragmentOutput {
             name: String::new(),
@@ -207,7 +212,9 @@ impl Linker {
                 let message = format!("uniforms of different types have location {location}");
                 return Err(failure(message));
             }
-            (uniforms.iter_mut()).for_each(|uniform| uniform.stages.push(module.stage));
+            uniforms
+                .iter_mut()
+                .for_each(|uniform| uniform.stages.push(module.stage));
             for (array, &binding) in arrays.iter_mut().zip(&placed.bindings) {
                 array.binding = binding;
             }
@@ -215,8 +222,9 @@ impl Linker {
             return Ok(Home::Loose { word, arrays });
         }
 
-        let (word, variable) = (self.default_block.len() as u32, resource.variable);
-        let end = word.saturating_add(module.ty(variable.ty).words);
+        let word = self.default_block.len() as u32;
+        let variable = resource.variable;
+        let end = word.saturating_add(module.words(variable.ty));
         check_gl_limit("uniform components", end, limits::UNIFORM_COMPONENTS)?;
         if let Some(initializer) = variable.initializer {
             module.constant_words(initializer, variable.ty, &mut self.default_block)?;
@@ -252,7 +260,8 @@ impl Linker {
             };
             let storage = match arrays.iter().position(|array| array.ty == leaf.id) {
                 Some(index) => {
-                    let (binding, element) = (arrays[index].binding, filled[index]);
+                    let binding = arrays[index].binding;
+                    let element = filled[index];
                     filled[index] += leaf.count();
                     UniformStorage::Opaque {
                         descriptor: Descriptor::in_first_set(binding, element),
@@ -261,7 +270,7 @@ impl Linker {
                 }
                 None => UniformStorage::DefaultBlock(packed(leaf, word)),
             };
-            word += module.ty(leaf.id).words * leaf.count();
+            word += module.words(leaf.id) * leaf.count();
             self.reflection.uniforms.push(Uniform {
                 name: String::new(),
                 ty: leaf.ty,
@@ -276,8 +285,9 @@ impl Linker {
     /// Checks the locations that were given, and puts the other uniforms after them.
     fn settle_locations(&mut self) -> Result<()> {
         let uniforms = self.reflection.uniforms.iter_mut();
-        let mut uniforms: Vec<_> =
-            (uniforms.filter(|it| it.ty != DataType::AtomicCounter)).collect();
+        let mut uniforms: Vec<_> = uniforms
+            .filter(|it| it.ty != DataType::AtomicCounter)
+            .collect();
         uniforms.sort_by_key(|uniform| (uniform.location.is_none(), uniform.location));
         let mut free = 0;
         for uniform in uniforms {
@@ -292,7 +302,7 @@ impl Linker {
 
     fn counter(&mut self, module: &Module, resource: &Resource, first: u32) -> Result<Home> {
         let binding = resource.binding.unwrap_or(0);
-        let end = first.saturating_add(module.ty(resource.variable.ty).words.saturating_mul(4));
+        let end = first.saturating_add(module.words(resource.variable.ty).saturating_mul(4));
         check_gl_limit(
             "bytes of counters",
             end,
@@ -304,7 +314,10 @@ impl Linker {
         let mut offset = first;
         for leaf in &resource.leaves {
             let uniforms = &mut self.reflection.uniforms;
-            let index = *(self.counters.entry((binding, offset))).or_insert(uniforms.len());
+            let index = *self
+                .counters
+                .entry((binding, offset))
+                .or_insert(uniforms.len());
             if index == uniforms.len() {
                 uniforms.push(Uniform {
                     name: String::new(),
@@ -316,7 +329,7 @@ impl Linker {
                 });
             }
             uniforms[index].stages.push(module.stage);
-            offset += module.ty(leaf.id).words * 4 * leaf.count();
+            offset += module.words(leaf.id) * 4 * leaf.count();
         }
 
         let buffers = &self.reflection.counter_buffers;
@@ -413,7 +426,10 @@ impl Linker {
         inputs.sort_by_key(|input| input.0);
         let mut shift = 0;
         for (location, id, port) in inputs {
-            let slots = (port.array_size.unwrap_or(1)).saturating_mul(port.ty.columns.into());
+            let slots = port
+                .array_size
+                .unwrap_or(1)
+                .saturating_mul(port.ty.columns.into());
             let end = location.saturating_add(slots);
             check_gl_limit("vertex attributes", end, limits::MAX_VERTEX_ATTRIBS)?;
             let device_location = location + shift;

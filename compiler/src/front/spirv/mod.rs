@@ -13,7 +13,6 @@
 //! As in GL, debug names count for nothing: everything is found by location or binding.
 //! [`vulkan`] takes binaries for Vulkan through the same steps, which leave their resources alone.
 
-mod assemble;
 mod hash;
 mod link;
 mod module;
@@ -24,70 +23,98 @@ mod translate;
 mod types;
 pub(crate) mod vulkan;
 
+use snout_spirv::Version;
+
 use crate::error::{SpirvFeature, Unsupported};
 use crate::front::{Linked, LinkedShader};
 use crate::interface::hooks::Hooks;
 use crate::interface::reflection::Reflection;
 use crate::ir::{self, Mode};
-use crate::{CompileError, Diagnostic, ProgramSource, Variant};
+use crate::{CompileError, Diagnostic, Location, ProgramSource, UnitSource, Variant};
 pub(crate) use hash::source_hash;
 use link::Homes;
-use module::Module;
+use module::{Binary, Module};
 
 type Result<T> = std::result::Result<T, CompileError>;
+
+/// The name of the entry point in assembly, and in every module that reaches the device.
+const ENTRY_POINT: &str = "main";
+
+/// SPIR-V 1.3 allows all that GL's 1.0 does, and has the storage class that counters move to.
+const ASSEMBLY_VERSION: Version = Version::new(1, 3);
 
 /// One linked stage, which reaches the device without becoming IR.
 #[derive(Clone, Debug)]
 pub(crate) struct Passthrough {
-    module: Module,
+    binary: Binary,
     homes: Homes,
 }
 
 impl Passthrough {
     pub(crate) fn words(&self, variant: &Variant) -> Vec<u32> {
-        let words = translate::translate(&self.module, &self.homes, variant);
+        let module = Module::read(&self.binary).expect("it was read when it was linked");
+        let words = translate::translate(&module, &self.homes, variant);
         words.expect("a variant changes nothing that can fail")
-    }
-
-    /// A module that has only this one's stage and execution modes.
-    fn outline(&self) -> ir::Module {
-        let mut outline = ir::Module::new(self.module.stage);
-        let modes = self.module.modes().map(|(mode, operands)| Mode {
-            mode,
-            operands: operands.to_vec(),
-        });
-        outline.modes = modes.collect();
-        outline
     }
 }
 
 /// Assembles and links a program whose units are all SPIR-V assembly.
 pub(crate) fn link_assembly(source: &ProgramSource<'_>) -> Result<Linked> {
-    let mut modules = Vec::new();
+    let mut binaries = Vec::new();
     for (index, unit) in source.units.iter().enumerate() {
-        let words = assemble::assemble(unit, index)?;
-        let values = (source.specializations.iter()).filter(|value| value.0 == unit.stage);
-        let values: Vec<_> = values.map(|&(_, id, bits)| (id, bits)).collect();
-        let module = Module::read(unit.stage, &words, &values);
-        modules.push(module.map_err(|error| in_stage(error, unit.stage))?);
+        let values = source
+            .specializations
+            .iter()
+            .filter(|it| it.0 == unit.stage);
+        binaries.push(Binary {
+            stage: unit.stage,
+            words: assemble(unit, index)?,
+            entry_point: ENTRY_POINT.to_owned(),
+            specialization: values.map(|&(_, id, bits)| (id, bits.into())).collect(),
+        });
     }
-    modules.sort_by_key(|module| module.stage);
-
+    binaries.sort_by_key(|binary| binary.stage);
+    let modules = read_all(&binaries)?;
     let (reflection, homes) = link::link(&modules, source)?;
-    linked(modules, homes, reflection)
+    linked(&binaries, &modules, homes, reflection)
 }
 
-fn linked(modules: Vec<Module>, homes: Vec<Homes>, reflection: Reflection) -> Result<Linked> {
+/// Assembles the unit with this index in its program.
+fn assemble(unit: &UnitSource<'_>, index: usize) -> Result<Vec<u32>> {
+    snout_spirv::assemble(unit.text, ASSEMBLY_VERSION).map_err(|error| {
+        let lines_before = unit.text[..error.bytes.start].matches('\n').count();
+        CompileError::Compile(vec![Diagnostic::error(error.message).at(Location {
+            unit: index,
+            include: None,
+            bytes: error.bytes,
+            line: unit.first_line + lines_before as u32,
+        })])
+    })
+}
+
+fn read_all(binaries: &[Binary]) -> Result<Vec<Module<'_>>> {
+    let modules = binaries
+        .iter()
+        .map(|it| Module::read(it).map_err(|error| in_stage(error, it.stage)));
+    modules.collect()
+}
+
+fn linked(
+    binaries: &[Binary],
+    modules: &[Module<'_>],
+    homes: Vec<Homes>,
+    reflection: Reflection,
+) -> Result<Linked> {
     let mut shaders = Vec::new();
-    for (module, homes) in modules.into_iter().zip(homes) {
-        translate::translate(&module, &homes, &Variant::default())
+    for ((binary, module), homes) in binaries.iter().zip(modules).zip(homes) {
+        translate::translate(module, &homes, &Variant::default())
             .map_err(|error| in_stage(error, module.stage))?;
-        let passthrough = Passthrough { module, homes };
+        let binary = binary.clone();
         shaders.push(LinkedShader {
-            module: passthrough.outline(),
+            module: outline(module),
             supplied: false,
             hooks: Hooks::default(),
-            passthrough: Some(Box::new(passthrough)),
+            passthrough: Some(Box::new(Passthrough { binary, homes })),
         });
     }
     Ok(Linked {
@@ -95,6 +122,29 @@ fn linked(modules: Vec<Module>, homes: Vec<Homes>, reflection: Reflection) -> Re
         warnings: Vec::new(),
         shaders,
     })
+}
+
+/// IR that has only a module's stage and execution modes.
+fn outline(module: &Module<'_>) -> ir::Module {
+    let mut outline = ir::Module::new(module.stage);
+    let modes = module.literal_modes().map(|it| Mode {
+        mode: it.mode,
+        operands: it.operands.to_vec(),
+    });
+    outline.modes = modes.collect();
+    outline
+}
+
+impl From<snout_spirv::Error> for CompileError {
+    fn from(error: snout_spirv::Error) -> CompileError {
+        match error {
+            snout_spirv::Error::Invalid { word, message } => {
+                invalid(format!("{message} (at word {word})"))
+            }
+            snout_spirv::Error::Unsupported(lack) => Unsupported::Module(lack).into(),
+            snout_spirv::Error::Limit(exceeded) => exceeded.into(),
+        }
+    }
 }
 
 fn in_stage(mut error: CompileError, stage: crate::Stage) -> CompileError {

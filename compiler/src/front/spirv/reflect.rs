@@ -1,9 +1,10 @@
 //! What one module declares, in its own terms. It holds for GL's SPIR-V and Vulkan's alike.
 
+use snout_spirv::{Id, Target, Variable};
 use spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
-use super::module::{Id, Module, Target, Variable};
-use super::types::{Kind, Leaf};
+use super::module::Module;
+use super::types::Leaf;
 use super::{Result, invalid};
 use crate::Stage;
 use crate::error::SpirvFeature;
@@ -35,9 +36,9 @@ pub(super) enum ResourceKind {
     },
 }
 
-impl Module {
+impl Module<'_> {
     pub(super) fn resources(&self) -> Result<Vec<Resource<'_>>> {
-        let used = self.variables.iter().filter(|variable| variable.is_used);
+        let used = self.variables.iter().filter(|it| self.is_used(it));
         used.filter_map(|variable| self.resource(variable).transpose())
             .collect()
     }
@@ -55,8 +56,7 @@ impl Module {
             }
             StorageClass::Uniform | StorageClass::StorageBuffer => {
                 let (block, dimensions) = self.without_arrays(variable.ty);
-                let is_storage = variable.class == StorageClass::StorageBuffer
-                    || self.decoration(block, Decoration::BufferBlock).is_some();
+                let is_storage = self.is_storage_block(variable);
                 let leaves = match is_storage {
                     true => self.storage_leaves(block)?,
                     false => self.leaves(block)?,
@@ -78,37 +78,21 @@ impl Module {
         }))
     }
 
-    /// The type of an input or output for one vertex.
-    fn type_for_a_vertex(&self, variable: &Variable) -> Id {
-        let is_input = variable.class == StorageClass::Input;
-        let has_vertices = match self.stage {
-            Stage::TessControl => true,
-            Stage::TessEval | Stage::Geometry => is_input,
-            _ => false,
-        };
-        let is_patch = self.decoration(variable.id, Decoration::Patch).is_some();
-        match self.ty(variable.ty).kind {
-            Kind::Array(element, _) if has_vertices && !is_patch => element,
-            _ => variable.ty,
-        }
-    }
-
     /// The members of each block in a variable, or else the variable as a whole. Each comes with
     /// the number of its block in the array.
     fn pieces(&self, variable: &Variable) -> Result<Vec<(u32, Target, Id)>> {
-        let ty = self.type_for_a_vertex(variable);
+        let ty = self.type_for_a_vertex(self.stage, variable);
         self.check_leaves(ty)?;
         let (block, dimensions) = self.without_arrays(ty);
-        let is_block = self.decoration(block, Decoration::Block).is_some();
-        Ok(match &self.ty(block).kind {
-            Kind::Struct(members) if is_block => (0..dimensions.iter().product())
-                .flat_map(|element| {
-                    let members = (0..).zip(members);
-                    members.map(move |(index, &ty)| (element, (block, Some(index)), ty))
-                })
-                .collect(),
-            _ => vec![(0, (variable.id, None), ty)],
-        })
+        let members = self.members(block);
+        if members.is_empty() || !self.has_decoration(block, Decoration::Block) {
+            return Ok(vec![(0, variable.id.into(), ty)]);
+        }
+        let pieces = (0..dimensions.iter().product()).flat_map(|element| {
+            let members = (0..).zip(members);
+            members.map(move |(index, member)| (element, Target::member(block, index), member.ty))
+        });
+        Ok(pieces.collect())
     }
 
     /// The leaves of an input or output.
@@ -117,7 +101,7 @@ impl Module {
         let mut next = self.decoration(variable.id, Decoration::Location);
         let mut ports = Vec::new();
         for (element, target, ty) in self.pieces(variable)? {
-            let own = |decoration| self.decoration_of(target, decoration);
+            let own = |decoration| self.decoration(target, decoration);
             let of = |decoration| own(decoration).or(self.decoration(variable.id, decoration));
             let is_built_in = self.built_in(target).is_some();
             next = own(Decoration::Location).filter(|_| element == 0).or(next);
@@ -166,7 +150,7 @@ impl Module {
         }
         for variable in self.ports(StorageClass::Output) {
             for (element, target, ty) in self.pieces(variable)? {
-                let own = |decoration| self.decoration_of(target, decoration);
+                let own = |decoration| self.decoration(target, decoration);
                 let of = |decoration| own(decoration).or(self.decoration(variable.id, decoration));
                 let (Some(mut offset), Some(buffer)) =
                     (own(Decoration::Offset), of(Decoration::XfbBuffer))
@@ -195,21 +179,18 @@ impl Module {
 
     /// The bits of a constant, word by word, with a truth as 0 or 1.
     pub(super) fn constant_words(&self, id: Id, ty: Id, out: &mut Vec<u32>) -> Result<()> {
-        let inst = (self.constant(id).filter(|inst| inst.word(0) == ty))
+        let constant = self.constant(id).filter(|it| it.ty == ty);
+        let constant = constant
             .ok_or_else(|| invalid("an initialiser is no constant of the variable's type"))?;
-        let end = out.len() + self.ty(ty).words as usize;
-        match inst.op {
-            Op::ConstantTrue | Op::SpecConstantTrue => out.push(1),
-            Op::Constant | Op::SpecConstant => out.extend(inst.from(2)),
-            Op::ConstantComposite | Op::SpecConstantComposite => {
-                for (index, &part) in (0..self.parts(ty)).zip(inst.from(2)) {
-                    self.constant_words(part, self.part(ty, index).unwrap_or(0), out)?;
-                }
+        let end = out.len() + self.words(ty) as usize;
+        if let Some(bits) = constant.bits {
+            out.extend([bits as u32, (bits >> 32) as u32]);
+        } else if let Some(parts) = constant.constituents() {
+            for (index, &part) in (0..self.parts(ty)).zip(parts) {
+                self.constant_words(part, self.part_type(ty, index).unwrap_or(0), out)?;
             }
-            Op::SpecConstantOp => {
-                return Err(super::unsupported(SpirvFeature::ComputedInitializers));
-            }
-            _ => {}
+        } else if constant.instruction.op == Op::SpecConstantOp {
+            return Err(super::unsupported(SpirvFeature::ComputedInitializers));
         }
         out.resize(end, 0);
         Ok(())

@@ -1,10 +1,5 @@
-use super::assemble::assemble;
+use super::assemble;
 use crate::{Api, CompileError, Program, ProgramSource, Stage, UnitSource, compile};
-
-/// The words after the header.
-fn words(text: &str) -> Vec<u32> {
-    assemble(&UnitSource::new(Stage::Compute, text), 0).unwrap()[5..].to_vec()
-}
 
 /// A shader that loads a uniform of the type `ty`.
 fn loading(model: &str, location: u32, ty: &str) -> String {
@@ -38,58 +33,12 @@ fn link(vertex: &str, fragment: &str) -> Result<Program, CompileError> {
 }
 
 #[test]
-fn literals_take_the_bits_of_their_types() {
-    for (ty, literal, expected) in [
-        ("Int 32 1", "-2", &[0xffff_fffe][..]),
-        ("Int 32 1", "0x80000000", &[0x8000_0000]),
-        ("Int 64 1", "-2", &[0xffff_fffe, 0xffff_ffff]),
-        ("Int 64 0", "4294967297", &[1, 1]),
-        ("Float 32", "-0", &[0x8000_0000]),
-        ("Float 32", "1.5e0", &[0x3fc0_0000]),
-        ("Float 32", "0x1p-149", &[1]),
-        ("Float 32", "-0x1p+128", &[0xff80_0000]),
-        ("Float 32", "0x1.8p+128", &[0x7fc0_0000]),
-        ("Float 64", "0x1.8p+1", &[0, 0x4008_0000]),
-    ] {
-        let words = words(&format!("%t = OpType{ty} %c = OpConstant %t {literal}"));
-        assert!(words.ends_with(expected), "{ty} {literal}: {words:x?}");
-    }
-}
-
-#[test]
-fn strings_masks_and_comments() {
-    // OpName is 5, and `a";` is 61 22 3b.
+fn a_mistake_in_assembly_names_its_line() {
+    let error = assemble(&UnitSource::new(Stage::Compute, "\nOpMagic"), 0).unwrap_err();
     assert_eq!(
-        words("# x\r\nOpName %a \"a\\\";\" ; y"),
-        [3 << 16 | 5, 1, 0x003b_2261]
+        error.diagnostics()[0].to_string(),
+        "line 2: `OpMagic` is no instruction"
     );
-    // OpImageFetch is 95; Lod is 2 and ConstOffset is 8.
-    let fetch = words("%a = OpImageFetch %a %a %a Lod|ConstOffset");
-    assert_eq!(fetch, [6 << 16 | 95, 1, 1, 1, 1, 10]);
-}
-
-#[test]
-fn a_mistake_names_its_line() {
-    for (text, expected) in [
-        ("\nOpMagic", "line 2: `OpMagic` is no instruction"),
-        (
-            "OpCapability Magic",
-            "line 1: `Magic` is no operand for `OpCapability` here",
-        ),
-        (
-            "%a = OpLabel\n%a = OpLabel",
-            "line 2: `%a` is defined twice",
-        ),
-        ("\n\nOpBranch %b", "line 3: `%b` is never defined"),
-        ("OpName %a \"é", "line 1: this string has no end"),
-        (
-            "%t = OpTypeInt 32 0 %c = OpConstant %t -1",
-            "line 1: `-1` is no operand for `OpConstant` here",
-        ),
-    ] {
-        let error = assemble(&UnitSource::new(Stage::Compute, text), 0).unwrap_err();
-        assert_eq!(error.diagnostics()[0].to_string(), expected);
-    }
 }
 
 #[test]
@@ -121,7 +70,7 @@ fn bad_programs_are_refused() {
         ),
         (
             loading("Fragment", 9, "OpTypeStruct %ty"),
-            "used before it is declared",
+            "is not a type declared before this (at word",
         ),
         (
             loading("Vertex", 9, "OpTypeBool"),

@@ -3,25 +3,25 @@
 //! Each is left with one entry point, called `main`, and has its constants specialised. Its
 //! resources stay where they are, and are listed under the module's debug names.
 
-use rustc_hash::FxHashMap;
-use snout_spirv::string_words;
-use spirv::{Capability, Decoration, Dim, Op, StorageClass};
+use snout_spirv::{Id, Kind, Names, Target, Variable};
+use spirv::{Capability, Decoration, Dim, StorageClass};
 
 use super::link::{self, Home, Homes};
-use super::module::{self, ENTRY_POINT, Id, Inst, Module, Target, Variable};
-use super::types::Kind;
+use super::module::{Binary, Module};
+use super::types::scalar_type;
 use super::{Result, in_stage, invalid, unsupported};
 use crate::error::SpirvFeature;
 use crate::front::Linked;
 use crate::front::vulkan::{PipelineLayout, constant_bits};
 use crate::interface::reflection::{
-    BlockLayout, BlockMember, DataType, Descriptor, Placement, Reflection, Resource, ResourceKind,
+    BlockLayout, BlockMember, DataType, Descriptor, NumericType, Placement, Reflection, Resource,
+    ResourceKind,
 };
 use crate::{Diagnostic, Language, ProgramSource, Stage};
 
 /// Links a program whose units are all binaries.
 pub(crate) fn link_binaries(source: &ProgramSource<'_>) -> Result<Linked> {
-    let mut modules = Vec::new();
+    let mut binaries = Vec::new();
     for unit in &source.units {
         let Language::Spirv {
             binary,
@@ -30,15 +30,18 @@ pub(crate) fn link_binaries(source: &ProgramSource<'_>) -> Result<Linked> {
         else {
             unreachable!("the units are of one language");
         };
-        let module = read(unit.stage, binary, entry_point, &source.constants);
-        modules.push(module.map_err(|error| in_stage(error, unit.stage))?);
+        let binary = read(unit.stage, binary, entry_point, &source.constants);
+        binaries.push(binary.map_err(|error| in_stage(error, unit.stage))?);
     }
-    modules.sort_by_key(|module| module.stage);
+    binaries.sort_by_key(|binary| binary.stage);
+    let modules = super::read_all(&binaries)?;
 
     let (mut reflection, homes) = link::link(&modules, source)?;
     let mut layout = PipelineLayout::default();
     for (module, homes) in modules.iter().zip(&homes) {
-        let names = Names::of(module);
+        let names = module
+            .names()
+            .map_err(|error| in_stage(error.into(), module.stage))?;
         name_attributes(homes, &names, &mut reflection);
         for variable in &module.variables {
             let resource = resource(module, &names, variable);
@@ -52,71 +55,60 @@ pub(crate) fn link_binaries(source: &ProgramSource<'_>) -> Result<Linked> {
     }
     reflection.resources = layout.finish();
     reflection.derive_gl_view();
-    super::linked(modules, homes, reflection)
+    super::linked(&binaries, &modules, homes, reflection)
 }
 
-fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Result<Module> {
-    let (words, odd_bytes) = bytes.as_chunks();
-    let words: Vec<u32> = words.iter().map(|&it| u32::from_le_bytes(it)).collect();
-    let (&[spirv::MAGIC_NUMBER, version, _, bound, _, ref rest @ ..], []) = (&words[..], odd_bytes)
-    else {
-        return Err(invalid("it has no SPIR-V header, or is not made of words"));
-    };
-    let mut insts = module::instructions(rest)?;
-    let model = stage.execution_model() as u32;
-    insts.retain(|it| it.op != Op::EntryPoint || it.word(0) == model && it.has_string(2, entry));
-    let chosen = insts.iter_mut().find(|inst| inst.op == Op::EntryPoint);
-    let chosen =
-        chosen.ok_or_else(|| invalid(format!("it has no {stage} entry point `{entry}`")))?;
-    let (name, interface) = (
-        string_words(ENTRY_POINT),
-        chosen.from(2 + string_words(entry).len()),
-    );
-    *chosen = Inst::new(
-        Op::EntryPoint,
-        [&chosen.operands[..2], &name, interface].concat(),
-    );
-    insts.iter().try_for_each(check_supported)?;
-
-    let words = module::binary(version, bound, &insts);
-    let module = Module::read(stage, &words, &[])?;
-    match &specializations(&module, constants)?[..] {
-        [] => Ok(module),
-        values => Module::read(stage, &words, values),
-    }
+fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Result<Binary> {
+    let words = snout_spirv::words_from_bytes(bytes)?;
+    let module = snout_spirv::Module::read(&words, &[])?;
+    module.entry_point(stage, entry)?;
+    check_supported(&module)?;
+    let specialization = specialization(&module, constants)?;
+    Ok(Binary {
+        stage,
+        words,
+        entry_point: entry.to_owned(),
+        specialization,
+    })
 }
 
-fn check_supported(inst: &Inst) -> Result<()> {
-    const SUBPASS_DATA: u32 = Dim::DimSubpassData as u32;
-    const OPEN_ARRAYS: u32 = Capability::RuntimeDescriptorArray as u32;
-    const ADDRESSES: u32 = Capability::PhysicalStorageBufferAddresses as u32;
-    match (inst.op, &inst.operands[..]) {
-        (Op::TypeSampler, _) => return Err(unsupported(SpirvFeature::SeparateSamplers)),
-        (Op::TypeImage, [_, _, SUBPASS_DATA, ..]) => {
-            return Err(unsupported(SpirvFeature::InputAttachments));
+fn check_supported(module: &snout_spirv::Module<'_>) -> Result<()> {
+    let of_capabilities = module.capabilities.iter().filter_map(|it| match it {
+        Capability::RuntimeDescriptorArray => Some(SpirvFeature::UnsizedDescriptorArrays),
+        Capability::PhysicalStorageBufferAddresses => Some(SpirvFeature::BufferAddresses),
+        _ => None,
+    });
+    let of_types = module.types.iter().filter_map(|ty| match ty.kind {
+        Kind::Sampler => Some(SpirvFeature::SeparateSamplers),
+        Kind::Image(image) if image.dim == Dim::DimSubpassData => {
+            Some(SpirvFeature::InputAttachments)
         }
-        (Op::Capability, [OPEN_ARRAYS]) => {
-            return Err(unsupported(SpirvFeature::UnsizedDescriptorArrays));
-        }
-        (Op::Capability, [ADDRESSES]) => return Err(unsupported(SpirvFeature::BufferAddresses)),
-        _ => {}
+        _ => None,
+    });
+    match of_capabilities.chain(of_types).next() {
+        Some(feature) => Err(unsupported(feature)),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 /// The `SpecId` and the bits of each of the module's constants that is given a value.
-fn specializations(module: &Module, constants: &[(u32, f64)]) -> Result<Vec<(u32, u32)>> {
+fn specialization(
+    module: &snout_spirv::Module<'_>,
+    constants: &[(u32, f64)],
+) -> Result<Vec<(u32, u64)>> {
     let mut found = Vec::new();
-    for inst in &module.declarations {
-        let given = module.spec_id(inst);
+    for constant in &module.constants {
+        let given = module.spec_id(constant);
         let given = given.and_then(|id| constants.iter().rfind(|it| it.0 == id));
-        if let (Some(&(id, value)), Kind::Numeric(ty, _)) = (given, &module.ty(inst.word(0)).kind) {
-            if ty.scalar.size() > 4 {
-                return Err(unsupported(SpirvFeature::WideConstantValues));
-            }
+        if let (Some(&(id, value)), Kind::Scalar(scalar)) = (given, module.ty(constant.ty).kind) {
+            let ty = NumericType {
+                scalar: scalar_type(scalar)?,
+                columns: 1,
+                rows: 1,
+            };
             let bits = constant_bits(ty.scalar, value)
                 .ok_or_else(|| invalid(format!("the `{ty}` constant {id} cannot be {value}")))?;
-            found.push((id, bits as u32));
+            found.push((id, bits));
         }
     }
     Ok(found)
@@ -125,22 +117,14 @@ fn specializations(module: &Module, constants: &[(u32, f64)]) -> Result<Vec<(u32
 /// What a variable declares, if the application feeds it.
 fn resource(module: &Module, names: &Names, variable: &Variable) -> Result<Option<Resource>> {
     let (element, dimensions) = module.without_arrays(variable.ty);
-    let is_old_storage = module
-        .decoration(element, Decoration::BufferBlock)
-        .is_some();
     let block = |is_storage| block_layout(module, names, variable, is_storage);
-    let kind = match (variable.class, &module.ty(element).kind) {
-        (StorageClass::UniformConstant, &Kind::Texture(DataType::Image(ty))) => {
-            ResourceKind::Image(ty)
-        }
-        (StorageClass::UniformConstant, &Kind::Texture(DataType::Sampler(ty))) => {
-            ResourceKind::Combined(ty)
-        }
-        (StorageClass::UniformConstant, _) if variable.is_used => {
+    let kind = match (variable.class, module.basic(element)) {
+        (StorageClass::UniformConstant, Some(DataType::Image(ty))) => ResourceKind::Image(ty),
+        (StorageClass::UniformConstant, Some(DataType::Sampler(ty))) => ResourceKind::Combined(ty),
+        (StorageClass::UniformConstant, _) if module.is_used(variable) => {
             return Err(unsupported(SpirvFeature::OtherDescriptors));
         }
-        (StorageClass::StorageBuffer, _) => ResourceKind::StorageBlock(block(true)?),
-        (StorageClass::Uniform, _) if is_old_storage => ResourceKind::StorageBlock(block(true)?),
+        _ if module.is_storage_block(variable) => ResourceKind::StorageBlock(block(true)?),
         (StorageClass::Uniform, _) => ResourceKind::UniformBlock(block(false)?),
         (StorageClass::PushConstant, _) => ResourceKind::PushConstants(block(false)?),
         _ => return Ok(None),
@@ -157,13 +141,13 @@ fn resource(module: &Module, names: &Names, variable: &Variable) -> Result<Optio
         variable.id
     };
     Ok(Some(Resource {
-        name: names.get(named, None).to_owned(),
+        name: names.get(named).to_owned(),
         kind,
         descriptor: (variable.class != StorageClass::PushConstant).then_some(descriptor),
         is_auto_bound: false,
         dimensions,
-        stages: variable
-            .is_used
+        stages: module
+            .is_used(variable)
             .then_some(module.stage)
             .into_iter()
             .collect(),
@@ -177,7 +161,7 @@ fn block_layout(
     variable: &Variable,
     is_storage: bool,
 ) -> Result<BlockLayout> {
-    if !variable.is_used {
+    if !module.is_used(variable) {
         return Ok(BlockLayout::default());
     }
     let (ty, _) = module.without_arrays(variable.ty);
@@ -188,14 +172,10 @@ fn block_layout(
     let members = leaves.iter().map(link::block_member);
     let mut members = members.collect::<Result<Vec<BlockMember>>>()?;
     if !is_storage {
-        let has_instance_name = !names.get(variable.id, None).is_empty();
-        let prefix = if has_instance_name {
-            names.get(ty, None)
-        } else {
-            ""
-        };
+        let has_instance_name = !names.get(variable.id).is_empty();
+        let prefix = if has_instance_name { names.get(ty) } else { "" };
         let mut spelled = Vec::new();
-        names.spell_out(module, ty, prefix, &mut spelled);
+        spell_out(module, names, ty, prefix, &mut spelled);
         for (member, name) in members.iter_mut().zip(spelled) {
             member.name = name;
         }
@@ -204,50 +184,22 @@ fn block_layout(
     Ok(BlockLayout { size, members })
 }
 
-/// The debug names of a module. What has none is called by the empty string.
-struct Names(FxHashMap<Target, String>);
-
-impl Names {
-    fn of(module: &Module) -> Names {
-        let named = module.declarations.iter().filter_map(|inst| {
-            let (member, words) = match inst.op {
-                Op::Name => (None, inst.from(1)),
-                Op::MemberName => (Some(inst.word(1)), inst.from(2)),
-                _ => return None,
-            };
-            let bytes = words.iter().flat_map(|word| word.to_le_bytes());
-            let bytes: Vec<u8> = bytes.take_while(|&byte| byte != 0).collect();
-            Some((
-                (inst.word(0), member),
-                String::from_utf8_lossy(&bytes).into(),
-            ))
-        });
-        Names(named.collect())
-    }
-
-    fn get(&self, id: Id, member: Option<u32>) -> &str {
-        self.0.get(&(id, member)).map_or("", String::as_str)
-    }
-
-    /// Adds the GL name of each leaf of a value that is called `name`.
-    fn spell_out(&self, module: &Module, ty: Id, name: &str, out: &mut Vec<String>) {
-        match module.ty(ty).kind {
-            Kind::Struct(ref members) => {
-                let dot = if name.is_empty() { "" } else { "." };
-                for (index, &member) in (0..).zip(members) {
-                    let name = format!("{name}{dot}{}", self.get(ty, Some(index)));
-                    self.spell_out(module, member, &name, out);
-                }
+/// Adds the GL name of each leaf of a value that is called `name`.
+fn spell_out(module: &Module, names: &Names, ty: Id, name: &str, out: &mut Vec<String>) {
+    match module.ty(ty).kind {
+        Kind::Struct { .. } => {
+            let dot = if name.is_empty() { "" } else { "." };
+            for (index, member) in (0..).zip(module.members(ty)) {
+                let name = format!("{name}{dot}{}", names.get(Target::member(ty, index)));
+                spell_out(module, names, member.ty, &name, out);
             }
-            Kind::Array(element, length)
-                if !matches!(module.ty(element).kind, Kind::Numeric(..)) =>
-            {
-                for index in 0..length.count() {
-                    self.spell_out(module, element, &format!("{name}[{index}]"), out);
-                }
-            }
-            _ => out.push(name.to_owned()),
         }
+        Kind::Array { element, .. } if module.numeric_type(element).is_none() => {
+            for index in 0..module.parts(ty) {
+                spell_out(module, names, element, &format!("{name}[{index}]"), out);
+            }
+        }
+        _ => out.push(name.to_owned()),
     }
 }
 
@@ -261,7 +213,7 @@ fn name_attributes(homes: &Homes, names: &Names, reflection: &mut Reflection) {
         let mut attributes = reflection.attributes.iter_mut();
         let unnamed = attributes.find(|it| it.device_location == location && it.name.is_empty());
         if let Some(attribute) = unnamed {
-            names.get(id, None).clone_into(&mut attribute.name);
+            names.get(id).clone_into(&mut attribute.name);
         }
     }
 }

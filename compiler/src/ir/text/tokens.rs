@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::ParseError;
-use crate::limits::Limit;
+use crate::limits;
 
 pub(super) type Result<T> = std::result::Result<T, ParseError>;
 
@@ -151,7 +151,7 @@ impl<'a> Tokens<'a> {
     /// Goes one level deeper, until [`leave`](Self::leave).
     pub(super) fn enter(&mut self) -> Result<()> {
         self.depth += 1;
-        let checked = Limit::TEXT_NESTING.check(self.depth as usize);
+        let checked = limits::TEXT_NESTING.check(self.depth);
         checked.map_err(|error| self.error(error.to_string()))
     }
 

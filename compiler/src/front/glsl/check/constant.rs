@@ -6,7 +6,7 @@ use crate::front::glsl::rejection::{Rejection, Result};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
 use crate::front::glsl::{ast, emit};
-use crate::limits::Limit;
+use crate::limits;
 
 impl Checker<'_, '_> {
     pub(super) fn constant(&mut self, ty: Type, scalars: &[u64], span: Span) -> ExprId {
@@ -42,7 +42,9 @@ impl Checker<'_, '_> {
         let total = self
             .constant_scalars
             .max(self.unit.scalars.len() + self.types.components(ty) as usize);
-        self.unit.source_map.within(Limit::CONSTANTS, total, span)?;
+        self.unit
+            .source_map
+            .within(limits::CONSTANTS, total, span)?;
         let Some(scalars) = self.evaluate(expr)? else {
             return Ok(None);
         };

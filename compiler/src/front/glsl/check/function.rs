@@ -12,7 +12,7 @@ use crate::front::glsl::qualifiers::{Direction, Storage};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::types::{Contents, Type};
 use crate::front::glsl::{builtins, features};
-use crate::limits::{Limit, MAX_SUBROUTINES};
+use crate::limits::{self, MAX_SUBROUTINES};
 
 impl Checker<'_, '_> {
     pub(super) fn function(&mut self, syntax: &ast::Function) -> Result<()> {
@@ -223,7 +223,7 @@ impl Checker<'_, '_> {
             .map_or(&[][..], Vec::as_slice);
         self.unit
             .source_map
-            .within(Limit::OVERLOADS, overloads.len() + 1, name.span)?;
+            .within(limits::OVERLOADS, overloads.len() + 1, name.span)?;
         let same = |id: &&FunctionId| self.types_of(&self.unit[**id]).eq(self.types_of(&function));
         let Some(&id) = overloads.iter().find(same) else {
             self.overloads.entry(name.symbol).or_default().push(new_id);

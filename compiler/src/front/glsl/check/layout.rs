@@ -1,16 +1,15 @@
 //! The table of layout qualifiers.
 
+use snout_spirv::{Format, Numeric};
+
 use super::Checker;
 use super::qualifier::Item;
 use crate::error::Unsupported;
 use crate::front::glsl::dialect::Feature;
 use crate::front::glsl::keywords::QualifierWord;
-use crate::front::glsl::qualifiers::{
-    DepthLayout, ImageFormat, Packing, Primitive, Spacing, Storage, Winding,
-};
+use crate::front::glsl::qualifiers::{DepthLayout, Packing, Primitive, Spacing, Storage, Winding};
 use crate::front::glsl::rejection::{Rejection, Result};
 use crate::front::glsl::{ast, features};
-use crate::interface::reflection::ScalarType;
 
 /// Any one qualifier: a word, or an item of a `layout` without its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +37,7 @@ pub(super) enum Key {
     LocalSizeId(usize),
     Packing(Packing),
     RowMajor(bool),
-    Format(ImageFormat),
+    Format(Format),
     Depth(DepthLayout),
     OriginUpperLeft,
     PixelCenterInteger,
@@ -183,31 +182,13 @@ fn blend_support(name: &str) -> Option<(Key, Feature)> {
 }
 
 fn image_format(name: &str) -> Option<(Key, Feature)> {
-    const FORMATS: [(Feature, &str); 3] = [
-        (
-            features::IMAGES,
-            "rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i \
-             rgba32ui rgba16ui rgba8ui r32ui",
-        ),
-        (
-            features::MORE_IMAGE_FORMATS,
-            "rg32f rg16f r11f_g11f_b10f r16f rgb10_a2 rg8 r8 rg8_snorm r8_snorm \
-             rg32i rg16i rg8i r16i r8i rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui",
-        ),
-        (
-            features::NORM16_IMAGE_FORMATS,
-            "rgba16 rg16 r16 rgba16_snorm rg16_snorm r16_snorm",
-        ),
-    ];
-    let (name, feature) = FORMATS.into_iter().find_map(|(feature, names)| {
-        Some((names.split(' ').find(|&known| known == name)?, feature))
-    })?;
-    let texel = match name.as_bytes() {
-        [.., b'u', b'i'] => ScalarType::Uint,
-        [.., b'i'] => ScalarType::Int,
-        _ => ScalarType::Float,
+    let format = Format::from_qualifier(name)?;
+    let feature = match (format.numeric(), format.channel_bits()) {
+        _ if format.is_basic_for_storage() => features::IMAGES,
+        (Numeric::Unorm | Numeric::Snorm, [16, ..]) => features::NORM16_IMAGE_FORMATS,
+        _ => features::MORE_IMAGE_FORMATS,
     };
-    Some((Key::Format(ImageFormat { name, texel }), feature))
+    Some((Key::Format(format), feature))
 }
 
 impl Checker<'_, '_> {

@@ -56,7 +56,7 @@ use crate::error::Diagnostic;
 use crate::error::Unsupported;
 use crate::front::check_source;
 use crate::front::source::ProgramSource;
-use crate::limits::Limit;
+use crate::limits;
 
 /// The most errors that one unit reports.
 const MAX_ERRORS: usize = 10;
@@ -86,8 +86,8 @@ pub(crate) fn check_units<'a>(
         let unit = check_unit(program, index, names, types, options)?;
         tokens += unit.tokens_made;
         scalars += unit.scalars.len();
-        Limit::EXPANSION.check(tokens)?;
-        Limit::CONSTANTS.check(scalars)?;
+        limits::EXPANSION.check(tokens)?;
+        limits::CONSTANTS.check(scalars)?;
         units.push(unit);
     }
     Ok(units)

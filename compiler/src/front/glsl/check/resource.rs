@@ -1,5 +1,7 @@
 //! The rules for uniforms outside blocks: samplers, images, atomic counters and subroutines.
 
+use snout_spirv::{Format, Numeric};
+
 use super::Checker;
 use super::layout::Key;
 use super::qualifier::{Item, Written};
@@ -10,6 +12,7 @@ use crate::front::glsl::qualifiers::Qualifiers;
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
+use crate::interface::reflection::ScalarType;
 use crate::limits;
 
 /// The bytes of an atomic counter.
@@ -93,7 +96,7 @@ impl Checker<'_, '_> {
     pub(super) fn check_image_qualifiers(&self, written: &Written<'_>, ty: Type) -> Result<()> {
         let leaf = self.types.innermost(ty);
         let misfit = written.find(|key| match (key, leaf) {
-            (Key::Format(format), Type::Image(image)) => format.texel != image.texel,
+            (Key::Format(format), Type::Image(image)) => texel_of(format) != image.texel,
             (_, Type::Image(_)) => false,
             _ => key.is_memory() || matches!(key, Key::Format(_)),
         });
@@ -121,7 +124,7 @@ impl Checker<'_, '_> {
             ),
             Some(format) => {
                 let is_valid =
-                    !es || memory.readonly || memory.writeonly || format.name.starts_with("r32");
+                    !es || memory.readonly || memory.writeonly || format.channel_bits() == [32];
                 self.ensure(
                     is_valid,
                     span,
@@ -158,5 +161,14 @@ impl Checker<'_, '_> {
             "this counter lies beyond `gl_MaxAtomicCounterBufferSize`",
         )?;
         Ok(offset)
+    }
+}
+
+/// What a load from an image of this format yields.
+fn texel_of(format: Format) -> ScalarType {
+    match format.numeric() {
+        Numeric::Uint => ScalarType::Uint,
+        Numeric::Sint => ScalarType::Int,
+        _ => ScalarType::Float,
     }
 }

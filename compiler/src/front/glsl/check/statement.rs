@@ -10,7 +10,7 @@ use crate::front::glsl::hir::{Case, ExprId, ExprKind, FunctionId, Loop, Stmt};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
-use crate::limits::Limit;
+use crate::limits;
 
 /// Where the check is within a function.
 #[derive(Clone, Copy)]
@@ -262,7 +262,7 @@ impl Checker<'_, '_> {
                     ));
                 }
                 let map = &self.unit.source_map;
-                map.within(Limit::LABELS, labels.len(), label.span)?;
+                map.within(limits::LABELS, labels.len(), label.span)?;
                 case.values.extend(value);
                 case.is_default |= value.is_none();
             }

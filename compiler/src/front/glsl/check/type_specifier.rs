@@ -12,7 +12,7 @@ use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::{ArrayType, Contents, Field, Type};
 use crate::front::glsl::{builtins, features};
-use crate::limits::Limit;
+use crate::limits;
 
 impl Checker<'_, '_> {
     /// Declares the struct that it defines, if any.
@@ -88,13 +88,13 @@ impl Checker<'_, '_> {
 
     pub(super) fn within_type_limits(&self, ty: Type, span: Span) -> Result<Type> {
         let map = &self.unit.source_map;
-        map.within(Limit::TYPE_DEPTH, self.types.depth(ty) as usize, span)?;
+        map.within(limits::TYPE_DEPTH, self.types.depth(ty) as usize, span)?;
         map.within(
-            Limit::NESTED_MEMBERS,
+            limits::NESTED_MEMBERS,
             self.types.nested_members(ty) as usize,
             span,
         )?;
-        map.within(Limit::TYPE_SIZE, self.types.components(ty) as usize, span)?;
+        map.within(limits::TYPE_SIZE, self.types.components(ty) as usize, span)?;
         Ok(ty)
     }
 
@@ -168,7 +168,7 @@ impl Checker<'_, '_> {
             }
             self.unit
                 .source_map
-                .within(Limit::MEMBERS, seen.len(), span)?;
+                .within(limits::MEMBERS, seen.len(), span)?;
         }
         Ok(())
     }

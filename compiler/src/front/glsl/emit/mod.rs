@@ -35,7 +35,7 @@ use super::num::{Num, Sink};
 use super::span::Span;
 use super::types::Types;
 use crate::ir::{self, Builder, Module, Position, SourceLoc, SourceTable, Value, VariableId};
-use crate::limits::Limit;
+use crate::limits;
 use crate::{CompileError, Stage};
 
 /// The scalars of a value: fields, elements and columns in order. An opaque value is one integer.
@@ -187,7 +187,7 @@ impl<'a> Emitter<'a> {
     /// array, so the size of the source is no bound.
     fn spend(&mut self, instructions: u32) -> Emit {
         self.spent += instructions as usize;
-        Ok(Limit::INSTRUCTIONS.check(self.spent + self.b.values.len())?)
+        Ok(limits::INSTRUCTIONS.check(self.spent + self.b.values.len())?)
     }
 
     /// Emits arithmetic.

@@ -8,7 +8,7 @@ use crate::front::glsl::link::Home;
 use crate::front::glsl::qualifiers::Storage;
 use crate::front::glsl::types::{Type, Types};
 use crate::ir::{self, Op, Shape, Value, VariableId};
-use crate::limits::Limit;
+use crate::limits;
 
 /// One index for each level of a GLSL type.
 pub(super) type Path = SmallVec<[Value; 4]>;
@@ -118,7 +118,7 @@ impl Emitter<'_> {
         ty: Type,
         storage: ir::Storage,
     ) -> Emit<VariableId> {
-        Limit::VARIABLE_SCALARS.check(self.types.components(ty) as usize)?;
+        limits::VARIABLE_SCALARS.check(self.types.components(ty))?;
         let variable = ir::Variable::new(name.to_owned(), shape(self.types, ty), storage);
         Ok(self.module.variables.push(variable))
     }

@@ -9,7 +9,6 @@ use crate::front::glsl::qualifiers::{Packing, Storage};
 use crate::front::glsl::types::{ArrayType, Type};
 use crate::interface::reflection::{Block, BlockLayout, BlockMember, Descriptor, TopLevelArray};
 use crate::ir::{self, Shape};
-use crate::limits::Limit;
 use crate::{Stage, limits};
 
 /// GL's limits for one kind of block.
@@ -77,7 +76,11 @@ impl Linker<'_> {
             .chain(&reflection.storage_blocks);
         let leaves: usize = earlier.map(|block| block.members.len()).sum();
         let line = || Some(self.locate(global).line);
-        Limit::LEAVES.check_at(leaves + layout.members.len() * count as usize, line)?;
+        limits::check_at(
+            limits::LEAVES,
+            leaves + layout.members.len() * count as usize,
+            line,
+        )?;
 
         let binding = self.next_binding();
         let name = self.name_of(global).to_owned();

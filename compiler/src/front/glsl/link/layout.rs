@@ -10,7 +10,7 @@ use crate::front::glsl::qualifiers::Packing;
 use crate::front::glsl::types::{Type, Types};
 use crate::interface::reflection::{Placement, ScalarType};
 use crate::ir::{self, Member, Shape};
-use crate::limits::Limit;
+use crate::limits;
 
 /// A type as it lies in a buffer. Sizes saturate.
 pub(crate) struct Laid {
@@ -175,9 +175,9 @@ pub(super) struct Leaves<'a> {
 impl Leaves<'_> {
     /// Adds the leaves of a value. Of an open array of aggregates, only the first is listed.
     ///
-    /// It stops once there are more than [`Limit::LEAVES`] allows.
+    /// It stops once there are more than [`limits::LEAVES`] allows.
     pub(super) fn add(&mut self, name: &mut String, ty: Type, shape: &Shape, offset: u32) {
-        if self.found.len() > Limit::LEAVES.maximum {
+        if !limits::LEAVES.allows(self.found.len()) {
             return;
         }
         let end = name.len();

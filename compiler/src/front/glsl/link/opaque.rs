@@ -7,8 +7,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use snout_spirv::Format;
+use spirv::ImageFormat;
+
 use super::{Link, Linker, failure};
-use crate::front::glsl::qualifiers::{ImageFormat, Layout};
+use crate::front::glsl::qualifiers::Layout;
 use crate::front::glsl::types::{Contents, Type, Types};
 use crate::interface::reflection::{
     CounterBuffer, DataType, Descriptor, Dimension, ScalarType, UniformStorage,
@@ -48,7 +51,7 @@ struct DescriptorArray {
     binding: ir::Binding,
     length: u32,
     /// The format of the images, while they agree on one.
-    format: Option<ImageFormat>,
+    format: Option<Format>,
 }
 
 /// Where an opaque leaf went.
@@ -196,10 +199,13 @@ fn counter_buffer_shape() -> Shape {
 }
 
 /// The shape of one texture, image or sampler.
-pub(super) fn descriptor_shape(ty: Type, format: Option<ImageFormat>) -> Shape {
+pub(super) fn descriptor_shape(ty: Type, format: Option<Format>) -> Shape {
     let (texture, storage) = match ty {
         Type::Sampler(texture) | Type::Texture(texture) => (texture, None),
-        Type::Image(texture) => (texture, Some(spirv_format(format))),
+        Type::Image(texture) => (
+            texture,
+            Some(format.map_or(ImageFormat::Unknown, Format::spirv)),
+        ),
         _ => return Shape::Sampler,
     };
     Shape::Image(ImageShape {
@@ -222,14 +228,4 @@ pub(super) fn descriptor_shape(ty: Type, format: Option<ImageFormat>) -> Shape {
         },
         storage,
     })
-}
-
-/// SPIR-V names its formats as GLSL does, in camel case.
-fn spirv_format(format: Option<ImageFormat>) -> spirv::ImageFormat {
-    let found = format.and_then(|format| {
-        let name = format.name.replace('_', "");
-        let mut all = (0..).map_while(spirv::ImageFormat::from_u32);
-        all.find(|candidate| format!("{candidate:?}").eq_ignore_ascii_case(&name))
-    });
-    found.unwrap_or(spirv::ImageFormat::Unknown)
 }

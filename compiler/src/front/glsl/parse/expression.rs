@@ -8,7 +8,7 @@ use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::token::{Punct, TokenKind};
 use crate::front::glsl::types::Type;
-use crate::limits::Limit;
+use crate::limits;
 
 impl Parser<'_> {
     /// An expression that may have commas.
@@ -208,7 +208,7 @@ impl Parser<'_> {
         };
         let span = self.span_from(start);
         self.map
-            .within(Limit::EXPRESSION_DEPTH, depth.into(), span)?;
+            .within(limits::EXPRESSION_DEPTH, depth.into(), span)?;
         self.ast.exprs.push(Expr { kind, span, depth });
         Ok(ExprId(self.ast.exprs.len() as u32 - 1))
     }

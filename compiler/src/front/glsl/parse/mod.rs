@@ -16,7 +16,7 @@ use super::names::Names;
 use super::rejection::{Rejection, Result};
 use super::span::{SourceMap, Span};
 use super::token::{Punct, Token, TokenKind};
-use crate::limits::Limit;
+use crate::limits;
 
 /// Parses `tokens`, of which the last is an [`End`](TokenKind::End).
 pub(super) fn parse(
@@ -141,7 +141,7 @@ impl<'a> Parser<'a> {
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.nesting += 1;
         self.map
-            .within(Limit::NESTING, self.nesting, self.peek().span)?;
+            .within(limits::NESTING, self.nesting, self.peek().span)?;
         let result = parse(self);
         self.nesting -= 1;
         result

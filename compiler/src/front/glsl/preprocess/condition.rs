@@ -6,7 +6,7 @@ use crate::front::glsl::operators::BinaryOp;
 use crate::front::glsl::rejection::{Rejection, Result};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::token::{Punct, Token, TokenKind};
-use crate::limits::Limit;
+use crate::limits;
 
 impl Preprocessor<'_> {
     /// The value of the expression at the start of `tokens`, and the tokens after it.
@@ -75,7 +75,7 @@ impl Evaluator<'_, '_> {
             return Err(self.error("expected a value after this"));
         };
         self.depth += 1;
-        map.within(Limit::NESTING, self.depth, self.span)?;
+        map.within(limits::NESTING, self.depth, self.span)?;
         let value = match token.kind {
             TokenKind::Operator(BinaryOp::Add) => self.unary(live)?,
             TokenKind::Operator(BinaryOp::Sub) => self.unary(live)?.wrapping_neg(),

@@ -9,7 +9,7 @@ use crate::front::glsl::lexer;
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::token::{Token, TokenKind};
-use crate::limits::Limit;
+use crate::limits;
 
 impl Preprocessor<'_> {
     /// Whether `#include`, and a path in `#line`, are allowed.
@@ -37,7 +37,7 @@ impl Preprocessor<'_> {
         }
         let text = self.program.includes[index].text;
         self.map
-            .within(Limit::INCLUDE_NESTING, self.outer_files.len() + 1, span)?;
+            .within(limits::INCLUDE_NESTING, self.outer_files.len() + 1, span)?;
         // Charged by the byte, since comments take time too.
         self.charge(text.len() + 1, span)?;
         let mut tokens = lexer::tokenize(text, self.names)

@@ -13,7 +13,7 @@ use crate::front::glsl::names::Symbol;
 use crate::front::glsl::rejection::{Result, counted};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::token::{Punct, Token, TokenKind};
-use crate::limits::Limit;
+use crate::limits;
 
 struct Macro {
     /// Each parameter's position; `None` for a macro without parentheses.
@@ -339,7 +339,7 @@ impl Preprocessor<'_> {
         input: &Input,
         span: Span,
     ) -> Result<Vec<Token>> {
-        self.map.within(Limit::MACRO_NESTING, input.depth, span)?;
+        self.map.within(limits::MACRO_NESTING, input.depth, span)?;
         let body = &definition.body;
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
         let mut result: Vec<Token> = Vec::with_capacity(body.len());
@@ -381,7 +381,7 @@ impl Preprocessor<'_> {
         let mut text = String::new();
         left.spell(self.names, &mut text);
         right.spell(self.names, &mut text);
-        self.map.within(Limit::TOKEN_BYTES, text.len(), span)?;
+        self.map.within(limits::TOKEN_BYTES, text.len(), span)?;
         self.charge(text.len(), span)?;
         match lexer::tokenize(&text, self.names).as_deref() {
             Ok([token, _end]) => Ok(Token::new(token.kind, span)),

@@ -29,7 +29,7 @@ use super::span::{SourceMap, Span};
 use super::token::{Punct, Token, TokenKind};
 use crate::error::Diagnostic;
 use crate::front::source::{ProgramSource, UnitSource};
-use crate::limits::Limit;
+use crate::limits;
 
 #[derive(Debug)]
 pub(super) struct Preprocessed {
@@ -41,7 +41,7 @@ pub(super) struct Preprocessed {
     /// `#pragma STDGL invariant(all)`.
     pub(super) all_invariant: bool,
     pub(super) warnings: Vec<Diagnostic>,
-    /// What counts against [`Limit::EXPANSION`].
+    /// What counts against [`limits::EXPANSION`].
     pub(super) tokens_made: usize,
 }
 
@@ -53,7 +53,7 @@ pub(super) fn preprocess(
     names: &mut Names,
     lacking: &mut BTreeSet<String>,
 ) -> Result<Preprocessed> {
-    map.within(Limit::SHADER_BYTES, map.bytes(), Span::default())?;
+    map.within(limits::SHADER_BYTES, map.bytes(), Span::default())?;
     let tokens = lexer::tokenize(unit.text, names)
         .map_err(|open| map.error(open.0, "this comment has no end"))?;
     let mut preprocessor = Preprocessor {
@@ -212,7 +212,7 @@ impl Preprocessor<'_> {
     fn charge(&mut self, tokens: usize, span: Span) -> Result<()> {
         self.output.tokens_made += tokens;
         self.map
-            .within(Limit::EXPANSION, self.output.tokens_made, span)
+            .within(limits::EXPANSION, self.output.tokens_made, span)
     }
 
     fn error(&self, span: Span, message: impl Into<String>) -> Rejection {

@@ -5,30 +5,28 @@
 //! the pointer finds the place in the new home (`pointers`). An input that means something else
 //! in GL moves to a private copy, which the entry point fills in first (`inputs`).
 
+mod emit;
 mod inputs;
 mod pointers;
 mod trinary;
-mod writer;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use snout_spirv::{Id, Instruction, Kind, Target, Variable, Words, Writer, grammar};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass};
 
-use super::Result;
 use super::link::{Home, Homes};
-use super::module::{ENTRY_NAME_WORDS, Id, Inst, Module, TRINARY_SET, Variable, binary};
-use super::types::Kind;
+use super::module::Module;
+use super::{ENTRY_POINT, Result};
 use crate::Variant;
 use pointers::{Pointer, Root};
-use writer::Writer;
-
-/// From this version on, an entry point lists every variable, and not only inputs and outputs.
-const LISTS_EVERY_VARIABLE: u32 = 0x0001_0400;
 
 struct Translator<'m> {
-    module: &'m Module,
+    module: &'m Module<'m>,
     homes: &'m Homes,
     variant: &'m Variant,
     out: Writer,
+    /// The new variables that the entry point must list.
+    added: Vec<Id>,
     /// The declarations that are left out.
     dropped: FxHashSet<Id>,
     /// Where each moved variable went.
@@ -48,7 +46,8 @@ pub(super) fn translate(module: &Module, homes: &Homes, variant: &Variant) -> Re
         module,
         homes,
         variant,
-        out: Writer::new(module.bound),
+        out: Writer::after(module.header),
+        added: Vec::new(),
         dropped: FxHashSet::default(),
         roots: FxHashMap::default(),
         pointers: FxHashMap::default(),
@@ -57,42 +56,77 @@ pub(super) fn translate(module: &Module, homes: &Homes, variant: &Variant) -> Re
         default_block: None,
         trinary: None,
     };
-    let first_type = module.declarations.iter().position(declares_type);
-    let (header, globals) = module.declarations.split_at(first_type.unwrap_or(0));
-    translator.globals(globals);
-    translator.trinary = trinary::Sets::find(header, &mut translator.out);
+    translator.preamble()?;
+    translator.globals()?;
+    translator.trinary = trinary::Sets::find(module, &mut translator.out);
     translator.functions()?;
-    Ok(translator.finish(header))
-}
-
-fn declares_type(inst: &Inst) -> bool {
-    (Op::TypeVoid as u32..=Op::TypePipe as u32).contains(&(inst.op as u32))
+    translator.entry_point()?;
+    translator.annotations()?;
+    Ok(translator.out.finish()?)
 }
 
 impl Translator<'_> {
-    fn globals(&mut self, globals: &[Inst]) {
+    /// Copies what the module asks for, but for counters and the set that [`trinary`] replaces.
+    fn preamble(&mut self) -> Result<()> {
+        const DROPPED: [&str; 2] = ["SPV_KHR_shader_atomic_counter_ops", trinary::NAME];
+        for inst in self.module.declarations() {
+            let is_kept = match inst.op {
+                Op::Capability => !matches!(
+                    Capability::from_u32(inst.first::<1>()?[0]),
+                    Some(Capability::AtomicStorage | Capability::AtomicStorageOps)
+                ),
+                Op::Extension => !DROPPED.contains(&&inst.string(0)?.0[..]),
+                Op::ExtInstImport => inst.string(1)?.0 != trinary::NAME,
+                op => op == Op::MemoryModel,
+            };
+            if is_kept {
+                self.out.copy(inst)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the types, constants and variables that stay, and declares the new homes.
+    fn globals(&mut self) -> Result<()> {
         let module = self.module;
         let moved = module.variables.iter().filter(|it| self.is_dropped(it));
         self.dropped = moved.map(|variable| variable.id).collect();
-        for inst in globals {
-            let id = inst.word(if declares_type(inst) { 0 } else { 1 });
-            let is_dropped = match inst.op {
-                Op::Variable => self.dropped.contains(&id),
-                _ => declares_type(inst) && self.is_only_for_gl(id),
-            };
-            if is_dropped {
-                self.dropped.insert(id);
-                continue;
+        for inst in module.declarations() {
+            match (inst.op, inst.result()) {
+                (Op::ExtInstImport | Op::String, _) => {}
+                (_, Some(id)) if self.dropped.contains(&id) || self.is_only_for_gl(id) => {
+                    self.dropped.insert(id);
+                }
+                (_, Some(id)) => self.global(id, inst)?,
+                (Op::Line | Op::NoLine | Op::TypeForwardPointer, _) => self.out.copy(inst)?,
+                _ => {}
             }
-            let mut inst = inst.clone();
-            if inst.op == Op::TypePointer && inst.word(1) == StorageClass::AtomicCounter as u32 {
-                inst.operands[1] = StorageClass::StorageBuffer as u32;
-            }
-            self.out.keep(inst);
         }
         for variable in &module.variables {
             self.rehouse(variable);
         }
+        Ok(())
+    }
+
+    fn global(&mut self, id: Id, inst: Instruction<'_>) -> Result<()> {
+        const COUNTER: u32 = StorageClass::AtomicCounter as u32;
+        let mut op = inst.op;
+        let mut operands = Words::from_slice(inst.operands);
+        match (inst.op, &mut operands[..], self.module.bits(id)) {
+            (Op::TypePointer, [_, class @ COUNTER, ..], _) => {
+                *class = StorageClass::StorageBuffer as u32;
+            }
+            // The device is given no values, so the specialised ones become the defaults.
+            (Op::SpecConstant, [_, _, value @ ..], Some(bits)) => {
+                for (word, new) in value.iter_mut().zip([bits as u32, (bits >> 32) as u32]) {
+                    *word = new;
+                }
+            }
+            (Op::SpecConstantTrue, _, Some(0)) => op = Op::SpecConstantFalse,
+            (Op::SpecConstantFalse, _, Some(1)) => op = Op::SpecConstantTrue,
+            _ => {}
+        }
+        Ok(self.out.copy(Instruction::new(op, &operands))?)
     }
 
     fn is_dropped(&self, variable: &Variable) -> bool {
@@ -102,7 +136,8 @@ impl Translator<'_> {
             StorageClass::UniformConstant | StorageClass::AtomicCounter => true,
             // Vulkan has only one dimension of descriptors.
             StorageClass::Uniform | StorageClass::StorageBuffer => {
-                !variable.is_used || self.module.without_arrays(variable.ty).1.len() > 1
+                !self.module.is_used(variable)
+                    || self.module.without_arrays(variable.ty).1.len() > 1
             }
             _ => false,
         }
@@ -113,12 +148,15 @@ impl Translator<'_> {
         let module = self.module;
         match module.ty(id).kind {
             _ if self.homes.is_vulkan => false,
-            Kind::Struct(_) | Kind::Array(..) => module.ty(id).has_textures,
-            Kind::Pointer(StorageClass::UniformConstant, ty) => {
-                !matches!(module.ty(ty).kind, Kind::Texture(_))
-            }
-            Kind::Pointer(StorageClass::AtomicCounter, ty) => module.parts(ty) > 0,
-            Kind::Pointer(_, ty) => self.dropped.contains(&ty),
+            Kind::Struct { .. } | Kind::Array { .. } => module.has_textures(id),
+            Kind::Pointer { class, pointee } => match class {
+                StorageClass::UniformConstant => !matches!(
+                    module.ty(pointee).kind,
+                    Kind::Image(_) | Kind::SampledImage(_)
+                ),
+                StorageClass::AtomicCounter => module.parts(pointee) > 0,
+                _ => self.dropped.contains(&pointee),
+            },
             _ => false,
         }
     }
@@ -126,9 +164,9 @@ impl Translator<'_> {
     fn functions(&mut self) -> Result<()> {
         let module = self.module;
         let mut awaits_prologue = false;
-        for inst in &module.code {
+        for inst in module.code() {
             match inst.op {
-                Op::Function => awaits_prologue = inst.word(1) == module.entry,
+                Op::Function => awaits_prologue = inst.result() == Some(module.entry.function),
                 Op::Label | Op::Variable | Op::Line | Op::NoLine => {}
                 _ if awaits_prologue => {
                     awaits_prologue = false;
@@ -141,136 +179,108 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn instruction(&mut self, inst: &Inst) -> Result<()> {
+    fn instruction(&mut self, inst: Instruction<'_>) -> Result<()> {
         if self.follow(inst)? {
             return Ok(());
         }
-        let mut inst = inst.clone();
-        for index in inst.pointer_operands() {
-            if let Some(pointer) = self.pointers.get(&inst.operands[index]).cloned() {
-                inst.operands[index] = self.resolve(&pointer)?;
+        let mut operands = Words::from_slice(inst.operands);
+        for index in inst.id_operands() {
+            if let Some(pointer) = self.pointers.get(&operands[index]).cloned() {
+                operands[index] = self.resolve(&pointer)?;
             }
         }
         if self.variant.fixed_point_size && self.homes.feeds_rasterizer {
-            self.fix_point_size(&mut inst);
+            self.fix_point_size(inst.op, &mut operands);
         }
-        if let Some(sets) = self.trinary {
-            sets.lower(&mut inst, &mut self.out);
+        if let (Op::ExtInst, Some(sets)) = (inst.op, self.trinary) {
+            sets.lower(&mut operands, &mut self.out);
         }
-        self.out.code.push(inst);
+        self.out.functions.push(inst.op, &operands);
         Ok(())
     }
 
     /// Makes a store to the point size write 1.
-    fn fix_point_size(&mut self, inst: &mut Inst) {
+    fn fix_point_size(&mut self, op: Op, operands: &mut [u32]) {
         let module = self.module;
-        let is_size = |target| module.built_in(target) == Some(BuiltIn::PointSize);
-        match (inst.op, &mut inst.operands[..]) {
+        let is_size = |target: Target| module.built_in(target) == Some(BuiltIn::PointSize);
+        match (op, operands) {
             (Op::AccessChain | Op::InBoundsAccessChain, &mut [_, result, base, index]) => {
-                let mut outputs = module.ports(StorageClass::Output);
-                let is_member =
-                    |it: &Variable| it.id == base && is_size((it.ty, module.integer(index)));
-                if module.interface.contains(&base) && outputs.any(is_member) {
+                if let (Some(block), Some(index)) = (module.variable(base), module.integer(index))
+                    && block.class == StorageClass::Output
+                    && is_size(Target::member(block.ty, index))
+                {
                     self.point_sizes.insert(result);
                 }
             }
             (Op::Store, [pointer, value, ..])
-                if self.point_sizes.contains(pointer) || is_size((*pointer, None)) =>
+                if self.point_sizes.contains(pointer) || is_size((*pointer).into()) =>
             {
-                *value = self.out.real(1.0);
+                *value = self.out.float_constant(1.0);
             }
             _ => {}
         }
     }
 
-    fn finish(self, header: &[Inst]) -> Vec<u32> {
-        let header: Vec<_> = header.iter().filter_map(|it| self.header(it)).collect();
-        let Writer {
-            preamble,
-            annotations,
-            declarations,
-            code,
-            ..
-        } = &self.out;
-        let mut header: Vec<_> = header.iter().chain(preamble).collect();
-        header.sort_by_key(|inst| match inst.op {
-            Op::Capability => 0,
-            Op::Extension => 1,
-            Op::ExtInstImport => 2,
-            _ => 3,
-        });
-        let body = annotations.iter().chain(declarations).chain(code);
-        let insts = header.into_iter().chain(body);
-        binary(self.module.version, self.out.bound, insts)
-    }
-
-    /// What becomes of an instruction that stands before the types.
-    fn header(&self, inst: &Inst) -> Option<Inst> {
-        let (module, mut inst) = (self.module, inst.clone());
-        let target = inst.word(0);
-        match inst.op {
-            Op::Capability => {
-                let for_counters = [Capability::AtomicStorage, Capability::AtomicStorageOps];
-                if for_counters.iter().any(|&it| it as u32 == target) {
-                    return None;
-                }
-            }
-            Op::Extension if inst.has_string(0, "SPV_KHR_shader_atomic_counter_ops") => {
-                return None;
-            }
-            Op::Extension if inst.has_string(0, TRINARY_SET) => return None,
-            Op::ExtInstImport if inst.has_string(1, TRINARY_SET) => return None,
-            Op::EntryPoint if module.is_our_entry_point(&inst) => self.list_variables(&mut inst),
-            Op::EntryPoint => return None,
-            Op::ExecutionMode if target != module.entry => return None,
-            Op::ExecutionMode => match ExecutionMode::from_u32(inst.word(1)) {
+    /// Declares the one entry point that is kept, with its modes.
+    fn entry_point(&mut self) -> Result<()> {
+        let module = self.module;
+        let function = module.entry.function;
+        let listed = module.entry.interface.iter();
+        let kept = listed.filter(|id| !self.dropped.contains(id));
+        let interface: Vec<Id> = kept.chain(&self.added).copied().collect();
+        self.out
+            .entry_point(module.stage, function, ENTRY_POINT, &interface);
+        for declared in module.modes(&module.entry) {
+            let mode = match declared.mode {
                 // The device's first row is GL's lowest.
-                Some(ExecutionMode::OriginLowerLeft) => {
-                    inst.operands[1] = ExecutionMode::OriginUpperLeft as u32;
-                }
-                Some(ExecutionMode::PixelCenterInteger) => return None,
-                _ => {}
-            },
-            _ if !inst.is_annotation() => {}
-            _ if self.dropped.contains(&target) || self.is_noted_only(target) => return None,
-            Op::Decorate => return self.decoration(inst),
-            _ => {}
+                ExecutionMode::OriginLowerLeft => ExecutionMode::OriginUpperLeft,
+                ExecutionMode::PixelCenterInteger => continue,
+                mode => mode,
+            };
+            let op = if declared.takes_ids {
+                Op::ExecutionModeId
+            } else {
+                Op::ExecutionMode
+            };
+            let operands = [&[function, mode as u32], declared.operands].concat();
+            self.out.copy(Instruction::new(op, &operands))?;
         }
-        Some(inst)
+        Ok(())
     }
 
-    /// Whether this is an access chain that was left out.
-    fn is_noted_only(&self, id: Id) -> bool {
-        self.pointers.contains_key(&id) && !self.roots.contains_key(&id)
-    }
-
-    fn list_variables(&self, entry_point: &mut Inst) {
-        let listed = entry_point.from(2 + ENTRY_NAME_WORDS).to_vec();
-        let kept = listed.into_iter().filter(|id| !self.dropped.contains(id));
-        let added = self.out.variables.iter().filter(|(_, class)| {
-            *class == StorageClass::Input || self.module.version >= LISTS_EVERY_VARIABLE
-        });
-        entry_point.operands.truncate(2 + ENTRY_NAME_WORDS);
-        (entry_point.operands).extend(kept.chain(added.map(|variable| variable.0)));
-    }
-
-    fn decoration(&self, mut inst: Inst) -> Option<Inst> {
-        let home = self.homes.variables.get(&inst.word(0));
-        let [_, decoration, value] = &mut inst.operands[..] else {
-            return Some(inst);
-        };
-        match (Decoration::from_u32(*decoration), home) {
-            (Some(Decoration::Binding | Decoration::DescriptorSet), _) if !self.homes.is_vulkan => {
-                return None;
+    /// Copies the debug information and the decorations of all that is still there.
+    fn annotations(&mut self) -> Result<()> {
+        for inst in self.module.declarations() {
+            match (inst.op, inst.operands) {
+                (op, &[id, ..]) if grammar::describes_target(op) && self.is_gone(id) => {}
+                (Op::Decorate, &[id, decoration, value]) => self.decoration(id, decoration, value),
+                (Op::Line | Op::NoLine, _) => {}
+                (op, _) if op.is_debug() || op.is_annotation() => self.out.copy(inst)?,
+                _ => {}
             }
-            (Some(Decoration::Location), Some(Home::Attribute { location })) => *value = *location,
-            (Some(Decoration::BuiltIn), _) => match BuiltIn::from_u32(*value) {
-                Some(BuiltIn::VertexId) => *value = BuiltIn::VertexIndex as u32,
-                Some(BuiltIn::InstanceId) => *value = BuiltIn::InstanceIndex as u32,
-                _ => {}
-            },
-            _ => {}
         }
-        Some(inst)
+        Ok(())
+    }
+
+    /// Whether this is a declaration or an access chain that was left out.
+    fn is_gone(&self, id: Id) -> bool {
+        self.dropped.contains(&id)
+            || (self.pointers.contains_key(&id) && !self.roots.contains_key(&id))
+    }
+
+    /// Copies a decoration that has one operand, in Vulkan's terms.
+    fn decoration(&mut self, id: Id, decoration: u32, value: u32) {
+        let decoration = Decoration::from_u32(decoration).expect("the reader knew it");
+        let value = match (decoration, self.homes.variables.get(&id)) {
+            (Decoration::Binding | Decoration::DescriptorSet, _) if !self.homes.is_vulkan => return,
+            (Decoration::Location, Some(&Home::Attribute { location })) => location,
+            (Decoration::BuiltIn, _) => match BuiltIn::from_u32(value) {
+                Some(BuiltIn::VertexId) => BuiltIn::VertexIndex as u32,
+                Some(BuiltIn::InstanceId) => BuiltIn::InstanceIndex as u32,
+                _ => value,
+            },
+            _ => value,
+        };
+        self.out.decorate(id, decoration, &[value]);
     }
 }

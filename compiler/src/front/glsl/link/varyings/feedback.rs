@@ -11,7 +11,6 @@ use crate::front::glsl::link::{Link, Linker, failure};
 use crate::front::glsl::qualifiers::{Layout, Storage};
 use crate::front::glsl::types::{Contents, Type, Types};
 use crate::ir::{Capture, Mode};
-use crate::limits::Limit;
 use crate::{Stage, limits};
 
 const BUFFERS: usize = limits::MAX_TRANSFORM_FEEDBACK_BUFFERS as usize;
@@ -112,7 +111,7 @@ impl Linker<'_> {
         let ty = (self.types.element(variable.ty))
             .filter(|_| is_per_vertex)
             .unwrap_or(variable.ty);
-        if self.types.components(ty) as usize > Limit::PORT_SCALARS.maximum {
+        if !limits::PORT_SCALARS.allows(self.types.components(ty)) {
             return Err(self.error(global, "is too large for transform feedback"));
         }
         let elements = match variable.block {

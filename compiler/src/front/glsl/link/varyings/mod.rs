@@ -22,7 +22,7 @@ use crate::front::glsl::qualifiers::{Interpolation, Qualifiers, Storage};
 use crate::front::glsl::types::Type;
 use crate::interface::hooks::{ClipVertex, Color};
 use crate::ir::Slot;
-use crate::limits::{self, Limit};
+use crate::limits;
 
 /// What is matched as a whole: a variable, a block, or a member of `gl_in` or `gl_out`.
 #[derive(Clone, Copy)]
@@ -133,7 +133,9 @@ impl Linker<'_> {
                 .and(self.types.element(global.variable.ty))
                 .unwrap_or(global.variable.ty);
             let scalars = self.types.components(ty);
-            Limit::PORT_SCALARS.check_at(scalars as usize, || Some(self.locate(global).line))?;
+            limits::check_at(limits::PORT_SCALARS, scalars as usize, || {
+                Some(self.locate(global).line)
+            })?;
             let (varyings, is_used) = (self.split(index, global, ty), global.usage.used);
             let wires = vec![Wire::None; scalars as usize];
             side.stage.globals[index].home = Home::Wired(Wiring {
