@@ -46,6 +46,11 @@ pub(crate) fn unescaped(_: &str) -> Option<PathBuf> {
     None
 }
 
+/// How format version 1 spelled a name that is not UTF-8: with one character for all such bytes.
+pub(crate) fn lossy(name: &str) -> Option<String> {
+    Some(unescaped(name)?.to_string_lossy().into_owned())
+}
+
 /// A path as text, with `/` between its parts on every system and without `./`.
 pub(crate) fn slashed(path: &Path) -> String {
     let mut text = String::with_capacity(path.as_os_str().len());

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::document::{Document, Format, Scope};
 use super::flags::{Compiler, Machine, OnGithub};
+use super::output;
 use crate::compare::stats::{DeltaOptions, Deltas};
 use crate::compare::{Builder, Comparison, Contents, Judgement, Repository, Side};
 use crate::corpus::Settings;
@@ -79,6 +80,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         compiler,
         machine,
     } = arguments;
+    output::check_apart(document.output.as_deref(), after.iter().chain([&before]))?;
     let options = DeltaOptions {
         ignore_loops: layout.ignore_loops,
         ..scope.apply(&mut harness)
@@ -106,6 +108,8 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         side.ir = Some(folder);
     }
     select(&mut sides, &harnesses[0])?;
+    sides[0].check_readable(&sides[1])?;
+    sides[1].check_readable(&sides[0])?;
 
     // Logs keep all of shader-db's report.
     let has_log = sides.iter().any(|side| side.contents == Contents::Log);
@@ -205,6 +209,7 @@ fn load_sides(
                 harness.side(label, &harness.tests()?, other)?
             }
         };
+        side.is_profile = profile_of(sides[index]).is_some();
         if is_asked || (against_profile && side.single_profile().is_none()) {
             side.keep_profiles(&harness.runner.overrides.only);
         }

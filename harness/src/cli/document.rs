@@ -82,8 +82,8 @@ pub(super) struct Document {
     #[arg(long)]
     format: Option<Format>,
     /// Write the report to this file, and not to standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE", value_parser = super::output::file())]
+    pub(super) output: Option<PathBuf>,
 }
 
 impl Document {

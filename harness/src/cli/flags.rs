@@ -223,7 +223,7 @@ pub(super) struct Running {
     #[command(flatten)]
     dumps: Dumps,
     /// Write a record for each test and profile, as JSON Lines
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = super::output::file())]
     results: Option<PathBuf>,
     /// Write the expected, actual and difference pictures of each mismatch below this folder
     #[arg(long, value_name = "DIR", help_heading = "Output")]
@@ -231,6 +231,10 @@ pub(super) struct Running {
 }
 
 impl Running {
+    pub(super) fn results(&self) -> Option<&Path> {
+        self.results.as_deref()
+    }
+
     /// Returns the reporter for `--results`, if that was given.
     pub(super) fn apply(self, harness: &mut Harness) -> Result<Option<ResultsFile>> {
         harness.selection.shard = self.shard;
@@ -266,7 +270,7 @@ pub(super) struct Reporting {
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// Write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = super::output::file())]
     junit: Option<PathBuf>,
     #[command(flatten)]
     on: OnGithub,

@@ -7,6 +7,7 @@ mod document;
 mod explain;
 mod flags;
 mod history;
+mod output;
 mod run;
 mod test;
 mod verify_rules;

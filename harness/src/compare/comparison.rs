@@ -9,7 +9,7 @@ use super::side::Packed;
 use super::{Contents, Side, renames};
 use crate::compare::stats::{ShaderId, Table};
 use crate::judge::diff::{self, Answer, Difference, Kind, Pictures};
-use crate::record::{Record, Status};
+use crate::record::{Record, Status, Version};
 use crate::{files, paths};
 
 /// What changed in a test besides its statistics.
@@ -60,7 +60,9 @@ pub(crate) struct Comparison {
     /// The sides' folders of IR.
     ir: [Option<PathBuf>; 2],
     /// The sides' profiles, when each has one and a test is paired across them.
-    profiles: Option<[String; 2]>,
+    pub(super) profiles: Option<[String; 2]>,
+    /// Whether a side was asked for as a profile.
+    pub(super) sets_profiles_apart: bool,
 }
 
 impl Comparison {
@@ -72,6 +74,7 @@ impl Comparison {
             contents: [before.contents, after.contents],
             has_tests: [!before.is_empty(), !after.is_empty()],
             profiles: profiles.map(|(before, after)| [before, after].map(str::to_owned)),
+            sets_profiles_apart: before.is_profile || after.is_profile,
             labels: [before.label, after.label],
             tables: [before.log, after.log],
             ir: [before.ir, after.ir],
@@ -106,10 +109,13 @@ impl Comparison {
         } else {
             either.label()
         };
-        for (table, record) in self.tables.iter_mut().zip([&before, &after]) {
-            record
-                .iter()
-                .for_each(|record| table.add_record(&test, record));
+        let both = before.as_ref().zip(after.as_ref());
+        if !both.is_some_and(|(before, after)| diff::lacks_shaders(before, after)) {
+            for (table, record) in self.tables.iter_mut().zip([&before, &after]) {
+                record
+                    .iter()
+                    .for_each(|record| table.add_record(&test, record));
+            }
         }
         let Some(after) = after else {
             return self.lose(test, &before.expect("one side has it"));
@@ -162,7 +168,11 @@ impl Comparison {
     /// How two records differ beyond what the tables show. It sets aside what cannot be compared.
     fn differences(&mut self, test: &str, before: &Record, after: &Record) -> Vec<Difference> {
         let mut differences = Vec::new();
-        if before.name != after.name {
+        let is_respelt = |old: &Record, new: &Record| {
+            old.version == Version::FIRST
+                && paths::lossy(&new.name).is_some_and(|it| it == old.name)
+        };
+        if before.name != after.name && !is_respelt(before, after) && !is_respelt(after, before) {
             let message = format!("the test was renamed from {}", before.name);
             differences.push(Difference::new(Kind::Status, message));
         }

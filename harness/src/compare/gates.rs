@@ -40,6 +40,8 @@ impl Comparison {
         for gap in self
             .gaps_of_sides(deltas)
             .into_iter()
+            .chain(self.gap_of_profiles())
+            .chain(self.gaps_of_stage(deltas, options))
             .chain(self.gaps_of_tests())
         {
             match fail_on.gate(&gap) {
@@ -114,7 +116,9 @@ impl Comparison {
         let mut gaps: Vec<Difference> =
             all(format!("`{label}` is a log, which has only statistics"));
         gaps.retain(|gap| gap.kind != Kind::Stats);
-        let why = if self.contents != [Contents::Log; 2] {
+        let why = if !self.has_tests[1 - log] && self.contents[1 - log] != Contents::Log {
+            Some(format!("`{}` has no shader", self.labels[1 - log]))
+        } else if self.contents != [Contents::Log; 2] {
             Some(format!(
                 "the statistics of the log `{label}` were counted in another way"
             ))
@@ -124,6 +128,27 @@ impl Comparison {
         };
         gaps.extend(why.map(|why| Difference::could_not_compare(Kind::Stats, why)));
         gaps
+    }
+
+    /// Settings are compared within a profile, so another profile would hide a change of them.
+    fn gap_of_profiles(&self) -> Option<Difference> {
+        let [before, after] = self.profiles.as_ref()?;
+        let why = format!("one side has the profile `{before}`, and the other `{after}`");
+        (before != after && !self.sets_profiles_apart)
+            .then(|| Difference::could_not_compare(Kind::Source, why))
+    }
+
+    /// `--stage` may leave no shader to compare.
+    fn gaps_of_stage(&self, deltas: &Deltas, options: &DeltaOptions) -> Vec<Difference> {
+        let is_idle = deltas.shared == 0 && deltas.lost.is_empty() && deltas.gained.is_empty();
+        let has_shaders = self.tables.iter().any(|table| !table.is_empty());
+        let Some(stage) = options.stage.as_ref().filter(|_| is_idle && has_shaders) else {
+            return Vec::new();
+        };
+        let why = format!("no shader has the stage `{stage}`");
+        let gaps =
+            [Kind::Trips, Kind::Stats].map(|kind| Difference::could_not_compare(kind, &*why));
+        gaps.into()
     }
 
     fn nothing_paired(&self) -> String {

@@ -14,6 +14,7 @@ use crate::compare::stats::{DeltaOptions, Deltas, Table};
 use crate::corpus::Selection;
 use crate::error::{Error, Result};
 use crate::judge::expect;
+use crate::judge::expect::Stored;
 use crate::record::{OrderedMap, Record};
 
 /// One statistic at one commit.
@@ -201,7 +202,7 @@ impl Loader<'_> {
             return Ok(Vec::new());
         };
         let path = PathBuf::from(format!("{commit:.12}:{}/{file}", self.repository.folder()));
-        let mut records = stored_records(name, &path, &self.blobs.read(hash)?)?;
+        let mut records = stored_records(Stored::parse(name, &path, &self.blobs.read(hash)?))?;
         let only = self.query.profiles;
         records.retain(|record| only.is_empty() || only.contains(&record.profile));
         records.iter_mut().for_each(|record| record.outputs = None);

@@ -51,6 +51,10 @@ pub(crate) struct Side {
     /// What reports call it.
     pub(crate) label: String,
     pub(crate) contents: Contents,
+    /// Whether it was asked for as `profile:NAME`.
+    pub(crate) is_profile: bool,
+    /// The YAML files that are no expectations, by the test that they would be for.
+    unrelated: BTreeMap<String, Error>,
     /// Whether any record was made with random inputs.
     has_seeds: bool,
     pub(super) records: BTreeMap<Key, Packed>,
@@ -124,7 +128,7 @@ impl Side {
         let store = Store::new(folder.to_owned());
         for name in store.names(|_| true)? {
             let path = store.path(&name);
-            for mut record in stored_records(&name, &path, &fs::read(&path).in_file(&path)?)? {
+            for mut record in side.read(&name, &path, &fs::read(&path).in_file(&path)?)? {
                 expect::attach_pictures(&mut record, |file| {
                     fs::read(paths::below(folder, file)).ok()
                 });
@@ -146,12 +150,29 @@ impl Side {
                 continue;
             };
             let path = PathBuf::from(format!("{revision}:{}/{file}", repository.folder()));
-            for mut record in stored_records(name, &path, &blobs.read(hash)?)? {
+            for mut record in side.read(name, &path, &blobs.read(hash)?)? {
                 expect::attach_pictures(&mut record, |file| blobs.read(files.get(file)?).ok());
                 side.add(&record);
             }
         }
         Ok(side.of_expectations())
+    }
+
+    fn read(&mut self, name: &str, path: &Path, bytes: &[u8]) -> Result<Vec<Record>> {
+        let stored = Stored::parse(name, path, bytes);
+        if let Stored::Unrelated(error) = &stored {
+            self.unrelated.insert(name.to_owned(), error.clone());
+        }
+        stored_records(stored)
+    }
+
+    /// What looks like somebody else's file is a ruined expectation, if the other side has its test.
+    pub(crate) fn check_readable(&self, other: &Side) -> Result<()> {
+        let mut files = self.unrelated.iter();
+        match files.find(|(name, _)| other.records_of(name).next().is_some()) {
+            Some((_, error)) => Err(error.clone()),
+            None => Ok(()),
+        }
     }
 
     fn of_expectations(mut self) -> Side {
@@ -191,8 +212,8 @@ impl Side {
 }
 
 /// The records in a YAML file of an expectations folder: none, if it is somebody else's file.
-pub(super) fn stored_records(name: &str, path: &Path, bytes: &[u8]) -> Result<Vec<Record>> {
-    let mut records = match Stored::parse(name, path, bytes) {
+pub(super) fn stored_records(stored: Stored) -> Result<Vec<Record>> {
+    let mut records = match stored {
         Stored::Sound(expectation) => expectation.records,
         Stored::Missing | Stored::Unrelated(_) => Vec::new(),
         Stored::Damaged { error, .. } | Stored::Inaccessible(error) => return Err(error),

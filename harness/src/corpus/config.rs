@@ -15,7 +15,7 @@ use crate::record::{DEFAULT_PROFILE, OrderedMap};
 use crate::{files, yaml};
 
 /// Twice the error that Vulkan allows a sine, the least exact of its common functions.
-const DEFAULT_TOLERANCE: f64 = 0.001;
+pub(super) const DEFAULT_TOLERANCE: f64 = 0.001;
 
 #[derive(Default, Deserialize)]
 #[serde(

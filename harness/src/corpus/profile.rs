@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use snout_compiler::Pipeline;
 
 use super::Config;
+use super::config::DEFAULT_TOLERANCE;
 use crate::error::{Error, Result};
 use crate::formats::Contents;
 use crate::formats::piglit::{self, DirectiveKind};
@@ -155,7 +156,7 @@ pub(crate) struct Overrides {
 pub(crate) struct Profile {
     pub(crate) name: String,
     pub(crate) pipeline: Pipeline,
-    /// What the corpus has done to the pipeline. The caller's overrides are not among them.
+    /// What the corpus has done to the pipeline and the tolerance. The caller's overrides are not among them.
     pub(crate) settings: Vec<String>,
 }
 
@@ -217,15 +218,19 @@ impl Plan {
         let defined = names
             .into_iter()
             .filter_map(|name| Some((name, config.defined.get(name).ok()?)));
+        let own_tolerance =
+            (tolerance != DEFAULT_TOLERANCE).then(|| format!("tolerance {tolerance}"));
         let profiles = defined.map(|(name, pipeline)| {
             let layers = [&config.settings, &own, &overrides.settings];
             let defined = config.definitions.get(name).cloned().unwrap_or_default();
+            let mut settings = defined.with(&config.settings).with(&own).lines();
+            settings.extend(own_tolerance.clone());
             Profile {
                 name: name.clone(),
                 pipeline: layers
                     .iter()
                     .fold(pipeline.clone(), |so_far, it| it.apply(so_far)),
-                settings: defined.with(&config.settings).with(&own).lines(),
+                settings,
             }
         });
         Ok(Plan {

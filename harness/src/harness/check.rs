@@ -7,7 +7,7 @@ use crate::corpus::{self, Test};
 use crate::error::{Error, Result};
 use crate::formats::Case;
 use crate::judge::diff::Pictures;
-use crate::judge::expect::{Owner, Stored};
+use crate::judge::expect::{Owner, Owners, Stored};
 use crate::judge::verdict::{Standard, Verdict};
 use crate::record::{Record, Seeds};
 use crate::run::{Execution, Mode};
@@ -73,7 +73,7 @@ impl Harness {
     fn has_expectation(&self, name: &str) -> bool {
         match self.store.read(name) {
             Stored::Missing | Stored::Unrelated(_) => false,
-            stored => self.store.owner(&self.corpus, name, &stored) != Owner::Inner,
+            stored => Owners::by_place(&self.store, &self.corpus).of(name, &stored) != Owner::Inner,
         }
     }
 
@@ -89,7 +89,11 @@ impl Harness {
     /// Runs a test, and judges it against its expectation too.
     pub(crate) fn check(&self, test: &Test) -> Result<Verdict> {
         let stored = self.store.read(&test.case.name);
-        let execution = self.execute(test, Mode::Check, &stored.seeds())?;
+        self.check_with(test, &stored.seeds(), stored)
+    }
+
+    pub(crate) fn check_with(&self, test: &Test, seeds: &Seeds, stored: Stored) -> Result<Verdict> {
+        let execution = self.execute(test, Mode::Check, seeds)?;
         self.compare(
             self.verdict(test, execution),
             stored,

@@ -124,6 +124,10 @@ impl Runner {
                 _ => self.with_device(|device| run_job(&job, options, device)),
             };
             complete(&mut outcome, &plan, profile);
+            // A test that does not get as far as its inputs for a while must not lose their seed.
+            if !outcome.record.is_complete() && seeds.get(&profile.name).is_some() {
+                outcome.record.random_inputs = options.random_inputs;
+            }
             self.turns.note(profile, &outcome);
             match self.dumps.write(&outcome) {
                 Err(error) if error.is_impossible_name() => {

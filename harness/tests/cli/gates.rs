@@ -52,6 +52,33 @@ fn what_was_recorded_and_is_empty_is_the_same() {
 }
 
 #[test]
+fn a_ruined_expectation_is_no_new_test() {
+    let project = Project::blessed(&[("a", MAX), ("b", LOOP)]);
+    project.write("expectations/b.yaml", "ruined: wholly\n");
+    let said = project.snout("compare expectations --fail-on hurt");
+    said.exits(2).says("b.yaml:1");
+}
+
+#[test]
+fn another_profile_hides_no_change_of_settings() {
+    let project = Project::blessed(&[("a", MAX)]);
+    let gate = "--fail-on source";
+    let said = project.snout(&format!("compare expectations profile:unoptimized {gate}"));
+    said.exits(0);
+    project.write("corpus/snout.yaml", "profiles: [unoptimized]\n");
+    let said = project.snout(&format!("compare expectations {gate}"));
+    said.exits(2).says("the other `unoptimized`");
+}
+
+#[test]
+fn a_stage_that_no_shader_has_passes_no_gate() {
+    let project = Project::blessed(&[("a", LOOP)]);
+    project.snout("compare expectations -S FS").exits(0);
+    let said = project.snout("compare expectations -S FS --fail-on hurt");
+    said.exits(2).says("no shader has the stage `FS`");
+}
+
+#[test]
 fn a_log_has_only_statistics() {
     let project = Project::blessed(&[("a", MAX)]);
     project.write("log", "a - FS shader: 5 inst\n");
@@ -227,9 +254,12 @@ mod through_a_filter {
         let project = miscompiling(STORES, "cs", "0.5", "0.505");
         project.snout(TEST).exits(1).says("byte 24: 0.5 -> 0.505");
         project.write("corpus/snout.yaml", "tolerance: 0.01\n");
+        project.snout(TEST).exits(1).says("[tolerance 0.01]");
+        project.snout("bless").exits(0);
         project.snout(TEST).exits(0);
         project.test("t", format!("# snout: tolerance 0.002\n{STORES}"));
-        project.snout(TEST).exits(1);
+        project.snout("bless").exits(0);
+        project.snout(TEST).exits(1).says("0.5 -> 0.505");
     }
 
     #[test]

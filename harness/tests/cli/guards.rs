@@ -95,6 +95,49 @@ fn the_seed_is_remembered() {
 }
 
 #[test]
+fn the_seed_outlasts_a_skip_and_a_new_name() {
+    let project = Project::new();
+    project.test("sky", CAPTURE);
+    project.snout("bless --random-inputs 7").exits(0);
+    let blessed = project.read("expectations/sky.yaml");
+    project.test(
+        "sky",
+        CAPTURE.replace("[require]", "[require]\nGL_NONE_such"),
+    );
+    project.snout("bless").exits(0).says("skip");
+    project.snout("test").exits(0);
+    project.test("sky", CAPTURE).snout("bless").exits(0);
+    assert_eq!(project.read("expectations/sky.yaml"), blessed);
+
+    std::fs::remove_file(project.path("corpus/sky.shader_test")).unwrap();
+    project.test("air", CAPTURE).snout("bless").exits(0);
+    assert_eq!(project.read("expectations/air.yaml"), blessed);
+}
+
+#[test]
+fn a_line_that_would_check_nothing_fails() {
+    let project = Project::new();
+    for (text, message) in [
+        (
+            MAX.replace("[test]", "[test] probe all rgba 1 0 0 0"),
+            "follows `[test]`",
+        ),
+        (
+            format!("{LOOP}probe ssbo float 0 0 != nan\n"),
+            "cannot fail",
+        ),
+    ] {
+        project
+            .test("t", text)
+            .snout("run corpus")
+            .exits(1)
+            .says(message);
+    }
+    project.test("t", MAX.replace("[test]", "[test] # the commands"));
+    project.snout("run corpus").exits(0);
+}
+
+#[test]
 fn a_program_with_no_made_up_inputs_keeps_its_loops() {
     let project = Project::new();
     let shader = "#version 330\nin float x; out vec4 c;\n\

@@ -94,6 +94,102 @@ fn a_folder_inside_anothers_takes_none_of_its_files() {
     assert_eq!(project.files("all"), files);
 }
 
+#[test]
+fn two_folders_may_name_their_corpora_in_the_same_way() {
+    let project = Project::new();
+    project
+        .test("a", MAX)
+        .write("sub/corpus/b.shader_test", MAX);
+    for folder in ["sub", "."] {
+        project.snout_in(folder, "bless --expectations .").exits(0);
+    }
+    assert!(project.path("sub/b.yaml").exists());
+}
+
+#[test]
+fn an_orphan_of_a_corpus_that_is_not_found_is_kept() {
+    let project = Project::blessed(&[("a", MAX)]);
+    fs::rename(project.path("corpus"), project.path("moved")).unwrap();
+    project.write("other/z.shader_test", LOOP);
+    for _ in 0..2 {
+        let said = project.snout("bless --corpus other").exits(1);
+        said.says("may be another corpus's").never_says("DELETED");
+    }
+}
+
+#[test]
+fn a_moved_corpus_or_a_second_checkout_has_the_same_expectations() {
+    let tests = [("a", MAX), ("b", MAX), ("c", LOOP), ("d", MAX)];
+    for is_moved in [false, true] {
+        let project = Project::blessed(&tests);
+        project.copy(&project.path("corpus"), "second");
+        if is_moved {
+            fs::remove_dir_all(project.path("corpus")).unwrap();
+        }
+        let bless = || project.snout("bless --corpus second").exits(0);
+        bless().says("4 unchanged");
+        project.edit("second/c.shader_test", "i < 4", "i < 5");
+        fs::remove_file(project.path("second/d.shader_test")).unwrap();
+        bless().says("2 unchanged").says("DELETED");
+        project.snout("test --corpus second").exits(0);
+    }
+}
+
+#[test]
+fn results_are_blessed_for_the_corpus_that_they_came_from() {
+    let project = Project::blessed(&[("a", MAX)]);
+    project.write("other/a.shader_test", LOOP);
+    let folders = "--corpus other --expectations theirs";
+    project
+        .snout(&format!("test {folders} --results r"))
+        .exits(1);
+    let files = project.files("expectations");
+    let said = project.snout("bless --from r").exits(1);
+    said.says("for corpus/a.shader_test");
+    assert_eq!(project.files("expectations"), files);
+    for _ in 0..2 {
+        project
+            .snout("bless --from r --expectations theirs")
+            .exits(0);
+        project
+            .snout(&format!("bless {folders}"))
+            .exits(0)
+            .says("1 unchanged");
+    }
+}
+
+#[test]
+fn other_peoples_yaml_is_no_orphan() {
+    let project = Project::blessed(&[("a", MAX)]);
+    project
+        .write("expectations/compose.yaml", "version: 3\nservices: {}\n")
+        .write("expectations/short.yaml", "version: 1\n")
+        .write("expectations/empty.yaml", "");
+    for command in ["test", "bless", "compare expectations --fail-on status"] {
+        project.snout(command).exits(0);
+    }
+    project.test("short", MAX).test("empty", MAX);
+    project.snout("bless").exits(1).says("1 refused");
+    assert_eq!(project.read("expectations/short.yaml"), "version: 1\n");
+}
+
+#[test]
+fn a_report_replaces_no_input() {
+    let project = Project::blessed(&[("a", MAX)]);
+    project.snout("test --results r").exits(0);
+    let files = project.files("");
+    for command in [
+        "compare r expectations -o ./r",
+        "compare expectations -o corpus/a.shader_test",
+        "bless --results corpus/a.shader_test",
+        "bless --from r --results r",
+        "test --junit corpus/a.shader_test",
+    ] {
+        project.snout(command).exits(2).says("would be replaced");
+    }
+    assert_eq!(project.files(""), files);
+}
+
 /// Runs the first command that `snout test` suggests for this purpose.
 #[cfg(unix)]
 fn follow(project: &Project, purpose: &str) {

@@ -81,6 +81,24 @@ fn its_results_can_be_blessed() {
 }
 
 #[test]
+fn its_results_take_nothing_from_a_later_expectation() {
+    let project = stored();
+    project.snout("bless").exits(0);
+    let files = project.files("expectations");
+    project.snout("bless --from results.jsonl");
+    assert_eq!(project.files("expectations"), files);
+}
+
+#[test]
+fn a_corpus_that_shares_no_test_with_the_folder_deletes_nothing() {
+    let project = stored();
+    std::fs::remove_dir_all(project.path("corpus")).unwrap();
+    project.write("other/z.shader_test", crate::shaders::MAX);
+    let said = project.snout("bless --corpus other").exits(1);
+    said.never_says("DELETED");
+}
+
+#[test]
 fn a_profile_that_is_carried_over_stays_what_it_was() {
     let project = stored();
     project.snout("bless --profile default").exits(0);

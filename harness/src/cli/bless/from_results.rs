@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::files;
 use crate::harness::Harness;
 use crate::record::{Record, Status, results};
+use crate::{corpus, files};
 
 /// The selected records of these files, by test. Nothing is written unless all of them are sound.
 pub(super) fn read(harness: &Harness, paths: &[PathBuf]) -> Result<Vec<(String, Vec<Record>)>> {
@@ -37,6 +37,15 @@ pub(super) fn read(harness: &Harness, paths: &[PathBuf]) -> Result<Vec<(String, 
         ));
     }
     Ok(tests.into_iter().collect())
+}
+
+/// The corpus that the results were made of, if it is still where they say.
+pub(super) fn corpus(tests: &[(String, Vec<Record>)]) -> Option<PathBuf> {
+    let (name, records) = tests.first()?;
+    let path = Path::new(&records.first()?.path);
+    let has_it = |folder: &&Path| corpus::find(folder, name).is_some_and(|test| test.path == path);
+    let folder = path.ancestors().skip(1).find(has_it)?;
+    Some(Path::new(".").join(folder)).filter(|folder| folder.is_dir())
 }
 
 fn check_record(record: &Record) -> Result<(), String> {

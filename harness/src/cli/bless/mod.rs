@@ -1,20 +1,23 @@
 //! `snout bless`.
 
 mod from_results;
+mod renamed;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::flags::{Patterns, Running};
+use super::output;
 use crate::error::{Error, Result};
 use crate::harness::Harness;
-use crate::judge::expect::{Owner, Stored};
+use crate::judge::expect::{Owner, Owners, Stored};
 use crate::judge::verdict::{Grade, Verdict};
 use crate::record::{Record, Version};
 use crate::report::{Blessing, Blessings, Reporter, note};
 use crate::{corpus, files, paths};
+use renamed::Renamed;
 
 const OWN_FOLDER: &str = "give each corpus a folder of its own with --expectations";
 
@@ -37,16 +40,14 @@ pub(super) struct Arguments {
 
 pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     arguments.patterns.apply(&mut harness);
+    output::check_apart(arguments.running.results(), &arguments.from)?;
     let mut results = arguments.running.apply(&mut harness)?;
-    let harness = &harness;
     if !harness.runner.is_plain() {
         return Err(Error::new(
             "expectations are the cpu device's, with no --spirv-filter: \
             to track a driver or a filter, keep its --results and `compare` them",
         ));
     }
-    let blessed =
-        |verdict: Verdict, keeps_others| Ok((bless(harness, &verdict, keeps_others)?, verdict));
     let mut tell = |report: &mut Blessings, (blessing, verdict): (Blessing, Verdict)| {
         if let Some(results) = &mut results {
             results.verdict(&verdict)?;
@@ -55,6 +56,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     };
 
     let report = if arguments.from.is_empty() {
+        let harness = &harness;
         let (tests, mut orphans) = harness.tests_and_orphans()?;
         let selection = &harness.selection;
         if !selection.is_everything() && selection.exact_names().is_none() {
@@ -63,7 +65,9 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         if tests.is_empty() && orphans.is_empty() && selection.shard.is_none() {
             return Err(harness.nothing_selected());
         }
-        check_none_is_anothers(harness, &orphans)?;
+        let owners = Owners::by_contents(&harness.store, &harness.corpus)?;
+        check_none_is_anothers(harness, &owners, &orphans)?;
+        let renamed = Renamed::among(harness, &orphans);
         let turn = take_turn(harness)?;
         if turn.is_some() && selection.is_everything() {
             files::remove_unfinished(harness.store.root())?;
@@ -72,21 +76,31 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         let mut report = Blessings::new(tests.len());
         harness.for_each_test(
             &tests,
-            |test| blessed(harness.check(test)?, keeps_others),
+            |test| blessed(harness, &owners, renamed.check(test)?, keeps_others),
             |done| tell(&mut report, done),
         )?;
         for name in &orphans {
-            delete(harness, name, &mut report)?;
+            delete(harness, &owners, name, &mut report)?;
         }
         report
     } else {
         // The results may be those of some shards or profiles only, so nothing is dropped.
-        let tests = from_results::read(harness, &arguments.from)?;
+        let tests = from_results::read(&harness, &arguments.from)?;
+        harness.corpus = from_results::corpus(&tests).unwrap_or(harness.corpus);
+        let harness = &harness;
+        let owners = Owners::by_contents(&harness.store, &harness.corpus)?;
         let _turn = take_turn(harness)?;
         let mut report = Blessings::new(tests.len());
         harness.in_order(
             &tests,
-            |(name, records)| blessed(harness.judge(name, records.clone())?, true),
+            |(name, records)| {
+                blessed(
+                    harness,
+                    &owners,
+                    harness.judge(name, records.clone())?,
+                    true,
+                )
+            },
             |done| tell(&mut report, done),
         )?;
         report
@@ -96,10 +110,10 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
 }
 
 /// Whoever gives `--corpus` and forgets `--expectations` must not lose those of another corpus.
-fn check_none_is_anothers(harness: &Harness, orphans: &[String]) -> Result<()> {
+fn check_none_is_anothers(harness: &Harness, owners: &Owners, orphans: &[String]) -> Result<()> {
     let store = &harness.store;
     for name in orphans {
-        if let Owner::Other(test) = store.owner(&harness.corpus, name, &store.read(name)) {
+        if let Owner::Other(test) = owners.of(name, &store.read(name)) {
             let message = format!(
                 "this folder has the expectation of {}, which would be deleted: {OWN_FOLDER}",
                 test.display()
@@ -117,7 +131,7 @@ fn take_turn(harness: &Harness) -> Result<Option<File>> {
 }
 
 /// Deletes an orphan, unless it may hold what somebody still wants.
-fn delete(harness: &Harness, name: &str, report: &mut Blessings) -> Result<()> {
+fn delete(harness: &Harness, owners: &Owners, name: &str, report: &mut Blessings) -> Result<()> {
     let path = harness.store.path(name);
     let stored = harness.store.read(name);
     if let Some(error) = stored.error() {
@@ -132,11 +146,12 @@ fn delete(harness: &Harness, name: &str, report: &mut Blessings) -> Result<()> {
     let has_folder = paths::below(&harness.corpus, name)
         .parent()
         .is_some_and(Path::is_dir);
-    if is_old && !has_folder && harness.selection.is_everything() {
+    let is_doubtful = is_old && !has_folder || owners.of(name, &stored) == Owner::Unknown;
+    if is_doubtful && harness.selection.is_everything() {
         let command = harness.advice(&super::program()).bless(name);
         let why = format!(
-            "the corpus has no such folder, so this file of format version 1 may be another \
-            corpus's: bless that one first, or delete the file with {command}"
+            "its test is not in this corpus, but it may be another corpus's: bless that one \
+            first, or delete the file with {command}"
         );
         return report.kept(&path, why);
     }
@@ -144,19 +159,39 @@ fn delete(harness: &Harness, name: &str, report: &mut Blessings) -> Result<()> {
     report.deleted(&path)
 }
 
+fn blessed(
+    harness: &Harness,
+    owners: &Owners,
+    verdict: Verdict,
+    keeps_others: bool,
+) -> Result<(Blessing, Verdict)> {
+    Ok((bless(harness, owners, &verdict, keeps_others)?, verdict))
+}
+
 /// Writes one test's expectation, with the stored profiles that did not run if `keeps_others`.
-fn bless(harness: &Harness, verdict: &Verdict, keeps_others: bool) -> Result<Blessing> {
+fn bless(
+    harness: &Harness,
+    owners: &Owners,
+    verdict: &Verdict,
+    keeps_others: bool,
+) -> Result<Blessing> {
     let (store, name) = (&harness.store, &verdict.name);
     if let Some(reason) = refusal(harness, verdict, keeps_others) {
         return Ok(Blessing::Refused(reason));
     }
-    let corpus = match store.owner(&harness.corpus, name, &verdict.stored) {
+    let anothers = |whose: String| {
+        let path = store.path(name);
+        let reason = format!(
+            "{} is another corpus's{whose}: {OWN_FOLDER}",
+            path.display()
+        );
+        Ok(Blessing::Refused(reason))
+    };
+    let corpus = match owners.of(name, &verdict.stored) {
         Owner::This(way) => way,
-        _ => {
-            let path = store.path(name);
-            let reason = format!("{} is another corpus's: {OWN_FOLDER}", path.display());
-            return Ok(Blessing::Refused(reason));
-        }
+        Owner::Unknown => owners.way(),
+        Owner::Inner => return anothers(String::new()),
+        Owner::Other(test) => return anothers(format!(", for {}", test.display())),
     };
     let old = verdict.stored.records();
     let is_kept = |record: &&Record| {
@@ -168,6 +203,19 @@ fn bless(harness: &Harness, verdict: &Verdict, keeps_others: bool) -> Result<Ble
     let new: Vec<&Record> = fresh.chain(old.iter().filter(is_kept)).collect();
     if verdict.runs.is_empty() && verdict.orphans.is_empty() {
         return Ok(Blessing::Unchanged);
+    }
+    let mut runs = verdict.runs.iter();
+    if runs.any(|run| {
+        verdict
+            .expected(run)
+            .is_some_and(|it| it.version > run.record.version)
+    }) {
+        if verdict.orphans.is_empty() && verdict.runs.iter().all(|it| it.differences.is_empty()) {
+            return Ok(Blessing::Unchanged);
+        }
+        let reason = "the results are of an earlier format than the expectation, whose hash of \
+            the script would be lost: make them again with this snout";
+        return Ok(Blessing::Refused(reason.to_owned()));
     }
     if let Some(path) = store.file_in_the_way(&new, old) {
         let reason = format!("{} is no picture, and would be replaced", path.display());
@@ -192,9 +240,9 @@ fn refusal(harness: &Harness, verdict: &Verdict, keeps_others: bool) -> Option<S
     let path = harness.store.path(&verdict.name);
     match &verdict.stored {
         Stored::Inaccessible(error) => Some(error.to_string()),
-        Stored::Unrelated(_) => Some(format!(
-            "{} is not an expectation, and would be replaced: move it, or rename the test",
-            path.display()
+        Stored::Unrelated(error) if !is_empty_file(&path) => Some(format!(
+            "a file that is not an expectation would be replaced, so move it or rename the test: \
+            {error}"
         )),
         Stored::Damaged { error, .. } if keeps_others => Some(format!(
             "its other profiles would be lost, so mend or delete {error}"
@@ -205,6 +253,10 @@ fn refusal(harness: &Harness, verdict: &Verdict, keeps_others: bool) -> Option<S
         )),
         _ => None,
     }
+}
+
+fn is_empty_file(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|file| file.is_file() && file.len() == 0)
 }
 
 fn refusal_of_failure(grade: Grade) -> &'static str {

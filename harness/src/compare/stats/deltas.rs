@@ -60,7 +60,7 @@ pub(crate) struct Measurement<'a> {
     pub(crate) total: Change,
     /// The total of the shaders that were helped or hurt.
     pub(crate) affected: Change,
-    /// The total without edited shaders, if there are any.
+    /// The total without edited shaders, if there are both kinds.
     pub(crate) unedited: Option<Change>,
     pub(crate) helped: Vec<ShaderChange<'a>>,
     pub(crate) hurt: Vec<ShaderChange<'a>>,
@@ -299,10 +299,12 @@ impl<'a> Join<'a> {
             ..Measurement::default()
         };
         let (spills, fills) = (self.columns("spills"), self.columns("fills"));
-        let (mut unedited, mut any_edited) = (Change::default(), false);
+        let mut unedited = Change::default();
+        let (mut any_edited, mut any_unedited) = (false, false);
         for (shader, change, counts) in self.changes(name) {
             let edited = shader.is_edited();
             any_edited |= edited;
+            any_unedited |= !edited;
             if counts {
                 m.total += change;
                 unedited += if edited { Change::default() } else { change };
@@ -331,7 +333,7 @@ impl<'a> Join<'a> {
         }
         let affected: Vec<Change> = m.helped.iter().chain(&m.hurt).map(|s| s.change).collect();
         affected.iter().for_each(|&change| m.affected += change);
-        m.unedited = any_edited.then_some(unedited);
+        m.unedited = (any_edited && any_unedited).then_some(unedited);
         m.conclusion = Conclusion::of(name, &affected).filter(|_| !m.is_spills_or_fills());
         m
     }

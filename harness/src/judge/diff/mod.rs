@@ -19,6 +19,7 @@ use snout_compiler::Stage;
 
 pub(crate) use fail_on::{FailOn, FailedGates, Gate};
 pub(crate) use pictures::Pictures;
+pub(crate) use shaders::lacks_shaders;
 pub(crate) use tolerance::{Tolerance, output_differences};
 
 use crate::record::{Record, Slip, Status, Version};

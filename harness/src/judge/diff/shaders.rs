@@ -4,10 +4,16 @@ use super::{Difference, Kind, Pair, fate, loops};
 use crate::judge::Change;
 use crate::record::{OrderedMap, Record, Shader, Status};
 
-pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
-    // Version 1 dropped the shaders of a program that it could not make up inputs for.
+/// Whether one record is of format version 1, which dropped the shaders of a program that it could
+/// not make up inputs for.
+pub(crate) fn lacks_shaders(before: &Record, after: &Record) -> bool {
+    let pair = Pair { before, after };
     let dropped_them = |older: &Record| older.status == Status::Skip && older.shaders.is_empty();
-    if pair.older().is_some_and(dropped_them) && !pair.is_cut_short() {
+    pair.older().is_some_and(dropped_them) && !pair.is_cut_short()
+}
+
+pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
+    if lacks_shaders(pair.before, pair.after) {
         return;
     }
     let are_counted_alike = pair.before.filters.is_empty() == pair.after.filters.is_empty();

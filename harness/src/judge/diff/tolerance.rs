@@ -57,7 +57,7 @@ pub(crate) fn output_differences(
                 match (beyond(tolerance, [old, new], values), tolerance) {
                     (Some(None), _) => return None,
                     (Some(Some(numbers)), Tolerance::Within(tolerance)) => {
-                        format!("{numbers} (the tolerance for floats is {tolerance})")
+                        format!("{numbers} (integers must be equal, and floats within {tolerance})")
                     }
                     _ => exactly,
                 }

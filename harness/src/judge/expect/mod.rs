@@ -9,6 +9,6 @@ mod store;
 mod stored;
 
 pub(crate) use format::render;
-pub(crate) use owner::Owner;
+pub(crate) use owner::{Owner, Owners};
 pub(crate) use store::{Store, attach_pictures, test_name};
 pub(crate) use stored::Stored;

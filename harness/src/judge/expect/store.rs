@@ -113,10 +113,9 @@ impl Store {
         stored
     }
 
-    /// The other name under which version 1 stored this test: it had one character for all the
-    /// bytes that are not UTF-8.
+    /// The other name under which version 1 stored this test.
     pub(crate) fn former_name(&self, name: &str) -> Option<String> {
-        let former = paths::unescaped(name)?.to_string_lossy().into_owned();
+        let former = paths::lossy(name)?;
         let is_old =
             matches!(self.read_file(&former), Stored::Sound(it) if it.version == Version::FIRST);
         is_old.then_some(former)
@@ -199,6 +198,7 @@ impl Store {
         let mut wanted = records.iter().flat_map(|record| places(record));
         wanted.find(|path| match fs::read(path) {
             Ok(bytes) if Png::has_signature(&bytes) => false,
+            Ok(bytes) if files::is_lfs_pointer(&files::decode(&bytes)) => true,
             Ok(_) => path.is_symlink() || !own.contains(path),
             Err(_) => path.is_symlink(),
         })

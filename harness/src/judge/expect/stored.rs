@@ -90,8 +90,7 @@ fn resembles_expectation(text: &str) -> bool {
         .any(is_hash);
     let has_result = values_of(text, "profiles:").any(str::is_empty)
         && values_of(text, "    status:").any(|it| ["pass", "warn", "fail", "skip"].contains(&it));
-    let holds_nothing_else = text.trim().lines().count() <= 1;
-    text.trim().is_empty() || has_version && (has_hash || has_result || holds_nothing_else)
+    has_hash && has_result || has_version && (has_hash || has_result)
 }
 
 fn is_newer(text: &str) -> bool {
@@ -100,7 +99,9 @@ fn is_newer(text: &str) -> bool {
         version: u64,
     }
     let header = yaml::parse::<Header>(Path::new(""), text);
-    header.is_ok_and(|header| Version::is_later(header.version))
+    let has = |key| values_of(text, key).next().is_some();
+    let may_be_ours = has("source:") || has("profiles:") || text.trim().lines().count() == 1;
+    header.is_ok_and(|header| Version::is_later(header.version)) && may_be_ours
 }
 
 #[cfg(test)]
@@ -122,6 +123,9 @@ mod tests {
             "version: 2\nsource: https://example.com/water\n",
             "version: 1\nprofiles:\n  dev:\n    status: active\n",
             "version: '3'\nservices: {}\n",
+            "version: 3\nservices: {}\n",
+            "version: 1\n",
+            "",
         ] {
             assert!(matches!(parse(text), Stored::Unrelated(_)), "{text}");
         }
@@ -133,13 +137,15 @@ mod tests {
         let error = merged.error().unwrap().to_string();
         assert_eq!(error, "t.yaml:2: conflict markers of a merge");
         assert_eq!(merged.seeds().get("default"), Some(7));
-        assert!(matches!(parse(&SOUND[..25]), Stored::Damaged { .. }));
+        for part in [&SOUND[..25], &SOUND[11..]] {
+            assert!(matches!(parse(part), Stored::Damaged { .. }), "{part}");
+        }
     }
 
     #[test]
     fn what_may_be_sound_elsewhere_is_not_called_damaged() {
         let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 9\n";
-        for text in [pointer, "version: 3\nanything: else"] {
+        for text in [pointer, "version: 3\nprofiles: anything"] {
             assert!(matches!(parse(text), Stored::Inaccessible(_)), "{text}");
         }
     }

@@ -109,8 +109,11 @@ impl Number {
         }
     }
 
-    /// Whether it is an integer that every value of its type meets a comparison with.
+    /// Whether every value of its type meets a comparison with it.
     pub(super) fn is_always_met(self, comparison: Comparison) -> bool {
+        if self.partial_cmp(&self).is_none() {
+            return comparison == Comparison::NotEqual;
+        }
         let [least, most] = match self {
             Number::Int(_) => [i32::MIN, i32::MAX].map(Number::Int),
             Number::Uint(_) => [0, u32::MAX].map(Number::Uint),

@@ -76,7 +76,13 @@ pub(super) fn sections(text: &str) -> Parsed<Vec<Section<'_>>> {
 
 fn header_name(header: &str, line: u32) -> Parsed<&str> {
     match header[1..].split_once(']') {
-        Some((name, _)) => Ok(name),
+        Some((name, rest)) if Cursor::new(rest, line).at_end() || rest.trim().starts_with("//") => {
+            Ok(name)
+        }
+        Some((name, _)) => {
+            let message = format!("what follows `[{name}]` would be dropped: give it its own line");
+            Err(ScriptError::new(line, message))
+        }
         None => Err(ScriptError::new(line, "this section header lacks its `]`")),
     }
 }

@@ -50,7 +50,7 @@ fn color(expected: Rgba, channels: usize) -> ColorProbe {
 #[test]
 fn sections_keep_their_lines_and_test_runs_to_the_end() {
     let text = "prose\r\n[require]\r\n[vertex shader passthrough]\r\n\r\n\
-        [fragment shader] note\r\nA\r\n [B]\r\n[test]\r\n\r\nclear";
+        [fragment shader] # note\r\nA\r\n [B]\r\n[test]\r\n\r\nclear";
     let outline = Outline::parse(text).unwrap();
     let units = outline.shaders().unwrap().units;
     assert_eq!((units[0].line, units[0].text), (3, None));
