@@ -22,6 +22,8 @@ pub(super) struct Descriptors<'a> {
     is_made_up: bool,
     /// About the first descriptor that the script fed and the program lacks.
     stray: Option<String>,
+    /// The greatest plain number that the script fed and that is no binding of set 0.
+    stray_number: Option<u32>,
 }
 
 /// What a message calls the resources that a command can feed, and the test for them.
@@ -36,19 +38,29 @@ impl<'a> Descriptors<'a> {
             ignores_missing: setup.requirements.ignore_missing_uniforms,
             is_made_up: setup.script.commands.is_made_up,
             stray: None,
+            stray_number: None,
         }
     }
 
     /// Fails if the command feeds a descriptor that the program cannot have.
     pub(super) fn check(&mut self, command: &Command<'_>) -> Result<()> {
-        let Some((descriptor, (noun, is_wanted))) = fed_by(command) else {
+        let Some((unit, (noun, is_wanted))) = fed_by(command) else {
             return Ok(());
+        };
+        let candidates = self.resources.iter().filter(|it| is_wanted(&it.kind));
+        let descriptor = match unit {
+            Unit::Descriptor(descriptor) => descriptor,
+            Unit::Number(number) => {
+                if self.is_partial && !candidates.clone().any(|it| spans(it, number)) {
+                    self.stray_number = self.stray_number.max(Some(number));
+                }
+                return Ok(());
+            }
         };
         if !self.is_vulkan {
             let message = format!("{descriptor} is a set and a binding, which only Vulkan has");
             return Err(Error::script(message));
         }
-        let candidates = self.resources.iter().filter(|it| is_wanted(&it.kind));
         if self.ignores_missing || candidates.clone().any(|it| it.has(descriptor)) {
             return Ok(());
         }
@@ -85,9 +97,7 @@ impl<'a> Descriptors<'a> {
                 None => Ok(own),
             };
         }
-        let is_binding = descriptor.set == 0
-            && number.checked_sub(descriptor.element) == Some(descriptor.binding);
-        if self.is_partial && !is_binding && !self.is_made_up {
+        if self.is_partial && !self.is_made_up && !self.is_steady(descriptor, number) {
             return Err(Error::script(format!(
                 "the number {number} would move if the SPIR-V lost or gained an unused binding: \
                  write {descriptor}, or the `SET:BINDING` that is meant"
@@ -95,15 +105,36 @@ impl<'a> Descriptors<'a> {
         }
         Ok(numbered)
     }
+
+    /// Whether a descriptor had this number before the module lost anything.
+    fn is_steady(&self, descriptor: Descriptor, number: u32) -> bool {
+        let is_binding = descriptor.set == 0
+            && number.checked_sub(descriptor.element) == Some(descriptor.binding);
+        // An array at a lower binding would have pushed it up, to a number that is now unused.
+        let is_lost = |binding| {
+            let mut known = self.resources.iter().filter_map(|it| it.descriptor);
+            !known.any(|it| it.set == 0 && it.binding == binding)
+        };
+        let was_pushed =
+            || self.stray_number > Some(number) && (0..descriptor.binding).any(is_lost);
+        is_binding && !was_pushed()
+    }
 }
 
-/// The descriptor that a command gives something to.
-fn fed_by(command: &Command<'_>) -> Option<(Descriptor, Wanted)> {
+/// Whether a resource is in set 0, and has this number if it keeps its binding.
+fn spans(resource: &Resource, number: u32) -> bool {
+    let first = resource.descriptor.filter(|it| it.set == 0);
+    let element = first.and_then(|first| number.checked_sub(first.binding));
+    element.is_some_and(|element| element < resource.count())
+}
+
+/// The unit that a command gives something to.
+fn fed_by(command: &Command<'_>) -> Option<(Unit, Wanted)> {
     use ResourceKind::{Combined, Image, Sampler, StorageBlock, Texture, UniformBlock};
     let has_texels: Wanted = ("texture or image", |it| {
         matches!(it, Combined(_) | Texture(_) | Image(_))
     });
-    let (unit, wanted): (Unit, Wanted) = match *command {
+    Some(match *command {
         Command::Buffer(BufferSlot::Storage(unit), BufferCommand::Create(_)) => {
             (unit, ("storage block", |it| matches!(it, StorageBlock(_))))
         }
@@ -118,11 +149,7 @@ fn fed_by(command: &Command<'_>) -> Option<(Descriptor, Wanted)> {
             ("sampler", |it| matches!(it, Sampler | Combined(_))),
         ),
         _ => return None,
-    };
-    match unit {
-        Unit::Descriptor(descriptor) => Some((descriptor, wanted)),
-        Unit::Number(_) => None,
-    }
+    })
 }
 
 /// Such as `` `Lights` at 0:1`` or `` `maps[4]` at 1:0``.

@@ -66,6 +66,11 @@ impl Object {
             sampler.mipmap = Some(Filter::Linear);
             sampler.wrap = [Wrap::Repeat; 3];
         }
+        // GL's initial filters would make a texture of integers incomplete, even for a fetch.
+        if api == Api::Vulkan && description.format.numeric().is_integer() {
+            sampler.magnify = Filter::Nearest;
+            sampler.mipmap = Some(Filter::Nearest);
+        }
         let mut object = Object {
             image,
             description,

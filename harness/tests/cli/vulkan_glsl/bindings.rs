@@ -61,6 +61,32 @@ fn no_number_shifts_when_a_module_has_lost_a_block() {
 }
 
 #[test]
+fn no_number_shifts_when_a_module_has_lost_an_array() {
+    let shader = "
+        layout(binding = 0) buffer Unused { int trace; } unused[2];
+        layout(binding = 1) buffer Out { int result; };
+        void main() { result = 7; }";
+    let script = "[test]\nssbo 1 4\nssbo 2 4\ncompute 1 1 1\nprobe ssbo int 1 0 == 0";
+    let project = program(&[("cs", shader)], "", script);
+    passes(&project);
+    project.snout("compile p -o cs.spv").exits(0);
+    project.edit("snout.yaml", "cs.glsl", "cs.spv");
+    fails(&project, "the number 1 would move");
+}
+
+#[test]
+fn a_texture_of_integers_is_complete_from_the_start() {
+    let fragment = "
+        layout(binding = 0) uniform usampler2D map;
+        void main() { color = vec4(textureSize(map, 0), texelFetch(map, ivec2(0), 0).ba) / 10; }";
+    let script = "
+        texture storage 0:0 2D GL_RGBA8UI (1 2 4)
+        draw rect -1 -1 2 2
+        probe all rgba 0.2 0.4 0 0";
+    passes(&drawn(fragment, script));
+}
+
+#[test]
 fn what_is_unknown_gets_a_list_of_what_is_known() {
     let project = program(&[("cs", COPY)], "", "[test]\nssbo 2:0 4");
     fails(&project, "`Out` at 0:0, `Log` at 1:0");
