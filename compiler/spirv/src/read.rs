@@ -11,7 +11,10 @@ use crate::{Error, Id, Result, limits};
 pub fn words_from_bytes(bytes: &[u8]) -> Result<Vec<u32>> {
     match bytes.as_chunks() {
         (words, []) => Ok(words.iter().copied().map(u32::from_le_bytes).collect()),
-        (words, _) => Err(Error::invalid(words.len(), "the module ends inside a word")),
+        (words, _) => Err(Error::invalid(
+            words.len(),
+            "the module is not made of words",
+        )),
     }
 }
 

@@ -13,11 +13,9 @@ fn opcodes(code: &str) -> Vec<Sp> {
          fn f(%n: i32, %x: f32) {{ {code} }} fn main() {{ }}"
     );
     let words = text.parse::<Module>().unwrap().to_spirv().words;
-    let starts = std::iter::successors(Some(5), |&at| Some(at + (words.get(at)? >> 16) as usize));
-    let firsts = starts.filter_map(|at| words.get(at));
-    firsts
-        .filter_map(|word| Sp::from_u32(word & 0xffff))
-        .collect()
+    let module = snout_spirv::Module::read(&words, &[]).unwrap();
+    let all = module.declarations().chain(module.code());
+    all.map(|it| it.op).collect()
 }
 
 fn count(code: &str, wanted: Sp) -> usize {

@@ -61,16 +61,9 @@ fn places_of(shader: &Shader, op: Op) -> Vec<String> {
 /// The opcode and the operands of each instruction.
 fn instructions(shader: &Shader) -> Vec<(Sp, Vec<u32>)> {
     let words = shader.spirv(&Variant::default()).words;
-    let mut rest = &words[5..];
-    let mut all = Vec::new();
-    while let Some(first) = rest.first() {
-        let instruction = rest.split_off(..(first >> 16) as usize).unwrap();
-        all.push((
-            Sp::from_u32(first & 0xffff).unwrap(),
-            instruction[1..].to_vec(),
-        ));
-    }
-    all
+    let module = snout_spirv::Module::read(&words, &[]).unwrap();
+    let all = module.declarations().chain(module.code());
+    all.map(|it| (it.op, it.operands.to_vec())).collect()
 }
 
 #[test]

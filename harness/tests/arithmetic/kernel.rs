@@ -80,12 +80,9 @@ pub(crate) fn check(
 
 /// The instructions of a module, each with its opcode and operands.
 pub(crate) fn instructions(words: &[u32]) -> impl Iterator<Item = (spirv::Op, &[u32])> {
-    let mut rest = &words[5..];
-    std::iter::from_fn(move || {
-        let first = *rest.first()?;
-        let instruction = rest.split_off(..(first >> 16) as usize)?;
-        Some((spirv::Op::from_u32(first & 0xffff)?, &instruction[1..]))
-    })
+    let module = snout_spirv::Module::read(words, &[]).unwrap();
+    let all = module.declarations().chain(module.code());
+    all.map(|it| (it.op, it.operands))
 }
 
 /// The binding of the shader's one block.

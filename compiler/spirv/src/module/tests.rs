@@ -52,7 +52,7 @@ fn a_struct_has_sizes_and_a_layout() {
         handles: 1,
         locations: 1 + 12,
     };
-    assert_eq!((ty.size, ty.depth), (size, 4));
+    assert_eq!((ty.size, ty.depth, ty.alignment), (size, 4, 8));
     let member = module.members(ty.id)[1];
     let matrix = MatrixLayout {
         stride: Some(16),

@@ -19,6 +19,10 @@ pub struct Type<'a> {
     pub size: Size,
     /// The levels of composites in it.
     pub depth: u32,
+    /// The bytes of its largest scalar, which Vulkan calls its scalar alignment. It is at least 1.
+    pub alignment: u8,
+    /// The word at which it is declared.
+    pub offset: usize,
 }
 
 /// What a type is made of.
@@ -211,6 +215,8 @@ impl<'a> Type<'a> {
             scalar: None,
             size,
             depth: 0,
+            alignment: 1,
+            offset: 0,
         }
     }
 
@@ -218,21 +224,22 @@ impl<'a> Type<'a> {
         let scalar = Scalar { kind, bits };
         Type {
             scalar: Some(scalar),
+            alignment: bits.div_ceil(8),
             ..Type::leaf(id, Kind::Scalar(scalar), Size::of_vector(scalar, 1))
         }
     }
 
-    fn repeated(id: Id, kind: Kind<'a>, element: &Type<'_>, length: u32) -> Self {
+    fn repeated(id: Id, kind: Kind<'a>, element: &Type<'a>, length: u32) -> Self {
         Type {
             id,
             kind,
-            scalar: element.scalar,
             size: element.size.times(length),
             depth: element.depth + 1,
+            ..*element
         }
     }
 
-    /// Whether its [`scalar`](Self::scalar) takes two words.
+    /// Whether the scalar that it is made of takes two words.
     #[inline]
     pub fn is_wide(&self) -> bool {
         self.scalar.is_some_and(|scalar| scalar.bits > 32)
@@ -347,7 +354,8 @@ impl<'a> Scanner<'a, '_> {
         };
         limits::TYPE_NESTING.check(ty.depth)?;
         let index = self.module.types.len() as u32;
-        self.module.types.push(ty);
+        let offset = instruction.offset();
+        self.module.types.push(Type { offset, ..ty });
         self.define(instruction, id, Definition::Type(index))
     }
 
@@ -435,6 +443,7 @@ impl<'a> Scanner<'a, '_> {
                 matrix,
             });
             whole.size = whole.size.plus(ty.size);
+            whole.alignment = whole.alignment.max(ty.alignment);
             whole.depth = whole.depth.max(ty.depth + 1);
         }
         Ok(whole)

@@ -105,3 +105,110 @@ fn a_header_must_leave_room_for_more_ids() {
         }
     }
 }
+
+#[test]
+fn a_length_may_be_computed_from_a_specialised_constant() {
+    let text = loading("Vertex", 0, "OpTypeArray %uint %length").replace(
+        "%ty =",
+        "%given = OpSpecConstant %uint 1
+        %length = OpSpecConstantOp %uint IMul %given %three
+        %ty =",
+    );
+    let text = text.replace("%void =", "OpDecorate %given SpecId 4 %void =");
+    let unit = UnitSource::new(Stage::Vertex, &text).language(crate::Language::SpirvAssembly);
+    let mut source = ProgramSource::new(Api::Core).unit(unit).separable(true);
+    source.specializations.push((Stage::Vertex, 4, 5));
+    let program = compile(&source, &crate::Pipeline::standard()).unwrap();
+    assert_eq!(program.reflection.uniforms[0].array_size, Some(15));
+}
+
+#[test]
+fn a_damaged_module_never_panics() {
+    let text = r#"OpCapability Shader
+        %set = OpExtInstImport "SPV_AMD_shader_trinary_minmax"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %main "main" %input %instance %size
+        OpName %block "Block"
+        OpMemberName %block 0 "matrices"
+        OpDecorate %loose Location 0
+        OpDecorate %input Location 0
+        OpDecorate %instance BuiltIn InstanceId
+        OpDecorate %size BuiltIn PointSize
+        OpDecorate %block Block
+        OpDecorate %matrices ArrayStride 32
+        OpMemberDecorate %block 0 Offset 0
+        OpMemberDecorate %block 0 MatrixStride 16
+        %void = OpTypeVoid
+        %procedure = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %double = OpTypeFloat 64
+        %zero = OpConstant %uint 0
+        %two = OpSpecConstant %uint 2
+        %column = OpTypeVector %double 2
+        %matrix = OpTypeMatrix %column 2
+        %matrices = OpTypeArray %matrix %two
+        %block = OpTypeStruct %matrices
+        %row = OpTypeArray %block %two
+        %blocks = OpTypeArray %row %two
+        %image = OpTypeImage %uint 2D 0 0 0 2 R32ui
+        %mixed = OpTypeStruct %matrices %image
+        %null = OpConstantNull %mixed
+        %to_mixed = OpTypePointer UniformConstant %mixed
+        %to_loose_matrix = OpTypePointer UniformConstant %matrix
+        %to_blocks = OpTypePointer Uniform %blocks
+        %to_block = OpTypePointer Uniform %block
+        %to_matrix = OpTypePointer Input %matrix
+        %to_input = OpTypePointer Input %uint
+        %to_output = OpTypePointer Output %uint
+        %loose = OpVariable %to_mixed UniformConstant %null
+        %buffers = OpVariable %to_blocks Uniform
+        %input = OpVariable %to_matrix Input
+        %instance = OpVariable %to_input Input
+        %size = OpVariable %to_output Output
+        %main = OpFunction %void None %procedure
+        %start = OpLabel
+        %index = OpLoad %uint %instance
+        %a = OpAccessChain %to_loose_matrix %loose %zero %index
+        %b = OpLoad %matrix %a
+        %c = OpAccessChain %to_block %buffers %index %zero
+        %d = OpLoad %block %c
+        %e = OpLoad %matrix %input
+        %f = OpExtInst %uint %set UMid3AMD %index %zero %two
+        OpStore %size %f
+        OpReturn
+        OpFunctionEnd"#;
+    let whole = assemble(&UnitSource::new(Stage::Vertex, text), 0).unwrap();
+    let variant = crate::Variant {
+        fixed_point_size: true,
+        ..Default::default()
+    };
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut linked = 0;
+    for round in 0..20_000 {
+        let mut words = whole.clone();
+        for _ in 0..random.u32(1..=3) {
+            let word = &mut words[random.usize(snout_spirv::Header::WORDS..whole.len())];
+            *word = match random.u32(..4) {
+                0 => [0, 1 << 20, 1 << 31, u32::MAX][random.usize(..4)],
+                1 => word.wrapping_add_signed(random.i32(-3..=3)),
+                _ => (*word & !0xffff) | random.u32(..50),
+            };
+        }
+        let binaries = [super::Binary {
+            stage: Stage::Vertex,
+            words,
+            entry_point: super::ENTRY_POINT.to_owned(),
+            specialization: Vec::new(),
+        }];
+        let source = ProgramSource::new([Api::Core, Api::Vulkan][round % 2]).separable(true);
+        let result = super::read_all(&binaries).and_then(|modules| {
+            let (reflection, homes) = super::link::link(&modules, &source)?;
+            super::linked(&binaries, &modules, homes, reflection)
+        });
+        for shader in result.iter().flat_map(|it| &it.shaders) {
+            shader.passthrough.as_ref().unwrap().words(&variant);
+            linked += 1;
+        }
+    }
+    assert!((1..20_000).contains(&linked), "{linked}");
+}

@@ -255,6 +255,16 @@ fn a_point_without_a_size_is_one_pixel(device: &mut dyn Device) {
         corners
     );
 
+    let undeclared = format!(
+        "out gl_PerVertex {{ vec4 gl_Position; }};
+        void main() {{ gl_Position = {position}; }}"
+    );
+    let undeclared = shader(device, Stage::Vertex, &undeclared);
+    assert_eq!(
+        render(device, &draw_of(undeclared, fragment, Topology::PointList)),
+        corners
+    );
+
     let mut draw = draw_of(vertex, fragment, Topology::TriangleList);
     draw.polygon_mode = PolygonMode::Point;
     assert_eq!(render(device, &draw), corners);

@@ -6,11 +6,12 @@ use snout_device::{
 };
 
 use crate::drawing::{Scene, VERTEX_SHADER};
-use crate::support::{assemble, counting_loops, glsl, kernel, optimised, run};
+use crate::support::{assemble, assemble_module, counting_loops, glsl, kernel, optimised, run};
 
 tests! {
     missing_features_are_named,
     faults_in_a_module_have_their_place,
+    a_misaligned_layout_is_invalid,
     commands_are_checked,
     damaged_compute_shaders_never_panic,
     damaged_graphics_shaders_never_panic,
@@ -67,6 +68,23 @@ fn faults_in_a_module_have_their_place() {
             .contains("no compute entry point")
     );
     assert!(fault(&[]).1.contains("header"));
+}
+
+fn a_misaligned_layout_is_invalid() {
+    let module = assemble_module(
+        r#"OpEntryPoint GLCompute %main "main"
+        OpMemberDecorate %block 0 Offset 6
+        %uint = OpTypeInt 32 0
+        %block = OpTypeStruct %uint
+        %main = OpFunction %uint None %uint
+        OpFunctionEnd"#,
+    );
+    // The header, the entry point and the decoration have five words each, and the integer four.
+    let message = "Offset 6 is not a multiple of 4".to_owned();
+    assert_eq!(
+        decode(Stage::Compute, &module),
+        Err(Error::InvalidSpirv { word: 19, message })
+    );
 }
 
 fn commands_are_checked() {

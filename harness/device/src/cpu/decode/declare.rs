@@ -23,7 +23,11 @@ impl Decoder<'_> {
         for mode in module.modes(self.entry_point) {
             self.execution_mode(mode)?;
         }
-        module.types.iter().try_for_each(check_type)?;
+        for ty in &module.types {
+            self.at = ty.offset;
+            check_type(ty)?;
+            self.check_layout(ty)?;
+        }
         if let Some(other) = module.others.first() {
             return Err(Unsupported::Declaration(other.op).into());
         }

@@ -97,7 +97,7 @@ impl Decoder<'_> {
 
     fn located_ports(&self, ty: Id, cursor: &mut Cursor, ports: &mut Vec<Port>) -> Result<()> {
         let info = self.module.ty(ty);
-        let is_aligned = cursor.capture.offset.is_some() && self.has_wide(ty);
+        let is_aligned = cursor.capture.offset.is_some() && info.alignment == 8;
         if is_aligned {
             cursor.capture.align_wide();
         }

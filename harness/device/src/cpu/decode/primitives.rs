@@ -92,18 +92,6 @@ impl Decoder<'_> {
         }
     }
 
-    /// Whether a type has a 64-bit number in it.
-    pub(super) fn has_wide(&self, ty: Id) -> bool {
-        match self.module.ty(ty).kind {
-            Kind::Struct { .. } => {
-                let mut members = self.module.members(ty).iter();
-                members.any(|member| self.has_wide(member.ty))
-            }
-            Kind::Array { element, .. } => self.has_wide(element),
-            _ => self.module.ty(ty).is_wide(),
-        }
-    }
-
     /// Refuses modes and captures that are past the device's limits.
     pub(super) fn check_primitives(&self) -> Result<()> {
         let modes = self.program.modes;

@@ -2,9 +2,10 @@
 //! says what its bits mean.
 
 use snout_spirv::{Id, Kind, Scalar, ScalarKind, Size, Type};
-use spirv::{Dim, StorageClass};
+use spirv::{Decoration, Dim, StorageClass};
 
 use super::{Decoder, invalid};
+use crate::cpu::bytecode::WORD_BYTES;
 use crate::{Result, Unsupported};
 
 /// The registers that a value of this size takes, saturating. An image or sampler takes one, which
@@ -43,6 +44,31 @@ pub(super) fn check_type(ty: &Type<'_>) -> Result<()> {
 }
 
 impl Decoder<'_> {
+    /// Refuses an explicit layout that puts a scalar between the places that it may have.
+    pub(super) fn check_layout(&self, ty: &Type<'_>) -> Result<()> {
+        let check = |decoration: Decoration, bytes: Option<u32>, part: Id| {
+            // A 64-bit scalar is accessed as two words, and a compiler may pack it as those.
+            let alignment = u32::from(self.module.ty(part).alignment).min(WORD_BYTES);
+            match bytes {
+                Some(bytes) if !bytes.is_multiple_of(alignment) => Err(invalid(format!(
+                    "{decoration:?} {bytes} is not a multiple of {alignment}"
+                ))),
+                _ => Ok(()),
+            }
+        };
+        if let Kind::Array {
+            element, stride, ..
+        } = ty.kind
+        {
+            check(Decoration::ArrayStride, stride, element)?;
+        }
+        for member in self.module.members(ty.id) {
+            check(Decoration::Offset, member.offset, member.ty)?;
+            check(Decoration::MatrixStride, member.matrix.stride, member.ty)?;
+        }
+        Ok(())
+    }
+
     /// Refuses an id that is no type.
     #[inline]
     pub(super) fn type_id(&self, id: Id) -> Result<Id> {
