@@ -1,5 +1,5 @@
-//! The harness's limits. `docs/limits.md` says what each counts, and lists those of the compiler
-//! and the devices too.
+//! The harness's limits. `docs/reference/limits.md` says what each counts, and lists those of the
+//! compiler and the devices too.
 
 use snout_spirv::Limit;
 
@@ -41,7 +41,7 @@ mod tests {
         ];
         let limits = tables.concat().into_iter().map(|it| (it.name, it.maximum));
 
-        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/limits.md");
+        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/limits.md");
         let manual = std::fs::read_to_string(manual).unwrap();
         let rows = manual.lines().filter_map(|line| {
             let mut cells = line.strip_prefix('|')?.split('|').map(str::trim);

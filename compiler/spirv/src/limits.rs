@@ -1,4 +1,5 @@
-//! Bounds on input, and those that hold for every module. `docs/limits.md` says what each counts.
+//! Bounds on input, and those that hold for every module.
+//! `docs/reference/limits.md` says what each counts.
 
 use std::fmt;
 

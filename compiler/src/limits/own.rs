@@ -1,4 +1,4 @@
-//! The compiler's own limits. `docs/limits.md` says what each counts.
+//! The compiler's own limits. `docs/reference/limits.md` says what each counts.
 
 use snout_spirv::Limit;
 

@@ -1,5 +1,5 @@
 //! The limits past which a device answers [`Error::Limit`](crate::Error::Limit).
-//! `docs/limits.md` says what each counts.
+//! `docs/reference/limits.md` says what each counts.
 
 pub use snout_spirv::{Exceeded, Limit};
 

@@ -1,4 +1,4 @@
-//! Follows the walk-throughs in the README and `docs/programs.md`, as their reader would.
+//! Follows the walk-throughs in the README and `docs/guide/shaders.md`, as their reader would.
 
 use crate::project::{Project, Said};
 

@@ -1,5 +1,5 @@
 //! The text form of the IR, which [`Module`](super::Module)'s `Display` writes and its `FromStr`
-//! reads. `docs/ir.md` has the grammar.
+//! reads. `docs/internals/compiler.md` has the grammar.
 //!
 //! ```text
 //! stage fs

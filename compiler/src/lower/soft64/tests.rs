@@ -100,7 +100,6 @@ fn the_docs_give_each_routines_size() {
         let form = if routine.is_inlined { "inline" } else { "call" };
         writeln!(table, "| `{name}` | `{}` | {count} | {form} |", types[0]).unwrap();
     }
-    // Through a link, which puts a copy in the package.
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/lower/soft64/README.md");
     let page = std::fs::read_to_string(&path)
         .unwrap()
@@ -111,6 +110,6 @@ fn the_docs_give_each_routines_size() {
     }
     assert!(
         documented == table,
-        "docs/soft64.md is out of date; run this test with SNOUT_UPDATE_DOCS=1"
+        "soft64/README.md is out of date; run this test with SNOUT_UPDATE_DOCS=1"
     );
 }

@@ -1,4 +1,4 @@
-//! Reads the rule table. `docs/rules.md` describes the notation.
+//! Reads the rule table. `docs/internals/optimizer.md` describes the notation.
 //!
 //! ```text
 //! rule       = ("exact" | "inexact") NAME ":" pattern "=>" term ["if" term,*] ["for OP in" OP*]
