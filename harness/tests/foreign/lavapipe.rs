@@ -114,8 +114,9 @@ fn a_validation_message_fails_the_test() {
 
 fn stored_outputs_are_the_cpu_devices() {
     let project = Project::blessed(&[("sine", SINE)]);
-    project.edit("expectations/sine.yaml", "#00ff00ff", "#ff0000ff");
     on_lavapipe(&project, "snout test --results out").exits(0);
+    project.edit("expectations/sine.yaml", "#00ff00ff", "#ff0000ff");
+    on_lavapipe(&project, "snout test").exits(1);
     on_lavapipe(&project, "snout bless").exits(2);
     project.snout("bless --from out").exits(2).says("vulkan");
 }
