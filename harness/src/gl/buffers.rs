@@ -57,13 +57,11 @@ impl Buffers {
             None => session.create_buffer(Name::new("counts"), Feedback::COUNTS_SIZE as u64)?,
         };
         self.primitive_counts = Some(counts);
-        let ports = reflection.ports.as_ref();
-        let captured = ports.map_or(&[][..], |ports| &ports.captured);
         let mut feedback = Feedback::new(counts);
         for (binding, place) in (0..).zip(&mut feedback.buffers) {
             *place = self.bound(BufferSlot::Feedback(binding));
             if let Some(buffer) = *place {
-                session.set_layout(buffer, Layout::Feedback(binding, captured));
+                session.set_layout(buffer, Layout::Feedback(binding, &reflection.captured));
             }
         }
         if feedback.buffers.iter().all(Option::is_none) {

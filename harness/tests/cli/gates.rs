@@ -263,6 +263,19 @@ mod through_a_filter {
     }
 
     #[test]
+    fn so_have_those_of_transform_feedback() {
+        let test = "[require]\nGLSL >= 4.40\n[vertex shader]\n\
+            layout(xfb_offset = 4) out float f;\nvoid main() { f = 0.5; }\n\
+            [test]\nxfb buffer object 0 16\nxfb draw arrays GL_POINTS 0 2\n";
+        miscompiling(test, "vs", "0.5", "0.5005")
+            .snout(TEST)
+            .exits(0);
+        miscompiling(test, "vs", "0.5", "0.505")
+            .snout(TEST)
+            .exits(1);
+    }
+
+    #[test]
     fn probes_decide_unless_outputs_are_named() {
         let project = miscompiling(MAX, "fs", "0.0, 1.0);", "0.008, 1.0);");
         project.snout(TEST).exits(0);

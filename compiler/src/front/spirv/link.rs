@@ -96,7 +96,7 @@ pub(super) fn link(
             .map_err(named)?;
         homes.feeds_rasterizer = Some(index) == last_with_vertices;
         if homes.feeds_rasterizer {
-            ports.captured = module.captured().map_err(named)?;
+            linker.reflection.captured = module.captured().map_err(named)?;
         }
         ports.outputs = module.all_ports(StorageClass::Output).map_err(named)?;
         if index == 0 {

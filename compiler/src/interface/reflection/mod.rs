@@ -61,6 +61,8 @@ pub struct Reflection {
     pub outputs: Vec<FragmentOutput>,
     /// All inputs and outputs. They are listed only for a program made of SPIR-V.
     pub ports: Option<Ports>,
+    /// What transform feedback records.
+    pub captured: Vec<Captured>,
 }
 
 /// One element of one descriptor binding.

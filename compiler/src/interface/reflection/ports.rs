@@ -11,8 +11,6 @@ pub struct Ports {
     pub inputs: Vec<Port>,
     /// The outputs of the last stage.
     pub outputs: Vec<Port>,
-    /// What transform feedback records.
-    pub captured: Vec<Captured>,
 }
 
 /// An input or output of a basic type, or a one-dimensional array of one.
@@ -41,7 +39,8 @@ pub struct Port {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Captured {
-    /// The GL name. That of an array has no trailing `[0]`.
+    /// The GL name. That of an array has no trailing `[0]`. GLSL's are listed scalar by scalar,
+    /// with no name.
     pub name: String,
     /// The type of one element.
     pub ty: NumericType,

@@ -7,7 +7,6 @@ use snout_compiler::reflection::{
     UniformStorage,
 };
 use snout_compiler::{Shader, Stage};
-use spirv::ExecutionMode;
 
 use super::type_enum::type_enum;
 use super::{Asked, Error, Result, no_such};
@@ -267,12 +266,11 @@ impl<'a> Asked<'a> {
     }
 
     fn captured(self) -> Result<&'a [Captured]> {
-        let mut shaders = self.program.shaders.iter();
-        match &self.program.reflection.ports {
-            Some(ports) => Ok(&ports.captured),
-            None if shaders.all(|it| it.mode(ExecutionMode::Xfb).is_none()) => Ok(&[]),
-            None => Err(Error::Unsupported("queries of transform feedback in GLSL")),
+        let reflection = &self.program.reflection;
+        if reflection.ports.is_none() && !reflection.captured.is_empty() {
+            return Err(Error::Unsupported("queries of transform feedback in GLSL"));
         }
+        Ok(&reflection.captured)
     }
 }
 

@@ -109,6 +109,7 @@ impl<'a> Linker<'a> {
         }
         self.link_varyings(&mut stages)?;
         for stage in &mut stages {
+            self.reflection.captured.append(&mut stage.captured);
             match stage.stage {
                 Stage::Vertex => self.link_attributes(stage)?,
                 Stage::Fragment => self.link_fragment_outputs(stage)?,

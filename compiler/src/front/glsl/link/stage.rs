@@ -17,7 +17,7 @@ use crate::front::glsl::qualifiers::{Qualifiers, StageLayout, Storage};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
 use crate::interface::hooks::Hooks;
-use crate::interface::reflection::State;
+use crate::interface::reflection::{Captured, State};
 use crate::{Api, Stage, ir, limits};
 
 /// One stage of a linked program.
@@ -40,6 +40,8 @@ pub(crate) struct LinkedStage {
     pub(super) last_stream: u32,
     pub(crate) modes: Vec<ir::Mode>,
     pub(crate) hooks: Hooks,
+    /// The scalars that transform feedback records of it.
+    pub(super) captured: Vec<Captured>,
 }
 
 /// What a unit's names mean in its stage.
@@ -218,6 +220,7 @@ impl Linker<'_> {
             last_stream: 0,
             modes: Vec::new(),
             hooks: Hooks::default(),
+            captured: Vec::new(),
         })
     }
 

@@ -10,6 +10,7 @@ use crate::front::glsl::link::wires::Wire;
 use crate::front::glsl::link::{Link, Linker, failure};
 use crate::front::glsl::qualifiers::{Layout, Storage};
 use crate::front::glsl::types::{Contents, Type, Types};
+use crate::interface::reflection::{Captured, NumericType, ScalarType};
 use crate::ir::{Capture, Mode};
 use crate::{Stage, limits};
 
@@ -22,6 +23,8 @@ pub(super) type Captures = FxHashMap<usize, Vec<Option<Capture>>>;
 /// What one vertex takes in one buffer.
 #[derive(Clone, Copy)]
 struct Record {
+    /// The scalar that starts at each word.
+    scalars: [Option<ScalarType>; WORDS],
     /// The global that each word belongs to.
     owners: [Option<usize>; WORDS],
     declared_stride: Option<u32>,
@@ -33,6 +36,7 @@ struct Record {
 
 impl Record {
     const EMPTY: Record = Record {
+        scalars: [None; WORDS],
         owners: [None; WORDS],
         declared_stride: None,
         stream: None,
@@ -42,6 +46,23 @@ impl Record {
 
     fn stride(&self) -> u32 {
         (self.declared_stride).unwrap_or(self.end.next_multiple_of(self.alignment))
+    }
+
+    fn captured(&self, buffer: u32) -> impl Iterator<Item = Captured> {
+        (0..).zip(self.scalars).filter_map(move |(word, scalar)| {
+            Some(Captured {
+                name: String::new(),
+                ty: NumericType {
+                    scalar: scalar?,
+                    columns: 1,
+                    rows: 1,
+                },
+                array_size: None,
+                buffer,
+                offset: 4 * word,
+                stride: self.stride(),
+            })
+        })
     }
 }
 
@@ -74,6 +95,9 @@ impl Linker<'_> {
             for capture in scalars.iter_mut().flatten() {
                 capture.stride = records[capture.buffer as usize].stride();
             }
+        }
+        for (buffer, record) in (0..).zip(&records) {
+            stage.captured.extend(record.captured(buffer));
         }
         stage.modes.push(Mode {
             mode: ExecutionMode::Xfb,
@@ -133,14 +157,14 @@ impl Linker<'_> {
                 };
                 let mut places = Vec::new();
                 next = lay_out(&self.types, ty, start, &mut places);
-                for (offset, size) in places {
+                for (offset, scalar) in places {
                     let capture = Capture {
                         buffer: layout.xfb_buffer.unwrap_or(0) + element,
                         stream: layout.stream.unwrap_or(0),
                         stride: 0,
                         offset,
                     };
-                    self.claim(stage, index, capture, size, records)?;
+                    self.claim(stage, index, capture, scalar, records)?;
                     scalars.push(Some(capture));
                 }
             }
@@ -148,13 +172,13 @@ impl Linker<'_> {
         Ok(scalars)
     }
 
-    /// Gives `size` bytes of a buffer to a global.
+    /// Gives the bytes of one scalar in a buffer to a global.
     fn claim(
         &self,
         stage: &LinkedStage,
         index: usize,
         capture: Capture,
-        size: u32,
+        scalar: ScalarType,
         records: &mut [Record; BUFFERS],
     ) -> Link {
         let Capture {
@@ -170,7 +194,9 @@ impl Linker<'_> {
                 "needs more than {BUFFERS} transform feedback buffers"
             ));
         };
-        let (end, stride) = (offset.saturating_add(size), record.declared_stride);
+        let size = scalar.size();
+        let end = offset.saturating_add(size);
+        let stride = record.declared_stride;
         if let Some(stride) = stride.filter(|&stride| end > stride) {
             return refuse(format!("does not fit the `xfb_stride` of {stride}"));
         } else if stride.is_some_and(|stride| !stride.is_multiple_of(size)) {
@@ -187,6 +213,7 @@ impl Linker<'_> {
                 return Err(self.conflict(other, global, message));
             }
         }
+        record.scalars[offset as usize / 4] = Some(scalar);
         record.alignment = record.alignment.max(size);
         record.end = record.end.max(end);
         Ok(())
@@ -237,10 +264,10 @@ fn pieces(global: &Global, ty: Type) -> Vec<Piece> {
     members.collect()
 }
 
-/// Lists the offset and size of each scalar of a value, and returns where it ends.
+/// Lists the offset and type of each scalar of a value, and returns where it ends.
 ///
 /// Scalars are packed tightly, but whatever holds a 64-bit one starts and ends at a multiple of 8.
-fn lay_out(types: &Types, ty: Type, start: u32, places: &mut Vec<(u32, u32)>) -> u32 {
+fn lay_out(types: &Types, ty: Type, start: u32, places: &mut Vec<(u32, ScalarType)>) -> u32 {
     let alignment = if types.contains(ty, Contents::WIDE) {
         8
     } else {
@@ -253,9 +280,9 @@ fn lay_out(types: &Types, ty: Type, start: u32, places: &mut Vec<(u32, u32)>) ->
     };
     let mut next = aligned(start);
     match ty {
-        Type::Numeric(_) => {
+        Type::Numeric(numeric) => {
             for _ in 0..types.components(ty) {
-                places.push((next, alignment));
+                places.push((next, numeric.scalar));
                 next = next.saturating_add(alignment);
             }
         }
