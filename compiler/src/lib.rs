@@ -38,6 +38,7 @@ pub use self::{
     front::glsl::{check::check, extensions::glsl_extensions, include_candidates},
     front::source::{Api, Include, Language, ProgramSource, UnitSource},
     front::source_hash,
+    front::wgsl::{WgslEntryPoint, check_wgsl, wgsl_entry_points},
     interface::reflection,
     interface::variant::{DepthMode, DepthModes, Variant},
     opt::verify,

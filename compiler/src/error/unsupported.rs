@@ -12,6 +12,9 @@ pub enum Unsupported {
     /// `subpassInput` in Vulkan's GLSL.
     #[error("input attachments")]
     InputAttachments,
+    /// Valid WGSL that naga makes no SPIR-V of, in naga's words.
+    #[error("WGSL that naga lacks: {0}")]
+    Wgsl(String),
     /// Units in two languages, by the languages' names.
     #[error("{0} and {1} in one program")]
     MixedLanguages(&'static str, &'static str),

@@ -6,6 +6,7 @@ mod linked;
 pub(crate) mod source;
 mod spirv;
 mod vulkan;
+pub(crate) mod wgsl;
 
 use crate::limits;
 use crate::{CompileError, Language, ProgramSource};
@@ -21,6 +22,10 @@ pub(crate) fn translate(
     match source.language() {
         Language::Glsl | Language::LenientGlsl => glsl::translate(source, options),
         Language::Arb => arb::translate(source),
+        Language::Wgsl { .. } => {
+            let binaries = wgsl::binaries(source)?;
+            translate(&wgsl::program_of(source, &binaries), options)
+        }
         Language::SpirvAssembly => spirv::link_assembly(source),
         Language::Spirv { .. } => spirv::vulkan::link_binaries(source),
     }
@@ -32,6 +37,7 @@ pub fn source_hash(source: &ProgramSource) -> u64 {
     match source.language() {
         Language::Glsl | Language::LenientGlsl => glsl::source_hash(source),
         Language::Arb => arb::source_hash(source),
+        Language::Wgsl { .. } => wgsl::source_hash(source),
         Language::SpirvAssembly | Language::Spirv { .. } => spirv::source_hash(source),
     }
 }

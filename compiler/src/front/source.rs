@@ -29,6 +29,11 @@ pub enum Language<'a> {
     LenientGlsl,
     /// An ARB vertex or fragment program.
     Arb,
+    /// WGSL, in a program for Vulkan.
+    Wgsl {
+        /// The name of the entry point, which is needed if the stage has several.
+        entry_point: Option<&'a str>,
+    },
     /// SPIR-V assembly for GL, with the entry point `main`.
     SpirvAssembly,
     /// SPIR-V for Vulkan, which has no text. It is not optimised.
@@ -45,6 +50,7 @@ impl Language<'_> {
         match self {
             Language::Glsl | Language::LenientGlsl => "GLSL",
             Language::Arb => "ARB assembly",
+            Language::Wgsl { .. } => "WGSL",
             Language::SpirvAssembly => "SPIR-V assembly",
             Language::Spirv { .. } => "SPIR-V",
         }
@@ -156,6 +162,8 @@ pub struct ProgramSource<'a> {
     pub defines: Vec<(&'a str, &'a str)>,
     /// Values for specialisation constants, by id. A `bool` takes 0 or 1.
     pub constants: Vec<(u32, f64)>,
+    /// Values for WGSL's overrides, by name. One that has an `@id` can be in `constants` instead.
+    pub named_constants: Vec<(&'a str, f64)>,
     /// For SPIR-V assembly: the stage, `SpecId` and bits of each constant that is specialised.
     pub specializations: Vec<(Stage, u32, u32)>,
 }

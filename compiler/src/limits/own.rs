@@ -24,6 +24,8 @@ snout_spirv::define_limits! {
     /// Laying a type out visits each of them.
     NESTED_MEMBERS = 1 << 16, "nested members of a struct or block";
     OVERLOADS = 1024, "overloads of a function";
+    WGSL_TOKENS = 1 << 18, "tokens in a WGSL file";
+    WGSL_CHAIN = 512, "chained operators and branches in WGSL";
 
     // Linking, and making code.
     PORT_SCALARS = 1 << 16, "scalars in an input or output";

@@ -115,6 +115,13 @@ both_sides! {
         checked(&format!("struct Inner {{ {inner} }}; struct Outer {{ {structs} {rest} }};"))
     }];
     overloads: OVERLOADS => [|n| checked(&each(0..n, |i| format!("void f(int a[{i} + 1]);")))];
+    wgsl_tokens: WGSL_TOKENS => [|n| checked_wgsl(&";".repeat(n))];
+    // The `=` is one.
+    wgsl_chain: WGSL_CHAIN => [
+        |n| checked_wgsl(&format!("fn f(a: f32) {{ _ = {}a; }}", "a + ".repeat(n - 1))),
+        |n| checked_wgsl(&format!("fn f(a: f32) {{ _ = (a + a){}; }}", " + a".repeat(n - 2))),
+        |n| checked_wgsl(&format!("fn f(a: bool) {{ {}{{}} }}", "if a {} else ".repeat(n))),
+    ];
 
     port_scalars: PORT_SCALARS => [|n| {
         let vertex = format!("out float a[{n}]; void main() {{}}");
@@ -241,6 +248,10 @@ fn fragment(text: &str) -> ProgramSource<'_> {
 
 fn checked(text: &str) -> Outcome {
     told(check(&fragment(text)))
+}
+
+fn checked_wgsl(text: &str) -> Outcome {
+    told(crate::check_wgsl(&UnitSource::new(Fragment, text)))
 }
 
 fn checked_together(texts: &[&str]) -> Outcome {

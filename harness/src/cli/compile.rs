@@ -17,7 +17,7 @@ use crate::run::Mode;
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// A test, whose script is not run, or a loose stage
+    /// A test, whose script is not run, or a loose shader: a GLSL stage, or a .wgsl or .spv module
     file: PathBuf,
     /// Only this stage: vs, tcs, tes, gs, fs or cs
     #[arg(short = 'S', long, value_parser = parse_stage)]
@@ -78,49 +78,61 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         show = Part::value_variants().to_vec();
     }
 
-    let test = harness.test_at(&file)?;
-    let execution =
-        harness.on_worker(|| harness.execute(&test, Mode::Compile, &Seeds::default()))?;
+    let tests = harness.test_or_entry_points_at(&file)?;
+    let path = &tests[0].case.path;
+    let mut outcomes = Vec::new();
+    for test in &tests {
+        let execution =
+            harness.on_worker(|| harness.execute(test, Mode::Compile, &Seeds::default()))?;
+        execution.notes.iter().for_each(report::remark);
+        outcomes.extend(execution.outcomes);
+    }
     harness.runner.turns.check()?;
-    execution.notes.iter().for_each(report::remark);
-    let outcomes = execution.outcomes;
+    if let Some(stage) = stage {
+        outcomes.retain(|outcome| {
+            let shaders = &outcome.record.shaders;
+            shaders.is_empty() || shaders.iter().any(|shader| shader.stage == stage)
+        });
+        if outcomes.is_empty() {
+            return Err(Error::in_file(path, format!("has no {stage} shader")));
+        }
+    }
     let compiled = outcomes
         .iter()
         .all(|outcome| !outcome.record.status.is_failure());
     for outcome in &outcomes {
-        let shaders = &outcome.record.shaders;
-        if let Some(stage) = stage
-            && !shaders.is_empty()
-            && shaders.iter().all(|shader| shader.stage != stage)
-        {
-            return Err(Error::in_file(
-                &test.case.path,
-                format!("has no {stage} shader"),
-            ));
-        }
         report::print(Listing {
             outcome,
             stage,
             parts: &show,
         })?;
     }
-    if let Some(path) = output.filter(|_| compiled) {
-        let words =
-            spirv(&outcomes, stage).map_err(|message| Error::in_file(&test.case.path, message))?;
-        files::write(&path, bytemuck::cast_slice::<u32, u8>(words))?;
+    if let Some(output) = output.filter(|_| compiled) {
+        let words = spirv(&outcomes, stage).map_err(|message| Error::in_file(path, message))?;
+        files::write(&output, bytemuck::cast_slice::<u32, u8>(words))?;
     }
     if let Some(path) = results {
         let mut results = Box::new(ResultsFile::create(&path)?);
-        let records = outcomes.into_iter().map(|outcome| outcome.record).collect();
-        results.verdict(&Verdict::new(&test.case.name, records, &harness.baseline))?;
+        for of_test in outcomes.chunk_by(|a, b| a.record.name == b.record.name) {
+            let records = of_test.iter().map(|it| it.record.clone()).collect();
+            let name = &of_test[0].record.name;
+            results.verdict(&Verdict::new(name, records, &harness.baseline))?;
+        }
         results.finish()?;
     }
     Ok(compiled)
 }
 
-fn spirv(outcomes: &[Outcome], stage: Option<Stage>) -> Result<&[u32], &'static str> {
-    let [outcome] = outcomes else {
-        return Err("--output takes the SPIR-V of one profile");
+fn spirv(outcomes: &[Outcome], stage: Option<Stage>) -> Result<&[u32], String> {
+    let outcome = match outcomes {
+        [only] => only,
+        [first, .., last] if first.record.name != last.record.name => {
+            return Err(format!(
+                "--output takes the SPIR-V of one entry point: give --stage, or name one as `{}`",
+                first.record.name
+            ));
+        }
+        _ => return Err("--output takes the SPIR-V of one profile".to_owned()),
     };
     let dumps = outcome
         .spirv
@@ -130,5 +142,5 @@ fn spirv(outcomes: &[Outcome], stage: Option<Stage>) -> Result<&[u32], &'static 
         .filter(|dump| dump.variant == 0)
         .max_by_key(|dump| dump.stage);
     last.map(|dump| dump.words.as_slice())
-        .ok_or("there is no SPIR-V to write")
+        .ok_or_else(|| "there is no SPIR-V to write".to_owned())
 }

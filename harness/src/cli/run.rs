@@ -12,7 +12,7 @@ use crate::run::Mode;
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// Test files, folders of them, or loose stages
+    /// Test files, folders of them, or loose shaders: a GLSL stage, or a .wgsl or .spv module
     #[arg(value_name = "PATH", required_unless_present = "from_list")]
     paths: Vec<PathBuf>,
     /// Read more paths from this file, one a line

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::near_miss::NearMisses;
 use super::{SUFFIX, Selection, config, is_config};
 use crate::error::{Error, InFile, Result};
-use crate::formats::program::{Api, loose_stage};
+use crate::formats::program::{Api, loose_cases};
 use crate::formats::{self, Case, FORMATS};
 use crate::{files, paths};
 
@@ -38,8 +38,9 @@ pub(crate) fn select(root: &Path, selection: &Selection) -> Result<Listing> {
 /// only where it is named, and follows the rules of `api`.
 pub(crate) fn at_paths(given: &[PathBuf], api: Api) -> Result<Listing> {
     let everything = Selection::default();
-    let loose = |path: &Path| loose_stage(path, &paths::slashed(path), api);
-    if api != Api::default() && given.iter().all(|path| loose(path).is_none()) {
+    let loose = |path: &Path| loose_cases(path, &paths::slashed(path), api);
+    let is_loose = |path: &PathBuf| loose(path).is_some() || find_entry_point(path, api).is_some();
+    if api != Api::default() && !given.iter().any(is_loose) {
         return Err(Error::new(
             "`--api` is for a loose stage, such as a `.frag` file with no `[config]` block, and \
              none is named",
@@ -53,14 +54,14 @@ pub(crate) fn at_paths(given: &[PathBuf], api: Api) -> Result<Listing> {
     let mut search = Search::new(&everything);
     for path in given {
         match fs::metadata(path) {
-            Err(error) => match find_at(path) {
+            Err(error) => match find_at(path).or_else(|| find_entry_point(path, api)) {
                 Some(case) => search.tests.push(case),
                 None => return Err(Error::in_file(path, error)),
             },
             Ok(kind) if kind.is_dir() => {
                 files::walk(path, |path, _| search.visit(path, &paths::slashed(path)))?;
             }
-            Ok(_) if let Some(case) = loose(path) => search.add(path, Ok(vec![case])),
+            Ok(_) if let Some(cases) = loose(path) => search.add(path, Ok(cases)),
             Ok(_) => search.add(path, formats::cases_given(path, &paths::slashed(path))),
         }
     }
@@ -79,6 +80,14 @@ pub(super) fn find_at(place: &Path) -> Option<Case> {
     find_named(place, &paths::slashed(place), |path| {
         Some(paths::slashed(path))
     })
+}
+
+/// The entry point of a loose module at a path such as `sky.wgsl[shade]`.
+fn find_entry_point(place: &Path, api: Api) -> Option<Case> {
+    let file = Path::new(place.to_str()?.rsplit_once('[')?.0);
+    let name = paths::slashed(place);
+    let cases = loose_cases(file, &paths::slashed(file), api)?;
+    cases.into_iter().find(|case| case.name == name)
 }
 
 /// `name_of` gives the name of a file.

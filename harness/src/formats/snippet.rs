@@ -54,7 +54,8 @@ impl<'a> Source<'a> {
             .ok()?;
         let text = &self.text[whole.clone()];
         let start = whole.end - text.trim_start().len();
-        (text.len() <= MAX_SHOWN_BYTES).then(|| start..start + text.trim().len())
+        let is_binary = self.text.contains('\0');
+        (text.len() <= MAX_SHOWN_BYTES && !is_binary).then(|| start..start + text.trim().len())
     }
 
     /// The bytes of the file at a place in a unit. A unit that we supplied is not in the file.

@@ -105,6 +105,13 @@ impl Source<'_> {
             let place = printable(&format!("{file}:{line}:"));
             stop.reason = stop.reason.replacen(&format!("line {line}:"), &place, 1);
         }
+        if self.sources.is_some_and(|it| it.is_meant_for_vulkan(error)) {
+            const ADVICE: &str = "this is Vulkan's GLSL: give `--api vulkan`";
+            stop.reason += &format!(" ({ADVICE})");
+            if let Some(last) = stop.failures.last_mut() {
+                last.rendered += &format!("\n\nhelp: {ADVICE}");
+            }
+        }
         stop
     }
 

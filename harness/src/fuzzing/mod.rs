@@ -14,7 +14,7 @@ use crate::compare::stats::{DeltaOptions, Deltas};
 use crate::compare::{Comparison, Side};
 use crate::files;
 use crate::formats::piglit::{self, CompilerTest, Config, Outline, ShaderTest, Unit};
-use crate::formats::program::{SourceFile, Sources};
+use crate::formats::program::{self, SourceFile, Sources};
 use crate::formats::{Job, Outcome, RunOptions, Runnable};
 use crate::record::Status;
 use crate::report::{ComparisonReport, Detail, Formats};
@@ -138,7 +138,7 @@ fn for_vulkan(text: &str) -> Option<Sources> {
             path: unit.line.to_string(),
             text: format!("{version}{}", unit.text?),
         };
-        Some((unit.stage, file))
+        Some(program::Unit::new(unit.stage, file))
     };
     let units: Vec<_> = shaders.units.iter().filter_map(as_file).collect();
     (!units.is_empty()).then(|| Sources {

@@ -214,6 +214,14 @@ impl Harness {
         Ok(tests.remove(0))
     }
 
+    /// The one test at a path, or else each entry point of a loose module.
+    pub(crate) fn test_or_entry_points_at(&self, path: &Path) -> Result<Vec<Test>> {
+        match corpus::is_config(path) {
+            true => Ok(vec![self.test_at(path)?]),
+            false => self.tests_at(&[path.to_owned()]),
+        }
+    }
+
     pub(crate) fn nothing_selected(&self) -> Error {
         let corpus = self.corpus.display();
         Error::new(match self.selection.patterns.join("` or `") {

@@ -11,6 +11,7 @@ mod filters;
 mod gates;
 mod guards;
 mod history;
+mod languages;
 mod library;
 mod limits;
 mod mishaps;

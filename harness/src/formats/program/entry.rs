@@ -6,6 +6,7 @@ use serde::Deserialize;
 use snout_compiler::Stage;
 
 use super::checked_tolerance;
+use super::language::Language;
 use crate::error::{Error, Result};
 use crate::limits::CONFIG_BYTES;
 use crate::record::OrderedMap;
@@ -57,16 +58,19 @@ struct Variant {
 }
 
 /// One test: a program, or a variant of one. Its paths start where that of its `snout.yaml` does.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Program {
     /// Its name within its folder, such as `water[SHADOWS]`.
     pub(super) name: String,
     pub(super) api: Api,
-    /// Each with its entry point, if the file is SPIR-V.
+    /// Whether the user named its one file, which no `snout.yaml` lists.
+    pub(super) is_loose: bool,
+    /// Each with its entry point, if one is named.
     pub(super) stages: Vec<(Stage, PathBuf, Option<String>)>,
     pub(super) include: Vec<PathBuf>,
     pub(super) defines: OrderedMap<String>,
     pub(super) constants: Vec<(u32, f64)>,
+    pub(super) named_constants: OrderedMap<f64>,
     pub(super) script: Option<PathBuf>,
     pub(super) tolerance: Option<f64>,
 }
@@ -99,22 +103,28 @@ impl Entry {
         (each * self.variants.as_ref().map_or(1, OrderedMap::len)) as u64
     }
 
-    fn check_binaries<'a>(&'a self, name: &'a str) -> Result<(), Mistake<'a>> {
+    fn check_languages<'a>(&'a self, name: &'a str) -> Result<(), Mistake<'a>> {
         for (key, _) in self.entry_points.iter() {
-            if !self.stages.get(key).is_some_and(|file| is_binary(file)) {
-                let message = format!("`{name}` has no `.spv` file for `{key}`");
+            let language = self.stages.get(key).map(Language::of);
+            if language.is_none_or(|language| language == Language::Glsl) {
+                let message = format!("`{name}` has no `.spv` or `.wgsl` file for `{key}`");
                 return Err(("entry_points", message));
             }
         }
-        let binaries = self.stages.iter().filter(|it| is_binary(it.1)).count();
+        let languages = || self.stages.iter().map(|(_, file)| Language::of(file));
+        let Some(language) = languages().find(|&it| it != Language::Glsl) else {
+            return Ok(());
+        };
+        let binaries = languages().filter(|&it| it == Language::Spirv).count();
         let mut variants = self.variants.iter().flat_map(OrderedMap::iter);
         let has_defines = !self.defines.is_empty() || variants.any(|it| !it.1.defines.is_empty());
         let problem = match binaries {
-            0 => return Ok(()),
-            _ if binaries < self.stages.len() => "its stages must be all `.spv` files or none",
-            _ if self.api != Api::Vulkan => "SPIR-V needs `api: vulkan`",
+            1.. if binaries < self.stages.len() => {
+                "its stages must be all `.spv` files or none".to_owned()
+            }
+            _ if self.api != Api::Vulkan => format!("{} needs `api: vulkan`", language.name()),
             _ if has_defines || !self.include.is_empty() => {
-                "SPIR-V takes no `defines` or `include`"
+                format!("{} takes no `defines` or `include`", language.name())
             }
             _ => return Ok(()),
         };
@@ -125,18 +135,14 @@ impl Entry {
         if self.stages.is_empty() {
             return Err((name, format!("`{name}` needs at least one stage")));
         }
-        self.check_binaries(name)?;
+        self.check_languages(name)?;
         let stages = self.stages.iter().map(|(key, file)| {
             let stage = Stage::from_short_name(key).ok_or_else(|| {
                 let known = "the stages are vs, tcs, tes, gs, fs and cs";
                 (key, format!("unknown stage `{key}`: {known}"))
             })?;
-            let entry = self.entry_points.get(key).map_or("main", String::as_str);
-            Ok((
-                stage,
-                folder.join(file),
-                is_binary(file).then(|| entry.to_owned()),
-            ))
+            let entry_point = self.entry_points.get(key).cloned();
+            Ok((stage, folder.join(file), entry_point))
         });
         let tolerance = self.tolerance.map(checked_tolerance).transpose();
         let mut program = Program {
@@ -145,9 +151,7 @@ impl Entry {
             api: self.api,
             stages: stages.collect::<Result<_, Mistake>>()?,
             include: self.include.iter().map(|it| folder.join(it)).collect(),
-            defines: OrderedMap::default(),
-            constants: Vec::new(),
-            script: None,
+            ..Program::default()
         };
         program.stages.sort();
         program.add(&self.defines, &self.constants, &self.script, folder)?;
@@ -166,10 +170,6 @@ impl Entry {
                 .collect(),
         }
     }
-}
-
-fn is_binary(file: &str) -> bool {
-    file.ends_with(".spv")
 }
 
 /// A name becomes part of a file's name.
@@ -220,16 +220,21 @@ impl Program {
             if self.api != Api::Vulkan {
                 return Err(("constants", "`constants` needs `api: vulkan`".to_owned()));
             }
-            let id = key.parse();
-            let id = id.map_err(|_| (key, format!("`{key}` is not a constant's id")))?;
             let value = constant_value(value).ok_or_else(|| {
                 (
                     &**value,
                     format!("`{value}` is no number, `true` or `false`"),
                 )
             })?;
-            self.constants.retain(|earlier| earlier.0 != id);
-            self.constants.push((id, value));
+            let mut files = self.stages.iter().map(|(_, file, _)| file);
+            if let Ok(id) = key.parse() {
+                self.constants.retain(|earlier| earlier.0 != id);
+                self.constants.push((id, value));
+            } else if files.any(|file| Language::of(file) == Language::Wgsl) {
+                self.named_constants.insert(key.to_owned(), value);
+            } else {
+                return Err((key, format!("`{key}` is not a constant's id")));
+            }
         }
         if let Some(script) = script {
             if script.is_empty() || formats::of(Path::new(script)).is_some() {

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
-use snout_compiler::include_candidates;
+use snout_compiler::{Stage, include_candidates};
 
 use super::entry::{Api, Program};
-use super::{SourceFile, Sources};
+use super::language::Language;
+use super::{SourceFile, Sources, Unit};
 use crate::error::{Error, InFile, Result};
 use crate::formats::{Contents, Loader};
 use crate::limits::{PROGRAM_BYTES, PROGRAM_FILES};
@@ -32,11 +33,13 @@ impl Loader for Program {
 
 impl Program {
     /// Reads the stages, and every file that they may include.
-    fn sources(&self) -> Result<Sources> {
+    pub(super) fn sources(&self) -> Result<Sources> {
         let mut sources = Sources {
             vulkan: self.api == Api::Vulkan,
             has_script: self.script.is_some(),
+            is_loose: self.is_loose,
             constants: self.constants.clone(),
+            named_constants: self.named_constants.clone(),
             ..Sources::default()
         };
         let defines = self.defines.iter();
@@ -57,11 +60,11 @@ impl Program {
             folders: &folders,
             ..Reader::default()
         };
-        for (stage, path, entry) in &self.stages {
-            match entry.clone() {
-                Some(entry) => sources.binaries.push((*stage, reader.bytes(path)?, entry)),
-                None => sources.units.push((*stage, reader.read(path)?)),
-            }
+        for (stage, path, entry_point) in &self.stages {
+            sources.units.push(Unit {
+                entry_point: entry_point.clone(),
+                ..reader.unit(*stage, path)?
+            });
         }
         while let Some(path) = reader.pending.pop() {
             sources.includes.push(reader.read(Path::new(&path))?);
@@ -80,6 +83,20 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn unit(&mut self, stage: Stage, path: &Path) -> Result<Unit> {
+        if Language::of(path) != Language::Spirv {
+            return Ok(Unit::new(stage, self.read(path)?));
+        }
+        let file = SourceFile {
+            path: paths::slashed(path),
+            text: String::new(),
+        };
+        Ok(Unit {
+            binary: self.bytes(path)?,
+            ..Unit::new(stage, file)
+        })
+    }
+
     fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         let bytes = files::read_start(path)?;
         self.bytes += bytes.len();
@@ -92,7 +109,9 @@ impl Reader<'_> {
         let bytes = self.bytes(path)?;
         let text = files::text(path, &bytes)?.into_owned();
         if text.contains('\0') {
-            let message = "not GLSL: the file is binary, or UTF-16 with no byte-order mark";
+            let language = Language::of(path).name();
+            let message =
+                format!("not {language}: the file is binary, or UTF-16 with no byte-order mark");
             return Err(Error::in_file(path, message));
         }
         let path = paths::slashed(path);

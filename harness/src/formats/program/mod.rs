@@ -1,8 +1,10 @@
 //! Programs of loose files, which a `snout.yaml` lists.
 
 mod entry;
+mod language;
 mod load;
 mod loose;
+mod only_checked;
 mod sources;
 
 use std::fs;
@@ -11,8 +13,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 pub(crate) use entry::Api;
-pub(crate) use loose::loose_stage;
-pub(crate) use sources::{SourceFile, Sources};
+pub(crate) use loose::loose_cases;
+pub(crate) use sources::{SourceFile, Sources, Unit};
 
 use super::{Case, Format};
 use crate::error::{InFile, Result};

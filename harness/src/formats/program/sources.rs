@@ -2,28 +2,73 @@
 
 use codespan_reporting::diagnostic::Label;
 use codespan_reporting::files::SimpleFiles;
-use snout_compiler::{Api, Diagnostic, Language, Location, ProgramSource, Stage, UnitSource};
+use snout_compiler::{
+    Api, CompileError, Diagnostic, Location, Pipeline, ProgramSource, Stage, UnitSource,
+};
 use snout_device::Device;
 
+use super::language::Language;
 use crate::formats::hash::ScriptHasher;
 use crate::formats::piglit::{Outline, script};
 use crate::formats::snippet::{self, Source};
 use crate::formats::{Attempt, Failure, Judged, Runnable, Stop, Unscripted};
 use crate::gl::{self, offer};
-use crate::record::Status;
+use crate::record::{OrderedMap, Status};
+
+/// The entry point of a SPIR-V stage that names none.
+const MAIN: &str = "main";
 
 /// All that a program is compiled from.
 #[derive(Debug, Default)]
 pub(crate) struct Sources {
     pub(crate) vulkan: bool,
-    pub(crate) units: Vec<(Stage, SourceFile)>,
-    /// In place of `units`: each stage's SPIR-V and entry point.
-    pub(crate) binaries: Vec<(Stage, Vec<u8>, String)>,
+    pub(crate) units: Vec<Unit>,
     pub(crate) includes: Vec<SourceFile>,
     pub(crate) include_paths: Vec<String>,
     pub(crate) defines: Vec<(String, String)>,
     pub(crate) constants: Vec<(u32, f64)>,
+    pub(crate) named_constants: OrderedMap<f64>,
     pub(crate) has_script: bool,
+    pub(crate) is_loose: bool,
+}
+
+/// The file of one stage.
+#[derive(Debug)]
+pub(crate) struct Unit {
+    pub(super) stage: Stage,
+    pub(super) language: Language,
+    pub(super) entry_point: Option<String>,
+    /// Its text is empty if it is SPIR-V.
+    pub(super) file: SourceFile,
+    /// Its bytes, if it is SPIR-V.
+    pub(super) binary: Vec<u8>,
+}
+
+impl Unit {
+    pub(crate) fn new(stage: Stage, file: SourceFile) -> Unit {
+        Unit {
+            stage,
+            language: Language::of(&file.path),
+            entry_point: None,
+            file,
+            binary: Vec::new(),
+        }
+    }
+
+    fn source(&self, api: Api) -> UnitSource<'_> {
+        use snout_compiler::Language::{Glsl, LenientGlsl, Wgsl};
+        let entry_point = self.entry_point.as_deref();
+        let language = match self.language {
+            Language::Spirv => {
+                return UnitSource::binary(self.stage, &self.binary, entry_point.unwrap_or(MAIN));
+            }
+            Language::Wgsl => Wgsl { entry_point },
+            _ if api == Api::Vulkan => Glsl,
+            _ => LenientGlsl,
+        };
+        let unit = UnitSource::new(self.stage, &self.file.text);
+        unit.language(language).in_file(&self.file.path)
+    }
 }
 
 #[derive(Debug)]
@@ -67,8 +112,10 @@ fn prepare<'a>(
 
     let mut script = ScriptHasher::default();
     script.line(if sources.vulkan { "vulkan" } else { "gl" });
-    for (stage, ..) in &sources.binaries {
-        script.line(stage.short_name());
+    for unit in &sources.units {
+        if unit.language == Language::Spirv {
+            script.line(unit.stage.short_name());
+        }
     }
     match &outline {
         Ok(outline) => outline.hash(&mut script),
@@ -94,19 +141,9 @@ fn prepare<'a>(
 }
 
 impl Sources {
-    fn gather(&self, api: Api) -> ProgramSource<'_> {
+    pub(super) fn gather(&self, api: Api) -> ProgramSource<'_> {
         let mut source = ProgramSource::new(api);
-        let language = match api {
-            Api::Vulkan => Language::Glsl,
-            _ => Language::LenientGlsl,
-        };
-        for (stage, file) in &self.units {
-            let unit = UnitSource::new(*stage, &file.text).language(language);
-            source = source.unit(unit.in_file(&file.path));
-        }
-        for (stage, bytes, entry) in &self.binaries {
-            source = source.unit(UnitSource::binary(*stage, bytes, entry));
-        }
+        source.units = self.units.iter().map(|unit| unit.source(api)).collect();
         for file in &self.includes {
             source = source.include(&file.path, &file.text);
         }
@@ -114,13 +151,39 @@ impl Sources {
         let defines = self.defines.iter();
         source.defines = defines.map(|(name, text)| (&**name, &**text)).collect();
         source.constants.clone_from(&self.constants);
+        let named = self.named_constants.iter();
+        source.named_constants = named.map(|(name, &value)| (name, value)).collect();
         source
+    }
+
+    /// Whether a loose stage that has this error as GL's GLSL gets past it as Vulkan's.
+    pub(in crate::formats) fn is_meant_for_vulkan(&self, error: &CompileError) -> bool {
+        if !self.is_loose || self.vulkan {
+            return false;
+        }
+        let mut source = self.gather(Api::Vulkan);
+        source.separable = true;
+        let Err(other) = snout_compiler::compile(&source, &Pipeline::unoptimized()) else {
+            return true;
+        };
+        let place = |error: &CompileError| {
+            let mut all = error.diagnostics().iter();
+            let first = all.find(|it| it.severity == snout_compiler::Severity::Error)?;
+            let place = first.location.as_ref()?;
+            Some((place.include, place.bytes.start))
+        };
+        match (place(error), place(&other)) {
+            (Some((file, start)), Some((other_file, other_start))) => {
+                file == other_file && start < other_start
+            }
+            _ => false,
+        }
     }
 
     fn file(&self, place: &Location) -> Option<&SourceFile> {
         match place.include {
             Some(index) => self.includes.get(index),
-            None => Some(&self.units.get(place.unit)?.1),
+            None => Some(&self.units.get(place.unit)?.file),
         }
     }
 

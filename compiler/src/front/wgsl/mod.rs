@@ -1,0 +1,134 @@
+//! WGSL, which naga turns into SPIR-V for the SPIR-V front end.
+//!
+//! [`tokens`] looks at the text without naga: for its hash, its entry points and the limits. Then
+//! naga parses and validates the module, gives its [`overrides`] their values, and [writes](write)
+//! one entry point.
+
+mod diagnostics;
+mod overrides;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod write;
+
+use naga::back::spv::supported_capabilities;
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{EntryPoint, Module, ShaderStage};
+
+pub(crate) use tokens::source_hash;
+pub use tokens::{WgslEntryPoint, wgsl_entry_points};
+
+use crate::{CompileError, Diagnostic, Language, ProgramSource, Stage, UnitSource};
+use diagnostics::File;
+
+type Result<T> = std::result::Result<T, CompileError>;
+
+/// The SPIR-V of one unit.
+pub(crate) struct Binary {
+    stage: Stage,
+    bytes: Vec<u8>,
+    entry_point: String,
+}
+
+/// Makes a binary of each unit of a program in WGSL.
+pub(crate) fn binaries(source: &ProgramSource<'_>) -> Result<Vec<Binary>> {
+    let units = source.units.iter().enumerate();
+    let parsed = units.map(|(index, unit)| Parsed::new(File::new(index, unit)));
+    let parsed = parsed.collect::<Result<Vec<_>>>()?;
+    overrides::check_names(source, &parsed)?;
+    parsed.iter().map(|it| it.binary(source)).collect()
+}
+
+/// The program that the binaries make. They have no constants left to specialise.
+pub(crate) fn program_of<'a>(
+    source: &ProgramSource<'a>,
+    binaries: &'a [Binary],
+) -> ProgramSource<'a> {
+    let unit = |it: &'a Binary| UnitSource::binary(it.stage, &it.bytes, &it.entry_point);
+    ProgramSource {
+        units: binaries.iter().map(unit).collect(),
+        constants: Vec::new(),
+        named_constants: Vec::new(),
+        ..source.clone()
+    }
+}
+
+/// Parses and validates a whole WGSL module, whatever entry points it has.
+pub fn check_wgsl(unit: &UnitSource<'_>) -> Result<()> {
+    crate::limits::SHADER_BYTES.check(unit.text.len())?;
+    Parsed::new(File::new(0, unit)).map(drop)
+}
+
+/// A valid module.
+struct Parsed<'a> {
+    file: File<'a>,
+    module: Module,
+    info: ModuleInfo,
+}
+
+impl<'a> Parsed<'a> {
+    fn new(file: File<'a>) -> Result<Self> {
+        tokens::check_limits(&file)?;
+        let module = naga::front::wgsl::parse_str(file.unit.text);
+        let module = module.map_err(|error| file.parse_error(&error))?;
+        let validate = |with| Validator::new(ValidationFlags::all(), with).validate(&module);
+        let info = validate(supported_capabilities()).map_err(|lack| {
+            match validate(Capabilities::all()) {
+                Ok(_) => diagnostics::unsupported(lack.as_inner()),
+                Err(error) => file.validation_error(&error),
+            }
+        })?;
+        Ok(Parsed { file, module, info })
+    }
+
+    fn binary(&self, source: &ProgramSource<'_>) -> Result<Binary> {
+        let entry_point = self.entry_point()?;
+        let (module, info) = overrides::apply(self, entry_point, source)?;
+        let words = write::words(module, &info, entry_point, &self.file)?;
+        Ok(Binary {
+            stage: self.file.unit.stage,
+            bytes: words.into_iter().flat_map(u32::to_le_bytes).collect(),
+            entry_point: entry_point.name.clone(),
+        })
+    }
+
+    /// As in WebGPU, a stage's only entry point need not be named.
+    fn entry_point(&self) -> Result<&EntryPoint> {
+        let UnitSource {
+            stage, language, ..
+        } = self.file.unit;
+        let wanted = match language {
+            Language::Wgsl { entry_point } => entry_point,
+            _ => None,
+        };
+        let all = self.module.entry_points.iter();
+        let of_stage: Vec<_> = all.filter(|it| stage_of(it.stage) == Some(stage)).collect();
+        let found = match (wanted, &of_stage[..]) {
+            (Some(name), _) => of_stage.iter().find(|it| it.name == name),
+            (None, [only]) => Some(only),
+            (None, _) => None,
+        };
+        if let Some(found) = found {
+            return Ok(found);
+        }
+        let names: Vec<_> = of_stage.iter().map(|it| format!("`{}`", it.name)).collect();
+        let names = names.join(", ");
+        let problem = match wanted {
+            _ if of_stage.is_empty() => format!("no {stage} entry point"),
+            Some(name) => format!("no {stage} entry point `{name}`, only {names}"),
+            None => format!("several {stage} entry points, so name one: {names}"),
+        };
+        let file = self.file.unit.path.unwrap_or("the module");
+        let error = Diagnostic::error(format!("{file} has {problem}"));
+        Err(CompileError::Link(vec![error]))
+    }
+}
+
+fn stage_of(stage: ShaderStage) -> Option<Stage> {
+    match stage {
+        ShaderStage::Vertex => Some(Stage::Vertex),
+        ShaderStage::Fragment => Some(Stage::Fragment),
+        ShaderStage::Compute => Some(Stage::Compute),
+        _ => None,
+    }
+}

@@ -1,0 +1,177 @@
+//! What can be told from WGSL's tokens alone, and so also of a module that does not compile.
+
+use std::iter;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Result;
+use super::diagnostics::File;
+use crate::{Language, ProgramSource, Stage, limits};
+
+/// The names and numbers of a text, and each other character by itself, with their offsets.
+///
+/// An operator comes apart, which loses nothing: no two valid modules differ only in the blanks
+/// between two marks.
+fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut rest = text;
+    iter::from_fn(move || {
+        rest = after_blanks(rest);
+        let first = rest.chars().next()?;
+        let is_in_word = |c: char| !is_blank(c) && (c == '_' || !c.is_ascii_punctuation());
+        let continues = |c: char| is_in_word(c) || c == '.' && first.is_ascii_digit();
+        let length = match is_in_word(first) {
+            true => rest.find(|c| !continues(c)).unwrap_or(rest.len()),
+            false => 1,
+        };
+        let token = (text.len() - rest.len(), &rest[..length]);
+        rest = &rest[length..];
+        Some(token)
+    })
+}
+
+fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+fn is_blank(c: char) -> bool {
+    is_line_break(c) || matches!(c, ' ' | '\t' | '\u{200e}' | '\u{200f}')
+}
+
+/// Passes over blanks and comments.
+fn after_blanks(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches(is_blank);
+        text = match text.as_bytes() {
+            [b'/', b'/', ..] => text.trim_start_matches(|c| !is_line_break(c)),
+            [b'/', b'*', ..] => after_block_comment(text),
+            _ => return text,
+        };
+    }
+}
+
+/// Block comments nest.
+fn after_block_comment(text: &str) -> &str {
+    let mut depth = 0;
+    let mut at = 0;
+    while let Some(pair) = text.as_bytes().get(at..at + 2) {
+        match pair {
+            b"/*" => depth += 1,
+            b"*/" if depth == 1 => return &text[at + 2..],
+            b"*/" => depth -= 1,
+            _ => {
+                at += 1;
+                continue;
+            }
+        }
+        at += 2;
+    }
+    ""
+}
+
+/// The source hash of a WGSL program. Expectations store it, so its recipe must not change.
+pub(crate) fn source_hash(source: &ProgramSource<'_>) -> u64 {
+    let mut hash = Xxh3::new();
+    let mut add = |word: &str| {
+        hash.update(word.as_bytes());
+        hash.update(b" ");
+    };
+    for unit in &source.units {
+        add(unit.stage.short_name());
+        if let Language::Wgsl { entry_point } = unit.language {
+            add(entry_point.unwrap_or_default());
+        }
+        tokens(unit.text).for_each(|(_, token)| add(token));
+    }
+    let by_id = source.constants.iter();
+    let by_id = by_id.map(|(id, value)| format!("{id}={value}"));
+    let by_name = source.named_constants.iter();
+    let by_name = by_name.map(|(name, value)| format!("{name}={value}"));
+    let mut constants: Vec<String> = by_id.chain(by_name).collect();
+    constants.sort();
+    constants.iter().for_each(|constant| add(constant));
+    hash.digest()
+}
+
+/// A function that has a stage's attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WgslEntryPoint<'a> {
+    /// The function's name.
+    pub name: &'a str,
+    /// Its stage, or the attribute of one that the compiler lacks.
+    pub stage: std::result::Result<Stage, &'a str>,
+}
+
+/// The entry points of a module in WGSL, in the order of the text.
+pub fn wgsl_entry_points(text: &str) -> Vec<WgslEntryPoint<'_>> {
+    let mut found = Vec::new();
+    let mut stage = None;
+    let mut previous = "";
+    for (_, token) in tokens(text).take(limits::WGSL_TOKENS.maximum as usize) {
+        match (previous, token) {
+            ("@", "vertex") => stage = Some(Ok(Stage::Vertex)),
+            ("@", "fragment") => stage = Some(Ok(Stage::Fragment)),
+            ("@", "compute") => stage = Some(Ok(Stage::Compute)),
+            ("@", "task" | "mesh" | "ray_generation" | "any_hit" | "closest_hit" | "miss") => {
+                stage = Some(Err(token));
+            }
+            ("fn", name) => found.extend(stage.take().map(|stage| WgslEntryPoint { name, stage })),
+            _ => {}
+        }
+        previous = token;
+    }
+    found
+}
+
+/// A bound on the depth of the syntax inside one pair of brackets.
+#[derive(Default)]
+struct Depth {
+    /// The operators and `else`s of the current argument or statement. Each may nest the others.
+    links: usize,
+    /// The deepest of the brackets in it.
+    inner: usize,
+    /// The deepest of those that came before it.
+    earlier: usize,
+}
+
+impl Depth {
+    fn so_far(&self) -> usize {
+        self.earlier.max(self.links + self.inner)
+    }
+
+    fn start_next(&mut self) {
+        *self = Depth {
+            earlier: self.so_far(),
+            ..Depth::default()
+        };
+    }
+}
+
+/// naga limits how brackets nest, but recurses along a chain such as `a + b + c` without a limit.
+pub(super) fn check_limits(file: &File<'_>) -> Result<()> {
+    let is_operator = |token: &str| token.len() == 1 && "+-*/%&|^<>=!~.".contains(token);
+    let mut outer = Vec::new();
+    let mut depth = Depth::default();
+    let mut previous = "";
+    for (count, (offset, token)) in (1..).zip(tokens(file.unit.text)) {
+        if previous == "}" && token != "else" {
+            depth.start_next();
+        }
+        match token {
+            "(" | "[" | "{" => outer.push(std::mem::take(&mut depth)),
+            ")" | "]" | "}" => {
+                let inner = depth.so_far();
+                depth = outer.pop().unwrap_or_default();
+                depth.inner = depth.inner.max(inner);
+                depth.links += usize::from(token == "]");
+            }
+            "," | ";" => depth.start_next(),
+            "else" => depth.links += 1,
+            _ => depth.links += usize::from(is_operator(token) && !is_operator(previous)),
+        }
+        previous = token;
+        let line = || Some(file.position(offset)[0]);
+        limits::check_at(limits::WGSL_TOKENS, count, line)?;
+        limits::check_at(limits::WGSL_CHAIN, depth.so_far(), line)?;
+    }
+    Ok(())
+}

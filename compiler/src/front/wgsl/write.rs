@@ -1,0 +1,148 @@
+//! Has naga write an entry point as SPIR-V, with the lines and the names of the source.
+
+use naga::back::spv::{self, WriterFlags, ZeroInitializeWorkgroupMemoryMode};
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+use naga::valid::ModuleInfo;
+use naga::{Block, EntryPoint, Module, Span, Statement};
+use rustc_hash::FxHashMap;
+use snout_spirv::{Header, Id, Instruction, string_words};
+use spirv::{Op, StorageClass};
+
+use super::Result;
+use super::diagnostics::{File, unsupported};
+
+pub(super) fn words(
+    mut module: Module,
+    info: &ModuleInfo,
+    entry_point: &EntryPoint,
+    file: &File<'_>,
+) -> Result<Vec<u32>> {
+    let offsets = number_statements(&mut module);
+    let blanks = " ".repeat(offsets.len() + 1);
+    let options = spv::Options {
+        debug_info: Some(spv::DebugInfo {
+            source_code: &blanks,
+            file_name: file.unit.path.unwrap_or_default(),
+            language: spv::SourceLanguage::WGSL,
+        }),
+        ..options()
+    };
+    let chosen = spv::PipelineOptions {
+        shader_stage: entry_point.stage,
+        entry_point: entry_point.name.clone(),
+    };
+    let words = spv::write_vec(&module, info, &options, Some(&chosen));
+    let words = words.map_err(|error| unsupported(&error))?;
+    with_debug_information(&words, |number| {
+        Some(file.position((*offsets.get(number)?)?))
+    })
+}
+
+/// What makes SPIR-V for Vulkan behave as WGSL says.
+fn options() -> spv::Options<'static> {
+    spv::Options {
+        lang_version: (1, 3),
+        // WebGPU's clip space has y upwards, and Vulkan's downwards.
+        flags: WriterFlags::ADJUST_COORDINATE_SPACE
+            | WriterFlags::CLAMP_FRAG_DEPTH
+            | WriterFlags::DEBUG
+            | WriterFlags::LABEL_VARYINGS,
+        // Of the results that WGSL allows, clamping is the one that adds no branch.
+        bounds_check_policies: BoundsCheckPolicies {
+            index: BoundsCheckPolicy::Restrict,
+            buffer: BoundsCheckPolicy::Restrict,
+            image_load: BoundsCheckPolicy::Restrict,
+            binding_array: BoundsCheckPolicy::Unchecked,
+        },
+        zero_initialize_workgroup_memory: ZeroInitializeWorkgroupMemoryMode::Polyfill,
+        emit_int_div_checks: true,
+        // Its counter would give each loop a second exit, and a bound that the source lacks.
+        force_loop_bounding: false,
+        // A group is then the set of its number.
+        fake_missing_bindings: true,
+        ..spv::Options::default()
+    }
+}
+
+/// Replaces each statement's span by its number, and returns the offsets where they started.
+///
+/// naga finds a statement's line by reading all the text before it, which takes minutes for a long
+/// file. It is given a short line of blanks instead, so that it writes the numbers as columns.
+fn number_statements(module: &mut Module) -> Vec<Option<usize>> {
+    let functions = module.functions.iter_mut().map(|(_, function)| function);
+    let entry_points = module.entry_points.iter_mut().map(|it| &mut it.function);
+    let bodies = functions.chain(entry_points).map(|it| &mut it.body);
+    let mut pending: Vec<&mut Block> = bodies.collect();
+    let mut offsets = Vec::new();
+    while let Some(block) = pending.pop() {
+        for (statement, span) in block.span_iter_mut() {
+            if let Some(span) = span {
+                let number = offsets.len() as u32;
+                offsets.push(span.to_range().map(|bytes| bytes.start));
+                *span = Span::new(number, number + 1);
+            }
+            match statement {
+                Statement::Block(inner) => pending.push(inner),
+                Statement::If { accept, reject, .. } => pending.extend([accept, reject]),
+                Statement::Switch { cases, .. } => {
+                    pending.extend(cases.iter_mut().map(|case| &mut case.body));
+                }
+                Statement::Loop {
+                    body, continuing, ..
+                } => pending.extend([body, continuing]),
+                _ => {}
+            }
+        }
+    }
+    offsets
+}
+
+/// Puts the `position` of each numbered statement in its `OpLine`, and names the blocks.
+fn with_debug_information(
+    words: &[u32],
+    position: impl Fn(usize) -> Option<[u32; 2]>,
+) -> Result<Vec<u32>> {
+    let wrappers = wrappers(&snout_spirv::Module::read(words, &[])?)?;
+    let mut out = words[..Header::WORDS].to_vec();
+    let mut push = |op: Op, operands: &[u32]| {
+        out.push((operands.len() as u32 + 1) << 16 | op as u32);
+        out.extend(operands);
+    };
+    let mut offset = Header::WORDS;
+    while offset < words.len() {
+        let instruction = Instruction::read(words, offset)?;
+        offset += instruction.size();
+        match (instruction.op, instruction.operands) {
+            (Op::Source | Op::SourceContinued, _) => {}
+            (Op::Line, &[file, _, column]) => match position(column as usize - 1) {
+                Some([line, column]) => push(Op::Line, &[file, line, column]),
+                None => push(Op::NoLine, &[]),
+            },
+            (Op::Name, [variable, ..]) if let Some(&wrapper) = wrappers.get(variable) => {
+                let name = string_words(&instruction.string(1)?.0);
+                push(Op::Name, &[&[wrapper], &name[..]].concat());
+                push(Op::MemberName, &[&[wrapper, 0], &name[..]].concat());
+            }
+            (op, operands) => push(op, operands),
+        }
+    }
+    Ok(out)
+}
+
+/// The nameless block that naga puts around each variable of a buffer, by the variable.
+///
+/// With the variable's name on that block and its one member, and no instance name, a script can
+/// set `scene.tint` as the source spells it.
+fn wrappers(module: &snout_spirv::Module<'_>) -> Result<FxHashMap<Id, Id>> {
+    let names = module.names()?;
+    let variables = module.variables.iter().filter(|variable| {
+        matches!(
+            variable.class,
+            StorageClass::Uniform | StorageClass::PushConstant | StorageClass::StorageBuffer
+        ) && matches!(
+            module.ty(variable.ty).kind,
+            snout_spirv::Kind::Struct { .. }
+        ) && names.get(variable.ty).is_empty()
+    });
+    Ok(variables.map(|it| (it.id, it.ty)).collect())
+}

@@ -1,0 +1,4 @@
+//! Shaders in other languages than GLSL.
+
+mod loose;
+mod wgsl;
