@@ -31,6 +31,23 @@ const CLASSES: [Class; 256] = {
     classes
 };
 
+/// Whether a line has only names, numbers and spaces, as most have. The fold does not stop early,
+/// so that it becomes vector code.
+fn is_plain(line: &[u8]) -> bool {
+    let fits = |byte: u8| (byte > b'>') | matches!(byte, b' ' | b'0'..=b'9' | b'-' | b'.');
+    line.iter().fold(true, |all, &byte| all & fits(byte))
+}
+
+/// Appends a plain line, with one space between its words.
+fn append_words(out: &mut Vec<u8>, line: &[u8]) {
+    let mut rest = line.trim_ascii();
+    while let Some(gap) = rest.windows(2).position(|pair| pair == b"  ") {
+        out.extend_from_slice(&rest[..=gap]);
+        rest = rest[gap..].trim_ascii_start();
+    }
+    out.extend_from_slice(rest);
+}
+
 /// Lines without their comments, and with no more spacing than parts their words.
 #[derive(Default)]
 pub(crate) struct ScriptHasher(Vec<u8>);
@@ -49,6 +66,10 @@ impl ScriptHasher {
         if rest.trim_ascii_start().starts_with(b"*") {
             return;
         }
+        if is_plain(rest) {
+            append_words(out, rest);
+            rest = &[];
+        }
         let mut previous = Class::Punctuation;
         let mut is_apart = false;
         while let &[first, ref others @ ..] = rest {
@@ -58,12 +79,12 @@ impl ScriptHasher {
                 (class, ..) => class,
             };
             let is_like = |byte: &&u8| CLASSES[usize::from(**byte)] == class;
-            let (attempt, after) = rest.split_at(1 + others.iter().take_while(is_like).count());
+            let (run, after) = rest.split_at(1 + others.iter().take_while(is_like).count());
             if class != Class::Blank {
                 if is_apart && (previous, class) == (Class::Word, Class::Word) {
                     out.push(b' ');
                 }
-                out.extend_from_slice(attempt);
+                out.extend_from_slice(run);
                 previous = class;
             }
             is_apart = class == Class::Blank;

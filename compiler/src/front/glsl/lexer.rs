@@ -31,36 +31,10 @@ pub(super) fn tokenize(text: &str, names: &mut Names) -> Result<Vec<Token>, Open
 pub(super) fn hash(text: &str) -> u64 {
     let joined = Joined::new(text);
     let text = joined.as_ref().map_or(text, |joined| &joined.text);
-    match Lexer::new(text, |_| Symbol::UNUSED).run() {
-        Ok(tokens) => hash_tokens(&tokens, text),
+    match Lexer::new(text, |_| Symbol::UNUSED).respell() {
+        Ok(spelled) => xxh3_64(&spelled),
         Err(OpenComment(comment)) => !hash(&text[..comment.start as usize]),
     }
-}
-
-fn hash_tokens(tokens: &[Token], text: &str) -> u64 {
-    let mut spelled = Vec::with_capacity(text.len() + 2 * tokens.len());
-    let mut directive = None;
-    for (index, token) in tokens.iter().enumerate() {
-        if token.starts_line {
-            if directive.is_some() {
-                spelled.push(b'\n');
-            }
-            directive = token.starts_directive().then_some(index);
-        }
-        let opens_parameters = directive.is_some_and(|start| index == start + 3)
-            && token.is(Punct::OpenParen)
-            && !token.follows_space
-            && spelling(&tokens[index - 2], text) == b"define";
-        match spelling(token, text) {
-            &[byte] if opens_parameters => spelled.push(byte),
-            &[byte] => spelled.extend([b' ', byte]),
-            bytes => {
-                spelled.push(b' ');
-                spelled.extend_from_slice(bytes);
-            }
-        }
-    }
-    xxh3_64(&spelled)
 }
 
 fn spelling<'a>(token: &Token, text: &'a str) -> &'a [u8] {
@@ -126,24 +100,14 @@ impl<'a, I: FnMut(&str) -> Symbol> Lexer<'a, I> {
             text,
             position: text.len() - text.trim_start_matches('\u{feff}').len(),
             intern,
-            tokens: Vec::with_capacity(text.len() / 4 + 1),
+            tokens: Vec::new(),
         }
     }
 
     fn run(mut self) -> Result<Vec<Token>, OpenComment> {
-        loop {
-            let before = self.position;
-            let starts_line = self.skip_blanks()? || self.tokens.is_empty();
-            let start = self.position;
-            if start == self.text.len() {
-                break;
-            }
-            let kind = self.token(starts_line);
-            self.tokens.push(Token {
-                starts_line,
-                follows_space: start > before,
-                ..Token::new(kind, span(start, self.position))
-            });
+        self.tokens.reserve(self.text.len() / 4 + 1);
+        while let Some(token) = self.next(self.tokens.is_empty())? {
+            self.tokens.push(token);
         }
         // An error at the end points just after the last token, not at trailing blank lines.
         let end = self.tokens.last().map_or(0, |last| last.span.end as usize);
@@ -152,6 +116,80 @@ impl<'a, I: FnMut(&str) -> Symbol> Lexer<'a, I> {
             ..Token::new(TokenKind::End, span(end, end))
         });
         Ok(self.tokens)
+    }
+
+    /// The text with one space before each token, and a newline after each directive. Only the
+    /// tokens of the directive at hand are kept.
+    fn respell(mut self) -> Result<Vec<u8>, OpenComment> {
+        let mut spelled = Vec::with_capacity(2 * self.text.len() + 2);
+        while let Some(token) = self.next(spelled.is_empty())? {
+            if token.starts_line && !self.tokens.is_empty() {
+                spelled.push(b'\n');
+                self.tokens.clear();
+            }
+            let opens_parameters = token.is(Punct::OpenParen)
+                && !token.follows_space
+                && matches!(&self.tokens[..], [_, word, _] if spelling(word, self.text) == b"define");
+            if !opens_parameters {
+                spelled.push(b' ');
+            }
+            spelled.extend_from_slice(spelling(&token, self.text));
+            if token.starts_directive() || !self.tokens.is_empty() {
+                self.tokens.push(token);
+            } else {
+                self.respell_plain_code(&mut spelled);
+            }
+        }
+        if !self.tokens.is_empty() {
+            spelled.push(b'\n');
+        }
+        spelled.push(b' ');
+        Ok(spelled)
+    }
+
+    /// Goes on over the commonest tokens of a line without making them, as every shader is read
+    /// once for its hash and once more to compile it.
+    fn respell_plain_code(&mut self, spelled: &mut Vec<u8>) {
+        let mut rest = self.rest();
+        loop {
+            rest = match rest {
+                [b' ' | b'\t', after @ ..] => after,
+                &[single @ (b'(' | b')' | b'[' | b']' | b',' | b';'), ..]
+                | &[
+                    single @ (b'=' | b'+' | b'-' | b'*' | b'.'),
+                    b' ' | b'a'..=b'z',
+                    ..,
+                ] => {
+                    spelled.extend_from_slice(&[b' ', single]);
+                    &rest[1..]
+                }
+                [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+                    let length = rest.iter().position(|&byte| !is_name_byte(byte));
+                    let (name, after) = rest.split_at(length.unwrap_or(rest.len()));
+                    spelled.push(b' ');
+                    spelled.extend_from_slice(name);
+                    after
+                }
+                _ => break,
+            };
+        }
+        self.position = self.text.len() - rest.len();
+    }
+
+    #[inline(always)]
+    fn next(&mut self, is_first: bool) -> Result<Option<Token>, OpenComment> {
+        let before = self.position;
+        let starts_line = self.skip_blanks()? || is_first;
+        let start = self.position;
+        if start == self.text.len() {
+            return Ok(None);
+        }
+        let kind = self.token(starts_line);
+        Ok(Some(Token {
+            starts_line,
+            follows_space: start > before,
+            ..Token::new(kind, span(start, self.position))
+        }))
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -267,6 +305,7 @@ fn is_name_byte(byte: u8) -> bool {
 }
 
 /// The longest punctuation or operator at the start of `text`, and its length.
+#[inline(always)]
 fn punctuation(text: &[u8]) -> Option<(TokenKind, usize)> {
     let punct = |punct: Punct| (TokenKind::Punct(punct), punct.spelling().len());
     let operator = |op: BinaryOp| (TokenKind::Operator(op), op.spelling().len());
@@ -365,5 +404,20 @@ mod tests {
         assert_ne!(hash("#define F(x)"), hash("#define F (x)"));
         assert_ne!(hash("int x;"), hash("int x; /* open"));
         assert_ne!(hash("int y; /* open"), hash("int x; /* open"));
+    }
+
+    #[test]
+    fn the_hash_sees_the_tokens_that_the_compiler_sees() {
+        let pieces = [
+            "a", "1", "e", ".", "+", "-", "*", "=", "(", " ", "/", "<", "\n",
+        ];
+        for index in 0..pieces.len().pow(4) {
+            let piece = |place| pieces[index / pieces.len().pow(place) % pieces.len()];
+            let text = format!("x {} */", [0, 1, 2, 3].map(piece).concat());
+            let tokens = tokenize(&text, &mut Names::default()).unwrap();
+            let spaced = |token| [b" ", spelling(token, &text)].concat();
+            let spelled: Vec<u8> = tokens.iter().flat_map(spaced).collect();
+            assert_eq!(hash(&text), xxh3_64(&spelled), "{text}");
+        }
     }
 }
