@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks that random programs give the same outputs unoptimised, optimised, under soft64 and on
-# lavapipe, which must be installed.
+# Checks that random programs give the same outputs unoptimised, optimised, under soft64, through
+# glslang and on lavapipe. The last two must be installed.
 #
 #     ci/random-programs.sh [COUNT [FIRST_SEED]]
 set -euo pipefail

@@ -43,5 +43,5 @@ pub use self::{
     interface::variant::{DepthMode, DepthModes, Variant},
     opt::verify,
     pipeline::PassRun,
-    pipeline::program::{Program, Shader, compile},
+    pipeline::program::{Program, Shader, compile, count_spirv},
 };

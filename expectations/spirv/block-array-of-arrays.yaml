@@ -3,6 +3,7 @@ source: 798ea8e5b62e301b
 script: d6b700341fad82f8
 profiles:
   default:
+    from_spirv: true
     status: pass
     shaders:
       vs:

@@ -3,6 +3,7 @@ source: 84855a991e79315b
 script: 200c047ef3cabb79
 profiles:
   default:
+    from_spirv: true
     status: pass
     shaders:
       cs:
@@ -13,7 +14,7 @@ profiles:
           textures: 0
           memory: 2
           live: 1
-          executed: 2
+          executed: 4
     outputs:
-      ssbo0@1: 00000028 00000000 00000000 00000000
       counters0@1: 00000000 00000000 00000029
+      ssbo0@1: 00000028 00000000 00000000 00000000

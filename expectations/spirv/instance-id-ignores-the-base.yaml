@@ -3,17 +3,18 @@ source: a03a18fb0c92e1bd
 script: 8b90405bd30cec03
 profiles:
   default:
+    from_spirv: true
     status: pass
     shaders:
       vs:
         stats:
-          instructions: 16
+          instructions: 14
           loops: 0
           branches: 0
           textures: 0
           memory: 0
-          live: 4
-          executed: 144
+          live: 6
+          executed: 126
       fs:
         stats:
           instructions: 5
@@ -21,7 +22,7 @@ profiles:
           branches: 0
           textures: 0
           memory: 0
-          live: 4
+          live: 1
           executed: 937500
     outputs:
       color0@1:

@@ -3,6 +3,7 @@ source: 5c9215724eb9f33d
 script: 52185dd5a5059335
 profiles:
   default:
+    from_spirv: true
     status: pass
     shaders:
       vs:
@@ -16,13 +17,13 @@ profiles:
           executed: 32
       fs:
         stats:
-          instructions: 24
+          instructions: 16
           loops: 0
           branches: 0
           textures: 0
-          memory: 1
-          live: 6
-          executed: 384
+          memory: 0
+          live: 4
+          executed: 256
     outputs:
       color0@1:
         size: 4x4

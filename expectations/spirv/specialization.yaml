@@ -3,6 +3,7 @@ source: 85a7193936aa40e5
 script: af537bb7f9800869
 profiles:
   default:
+    from_spirv: true
     status: pass
     shaders:
       vs:
@@ -16,13 +17,13 @@ profiles:
           executed: 32
       fs:
         stats:
-          instructions: 6
+          instructions: 4
           loops: 0
           branches: 0
           textures: 0
           memory: 0
-          live: 4
-          executed: 375000
+          live: 0
+          executed: 250000
     outputs:
       color0@1:
         size: 250x250

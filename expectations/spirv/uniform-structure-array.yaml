@@ -3,6 +3,7 @@ source: eff45d67516fc306
 script: 872974e9fe03a549
 profiles:
   default:
+    from_spirv: true
     status: pass
     shaders:
       vs:
@@ -20,9 +21,9 @@ profiles:
           loops: 0
           branches: 0
           textures: 0
-          memory: 10
-          live: 12
-          executed: 2187500
+          memory: 5
+          live: 9
+          executed: 3125000
     outputs:
       color0@1:
         size: 250x250

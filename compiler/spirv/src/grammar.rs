@@ -29,6 +29,15 @@ pub fn name(op: Op) -> &'static str {
     row(op).opname
 }
 
+/// The name of one bit of the image operands, such as `MinLod`.
+pub fn image_operand_name(bit: spirv::ImageOperands) -> String {
+    let Some((constant, _)) = bit.iter_names().next() else {
+        return format!("{:#x}", bit.bits());
+    };
+    let word = |word: &str| word[..1].to_owned() + &word[1..].to_ascii_lowercase();
+    constant.split('_').map(word).collect()
+}
+
 /// The instruction with this name, less its `Op`.
 pub(crate) fn opcode(name: &str) -> Option<Op> {
     static BY_NAME: LazyLock<FxHashMap<&str, Op>> = LazyLock::new(|| {
@@ -54,7 +63,7 @@ pub(crate) fn result_index(op: Op) -> Option<usize> {
 }
 
 /// Whether the first two operands are a type and a result of that type.
-pub(crate) fn has_result_type(op: Op) -> bool {
+pub fn has_result_type(op: Op) -> bool {
     result_index(op) == Some(1)
 }
 

@@ -25,6 +25,8 @@ mod tests;
 mod variables;
 mod writer;
 
+use std::borrow::Cow;
+
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use spirv::{BuiltIn, Capability, ExecutionMode};
 
@@ -34,12 +36,18 @@ use function::FunctionWriter;
 pub(crate) use limits::check_limits;
 use writer::{Id, Writer};
 
+const ENTRY_POINT: &str = "main";
+
 /// A SPIR-V module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Spirv {
     /// The binary.
     pub words: Vec<u32>,
+    /// The name of the entry point, which is `main` unless the module is passed on `as-is`.
+    pub entry_point: Cow<'static, str>,
+    /// The bits that its specialisation constants must be given, by `SpecId`.
+    pub specialization: Vec<(u32, u64)>,
     /// For each copy of a source loop, the id of its header's label and its index in
     /// [`Shader::loops`](crate::Shader::loops).
     pub loops: Vec<(u32, usize)>,
@@ -100,6 +108,8 @@ fn emit(module: &Module, files: &[String]) -> Spirv {
     entry_point(&mut writer, &globals);
     Spirv {
         words: writer.finish(),
+        entry_point: ENTRY_POINT.into(),
+        specialization: Vec::new(),
         loops: globals.loops,
     }
 }
@@ -108,6 +118,8 @@ fn mode_capability(mode: ExecutionMode) -> Capability {
     use ExecutionMode::*;
     match mode {
         Xfb => Capability::TransformFeedback,
+        DenormPreserve => Capability::DenormPreserve,
+        RoundingModeRTE => Capability::RoundingModeRTE,
         PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => {
             Capability::FragmentShaderPixelInterlockEXT
         }
@@ -127,7 +139,7 @@ fn entry_point(writer: &mut Writer, globals: &Globals) {
     });
 
     let entry = globals.functions[module.entry()];
-    writer.entry_point(module.stage, entry, "main", &globals.interface);
+    writer.entry_point(module.stage, entry, ENTRY_POINT, &globals.interface);
 
     if module.stage == Stage::Fragment {
         writer.execution_mode(entry, ExecutionMode::OriginUpperLeft, &[]);

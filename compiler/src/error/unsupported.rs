@@ -36,27 +36,63 @@ pub enum Unsupported {
 }
 
 /// What a stage that is given as SPIR-V may not have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SpirvFeature {
-    /// `OpDecorationGroup`.
-    #[error("decoration groups")]
-    DecorationGroups,
+    /// A capability.
+    #[error("the capability {0:?}")]
+    Capability(spirv::Capability),
+    /// An instruction.
+    #[error("Op{}", snout_spirv::grammar::name(*.0))]
+    Instruction(spirv::Op),
+    /// An extended instruction set, by its name.
+    #[error("the instruction set {0}")]
+    InstructionSet(String),
+    /// A decoration.
+    #[error("the decoration {0:?}")]
+    Decoration(spirv::Decoration),
+    /// An execution mode.
+    #[error("the execution mode {0:?}")]
+    ExecutionMode(spirv::ExecutionMode),
+    /// A built-in variable.
+    #[error("the built-in {0:?}")]
+    BuiltIn(spirv::BuiltIn),
+    /// A storage class.
+    #[error("the storage class {0:?}")]
+    StorageClass(spirv::StorageClass),
+    /// An image operand by its bit. `Offset` is supported on a gather, and wherever it is constant.
+    #[error("the image operand {}", snout_spirv::grammar::image_operand_name(*.0))]
+    ImageOperand(spirv::ImageOperands),
+    /// A pointer that is stored, selected or returned.
+    #[error("variable pointers")]
+    VariablePointers,
+    /// An image or a sampler that is stored, selected or returned.
+    #[error("images and samplers as variable values")]
+    VariableHandles,
+    /// An initialiser on a variable of the class `Workgroup`.
+    #[error("initialisers of shared memory")]
+    SharedInitializers,
+    /// An `OpControlBarrier` that waits for less than the workgroup.
+    #[error("subgroup barriers")]
+    SubgroupBarriers,
+    /// An `OpReadClockKHR` of more than the subgroup.
+    #[error("the device's clock")]
+    DeviceClock,
+    /// An atomic on a 64-bit float.
+    #[error("atomics on doubles")]
+    DoubleAtomics,
+    /// An image whose texels are not made of 32-bit numbers.
+    #[error("texels whose channels do not have 32 bits")]
+    OtherTexels,
     /// A uniform whose initialiser is an `OpSpecConstantOp`.
     #[error("computed initialisers")]
     ComputedInitializers,
-    /// A use of a loose uniform that cannot follow it into a block.
-    #[error("this use of a whole uniform, and not of its parts,")]
-    WholeUniform,
     /// Integers or floats of this many bits.
     #[error("{0}-bit numbers")]
     Width(u32),
     /// Images with the dimension `Rect`.
     #[error("rectangle textures")]
     RectangleTextures,
-    /// `OpTypeSampler`.
-    #[error("separate samplers")]
-    SeparateSamplers,
     /// Images with the dimension `SubpassData`.
     #[error("input attachments")]
     InputAttachments,

@@ -1,6 +1,6 @@
 //! The one form in which every front end returns a program.
 
-use super::spirv::Passthrough;
+use super::spirv::Binary;
 use crate::Diagnostic;
 use crate::interface::hooks::Hooks;
 use crate::interface::reflection::Reflection;
@@ -20,7 +20,18 @@ pub(crate) struct LinkedShader {
     /// Whether it stands in for a fixed-function stage.
     pub(crate) supplied: bool,
     pub(crate) hooks: Hooks,
-    /// The code of a stage that came as SPIR-V, which does not become IR. The `module` then has
-    /// only the stage and its execution modes. Either all of a program's stages have it, or none.
-    pub(crate) passthrough: Option<Box<Passthrough>>,
+    pub(crate) origin: Origin,
+}
+
+/// What a stage was made of.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    Source,
+    Spirv,
+    /// SPIR-V that goes to the device untouched. The IR only describes it.
+    AsIs {
+        binary: Box<Binary>,
+        /// The label of each loop's header, with the loop's index in the ledger.
+        loops: Vec<(u32, usize)>,
+    },
 }

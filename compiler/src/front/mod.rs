@@ -1,22 +1,29 @@
 //! The front ends, which turn the source of a program into its [`Linked`] stages.
 
 pub(crate) mod arb;
+mod formulas;
 pub(crate) mod glsl;
 mod linked;
+mod num;
 pub(crate) mod source;
-mod spirv;
+pub(crate) mod spirv;
 mod vulkan;
 pub(crate) mod wgsl;
 
 use crate::limits;
 use crate::{CompileError, Language, ProgramSource};
-pub(crate) use linked::{Linked, LinkedShader};
+pub(crate) use linked::{Linked, LinkedShader, Origin};
+
+/// The options of a pipeline that the front ends heed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Options {
+    pub(crate) force_abs_sqrt: bool,
+    pub(crate) auto_bind: bool,
+    pub(crate) as_is: bool,
+}
 
 /// Compiles and links a program with the front end of its language.
-pub(crate) fn translate(
-    source: &ProgramSource,
-    options: glsl::Options,
-) -> Result<Linked, CompileError> {
+pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Linked, CompileError> {
     check_source(source)?;
     source.check_languages()?;
     match source.language() {
@@ -26,8 +33,8 @@ pub(crate) fn translate(
             let binaries = wgsl::binaries(source)?;
             translate(&wgsl::program_of(source, &binaries), options)
         }
-        Language::SpirvAssembly => spirv::link_assembly(source),
-        Language::Spirv { .. } => spirv::vulkan::link_binaries(source),
+        Language::SpirvAssembly => spirv::translate_assembly(source),
+        Language::Spirv { .. } => spirv::translate_binaries(source, options.as_is),
     }
 }
 

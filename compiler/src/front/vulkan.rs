@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::interface::reflection::{Descriptor, Resource, ResourceKind, ScalarType};
+use crate::interface::reflection::{Descriptor, Pairing, Resource, ResourceKind, ScalarType};
+use crate::ir::{self, Inst, Role};
 use crate::limits::{self, vulkan};
 use crate::{CompileError, Diagnostic, Stage};
 
@@ -107,4 +108,29 @@ pub(crate) fn constant_bits(scalar: ScalarType, value: f64) -> Option<u64> {
         ScalarType::Int64 => within(-EXACT, EXACT).then_some(value as i64 as u64),
         ScalarType::Uint64 => within(0.0, EXACT).then_some(value as u64),
     }
+}
+
+/// The samplers and textures that the lookups of a program's stages combine, each pair once.
+pub(crate) fn list_pairings<'m>(modules: impl Iterator<Item = &'m ir::Module>) -> Vec<Pairing> {
+    let mut pairings = Vec::new();
+    for module in modules {
+        let binding = |variable| module.variables[variable].storage.binding();
+        for function in module.functions.values() {
+            function.body.walk(&mut |inst| {
+                if let Inst::Intrinsic(lookup) = inst
+                    && let Some(sampler) = lookup.sampler.and_then(binding)
+                    && let Some(texture) = inst.variable().and_then(binding)
+                {
+                    pairings.push(Pairing {
+                        sampler: sampler.into(),
+                        texture: texture.into(),
+                        compares: lookup.operand(Role::Compare).next().is_some(),
+                    });
+                }
+            });
+        }
+    }
+    pairings.sort_unstable();
+    pairings.dedup();
+    pairings
 }

@@ -1,7 +1,7 @@
 //! The options that users set by name.
 
 use super::PipelineError;
-use crate::front::glsl;
+use crate::front;
 
 macro_rules! options {
     ($($(#[$doc:meta])* $field:ident $name:literal = $default:literal,)*) => {
@@ -32,6 +32,8 @@ options! {
     force_abs_sqrt "force-abs-sqrt" = false,
     /// Vulkan's GLSL gets the locations and bindings that it leaves out.
     auto_bind "auto-bind" = false,
+    /// SPIR-V for Vulkan goes to the device byte for byte.
+    as_is "as-is" = false,
     lower_int64 "lower-int64" = false,
     lower_fp64 "lower-fp64" = false,
     /// The SPIR-V and the text of the IR say where in the source each instruction comes from.
@@ -39,10 +41,11 @@ options! {
 }
 
 impl Options {
-    pub(super) fn for_glsl(&self) -> glsl::Options {
-        glsl::Options {
+    pub(super) fn for_front_end(&self) -> front::Options {
+        front::Options {
             force_abs_sqrt: self.force_abs_sqrt,
             auto_bind: self.auto_bind,
+            as_is: self.as_is,
         }
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::analysis::loops::report::{LoopReport, report_loops};
 use crate::back::{Spirv, check_limits};
-use crate::front::{self, LinkedShader};
+use crate::front::{self, LinkedShader, Origin};
 use crate::interface::reflection::Reflection;
 use crate::ir::Module;
 use crate::lower::gl;
@@ -14,7 +14,7 @@ use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant};
 
 /// Compiles, links and optimises a program.
 pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
-    let linked = front::translate(source, pipeline.options.for_glsl())?;
+    let linked = front::translate(source, pipeline.options.for_front_end())?;
     let unoptimized = |linked| Shader {
         linked,
         is_numbered: pipeline.runs("value-numbering"),
@@ -23,7 +23,11 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     };
     let mut shaders: Vec<Shader> = linked.shaders.into_iter().map(unoptimized).collect();
     let mut driver = Driver::new(pipeline);
-    if !shaders.iter().any(Shader::is_passthrough) {
+    if shaders.iter().any(Shader::is_as_is) {
+        for Shader { linked, loops, .. } in &mut shaders {
+            *loops = loops_of_unoptimized(&linked.module)?;
+        }
+    } else {
         run_pipeline(&mut shaders, &mut driver, pipeline)?;
     }
     Ok(Program {
@@ -35,6 +39,17 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     })
 }
 
+/// Reads a module into IR, and counts that as it stands.
+pub fn count_spirv(stage: Stage, spirv: &Spirv) -> Result<Stats, CompileError> {
+    let module = front::spirv::read_for_counting(&front::spirv::Binary {
+        stage,
+        words: spirv.words.clone(),
+        entry_point: spirv.entry_point.to_string(),
+        specialization: spirv.specialization.clone(),
+    })?;
+    Ok(Stats::of(&module))
+}
+
 fn run_pipeline(
     shaders: &mut [Shader],
     driver: &mut Driver,
@@ -43,7 +58,10 @@ fn run_pipeline(
     driver.run(&mut modules_of(shaders))?;
     for Shader { linked, loops, .. } in shaders.iter_mut() {
         // Lowering hides a 64-bit counter from analysis, so the loops are reported before it.
-        *loops = loops_of(&linked.module, pipeline)?;
+        *loops = match pipeline.options.optimize {
+            true => report_loops(&linked.module),
+            false => loops_of_unoptimized(&linked.module)?,
+        };
         gl::declare_blocks(&mut linked.module, &linked.hooks);
     }
     driver.lower(&mut modules_of(shaders))?;
@@ -55,9 +73,9 @@ fn modules_of(shaders: &mut [Shader]) -> Vec<&mut Module> {
 }
 
 /// Trip counts are facts about the source, so an unoptimised module gets them from a scratch copy.
-fn loops_of(module: &Module, pipeline: &Pipeline) -> Result<Vec<LoopReport>, CompileError> {
-    if pipeline.options.optimize || module.loops.is_empty() {
-        return Ok(report_loops(module));
+fn loops_of_unoptimized(module: &Module) -> Result<Vec<LoopReport>, CompileError> {
+    if module.loops.is_empty() {
+        return Ok(Vec::new());
     }
     let mut scratch = module.clone();
     Driver::new(&Pipeline::standard()).run(&mut [&mut scratch])?;
@@ -95,10 +113,14 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// Whether it was given as SPIR-V, which does not become IR. Its IR is then empty, and so are
-    /// its statistics and loops.
-    pub fn is_passthrough(&self) -> bool {
-        self.linked.passthrough.is_some()
+    /// Whether it was made of SPIR-V.
+    pub fn is_from_spirv(&self) -> bool {
+        !matches!(self.linked.origin, Origin::Source)
+    }
+
+    /// Whether [`spirv`](Self::spirv) gives the very module that it was made of.
+    pub fn is_as_is(&self) -> bool {
+        matches!(self.linked.origin, Origin::AsIs { .. })
     }
 
     /// The operands of a SPIR-V execution mode, if the stage has that mode.
@@ -133,10 +155,7 @@ impl Shader {
 
     /// Counts the statistics of the final IR.
     pub fn stats(&self) -> Stats {
-        match self.linked.passthrough {
-            Some(_) => Stats::default(),
-            None => Stats::of(&self.linked.module),
-        }
+        Stats::of(&self.linked.module)
     }
 
     /// The source's loops in source order, also those that were unrolled or removed.
@@ -146,10 +165,12 @@ impl Shader {
 
     /// Emits SPIR-V for Vulkan 1.3.
     pub fn spirv(&self, variant: &Variant) -> Spirv {
-        if let Some(passthrough) = &self.linked.passthrough {
+        if let Origin::AsIs { binary, loops } = &self.linked.origin {
             return Spirv {
-                words: passthrough.words(variant),
-                loops: Vec::new(),
+                words: binary.words.clone(),
+                entry_point: binary.entry_point.clone().into(),
+                specialization: binary.specialization.clone(),
+                loops: loops.clone(),
             };
         }
         let mut module = gl::lower(&self.linked.module, &self.linked.hooks, variant);

@@ -1,6 +1,7 @@
 //! The library of 64-bit routines, compiled by snout's own front end and optimiser.
 
 use super::{Driver, Pipeline};
+use crate::front::Options;
 use crate::front::glsl;
 use crate::ir::Module;
 use crate::lower::soft64::{Library, Toolchain};
@@ -13,7 +14,7 @@ pub(crate) static LIBRARY: Library = Library::new(Toolchain {
 
 fn translate(text: &str) -> Result<Module, CompileError> {
     let source = ProgramSource::new(Api::Core).unit(UnitSource::new(Stage::Compute, text));
-    let mut linked = glsl::translate(&source, glsl::Options::default())?;
+    let mut linked = glsl::translate(&source, Options::default())?;
     Ok(linked.shaders.swap_remove(0).module)
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Each is ignored when its program is missing, unless `SNOUT_REQUIRE_TOOLS` is set.
 
+mod glslang;
 mod spirv_val;
 mod z3;
 
@@ -18,6 +19,7 @@ fn needing(program: &str, trials: Vec<Trial>) -> impl Iterator<Item = Trial> {
 
 fn main() -> ExitCode {
     let trials = needing("spirv-val", spirv_val::trials());
+    let trials = trials.chain(needing("glslangValidator", glslang::trials()));
     let trials = trials.chain(needing("z3", z3::trials())).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

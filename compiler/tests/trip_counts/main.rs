@@ -14,6 +14,9 @@ uniform uint mask;
 uniform float x;
 ";
 
+/// Of each type.
+const RANDOM_LOOPS: u64 = 300;
+
 fn compile_with(code: &str, pipeline: Pipeline) -> Shader {
     let text = format!("{PRELUDE}{code}");
     let source = ProgramSource::new(Api::Core).unit(UnitSource::new(Stage::Compute, &text));
@@ -205,4 +208,34 @@ fn unoptimised_code_has_the_same_counts_and_keeps_its_loops() {
     assert_eq!(counts(&shader), [exactly(5)]);
     assert!(!shader.loops()[0].unrolled);
     assert_eq!(shader.stats().loops, 1);
+}
+
+#[test]
+fn random_int_loops() {
+    random::check::<i32>(RANDOM_LOOPS, shader);
+}
+
+#[test]
+fn random_uint_loops() {
+    random::check::<u32>(RANDOM_LOOPS, shader);
+}
+
+#[test]
+fn random_int64_loops() {
+    random::check::<i64>(RANDOM_LOOPS, shader);
+}
+
+#[test]
+fn random_uint64_loops() {
+    random::check::<u64>(RANDOM_LOOPS, shader);
+}
+
+#[test]
+fn random_float_loops() {
+    random::check::<f32>(RANDOM_LOOPS, shader);
+}
+
+#[test]
+fn random_double_loops() {
+    random::check::<f64>(RANDOM_LOOPS, shader);
 }

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use fastrand::Rng;
+use snout_compiler::Shader;
 
-use crate::scalar::{Arithmetic, Scalar};
+use super::scalar::{Arithmetic, Scalar};
 
 /// Up to here every count must be found.
 const MAX_TRIPS: u64 = 65_536;
@@ -209,14 +210,14 @@ impl<T: Scalar> Loop<T> {
     }
 }
 
-/// Checks `SNOUT_RANDOM_LOOPS` loops of one type, or a few hundred.
-fn check<T: Scalar>() {
-    let count = std::env::var("SNOUT_RANDOM_LOOPS").map_or(300, |count| count.parse().unwrap());
+/// Checks `SNOUT_RANDOM_LOOPS` loops of one type, or else `count`. `compile` takes the body of `main`.
+pub(crate) fn check<T: Scalar>(count: u64, compile: fn(&str) -> Shader) {
+    let count = std::env::var("SNOUT_RANDOM_LOOPS").map_or(count, |count| count.parse().unwrap());
     let mut repeating = 0;
     for seed in 0..count {
         let random = Loop::<T>::random(&mut Rng::with_seed(seed));
         let source = random.glsl();
-        let shader = crate::shader(&source);
+        let shader = compile(&source);
         let report = &shader.loops()[0];
         match random.run() {
             Some(trips) => {
@@ -233,34 +234,4 @@ fn check<T: Scalar>() {
         repeating > count / 8,
         "only {repeating} loops ever repeated"
     );
-}
-
-#[test]
-fn int_loops() {
-    check::<i32>();
-}
-
-#[test]
-fn uint_loops() {
-    check::<u32>();
-}
-
-#[test]
-fn int64_loops() {
-    check::<i64>();
-}
-
-#[test]
-fn uint64_loops() {
-    check::<u64>();
-}
-
-#[test]
-fn float_loops() {
-    check::<f32>();
-}
-
-#[test]
-fn double_loops() {
-    check::<f64>();
 }

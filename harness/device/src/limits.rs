@@ -39,7 +39,6 @@ snout_spirv::define_limits! {
     LISTED_WORDS = 1 << 24, "words in all values of a module";
     SHARED_WORDS = 1 << 20, "words of shared memory";
     WORKGROUP_WORDS = 1 << 26, "words of a workgroup";
-    LIVENESS_VISITS = 1 << 26, "blocks that values live through";
 
     // The interface of a shader.
     WORKGROUP_SIZE = 1024, "invocations in a workgroup";

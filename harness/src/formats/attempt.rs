@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use snout_compiler::{CompileError, Pipeline, Program, ProgramSource, Stage, compile};
+use snout_compiler::{CompileError, Pipeline, Program, ProgramSource, Shader, Stage, compile};
 use snout_device::Device;
 
 use super::hash::ScriptHasher;
@@ -132,6 +132,7 @@ impl<'a> Attempt<'a> {
             .inserted_passes_run
             .clone_from(&program.inserted_passes_run);
         outcome.passes.clone_from(&program.trace);
+        outcome.record.from_spirv = program.shaders.iter().any(Shader::is_from_spirv);
         for shader in program.shaders.iter().filter(|it| !it.is_supplied()) {
             let stage = shader.stage();
             outcome.record.shaders.push(record::Shader {
@@ -139,36 +140,34 @@ impl<'a> Attempt<'a> {
                 stats: shader.stats().iter().collect(),
                 loops: shader.loops().iter().map(record_loop).collect(),
             });
-            if self.options.keep_ir && !shader.is_passthrough() {
+            if self.options.keep_ir {
                 let text = shader.ir_text();
                 outcome.ir.push(IrDump { stage, text });
             }
         }
     }
 
-    /// Counts on SPIR-V the stages that have no IR, or whose IR is not what runs.
-    fn count_binaries(&mut self, modules: &Modules<'_>) -> Judged {
+    /// Moves the statistics by what the filters did to each stage's first module.
+    fn count_filtered(&mut self, modules: &Modules<'_>) {
         for recorded in &mut self.outcome.record.shaders {
             let module = modules.of(recorded.stage).next();
+            let filtered = module.and_then(|module| module.filtered.as_ref());
             let mut shaders = modules.program.shaders.iter();
-            let has_no_ir = shaders.any(|it| it.stage() == recorded.stage && it.is_passthrough());
-            if !self.filters.is_empty() {
-                // Our own figures would pass for the filter's, so without its output there are none.
-                let filtered = module.and_then(|module| module.filtered.as_ref());
-                let figures = filtered.iter().flat_map(|it| it.statistics.iter());
-                recorded.stats = figures.collect();
-            } else if let Some(module) = module.filter(|_| has_no_ir) {
-                let statistics = module.statistics().map_err(|error| Stop::of(&error))?;
-                recorded.stats = statistics.iter().collect();
-            }
+            let shader = shaders.find(|it| it.stage() == recorded.stage);
+            // Our own figures would pass for the filter's, so without its output there are none.
+            let figures = filtered
+                .zip(shader)
+                .map(|(it, own)| it.statistics(own.stats()));
+            recorded.stats = figures.into_iter().flatten().collect();
         }
-        Ok(())
     }
 
     /// Counts what filters made, and keeps and validates every module, as the options ask.
     pub(super) fn record_modules(&mut self, modules: &mut Modules<'_>) -> Judged {
         let filtered = modules.apply_filters().map_err(|error| Stop::of(&error));
-        self.count_binaries(modules)?;
+        if !self.filters.is_empty() {
+            self.count_filtered(modules);
+        }
         let all = || {
             Stage::ALL
                 .iter()

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use snout_compiler::{self as compiler, Api, Pipeline, ProgramSource, UnitSource, Variant};
+use snout_compiler::{
+    self as compiler, Api, CompileError, Pipeline, ProgramSource, UnitSource, Variant,
+};
 use snout_device::{
     Descriptor, Device, Dispatch, Draw, Error, Format, ImageDesc, Resource, Result, ShaderDesc,
     ShaderId, Stage, Topology, Viewport, inspect,
@@ -20,25 +22,37 @@ static COVER: LazyLock<Vec<u32>> = LazyLock::new(|| {
     program.shaders[0].spirv(&Variant::default()).words
 });
 
-/// Measures a module, links it as a program's stage, and decodes and runs it on the cpu device.
+/// Counts a module, compiles it as a program's stage, and decodes and runs it on the cpu device.
 pub fn spirv(bytes: &[u8]) {
     let words = bytes.as_chunks().0.iter();
     let words: Vec<u32> = words.map(|&word| u32::from_le_bytes(word)).collect();
     let stage = stage_of(&words);
     let desc = ShaderDesc::new(stage, &words);
-    _ = inspect::statistics(&desc);
     inspect::read_interface(&desc);
     _ = run(&desc);
 
     let unit = UnitSource::binary(stage, bytes, "main");
     let source = ProgramSource::new(Api::Vulkan).unit(unit).separable(true);
-    if let Ok(program) = compiler::compile(&source, &Pipeline::standard()) {
+    let mut spirv = compiler::Spirv::default();
+    spirv.words = words;
+    spirv.entry_point = "main".into();
+    assert_not_internal(compiler::count_spirv(stage, &spirv));
+    let pipeline = Pipeline::standard().validate(true);
+    if let Some(program) = assert_not_internal(compiler::compile(&source, &pipeline)) {
         let mut variant = Variant::default();
-        (variant.draws_points, variant.zero_base_vertex) = (true, true);
+        variant.draws_points = true;
+        variant.zero_base_vertex = true;
         for shader in &program.shaders {
             shader.spirv(&variant);
         }
     }
+}
+
+fn assert_not_internal<T>(result: std::result::Result<T, CompileError>) -> Option<T> {
+    if let Err(error @ CompileError::Internal { .. }) = &result {
+        panic!("{error}");
+    }
+    result.ok()
 }
 
 /// A module of our own may be past a limit of the device, but never invalid.

@@ -34,7 +34,7 @@ impl<'a> Descriptors<'a> {
         Descriptors {
             resources: &program.reflection.resources,
             is_vulkan: setup.api == Api::Vulkan,
-            is_partial: program.shaders.iter().any(|shader| shader.is_passthrough()),
+            is_partial: program.shaders.iter().any(|shader| shader.is_from_spirv()),
             ignores_missing: setup.requirements.ignore_missing_uniforms,
             is_made_up: setup.script.commands.is_made_up,
             stray: None,

@@ -54,9 +54,12 @@ pub struct Record {
     /// The device that it ran on.
     #[serde(default)]
     pub device: String,
-    /// The commands that its SPIR-V passed through. With any, `stats` are counted on their output.
+    /// The commands that its SPIR-V passed through. `stats` include what they changed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub filters: Vec<String>,
+    /// Whether its stages went through the SPIR-V front end.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) from_spirv: bool,
     /// The verdict.
     pub status: Status,
     /// Why the status is not `pass`, in one line.

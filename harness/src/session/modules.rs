@@ -1,7 +1,6 @@
 //! A program's SPIR-V, emitted once for each variant that a script needs.
 
 use snout_compiler::{Program, Shader, Spirv, Stage, Variant};
-use snout_device::inspect::{Statistics, statistics};
 use snout_device::{Device, ShaderDesc, ShaderId};
 
 use super::Result;
@@ -33,13 +32,11 @@ impl Module {
         }
     }
 
-    /// Counts what runs, and checks its structure.
-    pub(crate) fn statistics(&self) -> Result<Statistics> {
-        Ok(statistics(&self.description())?)
-    }
-
     fn description(&self) -> ShaderDesc<'_> {
-        ShaderDesc::new(self.stage, self.words())
+        let mut description = ShaderDesc::new(self.stage, self.words());
+        description.entry_point = &self.spirv.entry_point;
+        description.specialization = &self.spirv.specialization;
+        description
     }
 }
 
@@ -78,7 +75,7 @@ impl<'a> Modules<'a> {
     pub(crate) fn apply_filters(&mut self) -> Result<()> {
         for module in self.list.iter_mut().filter(|it| it.filtered.is_none()) {
             if self.refusal.is_none() {
-                match filter::apply(self.filters, module.stage, &module.description()) {
+                match filter::apply(self.filters, module.stage, &module.spirv) {
                     Ok(filtered) => module.filtered = filtered,
                     Err(error) => self.refusal = Some(error),
                 }

@@ -134,11 +134,11 @@ fn a_side_that_is_a_folder_and_a_revision_must_be_spelled_out() {
 }
 
 #[test]
-fn statistics_that_were_counted_in_different_ways_are_not_compared() {
+fn a_filter_that_changes_nothing_passes_every_gate() {
     let project = Project::blessed(&[("a", LOOP)]);
-    for (command, status) in [("test", 1), ("compare expectations", 2)] {
-        let said = project.snout(&format!("{command} --spirv-filter cat --fail-on hurt=900%"));
-        said.exits(status).says("could not compare");
+    for command in ["test", "compare expectations"] {
+        let line = format!("{command} --spirv-filter cat --fail-on stats");
+        project.snout(&line).exits(0);
     }
 }
 

@@ -22,6 +22,7 @@ mod rebuild;
 mod run;
 mod safety;
 mod shaders;
+mod spirv_stages;
 mod verify_rules;
 mod version_1;
 mod vulkan_glsl;

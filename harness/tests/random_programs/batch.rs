@@ -7,8 +7,8 @@ use snout::record::{Record, Status};
 use snout::{Harness, Pipeline};
 use tempfile::TempDir;
 
-use crate::drivers;
 use crate::generator::generate;
+use crate::{drivers, glslang};
 
 pub(crate) struct Batch {
     folder: TempDir,
@@ -18,6 +18,10 @@ pub(crate) struct Batch {
 
 impl Batch {
     pub(crate) fn new(seeds: &[u64]) -> Batch {
+        Batch::of(seeds, generate)
+    }
+
+    pub(crate) fn of(seeds: &[u64], generate: fn(u64) -> String) -> Batch {
         let folder = tempfile::tempdir().unwrap();
         for &seed in seeds {
             let path = folder.path().join(format!("{seed}.shader_test"));
@@ -36,6 +40,17 @@ impl Batch {
     pub(crate) fn harness(&self, profile: &str, pipeline: Pipeline) -> Harness {
         let harness = Harness::new(self.folder.path());
         harness.profile(profile, pipeline).only_profile(profile)
+    }
+
+    /// Runs glslang's SPIR-V of the programs through this pipeline.
+    pub(crate) fn through_glslang(&self, pipeline: Pipeline) -> Vec<Record> {
+        let folder = tempfile::tempdir().unwrap();
+        for entry in fs::read_dir(&self.folder).unwrap().map(Result::unwrap) {
+            let test = fs::read_to_string(entry.path()).unwrap();
+            glslang::write_as_spirv(&test, &folder.path().join(entry.file_name()));
+        }
+        let harness = Harness::new(folder.path()).profile("glslang", pipeline);
+        harness.only_profile("glslang").run().unwrap()
     }
 
     /// Runs the optimised programs on lavapipe.

@@ -6,6 +6,7 @@ mod batch;
 #[path = "../foreign/drivers.rs"]
 mod drivers;
 mod generator;
+mod glslang;
 mod wrong_rules;
 
 use std::env;
@@ -36,9 +37,17 @@ fn compare(
     seeds: impl Iterator<Item = u64>,
     runs: impl Fn(&Batch) -> Vec<Vec<Record>>,
 ) -> Result<(), Failed> {
+    compare_made_by(generator::generate, seeds, runs)
+}
+
+fn compare_made_by(
+    generate: fn(u64) -> String,
+    seeds: impl Iterator<Item = u64>,
+    runs: impl Fn(&Batch) -> Vec<Vec<Record>>,
+) -> Result<(), Failed> {
     let mut report = Vec::new();
     for seeds in seeds.collect::<Vec<_>>().chunks(500) {
-        let batch = Batch::new(seeds);
+        let batch = Batch::of(seeds, generate);
         let runs = runs(&batch);
         let faults: Vec<_> = runs
             .iter()
@@ -68,6 +77,16 @@ fn optimised_and_lowered_programs_agree() -> Result<(), Failed> {
 fn integer_programs_agree_on_lavapipe() -> Result<(), Failed> {
     let seeds = seeds().filter(|&seed| generator::is_integer(seed));
     compare(seeds, |batch| vec![batch.on_lavapipe()])
+}
+
+/// Starting glslang takes far longer than the rest, so it gets a fifth of the programs.
+fn programs_agree_through_glslang() -> Result<(), Failed> {
+    let count = seeds().count().div_ceil(5);
+    compare_made_by(
+        generator::generate_without_constants,
+        seeds().take(count),
+        |batch| vec![batch.through_glslang(exact())],
+    )
 }
 
 /// Validation starts `spirv-val` for each program, so it gets the first few of a long run.
@@ -112,11 +131,13 @@ fn main() -> ExitCode {
             Trial::test(stringify!($test), $test)
         };
     }
+    let lacks_glslang = !glslang::is_installed() && env::var_os("SNOUT_REQUIRE_TOOLS").is_none();
     let lacks_lavapipe =
         drivers::manifest("lvp").is_none() && env::var_os("SNOUT_REQUIRE_TOOLS").is_none();
     let trials = vec![
         trial!(optimised_and_lowered_programs_agree),
         trial!(integer_programs_agree_on_lavapipe).with_ignored_flag(lacks_lavapipe),
+        trial!(programs_agree_through_glslang).with_ignored_flag(lacks_glslang),
         trial!(the_ir_the_spirv_and_the_trip_counts_are_valid),
         trial!(wrong_rules_are_caught),
     ];

@@ -178,6 +178,11 @@ impl<'a> Module<'a> {
         Instructions::new(self.words, self.code_start)
     }
 
+    /// The instruction that starts at a word, such as the offset of a variable.
+    pub fn instruction_at(&self, offset: usize) -> Result<Instruction<'a>> {
+        Instruction::read(self.words, offset)
+    }
+
     /// The entry point of this stage and name.
     pub fn entry_point(&self, stage: Stage, name: &str) -> Result<&EntryPoint<'a>> {
         let model = stage.execution_model();

@@ -12,6 +12,7 @@ mod tokens;
 
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::front::Options;
 use crate::front::{Linked, glsl};
 use crate::{Api, CompileError, ProgramSource, UnitSource};
 pub use bindings::ProgramParameter;
@@ -29,17 +30,16 @@ pub(crate) fn translate(source: &ProgramSource) -> Result<Linked, CompileError> 
     for (unit, text) in source.units.iter().zip(&texts) {
         translated = translated.unit(UnitSource::new(unit.stage, text));
     }
-    let mut linked =
-        glsl::translate(&translated, glsl::Options::default()).map_err(|mut error| {
-            if let CompileError::Compile(all) | CompileError::Link(all) = &mut error {
-                // Their places are in text that the user never saw.
-                for diagnostic in all {
-                    diagnostic.location = None;
-                    diagnostic.labels.clear();
-                }
+    let mut linked = glsl::translate(&translated, Options::default()).map_err(|mut error| {
+        if let CompileError::Compile(all) | CompileError::Link(all) = &mut error {
+            // Their places are in text that the user never saw.
+            for diagnostic in all {
+                diagnostic.location = None;
+                diagnostic.labels.clear();
             }
-            error
-        })?;
+        }
+        error
+    })?;
     linked.warnings.clear();
     for shader in &mut linked.shaders {
         shader.module.source = Default::default();

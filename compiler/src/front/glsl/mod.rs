@@ -17,7 +17,6 @@ mod lexer;
 mod link;
 mod literal;
 mod names;
-mod num;
 mod operators;
 mod parse;
 mod preprocess;
@@ -37,15 +36,9 @@ pub use self::preprocess::files::include_candidates;
 use self::link::{Linker, fixed_function};
 use self::names::Names;
 use self::types::Types;
-use crate::front::{Linked, LinkedShader};
+use crate::front::vulkan::list_pairings;
+use crate::front::{Linked, LinkedShader, Options, Origin};
 use crate::{Api, CompileError, ProgramSource, UnitSource};
-
-/// The options of a pipeline that the front end heeds.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Options {
-    pub(crate) force_abs_sqrt: bool,
-    pub(crate) auto_bind: bool,
-}
 
 /// Compiles and links a program.
 pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Linked, CompileError> {
@@ -76,12 +69,12 @@ pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Link
             module,
             supplied: stage.supplied,
             hooks: stage.hooks,
-            passthrough: None,
+            origin: Origin::Source,
         });
     }
     let mut reflection = linker.reflection;
     if source.api == Api::Vulkan {
-        reflection.pairings = link::list_pairings(shaders.iter().map(|shader| &shader.module));
+        reflection.pairings = list_pairings(shaders.iter().map(|shader| &shader.module));
         reflection.derive_gl_view();
     }
     Ok(Linked {

@@ -13,6 +13,7 @@ const CONSTANTS: &str =
 
 const AUTO_BIND: Options = Options {
     auto_bind: true,
+    as_is: false,
     force_abs_sqrt: false,
 };
 

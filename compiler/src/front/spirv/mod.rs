@@ -1,65 +1,46 @@
-//! Programs that arrive as SPIR-V for GL (`ARB_gl_spirv`), and not as source.
+//! The SPIR-V front end: from binaries for Vulkan, or assembly for GL, to the IR of each stage.
 //!
-//! They are neither turned into IR nor optimised: a test of them is a test of the device. Each
-//! stage goes through these steps, of which only the first needs text and only the last two
-//! assume GL:
-//!
-//! 1. [`assemble`] makes a binary, which [`module`] reads and specialises;
-//! 2. [`reflect`] lists what the module declares, with the module's own locations and bindings;
-//! 3. [`link`] joins the stages' lists into a [`Reflection`], and
-//!    gives each variable a home in Vulkan's terms;
-//! 4. [`translate`] rewrites the module to use those homes, and Vulkan's built-ins.
-//!
-//! As in GL, debug names count for nothing: everything is found by location or binding.
-//! [`vulkan`] takes binaries for Vulkan through the same steps, which leave their resources alone.
+//! 1. [`module`] reads and specialises each stage, and [`support`] refuses what the IR lacks.
+//! 2. [`reflect`] lists what a module declares, with its own locations and bindings.
+//! 3. [`vulkan`] and [`link`] join those lists into a [`Reflection`]. Vulkan's resources stay where
+//!    they are, and GL's are given homes in Vulkan's terms.
+//! 4. [`code`] makes the IR.
 
+mod code;
 mod hash;
 mod link;
 mod module;
 mod reflect;
+mod support;
 #[cfg(test)]
 mod tests;
-mod translate;
 mod types;
-pub(crate) mod vulkan;
+mod vulkan;
 
 use snout_spirv::Version;
 
 use crate::error::{SpirvFeature, Unsupported};
-use crate::front::{Linked, LinkedShader};
+use crate::front::vulkan::list_pairings;
+use crate::front::{Linked, LinkedShader, Origin};
 use crate::interface::hooks::Hooks;
 use crate::interface::reflection::Reflection;
-use crate::ir::{self, Mode};
-use crate::{CompileError, Diagnostic, Location, ProgramSource, UnitSource, Variant};
+use crate::{CompileError, Diagnostic, Location, ProgramSource, UnitSource, ir};
+use code::{Purpose, Setting};
 pub(crate) use hash::source_hash;
 use link::Homes;
-use module::{Binary, Module};
+pub(crate) use module::Binary;
+use module::Module;
 
 type Result<T> = std::result::Result<T, CompileError>;
 
-/// The name of the entry point in assembly, and in every module that reaches the device.
+/// The name of the entry point in assembly.
 const ENTRY_POINT: &str = "main";
 
-/// SPIR-V 1.3 allows all that GL's 1.0 does, and has the storage class that counters move to.
+/// SPIR-V 1.3 allows all that GL's 1.0 does. The header is a part of the source hash.
 const ASSEMBLY_VERSION: Version = Version::new(1, 3);
 
-/// One linked stage, which reaches the device without becoming IR.
-#[derive(Clone, Debug)]
-pub(crate) struct Passthrough {
-    binary: Binary,
-    homes: Homes,
-}
-
-impl Passthrough {
-    pub(crate) fn words(&self, variant: &Variant) -> Vec<u32> {
-        let module = Module::read(&self.binary).expect("it was read when it was linked");
-        let words = translate::translate(&module, &self.homes, variant);
-        words.expect("a variant changes nothing that can fail")
-    }
-}
-
-/// Assembles and links a program whose units are all SPIR-V assembly.
-pub(crate) fn link_assembly(source: &ProgramSource<'_>) -> Result<Linked> {
+/// Compiles and links a program whose units are all assembly for GL (`ARB_gl_spirv`).
+pub(crate) fn translate_assembly(source: &ProgramSource<'_>) -> Result<Linked> {
     let mut binaries = Vec::new();
     for (index, unit) in source.units.iter().enumerate() {
         let values = source
@@ -74,9 +55,38 @@ pub(crate) fn link_assembly(source: &ProgramSource<'_>) -> Result<Linked> {
         });
     }
     binaries.sort_by_key(|binary| binary.stage);
-    let modules = read_all(&binaries)?;
+    translate_for_gl(&binaries, source)
+}
+
+fn translate_for_gl(binaries: &[Binary], source: &ProgramSource<'_>) -> Result<Linked> {
+    let modules = read_all(binaries)?;
     let (reflection, homes) = link::link(&modules, source)?;
-    linked(&binaries, &modules, homes, reflection)
+    let shaders = shaders(binaries, &modules, &homes, false)?;
+    Ok(linked(shaders, reflection))
+}
+
+/// Compiles and links a program whose units are all binaries for Vulkan.
+pub(crate) fn translate_binaries(source: &ProgramSource<'_>, as_is: bool) -> Result<Linked> {
+    let binaries = vulkan::binaries(source)?;
+    let modules = read_all(&binaries)?;
+    let (mut reflection, homes) = vulkan::link(&modules, source)?;
+    let shaders = shaders(&binaries, &modules, &homes, as_is)?;
+    reflection.pairings = list_pairings(shaders.iter().map(|shader| &shader.module));
+    reflection.derive_gl_view();
+    Ok(linked(shaders, reflection))
+}
+
+/// The IR of a module for Vulkan as it stands. Only its instructions need to be supported.
+pub(crate) fn read_for_counting(binary: &Binary) -> Result<ir::Module> {
+    let setting = Setting {
+        purpose: Purpose::Counting,
+        homes: &Homes {
+            is_vulkan: true,
+            ..Homes::default()
+        },
+        earlier_outputs: None,
+    };
+    Ok(code::read(&Module::read(binary)?, setting)?.module)
 }
 
 /// Assembles the unit with this index in its program.
@@ -93,46 +103,69 @@ fn assemble(unit: &UnitSource<'_>, index: usize) -> Result<Vec<u32>> {
 }
 
 fn read_all(binaries: &[Binary]) -> Result<Vec<Module<'_>>> {
-    let modules = binaries
-        .iter()
-        .map(|it| Module::read(it).map_err(|error| in_stage(error, it.stage)));
-    modules.collect()
+    let mut modules = Vec::new();
+    for binary in binaries {
+        let named = |error| in_stage(error, binary.stage);
+        let module = Module::read(binary).map_err(named)?;
+        support::check(&module).map_err(named)?;
+        module
+            .check_specialization(&binary.specialization)
+            .map_err(named)?;
+        modules.push(module);
+    }
+    Ok(modules)
 }
 
-fn linked(
+fn shaders(
     binaries: &[Binary],
     modules: &[Module<'_>],
-    homes: Vec<Homes>,
-    reflection: Reflection,
-) -> Result<Linked> {
+    homes: &[Homes],
+    as_is: bool,
+) -> Result<Vec<LinkedShader>> {
     let mut shaders = Vec::new();
+    let mut outputs = None;
     for ((binary, module), homes) in binaries.iter().zip(modules).zip(homes) {
-        translate::translate(module, &homes, &Variant::default())
-            .map_err(|error| in_stage(error, module.stage))?;
-        let binary = binary.clone();
+        let named = |error| in_stage(error, module.stage);
+        let setting = Setting {
+            purpose: if as_is {
+                Purpose::Counting
+            } else {
+                Purpose::Compiling
+            },
+            homes,
+            earlier_outputs: outputs.as_ref(),
+        };
+        let modes = support::modes(module).map_err(named)?;
+        let code = code::read(module, setting).map_err(named)?;
+        outputs = Some(code.outputs);
         shaders.push(LinkedShader {
-            module: outline(module),
+            module: ir::Module {
+                modes,
+                ..code.module
+            },
             supplied: false,
-            hooks: Hooks::default(),
-            passthrough: Some(Box::new(Passthrough { binary, homes })),
+            hooks: Hooks {
+                feeds_rasterizer: homes.feeds_rasterizer,
+                ..Hooks::default()
+            },
+            origin: match as_is {
+                true => Origin::AsIs {
+                    binary: Box::new(binary.clone()),
+                    loops: code.loop_headers,
+                },
+                false => Origin::Spirv,
+            },
         });
     }
-    Ok(Linked {
-        reflection,
-        warnings: Vec::new(),
-        shaders,
-    })
+    Ok(shaders)
 }
 
-/// IR that has only a module's stage and execution modes.
-fn outline(module: &Module<'_>) -> ir::Module {
-    let mut outline = ir::Module::new(module.stage);
-    let modes = module.literal_modes().map(|it| Mode {
-        mode: it.mode,
-        operands: it.operands.to_vec(),
-    });
-    outline.modes = modes.collect();
-    outline
+fn linked(shaders: Vec<LinkedShader>, reflection: Reflection) -> Linked {
+    Linked {
+        shaders,
+        reflection,
+        warnings: Vec::new(),
+    }
 }
 
 impl From<snout_spirv::Error> for CompileError {

@@ -1,34 +1,32 @@
-//! One stage's module, and what the linker asks of it.
+//! One stage's module, and what the front end asks of it.
 
 use std::ops::Deref;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use snout_spirv::{EntryPoint, Id, Mode, Variable};
-use spirv::{ExecutionMode, Op, StorageClass};
+use snout_spirv::{EntryPoint, Id, Variable};
+use spirv::{ExecutionMode, StorageClass};
 
-use super::{Result, invalid, unsupported};
+use super::{Result, invalid};
 use crate::Stage;
-use crate::error::SpirvFeature;
-use crate::limits;
 
 /// An entry point of a binary, with the values of its specialisation constants.
 #[derive(Clone, Debug)]
-pub(super) struct Binary {
-    pub(super) stage: Stage,
-    pub(super) words: Vec<u32>,
-    pub(super) entry_point: String,
+pub(crate) struct Binary {
+    pub(crate) stage: Stage,
+    pub(crate) words: Vec<u32>,
+    pub(crate) entry_point: String,
     /// The bits for each `SpecId`.
-    pub(super) specialization: Vec<(u32, u64)>,
+    pub(crate) specialization: Vec<(u32, u64)>,
 }
 
-/// A [`Binary`] that has been read, and that has only what GL knows.
+/// A [`Binary`] that has been read, and whose numbers the IR has types for.
 pub(super) struct Module<'a> {
     declared: snout_spirv::Module<'a>,
     pub(super) stage: Stage,
     pub(super) entry: EntryPoint<'a>,
     /// The variables that the entry point lists.
     pub(super) interface: FxHashSet<Id>,
-    /// The variables that some function refers to.
+    /// The variables that the entry point or one of its callees refers to.
     used: FxHashSet<Id>,
     /// A bound on the number of leaves of each array and struct.
     pub(super) leaf_counts: FxHashMap<Id, u32>,
@@ -45,16 +43,11 @@ impl<'a> Deref for Module<'a> {
 impl<'a> Module<'a> {
     pub(super) fn read(binary: &'a Binary) -> Result<Self> {
         let declared = snout_spirv::Module::read(&binary.words, &binary.specialization)?;
-        // Translation numbers its own results from here on.
-        limits::IDS.check(declared.header.bound)?;
-        if declared
-            .declarations()
-            .any(|it| it.op == Op::DecorationGroup)
-        {
-            return Err(unsupported(SpirvFeature::DecorationGroups));
-        }
         let entry = declared.entry_point(binary.stage, &binary.entry_point)?;
-        let referred = declared.code().flat_map(|it| it.used_ids());
+        let functions = declared.reachable(entry)?.into_iter();
+        let code = functions.flat_map(|function| function.body.clone());
+        let semantic = code.filter(|&it| !declared.is_non_semantic(it));
+        let referred = semantic.flat_map(|it| it.used_ids());
         let mut module = Module {
             stage: binary.stage,
             entry: entry.clone(),
@@ -66,11 +59,10 @@ impl<'a> Module<'a> {
             declared,
         };
         module.check_types()?;
-        module.check_specialization(&binary.specialization)?;
         Ok(module)
     }
 
-    fn check_specialization(&self, given: &[(u32, u64)]) -> Result<()> {
+    pub(super) fn check_specialization(&self, given: &[(u32, u64)]) -> Result<()> {
         let known = self.constants.iter().filter_map(|it| self.spec_id(it));
         let known: FxHashSet<u32> = known.collect();
         match given
@@ -91,11 +83,6 @@ impl<'a> Module<'a> {
     /// The low word of a scalar constant.
     pub(super) fn integer(&self, id: Id) -> Option<u32> {
         self.bits(id).map(|bits| bits as u32)
-    }
-
-    /// The execution modes of the entry point whose operands are literals.
-    pub(super) fn literal_modes(&self) -> impl Iterator<Item = &Mode<'a>> {
-        self.modes(&self.entry).filter(|it| !it.takes_ids)
     }
 
     pub(super) fn has_mode(&self, wanted: ExecutionMode) -> bool {

@@ -80,7 +80,7 @@ impl Module<'_> {
 
     /// The members of each block in a variable, or else the variable as a whole. Each comes with
     /// the number of its block in the array.
-    fn pieces(&self, variable: &Variable) -> Result<Vec<(u32, Target, Id)>> {
+    pub(super) fn pieces(&self, variable: &Variable) -> Result<Vec<(u32, Target, Id)>> {
         let ty = self.type_for_a_vertex(self.stage, variable);
         self.check_leaves(ty)?;
         let (block, dimensions) = self.without_arrays(ty);

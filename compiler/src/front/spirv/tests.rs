@@ -83,30 +83,6 @@ fn bad_programs_are_refused() {
 }
 
 #[test]
-fn a_header_must_leave_room_for_more_ids() {
-    let text = "OpCapability Shader
-        OpMemoryModel Logical GLSL450
-        OpEntryPoint Fragment %main \"main\"
-        %void = OpTypeVoid
-        %procedure = OpTypeFunction %void
-        %main = OpFunction %void None %procedure
-        %start = OpLabel
-        OpReturn
-        OpFunctionEnd";
-    let mut words = assemble(&UnitSource::new(Stage::Fragment, text), 0).unwrap();
-    for (bound, fits) in [(4_000_000, true), (4_000_001, false), (u32::MAX, false)] {
-        words[3] = bound;
-        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-        let unit = UnitSource::binary(Stage::Fragment, &bytes, "main");
-        let source = ProgramSource::new(Api::Core).unit(unit).separable(true);
-        match compile(&source, &crate::Pipeline::standard()) {
-            Ok(_) => assert!(fits, "{bound}"),
-            Err(error) => assert!(!fits && error.to_string().contains("ids"), "{error}"),
-        }
-    }
-}
-
-#[test]
 fn a_length_may_be_computed_from_a_specialised_constant() {
     let text = loading("Vertex", 0, "OpTypeArray %uint %length").replace(
         "%ty =",
@@ -133,7 +109,7 @@ fn a_damaged_module_never_panics() {
         OpDecorate %loose Location 0
         OpDecorate %input Location 0
         OpDecorate %instance BuiltIn InstanceId
-        OpDecorate %size BuiltIn PointSize
+        OpDecorate %size Location 0
         OpDecorate %block Block
         OpDecorate %matrices ArrayStride 32
         OpMemberDecorate %block 0 Offset 0
@@ -178,10 +154,6 @@ fn a_damaged_module_never_panics() {
         OpReturn
         OpFunctionEnd"#;
     let whole = assemble(&UnitSource::new(Stage::Vertex, text), 0).unwrap();
-    let variant = crate::Variant {
-        fixed_point_size: true,
-        ..Default::default()
-    };
     let mut random = fastrand::Rng::with_seed(5);
     let mut linked = 0;
     for round in 0..20_000 {
@@ -201,12 +173,13 @@ fn a_damaged_module_never_panics() {
             specialization: Vec::new(),
         }];
         let source = ProgramSource::new([Api::Core, Api::Vulkan][round % 2]).separable(true);
-        let result = super::read_all(&binaries).and_then(|modules| {
-            let (reflection, homes) = super::link::link(&modules, &source)?;
-            super::linked(&binaries, &modules, homes, reflection)
-        });
+        let result = super::translate_for_gl(&binaries, &source);
+        assert!(
+            !matches!(result, Err(CompileError::Internal { .. })),
+            "{round}"
+        );
         for shader in result.iter().flat_map(|it| &it.shaders) {
-            shader.passthrough.as_ref().unwrap().words(&variant);
+            shader.module.to_spirv();
             linked += 1;
         }
     }

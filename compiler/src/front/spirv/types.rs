@@ -51,7 +51,6 @@ fn texture_type(image: Image) -> Result<DataType> {
         Dim::Dim3D => Dimension::D3,
         Dim::DimCube => Dimension::Cube,
         Dim::DimBuffer => Dimension::Buffer,
-        Dim::DimRect => return Err(unsupported(SpirvFeature::RectangleTextures)),
         _ => return Err(invalid("an image has a dimension that GL lacks")),
     };
     let ty = TextureType {
@@ -83,7 +82,9 @@ impl Module<'_> {
             let ty = self.types[index];
             let leaves = match ty.kind {
                 Kind::Scalar(scalar) => scalar_type(scalar).map(|_| 1)?,
-                Kind::Image(image) => texture_type(image).map(|_| 1)?,
+                Kind::Image(image) if image.dim == Dim::DimRect => {
+                    return Err(unsupported(SpirvFeature::RectangleTextures));
+                }
                 Kind::Array {
                     element, length, ..
                 } if self.basic(element).is_none() => {
@@ -109,6 +110,16 @@ impl Module<'_> {
     /// The 32-bit words that the numbers of a type take without padding.
     pub(super) fn words(&self, ty: Id) -> u32 {
         self.ty(ty).size.words
+    }
+
+    /// How many values of the type `wanted` a value of the type `within` holds.
+    pub(super) fn count_of(&self, wanted: Id, within: Id) -> u32 {
+        let (inner, count) = self.innermost(within);
+        let members = self.members(inner).iter();
+        let members = members.filter(|member| self.has_textures(member.ty));
+        let nested = members.map(|member| self.count_of(wanted, member.ty));
+        let each = nested.fold(u32::from(inner == wanted), u32::saturating_add);
+        each.saturating_mul(count.unwrap_or(1))
     }
 
     pub(super) fn has_textures(&self, ty: Id) -> bool {

@@ -1,26 +1,24 @@
 //! Binaries that were made for Vulkan.
 //!
-//! Each is left with one entry point, called `main`, and has its constants specialised. Its
-//! resources stay where they are, and are listed under the module's debug names.
+//! Their resources stay where they are, and are listed under the debug names, if there are any.
 
 use snout_spirv::{Id, Kind, Names, Target, Variable};
-use spirv::{Capability, Decoration, Dim, StorageClass};
+use spirv::{Decoration, StorageClass};
 
 use super::link::{self, Home, Homes};
 use super::module::{Binary, Module};
 use super::types::scalar_type;
 use super::{Result, in_stage, invalid, unsupported};
 use crate::error::SpirvFeature;
-use crate::front::Linked;
 use crate::front::vulkan::{PipelineLayout, constant_bits};
 use crate::interface::reflection::{
     BlockLayout, BlockMember, DataType, Descriptor, NumericType, Placement, Reflection, Resource,
-    ResourceKind,
+    ResourceKind, TextureType,
 };
 use crate::{Diagnostic, Language, ProgramSource, Stage};
 
-/// Links a program whose units are all binaries.
-pub(crate) fn link_binaries(source: &ProgramSource<'_>) -> Result<Linked> {
+/// The stages of a program whose units are all binaries, in pipeline order.
+pub(super) fn binaries(source: &ProgramSource<'_>) -> Result<Vec<Binary>> {
     let mut binaries = Vec::new();
     for unit in &source.units {
         let Language::Spirv {
@@ -34,9 +32,14 @@ pub(crate) fn link_binaries(source: &ProgramSource<'_>) -> Result<Linked> {
         binaries.push(binary.map_err(|error| in_stage(error, unit.stage))?);
     }
     binaries.sort_by_key(|binary| binary.stage);
-    let modules = super::read_all(&binaries)?;
+    Ok(binaries)
+}
 
-    let (mut reflection, homes) = link::link(&modules, source)?;
+pub(super) fn link(
+    modules: &[Module<'_>],
+    source: &ProgramSource<'_>,
+) -> Result<(Reflection, Vec<Homes>)> {
+    let (mut reflection, homes) = link::link(modules, source)?;
     let mut layout = PipelineLayout::default();
     for (module, homes) in modules.iter().zip(&homes) {
         let names = module
@@ -54,15 +57,13 @@ pub(crate) fn link_binaries(source: &ProgramSource<'_>) -> Result<Linked> {
         }
     }
     reflection.resources = layout.finish();
-    reflection.derive_gl_view();
-    super::linked(&binaries, &modules, homes, reflection)
+    Ok((reflection, homes))
 }
 
 fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Result<Binary> {
     let words = snout_spirv::words_from_bytes(bytes)?;
     let module = snout_spirv::Module::read(&words, &[])?;
     module.entry_point(stage, entry)?;
-    check_supported(&module)?;
     let specialization = specialization(&module, constants)?;
     Ok(Binary {
         stage,
@@ -70,25 +71,6 @@ fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Re
         entry_point: entry.to_owned(),
         specialization,
     })
-}
-
-fn check_supported(module: &snout_spirv::Module<'_>) -> Result<()> {
-    let of_capabilities = module.capabilities.iter().filter_map(|it| match it {
-        Capability::RuntimeDescriptorArray => Some(SpirvFeature::UnsizedDescriptorArrays),
-        Capability::PhysicalStorageBufferAddresses => Some(SpirvFeature::BufferAddresses),
-        _ => None,
-    });
-    let of_types = module.types.iter().filter_map(|ty| match ty.kind {
-        Kind::Sampler => Some(SpirvFeature::SeparateSamplers),
-        Kind::Image(image) if image.dim == Dim::DimSubpassData => {
-            Some(SpirvFeature::InputAttachments)
-        }
-        _ => None,
-    });
-    match of_capabilities.chain(of_types).next() {
-        Some(feature) => Err(unsupported(feature)),
-        None => Ok(()),
-    }
 }
 
 /// The `SpecId` and the bits of each of the module's constants that is given a value.
@@ -118,9 +100,17 @@ fn specialization(
 fn resource(module: &Module, names: &Names, variable: &Variable) -> Result<Option<Resource>> {
     let (element, dimensions) = module.without_arrays(variable.ty);
     let block = |is_storage| block_layout(module, names, variable, is_storage);
+    let declared = module.ty(element).kind;
     let kind = match (variable.class, module.basic(element)) {
         (StorageClass::UniformConstant, Some(DataType::Image(ty))) => ResourceKind::Image(ty),
-        (StorageClass::UniformConstant, Some(DataType::Sampler(ty))) => ResourceKind::Combined(ty),
+        (StorageClass::UniformConstant, Some(DataType::Sampler(ty))) => match declared {
+            Kind::SampledImage(_) => ResourceKind::Combined(ty),
+            _ => ResourceKind::Texture(TextureType {
+                shadow: false,
+                ..ty
+            }),
+        },
+        (StorageClass::UniformConstant, _) if declared == Kind::Sampler => ResourceKind::Sampler,
         (StorageClass::UniformConstant, _) if module.is_used(variable) => {
             return Err(unsupported(SpirvFeature::OtherDescriptors));
         }

@@ -23,8 +23,8 @@ use rustc_hash::FxHashSet;
 
 use super::text::statement_text;
 use super::{
-    Block, Call, Def, FunctionId, Inst, Jump, Loop, Module, Op, Place, Shape, Storage, Switch,
-    Type, Value, Values, VariableId,
+    Block, Call, Def, FunctionId, Inst, Intrinsic, Jump, Loop, Module, Op, Place, Shape, Storage,
+    Switch, Type, Value, Values, Variable, VariableId,
 };
 use crate::Stage;
 pub(super) use variables::check_shape;
@@ -48,6 +48,27 @@ impl Module {
                 }
             })
         })
+    }
+}
+
+impl Module {
+    /// Checks the place, operands and results of an intrinsic that is about to be added.
+    pub(crate) fn check_intrinsic(&self, intrinsic: &Intrinsic, values: &Values) -> Check {
+        let checker = Checker {
+            module: self,
+            function: self.functions.next_key(),
+            values,
+            states: SecondaryMap::new(),
+            statements: 0,
+        };
+        checker.intrinsic(intrinsic)
+    }
+}
+
+impl Variable {
+    /// Checks that its shape suits its storage.
+    pub(crate) fn check(&self) -> Check {
+        variables::check(self)
     }
 }
 

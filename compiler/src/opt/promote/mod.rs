@@ -8,9 +8,11 @@ mod survey;
 
 use std::ops::Range;
 
+use cranelift_entity::EntitySet;
+
 use crate::analysis::usage::variable_uses;
 use crate::ir::edit::Substitution;
-use crate::ir::{Block, Inst, Jump, Loop, Module, Storage, Value, Values};
+use crate::ir::{Block, Inst, Jump, Loop, Module, Storage, Value, Values, VariableId};
 use survey::{Access, Slot, Survey};
 
 /// Every jump may carry every scalar. A function that could need more keeps its variables.
@@ -19,12 +21,20 @@ const MAX_ARGUMENTS: usize = 1 << 22;
 pub(crate) fn run(module: &mut Module) -> bool {
     let uses = variable_uses(module);
     // The entry point runs once, so what only it names is as good as local.
-    let is_candidate = |id| match module.variables[id].storage {
+    let is_candidate = |&id: &VariableId| match module.variables[id].storage {
         Storage::Local => uses[id].is_used(),
         Storage::Private => uses[id].in_entry && !uses[id].in_callee,
         _ => false,
     };
-    if !module.variables.keys().any(is_candidate) {
+    let mut candidates = EntitySet::new();
+    candidates.extend(module.variables.keys().filter(is_candidate));
+    run_on(module, &candidates)
+}
+
+/// Promotes these variables alone. Each must be local, or as good as that.
+pub(crate) fn run_on(module: &mut Module, candidates: &EntitySet<VariableId>) -> bool {
+    let is_candidate = |id| candidates.contains(id);
+    if candidates.is_empty() {
         return false;
     }
     let mut changed = false;

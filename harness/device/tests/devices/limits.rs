@@ -1,7 +1,6 @@
 //! Each limit on both of its sides.
 
 use snout_device::cpu::CpuDevice;
-use snout_device::inspect::statistics;
 use snout_device::limits::{self, Limit};
 use snout_device::{
     Color, Device, Dispatch, Draw, Error, Format, ImageDesc, Options, Rect, Result, ShaderDesc,
@@ -114,14 +113,6 @@ const SIZE: &[Case] = &[
     (limits::WORKGROUP_WORDS, 100 * 1024, |device, n| {
         let declarations = array("Private", n.div_ceil(1024));
         decode(device, Stage::Compute, &compute(1024, &declarations, ""))
-    }),
-    // Each value lives through 8,192 blocks.
-    (limits::LIVENESS_VISITS, 8192, |_, n| {
-        let count = n.div_ceil(8192);
-        let body = each(count, |i| format!("%v{i} = OpNot %uint %one\n"))
-            + &each(8191, |i| format!("OpBranch %b{i} %b{i} = OpLabel\n"))
-            + &each(count, |i| format!("%w{i} = OpNot %uint %v{i}\n"));
-        statistics(&ShaderDesc::new(Stage::Compute, &compute(1, "", &body))).map(drop)
     }),
 ];
 

@@ -2,7 +2,7 @@
 
 use super::{Difference, Kind, Pair, fate, loops};
 use crate::judge::Change;
-use crate::record::{OrderedMap, Record, Shader, Status};
+use crate::record::{OrderedMap, Record, Shader, Status, Version};
 
 /// Whether one record is of format version 1, which dropped the shaders of a program that it could
 /// not make up inputs for.
@@ -12,11 +12,20 @@ pub(crate) fn lacks_shaders(before: &Record, after: &Record) -> bool {
     pair.older().is_some_and(dropped_them) && !pair.is_cut_short()
 }
 
+/// Whether a record has the statistics that format version 1 counted on SPIR-V, by rules of their
+/// own: those of a filter's output, and of stages that came as SPIR-V.
+fn has_old_counts(record: &Record, other: &Record) -> bool {
+    record.version == Version::FIRST && (!record.filters.is_empty() || other.from_spirv)
+}
+
 pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
     if lacks_shaders(pair.before, pair.after) {
         return;
     }
-    let are_counted_alike = pair.before.filters.is_empty() == pair.after.filters.is_empty();
+    let Pair { before, after } = pair;
+    let are_counted_alike = has_old_counts(before, after) == has_old_counts(after, before);
+    // Format version 1 lists no loops of SPIR-V.
+    let lacks_loops = pair.older().is_some() && (before.from_spirv || after.from_spirv);
     let [old, new] = [pair.before, pair.after].map(by_stage);
     let mut gone = Vec::new();
     let mut added = Vec::new();
@@ -24,6 +33,10 @@ pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
         match (old, new) {
             (Some(old), Some(new)) => {
                 let mut own = loops::compare(&old.loops, &new.loops);
+                if lacks_loops && !own.is_empty() {
+                    let why = "format version 1 has no trip counts of SPIR-V";
+                    own = vec![Difference::could_not_compare(Kind::Trips, why)];
+                }
                 if are_counted_alike {
                     own.extend(statistics(old, new));
                 }
@@ -36,8 +49,8 @@ pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
         }
     }
     if !are_counted_alike && !old.is_empty() && !new.is_empty() {
-        let why = "the statistics were counted in different ways, as one side went through a \
-            --spirv-filter: give the other `--spirv-filter cat`";
+        let why = "the statistics were counted in different ways, as one side has those that \
+                   format version 1 gave to SPIR-V: bless or run that side again";
         found.push(Difference::could_not_compare(Kind::Stats, why));
     }
     one_sided(pair, &gone, &added, found);

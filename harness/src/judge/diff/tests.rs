@@ -85,6 +85,9 @@ fn what_was_not_recorded_is_not_the_same_as_what_is_empty() {
 
     let mut filtered = record("pass", whole());
     filtered.filters.push("cat".to_owned());
+    assert!(!gates("hurt", &record("pass", whole()), &filtered));
+    // Format version 1 had another counter for a filter's output.
+    filtered.version = crate::record::Version::FIRST;
     assert!(gates("hurt", &record("pass", whole()), &filtered));
     assert!(!gates("hurt", &filtered, &filtered));
 }

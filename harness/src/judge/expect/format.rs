@@ -41,6 +41,8 @@ struct Profile {
     settings: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     random_inputs: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    from_spirv: bool,
     status: Status,
     /// Only a skip's: it names a feature, where a failure's holds line numbers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -124,6 +126,7 @@ pub(super) fn parse(name: &str, path: &Path, text: &str) -> Result<Expectation> 
             version: stored.version.unwrap_or(file.version),
             name: name.to_owned(),
             profile: profile.to_owned(),
+            from_spirv: stored.from_spirv,
             status: stored.status,
             reason: stored.reason.clone(),
             source: file.source,
@@ -157,6 +160,7 @@ impl From<&Record> for Profile {
             settings: record.settings.clone(),
             random_inputs: record.random_inputs,
             slips: record.slips.iter().map(|it| it.message.clone()).collect(),
+            from_spirv: record.from_spirv,
             status: record.status,
             reason: record
                 .reason

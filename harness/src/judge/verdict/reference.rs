@@ -22,10 +22,9 @@ impl Reference {
         if fail_on.names(Kind::Status) && plain.status != actual.status {
             found.extend(diff::status(plain, actual));
         }
-        if fail_on.names(Kind::Stats) && !actual.filters.is_empty() && !plain.shaders.is_empty() {
-            let why = "could not compare the statistics: a filter's are counted in another way \
-                than the stored ones, so `compare` its results with those of `--spirv-filter cat`";
-            found.push(Difference::could_not_compare(Kind::Stats, why));
+        if fail_on.names(Kind::Stats) && !actual.filters.is_empty() {
+            let all = diff::differences(plain, actual).into_iter();
+            found.extend(all.filter(|difference| difference.kind == Kind::Stats));
         }
 
         let is_named = fail_on.names(Kind::Outputs);

@@ -7,9 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use snout_compiler::Stage;
-use snout_device::ShaderDesc;
-use snout_device::inspect::{self, Statistics};
+use snout_compiler::{CompileError, Spirv, Stage, Stats, count_spirv};
 
 use super::command::{self, End};
 use super::spirv_val;
@@ -59,7 +57,24 @@ impl fmt::Display for SpirvFilter {
 #[derive(Debug)]
 pub(crate) struct Filtered {
     pub(crate) words: Vec<u32>,
-    pub(crate) statistics: Statistics,
+    /// The counts of what the first filter got and of these words, each read back into IR.
+    counts: [Stats; 2],
+}
+
+impl Filtered {
+    /// The stage's `own` statistics, each moved by as much as the filters changed its count.
+    ///
+    /// A module has more than its IR: the back end's guards, and the code of a variant. That part
+    /// is in both counts, so it is not laid at the filters' door.
+    pub(crate) fn statistics(&self, own: Stats) -> impl Iterator<Item = (&'static str, u64)> {
+        let [before, after] = self.counts;
+        let counts = before.iter().zip(after.iter());
+        own.iter()
+            .zip(counts)
+            .map(|((name, own), ((_, before), (_, after)))| {
+                (name, (own + after).saturating_sub(before))
+            })
+    }
 }
 
 /// Why a module did not come through. Lines of the message after the first give details.
@@ -74,33 +89,47 @@ pub(crate) struct Error {
 pub(crate) fn apply(
     filters: &[SpirvFilter],
     stage: Stage,
-    module: &ShaderDesc<'_>,
+    module: &Spirv,
 ) -> Result<Option<Filtered>, Error> {
-    let mut filtered: Option<Filtered> = None;
-    for filter in filters {
-        let mut input = *module;
-        input.words = filtered
-            .as_ref()
-            .map_or(module.words, |so_far| &so_far.words);
-        filtered = Some(filter.apply(stage, &input)?);
+    if filters.is_empty() {
+        return Ok(None);
     }
-    Ok(filtered)
+    let mut latest = module.clone();
+    let mut after = None;
+    for filter in filters {
+        after = filter.apply(stage, &mut latest)?.or(after);
+    }
+    let mut counts = [Stats::default(); 2];
+    if let Some(after) = after {
+        let before = count_spirv(stage, module).map_err(|error| Error {
+            status: Status::Skip,
+            message: format!("the {stage} shader cannot be counted for its filters: {error}"),
+        })?;
+        counts = [before, after];
+    }
+    let words = latest.words;
+    Ok(Some(Filtered { words, counts }))
 }
 
 impl SpirvFilter {
-    fn apply(&self, stage: Stage, input: &ShaderDesc<'_>) -> Result<Filtered, Error> {
+    /// Replaces the module's words. Returns their count, if they differ from what they were.
+    fn apply(&self, stage: Stage, module: &mut Spirv) -> Result<Option<Stats>, Error> {
         let error = |status, what: fmt::Arguments<'_>, said: &str| Error {
             status,
             message: with_complaint(format!("the filter `{self}` {what}"), said),
         };
-        let ran = command::run(self, stage, bytemuck::cast_slice(input.words))
+        let ran = command::run(self, stage, bytemuck::cast_slice(&module.words))
             .map_err(|cause| error(Status::Fail, format_args!("cannot be run: {cause}"), ""))?;
         let (status, what) = match ran.end {
-            End::Output(bytes) => match check(&bytes, input) {
-                Ok(filtered) => return Ok(filtered),
-                Err(flaw) => (
+            End::Output(bytes) => match accept(&bytes, stage, module) {
+                Ok(counted) => return Ok(counted),
+                Err(Flaw::Invalid(flaw)) => (
                     Status::Fail,
                     format!("gave invalid output for the {stage} shader: {flaw}"),
+                ),
+                Err(Flaw::Unsupported(feature)) => (
+                    Status::Skip,
+                    format!("gave the {stage} shader what is not supported: {feature}"),
                 ),
             },
             End::Failure(exit) if exit.code() == Some(SKIP_STATUS) => {
@@ -134,20 +163,39 @@ fn with_complaint(message: String, said: &str) -> String {
     }
 }
 
-/// Checks that `bytes` are a module with the entry point of `input`.
-fn check(bytes: &[u8], input: &ShaderDesc<'_>) -> Result<Filtered, String> {
+/// Why a command's output is not taken.
+enum Flaw {
+    Invalid(String),
+    /// It is valid, but has something that cannot be counted.
+    Unsupported(String),
+}
+
+/// Makes `bytes` the words of `module`, if they are a module with its entry point. Returns their
+/// count, if they differ from the words that it had.
+fn accept(bytes: &[u8], stage: Stage, module: &mut Spirv) -> Result<Option<Stats>, Flaw> {
+    let invalid = |flaw: &dyn fmt::Display| Flaw::Invalid(flaw.to_string());
     let words: Vec<u32> = match bytes.as_chunks() {
-        ([], []) => return Err("it is empty".to_owned()),
+        ([], []) => return Err(invalid(&"it is empty")),
         (words, []) => words.iter().copied().map(u32::from_ne_bytes).collect(),
-        _ => return Err(format!("{} bytes are not whole SPIR-V words", bytes.len())),
+        _ => {
+            let flaw = format!("{} bytes are not whole SPIR-V words", bytes.len());
+            return Err(Flaw::Invalid(flaw));
+        }
     };
-    let mut output = *input;
-    output.words = &words;
-    let statistics = inspect::statistics(&output).map_err(|error| error.to_string())?;
-    if words != input.words
-        && let Some(complaint) = spirv_val::complaint(&words).map_err(|error| error.to_string())?
-    {
-        return Err(format!("spirv-val says {complaint}"));
+    if words == module.words {
+        return Ok(None);
     }
-    Ok(Filtered { words, statistics })
+    module.words = words;
+    let counted = match count_spirv(stage, module) {
+        Ok(stats) => Ok(Some(stats)),
+        Err(CompileError::Unsupported(feature)) => Err(Flaw::Unsupported(feature.to_string())),
+        Err(CompileError::Compile(errors)) if !errors.is_empty() => {
+            return Err(invalid(&errors[0]));
+        }
+        Err(error) => return Err(invalid(&error)),
+    };
+    match spirv_val::complaint(&module.words).map_err(|error| invalid(&error))? {
+        Some(complaint) => Err(Flaw::Invalid(format!("spirv-val says {complaint}"))),
+        None => counted,
+    }
 }

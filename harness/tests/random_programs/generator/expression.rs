@@ -136,6 +136,15 @@ impl Generator {
         };
         let bits = self.bits(scalar);
         match scalar {
+            _ if !self.hides_constants => Self::literal(scalar, bits),
+            Scalar::Float => format!("uintBitsToFloat(same({bits:#x}u))"),
+            Scalar::Double => format!("uint64BitsToDouble(same({bits:#x}UL))"),
+            _ => format!("same({})", Self::literal(scalar, bits)),
+        }
+    }
+
+    fn literal(scalar: Scalar, bits: u64) -> String {
+        match scalar {
             Scalar::Bool => (bits & 1 == 1).to_string(),
             Scalar::Int if bits < 1 << 31 => bits.to_string(),
             Scalar::Int => format!("int({bits:#x}u)"),

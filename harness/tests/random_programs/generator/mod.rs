@@ -33,9 +33,20 @@ pub(crate) fn is_integer(seed: u64) -> bool {
 
 /// The text of a `.shader_test` file.
 pub(crate) fn generate(seed: u64) -> String {
+    generate_with(seed, false)
+}
+
+/// The same program with each constant hidden behind a call, and no uniform's initialiser. That
+/// keeps the front ends from folding floats, which each does with a precision of its own.
+pub(crate) fn generate_without_constants(seed: u64) -> String {
+    generate_with(seed, true)
+}
+
+fn generate_with(seed: u64, hides_constants: bool) -> String {
     let mut generator = Generator {
         rng: Rng::with_seed(seed),
         is_integer: is_integer(seed),
+        hides_constants,
         scalars: vec![Scalar::Bool, Scalar::Int, Scalar::Uint],
         types: Vec::new(),
         variables: Vec::new(),
@@ -66,6 +77,7 @@ struct Function {
 struct Generator {
     rng: Rng,
     is_integer: bool,
+    hides_constants: bool,
     /// A program keeps to a few scalars and types, so that its variables meet in expressions.
     scalars: Vec<Scalar>,
     types: Vec<Type>,
@@ -106,6 +118,11 @@ impl Generator {
             "layout(std430, binding = 0) buffer Results {{ {words}; }};"
         ));
         self.line("uniform int64_t zero;\nuint hash = 0u;");
+        if self.hides_constants {
+            for ty in ["bool", "int", "uint", "int64_t", "uint64_t"] {
+                self.line(format!("{ty} same({ty} x) {{ return x; }}"));
+            }
+        }
         self.choose_scalars();
         self.choose_types();
         self.inputs();
@@ -166,7 +183,8 @@ impl Generator {
             let (uniform, name, ty) = (self.name("u"), self.name("x"), Type::Vector(scalar, 1));
             let array = Type::Array(Rc::new(ty.clone()), INVOCATIONS);
             let values = self.constant(&array);
-            self.line(format!("uniform {array} {uniform} = {values};"));
+            let qualifier = if self.hides_constants { "" } else { "uniform " };
+            self.line(format!("{qualifier}{array} {uniform} = {values};"));
             self.line(format!("{ty} {name} = {uniform}[id];"));
             self.declare(&name, &ty, false);
         }
@@ -176,7 +194,8 @@ impl Generator {
         for _ in 0..self.rng.u8(..3) {
             let (name, ty) = (self.name("g"), self.any_type());
             let (qualifier, value) = (self.pick(&["", "", "const "]), self.constant(&ty));
-            self.line(format!("{qualifier}{ty} {name} = {value};"));
+            let written = if self.hides_constants { "" } else { qualifier };
+            self.line(format!("{written}{ty} {name} = {value};"));
             self.declare(&name, &ty, qualifier.is_empty());
         }
     }

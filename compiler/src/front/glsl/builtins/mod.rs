@@ -6,7 +6,6 @@
 //! builder folds them away, and that is all there is to constant evaluation.
 
 mod availability;
-mod formulas;
 mod overload;
 mod prototype;
 mod state;

@@ -10,8 +10,8 @@ use super::table::{FUNCTIONS, Row};
 use super::textures::{self, Family, Lookup};
 use crate::front::glsl::dialect::{Dialect, NEVER};
 use crate::front::glsl::extensions::Extension::*;
-use crate::front::glsl::num::{Num, Nums, Tensor};
 use crate::front::glsl::types::Type;
+use crate::front::num::{Num, Nums, Tensor};
 use crate::interface::reflection::ScalarType;
 use crate::ir::{Effect, IntrinsicKind, Op};
 

@@ -6,9 +6,9 @@
 use std::f64::consts::PI;
 
 use super::availability::{ALWAYS, COMPAT, DESKTOP, When, since, with};
-use super::formulas::*;
 use super::overload::Expansion::{self, *};
 use crate::Stage;
+use crate::front::formulas::*;
 use crate::front::glsl::dialect::NEVER;
 use crate::front::glsl::extensions::Extension::*;
 use crate::interface::reflection::ScalarType::{self, *};

@@ -8,9 +8,9 @@ use super::{Emit, Emitter, Scalars, internal, values};
 use crate::front::glsl::builtins::{BuiltinVar, Expansion, Overload, ParamMode, StateVar};
 use crate::front::glsl::hir::{BinaryOp, ExprId, ExprKind};
 use crate::front::glsl::link::{COUNTER_BUFFER_SHIFT, Home};
-use crate::front::glsl::num::{Nums, Tensor};
 use crate::front::glsl::qualifiers::Storage;
 use crate::front::glsl::types::Type;
+use crate::front::num::{Nums, Tensor};
 use crate::interface::reflection::{
     FixedAttribute, MatrixForm, MatrixStack, NumericType, ScalarType, State,
 };

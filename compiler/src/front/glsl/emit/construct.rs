@@ -3,8 +3,8 @@
 use super::expression::numeric;
 use super::{Emit, Emitter, Scalars, values};
 use crate::front::glsl::hir::ExprId;
-use crate::front::glsl::num::{Tensor, grid};
 use crate::front::glsl::types::Type;
+use crate::front::num::{Tensor, grid};
 use crate::interface::reflection::NumericType;
 use crate::ir::Value;
 

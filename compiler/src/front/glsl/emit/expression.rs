@@ -5,8 +5,8 @@ use smallvec::smallvec;
 use super::reference::ir_types;
 use super::{Emit, Emitter, Scalars, internal, values};
 use crate::front::glsl::hir::{BinaryOp, ExprId, ExprKind, UnaryOp};
-use crate::front::glsl::num::{Num, Tensor};
 use crate::front::glsl::types::Type;
+use crate::front::num::{Num, Tensor};
 use crate::interface::reflection::NumericType;
 use crate::ir::{self, IntrinsicKind, Jump, Op, Value};
 

@@ -1,6 +1,7 @@
 use crate::Stage::{Compute, Fragment, Geometry, TessControl, TessEval, Vertex};
+use crate::front::Options;
 use crate::front::glsl::testing::link;
-use crate::front::glsl::{Options, translate};
+use crate::front::glsl::translate;
 use crate::{Api, ProgramSource, UnitSource};
 
 /// The words of a constant expression of a scalar or vector type, by way of a uniform's initialiser.

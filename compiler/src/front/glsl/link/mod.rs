@@ -29,7 +29,6 @@ use std::fmt::Display;
 
 pub(super) use calls::Routine;
 pub(super) use opaque::{COUNTER_BUFFER_SHIFT, count_opaque};
-pub(super) use resources::list_pairings;
 pub(super) use stage::{Global, Home, LinkedStage};
 pub(super) use wires::{BuiltInShape, Wire, Wiring};
 

@@ -13,8 +13,8 @@ use crate::Stage;
 use crate::front::glsl::qualifiers::Storage;
 use crate::front::glsl::types::Type;
 use crate::front::vulkan::PipelineLayout;
-use crate::interface::reflection::{Pairing, Resource, ResourceKind};
-use crate::ir::{self, Binding, Inst, Role};
+use crate::interface::reflection::{Resource, ResourceKind};
+use crate::ir::{self, Binding};
 use crate::limits::vulkan;
 
 fn is_resource(global: &Global) -> bool {
@@ -136,29 +136,4 @@ fn given_binding(global: &Global) -> Option<Binding> {
         set: layout.set,
         binding: layout.binding?,
     })
-}
-
-/// The samplers and textures that the lookups of a program's stages combine, each pair once.
-pub(crate) fn list_pairings<'m>(modules: impl Iterator<Item = &'m ir::Module>) -> Vec<Pairing> {
-    let mut pairings = Vec::new();
-    for module in modules {
-        let binding = |variable| module.variables[variable].storage.binding();
-        for function in module.functions.values() {
-            function.body.walk(&mut |inst| {
-                if let Inst::Intrinsic(lookup) = inst
-                    && let Some(sampler) = lookup.sampler.and_then(binding)
-                    && let Some(texture) = inst.variable().and_then(binding)
-                {
-                    pairings.push(Pairing {
-                        sampler: sampler.into(),
-                        texture: texture.into(),
-                        compares: lookup.operand(Role::Compare).next().is_some(),
-                    });
-                }
-            });
-        }
-    }
-    pairings.sort_unstable();
-    pairings.dedup();
-    pairings
 }

@@ -5,6 +5,7 @@
 //! it cannot make sense of, and whatever it accepts runs safely.
 
 mod arithmetic;
+mod capabilities;
 mod composite;
 mod control;
 mod declare;
@@ -39,6 +40,8 @@ pub(super) fn decode(desc: &ShaderDesc<'_>, count_loops: bool) -> Result<Program
     let entry_point = module.entry_point(desc.stage, desc.entry_point)?;
     let mut decoder = Decoder::new(desc, &module, entry_point, count_loops);
     let decoded = decoder.declarations().and_then(|()| decoder.functions());
+    // This comes last, since an instruction or a type tells better what is lacking.
+    let decoded = decoded.and_then(|()| capabilities::check(&module.capabilities));
     match decoded {
         Ok(()) => decoder.finish(),
         Err(Error::InvalidSpirv {

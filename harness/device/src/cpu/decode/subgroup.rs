@@ -1,6 +1,6 @@
 //! Votes, ballots and broadcasts, in both of SPIR-V's spellings, and the subgroup's clock.
 
-use snout_spirv::Instruction;
+use snout_spirv::{Instruction, ScalarKind};
 use spirv::{BuiltIn, Op as Spv};
 
 use super::Decoder;
@@ -66,7 +66,11 @@ impl Decoder<'_> {
             Spv::SubgroupReadInvocationKHR => {
                 Across::Lane(self.scalar(inst.first::<2>()?[1])?.low())
             }
-            _ => return Ok(Some(self.vote(op, &words))),
+            Spv::SubgroupAllEqualKHR => {
+                let agrees = self.agrees_with_first(inst.first::<1>()?[0])?;
+                return Ok(Some(self.vote(Spv::SubgroupAllKHR, agrees)));
+            }
+            _ => return Ok(Some(self.vote(op, words[0]))),
         };
         Ok(Some(words.iter().map(|&it| self.across(it, how)).collect()))
     }
@@ -81,23 +85,32 @@ impl Decoder<'_> {
         Words::from_slice(&[now, Reg::ZERO])
     }
 
-    fn vote(&mut self, op: Spv, words: &[Reg]) -> Words {
+    /// Whether a value equals the first active lane's. Floats are compared as numbers.
+    fn agrees_with_first(&mut self, id: u32) -> Result<Reg> {
+        let scalar = self.module.ty(self.value(id)?.ty).scalar;
+        let is_float = scalar.is_some_and(|it| it.kind == ScalarKind::Float);
+        let equal = if is_float { Op::FEq } else { Op::IEq };
+        let mut all = Reg::ONE;
+        for own in self.scalars(id)? {
+            let mut first = own;
+            for (word, &source) in first.regs.iter_mut().zip(own.words()) {
+                *word = self.across(source, Across::First);
+            }
+            let agrees = self.out.uncounted(equal, &[own, first]);
+            all = self.out.word_op(Op::And, [all, agrees.low()]);
+        }
+        Ok(all)
+    }
+
+    fn vote(&mut self, op: Spv, predicate: Reg) -> Words {
         // Each is a ballot: of the value, or of whether a lane speaks against the result.
         let (cast, test) = match op {
             Spv::SubgroupBallotKHR => {
-                let ballot = self.across(words[0], Across::Ballot);
+                let ballot = self.across(predicate, Across::Ballot);
                 return Words::from_slice(&[ballot, Reg::ZERO, Reg::ZERO, Reg::ZERO]);
             }
-            Spv::SubgroupAnyKHR => (words[0], Op::INe),
-            Spv::SubgroupAllKHR => (self.out.word_op(Op::IEq, [words[0], Reg::ZERO]), Op::IEq),
-            _ => {
-                let differences = words.iter().fold(Reg::ZERO, |all, &word| {
-                    let first = self.across(word, Across::First);
-                    let difference = self.out.word_op(Op::Xor, [word, first]);
-                    self.out.word_op(Op::Or, [all, difference])
-                });
-                (differences, Op::IEq)
-            }
+            Spv::SubgroupAnyKHR => (predicate, Op::INe),
+            _ => (self.out.word_op(Op::IEq, [predicate, Reg::ZERO]), Op::IEq),
         };
         let ballot = self.across(cast, Across::Ballot);
         Words::from_elem(self.out.word_op(test, [ballot, Reg::ZERO]), 1)

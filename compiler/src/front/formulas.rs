@@ -1,8 +1,10 @@
-//! The built-in functions that are more than one IR operation, by the specification's formulas.
+//! The built-in functions that are more than one IR operation, by GLSL's formulas.
+//!
+//! SPIR-V's `GLSL.std.450` has the same, so a shader computes alike in either form.
 
 use smallvec::smallvec;
 
-use crate::front::glsl::num::{Num, Nums, Tensor, grid, sum};
+use crate::front::num::{Num, Nums, Tensor, grid, sum};
 use crate::interface::reflection::ScalarType::{Float, Int, Uint};
 use crate::ir::Op;
 
@@ -65,11 +67,11 @@ pub(super) fn smoothstep<'a>(a: &[Num<'a>]) -> Num<'a> {
 
 pub(super) fn add_carry<'a>(a: &[Num<'a>]) -> [Num<'a>; 2] {
     let sum = a[0] + a[1];
-    [sum, sum.less(a[0]).convert(Uint)]
+    [sum, sum.less(a[0]).convert(a[0].scalar)]
 }
 
 pub(super) fn sub_borrow<'a>(a: &[Num<'a>]) -> [Num<'a>; 2] {
-    [a[0] - a[1], a[0].less(a[1]).convert(Uint)]
+    [a[0] - a[1], a[0].less(a[1]).convert(a[0].scalar)]
 }
 
 pub(super) fn mul_extended<'a>(a: &[Num<'a>]) -> [Num<'a>; 2] {

@@ -1,4 +1,4 @@
-//! GLSL arithmetic on IR values.
+//! Arithmetic on IR values, for the front ends.
 //!
 //! A [`Num`] is a value that knows its GLSL type and its builder. Rust's operators on it emit the
 //! IR operation for that type, so a formula is written once, for all types, as it reads in the

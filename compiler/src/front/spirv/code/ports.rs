@@ -1,0 +1,355 @@
+//! Reads and writes of inputs and outputs, each of whose [wires](super::wires) is a variable.
+//!
+//! As in the GLSL front end, an output has a private *shadow* that is copied to its wires when a
+//! vertex or fragment is done, so that each is stored once.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use snout_spirv::Id;
+use spirv::{BuiltIn, ExecutionMode, StorageClass};
+
+use super::items::{Pointer, Root};
+use super::structure::empty;
+use super::wires::{End, Wire, Wiring};
+use super::{Purpose, Reader};
+use crate::front::spirv::Result;
+use crate::ir::{
+    Capture, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Shape, Slot,
+    Storage, Type, Value,
+};
+use crate::{CompileError, Diagnostic, Stage};
+
+#[derive(Default)]
+pub(super) struct Ports {
+    wirings: FxHashMap<Id, Rc<Wiring>>,
+    /// The shadows that are stored to. Of a struct each member counts alone, since a block of
+    /// built-ins declares some that the shader must not be taken to write.
+    stored: BTreeSet<(Id, Option<u32>)>,
+}
+
+/// What a stage offers to the next.
+pub(in crate::front::spirv) struct Outputs {
+    stage: Stage,
+    declared: FxHashMap<SlotKey, Type>,
+    written: FxHashSet<SlotKey>,
+}
+
+/// What matches an input with an output.
+type SlotKey = (u32, u32, bool);
+
+fn key(slot: Slot) -> SlotKey {
+    (slot.location, slot.component, slot.patch)
+}
+
+/// An input or output, at one vertex.
+struct Port {
+    id: Id,
+    wiring: Rc<Wiring>,
+    vertex: Option<Value>,
+}
+
+/// The wires that a path may lead to, each with the condition under which it does.
+type Candidates = Vec<(Option<Value>, usize)>;
+
+impl Reader<'_> {
+    pub(super) fn has_shadows(&self) -> bool {
+        // The invocations of a tessellation control shader share their outputs.
+        self.setting.purpose == Purpose::Compiling && self.module.stage != Stage::TessControl
+    }
+
+    fn member_of(&self, id: Id, path: &[Value]) -> Option<u32> {
+        let is_struct = !self.module.members(self.global(id).ty).is_empty();
+        self.known(*path.first().filter(|_| is_struct)?)
+    }
+
+    pub(super) fn note_store(&mut self, leaf: &Pointer) {
+        if let Root::Global(id) = leaf.root
+            && self.global(id).class == StorageClass::Output
+        {
+            self.ports
+                .stored
+                .insert((id, self.member_of(id, &leaf.path)));
+        }
+    }
+
+    pub(super) fn copy_shadows(&mut self) -> Result<()> {
+        for (id, member) in self.ports.stored.clone() {
+            let mut part = Pointer::whole(Root::Global(id), self.global(id).ty);
+            if let Some(member) = member {
+                let member = self.b.constant(member);
+                part = self.step(part, member)?;
+            }
+            let values = self.load(&part)?;
+            self.spend(values.len())?;
+            for ((leaf, _), value) in self.leaves(&part)?.into_iter().zip(values) {
+                self.write_port(id, &leaf.path, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn wiring(&mut self, id: Id) -> Result<Rc<Wiring>> {
+        if let Some(known) = self.ports.wirings.get(&id) {
+            return Ok(known.clone());
+        }
+        if !self.module.interface.contains(&id) {
+            return Err(self.invalid(format!("the entry point does not list %{id}")));
+        }
+        let wiring = Rc::new(Wiring::of(
+            self.module,
+            self.global(id),
+            self.setting.homes,
+        )?);
+        self.spend_steps(wiring.wires.len())?;
+        self.ports.wirings.insert(id, wiring.clone());
+        Ok(wiring)
+    }
+
+    pub(super) fn outputs(&mut self) -> Result<Outputs> {
+        let mut declared = FxHashMap::default();
+        for variable in self.module.ports(StorageClass::Output) {
+            for wire in &self.wiring(variable.id)?.wires {
+                if let End::Slot(slot) = wire.end {
+                    declared.insert(key(slot), wire.ty);
+                }
+            }
+        }
+        let written = self
+            .ir
+            .variables
+            .values()
+            .filter_map(|it| match it.storage {
+                Storage::Output(Interface::Slot(slot)) => Some(key(slot)),
+                _ => None,
+            });
+        Ok(Outputs {
+            stage: self.module.stage,
+            declared,
+            written: written.collect(),
+        })
+    }
+
+    fn candidates(&mut self, id: Id, mut path: &[Value]) -> Result<(Port, Candidates)> {
+        let module = self.module;
+        let wiring = self.wiring(id)?;
+        let vertex = wiring
+            .vertices
+            .and_then(|_| path.split_off_first())
+            .copied();
+        let mut candidates: Candidates = vec![(None, 0)];
+        for (ty, step) in self.steps(wiring.ty, path) {
+            let start = |index| Some(module.part(ty, index)?.1.scalars as usize);
+            let (indices, is_dynamic) = match self.known(step) {
+                Some(index) => (index..index.saturating_add(1), false),
+                None => (0..module.parts(ty), true),
+            };
+            self.spend_steps(indices.len() * candidates.len())?;
+            let outer = std::mem::take(&mut candidates);
+            for (index, start) in indices.filter_map(|index| Some((index, start(index)?))) {
+                let here = is_dynamic.then(|| self.is_number(step, index));
+                for &(so_far, first) in &outer {
+                    let condition = match (so_far, here) {
+                        (Some(a), Some(b)) => Some(self.b.op(Op::And, &[a, b])),
+                        _ => so_far.or(here),
+                    };
+                    candidates.push((condition, first + start));
+                }
+            }
+        }
+        Ok((Port { id, wiring, vertex }, candidates))
+    }
+
+    /// Reads the scalar at the end of a path. `at` has the operands of an interpolation.
+    pub(super) fn read_port(
+        &mut self,
+        id: Id,
+        path: &[Value],
+        ty: Type,
+        at: Option<&[Operand]>,
+    ) -> Result<Value> {
+        let (port, candidates) = self.candidates(id, path)?;
+        let mut result = self.b.values.zero(ty);
+        for (condition, index) in candidates {
+            let value = self.read_wire(&port, index, at)?;
+            result = match condition {
+                Some(condition) => self.b.op(Op::Select, &[condition, value, result]),
+                None => value,
+            };
+        }
+        Ok(result)
+    }
+
+    pub(super) fn write_port(&mut self, id: Id, path: &[Value], value: Value) -> Result<()> {
+        let (port, candidates) = self.candidates(id, path)?;
+        for (condition, index) in candidates {
+            let Some(condition) = condition else {
+                return self.write_wire(&port, index, value);
+            };
+            self.b.open_block();
+            self.write_wire(&port, index, value)?;
+            let then = self.b.close_block(Jump::Merge, Vec::new());
+            self.b.push_if(condition, then, empty(Jump::Merge), &[]);
+        }
+        Ok(())
+    }
+
+    pub(super) fn interpolate(&mut self, input: Id, at: &[Operand]) -> Result<Vec<Value>> {
+        let pointer = self.pointer(input)?;
+        let id = match pointer.root {
+            Root::Global(id) if self.global(id).class == StorageClass::Input => id,
+            _ => return Err(self.invalid("only an input can be interpolated")),
+        };
+        let leaves = self.leaves(&pointer)?.into_iter();
+        leaves
+            .map(|(leaf, ty)| self.read_port(id, &leaf.path, ty, Some(at)))
+            .collect()
+    }
+
+    fn read_wire(&mut self, port: &Port, index: usize, at: Option<&[Operand]>) -> Result<Value> {
+        let wire = &port.wiring.wires[index];
+        let slot = match wire.end {
+            End::Slot(slot) => slot,
+            End::BuiltIn(built_in, _, component) => {
+                let place = self.wire_place(port, index, 0)?;
+                let value = self.b.load(place, wire.ty);
+                return self.in_own_terms(built_in, component, value);
+            }
+        };
+        if !self.is_fed(port, wire, slot)? {
+            return Ok(self.b.values.zero(wire.ty));
+        }
+        let place = self.wire_place(port, index, 0)?;
+        if wire.ty.bits() == 64 {
+            let places = [place, self.wire_place(port, index, 1)?];
+            let words = places.map(|place| self.b.load(place, Type::I32));
+            return Ok(self.join(&words, wire.ty));
+        }
+        match at.filter(|_| slot.interpolation != Interpolation::Flat) {
+            Some(at) => {
+                let kind = IntrinsicKind::Interpolate;
+                Ok(self.intrinsic(kind, Some(place), at.to_vec(), &[wire.ty])?[0])
+            }
+            None => Ok(self.b.load(place, wire.ty)),
+        }
+    }
+
+    /// Whether anything is at the other end of a slot that is read.
+    fn is_fed(&self, port: &Port, wire: &Wire, slot: Slot) -> Result<bool> {
+        let is_input = self.global(port.id).class == StorageClass::Input;
+        let Some(outputs) = self.setting.earlier_outputs.filter(|_| is_input) else {
+            return Ok(true);
+        };
+        let problem = match outputs.declared.get(&key(slot)) {
+            Some(&ty) if ty == wire.ty => return Ok(outputs.written.contains(&key(slot))),
+            Some(_) => "an output of another type",
+            None => return Ok(false),
+        };
+        Err(CompileError::Link(vec![Diagnostic::error(format!(
+            "the {} shader reads component {} of location {}, where the {} shader has {problem}",
+            self.module.stage, slot.component, slot.location, outputs.stage,
+        ))]))
+    }
+
+    fn write_wire(&mut self, port: &Port, index: usize, value: Value) -> Result<()> {
+        let words = match self.b.ty(value).bits() {
+            64 => self.split(value),
+            _ => smallvec::smallvec![value],
+        };
+        for (word, value) in (0..).zip(words) {
+            let place = self.wire_place(port, index, word)?;
+            self.b.store(place, value);
+        }
+        Ok(())
+    }
+
+    /// The place of a wire, or of one `word` of a wire that has two.
+    fn wire_place(&mut self, port: &Port, index: usize, word: u32) -> Result<Place> {
+        let wire = &port.wiring.wires[index];
+        let (interface, mut shape, part) = match &wire.end {
+            End::Slot(slot) => {
+                let component = slot.component + word;
+                let ty = if wire.ty == Type::F32 {
+                    Type::F32
+                } else {
+                    Type::I32
+                };
+                (
+                    Interface::Slot(Slot { component, ..*slot }),
+                    Shape::Scalar(ty),
+                    None,
+                )
+            }
+            End::BuiltIn(built_in, shape, part) => {
+                let built_in = match built_in {
+                    BuiltIn::VertexId => BuiltIn::VertexIndex,
+                    BuiltIn::InstanceId => BuiltIn::InstanceIndex,
+                    same => *same,
+                };
+                (
+                    Interface::BuiltIn(built_in),
+                    shape.clone(),
+                    shape.length().map(|_| *part),
+                )
+            }
+        };
+        if let Some(vertices) = port.wiring.vertices {
+            shape = Shape::array(shape, vertices);
+        }
+        let is_output = self.global(port.id).class == StorageClass::Output;
+        let storage = match is_output {
+            true => Storage::Output(interface),
+            false => Storage::Input(interface),
+        };
+        let variable = self.view(storage, shape, |this| match interface {
+            Interface::BuiltIn(built_in) => format!("gl_{built_in:?}"),
+            Interface::Slot(_) => format!("{}_{index}", this.name_of(port.id)),
+        })?;
+        if is_output {
+            let declared = &mut self.ir.variables[variable];
+            declared.precise = wire.is_invariant;
+            declared.capture = wire.capture.map(|capture| Capture {
+                offset: capture.offset.saturating_add(4 * word),
+                ..capture
+            });
+        }
+        let part = part.map(|part| self.b.constant(part));
+        let path = port.vertex.into_iter().chain(part).collect();
+        Ok(Place { variable, path })
+    }
+
+    /// Turns the value of one of the device's built-ins into that of GL's, if the module is for GL.
+    fn in_own_terms(&mut self, built_in: BuiltIn, index: u32, mut value: Value) -> Result<Value> {
+        let homes = self.setting.homes;
+        match (built_in, index) {
+            _ if homes.is_vulkan => {}
+            // Vulkan counts instances from the base instance, and GL from 0.
+            (BuiltIn::InstanceId, _) => {
+                let storage = Storage::Input(Interface::BuiltIn(BuiltIn::BaseInstance));
+                let name = |_: &Self| "gl_BaseInstance".to_owned();
+                let base = self.view(storage, Shape::Scalar(Type::I32), name)?;
+                let base = self.b.load(Place::whole(base), Type::I32);
+                value = self.b.op(Op::ISub, &[value, base]);
+            }
+            // It runs downwards in GL, and upwards on the device, whose row 0 is GL's bottom.
+            (BuiltIn::PointCoord, 1) => {
+                let one = self.b.constant(1.0f32);
+                value = self.b.op(Op::FSub, &[one, value]);
+            }
+            (BuiltIn::FragCoord, 0 | 1) => {
+                if let (Some(word), 1) = (homes.height, index) {
+                    let word = self.b.constant(word);
+                    let height = self.default_word(word, Type::F32)?;
+                    value = self.b.op(Op::FSub, &[height, value]);
+                }
+                if self.module.has_mode(ExecutionMode::PixelCenterInteger) {
+                    let half = self.b.constant(0.5f32);
+                    value = self.b.op(Op::FSub, &[value, half]);
+                }
+            }
+            _ => {}
+        }
+        Ok(value)
+    }
+}

@@ -1,0 +1,274 @@
+//! Declares the IR's variables, each when an instruction first needs it.
+
+use std::sync::Arc;
+
+use snout_spirv::{Id, Instruction, Kind, MatrixLayout, Target};
+use spirv::{Decoration, Op as Sp, StorageClass};
+
+use super::Reader;
+use super::items::{Item, Pointer, Root};
+use crate::error::SpirvFeature;
+use crate::front::spirv::link::Home;
+use crate::front::spirv::types::scalar_type;
+use crate::front::spirv::{Result, unsupported};
+use crate::interface::reflection::NumericType;
+use crate::ir::{Binding, Member, Shape, Storage, Type, Variable, VariableId};
+use crate::limits;
+
+/// What an IR variable stands for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Declaration {
+    /// One of the module's variables, or the shadow of an output.
+    Global(Id),
+    /// Whatever has this storage and this shape: a descriptor, a slot or a built-in.
+    View(Storage, Shape),
+}
+
+/// How a type lies in memory.
+#[derive(Clone, Copy)]
+enum Layout {
+    Plain,
+    /// As its decorations say. Those of a matrix are on the member that holds it.
+    Explicit(MatrixLayout),
+}
+
+impl<'m> Reader<'m> {
+    /// The variable of a [`Root::Global`].
+    pub(super) fn global(&self, id: Id) -> &'m snout_spirv::Variable {
+        self.module.variable(id).expect("a root is a variable")
+    }
+
+    pub(super) fn temporary(&mut self, ty: Type) -> VariableId {
+        let variable = Variable::new("value", Shape::Scalar(ty), Storage::Local);
+        let id = self.ir.variables.push(variable);
+        self.temporaries.insert(id);
+        id
+    }
+
+    pub(super) fn local(&mut self, name: &str, ty: Id) -> Result<Pointer> {
+        let variable = Variable::new(name.to_owned(), self.plain_shape(ty)?, Storage::Local);
+        let id = self.declare(variable)?;
+        Ok(Pointer::whole(Root::Local(id, ty), ty))
+    }
+
+    pub(super) fn local_variable(&mut self, ty: Id, id: Id, it: Instruction<'_>) -> Result<Item> {
+        let Kind::Pointer {
+            class: StorageClass::Function,
+            pointee,
+        } = self.module.ty(ty).kind
+        else {
+            return Err(self.invalid("a variable in a function has the class Function"));
+        };
+        let pointer = self.local(&self.name_of(id), pointee)?;
+        if let Some(&initializer) = it.operands.get(1).filter(|&&id| !self.is_null(id)) {
+            let value = self.data(initializer)?;
+            self.store(&pointer, &value.scalars)?;
+        }
+        Ok(Item::Pointer(pointer))
+    }
+
+    pub(super) fn is_null(&self, id: Id) -> bool {
+        let constant = self.module.constant(id);
+        constant.is_some_and(|it| it.instruction.op == Sp::ConstantNull)
+    }
+
+    pub(super) fn name_of(&self, id: Id) -> String {
+        match self.names.get(id) {
+            "" => "unnamed".to_owned(),
+            name => name.to_owned(),
+        }
+    }
+
+    fn declare(&mut self, variable: Variable) -> Result<VariableId> {
+        if let Err(flaw) = variable.check() {
+            return Err(self.invalid(format!("the variable `{}`: {flaw}", variable.name)));
+        }
+        Ok(self.ir.variables.push(variable))
+    }
+
+    /// The variable with this storage and shape. `name` is asked only if it is new.
+    pub(super) fn view(
+        &mut self,
+        storage: Storage,
+        shape: Shape,
+        name: impl FnOnce(&Self) -> String,
+    ) -> Result<VariableId> {
+        let key = Declaration::View(storage, shape.clone());
+        if let Some(&known) = self.variables.get(&key) {
+            return Ok(known);
+        }
+        let id = self.declare(Variable::new(name(self), shape, storage))?;
+        self.variables.insert(key, id);
+        Ok(id)
+    }
+
+    /// The variable for a block, private or shared variable, or for the shadow of an output.
+    pub(super) fn variable(&mut self, id: Id) -> Result<VariableId> {
+        if let Some(&known) = self.variables.get(&Declaration::Global(id)) {
+            return Ok(known);
+        }
+        let global = self.global(id);
+        let (shape, storage) = match global.class {
+            StorageClass::Private | StorageClass::Output => {
+                (self.plain_shape(global.ty)?, Storage::Private)
+            }
+            StorageClass::Workgroup if global.initializer.is_some() => {
+                return Err(unsupported(SpirvFeature::SharedInitializers));
+            }
+            StorageClass::Workgroup => (self.plain_shape(global.ty)?, Storage::Shared),
+            StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant => {
+                (self.block_shape(global.ty)?, self.block_storage(global))
+            }
+            StorageClass::Function => {
+                return Err(self.invalid(format!("%{id} is declared outside its function")));
+            }
+            class => return Err(unsupported(SpirvFeature::StorageClass(class))),
+        };
+        let mut variable = Variable::new(self.name_of(id), shape, storage);
+        if global.class == StorageClass::Private {
+            variable.initializer = self.initializer(global, &variable.shape)?;
+        }
+        let declared = self.declare(variable)?;
+        self.variables.insert(Declaration::Global(id), declared);
+        Ok(declared)
+    }
+
+    fn initializer(
+        &mut self,
+        global: &snout_spirv::Variable,
+        shape: &Shape,
+    ) -> Result<Option<Arc<[u64]>>> {
+        let Some(initializer) = global.initializer.filter(|&id| !self.is_null(id)) else {
+            return Ok(None);
+        };
+        if self.module.constant(initializer).is_none() {
+            return Err(self.invalid(format!("the initialiser of %{} is not constant", global.id)));
+        }
+        let scalars = self.data(initializer)?.scalars;
+        self.check_type(&scalars, global.ty, "the initialiser")?;
+        // The shape has more if it has filled an empty struct.
+        if scalars.len() != shape.scalar_count() {
+            self.initialized_by_code.push(global.id);
+            return Ok(None);
+        }
+        let bits = |&value| Some(self.b.values.as_constant(value)?.bits());
+        Ok(scalars.iter().map(bits).collect())
+    }
+
+    /// Where a descriptor is on the device.
+    pub(super) fn binding(&self, id: Id) -> Binding {
+        if let Some(&Home::Block { binding }) = self.setting.homes.variables.get(&id) {
+            return Binding::in_first_set(binding);
+        }
+        let of = |decoration| self.module.decoration(id, decoration).unwrap_or(0);
+        Binding {
+            set: of(Decoration::DescriptorSet),
+            binding: of(Decoration::Binding),
+        }
+    }
+
+    fn block_storage(&self, global: &snout_spirv::Variable) -> Storage {
+        let module = self.module;
+        let binding = self.binding(global.id);
+        if global.class == StorageClass::PushConstant {
+            return Storage::PushConstant;
+        }
+        if !module.is_storage_block(global) {
+            let inline = false;
+            return Storage::Uniform { binding, inline };
+        }
+        let (block, _) = module.innermost(global.ty);
+        let members = (0..module.parts(block)).map(|index| Target::member(block, index));
+        let coherent = members.chain([global.id.into()]).any(|target| {
+            module.has_decoration(target, Decoration::Coherent)
+                || module.has_decoration(target, Decoration::Volatile)
+        });
+        Storage::Buffer { binding, coherent }
+    }
+
+    /// `element`, or one flat array of as many as the arrays of the type `ty` hold.
+    pub(super) fn descriptor_array(&self, ty: Id, element: Shape) -> Result<Shape> {
+        match self.module.innermost(ty) {
+            (inner, _) if inner == ty => Ok(element),
+            (_, Some(count)) => Ok(Shape::array(element, count)),
+            (_, None) => Err(unsupported(SpirvFeature::UnsizedDescriptorArrays)),
+        }
+    }
+
+    fn block_shape(&mut self, ty: Id) -> Result<Shape> {
+        let (block, _) = self.module.innermost(ty);
+        let shape = self.whole_shape(block, Layout::Explicit(MatrixLayout::default()))?;
+        self.descriptor_array(ty, shape)
+    }
+
+    pub(super) fn plain_shape(&mut self, ty: Id) -> Result<Shape> {
+        let shape = self.whole_shape(ty, Layout::Plain)?;
+        limits::VARIABLE_SCALARS.check(shape.scalar_count())?;
+        Ok(shape)
+    }
+
+    fn whole_shape(&mut self, ty: Id, layout: Layout) -> Result<Shape> {
+        limits::TYPE_DEPTH.check(self.module.ty(ty).depth.saturating_sub(2))?;
+        let mut members = 0;
+        let shape = self.shape(ty, layout, &mut members)?;
+        self.spend_steps(members)?;
+        Ok(shape)
+    }
+
+    /// `members` counts those of all structs on the way.
+    fn shape(&self, ty: Id, layout: Layout, members: &mut usize) -> Result<Shape> {
+        if let Some(numeric) = self.module.numeric_type(ty) {
+            return Ok(numeric_shape(numeric, layout));
+        }
+        match self.module.ty(ty).kind {
+            Kind::Scalar(scalar) => Ok(Shape::Scalar(scalar_type(scalar)?.ir_type())),
+            Kind::Array {
+                element,
+                length,
+                stride,
+            } => Ok(Shape::Array {
+                element: Arc::new(self.shape(element, layout, members)?),
+                length,
+                stride: stride.filter(|_| matches!(layout, Layout::Explicit(_))),
+            }),
+            Kind::Struct { length: 0, .. } if matches!(layout, Layout::Plain) => {
+                Ok(Shape::structure([Shape::Scalar(Type::I32)]))
+            }
+            Kind::Struct { length, .. } => {
+                *members += length as usize;
+                limits::NESTED_MEMBERS.check(*members)?;
+                let member = |member: &snout_spirv::Member| {
+                    let (layout, offset) = match layout {
+                        Layout::Plain => (layout, None),
+                        Layout::Explicit(_) => (Layout::Explicit(member.matrix), member.offset),
+                    };
+                    let shape = self.shape(member.ty, layout, members)?;
+                    Ok(Member { shape, offset })
+                };
+                let all = self.module.members(ty).iter().map(member);
+                all.collect::<Result<_>>().map(Shape::Struct)
+            }
+            _ => Err(self.not_numbers(ty)),
+        }
+    }
+}
+
+/// A row-major matrix is an array of its rows.
+fn numeric_shape(ty: NumericType, layout: Layout) -> Shape {
+    let scalar = ty.scalar.ir_type();
+    let matrix = match layout {
+        Layout::Plain => MatrixLayout::default(),
+        Layout::Explicit(matrix) => matrix,
+    };
+    let (vectors, length) = match (ty.columns, ty.rows) {
+        (1, 1) => return Shape::Scalar(scalar),
+        (1, rows) => return Shape::Vector(scalar, rows.into()),
+        (columns, rows) if matrix.row_major => (rows, columns),
+        (columns, rows) => (columns, rows),
+    };
+    Shape::Array {
+        element: Arc::new(Shape::Vector(scalar, length.into())),
+        length: Some(vectors.into()),
+        stride: matrix.stride,
+    }
+}
