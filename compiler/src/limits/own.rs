@@ -25,6 +25,7 @@ snout_spirv::define_limits! {
     NESTED_MEMBERS = 1 << 16, "nested members of a struct or block";
     OVERLOADS = 1024, "overloads of a function";
     WGSL_TOKENS = 1 << 18, "tokens in a WGSL file";
+    WGSL_DECLARATIONS = 1 << 13, "declarations in a WGSL module";
     WGSL_CHAIN = 512, "chained operators and branches in WGSL";
 
     // Linking, and making code.

@@ -116,6 +116,10 @@ both_sides! {
     }];
     overloads: OVERLOADS => [|n| checked(&each(0..n, |i| format!("void f(int a[{i} + 1]);")))];
     wgsl_tokens: WGSL_TOKENS => [|n| checked_wgsl(&";".repeat(n))];
+    wgsl_declarations: WGSL_DECLARATIONS => [|n| {
+        let chain = each(1..n, |i| format!("const c{i} = c{};", i + 1));
+        checked_wgsl(&format!("{chain} const c{n} = 1;"))
+    }];
     // The `=` is one.
     wgsl_chain: WGSL_CHAIN => [
         |n| checked_wgsl(&format!("fn f(a: f32) {{ _ = {}a; }}", "a + ".repeat(n - 1))),

@@ -7,6 +7,7 @@ use naga::front::wgsl::ParseError;
 use naga::valid::ValidationError;
 use naga::{Span, WithSpan};
 
+use super::tokens::function_name;
 use crate::error::Unsupported;
 use crate::{CompileError, Diagnostic, Location, UnitSource};
 
@@ -56,12 +57,17 @@ impl<'a> File<'a> {
     }
 
     pub(super) fn parse_error(&self, error: &ParseError) -> CompileError {
-        let message = error.message();
+        let mut notes = error.notes();
+        let message = match error.message() {
+            // Its one note says what happened, such as that brackets nest too deeply.
+            message if message.starts_with("internal ") => notes.next().unwrap_or(message),
+            message => message,
+        };
         if LACKS.iter().any(|words| message.contains(words)) {
             return Unsupported::Wgsl(message.to_owned()).into();
         }
         let mut diagnostic = self.labelled(message.to_owned(), error.labels());
-        diagnostic.notes.extend(error.notes().map(str::to_owned));
+        diagnostic.notes.extend(notes.map(str::to_owned));
         CompileError::Compile(vec![diagnostic])
     }
 
@@ -70,8 +76,14 @@ impl<'a> File<'a> {
     pub(super) fn validation_error(&self, error: &WithSpan<ValidationError>) -> CompileError {
         let mut messages = messages(error.as_inner());
         let innermost = messages.pop().unwrap_or_default();
-        let spans: Vec<_> = error.spans().map(|(span, _)| (*span, "")).collect();
-        let mut diagnostic = self.labelled(innermost, spans.into_iter().rev());
+        let entry_point = match error.as_inner() {
+            ValidationError::EntryPoint { name, .. } => function_name(self.unit.text, name),
+            _ => None,
+        };
+        let spans = error.spans().map(|(span, _)| *span);
+        let spans: Vec<Span> = entry_point.into_iter().chain(spans).collect();
+        let labels = spans.into_iter().rev().map(|span| (span, ""));
+        let mut diagnostic = self.labelled(innermost, labels);
         diagnostic.notes.extend(messages.into_iter().take(1));
         CompileError::Compile(vec![diagnostic])
     }

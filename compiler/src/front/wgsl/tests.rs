@@ -76,6 +76,7 @@ fn errors_are_at_their_lines() {
     for (text, line) in [
         ("fn f() {\n\n let a = b;\n}", 3),
         ("fn f() {\n let a = 1\n}", 3),
+        ("\n@fragment fn f(@builtin(position) a: f32) {}", 2),
         // The validator's, which starts from the function.
         ("fn f(a: f32) {\n\n let b = a & a;\n}", 3),
     ] {

@@ -2,6 +2,7 @@
 
 use std::iter;
 
+use naga::Span;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Result;
@@ -122,6 +123,14 @@ pub fn wgsl_entry_points(text: &str) -> Vec<WgslEntryPoint<'_>> {
     found
 }
 
+/// Where a function's name is declared. naga keeps no span for an entry point.
+pub(super) fn function_name(text: &str, name: &str) -> Option<Span> {
+    let mut pairs = tokens(text).zip(tokens(text).skip(1));
+    let (_, (start, _)) =
+        pairs.find(|((_, first), (_, second))| [*first, *second] == ["fn", name])?;
+    Some(Span::from(start..start + name.len()))
+}
+
 /// A bound on the depth of the syntax inside one pair of brackets.
 #[derive(Default)]
 struct Depth {
@@ -146,11 +155,13 @@ impl Depth {
     }
 }
 
-/// naga limits how brackets nest, but recurses along a chain such as `a + b + c` without a limit.
+/// naga limits how brackets nest, but recurses without a limit along a chain such as `a + b + c`,
+/// and along declarations that use one another.
 pub(super) fn check_limits(file: &File<'_>) -> Result<()> {
     let is_operator = |token: &str| token.len() == 1 && "+-*/%&|^<>=!~.".contains(token);
     let mut outer = Vec::new();
     let mut depth = Depth::default();
+    let mut declarations = 0;
     let mut previous = "";
     for (count, (offset, token)) in (1..).zip(tokens(file.unit.text)) {
         if previous == "}" && token != "else" {
@@ -165,12 +176,16 @@ pub(super) fn check_limits(file: &File<'_>) -> Result<()> {
                 depth.links += usize::from(token == "]");
             }
             "," | ";" => depth.start_next(),
+            "alias" | "const" | "fn" | "override" | "struct" | "var" if outer.is_empty() => {
+                declarations += 1;
+            }
             "else" => depth.links += 1,
             _ => depth.links += usize::from(is_operator(token) && !is_operator(previous)),
         }
         previous = token;
         let line = || Some(file.position(offset)[0]);
         limits::check_at(limits::WGSL_TOKENS, count, line)?;
+        limits::check_at(limits::WGSL_DECLARATIONS, declarations, line)?;
         limits::check_at(limits::WGSL_CHAIN, depth.so_far(), line)?;
     }
     Ok(())

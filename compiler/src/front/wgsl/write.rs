@@ -6,7 +6,7 @@ use naga::valid::ModuleInfo;
 use naga::{Block, EntryPoint, Module, Span, Statement};
 use rustc_hash::FxHashMap;
 use snout_spirv::{Header, Id, Instruction, string_words};
-use spirv::{Op, StorageClass};
+use spirv::{Capability, Op, StorageClass};
 
 use super::Result;
 use super::diagnostics::{File, unsupported};
@@ -56,12 +56,20 @@ fn options() -> spv::Options<'static> {
         },
         zero_initialize_workgroup_memory: ZeroInitializeWorkgroupMemoryMode::Polyfill,
         emit_int_div_checks: true,
+        capabilities: Some(capabilities()),
         // Its counter would give each loop a second exit, and a bound that the source lacks.
         force_loop_bounding: false,
         // A group is then the set of its number.
         fake_missing_bindings: true,
         ..spv::Options::default()
     }
+}
+
+/// All but those for packed bytes, which naga can also express in 32-bit arithmetic.
+fn capabilities() -> naga::FastHashSet<Capability> {
+    let all = (0..=u16::MAX.into()).filter_map(Capability::from_u32);
+    let avoided = [Capability::Int8, Capability::DotProduct];
+    all.filter(|it| !avoided.contains(it)).collect()
 }
 
 /// Replaces each statement's span by its number, and returns the offsets where they started.

@@ -50,10 +50,12 @@ fn what_other_languages_leave_undefined_is_as_wgsl_says() {
             out[2] = 9 / zero;
             out[3] = 9 % zero + 1;
             out[4] = few[zero + 3];
+            out[5] = 1 << u32(zero + 33);
+            out[6] = i32(pack4xU8(vec4u(u32(zero) + 257, 2, 0, 0)));
             common_sum = 5;
         }";
-    let mut script = "ssbo 0:0 20\nssbo 0:0 subdata int 0 0\ncompute 2 1 1\n".to_owned();
-    for (index, value) in (1..).zip([1, 9, 1, 7]) {
+    let mut script = "ssbo 0:0 28\nssbo 0:0 subdata int 0 0\ncompute 2 1 1\n".to_owned();
+    for (index, value) in (1..).zip([1, 9, 1, 7, 2, 0x201]) {
         script += &format!("probe ssbo int 0:0 {} == {value}\n", index * 4);
     }
     passes(&program(COMPUTE, shader, &script));
