@@ -233,7 +233,7 @@ fn check_flags_are_used(second: &Harness, stored: [Option<&str>; 2]) -> Result<(
             "--option and --disable apply to a run of the second side, but `{side}` is stored"
         ))),
         [Some(_), Some(_)] if !second.runner.is_plain() => Err(Error::new(
-            "--device and --spirv-filter apply to a run, but both sides are stored",
+            "--compiler for glsl, --device and --spirv-filter apply to a run, but both sides are stored",
         )),
         _ => Ok(()),
     }

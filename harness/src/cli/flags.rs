@@ -16,6 +16,7 @@ use crate::judge::expect::Store;
 use crate::judge::verdict::{Baseline, Verdict};
 use crate::report::{Console, DeqpFiles, Github, Junit, Reporter, ResultsFile};
 use crate::run::DeviceChoice;
+use crate::session::tools::compiler;
 use crate::session::tools::filter::SpirvFilter;
 
 #[derive(Args)]
@@ -157,10 +158,14 @@ fn created(folder: Option<PathBuf>) -> Result<Option<PathBuf>> {
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
 pub(super) struct Outside {
+    /// Make SPIR-V of the stages with a suffix, or of Vulkan's GLSL for `glsl`, such as
+    /// 'hlsl=dxc -spirv -T {hlsl-stage}_6_0 -E {entry} {defines} {includes} {in} -Fo {out}'
+    #[arg(long, value_name = "SUFFIX=COMMAND")]
+    compiler: Vec<compiler::Compiler>,
     /// Pass each SPIR-V module through a command, such as 'spirv-opt -O {in} -o {out}'
     #[arg(long, value_name = "COMMAND")]
     spirv_filter: Vec<SpirvFilter>,
-    /// How long a filter may take over a module, and a driver over a test [default: 30]
+    /// How long a compiler or a filter may take over a stage, and a driver over a test [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
 }
@@ -173,10 +178,13 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Outside {
     pub(super) fn apply(self, harness: &mut Harness) {
-        harness.runner.timeout = self.timeout.unwrap_or(harness.runner.timeout);
-        harness.runner.filters = self.spirv_filter;
-        for filter in &mut harness.runner.filters {
-            filter.timeout = harness.runner.timeout;
+        let runner = &mut harness.runner;
+        runner.timeout = self.timeout.unwrap_or(runner.timeout);
+        runner.compilers.extend(self.compiler);
+        runner.filters = self.spirv_filter;
+        let compilers = runner.compilers.iter_mut().map(|it| &mut it.command);
+        for command in compilers.chain(&mut runner.filters) {
+            command.timeout = runner.timeout;
         }
     }
 }

@@ -12,6 +12,7 @@ use super::{Judged, Outcome, Runnable, Stop, driver, validate};
 use crate::gl;
 use crate::record::{self, Status};
 use crate::session::Modules;
+use crate::session::tools::compiler::Compiler;
 use crate::session::tools::filter::SpirvFilter;
 
 /// One test under one profile.
@@ -24,6 +25,7 @@ pub(crate) struct Job<'a> {
     pub(crate) runnable: &'a dyn Runnable,
     pub(crate) profile: &'a str,
     pub(crate) pipeline: &'a Pipeline,
+    pub(crate) compilers: &'a [Compiler],
     /// What each module passes through before it runs.
     pub(crate) filters: &'a [SpirvFilter],
 }
@@ -49,6 +51,7 @@ pub(crate) struct Attempt<'a> {
     job: Job<'a>,
     pub(crate) source: Source<'a>,
     pub(crate) pipeline: Cow<'a, Pipeline>,
+    pub(crate) compilers: &'a [Compiler],
     pub(crate) filters: &'a [SpirvFilter],
     pub(crate) options: RunOptions,
     pub(crate) outcome: Outcome,
@@ -63,6 +66,7 @@ impl<'a> Attempt<'a> {
                 true => Cow::Owned(job.pipeline.clone().validate(true)),
                 false => Cow::Borrowed(job.pipeline),
             },
+            compilers: job.compilers,
             filters: job.filters,
             options,
             outcome: Outcome::default(),

@@ -26,6 +26,7 @@ pub(crate) use stop::{Judged, Stop};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::gl::script::Requirements;
+use crate::session::tools::compiler::Compiler;
 use piglit::{CompilerTests, ShaderTests};
 use program::{Programs, Sources};
 
@@ -87,6 +88,11 @@ pub(crate) trait Loader: Send + Sync {
     /// The shaders in other files that it is made of, which are no tests of their own.
     fn shader_files(&self) -> Vec<&Path> {
         Vec::new()
+    }
+
+    /// Whether it has a stage that this compiler would be given.
+    fn uses(&self, _: &Compiler) -> bool {
+        false
     }
 }
 

@@ -48,7 +48,7 @@ impl Stop {
                 | DeviceError::Timeout(_),
             ) => Status::Timeout,
             Error::Device(DeviceError::Crash(_)) => Status::Crash,
-            Error::SpirvFilter(error) => error.status,
+            Error::Command(error) => error.status,
             _ => Status::Fail,
         };
         Stop::without_place(status, error.to_string())

@@ -121,6 +121,7 @@ fn job<'a>(runnable: &'a dyn Runnable, text: &'a str, pipeline: &'a Pipeline) ->
         runnable,
         profile: "default",
         pipeline,
+        compilers: &[],
         filters: &[],
     }
 }

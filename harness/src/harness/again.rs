@@ -8,7 +8,7 @@ use crate::corpus::Overrides;
 use crate::report::Advice;
 
 impl Harness {
-    /// The flags that give another run the same profiles, options and inputs.
+    /// The flags that give another run the same profiles, options, inputs and stored compilers.
     fn compiler_flags(&self) -> impl Iterator<Item = String> {
         let seed = self
             .runner
@@ -25,7 +25,10 @@ impl Harness {
                 .iter()
                 .flat_map(|value| [flag.to_owned(), value.clone()])
         });
-        words.chain(seed)
+        let compilers = self.runner.compilers.iter();
+        let compilers = compilers.filter(|it| !it.replaces_glsl());
+        let compilers = compilers.flat_map(|it| ["--compiler".to_owned(), it.to_string()]);
+        words.chain(seed).chain(compilers)
     }
 
     /// The flags that make `snout run` do as this harness would.
@@ -38,7 +41,9 @@ impl Harness {
                 .iter()
                 .map(|it| format!("--spirv-filter={it}")),
         );
-        if !runner.is_plain() {
+        let of_glsl = runner.compilers.iter().filter(|it| it.replaces_glsl());
+        flags.extend(of_glsl.map(|it| format!("--compiler={it}")));
+        if !runner.is_plain() || !runner.compilers.is_empty() {
             flags.push(format!("--device={}", runner.device));
             flags.push(format!("--timeout={}", runner.timeout.as_secs_f64()));
         }

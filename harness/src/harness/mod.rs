@@ -45,6 +45,8 @@ pub struct Harness {
     pub(crate) runner: Runner,
     pub(crate) fail_on: FailOn,
     pub(crate) baseline: Baseline,
+    /// The first mistake in a call of [`compiler`](Self::compiler).
+    mistake: Option<Error>,
 }
 
 impl Harness {
@@ -61,6 +63,7 @@ impl Harness {
             runner: Runner::default(),
             fail_on: FailOn::all(),
             baseline: Baseline::default(),
+            mistake: None,
         }
     }
 
@@ -98,6 +101,19 @@ impl Harness {
     #[must_use]
     pub fn disable(mut self, name: impl Into<String>) -> Harness {
         self.runner.overrides.settings.disable.push(name.into());
+        self
+    }
+
+    /// Has `command` make SPIR-V of the stages with this suffix, like `--compiler 'SUFFIX=COMMAND'`.
+    #[must_use]
+    pub fn compiler(mut self, suffix: &str, command: &str) -> Harness {
+        match format!("{suffix}={command}").parse() {
+            Ok(compiler) => self.runner.compilers.push(compiler),
+            Err(why) => {
+                let error = Error::new(format!("the compiler for `{suffix}`: {why}"));
+                self.mistake.get_or_insert(error);
+            }
+        }
         self
     }
 
@@ -235,6 +251,7 @@ impl Harness {
     /// Gives each file its configuration, checks the overrides against those, and keeps this shard.
     /// Then opens the device for them.
     fn configure(&self, found: Vec<Case>) -> Result<Vec<Test>> {
+        self.check_compilers(&found)?;
         let mut profiles = Profiles::built_in();
         for (name, pipeline) in &self.own_profiles {
             profiles.add(name, pipeline.clone())?;
@@ -271,6 +288,28 @@ impl Harness {
             note_missing_validator();
         }
         Ok(tests)
+    }
+
+    /// A compiler of GLSL that is given nothing would pass on the results of snout's own. Another
+    /// may be in a command line that serves for any selection of tests.
+    fn check_compilers(&self, found: &[Case]) -> Result<()> {
+        self.mistake.clone().map_or(Ok(()), Err)?;
+        for compiler in &self.runner.compilers {
+            if found.is_empty() || found.iter().any(|case| case.loader.uses(compiler)) {
+                continue;
+            }
+            if compiler.replaces_glsl() {
+                return Err(Error::new(
+                    "the compiler for `glsl` takes the GLSL of programs with `api: vulkan` and of \
+                     loose stages with `--api vulkan`, and none is selected",
+                ));
+            }
+            report::note(format_args!(
+                "No selected Vulkan program has a `.{}` stage, so that compiler is not run.",
+                compiler.suffix
+            ));
+        }
+        Ok(())
     }
 }
 

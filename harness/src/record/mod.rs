@@ -54,6 +54,9 @@ pub struct Record {
     /// The device that it ran on.
     #[serde(default)]
     pub device: String,
+    /// The outside compilers that made its SPIR-V, each as `SUFFIX=COMMAND`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compilers: Vec<String>,
     /// The commands that its SPIR-V passed through. `stats` include what they changed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub filters: Vec<String>,
@@ -83,6 +86,10 @@ pub struct Record {
     /// Likewise of the requirements, commands, probes and data.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub script: Option<Hash>,
+    /// Likewise of what outside compilers made, since they may read files that snout cannot know
+    /// of. One that replaces snout's GLSL has no part in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiled: Option<Hash>,
     /// How the corpus has it compiled, beyond what the profile's name says.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub settings: Vec<String>,

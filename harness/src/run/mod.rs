@@ -24,7 +24,9 @@ use crate::error::Result;
 use crate::formats::{Attempt, Job, Judged, Outcome, RunOptions, Stop};
 use crate::judge::verdict::Reference;
 use crate::record::{DEFAULT_PROFILE, Record, Seeds, Status};
-use crate::session::tools::filter::{self, SpirvFilter};
+use crate::session::tools::command;
+use crate::session::tools::compiler::Compiler;
+use crate::session::tools::filter::SpirvFilter;
 use devices::with_cpu;
 use dumps::Dumps;
 use turns::Turns;
@@ -37,8 +39,9 @@ pub(crate) struct Runner {
     pub(crate) random_inputs: Option<u64>,
     pub(crate) device: DeviceChoice,
     pub(crate) shows_driver_output: bool,
+    pub(crate) compilers: Vec<Compiler>,
     pub(crate) filters: Vec<SpirvFilter>,
-    /// How long a driver may take over a test, and a filter over a module.
+    /// How long a driver may take over a test, and a compiler or a filter over a stage.
     pub(crate) timeout: Duration,
     pub(crate) dumps: Dumps,
     pub(crate) turns: Turns,
@@ -52,8 +55,9 @@ impl Default for Runner {
             random_inputs: None,
             device: DeviceChoice::default(),
             shows_driver_output: false,
+            compilers: Vec::new(),
             filters: Vec::new(),
-            timeout: filter::DEFAULT_TIMEOUT,
+            timeout: command::DEFAULT_TIMEOUT,
             dumps: Dumps::default(),
             turns: Turns::default(),
         }
@@ -69,7 +73,7 @@ pub(crate) enum Mode {
     Probe,
     /// Also record what it wrote.
     Capture,
-    /// Also make the plain run, if a driver or a filter has a hand in this one.
+    /// Also make the plain run, if a driver, a filter or a compiler of GLSL has a hand in this one.
     Check,
 }
 
@@ -90,9 +94,11 @@ impl Execution {
 }
 
 impl Runner {
-    /// Whether no driver and no filter has a hand in the results.
+    /// Whether no driver, filter or other compiler of GLSL has a hand in the results.
     pub(crate) fn is_plain(&self) -> bool {
-        matches!(self.device, DeviceChoice::Cpu) && self.filters.is_empty()
+        matches!(self.device, DeviceChoice::Cpu)
+            && self.filters.is_empty()
+            && !self.compilers.iter().any(Compiler::replaces_glsl)
     }
 
     /// Runs a test under each of its profiles. The only errors are those of writing dumps.
@@ -115,6 +121,7 @@ impl Runner {
                 runnable: &*plan.contents.runnable,
                 profile: &profile.name,
                 pipeline: traced.as_ref().unwrap_or(&profile.pipeline),
+                compilers: &self.compilers,
                 filters: &self.filters,
             };
             let mut options = self.run_options(mode);
@@ -237,9 +244,12 @@ fn complete(outcome: &mut Outcome, plan: &Plan, profile: &Profile) {
     record.settings.clone_from(&profile.settings);
 }
 
-/// Runs a job again on the cpu device, with no filter.
+/// Runs a job again on the cpu device, with snout's own GLSL and no filter.
 fn reference(job: Job<'_>, options: RunOptions, plan: &Plan, profile: &Profile) -> Reference {
+    let mut compilers = job.compilers.to_vec();
+    compilers.retain(|compiler| !compiler.replaces_glsl());
     let job = Job {
+        compilers: &compilers,
         filters: &[],
         ..job
     };

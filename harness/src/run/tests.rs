@@ -33,6 +33,7 @@ fn run_under(pipeline: &Pipeline, path: &str, bytes: &[u8], options: RunOptions)
         runnable: compiler_test.as_ref().map_or(&ShaderTest, |test| test),
         profile: "default",
         pipeline,
+        compilers: &[],
         filters: &[],
     };
     run_job(&job, options, &mut CpuDevice::new())

@@ -1,6 +1,6 @@
 //! What ends a script early, and how a message points to the script.
 
-use super::tools::filter;
+use super::tools::command;
 
 /// The most characters of the user's text that a message repeats.
 const MAX_QUOTED_CHARS: usize = 40;
@@ -17,7 +17,7 @@ pub(crate) enum Error {
     #[error(transparent)]
     Device(#[from] snout_device::Error),
     #[error(transparent)]
-    SpirvFilter(#[from] filter::Error),
+    Command(#[from] command::Error),
 }
 
 impl From<snout_spirv::Exceeded> for Error {

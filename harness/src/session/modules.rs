@@ -4,6 +4,7 @@ use snout_compiler::{Program, Shader, Spirv, Stage, Variant};
 use snout_device::{Device, ShaderDesc, ShaderId};
 
 use super::Result;
+use super::tools::command;
 use super::tools::filter::{self, Filtered, SpirvFilter};
 use crate::limits::{VARIANT_WORDS, VARIANTS};
 
@@ -51,7 +52,7 @@ pub(crate) struct Modules<'a> {
     words: u64,
     filters: &'a [SpirvFilter],
     /// Why a filter refused a module. No filter runs after that, so a slow one times out only once.
-    refusal: Option<filter::Error>,
+    refusal: Option<command::Error>,
 }
 
 impl<'a> Modules<'a> {

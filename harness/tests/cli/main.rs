@@ -8,6 +8,7 @@ mod debug_lines;
 mod differences;
 mod extensions;
 mod filters;
+mod follow;
 mod gates;
 mod guards;
 mod history;

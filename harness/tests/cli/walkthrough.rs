@@ -1,46 +1,12 @@
-//! Follows the walk-throughs in the README and `docs/guide/shaders.md`, as their reader would.
+//! The walk-throughs in the README and `docs/guide/shaders.md`.
 
-use crate::project::{Project, Said};
+use crate::follow::follow_first_section;
+use crate::project::Project;
 
 /// Through a link, which puts a copy in the package.
 const PROGRAMS: &str = include_str!("walkthrough.md");
 
 const README: &str = include_str!(concat!("../../", env!("CARGO_PKG_README")));
-
-/// Runs each `$` line. The lines after one are parts of its output, and it must succeed unless
-/// `echo $?` follows. Returns how many commands failed as the page says.
-fn follow_session(project: &Project, session: &str) -> usize {
-    let session = format!("\n{session}");
-    let mut steps = session.split("\n$ ").skip(1).peekable();
-    let mut failures = 0;
-    while let Some(step) = steps.next() {
-        let mut lines = step.lines();
-        let status = steps.next_if(|next| next.starts_with("echo $?"));
-        let status = status.map_or(0, |it| it.lines().nth(1).unwrap().parse().unwrap());
-        let mut shell = project.command("sh", "");
-        let said = Said::by(shell.args(["-c", lines.next().unwrap()])).exits(status);
-        lines.fold(said, Said::says);
-        failures += usize::from(status != 0);
-    }
-    failures
-}
-
-/// Writes the files and runs the sessions below the first subheading. Returns how many commands failed.
-fn follow_first_section(project: &Project, page: &str) -> usize {
-    let section = page.split("\n## ").nth(1).unwrap();
-    let parts: Vec<&str> = section.split("```").collect();
-    let mut failures = 0;
-    for [prose, block] in parts.as_chunks().0 {
-        match block.split_once('\n').unwrap() {
-            ("console", session) => failures += follow_session(project, session),
-            // A list of commands to choose from.
-            ("sh", _) => {}
-            // A file's name is the last thing in backticks before it.
-            (_, text) => _ = project.write(prose.rsplit('`').nth(1).unwrap(), text),
-        }
-    }
-    failures
-}
 
 #[test]
 fn the_first_test_shows_its_change() {

@@ -131,7 +131,7 @@ fn a_binary_that_does_not_fit_fails_with_the_reason() {
         ),
         ("a.frag.spv", "short.spv", 1, "not made of words"),
         ("a.vert.spv", "a.vert", 2, "all `.spv` files or none"),
-        ("{fs: shade", "{gs: shade", 2, "no `.spv` file for `gs`"),
+        ("{fs: shade", "{gs: shade", 2, "no file for `gs`"),
         ("api: vulkan", "api: gl", 2, "needs `api: vulkan`"),
         ("constants: {4", "defines: {A", 2, "takes no `defines`"),
     ] {

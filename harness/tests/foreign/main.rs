@@ -10,7 +10,10 @@ macro_rules! tests {
 }
 
 mod drivers;
+#[path = "../cli/follow.rs"]
+mod follow;
 mod glslang;
+mod languages;
 mod lavapipe;
 #[expect(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../cli/project.rs"]
@@ -66,15 +69,13 @@ fn main() -> ExitCode {
     let has_layer =
         PathBuf::from("/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json")
             .exists();
+    let has_glslang = Command::new("glslangValidator")
+        .arg("--version")
+        .output()
+        .is_ok();
     let modules = [
-        (
-            "glslang",
-            glslang::TESTS,
-            Command::new("glslangValidator")
-                .arg("--version")
-                .output()
-                .is_ok(),
-        ),
+        ("glslang", glslang::TESTS, has_glslang),
+        ("languages", languages::TESTS, has_glslang),
         (
             "lavapipe",
             lavapipe::TESTS,

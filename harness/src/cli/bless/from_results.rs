@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::harness::Harness;
 use crate::record::{Record, Status, results};
+use crate::session::tools::compiler::Compiler;
 use crate::{corpus, files};
 
 /// The selected records of these files, by test. Nothing is written unless all of them are sound.
@@ -68,6 +69,10 @@ fn check_record(record: &Record) -> Result<(), String> {
     } else if !record.filters.is_empty() {
         Err(format!(
             "`{name}` ran through a --spirv-filter, but expectations are made with none"
+        ))
+    } else if record.compilers.iter().any(|it| Compiler::is_for_glsl(it)) {
+        Err(format!(
+            "`{name}` had a --compiler for glsl, but expectations are made with snout's own"
         ))
     } else {
         Ok(())

@@ -21,10 +21,10 @@ use renamed::Renamed;
 
 const OWN_FOLDER: &str = "give each corpus a folder of its own with --expectations";
 
-// The flags of other devices and compilers are known only so that `main` can say why it refuses them.
+// The flags of other devices and of filters are known only so that `main` can say why it refuses them.
 #[derive(Args)]
 #[command(mut_args = |flag| match flag.get_id().as_str() {
-    "device" | "driver_output" | "spirv_filter" | "timeout" => flag.hide(true),
+    "device" | "driver_output" | "spirv_filter" => flag.hide(true),
     _ => flag,
 })]
 pub(super) struct Arguments {
@@ -44,8 +44,8 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     let mut results = arguments.running.apply(&mut harness)?;
     if !harness.runner.is_plain() {
         return Err(Error::new(
-            "expectations are the cpu device's, with no --spirv-filter: \
-            to track a driver or a filter, keep its --results and `compare` them",
+            "expectations are the cpu device's, with no --spirv-filter and no --compiler for glsl: \
+            to track a driver or a command, keep its --results and `compare` them",
         ));
     }
     let mut tell = |report: &mut Blessings, (blessing, verdict): (Blessing, Verdict)| {

@@ -105,9 +105,8 @@ impl Entry {
 
     fn check_languages<'a>(&'a self, name: &'a str) -> Result<(), Mistake<'a>> {
         for (key, _) in self.entry_points.iter() {
-            let language = self.stages.get(key).map(Language::of);
-            if language.is_none_or(|language| language == Language::Glsl) {
-                let message = format!("`{name}` has no `.spv` or `.wgsl` file for `{key}`");
+            if self.stages.get(key).is_none() {
+                let message = format!("`{name}` has no file for `{key}`");
                 return Err(("entry_points", message));
             }
         }
@@ -123,8 +122,8 @@ impl Entry {
                 "its stages must be all `.spv` files or none".to_owned()
             }
             _ if self.api != Api::Vulkan => format!("{} needs `api: vulkan`", language.name()),
-            _ if has_defines || !self.include.is_empty() => {
-                format!("{} takes no `defines` or `include`", language.name())
+            1.. if has_defines || !self.include.is_empty() => {
+                "SPIR-V takes no `defines` or `include`".to_owned()
             }
             _ => return Ok(()),
         };

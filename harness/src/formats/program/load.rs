@@ -1,6 +1,7 @@
 //! Reads the files of a program.
 
 use std::path::Path;
+use std::slice;
 
 use rustc_hash::FxHashSet;
 use snout_compiler::{Stage, include_candidates};
@@ -11,6 +12,7 @@ use super::{SourceFile, Sources, Unit};
 use crate::error::{Error, InFile, Result};
 use crate::formats::{Contents, Loader};
 use crate::limits::{PROGRAM_BYTES, PROGRAM_FILES};
+use crate::session::tools::compiler::Compiler;
 use crate::{files, paths};
 
 impl Loader for Program {
@@ -28,6 +30,15 @@ impl Loader for Program {
 
     fn shader_files(&self) -> Vec<&Path> {
         self.stages.iter().map(|(_, path, _)| &**path).collect()
+    }
+
+    fn uses(&self, compiler: &Compiler) -> bool {
+        let takes = |path: &Path| {
+            let found =
+                Language::of(path).compiler(slice::from_ref(compiler), &paths::slashed(path));
+            found.is_some()
+        };
+        self.api == Api::Vulkan && self.shader_files().into_iter().any(takes)
     }
 }
 

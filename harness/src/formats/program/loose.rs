@@ -8,6 +8,7 @@ use snout_spirv::Module;
 use super::entry::{Api, Program};
 use super::language::Language;
 use super::only_checked::OnlyChecked;
+use crate::error::Error;
 use crate::files;
 use crate::formats::Case;
 use crate::formats::piglit::{Config, stage_of};
@@ -21,6 +22,7 @@ pub(crate) fn loose_cases(path: &Path, name: &str, api: Api) -> Option<Vec<Case>
     let bytes = || files::read_start(path).unwrap_or_default();
     let entry_points = match Language::of(path) {
         Language::Glsl => return Some(vec![glsl_case(path, name, api)?]),
+        Language::Other(_) => return Some(vec![other_case(path, name)]),
         Language::Wgsl => of_wgsl(&files::decode(&bytes())),
         Language::Spirv => of_spirv(&bytes()).unwrap_or_default(),
     };
@@ -48,6 +50,16 @@ fn glsl_case(path: &Path, name: &str, api: Api) -> Option<Case> {
         ..program(path, stage, None)
     };
     Some(Case::new(name, path, program))
+}
+
+/// Its stage is in its name, as glslang has it.
+fn other_case(path: &Path, name: &str) -> Case {
+    let Some(stage) = stage_of(&path.with_extension("")) else {
+        let advice = "its stage is not known: name it like `sky.frag.hlsl`, or list it in a \
+            `snout.yaml`";
+        return Case::new(name, path, Error::in_file(path, advice));
+    };
+    Case::new(name, path, program(path, stage, None))
 }
 
 fn of_wgsl(text: &str) -> Vec<EntryPoint> {

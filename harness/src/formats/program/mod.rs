@@ -5,6 +5,7 @@ mod language;
 mod load;
 mod loose;
 mod only_checked;
+mod outside;
 mod sources;
 
 use std::fs;

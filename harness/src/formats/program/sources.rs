@@ -1,5 +1,7 @@
 //! A program of loose files. It runs as a shader test does, with its script as the test file.
 
+use std::sync::OnceLock;
+
 use codespan_reporting::diagnostic::Label;
 use codespan_reporting::files::SimpleFiles;
 use snout_compiler::{
@@ -8,15 +10,17 @@ use snout_compiler::{
 use snout_device::Device;
 
 use super::language::Language;
+use super::outside;
 use crate::formats::hash::ScriptHasher;
 use crate::formats::piglit::{Outline, script};
 use crate::formats::snippet::{self, Source};
 use crate::formats::{Attempt, Failure, Judged, Runnable, Stop, Unscripted};
 use crate::gl::{self, offer};
 use crate::record::{OrderedMap, Status};
+use crate::session::tools::compiler::Compiled;
 
-/// The entry point of a SPIR-V stage that names none.
-const MAIN: &str = "main";
+/// The entry point of a stage that names none.
+pub(super) const MAIN: &str = "main";
 
 /// All that a program is compiled from.
 #[derive(Debug, Default)]
@@ -42,6 +46,8 @@ pub(crate) struct Unit {
     pub(super) file: SourceFile,
     /// Its bytes, if it is SPIR-V.
     pub(super) binary: Vec<u8>,
+    /// What a `--compiler` made of it, which serves all profiles.
+    pub(super) compiled: OnceLock<Judged<Compiled>>,
 }
 
 impl Unit {
@@ -52,6 +58,7 @@ impl Unit {
             entry_point: None,
             file,
             binary: Vec::new(),
+            compiled: OnceLock::new(),
         }
     }
 
@@ -113,8 +120,13 @@ fn prepare<'a>(
     let mut script = ScriptHasher::default();
     script.line(if sources.vulkan { "vulkan" } else { "gl" });
     for unit in &sources.units {
-        if unit.language == Language::Spirv {
-            script.line(unit.stage.short_name());
+        match (unit.language, &unit.entry_point) {
+            (Language::Spirv, _) => script.line(unit.stage.short_name()),
+            // The source hash of GLSL, which also serves for other compilers' source, lacks it.
+            (Language::Glsl | Language::Other(_), Some(name)) => {
+                script.line(&format!("{} {name}", unit.stage.short_name()));
+            }
+            _ => {}
         }
     }
     match &outline {
@@ -132,6 +144,7 @@ fn prepare<'a>(
     if let Some(unmet) = offer::unmet(api, &requirements.conditions) {
         return Err(Stop::without_place(Status::Skip, unmet.value));
     }
+    outside::compile(attempt, sources, &mut source)?;
     // With no script to draw with them, some stages of a pipeline make a program too.
     let has = |stage| source.units.iter().any(|unit| unit.stage == stage);
     let is_whole = has(Stage::Compute) || has(Stage::Vertex) && has(Stage::Fragment);

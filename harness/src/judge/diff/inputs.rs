@@ -1,4 +1,4 @@
-//! Whether the same things fed a test: shaders, script, settings and seed.
+//! Whether the same things fed a test: shaders, outside compilers, script, settings and seed.
 
 use super::{Difference, Kind, Pair};
 use crate::record::{Record, Version};
@@ -16,6 +16,8 @@ pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
     }
     if !has_same_shaders(pair) {
         found.push(edit("the shaders were edited"));
+    } else if before.script == after.script {
+        found.extend(outside_compilers(pair).map(edit));
     }
     if !is_current(before) || !is_current(after) {
         return;
@@ -35,6 +37,20 @@ pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
         };
         let change = format!("random inputs: {} -> {}", seed(before), seed(after));
         found.push(edit(&change));
+    }
+}
+
+/// What is known of why the same shaders came to other SPIR-V.
+fn outside_compilers(pair: Pair<'_>) -> Option<&'static str> {
+    match (pair.before.compiled, pair.after.compiled) {
+        (Some(old), Some(new)) if old != new => Some(
+            "the --compiler made other code of the same shaders: it has changed, or a file that it \
+             reads has",
+        ),
+        _ if pair.is_cut_short() => None,
+        (Some(_), None) => Some("the shaders no longer go through a --compiler"),
+        (None, Some(_)) => Some("the shaders now go through a --compiler"),
+        _ => None,
     }
 }
 

@@ -40,6 +40,8 @@ struct Profile {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     settings: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    compiled: Option<Hash>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     random_inputs: Option<u64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     from_spirv: bool,
@@ -132,6 +134,7 @@ pub(super) fn parse(name: &str, path: &Path, text: &str) -> Result<Expectation> 
             source: file.source,
             script: file.script,
             settings: stored.settings.clone(),
+            compiled: stored.compiled,
             random_inputs: stored.random_inputs,
             slips: stored.slips.iter().map(slip).collect(),
             diagnostics: stored.diagnostics.clone(),
@@ -158,6 +161,7 @@ impl From<&Record> for Profile {
         Profile {
             version: (record.version != Version::CURRENT).then_some(record.version),
             settings: record.settings.clone(),
+            compiled: record.compiled,
             random_inputs: record.random_inputs,
             slips: record.slips.iter().map(|it| it.message.clone()).collect(),
             from_spirv: record.from_spirv,

@@ -244,7 +244,8 @@ impl Run {
         if let Some(reference) = &self.reference {
             let departures = reference.departures(&self.record, standard.fail_on);
             if !departures.is_empty() {
-                self.obstacle = Some("expectations are the cpu device's, with no filter");
+                self.obstacle =
+                    Some("expectations are the cpu device's, with no filter and snout's own GLSL");
             }
             differences.extend(departures);
         }

@@ -1,10 +1,11 @@
 //! A run on another device or through another compiler, set against the plain one.
 //!
-//! The plain run is on the cpu device, with no filter. It is what the expectation describes, and it
+//! The plain run is on the cpu device, with snout's own GLSL and no filter. It is what the expectation describes, and it
 //! supplies the values of which the expectation has only hashes.
 
 use crate::judge::diff::{self, Difference, FailOn, Kind, Tolerance};
 use crate::record::{Record, Status};
+use crate::session::tools::compiler::Compiler;
 
 /// The plain run of a test, and how closely another must follow it.
 pub(crate) struct Reference {
@@ -14,7 +15,7 @@ pub(crate) struct Reference {
 }
 
 impl Reference {
-    /// How `actual` departs from it. Drivers and filters may skip a test and have statistics of
+    /// How `actual` departs from it. Drivers, filters and compilers may skip a test and have statistics of
     /// their own, so those count only if they are named, as do the outputs of a test with probes.
     pub(super) fn departures(&self, actual: &Record, fail_on: &FailOn) -> Vec<Difference> {
         let plain = &self.record;
@@ -25,6 +26,11 @@ impl Reference {
         if fail_on.names(Kind::Stats) && !actual.filters.is_empty() {
             let all = diff::differences(plain, actual).into_iter();
             found.extend(all.filter(|difference| difference.kind == Kind::Stats));
+        }
+        if actual.compilers.iter().any(|it| Compiler::is_for_glsl(it)) {
+            let is_figure = |kind| matches!(kind, Kind::Stats | Kind::Trips);
+            let all = diff::differences(plain, actual).into_iter();
+            found.extend(all.filter(|it| is_figure(it.kind) && fail_on.names(it.kind)));
         }
 
         let is_named = fail_on.names(Kind::Outputs);

@@ -80,6 +80,7 @@ impl Subject<'_> {
             runnable: &*self.contents.runnable,
             profile: &self.profile,
             pipeline,
+            compilers: &self.runner.compilers,
             filters,
         };
         let options = RunOptions {

@@ -1,5 +1,6 @@
-//! The outside programs that SPIR-V is given to: the user's filters, and Khronos's validator.
+//! The outside programs that take part: the user's compilers and filters, and Khronos's validator.
 
-mod command;
+pub(crate) mod command;
+pub(crate) mod compiler;
 pub(crate) mod filter;
 pub(crate) mod spirv_val;

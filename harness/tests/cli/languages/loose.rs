@@ -92,7 +92,7 @@ fn a_module_with_no_entry_point_is_checked_and_skipped() {
 fn a_binary_file_is_never_printed() {
     let project = Project::new();
     let module = spirv(r#"OpEntryPoint Vertex %f "PRIVATE""#);
-    for name in ["a.bin", "a.frag", "a.wgsl", "a.shader_test", "a.SPV"] {
+    for name in ["a.bin", "a.frag", "a.wgsl", "a.shader_test"] {
         project.write(name, &module);
         for command in ["run", "compile"] {
             let said = project.snout(&format!("{command} {name}")).exits(1);

@@ -1,4 +1,5 @@
 //! Shaders in other languages than GLSL.
 
+mod compilers;
 mod loose;
 mod wgsl;
