@@ -256,7 +256,7 @@ impl Context<'_, '_> {
         let mut variant = self.state.variant;
         variant.draw_buffers = target.colors.len() as u8;
         variant.multisampled = target.samples > 1;
-        variant.ignore_sample_mask = !variant.multisampled;
+        variant.ignore_sample_mask = is_gl && !variant.multisampled;
         variant.triangles_per_primitive = primitives::triangles_per_primitive(batch.mode);
         variant.draws_points = primitives::topology(batch.mode) == Topology::PointList;
         variant.zero_base_vertex = is_gl && batch.indices.is_none() && batch.first != 0;

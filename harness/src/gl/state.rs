@@ -48,7 +48,7 @@ pub(crate) fn initial_variant(api: Api) -> Variant {
         variant.clip_planes = u8::MAX;
     }
     variant.draw_buffers = 1;
-    variant.ignore_sample_mask = true;
+    variant.ignore_sample_mask = api != Api::Vulkan;
     variant
 }
 

@@ -2,8 +2,9 @@
 //!
 //! [`tokens`] looks at the text without naga: for its hash, its entry points and the limits. Then
 //! naga parses and validates the module, gives its [`overrides`] their values, and [writes](write)
-//! one entry point.
+//! one entry point, which [`amend`] finishes.
 
+mod amend;
 mod diagnostics;
 mod overrides;
 #[cfg(test)]

@@ -4,12 +4,10 @@ use naga::back::spv::{self, WriterFlags, ZeroInitializeWorkgroupMemoryMode};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::ModuleInfo;
 use naga::{Block, EntryPoint, Module, Span, Statement};
-use rustc_hash::FxHashMap;
-use snout_spirv::{Header, Id, Instruction, string_words};
-use spirv::{Capability, Op, StorageClass};
+use spirv::Capability;
 
-use super::Result;
 use super::diagnostics::{File, unsupported};
+use super::{Result, amend};
 
 pub(super) fn words(
     mut module: Module,
@@ -33,7 +31,8 @@ pub(super) fn words(
     };
     let words = spv::write_vec(&module, info, &options, Some(&chosen));
     let words = words.map_err(|error| unsupported(&error))?;
-    with_debug_information(&words, |number| {
+    let words = amend::sample_masks(&words)?;
+    amend::debug_information(&words, |number| {
         Some(file.position((*offsets.get(number)?)?))
     })
 }
@@ -103,54 +102,4 @@ fn number_statements(module: &mut Module) -> Vec<Option<usize>> {
         }
     }
     offsets
-}
-
-/// Puts the `position` of each numbered statement in its `OpLine`, and names the blocks.
-fn with_debug_information(
-    words: &[u32],
-    position: impl Fn(usize) -> Option<[u32; 2]>,
-) -> Result<Vec<u32>> {
-    let wrappers = wrappers(&snout_spirv::Module::read(words, &[])?)?;
-    let mut out = words[..Header::WORDS].to_vec();
-    let mut push = |op: Op, operands: &[u32]| {
-        out.push((operands.len() as u32 + 1) << 16 | op as u32);
-        out.extend(operands);
-    };
-    let mut offset = Header::WORDS;
-    while offset < words.len() {
-        let instruction = Instruction::read(words, offset)?;
-        offset += instruction.size();
-        match (instruction.op, instruction.operands) {
-            (Op::Source | Op::SourceContinued, _) => {}
-            (Op::Line, &[file, _, column]) => match position(column as usize - 1) {
-                Some([line, column]) => push(Op::Line, &[file, line, column]),
-                None => push(Op::NoLine, &[]),
-            },
-            (Op::Name, [variable, ..]) if let Some(&wrapper) = wrappers.get(variable) => {
-                let name = string_words(&instruction.string(1)?.0);
-                push(Op::Name, &[&[wrapper], &name[..]].concat());
-                push(Op::MemberName, &[&[wrapper, 0], &name[..]].concat());
-            }
-            (op, operands) => push(op, operands),
-        }
-    }
-    Ok(out)
-}
-
-/// The nameless block that naga puts around each variable of a buffer, by the variable.
-///
-/// With the variable's name on that block and its one member, and no instance name, a script can
-/// set `scene.tint` as the source spells it.
-fn wrappers(module: &snout_spirv::Module<'_>) -> Result<FxHashMap<Id, Id>> {
-    let names = module.names()?;
-    let variables = module.variables.iter().filter(|variable| {
-        matches!(
-            variable.class,
-            StorageClass::Uniform | StorageClass::PushConstant | StorageClass::StorageBuffer
-        ) && matches!(
-            module.ty(variable.ty).kind,
-            snout_spirv::Kind::Struct { .. }
-        ) && names.get(variable.ty).is_empty()
-    });
-    Ok(variables.map(|it| (it.id, it.ty)).collect())
 }

@@ -82,6 +82,52 @@ fn clip_space_has_y_upwards_and_the_framebuffer_downwards() {
     passes(&program(keys, shader, script));
 }
 
+#[test]
+fn the_sample_mask_is_read_and_written() {
+    let shader = "@vertex fn v(@location(0) at: vec4f) -> @builtin(position) vec4f { return at; }
+        struct Out { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
+        @fragment fn f(@builtin(position) at: vec4f, @builtin(sample_mask) mask: u32) -> Out {
+            return Out(vec4f(0, f32(mask == 1), 0, 1), u32(at.x < 100));
+        }";
+    let script = "clear color 0 0 1 1
+        clear
+        draw rect -1 -1 2 2
+        probe rgba 10 10 0 1 0 1
+        probe rgba 200 10 0 0 1 1";
+    passes(&program("stages: {vs: a.wgsl, fs: a.wgsl}", shader, script));
+}
+
+#[test]
+fn loops_have_the_lines_and_trip_counts_of_the_source() {
+    let shader = "@group(0) @binding(0) var<storage, read_write> out: array<u32>;
+        fn halve() { var n = 40u; /* 20, 10, 5, 2, 1 */
+            while n > 1 { n /= 2; out[0] += n; }
+        }
+        @compute @workgroup_size(1) fn f() {
+            halve();
+            var i = 0;
+            loop { out[i] += 1; continuing { i += 2; break if i >= 6; } }
+            for (var j = 0u; j < out[1]; j++) { out[2] ^= j; }
+        }";
+    let project = program(COMPUTE, shader, "");
+    project.snout("run corpus --results out").exits(0);
+    let record = project.records("out").remove(0);
+    let loops = record["shaders"][0]["loops"].as_array().unwrap().iter();
+    let describe = |it: &serde_json::Value| {
+        ["name", "file", "line", "trips"]
+            .map(|key| it[key].to_string())
+            .join(" ")
+    };
+    let mut loops: Vec<String> = loops.map(|it| describe(it).replace('"', "")).collect();
+    loops.sort();
+    let expected = [
+        "f#1 corpus/a.wgsl 8 2",
+        "f#2 corpus/a.wgsl 9 null",
+        "halve#1 corpus/a.wgsl 3 5",
+    ];
+    assert_eq!(loops, expected);
+}
+
 const OVERRIDES: &str = "@id(4) override base: u32;
     override factor = 2u;
     override product = base * factor;
