@@ -1,12 +1,13 @@
 //! WGSL, which naga turns into SPIR-V for the SPIR-V front end.
 //!
-//! [`tokens`] looks at the text without naga: for its hash, its entry points and the limits. Then
+//! [`tokens`] looks at the text without naga: for its hash, its entry points and its [`size`]. Then
 //! naga parses and validates the module, gives its [`overrides`] their values, and [writes](write)
 //! one entry point, which [`amend`] finishes.
 
 mod amend;
 mod diagnostics;
 mod overrides;
+mod size;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -69,7 +70,7 @@ struct Parsed<'a> {
 
 impl<'a> Parsed<'a> {
     fn new(file: File<'a>) -> Result<Self> {
-        tokens::check_limits(&file)?;
+        size::check(&file)?;
         let module = naga::front::wgsl::parse_str(file.unit.text);
         let module = module.map_err(|error| file.parse_error(&error))?;
         let validate = |with| Validator::new(ValidationFlags::all(), with).validate(&module);

@@ -117,3 +117,20 @@ fn an_override_needs_one_value_of_its_type() {
         assert!(error.contains(problem), "{error}");
     }
 }
+
+#[test]
+fn a_constant_that_doubles_is_refused_before_it_is_made() {
+    let doubling = |n: usize| format!("const c{} = array(c{n}, c{n});", n + 1);
+    let forwards: String = (0..40).map(doubling).collect();
+    let backwards: String = (0..40).rev().map(doubling).collect();
+    let shadowing = "{ const c0 = array(c0, c0);".repeat(40) + &"}".repeat(40);
+    for text in [forwards, backwards, format!("fn f() {shadowing}")] {
+        let error = check_wgsl(&unit(&format!("{text} const c0 = 1;"), None)).unwrap_err();
+        assert!(
+            error.to_string().contains("scalars in constants"),
+            "{error}"
+        );
+    }
+    let few: String = (0..8).map(doubling).collect();
+    check_wgsl(&unit(&format!("{few} const c0 = 1;"), None)).unwrap();
+}

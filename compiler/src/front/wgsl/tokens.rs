@@ -5,15 +5,13 @@ use std::iter;
 use naga::Span;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Result;
-use super::diagnostics::File;
 use crate::{Language, ProgramSource, Stage, limits};
 
 /// The names and numbers of a text, and each other character by itself, with their offsets.
 ///
 /// An operator comes apart, which loses nothing: no two valid modules differ only in the blanks
 /// between two marks.
-fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut rest = text;
     iter::from_fn(move || {
         rest = after_blanks(rest);
@@ -99,7 +97,7 @@ pub struct WgslEntryPoint<'a> {
     /// The function's name.
     pub name: &'a str,
     /// Its stage, or the attribute of one that the compiler lacks.
-    pub stage: std::result::Result<Stage, &'a str>,
+    pub stage: Result<Stage, &'a str>,
 }
 
 /// The entry points of a module in WGSL, in the order of the text.
@@ -129,64 +127,4 @@ pub(super) fn function_name(text: &str, name: &str) -> Option<Span> {
     let (_, (start, _)) =
         pairs.find(|((_, first), (_, second))| [*first, *second] == ["fn", name])?;
     Some(Span::from(start..start + name.len()))
-}
-
-/// A bound on the depth of the syntax inside one pair of brackets.
-#[derive(Default)]
-struct Depth {
-    /// The operators and `else`s of the current argument or statement. Each may nest the others.
-    links: usize,
-    /// The deepest of the brackets in it.
-    inner: usize,
-    /// The deepest of those that came before it.
-    earlier: usize,
-}
-
-impl Depth {
-    fn so_far(&self) -> usize {
-        self.earlier.max(self.links + self.inner)
-    }
-
-    fn start_next(&mut self) {
-        *self = Depth {
-            earlier: self.so_far(),
-            ..Depth::default()
-        };
-    }
-}
-
-/// naga limits how brackets nest, but recurses without a limit along a chain such as `a + b + c`,
-/// and along declarations that use one another.
-pub(super) fn check_limits(file: &File<'_>) -> Result<()> {
-    let is_operator = |token: &str| token.len() == 1 && "+-*/%&|^<>=!~.".contains(token);
-    let mut outer = Vec::new();
-    let mut depth = Depth::default();
-    let mut declarations = 0;
-    let mut previous = "";
-    for (count, (offset, token)) in (1..).zip(tokens(file.unit.text)) {
-        if previous == "}" && token != "else" {
-            depth.start_next();
-        }
-        match token {
-            "(" | "[" | "{" => outer.push(std::mem::take(&mut depth)),
-            ")" | "]" | "}" => {
-                let inner = depth.so_far();
-                depth = outer.pop().unwrap_or_default();
-                depth.inner = depth.inner.max(inner);
-                depth.links += usize::from(token == "]");
-            }
-            "," | ";" => depth.start_next(),
-            "alias" | "const" | "fn" | "override" | "struct" | "var" if outer.is_empty() => {
-                declarations += 1;
-            }
-            "else" => depth.links += 1,
-            _ => depth.links += usize::from(is_operator(token) && !is_operator(previous)),
-        }
-        previous = token;
-        let line = || Some(file.position(offset)[0]);
-        limits::check_at(limits::WGSL_TOKENS, count, line)?;
-        limits::check_at(limits::WGSL_DECLARATIONS, declarations, line)?;
-        limits::check_at(limits::WGSL_CHAIN, depth.so_far(), line)?;
-    }
-    Ok(())
 }
