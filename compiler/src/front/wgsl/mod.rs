@@ -1,8 +1,8 @@
 //! WGSL, which naga turns into SPIR-V for the SPIR-V front end.
 //!
 //! [`tokens`] looks at the text without naga: for its hash, its entry points and its [`size`]. Then
-//! naga parses and validates the module, gives its [`overrides`] their values, and [writes](write)
-//! one entry point, which [`amend`] finishes.
+//! naga parses and validates the module, gives its [`overrides`] their values, and
+//! [writes](mod@write) one entry point, which [`amend`] finishes.
 
 mod amend;
 mod diagnostics;
