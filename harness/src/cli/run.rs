@@ -40,7 +40,11 @@ pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<boo
             .extend(files::list_lines(&text).map(|(_, path)| PathBuf::from(path)));
     }
     let captures = arguments.outputs || harness.runner.dumps.artifacts.is_some();
-    let mode = if captures { Mode::Capture } else { Mode::Probe };
+    let mode = match &results {
+        _ if captures => Mode::Capture,
+        Some(_) => Mode::Record,
+        None => Mode::Verdict,
+    };
 
     let tests = harness.tests_at(&arguments.paths)?;
     let mut reporters = arguments

@@ -33,6 +33,8 @@ pub(crate) struct Job<'a> {
 /// What to do besides reaching a verdict.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RunOptions {
+    /// Leave out the record's hashes, which nobody will read.
+    pub(crate) omit_hashes: bool,
     /// Fill in the record's outputs.
     pub(crate) capture_outputs: bool,
     /// Keep the numbers in them too, for a comparison with another run.
@@ -121,8 +123,13 @@ impl<'a> Attempt<'a> {
     pub(super) fn record_inputs(
         &mut self,
         source: Option<&ProgramSource<'_>>,
-        script: &ScriptHasher,
+        add_script: impl FnOnce(&mut ScriptHasher),
     ) {
+        if self.options.omit_hashes {
+            return;
+        }
+        let mut script = ScriptHasher::default();
+        add_script(&mut script);
         let record = &mut self.outcome.record;
         record.source = source.map(snout_compiler::source_hash).map(record::Hash);
         record.script = Some(record::Hash(script.finish()));

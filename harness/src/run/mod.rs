@@ -70,7 +70,9 @@ pub(crate) enum Mode {
     /// Compile and link, and keep the IR, the SPIR-V and what each pass did.
     Compile,
     /// Run the script, and let its probes decide.
-    Probe,
+    Verdict,
+    /// Also hash what feeds it, for a results file.
+    Record,
     /// Also record what it wrote.
     Capture,
     /// Also make the plain run, if a driver, a filter or a compiler of GLSL has a hand in this one.
@@ -155,6 +157,7 @@ impl Runner {
 
     pub(crate) fn run_options(&self, mode: Mode) -> RunOptions {
         RunOptions {
+            omit_hashes: mode == Mode::Verdict,
             capture_outputs: matches!(mode, Mode::Capture | Mode::Check),
             keep_values: mode == Mode::Check && !self.is_plain(),
             validate: self.validate,

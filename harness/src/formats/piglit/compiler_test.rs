@@ -8,7 +8,6 @@ use snout_device::Device;
 use super::syntax::Config;
 use crate::error::Result;
 use crate::files;
-use crate::formats::hash::ScriptHasher;
 use crate::formats::{Attempt, Case, Contents, Format, Judged, Loader, Runnable, Stop, Unscripted};
 use crate::gl::offer;
 use crate::gl::script::Condition;
@@ -137,9 +136,9 @@ fn prepare<'a>(attempt: &mut Attempt<'a>, stage: Stage) -> Judged<(Config<'a>, P
         Ok(config) => gather(config, stage, text),
         Err(_) => alone(Api::Compatibility, stage, text),
     };
-    let mut script = ScriptHasher::default();
-    Config::lines(text).for_each(|line| script.line(line));
-    attempt.record_inputs(Some(&source), &script);
+    attempt.record_inputs(Some(&source), |script| {
+        Config::lines(text).for_each(|line| script.line(line));
+    });
 
     let config = config.map_err(|error| attempt.source.malformed(error))?;
     match offer::unmet(source.api, &config.conditions) {

@@ -8,7 +8,6 @@ use snout_device::Device;
 use super::script;
 use super::syntax::{Outline, Shaders, Unit};
 use crate::error::Result;
-use crate::formats::hash::ScriptHasher;
 use crate::formats::{Attempt, Case, Contents, Format, Judged, Loader, Runnable, Stop, Unscripted};
 use crate::gl::script::GlslVersion;
 use crate::gl::{self, offer};
@@ -79,20 +78,17 @@ impl Runnable for ShaderTest {
 /// Gathers and hashes the program's source, and checks the requirements.
 fn prepare<'a>(attempt: &mut Attempt<'a>) -> Judged<(Outline<'a>, ProgramSource<'a>)> {
     let text = attempt.source.text;
-    let mut script = ScriptHasher::default();
     let outline = Outline::parse(text).map_err(|error| {
-        script.malformed(text);
-        attempt.record_inputs(None, &script);
+        attempt.record_inputs(None, |script| script.malformed(text));
         attempt.source.malformed(error)
     })?;
     let requirements = &outline.requirements;
     let api = api_of(&outline);
     let program = outline.shaders().map(|it| (gather(&outline, &it, api), it));
-    match program {
-        Ok(_) => outline.hash(&mut script),
-        Err(_) => script.malformed(text),
+    match &program {
+        Ok((source, _)) => attempt.record_inputs(Some(source), |script| outline.hash(script)),
+        Err(_) => attempt.record_inputs(None, |script| script.malformed(text)),
     }
-    attempt.record_inputs(program.as_ref().ok().map(|it| &it.0), &script);
 
     if let Some(unmet) = offer::unmet(api, &requirements.conditions) {
         return Err(Stop::without_place(Status::Skip, unmet.value));

@@ -10,7 +10,6 @@ use super::Sources;
 use super::entry::Program;
 use super::language::Language;
 use crate::error::Result;
-use crate::formats::hash::ScriptHasher;
 use crate::formats::{Attempt, Contents, Judged, Loader, Runnable, Stop, Unscripted};
 
 /// It fails if the module is invalid, and is otherwise a skip for `lack`.
@@ -40,7 +39,7 @@ impl Loader for OnlyChecked<Program> {
 impl Runnable for OnlyChecked<Sources> {
     fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
         let source = self.program.gather(Api::Vulkan);
-        attempt.record_inputs(Some(&source), &ScriptHasher::default());
+        attempt.record_inputs(Some(&source), |_| {});
         for (unit, gathered) in self.program.units.iter().zip(&source.units) {
             let checked = match unit.language {
                 Language::Spirv => check_spirv(&unit.binary),

@@ -11,7 +11,6 @@ use snout_device::Device;
 
 use super::language::Language;
 use super::outside;
-use crate::formats::hash::ScriptHasher;
 use crate::formats::piglit::{Outline, script};
 use crate::formats::snippet::{self, Source};
 use crate::formats::{Attempt, Failure, Judged, Runnable, Stop, Unscripted};
@@ -117,23 +116,24 @@ fn prepare<'a>(
     };
     let mut source = sources.gather(api);
 
-    let mut script = ScriptHasher::default();
-    script.line(if sources.vulkan { "vulkan" } else { "gl" });
-    for unit in &sources.units {
-        match (unit.language, &unit.entry_point) {
-            (Language::Spirv, _) => script.line(unit.stage.short_name()),
-            // The source hash of GLSL, which also serves for other compilers' source, lacks it.
-            (Language::Glsl | Language::Other(_), Some(name)) => {
-                script.line(&format!("{} {name}", unit.stage.short_name()));
+    let text = attempt.source.text;
+    attempt.record_inputs(Some(&source), |script| {
+        script.line(if sources.vulkan { "vulkan" } else { "gl" });
+        for unit in &sources.units {
+            match (unit.language, &unit.entry_point) {
+                (Language::Spirv, _) => script.line(unit.stage.short_name()),
+                // The source hash of GLSL, which also serves for other compilers' source, lacks it.
+                (Language::Glsl | Language::Other(_), Some(name)) => {
+                    script.line(&format!("{} {name}", unit.stage.short_name()));
+                }
+                _ => {}
             }
-            _ => {}
         }
-    }
-    match &outline {
-        Ok(outline) => outline.hash(&mut script),
-        Err(_) => script.malformed(attempt.source.text),
-    }
-    attempt.record_inputs(Some(&source), &script);
+        match &outline {
+            Ok(outline) => outline.hash(script),
+            Err(_) => script.malformed(text),
+        }
+    });
 
     let outline = outline.map_err(|error| attempt.source.malformed(error))?;
     if sources.has_script && outline.is_capture() {
