@@ -15,24 +15,29 @@ fi
 results=$(mktemp --directory)
 trap 'rm -r "$results"' EXIT
 
-# Prints each test's name and status. Tests may fail, as long as they do so on both sides.
-verdicts() {
-    rm -f "$results/records"
-    "$SNOUT" run --results "$results/records" "$@" >/dev/null || [[ $? -eq 1 ]]
-    python3 -c '
-import json, sys
-for record in map(json.loads, sys.stdin):
-    print(record["name"], record["profile"], record["status"])' <"$results/records"
+# Tests may fail, as long as they do so every way.
+run() {
+    "$SNOUT" run --results "$results/$1" "${@:2}" >/dev/null || [[ $? -eq 1 ]]
 }
 
 again=$(printf '%q compile {in} -o {out}' "$SNOUT")
-verdicts "$@" >"$results/plain"
-verdicts "$@" --spirv-filter "$again" >"$results/again"
-verdicts "$@" --spirv-filter 'spirv-opt -O {in} -o {out}' --spirv-filter "$again" >"$results/optimised"
+run plain "$@"
+run again "$@" --spirv-filter "$again"
+run optimised "$@" --spirv-filter 'spirv-opt -O {in} -o {out}' --spirv-filter "$again"
 
-status=0
-for way in again optimised; do
-    diff --unified=0 "$results/plain" "$results/$way" || status=1
-done
-echo "$(wc -l <"$results/plain") results were compared"
-exit $status
+python3 - "$results"/{plain,again,optimised} <<'END'
+import json, sys
+
+plain, *others = ([json.loads(line) for line in open(path)] for path in sys.argv[1:])
+changed = lacking = 0
+for before, *later in zip(plain, *others, strict=True):
+    after = next((it for it in later if it["status"] != before["status"]), None)
+    # Framebuffer fetch is emitted as input attachments, which the front end lacks.
+    if after and "input attachments" in (after["reason"] or ""):
+        lacking += 1
+    elif after:
+        changed += 1
+        print(f"{after['name']}: {before['status']} -> {after['status']}: {after['reason']}")
+print(f"{len(plain)} results: {changed} changed, and {lacking} need input attachments")
+sys.exit(changed > 0)
+END

@@ -45,6 +45,9 @@ pub enum SpirvFeature {
     /// An instruction.
     #[error("Op{}", snout_spirv::grammar::name(*.0))]
     Instruction(spirv::Op),
+    /// An instruction on 64-bit integers that is supported on 32-bit ones.
+    #[error("Op{} on 64 bits", snout_spirv::grammar::name(*.0))]
+    WideInstruction(spirv::Op),
     /// An extended instruction set, by its name.
     #[error("the instruction set {0}")]
     InstructionSet(String),

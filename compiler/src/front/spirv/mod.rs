@@ -10,6 +10,8 @@ mod code;
 mod hash;
 mod link;
 mod module;
+#[cfg(test)]
+mod mutation_tests;
 mod reflect;
 mod support;
 #[cfg(test)]

@@ -109,6 +109,10 @@ fn what_is_missing_is_a_skip_that_names_it() {
             Kernel::of("%result = OpGroupNonUniformElect %bool %c3"),
             "OpGroupNonUniformElect",
         ),
+        (
+            Kernel::of("%x = OpUConvert %ulong %id %result = OpBitCount %uint %x"),
+            "OpBitCount on 64 bits",
+        ),
         (vendor, "the instruction set SPV_AMD_gcn_shader"),
         (Kernel::of(chosen), "variable pointers"),
     ] {

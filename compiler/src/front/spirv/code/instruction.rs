@@ -85,6 +85,12 @@ impl<'m> Reader<'m> {
     /// The result of an instruction that depends on its operands alone.
     pub(super) fn computation(&mut self, ty: Id, it: Instruction<'m>) -> Result<Vec<Value>> {
         if let Some(rule) = rules::core(it.op) {
+            if rules::has_only_32_bits(it.op) {
+                let base = self.data(it.first::<1>()?[0])?;
+                if self.module.ty(base.ty).is_wide() || self.module.ty(ty).is_wide() {
+                    return Err(unsupported(SpirvFeature::WideInstruction(it.op)));
+                }
+            }
             return self.apply(rule, it.operands);
         }
         if let Some(conversion) = rules::conversion(it.op) {

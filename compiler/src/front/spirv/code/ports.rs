@@ -17,7 +17,7 @@ use super::{Purpose, Reader};
 use crate::front::spirv::Result;
 use crate::ir::{
     Capture, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Shape, Slot,
-    Storage, Type, Value,
+    Storage, Type, Value, Variable, VariableId,
 };
 use crate::{CompileError, Diagnostic, Stage};
 
@@ -27,6 +27,11 @@ pub(super) struct Ports {
     /// The shadows that are stored to. Of a struct each member counts alone, since a block of
     /// built-ins declares some that the shader must not be taken to write.
     stored: BTreeSet<(Id, Option<u32>)>,
+    /// The output that each IR variable was declared for.
+    owners: FxHashMap<VariableId, Id>,
+    /// Outputs must not overlap. Those of piglit's that do are recorded by transform feedback, each
+    /// at its own offset, so the later ones get variables of their own.
+    twins: FxHashMap<(VariableId, Id), VariableId>,
 }
 
 /// What a stage offers to the next.
@@ -302,11 +307,18 @@ impl Reader<'_> {
             true => Storage::Output(interface),
             false => Storage::Input(interface),
         };
-        let variable = self.view(storage, shape, |this| match interface {
+        let mut variable = self.view(storage, shape.clone(), |this| match interface {
             Interface::BuiltIn(built_in) => format!("gl_{built_in:?}"),
             Interface::Slot(_) => format!("{}_{index}", this.name_of(port.id)),
         })?;
         if is_output {
+            let owner = *self.ports.owners.entry(variable).or_insert(port.id);
+            if owner != port.id {
+                let name = self.ir.variables[variable].name.clone();
+                let twin = self.ports.twins.entry((variable, port.id));
+                variable = *twin
+                    .or_insert_with(|| self.ir.variables.push(Variable::new(name, shape, storage)));
+            }
             let declared = &mut self.ir.variables[variable];
             declared.precise = wire.is_invariant;
             declared.capture = wire.capture.map(|capture| Capture {

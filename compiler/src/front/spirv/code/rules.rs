@@ -158,6 +158,18 @@ pub(super) fn core(op: Sp) -> Option<Rule> {
     Some(Rule { operands, form })
 }
 
+/// Whether the IR lacks the 64-bit form of an instruction, as most Vulkan devices do.
+pub(super) fn has_only_32_bits(op: Sp) -> bool {
+    matches!(
+        op,
+        Sp::BitCount
+            | Sp::BitReverse
+            | Sp::BitFieldUExtract
+            | Sp::BitFieldSExtract
+            | Sp::BitFieldInsert
+    )
+}
+
 /// How a conversion reads its operand and its result.
 pub(super) fn conversion(op: Sp) -> Option<[Reading; 2]> {
     Some(match op {
