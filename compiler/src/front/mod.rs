@@ -33,8 +33,8 @@ pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Link
             let binaries = wgsl::binaries(source)?;
             translate(&wgsl::program_of(source, &binaries), options)
         }
-        Language::SpirvAssembly => spirv::translate_assembly(source),
-        Language::Spirv { .. } => spirv::translate_binaries(source, options.as_is),
+        Language::SpirvAssembly => spirv::translate_assembly(source, options),
+        Language::Spirv { .. } => spirv::translate_binaries(source, options),
     }
 }
 

@@ -23,7 +23,7 @@ use snout_spirv::Version;
 
 use crate::error::{SpirvFeature, Unsupported};
 use crate::front::vulkan::list_pairings;
-use crate::front::{Linked, LinkedShader, Origin};
+use crate::front::{Linked, LinkedShader, Options, Origin};
 use crate::interface::hooks::Hooks;
 use crate::interface::reflection::Reflection;
 use crate::{CompileError, Diagnostic, Location, ProgramSource, UnitSource, ir};
@@ -42,7 +42,7 @@ const ENTRY_POINT: &str = "main";
 const ASSEMBLY_VERSION: Version = Version::new(1, 3);
 
 /// Compiles and links a program whose units are all assembly for GL (`ARB_gl_spirv`).
-pub(crate) fn translate_assembly(source: &ProgramSource<'_>) -> Result<Linked> {
+pub(crate) fn translate_assembly(source: &ProgramSource<'_>, options: Options) -> Result<Linked> {
     let mut binaries = Vec::new();
     for (index, unit) in source.units.iter().enumerate() {
         let values = source
@@ -57,22 +57,31 @@ pub(crate) fn translate_assembly(source: &ProgramSource<'_>) -> Result<Linked> {
         });
     }
     binaries.sort_by_key(|binary| binary.stage);
-    translate_for_gl(&binaries, source)
+    translate_for_gl(&binaries, source, options)
 }
 
-fn translate_for_gl(binaries: &[Binary], source: &ProgramSource<'_>) -> Result<Linked> {
+fn translate_for_gl(
+    binaries: &[Binary],
+    source: &ProgramSource<'_>,
+    options: Options,
+) -> Result<Linked> {
     let modules = read_all(binaries)?;
     let (reflection, homes) = link::link(&modules, source)?;
-    let shaders = shaders(binaries, &modules, &homes, false)?;
+    // No device takes SPIR-V for GL.
+    let options = Options {
+        as_is: false,
+        ..options
+    };
+    let shaders = shaders(binaries, &modules, &homes, options)?;
     Ok(linked(shaders, reflection))
 }
 
 /// Compiles and links a program whose units are all binaries for Vulkan.
-pub(crate) fn translate_binaries(source: &ProgramSource<'_>, as_is: bool) -> Result<Linked> {
+pub(crate) fn translate_binaries(source: &ProgramSource<'_>, options: Options) -> Result<Linked> {
     let binaries = vulkan::binaries(source)?;
     let modules = read_all(&binaries)?;
     let (mut reflection, homes) = vulkan::link(&modules, source)?;
-    let shaders = shaders(&binaries, &modules, &homes, as_is)?;
+    let shaders = shaders(&binaries, &modules, &homes, options)?;
     reflection.pairings = list_pairings(shaders.iter().map(|shader| &shader.module));
     reflection.derive_gl_view();
     Ok(linked(shaders, reflection))
@@ -87,6 +96,7 @@ pub(crate) fn read_for_counting(binary: &Binary) -> Result<ir::Module> {
             ..Homes::default()
         },
         earlier_outputs: None,
+        force_abs_sqrt: false,
     };
     Ok(code::read(&Module::read(binary)?, setting)?.module)
 }
@@ -122,20 +132,21 @@ fn shaders(
     binaries: &[Binary],
     modules: &[Module<'_>],
     homes: &[Homes],
-    as_is: bool,
+    options: Options,
 ) -> Result<Vec<LinkedShader>> {
     let mut shaders = Vec::new();
     let mut outputs = None;
     for ((binary, module), homes) in binaries.iter().zip(modules).zip(homes) {
         let named = |error| in_stage(error, module.stage);
         let setting = Setting {
-            purpose: if as_is {
+            purpose: if options.as_is {
                 Purpose::Counting
             } else {
                 Purpose::Compiling
             },
             homes,
             earlier_outputs: outputs.as_ref(),
+            force_abs_sqrt: options.force_abs_sqrt && !options.as_is,
         };
         let modes = support::modes(module).map_err(named)?;
         let code = code::read(module, setting).map_err(named)?;
@@ -150,7 +161,7 @@ fn shaders(
                 feeds_rasterizer: homes.feeds_rasterizer,
                 ..Hooks::default()
             },
-            origin: match as_is {
+            origin: match options.as_is {
                 true => Origin::AsIs {
                     binary: Box::new(binary.clone()),
                     loops: code.loop_headers,

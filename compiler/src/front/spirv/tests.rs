@@ -173,7 +173,7 @@ fn a_damaged_module_never_panics() {
             specialization: Vec::new(),
         }];
         let source = ProgramSource::new([Api::Core, Api::Vulkan][round % 2]).separable(true);
-        let result = super::translate_for_gl(&binaries, &source);
+        let result = super::translate_for_gl(&binaries, &source, Default::default());
         assert!(
             !matches!(result, Err(CompileError::Internal { .. })),
             "{round}"

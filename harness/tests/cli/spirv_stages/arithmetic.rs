@@ -139,3 +139,12 @@ fn all_equal_compares_floats_as_numbers() {
         kernel.gives([result; 4]);
     }
 }
+
+#[test]
+fn force_abs_sqrt_applies() {
+    let (declarations, mut body) = choose_float([-4.0, 9.0, -16.0, 0.0]);
+    body += "%root = OpExtInst %float %glsl Sqrt %x %result = OpConvertFToU %uint %root";
+    let kernel = Kernel::of(&body).declaring(&declarations);
+    let project = kernel.project(&[2, 3, 4, 0]);
+    project.snout("run corpus --option force-abs-sqrt").exits(0);
+}

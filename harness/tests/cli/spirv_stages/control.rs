@@ -153,3 +153,23 @@ fn a_variable_that_is_passed_twice_is_one_variable() {
         %result = OpIAdd %uint %both %now";
     Kernel::of(body).declaring(callee).gives([12, 23, 34, 45]);
 }
+
+#[test]
+fn nesting_is_read_up_to_the_limit() {
+    for (depth, status, message) in [(1000, 0, "1 passed"), (5000, 1, "nested control flow")] {
+        let mut body = "%c = OpIEqual %bool %id %c1\n".to_owned();
+        for level in 0..depth {
+            body += &format!(
+                "OpSelectionMerge %m{level} None OpBranchConditional %c %t{level} %m{level}
+                %t{level} = OpLabel\n"
+            );
+        }
+        body += "OpStore %a %c3\n";
+        for level in (0..depth).rev() {
+            body += &format!("OpBranch %m{level} %m{level} = OpLabel\n");
+        }
+        body += "%result = OpLoad %uint %a";
+        let project = Kernel::of(&body).project(&[0, 3, 0, 0]);
+        project.snout("run corpus").exits(status).says(message);
+    }
+}

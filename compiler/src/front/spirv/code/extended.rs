@@ -51,6 +51,14 @@ impl Reader<'_> {
                 let form = Form::Each(scale);
                 self.apply(Rule { operands, form }, it.operands)
             }
+            Glsl::Sqrt | Glsl::InverseSqrt if self.setting.force_abs_sqrt => {
+                let operands = &[Float];
+                let form = match op {
+                    Glsl::Sqrt => Form::Each(|a| a[0].abs().unary(Op::FSqrt)),
+                    _ => Form::Each(|a| a[0].abs().unary(Op::FRsq)),
+                };
+                self.apply(Rule { operands, form }, it.operands)
+            }
             _ => match rule(op) {
                 Some(rule) => self.apply(rule, it.operands),
                 None => Err(self.invalid(format!("{op:?} is reserved"))),

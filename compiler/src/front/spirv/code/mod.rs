@@ -74,6 +74,7 @@ pub(super) struct Setting<'m> {
     pub(super) homes: &'m Homes,
     /// Those of the stage before, if the program has one.
     pub(super) earlier_outputs: Option<&'m Outputs>,
+    pub(super) force_abs_sqrt: bool,
 }
 
 /// One stage as IR.
