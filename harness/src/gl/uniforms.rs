@@ -186,8 +186,19 @@ impl<'a> Uniforms<'a> {
     ) -> Result<Option<Slip<'a>>> {
         let mut all = vec![(block, member)];
         all.extend(self.namesakes.iter().filter(|it| it.1.name == member.name));
+        // SPIR-V has no `bool` in a block, so another compiler's module of the shader has a `uint`.
+        let is_vulkans = !self.reflection.resources.is_empty()
+            || self.reflection.uniform_blocks[block].descriptor.is_none();
+        let truths =
+            (is_vulkans && given.scalar == ScalarType::Int && values.iter().all(|&it| it <= 1))
+                .then_some(NumericType {
+                    scalar: ScalarType::Uint,
+                    ..given
+                });
         let takes_it = |(_, member): &(_, &BlockMember)| {
-            given == member.ty || (sets_bool(given, member.ty) && given.scalar.size() == 4)
+            given == member.ty
+                || truths == Some(member.ty)
+                || (sets_bool(given, member.ty) && given.scalar.size() == 4)
         };
         let BlockMember { ref name, ty, .. } = *member;
         let slip = if all.iter().any(takes_it) {

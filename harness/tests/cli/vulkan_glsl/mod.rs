@@ -223,3 +223,23 @@ fn gl_does_not_take_vulkans_qualifiers() {
     project.edit("snout.yaml", "vulkan", "gl");
     project.snout("run p").exits(1).says("GL_KHR_vulkan_glsl");
 }
+
+#[test]
+fn a_truth_value_sets_the_uint_that_stands_for_a_bool() {
+    let project = Project::new();
+    let shader = "#version 450\nlayout(push_constant) uniform P { uint on; };\n\
+        layout(binding = 0) buffer B { uint copy; };\nvoid main() { copy = on; }\n";
+    let config = "programs:\n  p: {api: vulkan, stages: {cs: p.comp}, script: p.script}\n";
+    project
+        .write("corpus/p.comp", shader)
+        .write("corpus/snout.yaml", config);
+    for (value, status) in [(1, 0), (-1, 1)] {
+        let script = format!(
+            "[test]\nssbo 0:0 4\nuniform int on {value}\ncompute 1 1 1\nprobe ssbo int 0:0 0 == {value}\n"
+        );
+        project
+            .write("corpus/p.script", script)
+            .snout("run corpus")
+            .exits(status);
+    }
+}
