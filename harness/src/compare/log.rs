@@ -13,7 +13,7 @@ pub(super) fn parse(text: &str) -> Table {
             table.cpu_seconds += seconds;
         } else if let Some((id, figures)) = shader(line).filter(|(_, figures)| !figures.is_empty())
         {
-            table.insert(id, [None; 2], figures.into_iter());
+            table.insert(id, None, figures.into_iter());
             table.fix_usual_columns();
         }
     }

@@ -4,6 +4,7 @@
 //! with it, and reporters only format it. It holds no timings, so two runs give equal records, and
 //! its serialised form is one line of a results file.
 
+mod counting;
 mod digest;
 mod hash;
 mod image;
@@ -20,6 +21,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use snout_compiler::Stage;
 
+pub(crate) use counting::Counting;
 pub use digest::Digest;
 pub use hash::Hash;
 pub use image::Image;

@@ -184,6 +184,7 @@ impl<'a> Deltas<'a> {
                     rows: [row, after.rows.get(id)?],
                 })
             })
+            .filter(|Shared { rows, .. }| rows[0].counting.is_like(rows[1].counting))
             .collect();
         let join = Join {
             tables: [before, after],

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use crate::record::{Hash, Record};
+use crate::record::{Counting, Hash, Record};
 
 /// What pairs a shader with itself on the other side. It prints as `loops/shift FS`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -27,6 +27,7 @@ impl fmt::Display for ShaderId {
 pub(super) struct Row {
     /// The hashes of its test's shaders and script.
     pub(super) hashes: [Option<Hash>; 2],
+    pub(super) counting: Counting,
     /// Each figure with the index of its column.
     values: Vec<(usize, f64)>,
 }
@@ -53,11 +54,11 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// Sets a shader's figures, in place of any that it had.
+    /// Sets a shader's figures, in place of any that it had. Those of a log have no record.
     pub(crate) fn insert<'a>(
         &mut self,
         id: ShaderId,
-        hashes: [Option<Hash>; 2],
+        record: Option<&Record>,
         figures: impl Iterator<Item = (&'a str, f64)>,
     ) {
         let columns = &mut self.columns;
@@ -67,7 +68,12 @@ impl Table {
                 .unwrap_or_else(|| columns.insert_full(name.to_owned()).0)
         };
         let values = figures.map(|(name, value)| (column(name), value)).collect();
-        self.rows.insert(id, Row { hashes, values });
+        let row = Row {
+            hashes: record.map_or([None; 2], |it| [it.source, it.script]),
+            counting: record.map(Counting::of).unwrap_or_default(),
+            values,
+        };
+        self.rows.insert(id, row);
     }
 
     /// Adds the shaders of a record, as those of the test `label`.
@@ -83,7 +89,7 @@ impl Table {
                     test: label.to_owned(),
                     stage,
                 },
-                [record.source, record.script],
+                Some(record),
                 figures,
             );
         }

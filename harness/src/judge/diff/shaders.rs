@@ -2,7 +2,7 @@
 
 use super::{Difference, Kind, Pair, fate, loops};
 use crate::judge::Change;
-use crate::record::{OrderedMap, Record, Shader, Status, Version};
+use crate::record::{Counting, OrderedMap, Record, Shader, Status};
 
 /// Whether one record is of format version 1, which dropped the shaders of a program that it could
 /// not make up inputs for.
@@ -12,18 +12,12 @@ pub(crate) fn lacks_shaders(before: &Record, after: &Record) -> bool {
     pair.older().is_some_and(dropped_them) && !pair.is_cut_short()
 }
 
-/// Whether a record has the statistics that format version 1 counted on SPIR-V, by rules of their
-/// own: those of a filter's output, and of stages that came as SPIR-V.
-fn has_old_counts(record: &Record, other: &Record) -> bool {
-    record.version == Version::FIRST && (!record.filters.is_empty() || other.from_spirv)
-}
-
 pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
     if lacks_shaders(pair.before, pair.after) {
         return;
     }
     let Pair { before, after } = pair;
-    let are_counted_alike = has_old_counts(before, after) == has_old_counts(after, before);
+    let are_counted_alike = Counting::of(before).is_like(Counting::of(after));
     // Format version 1 lists no loops of SPIR-V.
     let lacks_loops = pair.older().is_some() && (before.from_spirv || after.from_spirv);
     let [old, new] = [pair.before, pair.after].map(by_stage);

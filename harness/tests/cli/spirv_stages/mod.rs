@@ -192,7 +192,10 @@ fn the_counts_of_format_version_1_are_not_compared() {
     let mut old = project.records("new").remove(0);
     old["version"] = 1.into();
     old.as_object_mut().unwrap().remove("from_spirv");
+    old["shaders"][0]["stats"]["live"] = 0.into();
     project.write("old", old.to_string());
-    let said = project.snout("compare old new --fail-on hurt");
+    let said = project
+        .snout("compare old new --fail-on hurt")
+        .never_says("HURT");
     said.exits(2).says("counted in different ways");
 }
