@@ -95,7 +95,8 @@ impl Generator {
         let from = self.any_scalar();
         let mut value = self.expression(&Type::Vector(from, size), depth);
         if from.is_float() && !to.is_float() && to != Scalar::Bool {
-            let most = if to.width() == 64 { 9e18 } else { 2e9 };
+            // glslang widens a literal without rounding it to a float first, so both are exact.
+            let most = f64::from(if to.width() == 64 { 9e18_f32 } else { 2e9 });
             let least = if to.is_signed() { -most } else { 0.0 };
             value = format!("clamp({value}, {least:e}, {most:e})");
         }
