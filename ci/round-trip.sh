@@ -25,19 +25,4 @@ run plain "$@"
 run again "$@" --spirv-filter "$again"
 run optimised "$@" --spirv-filter 'spirv-opt -O {in} -o {out}' --spirv-filter "$again"
 
-python3 - "$results"/{plain,again,optimised} <<'END'
-import json, sys
-
-plain, *others = ([json.loads(line) for line in open(path)] for path in sys.argv[1:])
-changed = lacking = 0
-for before, *later in zip(plain, *others, strict=True):
-    after = next((it for it in later if it["status"] != before["status"]), None)
-    # Framebuffer fetch is emitted as input attachments, which the front end lacks.
-    if after and "input attachments" in (after["reason"] or ""):
-        lacking += 1
-    elif after:
-        changed += 1
-        print(f"{after['name']}: {before['status']} -> {after['status']}: {after['reason']}")
-print(f"{len(plain)} results: {changed} changed, and {lacking} need input attachments")
-sys.exit(changed > 0)
-END
+"$(dirname "$0")/round_trip_verdicts.py" "$results"/{plain,again,optimised}
