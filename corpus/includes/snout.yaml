@@ -8,4 +8,4 @@ programs:
     script: series.script
     variants:
       SQUARES: {}
-      CUBES: {defines: {CUBES: 1}, script: cubes.script}
+      CUBES: {defines: {CUBES}, script: cubes.script}
