@@ -6,14 +6,6 @@ use super::{Comparison, Contents};
 use crate::compare::stats::{DeltaOptions, Deltas};
 use crate::judge::diff::{Difference, FailOn, FailedGates, Gate, Kind};
 
-const KINDS: [Kind; 5] = [
-    Kind::Source,
-    Kind::Status,
-    Kind::Outputs,
-    Kind::Trips,
-    Kind::Stats,
-];
-
 /// The answers of the gates that did not pass.
 #[derive(Default)]
 pub(crate) struct Judgement {
@@ -97,7 +89,7 @@ impl Comparison {
     /// What cannot be compared for any test.
     fn gaps_of_sides(&self, deltas: &Deltas) -> Vec<Difference> {
         let all = |why: String| {
-            KINDS
+            FailOn::kinds()
                 .map(|kind| Difference::could_not_compare(kind, &*why))
                 .into()
         };

@@ -76,7 +76,10 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         let mut report = Blessings::new(tests.len());
         harness.for_each_test(
             &tests,
-            |test| blessed(harness, &owners, renamed.check(test)?, keeps_others),
+            |test| {
+                let verdict = renamed.check(test)?;
+                Ok((bless(harness, &owners, &verdict, keeps_others)?, verdict))
+            },
             |done| tell(&mut report, done),
         )?;
         for name in &orphans {
@@ -94,12 +97,8 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         harness.in_order(
             &tests,
             |(name, records)| {
-                blessed(
-                    harness,
-                    &owners,
-                    harness.judge(name, records.clone())?,
-                    true,
-                )
+                let verdict = harness.judge(name, records.clone())?;
+                Ok((bless(harness, &owners, &verdict, true)?, verdict))
             },
             |done| tell(&mut report, done),
         )?;
@@ -157,15 +156,6 @@ fn delete(harness: &Harness, owners: &Owners, name: &str, report: &mut Blessings
     }
     harness.store.remove(name)?;
     report.deleted(&path)
-}
-
-fn blessed(
-    harness: &Harness,
-    owners: &Owners,
-    verdict: Verdict,
-    keeps_others: bool,
-) -> Result<(Blessing, Verdict)> {
-    Ok((bless(harness, owners, &verdict, keeps_others)?, verdict))
 }
 
 /// Writes one test's expectation, with the stored profiles that did not run if `keeps_others`.

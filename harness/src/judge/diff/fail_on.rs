@@ -38,6 +38,11 @@ impl FailOn {
         }
     }
 
+    /// The kinds that can be named.
+    pub(crate) fn kinds() -> [Kind; KINDS.len()] {
+        KINDS.map(|(_, kind)| kind)
+    }
+
     /// What counts for either.
     pub(crate) fn or(mut self, other: FailOn) -> FailOn {
         self.kinds.extend(other.kinds);
