@@ -39,6 +39,10 @@ pub trait Device: Send {
     /// The contents of a buffer.
     fn read_buffer(&mut self, buffer: BufferId) -> Result<&[u8]>;
 
+    /// The address through which shaders reach a buffer's first byte. An access at an address in
+    /// no buffer reads zero, or is dropped.
+    fn buffer_address(&mut self, buffer: BufferId) -> Result<u64>;
+
     /// Makes an image whose texels are all zero bytes.
     fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId>;
 
@@ -88,6 +92,8 @@ pub struct Abilities {
     pub compiles: bool,
     /// Whether that compiler reports [`DriverStatistics`].
     pub has_statistics: bool,
+    /// The least and the greatest [`ShaderDesc::subgroup_size`].
+    pub subgroup_sizes: (u32, u32),
 }
 
 impl Default for Abilities {
@@ -97,6 +103,7 @@ impl Default for Abilities {
             counts: true,
             compiles: false,
             has_statistics: false,
+            subgroup_sizes: limits::SUBGROUP_SIZES,
         }
     }
 }

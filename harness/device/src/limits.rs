@@ -12,6 +12,9 @@ pub const VERTEX_STREAMS: usize = 4;
 /// The buffers that transform feedback records into.
 pub const FEEDBACK_BUFFERS: usize = 4;
 
+/// The least and the greatest size of a subgroup.
+pub const SUBGROUP_SIZES: (u32, u32) = (4, 128);
+
 snout_spirv::define_limits! {
     pub const:
 

@@ -28,6 +28,10 @@ pub struct ShaderDesc<'a> {
     pub entry_point: &'a str,
     /// The bits of specialisation constants, by `SpecId`.
     pub specialization: &'a [(u32, u64)],
+    /// The invocations in a subgroup: a power of two within
+    /// [`Abilities::subgroup_sizes`](crate::Abilities::subgroup_sizes), or else the device's own.
+    /// It means nothing to a shader that cannot tell.
+    pub subgroup_size: Option<u32>,
 }
 
 impl<'a> ShaderDesc<'a> {
@@ -38,6 +42,7 @@ impl<'a> ShaderDesc<'a> {
             words,
             entry_point: "main",
             specialization: &[],
+            subgroup_size: None,
         }
     }
 }

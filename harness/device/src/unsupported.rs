@@ -42,6 +42,8 @@ pub enum Unsupported {
     SubgroupArithmetic,
     #[error("{class} subgroup operations in {stage} shaders")]
     SubgroupOperations { class: String, stage: Stage },
+    #[error("subgroups of {size} invocations in {stage} shaders")]
+    SubgroupSize { size: u32, stage: Stage },
     #[error("variable pointers")]
     VariablePointers,
     #[error("derivatives outside fragment shaders")]

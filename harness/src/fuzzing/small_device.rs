@@ -51,6 +51,10 @@ impl Device for SmallDevice {
         self.0.read_buffer(buffer)
     }
 
+    fn buffer_address(&mut self, buffer: BufferId) -> Result<u64> {
+        self.0.buffer_address(buffer)
+    }
+
     fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
         check(&[desc.width, desc.height, desc.layers], TEXELS)?;
         self.0.create_image(desc)

@@ -50,6 +50,7 @@ fn a_struct_has_sizes_and_a_layout() {
         scalars: 2 + 18,
         words: 2 + 36,
         handles: 1,
+        pointers: 0,
         locations: 1 + 12,
     };
     assert_eq!((ty.size, ty.depth, ty.alignment), (size, 4, 8));
@@ -286,4 +287,34 @@ fn a_damaged_module_never_panics() {
         }
     }
     assert!((1..20_000).contains(&accepted));
+}
+
+#[test]
+fn an_address_is_a_wide_number_and_a_layout_has_an_extent() {
+    let text = "OpDecorate %halves ArrayStride 4
+        OpMemberDecorate %node 0 Offset 48
+        OpMemberDecorate %node 1 Offset 0
+        OpMemberDecorate %node 1 RowMajor
+        OpMemberDecorate %node 1 MatrixStride 16
+        OpMemberDecorate %node 2 Offset 56
+        OpTypeForwardPointer %next PhysicalStorageBuffer
+        %uint = OpTypeInt 32 0
+        %three = OpConstant %uint 3
+        %half = OpTypeFloat 16
+        %halves = OpTypeArray %half %three
+        %column = OpTypeVector %half 3
+        %matrix = OpTypeMatrix %column 2
+        %node = OpTypeStruct %next %matrix %halves
+        %next = OpTypePointer PhysicalStorageBuffer %node";
+    let words = crate::assemble(text, crate::Version::new(1, 5)).unwrap();
+    let module = Module::read(&words, &[]).unwrap();
+    let node = last_type(&module);
+    let [next, matrix, _] = module.members(node.id) else {
+        panic!("the struct has three members");
+    };
+    assert!(module.ty(next.ty).is_address() && module.ty(next.ty).is_wide());
+    assert_eq!((node.size.words, node.has_small), (2 + 6 + 3, true));
+    // The last of three rows has two halves, and the last element one.
+    assert_eq!(module.extent(matrix.ty, matrix.matrix), 2 * 16 + 4);
+    assert_eq!(module.extent(node.id, next.matrix), 56 + 2 * 4 + 2);
 }

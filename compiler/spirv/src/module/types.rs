@@ -14,6 +14,7 @@ pub struct Type<'a> {
     /// What it is made of.
     pub kind: Kind<'a>,
     /// The scalar that it is, or that a vector, matrix or array is made of throughout.
+    /// An [address](Self::is_address) counts as a 64-bit unsigned integer.
     pub scalar: Option<Scalar>,
     /// How much a value holds.
     pub size: Size,
@@ -21,6 +22,10 @@ pub struct Type<'a> {
     pub depth: u32,
     /// The bytes of its largest scalar, which Vulkan calls its scalar alignment. It is at least 1.
     pub alignment: u8,
+    /// Whether it holds a number of fewer than 32 bits.
+    pub has_small: bool,
+    /// The bytes that a scalar, a vector or a struct spans. See [`Module::extent`].
+    extent: u32,
     /// The word at which it is declared.
     pub offset: usize,
 }
@@ -154,12 +159,14 @@ pub struct MatrixLayout {
 /// How much a value holds. The counts saturate, and a runtime array adds nothing to them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
-    /// The numbers and Booleans.
+    /// The numbers, Booleans and addresses.
     pub scalars: u32,
     /// The 32-bit words of those, where each takes whole words and there is no padding.
     pub words: u32,
     /// The images and samplers.
     pub handles: u32,
+    /// The pointers that are not addresses.
+    pub pointers: u32,
     /// The locations that it takes as an input or output.
     pub locations: u32,
 }
@@ -169,10 +176,15 @@ impl Size {
         scalars: 0,
         words: 0,
         handles: 0,
+        pointers: 0,
         locations: 0,
     };
     const HANDLE: Size = Size {
         handles: 1,
+        ..Size::NOTHING
+    };
+    const POINTER: Size = Size {
+        pointers: 1,
         ..Size::NOTHING
     };
 
@@ -181,8 +193,8 @@ impl Size {
         Size {
             scalars: length,
             words,
-            handles: 0,
             locations: words.div_ceil(4),
+            ..Size::NOTHING
         }
     }
 
@@ -191,6 +203,7 @@ impl Size {
             scalars: self.scalars.saturating_add(other.scalars),
             words: self.words.saturating_add(other.words),
             handles: self.handles.saturating_add(other.handles),
+            pointers: self.pointers.saturating_add(other.pointers),
             locations: self.locations.saturating_add(other.locations),
         }
     }
@@ -201,6 +214,7 @@ impl Size {
             scalars: self.scalars.saturating_mul(count),
             words: self.words.saturating_mul(count),
             handles: self.handles.saturating_mul(count),
+            pointers: self.pointers.saturating_mul(count),
             locations: self.locations.saturating_mul(count),
         }
     }
@@ -216,6 +230,8 @@ impl<'a> Type<'a> {
             size,
             depth: 0,
             alignment: 1,
+            has_small: false,
+            extent: 0,
             offset: 0,
         }
     }
@@ -225,6 +241,8 @@ impl<'a> Type<'a> {
         Type {
             scalar: Some(scalar),
             alignment: bits.div_ceil(8),
+            has_small: kind != ScalarKind::Bool && bits < 32,
+            extent: bits.div_ceil(8).into(),
             ..Type::leaf(id, Kind::Scalar(scalar), Size::of_vector(scalar, 1))
         }
     }
@@ -235,8 +253,21 @@ impl<'a> Type<'a> {
             kind,
             size: element.size.times(length),
             depth: element.depth + 1,
+            extent: element.extent.saturating_mul(length),
             ..*element
         }
+    }
+
+    /// Whether it is a pointer into a physical storage buffer, which is a number like any other.
+    #[inline]
+    pub fn is_address(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Pointer {
+                class: StorageClass::PhysicalStorageBuffer,
+                ..
+            }
+        )
     }
 
     /// Whether the scalar that it is made of takes two words.
@@ -314,6 +345,30 @@ impl<'a> Module<'a> {
         }
         (ty, count)
     }
+
+    /// The bytes from the start of a value to the end of its last scalar in an explicit layout,
+    /// saturating. A runtime array has none. `matrix` is that of the member which it is or lies in.
+    pub fn extent(&self, ty: Id, matrix: MatrixLayout) -> u32 {
+        let span = |count: u32, stride: Option<u32>, each: u32| {
+            let before_last = (count - 1).saturating_mul(stride.unwrap_or(each));
+            before_last.saturating_add(each)
+        };
+        let ty = self.ty(ty);
+        let scalar = u32::from(ty.alignment);
+        match ty.kind {
+            Kind::Array {
+                element,
+                length,
+                stride,
+            } => length.map_or(0, |it| span(it, stride, self.extent(element, matrix))),
+            Kind::Matrix { column, length } if matrix.row_major => {
+                span(self.ty(column).size.scalars, matrix.stride, length * scalar)
+            }
+            Kind::Matrix { column, length } => span(length, matrix.stride, self.ty(column).extent),
+            Kind::Vector { length, .. } if matrix.row_major => span(length, matrix.stride, scalar),
+            _ => ty.extent,
+        }
+    }
 }
 
 impl<'a> Scanner<'a, '_> {
@@ -338,17 +393,17 @@ impl<'a> Scanner<'a, '_> {
             Op::TypeFunction => sizeless(self.signature(instruction)?),
             Op::TypeForwardPointer => {
                 self.forward_pointers.insert(id, instruction);
-                sizeless(pointer(instruction, id)?)
+                pointer(instruction, id)?
             }
             Op::TypePointer => {
-                let kind = pointer(instruction, self.type_operand(instruction, 2)?.id)?;
+                let ty = pointer(instruction, self.type_operand(instruction, 2)?.id)?;
                 if let Definition::Type(index) = self.module.definition(id)
                     && self.forward_pointers.remove(&id).is_some()
                 {
-                    self.module.types[index as usize].kind = kind;
+                    self.module.types[index as usize].kind = ty.kind;
                     return Ok(());
                 }
-                sizeless(kind)
+                ty
             }
             op => sizeless(Kind::Other(op)),
         };
@@ -436,14 +491,19 @@ impl<'a> Scanner<'a, '_> {
                 matrix.stride = module.decoration(target, Decoration::MatrixStride);
                 matrix.row_major = module.has_decoration(target, Decoration::RowMajor);
             }
+            let offset = module.decoration(target, Decoration::Offset);
+            let start = offset.unwrap_or(whole.extent);
+            let end = start.saturating_add(module.extent(ty.id, matrix));
             module.members.push(Member {
                 ty: ty.id,
                 start: whole.size,
-                offset: module.decoration(target, Decoration::Offset),
+                offset,
                 matrix,
             });
             whole.size = whole.size.plus(ty.size);
             whole.alignment = whole.alignment.max(ty.alignment);
+            whole.has_small |= ty.has_small;
+            whole.extent = whole.extent.max(end);
             whole.depth = whole.depth.max(ty.depth + 1);
         }
         Ok(whole)
@@ -494,9 +554,16 @@ fn number<'a>(instruction: Instruction<'_>) -> Result<Type<'a>> {
     }
 }
 
-fn pointer<'a>(instruction: Instruction<'_>, pointee: Id) -> Result<Kind<'a>> {
-    let [_, class] = instruction.first()?;
+fn pointer<'a>(instruction: Instruction<'_>, pointee: Id) -> Result<Type<'a>> {
+    let [id, class] = instruction.first()?;
     let class = StorageClass::from_u32(class)
         .ok_or_else(|| instruction.invalid("unknown storage class"))?;
-    Ok(Kind::Pointer { class, pointee })
+    let kind = Kind::Pointer { class, pointee };
+    Ok(match class {
+        StorageClass::PhysicalStorageBuffer => Type {
+            kind,
+            ..Type::scalar(id, ScalarKind::Uint, 64)
+        },
+        _ => Type::leaf(id, kind, Size::POINTER),
+    })
 }

@@ -19,6 +19,9 @@ const SHARED_BUFFER: usize = 0;
 const PUSH_CONSTANT_BUFFER: usize = 1;
 const FIRST_BUFFER_WITH_ID: usize = 2;
 
+/// Each buffer has the addresses that agree above this bit, so no overrun reaches the next one.
+const ADDRESS_SHIFT: u32 = 40;
+
 /// What is bound to a resource slot.
 #[derive(Clone, Copy)]
 pub(super) enum Bound {
@@ -108,6 +111,11 @@ impl Memory {
     pub(super) fn buffer_mut(&mut self, id: BufferId) -> Result<&mut [u8]> {
         let index = self.buffer_index(id)?;
         Ok(&mut self.buffers[index])
+    }
+
+    pub(super) fn buffer_address(&self, id: BufferId) -> Result<u64> {
+        self.buffer_index(id)?;
+        Ok((u64::from(id.0) + 1) << ADDRESS_SHIFT)
     }
 
     pub(super) fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {

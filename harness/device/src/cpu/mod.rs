@@ -168,6 +168,10 @@ impl Device for CpuDevice {
         self.memory.buffer(buffer)
     }
 
+    fn buffer_address(&mut self, buffer: BufferId) -> Result<u64> {
+        self.memory.buffer_address(buffer)
+    }
+
     fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
         samples::create_image(&mut self.memory, desc)
     }

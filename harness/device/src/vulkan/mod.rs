@@ -159,6 +159,7 @@ impl Device for VulkanDevice {
             counts: false,
             compiles: true,
             has_statistics: self.description.has_statistics,
+            subgroup_sizes: self.description.subgroup_sizes,
         }
     }
 
@@ -198,6 +199,10 @@ impl Device for VulkanDevice {
             self.contents.insert(buffer, bytes);
         }
         Ok(&self.contents[&buffer])
+    }
+
+    fn buffer_address(&mut self, buffer: BufferId) -> Result<u64> {
+        self.call(&Request::BufferAddress(buffer))
     }
 
     fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {

@@ -53,6 +53,7 @@ pub(super) struct Description {
     pub(super) name: String,
     pub(super) runs: bool,
     pub(super) has_statistics: bool,
+    pub(super) subgroup_sizes: (u32, u32),
     pub(super) is_validated: bool,
 }
 

@@ -26,6 +26,7 @@ pub(super) enum Request {
     CreateBuffer(usize),
     WriteBuffer(BufferId, usize, Vec<u8>),
     ReadBuffer(BufferId),
+    BufferAddress(BufferId),
     CreateImage(ImageDesc),
     WriteImage(ImageView, Rect, Vec<u8>),
     Clear(ImageView, Rect, Color),
@@ -41,6 +42,7 @@ pub(super) struct ShaderRequest {
     words: Vec<u32>,
     entry_point: String,
     specialization: Vec<(u32, u64)>,
+    subgroup_size: Option<u32>,
 }
 
 impl From<&ShaderDesc<'_>> for ShaderRequest {
@@ -50,12 +52,14 @@ impl From<&ShaderDesc<'_>> for ShaderRequest {
             words,
             entry_point,
             specialization,
+            subgroup_size,
         } = *desc;
         Self {
             stage,
             words: words.to_vec(),
             entry_point: entry_point.to_owned(),
             specialization: specialization.to_vec(),
+            subgroup_size,
         }
     }
 }
@@ -67,6 +71,7 @@ impl ShaderRequest {
             words: &self.words,
             entry_point: &self.entry_point,
             specialization: &self.specialization,
+            subgroup_size: self.subgroup_size,
         }
     }
 }

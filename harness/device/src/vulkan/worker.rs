@@ -68,6 +68,7 @@ fn dispatch(driver: &mut Driver, request: Request) -> Option<()> {
         Request::CreateBuffer(size) => run!(create_buffer(size)),
         Request::WriteBuffer(buffer, offset, bytes) => run!(write_buffer(buffer, offset, &bytes)),
         Request::ReadBuffer(buffer) => run!(read_buffer(buffer)),
+        Request::BufferAddress(buffer) => run!(buffer_address(buffer)),
         Request::CreateImage(desc) => run!(create_image(&desc)),
         Request::WriteImage(view, rect, texels) => run!(write_image(view, rect, texels)),
         Request::Clear(view, rect, color) => run!(clear(view, rect, color)),

@@ -4,7 +4,7 @@ use std::slice;
 
 use ash::vk;
 
-use super::{Driver, OrFail};
+use super::{Driver, OrFail, require};
 use crate::{BufferId, Error, Result};
 
 /// Enough for the widest vertex input.
@@ -57,6 +57,18 @@ impl Driver {
         Ok(self.buffer(id)?.bytes().to_vec())
     }
 
+    pub(in crate::vulkan) fn buffer_address(&mut self, id: BufferId) -> Result<u64> {
+        self.address_of(self.buffer(id)?)
+    }
+
+    pub(super) fn address_of(&self, buffer: Buffer) -> Result<u64> {
+        let features = &self.context.features.v12;
+        require(features.buffer_device_address, "bufferDeviceAddress")?;
+        let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.handle);
+        // SAFETY: with this feature, every buffer and its memory are made for having an address.
+        Ok(unsafe { self.context.device.get_buffer_device_address(&info) })
+    }
+
     pub(super) fn buffer(&self, id: BufferId) -> Result<Buffer> {
         let found = self.test.buffers.get(id.0 as usize).copied();
         found.ok_or_else(|| Error::command(format!("there is no buffer {}", id.0)))
@@ -96,6 +108,9 @@ impl Driver {
             | Usage::INDIRECT_BUFFER;
         if self.context.features.feedback.transform_feedback == vk::TRUE {
             usage |= Usage::TRANSFORM_FEEDBACK_BUFFER_EXT;
+        }
+        if self.context.features.v12.buffer_device_address == vk::TRUE {
+            usage |= Usage::SHADER_DEVICE_ADDRESS;
         }
         let info = vk::BufferCreateInfo::default()
             .size(size.max(1) as u64)

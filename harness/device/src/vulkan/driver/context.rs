@@ -130,7 +130,12 @@ impl Context {
                 requirements.memory_type_bits >> index & 1 == 1 && ty.property_flags.contains(flags)
             };
             if let (Err(_), Some((index, _))) = (allocated, (0..).zip(types).find(fits)) {
+                let mut addressable = vk::MemoryAllocateFlagsInfo::default();
+                if self.features.v12.buffer_device_address == vk::TRUE {
+                    addressable.flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS;
+                }
                 let info = vk::MemoryAllocateInfo::default()
+                    .push_next(&mut addressable)
                     .allocation_size(requirements.size)
                     .memory_type_index(index);
                 // SAFETY: the size and the type are those that the driver asked for.

@@ -29,6 +29,7 @@ mod sampler;
 mod shader;
 mod stages;
 mod statistics;
+mod subgroups;
 mod validation;
 mod vertex;
 mod view;
@@ -100,6 +101,7 @@ impl Driver {
             name: self.context.physical.description.clone(),
             runs: self.context.runs,
             has_statistics: self.context.features.executables.pipeline_executable_info == vk::TRUE,
+            subgroup_sizes: self.context.physical.subgroup_sizes(),
             is_validated: self.context.is_validated,
         }
     }

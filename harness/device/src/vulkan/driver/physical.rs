@@ -18,6 +18,7 @@ pub(super) struct Physical {
     pub(super) limits: vk::PhysicalDeviceLimits,
     pub(super) memory: vk::PhysicalDeviceMemoryProperties,
     pub(super) subgroups: vk::PhysicalDeviceSubgroupProperties<'static>,
+    pub(super) size_control: vk::PhysicalDeviceSubgroupSizeControlProperties<'static>,
     pub(super) floats: Vec<FloatControl>,
     /// All zeros without the extension.
     pub(super) feedback: vk::PhysicalDeviceTransformFeedbackPropertiesEXT<'static>,
@@ -94,6 +95,7 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Phys
 
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
     let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+    let mut size_control = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
     let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
     let mut feedback = vk::PhysicalDeviceTransformFeedbackPropertiesEXT::default();
     let mut subset = vk::PhysicalDevicePortabilitySubsetPropertiesKHR::default();
@@ -101,6 +103,7 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Phys
         .push_next(&mut subset)
         .push_next(&mut feedback)
         .push_next(&mut subgroups)
+        .push_next(&mut size_control)
         .push_next(&mut floats)
         .push_next(&mut driver);
     // SAFETY: as above, and a driver passes over a structure that it does not know.
@@ -115,6 +118,7 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Phys
         limits: properties.limits,
         memory,
         subgroups,
+        size_control,
         feedback,
         floats: float_controls(&floats),
         stride_alignment: subset.min_vertex_input_binding_stride_alignment.max(1),

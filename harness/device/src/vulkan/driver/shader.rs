@@ -6,10 +6,11 @@ use ash::vk;
 use spirv::{Capability, ExecutionMode};
 
 use super::physical::FloatControl;
+use super::subgroups::{self, SubgroupControl};
 use super::{Driver, OrFail, at_most, convert, require};
 use crate::inspect::{BindingKind, Interface, Port};
 use crate::vulkan::request::ShaderRequest;
-use crate::{Error, Result, ShaderDesc, ShaderId, Stage, Unsupported};
+use crate::{Error, Result, ShaderDesc, ShaderId, Stage};
 
 pub(super) struct Shader {
     pub(super) stage: Stage,
@@ -19,6 +20,7 @@ pub(super) struct Shader {
     entry_point: CString,
     constants: Vec<vk::SpecializationMapEntry>,
     constant_bytes: Vec<u8>,
+    subgroups: SubgroupControl,
 }
 
 impl Shader {
@@ -32,10 +34,14 @@ impl Shader {
         &'a self,
         specialization: &'a vk::SpecializationInfo<'a>,
     ) -> vk::PipelineShaderStageCreateInfo<'a> {
-        let info = vk::PipelineShaderStageCreateInfo::default()
+        let mut info = vk::PipelineShaderStageCreateInfo::default()
+            .flags(self.subgroups.flags)
             .stage(convert::stage(self.stage))
             .module(self.module)
             .name(&self.entry_point);
+        if let Some(size) = &self.subgroups.size {
+            info.p_next = std::ptr::from_ref(size).cast();
+        }
         match self.constants.is_empty() {
             true => info,
             false => info.specialization_info(specialization),
@@ -48,6 +54,7 @@ impl Driver {
         let interface = Interface::of(desc)?;
         self.check_features(desc.stage, &interface)?;
         check_limits(&self.context.physical.limits, desc.stage, &interface)?;
+        let subgroups = self.subgroup_control(desc, &interface)?;
 
         let mut constants = Vec::new();
         let mut constant_bytes = Vec::new();
@@ -81,6 +88,7 @@ impl Driver {
             interface,
             constants,
             constant_bytes,
+            subgroups,
         };
         self.test.shaders.push(shader);
         Ok(ShaderId(self.test.shaders.len() as u32 - 1))
@@ -133,35 +141,18 @@ impl Driver {
     /// Subgroup operations and float controls are properties of the device, not features.
     fn check_capability(&self, capability: Capability, stage: Stage) -> Result<()> {
         use Capability::*;
-        use vk::SubgroupFeatureFlags as Operations;
-        let physical = &self.context.physical;
-        let operations = match capability {
-            GroupNonUniform => Operations::BASIC,
-            GroupNonUniformVote => Operations::VOTE,
-            GroupNonUniformArithmetic => Operations::ARITHMETIC,
-            GroupNonUniformBallot => Operations::BALLOT,
-            GroupNonUniformShuffle => Operations::SHUFFLE,
-            GroupNonUniformShuffleRelative => Operations::SHUFFLE_RELATIVE,
-            GroupNonUniformClustered => Operations::CLUSTERED,
-            GroupNonUniformQuad => Operations::QUAD,
+        match capability {
+            _ if let Some(operations) = subgroups::operations(capability) => {
+                self.context.physical.check_operations(operations, stage)
+            }
             // These are checked by their execution modes, which give the width.
             SignedZeroInfNanPreserve
             | DenormPreserve
             | DenormFlushToZero
             | RoundingModeRTE
-            | RoundingModeRTZ => return Ok(()),
-            _ => return self.context.features.check_capability(capability),
-        };
-        let is_present = physical.subgroups.supported_operations.contains(operations)
-            && physical
-                .subgroups
-                .supported_stages
-                .contains(convert::stage(stage));
-        if !is_present {
-            let class = format!("{operations:?}");
-            return Err(Unsupported::SubgroupOperations { class, stage }.into());
+            | RoundingModeRTZ => Ok(()),
+            _ => self.context.features.check_capability(capability),
         }
-        Ok(())
     }
 }
 
