@@ -1,7 +1,7 @@
 //! The static statistics of a module.
 
 use crate::analysis::pressure;
-use crate::ir::{Inst, IntrinsicKind, Module, Shape, Storage};
+use crate::ir::{Inst, IntrinsicKind, Module, Role, Shape, Storage};
 
 /// What a shader's final IR costs. A function that stays a call counts once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub struct Stats {
     pub branches: u64,
     /// Instructions that sample, fetch from or query a texture.
     pub textures: u64,
-    /// Accesses to uniform and storage blocks, images, shared memory and indexed arrays.
+    /// Accesses to uniform and storage blocks, addresses, images, shared memory and indexed arrays.
     pub memory: u64,
     /// The most 32-bit values alive at once.
     pub live: u64,
@@ -34,12 +34,14 @@ impl Stats {
                 Inst::Loop(_) => stats.loops += 1,
                 Inst::If(_) => stats.branches += 1,
                 Inst::Switch(switch) => stats.branches += u64::from(!switch.cases.is_empty()),
+                Inst::Intrinsic(it) if it.has(Role::Address) => stats.memory += 1,
                 _ => {
                     let Some(place) = inst.place() else { return };
                     let variable = &module.variables[place.variable];
                     let indexed = !place.is_constant(&function.values);
                     match variable.shape_at(place, &function.values) {
                         Some(Shape::Image(image)) if image.storage.is_none() => stats.textures += 1,
+                        Some(Shape::Image(image)) if image.is_attachment() => {}
                         _ if is_query(inst) => {}
                         _ => stats.memory += u64::from(is_memory(variable.storage) || indexed),
                     }
@@ -69,6 +71,7 @@ fn is_memory(storage: Storage) -> bool {
         Storage::Buffer { .. }
         | Storage::PushConstant
         | Storage::Shared
+        | Storage::SharedBlock
         | Storage::Resource { .. } => true,
         Storage::Local | Storage::Private | Storage::Input(_) | Storage::Output(_) => false,
     }

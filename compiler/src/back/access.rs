@@ -4,8 +4,9 @@
 //! then makes its result zero. A write is branched around.
 
 use smallvec::{SmallVec, smallvec};
-use spirv::{Capability, Op as Sp, StorageClass};
+use spirv::{Capability, Decoration, Op as Sp, StorageClass};
 
+use super::capabilities;
 use super::function::FunctionWriter;
 use super::variables::{Layout, storage_class};
 use super::writer::{Id, Words};
@@ -59,6 +60,8 @@ impl<'m> FunctionWriter<'_, 'm> {
             match (constant, shape.length()) {
                 (Some(index), Some(length)) if index >= length => return None,
                 (_, Some(length)) if self.bounds.upper(index) < length.into() => {}
+                // Only the device knows how many descriptors there are, and it guards them.
+                (_, None) if depth == 0 => {}
                 (_, length) => checks.push(Check {
                     depth,
                     index,
@@ -117,12 +120,40 @@ impl<'m> FunctionWriter<'_, 'm> {
         let Some(&first) = place.path.first().filter(|_| !path.is_empty()) else {
             return base;
         };
-        let storage = self.globals.module.variables[place.variable].storage;
-        if self.values.as_constant(first).is_none() {
-            self.out.require(dynamic_indexing(storage, pointee));
+        let variable = &self.globals.module.variables[place.variable];
+        let storage = variable.storage;
+        let ty = self.out.shape(pointee, Layout::of(storage));
+        let pointer = self.chain(storage_class(storage), ty, base, path);
+        // In a block, a first index that is not constant can only be one into an array of blocks.
+        if self.values.as_constant(first).is_none()
+            && let Some([dynamic, nonuniform]) = capabilities::of_indexing(storage, pointee)
+        {
+            self.out.require(dynamic);
+            if variable.nonuniform {
+                self.out.require(nonuniform);
+                self.mark_nonuniform(pointer);
+            }
         }
-        let pointee = self.out.shape(pointee, Layout::of(storage));
-        self.chain(storage_class(storage), pointee, base, path)
+        pointer
+    }
+
+    fn mark_nonuniform(&mut self, id: Id) {
+        if self.globals.nonuniform.insert(id) {
+            self.out.require(Capability::ShaderNonUniform);
+            self.out.decorate(id, Decoration::NonUniform, &[]);
+        }
+    }
+
+    /// Vulkan wants the mark on the very operand through which a descriptor is used, so whatever
+    /// is made from a marked id is marked too.
+    pub(super) fn derive_descriptor(&mut self, id: Id, sources: &[Id]) -> Id {
+        if sources
+            .iter()
+            .any(|it| self.globals.nonuniform.contains(it))
+        {
+            self.mark_nonuniform(id);
+        }
+        id
     }
 
     pub(super) fn chain(&mut self, class: StorageClass, pointee: Id, base: Id, path: &[Id]) -> Id {
@@ -194,8 +225,10 @@ impl<'m> FunctionWriter<'_, 'm> {
     pub(super) fn load_whole(&mut self, access: &Access, path: &[Id]) -> Id {
         let pointer = self.pointer(access.place, path, access.shape);
         let ty = self.out.shape(access.shape, Layout::of(access.storage));
-        if access.storage.is_read_only() || matches!(access.shape, Shape::Image(_) | Shape::Sampler)
-        {
+        if matches!(access.shape, Shape::Image(_) | Shape::Sampler) {
+            let handle = self.pure(Sp::Load, ty, &[pointer]);
+            self.derive_descriptor(handle, &[pointer])
+        } else if access.storage.is_read_only() {
             self.pure(Sp::Load, ty, &[pointer])
         } else {
             self.emit(Sp::Load, ty, &[pointer])
@@ -248,22 +281,5 @@ impl<'m> FunctionWriter<'_, 'm> {
             .zeros(&self.globals.module.variables[variable].shape);
         let pointer = self.variable(variable);
         self.code.push(Sp::Store, &[pointer, zeros]);
-    }
-}
-
-/// What it takes to start a path in this storage with an index that is not constant. In a block
-/// that can only be an index into an array of blocks.
-fn dynamic_indexing(storage: Storage, pointee: &Shape) -> Capability {
-    match (storage, pointee) {
-        (Storage::Uniform { .. }, _) => Capability::UniformBufferArrayDynamicIndexing,
-        (Storage::Buffer { .. }, _) => Capability::StorageBufferArrayDynamicIndexing,
-        (_, Shape::Sampler) => Capability::SampledImageArrayDynamicIndexing,
-        (_, Shape::Image(image)) => match (image.dim, image.storage) {
-            (spirv::Dim::DimBuffer, None) => Capability::UniformTexelBufferArrayDynamicIndexing,
-            (spirv::Dim::DimBuffer, _) => Capability::StorageTexelBufferArrayDynamicIndexing,
-            (_, None) => Capability::SampledImageArrayDynamicIndexing,
-            (_, _) => Capability::StorageImageArrayDynamicIndexing,
-        },
-        _ => Capability::Shader,
     }
 }

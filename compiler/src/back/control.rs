@@ -9,7 +9,7 @@ use spirv::{LoopControl, Op as Sp, SelectionControl};
 
 use super::function::FunctionWriter;
 use super::writer::{Id, Words};
-use crate::ir::{Block, If, Inst, Jump, Loop, SourceLoc, Switch, Value};
+use crate::ir::{Block, If, Inst, Jump, Loop, LoopHints, SourceLoc, Switch, Value};
 
 /// Where writing stands in the control flow graph.
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(super) struct Flow {
     /// Whether that block follows a conditional exit, and so has no role in any construct.
     is_plain: bool,
     /// Set while the block is a loop's header, whose `OpLoopMerge` must come just before its end.
-    header_of: Option<Exits>,
+    header_of: Option<(Exits, LoopHints)>,
     targets: Vec<Target>,
 }
 
@@ -135,11 +135,13 @@ impl FunctionWriter<'_, '_> {
 
     /// Ends the block with a branch that starts no construct.
     fn end_with_branch(&mut self, op: Sp, operands: &[u32]) {
-        if let Some(exits) = self.flow.header_of.take() {
+        if let Some((exits, hints)) = self.flow.header_of.take() {
             let [merge, next] = [exits.break_, exits.continue_].map(|t| self.flow.targets[t].label);
-            self.code
-                .push(Sp::LoopMerge, &[merge, next, LoopControl::NONE.bits()]);
-            self.flow.targets[exits.continue_].named_at = self.code.words().len() - 2;
+            let control: LoopControl = hints.iter().map(|(hint, _)| hint.control()).collect();
+            let mut operands: Words = smallvec![merge, next, control.bits()];
+            operands.extend(hints.iter().filter_map(|(_, number)| number));
+            self.flow.targets[exits.continue_].named_at = self.code.words().len() + 2;
+            self.code.push(Sp::LoopMerge, &operands);
         }
         self.code.push(op, operands);
     }
@@ -207,11 +209,10 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// Starts an `if` or `switch`, all but its branch, and returns its target.
-    fn start_selection(&mut self) -> usize {
+    fn start_selection(&mut self, control: SelectionControl) -> usize {
         self.leave_header();
         let target = self.new_target();
         let label = self.flow.targets[target].label;
-        let control = SelectionControl::NONE;
         self.code.push(Sp::SelectionMerge, &[label, control.bits()]);
         target
     }
@@ -240,11 +241,13 @@ impl FunctionWriter<'_, '_> {
     fn branch(&mut self, it: &If, outer: Exits) -> bool {
         let arms = [&it.then, &it.otherwise];
         let exit = arms.iter().position(|arm| is_bare_exit(arm));
+        // Only a construct can bear a hint.
+        let exit = exit.filter(|_| it.hint == SelectionControl::NONE);
         if let Some(exit) = exit.filter(|exit| arms[1 - exit].jump == Jump::Merge) {
             return self.conditional_exit(it, exit, outer);
         }
         let condition = self.id(it.condition);
-        let merge = self.start_selection();
+        let merge = self.start_selection(it.hint);
         let labels = self.arm_labels(&arms, Jump::Merge, merge);
         self.code
             .push(Sp::BranchConditional, &[condition, labels[0], labels[1]]);
@@ -291,7 +294,7 @@ impl FunctionWriter<'_, '_> {
         let mut arms: SmallVec<[&Block; 8]> = smallvec![&it.default];
         arms.extend(it.cases.iter().map(|case| &case.block));
         let selector = self.id(it.selector);
-        let leave = self.start_selection();
+        let leave = self.start_selection(it.hint);
         let labels = self.arm_labels(&arms, Jump::Leave, leave);
         let mut operands: Words = smallvec![selector, labels[0]];
         for (case, &label) in it.cases.iter().zip(&labels[1..]) {
@@ -319,7 +322,7 @@ impl FunctionWriter<'_, '_> {
         }
         self.end_with_branch(Sp::Branch, &[header]);
         self.start(header);
-        self.flow.header_of = Some(exits);
+        self.flow.header_of = Some((exits, it.hints));
         self.bounds.note_loop(it);
 
         // Each phi ends with its value and label on the back edge, which are filled in last.
@@ -385,7 +388,7 @@ impl FunctionWriter<'_, '_> {
         write: impl FnOnce(&mut Self),
     ) {
         let position = self.position;
-        let end = self.start_selection();
+        let end = self.start_selection(SelectionControl::NONE);
         let then = self.out.id();
         let otherwise = self.add_edge(end, &[]);
         self.code

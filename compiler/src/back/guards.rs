@@ -129,7 +129,13 @@ impl FunctionWriter<'_, '_> {
 
     /// A conversion from float to integer that saturates, and gives zero for NaN.
     pub(super) fn truncation(&mut self, op: Sp, operand: Value, ty: Type) -> Id {
-        let float = self.values.ty(operand);
+        // A half cannot hold the ends of most integers' ranges.
+        let is_half = self.values.ty(operand) == Type::F16;
+        let float = if is_half {
+            Type::F32
+        } else {
+            self.values.ty(operand)
+        };
         let is_signed = op == Sp::ConvertFToS;
         let greatest = ty.mask() >> u32::from(is_signed);
         let too_high = 2.0 * (greatest / 2 + 1) as f64;
@@ -137,14 +143,15 @@ impl FunctionWriter<'_, '_> {
         let next_below = Constant::new(float, Constant::float(float, too_high).bits() - 1);
         let highest = next_below.as_float().expect("the operand is a float");
         let range = self.bounds.float_range(operand);
-        let x = self.id(operand);
-
-        let mut in_range = x;
-        if range.may_be_nan || range.low < lowest || range.high > highest {
-            let [low, high] =
-                [lowest, highest].map(|n| self.out.constant(Constant::float(float, n)));
-            in_range = self.glsl(Glsl::NClamp, float, &[x, low, high]);
+        let mut x = self.id(operand);
+        if !range.may_be_nan && range.low >= lowest && range.high <= highest {
+            return self.scalar(op, ty, &[x]);
         }
+        if is_half {
+            x = self.scalar(Sp::FConvert, float, &[x]);
+        }
+        let [low, high] = [lowest, highest].map(|n| self.out.constant(Constant::float(float, n)));
+        let in_range = self.glsl(Glsl::NClamp, float, &[x, low, high]);
         let mut result = self.scalar(op, ty, &[in_range]);
         if range.high > highest && (highest as u64) < greatest {
             let limit = self.out.constant(Constant::float(float, too_high));

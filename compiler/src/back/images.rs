@@ -1,4 +1,4 @@
-//! Textures and storage images: their types and their instructions.
+//! Textures, storage images and input attachments: their types and their instructions.
 
 use smallvec::smallvec;
 use snout_spirv::Format;
@@ -53,6 +53,7 @@ impl Writer {
 
     fn require_for_image(&mut self, image: &ImageShape) {
         let (sampled, storage) = match image.dim {
+            Dim::DimSubpassData => return self.require(Capability::InputAttachment),
             Dim::Dim1D => (Capability::Sampled1D, Capability::Image1D),
             Dim::DimBuffer => (Capability::SampledBuffer, Capability::ImageBuffer),
             Dim::DimCube if image.arrayed => {
@@ -77,7 +78,7 @@ impl Writer {
 }
 
 fn read_opcode(it: &Intrinsic, image: &ImageShape) -> Sp {
-    let compares = it.operand(Role::Compare).next().is_some();
+    let compares = it.has(Role::Compare);
     match it.kind {
         Kind::Sample if compares => Sp::ImageSampleDrefImplicitLod,
         Kind::Sample => Sp::ImageSampleImplicitLod,
@@ -110,12 +111,14 @@ impl FunctionWriter<'_, '_> {
                 let ty = this.out.ty(Sp::TypeSampledImage, &[ty]);
                 // SPIR-V wants this in the block that uses it, so it is never shared.
                 let combined = this.emit(Sp::SampledImage, ty, &[handle, sampler]);
+                let combined = this.derive_descriptor(combined, &[handle, sampler]);
                 this.read_through(it, image, combined);
             });
         }
         if has_sampler(image) && !it.kind.filters() {
             let ty = self.out.image(image);
-            handle = self.pure(Sp::Image, ty, &[handle]);
+            let alone = self.pure(Sp::Image, ty, &[handle]);
+            handle = self.derive_descriptor(alone, &[handle]);
         }
         self.read_through(it, image, handle);
     }
@@ -125,6 +128,11 @@ impl FunctionWriter<'_, '_> {
         use Kind::*;
         let mut operands: Words = smallvec![handle];
         operands.extend(self.operand(it, Role::Coord));
+        if image.is_attachment() {
+            let pair = self.out.vector(Type::I32, 2);
+            let here = [self.out.zero(Type::I32); 2];
+            operands.push(self.out.constant_of(Sp::ConstantComposite, pair, &here));
+        }
         let is_query = matches!(it.kind, QueryLod | QuerySize | QueryLevels | QuerySamples);
         if is_query {
             self.out.require(Capability::ImageQuery);
@@ -162,6 +170,7 @@ impl FunctionWriter<'_, '_> {
             let texel = self.out.texel(image);
             let ty = self.out.pointer(StorageClass::Image, texel);
             let pointer = self.emit(Sp::ImageTexelPointer, ty, &[handle, coordinates, sample]);
+            let pointer = self.derive_descriptor(pointer, &[handle]);
             return self.atomic(it, pointer, is_signed);
         }
         if image.storage == Some(ImageFormat::Unknown) {
@@ -188,7 +197,12 @@ impl FunctionWriter<'_, '_> {
             self.offset(it),
             self.operand(it, Role::Sample)
                 .zip(Some(ImageOperands::SAMPLE)),
+            self.operand(it, Role::MinLod)
+                .zip(Some(ImageOperands::MIN_LOD)),
         ];
+        if it.has(Role::MinLod) {
+            self.out.require(Capability::MinLod);
+        }
         let present = optional.iter().flatten();
         let mask: ImageOperands = present.clone().map(|&(_, bit)| bit).collect();
         if !mask.is_empty() {

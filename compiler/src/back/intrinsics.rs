@@ -1,13 +1,20 @@
-//! Derivatives, interpolation, atomics, barriers and geometry output. `images` and `subgroups`
-//! have the rest.
+//! Derivatives, interpolation, atomics, barriers and geometry output. `images`, `addresses` and
+//! `subgroups` have the rest.
 
 use smallvec::{SmallVec, smallvec};
 use spirv::{Capability, GlslStd450Op as Glsl, MemorySemantics, Op as Sp, Scope};
 
+use super::capabilities;
 use super::function::FunctionWriter;
 use super::writer::{Id, Words};
 use crate::Stage;
 use crate::ir::{Effect, Intrinsic, IntrinsicKind as Kind, Place, Role, Shape, Type, Value};
+
+/// The semantics of a barrier that orders every kind of memory.
+const ALL_MEMORY: MemorySemantics = MemorySemantics::ACQUIRE_RELEASE
+    .union(MemorySemantics::UNIFORM_MEMORY)
+    .union(MemorySemantics::WORKGROUP_MEMORY)
+    .union(MemorySemantics::IMAGE_MEMORY);
 
 /// The instruction of a kind of intrinsic that always has the same one.
 fn opcode(kind: Kind) -> Sp {
@@ -18,6 +25,10 @@ fn opcode(kind: Kind) -> Sp {
         Kind::AtomicUMin => Sp::AtomicUMin,
         Kind::AtomicUMax => Sp::AtomicUMax,
         Kind::AtomicFAdd => Sp::AtomicFAddEXT,
+        Kind::AtomicFMin => Sp::AtomicFMinEXT,
+        Kind::AtomicFMax => Sp::AtomicFMaxEXT,
+        Kind::AtomicLoad => Sp::AtomicLoad,
+        Kind::AtomicStore => Sp::AtomicStore,
         Kind::AtomicAnd => Sp::AtomicAnd,
         Kind::AtomicOr => Sp::AtomicOr,
         Kind::AtomicXor => Sp::AtomicXor,
@@ -47,7 +58,10 @@ impl FunctionWriter<'_, '_> {
             self.guard_write(place, &it.results, |this, access, path| {
                 match access.shape {
                     Shape::Image(image) => this.write_image(it, image, access, path),
-                    shape => this.memory_atomic(it, place, path, shape),
+                    shape => {
+                        let pointer = this.pointer(place, path, shape);
+                        this.atomic(it, pointer, false);
+                    }
                 }
             });
         } else {
@@ -69,7 +83,6 @@ impl FunctionWriter<'_, '_> {
 
     fn intrinsic_without_place(&mut self, it: &Intrinsic) {
         match it.kind {
-            Kind::AttachmentLoad | Kind::SignedAttachmentLoad => self.read_attachment(it),
             Kind::BeginInterlock => self.code.push(Sp::BeginInvocationInterlockEXT, &[]),
             Kind::EndInterlock => self.code.push(Sp::EndInvocationInterlockEXT, &[]),
             Kind::Barrier => self.control_barrier(),
@@ -77,13 +90,24 @@ impl FunctionWriter<'_, '_> {
             Kind::GroupMemoryBarrier => self.memory_barrier(Scope::Workgroup),
             Kind::EmitVertex => self.primitive(it, Sp::EmitVertex, Sp::EmitStreamVertex),
             Kind::EndPrimitive => self.primitive(it, Sp::EndPrimitive, Sp::EndStreamPrimitive),
-            Kind::VoteAny => self.vote(it, Sp::SubgroupAnyKHR),
-            Kind::VoteAll => self.vote(it, Sp::SubgroupAllKHR),
-            Kind::VoteEqual => self.vote(it, Sp::SubgroupAllEqualKHR),
-            Kind::Ballot => self.ballot(it),
-            Kind::ReadInvocation => self.broadcast(it, Sp::SubgroupReadInvocationKHR),
-            Kind::ReadFirst => self.broadcast(it, Sp::SubgroupFirstInvocationKHR),
+            Kind::SubgroupBarrier => {
+                let semantics = ALL_MEMORY.bits();
+                let operands = [Scope::Subgroup as u32, Scope::Subgroup as u32, semantics];
+                self.barrier(Sp::ControlBarrier, &operands);
+            }
+            Kind::SubgroupMemoryBarrier => self.memory_barrier(Scope::Subgroup),
             Kind::Clock => self.clock(it),
+            Kind::Demote => {
+                self.out.require(Capability::DemoteToHelperInvocation);
+                self.code.push(Sp::DemoteToHelperInvocation, &[]);
+            }
+            Kind::IsHelper => {
+                self.out.require(Capability::DemoteToHelperInvocation);
+                let result = self.vector_result(Sp::IsHelperInvocationEXT, it, &[], false);
+                self.ids[it.results[0]] = result;
+            }
+            kind if kind.effect() == Effect::Subgroup => self.across_subgroup(it),
+            _ if it.has(Role::Address) => self.at_address(it),
             derivative => {
                 if !matches!(derivative, Kind::Ddx | Kind::Ddy) {
                     self.out.require(Capability::DerivativeControl);
@@ -105,17 +129,20 @@ impl FunctionWriter<'_, '_> {
             _ => (Scope::Invocation, MemorySemantics::empty()),
         };
         let operands = [Scope::Workgroup as u32, memory as u32, semantics.bits()];
-        let operands = operands.map(|word| self.out.constant(word));
-        self.code.push(Sp::ControlBarrier, &operands);
+        self.barrier(Sp::ControlBarrier, &operands);
     }
 
     fn memory_barrier(&mut self, scope: Scope) {
-        let semantics = MemorySemantics::ACQUIRE_RELEASE
-            | MemorySemantics::UNIFORM_MEMORY
-            | MemorySemantics::WORKGROUP_MEMORY
-            | MemorySemantics::IMAGE_MEMORY;
-        let operands = [scope as u32, semantics.bits()].map(|word| self.out.constant(word));
-        self.code.push(Sp::MemoryBarrier, &operands);
+        self.barrier(Sp::MemoryBarrier, &[scope as u32, ALL_MEMORY.bits()]);
+    }
+
+    /// The `numbers` are its scopes and then its semantics.
+    fn barrier(&mut self, op: Sp, numbers: &[u32]) {
+        if numbers[0] == Scope::Subgroup as u32 {
+            self.out.require(Capability::GroupNonUniform);
+        }
+        let operands: Words = numbers.iter().map(|&n| self.out.constant(n)).collect();
+        self.code.push(op, &operands);
     }
 
     fn primitive(&mut self, it: &Intrinsic, on_first_stream: Sp, on_any_stream: Sp) {
@@ -145,19 +172,15 @@ impl FunctionWriter<'_, '_> {
         self.ids[it.results[0]] = self.emit(Sp::ExtInst, ty, &operands);
     }
 
-    fn memory_atomic(&mut self, it: &Intrinsic, place: &Place, path: &[Id], shape: &Shape) {
-        if *shape == Shape::Scalar(Type::I64) {
-            self.out.require(Capability::Int64Atomics);
-        }
-        let pointer = self.pointer(place, path, shape);
-        self.atomic(it, pointer, false);
+    /// The type of what an access to memory reads or writes.
+    pub(super) fn accessed_type(&self, it: &Intrinsic) -> Type {
+        let value = it.operand(Role::Data).next();
+        self.values.ty(value.unwrap_or_else(|| it.results[0]))
     }
 
-    /// GLSL's atomics order no other memory access.
     pub(super) fn atomic(&mut self, it: &Intrinsic, pointer: Id, is_signed: bool) {
-        if it.kind == Kind::AtomicFAdd {
-            self.out.require(Capability::AtomicFloat32AddEXT);
-        }
+        let ty = self.accessed_type(it);
+        self.out.require(capabilities::of_atomic(it.kind, ty));
         let relaxed = self.out.constant(MemorySemantics::empty().bits());
         let mut operands: Words =
             smallvec![pointer, self.out.constant(Scope::Device as u32), relaxed];
@@ -171,7 +194,11 @@ impl FunctionWriter<'_, '_> {
                 self.id(value)
             });
         }
-        self.ids[it.results[0]] = self.vector_result(opcode(it.kind), it, &operands, is_signed);
+        let op = opcode(it.kind);
+        match it.results.first() {
+            Some(&old) => self.ids[old] = self.vector_result(op, it, &operands, is_signed),
+            None => self.code.push(op, &operands),
+        }
     }
 
     /// Adds an instruction that gives all the results of `it` as one scalar or vector, and

@@ -8,9 +8,10 @@
 //! see `guards` for arithmetic and `access` for indices. `bounds` finds where none is needed.
 
 mod access;
-mod attachments;
+mod addresses;
 mod bounds;
 mod calls;
+mod capabilities;
 mod control;
 mod function;
 mod guards;
@@ -28,6 +29,7 @@ mod writer;
 use std::borrow::Cow;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, Capability, ExecutionMode};
 
 use crate::Stage;
@@ -80,8 +82,8 @@ struct Globals<'a> {
     variables: SecondaryMap<VariableId, Option<Id>>,
     /// Each variable outside the functions, as the entry point must list them.
     interface: Vec<Id>,
-    /// The input attachments, each with its index and type.
-    attachments: Vec<((u32, Id), Id)>,
+    /// The ids that are decorated as differing between invocations.
+    nonuniform: FxHashSet<Id>,
     /// For each type, the array that passes what does not fit in a call.
     overflow: [Option<Id>; Type::ALL.len()],
     loops: Vec<(Id, usize)>,
@@ -96,7 +98,7 @@ fn emit(module: &Module, files: &[String]) -> Spirv {
         functions: PrimaryMap::with_capacity(module.functions.len()),
         variables: SecondaryMap::with_capacity(module.variables.len()),
         interface: Vec::new(),
-        attachments: Vec::new(),
+        nonuniform: FxHashSet::default(),
         overflow: Default::default(),
         loops: Vec::new(),
         files: files.iter().map(|path| writer.string(path)).collect(),
@@ -114,22 +116,6 @@ fn emit(module: &Module, files: &[String]) -> Spirv {
     }
 }
 
-fn mode_capability(mode: ExecutionMode) -> Capability {
-    use ExecutionMode::*;
-    match mode {
-        Xfb => Capability::TransformFeedback,
-        DenormPreserve => Capability::DenormPreserve,
-        RoundingModeRTE => Capability::RoundingModeRTE,
-        PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => {
-            Capability::FragmentShaderPixelInterlockEXT
-        }
-        SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => {
-            Capability::FragmentShaderSampleInterlockEXT
-        }
-        _ => Capability::Shader,
-    }
-}
-
 fn entry_point(writer: &mut Writer, globals: &Globals) {
     let module = globals.module;
     writer.require(match module.stage {
@@ -144,16 +130,24 @@ fn entry_point(writer: &mut Writer, globals: &Globals) {
     if module.stage == Stage::Fragment {
         writer.execution_mode(entry, ExecutionMode::OriginUpperLeft, &[]);
     }
-    let depth = Storage::Output(Interface::BuiltIn(BuiltIn::FragDepth));
-    let mut variables = module.variables.iter();
-    if variables.any(|(id, it)| it.storage == depth && globals.variables[id].is_some()) {
-        writer.execution_mode(entry, ExecutionMode::DepthReplacing, &[]);
+    for (built_in, mode) in [
+        (BuiltIn::FragDepth, ExecutionMode::DepthReplacing),
+        (
+            BuiltIn::FragStencilRefEXT,
+            ExecutionMode::StencilRefReplacingEXT,
+        ),
+    ] {
+        let output = Storage::Output(Interface::BuiltIn(built_in));
+        let mut variables = module.variables.iter();
+        if variables.any(|(id, it)| it.storage == output && globals.variables[id].is_some()) {
+            writer.execution_mode(entry, mode, &[]);
+        }
     }
     for width in std::mem::take(&mut writer.exact_widths) {
         writer.execution_mode(entry, ExecutionMode::SignedZeroInfNanPreserve, &[width]);
     }
     for mode in &module.modes {
         writer.execution_mode(entry, mode.mode, &mode.operands);
-        writer.require(mode_capability(mode.mode));
+        writer.require_for_mode(mode.mode);
     }
 }

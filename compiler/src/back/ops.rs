@@ -1,6 +1,6 @@
 //! The SPIR-V for each operation of the IR.
 
-use spirv::{GlslStd450Op as Glsl, Op as Sp};
+use spirv::{Capability, GlslStd450Op as Glsl, Op as Sp, PackedVectorFormat};
 
 use super::function::FunctionWriter;
 use super::writer::Id;
@@ -19,6 +19,8 @@ enum Form {
     Frexp(u32),
     /// The high half of an extended product.
     HighProduct(Sp),
+    /// A dot product of the bytes of two words.
+    PackedDot(Sp),
     /// Two 32-bit halves made one value.
     Join,
     /// This half of a 64-bit value.
@@ -120,9 +122,13 @@ fn form(op: Op) -> Form {
         Op::UBitExtract => BitField(Sp::BitFieldUExtract),
         Op::IBitExtract => BitField(Sp::BitFieldSExtract),
         Op::BitInsert => BitField(Sp::BitFieldInsert),
+        Op::SDot4x8 => PackedDot(Sp::SDot),
+        Op::UDot4x8 => PackedDot(Sp::UDot),
+        Op::SUDot4x8 => PackedDot(Sp::SUDot),
 
         conversion_ops!() => conversion_form(op.conversion().expect("it is one")),
 
+        Op::HalfBits | Op::BitsHalf => Core(Sp::Bitcast),
         Op::FloatBits | Op::BitsFloat | Op::DoubleBits | Op::BitsDouble => Core(Sp::Bitcast),
         Op::Pack64 | Op::PackDouble => Join,
         Op::LowDouble => Half(0),
@@ -194,6 +200,13 @@ impl FunctionWriter<'_, '_> {
                 let pair = self.out.ty(Sp::TypeStruct, &members);
                 let operands = self.ids_of(args);
                 self.part_of(op, pair, &operands, 1, ty)
+            }
+            Form::PackedDot(op) => {
+                self.out.require(Capability::DotProduct);
+                self.out.require(Capability::DotProductInput4x8BitPacked);
+                let mut operands = self.ids_of(args);
+                operands.push(PackedVectorFormat::PackedVectorFormat4x8Bit as u32);
+                self.scalar(op, ty, &operands)
             }
             Form::Join => {
                 let halves = self.vector(args);

@@ -2,6 +2,7 @@
 
 use spirv::{BuiltIn, Capability, Decoration, Op as Sp, StorageClass};
 
+use super::capabilities;
 use super::function::FunctionWriter;
 use super::limits::MAX_CONSTITUENTS;
 use super::writer::{Id, Words, Writer};
@@ -15,7 +16,7 @@ pub(super) fn storage_class(storage: Storage) -> StorageClass {
     match storage {
         Storage::Local => StorageClass::Function,
         Storage::Private => StorageClass::Private,
-        Storage::Shared => StorageClass::Workgroup,
+        Storage::Shared | Storage::SharedBlock => StorageClass::Workgroup,
         Storage::Input(_) => StorageClass::Input,
         Storage::Output(_) => StorageClass::Output,
         Storage::Uniform { .. } => StorageClass::Uniform,
@@ -40,9 +41,8 @@ pub(super) enum Layout {
 impl Layout {
     pub(super) fn of(storage: Storage) -> Layout {
         match storage {
-            Storage::Uniform { .. } | Storage::Buffer { .. } | Storage::PushConstant => {
-                Layout::Block
-            }
+            Storage::Uniform { .. } | Storage::Buffer { .. } => Layout::Block,
+            Storage::PushConstant | Storage::SharedBlock => Layout::Block,
             Storage::Input(Interface::Slot(slot)) | Storage::Output(Interface::Slot(slot))
                 if slot.signed =>
             {
@@ -135,6 +135,7 @@ impl Writer {
         self.name(id, &variable.name);
         match variable.storage {
             Storage::Local | Storage::Private | Storage::Shared | Storage::PushConstant => {}
+            Storage::SharedBlock => self.decorate(id, Decoration::Aliased, &[]),
             Storage::Input(interface) => {
                 self.describe_interface(id, interface, stage);
                 if stage == Stage::Fragment {
@@ -155,7 +156,14 @@ impl Writer {
             | Storage::Buffer { binding, .. } => {
                 self.decorate(id, Decoration::DescriptorSet, &[binding.set]);
                 self.decorate(id, Decoration::Binding, &[binding.binding]);
+                if let Shape::Array { length: None, .. } = variable.shape {
+                    self.require(Capability::RuntimeDescriptorArray);
+                }
             }
+        }
+        self.require_for_storage(&variable.shape, variable.storage);
+        if let Some(index) = variable.attachment {
+            self.decorate(id, Decoration::InputAttachmentIndex, &[index]);
         }
         if let Storage::Buffer { coherent: true, .. } = variable.storage {
             self.decorate(id, Decoration::Coherent, &[]);
@@ -166,7 +174,7 @@ impl Writer {
         let is_patch = match interface {
             Interface::BuiltIn(built_in) => {
                 self.decorate(id, Decoration::BuiltIn, &[built_in as u32]);
-                self.require(built_in_capability(built_in, stage));
+                self.require(capabilities::of_built_in(built_in, stage));
                 matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)
             }
             Interface::Slot(slot) => {
@@ -202,7 +210,10 @@ impl Writer {
             Interface::BuiltIn(_) => Slot::default(),
         };
         let is_integer = *shape.part(None).unwrap_or(shape) == Shape::Scalar(Type::I32);
-        if is_integer || slot.interpolation == Interpolation::Flat {
+        if slot.interpolation == Interpolation::PerVertex {
+            self.require(Capability::FragmentBarycentricKHR);
+            self.decorate(id, Decoration::PerVertexKHR, &[]);
+        } else if is_integer || slot.interpolation == Interpolation::Flat {
             self.decorate(id, Decoration::Flat, &[]);
         } else if slot.interpolation == Interpolation::NoPerspective {
             self.decorate(id, Decoration::NoPerspective, &[]);
@@ -215,27 +226,6 @@ impl Writer {
                 self.decorate(id, Decoration::Sample, &[]);
             }
         }
-    }
-}
-
-fn built_in_capability(built_in: BuiltIn, stage: Stage) -> Capability {
-    use BuiltIn::*;
-    match (built_in, stage) {
-        (ClipDistance, _) => Capability::ClipDistance,
-        (CullDistance, _) => Capability::CullDistance,
-        (PointSize, Stage::TessControl | Stage::TessEval) => Capability::TessellationPointSize,
-        (PointSize, Stage::Geometry) => Capability::GeometryPointSize,
-        (Layer, Stage::Vertex | Stage::TessEval) => Capability::ShaderLayer,
-        (Layer | PrimitiveId, Stage::Fragment) => Capability::Geometry,
-        (ViewportIndex, Stage::Vertex | Stage::TessEval) => Capability::ShaderViewportIndex,
-        (ViewportIndex, _) => Capability::MultiViewport,
-        (SampleId | SamplePosition, _) => Capability::SampleRateShading,
-        (SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask, _)
-        | (SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask, _) => {
-            Capability::SubgroupBallotKHR
-        }
-        (BaseVertex | BaseInstance | DrawIndex, _) => Capability::DrawParameters,
-        _ => Capability::Shader,
     }
 }
 
@@ -264,6 +254,7 @@ impl FunctionWriter<'_, '_> {
         let ty = self.out.shape(shape, Layout::of(storage));
         let initializer = match &variable.initializer {
             Some(bits) if !is_too_long(shape) => Some(self.out.composite(shape, &mut bits.iter())),
+            _ if variable.zeroed => Some(self.out.constant_of(Sp::ConstantNull, ty, &[])),
             _ => storage.is_internal().then(|| self.out.zeros(shape)),
         };
         let declared = self.declare_variable(storage_class(storage), ty, initializer);

@@ -11,17 +11,6 @@ use crate::ir::{Constant, ScalarKind, Type};
 /// SPIR-V 1.5, the last in which `OpKill` is not deprecated.
 const VERSION: Version = Version::new(1, 5);
 
-/// The capabilities that are not part of that version, and the extension that has each.
-#[rustfmt::skip]
-const EXTENSIONS: &[(Capability, &str)] = &[
-    (Capability::AtomicFloat32AddEXT,    "SPV_EXT_shader_atomic_float_add"),
-    (Capability::FragmentShaderPixelInterlockEXT,  "SPV_EXT_fragment_shader_interlock"),
-    (Capability::FragmentShaderSampleInterlockEXT, "SPV_EXT_fragment_shader_interlock"),
-    (Capability::ShaderClockKHR,         "SPV_KHR_shader_clock"),
-    (Capability::SubgroupBallotKHR,      "SPV_KHR_shader_ballot"),
-    (Capability::SubgroupVoteKHR,        "SPV_KHR_subgroup_vote"),
-];
-
 /// A [`snout_spirv::Writer`] that also knows the IR's types.
 pub(super) struct Writer {
     binary: snout_spirv::Writer,
@@ -82,6 +71,9 @@ impl Writer {
             ScalarKind::Float => self.ty(Sp::TypeFloat, &[ty.bits()]),
         };
         match ty {
+            Type::I8 => self.require(Capability::Int8),
+            Type::I16 => self.require(Capability::Int16),
+            Type::F16 => self.require(Capability::Float16),
             Type::I64 => self.require(Capability::Int64),
             Type::F64 => self.require(Capability::Float64),
             Type::Bool | Type::I32 | Type::F32 => {}
@@ -115,11 +107,7 @@ impl Writer {
     }
 
     pub(super) fn finish(mut self) -> Vec<u32> {
-        for &(capability, extension) in EXTENSIONS {
-            if self.requires(capability) {
-                self.extension(extension);
-            }
-        }
+        self.declare_extensions();
         self.binary
             .finish()
             .expect("the limits keep instructions short")

@@ -21,6 +21,12 @@ pub enum Unsupported {
     /// No two 32-bit atomics act as one.
     #[error("64-bit atomics with lower-int64")]
     LoweredAtomics,
+    /// The same for doubles.
+    #[error("atomics on doubles with lower-fp64")]
+    LoweredDoubleAtomics,
+    /// Nor do two sums across a subgroup.
+    #[error("64-bit subgroup arithmetic with lower-int64 or lower-fp64")]
+    LoweredReductions,
     /// Separate stages are run as one program, in which two such uniforms would become one.
     #[error("separate shader objects with uniforms of the same name or location")]
     SeparateStagesShareUniforms,

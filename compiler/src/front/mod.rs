@@ -20,6 +20,9 @@ pub(crate) struct Options {
     pub(crate) force_abs_sqrt: bool,
     pub(crate) auto_bind: bool,
     pub(crate) as_is: bool,
+    /// What is `mediump` or has `RelaxedPrecision` is computed in halves.
+    #[expect(dead_code)]
+    pub(crate) mediump_half: bool,
 }
 
 /// Compiles and links a program with the front end of its language.

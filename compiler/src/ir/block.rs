@@ -4,8 +4,11 @@ use std::hash::{Hash, Hasher};
 use std::mem;
 
 use smallvec::SmallVec;
+use spirv::SelectionControl;
 
-use super::{Def, FunctionId, Intrinsic, LoopId, SourceLoc, TripCount, Value, Values, VariableId};
+use super::{
+    Def, FunctionId, Intrinsic, LoopHints, LoopId, SourceLoc, TripCount, Value, Values, VariableId,
+};
 
 /// Instructions that run in order, and the jump that ends them.
 #[derive(Clone, Debug, Default)]
@@ -137,6 +140,8 @@ pub(crate) struct If {
     pub(crate) then: Block,
     pub(crate) otherwise: Block,
     pub(crate) results: Vec<Value>,
+    /// Whether the source asks for it to become selects, or to stay a branch.
+    pub(crate) hint: SelectionControl,
     pub(crate) loc: SourceLoc,
 }
 
@@ -149,6 +154,7 @@ pub(crate) struct Switch {
     pub(crate) cases: Vec<Case>,
     pub(crate) default: Block,
     pub(crate) results: Vec<Value>,
+    pub(crate) hint: SelectionControl,
     pub(crate) loc: SourceLoc,
 }
 
@@ -165,6 +171,7 @@ pub(crate) struct Loop {
     pub(crate) source: Option<LoopId>,
     /// The most that analysis has proved of this copy.
     pub(crate) trips: TripCount,
+    pub(crate) hints: LoopHints,
     /// The body's parameters in the first iteration.
     pub(crate) init: Vec<Value>,
     pub(crate) body: Block,

@@ -5,10 +5,12 @@
 
 use std::mem;
 
+use spirv::SelectionControl;
+
 use super::{
     Block, Call, Case, Constant, Function, FunctionId, If, Inst, Intrinsic, IntrinsicKind, Jump,
-    Loop, LoopId, Op, Operand, Operation, Place, SourceLoc, Switch, TripCount, Type, Value, Values,
-    VariableId,
+    Loop, LoopHints, LoopId, Op, Operand, Operation, Place, SourceLoc, Switch, TripCount, Type,
+    Value, Values, VariableId,
 };
 
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub(crate) struct Builder {
     pub(crate) folds: bool,
     /// Whether new operations are exact.
     pub(crate) exact: bool,
+    /// Whether arithmetic on singles is done in halves, as a phone does it for `mediump`.
+    pub(crate) relaxed: bool,
     /// Where new instructions come from.
     pub(crate) loc: SourceLoc,
     current: OpenBlock,
@@ -56,6 +60,52 @@ impl Builder {
     }
 
     pub(crate) fn op(&mut self, op: Op, args: &[Value]) -> Value {
+        if self.relaxed {
+            self.relaxed_op(op, args)
+        } else {
+            self.plain_op(op, args)
+        }
+    }
+
+    /// A single rounded to the nearest half, as a single. Any other value stays as it is.
+    pub(crate) fn relax(&mut self, value: Value) -> Value {
+        if self.ty(value) != Type::F32 || self.widened_half(value).is_some() {
+            return value;
+        }
+        let half = self.plain_op(Op::F2F16, &[value]);
+        self.plain_op(Op::F2F32, &[half])
+    }
+
+    /// The half that a single was made from, if it was.
+    fn widened_half(&self, single: Value) -> Option<Value> {
+        let operation = self.values.as_operation(single)?;
+        let operand = operation.args()[0];
+        (operation.op == Op::F2F32 && self.ty(operand) == Type::F16).then_some(operand)
+    }
+
+    fn relaxed_op(&mut self, op: Op, args: &[Value]) -> Value {
+        if op.conversion().is_some() {
+            let converted = self.plain_op(op, args);
+            return self.relax(converted);
+        }
+        if !op.computes_on_floats() || self.ty(args[0]) != Type::F32 {
+            return self.plain_op(op, args);
+        }
+        let mut halves = args.to_vec();
+        for arg in &mut halves {
+            if self.ty(*arg) == Type::F32 {
+                let known = self.widened_half(*arg);
+                *arg = known.unwrap_or_else(|| self.plain_op(Op::F2F16, &[*arg]));
+            }
+        }
+        let result = self.plain_op(op, &halves);
+        match self.ty(result) {
+            Type::F16 => self.plain_op(Op::F2F32, &[result]),
+            _ => result,
+        }
+    }
+
+    fn plain_op(&mut self, op: Op, args: &[Value]) -> Value {
         let operation = Operation::new(op, args, self.exact);
         if self.folds
             && let Some(constant) = self.values.evaluate(&operation)
@@ -168,6 +218,7 @@ impl Builder {
                 then,
                 otherwise,
                 results,
+                hint: SelectionControl::NONE,
                 loc,
             }))
         })
@@ -186,6 +237,7 @@ impl Builder {
                 cases,
                 default,
                 results,
+                hint: SelectionControl::NONE,
                 loc,
             }))
         })
@@ -196,12 +248,37 @@ impl Builder {
         self.push(Inst::Loop(Box::new(Loop {
             source,
             trips: TripCount::Unknown,
+            hints: LoopHints::default(),
             init: Vec::new(),
             body,
             continuing,
             results: Vec::new(),
             loc: self.loc,
         })));
+    }
+
+    /// Gives a hint to the `if` or `switch` that was just added.
+    #[expect(dead_code)]
+    pub(crate) fn hint_selection(&mut self, hint: SelectionControl) {
+        match self.latest() {
+            Some(Inst::If(it)) => it.hint = hint,
+            Some(Inst::Switch(it)) => it.hint = hint,
+            _ => {}
+        }
+    }
+
+    /// Gives hints to the loop that was just added.
+    #[expect(dead_code)]
+    pub(crate) fn hint_loop(&mut self, hints: LoopHints) {
+        if let Some(Inst::Loop(it)) = self.latest() {
+            it.hints = hints;
+        }
+    }
+
+    /// The instruction that was just added, unless it was dropped as dead.
+    fn latest(&mut self) -> Option<&mut Inst> {
+        let OpenBlock { block, ended } = &mut self.current;
+        block.insts.last_mut().filter(|_| !*ended)
     }
 
     /// Adds an instruction that is complete, and keeps its own location.

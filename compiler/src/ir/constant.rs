@@ -1,6 +1,6 @@
 //! Constants: the bits of one scalar, and the numbers that they stand for.
 
-use super::Type;
+use super::{Type, halves};
 
 /// A typed bit pattern. Constants are equal when their bits are, so `0.0` is not `-0.0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,8 +25,11 @@ impl Constant {
     pub(crate) fn int(ty: Type, value: i64) -> Constant {
         match ty {
             Type::F32 => (value as f32).into(),
-            Type::F64 => (value as f64).into(),
-            Type::Bool | Type::I32 | Type::I64 => Constant::new(ty, value as u64),
+            // An integer that a double must round is far too large for a half.
+            Type::F16 | Type::F64 => Constant::float(ty, value as f64),
+            Type::Bool | Type::I8 | Type::I16 | Type::I32 | Type::I64 => {
+                Constant::new(ty, value as u64)
+            }
         }
     }
 
@@ -34,8 +37,8 @@ impl Constant {
     pub(crate) fn uint(ty: Type, value: u64) -> Constant {
         match ty {
             Type::F32 => (value as f32).into(),
-            Type::F64 => (value as f64).into(),
-            Type::Bool | Type::I32 | Type::I64 => Constant::new(ty, value),
+            Type::F16 | Type::F64 => Constant::float(ty, value as f64),
+            Type::Bool | Type::I8 | Type::I16 | Type::I32 | Type::I64 => Constant::new(ty, value),
         }
     }
 
@@ -44,7 +47,10 @@ impl Constant {
         match ty {
             Type::F32 => (value as f32).into(),
             Type::F64 => value.into(),
-            Type::Bool | Type::I32 | Type::I64 => unreachable!("{ty} is not a float type"),
+            Type::F16 => Constant::new(ty, halves::round(value).into()),
+            Type::Bool | Type::I8 | Type::I16 | Type::I32 | Type::I64 => {
+                unreachable!("{ty} is not a float type")
+            }
         }
     }
 
@@ -74,7 +80,8 @@ impl Constant {
         match self.ty {
             Type::F32 => Some(f32::from_bits(self.bits as u32).into()),
             Type::F64 => Some(f64::from_bits(self.bits)),
-            Type::Bool | Type::I32 | Type::I64 => None,
+            Type::F16 => Some(halves::widen(self.bits as u16)),
+            Type::Bool | Type::I8 | Type::I16 | Type::I32 | Type::I64 => None,
         }
     }
 

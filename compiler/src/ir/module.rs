@@ -5,8 +5,8 @@ use std::sync::Arc;
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
 use super::{
-    Constant, Function, FunctionId, Inst, Place, Shape, SourceTable, Type, Values, Variable,
-    VariableId,
+    Binding, Constant, Function, FunctionId, ImageShape, Inst, Place, Shape, SourceTable, Storage,
+    TexelKind, Type, Values, Variable, VariableId,
 };
 use crate::Stage;
 
@@ -15,7 +15,7 @@ use crate::Stage;
 pub struct Module {
     pub(crate) stage: Stage,
     /// Execution modes, such as the workgroup size. The back end adds those that follow from the
-    /// code: `OriginUpperLeft` and `DepthReplacing`.
+    /// code: `OriginUpperLeft`, `DepthReplacing` and `StencilRefReplacingEXT`.
     pub(crate) modes: Vec<Mode>,
     /// Those that no instruction names are left out of the text form and the SPIR-V.
     pub(crate) variables: PrimaryMap<VariableId, Variable>,
@@ -60,6 +60,21 @@ impl Module {
     pub(crate) fn entry(&self) -> FunctionId {
         let last = self.functions.keys().next_back();
         last.expect("a module has an entry point")
+    }
+
+    /// The variable of an input attachment with one sample, which is added if it is new.
+    pub(crate) fn input_attachment(
+        &mut self,
+        index: u32,
+        texel: TexelKind,
+        binding: Binding,
+    ) -> VariableId {
+        let shape = Shape::Image(ImageShape::attachment(texel, false));
+        let mut wanted = Variable::new("attachment", shape, Storage::Resource { binding });
+        wanted.attachment = Some(index);
+        let known = self.variables.iter().find(|(_, it)| **it == wanted);
+        let known = known.map(|(id, _)| id);
+        known.unwrap_or_else(|| self.variables.push(wanted))
     }
 
     /// The variables that some instruction names.

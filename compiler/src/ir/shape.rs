@@ -12,13 +12,13 @@ pub(crate) enum Shape {
     Vector(Type, u32),
     Array {
         element: Arc<Shape>,
-        /// `None` for the open end of a storage block.
+        /// `None` for the open end of a storage block, and for any number of descriptors.
         length: Option<u32>,
         /// The bytes between elements in a buffer. An array of blocks has none.
         stride: Option<u32>,
     },
     Struct(Arc<[Member]>),
-    /// A texture or a storage image.
+    /// A texture, a storage image or an input attachment.
     Image(ImageShape),
     /// What filters a [separate](ImageShape::separate) texture.
     Sampler,
@@ -46,6 +46,23 @@ pub(crate) struct ImageShape {
 }
 
 impl ImageShape {
+    /// That of an input attachment.
+    pub(crate) fn attachment(texel: TexelKind, multisampled: bool) -> ImageShape {
+        ImageShape {
+            dim: spirv::Dim::DimSubpassData,
+            arrayed: false,
+            multisampled,
+            shadow: false,
+            separate: false,
+            texel,
+            storage: Some(spirv::ImageFormat::Unknown),
+        }
+    }
+
+    pub(crate) fn is_attachment(&self) -> bool {
+        self.dim == spirv::Dim::DimSubpassData
+    }
+
     /// The number of coordinates that address one layer.
     pub(crate) fn axes(&self) -> usize {
         match self.dim {

@@ -17,6 +17,8 @@ pub(crate) enum ScalarKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Width {
     W1 = 1,
+    W8 = 8,
+    W16 = 16,
     W32 = 32,
     W64 = 64,
 }
@@ -75,6 +77,12 @@ types! {
     F32 "f32" Float W32;
     /// An IEEE double.
     F64 "f64" Float W64;
+    /// An 8-bit integer.
+    I8 "i8" Int W8;
+    /// A 16-bit integer.
+    I16 "i16" Int W16;
+    /// An IEEE half.
+    F16 "f16" Float W16;
 }
 
 impl Type {
@@ -91,6 +99,13 @@ impl Type {
     /// Whether this is an integer type.
     pub const fn is_int(self) -> bool {
         matches!(self.kind(), ScalarKind::Int)
+    }
+
+    /// The type of this kind that has so many bits, if there is one.
+    #[expect(dead_code)]
+    pub(crate) fn of(kind: ScalarKind, bits: u32) -> Option<Type> {
+        let mut all = Type::ALL.into_iter();
+        all.find(|ty| ty.kind() == kind && ty.bits() == bits)
     }
 
     /// The bits that a constant of this type may have set.

@@ -24,6 +24,12 @@ pub(crate) struct Variable {
     pub(crate) precise: bool,
     /// For an output that transform feedback records.
     pub(crate) capture: Option<Capture>,
+    /// Shared memory that starts as zeros.
+    pub(crate) zeroed: bool,
+    /// An array of descriptors in which the invocations may each choose another element.
+    pub(crate) nonuniform: bool,
+    /// The index of an input attachment, or of the first in an array of them.
+    pub(crate) attachment: Option<u32>,
 }
 
 /// Where transform feedback records an output. The stride and the offset are in bytes.
@@ -45,6 +51,9 @@ impl Variable {
             initializer: None,
             precise: false,
             capture: None,
+            zeroed: false,
+            nonuniform: false,
+            attachment: None,
         }
     }
 }
@@ -71,9 +80,12 @@ pub(crate) enum Storage {
     Private,
     /// One instance for each workgroup.
     Shared,
+    /// A block in shared memory, with an explicit layout. All such blocks start at the same byte.
+    SharedBlock,
     Input(Interface),
     Output(Interface),
-    /// A uniform block: a struct with an explicit layout, or an array of such blocks.
+    /// A uniform block: a struct with an explicit layout, or an array of such blocks. Like any
+    /// array of descriptors, that may have no length.
     Uniform {
         binding: Binding,
         /// A driver has its contents at hand, so reading them does not count as a memory access.
@@ -149,6 +161,8 @@ pub(crate) enum Interpolation {
     Smooth,
     Flat,
     NoPerspective,
+    /// Not at all: a fragment's input is an array, with the value at each vertex.
+    PerVertex,
 }
 
 /// Where in the pixel an input is interpolated.

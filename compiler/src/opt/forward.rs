@@ -39,6 +39,7 @@ enum Region {
     Variable(VariableId),
     /// One buffer may be bound to several blocks.
     Buffers,
+    SharedBlocks,
 }
 
 impl Region {
@@ -46,6 +47,7 @@ impl Region {
     fn of(id: VariableId, variable: &Variable) -> Option<Region> {
         match variable.storage {
             Storage::Buffer { .. } => Some(Region::Buffers),
+            Storage::SharedBlock => Some(Region::SharedBlocks),
             Storage::Local | Storage::Private | Storage::Shared => Some(Region::Variable(id)),
             _ => None,
         }

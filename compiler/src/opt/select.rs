@@ -1,14 +1,17 @@
 //! Turns a short `if` into selects, and two nested ones into one.
 //!
-//! Every operation is defined for every input, so running one needlessly costs only its time.
+//! Every operation is defined for every input, so running one needlessly costs only its time. The
+//! source's `flatten` lifts the limit on that time, and `dont_flatten` keeps the branch.
 
 use std::mem;
 
 use cranelift_entity::PrimaryMap;
+use spirv::SelectionControl;
 
 use crate::ir::edit::Substitution;
 use crate::ir::{
-    Block, If, Inst, Jump, Module, Op, Operation, SourceLoc, Value, Values, Variable, VariableId,
+    Block, Effect, If, Inst, Jump, Module, Op, Operation, SourceLoc, Value, Values, Variable,
+    VariableId,
 };
 
 /// The most instructions that are run needlessly to save one branch.
@@ -51,7 +54,7 @@ impl Flattener<'_> {
         let kept = Vec::with_capacity(block.insts.len());
         for inst in mem::replace(&mut block.insts, kept) {
             match inst {
-                Inst::If(it) if self.is_short(&it) => self.flatten(*it, &mut block.insts),
+                Inst::If(it) if self.flattens(&it) => self.flatten(*it, &mut block.insts),
                 Inst::If(mut it) => {
                     self.merge_nested(&mut it, &mut block.insts);
                     block.insts.push(Inst::If(it));
@@ -61,12 +64,27 @@ impl Flattener<'_> {
         }
     }
 
-    fn is_short(&self, it: &If) -> bool {
+    fn flattens(&self, it: &If) -> bool {
         let arms = [&it.then, &it.otherwise];
-        it.then.insts.len() + it.otherwise.insts.len() <= MAX_SPECULATED
-            && arms
-                .iter()
-                .all(|arm| arm.jump == Jump::Merge && self.are_cheap(&arm.insts))
+        let is_short = || {
+            it.then.insts.len() + it.otherwise.insts.len() <= MAX_SPECULATED
+                && arms.iter().all(|arm| self.are_cheap(&arm.insts))
+        };
+        arms.iter().all(|arm| arm.jump == Jump::Merge)
+            && match it.hint {
+                SelectionControl::NONE => is_short(),
+                SelectionControl::FLATTEN => arms.iter().all(|arm| self.are_pure(&arm.insts)),
+                _ => false,
+            }
+    }
+
+    fn are_pure(&self, insts: &[Inst]) -> bool {
+        insts.iter().all(|inst| match inst {
+            Inst::Op(_) => true,
+            Inst::Load { place, .. } => self.variables[place.variable].storage.is_read_only(),
+            Inst::Intrinsic(it) => it.kind.effect() == Effect::None,
+            _ => false,
+        })
     }
 
     fn are_cheap(&self, insts: &[Inst]) -> bool {
@@ -101,6 +119,8 @@ impl Flattener<'_> {
         };
         let has_no_else = |it: &If| it.results.is_empty() && it.otherwise.only_merges();
         if outer.then.jump != Jump::Merge
+            || outer.hint != inner.hint
+            || outer.hint == SelectionControl::DONT_FLATTEN
             || !has_no_else(outer)
             || !has_no_else(inner)
             || before.len() > MAX_SPECULATED

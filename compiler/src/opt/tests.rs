@@ -371,3 +371,107 @@ fn a_result_that_no_branch_of_the_loop_changes_is_a_constant() {
     assert!(text.contains("store @o, 2.0"), "{text}");
     assert!(text.contains("store @n, 7"), "{text}");
 }
+
+#[test]
+fn a_subgroup_operation_is_merged_only_where_the_same_invocations_run_it() {
+    let twice = |between: &str, second: &str| {
+        format!(
+            "fn main() {{
+                 %c = load @c
+                 %odd = ieq %c, 1
+                 %a: i32 = subgroup_iadd data(%c)
+                 store @n, %a
+                 {between}
+                 {second}
+             }}"
+        )
+    };
+    let again = "%b: i32 = subgroup_iadd data(%c) store @n, %b";
+    let passes = ["value-numbering", "share", "select", "hoist"];
+    check(&passes, &twice("", again), &twice("", "store @n, %a"));
+    for between in ["if %odd { return }", "demote"] {
+        check_unchanged(&passes, &twice(between, again));
+    }
+    check_unchanged(
+        &passes,
+        &twice("", &format!("if flatten %odd {{ {again} }}")),
+    );
+    check_unchanged(
+        &passes,
+        &twice("", &format!("loop {{ {again} if %odd {{ break }} }}")),
+    );
+}
+
+#[test]
+fn a_subgroup_operation_that_nothing_uses_is_dead() {
+    let before = "fn main() { %a: i32 = subgroup_iadd data(1) subgroup_barrier }";
+    check(&["dead-code"], before, "fn main() { subgroup_barrier }");
+}
+
+#[test]
+fn a_store_to_a_shared_block_may_change_any_other() {
+    let text = "shared_block @a: {i32 at 0} shared_block @b: {f32 at 0}
+        fn main() { store @a[0], 1 store @b[0], 2.0 %r = load @a[0] store @n, %r }";
+    check_unchanged(&["forward"], text);
+}
+
+#[test]
+fn hints_decide_whether_a_branch_becomes_a_select() {
+    let branch = |hint: &str, op: &str| {
+        format!(
+            "fn main() {{
+                 %x = load @x
+                 %c = flt %x, 0.0
+                 %r: f32 = if {hint} %c {{ %y = {op} %x merge %y }} else {{ merge %x }}
+                 store @o, %r
+             }}"
+        )
+    };
+    let flat = "fn main() {
+        %x = load @x
+        %c = flt %x, 0.0
+        %y = fsin %x
+        %r = select %c, %y, %x
+        store @o, %r
+    }";
+    check_unchanged(&["select"], &branch("", "fsin"));
+    check(&["select"], &branch("flatten", "fsin"), flat);
+    check_unchanged(&["select"], &branch("dont_flatten", "fneg"));
+}
+
+#[test]
+fn hints_decide_whether_a_loop_is_unrolled() {
+    for (hint, trips, stays) in [
+        ("", 4, false),
+        ("dont_unroll", 4, true),
+        ("", 100, true),
+        ("unroll", 100, false),
+        ("unroll", 100_000, true),
+    ] {
+        let mut module = parse(&format!(
+            "fn main() {{
+                 loop exactly {trips} {hint} (%i = 0) {{
+                     %done = ige %i, {trips}
+                     if %done {{ break }}
+                     store @n, %i
+                 }} continuing {{ %next = iadd %i, 1 repeat %next }}
+             }}"
+        ));
+        run_passes(&mut module, &["unroll"]);
+        assert_eq!(module.has_loops(), stays, "{hint} {trips}");
+    }
+}
+
+#[test]
+fn no_inexact_rule_touches_halves() {
+    // The square overflows from 256 on, which the magnitude would hide.
+    let root_of_square = "fn main() {
+        %x = load @x
+        %h = f2f16 %x
+        %square = fmul %h, %h
+        %root = fsqrt %square
+        %r = f2f32 %root
+        store @o, %r
+    }";
+    check_unchanged(&["algebraic"], root_of_square);
+}

@@ -7,7 +7,7 @@ use std::mem;
 
 use crate::analysis::loops::Ledger;
 use crate::ir::edit::{Copier, Substitution, enclose};
-use crate::ir::{Block, Inst, Jump, Loop, Module, Values};
+use crate::ir::{Block, Inst, Jump, Loop, LoopHint, Module, Values};
 
 /// The most trips of a loop that is unrolled.
 const MAX_TRIPS: u64 = 32;
@@ -18,6 +18,9 @@ const FEW_TRIPS: u64 = 16;
 const SMALL_BODY: usize = 128;
 /// The most instructions that any other loop may add.
 const MAX_GROWTH: usize = 160;
+/// The same two limits for a loop that the source asks to have unrolled.
+const MAX_ASKED_TRIPS: u64 = 1024;
+const MAX_ASKED_GROWTH: usize = 8192;
 /// No loop is unrolled that would take its function past this many instructions.
 const MAX_FUNCTION_SIZE: usize = 200_000;
 
@@ -71,14 +74,21 @@ impl Unroller<'_> {
 
     /// Whether to unroll the loop. If so, its growth is taken from the function's room.
     fn admits(&mut self, it: &Loop) -> bool {
-        let Some(trips) = it.trips.bound().filter(|&trips| trips <= MAX_TRIPS) else {
+        let (max_trips, max_growth) = if it.hints.has(LoopHint::DONT_UNROLL) {
+            return false;
+        } else if it.hints.has(LoopHint::UNROLL) {
+            (MAX_ASKED_TRIPS, MAX_ASKED_GROWTH)
+        } else {
+            (MAX_TRIPS, MAX_GROWTH)
+        };
+        let Some(trips) = it.trips.bound().filter(|&trips| trips <= max_trips) else {
             return false;
         };
         let iteration = size(&it.body) + size(&it.continuing);
         let growth = trips as usize * iteration;
         let is_small = trips <= FEW_TRIPS && iteration <= SMALL_BODY;
         // With one trip, the copy mostly takes the place of the loop itself.
-        let fits = (is_small || trips == 1 || growth <= MAX_GROWTH) && growth <= self.room;
+        let fits = (is_small || trips == 1 || growth <= max_growth) && growth <= self.room;
         self.room -= if fits { growth } else { 0 };
         fits
     }

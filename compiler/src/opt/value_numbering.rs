@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use crate::ir::edit::Substitution;
 use crate::ir::{
-    Block, Def, Effect, Inst, Intrinsic, Module, Operation, Place, SourceLoc, Value, Values,
-    Variable, VariableId,
+    Block, Def, Effect, Inst, Intrinsic, IntrinsicKind, Module, Operation, Place, SourceLoc, Value,
+    Values, Variable, VariableId,
 };
 
 pub(crate) fn run(module: &mut Module) -> bool {
@@ -24,6 +24,7 @@ pub(crate) fn run(module: &mut Module) -> bool {
             operations: FxHashMap::default(),
             loads: FxHashMap::default(),
             intrinsics: FxHashMap::default(),
+            stretch: 0,
             changed: false,
         };
         let size = function.body.instruction_count();
@@ -75,6 +76,8 @@ impl Scopes {
     }
 }
 
+type Results = SmallVec<[Value; 4]>;
+
 struct Numbering<'a> {
     variables: &'a PrimaryMap<VariableId, Variable>,
     values: &'a mut Values,
@@ -82,13 +85,17 @@ struct Numbering<'a> {
     scopes: Scopes,
     operations: FxHashMap<Operation, (Value, Scope)>,
     loads: FxHashMap<Place, (Value, Scope)>,
-    intrinsics: FxHashMap<Intrinsic, (SmallVec<[Value; 4]>, Scope)>,
+    /// With its stretch, for one that depends on the subgroup.
+    intrinsics: FxHashMap<(Intrinsic, Option<u32>), (Results, Scope)>,
+    /// The number of the current stretch of code, all of which the same invocations run together.
+    stretch: u32,
     changed: bool,
 }
 
 impl Numbering<'_> {
     fn block(&mut self, block: &mut Block) {
         let scope = self.scopes.enter();
+        self.stretch += 1;
         block.insts.retain_mut(|inst| {
             self.substitution.apply_to_inst(inst, self.values);
             inst.blocks_mut().for_each(|inner| self.block(inner));
@@ -98,6 +105,7 @@ impl Numbering<'_> {
         });
         self.substitution.apply_to_jump(block);
         self.scopes.leave(scope);
+        self.stretch += 1;
     }
 
     fn replace(&mut self, inst: &Inst, scope: Scope) -> Option<()> {
@@ -121,15 +129,26 @@ impl Numbering<'_> {
                     .find(&mut self.loads, place.clone(), (*result, scope))?;
                 self.substitution.replace(*result, earlier);
             }
-            // Where the earlier one ran, at least the same neighbours ran it.
-            Inst::Intrinsic(it)
-                if matches!(it.kind.effect(), Effect::None | Effect::Convergent) =>
-            {
+            Inst::Intrinsic(it) => {
+                let stretch = match it.kind.effect() {
+                    Effect::None | Effect::Convergent => None,
+                    Effect::Subgroup => Some(self.stretch),
+                    Effect::Reads | Effect::Writes => {
+                        self.stretch += u32::from(it.kind == IntrinsicKind::Demote);
+                        return None;
+                    }
+                };
                 let mut key = Intrinsic::clone(it);
                 key.loc = SourceLoc::NONE;
                 let new = (key.results.drain(..).collect(), scope);
-                let earlier = self.scopes.find(&mut self.intrinsics, key, new)?;
+                let earlier = self
+                    .scopes
+                    .find(&mut self.intrinsics, (key, stretch), new)?;
                 self.substitution.replace_all(&it.results, &earlier);
+            }
+            Inst::Call(_) => {
+                self.stretch += 1;
+                return None;
             }
             _ => return None,
         }

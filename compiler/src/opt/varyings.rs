@@ -68,7 +68,10 @@ fn arrives_unchanged(constant: Constant, slot: Slot) -> bool {
     // Reading a `sample` input is what makes a shader run once for each sample.
     !slot.pinned
         && slot.sampling != Sampling::Sample
-        && (slot.interpolation == Interpolation::Flat || constant.as_float().is_some_and(survives))
+        && (matches!(
+            slot.interpolation,
+            Interpolation::Flat | Interpolation::PerVertex
+        ) || constant.as_float().is_some_and(survives))
 }
 
 /// Removes the stores to outputs that neither stage reads.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::Pipeline;
 use super::passes::{self, BuiltinPass, Context};
 use crate::analysis::stats;
-use crate::ir::Module;
+use crate::ir::{Module, Type};
 use crate::lower::soft64;
 use crate::opt::algebraic::Memo;
 use crate::opt::varyings;
@@ -104,7 +104,10 @@ impl<'p> Driver<'p> {
         for module in stages {
             self.settled.clear();
             if options.lower_int64 {
-                soft64::check_int64(module)?;
+                soft64::check(module, Type::I64)?;
+            }
+            if options.lower_fp64 {
+                soft64::check(module, Type::F64)?;
             }
             if self.run_once(passes::LOWER, module)? && options.optimize {
                 self.settle(module)?;

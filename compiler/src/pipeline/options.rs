@@ -34,6 +34,8 @@ options! {
     auto_bind "auto-bind" = false,
     /// SPIR-V for Vulkan goes to the device byte for byte.
     as_is "as-is" = false,
+    /// Floats that are `mediump` or have `RelaxedPrecision` are computed in 16 bits.
+    mediump_half "mediump-half" = false,
     lower_int64 "lower-int64" = false,
     lower_fp64 "lower-fp64" = false,
     /// The SPIR-V and the text of the IR say where in the source each instruction comes from.
@@ -46,6 +48,7 @@ impl Options {
             force_abs_sqrt: self.force_abs_sqrt,
             auto_bind: self.auto_bind,
             as_is: self.as_is,
+            mediump_half: self.mediump_half,
         }
     }
 

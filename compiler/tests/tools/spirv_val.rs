@@ -10,6 +10,9 @@ use snout_compiler::ir::{Module, Op, Type};
 const WRITTEN: &[(&str, &str)] = &[
     ("control_flow", include_str!("modules/control_flow.ir")),
     ("memory", include_str!("modules/memory.ir")),
+    ("small_types", include_str!("modules/small_types.ir")),
+    ("subgroups", include_str!("modules/subgroups.ir")),
+    ("bindless", include_str!("modules/bindless.ir")),
     ("textures", include_str!("modules/textures.ir")),
     ("vertex", include_str!("modules/vertex.ir")),
     ("tess_control", include_str!("modules/tess_control.ir")),

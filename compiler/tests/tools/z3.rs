@@ -26,14 +26,16 @@ fn meanings_agree_with_the_folder() -> Result<(), Failed> {
     Ok((operations.into_iter()).try_for_each(|op| check_meaning(op, &Z3))?)
 }
 
-fn fsat_comparisons_are_proved_at_both_sizes() -> Result<(), Failed> {
-    for name in ["fsat-greater", "fsat-at-least-one", "fsat-less"] {
+fn fsat_comparisons_are_proved_at_each_size() -> Result<(), Failed> {
+    for (name, types) in [
+        ("fsat-greater", &["f32", "f64", "f16"][..]),
+        ("fsat-at-least-one", &["f32", "f64", "f16"]),
+        // An inexact rule leaves halves alone.
+        ("fsat-less", &["f32", "f64"]),
+    ] {
         let cases = rule(name).check(Some(&Z3)).cases;
-        let verdicts: Vec<_> = cases.iter().map(|it| (&*it.label, &it.verdict)).collect();
-        assert_eq!(
-            verdicts,
-            [("f32", &Verdict::Proved), ("f64", &Verdict::Proved)]
-        );
+        assert!(cases.iter().map(|it| &it.label).eq(types));
+        assert!(cases.iter().all(|it| it.verdict == Verdict::Proved));
     }
     Ok(())
 }
@@ -57,8 +59,8 @@ pub(crate) fn trials() -> Vec<Trial> {
             meanings_agree_with_the_folder,
         ),
         Trial::test(
-            "z3::fsat_comparisons_are_proved_at_both_sizes",
-            fsat_comparisons_are_proved_at_both_sizes,
+            "z3::fsat_comparisons_are_proved_at_each_size",
+            fsat_comparisons_are_proved_at_each_size,
         ),
         Trial::test(
             "z3::the_solver_refutes_fsat_less_with_nan",

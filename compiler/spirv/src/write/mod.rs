@@ -156,6 +156,12 @@ impl Writer {
         }
     }
 
+    /// Lets the module have pointers that are buffer addresses.
+    pub fn use_buffer_addresses(&mut self) {
+        self.require(Capability::PhysicalStorageBufferAddresses);
+        self.memory_model[0] = AddressingModel::PhysicalStorageBuffer64 as u32;
+    }
+
     /// The id of the extended instruction set with this name.
     pub fn import(&mut self, name: &str) -> Id {
         if let Some(&(id, _)) = self.imports.iter().find(|it| it.1 == name) {

@@ -135,6 +135,7 @@ impl Slicer<'_> {
             cases: cases.collect(),
             default: self.prune_block(&it.default, phis),
             results: self.keep(&it.results),
+            hint: it.hint,
             loc: it.loc,
         }
     }
@@ -176,6 +177,7 @@ impl Slicer<'_> {
                 then: self.prune_block(&it.then, inner),
                 otherwise: self.prune_block(&it.otherwise, inner),
                 results: self.keep(&it.results),
+                hint: it.hint,
                 loc: it.loc,
             })),
             Inst::Switch(it) => Inst::Switch(Box::new(self.prune_switch(it, inner))),

@@ -14,6 +14,7 @@ const CONSTANTS: &str =
 const AUTO_BIND: Options = Options {
     auto_bind: true,
     as_is: false,
+    mediump_half: false,
     force_abs_sqrt: false,
 };
 

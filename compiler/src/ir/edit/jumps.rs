@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use spirv::SelectionControl;
+
 use crate::ir::{Block, If, Inst, Jump, Loop, SourceLoc, Switch, Type, Value, Values};
 
 impl Inst {
@@ -148,6 +150,7 @@ pub(crate) fn enclose(
         cases: Vec::new(),
         default,
         results,
+        hint: SelectionControl::NONE,
         loc,
     })));
 }
@@ -196,6 +199,7 @@ fn relay(construct: &mut Inst, jump: Jump, types: &[Type], values: &mut Values) 
         then: Block::jumping(jump, arguments),
         otherwise: Block::jumping(Jump::Merge, Vec::new()),
         results: Vec::new(),
+        hint: SelectionControl::NONE,
         loc: construct.loc(values),
     })))
 }

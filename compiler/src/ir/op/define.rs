@@ -7,6 +7,8 @@ use crate::ir::Type;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     Float,
+    /// A half or a single.
+    Short,
     Int,
     Uint,
     Bits,
@@ -18,9 +20,11 @@ pub(crate) enum Class {
 #[allow(non_upper_case_globals)]
 impl Class {
     pub(super) const Bool: Class = Class::Only(Type::Bool);
+    pub(super) const F16: Class = Class::Only(Type::F16);
     pub(super) const F32: Class = Class::Only(Type::F32);
     pub(super) const F64: Class = Class::Only(Type::F64);
     pub(super) const I32: Class = Class::Only(Type::I32);
+    pub(super) const U16: Class = Class::Only(Type::I16);
     pub(super) const U32: Class = Class::Only(Type::I32);
     pub(super) const U64: Class = Class::Only(Type::I64);
 }
@@ -30,13 +34,14 @@ impl Class {
     pub(crate) fn fixed(self) -> Option<Type> {
         match self {
             Class::Only(ty) => Some(ty),
-            Class::Float | Class::Int | Class::Uint | Class::Bits | Class::Any => None,
+            _ => None,
         }
     }
 
     pub(crate) fn admits(self, ty: Type) -> bool {
         match self {
             Class::Float => ty.is_float(),
+            Class::Short => matches!(ty, Type::F16 | Type::F32),
             Class::Int | Class::Uint => ty.is_int(),
             Class::Bits => !ty.is_float(),
             Class::Any => true,
@@ -89,10 +94,15 @@ macro_rules! scalars {
 
 scalars! {
     bool: |bits| bits != 0, u64::from;
+    u8: |bits| bits as u8, u64::from;
+    i8: |bits| bits as i8, |v| v as u64;
+    u16: |bits| bits as u16, u64::from;
+    i16: |bits| bits as i16, |v| v as u64;
     u32: |bits| bits as u32, u64::from;
     i32: |bits| bits as i32, |v| v as u64;
     u64: std::convert::identity, std::convert::identity;
     i64: u64::cast_signed, i64::cast_unsigned;
+    half::f16: |bits| half::f16::from_bits(bits as u16), |v: half::f16| v.to_bits().into();
     f32: |bits| f32::from_bits(bits as u32), |v: f32| v.to_bits().into();
     f64: f64::from_bits, f64::to_bits;
 }
@@ -153,6 +163,9 @@ macro_rules! ops {
             }
         }
 
+        // No float comes to the first two.
+        evaluator!(at_8_bits f32 i8 u8: $($op ($($operand $class)*) $result $meaning;)*);
+        evaluator!(at_16_bits f32 i16 u16: $($op ($($operand $class)*) $result $meaning;)*);
         evaluator!(at_32_bits f32 i32 u32: $($op ($($operand $class)*) $result $meaning;)*);
         evaluator!(at_64_bits f64 i64 u64: $($op ($($operand $class)*) $result $meaning;)*);
     };
@@ -166,14 +179,17 @@ macro_rules! evaluator {
             use super::*;
 
             type Float = $float;
+            type Short = f32;
             type Int = $int;
             type Uint = $uint;
             type Bits = u64;
             type Any = u64;
             type Bool = bool;
+            type F16 = half::f16;
             type F32 = f32;
             type F64 = f64;
             type I32 = i32;
+            type U16 = u16;
             type U32 = u32;
             type U64 = u64;
 

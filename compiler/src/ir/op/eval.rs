@@ -51,3 +51,15 @@ pub(super) fn half_bits(value: f32) -> u32 {
     };
     value.to_bits().into()
 }
+
+pub(super) fn signed_bytes(word: u32) -> [i32; 4] {
+    word.to_le_bytes().map(|byte| byte.cast_signed().into())
+}
+
+pub(super) fn unsigned_bytes(word: u32) -> [i32; 4] {
+    word.to_le_bytes().map(i32::from)
+}
+
+pub(super) fn dot(a: [i32; 4], b: [i32; 4]) -> i32 {
+    a.into_iter().zip(b).map(|(a, b)| a * b).sum()
+}

@@ -1,8 +1,9 @@
 //! The op table: each pure operation's name, types, properties and meaning, stated once.
 //!
 //! A row's expression is the operation's definition, and the constant folder runs it. `Float`,
-//! `Int` and `Uint` stand for one width throughout a row. `Bits` is a boolean or an integer, and
-//! `Any` is any type.
+//! `Int` and `Uint` stand for one width throughout a row, and so does `Short`, which is a half or a
+//! single. `Bits` is a boolean or an integer, and `Any` is any type. On halves an expression runs
+//! at a greater width, and its result is rounded to a half.
 //!
 //! The row of a conversion only names a [`Conversion`] and a result type. The rest of the compiler
 //! asks for those two, and names no such row, so a new type needs only rows of its own here.
@@ -56,7 +57,7 @@ ops! {
     FFract "ffract" [] (a: Float) -> Float = a - a.floor();
     /// The square root, correctly rounded.
     FSqrt "fsqrt" [Costly] (a: Float) -> Float = a.sqrt();
-    /// `1 / sqrt(a)`, rounded twice.
+    /// `1 / sqrt(a)`, rounded twice. For a half it is rounded once.
     FRsq "frsq" [Costly] (a: Float) -> Float = 1.0 / a.sqrt();
     /// `a * 2^e`, rounded once.
     FLdexp "fldexp" [] (a: Float, e: I32) -> Float = Libm::<Float>::ldexp(a, e);
@@ -66,41 +67,41 @@ ops! {
     FrexpExp "frexp_exp" [] (a: Float) -> I32 = Libm::<Float>::frexp(a).1;
 
     /// `2^a`.
-    FExp2 "fexp2" [Costly, Approximate] (a: F32) -> F32 = libm::exp2f(a);
+    FExp2 "fexp2" [Costly, Approximate] (a: Short) -> Short = libm::exp2f(a);
     /// The base-2 logarithm.
-    FLog2 "flog2" [Costly, Approximate] (a: F32) -> F32 = libm::log2f(a);
+    FLog2 "flog2" [Costly, Approximate] (a: Short) -> Short = libm::log2f(a);
     /// `e^a`.
-    FExp "fexp" [Costly, Approximate] (a: F32) -> F32 = libm::expf(a);
+    FExp "fexp" [Costly, Approximate] (a: Short) -> Short = libm::expf(a);
     /// The natural logarithm.
-    FLog "flog" [Costly, Approximate] (a: F32) -> F32 = libm::logf(a);
+    FLog "flog" [Costly, Approximate] (a: Short) -> Short = libm::logf(a);
     /// `a^b`, with the special cases of C's `pow`.
-    FPow "fpow" [Costly, Approximate] (a: F32, b: F32) -> F32 = libm::powf(a, b);
+    FPow "fpow" [Costly, Approximate] (a: Short, b: Short) -> Short = libm::powf(a, b);
     /// The sine.
-    FSin "fsin" [Costly, Approximate] (a: F32) -> F32 = libm::sinf(a);
+    FSin "fsin" [Costly, Approximate] (a: Short) -> Short = libm::sinf(a);
     /// The cosine.
-    FCos "fcos" [Costly, Approximate] (a: F32) -> F32 = libm::cosf(a);
+    FCos "fcos" [Costly, Approximate] (a: Short) -> Short = libm::cosf(a);
     /// The tangent.
-    FTan "ftan" [Costly, Approximate] (a: F32) -> F32 = libm::tanf(a);
+    FTan "ftan" [Costly, Approximate] (a: Short) -> Short = libm::tanf(a);
     /// The arc sine.
-    FAsin "fasin" [Costly, Approximate] (a: F32) -> F32 = libm::asinf(a);
+    FAsin "fasin" [Costly, Approximate] (a: Short) -> Short = libm::asinf(a);
     /// The arc cosine.
-    FAcos "facos" [Costly, Approximate] (a: F32) -> F32 = libm::acosf(a);
+    FAcos "facos" [Costly, Approximate] (a: Short) -> Short = libm::acosf(a);
     /// The arc tangent.
-    FAtan "fatan" [Costly, Approximate] (a: F32) -> F32 = libm::atanf(a);
+    FAtan "fatan" [Costly, Approximate] (a: Short) -> Short = libm::atanf(a);
     /// The angle of the point (x, y).
-    FAtan2 "fatan2" [Costly, Approximate] (y: F32, x: F32) -> F32 = libm::atan2f(y, x);
+    FAtan2 "fatan2" [Costly, Approximate] (y: Short, x: Short) -> Short = libm::atan2f(y, x);
     /// The hyperbolic sine.
-    FSinh "fsinh" [Costly, Approximate] (a: F32) -> F32 = libm::sinhf(a);
+    FSinh "fsinh" [Costly, Approximate] (a: Short) -> Short = libm::sinhf(a);
     /// The hyperbolic cosine.
-    FCosh "fcosh" [Costly, Approximate] (a: F32) -> F32 = libm::coshf(a);
+    FCosh "fcosh" [Costly, Approximate] (a: Short) -> Short = libm::coshf(a);
     /// The hyperbolic tangent.
-    FTanh "ftanh" [Costly, Approximate] (a: F32) -> F32 = libm::tanhf(a);
+    FTanh "ftanh" [Costly, Approximate] (a: Short) -> Short = libm::tanhf(a);
     /// The inverse hyperbolic sine.
-    FAsinh "fasinh" [Costly, Approximate] (a: F32) -> F32 = libm::asinhf(a);
+    FAsinh "fasinh" [Costly, Approximate] (a: Short) -> Short = libm::asinhf(a);
     /// The inverse hyperbolic cosine.
-    FAcosh "facosh" [Costly, Approximate] (a: F32) -> F32 = libm::acoshf(a);
+    FAcosh "facosh" [Costly, Approximate] (a: Short) -> Short = libm::acoshf(a);
     /// The inverse hyperbolic tangent.
-    FAtanh "fatanh" [Costly, Approximate] (a: F32) -> F32 = libm::atanhf(a);
+    FAtanh "fatanh" [Costly, Approximate] (a: Short) -> Short = libm::atanhf(a);
 
     /// `a < b`; false for NaN.
     FLt "flt" [] (a: Float, b: Float) -> Bool = a < b;
@@ -174,7 +175,7 @@ ops! {
     /// `a` if `c`, else `b`.
     Select "select" [KeepsNan] (c: Bool, a: Any, b: Any) -> Any = if c { a } else { b };
 
-    /// Shifts left by the low five or six bits of `n`, which has 32 bits whatever the size of `a`.
+    /// Shifts left by `n` modulo the width of `a`. Whatever that width is, `n` has 32 bits.
     IShl "ishl" [] (a: Uint, n: U32) -> Uint = a.wrapping_shl(n);
     /// Shifts right, copying the sign. The count is read as for `IShl`.
     IShr "ishr" [] (a: Int, n: U32) -> Int = a.wrapping_shr(n);
@@ -198,6 +199,20 @@ ops! {
     /// `a` with that field taken from the low bits of `b`.
     BitInsert "bit_insert" [] (a: U32, b: U32, at: U32, n: U32) -> U32 = eval::insert(a, b, at, n);
 
+    /// The sum of the products of the four signed bytes of `a` and `b`.
+    SDot4x8 "sdot_4x8" [Commutative] (a: U32, b: U32) -> I32 =
+        eval::dot(eval::signed_bytes(a), eval::signed_bytes(b));
+    /// The same for unsigned bytes.
+    UDot4x8 "udot_4x8" [Commutative] (a: U32, b: U32) -> I32 =
+        eval::dot(eval::unsigned_bytes(a), eval::unsigned_bytes(b));
+    /// The same for the signed bytes of `a` and the unsigned ones of `b`.
+    SUDot4x8 "sudot_4x8" [] (a: U32, b: U32) -> I32 =
+        eval::dot(eval::signed_bytes(a), eval::unsigned_bytes(b));
+
+    /// The bits of a half.
+    HalfBits "half_bits" [] (a: F16) -> U16 = a.to_bits();
+    /// The half with these bits.
+    BitsHalf "bits_half" [KeepsNan] (a: U16) -> F16 = half::f16::from_bits(a);
     /// The bits of a single.
     FloatBits "float_bits" [] (a: F32) -> U32 = a.to_bits();
     /// The single with these bits.
@@ -224,7 +239,9 @@ ops! {
     UnpackHalf "unpack_half" [] (a: U32) -> F32 = half::f16::from_bits(a as u16).to_f32();
 
     @conversions
-    /// Rounds a float to a single.
+    /// Rounds a float to a half.
+    F2F16 "f2f16" FloatToFloat -> F16;
+    /// Rounds or widens a float to a single.
     F2F32 "f2f32" FloatToFloat -> F32;
     /// Widens a float to a double.
     F2F64 "f2f64" FloatToFloat -> F64;
@@ -232,22 +249,46 @@ ops! {
     F2I32 "f2i32" FloatToSigned -> I32;
     /// As `F2I32`, to 64 bits.
     F2I64 "f2i64" FloatToSigned -> I64;
+    /// As `F2I32`, to 16 bits.
+    F2I16 "f2i16" FloatToSigned -> I16;
+    /// As `F2I32`, to 8 bits.
+    F2I8 "f2i8" FloatToSigned -> I8;
     /// Truncates to an unsigned integer, saturating. NaN gives 0.
     F2U32 "f2u32" FloatToUnsigned -> I32;
     /// As `F2U32`, to 64 bits.
     F2U64 "f2u64" FloatToUnsigned -> I64;
+    /// As `F2U32`, to 16 bits.
+    F2U16 "f2u16" FloatToUnsigned -> I16;
+    /// As `F2U32`, to 8 bits.
+    F2U8 "f2u8" FloatToUnsigned -> I8;
+    /// Rounds a signed integer to a half.
+    I2F16 "i2f16" SignedToFloat -> F16;
     /// Rounds a signed integer to a single.
     I2F32 "i2f32" SignedToFloat -> F32;
     /// Rounds a signed integer to a double.
     I2F64 "i2f64" SignedToFloat -> F64;
+    /// Rounds an unsigned integer to a half.
+    U2F16 "u2f16" UnsignedToFloat -> F16;
     /// Rounds an unsigned integer to a single.
     U2F32 "u2f32" UnsignedToFloat -> F32;
     /// Rounds an unsigned integer to a double.
     U2F64 "u2f64" UnsignedToFloat -> F64;
-    /// Extends with the sign.
+    /// Extends to 16 bits with the sign.
+    I2I16 "i2i16" SignExtend -> I16;
+    /// Extends to 32 bits with the sign.
+    I2I32 "i2i32" SignExtend -> I32;
+    /// Extends to 64 bits with the sign.
     I2I64 "i2i64" SignExtend -> I64;
-    /// Extends with zeros.
+    /// Extends to 16 bits with zeros.
+    U2U16 "u2u16" ZeroExtend -> I16;
+    /// Extends to 32 bits with zeros.
+    U2U32 "u2u32" ZeroExtend -> I32;
+    /// Extends to 64 bits with zeros.
     U2U64 "u2u64" ZeroExtend -> I64;
+    /// The low 8 bits of a wider integer.
+    Narrow8 "narrow8" Narrow -> I8;
+    /// The low 16 bits of a wider integer.
+    Narrow16 "narrow16" Narrow -> I16;
     /// The low half of a 64-bit integer, which is also its conversion to 32 bits.
     Low64 "low64" Narrow -> I32;
 }
@@ -301,6 +342,12 @@ impl Op {
         self.info().has(Property::Approximate)
     }
 
+    /// Whether it computes on floats of several widths, rather than converting or moving them.
+    pub(crate) fn computes_on_floats(self) -> bool {
+        let info = self.info();
+        matches!(info.operands[0], Class::Float | Class::Short) && info.conversion.is_none()
+    }
+
     /// The type of the result, or `None` if the operation does not take these operands.
     pub fn result_type(self, operands: &[Type]) -> Option<Type> {
         let info = self.info();
@@ -334,6 +381,9 @@ impl Op {
             return conversion.evaluate(operands[0], ty).canonical();
         }
         let bits = match operands[0].ty().width() {
+            Width::W8 => at_8_bits::evaluate(self, operands),
+            Width::W16 if self.computes_on_floats() => return self.evaluate_halves(ty, operands),
+            Width::W16 => at_16_bits::evaluate(self, operands),
             Width::W1 | Width::W32 => at_32_bits::evaluate(self, operands),
             Width::W64 => at_64_bits::evaluate(self, operands),
         };
@@ -343,5 +393,24 @@ impl Op {
         } else {
             result.canonical()
         }
+    }
+
+    /// A double is so much wider than a half that rounding twice gives what rounding once would.
+    fn evaluate_halves(self, ty: Type, operands: &[Constant]) -> Constant {
+        let takes_doubles = self.operand_classes()[0].admits(Type::F64);
+        let wide = if takes_doubles { Type::F64 } else { Type::F32 };
+        let convert = |constant: Constant, to| match constant.as_float() {
+            Some(number) => Constant::float(to, number),
+            None => constant,
+        };
+        let mut widened = [Constant::zero(wide); Op::MAX_ARITY];
+        for (slot, &operand) in widened.iter_mut().zip(operands) {
+            *slot = convert(operand, wide);
+        }
+        let result_type = if ty.is_float() { wide } else { ty };
+        convert(
+            self.evaluate_as(result_type, &widened[..operands.len()]),
+            ty,
+        )
     }
 }

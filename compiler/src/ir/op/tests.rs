@@ -85,3 +85,43 @@ fn names_are_unique() {
         assert_eq!(Op::from_name(op.name()), Some(op));
     }
 }
+
+fn half(number: f64) -> Constant {
+    Constant::float(Type::F16, number)
+}
+
+#[test]
+fn halves_round_once_and_overflow() {
+    // Above 2048 only the even numbers are halves.
+    assert_eq!(run(Op::FAdd, [half(2048.0), half(1.0)]), half(2048.0));
+    assert_eq!(run(Op::FAdd, [half(2048.0), half(3.0)]), half(2052.0));
+    assert_eq!(run(Op::FMul, [half(256.0), half(256.0)]).bits(), 0x7c00);
+    // 683 * 3 is 2049, a tie, which the least half decides. A single would lose that addend.
+    let least = Constant::new(Type::F16, 1);
+    assert_eq!(run(Op::FFma, [half(683.0), half(3.0), least]), half(2050.0));
+    assert_eq!(run(Op::FrexpExp, [least]), (-23).into());
+    assert_eq!(run(Op::FSqrt, [half(-1.0)]).bits(), 0x7e00);
+    assert_eq!(run(Op::FLog, [half(-1.0)]).bits(), 0x7e00);
+    let signalling = Constant::new(Type::F16, 0x7c01);
+    assert_eq!(run(Op::FNeg, [signalling]).bits(), 0xfc01);
+}
+
+#[test]
+fn small_integers_wrap_and_saturate_at_their_own_width() {
+    let byte = |number| Constant::int(Type::I8, number);
+    assert_eq!(run(Op::IAdd, [byte(127), byte(1)]), byte(-128));
+    assert_eq!(run(Op::IDiv, [byte(-128), byte(-1)]), byte(-128));
+    assert_eq!(run(Op::IShr, [byte(-128), 9.into()]), byte(-64));
+    assert_eq!(run(Op::F2I8, [half(300.0)]), byte(127));
+    assert_eq!(run(Op::F2U16, [half(f64::INFINITY)]).bits(), 0xffff);
+    assert_eq!(run(Op::I2I32, [byte(-2)]), (-2).into());
+    assert_eq!(run(Op::U2U32, [byte(-2)]), 254.into());
+}
+
+#[test]
+fn dot_products_read_each_side_with_its_own_sign() {
+    let operands = [0x0000_02ffu32.into(), 0x7f00_03feu32.into()];
+    assert_eq!(run(Op::SDot4x8, operands), (2 + 6).into());
+    assert_eq!(run(Op::UDot4x8, operands), (255 * 254 + 6).into());
+    assert_eq!(run(Op::SUDot4x8, operands), (-254 + 6).into());
+}

@@ -25,11 +25,13 @@ const DIMENSIONS: Keywords<spirv::Dim> = Keywords(&[
     (spirv::Dim::DimCube, "cube"),
     (spirv::Dim::DimRect, "rect"),
     (spirv::Dim::DimBuffer, "buffer"),
+    (spirv::Dim::DimSubpassData, "subpass"),
 ]);
 
 const INTERPOLATIONS: Keywords<Interpolation> = Keywords(&[
     (Interpolation::Flat, "flat"),
     (Interpolation::NoPerspective, "noperspective"),
+    (Interpolation::PerVertex, "pervertex"),
 ]);
 
 const SAMPLINGS: Keywords<Sampling> = Keywords(&[
@@ -248,6 +250,7 @@ pub(super) fn write_variable(f: &mut impl Write, name: &str, variable: &Variable
         Storage::Local => "local",
         Storage::Private => "private",
         Storage::Shared => "shared",
+        Storage::SharedBlock => "shared_block",
         Storage::Input(_) => "input",
         Storage::Output(_) => "output",
         Storage::Uniform { .. } => "uniform",
@@ -257,7 +260,8 @@ pub(super) fn write_variable(f: &mut impl Write, name: &str, variable: &Variable
     };
     write!(f, "{keyword} @{name}: {}", variable.shape)?;
     match variable.storage {
-        Storage::Local | Storage::Private | Storage::Shared | Storage::PushConstant => {}
+        Storage::Local | Storage::Private | Storage::PushConstant => {}
+        Storage::Shared | Storage::SharedBlock => {}
         Storage::Input(interface) | Storage::Output(interface) => write_interface(f, interface)?,
         Storage::Uniform { binding, inline } => {
             write_binding(f, binding)?;
@@ -269,6 +273,9 @@ pub(super) fn write_variable(f: &mut impl Write, name: &str, variable: &Variable
         }
         Storage::Resource { binding } => write_binding(f, binding)?,
     }
+    write_keyed(f, "attachment", variable.attachment)?;
+    write_flag(f, "nonuniform", variable.nonuniform)?;
+    write_flag(f, "zeroed", variable.zeroed)?;
     write_flag(f, "precise", variable.precise)?;
     if let Some(Capture {
         buffer,
@@ -298,6 +305,7 @@ pub(super) fn parse_variable(tokens: &mut Tokens) -> Result<Variable> {
         "local" => |_| Ok(Storage::Local),
         "private" => |_| Ok(Storage::Private),
         "shared" => |_| Ok(Storage::Shared),
+        "shared_block" => |_| Ok(Storage::SharedBlock),
         "input" => |tokens| parse_interface(tokens).map(Storage::Input),
         "output" => |tokens| parse_interface(tokens).map(Storage::Output),
         "uniform" => |tokens| {
@@ -319,6 +327,9 @@ pub(super) fn parse_variable(tokens: &mut Tokens) -> Result<Variable> {
     tokens.expect(":")?;
     let shape = parse_shape(tokens)?;
     let mut variable = Variable::new(name.to_owned(), shape, parse_storage(tokens)?);
+    variable.attachment = tokens.keyed_number("attachment")?;
+    variable.nonuniform = tokens.eat("nonuniform");
+    variable.zeroed = tokens.eat("zeroed");
     variable.precise = tokens.eat("precise");
     variable.capture = parse_capture(tokens)?;
     if tokens.eat("=") {

@@ -1,4 +1,4 @@
-//! Constants as text. Each shows its type: `true`, `7`, `7_i64`, `0.5` and `0.5_f64`.
+//! Constants as text. Each shows its type: `true`, `7`, `7_i8`, `0.5` and `0.5_f16`.
 //!
 //! A float may also be `inf`, `-inf`, `nan`, or its bits in hexadecimal, as in `0x7fc00001_f32`.
 
@@ -22,8 +22,9 @@ impl fmt::Display for Constant {
             Type::Bool => write!(f, "{}", self.is_true()),
             Type::F32 => write!(f, "{:?}", f32::from_bits(bits as u32)),
             Type::F64 => write!(f, "{:?}", f64::from_bits(bits)),
-            Type::I32 | Type::I64 if is_amount => write!(f, "{}", self.signed()),
-            Type::I32 | Type::I64 => write!(f, "{bits:#x}"),
+            Type::F16 => write!(f, "{:?}", half::f16::from_bits(bits as u16).to_f32()),
+            Type::I32 | Type::I64 if !is_amount => write!(f, "{bits:#x}"),
+            Type::I8 | Type::I16 | Type::I32 | Type::I64 => write!(f, "{}", self.signed()),
         }?;
         if !matches!(ty, Type::Bool | Type::I32 | Type::F32) {
             write!(f, "_{ty}")?;
@@ -49,8 +50,8 @@ pub(super) fn parse_constant(word: &str) -> Option<Constant> {
     let integer = number.parse::<i128>().ok();
     match suffix.unwrap_or(integer.map_or(Type::F32, |_| Type::I32)) {
         Type::F32 => Some(Constant::from(number.parse::<f32>().ok()?).canonical()),
-        Type::F64 => Some(Constant::from(number.parse::<f64>().ok()?).canonical()),
-        ty @ (Type::Bool | Type::I32 | Type::I64) => {
+        ty @ (Type::F16 | Type::F64) => Some(Constant::float(ty, number.parse().ok()?).canonical()),
+        ty @ (Type::Bool | Type::I8 | Type::I16 | Type::I32 | Type::I64) => {
             let range = -(1 << (ty.bits() - 1))..=i128::from(ty.mask());
             let integer = integer.filter(|integer| range.contains(integer))?;
             Some(Constant::new(ty, integer as u64))

@@ -72,3 +72,8 @@ const JUMPS: Keywords<super::Jump> = {
         (Jump::Unreachable, "unreachable"),
     ])
 };
+
+const SELECTION_HINTS: Keywords<spirv::SelectionControl> = Keywords(&[
+    (spirv::SelectionControl::FLATTEN, "flatten"),
+    (spirv::SelectionControl::DONT_FLATTEN, "dont_flatten"),
+]);

@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
+use spirv::SelectionControl;
 
 use super::declarations::{parse_mode, parse_source_loop, parse_trips, parse_variable};
 use super::literal::parse_constant;
 use super::tokens::{Result, Tokens};
-use super::{JUMPS, ParseError};
+use super::{JUMPS, ParseError, SELECTION_HINTS};
 use crate::Stage;
 use crate::ir::validate::{self, Site};
 use crate::ir::{
     Block, Call, Case, Function, FunctionId, If, Inst, Intrinsic, IntrinsicKind, Jump, Loop,
-    LoopId, Module, Op, Operand, Operation, Place, Position, Role, SourceLoc, Switch, Type, Value,
-    Values, VariableId,
+    LoopHint, LoopHints, LoopId, Module, Op, Operand, Operation, Place, Position, Role, SourceLoc,
+    Switch, Type, Value, Values, VariableId,
 };
 
 impl FromStr for Module {
@@ -358,9 +359,24 @@ impl<'a> Parser<'a> {
         })))
     }
 
+    fn selection_hint(&mut self) -> SelectionControl {
+        let hint = self.tokens.eat_with(|word| SELECTION_HINTS.find(word));
+        hint.unwrap_or(SelectionControl::NONE)
+    }
+
+    fn loop_hints(&mut self) -> Result<LoopHints> {
+        let mut hints = LoopHints::default();
+        while let Some(hint) = self.tokens.eat_with(LoopHint::from_name) {
+            let number = hint.has_number().then(|| self.tokens.parse("a number"));
+            hints.add(hint, number.transpose()?.unwrap_or(0));
+        }
+        Ok(hints)
+    }
+
     fn branch(&mut self, results: &[Binding<'a>]) -> Result<Inst> {
         Ok(Inst::If(Box::new(If {
             results: self.define_all(results, &[])?,
+            hint: self.selection_hint(),
             condition: self.value()?,
             then: self.block(Vec::new(), Jump::Merge)?,
             otherwise: self.optional_block("else", Jump::Merge)?,
@@ -370,6 +386,7 @@ impl<'a> Parser<'a> {
 
     fn switch(&mut self, results: &[Binding<'a>]) -> Result<Inst> {
         let results = self.define_all(results, &[])?;
+        let hint = self.selection_hint();
         let selector = self.value()?;
         let label = |word| parse_constant(word).filter(|label| label.ty() == Type::I32);
         let mut cases = Vec::new();
@@ -386,6 +403,7 @@ impl<'a> Parser<'a> {
             cases,
             default: self.optional_block("default", Jump::Leave)?,
             results,
+            hint,
             loc: SourceLoc::NONE,
         })))
     }
@@ -399,6 +417,7 @@ impl<'a> Parser<'a> {
                 .error("the loop is not in the ledger".to_owned()));
         }
         let trips = parse_trips(&mut self.tokens)?;
+        let hints = self.loop_hints()?;
         let mut params = Vec::new();
         let mut init = Vec::new();
         let has_params = self.tokens.eat("(");
@@ -412,6 +431,7 @@ impl<'a> Parser<'a> {
         Ok(Inst::Loop(Box::new(Loop {
             source: source.map(LoopId::from_u32),
             trips,
+            hints,
             init,
             body: self.block(params, Jump::Continue)?,
             continuing: self.optional_block("continuing", Jump::Repeat)?,

@@ -4,10 +4,11 @@ use std::fmt::{self, Write};
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
+use spirv::SelectionControl;
 
-use super::JUMPS;
 use super::declarations::{write_mode, write_source_loop, write_variable};
 use super::tokens::{is_word_char, quoted};
+use super::{JUMPS, SELECTION_HINTS};
 use crate::ir::{
     Block, Def, FunctionId, Inst, Intrinsic, Jump, Loop, Module, Place, Position, SourceLoc,
     SourceTable, Switch, TripCount, Value, Values, VariableId,
@@ -252,8 +253,7 @@ impl<'a> Printer<'a> {
             }
             Inst::Intrinsic(intrinsic) => self.intrinsic(intrinsic),
             Inst::If(it) => {
-                self.text.push_str("if ");
-                self.value(it.condition)?;
+                self.selection("if", it.hint, it.condition)?;
                 self.block(&it.then, Jump::Merge)?;
                 self.optional_block("else", &it.otherwise, Jump::Merge)
             }
@@ -297,9 +297,15 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
+    fn selection(&mut self, keyword: &str, hint: SelectionControl, value: Value) -> fmt::Result {
+        for word in [keyword].into_iter().chain(SELECTION_HINTS.name(hint)) {
+            write!(self.text, "{word} ")?;
+        }
+        self.value(value)
+    }
+
     fn switch(&mut self, switch: &'a Switch) -> fmt::Result {
-        self.text.push_str("switch ");
-        self.value(switch.selector)?;
+        self.selection("switch", switch.hint, switch.selector)?;
         for case in &switch.cases {
             self.text.push_str(" case ");
             self.list(&case.labels, |this, label| {
@@ -318,6 +324,10 @@ impl<'a> Printer<'a> {
         }
         if it.trips != TripCount::Unknown {
             write!(self.text, " {}", it.trips)?;
+        }
+        for (hint, number) in it.hints.iter() {
+            write!(self.text, " {}", hint.name())?;
+            number.map_or(Ok(()), |number| write!(self.text, " {number}"))?;
         }
         for (index, (&param, &first)) in it.body.params.iter().zip(&it.init).enumerate() {
             self.text.push_str(if index == 0 { " (" } else { ", " });

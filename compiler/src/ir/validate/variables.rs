@@ -11,11 +11,19 @@ pub(super) fn check(variable: &Variable) -> Check {
         let is_whole = initializer.len() == variable.shape.scalar_count();
         require(is_whole, "the initializer has the wrong length")?;
     }
-    Ok(())
+    let is_shared = matches!(variable.storage, Storage::Shared | Storage::SharedBlock);
+    require(
+        is_shared || !variable.zeroed,
+        "only shared memory is zeroed",
+    )?;
+    let element = descriptor_element(&variable.shape);
+    let is_attachment = matches!(element, Shape::Image(image) if image.is_attachment());
+    let message = "an input attachment has an index, and nothing else does";
+    require(is_attachment == variable.attachment.is_some(), message)
 }
 
 pub(in crate::ir) fn check_shape(shape: &Shape, storage: Storage) -> Check {
-    let element = innermost_element(shape);
+    let element = descriptor_element(shape);
     match storage {
         Storage::Input(Interface::Slot(slot)) | Storage::Output(Interface::Slot(slot)) => {
             let scalar = shape.part(None).unwrap_or(shape);
@@ -28,7 +36,13 @@ pub(in crate::ir) fn check_shape(shape: &Shape, storage: Storage) -> Check {
         Storage::PushConstant if matches!(shape, Shape::Array { .. }) => {
             Err("the push constants are one block".into())
         }
-        Storage::Uniform { .. } | Storage::Buffer { .. } | Storage::PushConstant => {
+        Storage::SharedBlock if matches!(shape, Shape::Array { .. }) => {
+            Err("a shared block is no array".into())
+        }
+        Storage::Uniform { .. }
+        | Storage::Buffer { .. }
+        | Storage::PushConstant
+        | Storage::SharedBlock => {
             let Shape::Struct(members) = element else {
                 return Err("a block is a struct".into());
             };
@@ -44,6 +58,18 @@ pub(in crate::ir) fn check_shape(shape: &Shape, storage: Storage) -> Check {
             "a resource holds images or samplers",
         ),
         _ => check_plain(shape),
+    }
+}
+
+/// What is inside an array of descriptors, which may have no length.
+fn descriptor_element(shape: &Shape) -> &Shape {
+    match shape {
+        Shape::Array {
+            element,
+            length: None,
+            ..
+        } => innermost_element(element),
+        _ => innermost_element(shape),
     }
 }
 

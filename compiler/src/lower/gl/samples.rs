@@ -25,13 +25,17 @@ pub(super) fn adjust(module: &mut Cow<'_, Module>, variant: &Variant) {
 
 /// Reading the sample's number makes the shader run for each sample, which GL asks of a fetch.
 fn fetch_own_sample(module: &mut Module) {
-    use IntrinsicKind::{AttachmentLoad, SignedAttachmentLoad};
+    for variable in module.variables.values_mut() {
+        if let Shape::Image(image) = &mut variable.shape {
+            image.multisampled |= image.is_attachment();
+        }
+    }
     let storage = Storage::Input(Interface::BuiltIn(BuiltIn::SampleId));
     let sample = Variable::new("gl_SampleId", Shape::Scalar(Type::I32), storage);
     let sample = find_or_add(module, sample);
     rebuild_insts(module, |b, mut inst| {
         if let Inst::Intrinsic(it) = &mut inst
-            && matches!(it.kind, AttachmentLoad | SignedAttachmentLoad)
+            && it.kind == IntrinsicKind::AttachmentLoad
         {
             it.operands.push(Operand {
                 role: Role::Sample,

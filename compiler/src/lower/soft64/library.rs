@@ -93,6 +93,7 @@ fn caller(name: &str, op: Op, operands: &[Type]) -> String {
         Type::I32 => "uint",
         Type::F32 => "float",
         Type::I64 | Type::F64 => "uvec2",
+        Type::I8 | Type::I16 | Type::F16 => unreachable!("small types go by way of 32 bits"),
     };
     let result = glsl(op.result_type(operands).expect("the IR is valid"));
     let names = &["first", "second", "third"][..operands.len()];

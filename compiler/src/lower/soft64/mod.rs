@@ -10,6 +10,7 @@
 
 mod library;
 mod memory;
+mod prepare;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -19,17 +20,22 @@ use crate::ir::{Inst, Module, Type};
 pub(crate) use library::{Library, Toolchain};
 pub(crate) use split::run;
 
-/// Refuses the 64-bit integers that [`run`] cannot lower: no two 32-bit atomics act as one.
-pub(crate) fn check_int64(module: &Module) -> Result<(), CompileError> {
-    let mut has_atomic = false;
+/// Refuses what [`run`] cannot lower: no two 32-bit atomics or sums act as one.
+pub(crate) fn check(module: &Module, wide: Type) -> Result<(), CompileError> {
+    let mut lacking = None;
     for function in module.functions.values() {
         function.body.walk(&mut |inst| {
-            let is_wide = |&result| function.values.ty(result) == Type::I64;
-            has_atomic |= matches!(inst, Inst::Intrinsic(it) if it.results.iter().any(is_wide));
+            if let Inst::Intrinsic(it) = inst
+                && prepare::works_on(it, wide, |value| function.values.ty(value))
+                && !prepare::works_by_halves(it.kind)
+            {
+                lacking = Some(match (it.kind.is_atomic(), wide) {
+                    (true, Type::I64) => Unsupported::LoweredAtomics,
+                    (true, _) => Unsupported::LoweredDoubleAtomics,
+                    (false, _) => Unsupported::LoweredReductions,
+                });
+            }
         });
     }
-    if has_atomic {
-        return Err(Unsupported::LoweredAtomics.into());
-    }
-    Ok(())
+    lacking.map_or(Ok(()), |it| Err(it.into()))
 }

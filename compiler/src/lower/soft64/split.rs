@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::library::{Library, Routine};
 use super::memory::{Plan, split_variable};
+use super::prepare;
 use crate::ir::edit::{Copier, Substitution};
 use crate::ir::{
     Block, Builder, Function, FunctionId, Inst, Module, Op, Operation, Place, Type, Value,
@@ -32,7 +33,8 @@ pub(crate) fn run(module: &mut Module, wide: Type, library: &'static Library) ->
         splitter.plans[id] = split_variable(variable, wide);
         splitter.changed |= !matches!(splitter.plans[id], Plan::Unchanged);
     }
-    for (_, function) in mem::take(&mut module.functions) {
+    for (_, mut function) in mem::take(&mut module.functions) {
+        prepare::run(&mut function, wide);
         splitter.function(function);
     }
     module.functions = splitter.functions;
@@ -56,7 +58,7 @@ struct Splitter {
 }
 
 /// The operations that make a value of this 64-bit type from its halves, and take them from it.
-fn packing(ty: Type) -> (Op, [Op; 2]) {
+pub(super) fn packing(ty: Type) -> (Op, [Op; 2]) {
     match ty {
         Type::F64 => (Op::PackDouble, [Op::LowDouble, Op::HighDouble]),
         _ => (Op::Pack64, [Op::Low64, Op::High64]),
@@ -222,7 +224,7 @@ impl Splitter {
             types.push(self.builder.ty(arg));
             match self.builder.ty(arg).width() {
                 Width::W64 => args.extend(self.halves_of(arg)),
-                Width::W1 | Width::W32 => args.push(arg),
+                Width::W1 | Width::W8 | Width::W16 | Width::W32 => args.push(arg),
             }
         }
         let parts = match (operation.op, &args[..]) {

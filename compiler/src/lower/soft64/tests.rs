@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{check_int64, split};
+use super::{check, split};
 use crate::ir::{Module, Op, Type};
 use crate::pipeline::soft64::LIBRARY;
 
@@ -72,7 +72,7 @@ fn a_module_without_the_type_is_left_alone() {
 #[test]
 fn a_64_bit_atomic_is_refused() {
     let text = "stage cs shared @s: i64 fn main() { %a: i64 = atomic_add @s data(1_i64) }";
-    let error = check_int64(&text.parse().unwrap()).unwrap_err();
+    let error = check(&text.parse().unwrap(), Type::I64).unwrap_err();
     assert!(error.to_string().contains("64-bit atomics"));
 }
 
@@ -84,7 +84,10 @@ fn signatures() -> impl Iterator<Item = (Op, Vec<Type>)> {
         let types: Vec<Type> = classes.map(|c| c.fixed().unwrap_or(generic)).collect();
         let result = op.result_type(&types).filter(|_| types[0] == generic)?;
         let is_wide = generic.bits() == 64 || result.bits() == 64;
-        (is_wide && !split::is_move(op)).then_some((op, types))
+        let is_small = [generic, result]
+            .iter()
+            .any(|ty| matches!(ty.bits(), 8 | 16));
+        (is_wide && !is_small && !split::is_move(op)).then_some((op, types))
     })
 }
 

@@ -85,7 +85,9 @@ impl<'a> Matcher<'a> {
         let Node::Op { op, operands, .. } = self.rule.pattern[index] else {
             return false;
         };
-        if op != operation.op || (operation.exact && !self.rule.exact) {
+        let is_half = |&arg: &Value| self.values.ty(arg) == Type::F16;
+        let must_be_exact = || operation.exact || operation.args().iter().any(is_half);
+        if op != operation.op || (!self.rule.exact && must_be_exact()) {
             return false;
         }
         for (&node, &value) in operands.iter().zip(operation.args()) {

@@ -4,8 +4,9 @@
 //! root. What a rule builds is folded and offered in turn before it is emitted, so a chain of
 //! rewrites settles in one run. An operation whose range is one constant becomes that constant.
 //!
-//! An inexact rule fires only if none of the operations that it matches is exact. What an exact
-//! rule builds is exact if any of them is. [`crate::opt::verify`] checks this same table.
+//! An inexact rule fires only if none of the operations that it matches is exact, or takes a half:
+//! with so small a range, a rewrite would hide an overflow or make one. What an exact rule builds
+//! is exact if any of them is. [`crate::opt::verify`] checks this same table.
 
 mod gate;
 mod index;

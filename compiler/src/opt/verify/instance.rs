@@ -23,6 +23,7 @@ impl Instance {
         for ty in Type::ALL {
             complete(&rule.pattern, 0, vec![ty; rule.pattern.len()], &mut typings);
         }
+        typings.retain(|types| rule.exact || !types.contains(&Type::F16));
         let build = |types: Vec<Type>| Instance::new(rule, member, &types);
         typings.into_iter().filter_map(build).collect()
     }

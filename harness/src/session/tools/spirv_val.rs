@@ -15,8 +15,12 @@ pub(crate) fn is_missing() -> bool {
 pub(crate) fn complaint(words: &[u32]) -> io::Result<Option<String>> {
     let spawned = Command::new(PROGRAM)
         .args(["--target-env", "vulkan1.3"])
-        // Every device has this from Vulkan 1.2 on.
-        .args(["--uniform-buffer-standard-layout", "-"])
+        // These are features of a device, which a module uses without declaring them.
+        .args([
+            "--scalar-block-layout",
+            "--workgroup-scalar-block-layout",
+            "-",
+        ])
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())

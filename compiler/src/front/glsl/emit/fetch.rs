@@ -1,12 +1,14 @@
 //! Framebuffer fetch: `inout` outputs and `gl_LastFragData` start with the attachments' colours.
 
-use super::builtin_call::operands;
 use super::reference::ir_types;
 use super::{Emit, Emitter, Scalars};
 use crate::front::glsl::builtins::BuiltinVar;
 use crate::front::glsl::link::{Home, Wire};
-use crate::ir::{IntrinsicKind, Role, Type, Value};
+use crate::ir::{Binding, IntrinsicKind, Place, TexelKind, Type, Value};
 use crate::limits;
+
+/// The descriptor set of the input attachments. Each has its index as its binding.
+const SET: u32 = 1;
 
 impl Emitter<'_> {
     pub(super) fn fetch_attachments(&mut self) -> Emit {
@@ -37,12 +39,17 @@ impl Emitter<'_> {
     }
 
     fn attachment(&mut self, location: u32, ty: Type, is_signed: bool) -> Vec<Value> {
-        let kind = match is_signed {
-            true => IntrinsicKind::SignedAttachmentLoad,
-            false => IntrinsicKind::AttachmentLoad,
+        let texel = match ty {
+            Type::F32 => TexelKind::Float,
+            _ if is_signed => TexelKind::Int,
+            _ => TexelKind::Uint,
         };
-        let location = [self.index_constant(location)];
-        let operands = operands(Role::Attachment, &location).collect();
-        self.b.intrinsic(kind, None, operands, &[ty; 4])
+        let binding = Binding {
+            set: SET,
+            binding: location,
+        };
+        let place = Place::whole(self.module.input_attachment(location, texel, binding));
+        let kind = IntrinsicKind::AttachmentLoad;
+        self.b.intrinsic(kind, Some(place), Vec::new(), &[ty; 4])
     }
 }

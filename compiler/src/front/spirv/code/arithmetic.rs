@@ -153,7 +153,7 @@ impl Reader<'_> {
     /// The 32-bit words of a number, the low one first. A Boolean has none.
     pub(super) fn split(&mut self, value: Value) -> SmallVec<[Value; 2]> {
         let ops: &[Op] = match self.b.ty(value) {
-            Type::Bool => &[],
+            Type::Bool | Type::I8 | Type::I16 | Type::F16 => &[],
             Type::I32 => return smallvec::smallvec![value],
             Type::F32 => &[Op::FloatBits],
             Type::I64 => &[Op::Low64, Op::High64],
@@ -169,6 +169,7 @@ impl Reader<'_> {
                 let zero = self.b.constant(0u32);
                 self.b.op(Op::INe, &[words[0], zero])
             }
+            Type::I8 | Type::I16 | Type::F16 => self.b.values.zero(ty),
             Type::I32 => words[0],
             Type::F32 => self.b.op(Op::BitsFloat, words),
             Type::I64 => self.b.op(Op::Pack64, words),

@@ -288,15 +288,9 @@ impl Reader<'_> {
             Root::Local(..) => None,
         };
         all.retain(|operand| operand.role != Role::Coord);
-        all.extend(operands(
-            Role::Attachment,
-            &[self.b.constant(index.unwrap_or(0))],
-        ));
-        let kind = match image.texel {
-            TexelKind::Int => IntrinsicKind::SignedAttachmentLoad,
-            _ => IntrinsicKind::AttachmentLoad,
-        };
-        self.intrinsic(kind, None, all, types)
+        let place = self.descriptor(&handle.source, Shape::Image(*image))?;
+        self.ir.variables[place.variable].attachment = Some(index.unwrap_or(0));
+        self.intrinsic(IntrinsicKind::AttachmentLoad, Some(place), all, types)
     }
 
     pub(super) fn image_write(&mut self, it: Instruction<'_>) -> Result<()> {

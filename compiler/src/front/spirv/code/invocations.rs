@@ -135,7 +135,9 @@ impl Reader<'_> {
         for &value in data.scalars.iter() {
             let ty = self.b.ty(value);
             let mut words = match ty {
-                Type::I32 | Type::F32 => smallvec::smallvec![value],
+                Type::I8 | Type::I16 | Type::F16 | Type::I32 | Type::F32 => {
+                    smallvec::smallvec![value]
+                }
                 Type::I64 | Type::F64 => self.split(value),
                 Type::Bool => {
                     let [one, zero] = [1u32, 0].map(|number| self.b.constant(number));

@@ -262,6 +262,12 @@ impl Operands {
             Op::FRound => format!("(fp.roundToIntegral RNE {x})"),
             Op::FFract => format!("(fp.add RNE {x} (fp.neg (fp.roundToIntegral RTN {x})))"),
             Op::FSqrt => format!("(fp.sqrt RNE {x})"),
+            Op::FRsq if self.from == Type::F16 => {
+                let wide = to_float(Type::F64);
+                let root = format!("(fp.sqrt RNE ({wide} RNE {x}))");
+                let quotient = format!("(fp.div RNE ({wide} RNE {one}) {root})");
+                format!("({} RNE {quotient})", to_float(self.to))
+            }
             Op::FRsq => format!("(fp.div RNE {one} (fp.sqrt RNE {x}))"),
             Op::UnpackHalf => {
                 let half = format!("((_ to_fp 5 11) ((_ extract 15 0) {a}))");
@@ -297,7 +303,18 @@ impl Operands {
         let high_half = |extend: &str| {
             format!("((_ extract 63 32) (bvmul ((_ {extend} 32) {a}) ((_ {extend} 32) {b})))")
         };
+        let dot = |extend_a: &str, extend_b: &str| {
+            let products = [0, 8, 16, 24].map(|low| {
+                let byte =
+                    |extend, of| format!("((_ {extend} 24) ((_ extract {} {low}) {of}))", low + 7);
+                format!("(bvmul {} {})", byte(extend_a, a), byte(extend_b, b))
+            });
+            format!("(bvadd {})", products.join(" "))
+        };
         Some(match op {
+            Op::SDot4x8 => dot("sign_extend", "sign_extend"),
+            Op::UDot4x8 => dot("zero_extend", "zero_extend"),
+            Op::SUDot4x8 => dot("sign_extend", "zero_extend"),
             Op::IAdd => format!("(bvadd {a} {b})"),
             Op::ISub => format!("(bvsub {a} {b})"),
             Op::IMul => format!("(bvmul {a} {b})"),
@@ -401,6 +418,7 @@ impl Operands {
             format!("(ite (fp.isNaN {of}) #x7e00 (fp.to_ieee_bv ((_ to_fp 5 11) RNE {of})))")
         };
         Some(match op {
+            Op::HalfBits | Op::BitsHalf => a.clone(),
             Op::FloatBits | Op::BitsFloat | Op::DoubleBits | Op::BitsDouble => a.clone(),
             Op::Pack64 | Op::PackDouble => format!("(concat {b} {a})"),
             Op::LowDouble => format!("((_ extract 31 0) {a})"),
