@@ -1,7 +1,9 @@
 //! The one form in which every front end returns a program.
 
 use super::spirv::Binary;
+use super::stages::Varyings;
 use crate::Diagnostic;
+use crate::error::Unsupported;
 use crate::interface::hooks::Hooks;
 use crate::interface::reflection::Reflection;
 use crate::ir::Module;
@@ -20,6 +22,8 @@ pub(crate) struct LinkedShader {
     /// Whether it stands in for a fixed-function stage.
     pub(crate) supplied: bool,
     pub(crate) hooks: Hooks,
+    /// Those that face a stage which is compiled apart from it.
+    pub(crate) varyings: Varyings,
     pub(crate) origin: Origin,
 }
 
@@ -33,5 +37,7 @@ pub(crate) enum Origin {
         binary: Box<Binary>,
         /// The label of each loop's header, with the loop's index in the ledger.
         loops: Vec<(u32, usize)>,
+        /// What it needs that the IR lacks, if there is such a thing. The IR then has no code.
+        unread: Option<Unsupported>,
     },
 }

@@ -4,9 +4,11 @@ pub(crate) mod arb;
 mod formulas;
 pub(crate) mod glsl;
 mod linked;
+mod mixed;
 mod num;
 pub(crate) mod source;
 pub(crate) mod spirv;
+mod stages;
 mod vulkan;
 pub(crate) mod wgsl;
 
@@ -30,14 +32,12 @@ pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Link
     check_source(source)?;
     source.check_languages()?;
     match source.language() {
-        Language::Glsl | Language::LenientGlsl => glsl::translate(source, options),
         Language::Arb => arb::translate(source),
-        Language::Wgsl { .. } => {
-            let binaries = wgsl::binaries(source)?;
-            translate(&wgsl::program_of(source, &binaries), options)
-        }
         Language::SpirvAssembly => spirv::translate_assembly(source, options),
-        Language::Spirv { .. } => spirv::translate_binaries(source, options),
+        _ if source.units.iter().all(|it| it.language.is_glsl()) => {
+            glsl::translate(source, options)
+        }
+        _ => mixed::translate(source, options),
     }
 }
 
@@ -45,6 +45,7 @@ pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Link
 /// spacing do not move it.
 pub fn source_hash(source: &ProgramSource) -> u64 {
     match source.language() {
+        _ if source.is_mixed() && source.check_languages().is_ok() => mixed::source_hash(source),
         Language::Glsl | Language::LenientGlsl => glsl::source_hash(source),
         Language::Arb => arb::source_hash(source),
         Language::Wgsl { .. } => wgsl::source_hash(source),

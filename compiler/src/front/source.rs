@@ -36,7 +36,7 @@ pub enum Language<'a> {
     },
     /// SPIR-V assembly for GL, with the entry point `main`.
     SpirvAssembly,
-    /// SPIR-V for Vulkan, which has no text. It is not optimised.
+    /// SPIR-V for Vulkan, which has no text.
     Spirv {
         /// The module.
         binary: &'a [u8],
@@ -46,6 +46,10 @@ pub enum Language<'a> {
 }
 
 impl Language<'_> {
+    pub(crate) fn is_glsl(self) -> bool {
+        matches!(self, Language::Glsl | Language::LenientGlsl)
+    }
+
     fn name(self) -> &'static str {
         match self {
             Language::Glsl | Language::LenientGlsl => "GLSL",
@@ -63,7 +67,7 @@ impl Language<'_> {
 pub struct UnitSource<'a> {
     /// The stage that the unit belongs to.
     pub stage: Stage,
-    /// Its language. Only the two kinds of GLSL can be mixed in a program.
+    /// Its language. The stages of a program for Vulkan may differ in it.
     pub language: Language<'a>,
     /// The source text.
     pub text: &'a str,
@@ -177,20 +181,32 @@ impl<'a> ProgramSource<'a> {
         }
     }
 
-    /// The language of the first unit, which chooses the front end.
+    /// The language of the first unit.
     pub fn language(&self) -> Language<'a> {
         self.units
             .first()
             .map_or(Language::Glsl, |unit| unit.language)
     }
 
-    /// Fails if the units need different front ends.
-    pub(crate) fn check_languages(&self) -> Result<(), CompileError> {
-        let first = self.language().name();
+    /// Whether the units need different front ends.
+    pub(crate) fn is_mixed(&self) -> bool {
+        self.other_language().is_some()
+    }
+
+    fn other_language(&self) -> Option<&'static str> {
         let mut names = self.units.iter().map(|unit| unit.language.name());
-        match names.find(|&name| name != first) {
+        names.find(|&name| name != self.language().name())
+    }
+
+    /// Fails if the units are in languages that cannot make one program.
+    pub(crate) fn check_languages(&self) -> Result<(), CompileError> {
+        let is_for_gl =
+            |it: &UnitSource<'_>| matches!(it.language, Language::Arb | Language::SpirvAssembly);
+        let can_mix = self.api == Api::Vulkan && !self.units.iter().any(is_for_gl);
+        match self.other_language().filter(|_| !can_mix) {
             Some(other) => {
                 // The order of the units does not change the reason, which expectations store.
+                let first = self.language().name();
                 let mixed = Unsupported::MixedLanguages(first.max(other), first.min(other));
                 Err(mixed.into())
             }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::analysis::loops::report::{LoopReport, report_loops};
 use crate::back::{Spirv, check_limits};
+use crate::error::Unsupported;
 use crate::front::{self, LinkedShader, Origin};
 use crate::interface::reflection::Reflection;
 use crate::ir::Module;
@@ -24,8 +25,12 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     let mut shaders: Vec<Shader> = linked.shaders.into_iter().map(unoptimized).collect();
     let mut driver = Driver::new(pipeline);
     if shaders.iter().any(Shader::is_as_is) {
-        for Shader { linked, loops, .. } in &mut shaders {
-            *loops = loops_of_unoptimized(&linked.module)?;
+        // Nothing is optimised across a stage that must stay as it is.
+        for shader in &mut shaders {
+            match shader.is_as_is() {
+                true => shader.loops = loops_of_unoptimized(shader.ir())?,
+                false => run_pipeline(std::slice::from_mut(shader), &mut driver, pipeline)?,
+            }
         }
     } else {
         run_pipeline(&mut shaders, &mut driver, pipeline)?;
@@ -123,6 +128,15 @@ impl Shader {
         matches!(self.linked.origin, Origin::AsIs { .. })
     }
 
+    /// What kept a module that is passed on `as-is` from being read. Such a stage has no code in its
+    /// [IR](Self::ir), so its statistics and its list of loops say nothing about it.
+    pub fn unread(&self) -> Option<&Unsupported> {
+        match &self.linked.origin {
+            Origin::AsIs { unread, .. } => unread.as_ref(),
+            _ => None,
+        }
+    }
+
     /// The operands of a SPIR-V execution mode, if the stage has that mode.
     pub fn mode(&self, mode: spirv::ExecutionMode) -> Option<&[u32]> {
         let found = self.linked.module.modes.iter().find(|it| it.mode == mode);
@@ -165,7 +179,7 @@ impl Shader {
 
     /// Emits SPIR-V for Vulkan 1.3.
     pub fn spirv(&self, variant: &Variant) -> Spirv {
-        if let Origin::AsIs { binary, loops } = &self.linked.origin {
+        if let Origin::AsIs { binary, loops, .. } = &self.linked.origin {
             return Spirv {
                 words: binary.words.clone(),
                 entry_point: binary.entry_point.clone().into(),

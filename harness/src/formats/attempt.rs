@@ -113,7 +113,9 @@ impl<'a> Attempt<'a> {
         let program = compiled.map_err(|error| self.rejected(source, &error))?;
         let mut modules = self.record_compiled(source, &program)?;
         let Some(device) = device.filter(|device| device.abilities().compiles) else {
-            return Ok(());
+            // A module that was neither read nor given to a device has not been checked.
+            let lack = program.shaders.iter().find_map(Shader::unread);
+            return lack.map_or(Ok(()), |it| Err(Stop::unsupported(&it.to_string())));
         };
         device.reset(&snout_device::Options::default());
         driver::compile(self, &mut modules, source.api, device)
@@ -148,10 +150,14 @@ impl<'a> Attempt<'a> {
             let stage = shader.stage();
             outcome.record.shaders.push(record::Shader {
                 stage,
-                stats: shader.stats().iter().collect(),
+                stats: match shader.unread() {
+                    Some(_) => record::Stats::default(),
+                    None => shader.stats().iter().collect(),
+                },
+                uncounted: shader.unread().map(ToString::to_string),
                 loops: shader.loops().iter().map(record_loop).collect(),
             });
-            if self.options.keep_ir {
+            if self.options.keep_ir && shader.unread().is_none() {
                 let text = shader.ir_text();
                 outcome.ir.push(IrDump { stage, text });
             }
@@ -160,7 +166,8 @@ impl<'a> Attempt<'a> {
 
     /// Moves the statistics by what the filters did to each stage's first module.
     fn count_filtered(&mut self, modules: &Modules<'_>) {
-        for recorded in &mut self.outcome.record.shaders {
+        let shaders = self.outcome.record.shaders.iter_mut();
+        for recorded in shaders.filter(|it| it.uncounted.is_none()) {
             let module = modules.of(recorded.stage).next();
             let filtered = module.and_then(|module| module.filtered.as_ref());
             let mut shaders = modules.program.shaders.iter();

@@ -241,6 +241,10 @@ pub struct Shader {
     /// Its statistics.
     #[serde(default)]
     pub stats: Stats,
+    /// What snout lacks to read a module that ran `as-is`. Its loops, and all statistics but a
+    /// device's, are then unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uncounted: Option<String>,
     /// The source's loops in source order, also those that were unrolled or removed.
     #[serde(default)]
     pub loops: Vec<Loop>,

@@ -124,7 +124,11 @@ impl Listing<'_> {
 }
 
 fn loop_line(f: &mut Formatter<'_>, l: &Loop) -> fmt::Result {
-    write!(f, "loop at {} ({}): ", l.place(), l.name)?;
+    match l.line {
+        // SPIR-V need not have lines.
+        0 => write!(f, "loop {}: ", l.name)?,
+        _ => write!(f, "loop at {} ({}): ", l.place(), l.name)?,
+    }
     match (l.trips, l.max_trips) {
         (Some(1), _) => write!(f, "1 trip")?,
         (Some(trips), _) => write!(f, "{trips} trips")?,

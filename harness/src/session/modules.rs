@@ -76,7 +76,9 @@ impl<'a> Modules<'a> {
     pub(crate) fn apply_filters(&mut self) -> Result<()> {
         for module in self.list.iter_mut().filter(|it| it.filtered.is_none()) {
             if self.refusal.is_none() {
-                match filter::apply(self.filters, module.stage, &module.spirv) {
+                let mut shaders = self.program.shaders.iter();
+                let counted = shaders.any(|it| it.stage() == module.stage && it.unread().is_none());
+                match filter::apply(self.filters, module.stage, &module.spirv, counted) {
                     Ok(filtered) => module.filtered = filtered,
                     Err(error) => self.refusal = Some(error),
                 }

@@ -69,6 +69,7 @@ pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Link
             module,
             supplied: stage.supplied,
             hooks: stage.hooks,
+            varyings: stage.varyings,
             origin: Origin::Source,
         });
     }

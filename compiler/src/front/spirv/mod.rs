@@ -1,18 +1,17 @@
 //! The SPIR-V front end: from binaries for Vulkan, or assembly for GL, to the IR of each stage.
 //!
-//! 1. [`module`] reads and specialises each stage, and [`support`] refuses what the IR lacks.
-//! 2. [`reflect`] lists what a module declares, with its own locations and bindings.
-//! 3. [`vulkan`] and [`link`] join those lists into a [`Reflection`]. Vulkan's resources stay where
-//!    they are, and GL's are given homes in Vulkan's terms.
+//! 1. [`module`] reads and specialises a stage, and [`support`] refuses what the IR lacks.
+//! 2. [`interface`] lists what the module declares, with its own locations and bindings.
+//! 3. [`vulkan`] leaves all that where it is, and [`gl`] gives it homes in Vulkan's terms.
 //! 4. [`code`] makes the IR.
 
 mod code;
+mod gl;
 mod hash;
-mod link;
+mod interface;
 mod module;
 #[cfg(test)]
 mod mutation_tests;
-mod reflect;
 mod support;
 #[cfg(test)]
 mod tests;
@@ -22,14 +21,11 @@ mod vulkan;
 use snout_spirv::Version;
 
 use crate::error::{SpirvFeature, Unsupported};
-use crate::front::vulkan::list_pairings;
-use crate::front::{Linked, LinkedShader, Options, Origin};
-use crate::interface::hooks::Hooks;
-use crate::interface::reflection::Reflection;
-use crate::{CompileError, Diagnostic, Location, ProgramSource, UnitSource, ir};
+use crate::front::stages::link_error;
+use crate::front::{Linked, Options};
+use crate::{CompileError, Diagnostic, Location, ProgramSource, Stage, UnitSource, ir};
 use code::{Purpose, Setting};
 pub(crate) use hash::source_hash;
-use link::Homes;
 pub(crate) use module::Binary;
 use module::Module;
 
@@ -45,10 +41,8 @@ const ASSEMBLY_VERSION: Version = Version::new(1, 3);
 pub(crate) fn translate_assembly(source: &ProgramSource<'_>, options: Options) -> Result<Linked> {
     let mut binaries = Vec::new();
     for (index, unit) in source.units.iter().enumerate() {
-        let values = source
-            .specializations
-            .iter()
-            .filter(|it| it.0 == unit.stage);
+        let values = source.specializations.iter();
+        let values = values.filter(|it| it.0 == unit.stage);
         binaries.push(Binary {
             stage: unit.stage,
             words: assemble(unit, index)?,
@@ -57,47 +51,25 @@ pub(crate) fn translate_assembly(source: &ProgramSource<'_>, options: Options) -
         });
     }
     binaries.sort_by_key(|binary| binary.stage);
-    translate_for_gl(&binaries, source, options)
+    gl::translate(&binaries, source, options)
 }
 
-fn translate_for_gl(
-    binaries: &[Binary],
-    source: &ProgramSource<'_>,
+/// Compiles an entry point of a binary for Vulkan, as a program of one stage.
+pub(crate) fn translate_stage(
+    stage: Stage,
+    bytes: &[u8],
+    entry_point: &str,
+    constants: &[(u32, f64)],
     options: Options,
 ) -> Result<Linked> {
-    let modules = read_all(binaries)?;
-    let (reflection, homes) = link::link(&modules, source)?;
-    // No device takes SPIR-V for GL.
-    let options = Options {
-        as_is: false,
-        ..options
-    };
-    let shaders = shaders(binaries, &modules, &homes, options)?;
-    Ok(linked(shaders, reflection))
+    let binary = vulkan::specialize(stage, bytes, entry_point, constants);
+    in_stage(stage, binary.and_then(|it| vulkan::translate(&it, options)))
 }
 
-/// Compiles and links a program whose units are all binaries for Vulkan.
-pub(crate) fn translate_binaries(source: &ProgramSource<'_>, options: Options) -> Result<Linked> {
-    let binaries = vulkan::binaries(source)?;
-    let modules = read_all(&binaries)?;
-    let (mut reflection, homes) = vulkan::link(&modules, source)?;
-    let shaders = shaders(&binaries, &modules, &homes, options)?;
-    reflection.pairings = list_pairings(shaders.iter().map(|shader| &shader.module));
-    reflection.derive_gl_view();
-    Ok(linked(shaders, reflection))
-}
-
-/// The IR of a module for Vulkan as it stands. Only its instructions need to be supported.
+/// The IR of a module for Vulkan as it stands. Only its instructions and execution modes need
+/// to be supported.
 pub(crate) fn read_for_counting(binary: &Binary) -> Result<ir::Module> {
-    let setting = Setting {
-        purpose: Purpose::Counting,
-        homes: &Homes {
-            is_vulkan: true,
-            ..Homes::default()
-        },
-        earlier_outputs: None,
-        force_abs_sqrt: false,
-    };
+    let setting = Setting::new(Purpose::Counting, Options::default());
     Ok(code::read(&Module::read(binary)?, setting)?.module)
 }
 
@@ -114,73 +86,6 @@ fn assemble(unit: &UnitSource<'_>, index: usize) -> Result<Vec<u32>> {
     })
 }
 
-fn read_all(binaries: &[Binary]) -> Result<Vec<Module<'_>>> {
-    let mut modules = Vec::new();
-    for binary in binaries {
-        let named = |error| in_stage(error, binary.stage);
-        let module = Module::read(binary).map_err(named)?;
-        support::check(&module).map_err(named)?;
-        module
-            .check_specialization(&binary.specialization)
-            .map_err(named)?;
-        modules.push(module);
-    }
-    Ok(modules)
-}
-
-fn shaders(
-    binaries: &[Binary],
-    modules: &[Module<'_>],
-    homes: &[Homes],
-    options: Options,
-) -> Result<Vec<LinkedShader>> {
-    let mut shaders = Vec::new();
-    let mut outputs = None;
-    for ((binary, module), homes) in binaries.iter().zip(modules).zip(homes) {
-        let named = |error| in_stage(error, module.stage);
-        let setting = Setting {
-            purpose: if options.as_is {
-                Purpose::Counting
-            } else {
-                Purpose::Compiling
-            },
-            homes,
-            earlier_outputs: outputs.as_ref(),
-            force_abs_sqrt: options.force_abs_sqrt && !options.as_is,
-        };
-        let modes = support::modes(module).map_err(named)?;
-        let code = code::read(module, setting).map_err(named)?;
-        outputs = Some(code.outputs);
-        shaders.push(LinkedShader {
-            module: ir::Module {
-                modes,
-                ..code.module
-            },
-            supplied: false,
-            hooks: Hooks {
-                feeds_rasterizer: homes.feeds_rasterizer,
-                ..Hooks::default()
-            },
-            origin: match options.as_is {
-                true => Origin::AsIs {
-                    binary: Box::new(binary.clone()),
-                    loops: code.loop_headers,
-                },
-                false => Origin::Spirv,
-            },
-        });
-    }
-    Ok(shaders)
-}
-
-fn linked(shaders: Vec<LinkedShader>, reflection: Reflection) -> Linked {
-    Linked {
-        shaders,
-        reflection,
-        warnings: Vec::new(),
-    }
-}
-
 impl From<snout_spirv::Error> for CompileError {
     fn from(error: snout_spirv::Error) -> CompileError {
         match error {
@@ -193,13 +98,14 @@ impl From<snout_spirv::Error> for CompileError {
     }
 }
 
-fn in_stage(mut error: CompileError, stage: crate::Stage) -> CompileError {
-    if let CompileError::Compile(diagnostics) = &mut error {
+/// Makes a compile error say which stage it is about.
+fn in_stage<T>(stage: Stage, mut result: Result<T>) -> Result<T> {
+    if let Err(CompileError::Compile(diagnostics)) = &mut result {
         for Diagnostic { message, .. } in diagnostics {
             *message = format!("the {stage} shader's SPIR-V is invalid: {message}");
         }
     }
-    error
+    result
 }
 
 fn invalid(why: impl Into<String>) -> CompileError {
@@ -208,4 +114,14 @@ fn invalid(why: impl Into<String>) -> CompileError {
 
 fn unsupported(feature: SpirvFeature) -> CompileError {
     Unsupported::Spirv(feature).into()
+}
+
+/// Going past one of the API's own limits is a link error.
+fn check_api_limit(name: &'static str, count: u32, limit: i32) -> Result<()> {
+    if count <= limit.cast_unsigned() {
+        return Ok(());
+    }
+    Err(link_error(format!(
+        "the program needs {count} {name}, over the limit of {limit}"
+    )))
 }

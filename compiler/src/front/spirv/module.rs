@@ -2,10 +2,11 @@
 
 use std::ops::Deref;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use snout_spirv::{EntryPoint, Id, Variable};
 use spirv::{ExecutionMode, StorageClass};
 
+use super::interface::LeafCounts;
 use super::{Result, invalid};
 use crate::Stage;
 
@@ -19,7 +20,7 @@ pub(crate) struct Binary {
     pub(crate) specialization: Vec<(u32, u64)>,
 }
 
-/// A [`Binary`] that has been read, and whose numbers the IR has types for.
+/// A [`Binary`] that has been read.
 pub(super) struct Module<'a> {
     declared: snout_spirv::Module<'a>,
     pub(super) stage: Stage,
@@ -28,8 +29,7 @@ pub(super) struct Module<'a> {
     pub(super) interface: FxHashSet<Id>,
     /// The variables that the entry point or one of its callees refers to.
     used: FxHashSet<Id>,
-    /// A bound on the number of leaves of each array and struct.
-    pub(super) leaf_counts: FxHashMap<Id, u32>,
+    pub(super) leaf_counts: LeafCounts,
 }
 
 impl<'a> Deref for Module<'a> {
@@ -48,18 +48,16 @@ impl<'a> Module<'a> {
         let code = functions.flat_map(|function| function.body.clone());
         let semantic = code.filter(|&it| !declared.is_non_semantic(it));
         let referred = semantic.flat_map(|it| it.used_ids());
-        let mut module = Module {
+        Ok(Module {
             stage: binary.stage,
             entry: entry.clone(),
             interface: entry.interface.iter().copied().collect(),
             used: referred
                 .filter(|&id| declared.variable(id).is_some())
                 .collect(),
-            leaf_counts: FxHashMap::default(),
+            leaf_counts: LeafCounts::of(&declared),
             declared,
-        };
-        module.check_types()?;
-        Ok(module)
+        })
     }
 
     pub(super) fn check_specialization(&self, given: &[(u32, u64)]) -> Result<()> {

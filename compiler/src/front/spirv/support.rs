@@ -7,6 +7,7 @@ use snout_spirv::{Error, Kind};
 use spirv::{BuiltIn, Capability, Decoration, Dim, ExecutionMode, Op};
 
 use super::module::Module;
+use super::types::scalar_type;
 use super::{Result, unsupported};
 use crate::Stage;
 use crate::error::SpirvFeature;
@@ -18,6 +19,10 @@ pub(super) fn check(module: &Module<'_>) -> Result<()> {
     let of_types = module.types.iter().filter_map(|ty| match ty.kind {
         Kind::Image(image) if image.dim == Dim::DimSubpassData => {
             Some(SpirvFeature::InputAttachments)
+        }
+        Kind::Image(image) if image.dim == Dim::DimRect => Some(SpirvFeature::RectangleTextures),
+        Kind::Scalar(scalar) if scalar_type(scalar).is_err() => {
+            Some(SpirvFeature::Width(scalar.bits.into()))
         }
         _ => None,
     });
@@ -145,17 +150,33 @@ pub(super) fn modes(module: &Module<'_>) -> Result<Vec<Mode>> {
             operands: declared.operands.to_vec(),
         });
     }
-    if module.stage == Stage::Compute {
-        let size = module.workgroup_size(&module.entry)?;
-        if size.contains(&0) {
-            return Err(Error::invalid(module.entry.offset, "the workgroup is empty").into());
-        }
-        modes.push(Mode {
-            mode: LocalSize,
-            operands: size.to_vec(),
-        });
-    }
+    modes.extend(workgroup_size(module)?);
     Ok(modes)
+}
+
+/// All the execution modes that have literal operands, for a stage that is not read into IR.
+pub(super) fn declared_modes(module: &Module<'_>) -> Result<Vec<Mode>> {
+    let declared = module.modes(&module.entry);
+    let plain = declared.filter(|it| !it.takes_ids && it.mode != ExecutionMode::LocalSize);
+    let modes = plain.map(|it| Mode {
+        mode: it.mode,
+        operands: it.operands.to_vec(),
+    });
+    Ok(modes.chain(workgroup_size(module)?).collect())
+}
+
+fn workgroup_size(module: &Module<'_>) -> Result<Option<Mode>> {
+    if module.stage != Stage::Compute {
+        return Ok(None);
+    }
+    let size = module.workgroup_size(&module.entry)?;
+    if size.contains(&0) {
+        return Err(Error::invalid(module.entry.offset, "the workgroup is empty").into());
+    }
+    Ok(Some(Mode {
+        mode: ExecutionMode::LocalSize,
+        operands: size.to_vec(),
+    }))
 }
 
 /// The type of a built-in's scalars, and its shape. An array has the `length` that is declared.

@@ -172,8 +172,11 @@ fn a_damaged_module_never_panics() {
             entry_point: super::ENTRY_POINT.to_owned(),
             specialization: Vec::new(),
         }];
-        let source = ProgramSource::new([Api::Core, Api::Vulkan][round % 2]).separable(true);
-        let result = super::translate_for_gl(&binaries, &source, Default::default());
+        let source = ProgramSource::new(Api::Core).separable(true);
+        let result = match round % 2 {
+            0 => super::gl::translate(&binaries, &source, Default::default()),
+            _ => super::vulkan::translate(&binaries[0], Default::default()),
+        };
         assert!(
             !matches!(result, Err(CompileError::Internal { .. })),
             "{round}"
@@ -184,4 +187,37 @@ fn a_damaged_module_never_panics() {
         }
     }
     assert!((1..20_000).contains(&linked), "{linked}");
+}
+
+#[test]
+fn the_members_of_a_storage_block_have_the_names_that_glsl_gives_them() {
+    let text = r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpName %buffer "scene" OpName %block "Scene"
+        OpMemberName %block 0 "count" OpMemberName %block 1 "lights" OpMemberName %light 0 "power"
+        OpDecorate %block Block OpDecorate %lights ArrayStride 16
+        OpMemberDecorate %block 0 Offset 0 OpMemberDecorate %block 1 Offset 16
+        OpMemberDecorate %light 0 Offset 4
+        %void = OpTypeVoid
+        %procedure = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %light = OpTypeStruct %uint
+        %lights = OpTypeRuntimeArray %light
+        %block = OpTypeStruct %uint %lights
+        %pointer = OpTypePointer StorageBuffer %block
+        %buffer = OpVariable %pointer StorageBuffer
+        %main = OpFunction %void None %procedure
+        %start = OpLabel
+        %length = OpArrayLength %uint %buffer 1
+        OpReturn
+        OpFunctionEnd"#;
+    let words = assemble(&UnitSource::new(Stage::Compute, text), 0).unwrap();
+    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+    let unit = UnitSource::binary(Stage::Compute, &bytes, "main");
+    let source = ProgramSource::new(Api::Vulkan).unit(unit);
+    let program = compile(&source, &crate::Pipeline::standard()).unwrap();
+    let members = program.reflection.storage_blocks[0].members.iter();
+    let members: Vec<_> = members.map(|it| (&*it.name, it.placement.offset)).collect();
+    assert_eq!(members, [("Scene.count", 0), ("Scene.lights[0].power", 20)]);
 }

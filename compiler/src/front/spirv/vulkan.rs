@@ -1,74 +1,36 @@
-//! Binaries that were made for Vulkan.
-//!
-//! Their resources stay where they are, and are listed under the debug names, if there are any.
+//! One stage for Vulkan, which knows nothing of the others. Its resources stay where they are.
 
-use snout_spirv::{Id, Kind, Names, Target, Variable};
-use spirv::{Decoration, StorageClass};
+use snout_spirv::Kind;
+use spirv::StorageClass;
 
-use super::link::{self, Home, Homes};
+use super::code::{self, Purpose, Setting};
+use super::interface::Numbering;
 use super::module::{Binary, Module};
 use super::types::scalar_type;
-use super::{Result, in_stage, invalid, unsupported};
-use crate::error::SpirvFeature;
-use crate::front::vulkan::{PipelineLayout, constant_bits};
-use crate::interface::reflection::{
-    BlockLayout, BlockMember, DataType, Descriptor, NumericType, Placement, Reflection, Resource,
-    ResourceKind, TextureType,
-};
-use crate::{Diagnostic, Language, ProgramSource, Stage};
+use super::{Result, invalid, support};
+use crate::error::Unsupported;
+use crate::front::vulkan::{constant_bits, list_pairings};
+use crate::front::{Linked, LinkedShader, Options, Origin};
+use crate::interface::hooks::Hooks;
+use crate::interface::reflection::{Attribute, NumericType, Ports, Reflection};
+use crate::{CompileError, Stage, ir};
 
-/// The stages of a program whose units are all binaries, in pipeline order.
-pub(super) fn binaries(source: &ProgramSource<'_>) -> Result<Vec<Binary>> {
-    let mut binaries = Vec::new();
-    for unit in &source.units {
-        let Language::Spirv {
-            binary,
-            entry_point,
-        } = unit.language
-        else {
-            unreachable!("the units are of one language");
-        };
-        let binary = read(unit.stage, binary, entry_point, &source.constants);
-        binaries.push(binary.map_err(|error| in_stage(error, unit.stage))?);
-    }
-    binaries.sort_by_key(|binary| binary.stage);
-    Ok(binaries)
-}
-
-pub(super) fn link(
-    modules: &[Module<'_>],
-    source: &ProgramSource<'_>,
-) -> Result<(Reflection, Vec<Homes>)> {
-    let (mut reflection, homes) = link::link(modules, source)?;
-    let mut layout = PipelineLayout::default();
-    for (module, homes) in modules.iter().zip(&homes) {
-        let names = module
-            .names()
-            .map_err(|error| in_stage(error.into(), module.stage))?;
-        name_attributes(homes, &names, &mut reflection);
-        for variable in &module.variables {
-            let resource = resource(module, &names, variable);
-            if let Some(resource) = resource.map_err(|error| in_stage(error, module.stage))? {
-                let subject = format!("the {} shader's `{}`", module.stage, resource.name);
-                layout.add(resource, |problem| {
-                    Diagnostic::error(format!("{subject} {problem}"))
-                })?;
-            }
-        }
-    }
-    reflection.resources = layout.finish();
-    Ok((reflection, homes))
-}
-
-fn read(stage: Stage, bytes: &[u8], entry: &str, constants: &[(u32, f64)]) -> Result<Binary> {
+/// An entry point of a file, with the values that the program gives its constants.
+pub(super) fn specialize(
+    stage: Stage,
+    bytes: &[u8],
+    entry_point: &str,
+    constants: &[(u32, f64)],
+) -> Result<Binary> {
     let words = snout_spirv::words_from_bytes(bytes)?;
-    let module = snout_spirv::Module::read(&words, &[])?;
-    module.entry_point(stage, entry)?;
-    let specialization = specialization(&module, constants)?;
+    let specialization = match constants {
+        [] => Vec::new(),
+        _ => specialization(&snout_spirv::Module::read(&words, &[])?, constants)?,
+    };
     Ok(Binary {
         stage,
         words,
-        entry_point: entry.to_owned(),
+        entry_point: entry_point.to_owned(),
         specialization,
     })
 }
@@ -96,114 +58,79 @@ fn specialization(
     Ok(found)
 }
 
-/// What a variable declares, if the application feeds it.
-fn resource(module: &Module, names: &Names, variable: &Variable) -> Result<Option<Resource>> {
-    let (element, dimensions) = module.without_arrays(variable.ty);
-    let block = |is_storage| block_layout(module, names, variable, is_storage);
-    let declared = module.ty(element).kind;
-    let kind = match (variable.class, module.basic(element)) {
-        (StorageClass::UniformConstant, Some(DataType::Image(ty))) => ResourceKind::Image(ty),
-        (StorageClass::UniformConstant, Some(DataType::Sampler(ty))) => match declared {
-            Kind::SampledImage(_) => ResourceKind::Combined(ty),
-            _ => ResourceKind::Texture(TextureType {
-                shadow: false,
-                ..ty
-            }),
+/// A program of one stage, which is yet to be [joined](crate::front::stages::join) with the rest.
+pub(super) fn translate(binary: &Binary, options: Options) -> Result<Linked> {
+    let module = Module::read(binary)?;
+    module.check_specialization(&binary.specialization)?;
+    let setting = match options.as_is {
+        true => Setting::new(Purpose::Counting, Options::default()),
+        false => Setting::new(Purpose::Compiling, options),
+    };
+    let code = match support::check(&module).and_then(|()| code::read(&module, setting)) {
+        Err(CompileError::Unsupported(lack)) if options.as_is => {
+            // A module whose interface is lacking too keeps the reason that it has without `as-is`.
+            return unread(binary, &module, &lack).ok_or(lack.into());
+        }
+        code => code?,
+    };
+    let origin = match options.as_is {
+        true => Origin::AsIs {
+            binary: Box::new(binary.clone()),
+            loops: code.loop_headers,
+            unread: None,
         },
-        (StorageClass::UniformConstant, _) if declared == Kind::Sampler => ResourceKind::Sampler,
-        (StorageClass::UniformConstant, _) if module.is_used(variable) => {
-            return Err(unsupported(SpirvFeature::OtherDescriptors));
-        }
-        _ if module.is_storage_block(variable) => ResourceKind::StorageBlock(block(true)?),
-        (StorageClass::Uniform, _) => ResourceKind::UniformBlock(block(false)?),
-        (StorageClass::PushConstant, _) => ResourceKind::PushConstants(block(false)?),
-        _ => return Ok(None),
+        false => Origin::Spirv,
     };
-    let of = |decoration| module.decoration(variable.id, decoration).unwrap_or(0);
-    let descriptor = Descriptor {
-        set: of(Decoration::DescriptorSet),
-        binding: of(Decoration::Binding),
-        element: 0,
-    };
-    let named = if kind.block().is_some() {
-        element
-    } else {
-        variable.id
-    };
-    Ok(Some(Resource {
-        name: names.get(named).to_owned(),
-        kind,
-        descriptor: (variable.class != StorageClass::PushConstant).then_some(descriptor),
-        is_auto_bound: false,
-        dimensions,
-        stages: module
-            .is_used(variable)
-            .then_some(module.stage)
-            .into_iter()
-            .collect(),
-    }))
+    let pairings = list_pairings([&code.module].into_iter());
+    let mut linked = describe(&module, code.module, origin)?;
+    linked.reflection.pairings = pairings;
+    Ok(linked)
 }
 
-/// Only the members of uniform blocks and push constants have names, since scripts set those.
-fn block_layout(
-    module: &Module,
-    names: &Names,
-    variable: &Variable,
-    is_storage: bool,
-) -> Result<BlockLayout> {
-    if !module.is_used(variable) {
-        return Ok(BlockLayout::default());
-    }
-    let (ty, _) = module.without_arrays(variable.ty);
-    let leaves = match is_storage {
-        true => module.storage_leaves(ty)?,
-        false => module.leaves(ty)?,
+/// A stage whose code the IR cannot hold. A device may still run it, given its interface.
+fn unread(binary: &Binary, module: &Module<'_>, lack: &Unsupported) -> Option<Linked> {
+    let mut ir = ir::Module::new(module.stage);
+    ir.modes = support::declared_modes(module).ok()?;
+    let empty = ir::Builder::default().finish(binary.entry_point.clone(), Vec::new());
+    ir.functions.push(empty);
+    let origin = Origin::AsIs {
+        binary: Box::new(binary.clone()),
+        loops: Vec::new(),
+        unread: Some(lack.clone()),
     };
-    let members = leaves.iter().map(link::block_member);
-    let mut members = members.collect::<Result<Vec<BlockMember>>>()?;
-    if !is_storage {
-        let has_instance_name = !names.get(variable.id).is_empty();
-        let prefix = if has_instance_name { names.get(ty) } else { "" };
-        let mut spelled = Vec::new();
-        spell_out(module, names, ty, prefix, &mut spelled);
-        for (member, name) in members.iter_mut().zip(spelled) {
-            member.name = name;
-        }
-    }
-    let size = module.extent(ty, Placement::default());
-    Ok(BlockLayout { size, members })
+    let mut linked = describe(module, ir, origin).ok()?;
+    linked.reflection.pairings = module.trace_pairings()?;
+    Some(linked)
 }
 
-/// Adds the GL name of each leaf of a value that is called `name`.
-fn spell_out(module: &Module, names: &Names, ty: Id, name: &str, out: &mut Vec<String>) {
-    match module.ty(ty).kind {
-        Kind::Struct { .. } => {
-            let dot = if name.is_empty() { "" } else { "." };
-            for (index, member) in (0..).zip(module.members(ty)) {
-                let name = format!("{name}{dot}{}", names.get(Target::member(ty, index)));
-                spell_out(module, names, member.ty, &name, out);
-            }
-        }
-        Kind::Array { element, .. } if module.numeric_type(element).is_none() => {
-            for index in 0..module.parts(ty) {
-                spell_out(module, names, element, &format!("{name}[{index}]"), out);
-            }
-        }
-        _ => out.push(name.to_owned()),
-    }
-}
-
-fn name_attributes(homes: &Homes, names: &Names, reflection: &mut Reflection) {
-    let mut inputs: Vec<_> = homes.variables.iter().collect();
-    inputs.sort_by_key(|(id, _)| **id);
-    for (&id, home) in inputs {
-        let Home::Attribute { location } = *home else {
-            continue;
-        };
-        let mut attributes = reflection.attributes.iter_mut();
-        let unnamed = attributes.find(|it| it.device_location == location && it.name.is_empty());
-        if let Some(attribute) = unnamed {
-            names.get(id).clone_into(&mut attribute.name);
-        }
-    }
+fn describe(module: &Module<'_>, ir: ir::Module, origin: Origin) -> Result<Linked> {
+    let names = module.names()?;
+    let attributes = module.list_attributes(Numbering::Declared)?.into_iter();
+    let attributes = attributes.map(|(variable, attribute)| Attribute {
+        name: names.get(variable.id).to_owned(),
+        ..attribute
+    });
+    let reflection = Reflection {
+        resources: module.list_resources(&names)?,
+        attributes: attributes.collect(),
+        outputs: module.list_colors()?,
+        captured: module.list_captured()?,
+        ports: Some(Ports {
+            inputs: module.list_ports(StorageClass::Input, Numbering::Declared)?,
+            outputs: module.list_ports(StorageClass::Output, Numbering::Declared)?,
+        }),
+        ..Reflection::default()
+    };
+    let shader = LinkedShader {
+        module: ir,
+        supplied: false,
+        hooks: Hooks::default(),
+        varyings: module.list_varyings()?,
+        origin,
+    };
+    Ok(Linked {
+        shaders: vec![shader],
+        reflection,
+        warnings: Vec::new(),
+    })
 }

@@ -1,5 +1,7 @@
 //! Changes to the SPIR-V that naga writes.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use snout_spirv::{Header, Id, Instruction, Kind, Module, string_words};
 use spirv::{BuiltIn, Op, StorageClass};
@@ -21,6 +23,18 @@ impl Output {
     fn new_id(&mut self) -> Id {
         self.0[BOUND] += 1;
         self.0[BOUND] - 1
+    }
+
+    /// Declares a constant scalar or vector, all of whose components are `word`.
+    fn splat(&mut self, module: &Module<'_>, ty: Id, word: u32) -> Id {
+        let id = self.new_id();
+        if let Kind::Vector { component, length } = module.ty(ty).kind {
+            let parts = vec![self.splat(module, component, word); length as usize];
+            self.push(Op::ConstantComposite, &[&[ty, id], &parts[..]].concat());
+        } else {
+            self.push(Op::Constant, &[ty, id, word]);
+        }
+        id
     }
 }
 
@@ -70,6 +84,42 @@ pub(super) fn sample_masks(words: &[u32]) -> Result<Vec<u32>> {
                 }
             }
             _ => {}
+        }
+        out.push(instruction.op, &operands);
+        Ok(())
+    })
+}
+
+/// Keeps only the bits of each shift's count that WGSL reads. naga leaves a count past the width
+/// undefined.
+pub(super) fn shift_counts(words: &[u32]) -> Result<Vec<u32>> {
+    let module = Module::read(words, &[])?;
+    let results = module.code().filter_map(|it| it.typed_result());
+    let types: FxHashMap<Id, Id> = results.map(|(ty, id)| (id, ty)).collect();
+    // The type of a count that is not constant, and the greatest count that there can be.
+    let mask_of = |it: Instruction<'_>| match (it.op, it.operands) {
+        (
+            Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic,
+            &[ty, _, _, count],
+        ) => Some((*types.get(&count)?, module.ty(ty).scalar?.bits - 1)),
+        _ => None,
+    };
+    let mut undeclared: BTreeSet<_> = module.code().filter_map(mask_of).collect();
+    let mut masks = FxHashMap::default();
+    rewritten(words, |instruction, out| {
+        if instruction.op == Op::Function {
+            for (ty, most) in std::mem::take(&mut undeclared) {
+                masks.insert((ty, most), out.splat(&module, ty, most.into()));
+            }
+        }
+        let mut operands = instruction.operands.to_vec();
+        if let Some((ty, most)) = mask_of(instruction) {
+            let masked = out.new_id();
+            out.push(
+                Op::BitwiseAnd,
+                &[ty, masked, operands[3], masks[&(ty, most)]],
+            );
+            operands[3] = masked;
         }
         out.push(instruction.op, &operands);
         Ok(())

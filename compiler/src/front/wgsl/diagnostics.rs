@@ -16,7 +16,7 @@ const LACKS: [&str; 2] = ["not yet supported", "not yet implemented"];
 
 /// A unit, with what turns its offsets into lines.
 pub(super) struct File<'a> {
-    index: usize,
+    pub(super) index: usize,
     pub(super) unit: UnitSource<'a>,
     line_starts: Vec<usize>,
 }

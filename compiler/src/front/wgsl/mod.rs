@@ -16,6 +16,7 @@ mod write;
 use naga::back::spv::supported_capabilities;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{EntryPoint, Module, ShaderStage};
+use rustc_hash::FxHashMap;
 
 pub(crate) use tokens::source_hash;
 pub use tokens::{WgslEntryPoint, wgsl_entry_points};
@@ -25,34 +26,21 @@ use diagnostics::File;
 
 type Result<T> = std::result::Result<T, CompileError>;
 
-/// The SPIR-V of one unit.
+/// The SPIR-V of one unit. It has no constants left to specialise.
 pub(crate) struct Binary {
-    stage: Stage,
-    bytes: Vec<u8>,
-    entry_point: String,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) entry_point: String,
 }
 
-/// Makes a binary of each unit of a program in WGSL.
-pub(crate) fn binaries(source: &ProgramSource<'_>) -> Result<Vec<Binary>> {
+/// Makes a binary of each unit of a program that is in WGSL, by the unit's index.
+pub(crate) fn binaries(source: &ProgramSource<'_>) -> Result<FxHashMap<usize, Binary>> {
     let units = source.units.iter().enumerate();
+    let units = units.filter(|(_, unit)| matches!(unit.language, Language::Wgsl { .. }));
     let parsed = units.map(|(index, unit)| Parsed::new(File::new(index, unit)));
     let parsed = parsed.collect::<Result<Vec<_>>>()?;
     overrides::check_names(source, &parsed)?;
-    parsed.iter().map(|it| it.binary(source)).collect()
-}
-
-/// The program that the binaries make. They have no constants left to specialise.
-pub(crate) fn program_of<'a>(
-    source: &ProgramSource<'a>,
-    binaries: &'a [Binary],
-) -> ProgramSource<'a> {
-    let unit = |it: &'a Binary| UnitSource::binary(it.stage, &it.bytes, &it.entry_point);
-    ProgramSource {
-        units: binaries.iter().map(unit).collect(),
-        constants: Vec::new(),
-        named_constants: Vec::new(),
-        ..source.clone()
-    }
+    let binary = |it: &Parsed<'_>| Ok((it.file.index, it.binary(source)?));
+    parsed.iter().map(binary).collect()
 }
 
 /// Parses and validates a whole WGSL module, whatever entry points it has.
@@ -88,7 +76,6 @@ impl<'a> Parsed<'a> {
         let (module, info) = overrides::apply(self, entry_point, source)?;
         let words = write::words(module, &info, entry_point, &self.file)?;
         Ok(Binary {
-            stage: self.file.unit.stage,
             bytes: words.into_iter().flat_map(u32::to_le_bytes).collect(),
             entry_point: entry_point.name.clone(),
         })

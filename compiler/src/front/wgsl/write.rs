@@ -32,6 +32,7 @@ pub(super) fn words(
     let words = spv::write_vec(&module, info, &options, Some(&chosen));
     let words = words.map_err(|error| unsupported(&error))?;
     let words = amend::sample_masks(&words)?;
+    let words = amend::shift_counts(&words)?;
     amend::debug_information(&words, |number| {
         Some(file.position((*offsets.get(number)?)?))
     })

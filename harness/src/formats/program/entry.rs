@@ -114,18 +114,15 @@ impl Entry {
         let Some(language) = languages().find(|&it| it != Language::Glsl) else {
             return Ok(());
         };
-        let binaries = languages().filter(|&it| it == Language::Spirv).count();
+        let is_all_binary = languages().all(|it| it == Language::Spirv);
         let mut variants = self.variants.iter().flat_map(OrderedMap::iter);
         let has_defines = !self.defines.is_empty() || variants.any(|it| !it.1.defines.is_empty());
-        let problem = match binaries {
-            1.. if binaries < self.stages.len() => {
-                "its stages must be all `.spv` files or none".to_owned()
-            }
-            _ if self.api != Api::Vulkan => format!("{} needs `api: vulkan`", language.name()),
-            1.. if has_defines || !self.include.is_empty() => {
-                "SPIR-V takes no `defines` or `include`".to_owned()
-            }
-            _ => return Ok(()),
+        let problem = if self.api != Api::Vulkan {
+            format!("{} needs `api: vulkan`", language.name())
+        } else if is_all_binary && (has_defines || !self.include.is_empty()) {
+            "SPIR-V takes no `defines` or `include`".to_owned()
+        } else {
+            return Ok(());
         };
         Err((name, format!("`{name}`: {problem}")))
     }

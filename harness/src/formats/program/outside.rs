@@ -48,11 +48,12 @@ pub(super) fn compile<'a>(
 fn check_is_ours(sources: &Sources, unit: &Unit) -> Judged {
     let path = &unit.file.path;
     let has_preprocessor = !sources.defines.is_empty() || !sources.include_paths.is_empty();
+    let reads_text = |it: &Unit| !matches!(it.language, Language::Wgsl | Language::Spirv);
     let problem = match unit.language {
         Language::Other(suffix) => {
             format!("{path} needs a compiler: give --compiler '{suffix}=COMMAND'")
         }
-        Language::Wgsl if has_preprocessor => {
+        Language::Wgsl if has_preprocessor && !sources.units.iter().any(reads_text) => {
             format!("{path}: WGSL takes no `defines` or `include`")
         }
         Language::Glsl if unit.entry_point.as_ref().is_some_and(|name| name != MAIN) => {

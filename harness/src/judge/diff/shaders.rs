@@ -25,6 +25,11 @@ pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
     let mut added = Vec::new();
     for (_, old, new) in old.zip(&new) {
         match (old, new) {
+            (Some(old), Some(new)) if let Some(lack) = unknown_figures(pair, old, new) => {
+                let why = format!("a module that is `as-is` was not counted, for want of {lack}");
+                let gaps = [Kind::Trips, Kind::Stats];
+                found.extend(gaps.map(|it| about(new, Difference::could_not_compare(it, &why))));
+            }
             (Some(old), Some(new)) => {
                 let mut own = loops::compare(&old.loops, &new.loops);
                 if lacks_loops && !own.is_empty() {
@@ -48,6 +53,23 @@ pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
         found.push(Difference::could_not_compare(Kind::Stats, why));
     }
     one_sided(pair, &gone, &added, found);
+}
+
+/// Why a stage's loops and statistics may differ unseen. Those of the same bytes cannot.
+fn unknown_figures<'a>(pair: Pair<'_>, old: &'a Shader, new: &'a Shader) -> Option<&'a String> {
+    let Pair { before, after } = pair;
+    let is_hashed = |it: &Record| {
+        it.source.is_some()
+            && it.filters.is_empty()
+            && (it.compilers.is_empty() || it.compiled.is_some())
+    };
+    let has_same_bytes = is_hashed(before)
+        && is_hashed(after)
+        && (before.source, before.compiled) == (after.source, after.compiled);
+    match (&old.uncounted, &new.uncounted) {
+        (Some(_), Some(_)) if has_same_bytes => None,
+        (old, new) => new.as_ref().or(old.as_ref()),
+    }
 }
 
 fn by_stage(record: &Record) -> OrderedMap<&Shader> {

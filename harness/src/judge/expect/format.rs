@@ -63,6 +63,8 @@ struct Profile {
 #[serde(deny_unknown_fields, expecting = "a shader's statistics and loops")]
 struct StoredShader {
     stats: Stats,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    uncounted: Option<String>,
     #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
     loops: OrderedMap<StoredLoop>,
 }
@@ -187,6 +189,7 @@ impl From<&Shader> for StoredShader {
         let loops = shader.loops.iter().map(|l| (l.name.clone(), stored(l)));
         StoredShader {
             stats: shader.stats.clone(),
+            uncounted: shader.uncounted.clone(),
             loops: loops.collect(),
         }
     }
@@ -205,6 +208,7 @@ impl StoredShader {
         Shader {
             stage,
             stats: self.stats.clone(),
+            uncounted: self.uncounted.clone(),
             loops: loops.collect(),
         }
     }

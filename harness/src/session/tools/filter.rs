@@ -34,11 +34,13 @@ impl Filtered {
     }
 }
 
-/// Passes a module through each filter in turn. Without any, the result is `None`.
+/// Passes a module through each filter in turn. Without any, the result is `None`. A module that
+/// has no statistics of its own is not `counted`.
 pub(crate) fn apply(
     filters: &[SpirvFilter],
     stage: Stage,
     module: &Spirv,
+    counted: bool,
 ) -> Result<Option<Filtered>, Error> {
     if filters.is_empty() {
         return Ok(None);
@@ -54,8 +56,11 @@ pub(crate) fn apply(
             texts: &[],
             lists: &[],
         };
-        let counted = filter.run(&call, |words| accept(words, stage, &mut latest))?;
-        after = counted.or(after);
+        let count = filter.run(&call, |words| match accept(words, stage, &mut latest) {
+            Ok(_) | Err(Flaw::Unsupported(_)) if !counted => Ok(None),
+            outcome => outcome,
+        })?;
+        after = count.or(after);
     }
     let mut counts = [Stats::default(); 2];
     if let Some(after) = after {

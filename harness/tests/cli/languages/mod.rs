@@ -2,4 +2,5 @@
 
 mod compilers;
 mod loose;
+mod mixed;
 mod wgsl;

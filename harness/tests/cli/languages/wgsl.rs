@@ -172,3 +172,21 @@ fn wgsl_is_for_vulkan() {
     let said = project.snout("run corpus").exits(2);
     said.says("WGSL needs `api: vulkan`");
 }
+
+/// snout's own shifts read only the low bits too, so only the untouched module can show it.
+#[test]
+fn a_shift_count_is_masked_in_the_module_itself() {
+    let shader = "@group(0) @binding(0) var<storage, read_write> out: array<vec2u>;
+        @compute @workgroup_size(1) fn f() { out[1] = vec2u(1, 64) << out[0]; }";
+    let script = "ssbo 0:0 16\nssbo 0:0 subdata int 0 33\nssbo 0:0 subdata int 4 66\ncompute 1 1 1
+        probe ssbo uint 0:0 8 == 2\nprobe ssbo uint 0:0 12 == 256";
+    let project = program(COMPUTE, shader, script);
+    let said = project.snout("run corpus --option as-is --validate --dump-spirv dump");
+    said.exits(0).says("1 passed");
+    let bytes = project.files("dump").into_values().next().unwrap();
+    let words = snout_spirv::words_from_bytes(&bytes).unwrap();
+    let module = snout_spirv::Module::read(&words, &[]).unwrap();
+    let find = |op| module.code().find(|it| it.op == op).unwrap();
+    let count = find(spirv::Op::ShiftLeftLogical).operands[3];
+    assert_eq!(find(spirv::Op::BitwiseAnd).result(), Some(count));
+}

@@ -199,3 +199,36 @@ fn the_counts_of_format_version_1_are_not_compared() {
         .never_says("HURT");
     said.exits(2).says("counted in different ways");
 }
+
+/// The cpu device has a clock for the whole device, and the IR has only the subgroup's.
+#[test]
+fn as_is_runs_what_cannot_be_read_and_claims_no_figures() {
+    let body = "%now = OpReadClockKHR %ulong %c1 %low = OpUConvert %uint %now
+        %none = OpBitwiseAnd %uint %low %c0 %result = OpIAdd %uint %id %none";
+    let kernel = |body| Kernel {
+        head: "OpCapability ShaderClockKHR OpExtension \"SPV_KHR_shader_clock\"",
+        ..Kernel::of(body)
+    };
+    let lack = "the device's clock in SPIR-V";
+    let project = kernel(body).project(&[0, 1, 2, 3]);
+    project.snout("run corpus --results out");
+    assert_eq!(project.records("out")[0]["status"], "skip");
+
+    let run = |results| project.snout(&format!("run corpus --option as-is --results {results}"));
+    run("out").exits(0).says("1 passed");
+    let shader = &project.records("out")[0]["shaders"][0];
+    assert_eq!(shader["uncounted"], lack);
+    assert!(shader["stats"].get("instructions").is_none(), "{shader}");
+    project.snout("compare out out --fail-on trips").exits(0);
+
+    let other = body.replace("%low %c0", "%c0 %low");
+    project.write("corpus/k.spv", binary(&kernel(&other).text()));
+    run("edited").exits(0);
+    let said = project.snout("compare out edited --fail-on trips");
+    said.exits(2).says("could not compare").says(lack);
+
+    // With no script, nothing about it has been checked.
+    project.edit("corpus/snout.yaml", ", script: k.script", "");
+    run("out");
+    assert_eq!(project.records("out")[0]["status"], "skip");
+}

@@ -16,6 +16,7 @@ use crate::front::glsl::names::Symbol;
 use crate::front::glsl::qualifiers::{Qualifiers, StageLayout, Storage};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
+use crate::front::stages::Varyings;
 use crate::interface::hooks::Hooks;
 use crate::interface::reflection::{Captured, State};
 use crate::{Api, Stage, ir, limits};
@@ -40,6 +41,7 @@ pub(crate) struct LinkedStage {
     pub(super) last_stream: u32,
     pub(crate) modes: Vec<ir::Mode>,
     pub(crate) hooks: Hooks,
+    pub(crate) varyings: Varyings,
     /// The scalars that transform feedback records of it.
     pub(super) captured: Vec<Captured>,
 }
@@ -220,6 +222,7 @@ impl Linker<'_> {
             last_stream: 0,
             modes: Vec::new(),
             hooks: Hooks::default(),
+            varyings: Varyings::default(),
             captured: Vec::new(),
         })
     }

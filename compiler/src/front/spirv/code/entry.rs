@@ -100,8 +100,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<Code> {
-        let outputs = self.outputs()?;
+    pub(super) fn finish(self) -> Result<Code> {
         let mut module = self.ir;
         module.source = self.lines.table.into();
         module.validate().map_err(|error| CompileError::Internal {
@@ -114,7 +113,6 @@ impl Reader<'_> {
         loop_headers.sort_unstable();
         Ok(Code {
             module,
-            outputs,
             loop_headers,
         })
     }

@@ -51,7 +51,7 @@ impl Reader<'_> {
                 let form = Form::Each(scale);
                 self.apply(Rule { operands, form }, it.operands)
             }
-            Glsl::Sqrt | Glsl::InverseSqrt if self.setting.force_abs_sqrt => {
+            Glsl::Sqrt | Glsl::InverseSqrt if self.setting.options.force_abs_sqrt => {
                 let operands = &[Float];
                 let form = match op {
                     Glsl::Sqrt => Form::Each(|a| a[0].abs().unary(Op::FSqrt)),

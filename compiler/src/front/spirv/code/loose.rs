@@ -6,7 +6,8 @@ use snout_spirv::Id;
 
 use super::Reader;
 use crate::front::spirv::Result;
-use crate::front::spirv::link::{Home, TextureArray};
+use crate::front::spirv::gl::{Home, TextureArray};
+use crate::front::spirv::module::Module;
 use crate::interface::reflection::DEFAULT_BLOCK_BINDING;
 use crate::ir::{Binding, Member, Op, Place, Shape, Storage, Type, Value};
 
@@ -21,11 +22,17 @@ fn block_of(element: Shape, length: Option<u32>, stride: u32) -> Shape {
     Shape::Struct(Arc::new([Member { shape, offset }]))
 }
 
-impl<'m> Reader<'m> {
-    fn home(&self, id: Id) -> Option<&'m Home> {
-        self.setting.homes.variables.get(&id)
-    }
+/// How many images or samplers of the type `wanted` a value of the type `within` holds.
+fn count_of(module: &Module<'_>, wanted: Id, within: Id) -> u32 {
+    let (inner, count) = module.innermost(within);
+    let members = module.members(inner).iter();
+    let members = members.filter(|member| module.has_textures(member.ty));
+    let nested = members.map(|member| count_of(module, wanted, member.ty));
+    let each = nested.fold(u32::from(inner == wanted), u32::saturating_add);
+    each.saturating_mul(count.unwrap_or(1))
+}
 
+impl Reader<'_> {
     fn only_in_gl(&self, id: Id) -> crate::CompileError {
         self.invalid(format!(
             "only GL has variables such as %{id} outside a block"
@@ -80,7 +87,7 @@ impl<'m> Reader<'m> {
 
     /// Loads a word of the default block. It is packed, so it is seen as an array of vectors.
     pub(super) fn default_word(&mut self, word: Value, ty: Type) -> Result<Value> {
-        let vectors = self.setting.homes.default_words / 4;
+        let vectors = self.setting.gl.map_or(0, |homes| homes.default_words / 4);
         let shape = block_of(Shape::Vector(ty, 4), Some(vectors), 16);
         let storage = Storage::Uniform {
             binding: Binding::in_first_set(DEFAULT_BLOCK_BINDING),
@@ -124,7 +131,7 @@ impl<'m> Reader<'m> {
         let array = arrays.iter().find(|array| array.ty == ty);
         let array = *array.ok_or_else(|| self.invalid("the operand is not one image"))?;
         let module = self.module;
-        let element = self.position(id, path, 0, |within| module.count_of(ty, within))?;
+        let element = self.position(id, path, 0, |within| count_of(module, ty, within))?;
         Ok(Some((array, element)))
     }
 }

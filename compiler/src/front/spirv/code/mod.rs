@@ -42,16 +42,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use snout_spirv::{Id, Instruction, Names};
 
 use super::Result;
-use super::link::Homes;
+use super::gl::{Home, Homes};
 use super::module::Module;
 use crate::CompileError;
+use crate::front::Options;
 use crate::ir::{self, Builder, FunctionId, LoopId, Type, Value, VariableId};
 use crate::limits;
 use calls::Instance;
 use graph::Graph;
 use items::Item;
 use lines::Lines;
-pub(super) use ports::Outputs;
 use ports::Ports;
 use variables::Declaration;
 
@@ -71,16 +71,25 @@ pub(super) enum Purpose {
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'m> {
     pub(super) purpose: Purpose,
-    pub(super) homes: &'m Homes,
-    /// Those of the stage before, if the program has one.
-    pub(super) earlier_outputs: Option<&'m Outputs>,
-    pub(super) force_abs_sqrt: bool,
+    pub(super) options: Options,
+    /// Where the variables live, if the module is for GL.
+    pub(super) gl: Option<&'m Homes>,
+}
+
+impl Setting<'_> {
+    /// That of a module for Vulkan.
+    pub(super) fn new(purpose: Purpose, options: Options) -> Self {
+        Setting {
+            purpose,
+            options,
+            gl: None,
+        }
+    }
 }
 
 /// One stage as IR.
 pub(super) struct Code {
     pub(super) module: ir::Module,
-    pub(super) outputs: Outputs,
     /// The label of each loop's header, with the loop's index in the ledger.
     pub(super) loop_headers: Vec<(Id, usize)>,
 }
@@ -157,6 +166,7 @@ pub(super) fn read<'m>(module: &'m Module<'m>, setting: Setting<'m>) -> Result<C
         depth: 0,
         steps: 0,
     };
+    reader.ir.modes = super::support::modes(module)?;
     reader.list_loops()?;
     reader.entry_point()?;
     reader.finish()
@@ -168,7 +178,12 @@ fn folding(mut builder: Builder) -> Builder {
     builder
 }
 
-impl Reader<'_> {
+impl<'m> Reader<'m> {
+    /// Where a variable of GL's lives, if not where it is declared.
+    fn home(&self, id: Id) -> Option<&'m Home> {
+        self.setting.gl?.variables.get(&id)
+    }
+
     /// The error that the instruction at hand breaks a rule.
     fn invalid(&self, message: impl Into<String>) -> CompileError {
         let mut message = message.into();

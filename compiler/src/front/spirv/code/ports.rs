@@ -6,20 +6,22 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use snout_spirv::Id;
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 
 use super::items::{Pointer, Root};
 use super::structure::empty;
-use super::wires::{End, Wire, Wiring};
+use super::wires::{End, Wiring};
 use super::{Purpose, Reader};
+use crate::Stage;
 use crate::front::spirv::Result;
+use crate::front::spirv::gl::Home;
+use crate::front::spirv::interface::Numbering;
 use crate::ir::{
     Capture, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Shape, Slot,
     Storage, Type, Value, Variable, VariableId,
 };
-use crate::{CompileError, Diagnostic, Stage};
 
 #[derive(Default)]
 pub(super) struct Ports {
@@ -32,20 +34,6 @@ pub(super) struct Ports {
     /// Outputs must not overlap. Those of piglit's that do are recorded by transform feedback, each
     /// at its own offset, so the later ones get variables of their own.
     twins: FxHashMap<(VariableId, Id), VariableId>,
-}
-
-/// What a stage offers to the next.
-pub(in crate::front::spirv) struct Outputs {
-    stage: Stage,
-    declared: FxHashMap<SlotKey, Type>,
-    written: FxHashSet<SlotKey>,
-}
-
-/// What matches an input with an output.
-type SlotKey = (u32, u32, bool);
-
-fn key(slot: Slot) -> SlotKey {
-    (slot.location, slot.component, slot.patch)
 }
 
 /// An input or output, at one vertex.
@@ -102,38 +90,14 @@ impl Reader<'_> {
         if !self.module.interface.contains(&id) {
             return Err(self.invalid(format!("the entry point does not list %{id}")));
         }
-        let wiring = Rc::new(Wiring::of(
-            self.module,
-            self.global(id),
-            self.setting.homes,
-        )?);
+        let numbering = match self.home(id) {
+            Some(&Home::Attribute { location }) => Numbering::From(location),
+            _ => Numbering::Declared,
+        };
+        let wiring = Rc::new(Wiring::of(self.module, self.global(id), numbering)?);
         self.spend_steps(wiring.wires.len())?;
         self.ports.wirings.insert(id, wiring.clone());
         Ok(wiring)
-    }
-
-    pub(super) fn outputs(&mut self) -> Result<Outputs> {
-        let mut declared = FxHashMap::default();
-        for variable in self.module.ports(StorageClass::Output) {
-            for wire in &self.wiring(variable.id)?.wires {
-                if let End::Slot(slot) = wire.end {
-                    declared.insert(key(slot), wire.ty);
-                }
-            }
-        }
-        let written = self
-            .ir
-            .variables
-            .values()
-            .filter_map(|it| match it.storage {
-                Storage::Output(Interface::Slot(slot)) => Some(key(slot)),
-                _ => None,
-            });
-        Ok(Outputs {
-            stage: self.module.stage,
-            declared,
-            written: written.collect(),
-        })
     }
 
     fn candidates(&mut self, id: Id, mut path: &[Value]) -> Result<(Port, Candidates)> {
@@ -218,43 +182,23 @@ impl Reader<'_> {
             End::Slot(slot) => slot,
             End::BuiltIn(built_in, _, component) => {
                 let place = self.wire_place(port, index, 0)?;
-                let value = self.b.load(place, wire.ty);
+                let value = self.b.load(place, wire.scalar.ir_type());
                 return self.in_own_terms(built_in, component, value);
             }
         };
-        if !self.is_fed(port, wire, slot)? {
-            return Ok(self.b.values.zero(wire.ty));
-        }
         let place = self.wire_place(port, index, 0)?;
-        if wire.ty.bits() == 64 {
+        if wire.scalar.ir_type().bits() == 64 {
             let places = [place, self.wire_place(port, index, 1)?];
             let words = places.map(|place| self.b.load(place, Type::I32));
-            return Ok(self.join(&words, wire.ty));
+            return Ok(self.join(&words, wire.scalar.ir_type()));
         }
         match at.filter(|_| slot.interpolation != Interpolation::Flat) {
             Some(at) => {
                 let kind = IntrinsicKind::Interpolate;
-                Ok(self.intrinsic(kind, Some(place), at.to_vec(), &[wire.ty])?[0])
+                Ok(self.intrinsic(kind, Some(place), at.to_vec(), &[wire.scalar.ir_type()])?[0])
             }
-            None => Ok(self.b.load(place, wire.ty)),
+            None => Ok(self.b.load(place, wire.scalar.ir_type())),
         }
-    }
-
-    /// Whether anything is at the other end of a slot that is read.
-    fn is_fed(&self, port: &Port, wire: &Wire, slot: Slot) -> Result<bool> {
-        let is_input = self.global(port.id).class == StorageClass::Input;
-        let Some(outputs) = self.setting.earlier_outputs.filter(|_| is_input) else {
-            return Ok(true);
-        };
-        let problem = match outputs.declared.get(&key(slot)) {
-            Some(&ty) if ty == wire.ty => return Ok(outputs.written.contains(&key(slot))),
-            Some(_) => "an output of another type",
-            None => return Ok(false),
-        };
-        Err(CompileError::Link(vec![Diagnostic::error(format!(
-            "the {} shader reads component {} of location {}, where the {} shader has {problem}",
-            self.module.stage, slot.component, slot.location, outputs.stage,
-        ))]))
     }
 
     fn write_wire(&mut self, port: &Port, index: usize, value: Value) -> Result<()> {
@@ -275,7 +219,7 @@ impl Reader<'_> {
         let (interface, mut shape, part) = match &wire.end {
             End::Slot(slot) => {
                 let component = slot.component + word;
-                let ty = if wire.ty == Type::F32 {
+                let ty = if wire.scalar.ir_type() == Type::F32 {
                     Type::F32
                 } else {
                     Type::I32
@@ -333,9 +277,10 @@ impl Reader<'_> {
 
     /// Turns the value of one of the device's built-ins into that of GL's, if the module is for GL.
     fn in_own_terms(&mut self, built_in: BuiltIn, index: u32, mut value: Value) -> Result<Value> {
-        let homes = self.setting.homes;
+        let Some(homes) = self.setting.gl else {
+            return Ok(value);
+        };
         match (built_in, index) {
-            _ if homes.is_vulkan => {}
             // Vulkan counts instances from the base instance, and GL from 0.
             (BuiltIn::InstanceId, _) => {
                 let storage = Storage::Input(Interface::BuiltIn(BuiltIn::BaseInstance));

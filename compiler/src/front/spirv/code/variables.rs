@@ -8,7 +8,7 @@ use spirv::{Decoration, Op as Sp, StorageClass};
 use super::Reader;
 use super::items::{Item, Pointer, Root};
 use crate::error::SpirvFeature;
-use crate::front::spirv::link::Home;
+use crate::front::spirv::gl::Home;
 use crate::front::spirv::types::scalar_type;
 use crate::front::spirv::{Result, unsupported};
 use crate::interface::reflection::NumericType;
@@ -157,7 +157,7 @@ impl<'m> Reader<'m> {
 
     /// Where a descriptor is on the device.
     pub(super) fn binding(&self, id: Id) -> Binding {
-        if let Some(&Home::Block { binding }) = self.setting.homes.variables.get(&id) {
+        if let Some(&Home::Block { binding }) = self.home(id) {
             return Binding::in_first_set(binding);
         }
         let of = |decoration| self.module.decoration(id, decoration).unwrap_or(0);

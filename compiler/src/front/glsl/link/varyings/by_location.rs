@@ -10,6 +10,7 @@ use super::{Side, Varying};
 use crate::Stage;
 use crate::front::glsl::link::wires::{Wire, for_each_column};
 use crate::front::glsl::link::{Link, Linker};
+use crate::front::glsl::qualifiers::Storage;
 use crate::interface::reflection::ScalarType;
 use crate::ir::Slot;
 
@@ -45,6 +46,20 @@ impl Linker<'_> {
             outputs.connect(&output, &wires);
         }
         Ok(())
+    }
+
+    /// Notes the scalars of a side that may meet a stage in another language.
+    pub(super) fn list_outer(&self, side: &mut Side) {
+        let packer = Packer::new(false);
+        for varying in side.varyings.clone() {
+            let slots = self.slots(side, &varying, &packer);
+            let global = side.global(&varying);
+            match global.storage() {
+                Storage::Out => side.stage.varyings.outputs.extend(slots),
+                _ if global.usage.used => side.stage.varyings.inputs.extend(slots),
+                _ => {}
+            }
+        }
     }
 
     /// The place and the type of each scalar of a varying.

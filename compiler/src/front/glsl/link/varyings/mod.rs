@@ -332,6 +332,9 @@ impl Linker<'_> {
             self.supply_locations(&mut side)?;
         }
         let end = self.check_locations(&side)?;
+        if self.is_vulkan() {
+            self.list_outer(&mut side);
+        }
         let mut packer = Packer::new(side.stage.stage == Stage::Fragment);
         packer.skip_to(end);
         let mut used = side.used();
