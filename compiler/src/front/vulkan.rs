@@ -44,6 +44,7 @@ impl PipelineLayout {
             let it = &self.resources[index];
             it.name == resource.name
                 && it.dimensions == resource.dimensions
+                && it.is_unsized == resource.is_unsized
                 && it.kind == resource.kind
         };
         if let Some(index) = aliases.iter().copied().find(is_same) {
@@ -97,17 +98,16 @@ const EXACT: f64 = ((1_u64 << f64::MANTISSA_DIGITS) - 1) as f64;
 /// The bits of a specialisation constant, if its type has this value.
 pub(crate) fn constant_bits(scalar: ScalarType, value: f64) -> Option<u64> {
     let within = |least: f64, most: f64| value.fract() == 0.0 && (least..=most).contains(&value);
-    match scalar {
-        ScalarType::Float => Some((value as f32).to_bits().into()),
-        ScalarType::Double => Some(value.to_bits()),
-        ScalarType::Bool => within(0.0, 1.0).then_some(value as u64),
-        ScalarType::Int => {
-            within(i32::MIN.into(), i32::MAX.into()).then_some((value as i32 as u32).into())
-        }
-        ScalarType::Uint => within(0.0, u32::MAX.into()).then_some(value as u64),
-        ScalarType::Int64 => within(-EXACT, EXACT).then_some(value as i64 as u64),
-        ScalarType::Uint64 => within(0.0, EXACT).then_some(value as u64),
+    let ty = scalar.ir_type();
+    if ty.is_float() {
+        return Some(ir::Constant::float(ty, value).bits());
     }
+    let values = 2_f64.powi(ty.bits().cast_signed());
+    let (least, most) = match scalar.is_signed_integer() {
+        true => (-values / 2.0, values / 2.0 - 1.0),
+        false => (0.0, values - 1.0),
+    };
+    within(least.max(-EXACT), most.min(EXACT)).then(|| ir::Constant::int(ty, value as i64).bits())
 }
 
 /// The samplers and textures that the lookups of a program's stages combine, each pair once.

@@ -266,7 +266,7 @@ fn numeric_type(text: &str) -> Option<Entry> {
         Double => (feature::DOUBLES, UNRESERVED),
         Int64 | Uint64 => (feature::INT64, UNRESERVED),
         Float if text.contains('x') => (feature::GLSL_120, UNRESERVED),
-        Float | Int | Bool => (ALWAYS, UNRESERVED),
+        _ => (ALWAYS, UNRESERVED),
     };
     Some((
         Word::Type(Type::matrix(scalar, columns, rows)),

@@ -27,7 +27,7 @@ impl Reflection {
                     self.storage_blocks.extend(blocks(resource, layout, number));
                     continue;
                 }
-                ResourceKind::Sampler => continue,
+                ResourceKind::Sampler | ResourceKind::InputAttachment { .. } => continue,
                 ResourceKind::Combined(ty) => DataType::Sampler(*ty),
                 ResourceKind::Texture(ty) => {
                     let shadow = resource.descriptor.is_some_and(|it| compared.contains(&it));

@@ -261,6 +261,8 @@ pub struct BlockMember {
     pub name: String,
     /// The type of one element.
     pub ty: NumericType,
+    /// Whether it is the address of a buffer. Its type is then `uint64_t`.
+    pub is_address: bool,
     /// The length, if it is an array: 0 for an unsized one.
     pub array_size: Option<u32>,
     /// Where it lies in the block.
@@ -308,7 +310,7 @@ pub struct CounterBuffer {
 pub struct Attribute {
     /// The GL name, such as `position` or `gl_Color`.
     pub name: String,
-    /// The type of one element.
+    /// The type of one element, [widened](NumericType::widened).
     pub ty: NumericType,
     /// The number of elements, if it is an array.
     pub array_size: Option<u32>,
@@ -345,7 +347,7 @@ pub enum AttributeSource {
 pub struct FragmentOutput {
     /// The GL name.
     pub name: String,
-    /// The type of one element.
+    /// The type of one element, [widened](NumericType::widened).
     pub ty: NumericType,
     /// The length, if it is an array.
     pub array_size: Option<u32>,

@@ -20,11 +20,17 @@ pub struct Resource {
     pub is_auto_bound: bool,
     /// The lengths of an array, outermost first. Its elements are consecutive descriptors.
     pub dimensions: Vec<u32>,
+    /// Whether the application chooses the outermost length. The first of the dimensions is then
+    /// only what GL's view lists, and at least [`UNSIZED_LENGTH`](Self::UNSIZED_LENGTH).
+    pub is_unsized: bool,
     /// The stages that use it.
     pub stages: Vec<Stage>,
 }
 
 impl Resource {
+    /// The least length that an array without a size is listed with.
+    pub const UNSIZED_LENGTH: u32 = 8;
+
     /// The number of its descriptors.
     pub fn count(&self) -> u32 {
         self.dimensions.iter().copied().fold(1, u32::saturating_mul)
@@ -34,7 +40,7 @@ impl Resource {
     pub fn has(&self, descriptor: Descriptor) -> bool {
         self.descriptor.is_some_and(|first| {
             (first.set, first.binding) == (descriptor.set, descriptor.binding)
-                && descriptor.element < self.count()
+                && (self.is_unsized || descriptor.element < self.count())
         })
     }
 }
@@ -57,6 +63,13 @@ pub enum ResourceKind {
     Sampler,
     /// A storage image.
     Image(TextureType),
+    /// What an attachment holds under the fragment.
+    InputAttachment {
+        /// It has two dimensions, and may be multisampled.
+        ty: TextureType,
+        /// The index of the attachment. The elements of an array take consecutive ones.
+        index: u32,
+    },
 }
 
 impl ResourceKind {
@@ -69,6 +82,7 @@ impl ResourceKind {
             Self::Combined(_) | Self::Texture(_) => "texture",
             Self::Sampler => "sampler",
             Self::Image(_) => "image",
+            Self::InputAttachment { .. } => "input attachment",
         }
     }
 

@@ -36,6 +36,16 @@ pub enum ScalarType {
     Float,
     /// `double`.
     Double,
+    /// `int8_t`.
+    Int8,
+    /// `uint8_t`.
+    Uint8,
+    /// `int16_t`.
+    Int16,
+    /// `uint16_t`.
+    Uint16,
+    /// `float16_t`.
+    Float16,
 }
 
 impl ScalarType {
@@ -49,7 +59,50 @@ impl ScalarType {
             Self::Uint64 => (ir::Type::I64, false),
             Self::Float => (ir::Type::F32, false),
             Self::Double => (ir::Type::F64, false),
+            Self::Int8 => (ir::Type::I8, true),
+            Self::Uint8 => (ir::Type::I8, false),
+            Self::Int16 => (ir::Type::I16, true),
+            Self::Uint16 => (ir::Type::I16, false),
+            Self::Float16 => (ir::Type::F16, false),
         }
+    }
+
+    /// The integer type of 8, 16, 32 or 64 bits.
+    pub(crate) const fn integer(bits: u32, is_signed: bool) -> ScalarType {
+        match (bits, is_signed) {
+            (8, true) => Self::Int8,
+            (8, false) => Self::Uint8,
+            (16, true) => Self::Int16,
+            (16, false) => Self::Uint16,
+            (32, true) => Self::Int,
+            (32, false) => Self::Uint,
+            (_, true) => Self::Int64,
+            (_, false) => Self::Uint64,
+        }
+    }
+
+    pub(crate) const fn bits(self) -> u32 {
+        self.ir_type().bits()
+    }
+
+    /// Whether it is a number of 8 or 16 bits.
+    pub const fn is_small(self) -> bool {
+        matches!(self.bits(), 8 | 16)
+    }
+
+    /// The 32-bit type that holds every value of a small one. Any other type stays as it is.
+    #[must_use]
+    pub const fn widened(self) -> ScalarType {
+        match self {
+            Self::Float16 => Self::Float,
+            _ if self.is_small() => Self::integer(32, self.is_signed_integer()),
+            _ => self,
+        }
+    }
+
+    /// The 32-bit components that it takes in an input or output.
+    pub fn words(self) -> u32 {
+        self.size().div_ceil(4)
     }
 
     pub(crate) const fn ir_type(self) -> ir::Type {
@@ -64,7 +117,7 @@ impl ScalarType {
     pub fn size(self) -> u32 {
         match self {
             Self::Bool => 4,
-            _ => self.ir_type().bits() / 8,
+            _ => self.bits() / 8,
         }
     }
 
@@ -78,6 +131,11 @@ impl ScalarType {
             Self::Uint64 => ("uint64_t", "u64"),
             Self::Float => ("float", ""),
             Self::Double => ("double", "d"),
+            Self::Int8 => ("int8_t", "i8"),
+            Self::Uint8 => ("uint8_t", "u8"),
+            Self::Int16 => ("int16_t", "i16"),
+            Self::Uint16 => ("uint16_t", "u16"),
+            Self::Float16 => ("float16_t", "f16"),
         }
     }
 }
@@ -99,9 +157,16 @@ impl NumericType {
         u32::from(self.columns) * u32::from(self.rows)
     }
 
-    /// The number of 32-bit words in a column.
+    /// The same shape, with [widened](ScalarType::widened) components.
+    #[must_use]
+    pub fn widened(self) -> NumericType {
+        let scalar = self.scalar.widened();
+        NumericType { scalar, ..self }
+    }
+
+    /// The 32-bit components that a column takes in an input or output.
     pub(crate) fn words_per_column(self) -> u32 {
-        u32::from(self.rows) * self.scalar.size() / 4
+        u32::from(self.rows) * self.scalar.words()
     }
 
     /// The number of four-word locations that a column takes.

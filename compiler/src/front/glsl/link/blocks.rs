@@ -191,6 +191,7 @@ impl Linker<'_> {
             .filter_map(|(leaf, top_level)| {
                 Some(BlockMember {
                     ty: leaf.ty.numeric()?,
+                    is_address: false,
                     name: leaf.name,
                     array_size: leaf.array_size,
                     placement: leaf.placement,

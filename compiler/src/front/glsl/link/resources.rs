@@ -83,6 +83,7 @@ impl Linker<'_> {
             descriptor: binding.map(Into::into),
             is_auto_bound: binding.is_some() && qualifiers.binding.is_none(),
             dimensions,
+            is_unsized: false,
             stages: global.usage.used.then_some(stage).into_iter().collect(),
         })
     }

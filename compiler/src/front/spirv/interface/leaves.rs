@@ -37,6 +37,7 @@ impl Leaf {
         Ok(BlockMember {
             name: self.name,
             ty,
+            is_address: false,
             array_size: self.array_size,
             placement: self.placement,
             top_level: self.top_level,

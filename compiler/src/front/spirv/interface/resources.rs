@@ -49,6 +49,7 @@ impl Module<'_> {
             descriptor: has_descriptor.then(|| self.descriptor(variable)),
             is_auto_bound: false,
             dimensions,
+            is_unsized: false,
             stages: Vec::from_iter(self.is_used(variable).then_some(self.stage)),
         }
     }
