@@ -475,3 +475,21 @@ fn no_inexact_rule_touches_halves() {
     }";
     check_unchanged(&["algebraic"], root_of_square);
 }
+
+#[test]
+fn loads_at_one_address_are_merged_until_a_buffer_may_change() {
+    let twice = |between: &str, second: &str| {
+        format!(
+            "buffer @b: {{i32 at 0}} binding 0
+             fn main() {{ %a: i32 = address_load address(8_i64) store @n, %a {between} {second} }}"
+        )
+    };
+    let again = "%b: i32 = address_load address(8_i64) store @n, %b";
+    let passes = ["value-numbering"];
+    check(&passes, &twice("", again), &twice("", "store @n, %a"));
+    let store = "address_store address(0_i64) data(1)";
+    for between in ["store @b[0], 1", store, "memory_barrier"] {
+        check_unchanged(&passes, &twice(between, again));
+    }
+    check_unchanged(&passes, &twice("", &format!("loop {{ {again} {store} }}")));
+}

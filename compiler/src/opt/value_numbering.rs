@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use crate::ir::edit::Substitution;
 use crate::ir::{
-    Block, Def, Effect, Inst, Intrinsic, IntrinsicKind, Module, Operation, Place, SourceLoc, Value,
-    Values, Variable, VariableId,
+    Block, Def, Effect, Inst, Intrinsic, IntrinsicKind, Module, Operation, Place, Role, SourceLoc,
+    Storage, Value, Values, Variable, VariableId,
 };
 
 pub(crate) fn run(module: &mut Module) -> bool {
@@ -25,6 +25,7 @@ pub(crate) fn run(module: &mut Module) -> bool {
             loads: FxHashMap::default(),
             intrinsics: FxHashMap::default(),
             stretch: 0,
+            writes: 0,
             changed: false,
         };
         let size = function.body.instruction_count();
@@ -85,10 +86,12 @@ struct Numbering<'a> {
     scopes: Scopes,
     operations: FxHashMap<Operation, (Value, Scope)>,
     loads: FxHashMap<Place, (Value, Scope)>,
-    /// With its stretch, for one that depends on the subgroup.
+    /// With the `stretch` or the `writes` that its results depend on, if they do.
     intrinsics: FxHashMap<(Intrinsic, Option<u32>), (Results, Scope)>,
     /// The number of the current stretch of code, all of which the same invocations run together.
     stretch: u32,
+    /// How often the buffers may have changed so far.
+    writes: u32,
     changed: bool,
 }
 
@@ -98,6 +101,7 @@ impl Numbering<'_> {
         self.stretch += 1;
         block.insts.retain_mut(|inst| {
             self.substitution.apply_to_inst(inst, self.values);
+            self.writes += u32::from(self.may_change_buffers(inst));
             inst.blocks_mut().for_each(|inner| self.block(inner));
             let replaced = self.replace(inst, scope).is_some();
             self.changed |= replaced;
@@ -106,6 +110,20 @@ impl Numbering<'_> {
         self.substitution.apply_to_jump(block);
         self.scopes.leave(scope);
         self.stretch += 1;
+    }
+
+    /// A loop counts, since its later iterations follow whatever it stores.
+    fn may_change_buffers(&self, inst: &Inst) -> bool {
+        match inst {
+            Inst::Store { place, .. } => {
+                matches!(
+                    self.variables[place.variable].storage,
+                    Storage::Buffer { .. }
+                )
+            }
+            Inst::Intrinsic(it) => it.kind.effect() == Effect::Writes,
+            _ => matches!(inst, Inst::Call(_) | Inst::Loop(_)),
+        }
     }
 
     fn replace(&mut self, inst: &Inst, scope: Scope) -> Option<()> {
@@ -130,9 +148,12 @@ impl Numbering<'_> {
                 self.substitution.replace(*result, earlier);
             }
             Inst::Intrinsic(it) => {
-                let stretch = match it.kind.effect() {
+                let when = match it.kind.effect() {
                     Effect::None | Effect::Convergent => None,
                     Effect::Subgroup => Some(self.stretch),
+                    Effect::Reads if it.has(Role::Address) && !it.has(Role::Coherent) => {
+                        Some(self.writes)
+                    }
                     Effect::Reads | Effect::Writes => {
                         self.stretch += u32::from(it.kind == IntrinsicKind::Demote);
                         return None;
@@ -141,9 +162,7 @@ impl Numbering<'_> {
                 let mut key = Intrinsic::clone(it);
                 key.loc = SourceLoc::NONE;
                 let new = (key.results.drain(..).collect(), scope);
-                let earlier = self
-                    .scopes
-                    .find(&mut self.intrinsics, (key, stretch), new)?;
+                let earlier = self.scopes.find(&mut self.intrinsics, (key, when), new)?;
                 self.substitution.replace_all(&it.results, &earlier);
             }
             Inst::Call(_) => {

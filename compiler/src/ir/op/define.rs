@@ -179,7 +179,7 @@ macro_rules! evaluator {
             use super::*;
 
             type Float = $float;
-            type Short = f32;
+            type Short = $float;
             type Int = $int;
             type Uint = $uint;
             type Bits = u64;

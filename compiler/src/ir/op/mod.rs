@@ -3,7 +3,7 @@
 //! A row's expression is the operation's definition, and the constant folder runs it. `Float`,
 //! `Int` and `Uint` stand for one width throughout a row, and so does `Short`, which is a half or a
 //! single. `Bits` is a boolean or an integer, and `Any` is any type. On halves an expression runs
-//! at a greater width, and its result is rounded to a half.
+//! on doubles, and its result is rounded to a half.
 //!
 //! The row of a conversion only names a [`Conversion`] and a result type. The rest of the compiler
 //! asks for those two, and names no such row, so a new type needs only rows of its own here.
@@ -67,41 +67,41 @@ ops! {
     FrexpExp "frexp_exp" [] (a: Float) -> I32 = Libm::<Float>::frexp(a).1;
 
     /// `2^a`.
-    FExp2 "fexp2" [Costly, Approximate] (a: Short) -> Short = libm::exp2f(a);
+    FExp2 "fexp2" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::exp2(a);
     /// The base-2 logarithm.
-    FLog2 "flog2" [Costly, Approximate] (a: Short) -> Short = libm::log2f(a);
+    FLog2 "flog2" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::log2(a);
     /// `e^a`.
-    FExp "fexp" [Costly, Approximate] (a: Short) -> Short = libm::expf(a);
+    FExp "fexp" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::exp(a);
     /// The natural logarithm.
-    FLog "flog" [Costly, Approximate] (a: Short) -> Short = libm::logf(a);
+    FLog "flog" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::log(a);
     /// `a^b`, with the special cases of C's `pow`.
-    FPow "fpow" [Costly, Approximate] (a: Short, b: Short) -> Short = libm::powf(a, b);
+    FPow "fpow" [Costly, Approximate] (a: Short, b: Short) -> Short = Libm::<Short>::pow(a, b);
     /// The sine.
-    FSin "fsin" [Costly, Approximate] (a: Short) -> Short = libm::sinf(a);
+    FSin "fsin" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::sin(a);
     /// The cosine.
-    FCos "fcos" [Costly, Approximate] (a: Short) -> Short = libm::cosf(a);
+    FCos "fcos" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::cos(a);
     /// The tangent.
-    FTan "ftan" [Costly, Approximate] (a: Short) -> Short = libm::tanf(a);
+    FTan "ftan" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::tan(a);
     /// The arc sine.
-    FAsin "fasin" [Costly, Approximate] (a: Short) -> Short = libm::asinf(a);
+    FAsin "fasin" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::asin(a);
     /// The arc cosine.
-    FAcos "facos" [Costly, Approximate] (a: Short) -> Short = libm::acosf(a);
+    FAcos "facos" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::acos(a);
     /// The arc tangent.
-    FAtan "fatan" [Costly, Approximate] (a: Short) -> Short = libm::atanf(a);
+    FAtan "fatan" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::atan(a);
     /// The angle of the point (x, y).
-    FAtan2 "fatan2" [Costly, Approximate] (y: Short, x: Short) -> Short = libm::atan2f(y, x);
+    FAtan2 "fatan2" [Costly, Approximate] (y: Short, x: Short) -> Short = Libm::<Short>::atan2(y, x);
     /// The hyperbolic sine.
-    FSinh "fsinh" [Costly, Approximate] (a: Short) -> Short = libm::sinhf(a);
+    FSinh "fsinh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::sinh(a);
     /// The hyperbolic cosine.
-    FCosh "fcosh" [Costly, Approximate] (a: Short) -> Short = libm::coshf(a);
+    FCosh "fcosh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::cosh(a);
     /// The hyperbolic tangent.
-    FTanh "ftanh" [Costly, Approximate] (a: Short) -> Short = libm::tanhf(a);
+    FTanh "ftanh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::tanh(a);
     /// The inverse hyperbolic sine.
-    FAsinh "fasinh" [Costly, Approximate] (a: Short) -> Short = libm::asinhf(a);
+    FAsinh "fasinh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::asinh(a);
     /// The inverse hyperbolic cosine.
-    FAcosh "facosh" [Costly, Approximate] (a: Short) -> Short = libm::acoshf(a);
+    FAcosh "facosh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::acosh(a);
     /// The inverse hyperbolic tangent.
-    FAtanh "fatanh" [Costly, Approximate] (a: Short) -> Short = libm::atanhf(a);
+    FAtanh "fatanh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::atanh(a);
 
     /// `a < b`; false for NaN.
     FLt "flt" [] (a: Float, b: Float) -> Bool = a < b;
@@ -397,8 +397,7 @@ impl Op {
 
     /// A double is so much wider than a half that rounding twice gives what rounding once would.
     fn evaluate_halves(self, ty: Type, operands: &[Constant]) -> Constant {
-        let takes_doubles = self.operand_classes()[0].admits(Type::F64);
-        let wide = if takes_doubles { Type::F64 } else { Type::F32 };
+        let wide = Type::F64;
         let convert = |constant: Constant, to| match constant.as_float() {
             Some(number) => Constant::float(to, number),
             None => constant,

@@ -31,7 +31,7 @@ fn the_inexact_fsat_comparisons_fail_for_nan_when_marked_exact() {
         let rule = Rule::all().find(|rule| rule.name() == name).unwrap();
         assert!(!rule.is_exact());
         let report = rule.as_exact().check(None);
-        assert_eq!(report.cases.len(), 2);
+        assert_eq!(report.cases.len(), 3);
         for case in report.cases {
             let Verdict::Refuted(example) = case.verdict else {
                 panic!("{name} holds at {}", case.label);
@@ -55,7 +55,11 @@ fn each_size_is_checked_on_its_own() {
     let held: Vec<_> = cases
         .map(|it| (&*it.label, it.verdict == Verdict::Tested))
         .collect();
-    assert_eq!(held, [("i32", true), ("i32/i64", false)]);
+    let smaller = [("i32/i8", true), ("i32/i16", true)];
+    assert_eq!(
+        held,
+        [[("i32", true), ("i32/i64", false)], smaller].concat()
+    );
 }
 
 #[test]
