@@ -24,7 +24,7 @@ mod write;
 
 pub use assemble::{AssemblyError, assemble};
 pub use error::{Error, Result, Unsupported};
-pub use format::{Color, Format, Numeric, Texel};
+pub use format::{Aspect, Color, Format, Numeric, Texel};
 pub use limits::{Exceeded, Limit};
 pub use module::{
     Constant, EntryPoint, Function, Image, Import, InstructionSet, Kind, MatrixLayout, Member,

@@ -1,8 +1,13 @@
 //! Draws and dispatches, each with all the state that it needs.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{BufferId, Feedback, ImageView, Numeric, Sampler, ShaderId, Tessellation, TextureView};
+use crate::{
+    BufferId, ColorState, DepthBias, DepthTest, Error, Feedback, Format, ImageView, LogicOp, Rect,
+    Result, Sampler, ShaderId, StencilTest, Tessellation, TextureView,
+};
 
 /// One draw. Start from [`Draw::new`] and set the fields that differ.
 #[derive(Clone, Debug)]
@@ -14,7 +19,7 @@ pub struct Draw<'a> {
     pub tessellation: Option<Tessellation>,
     /// The geometry shader.
     pub geometry_shader: Option<ShaderId>,
-    /// The fragment shader. Without one, only depth is written.
+    /// The fragment shader. Without one, only depth and stencil are written.
     pub fragment_shader: Option<ShaderId>,
     /// The resources of all stages.
     pub descriptors: &'a [Descriptor],
@@ -45,12 +50,19 @@ pub struct Draw<'a> {
     pub viewport: Viewport,
     /// The viewports for a `ViewportIndex` of 1 and more.
     pub more_viewports: &'a [Viewport],
+    /// The pixels that may be drawn through each viewport. One that has none has no bounds.
+    pub scissors: &'a [Rect],
     /// The layers that a `Layer` chooses from. They start at that of each attachment's view.
     pub layers: u32,
+    /// Unless this is 0, the draw is repeated for each bit. Its number is the `ViewIndex`, and
+    /// chooses the layer in place of `Layer`.
+    pub view_mask: u32,
     /// Whether clip space has `-w <= z <= w`, as in GL, instead of `0 <= z <= w`.
     pub negative_one_to_one: bool,
     /// Whether depth is clamped to the viewport's range instead of clipped.
     pub depth_clamp: bool,
+    /// Whether an attachment of floats takes depths outside 0 to 1, which are otherwise clamped.
+    pub unrestricted_depth: bool,
     /// One bit for each `ClipDistance` element that clips. Vulkan has them all on.
     pub clip_distances: u32,
     /// Whether primitives are dropped before they are rasterised.
@@ -63,16 +75,40 @@ pub struct Draw<'a> {
     pub provoking_vertex: ProvokingVertex,
     /// What is drawn of a triangle.
     pub polygon_mode: PolygonMode,
+    /// The width of lines, in pixels.
+    pub line_width: f32,
+    /// What is added to the depths of triangles, whatever is drawn of them.
+    pub depth_bias: Option<DepthBias>,
+    /// One bit for each sample that may be drawn.
+    pub sample_mask: u32,
+    /// Whether the fragment shader runs for each sample, even if it does not ask to.
+    pub sample_shading: bool,
     /// Whether the alpha of output location 0 says what share of its samples a fragment keeps.
     pub alpha_to_coverage: bool,
     /// Whether that alpha is then replaced by 1.
     pub alpha_to_one: bool,
 
-    /// The colour attachment of each fragment output location. It is also the input attachment
-    /// of that index, which needs no descriptor, and shows all that earlier fragments wrote.
+    /// The colour attachment of each fragment output location.
     pub color_attachments: &'a [Option<ImageView>],
-    /// The depth attachment and its test, when the test is on.
+    /// The attachment for depth, stencil or both. A test of what it does not hold passes.
+    pub depth_stencil_attachment: Option<ImageView>,
+    /// The image of each `InputAttachmentIndex`, which needs no descriptor. Only the format and the
+    /// first level and layer of a view count. An index without one is the colour attachment at that
+    /// location, and shows all that earlier fragments wrote.
+    pub input_attachments: &'a [Option<TextureView>],
+
+    /// The least and the most that the stored depth under a fragment may be.
+    pub depth_bounds: Option<[f32; 2]>,
+    /// The stencil test, when it is on.
+    pub stencil_test: Option<StencilTest>,
+    /// The depth test, when it is on.
     pub depth_test: Option<DepthTest>,
+    /// The state of each colour attachment. The last also serves all those after it.
+    pub color_states: &'a [ColorState],
+    /// The colour of the constant blend factors.
+    pub blend_constants: [f32; 4],
+    /// The operation for every attachment that holds neither floats nor sRGB.
+    pub logic_op: Option<LogicOp>,
 }
 
 impl Draw<'_> {
@@ -101,20 +137,46 @@ impl Draw<'_> {
             feedback: None,
             viewport,
             more_viewports: &[],
+            scissors: &[],
             layers: 1,
+            view_mask: 0,
             negative_one_to_one: false,
             depth_clamp: false,
+            unrestricted_depth: false,
             clip_distances: u32::MAX,
             rasterizer_discard: false,
             front_face: FrontFace::CounterClockwise,
             cull_mode: CullMode::None,
             provoking_vertex: ProvokingVertex::First,
             polygon_mode: PolygonMode::Fill,
+            line_width: 1.0,
+            depth_bias: None,
+            sample_mask: u32::MAX,
+            sample_shading: false,
             alpha_to_coverage: false,
             alpha_to_one: false,
             color_attachments: &[],
+            depth_stencil_attachment: None,
+            input_attachments: &[],
+            depth_bounds: None,
+            stencil_test: None,
             depth_test: None,
+            color_states: &[],
+            blend_constants: [0.0; 4],
+            logic_op: None,
         }
+    }
+
+    /// Refuses state that contradicts itself.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.view_mask != 0 && self.feedback.is_some() {
+            return Err(Error::command("transform feedback cannot record views"));
+        }
+        let mut blends = self.color_states.iter().filter_map(|state| state.blend);
+        if blends.any(|blend| blend.alpha.op.is_advanced() && !blend.color.op.is_advanced()) {
+            return Err(Error::command("alpha alone cannot have an advanced blend"));
+        }
+        Ok(())
     }
 }
 
@@ -158,6 +220,8 @@ pub struct Descriptor {
     pub element: u32,
     /// What is bound.
     pub resource: Resource,
+    /// The part of it that the shader sees, if it is a buffer. This includes any dynamic offset.
+    pub range: BufferRange,
 }
 
 impl Descriptor {
@@ -168,7 +232,31 @@ impl Descriptor {
             binding,
             element,
             resource,
+            range: BufferRange::default(),
         }
+    }
+}
+
+/// Some bytes of a buffer. The default is all of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BufferRange {
+    /// The first byte.
+    pub offset: u64,
+    /// The number of bytes, unless they reach to the end.
+    pub size: Option<u64>,
+}
+
+impl BufferRange {
+    /// The bytes, which a buffer of this size must have.
+    pub(crate) fn within(self, buffer_size: usize) -> Result<Range<usize>> {
+        let whole = buffer_size as u64;
+        let Self { offset, size } = self;
+        let end = size.map_or(whole.max(offset), |size| offset.saturating_add(size));
+        if end > whole {
+            let message = format!("the bytes {offset} to {end} are outside a buffer of {whole}");
+            return Err(Error::command(message));
+        }
+        Ok(offset as usize..end as usize)
     }
 }
 
@@ -176,10 +264,14 @@ impl Descriptor {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Resource {
-    /// All of a buffer, as a uniform block.
+    /// A buffer, as a uniform block.
     UniformBuffer(BufferId),
-    /// All of a buffer, as a storage block.
+    /// A buffer, as a storage block.
     StorageBuffer(BufferId),
+    /// A buffer, as a row of texels to fetch from.
+    UniformTexelBuffer(BufferId, Format),
+    /// A buffer, as a row of texels for loads, stores and atomics.
+    StorageTexelBuffer(BufferId, Format),
     /// An image for loads, stores and atomics.
     StorageImage(TextureView),
     /// An image together with its sampler.
@@ -199,7 +291,7 @@ pub struct Attribute {
     /// The input's location.
     pub location: u32,
     /// How one element is stored.
-    pub format: AttributeFormat,
+    pub format: Format,
     /// The buffer that holds the elements.
     pub buffer: BufferId,
     /// The byte offset of the first element.
@@ -212,13 +304,7 @@ pub struct Attribute {
 
 impl Attribute {
     /// An attribute with one element for each vertex.
-    pub fn new(
-        location: u32,
-        format: AttributeFormat,
-        buffer: BufferId,
-        offset: u32,
-        stride: u32,
-    ) -> Self {
+    pub fn new(location: u32, format: Format, buffer: BufferId, offset: u32, stride: u32) -> Self {
         Self {
             location,
             format,
@@ -228,17 +314,6 @@ impl Attribute {
             per_instance: false,
         }
     }
-}
-
-/// How one element of an attribute is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct AttributeFormat {
-    /// What each component's bits mean.
-    pub numeric: Numeric,
-    /// The bits in each component: 8, 16 or 32.
-    pub bits: u8,
-    /// The number of components, from 1 to 4.
-    pub components: u8,
 }
 
 /// The indices of an indexed draw.
@@ -251,6 +326,8 @@ pub struct Indices {
     pub bits: u8,
     /// What is added to each index.
     pub base_vertex: i32,
+    /// Whether an index of all ones is no vertex, and starts the primitives anew.
+    pub restart: bool,
 }
 
 impl Indices {
@@ -260,6 +337,7 @@ impl Indices {
             buffer,
             bits,
             base_vertex,
+            restart: false,
         }
     }
 }
@@ -365,63 +443,4 @@ pub enum ProvokingVertex {
     First,
     /// The last, as in GL.
     Last,
-}
-
-/// A depth attachment and what is done with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct DepthTest {
-    /// The attachment.
-    pub attachment: ImageView,
-    /// How a fragment's depth must compare with the stored one.
-    pub compare: Compare,
-    /// Whether a fragment that passes stores its depth.
-    pub write: bool,
-}
-
-impl DepthTest {
-    /// A test that stores the depth of the fragments that pass.
-    pub fn new(attachment: ImageView, compare: Compare) -> Self {
-        Self {
-            attachment,
-            compare,
-            write: true,
-        }
-    }
-}
-
-/// A comparison of a new value with a stored one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Compare {
-    /// Never holds.
-    Never,
-    /// `new < stored`
-    Less,
-    /// `new == stored`
-    Equal,
-    /// `new <= stored`
-    LessOrEqual,
-    /// `new > stored`
-    Greater,
-    /// `new != stored`
-    NotEqual,
-    /// `new >= stored`
-    GreaterOrEqual,
-    /// Always holds.
-    Always,
-}
-
-impl Compare {
-    pub(crate) fn holds(self, new: f32, stored: f32) -> bool {
-        match self {
-            Self::Never => false,
-            Self::Less => new < stored,
-            Self::Equal => new == stored,
-            Self::LessOrEqual => new <= stored,
-            Self::Greater => new > stored,
-            Self::NotEqual => new != stored,
-            Self::GreaterOrEqual => new >= stored,
-            Self::Always => true,
-        }
-    }
 }

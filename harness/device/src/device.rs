@@ -49,11 +49,21 @@ pub trait Device: Send {
     /// Overwrites a rectangle with tightly packed texels, row by row from `rect.y`.
     fn write_image(&mut self, view: ImageView, rect: Rect, texels: &[u8]) -> Result<()>;
 
-    /// Sets all samples of a rectangle to one colour. A depth image takes the first channel.
+    /// Sets all samples of a rectangle to one colour. Depth and stencil are channels too.
     fn clear(&mut self, view: ImageView, rect: Rect, color: Color) -> Result<()>;
 
+    /// Sets the depth or the stencil index of all samples of a rectangle, or both. What is not
+    /// given stays, and what the image does not hold is passed over.
+    fn clear_depth_stencil(
+        &mut self,
+        view: ImageView,
+        rect: Rect,
+        depth: Option<f32>,
+        stencil: Option<u8>,
+    ) -> Result<()>;
+
     /// Sets a rectangle of an image with one sample to the mean of another's samples, or to its
-    /// first sample if they are integers. The images must have the same format.
+    /// first sample unless they are colours of floats. The images must have the same format.
     fn resolve(&mut self, _from: ImageView, _to: ImageView, _rect: Rect) -> Result<()> {
         Err(Unsupported::Multisampling.into())
     }

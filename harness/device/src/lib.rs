@@ -21,6 +21,7 @@ mod device;
 mod error;
 pub mod inspect;
 pub mod limits;
+mod output;
 mod resource;
 mod stages;
 mod texture;
@@ -28,12 +29,16 @@ mod unsupported;
 pub mod vulkan;
 
 pub use command::{
-    Attribute, AttributeFormat, Compare, CullMode, DepthTest, Descriptor, Dispatch, Draw,
-    FrontFace, Indices, PolygonMode, ProvokingVertex, Resource, Topology, Viewport,
+    Attribute, BufferRange, CullMode, Descriptor, Dispatch, Draw, FrontFace, Indices, PolygonMode,
+    ProvokingVertex, Resource, Topology, Viewport,
 };
 pub use counters::{Counters, DriverStatistics, LoopCounts, TripRange};
 pub use device::{Abilities, Device, Options};
 pub use error::{Error, Result};
+pub use output::{
+    Blend, BlendFactor, BlendOp, ColorState, Compare, DepthBias, DepthTest, Equation, LogicOp,
+    StencilFace, StencilOp, StencilTest,
+};
 pub use resource::{BufferId, ImageDesc, ImageId, ImageView, Patch, Rect, ShaderDesc, ShaderId};
 pub use snout_spirv::{Color, Format, Numeric, Stage, Texel};
 pub use stages::{Feedback, TessLevels, Tessellation};

@@ -138,6 +138,18 @@ impl Rect {
     pub fn area(&self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
+
+    /// The part of it that lies in another.
+    pub fn within(&self, other: Rect) -> Rect {
+        let overlap = |start: u32, length: u32, least: u32, room: u32| {
+            let inside = |at: u32| at.clamp(least, least.saturating_add(room));
+            let first = inside(start);
+            (first, inside(start.saturating_add(length)) - first)
+        };
+        let (x, width) = overlap(self.x, self.width, other.x, other.width);
+        let (y, height) = overlap(self.y, self.height, other.y, other.height);
+        Rect::new(x, y, width, height)
+    }
 }
 
 /// A rectangle whose texels are all the same.

@@ -1,6 +1,7 @@
 //! How shaders see images: views of them, and the samplers that filter them.
 
 use serde::{Deserialize, Serialize};
+use snout_spirv::Aspect;
 
 use crate::{Color, Compare, Error, Format, ImageDesc, ImageId, ImageView, Result};
 
@@ -85,7 +86,8 @@ pub struct TextureView {
     pub image: ImageId,
     /// How it is addressed, which must be as the shader declares it.
     pub shape: ViewShape,
-    /// The image's format, or another with the same texel size.
+    /// The image's format, or another colour format with the same texel size. Of an image with
+    /// depth and stencil, its own format shows the depth and [`Format::Stencil8Uint`] the stencil.
     pub format: Format,
     /// The level that the shader knows as 0.
     pub base_level: u32,
@@ -119,6 +121,27 @@ impl TextureView {
         }
     }
 
+    /// Its first level and layer.
+    pub fn first(&self) -> ImageView {
+        ImageView {
+            image: self.image,
+            level: self.base_level,
+            layer: self.base_layer,
+        }
+    }
+
+    /// The part of an image's texels that it shows, if it can show them.
+    pub(crate) fn aspect(&self, stored: Format) -> Result<Aspect> {
+        let format = self.format;
+        let is_alike = format.is_color() && format.texel_size() == stored.texel_size();
+        let aspect = match stored.is_color() {
+            true => is_alike.then(|| format.aspects().next()).flatten(),
+            false if format == stored => stored.aspects().next(),
+            false => stored.aspects().find(|aspect| aspect.format == format),
+        };
+        aspect.ok_or_else(|| Error::command(format!("{stored:?} cannot be seen as {format:?}")))
+    }
+
     /// Refuses a view that its image does not have.
     pub(crate) fn check(&self, desc: &ImageDesc) -> Result<()> {
         let within = |first: u32, count: u32, all: u32| {
@@ -138,14 +161,7 @@ impl TextureView {
             let last_level = self.base_level + self.levels - 1;
             within(self.base_layer, self.layers, desc.layers_at(last_level))
         };
-        let stored = desc.format;
-        let seen = self.format;
-        let is_plain = !stored.is_depth() && !seen.is_depth();
-        if stored != seen && !(is_plain && stored.texel_size() == seen.texel_size()) {
-            return Err(Error::command(format!(
-                "{stored:?} cannot be seen as {seen:?}"
-            )));
-        }
+        self.aspect(desc.format)?;
         if !(has_shape && is_inside) {
             return Err(Error::command(format!("{desc:?} has no {self:?}")));
         }
@@ -232,6 +248,8 @@ pub struct Sampler {
     pub min_lod: f32,
     /// The greatest level of detail.
     pub max_lod: f32,
+    /// Whether coordinates count texels. Only the first level is then sampled, with `magnify`.
+    pub unnormalized: bool,
 }
 
 impl Default for Sampler {
@@ -248,6 +266,7 @@ impl Default for Sampler {
             lod_bias: 0.0,
             min_lod: -1000.0,
             max_lod: 1000.0,
+            unnormalized: false,
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use snout_spirv::grammar;
 use spirv::{BuiltIn, Capability, Dim, ExecutionMode, GlslStd450Op, Op, StorageClass};
 
-use crate::{AttributeFormat, Format, ImageKind, Numeric, Stage, ViewShape};
+use crate::{Format, ImageKind, Numeric, Stage, ViewShape};
 
 /// Something valid that a device cannot do. Its text follows "the device does not support".
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -76,12 +76,12 @@ pub enum Unsupported {
     Running,
 
     // Images.
-    #[error("the format {0:?}")]
-    Format(Format),
     #[error("multisampling")]
     Multisampling,
     #[error("images with {0} samples")]
     Samples(u32),
+    #[error("drawing to {0} samples")]
+    RasterizationSamples(u32),
     /// The format has Vulkan's name.
     #[error(
         "{kind:?} {format} images of {}x{}x{} with {layers} layers and {samples} samples",
@@ -100,6 +100,22 @@ pub enum Unsupported {
     /// The format has Vulkan's name.
     #[error("linear filtering of {format} images")]
     LinearFiltering { format: String },
+    #[error("blending of {} images", .0.vulkan_name())]
+    Blending(Format),
+    #[error("texel buffers of {}", .0.vulkan_name())]
+    TexelBuffer(Format),
+    #[error("a buffer offset of {offset} (its {name} is {alignment})")]
+    BufferOffset {
+        name: String,
+        offset: u64,
+        alignment: u64,
+    },
+    #[error("unnormalized coordinates that wrap, or with a comparison")]
+    UnnormalizedSampler,
+    #[error("input attachments without an image")]
+    MissingInputAttachment,
+    #[error("an input attachment whose depth or stencil the draw writes")]
+    DepthFeedback,
     #[error("resolving {0:?} images")]
     Resolving(Format),
     #[error("copies to and from multisampled images")]
@@ -108,8 +124,8 @@ pub enum Unsupported {
     MismatchedView { shape: ViewShape, format: Format },
 
     // Vertex inputs.
-    #[error("attributes of {} {:?} components of {} bits", .0.components, .0.numeric, .0.bits)]
-    AttributeFormat(AttributeFormat),
+    #[error("{} attributes", .0.vulkan_name())]
+    AttributeFormat(Format),
     #[error("{attribute:?} attributes for {input:?} inputs")]
     MismatchedAttribute { attribute: Numeric, input: Numeric },
     #[error("attributes that are not aligned to their components")]
@@ -130,6 +146,8 @@ pub enum Unsupported {
     ViewportBounds,
     #[error("depth ranges outside 0 to 1")]
     DepthRange,
+    #[error("lines of this width (its lineWidthRange)")]
+    LineWidth,
 }
 
 /// Sends SPIR-V's enumerants as their numbers. The `spirv` crate could derive this for all of

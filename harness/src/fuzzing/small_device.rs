@@ -68,6 +68,16 @@ impl Device for SmallDevice {
         self.0.clear(view, rect, color)
     }
 
+    fn clear_depth_stencil(
+        &mut self,
+        view: ImageView,
+        rect: Rect,
+        depth: Option<f32>,
+        stencil: Option<u8>,
+    ) -> Result<()> {
+        self.0.clear_depth_stencil(view, rect, depth, stencil)
+    }
+
     fn resolve(&mut self, from: ImageView, to: ImageView, rect: Rect) -> Result<()> {
         self.0.resolve(from, to, rect)
     }

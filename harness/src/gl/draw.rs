@@ -241,8 +241,7 @@ impl Context<'_, '_> {
         draw.polygon_mode = primitives::polygon_mode(batch.mode, state)?;
         draw.alpha_to_coverage = state.alpha_to_coverage && variant.multisampled;
         draw.alpha_to_one = state.alpha_to_one && variant.multisampled;
-        let depth = target.depth.filter(|_| state.depth_test);
-        draw.depth_test = depth.map(|surface| DepthTest::new(surface.view, state.depth_func));
+        draw.depth_test = state.depth_test.then(|| DepthTest::new(state.depth_func));
         if command.feedback {
             draw.feedback = Some(self.buffers.feedback(session, &linked.program.reflection)?);
             draw.rasterizer_discard = true;

@@ -110,10 +110,8 @@ impl Context<'_, '_> {
             self.session
                 .clear_colors(target, Color::from_floats(color))?;
         }
-        if let Some(depth) = self.state.clear_depth {
-            self.session.clear_depth(target, depth)?;
-        }
-        Ok(())
+        self.session
+            .clear_depth_stencil(target, self.state.clear_depth, None)
     }
 
     pub(super) fn blit(&mut self, is_linear: bool) -> Result<()> {

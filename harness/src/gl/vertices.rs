@@ -3,7 +3,7 @@
 use snout_compiler::reflection::{self, AttributeSource, FixedAttribute, ScalarType};
 use snout_compiler::{Api, limits};
 use snout_device::limits::Limit;
-use snout_device::{Attribute, AttributeFormat, BufferId, Numeric};
+use snout_device::{Attribute, BufferId, Format, Numeric};
 
 use super::script::{Column, VertexData};
 use super::slip::Slip;
@@ -243,11 +243,8 @@ fn split_into_locations(
         .div_ceil(4)
         .min(input.ty.locations_per_column())
     {
-        let format = AttributeFormat {
-            numeric,
-            bits: 32,
-            components: (stream.words - 4 * part).min(4) as u8,
-        };
+        let words = (stream.words - 4 * part).min(4) as usize;
+        let format = Format::plain(numeric, 32, words).expect("words have formats");
         let location = input.device_location_of(slot) + part;
         // Inputs that share a location by their components are fed by one attribute.
         if out.iter().any(|it| it.location == location) {

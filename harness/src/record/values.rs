@@ -51,12 +51,14 @@ impl Number {
         let channels = format.decode(texel).0.into_iter();
         channels
             .zip(format.channel_bits())
-            .map(move |(bits, &width)| {
+            .enumerate()
+            .map(move |(channel, (bits, &width))| {
                 let normalized = |magnitude_bits: u8| Number::Normalized {
                     value: f32::from_bits(bits),
                     step: 1.0 / ((1u64 << magnitude_bits) - 1) as f32,
                 };
                 match format.numeric() {
+                    _ if format.stencil_channel() == Some(channel) => Number::Integer(bits),
                     Numeric::Unorm => normalized(width),
                     Numeric::Snorm => normalized(width - 1),
                     Numeric::Float => Number::Float(f32::from_bits(bits)),

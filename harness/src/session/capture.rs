@@ -81,12 +81,10 @@ impl<'a> Capture<'a> {
         self.written.shift_remove(&Written::Samples(samples));
     }
 
-    pub(super) fn wrote_depth(&mut self, surface: Surface) {
-        self.wrote(
-            Name::new("depth"),
-            Written::Surface(surface),
-            Layout::Unknown,
-        );
+    pub(super) fn wrote_depth(&mut self, framebuffer: &Framebuffer) {
+        for layer in framebuffer.depth_layers() {
+            self.wrote(Name::new("depth"), Written::Surface(layer), Layout::Unknown);
+        }
     }
 
     pub(super) fn wrote_image(&mut self, name: Name<'a>, surface: Surface) {

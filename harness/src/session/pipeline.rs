@@ -131,20 +131,21 @@ impl<'a, 'r> Session<'a, 'r> {
         draw.descriptors = &bindings.descriptors;
         draw.push_constants = &bindings.push_constants;
         draw.color_attachments = &colors;
+        draw.depth_stencil_attachment = target.depth.map(|surface| surface.view);
         draw.layers = target.layers;
         self.device.draw(&draw)?;
 
         let feedback = draw.feedback;
         let is_rasterized = !draw.rasterizer_discard;
-        let depth = target.depth.filter(|_| draw.depth_test.is_some());
+        let is_tested = draw.depth_test.is_some() || draw.stencil_test.is_some();
         self.wrote_bound_resources(pipeline);
         for buffer in feedback.iter().flat_map(|it| it.buffers).flatten() {
             self.wrote_buffer(buffer);
         }
         if is_rasterized {
             self.capture.wrote_colors(target);
-            if let Some(surface) = depth {
-                self.capture.wrote_depth(surface);
+            if is_tested {
+                self.capture.wrote_depth(target);
             }
         }
         Ok(())
@@ -165,7 +166,9 @@ impl<'a, 'r> Session<'a, 'r> {
     fn wrote_bound_resources(&mut self, pipeline: PipelineId) {
         for index in 0..self.bindings(pipeline).descriptors.len() {
             match self.bindings(pipeline).descriptors[index].resource {
-                Resource::StorageBuffer(buffer) => self.wrote_buffer(buffer),
+                Resource::StorageBuffer(buffer) | Resource::StorageTexelBuffer(buffer, _) => {
+                    self.wrote_buffer(buffer)
+                }
                 Resource::StorageImage(view) => self.wrote_image(view),
                 _ => {}
             }

@@ -184,12 +184,21 @@ impl<'a> Session<'a, '_> {
         Ok(())
     }
 
-    /// Clears the depth attachment, if there is one.
-    pub(crate) fn clear_depth(&mut self, framebuffer: &Framebuffer, depth: f32) -> Result<()> {
-        if let Some(surface) = framebuffer.depth {
-            self.fill(surface, Color::from_floats([depth; 4]))?;
-            self.capture.wrote_depth(surface);
+    /// Clears the depth or the stencil of every layer, or both, as far as the framebuffer has them.
+    pub(crate) fn clear_depth_stencil(
+        &mut self,
+        framebuffer: &Framebuffer,
+        depth: Option<f32>,
+        stencil: Option<u8>,
+    ) -> Result<()> {
+        if depth.is_none() && stencil.is_none() {
+            return Ok(());
         }
+        for Surface { view, rect, .. } in framebuffer.depth_layers() {
+            self.device
+                .clear_depth_stencil(view, rect, depth, stencil)?;
+        }
+        self.capture.wrote_depth(framebuffer);
         Ok(())
     }
 }

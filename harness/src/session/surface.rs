@@ -80,6 +80,7 @@ impl Surface {
 pub(crate) struct Framebuffer {
     /// The attachment of each fragment output location.
     pub(crate) colors: SmallVec<[Option<Surface>; 1]>,
+    /// It holds depth, stencil or both.
     pub(crate) depth: Option<Surface>,
     /// The layers that a shader chooses from. The attachments are the first.
     pub(crate) layers: u32,
@@ -101,6 +102,13 @@ impl Framebuffer {
     /// The colour attachments that it has.
     pub(crate) fn attachments(&self) -> impl Iterator<Item = Surface> {
         self.colors.iter().flatten().copied()
+    }
+
+    /// Each layer of the attachment for depth and stencil.
+    pub(super) fn depth_layers(&self) -> impl Iterator<Item = Surface> {
+        self.depth
+            .iter()
+            .flat_map(|first| first.layers(self.layers))
     }
 
     /// The area that all colour attachments cover.

@@ -1,13 +1,20 @@
-//! The formats of texels, with their names in GL, GLSL and SPIR-V.
+//! The formats of texels, with their names in Vulkan, GL, GLSL and SPIR-V.
 
+mod layout;
+mod srgb;
+mod table;
 mod texel;
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use spirv::ImageFormat;
 
+pub use table::Format;
 pub use texel::{Color, Texel};
 
 use crate::grammar;
+use layout::{Contents, Layout};
 
 /// What a channel's bits mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -29,125 +36,112 @@ pub enum Numeric {
     Float,
 }
 
-/// Each row is a format, its channels, and for a colour format its names in GLSL and SPIR-V.
-macro_rules! formats {
-    ($($name:ident: $numeric:ident $bits:expr $(, $glsl:literal $spirv:ident)?;)*) => {
-        /// How a texel is stored: its channels in order from the lowest bit, little-endian.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[non_exhaustive]
-        pub enum Format {
-            $(
-                #[doc = concat!(stringify!($numeric), " channels of `", stringify!($bits), "` bits.")]
-                $name,
-            )*
-        }
-
-        impl Format {
-            /// Every format.
-            pub const ALL: &[Self] = &[$(Self::$name),*];
-
-            /// What the channels' bits mean.
-            #[inline]
-            pub fn numeric(self) -> Numeric {
-                match self {
-                    $(Self::$name => Numeric::$numeric,)*
-                }
-            }
-
-            /// The bits in each channel.
-            #[inline]
-            pub fn channel_bits(self) -> &'static [u8] {
-                match self {
-                    $(Self::$name => &$bits,)*
-                }
-            }
-
-            /// The bytes in one texel.
-            #[inline]
-            pub fn texel_size(self) -> usize {
-                match self {
-                    $(Self::$name => const { texel::size(&$bits) },)*
-                }
-            }
-
-            /// Its layout qualifier in GLSL, such as `rgba8_snorm`, if it has one.
-            pub fn qualifier(self) -> Option<&'static str> {
-                match self {
-                    $($(Self::$name => Some($glsl),)?)*
-                    _ => None,
-                }
-            }
-
-            /// Its name in SPIR-V, which is `Unknown` if it has none.
-            pub fn spirv(self) -> ImageFormat {
-                match self {
-                    $($(Self::$name => ImageFormat::$spirv,)?)*
-                    _ => ImageFormat::Unknown,
-                }
-            }
-
-            /// Converts a colour, clamping it to the format's range and rounding to nearest.
-            pub fn encode(self, color: Color) -> Texel {
-                match self {
-                    $(Self::$name => texel::encode(Numeric::$numeric, $bits, color),)*
-                }
-            }
-
-            /// Converts a texel's bytes. Missing channels are 0, 0, 0, 1, and too few bytes are zeros.
-            pub fn decode(self, texel: &[u8]) -> Color {
-                match self {
-                    $(Self::$name => texel::decode(Numeric::$numeric, $bits, texel),)*
-                }
-            }
-        }
-    };
+/// A part of a texel that is copied and viewed on its own: its colour, its depth or its stencil.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Aspect {
+    /// The format that has nothing else.
+    pub format: Format,
+    /// Where it lies in the texel.
+    pub bytes: Range<usize>,
 }
 
-formats! {
-    R8Unorm:       Unorm [8],              "r8"             R8;
-    Rg8Unorm:      Unorm [8, 8],           "rg8"            Rg8;
-    Rgba8Unorm:    Unorm [8, 8, 8, 8],     "rgba8"          Rgba8;
-    R8Snorm:       Snorm [8],              "r8_snorm"       R8Snorm;
-    Rg8Snorm:      Snorm [8, 8],           "rg8_snorm"      Rg8Snorm;
-    Rgba8Snorm:    Snorm [8, 8, 8, 8],     "rgba8_snorm"    Rgba8Snorm;
-    R8Uint:        Uint  [8],              "r8ui"           R8ui;
-    Rg8Uint:       Uint  [8, 8],           "rg8ui"          Rg8ui;
-    Rgba8Uint:     Uint  [8, 8, 8, 8],     "rgba8ui"        Rgba8ui;
-    R8Sint:        Sint  [8],              "r8i"            R8i;
-    Rg8Sint:       Sint  [8, 8],           "rg8i"           Rg8i;
-    Rgba8Sint:     Sint  [8, 8, 8, 8],     "rgba8i"         Rgba8i;
-    R16Unorm:      Unorm [16],             "r16"            R16;
-    Rg16Unorm:     Unorm [16, 16],         "rg16"           Rg16;
-    Rgba16Unorm:   Unorm [16, 16, 16, 16], "rgba16"         Rgba16;
-    R16Snorm:      Snorm [16],             "r16_snorm"      R16Snorm;
-    Rg16Snorm:     Snorm [16, 16],         "rg16_snorm"     Rg16Snorm;
-    Rgba16Snorm:   Snorm [16, 16, 16, 16], "rgba16_snorm"   Rgba16Snorm;
-    R16Uint:       Uint  [16],             "r16ui"          R16ui;
-    Rg16Uint:      Uint  [16, 16],         "rg16ui"         Rg16ui;
-    Rgba16Uint:    Uint  [16, 16, 16, 16], "rgba16ui"       Rgba16ui;
-    R16Sint:       Sint  [16],             "r16i"           R16i;
-    Rg16Sint:      Sint  [16, 16],         "rg16i"          Rg16i;
-    Rgba16Sint:    Sint  [16, 16, 16, 16], "rgba16i"        Rgba16i;
-    R16Float:      Float [16],             "r16f"           R16f;
-    Rg16Float:     Float [16, 16],         "rg16f"          Rg16f;
-    Rgba16Float:   Float [16, 16, 16, 16], "rgba16f"        Rgba16f;
-    R32Uint:       Uint  [32],             "r32ui"          R32ui;
-    Rg32Uint:      Uint  [32, 32],         "rg32ui"         Rg32ui;
-    Rgba32Uint:    Uint  [32, 32, 32, 32], "rgba32ui"       Rgba32ui;
-    R32Sint:       Sint  [32],             "r32i"           R32i;
-    Rg32Sint:      Sint  [32, 32],         "rg32i"          Rg32i;
-    Rgba32Sint:    Sint  [32, 32, 32, 32], "rgba32i"        Rgba32i;
-    R32Float:      Float [32],             "r32f"           R32f;
-    Rg32Float:     Float [32, 32],         "rg32f"          Rg32f;
-    Rgba32Float:   Float [32, 32, 32, 32], "rgba32f"        Rgba32f;
-    Rgb10A2Unorm:  Unorm [10, 10, 10, 2],  "rgb10_a2"       Rgb10A2;
-    Rgb10A2Uint:   Uint  [10, 10, 10, 2],  "rgb10_a2ui"     Rgb10a2ui;
-    Rg11B10Float:  Float [11, 11, 10],     "r11f_g11f_b10f" R11fG11fB10f;
-    Depth16Unorm:  Unorm [16];
-    Depth24Unorm:  Unorm [24];
-    Depth32Float:  Float [32];
+/// What a texel holds.
+impl Format {
+    #[inline]
+    fn layout(self) -> &'static Layout {
+        &table::LAYOUTS[self as usize]
+    }
+
+    /// What the channels' bits mean. Beside a depth, a stencil index is still an integer.
+    #[inline]
+    pub fn numeric(self) -> Numeric {
+        self.layout().numeric
+    }
+
+    /// The bits in each channel: from red to alpha, or depth and then stencil.
+    #[inline]
+    pub fn channel_bits(self) -> &'static [u8] {
+        let layout = self.layout();
+        &layout.bits[..layout.channels]
+    }
+
+    /// The bytes in one texel.
+    #[inline]
+    pub fn texel_size(self) -> usize {
+        self.layout().size
+    }
+
+    /// Whether red, green and blue are stored by sRGB's curve. Shaders see linear values.
+    pub fn is_srgb(self) -> bool {
+        self.layout().is_srgb
+    }
+
+    /// Whether the format holds neither depth nor stencil.
+    #[inline]
+    pub fn is_color(self) -> bool {
+        matches!(self.layout().contents, Contents::Color)
+    }
+
+    /// Whether the format holds depth, which is its first channel.
+    #[inline]
+    pub fn is_depth(self) -> bool {
+        let contents = self.layout().contents;
+        matches!(contents, Contents::Depth | Contents::DepthAndStencil)
+    }
+
+    /// The channel that holds a stencil index, if one does.
+    pub fn stencil_channel(self) -> Option<usize> {
+        match self.layout().contents {
+            Contents::Stencil => Some(0),
+            Contents::DepthAndStencil => Some(1),
+            Contents::Color | Contents::Depth => None,
+        }
+    }
+
+    /// Its depth, if it has any.
+    pub fn depth_aspect(self) -> Option<Aspect> {
+        let bits = self.is_depth().then(|| self.layout().bits[0])?;
+        let format = match bits {
+            16 => Format::Depth16Unorm,
+            24 => Format::Depth24Unorm,
+            _ => Format::Depth32Float,
+        };
+        let bytes = 0..usize::from(bits / 8);
+        Some(Aspect { format, bytes })
+    }
+
+    /// Its stencil index, if it has one.
+    pub fn stencil_aspect(self) -> Option<Aspect> {
+        let first = usize::from(self.layout().shifts[self.stencil_channel()?] / 8);
+        Some(Aspect {
+            format: Format::Stencil8Uint,
+            bytes: first..first + 1,
+        })
+    }
+
+    /// The colour that stands for a depth and a stencil index, and the channels that hold them.
+    pub fn depth_and_stencil(self, depth: Option<f32>, stencil: Option<u8>) -> (Color, [bool; 4]) {
+        let mut channels = [None; 4];
+        channels[0] = depth.filter(|_| self.is_depth()).map(f32::to_bits);
+        if let Some(channel) = self.stencil_channel() {
+            channels[channel] = stencil.map(u32::from);
+        }
+        let color = Color(channels.map(Option::unwrap_or_default));
+        (color, channels.map(|channel| channel.is_some()))
+    }
+
+    /// Its colour, or its depth and its stencil index.
+    pub fn aspects(self) -> impl Iterator<Item = Aspect> {
+        let color = self.is_color().then(|| Aspect {
+            format: self,
+            bytes: 0..self.texel_size(),
+        });
+        let all = [color, self.depth_aspect(), self.stencil_aspect()];
+        all.into_iter().flatten()
+    }
 }
 
+/// Finding formats.
 impl Format {
     fn find(is_wanted: impl Fn(Format) -> bool) -> Option<Format> {
         Format::ALL.iter().copied().find(|&it| is_wanted(it))
@@ -173,18 +167,44 @@ impl Format {
         Format::find(|it| format != ImageFormat::Unknown && it.spirv() == format)
     }
 
-    /// Whether the format holds depth.
-    #[inline]
-    pub fn is_depth(self) -> bool {
-        matches!(
-            self,
-            Self::Depth16Unorm | Self::Depth24Unorm | Self::Depth32Float
-        )
+    /// The format with this [name](Self::vulkan_name).
+    pub fn from_vulkan_name(name: &str) -> Option<Format> {
+        // Little-endian words make these the same as their twins of four bytes.
+        let packed = name.strip_prefix("A8B8G8R8_");
+        match packed.and_then(|rest| rest.strip_suffix("_PACK32")) {
+            Some(numeric) => Format::from_vulkan_name(&format!("R8G8B8A8_{numeric}")),
+            None => Format::find(|it| it.vulkan_name() == name),
+        }
+    }
+
+    /// The format whose channels all have these bits, and lie in their order from red on.
+    pub fn plain(numeric: Numeric, bits: u8, channels: usize) -> Option<Format> {
+        Format::find(|it| {
+            let layout = it.layout();
+            let is_in_place = |channel: usize| {
+                (layout.bits[channel], layout.shifts[channel]) == (bits, bits * channel as u8)
+            };
+            (layout.numeric, layout.channels) == (numeric, channels)
+                && (0..channels).all(is_in_place)
+                && it.is_color()
+                && !it.is_srgb()
+        })
+    }
+
+    /// The format that shows the same bytes without sRGB's curve.
+    pub fn without_srgb(self) -> Format {
+        let is_twin = |it: Format| {
+            let [ours, theirs] = [self, it].map(Format::layout);
+            (ours.bits, ours.shifts, ours.numeric) == (theirs.bits, theirs.shifts, theirs.numeric)
+                && !it.is_srgb()
+        };
+        let twin = self.is_srgb().then(|| Format::find(is_twin));
+        twin.flatten().unwrap_or(self)
     }
 
     /// Whether every Vulkan device, and GL ES, has storage images of this format.
     pub fn is_basic_for_storage(self) -> bool {
-        grammar::needs_only_shader(self.spirv()) && !self.is_depth()
+        self.qualifier().is_some() && grammar::needs_only_shader(self.spirv())
     }
 }
 
@@ -194,8 +214,11 @@ mod tests {
 
     #[test]
     fn each_name_leads_back_to_its_format() {
-        for &format in Format::ALL.iter().filter(|format| !format.is_depth()) {
-            let qualifier = format.qualifier().unwrap();
+        for &format in Format::ALL {
+            assert_eq!(Format::from_vulkan_name(format.vulkan_name()), Some(format));
+            let Some(qualifier) = format.qualifier() else {
+                continue;
+            };
             let gl_name = format!("GL_{}", qualifier.to_uppercase());
             assert_eq!(Format::from_qualifier(qualifier), Some(format));
             assert_eq!(Format::from_gl_name(&gl_name), Some(format));
@@ -206,6 +229,16 @@ mod tests {
         }
         assert_eq!(Format::from_gl_name("GL_rgba8"), None);
         assert_eq!(Format::from_spirv(ImageFormat::Unknown), None);
+    }
+
+    #[test]
+    fn formats_are_found_by_their_channels() {
+        let packed = Format::from_vulkan_name("A8B8G8R8_SINT_PACK32");
+        assert_eq!(packed, Some(Format::Rgba8Sint));
+        assert_eq!(Format::plain(Numeric::Unorm, 8, 3), Some(Format::Rgb8Unorm));
+        assert_eq!(Format::plain(Numeric::Unorm, 32, 1), None);
+        assert_eq!(Format::Bgra8Srgb.without_srgb(), Format::Bgra8Unorm);
+        assert_eq!(Format::Stencil8Uint.without_srgb(), Format::Stencil8Uint);
     }
 
     #[test]

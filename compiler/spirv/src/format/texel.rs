@@ -3,19 +3,9 @@
 use half::f16;
 use serde::{Deserialize, Serialize};
 
-use super::{Format, Numeric};
-
-/// The bytes in a texel whose channels have these bits.
-#[inline(always)]
-pub(super) const fn size(bits: &[u8]) -> usize {
-    let mut channel = 0;
-    let mut total = 0;
-    while channel < bits.len() {
-        total += bits[channel] as usize;
-        channel += 1;
-    }
-    total.next_power_of_two() / 8
-}
+use super::layout::Layout;
+use super::table::LAYOUTS;
+use super::{Format, Numeric, srgb};
 
 /// Four channels as a shader sees them: the bits of floats or integers, as the format has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -53,30 +43,94 @@ impl Texel {
     pub fn bytes(&self, format: Format) -> &[u8] {
         &self.0[..format.texel_size()]
     }
-}
 
-#[inline(always)]
-pub(super) fn encode<const N: usize>(numeric: Numeric, bits: [u8; N], color: Color) -> Texel {
-    let mut packed = 0u128;
-    let mut shift = 0;
-    for (channel, &bits) in bits.iter().enumerate() {
-        packed |= u128::from(numeric.encode(color.0[channel], bits)) << shift;
-        shift += bits;
+    /// The bytes as a little-endian number.
+    #[inline]
+    pub fn to_bits(self) -> u128 {
+        u128::from_le_bytes(self.0)
     }
-    Texel(packed.to_le_bytes())
+
+    /// The inverse of [`Self::to_bits`].
+    #[inline]
+    pub fn from_bits(bits: u128) -> Self {
+        Self(bits.to_le_bytes())
+    }
 }
 
-#[inline(always)]
-pub(super) fn decode<const N: usize>(numeric: Numeric, bits: [u8; N], texel: &[u8]) -> Color {
+/// Each format gets code of its own, in which its layout is constant.
+#[inline]
+pub(super) fn encode<const FORMAT: usize>(color: Color) -> Texel {
+    let layout = const { &LAYOUTS[FORMAT] };
+    let mut packed = 0;
+    for channel in 0..layout.channels {
+        let stored = layout.encode(channel, color.0[channel]);
+        packed |= u128::from(stored) << layout.shifts[channel];
+    }
+    Texel::from_bits(packed)
+}
+
+#[inline]
+pub(super) fn decode<const FORMAT: usize>(texel: &[u8]) -> Color {
+    let layout = const { &LAYOUTS[FORMAT] };
     // A whole texel is copied with a length that is known here.
-    let texel = texel.get(..size(&bits));
-    let mut packed = texel.map_or(0, |texel| u128::from_le_bytes(Texel::from_bytes(texel).0));
-    let mut color = [0, 0, 0, numeric.one()];
-    for (channel, &bits) in bits.iter().enumerate() {
-        color[channel] = numeric.decode(packed as u32 & ones(bits), bits);
-        packed >>= bits;
+    let texel = texel.get(..layout.size);
+    let packed = texel.map_or(0, |texel| Texel::from_bytes(texel).to_bits());
+    let mut color = [0, 0, 0, layout.numeric.one()];
+    for (channel, value) in color.iter_mut().enumerate().take(layout.channels) {
+        *value = layout.decode(channel, (packed >> layout.shifts[channel]) as u32);
     }
     Color(color)
+}
+
+impl Layout {
+    #[inline(always)]
+    fn encode(&self, channel: usize, value: u32) -> u32 {
+        match self.is_srgb && channel < 3 {
+            true => srgb::from_linear(f32::from_bits(value)),
+            false => self.numeric_of(channel).encode(value, self.bits[channel]),
+        }
+    }
+
+    /// Converts the channel that is the lowest bits of `stored`.
+    #[inline(always)]
+    fn decode(&self, channel: usize, stored: u32) -> u32 {
+        let bits = self.bits[channel];
+        match self.is_srgb && channel < 3 {
+            true => srgb::to_linear(stored & ones(bits)).to_bits(),
+            false => self.numeric_of(channel).decode(stored & ones(bits), bits),
+        }
+    }
+}
+
+impl Format {
+    /// One channel of what [`Self::decode`] gives. It needs only that channel's bytes.
+    #[inline]
+    pub fn decode_channel(self, texel: &[u8], channel: usize) -> u32 {
+        let layout = self.layout();
+        if channel >= layout.channels {
+            return if channel == 3 {
+                layout.numeric.one()
+            } else {
+                0
+            };
+        }
+        let shift = usize::from(layout.shifts[channel]);
+        let end = shift + usize::from(layout.bits[channel]);
+        let stored = match *texel.get(shift / 8..end.div_ceil(8)).unwrap_or_default() {
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
+            ref fewer => Texel::from_bytes(fewer).to_bits() as u32,
+        };
+        layout.decode(channel, stored >> (shift % 8))
+    }
+
+    /// The bits of a texel that belong to the chosen channels.
+    pub fn mask(self, channels: [bool; 4]) -> u128 {
+        let layout = self.layout();
+        let chosen = (0..layout.channels).filter(|&channel| channels[channel]);
+        chosen.fold(0, |mask, channel| {
+            mask | u128::from(ones(layout.bits[channel])) << layout.shifts[channel]
+        })
+    }
 }
 
 /// Rounds a value below 2⁵¹ to the nearest even integer. `round_ties_even` would be a library
@@ -205,8 +259,44 @@ mod tests {
             let one = format.numeric().one();
             let mut expected = [0, 0, 0, one];
             expected[..format.channel_bits().len()].fill(one);
-            let decoded = format.decode(&bytes(format, Color([one; 4])));
+            if let Some(channel) = format.stencil_channel() {
+                expected[channel] = 1;
+            }
+            let decoded = format.decode(&bytes(format, Color(expected)));
             assert_eq!(decoded, Color(expected), "{format:?}");
+        }
+    }
+
+    #[test]
+    fn channels_lie_where_vulkan_has_them() {
+        let color = Color::from_floats([1.0, 0.0, 0.2, 0.0]);
+        assert_eq!(bytes(Format::Bgra8Unorm, color), [51, 0, 255, 0]);
+        assert_eq!(bytes(Format::Rgb8Unorm, color), [255, 0, 51]);
+        assert_eq!(bytes(Format::Bgr8Srgb, color), [124, 0, 255]);
+        assert_eq!(bytes(Format::R5G6B5Unorm, color), 0xf806u16.to_le_bytes());
+        assert_eq!(bytes(Format::A1Rgb5Unorm, color), 0x7c06u16.to_le_bytes());
+        assert_eq!(bytes(Format::Bgra4Unorm, color), 0x30f0u16.to_le_bytes());
+        let packed = 0x3ff0_00cdu32.to_le_bytes();
+        assert_eq!(bytes(Format::Bgr10A2Unorm, color), packed);
+        let both = Color([1f32.to_bits(), 7, 0, 0]);
+        assert_eq!(
+            bytes(Format::Depth24UnormStencil8, both),
+            [255, 255, 255, 7]
+        );
+        assert_eq!(bytes(Format::Depth16UnormStencil8, both), [255, 255, 7, 0]);
+        assert_eq!(
+            Format::Bgra8Unorm.mask([true, false, false, true]),
+            0xffff_0000
+        );
+    }
+
+    #[test]
+    fn a_channel_decodes_alone_as_it_does_among_the_others() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for &format in Format::ALL {
+            let texel = random.u128(..).to_le_bytes();
+            let channels = [0, 1, 2, 3].map(|channel| format.decode_channel(&texel, channel));
+            assert_eq!(Color(channels), format.decode(&texel), "{format:?}");
         }
     }
 }

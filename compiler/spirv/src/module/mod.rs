@@ -292,6 +292,7 @@ impl<'a> Module<'a> {
         let sees_vertices = match stage {
             Stage::TessControl => true,
             Stage::TessEval | Stage::Geometry => variable.class == StorageClass::Input,
+            Stage::Fragment => self.has_decoration(variable.id, Decoration::PerVertexKHR),
             _ => false,
         };
         let is_of_vertex = |it| matches!(it, Position | PointSize | ClipDistance | CullDistance);

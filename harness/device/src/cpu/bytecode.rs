@@ -340,6 +340,9 @@ pub(super) const PUSH_CONSTANT_SLOT: u32 = 1;
 /// The first resource slot that descriptors fill.
 pub(super) const FIRST_DESCRIPTOR_SLOT: u32 = 2;
 
+/// The set of input attachments, whatever the module says. Each has its index as its binding.
+pub(super) const ATTACHMENT_SET: u32 = u32::MAX;
+
 /// The resource slots of one descriptor binding, one for each array element.
 pub(super) struct Binding {
     pub(super) set: u32,
@@ -399,8 +402,8 @@ pub(super) enum Slot {
     Location(u32, u32),
     /// The same for a whole patch.
     Patch(u32, u32),
-    /// What a colour attachment holds under a fragment: by location, sample and channel.
-    Attachment(u32, u8, u8),
+    /// The same for the second source of a blend.
+    SecondSource(u32, u32),
     /// How far a sample lies from the centre of its pixel: by sample and axis.
     SampleOffset(u8, u8),
     /// A built-in variable and one of its words.
@@ -413,6 +416,8 @@ pub(super) enum Interpolation {
     Perspective,
     Linear,
     Flat,
+    /// Not at all: it is the output of this one of the primitive's vertices.
+    Vertex(u8),
 }
 
 /// Where in its pixel a fragment input is taken.

@@ -26,10 +26,34 @@ const ADDRESS_SHIFT: u32 = 40;
 #[derive(Clone, Copy)]
 pub(super) enum Bound {
     Nothing,
-    Buffer(u32),
+    /// At most `size` bytes of a buffer, from `start` on.
+    Buffer {
+        index: u32,
+        start: u32,
+        size: u32,
+    },
 }
 
 impl Bound {
+    const fn whole(index: usize) -> Self {
+        Self::Buffer {
+            index: index as u32,
+            start: 0,
+            size: u32::MAX,
+        }
+    }
+
+    /// The buffer, and where in it these bytes are, unless they leave the bound part.
+    #[inline]
+    fn span(self, at: u32, length: usize) -> Option<(usize, Range<usize>)> {
+        let Self::Buffer { index, start, size } = self else {
+            return None;
+        };
+        let first = start as usize + at as usize;
+        let fits = u64::from(at) + length as u64 <= size.into();
+        fits.then(|| (index as usize, first..first + length))
+    }
+
     #[inline]
     pub(super) fn in_slot(slots: &[Self], slot: u32) -> Self {
         slots.get(slot as usize).copied().unwrap_or(Self::Nothing)
@@ -199,25 +223,29 @@ impl Memory {
     ) -> Result<()> {
         slots.clear();
         slots.resize(program.resource_slots as usize, Bound::Nothing);
-        slots[SHARED_SLOT as usize] = Bound::Buffer(SHARED_BUFFER as u32);
-        slots[PUSH_CONSTANT_SLOT as usize] = Bound::Buffer(PUSH_CONSTANT_BUFFER as u32);
+        slots[SHARED_SLOT as usize] = Bound::whole(SHARED_BUFFER);
+        slots[PUSH_CONSTANT_SLOT as usize] = Bound::whole(PUSH_CONSTANT_BUFFER);
         for descriptor in descriptors {
             for binding in program.bindings_at(descriptor.set, descriptor.binding) {
                 if let Some(slot) = binding.slots.clone().nth(descriptor.element as usize) {
-                    slots[slot as usize] = self.resolve(descriptor.resource)?;
+                    slots[slot as usize] = self.resolve(descriptor)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn resolve(&self, resource: Resource) -> Result<Bound> {
-        match resource {
-            Resource::UniformBuffer(id) | Resource::StorageBuffer(id) => {
-                Ok(Bound::Buffer(self.buffer_index(id)? as u32))
-            }
-            _ => Ok(Bound::Nothing),
-        }
+    fn resolve(&self, descriptor: &Descriptor) -> Result<Bound> {
+        let (Resource::UniformBuffer(id) | Resource::StorageBuffer(id)) = descriptor.resource
+        else {
+            return Ok(Bound::Nothing);
+        };
+        let bytes = descriptor.range.within(self.buffer(id)?.len())?;
+        Ok(Bound::Buffer {
+            index: self.buffer_index(id)? as u32,
+            start: bytes.start as u32,
+            size: bytes.len() as u32,
+        })
     }
 
     pub(super) fn set_push_constants(&mut self, bytes: &[u8]) {
@@ -233,26 +261,25 @@ impl Memory {
 
     /// The word with this number in shared memory.
     pub(super) fn shared_word(&self, word: usize) -> u32 {
-        let shared = Bound::Buffer(SHARED_BUFFER as u32);
+        let shared = Bound::whole(SHARED_BUFFER);
         u32::from_le_bytes(self.load(shared, word as u32 * WORD_BYTES))
     }
 
-    #[inline]
-    fn bytes(&self, buffer: Bound) -> &[u8] {
-        match buffer {
-            Bound::Buffer(index) => &self.buffers[index as usize],
-            Bound::Nothing => &[],
-        }
-    }
-
     pub(super) fn buffer_bytes(&self, buffer: Bound) -> u32 {
-        self.bytes(buffer).len() as u32
+        match buffer {
+            Bound::Buffer { index, size, .. } => {
+                size.min(self.buffers[index as usize].len() as u32)
+            }
+            Bound::Nothing => 0,
+        }
     }
 
     /// The `N` bytes from the byte `at` on, or zeros unless all of them are in the buffer.
     #[inline]
     pub(super) fn load<const N: usize>(&self, buffer: Bound, at: u32) -> [u8; N] {
-        let place = self.bytes(buffer).get(span(at, N));
+        let place = buffer
+            .span(at, N)
+            .and_then(|(index, span)| self.buffers[index].get(span));
         place
             .and_then(<[u8]>::first_chunk)
             .map_or([0; N], |bytes| *bytes)
@@ -261,18 +288,12 @@ impl Memory {
     /// Writes from the byte `at` on, unless some of the bytes would be outside the buffer.
     #[inline]
     pub(super) fn store<const N: usize>(&mut self, buffer: Bound, at: u32, bytes: [u8; N]) {
-        if let Bound::Buffer(index) = buffer
-            && let Some(place) = self.buffers[index as usize].get_mut(span(at, N))
+        if let Some((index, span)) = buffer.span(at, N)
+            && let Some(place) = self.buffers[index].get_mut(span)
         {
             place.copy_from_slice(&bytes);
         }
     }
-}
-
-#[inline]
-fn span(at: u32, length: usize) -> Range<usize> {
-    let start = at as usize;
-    start..start.saturating_add(length)
 }
 
 #[cfg(test)]
@@ -283,7 +304,8 @@ mod tests {
     fn any_byte_can_be_addressed_and_none_outside_the_buffer() {
         let mut memory = Memory::new();
         let id = memory.create_buffer(7).unwrap();
-        let buffer = memory.resolve(Resource::StorageBuffer(id)).unwrap();
+        let descriptor = Descriptor::new(0, 0, Resource::StorageBuffer(id));
+        let buffer = memory.resolve(&descriptor).unwrap();
         memory.store(buffer, 1, [1, 2]);
         memory.store(buffer, 6, [3]);
         memory.store(buffer, 4, [9; 4]);

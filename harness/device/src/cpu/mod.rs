@@ -21,7 +21,7 @@ pub use alu::Isa;
 
 use crate::{
     BufferId, Color, Counters, Device, Dispatch, Draw, Error, ImageDesc, ImageId, ImageView,
-    Options, Patch, Rect, Result, ShaderDesc, ShaderId, Stage,
+    Options, Patch, Rect, Result, ShaderDesc, ShaderId, Stage, Texel,
 };
 use bytecode::Program;
 use draw::{Pipeline, Shaders};
@@ -206,6 +206,31 @@ impl Device for CpuDevice {
         Ok(())
     }
 
+    fn clear_depth_stencil(
+        &mut self,
+        view: ImageView,
+        rect: Rect,
+        depth: Option<f32>,
+        stencil: Option<u8>,
+    ) -> Result<()> {
+        let format = surface_with(&mut self.memory, view, rect)?.format;
+        let (color, channels) = format.depth_and_stencil(depth, stencil);
+        let kept = format.mask(channels.map(|is_set| !is_set));
+        if kept == 0 {
+            return self.clear(view, rect, color);
+        }
+        let new = format.encode(color).to_bits() & !kept;
+        for view in samples::views(&self.memory, view) {
+            let mut units = work::of_fill(rect, format);
+            surface_with(&mut self.memory, view, rect)?.update(rect, |old| {
+                units += work::MERGE;
+                Texel::from_bits(new | (Texel::from_bytes(old).to_bits() & kept))
+            });
+            self.memory.work.spend(units)?;
+        }
+        Ok(())
+    }
+
     fn resolve(&mut self, from: ImageView, to: ImageView, rect: Rect) -> Result<()> {
         samples::resolve(&mut self.memory, from, to, rect)
     }
@@ -227,6 +252,7 @@ impl Device for CpuDevice {
 
     fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
         self.memory.work.spend(work::COMMAND)?;
+        draw.check()?;
         let shaders = Shaders::of(draw, &mut self.shaders)?;
         self.pipeline.draw(draw, shaders, &mut self.memory)
     }

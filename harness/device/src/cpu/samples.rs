@@ -4,26 +4,33 @@ use super::memory::Memory;
 use super::{surface_with, work};
 use crate::{Color, Error, ImageDesc, ImageId, ImageView, Rect, Result, Unsupported};
 
-/// The most samples in a texel.
-pub(super) const MAX: usize = 4;
+/// The most samples in a pixel that is drawn to.
+pub(super) const MAX: usize = 16;
+
+/// The most in a texel that only shaders write.
+const MAX_STORED: u32 = 64;
 
 /// Where in a pixel the samples lie: Vulkan's standard locations.
-pub(super) fn positions(count: u32) -> Option<&'static [[f32; 2]]> {
-    Some(match count {
-        1 => &[[0.5, 0.5]],
-        2 => &[[0.75, 0.75], [0.25, 0.25]],
-        4 => &[
-            [0.375, 0.125],
-            [0.875, 0.375],
-            [0.125, 0.625],
-            [0.625, 0.875],
+pub(super) fn positions(count: u32) -> Result<impl Iterator<Item = [f32; 2]>> {
+    #[rustfmt::skip]
+    let sixteenths: &[[u8; 2]] = match count {
+        1 => &[[8, 8]],
+        2 => &[[12, 12], [4, 4]],
+        4 => &[[6, 2], [14, 6], [2, 10], [10, 14]],
+        8 => &[[9, 5], [7, 11], [13, 9], [5, 3], [3, 13], [1, 7], [11, 15], [15, 1]],
+        16 => &[
+            [9, 9], [7, 5], [5, 10], [12, 7], [3, 6], [10, 13], [13, 11], [11, 3],
+            [6, 14], [8, 1], [4, 2], [2, 12], [0, 8], [15, 4], [14, 15], [1, 0],
         ],
-        _ => return None,
-    })
+        _ => return Err(Unsupported::RasterizationSamples(count).into()),
+    };
+    Ok(sixteenths
+        .iter()
+        .map(|at| at.map(|at| f32::from(at) / 16.0)))
 }
 
 pub(super) fn create_image(memory: &mut Memory, desc: &ImageDesc) -> Result<ImageId> {
-    if positions(desc.samples).is_none() {
+    if !desc.samples.is_power_of_two() || desc.samples > MAX_STORED {
         return Err(Unsupported::Samples(desc.samples).into());
     }
     let first = memory.create_image(desc)?;
@@ -64,7 +71,7 @@ pub(super) fn resolve(
     memory
         .work
         .spend(rect.area() * sources.len() as u64 * work::SAMPLE)?;
-    let is_averaged = !format.numeric().is_integer() && !format.is_depth();
+    let is_averaged = !format.numeric().is_integer() && format.is_color();
     for y in rect.y..rect.y + rect.height {
         for x in rect.x..rect.x + rect.width {
             let sample = |&source: &usize| format.decode(memory.surfaces[source].texel(x, y));

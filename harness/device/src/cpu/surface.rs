@@ -34,8 +34,11 @@ macro_rules! by_texel_size {
         match $size {
             1 => $function::<1>($($argument),*),
             2 => $function::<2>($($argument),*),
+            3 => $function::<3>($($argument),*),
             4 => $function::<4>($($argument),*),
+            6 => $function::<6>($($argument),*),
             8 => $function::<8>($($argument),*),
+            12 => $function::<12>($($argument),*),
             _ => $function::<16>($($argument),*),
         }
     };
@@ -105,6 +108,36 @@ impl Surface {
                 } else {
                     self.expand(tile_x, tile_y);
                     self.fill_pixels(part.0, part.1, texel);
+                }
+            }
+        }
+    }
+
+    /// Replaces each texel of a rectangle by what a pure function makes of it. Solid tiles stay so.
+    pub(super) fn update(&mut self, rect: Rect, mut change: impl FnMut(&[u8]) -> Texel) {
+        let format = self.format;
+        let mut last: Option<(Texel, Texel)> = None;
+        let mut changed = |old: Texel| match last {
+            Some((known, new)) if known == old => new,
+            _ => last.insert((old, change(old.bytes(format)))).1,
+        };
+        let columns = rect.x..rect.x + rect.width;
+        let rows = rect.y..rect.y + rect.height;
+        for tile_y in tiles_of(&rows) {
+            let rows = overlap(&span_of(tile_y, self.height), &rows);
+            for tile_x in tiles_of(&columns) {
+                let columns = overlap(&span_of(tile_x, self.width), &columns);
+                if let Some(old) = self.tiles[self.tile_index(tile_x, tile_y)] {
+                    let [width, height] = [&columns, &rows].map(|it| it.end - it.start);
+                    let part = Rect::new(columns.start, rows.start, width, height);
+                    self.fill(part, changed(old));
+                    continue;
+                }
+                for y in rows.clone() {
+                    let range = self.byte_range(columns.clone(), y);
+                    for texel in self.pixels[range].chunks_exact_mut(format.texel_size()) {
+                        texel.copy_from_slice(changed(Texel::from_bytes(texel)).bytes(format));
+                    }
                 }
             }
         }

@@ -17,6 +17,8 @@ pub(super) const PRIMITIVE: u64 = 256;
 pub(super) const ROW: u64 = 16;
 /// Testing and writing one fragment.
 pub(super) const FRAGMENT: u64 = 2;
+/// Blending one fragment into one attachment, or merging it in another way.
+pub(super) const MERGE: u64 = 32;
 /// A sample that is written or resolved on its own.
 pub(super) const SAMPLE: u64 = 16;
 /// A texel that the caller writes or an area of one colour that it reads, with the caller's part.

@@ -14,6 +14,8 @@ pub(crate) struct Interface {
     pub(crate) extensions: Vec<String>,
     modes: Vec<(ExecutionMode, Vec<u32>)>,
     pub(crate) bindings: Vec<Binding>,
+    /// Those of the bindings that are input attachments, each with its first index.
+    pub(crate) attachments: Vec<(Binding, u32)>,
     pub(crate) inputs: Vec<Port>,
     pub(crate) outputs: Vec<Port>,
     /// The components of the built-in inputs and outputs.
@@ -122,7 +124,12 @@ impl Interface {
                 self.shared_bytes += 4 * u64::from(module.ty(variable.ty).size.words);
             }
             StorageClass::Private => {}
-            _ => self.bindings.push(binding(module, variable)?),
+            _ => {
+                let binding = binding(module, variable)?;
+                self.bindings.push(binding);
+                let index = module.decoration(id, Decoration::InputAttachmentIndex);
+                self.attachments.extend(index.map(|index| (binding, index)));
+            }
         }
         Ok(())
     }

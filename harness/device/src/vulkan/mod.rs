@@ -228,6 +228,16 @@ impl Device for VulkanDevice {
         self.call(&Request::Clear(view, rect, color))
     }
 
+    fn clear_depth_stencil(
+        &mut self,
+        view: ImageView,
+        rect: Rect,
+        depth: Option<f32>,
+        stencil: Option<u8>,
+    ) -> Result<()> {
+        self.call(&Request::ClearDepthStencil(view, rect, depth, stencil))
+    }
+
     fn resolve(&mut self, from: ImageView, to: ImageView, rect: Rect) -> Result<()> {
         self.call(&Request::Resolve(from, to, rect))
     }
@@ -244,6 +254,7 @@ impl Device for VulkanDevice {
     }
 
     fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
+        draw.check()?;
         self.call(&Request::Draw(Box::new(draw.into())))
     }
 

@@ -5,9 +5,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attribute, BufferId, Color, CullMode, DepthTest, Descriptor, Dispatch, Draw, Feedback,
-    FrontFace, ImageDesc, ImageView, Indices, PolygonMode, ProvokingVertex, Rect, ShaderDesc,
-    ShaderId, Stage, TessLevels, Tessellation, Topology, Viewport,
+    Attribute, BufferId, Color, ColorState, CullMode, DepthBias, DepthTest, Descriptor, Dispatch,
+    Draw, Feedback, FrontFace, ImageDesc, ImageView, Indices, LogicOp, PolygonMode,
+    ProvokingVertex, Rect, ShaderDesc, ShaderId, Stage, StencilTest, TessLevels, Tessellation,
+    TextureView, Topology, Viewport,
 };
 
 /// The first message to a worker.
@@ -30,6 +31,7 @@ pub(super) enum Request {
     CreateImage(ImageDesc),
     WriteImage(ImageView, Rect, Vec<u8>),
     Clear(ImageView, Rect, Color),
+    ClearDepthStencil(ImageView, Rect, Option<f32>, Option<u8>),
     Resolve(ImageView, ImageView, Rect),
     ReadImage(ImageView, Rect),
     Draw(Box<DrawRequest>),
@@ -77,7 +79,7 @@ impl ShaderRequest {
 }
 
 /// What shaders read and write, besides their inputs and outputs.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Resources {
     pub(super) descriptors: Vec<Descriptor>,
     pub(super) push_constants: Vec<u8>,
@@ -133,8 +135,36 @@ pub(super) struct FixedState {
     pub(super) cull_mode: CullMode,
     pub(super) provoking_vertex: ProvokingVertex,
     pub(super) polygon_mode: PolygonMode,
+    pub(super) primitive_restart: bool,
+    pub(super) line_width: f32,
+    pub(super) depth_bias: Option<DepthBias>,
+    pub(super) sample_mask: u32,
+    pub(super) sample_shading: bool,
     pub(super) alpha_to_coverage: bool,
     pub(super) alpha_to_one: bool,
+    pub(super) output: OutputState,
+}
+
+/// The part of it that follows the fragment shader.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct OutputState {
+    pub(super) unrestricted_depth: bool,
+    pub(super) depth_bounds: Option<[f32; 2]>,
+    pub(super) stencil_test: Option<StencilTest>,
+    pub(super) depth_test: Option<DepthTest>,
+    pub(super) color_states: Vec<ColorState>,
+    pub(super) blend_constants: [f32; 4],
+    pub(super) logic_op: Option<LogicOp>,
+}
+
+/// The images that a draw renders to, and reads under its fragments.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Attachments {
+    pub(super) colors: Vec<Option<ImageView>>,
+    pub(super) depth_stencil: Option<ImageView>,
+    pub(super) inputs: Vec<Option<TextureView>>,
+    pub(super) layers: u32,
+    pub(super) view_mask: u32,
 }
 
 /// The vertices that a draw takes, and from where.
@@ -157,9 +187,8 @@ pub(super) struct DrawRequest {
     pub(super) feedback: Option<Feedback>,
     /// Never empty.
     pub(super) viewports: Vec<Viewport>,
-    pub(super) layers: u32,
-    pub(super) color_attachments: Vec<Option<ImageView>>,
-    pub(super) depth_test: Option<DepthTest>,
+    pub(super) scissors: Vec<Rect>,
+    pub(super) attachments: Attachments,
 }
 
 impl From<&Draw<'_>> for DrawRequest {
@@ -182,19 +211,33 @@ impl From<&Draw<'_>> for DrawRequest {
             feedback,
             viewport,
             more_viewports,
+            scissors,
             layers,
+            view_mask,
             negative_one_to_one,
             depth_clamp,
+            unrestricted_depth,
             clip_distances,
             rasterizer_discard,
             front_face,
             cull_mode,
             provoking_vertex,
-            color_attachments,
             polygon_mode,
+            line_width,
+            depth_bias,
+            sample_mask,
+            sample_shading,
             alpha_to_coverage,
             alpha_to_one,
+            color_attachments,
+            depth_stencil_attachment,
+            input_attachments,
+            depth_bounds,
+            stencil_test,
             depth_test,
+            color_states,
+            blend_constants,
+            logic_op,
         } = *draw;
         let (control, evaluation, patch_vertices, lower_left_origin, default_levels) =
             match tessellation {
@@ -236,8 +279,22 @@ impl From<&Draw<'_>> for DrawRequest {
                 cull_mode,
                 provoking_vertex,
                 polygon_mode,
+                primitive_restart: indices.is_some_and(|indices| indices.restart),
+                line_width,
+                depth_bias,
+                sample_mask,
+                sample_shading,
                 alpha_to_coverage,
                 alpha_to_one,
+                output: OutputState {
+                    unrestricted_depth,
+                    depth_bounds,
+                    stencil_test,
+                    depth_test,
+                    color_states: color_states.to_vec(),
+                    blend_constants,
+                    logic_op,
+                },
             },
             vertices: Vertices {
                 attributes: attributes.to_vec(),
@@ -251,9 +308,14 @@ impl From<&Draw<'_>> for DrawRequest {
             resources: Resources::new(descriptors, push_constants),
             feedback,
             viewports,
-            layers,
-            color_attachments: color_attachments.to_vec(),
-            depth_test,
+            scissors: scissors.to_vec(),
+            attachments: Attachments {
+                colors: color_attachments.to_vec(),
+                depth_stencil: depth_stencil_attachment,
+                inputs: input_attachments.to_vec(),
+                layers,
+                view_mask,
+            },
         }
     }
 }

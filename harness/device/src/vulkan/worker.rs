@@ -70,8 +70,11 @@ fn dispatch(driver: &mut Driver, request: Request) -> Option<()> {
         Request::ReadBuffer(buffer) => run!(read_buffer(buffer)),
         Request::BufferAddress(buffer) => run!(buffer_address(buffer)),
         Request::CreateImage(desc) => run!(create_image(&desc)),
-        Request::WriteImage(view, rect, texels) => run!(write_image(view, rect, texels)),
+        Request::WriteImage(view, rect, texels) => run!(write_image(view, rect, &texels)),
         Request::Clear(view, rect, color) => run!(clear(view, rect, color)),
+        Request::ClearDepthStencil(view, rect, depth, stencil) => {
+            run!(clear_depth_stencil(view, rect, depth, stencil))
+        }
         Request::Resolve(from, to, rect) => run!(resolve(from, to, rect)),
         Request::ReadImage(view, rect) => run!(read_image(view, rect)),
         Request::Draw(draw) => run!(draw(&draw)),

@@ -4,15 +4,16 @@ use std::sync::LazyLock;
 
 use snout_device::cpu::CpuDevice;
 use snout_device::{
-    Attribute, AttributeFormat, Color, Compare, Counters, CullMode, DepthTest, Descriptor, Device,
-    Draw, Format, FrontFace, ImageDesc, Indices, Numeric, ProvokingVertex, Resource, Result,
-    ShaderDesc, Stage, Topology, TripRange, Viewport,
+    Attribute, Blend, BlendFactor, BlendOp, Color, ColorState, Compare, Counters, CullMode,
+    DepthTest, Descriptor, Device, Draw, Equation, Format, FrontFace, ImageDesc, Indices, LogicOp,
+    ProvokingVertex, Resource, Result, ShaderDesc, Stage, Topology, TripRange, Viewport,
 };
 
 use crate::support::{buffer, counting_loops, devices, glsl, words};
 
 tests! {
     shortcuts_give_the_plain_paths_bytes_and_counts,
+    shortcuts_merge_as_the_plain_path_does,
     each_interpolation_follows_its_formula,
     a_triangle_through_the_eye_is_clipped,
     clip_distances_cut_where_they_are_enabled,
@@ -59,6 +60,7 @@ pub(crate) struct Scene {
     indices: Option<(Vec<u32>, i32)>,
     format: Format,
     depth_test: Option<Compare>,
+    color_state: ColorState,
     state: Box<dyn Fn(&mut Draw<'_>)>,
 }
 
@@ -109,6 +111,7 @@ impl Scene {
             indices: None,
             format: Format::Rgba32Float,
             depth_test: None,
+            color_state: ColorState::default(),
             state: Box::new(|_| {}),
         }
     }
@@ -134,12 +137,7 @@ impl Scene {
                 .iter()
                 .map(|value| value.to_bits())
                 .collect();
-            let format = AttributeFormat {
-                numeric: Numeric::Float,
-                bits: 32,
-                components: 4,
-            };
-            Attribute::new(location, format, buffer(device, &bits), 0, 16)
+            Attribute::new(location, Format::Rgba32Float, buffer(device, &bits), 0, 16)
         });
 
         let viewport = Viewport::new(0.0, 0.0, WIDTH as f32, HEIGHT as f32);
@@ -155,13 +153,13 @@ impl Scene {
         draw.descriptors = &descriptors;
         draw.attributes = &attributes;
         draw.color_attachments = &attachments;
+        draw.color_states = std::slice::from_ref(&self.color_state);
         draw.negative_one_to_one = true;
         draw.clip_distances = 0;
         draw.front_face = FrontFace::Clockwise;
         draw.provoking_vertex = ProvokingVertex::Last;
-        draw.depth_test = self
-            .depth_test
-            .map(|compare| DepthTest::new(depth, compare));
+        draw.depth_stencil_attachment = Some(depth);
+        draw.depth_test = self.depth_test.map(DepthTest::new);
         if let Some((indices, base)) = &self.indices {
             draw.indices = Some(Indices::new(buffer(device, indices), 32, *base));
             draw.count = indices.len() as u32;
@@ -243,6 +241,55 @@ fn shortcuts_give_the_plain_paths_bytes_and_counts() {
         executed += scene.draw().counters[1].executed;
     }
     assert!(executed > 1_000_000, "the scenes cover next to nothing");
+}
+
+fn shortcuts_merge_as_the_plain_path_does() {
+    let mut scene = Scene::new(
+        "layout(location = 0, index = 1) out vec4 second;
+        void main() { color = flat_color * 1.5 - 0.25; second = flat_color.wzyx; }",
+        &[],
+    );
+    let mut random = fastrand::Rng::with_seed(6);
+    let formats = Format::ALL.iter().filter(|format| format.is_color());
+    let mut changed = 0;
+    for &format in formats.cycle().take(200) {
+        // Rectangles that overlap each other, the tiles and their edges, and then a triangle.
+        scene.positions.clear();
+        scene.colors.clear();
+        for _ in 0..4 {
+            let [a, b, c, d] = [(); 4].map(|()| random.i32(-60..60) as f32 / 40.0);
+            let corners = [[a, c], [b, c], [a, d], [b, c], [b, d], [a, d]];
+            scene
+                .positions
+                .extend(corners.map(|[x, y]| [x, y, 0.0, 1.0]));
+            scene.colors.extend([[(); 4].map(|()| random.f32()); 6]);
+        }
+        scene.positions.truncate(21);
+        let mut equation = |ops: &[BlendOp]| Equation {
+            src: *random.choice(BlendFactor::ALL).unwrap(),
+            dst: *random.choice(BlendFactor::ALL).unwrap(),
+            op: *random.choice(ops).unwrap(),
+        };
+        let basic = &BlendOp::ALL[..5];
+        let blends = [basic, basic, BlendOp::ALL].map(|ops| Blend {
+            color: equation(ops),
+            alpha: equation(basic),
+        });
+        scene.color_state = ColorState {
+            blend: blends.get(random.usize(..4)).copied(),
+            write_mask: [(); 4].map(|()| random.u32(..5) != 0),
+        };
+        let logic_op = LogicOp::ALL.get(random.usize(..64)).copied();
+        scene.format = format;
+        scene.state = Box::new(move |draw| {
+            draw.topology = Topology::TriangleList;
+            draw.blend_constants = [0.3, 0.6, 1.2, 0.4];
+            draw.logic_op = logic_op;
+        });
+        let pixels = scene.draw().pixels;
+        changed += usize::from(pixels.iter().any(|&pixel| pixel != pixels[0]));
+    }
+    assert!(changed > 100, "the scenes change next to nothing");
 }
 
 fn each_interpolation_follows_its_formula() {

@@ -1,6 +1,6 @@
 //! The devices on SPIR-V that other programs made: glslang, `spirv-opt` and `spirv-as`.
 //!
-//! Most tests are of the cpu device. Those of `interface` also run on lavapipe, and those of
+//! Most tests are of the cpu device. Those that take a device also run on lavapipe, and those of
 //! `driver` only there, with the validation layer where it is installed. A test whose programs or
 //! driver are missing is ignored, unless `SNOUT_REQUIRE_TOOLS` is set.
 
@@ -19,13 +19,17 @@ macro_rules! device_tests {
 }
 
 mod arithmetic;
+mod canvas;
 mod control;
 mod counters;
 mod drawing;
 mod driver;
+mod formats;
 mod interface;
 mod limits;
 mod memory;
+mod output;
+mod rasterising;
 mod refusals;
 mod stages;
 mod support;
@@ -51,6 +55,8 @@ fn main() -> ExitCode {
         ("drawing", drawing::TESTS),
         ("limits", limits::TESTS),
         ("memory", memory::TESTS),
+        ("output", output::on_cpu::TESTS),
+        ("rasterising", rasterising::on_cpu::TESTS),
         ("refusals", refusals::TESTS),
         ("stages", stages::TESTS),
         ("textures", textures::TESTS),
@@ -65,15 +71,23 @@ fn main() -> ExitCode {
             trials.push(trial.with_ignored_flag(is_ignored));
         }
     }
-    for &(name, test) in interface::TESTS {
-        let trial = Trial::test(format!("interface::{name}::cpu"), move || {
-            test(&mut CpuDevice::new());
-            Ok(())
-        });
-        trials.push(trial.with_ignored_flag(is_ignored));
+    let on_both = [
+        ("formats", formats::TESTS),
+        ("interface", interface::TESTS),
+        ("output", output::TESTS),
+        ("rasterising", rasterising::TESTS),
+    ];
+    for (module, tests) in on_both {
+        for &(name, test) in tests {
+            let trial = Trial::test(format!("{module}::{name}::cpu"), move || {
+                test(&mut CpuDevice::new());
+                Ok(())
+            });
+            trials.push(trial.with_ignored_flag(is_ignored));
+        }
     }
     let is_ignored = is_ignored || (may_ignore && lavapipe().is_err());
-    for (module, tests) in [("interface", interface::TESTS), ("driver", driver::TESTS)] {
+    for (module, tests) in on_both.into_iter().chain([("driver", driver::TESTS)]) {
         for &(name, test) in tests {
             let trial = Trial::test(format!("{module}::{name}::vulkan"), move || {
                 test(&mut lavapipe()?);

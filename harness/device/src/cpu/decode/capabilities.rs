@@ -21,6 +21,8 @@ fn is_offered(capability: Capability) -> bool {
         TessellationPointSize | GeometryPointSize | ClipDistance | CullDistance => true,
         SampleRateShading | DerivativeControl | InterpolationFunction | DrawParameters => true,
         TransformFeedback | GeometryStreams | MultiViewport | InputAttachment => true,
+        MultiView | FragmentBarycentricKHR | StencilExportEXT | SampleMaskPostDepthCoverage => true,
+        InputAttachmentArrayDynamicIndexing | InputAttachmentArrayNonUniformIndexing => true,
         ShaderLayer | ShaderViewportIndex | ShaderViewportIndexLayerEXT => true,
         UniformBufferArrayDynamicIndexing | StorageBufferArrayDynamicIndexing => true,
         SampledImageArrayDynamicIndexing | StorageImageArrayDynamicIndexing => true,

@@ -4,7 +4,6 @@ use snout_spirv::{Constant, Id, InstructionSet, Kind, Mode, Variable};
 use spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
 use super::pointer::{Pointer, Space};
-use super::samples::attachment_pointer;
 use super::types::check_type;
 use super::value::Words;
 use super::{Decoder, invalid};
@@ -61,6 +60,15 @@ impl Decoder<'_> {
             | DepthGreater
             | DepthLess
             | DepthUnchanged
+            | StencilRefReplacingEXT
+            | StencilRefUnchangedFrontAMD
+            | StencilRefGreaterFrontAMD
+            | StencilRefLessFrontAMD
+            | StencilRefUnchangedBackAMD
+            | StencilRefGreaterBackAMD
+            | StencilRefLessBackAMD
+            | EarlyAndLateFragmentTestsAMD
+            | PostDepthCoverage
             | PixelInterlockOrderedEXT
             | PixelInterlockUnorderedEXT
             | SampleInterlockOrderedEXT
@@ -171,7 +179,7 @@ impl Decoder<'_> {
     fn handle_variable(&mut self, variable: &Variable) -> Result<Pointer> {
         let module = self.module;
         if let Some(index) = module.decoration(variable.id, Decoration::InputAttachmentIndex) {
-            return attachment_pointer(variable.ty, index);
+            return self.declare_attachments(variable.ty, index);
         }
         let (handle, _) = module.innermost(variable.ty);
         match module.ty(handle).kind {

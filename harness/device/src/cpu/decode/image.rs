@@ -147,7 +147,9 @@ impl Decoder<'_> {
 
     /// The texel of an instruction whose optional operands come after `fixed` others.
     fn texel_at(&mut self, inst: Instruction<'_>, fixed: usize) -> Result<TexelAt> {
-        let mut coordinates = self.padded(inst.first::<2>()?[1])?;
+        let [image, coordinates] = inst.first()?;
+        let mut coordinates = self.padded(coordinates)?;
+        self.place_in_attachment(image, &mut coordinates)?;
         let optional = self.optional(inst.after(fixed))?;
         for (coordinate, offset) in coordinates.iter_mut().zip(optional.offset.iter().flatten()) {
             *coordinate = self.out.word_op(Op::IAdd, [*coordinate, *offset]);

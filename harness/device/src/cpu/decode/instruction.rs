@@ -69,9 +69,6 @@ impl Decoder<'_> {
             Op::Load | Op::AtomicLoad => self.load(&self.pointer(inst.first::<1>()?[0])?),
             Op::ArrayLength => self.array_length(inst),
             Op::ExtInst => self.extended(inst),
-            Op::ImageRead if let Some(index) = self.attachment(inst) => {
-                self.read_attachment(ty, index, inst)
-            }
             Op::IsHelperInvocationEXT => Ok(self.is_helper()),
             Op::DPdx
             | Op::DPdy

@@ -16,7 +16,8 @@ struct Cursor {
     reg: Reg,
     location: Option<u32>,
     component: u32,
-    is_patch: bool,
+    /// Makes the slot of a location and a component.
+    slot: fn(u32, u32) -> Slot,
     per_vertex: Option<PerVertex>,
     capture: CaptureCursor,
     interpolation: Interpolation,
@@ -27,9 +28,7 @@ impl Decoder<'_> {
     /// Lists the words of an input or output variable that starts at `reg`.
     pub(super) fn declare_ports(&mut self, variable: &Variable, reg: Reg) -> Result<()> {
         let Variable { id, class, ty, .. } = *variable;
-        let is_ours = self.entry_point.interface.contains(&id);
-        // The second source of a blend is never used, as there is no blending.
-        if !is_ours || self.module.decoration(id, Decoration::Index) == Some(1) {
+        if !self.entry_point.interface.contains(&id) {
             return Ok(());
         }
         let per_vertex = self.per_vertex(variable)?;
@@ -43,14 +42,34 @@ impl Decoder<'_> {
             reg,
             location: None,
             component: 0,
-            is_patch: self.module.is_per_patch(self.program.stage, variable),
+            slot: match self.module.decoration(id, Decoration::Index) {
+                _ if self.module.is_per_patch(self.program.stage, variable) => Slot::Patch,
+                Some(1) => Slot::SecondSource,
+                _ => Slot::Location,
+            },
             per_vertex: per_vertex.map(|(_, array)| array),
             capture: CaptureCursor::default(),
             interpolation: Interpolation::Perspective,
             sampling: Sampling::Centre,
         };
         let ty = per_vertex.map_or(ty, |(element, _)| element);
-        self.decorated_ports(id.into(), ty, &mut cursor, &mut ports)?;
+        match cursor
+            .per_vertex
+            .take_if(|_| self.program.stage == Stage::Fragment)
+        {
+            // The rasteriser serves each element as an input of its own.
+            Some(PerVertex { count, stride }) => {
+                for nth in 0..count.min(3) {
+                    let mut cursor = Cursor {
+                        reg: reg.plus(nth * stride),
+                        interpolation: Interpolation::Vertex(nth as u8),
+                        ..cursor
+                    };
+                    self.decorated_ports(id.into(), ty, &mut cursor, &mut ports)?;
+                }
+            }
+            None => self.decorated_ports(id.into(), ty, &mut cursor, &mut ports)?,
+        }
         if is_input {
             self.program.inputs = ports;
             self.inputs_read.resize(self.out.initial.len(), false);
@@ -70,29 +89,40 @@ impl Decoder<'_> {
     ) -> Result<()> {
         let decoration = |decoration| self.module.decoration(target, decoration);
         self.steer_capture(target, &mut cursor.capture);
-        if let Some(builtin) = self.module.built_in(target) {
+        let builtin = self.module.built_in(target);
+        let outer = *cursor;
+        if builtin
+            .is_none_or(|it| matches!(it, BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR))
+        {
+            self.steer_interpolation(target, cursor);
+        }
+        if let Some(builtin) = builtin {
             for word in 0..self.word_count(ty) {
                 cursor.add(Slot::BuiltIn(builtin, word), ports);
             }
-            return Ok(());
+        } else {
+            cursor.location = decoration(Decoration::Location).or(cursor.location);
+            cursor.component = decoration(Decoration::Component).unwrap_or(0) % 4;
+            self.located_ports(ty, cursor, ports)?;
         }
-        let outer = *cursor;
-        cursor.location = decoration(Decoration::Location).or(cursor.location);
-        cursor.component = decoration(Decoration::Component).unwrap_or(0) % 4;
-        if decoration(Decoration::Flat).is_some() {
-            cursor.interpolation = Interpolation::Flat;
-        } else if decoration(Decoration::NoPerspective).is_some() {
-            cursor.interpolation = Interpolation::Linear;
-        }
-        if decoration(Decoration::Sample).is_some() {
-            cursor.sampling = Sampling::Sample;
-        } else if decoration(Decoration::Centroid).is_some() {
-            cursor.sampling = Sampling::Centroid;
-        }
-        self.located_ports(ty, cursor, ports)?;
         cursor.interpolation = outer.interpolation;
         cursor.sampling = outer.sampling;
         Ok(())
+    }
+
+    fn steer_interpolation(&self, target: Target, cursor: &mut Cursor) {
+        let has = |decoration| self.module.decoration(target, decoration).is_some();
+        match cursor.interpolation {
+            Interpolation::Vertex(_) => {}
+            _ if has(Decoration::Flat) => cursor.interpolation = Interpolation::Flat,
+            _ if has(Decoration::NoPerspective) => cursor.interpolation = Interpolation::Linear,
+            _ => {}
+        }
+        if has(Decoration::Sample) {
+            cursor.sampling = Sampling::Sample;
+        } else if has(Decoration::Centroid) {
+            cursor.sampling = Sampling::Centroid;
+        }
     }
 
     fn located_ports(&self, ty: Id, cursor: &mut Cursor, ports: &mut Vec<Port>) -> Result<()> {
@@ -110,10 +140,7 @@ impl Decoder<'_> {
                 let components = cursor.component..cursor.component + info.size.words;
                 let end = first.saturating_add(components.end.div_ceil(4));
                 limits::LOCATIONS.check(end)?;
-                let slot = match cursor.is_patch {
-                    true => Slot::Patch,
-                    false => Slot::Location,
-                };
+                let slot = cursor.slot;
                 for component in components {
                     cursor.add(slot(first + component / 4, component % 4), ports);
                 }
@@ -219,6 +246,7 @@ fn served_inputs(stage: Stage) -> &'static [BuiltIn] {
             BaseVertex,
             BaseInstance,
             DrawIndex,
+            ViewIndex,
         ],
         Stage::Fragment => &[
             FragCoord,
@@ -233,6 +261,9 @@ fn served_inputs(stage: Stage) -> &'static [BuiltIn] {
             SampleId,
             SamplePosition,
             SampleMask,
+            ViewIndex,
+            BaryCoordKHR,
+            BaryCoordNoPerspKHR,
         ],
         Stage::Compute => &[
             NumWorkgroups,
@@ -242,15 +273,16 @@ fn served_inputs(stage: Stage) -> &'static [BuiltIn] {
             GlobalInvocationId,
             LocalInvocationIndex,
         ],
-        Stage::TessControl => &[PrimitiveId, InvocationId, PatchVertices],
+        Stage::TessControl => &[PrimitiveId, InvocationId, PatchVertices, ViewIndex],
         Stage::TessEval => &[
             PrimitiveId,
             PatchVertices,
             TessCoord,
             TessLevelOuter,
             TessLevelInner,
+            ViewIndex,
         ],
-        Stage::Geometry => &[PrimitiveId, InvocationId],
+        Stage::Geometry => &[PrimitiveId, InvocationId, ViewIndex],
     }
 }
 
@@ -275,7 +307,7 @@ fn served_outputs(stage: Stage) -> &'static [BuiltIn] {
             ViewportIndex,
             PrimitiveId,
         ],
-        Stage::Fragment => &[FragDepth, SampleMask],
+        Stage::Fragment => &[FragDepth, SampleMask, FragStencilRefEXT],
         Stage::Compute => &[],
     }
 }

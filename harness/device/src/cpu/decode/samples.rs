@@ -1,28 +1,19 @@
 //! Interpolation away from the centre of a pixel, and reads of input attachments.
 //!
-//! Neither needs an instruction. Each adds inputs that the pipeline fills, and computes with those.
+//! Neither needs an instruction of its own. Each adds inputs that the pipeline fills, and computes with those.
 
-use snout_spirv::{Id, Instruction};
-use spirv::ImageOperands;
+use snout_spirv::{Id, Instruction, Kind};
+use spirv::{BuiltIn, Dim};
 
 use super::emit::Scalar;
 use super::pointer::{Pointer, Space};
 use super::value::Words;
 use super::{Decoder, invalid};
 use crate::cpu::alu::Op;
-use crate::cpu::bytecode::{Interpolation, Port, Reg, Sampling, Slot};
+use crate::cpu::bytecode::{ATTACHMENT_SET, Binding, Interpolation, Port, Reg, Sampling, Slot};
 use crate::cpu::samples;
 use crate::limits;
 use crate::{Result, Stage, Unsupported};
-
-/// The handle of input attachment 0. It lies past all resource slots.
-const FIRST_ATTACHMENT: u32 = 1 << 30;
-
-pub(super) fn attachment_pointer(ty: Id, index: u32) -> Result<Pointer> {
-    limits::LOCATIONS.check(u64::from(index) + 1)?;
-    let handle = FIRST_ATTACHMENT + index;
-    Ok(Pointer::new(Space::Handles, ty, Reg::ZERO, handle))
-}
 
 impl Decoder<'_> {
     /// The register of an input that the module does not declare.
@@ -70,33 +61,42 @@ impl Decoder<'_> {
         result
     }
 
-    /// The index of the input attachment that is an instruction's first operand, if it is one.
-    pub(super) fn attachment(&self, inst: Instruction<'_>) -> Option<u32> {
-        let image = self.value(*inst.operands.first()?).ok()?;
-        let handle = self.out.constant_value(*self.words(image).first()?)?;
-        handle.checked_sub(FIRST_ATTACHMENT)
+    /// Gives an input attachment, or each of an array, a resource slot.
+    pub(super) fn declare_attachments(&mut self, ty: Id, first_index: u32) -> Result<Pointer> {
+        let (_, count) = self.module.innermost(ty);
+        let all_others = (limits::LOCATIONS.maximum as u32).saturating_sub(first_index);
+        let end = first_index.saturating_add(count.unwrap_or(all_others));
+        limits::LOCATIONS.check(end)?;
+        let first = self.program.resource_slots;
+        for binding in first_index..end {
+            let slot = self.program.resource_slots;
+            limits::DESCRIPTORS.check(slot + 1)?;
+            self.program.resource_slots += 1;
+            self.program.bindings.push(Binding {
+                set: ATTACHMENT_SET,
+                binding,
+                slots: slot..slot + 1,
+            });
+        }
+        Ok(Pointer::new(Space::Handles, ty, Reg::ZERO, first))
     }
 
-    pub(super) fn read_attachment(
-        &mut self,
-        ty: Id,
-        index: u32,
-        inst: Instruction<'_>,
-    ) -> Result<Words> {
+    /// Makes coordinates count from the fragment's pixel, if the image is an input attachment.
+    pub(super) fn place_in_attachment(&mut self, image: Id, at: &mut [Reg; 3]) -> Result<()> {
+        let kind = self.module.ty(self.value(image)?.ty).kind;
+        if !matches!(kind, Kind::Image(image) if image.dim == Dim::DimSubpassData) {
+            return Ok(());
+        }
         if self.program.stage != Stage::Fragment {
             return Err(invalid("only a fragment shader has input attachments"));
         }
-        let sample = match *inst.after(2) {
-            [mask, sample, ..] if mask & ImageOperands::SAMPLE.bits() != 0 => {
-                self.scalar(sample)?.low()
-            }
-            _ => Reg::ZERO,
-        };
-        self.out.count(1);
-        let channels = 0..self.word_count(ty).min(4) as u8;
-        Ok(channels
-            .map(|channel| self.of_sample(sample, |at| Slot::Attachment(index, at, channel)))
-            .collect())
+        for (axis, coordinate) in (0..2).zip(at) {
+            let slot = Slot::BuiltIn(BuiltIn::FragCoord, axis);
+            let place = self.hidden_input(slot, Interpolation::Perspective, Sampling::Centre);
+            let pixel = self.out.word_op(Op::FToU32, [place]);
+            *coordinate = self.out.word_op(Op::IAdd, [pixel, *coordinate]);
+        }
+        Ok(())
     }
 
     /// Applies `value` to each word of the input that is an instruction's first operand.

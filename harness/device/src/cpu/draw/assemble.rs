@@ -1,5 +1,7 @@
 //! Grouping vertices into primitives.
 
+use std::ops::Range;
+
 use crate::{Draw, ProvokingVertex, Topology};
 
 /// A point, line or triangle. Its vertices are known by their places in the draw.
@@ -71,46 +73,67 @@ pub(super) fn size_and_step(topology: Topology) -> (u32, u32) {
     }
 }
 
-/// The primitives of one instance, for a geometry shader.
-pub(super) fn whole_primitives(draw: &Draw<'_>) -> impl Iterator<Item = WholePrimitive> + use<> {
-    let topology = draw.topology;
-    let provoking = draw.provoking_vertex;
-    let count = draw.count;
-    let (size, step) = size_and_step(topology);
-    primitives(draw).map(move |primitive| {
-        let id = primitive.id;
-        let at = primitive.id * step;
-        let vertices = match topology {
-            _ if size <= 3 => return primitive.whole(provoking),
-            Topology::TriangleStripWithAdjacency => {
-                let before = at.checked_sub(2).unwrap_or(1);
-                let after = if at + 8 <= count { at + 6 } else { at + 5 };
-                match (id % 2, provoking) {
-                    (0, _) => [at, before, at + 2, after, at + 4, at + 3],
-                    (_, ProvokingVertex::First) => [at, at + 3, at + 4, after, at + 2, before],
-                    (_, ProvokingVertex::Last) => [at + 2, before, at, at + 3, at + 4, after],
-                }
-            }
-            _ => [0, 1, 2, 3, 4, 5].map(|nth| at + nth),
-        };
-        WholePrimitive { vertices, id }
+/// The primitives of a draw, each by its place in a run of vertices, and with that run.
+/// Vertices left over at the end of a run make none.
+fn places(topology: Topology, runs: &[Range<u32>]) -> impl Iterator<Item = (u32, Range<u32>)> {
+    let (needed, step) = size_and_step(topology);
+    runs.iter().flat_map(move |run| {
+        let spare = (run.end - run.start).checked_sub(needed);
+        (0..spare.map_or(0, |spare| spare / step + 1)).map(|nth| (nth, run.clone()))
     })
 }
 
-/// The primitives of one instance. Vertices left over at the end make none.
-pub(super) fn primitives(draw: &Draw<'_>) -> impl Iterator<Item = Primitive> + use<> {
+/// The primitives of one instance, for a geometry shader.
+pub(super) fn whole_primitives<'a>(
+    draw: &Draw<'_>,
+    runs: &'a [Range<u32>],
+) -> impl Iterator<Item = WholePrimitive> + use<'a> {
     let topology = draw.topology;
     let provoking = draw.provoking_vertex;
-    let (needed, step) = size_and_step(topology);
-    let count = draw
-        .count
-        .checked_sub(needed)
-        .map_or(0, |spare| spare / step + 1);
-    (0..count).map(move |id| primitive(topology, provoking, id, id * step))
+    let (size, step) = size_and_step(topology);
+    places(topology, runs)
+        .zip(0..)
+        .map(move |((nth, run), id)| {
+            let at = run.start + nth * step;
+            let vertices = match topology {
+                _ if size <= 3 => {
+                    return primitive(topology, provoking, run.start, nth, id).whole(provoking);
+                }
+                Topology::TriangleStripWithAdjacency => {
+                    let before = if nth == 0 { at + 1 } else { at - 2 };
+                    let after = if at + 8 <= run.end { at + 6 } else { at + 5 };
+                    match (nth % 2, provoking) {
+                        (0, _) => [at, before, at + 2, after, at + 4, at + 3],
+                        (_, ProvokingVertex::First) => [at, at + 3, at + 4, after, at + 2, before],
+                        (_, ProvokingVertex::Last) => [at + 2, before, at, at + 3, at + 4, after],
+                    }
+                }
+                _ => [0, 1, 2, 3, 4, 5].map(|vertex| at + vertex),
+            };
+            WholePrimitive { vertices, id }
+        })
 }
 
-/// The primitive whose vertices start at `at`.
-fn primitive(topology: Topology, provoking: ProvokingVertex, id: u32, at: u32) -> Primitive {
+/// The primitives of one instance. A restart does not reset their ids.
+pub(super) fn primitives<'a>(
+    draw: &Draw<'_>,
+    runs: &'a [Range<u32>],
+) -> impl Iterator<Item = Primitive> + use<'a> {
+    let topology = draw.topology;
+    let provoking = draw.provoking_vertex;
+    let places = places(topology, runs).zip(0..);
+    places.map(move |((nth, run), id)| primitive(topology, provoking, run.start, nth, id))
+}
+
+/// The nth primitive of the run of vertices that starts at `first`.
+fn primitive(
+    topology: Topology,
+    provoking: ProvokingVertex,
+    first: u32,
+    nth: u32,
+    id: u32,
+) -> Primitive {
+    let at = first + nth * size_and_step(topology).1;
     // In order of the draw, except that a fan's centre comes first.
     let (corners, mut vertices) = match topology {
         Topology::PointList | Topology::PatchList => (1, [at; 3]),
@@ -119,7 +142,7 @@ fn primitive(topology: Topology, provoking: ProvokingVertex, id: u32, at: u32) -
             (2, [at + 1, at + 2, at + 2])
         }
         Topology::TriangleList | Topology::TriangleStrip => (3, [at, at + 1, at + 2]),
-        Topology::TriangleFan => (3, [0, at + 1, at + 2]),
+        Topology::TriangleFan => (3, [first, at + 1, at + 2]),
         Topology::TriangleListWithAdjacency | Topology::TriangleStripWithAdjacency => {
             (3, [at, at + 2, at + 4])
         }
@@ -133,7 +156,7 @@ fn primitive(topology: Topology, provoking: ProvokingVertex, id: u32, at: u32) -
         topology,
         Topology::TriangleStrip | Topology::TriangleStripWithAdjacency
     );
-    if is_strip && id % 2 == 1 {
+    if is_strip && nth % 2 == 1 {
         vertices.swap(0, 1);
     }
     Primitive {
@@ -162,7 +185,7 @@ mod tests {
             Viewport::new(0.0, 0.0, 1.0, 1.0),
         );
         draw.provoking_vertex = provoking;
-        primitives(&draw)
+        primitives(&draw, std::slice::from_ref(&(0..count)))
             .map(|primitive| (primitive.vertices, primitive.provoking))
             .collect()
     }
@@ -188,7 +211,9 @@ mod tests {
             let topology = Topology::TriangleStripWithAdjacency;
             let mut draw = Draw::new(ShaderId(0), topology, count, viewport);
             draw.provoking_vertex = ProvokingVertex::Last;
-            whole_primitives(&draw).map(|p| p.vertices).collect()
+            whole_primitives(&draw, std::slice::from_ref(&(0..count)))
+                .map(|p| p.vertices)
+                .collect()
         };
         assert_eq!(strip(7), [[0, 1, 2, 5, 4, 3]]);
         let first = [0, 1, 2, 6, 4, 3];

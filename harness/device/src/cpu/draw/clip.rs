@@ -43,6 +43,7 @@ pub(super) struct Clipper {
     /// The indices among the outputs of these built-ins.
     position: [Option<usize>; 4],
     pub(super) point_size: Option<usize>,
+    pub(super) line_width: f32,
     cull_distances: SmallVec<[usize; 2]>,
     viewport: Viewport,
     negative_one_to_one: bool,
@@ -81,6 +82,7 @@ impl Clipper {
             boundaries,
             position: [0, 1, 2, 3].map(|word| output(BuiltIn::Position, word)),
             point_size: output(BuiltIn::PointSize, 0),
+            line_width: draw.line_width,
             cull_distances: distances(BuiltIn::CullDistance).collect(),
             viewport: draw.viewport,
             negative_one_to_one: draw.negative_one_to_one,
@@ -139,7 +141,7 @@ impl Clipper {
                 let size = vertices.float(primitive.vertices[0], self.point_size);
                 emit(Shape::point(corner(point), size))
             }
-            (2, [start, end]) => emit(Shape::Line([corner(start), corner(end)])),
+            (2, [start, end]) => emit(Shape::line([corner(start), corner(end)], self.line_width)),
             (3, [first, rest @ ..]) => rest.windows(2).try_for_each(|pair| {
                 emit(Shape::Triangle([
                     corner(first),

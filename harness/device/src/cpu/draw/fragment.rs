@@ -5,27 +5,27 @@
 //! fragments are alike: one is shaded, its counts are multiplied, and the shape is filled. Two such
 //! triangles that make an upright rectangle are filled as one, which keeps tiles solid.
 
-use spirv::BuiltIn;
-
 use super::assemble::Primitive;
 use super::blocks::{Blocks, CENTRE};
-use super::interpolate::{DEPTH, Gradients, Input, PIXEL, Source};
+use super::facing::Facing;
+use super::interpolate::{Gradients, Input, PIXEL, Source};
+use super::mesh::Upstream;
 use super::multisample::{SampledPath, Samples};
-use super::output::Targets;
-use super::raster::{HalfRectangle, Shape, Span, doubled_area};
+use super::output::{Fragment, Targets, Tested};
+use super::raster::{HalfRectangle, Shape, Span};
 use super::vertex::Vertices;
 use crate::cpu::alu::CHUNK;
-use crate::cpu::bytecode::{Program, Slot};
 use crate::cpu::machine::{Machine, Mask};
 use crate::cpu::memory::Memory;
 use crate::cpu::{Shader, work};
-use crate::{CullMode, Draw, FrontFace, Rect, Result, Texel};
+use crate::{Draw, Rect, Result};
 
 /// The state of the fragment stage that is worth keeping between draws for its memory.
 #[derive(Default)]
 pub(super) struct Scratch {
     targets: Targets,
     samples: Samples,
+    view: u32,
     /// For each of the shader's inputs, the vertex output that feeds it.
     links: Vec<Option<usize>>,
     /// How each of the shader's inputs varies over the current shape.
@@ -35,7 +35,7 @@ pub(super) struct Scratch {
     /// The inputs of the last shape that had constant ones.
     constants: Vec<u32>,
     /// The colours that those inputs gave, or none if the fragment was discarded.
-    texels: Vec<Texel>,
+    fragments: Vec<Fragment>,
 }
 
 impl Scratch {
@@ -43,7 +43,7 @@ impl Scratch {
     pub(super) fn connect(
         &mut self,
         draw: &Draw<'_>,
-        vertex: &Program,
+        upstream: Upstream<'_>,
         fragment: Option<&Shader>,
         memory: &Memory,
     ) -> Result<()> {
@@ -51,8 +51,9 @@ impl Scratch {
         let inputs = fragment.iter().flat_map(|program| &program.inputs);
         self.links.clear();
         self.links
-            .extend(inputs.map(|port| vertex.output(port.slot)));
-        self.targets.connect(draw, fragment, memory)?;
+            .extend(inputs.map(|port| upstream.program.output(port.slot)));
+        self.view = upstream.view;
+        self.targets.connect(draw, fragment, 0, memory)?;
         self.samples.connect(draw, fragment, memory)
     }
 }
@@ -84,7 +85,7 @@ impl<'a> FragmentStage<'a> {
             !shader.program.has_side_effects && !shader.program.uses_subgroups
         });
         Self {
-            may_shade_once: shade_once && is_pure && !scratch.targets.tests_depth(),
+            may_shade_once: shade_once && is_pure && !scratch.targets.has_tests(),
             draw,
             shader,
             machine,
@@ -102,7 +103,7 @@ impl<'a> FragmentStage<'a> {
         shape: Shape,
     ) -> Result<()> {
         match self.facing(&shape) {
-            Some(is_front) => self.draw_facing(primitive, vertices, shape, is_front),
+            Some(facing) => self.draw_facing(primitive, vertices, shape, facing),
             None => Ok(()),
         }
     }
@@ -112,13 +113,15 @@ impl<'a> FragmentStage<'a> {
         primitive: &Primitive,
         vertices: &Vertices,
         shape: Shape,
-        is_front: bool,
+        facing: Facing,
     ) -> Result<()> {
         let source = Source {
             primitive,
             vertices,
             shape: &shape,
-            is_front,
+            facing,
+            provoking: self.draw.provoking_vertex,
+            view: self.scratch.view,
         };
         let ports = self.shader.iter().flat_map(|shader| &shader.program.inputs);
         let Scratch { inputs, links, .. } = self.scratch;
@@ -136,7 +139,8 @@ impl<'a> FragmentStage<'a> {
                 machine: self.machine,
                 memory: self.memory,
                 inputs: &self.scratch.inputs,
-                gradients: Gradients::of(&shape),
+                gradients: Gradients::of(&shape, facing.depth_bias),
+                is_front: facing.is_front,
             };
             return self.scratch.samples.draw(&shape, path);
         }
@@ -144,7 +148,7 @@ impl<'a> FragmentStage<'a> {
             return self.draw_constant(shape);
         }
         self.finish()?;
-        self.draw_blocks(&shape)
+        self.draw_blocks(&shape, facing)
     }
 
     /// Draws the triangle that is held back, if there is one.
@@ -155,20 +159,9 @@ impl<'a> FragmentStage<'a> {
         }
     }
 
-    /// Whether a shape faces the front, or `None` if it is culled or has no area.
-    pub(super) fn facing(&self, shape: &Shape) -> Option<bool> {
-        let Shape::Triangle(corners) = shape else {
-            return Some(true);
-        };
-        let area = doubled_area(corners.map(|corner| corner.position));
-        let is_front = (area > 0) == (self.draw.front_face == FrontFace::Clockwise);
-        let is_culled = match self.draw.cull_mode {
-            CullMode::None => false,
-            CullMode::Front => is_front,
-            CullMode::Back => !is_front,
-            CullMode::FrontAndBack => true,
-        };
-        (area != 0 && !is_culled).then_some(is_front)
+    /// How a shape faces, or `None` if it is culled or has no area.
+    pub(super) fn facing(&self, shape: &Shape) -> Option<Facing> {
+        Facing::of(shape, self.draw, self.scratch.targets.depth_format)
     }
 
     fn draw_constant(&mut self, shape: Shape) -> Result<()> {
@@ -227,7 +220,7 @@ impl<'a> FragmentStage<'a> {
         let Scratch {
             targets,
             constants,
-            texels,
+            fragments,
             ..
         } = self.scratch;
         let before = shader.tally.executed;
@@ -238,22 +231,22 @@ impl<'a> FragmentStage<'a> {
                 for (port, &value) in shader.program.inputs.iter().zip(&*constants) {
                     self.machine.regs.set_uniform(port.reg, value);
                 }
-                texels.clear();
+                fragments.clear();
                 if !self
                     .machine
                     .run(shader, self.memory, Mask::first(1))?
                     .is_empty()
                 {
-                    texels.extend(targets.first_texels(&self.machine.regs, self.memory));
+                    fragments.extend(targets.first_fragments(&self.machine.regs));
                 }
                 *self.executed_once.insert(shader.tally.executed - before)
             }
         };
         shader.tally.executed = before.saturating_add(executed * rect.area());
-        targets.fill(rect, texels, self.memory)
+        targets.fill(rect, fragments, self.memory)
     }
 
-    fn draw_blocks(&mut self, shape: &Shape) -> Result<()> {
+    fn draw_blocks(&mut self, shape: &Shape, facing: Facing) -> Result<()> {
         let Scratch {
             targets,
             inputs,
@@ -268,12 +261,14 @@ impl<'a> FragmentStage<'a> {
             .as_ref()
             .map_or(CHUNK, |shader| self.machine.batch_lanes(&shader.program));
         let mut plain = PlainPath {
+            draw: self.draw,
             shader: self.shader.as_deref_mut(),
             machine: self.machine,
             memory: self.memory,
             targets,
             inputs,
-            gradients: Gradients::of(shape),
+            gradients: Gradients::of(shape, facing.depth_bias),
+            is_front: facing.is_front,
         };
         blocks.gather(spans, lanes, &mut |blocks| plain.shade(blocks))
     }
@@ -281,16 +276,18 @@ impl<'a> FragmentStage<'a> {
 
 /// What the batches of one shape need.
 struct PlainPath<'a> {
+    draw: &'a Draw<'a>,
     shader: Option<&'a mut Shader>,
     machine: &'a mut Machine,
     memory: &'a mut Memory,
     targets: &'a Targets,
     inputs: &'a [Input],
     gradients: Gradients,
+    is_front: bool,
 }
 
 impl PlainPath<'_> {
-    /// Shades one batch, tests its depths and writes it.
+    /// Shades one batch, tests it and writes it.
     fn shade(&mut self, blocks: &Blocks) -> Result<()> {
         let Self {
             machine,
@@ -307,16 +304,17 @@ impl PlainPath<'_> {
         self.gradients.prepare(self.inputs, &mut machine.regs);
 
         let mut lanes = blocks.covered;
-        let mut late_depths = Some(DEPTH);
+        let unshaded = Tested::unshaded(self.is_front);
+        let mut late = Some(unshaded);
         if let Some(shader) = self.shader.as_deref_mut() {
             let program = &shader.program;
             if program.early_fragment_tests {
-                lanes = targets.test_depth(blocks, lanes, DEPTH, &machine.regs, memory);
-                late_depths = None;
-            } else if let Some(written) = program.output_reg(Slot::BuiltIn(BuiltIn::FragDepth, 0)) {
-                // A shader that declares the output and does not write it leaves the depth alone.
-                machine.regs.copy(written, DEPTH);
-                late_depths = Some(written);
+                lanes = targets.test(blocks, lanes, unshaded, &machine.regs, memory);
+                late = None;
+            } else {
+                let shaded = Tested::shaded(self.is_front, program);
+                shaded.preset(self.draw, &mut machine.regs);
+                late = Some(shaded);
             }
             for (port, input) in program.inputs.iter().zip(self.inputs) {
                 input.set(port.reg, &lanes, &mut machine.regs);
@@ -325,10 +323,9 @@ impl PlainPath<'_> {
                 lanes = machine.run(shader, memory, lanes)?;
             }
         }
-        if let Some(depths) = late_depths {
-            lanes = targets.test_depth(blocks, lanes, depths, &machine.regs, memory);
+        if let Some(tested) = late {
+            lanes = targets.test(blocks, lanes, tested, &machine.regs, memory);
         }
-        targets.write(blocks, lanes, &mut machine.regs, memory);
-        Ok(())
+        targets.write(blocks, lanes, &mut machine.regs, memory)
     }
 }

@@ -6,8 +6,10 @@
 use spirv::BuiltIn;
 
 use super::assemble::Primitive;
+use super::facing::Facing;
 use super::raster::{Corner, Shape};
 use super::vertex::Vertices;
+use crate::ProvokingVertex;
 use crate::cpu::alu::Op;
 use crate::cpu::bytecode::{Interpolation, Port, Reg, Slot};
 use crate::cpu::machine::{Mask, Registers};
@@ -42,7 +44,9 @@ pub(super) struct Source<'a> {
     pub(super) primitive: &'a Primitive,
     pub(super) vertices: &'a Vertices,
     pub(super) shape: &'a Shape,
-    pub(super) is_front: bool,
+    pub(super) facing: Facing,
+    pub(super) provoking: ProvokingVertex,
+    pub(super) view: u32,
 }
 
 impl Source<'_> {
@@ -57,7 +61,13 @@ impl Source<'_> {
             }
             (BuiltIn::FragCoord, axis @ 0..2, _) => Input::FragCoord(axis),
             (BuiltIn::FragCoord, 2, _) => {
-                self.unless_constant(|corner| corner.depth, Input::FragCoord(2))
+                let depth = |corner: &Corner| biased(corner.depth, self.facing.depth_bias);
+                match self.unless_constant(|corner| corner.depth, Input::FragCoord(2)) {
+                    Input::Constant(_) => {
+                        Input::Constant(depth(&self.shape.corners()[0]).to_bits())
+                    }
+                    varying => varying,
+                }
             }
             (BuiltIn::FragCoord, _, _) => {
                 self.unless_constant(|corner| corner.inverse_w, Input::FragCoord(3))
@@ -65,8 +75,11 @@ impl Source<'_> {
             (BuiltIn::PointCoord, axis @ 0..2, &Shape::Point(_, size)) => {
                 Input::PointCoord(axis, size)
             }
+            (BuiltIn::BaryCoordKHR, nth, _) => self.weight(Interpolation::Perspective, nth),
+            (BuiltIn::BaryCoordNoPerspKHR, nth, _) => self.weight(Interpolation::Linear, nth),
+            (BuiltIn::ViewIndex, ..) => Input::Constant(self.view),
             (BuiltIn::HelperInvocation, ..) => Input::IsHelper,
-            (BuiltIn::FrontFacing, ..) => Input::Constant(self.is_front.into()),
+            (BuiltIn::FrontFacing, ..) => Input::Constant(self.facing.is_front.into()),
             (BuiltIn::PrimitiveId, ..) => Input::Constant(self.primitive.id),
             (BuiltIn::Layer | BuiltIn::ViewportIndex, ..) => {
                 self.varying(Interpolation::Flat, output)
@@ -77,17 +90,27 @@ impl Source<'_> {
         }
     }
 
-    fn varying(&self, interpolation: Interpolation, output: Option<usize>) -> Input {
-        if interpolation == Interpolation::Flat {
-            return Input::Constant(self.vertices.word(self.primitive.provoking, output));
+    /// A vertex by its number in a fragment shader. Past the last of a point or line is that one.
+    fn vertex(&self, nth: usize) -> u32 {
+        self.primitive.whole(self.provoking).vertices[nth]
+    }
+
+    /// A barycentric coordinate is a varying that is 1 at one vertex and 0 at the others.
+    fn weight(&self, interpolation: Interpolation, nth: usize) -> Input {
+        if nth >= self.primitive.corners {
+            return Input::Constant(0);
         }
-        match self
-            .primitive
-            .vertices
-            .map(|vertex| self.vertices.word(vertex, output))
-        {
-            [a, b, c] if a == b && a == c => Input::Constant(a),
-            words => Input::Varying(interpolation, words.map(f32::from_bits)),
+        let own = self.vertex(nth);
+        let weights = self.primitive.vertices.map(|it| f32::from(it == own));
+        Input::between(interpolation, weights.map(f32::to_bits))
+    }
+
+    fn varying(&self, interpolation: Interpolation, output: Option<usize>) -> Input {
+        let word = |vertex| self.vertices.word(vertex, output);
+        match interpolation {
+            Interpolation::Flat => Input::Constant(word(self.primitive.provoking)),
+            Interpolation::Vertex(nth) => Input::Constant(word(self.vertex(nth.into()))),
+            _ => Input::between(interpolation, self.primitive.vertices.map(word)),
         }
     }
 
@@ -112,13 +135,14 @@ type Plane = [f32; 3];
 pub(super) struct Gradients {
     origin: [f32; 2],
     depth: Plane,
+    depth_bias: f32,
     inverse_w: Plane,
     weights_over_w: [Plane; 2],
     linear_weights: [Plane; 2],
 }
 
 impl Gradients {
-    pub(super) fn of(shape: &Shape) -> Self {
+    pub(super) fn of(shape: &Shape, depth_bias: f32) -> Self {
         let corners = shape.corners();
         let corners = [0, 1, 2].map(|corner| &corners[corner.min(corners.len() - 1)]);
         let [[x, y], second, third] = corners.map(|corner| corner.position.pixels());
@@ -127,7 +151,7 @@ impl Gradients {
         // The gradients of the weights of the second and third corner.
         let (b, c) = match shape {
             Shape::Point(..) => ([0.0; 2], [0.0; 2]),
-            Shape::Line(_) => ([bx, by].map(|along| along / (bx * bx + by * by)), [0.0; 2]),
+            Shape::Line(..) => ([bx, by].map(|along| along / (bx * bx + by * by)), [0.0; 2]),
             Shape::Triangle(_) => {
                 let area = bx * cy - cx * by;
                 ([cy / area, -cx / area], [-by / area, bx / area])
@@ -142,10 +166,17 @@ impl Gradients {
         Self {
             origin: [x as f32, y as f32],
             depth: plane(&|corner| corner.depth),
+            depth_bias,
             inverse_w: plane(&|corner| corner.inverse_w),
             weights_over_w: [0, 1].map(|weight| plane(&|corner| corner.weights_over_w[weight])),
             linear_weights: [0, 1].map(|weight| plane(&|corner| corner.linear_weights[weight])),
         }
+    }
+
+    /// The most that depth changes over the length of a pixel, in any direction.
+    pub(super) fn depth_slope(&self) -> f32 {
+        let [_, x, y] = self.depth.map(f64::from);
+        (x * x + y * y).sqrt() as f32
     }
 
     /// The planes whose ratio is an input: see [`Sampling::Numerator`](crate::cpu::bytecode::Sampling).
@@ -170,6 +201,10 @@ impl Gradients {
             regs.apply(Op::FSub, OFFSET[axis], &[PIXEL[axis], IMMEDIATES]);
         }
         evaluate(regs, DEPTH, OFFSET, self.depth);
+        if self.depth_bias != 0.0 {
+            regs.set_uniform(IMMEDIATES, self.depth_bias.to_bits());
+            regs.apply(Op::FAdd, DEPTH, &[DEPTH, IMMEDIATES]);
+        }
         evaluate(regs, INVERSE_W, OFFSET, self.inverse_w);
         let needs = |wanted| {
             inputs
@@ -193,6 +228,14 @@ impl Gradients {
 }
 
 impl Input {
+    /// From its words at the primitive's three vertices.
+    fn between(interpolation: Interpolation, words: [u32; 3]) -> Self {
+        match words {
+            [a, b, c] if a == b && a == c => Self::Constant(a),
+            _ => Self::Varying(interpolation, words.map(f32::from_bits)),
+        }
+    }
+
     pub(super) fn constant(&self) -> Option<u32> {
         match *self {
             Self::Constant(value) => Some(value),
@@ -221,6 +264,11 @@ impl Input {
             Self::IsHelper => regs.set_lanes(dst, |_, lane| (!covered.contains(lane)).into()),
         }
     }
+}
+
+/// Without a bias even the sign of a zero stays.
+fn biased(depth: f32, bias: f32) -> f32 {
+    if bias == 0.0 { depth } else { depth + bias }
 }
 
 /// Sets `dst` to a plane's value (term 0), after [`Gradients::prepare`], or to one of its slopes.

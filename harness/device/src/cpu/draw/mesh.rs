@@ -53,6 +53,8 @@ pub(super) struct Upstream<'a> {
     pub(super) vertices: &'a Vertices,
     /// The vertices in each primitive or patch.
     pub(super) size: u32,
+    /// The `ViewIndex` that they are for.
+    pub(super) view: u32,
 }
 
 impl Upstream<'_> {
@@ -67,6 +69,10 @@ impl Upstream<'_> {
         system: impl Fn(usize, BuiltIn, u32) -> u32,
     ) {
         for port in &program.inputs {
+            if port.slot == Slot::BuiltIn(BuiltIn::ViewIndex, 0) {
+                regs.set_uniform(port.reg, self.view);
+                continue;
+            }
             if let (Slot::BuiltIn(builtin, word), None) = (port.slot, port.per_vertex) {
                 regs.set_first(port.reg, lanes, |lane| system(lane, builtin, word));
                 continue;

@@ -4,11 +4,13 @@
 //! `tessellation` and `geometry` each turn what they get into a new `mesh`, and `feedback` records
 //! the last of these. `route` picks each primitive's layer and viewport, `clip` cuts it to the view,
 //! `raster` finds the pixels that it covers, and `fragment` shades them, with the inputs of
-//! `interpolate` and into the attachments of `output`.
+//! `interpolate` and `attachments`. All that follows the shader is `output`.
 
 mod assemble;
+mod attachments;
 mod blocks;
 mod clip;
+mod facing;
 mod feedback;
 mod fragment;
 mod geometry;
@@ -26,7 +28,6 @@ mod vertex;
 
 pub(super) use shaders::Shaders;
 
-use super::bytecode::Program;
 use super::machine::Machine;
 use super::memory::Memory;
 use super::{Shader, Tuning, work};
@@ -40,11 +41,12 @@ use geometry::GeometryStage;
 use mesh::Upstream;
 use route::Router;
 use tessellation::TessellationStages;
-use vertex::Vertices;
+use vertex::{Instance, Order, Vertices};
 
 /// What the stages keep between draws, for its memory.
 pub(super) struct Pipeline {
     vertex_machine: Machine,
+    order: Order,
     vertices: Vertices,
     tessellation: TessellationStages,
     geometry: GeometryStage,
@@ -62,6 +64,7 @@ impl Pipeline {
     pub(super) fn new(tuning: &Tuning) -> Self {
         Self {
             vertex_machine: Machine::new(tuning),
+            order: Order::default(),
             vertices: Vertices::default(),
             tessellation: TessellationStages::new(tuning),
             geometry: GeometryStage::new(tuning),
@@ -76,6 +79,7 @@ impl Pipeline {
     /// Starts a new test, keeping at most `kept_bytes` in each pool.
     pub(super) fn reset(&mut self, options: &Options, kept_bytes: usize) {
         self.vertex_machine.reset(options, kept_bytes);
+        self.order.trim(kept_bytes);
         self.vertices.trim(kept_bytes);
         self.tessellation.reset(options, kept_bytes);
         self.geometry.reset(options, kept_bytes);
@@ -88,7 +92,10 @@ impl Pipeline {
         mut shaders: Shaders<'_>,
         memory: &mut Memory,
     ) -> Result<()> {
+        // A draw without views is one of view 0.
+        let views = draw.view_mask.max(1);
         let vertices = u64::from(draw.count) * u64::from(draw.instances);
+        let vertices = vertices.saturating_mul(views.count_ones().into());
         limits::VERTICES.check(vertices)?;
         let last = shaders.last_before_rasterizer();
         let provoking = draw.provoking_vertex;
@@ -99,9 +106,20 @@ impl Pipeline {
             .transpose()?;
         if vertices > 0 {
             self.bind(draw, &shaders, memory)?;
-            for instance in 0..draw.instances {
-                self.draw_instance(draw, instance, &mut shaders, recorder.as_mut(), memory)?;
+            let mut order = std::mem::take(&mut self.order);
+            order.find(draw, memory)?;
+            for view in (0..u32::BITS).filter(|view| (views >> view) & 1 != 0) {
+                for number in 0..draw.instances {
+                    let order = &order;
+                    let instance = Instance {
+                        order,
+                        number,
+                        view,
+                    };
+                    self.draw_instance(draw, instance, &mut shaders, recorder.as_mut(), memory)?;
+                }
             }
+            self.order = order;
         }
         recorder.map_or(Ok(()), |recorder| recorder.finish(memory))
     }
@@ -132,7 +150,7 @@ impl Pipeline {
     fn draw_instance(
         &mut self,
         draw: &Draw<'_>,
-        instance: u32,
+        instance: Instance<'_>,
         shaders: &mut Shaders<'_>,
         recorder: Option<&mut Recorder>,
         memory: &mut Memory,
@@ -144,13 +162,17 @@ impl Pipeline {
             program: &shaders.vertex.program,
             vertices: &self.vertices,
             size: assemble::size_and_step(draw.topology).0,
+            view: instance.view,
         };
+        let runs = &instance.order.runs;
         // The primitives of the last stage that made any. Without one, the topology gives them.
         let mut made: Option<&[Primitive]> = None;
         if let (Some(state), Some(evaluation)) = (&draw.tessellation, &mut shaders.evaluation) {
             upstream.size = state.patch_vertices;
             let both = (shaders.control.as_deref_mut(), &mut **evaluation);
-            let corners = self.tessellation.run(draw, state, both, upstream, memory)?;
+            let corners = self
+                .tessellation
+                .run(draw, state, runs, both, upstream, memory)?;
             let mesh = &self.tessellation.evaluation.mesh;
             upstream.program = &evaluation.program;
             upstream.vertices = &mesh.vertices;
@@ -159,7 +181,9 @@ impl Pipeline {
         }
         if let Some(shader) = &mut shaders.geometry {
             let provoking = draw.provoking_vertex;
-            let drawn = made.is_none().then(|| assemble::whole_primitives(draw));
+            let drawn = made
+                .is_none()
+                .then(|| assemble::whole_primitives(draw, runs));
             let tessellated = made.into_iter().flatten().map(|p| p.whole(provoking));
             let primitives = drawn.into_iter().flatten().chain(tessellated);
             self.geometry
@@ -170,7 +194,7 @@ impl Pipeline {
             made = Some(&mesh.primitives);
         }
         let primitives = || {
-            let drawn = made.is_none().then(|| assemble::primitives(draw));
+            let drawn = made.is_none().then(|| assemble::primitives(draw, runs));
             let made = made.into_iter().flatten().copied();
             drawn.into_iter().flatten().chain(made)
         };
@@ -199,10 +223,8 @@ impl Rasterizer {
         mut fragment: Option<&mut Shader>,
         memory: &mut Memory,
     ) -> Result<()> {
-        let Upstream {
-            program, vertices, ..
-        } = upstream;
-        let router = Router::new(draw, program);
+        let vertices = upstream.vertices;
+        let router = Router::new(draw, upstream.program, upstream.view);
         let mut primitives = primitives.peekable();
         while let Some(first) = primitives.peek() {
             let route = router.route(first, vertices);
@@ -210,14 +232,7 @@ impl Rasterizer {
                 primitives.next_if(|primitive| router.route(primitive, vertices) == route)
             });
             route.follow(draw, |draw| {
-                self.rasterize(
-                    draw,
-                    program,
-                    vertices,
-                    run,
-                    fragment.as_deref_mut(),
-                    memory,
-                )
+                self.rasterize(draw, upstream, run, fragment.as_deref_mut(), memory)
             })?;
         }
         Ok(())
@@ -226,19 +241,22 @@ impl Rasterizer {
     fn rasterize(
         &mut self,
         draw: &Draw<'_>,
-        producer: &Program,
-        vertices: &Vertices,
+        upstream: Upstream<'_>,
         primitives: impl Iterator<Item = Primitive>,
         fragment: Option<&mut Shader>,
         memory: &mut Memory,
     ) -> Result<()> {
+        let vertices = upstream.vertices;
         self.scratch
-            .connect(draw, producer, fragment.as_deref(), memory)?;
+            .connect(draw, upstream, fragment.as_deref(), memory)?;
         let machine = &mut self.fragment_machine;
+        if let Some(shader) = &fragment {
+            attachments::bind(draw, &shader.program, machine, memory)?;
+        }
         let scratch = &mut self.scratch;
         let mut stage =
             FragmentStage::new(draw, fragment, machine, memory, scratch, self.shade_once);
-        let clipper = Clipper::new(draw, producer);
+        let clipper = Clipper::new(draw, upstream.program);
         for primitive in primitives {
             if primitive.corners == 3 && draw.polygon_mode != PolygonMode::Fill {
                 outline::draw(

@@ -1,24 +1,23 @@
 //! The fragment path that knows of samples.
 //!
 //! It serves attachments with several samples, and all else that the plain path leaves out: sample
-//! masks, input attachments and interpolation at an offset. Each sample has attachments of its own,
-//! and its coverage comes from rasterising the shape as seen from where the sample lies. A batch
-//! holds pixels of one shape, so a read of an attachment sees all earlier shapes.
+//! masks and interpolation at an offset. Each sample has attachments of its own, and its coverage
+//! comes from rasterising the shape as seen from where the sample lies.
 
 use smallvec::SmallVec;
 use spirv::BuiltIn;
 
 use super::blocks::{Blocks, CENTRE};
-use super::interpolate::{DEPTH, Gradients, Input, PIXEL, set_term};
-use super::output::Targets;
+use super::interpolate::{Gradients, Input, PIXEL, set_term};
+use super::output::{Targets, Tested};
 use super::raster::{Shape, Span};
 use crate::cpu::alu::CHUNK;
-use crate::cpu::bytecode::{Port, Program, Reg, Sampling, Slot};
+use crate::cpu::bytecode::{Port, Program, Sampling, Slot};
 use crate::cpu::machine::{Machine, Mask};
 use crate::cpu::memory::Memory;
 use crate::cpu::work;
 use crate::cpu::{Shader, samples};
-use crate::{Draw, Error, ImageView, Result};
+use crate::{Draw, Error, Result};
 
 const MASK: Slot = Slot::BuiltIn(BuiltIn::SampleMask, 0);
 const ALPHA: Slot = Slot::Location(0, 3);
@@ -27,8 +26,8 @@ const ALPHA: Slot = Slot::Location(0, 3);
 struct Sample {
     position: [f32; 2],
     targets: Targets,
-    /// The surface of each colour attachment.
-    surfaces: SmallVec<[Option<usize>; 8]>,
+    /// Whether the draw's sample mask has it.
+    is_drawn: bool,
     /// Where the current shape covers it, by rising row.
     spans: Vec<Span>,
 }
@@ -50,6 +49,7 @@ pub(super) struct SampledPath<'a> {
     pub(super) memory: &'a mut Memory,
     pub(super) inputs: &'a [Input],
     pub(super) gradients: Gradients,
+    pub(super) is_front: bool,
 }
 
 /// A place in the pixel of each lane.
@@ -66,7 +66,7 @@ struct Shading<'a> {
     /// The sample that it is for, unless it is for whole pixels.
     only: Option<usize>,
     /// For each sample, the lanes that still cover it.
-    coverage: [Mask; samples::MAX],
+    coverage: SmallVec<[Mask; 4]>,
 }
 
 impl Samples {
@@ -80,30 +80,21 @@ impl Samples {
         let count = sample_count(draw, memory)?;
         let inputs = || program.iter().flat_map(|program| &program.inputs);
         let is_plain = count == 1
+            && draw.sample_mask & 1 != 0
             && !(draw.alpha_to_coverage || draw.alpha_to_one)
             && program.is_none_or(|program| program.output(MASK).is_none())
-            && !inputs().any(is_beyond_plain_path);
+            && !inputs().any(|port| port.sampling == Sampling::Origin);
         if is_plain {
             return Ok(());
         }
-        self.shades_each = inputs().any(asks_for_each_sample);
-        for (number, &position) in (0..).zip(samples::positions(count).unwrap_or_default()) {
-            let view = |view| samples::view_of(view, number);
-            let colors = draw.color_attachments.iter();
-            let colors: SmallVec<[_; 8]> = colors.map(|color| color.map(view)).collect();
-            let mut own = draw.clone();
-            own.color_attachments = &colors;
-            if let Some(test) = &mut own.depth_test {
-                test.attachment = view(test.attachment);
-            }
+        self.shades_each = draw.sample_shading || inputs().any(asks_for_each_sample);
+        for (number, position) in (0..).zip(samples::positions(count)?) {
             let mut targets = Targets::default();
-            targets.connect(&own, program, memory)?;
-            let surface =
-                |view: &Option<ImageView>| view.map(|it| memory.surface_index(it)).transpose();
+            targets.connect(draw, program, number, memory)?;
             self.all.push(Sample {
                 position,
                 targets,
-                surfaces: colors.iter().map(surface).collect::<Result<_>>()?,
+                is_drawn: (draw.sample_mask >> number) & 1 != 0,
                 spans: Vec::new(),
             });
         }
@@ -116,7 +107,7 @@ impl Samples {
 
     pub(super) fn draw(&mut self, shape: &Shape, mut path: SampledPath<'_>) -> Result<()> {
         let parts = match *shape {
-            Shape::Line(ends) if self.all.len() > 1 => Shape::widened(ends).to_vec(),
+            Shape::Line(ends, width) if self.all.len() > 1 => Shape::widened(ends, width).to_vec(),
             _ => vec![*shape],
         };
         self.all.iter_mut().for_each(|sample| sample.cover(&parts));
@@ -148,17 +139,13 @@ impl Samples {
 
 fn sample_count(draw: &Draw<'_>, memory: &Memory) -> Result<u32> {
     let colors = draw.color_attachments.iter().flatten().copied();
-    let views = colors.chain(draw.depth_test.map(|test| test.attachment));
+    let views = colors.chain(draw.depth_stencil_attachment);
     let mut counts = views.map(|view| memory.samples(view.image));
     let first = counts.next().unwrap_or(1);
     match counts.all(|count| count == first) {
         true => Ok(first),
         false => Err(Error::command("the attachments differ in their samples")),
     }
-}
-
-fn is_beyond_plain_path(port: &Port) -> bool {
-    matches!(port.slot, Slot::Attachment(..)) || port.sampling == Sampling::Origin
 }
 
 fn asks_for_each_sample(port: &Port) -> bool {
@@ -188,23 +175,12 @@ impl Sample {
     /// Finds the spans of a convex shape that has these parts.
     fn cover(&mut self, parts: &[Shape]) {
         let mut all = Vec::new();
-        for part in parts {
+        for part in parts.iter().filter(|_| self.is_drawn) {
             let seen = part.seen_from(self.offset());
             seen.rasterize(self.targets.bounds, &mut self.spans);
             all.append(&mut self.spans);
         }
         self.spans = hull(all);
-    }
-
-    /// One channel of what a colour attachment holds. Where there is none, it is zero.
-    fn color(&self, memory: &Memory, location: u32, [x, y]: [u32; 2], channel: u8) -> u32 {
-        let surface = self.surfaces.get(location as usize).copied().flatten();
-        let surface = surface.map(|index| &memory.surfaces[index]);
-        surface
-            .filter(|surface| x < surface.width && y < surface.height)
-            .map_or(0, |it| {
-                it.format.decode(it.texel(x, y)).0[usize::from(channel)]
-            })
     }
 }
 
@@ -216,12 +192,11 @@ fn mask_of(lanes: impl Iterator<Item = usize>) -> Mask {
 
 impl<'a> Shading<'a> {
     fn new(samples: &'a [Sample], blocks: &'a Blocks, only: Option<usize>) -> Self {
-        let mut coverage = [Mask::EMPTY; samples::MAX];
-        for (number, sample) in samples.iter().enumerate() {
-            if only.is_none_or(|only| only == number) {
-                coverage[number] = blocks.within(&sample.spans);
-            }
-        }
+        let covering = |(number, sample): (usize, &Sample)| match only {
+            Some(only) if only != number => Mask::EMPTY,
+            _ => blocks.within(&sample.spans),
+        };
+        let coverage = samples.iter().enumerate().map(covering).collect();
         Self {
             samples,
             blocks,
@@ -282,7 +257,7 @@ impl SampledPath<'_> {
         }
         let Some(shader) = self.shader.take() else {
             self.machine.begin_without_program(shading.blocks.lanes());
-            self.test_depths(&mut shading, None);
+            self.test(&mut shading, Tested::unshaded(self.is_front));
             return Ok(());
         };
         let result = self.run(shader, &mut shading);
@@ -293,10 +268,10 @@ impl SampledPath<'_> {
     fn run(&mut self, shader: &mut Shader, shading: &mut Shading<'_>) -> Result<()> {
         let program = &shader.program;
         let is_early = program.early_fragment_tests;
-        let depth = program.output_reg(Slot::BuiltIn(BuiltIn::FragDepth, 0));
+        let tested = Tested::shaded(self.is_front, program);
         self.machine.begin(program, shading.blocks.lanes());
         if is_early {
-            self.test_depths(shading, None);
+            self.test(shading, Tested::unshaded(self.is_front));
         }
         let lanes = shading.lanes();
         if lanes.is_empty() {
@@ -304,24 +279,26 @@ impl SampledPath<'_> {
         }
         self.set_inputs(program, shading, &lanes);
         // Outputs that the shader declares and does not write change nothing.
-        if let Some(depth) = depth {
+        if tested.replaces_depth() {
             self.move_to(shading, shading.place(Sampling::Centre));
-            self.machine.regs.copy(depth, DEPTH);
         }
+        tested.preset(self.draw, &mut self.machine.regs);
         if let Some(mask) = program.output_reg(MASK) {
             self.machine.regs.set_uniform(mask, u32::MAX);
         }
 
         let survivors = self.machine.run(shader, self.memory, lanes)?;
-        shading.coverage = shading.coverage.map(|lanes| lanes & survivors);
+        for lanes in &mut shading.coverage {
+            *lanes = *lanes & survivors;
+        }
         self.apply_masks(&shader.program, shading);
         if !is_early {
-            self.test_depths(shading, depth);
+            self.test(shading, tested);
         }
-        for (sample, lanes) in shading.samples.iter().zip(shading.coverage) {
+        for (sample, &lanes) in shading.samples.iter().zip(&shading.coverage) {
             sample
                 .targets
-                .write(shading.blocks, lanes, &mut self.machine.regs, self.memory);
+                .write(shading.blocks, lanes, &mut self.machine.regs, self.memory)?;
         }
         Ok(())
     }
@@ -366,12 +343,6 @@ impl SampledPath<'_> {
             (_, Sampling::Denominator(term)) => {
                 set_term(regs, dst, self.gradients.ratio(input)[1], term)
             }
-            (Slot::Attachment(location, number, channel), _) => match sample(number) {
-                Some(sample) => regs.set_lanes(dst, |_, lane| {
-                    sample.color(self.memory, location, shading.blocks.pixel(lane), channel)
-                }),
-                None => regs.set_uniform(dst, 0),
-            },
             (Slot::SampleOffset(number, axis), _) => {
                 let offset = sample(number).map_or([0.0; 2], Sample::offset);
                 regs.set_uniform(dst, offset[usize::from(axis)].to_bits());
@@ -406,18 +377,17 @@ impl SampledPath<'_> {
         }
     }
 
-    /// Tests the depths that the shader wrote, or else those of the shape at each sample.
-    fn test_depths(&mut self, shading: &mut Shading<'_>, written: Option<Reg>) {
+    /// Tests each sample. Unless the shader wrote a depth, it is that of the shape at the sample.
+    fn test(&mut self, shading: &mut Shading<'_>, tested: Tested) {
         for (number, sample) in shading.samples.iter().enumerate() {
-            if sample.targets.tests_depth() {
+            let lanes = shading.coverage[number];
+            if sample.targets.has_tests() && !lanes.is_empty() {
                 self.move_to(shading, Place::At(sample.position));
-                let lanes = &mut shading.coverage[number];
-                let depths = written.unwrap_or(DEPTH);
-                let regs = &self.machine.regs;
-                *lanes =
+                let (blocks, regs) = (shading.blocks, &self.machine.regs);
+                shading.coverage[number] =
                     sample
                         .targets
-                        .test_depth(shading.blocks, *lanes, depths, regs, self.memory);
+                        .test(blocks, lanes, tested, regs, self.memory);
             }
         }
     }

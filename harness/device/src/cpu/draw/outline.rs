@@ -9,7 +9,7 @@ use super::raster::{Corner, Shape};
 use super::vertex::Vertices;
 use crate::{PolygonMode, Result};
 
-/// The triangle is clipped and culled as a whole, and its lines or points face as it does.
+/// The triangle is clipped and culled as a whole, and its lines or points have its face and bias.
 pub(super) fn draw(
     mode: PolygonMode,
     primitive: &Primitive,
@@ -25,7 +25,7 @@ pub(super) fn draw(
         facing = facing.or_else(|| stage.facing(&triangle));
         Ok(())
     })?;
-    let Some(is_front) = facing else {
+    let Some(facing) = facing else {
         return Ok(());
     };
     let [a, b, c] = primitive
@@ -33,14 +33,17 @@ pub(super) fn draw(
         .map(|vertex| vertices.float(vertex, clipper.point_size));
     for (index, &corner) in polygon.iter().enumerate() {
         let shape = if mode == PolygonMode::Line {
-            Shape::Line([corner, polygon[(index + 1) % polygon.len()]])
+            Shape::line(
+                [corner, polygon[(index + 1) % polygon.len()]],
+                clipper.line_width,
+            )
         } else {
             let [s, t] = corner
                 .weights_over_w
                 .map(|weight| weight / corner.inverse_w);
             Shape::point(corner, a + s * (b - a) + t * (c - a))
         };
-        stage.draw_facing(primitive, vertices, shape, is_front)?;
+        stage.draw_facing(primitive, vertices, shape, facing)?;
     }
     Ok(())
 }

@@ -14,8 +14,8 @@ const HALF: i64 = PIXEL / 2;
 /// The largest coordinate, in steps. Products of differences then fit 64 bits.
 const FAR: f32 = (1 << 28) as f32;
 
-/// The sizes that a point can have, in pixels.
-const POINT_SIZES: (f32, f32) = (1.0, 255.0);
+/// The most pixels across a point or a line. The least is 1.
+const WIDEST: f32 = 255.0;
 
 /// A place in the framebuffer, in steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +66,8 @@ pub(super) struct Corner {
 pub(super) enum Shape {
     /// A square, by its centre and its side in pixels.
     Point(Corner, f32),
-    /// One pixel wide.
-    Line([Corner; 2]),
+    /// By its ends and its width in pixels.
+    Line([Corner; 2], f32),
     Triangle([Corner; 3]),
 }
 
@@ -80,14 +80,17 @@ pub(super) struct Span {
 
 impl Shape {
     pub(super) fn point(centre: Corner, size: f32) -> Self {
-        let (min, max) = POINT_SIZES;
-        Self::Point(centre, if size >= min { size.min(max) } else { min })
+        Self::Point(centre, supported(size))
+    }
+
+    pub(super) fn line(ends: [Corner; 2], width: f32) -> Self {
+        Self::Line(ends, supported(width))
     }
 
     pub(super) fn corners(&self) -> &[Corner] {
         match self {
             Self::Point(centre, _) => std::slice::from_ref(centre),
-            Self::Line(ends) => ends,
+            Self::Line(ends, _) => ends,
             Self::Triangle(corners) => corners,
         }
     }
@@ -96,7 +99,7 @@ impl Shape {
     pub(super) fn seen_from(mut self, [x, y]: [f32; 2]) -> Self {
         let corners = match &mut self {
             Self::Point(centre, _) => std::slice::from_mut(centre),
-            Self::Line(ends) => ends,
+            Self::Line(ends, _) => ends,
             Self::Triangle(corners) => corners,
         };
         for corner in corners {
@@ -107,12 +110,13 @@ impl Shape {
     }
 
     /// The two halves of the rectangle that a line is when pixels have several samples.
-    pub(super) fn widened([start, end]: [Corner; 2]) -> [Self; 2] {
+    pub(super) fn widened([start, end]: [Corner; 2], width: f32) -> [Self; 2] {
         let from = start.position;
         let to = end.position;
         let [dx, dy] = [to.x - from.x, to.y - from.y].map(|steps| steps as f64);
         let length = (dx * dx + dy * dy).sqrt().max(1.0);
-        let [x, y] = [-dy, dx].map(|across| (across / length * HALF as f64).round() as i64);
+        let half = f64::from(width) * HALF as f64;
+        let [x, y] = [-dy, dx].map(|across| (across / length * half).round() as i64);
         let moved = |mut corner: Corner, side: i64| {
             corner.position.x += side * x;
             corner.position.y += side * y;
@@ -148,12 +152,19 @@ impl Shape {
                     }));
                 }
             }
-            Self::Line(ends) => line(ends.map(|end| end.position), bounds, spans),
+            Self::Line(ends, width) => match (ends.map(|end| end.position), width.round() as u32) {
+                (ends, 1) => line(ends, bounds, spans),
+                (ends, width) => wide_line(ends, width, bounds, spans),
+            },
             Self::Triangle(corners) => {
                 triangle(corners.map(|corner| corner.position), bounds, spans)
             }
         }
     }
+}
+
+fn supported(size: f32) -> f32 {
+    if size >= 1.0 { size.min(WIDEST) } else { 1.0 }
 }
 
 /// A rectangle in steps.
@@ -267,9 +278,47 @@ fn first_column_from(top: Position, bottom: Position, y: i64) -> i64 {
     -(-crossing).div_euclid(PIXEL * dy)
 }
 
+fn is_steep([start, end]: [Position; 2]) -> bool {
+    (end.y - start.y).abs() > (end.x - start.x).abs()
+}
+
+/// Each pixel of the thin line along the far side is repeated back along the minor axis.
+fn wide_line(mut ends: [Position; 2], width: u32, bounds: Rect, spans: &mut Vec<Span>) {
+    let extra = width - 1;
+    let shift = i64::from(extra) * HALF;
+    let mut wider = bounds;
+    if is_steep(ends) {
+        ends.iter_mut().for_each(|end| end.x += shift);
+        wider.width += extra;
+        line(ends, wider, spans);
+        for Span { columns, .. } in spans.iter_mut() {
+            columns.start = columns.start.saturating_sub(extra).max(bounds.x);
+            columns.end = columns.end.min(bounds.x + bounds.width);
+        }
+        return spans.retain(|span| !span.columns.is_empty());
+    }
+    ends.iter_mut().for_each(|end| end.y += shift);
+    wider.height += extra;
+    let mut thin = Vec::new();
+    line(ends, wider, &mut thin);
+    let Some((top, bottom)) = thin.first().zip(thin.last()) else {
+        return;
+    };
+    let first_row = top.y.saturating_sub(extra).max(bounds.y);
+    for y in first_row..(bottom.y + 1).min(bounds.y + bounds.height) {
+        // The line runs one way, so the outermost of the rows that reach this one bound it.
+        let [from, to] = [y, y + width].map(|y| thin.partition_point(|span| span.y < y));
+        if let Some((a, b)) = thin[from..to].first().zip(thin[from..to].last()) {
+            let (a, b) = (&a.columns, &b.columns);
+            let columns = a.start.min(b.start)..a.end.max(b.end);
+            spans.push(Span { y, columns });
+        }
+    }
+}
+
 /// GL's diamond-exit rule: a line covers the pixels whose inner diamonds it leaves.
 fn line(ends: [Position; 2], bounds: Rect, spans: &mut Vec<Span>) {
-    let is_steep = (ends[1].y - ends[0].y).abs() > (ends[1].x - ends[0].x).abs();
+    let is_steep = is_steep(ends);
     // From here on `x` is the major axis.
     let [start, end] = if is_steep {
         ends.map(Position::transposed)
@@ -377,6 +426,34 @@ mod tests {
                     "{corners:?}"
                 );
             }
+        }
+    }
+
+    /// GL's rule: the thin line, moved by half of the extra width, with a column for each pixel.
+    #[test]
+    fn a_wide_line_repeats_a_thin_one_along_its_minor_axis() {
+        let mut random = fastrand::Rng::with_seed(9);
+        let window = Rect::new(20, 20, 8, 8);
+        for _ in 0..2000 {
+            let mut coordinate = || random.i64(16 * PIXEL..32 * PIXEL);
+            let ends = [(); 2].map(|()| Position {
+                x: coordinate(),
+                y: coordinate(),
+            });
+            let width = random.u32(2..7);
+            let (dx, dy) = if is_steep(ends) { (1, 0) } else { (0, 1) };
+            let back = i64::from(width - 1) * HALF;
+            let moved = ends.map(|end| Position {
+                x: end.x - back * i64::from(dx),
+                y: end.y - back * i64::from(dy),
+            });
+            let thin = pixels(|spans| line(moved, Rect::new(0, 0, 50, 50), spans));
+            let repeated = |(x, y)| (0..width).map(move |n| (x + n * dx, y + n * dy));
+            let mut expected: Vec<_> = thin.into_iter().flat_map(repeated).collect();
+            expected.retain(|&(x, y)| Rect::new(x, y, 1, 1).within(window).area() == 1);
+            expected.sort_by_key(|&(x, y)| (y, x));
+            let found = pixels(|spans| wide_line(ends, width, window, spans));
+            assert_eq!(found, expected, "{ends:?}, {width}");
         }
     }
 

@@ -19,15 +19,18 @@ pub(super) struct Route {
 pub(super) struct Router {
     layer: Option<usize>,
     viewport: Option<usize>,
+    /// The layer of every primitive of a draw with views.
+    view: Option<u32>,
     last_layer: u32,
     last_viewport: usize,
 }
 
 impl Router {
-    pub(super) fn new(draw: &Draw<'_>, program: &Program) -> Self {
+    pub(super) fn new(draw: &Draw<'_>, program: &Program, view: u32) -> Self {
         Self {
             layer: program.output(Slot::BuiltIn(BuiltIn::Layer, 0)),
             viewport: program.output(Slot::BuiltIn(BuiltIn::ViewportIndex, 0)),
+            view: (draw.view_mask != 0).then_some(view),
             last_layer: draw.layers.saturating_sub(1),
             last_viewport: draw.more_viewports.len(),
         }
@@ -38,7 +41,9 @@ impl Router {
         let output = |output| vertices.word(primitive.provoking, output);
         let viewport = output(self.viewport) as usize;
         Route {
-            layer: output(self.layer).min(self.last_layer),
+            layer: self
+                .view
+                .unwrap_or_else(|| output(self.layer).min(self.last_layer)),
             viewport: if viewport > self.last_viewport {
                 0
             } else {
@@ -60,13 +65,17 @@ impl Route {
         };
         let colors = draw.color_attachments.iter();
         let colors: SmallVec<[_; 8]> = colors.map(|view| view.map(in_layer)).collect();
+        let mut inputs: SmallVec<[_; 8]> = draw.input_attachments.into();
+        for view in inputs.iter_mut().flatten() {
+            view.base_layer = view.base_layer.saturating_add(self.layer);
+        }
         let mut routed = draw.clone();
         routed.color_attachments = &colors;
-        if let Some(test) = &mut routed.depth_test {
-            test.attachment = in_layer(test.attachment);
-        }
+        routed.depth_stencil_attachment = draw.depth_stencil_attachment.map(in_layer);
+        routed.input_attachments = &inputs;
         if let Some(index) = self.viewport.checked_sub(1) {
             routed.viewport = draw.more_viewports[index];
+            routed.scissors = draw.scissors.get(self.viewport..).unwrap_or_default();
         }
         then(&routed)
     }

@@ -3,6 +3,8 @@
 //! The invocations of a control shader are one batch, whose outputs lie in shared memory. The lanes
 //! of the evaluation shader are the points that the `tessellator` made.
 
+use std::ops::Range;
+
 use spirv::BuiltIn;
 
 use super::assemble::Primitive;
@@ -70,6 +72,7 @@ impl TessellationStages {
         &mut self,
         draw: &Draw<'_>,
         state: &Tessellation,
+        runs: &[Range<u32>],
         (mut control, evaluation): (Option<&mut Shader>, &mut Shader),
         upstream: Upstream<'_>,
         memory: &mut Memory,
@@ -85,10 +88,14 @@ impl TessellationStages {
             }
         }
         self.evaluation.mesh.restart(&evaluation.program);
-        for id in 0..draw.count / upstream.size {
+        let size = upstream.size;
+        let first_vertices = runs.iter().flat_map(|run| {
+            (0..(run.end - run.start) / size).map(move |nth| run.start + nth * size)
+        });
+        for (first_vertex, id) in first_vertices.zip(0..) {
             let mut patch = Patch {
                 upstream,
-                first_vertex: id * upstream.size,
+                first_vertex,
                 id,
                 levels: state.default_levels,
             };
@@ -156,6 +163,7 @@ impl ControlStage {
                 program,
                 vertices: &self.vertices,
                 size,
+                view: patch.upstream.view,
             },
             first_vertex: 0,
             id: patch.id,

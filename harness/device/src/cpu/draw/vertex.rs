@@ -1,5 +1,7 @@
 //! Fetching and shading vertices.
 
+use std::ops::Range;
+
 use spirv::BuiltIn;
 
 use crate::cpu::Shader;
@@ -15,8 +17,65 @@ pub(super) struct Vertices {
     /// For each vertex, a word for each of the program's outputs.
     words: Vec<u32>,
     outputs: usize,
-    /// The `VertexIndex` of each lane of the current batch.
+}
+
+/// The vertices that a draw takes, which are the same in each instance.
+#[derive(Default)]
+pub(super) struct Order {
+    /// The `VertexIndex` of each.
     indices: Vec<u32>,
+    /// Those from one restart of the primitives to the next.
+    pub(super) runs: Vec<Range<u32>>,
+}
+
+/// One pass over the vertices of a draw.
+#[derive(Clone, Copy)]
+pub(super) struct Instance<'a> {
+    pub(super) order: &'a Order,
+    /// Counted from the draw's first.
+    pub(super) number: u32,
+    /// The `ViewIndex`.
+    pub(super) view: u32,
+}
+
+impl Order {
+    /// Frees it if it takes more than `bytes`.
+    pub(super) fn trim(&mut self, bytes: usize) {
+        if self.indices.capacity() * size_of::<u32>() > bytes {
+            *self = Self::default();
+        }
+    }
+
+    pub(super) fn find(&mut self, draw: &Draw<'_>, memory: &Memory) -> Result<()> {
+        let positions = (0..draw.count).map(|position| draw.first.wrapping_add(position));
+        self.indices.clear();
+        self.runs.clear();
+        let Some(indices) = draw.indices else {
+            self.indices.extend(positions);
+            self.end_run();
+            return Ok(());
+        };
+        let buffer = memory.buffer(indices.buffer)?;
+        let size = index_size(indices.bits)?;
+        let restart = indices.restart.then(|| u32::MAX >> (32 - indices.bits));
+        for position in positions {
+            match read(buffer, u64::from(position) * size, size) {
+                index if Some(index) == restart => self.end_run(),
+                index => self
+                    .indices
+                    .push(index.wrapping_add_signed(indices.base_vertex)),
+            }
+        }
+        self.end_run();
+        Ok(())
+    }
+
+    fn end_run(&mut self) {
+        let run = self.runs.last().map_or(0, |last| last.end)..self.indices.len() as u32;
+        if !run.is_empty() {
+            self.runs.push(run);
+        }
+    }
 }
 
 impl Vertices {
@@ -55,7 +114,7 @@ impl Vertices {
     pub(super) fn shade(
         &mut self,
         draw: &Draw<'_>,
-        instance: u32,
+        instance: Instance<'_>,
         shader: &mut Shader,
         machine: &mut Machine,
         memory: &mut Memory,
@@ -65,14 +124,13 @@ impl Vertices {
         limits::VERTEX_WORDS.check(words)?;
 
         let width = machine.batch_lanes(&shader.program);
-        for first in (0..draw.count).step_by(width) {
-            let lanes = width.min((draw.count - first) as usize);
-            self.find_indices(draw, first, lanes, memory)?;
+        for indices in instance.order.indices.chunks(width) {
+            let lanes = indices.len();
             machine.begin(&shader.program, lanes);
             let batch = Fetch {
                 draw,
                 instance,
-                indices: &self.indices,
+                indices,
                 memory,
             };
             for port in &shader.program.inputs {
@@ -87,37 +145,12 @@ impl Vertices {
         }
         Ok(())
     }
-
-    fn find_indices(
-        &mut self,
-        draw: &Draw<'_>,
-        first: u32,
-        lanes: usize,
-        memory: &Memory,
-    ) -> Result<()> {
-        let positions = (first..)
-            .take(lanes)
-            .map(|position| draw.first.wrapping_add(position));
-        self.indices.clear();
-        let Some(indices) = draw.indices else {
-            self.indices.extend(positions);
-            return Ok(());
-        };
-        let buffer = memory.buffer(indices.buffer)?;
-        let size = byte_size(indices.bits)?;
-        self.indices.extend(positions.map(|position| {
-            let index = read(buffer, u64::from(position) * size, size);
-            index.wrapping_add_signed(indices.base_vertex)
-        }));
-        Ok(())
-    }
 }
 
 /// Where the inputs of one batch come from.
 struct Fetch<'a> {
     draw: &'a Draw<'a>,
-    /// Counted from the draw's first.
-    instance: u32,
+    instance: Instance<'a>,
     indices: &'a [u32],
     memory: &'a Memory,
 }
@@ -146,6 +179,7 @@ impl Fetch<'_> {
                 .indices
                 .map_or(draw.first, |indices| indices.base_vertex as u32),
             Slot::BuiltIn(BuiltIn::DrawIndex, _) => draw.draw_index,
+            Slot::BuiltIn(BuiltIn::ViewIndex, _) => self.instance.view,
             _ => 0,
         };
         regs.set_uniform(port.reg, value);
@@ -153,7 +187,7 @@ impl Fetch<'_> {
     }
 
     fn instance_index(&self) -> u32 {
-        self.draw.first_instance.wrapping_add(self.instance)
+        self.draw.first_instance.wrapping_add(self.instance.number)
     }
 
     fn set_attribute(
@@ -164,47 +198,43 @@ impl Fetch<'_> {
         regs: &mut Registers,
     ) -> Result<()> {
         let format = attribute.format;
-        if component >= format.components.into() {
-            regs.set_uniform(
-                port.reg,
-                if component == 3 {
-                    format.numeric.one()
-                } else {
-                    0
-                },
-            );
+        let component = component as usize;
+        if component >= format.channel_bits().len() {
+            regs.set_uniform(port.reg, format.decode_channel(&[], component));
             return Ok(());
         }
         let buffer = self.memory.buffer(attribute.buffer)?;
-        let size = byte_size(format.bits)?;
-        let start = u64::from(attribute.offset) + u64::from(component) * size;
         regs.set_first(port.reg, self.indices.len(), |lane| {
             let element = if attribute.per_instance {
                 self.instance_index()
             } else {
                 self.indices[lane]
             };
-            let at = (u64::from(element) * u64::from(attribute.stride)).saturating_add(start);
-            format.numeric.decode(read(buffer, at, size), format.bits)
+            let at = u64::from(element) * u64::from(attribute.stride) + u64::from(attribute.offset);
+            format.decode_channel(from(buffer, at), component)
         });
         Ok(())
     }
 }
 
-fn byte_size(bits: u8) -> Result<u64> {
+fn index_size(bits: u8) -> Result<u64> {
     match bits {
         8 | 16 | 32 => Ok((bits / 8).into()),
-        _ => Err(Error::command(format!(
-            "an index or attribute cannot have {bits} bits"
-        ))),
+        _ => Err(Error::command(format!("an index cannot have {bits} bits"))),
     }
+}
+
+/// The bytes of a buffer from `at` on.
+#[inline]
+fn from(buffer: &[u8], at: u64) -> &[u8] {
+    let rest = usize::try_from(at).ok().and_then(|at| buffer.get(at..));
+    rest.unwrap_or_default()
 }
 
 /// The little-endian integer of `size` bytes at `at`, or zero if it is not all in the buffer.
 #[inline]
 fn read(buffer: &[u8], at: u64, size: u64) -> u32 {
-    let rest = usize::try_from(at).ok().and_then(|at| buffer.get(at..));
-    match (size, rest.unwrap_or_default()) {
+    match (size, from(buffer, at)) {
         (4, &[a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]),
         (2, &[a, b, ..]) => u16::from_le_bytes([a, b]).into(),
         (1, &[a, ..]) => a.into(),

@@ -95,7 +95,7 @@ impl Batch<'_> {
             }
             Reading::Texel(at) => {
                 let index = at.indices(words);
-                each(&|lane| Some(view(lane)?.load(surfaces, index(lane))));
+                each(&|lane| Some(view(lane)?.load(self.memory, index(lane))));
             }
             Reading::Size { level } => {
                 let levels = words(level);
@@ -124,11 +124,11 @@ impl Batch<'_> {
                 let lane = chunk * CHUNK + within;
                 let mut color = Color(of_lane(&colors, within, identity));
                 if let Some((dst, update)) = write.atomic {
-                    let old = view.load(&self.memory.surfaces, index).0[0];
+                    let old = view.load(self.memory, index).0[0];
                     color.0[0] = self.updated_word(update, old, write.src[0], lane);
                     self.regs.set(dst, lane, old);
                 }
-                view.store(&mut self.memory.surfaces, index, color);
+                view.store(self.memory, index, color);
             }
         }
     }

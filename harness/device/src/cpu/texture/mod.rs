@@ -9,13 +9,15 @@ mod sample;
 
 pub(super) use sample::{Detail, Lookup, Texture};
 
-use smallvec::SmallVec;
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
 
 use super::bytecode::{Program, SAMPLER_SHIFT};
 use super::memory::Memory;
 use super::surface::Surface;
 use crate::{
-    Color, Descriptor, Format, ImageKind, ImageView, Resource, Result, Sampler, Swizzle,
+    BufferId, Color, Descriptor, Format, ImageKind, ImageView, Resource, Result, Sampler, Swizzle,
     TextureView, ViewShape,
 };
 
@@ -35,13 +37,10 @@ impl Handles {
     ) -> Result<()> {
         self.slots.clear();
         for descriptor in descriptors {
-            let (view, sampler) = match descriptor.resource {
-                Resource::Texture(view, sampler) => (Some(view), sampler),
-                Resource::SampledImage(view) | Resource::StorageImage(view) => {
-                    (Some(view), Sampler::default())
-                }
-                Resource::Sampler(sampler) => (None, sampler),
-                _ => continue,
+            let sampler = match descriptor.resource {
+                Resource::UniformBuffer(_) | Resource::StorageBuffer(_) => continue,
+                Resource::Texture(_, sampler) | Resource::Sampler(sampler) => sampler,
+                _ => Sampler::default(),
             };
             for binding in program.bindings_at(descriptor.set, descriptor.binding) {
                 let Some(slot) = binding.slots.clone().nth(descriptor.element as usize) else {
@@ -49,8 +48,7 @@ impl Handles {
                 };
                 let length = self.slots.len().max(slot as usize + 1);
                 self.slots.resize_with(length, Default::default);
-                let view = view.map(|view| View::new(&view, memory)).transpose()?;
-                self.slots[slot as usize] = (view, sampler);
+                self.slots[slot as usize] = (View::of(descriptor, memory)?, sampler);
             }
         }
         Ok(())
@@ -73,7 +71,7 @@ impl Handles {
             own => own as usize,
         };
         Some(Texture {
-            view: self.view(handle)?,
+            view: self.view(handle).filter(|view| view.buffer.is_none())?,
             sampler: &self.slots.get(sampler_slot)?.1,
             surfaces,
         })
@@ -84,10 +82,14 @@ fn image_slot(handle: u32) -> usize {
     (handle % (1 << SAMPLER_SHIFT)) as usize
 }
 
-/// A [`TextureView`] whose surfaces have been found.
+/// A [`TextureView`] whose surfaces have been found, or a texel buffer.
 pub(super) struct View {
     shape: ViewShape,
     format: Format,
+    /// The bytes of a stored texel that it shows.
+    bytes: Range<usize>,
+    /// A texel buffer and its first byte. It is one row, and has no surface.
+    buffer: Option<(BufferId, usize)>,
     swizzle: [Swizzle; 4],
     pub(super) samples: u32,
     /// From a surface to that of the next sample, whose image follows this one.
@@ -117,6 +119,36 @@ pub(super) struct TexelIndex {
 }
 
 impl View {
+    fn of(descriptor: &Descriptor, memory: &Memory) -> Result<Option<Self>> {
+        use Resource::*;
+        match descriptor.resource {
+            Texture(view, _) | SampledImage(view) | StorageImage(view) => Self::new(&view, memory),
+            UniformTexelBuffer(buffer, format) | StorageTexelBuffer(buffer, format) => {
+                let bytes = descriptor.range.within(memory.buffer(buffer)?.len())?;
+                Ok(Self::of_buffer(buffer, bytes, format))
+            }
+            _ => return Ok(None),
+        }
+        .map(Some)
+    }
+
+    fn of_buffer(buffer: BufferId, bytes: Range<usize>, format: Format) -> Self {
+        let texels = bytes.len() / format.texel_size();
+        Self {
+            shape: ViewShape::D1,
+            format,
+            bytes: 0..format.texel_size(),
+            buffer: Some((buffer, bytes.start)),
+            swizzle: Swizzle::IDENTITY,
+            samples: 1,
+            sample_stride: 0,
+            levels: smallvec![Level {
+                first_surface: 0,
+                size: [texels as u32, 1, 1],
+            }],
+        }
+    }
+
     fn new(view: &TextureView, memory: &Memory) -> Result<Self> {
         let desc = memory.image_desc(view.image)?;
         view.check(desc)?;
@@ -135,9 +167,12 @@ impl View {
             })
         };
         let levels = view.base_level..view.base_level + view.levels;
+        let aspect = view.aspect(desc.format)?;
         Ok(Self {
             shape: view.shape,
-            format: view.format,
+            format: aspect.format,
+            bytes: aspect.bytes,
+            buffer: None,
             swizzle: view.swizzle,
             samples: desc.samples,
             sample_stride: (desc.levels * desc.layers) as usize,
@@ -184,16 +219,33 @@ impl View {
         Color(self.swizzle.map(|source| source.pick(color.0, 0, one)))
     }
 
-    pub(super) fn load(&self, surfaces: &[Surface], index: TexelIndex) -> Color {
-        let texel = self.locate(index);
-        let bytes = texel.map_or(&[][..], |(surface, x, y)| surfaces[surface].texel(x, y));
-        self.swizzled(self.format.decode(bytes))
+    #[inline(always)]
+    fn decode(&self, stored: &[u8]) -> Color {
+        self.format.decode(&stored[self.bytes.start..])
     }
 
-    pub(super) fn store(&self, surfaces: &mut [Surface], index: TexelIndex, color: Color) {
-        if let Some((surface, x, y)) = self.locate(index) {
-            let texel = surfaces[surface].row_mut(x..x + 1, y);
-            texel.copy_from_slice(self.format.encode(color).bytes(self.format));
-        }
+    pub(super) fn load(&self, memory: &Memory, index: TexelIndex) -> Color {
+        let color = match (self.locate(index), self.buffer) {
+            (None, _) => self.format.decode(&[]),
+            (Some((surface, x, y)), None) => self.decode(memory.surfaces[surface].texel(x, y)),
+            (Some((_, x, _)), Some((buffer, start))) => {
+                let bytes = memory.buffer(buffer).expect("the buffer was bound");
+                self.decode(&bytes[start + x as usize * self.bytes.len()..])
+            }
+        };
+        self.swizzled(color)
+    }
+
+    pub(super) fn store(&self, memory: &mut Memory, index: TexelIndex, color: Color) {
+        let stored = match (self.locate(index), self.buffer) {
+            (None, _) => return,
+            (Some((surface, x, y)), None) => memory.surfaces[surface].row_mut(x..x + 1, y),
+            (Some((_, x, _)), Some((buffer, start))) => {
+                let bytes = memory.buffer_mut(buffer).expect("the buffer was bound");
+                &mut bytes[start + x as usize * self.bytes.len()..]
+            }
+        };
+        let texel = self.format.encode(color);
+        stored[self.bytes.clone()].copy_from_slice(&texel.bytes(self.format)[..self.bytes.len()]);
     }
 }

@@ -52,7 +52,7 @@ impl Texture<'_> {
         let point = self.point(lookup);
         let sampler = self.sampler;
         let is_flat = sampler.mipmap.is_none() || self.view.levels.len() == 1;
-        let lod = match is_flat && sampler.minify == sampler.magnify {
+        let lod = match sampler.unnormalized || (is_flat && sampler.minify == sampler.magnify) {
             true => 0.0,
             false => {
                 let detail = detail();
@@ -156,7 +156,10 @@ impl Texture<'_> {
     fn footprint(&self, point: &Point, level: &Level, filter: Filter) -> [(i64, f32); 3] {
         let mut footprint = [(0, 0.0); 3];
         for (axis, part) in footprint.iter_mut().enumerate().take(self.axes()) {
-            let texels = point.position[axis] * level.size[axis] as f32;
+            let texels = match self.sampler.unnormalized {
+                true => point.position[axis],
+                false => point.position[axis] * level.size[axis] as f32,
+            };
             let (first, weight) = match filter {
                 Filter::Nearest => (floor(texels), 0.0),
                 Filter::Linear => {
@@ -229,7 +232,7 @@ impl Texture<'_> {
     #[inline(always)]
     fn stored(&self, point: &Point, level: &Level, [x, y, layer]: [u32; 3]) -> Color {
         let bytes = self.surfaces[level.surface(layer)].texel(x, y);
-        self.compared(point, self.view.format.decode(bytes))
+        self.compared(point, self.view.decode(bytes))
     }
 
     /// The border colour, with the range and the channels of the format.

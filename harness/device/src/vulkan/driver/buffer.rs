@@ -5,7 +5,7 @@ use std::slice;
 use ash::vk;
 
 use super::{Driver, OrFail, require};
-use crate::{BufferId, Error, Result};
+use crate::{BufferId, Error, Result, Unsupported};
 
 /// Enough for the widest vertex input.
 const ZEROS: usize = 32;
@@ -15,6 +15,7 @@ pub(super) struct Buffer {
     pub(super) handle: vk::Buffer,
     /// As it was asked for. Vulkan has no empty buffers.
     pub(super) size: usize,
+    memory: vk::DeviceMemory,
     mapped: *mut u8,
 }
 
@@ -35,6 +36,20 @@ impl Buffer {
         unsafe { self.mapped.add(offset).copy_from(bytes.as_ptr(), length) };
         Ok(())
     }
+}
+
+/// Refuses an offset that the driver cannot bind a buffer of this kind at.
+pub(super) fn check_offset(offset: u64, alignment: u64, kind: &str) -> Result<()> {
+    if !offset.is_multiple_of(alignment) {
+        let name = format!("min{kind}BufferOffsetAlignment");
+        return Err(Unsupported::BufferOffset {
+            name,
+            offset,
+            alignment,
+        }
+        .into());
+    }
+    Ok(())
 }
 
 impl Driver {
@@ -74,6 +89,26 @@ impl Driver {
         found.ok_or_else(|| Error::command(format!("there is no buffer {}", id.0)))
     }
 
+    /// The same memory as a texel buffer of one kind. A view of a buffer that had both usages
+    /// would need a format that allows both.
+    pub(super) fn texel_alias(&mut self, buffer: Buffer, is_storage: bool) -> Result<vk::Buffer> {
+        let usage = match is_storage {
+            true => vk::BufferUsageFlags::STORAGE_TEXEL_BUFFER,
+            false => vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER,
+        };
+        let info = vk::BufferCreateInfo::default()
+            .size(buffer.size as u64)
+            .usage(usage);
+        let device = &self.context.device;
+        // SAFETY: the caller's view has a texel, so the size is not zero.
+        let alias = unsafe { device.create_buffer(&info, None) }.or_fail("vkCreateBuffer")?;
+        self.test.objects.keep(alias);
+        // SAFETY: the memory suits a buffer of this size with this usage and more.
+        unsafe { device.bind_buffer_memory(alias, buffer.memory, 0) }
+            .or_fail("vkBindBufferMemory")?;
+        Ok(alias)
+    }
+
     /// A buffer of at least `size` bytes, whose contents last for one command.
     pub(super) fn staging(&mut self, size: usize) -> Result<Buffer> {
         let buffer = match self.test.staging {
@@ -103,6 +138,8 @@ impl Driver {
             | Usage::TRANSFER_DST
             | Usage::UNIFORM_BUFFER
             | Usage::STORAGE_BUFFER
+            | Usage::UNIFORM_TEXEL_BUFFER
+            | Usage::STORAGE_TEXEL_BUFFER
             | Usage::VERTEX_BUFFER
             | Usage::INDEX_BUFFER
             | Usage::INDIRECT_BUFFER;
@@ -137,6 +174,7 @@ impl Driver {
         Ok(Buffer {
             handle,
             size,
+            memory,
             mapped,
         })
     }

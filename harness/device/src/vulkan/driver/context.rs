@@ -145,6 +145,18 @@ impl Context {
         Ok(objects.keep(allocated.or_fail("vkAllocateMemory")?))
     }
 
+    /// Properties that few draws depend on. The driver must know the structure.
+    pub(super) fn properties<T: Default + vk::ExtendsPhysicalDeviceProperties2>(&self) -> T {
+        let mut properties = T::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut properties);
+        // SAFETY: the device is one of this instance's, and the chain is well formed.
+        unsafe {
+            self.instance
+                .get_physical_device_properties2(self.physical.handle, &mut chain)
+        };
+        properties
+    }
+
     pub(super) fn format_properties(&self, format: vk::Format) -> vk::FormatProperties {
         // SAFETY: the format is one of core Vulkan's.
         unsafe {

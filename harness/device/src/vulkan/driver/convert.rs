@@ -1,10 +1,12 @@
 //! The trait's enumerations as Vulkan's.
 
+use std::sync::LazyLock;
+
 use ash::vk;
 use snout_spirv::ScalarKind;
 
 use crate::{
-    AttributeFormat, Compare, CullMode, Filter, Format, FrontFace, Numeric, PolygonMode, Stage,
+    BlendOp, Compare, CullMode, Filter, Format, FrontFace, Numeric, PolygonMode, Rect, Stage,
     Swizzle, Topology, ViewShape, Wrap,
 };
 
@@ -61,15 +63,29 @@ pub(super) fn polygon_mode(mode: PolygonMode) -> vk::PolygonMode {
 }
 
 pub(super) fn compare(compare: Compare) -> vk::CompareOp {
-    match compare {
-        Compare::Never => vk::CompareOp::NEVER,
-        Compare::Less => vk::CompareOp::LESS,
-        Compare::Equal => vk::CompareOp::EQUAL,
-        Compare::LessOrEqual => vk::CompareOp::LESS_OR_EQUAL,
-        Compare::Greater => vk::CompareOp::GREATER,
-        Compare::NotEqual => vk::CompareOp::NOT_EQUAL,
-        Compare::GreaterOrEqual => vk::CompareOp::GREATER_OR_EQUAL,
-        Compare::Always => vk::CompareOp::ALWAYS,
+    vk::CompareOp::from_raw(compare as i32)
+}
+
+pub(super) fn blend_op(op: BlendOp) -> vk::BlendOp {
+    match op.is_advanced() {
+        true => {
+            vk::BlendOp::from_raw(vk::BlendOp::ZERO_EXT.as_raw() + op as i32 - BlendOp::Zero as i32)
+        }
+        false => vk::BlendOp::from_raw(op as i32),
+    }
+}
+
+pub(super) fn rect(
+    Rect {
+        x,
+        y,
+        width,
+        height,
+    }: Rect,
+) -> vk::Rect2D {
+    vk::Rect2D {
+        offset: vk::Offset2D::default().x(x as i32).y(y as i32),
+        extent: vk::Extent2D { width, height },
     }
 }
 
@@ -117,107 +133,68 @@ pub(super) fn scalar(numeric: Numeric) -> ScalarKind {
     }
 }
 
-pub(super) fn format(format: Format) -> Option<vk::Format> {
-    match format {
-        Format::Rgb10A2Unorm => Some(vk::Format::A2B10G10R10_UNORM_PACK32),
-        Format::Rgb10A2Uint => Some(vk::Format::A2B10G10R10_UINT_PACK32),
-        Format::Rg11B10Float => Some(vk::Format::B10G11R11_UFLOAT_PACK32),
-        Format::Depth16Unorm => Some(vk::Format::D16_UNORM),
-        Format::Depth24Unorm => Some(vk::Format::X8_D24_UNORM_PACK32),
-        Format::Depth32Float => Some(vk::Format::D32_SFLOAT),
-        _ => match format.channel_bits() {
-            all @ [bits, others @ ..] if others.iter().all(|other| other == bits) => {
-                attribute_format(AttributeFormat {
-                    numeric: format.numeric(),
-                    bits: *bits,
-                    components: all.len() as u8,
-                })
+pub(super) fn format(format: Format) -> vk::Format {
+    static BY_NAME: LazyLock<Vec<vk::Format>> = LazyLock::new(|| {
+        let uncompressed = (1..vk::Format::BC1_RGB_UNORM_BLOCK.as_raw()).map(vk::Format::from_raw);
+        let mut formats = vec![vk::Format::UNDEFINED; Format::ALL.len()];
+        // Of two that have the same bytes, the earlier one has our name.
+        for theirs in uncompressed.rev() {
+            if let Some(ours) = Format::from_vulkan_name(&format!("{theirs:?}")) {
+                formats[ours as usize] = theirs;
             }
-            _ => None,
-        },
-    }
+        }
+        formats
+    });
+    BY_NAME[format as usize]
 }
 
-/// Vulkan numbers the formats of each layout in a row, in one order of what their bits mean.
-pub(super) fn attribute_format(format: AttributeFormat) -> Option<vk::Format> {
-    use Numeric::{Float, Sint, Snorm, Sscaled, Uint, Unorm, Uscaled};
-    use vk::Format as Vk;
-    const ORDER: [Numeric; 7] = [Unorm, Snorm, Uscaled, Sscaled, Uint, Sint, Float];
-    let (rows, order) = match format.bits {
-        8 => (
-            [
-                Vk::R8_UNORM,
-                Vk::R8G8_UNORM,
-                Vk::R8G8B8_UNORM,
-                Vk::R8G8B8A8_UNORM,
-            ],
-            &ORDER[..6],
-        ),
-        16 => (
-            [
-                Vk::R16_UNORM,
-                Vk::R16G16_UNORM,
-                Vk::R16G16B16_UNORM,
-                Vk::R16G16B16A16_UNORM,
-            ],
-            &ORDER[..],
-        ),
-        32 => (
-            [
-                Vk::R32_UINT,
-                Vk::R32G32_UINT,
-                Vk::R32G32B32_UINT,
-                Vk::R32G32B32A32_UINT,
-            ],
-            &ORDER[4..],
-        ),
-        64 => (
-            [
-                Vk::R64_UINT,
-                Vk::R64G64_UINT,
-                Vk::R64G64B64_UINT,
-                Vk::R64G64B64A64_UINT,
-            ],
-            &ORDER[4..],
-        ),
-        _ => return None,
-    };
-    let first = rows.get(usize::from(format.components).checked_sub(1)?)?;
-    let place = order
-        .iter()
-        .position(|&numeric| numeric == format.numeric)?;
-    Some(Vk::from_raw(first.as_raw() + place as i32))
+/// All that a format holds.
+pub(super) fn aspects(format: Format) -> vk::ImageAspectFlags {
+    use vk::ImageAspectFlags as Vk;
+    match (format.is_depth(), format.stencil_channel()) {
+        (false, None) => Vk::COLOR,
+        (true, None) => Vk::DEPTH,
+        (false, Some(_)) => Vk::STENCIL,
+        (true, Some(_)) => Vk::DEPTH | Vk::STENCIL,
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fmt::Debug;
+
     use super::*;
+    use crate::{BlendFactor, LogicOp, StencilOp};
 
     #[test]
-    fn formats_have_the_names_that_their_channels_spell() {
-        for (ours, theirs) in [
-            (Format::R8Snorm, vk::Format::R8_SNORM),
-            (Format::Rg8Sint, vk::Format::R8G8_SINT),
-            (Format::Rgba8Unorm, vk::Format::R8G8B8A8_UNORM),
-            (Format::Rg16Uint, vk::Format::R16G16_UINT),
-            (Format::Rgba16Float, vk::Format::R16G16B16A16_SFLOAT),
-            (Format::R32Sint, vk::Format::R32_SINT),
-            (Format::Rgba32Float, vk::Format::R32G32B32A32_SFLOAT),
-        ] {
-            assert_eq!(format(ours), Some(theirs));
+    fn every_format_is_the_one_of_its_name() {
+        for &ours in Format::ALL {
+            assert_eq!(format!("{:?}", format(ours)), ours.vulkan_name());
         }
-        let attribute = |numeric, bits, components| {
-            attribute_format(AttributeFormat {
-                numeric,
-                bits,
-                components,
-            })
-        };
-        assert_eq!(
-            attribute(Numeric::Sscaled, 16, 3),
-            Some(vk::Format::R16G16B16_SSCALED)
-        );
-        assert_eq!(attribute(Numeric::Unorm, 32, 1), None);
-        assert_eq!(attribute(Numeric::Float, 8, 1), None);
+    }
+
+    #[test]
+    fn enumerations_lie_in_vulkans_order() {
+        fn check<T: Copy + Debug + PartialEq, V: Debug>(
+            all: &[T],
+            from_name: fn(&str) -> Option<T>,
+            convert: fn(T) -> V,
+        ) {
+            for &ours in all {
+                let name = format!("{:?}", convert(ours));
+                assert_eq!(from_name(name.trim_end_matches("_EXT")), Some(ours));
+            }
+        }
+        check(Compare::ALL, Compare::from_name, compare);
+        check(BlendOp::ALL, BlendOp::from_name, blend_op);
+        check(BlendFactor::ALL, BlendFactor::from_name, |it| {
+            vk::BlendFactor::from_raw(it as i32)
+        });
+        check(LogicOp::ALL, LogicOp::from_name, |it| {
+            vk::LogicOp::from_raw(it as i32)
+        });
+        check(StencilOp::ALL, StencilOp::from_name, |it| {
+            vk::StencilOp::from_raw(it as i32)
+        });
     }
 }

@@ -8,11 +8,12 @@ use snout_spirv::Image;
 use spirv::Dim;
 use vk::DescriptorType as Type;
 
+use super::buffer::check_offset;
 use super::shader::Shader;
 use super::{Driver, OrFail, at_most, convert, require};
 use crate::inspect::{Binding, BindingKind};
 use crate::vulkan::request::Resources;
-use crate::{BufferId, Descriptor, Error, Resource, Result, Sampler, ShaderId};
+use crate::{BufferId, BufferRange, Descriptor, Error, Resource, Result, Sampler, ShaderId};
 
 /// A pipeline's layout, with one descriptor set for each of its sets.
 #[derive(Clone)]
@@ -39,6 +40,7 @@ fn descriptor_type(kind: BindingKind) -> Type {
         BindingKind::Sampler => Type::SAMPLER,
         BindingKind::Image(image) | BindingKind::Texture(image) => match (image.dim, image.storage)
         {
+            (Dim::DimSubpassData, _) => Type::INPUT_ATTACHMENT,
             (Dim::DimBuffer, true) => Type::STORAGE_TEXEL_BUFFER,
             (Dim::DimBuffer, false) => Type::UNIFORM_TEXEL_BUFFER,
             (_, true) => Type::STORAGE_IMAGE,
@@ -285,14 +287,15 @@ impl Driver {
                 binding,
                 element,
                 resource,
+                range,
             } = *descriptor;
-            ((set, binding, element), resource)
+            ((set, binding, element), (resource, range))
         });
         let given: FxHashMap<_, _> = given.collect();
         for binding in &layout.bindings {
             for element in 0..binding.count {
                 let info = match given.get(&(binding.set, binding.binding, element)) {
-                    Some(&resource) => self.describe(binding.kind, resource)?,
+                    Some(&(resource, range)) => self.describe(binding.kind, resource, range)?,
                     None => self.describe_nothing(binding.kind)?,
                 };
                 let write = vk::WriteDescriptorSet::default()
@@ -312,22 +315,30 @@ impl Driver {
         Ok(())
     }
 
-    fn describe(&mut self, kind: BindingKind, resource: Resource) -> Result<Info> {
-        let limits = &self.context.physical.limits;
+    fn describe(
+        &mut self,
+        kind: BindingKind,
+        resource: Resource,
+        range: BufferRange,
+    ) -> Result<Info> {
         let image = vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL);
         match (resource, kind) {
-            (Resource::UniformBuffer(id), BindingKind::UniformBuffer) => self.describe_buffer(
-                kind,
-                id,
-                limits.max_uniform_buffer_range,
-                "maxUniformBufferRange",
-            ),
-            (Resource::StorageBuffer(id), BindingKind::StorageBuffer) => self.describe_buffer(
-                kind,
-                id,
-                limits.max_storage_buffer_range,
-                "maxStorageBufferRange",
-            ),
+            (Resource::UniformBuffer(id), BindingKind::UniformBuffer)
+            | (Resource::StorageBuffer(id), BindingKind::StorageBuffer) => {
+                self.describe_buffer(kind, id, range)
+            }
+            (
+                Resource::UniformTexelBuffer(id, format),
+                BindingKind::Image(declared @ Image { storage: false, .. })
+                | BindingKind::Texture(declared),
+            )
+            | (
+                Resource::StorageTexelBuffer(id, format),
+                BindingKind::Image(declared @ Image { storage: true, .. }),
+            ) => match self.texel_view(id, range, format, declared)? {
+                Some(view) => Ok(Info::Texels(view)),
+                None => self.describe_nothing(kind),
+            },
             (
                 Resource::StorageImage(view),
                 BindingKind::Image(declared @ Image { storage: true, .. }),
@@ -357,16 +368,33 @@ impl Driver {
         &mut self,
         kind: BindingKind,
         id: BufferId,
-        max: u32,
-        limit: &str,
+        range: BufferRange,
     ) -> Result<Info> {
         let buffer = self.buffer(id)?;
-        if buffer.size == 0 {
+        let bytes = range.within(buffer.size)?;
+        if bytes.is_empty() {
             return self.describe_nothing(kind);
         }
-        at_most(buffer.size, max, limit)?;
-        let info = vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE);
-        Ok(Info::Buffer(info.buffer(buffer.handle)))
+        let limits = &self.context.physical.limits;
+        let (name, most, alignment) = match kind {
+            BindingKind::UniformBuffer => (
+                "Uniform",
+                limits.max_uniform_buffer_range,
+                limits.min_uniform_buffer_offset_alignment,
+            ),
+            _ => (
+                "Storage",
+                limits.max_storage_buffer_range,
+                limits.min_storage_buffer_offset_alignment,
+            ),
+        };
+        at_most(bytes.len(), most, &format!("max{name}BufferRange"))?;
+        check_offset(range.offset, alignment, name)?;
+        Ok(Info::Buffer(vk::DescriptorBufferInfo {
+            buffer: buffer.handle,
+            offset: range.offset,
+            range: bytes.len() as u64,
+        }))
     }
 
     /// A descriptor that reads as zeros and drops writes.

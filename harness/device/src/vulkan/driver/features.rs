@@ -64,18 +64,29 @@ features! {
     v11: PhysicalDeviceVulkan11Features,
     v12: PhysicalDeviceVulkan12Features,
     v13: PhysicalDeviceVulkan13Features,
+    advanced_blend: PhysicalDeviceBlendOperationAdvancedFeaturesEXT
+        if ext::blend_operation_advanced::NAME,
+    attachment_order: PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT
+        if ext::rasterization_order_attachment_access::NAME,
+    barycentric: PhysicalDeviceFragmentShaderBarycentricFeaturesKHR
+        if khr::fragment_shader_barycentric::NAME,
     atomic_float: PhysicalDeviceShaderAtomicFloatFeaturesEXT if ext::shader_atomic_float::NAME,
     atomic_float2: PhysicalDeviceShaderAtomicFloat2FeaturesEXT if ext::shader_atomic_float2::NAME,
     border_swizzle: PhysicalDeviceBorderColorSwizzleFeaturesEXT if ext::border_color_swizzle::NAME,
     borders: PhysicalDeviceCustomBorderColorFeaturesEXT if ext::custom_border_color::NAME,
     byte_indices: PhysicalDeviceIndexTypeUint8FeaturesEXT if ext::index_type_uint8::NAME,
     clock: PhysicalDeviceShaderClockFeaturesKHR if khr::shader_clock::NAME,
+    depth_clamp: PhysicalDeviceDepthClampZeroOneFeaturesEXT if ext::depth_clamp_zero_one::NAME,
     depth_clip: PhysicalDeviceDepthClipControlFeaturesEXT if ext::depth_clip_control::NAME,
+    early_and_late: PhysicalDeviceShaderEarlyAndLateFragmentTestsFeaturesAMD
+        if ash::amd::shader_early_and_late_fragment_tests::NAME,
     executables: PhysicalDevicePipelineExecutablePropertiesFeaturesKHR
         if khr::pipeline_executable_properties::NAME,
     interlock: PhysicalDeviceFragmentShaderInterlockFeaturesEXT
         if ext::fragment_shader_interlock::NAME,
     lines: PhysicalDeviceLineRasterizationFeaturesEXT if ext::line_rasterization::NAME,
+    list_restart: PhysicalDevicePrimitiveTopologyListRestartFeaturesEXT
+        if ext::primitive_topology_list_restart::NAME,
     provoking: PhysicalDeviceProvokingVertexFeaturesEXT if ext::provoking_vertex::NAME,
     robustness: PhysicalDeviceRobustness2FeaturesEXT if ext::robustness2::NAME,
     seams: PhysicalDeviceNonSeamlessCubeMapFeaturesEXT if ext::non_seamless_cube_map::NAME,
@@ -176,6 +187,7 @@ impl Features {
             | SampledBuffer
             | ImageBuffer
             | ImageQuery
+            | InputAttachment
             | DerivativeControl
             | StorageImageExtendedFormats
             | DeviceGroup => return Ok(()),
@@ -278,6 +290,18 @@ impl Features {
                 "shaderOutputViewportIndex",
             ),
             DrawParameters => (v11.shader_draw_parameters, "shaderDrawParameters"),
+            FragmentBarycentricKHR => (
+                self.barycentric.fragment_shader_barycentric,
+                "fragmentShaderBarycentric",
+            ),
+            InputAttachmentArrayDynamicIndexing => (
+                v12.shader_input_attachment_array_dynamic_indexing,
+                "shaderInputAttachmentArrayDynamicIndexing",
+            ),
+            InputAttachmentArrayNonUniformIndexing => (
+                v12.shader_input_attachment_array_non_uniform_indexing,
+                "shaderInputAttachmentArrayNonUniformIndexing",
+            ),
             MultiView => (v11.multiview, "multiview"),
             StorageBuffer16BitAccess => {
                 (v11.storage_buffer16_bit_access, "storageBuffer16BitAccess")

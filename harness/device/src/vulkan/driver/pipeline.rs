@@ -3,29 +3,24 @@
 use ash::vk;
 
 use super::descriptors::Layout;
+use super::pass::Pass;
 use super::shader::Shader;
 use super::vertex::Input;
 use super::{Driver, OrFail, at_most, convert, require, validation};
 use crate::vulkan::request::FixedState;
-use crate::{
-    Compare, Error, PolygonMode, ProvokingVertex, Result, ShaderId, Stage, Topology, Unsupported,
-};
+use crate::{Error, PolygonMode, ProvokingVertex, Result, ShaderId, Stage, Topology, Unsupported};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum PipelineKey {
     Compute(ShaderId),
-    Graphics(GraphicsKey),
+    Graphics(Box<GraphicsKey>),
 }
 
 #[derive(Clone, PartialEq)]
 pub(super) struct GraphicsKey {
     pub(super) fixed: FixedState,
     pub(super) inputs: Vec<Input>,
-    /// The format of each colour attachment, or an undefined one.
-    pub(super) colors: Vec<vk::Format>,
-    /// The depth attachment's format, the test, and whether it writes.
-    pub(super) depth: Option<(vk::Format, Compare, bool)>,
-    pub(super) samples: u32,
+    pub(super) pass: Pass,
     pub(super) viewports: u32,
 }
 
@@ -33,6 +28,8 @@ pub(super) struct GraphicsKey {
 pub(super) struct Pipeline {
     pub(super) handle: vk::Pipeline,
     pub(super) layout: Layout,
+    /// Null for a compute pipeline.
+    pub(super) pass: vk::RenderPass,
 }
 
 impl Driver {
@@ -58,15 +55,23 @@ impl Driver {
         let layout = self.create_layout(ids)?;
         // A driver may do anything with a module that the layer has refused.
         validation::check()?;
+        let pass = match key {
+            PipelineKey::Compute(_) => vk::RenderPass::null(),
+            PipelineKey::Graphics(key) => self.create_pass(&key.pass)?,
+        };
         let shaders = self.shaders(ids)?;
         let handle = match key {
             PipelineKey::Compute(_) => self.build_compute(shaders[0], layout.handle, flags)?,
             PipelineKey::Graphics(key) => {
-                self.build_graphics(key, &shaders, layout.handle, flags)?
+                self.build_graphics(key, &shaders, layout.handle, pass, flags)?
             }
         };
         let handle = self.test.objects.keep(handle);
-        Ok(Pipeline { handle, layout })
+        Ok(Pipeline {
+            handle,
+            layout,
+            pass,
+        })
     }
 
     fn build_compute(
@@ -97,7 +102,8 @@ impl Driver {
             .or_fail("vkCreateComputePipelines")?[0])
     }
 
-    fn check_state(&self, fixed: &FixedState, shaders: &[&Shader]) -> Result<()> {
+    fn check_state(&self, key: &GraphicsKey, shaders: &[&Shader]) -> Result<()> {
+        let fixed = &key.fixed;
         let stages: Vec<Stage> = shaders.iter().map(|shader| shader.stage).collect();
         let is_in_order = stages.is_sorted_by(|a, b| convert::stage(*a) < convert::stage(*b));
         if stages.first() != Some(&Stage::Vertex)
@@ -124,7 +130,53 @@ impl Driver {
             limits.max_tessellation_patch_size,
             "maxTessellationPatchSize",
         )?;
+        let has_views = key.pass.view_mask != 0;
+        let restarts_list = fixed.primitive_restart
+            && matches!(
+                fixed.topology,
+                Topology::PointList
+                    | Topology::LineList
+                    | Topology::TriangleList
+                    | Topology::LineListWithAdjacency
+                    | Topology::TriangleListWithAdjacency
+            );
         let needs = [
+            (has_views, features.v11.multiview, "multiview"),
+            (
+                has_views && stages.contains(&Stage::Geometry),
+                features.v11.multiview_geometry_shader,
+                "multiviewGeometryShader",
+            ),
+            (
+                has_views && stages.contains(&Stage::TessEval),
+                features.v11.multiview_tessellation_shader,
+                "multiviewTessellationShader",
+            ),
+            (
+                restarts_list,
+                features.list_restart.primitive_topology_list_restart,
+                "primitiveTopologyListRestart",
+            ),
+            (
+                fixed.primitive_restart && fixed.topology == Topology::PatchList,
+                features.list_restart.primitive_topology_patch_list_restart,
+                "primitiveTopologyPatchListRestart",
+            ),
+            (
+                fixed.line_width != 1.0,
+                features.core.wide_lines,
+                "wideLines",
+            ),
+            (
+                fixed.depth_bias.is_some_and(|bias| bias.clamp != 0.0),
+                features.core.depth_bias_clamp,
+                "depthBiasClamp",
+            ),
+            (
+                fixed.sample_shading,
+                features.core.sample_rate_shading,
+                "sampleRateShading",
+            ),
             (
                 fixed.polygon_mode != PolygonMode::Fill,
                 features.core.fill_mode_non_solid,
@@ -152,6 +204,10 @@ impl Driver {
         for (_, is_present, feature) in needs.into_iter().filter(|need| need.0) {
             require(is_present, feature)?;
         }
+        let [narrowest, widest] = limits.line_width_range;
+        if !(narrowest..=widest).contains(&fixed.line_width) {
+            return Err(Unsupported::LineWidth.into());
+        }
         let last = shaders
             .iter()
             .rfind(|shader| shader.stage != Stage::Fragment);
@@ -168,9 +224,10 @@ impl Driver {
         key: &GraphicsKey,
         shaders: &[&Shader],
         layout: vk::PipelineLayout,
+        pass: vk::RenderPass,
         flags: vk::PipelineCreateFlags,
     ) -> Result<vk::Pipeline> {
-        self.check_state(&key.fixed, shaders)?;
+        self.check_state(key, shaders)?;
         let fixed = &key.fixed;
         let mut chained = Rasterization::default();
         let specializations: Vec<_> = shaders
@@ -185,7 +242,8 @@ impl Driver {
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(convert::topology(fixed.topology));
+            .topology(convert::topology(fixed.topology))
+            .primitive_restart_enable(fixed.primitive_restart);
         let mut origin = vk::PipelineTessellationDomainOriginStateCreateInfo::default();
         if fixed.lower_left_origin {
             origin.domain_origin = vk::TessellationDomainOrigin::LOWER_LEFT;
@@ -203,20 +261,26 @@ impl Driver {
             viewport = viewport.push_next(&mut depth_range);
         }
 
+        let samples = key.pass.samples();
+        let knows_samples =
+            samples > 1 || fixed.sample_shading || fixed.alpha_to_coverage || fixed.alpha_to_one;
         let has_diamond_exit = self.context.features.lines.bresenham_lines == vk::TRUE;
-        let rasterization = chained.state(fixed, has_diamond_exit && key.samples == 1);
+        let rasterization = chained.state(fixed, has_diamond_exit && !knows_samples);
+        let sample_mask = [fixed.sample_mask; 2];
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .sample_mask(&sample_mask)
+            .sample_shading_enable(fixed.sample_shading)
+            .min_sample_shading(1.0)
             .alpha_to_coverage_enable(fixed.alpha_to_coverage)
             .alpha_to_one_enable(fixed.alpha_to_one)
-            .rasterization_samples(vk::SampleCountFlags::from_raw(key.samples));
-        let depth = depth_state(key);
-        let blends = blend_states(key, shaders);
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+            .rasterization_samples(vk::SampleCountFlags::from_raw(samples));
+        let depth = self.depth_stencil_state(&fixed.output, &key.pass)?;
+        let blends = self.blend_attachments(&fixed.output, &key.pass, shaders)?;
+        let blend = self
+            .blend_state(&fixed.output, &key.pass)?
+            .attachments(&blends);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        let mut rendering = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(&key.colors)
-            .depth_attachment_format(key.depth.map_or(vk::Format::UNDEFINED, |depth| depth.0));
 
         let info = vk::GraphicsPipelineCreateInfo::default()
             .flags(flags)
@@ -231,7 +295,7 @@ impl Driver {
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
             .layout(layout)
-            .push_next(&mut rendering);
+            .render_pass(pass);
         // SAFETY: the layout and inputs were made from these shaders, and the state was checked.
         let built = unsafe {
             self.context
@@ -264,7 +328,14 @@ impl Rasterization {
             .front_face(convert::front_face(fixed.front_face))
             .cull_mode(convert::cull_mode(fixed.cull_mode))
             .polygon_mode(convert::polygon_mode(fixed.polygon_mode))
-            .line_width(1.0);
+            .line_width(fixed.line_width);
+        if let Some(bias) = fixed.depth_bias {
+            state = state
+                .depth_bias_enable(true)
+                .depth_bias_constant_factor(bias.constant)
+                .depth_bias_clamp(bias.clamp)
+                .depth_bias_slope_factor(bias.slope);
+        }
         if fixed.provoking_vertex == ProvokingVertex::Last {
             self.provoking.provoking_vertex_mode = vk::ProvokingVertexModeEXT::LAST_VERTEX;
             state = state.push_next(&mut self.provoking);
@@ -309,33 +380,4 @@ fn vertex_input(
         )
     };
     (0..).zip(inputs).map(describe).unzip()
-}
-
-fn depth_state(key: &GraphicsKey) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
-    let state = vk::PipelineDepthStencilStateCreateInfo::default();
-    key.depth.map_or(state, |(_, compare, writes)| {
-        state
-            .depth_test_enable(true)
-            .depth_write_enable(writes)
-            .depth_compare_op(convert::compare(compare))
-    })
-}
-
-/// An attachment that the fragment shader has no output for keeps its texels.
-fn blend_states(
-    key: &GraphicsKey,
-    shaders: &[&Shader],
-) -> Vec<vk::PipelineColorBlendAttachmentState> {
-    let fragment = shaders
-        .iter()
-        .find(|shader| shader.stage == Stage::Fragment);
-    let outputs = fragment.map_or(&[][..], |shader| &shader.interface.outputs);
-    let state = |location| {
-        let state = vk::PipelineColorBlendAttachmentState::default();
-        match outputs.iter().any(|port| port.location == location) {
-            true => state.color_write_mask(vk::ColorComponentFlags::RGBA),
-            false => state,
-        }
-    };
-    (0..key.colors.len() as u32).map(state).collect()
 }

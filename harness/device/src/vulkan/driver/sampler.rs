@@ -64,8 +64,8 @@ impl Driver {
             if built_in.is_none() {
                 require(features.borders.custom_border_colors, "customBorderColors")?;
                 match view {
-                    Some(view) if !view.format.is_depth() => {
-                        custom.format = self.usage_of(view.format)?.0
+                    Some(view) if view.format.is_color() => {
+                        custom.format = convert::format(view.format)
                     }
                     _ => require(
                         features.borders.custom_border_color_without_format,
@@ -108,6 +108,7 @@ impl Driver {
             lod_bias,
             min_lod,
             max_lod,
+            unnormalized,
         } = sampler;
         let features = &self.context.features;
         let limits = &self.context.physical.limits;
@@ -123,13 +124,11 @@ impl Driver {
         let is_linear = [Some(magnify), Some(minify), mipmap].contains(&Some(Filter::Linear));
         if let Some(view) = view.filter(|_| is_linear && compare.is_none()) {
             let stored = self.image(view.image.into())?.stored;
-            let format = self
-                .usage_of(if stored.is_depth() {
-                    stored
-                } else {
-                    view.format
-                })?
-                .0;
+            let format = convert::format(if stored.is_color() {
+                view.format
+            } else {
+                stored
+            });
             let abilities = self
                 .context
                 .format_properties(format)
@@ -163,7 +162,7 @@ impl Driver {
             }
         });
         let [u, v, w] = wrap.map(convert::wrap);
-        Ok(vk::SamplerCreateInfo::default()
+        let info = vk::SamplerCreateInfo::default()
             .flags(flags)
             .mag_filter(convert::filter(magnify))
             .min_filter(convert::filter(minify))
@@ -178,6 +177,19 @@ impl Driver {
             .compare_op(compare.map(convert::compare).unwrap_or_default())
             .mip_lod_bias(lod_bias)
             .min_lod(min_lod.min(max_lod))
-            .max_lod(max_lod))
+            .max_lod(max_lod);
+        if !unnormalized {
+            return Ok(info);
+        }
+        let clamps = |wrap: &Wrap| matches!(wrap, Wrap::ClampToEdge | Wrap::ClampToBorder);
+        if compare.is_some() || !wrap[..2].iter().all(clamps) {
+            return Err(Unsupported::UnnormalizedSampler.into());
+        }
+        Ok(info
+            .unnormalized_coordinates(true)
+            .min_filter(info.mag_filter)
+            .mipmap_mode(vk::SamplerMipmapMode::NEAREST)
+            .min_lod(0.0)
+            .max_lod(0.0))
     }
 }

@@ -113,6 +113,13 @@ impl Driver {
         for &capability in &interface.capabilities {
             self.check_capability(capability, stage)?;
         }
+        if interface
+            .mode(ExecutionMode::EarlyAndLateFragmentTestsAMD)
+            .is_some()
+        {
+            let has = features.early_and_late.shader_early_and_late_fragment_tests;
+            require(has, "shaderEarlyAndLateFragmentTests")?;
+        }
         if interface.mode(ExecutionMode::Isolines).is_some() {
             features.check_subset(|it| it.tessellation_isolines, "tessellationIsolines")?;
         }

@@ -11,7 +11,8 @@ use super::{Driver, OrFail, convert};
 use crate::inspect::Port;
 use crate::vulkan::request::{DrawRequest, FixedState};
 use crate::{
-    Compare, Draw, DriverStatistics, Result, ShaderId, Stage, Topology, Unsupported, Viewport,
+    Compare, DepthTest, Draw, DriverStatistics, Format, Result, ShaderId, Stage, Topology,
+    Unsupported, Viewport,
 };
 
 impl Driver {
@@ -23,7 +24,7 @@ impl Driver {
         let stages: Vec<Stage> = shaders.iter().map(|shader| shader.stage).collect();
         let key = match stages[..] {
             [Stage::Compute] => PipelineKey::Compute(ids[0]),
-            [Stage::Vertex, ..] => PipelineKey::Graphics(self.plain_state(&ids, &shaders)?),
+            [Stage::Vertex, ..] => PipelineKey::Graphics(self.plain_state(&ids, &shaders)?.into()),
             _ => return Err(Unsupported::NoVertexShader.into()),
         };
         if !self.description().has_statistics {
@@ -57,12 +58,12 @@ impl Driver {
             .flat_map(|shader| &shader.interface.outputs)
         {
             let location = port.location as usize;
-            colors.resize(colors.len().max(location + 1), vk::Format::UNDEFINED);
-            colors[location] = match port.scalar.kind {
-                ScalarKind::Float | ScalarKind::EncodedFloat => vk::Format::R8G8B8A8_UNORM,
-                ScalarKind::Sint => vk::Format::R8G8B8A8_SINT,
-                ScalarKind::Uint | ScalarKind::Bool => vk::Format::R8G8B8A8_UINT,
-            };
+            colors.resize(colors.len().max(location + 1), None);
+            colors[location] = Some(match port.scalar.kind {
+                ScalarKind::Float | ScalarKind::EncodedFloat => Format::Rgba8Unorm,
+                ScalarKind::Sint => Format::Rgba8Sint,
+                ScalarKind::Uint | ScalarKind::Bool => Format::Rgba8Uint,
+            });
         }
         let (topology, patch_vertices) =
             match (of_stage(Stage::TessEval), of_stage(Stage::Geometry)) {
@@ -70,7 +71,8 @@ impl Driver {
                 (None, Some(geometry)) => (input_topology(geometry), 0),
                 (None, None) => (Topology::TriangleList, 0),
             };
-        let draw = Draw::new(ids[0], topology, 0, Viewport::new(0.0, 0.0, 1.0, 1.0));
+        let mut draw = Draw::new(ids[0], topology, 0, Viewport::new(0.0, 0.0, 1.0, 1.0));
+        draw.depth_test = Some(DepthTest::new(Compare::Less));
         Ok(GraphicsKey {
             fixed: FixedState {
                 shaders: ids.to_vec(),
@@ -78,9 +80,7 @@ impl Driver {
                 ..DrawRequest::from(&draw).fixed
             },
             inputs: inputs.collect::<Result<_>>()?,
-            colors,
-            depth: Some((vk::Format::D16_UNORM, Compare::Less, true)),
-            samples: 1,
+            pass: self.plain_pass(&colors, shaders)?,
             viewports: 1,
         })
     }

@@ -6,7 +6,7 @@ use snout_spirv::{Scalar, ScalarKind};
 use super::{Driver, at_most, convert, require};
 use crate::inspect::Port;
 use crate::vulkan::request::Vertices;
-use crate::{Attribute, AttributeFormat, Error, Indices, Numeric, Result, Unsupported};
+use crate::{Attribute, Error, Format, Indices, Result, Unsupported};
 
 /// What a pipeline knows of one attribute. Each has a binding of its own.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,16 +32,19 @@ pub(super) struct Feed {
 const INDIRECT_STRIDE: u32 = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
 
 /// Four components of the kind that a shader's input has.
-pub(super) fn natural_format(scalar: Scalar) -> AttributeFormat {
-    let numeric = match scalar.kind {
-        ScalarKind::Float | ScalarKind::EncodedFloat => Numeric::Float,
-        ScalarKind::Sint => Numeric::Sint,
-        ScalarKind::Uint | ScalarKind::Bool => Numeric::Uint,
-    };
-    AttributeFormat {
-        numeric,
-        bits: 32,
-        components: 4,
+pub(super) fn natural_format(scalar: Scalar) -> Format {
+    match scalar.kind {
+        ScalarKind::Float | ScalarKind::EncodedFloat => Format::Rgba32Float,
+        ScalarKind::Sint => Format::Rgba32Sint,
+        ScalarKind::Uint | ScalarKind::Bool => Format::Rgba32Uint,
+    }
+}
+
+/// The size of a component, or of a whole element that is packed.
+fn alignment(format: Format) -> u32 {
+    match format.vulkan_name().contains("PACK") {
+        true => format.texel_size() as u32,
+        false => u32::from(format.channel_bits()[0] / 8),
     }
 }
 
@@ -55,37 +58,34 @@ pub(super) fn by_location(ports: &[Port]) -> Vec<Port> {
 
 impl Driver {
     /// The format in which an input reads an attribute. Vulkan wants both of one kind.
-    pub(super) fn input_format(
-        &self,
-        port: Port,
-        mut format: AttributeFormat,
-    ) -> Result<vk::Format> {
-        let wanted = natural_format(port.scalar).numeric;
-        let is_converted = !format.numeric.is_integer() && format.numeric != Numeric::Float;
+    pub(super) fn input_format(&self, port: Port, mut format: Format) -> Result<vk::Format> {
+        let wanted = natural_format(port.scalar).numeric();
+        let given = format.numeric();
+        let bits = format.channel_bits();
         if port.scalar.bits == 64 {
             return Err(Unsupported::WideVertexInputs.into());
-        } else if format.bits == 32 && !is_converted {
+        } else if let Some(alike) = Format::plain(wanted, 32, bits.len()).filter(|_| bits[0] == 32)
+        {
             // The bits pass as they are.
-            format.numeric = wanted;
-        } else if format.numeric != wanted && (format.numeric.is_integer() || wanted.is_integer()) {
+            format = alike;
+        } else if given != wanted && (given.is_integer() || wanted.is_integer()) {
             return Err(Unsupported::MismatchedAttribute {
-                attribute: format.numeric,
+                attribute: given,
                 input: wanted,
             }
             .into());
         }
-        let is_fetched = |&name: &vk::Format| {
-            let features = self.context.format_properties(name).buffer_features;
-            features.contains(vk::FormatFeatureFlags::VERTEX_BUFFER)
-        };
-        convert::attribute_format(format)
-            .filter(is_fetched)
-            .ok_or(Unsupported::AttributeFormat(format).into())
+        let name = convert::format(format);
+        let features = self.context.format_properties(name).buffer_features;
+        match features.contains(vk::FormatFeatureFlags::VERTEX_BUFFER) {
+            true => Ok(name),
+            false => Err(Unsupported::AttributeFormat(format).into()),
+        }
     }
 
     /// Refuses a stride that a portability driver cannot fetch with.
-    fn check_subset_stride(&self, format: AttributeFormat, stride: u32) -> Result<()> {
-        if u32::from(format.bits / 8) * u32::from(format.components) > stride {
+    fn check_subset_stride(&self, format: Format, stride: u32) -> Result<()> {
+        if format.texel_size() > stride as usize {
             let features = &self.context.features;
             features.check_subset(
                 |it| it.vertex_attribute_access_beyond_stride,
@@ -123,7 +123,7 @@ impl Driver {
                 limits.max_vertex_input_binding_stride,
                 "maxVertexInputBindingStride",
             )?;
-            let is_aligned = (offset | stride).is_multiple_of(u32::from(format.bits / 8));
+            let is_aligned = (offset | stride).is_multiple_of(alignment(format));
             if !is_aligned {
                 return Err(Unsupported::UnalignedAttributes.into());
             }
@@ -162,6 +162,7 @@ impl Driver {
             buffer,
             bits,
             base_vertex,
+            restart: _,
         } = indices;
         let buffer = self.buffer(buffer)?;
         let ty = match bits {
