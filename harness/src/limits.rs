@@ -10,6 +10,7 @@ pub(crate) const PROGRAM_BYTES: Limit = Limit::new("bytes in a program's files",
 pub(crate) const YAML_NESTING: Limit = Limit::new("YAML nesting", 128);
 pub(crate) const CONFIG_BYTES: Limit = Limit::new("bytes of an expanded snout.yaml", 1 << 23);
 pub(crate) const CALLED_COMMANDS: Limit = Limit::new("commands of display lists", 1 << 20);
+pub(crate) const INPUT_ATTACHMENTS: Limit = Limit::new("input attachments of a script", 256);
 pub(crate) const VARIANTS: Limit = Limit::new("variants of a program's stages", 512);
 pub(crate) const VARIANT_WORDS: Limit = Limit::new("words in all variants", 1 << 24);
 pub(crate) const CAPTURED_BYTES: Limit = Limit::new("bytes of captured outputs", 1 << 27);
@@ -28,6 +29,7 @@ mod tests {
             YAML_NESTING,
             CONFIG_BYTES,
             CALLED_COMMANDS,
+            INPUT_ATTACHMENTS,
             VARIANTS,
             VARIANT_WORDS,
             CAPTURED_BYTES,

@@ -34,13 +34,15 @@ pub enum PipelineError {
     #[error("unknown option `{0}`; the options are {all}", all = Options::NAMES.join(", "))]
     UnknownOption(String),
     /// The option does not take this value.
-    #[error("option `{option}` takes `true` or `false`, not `{value}`")]
+    #[error("option `{option}` takes {expected}, not `{value}`")]
     #[non_exhaustive]
     BadValue {
         /// The option's name.
         option: String,
         /// The value that was given.
         value: String,
+        /// The values that it takes, in words.
+        expected: &'static str,
     },
     /// Nothing in the pipeline has this name.
     #[error("no pass or rule is called `{name}`; the passes are {}", .passes.join(", "))]
@@ -100,7 +102,7 @@ impl Pipeline {
         self
     }
 
-    /// Sets an option, written `NAME` or `NAME=true|false`.
+    /// Sets an option, written `NAME` or `NAME=VALUE`.
     pub fn option(mut self, setting: &str) -> Result<Pipeline, PipelineError> {
         self.options.set(setting)?;
         Ok(self)

@@ -3,16 +3,21 @@
 use super::PipelineError;
 use crate::front;
 
+/// The one option that takes a number.
+const SUBGROUP_SIZE: &str = "subgroup-size";
+
 macro_rules! options {
     ($($(#[$doc:meta])* $field:ident $name:literal = $default:literal,)*) => {
         #[derive(Clone, Copy, Debug)]
         pub(crate) struct Options {
             $($(#[$doc])* pub(crate) $field: bool,)*
+            /// The invocations in each subgroup, if the device is not to choose.
+            pub(crate) subgroup_size: Option<u32>,
         }
 
         impl Options {
-            pub(super) const STANDARD: Options = Options { $($field: $default,)* };
-            pub(super) const NAMES: &[&str] = &[$($name),*];
+            pub(super) const STANDARD: Options = Options { $($field: $default,)* subgroup_size: None };
+            pub(super) const NAMES: &[&str] = &[$($name,)* SUBGROUP_SIZE];
 
             fn by_name(&mut self, name: &str) -> Option<&mut bool> {
                 match name {
@@ -54,13 +59,21 @@ impl Options {
 
     pub(super) fn set(&mut self, setting: &str) -> Result<(), PipelineError> {
         let (name, value) = setting.split_once('=').unwrap_or((setting, "true"));
+        let refuse = |expected| PipelineError::BadValue {
+            option: name.to_owned(),
+            value: value.to_owned(),
+            expected,
+        };
+        if name == SUBGROUP_SIZE {
+            let is_allowed = |size: &u32| size.is_power_of_two() && (4..=128).contains(size);
+            let size = value.parse().ok().filter(is_allowed);
+            self.subgroup_size = Some(size.ok_or_else(|| refuse("4, 8, 16, 32, 64 or 128"))?);
+            return Ok(());
+        }
         let Some(option) = self.by_name(name) else {
             return Err(PipelineError::UnknownOption(name.to_owned()));
         };
-        *option = value.parse().map_err(|_| PipelineError::BadValue {
-            option: name.to_owned(),
-            value: value.to_owned(),
-        })?;
+        *option = value.parse().map_err(|_| refuse("`true` or `false`"))?;
         Ok(())
     }
 }

@@ -39,6 +39,7 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
         reflection: linked.reflection,
         warnings: linked.warnings,
         shaders,
+        subgroup_size: pipeline.options.subgroup_size,
         trace: driver.trace,
         inserted_passes_run: driver.inserted_passes_run,
     })
@@ -101,6 +102,8 @@ pub struct Program {
     pub warnings: Vec<Diagnostic>,
     /// The stages, in pipeline order.
     pub shaders: Vec<Shader>,
+    /// The size of subgroups that the option `subgroup-size` asks a device for.
+    pub subgroup_size: Option<u32>,
     /// Each run of a pass, if the pipeline [traces](Pipeline::trace).
     pub trace: Vec<PassRun>,
     /// The [inserted](Pipeline::insert_after) passes that ran on some stage.

@@ -8,12 +8,13 @@ use snout_compiler::reflection::{
     Block, BlockMember, DataType, Descriptor, Reflection, ResourceKind, TextureType, Uniform,
     UniformStorage,
 };
-use snout_device::Resource;
+use snout_device::{BufferId, Format, Resource};
 
 use super::samplers::{self, TextureState};
 use super::script::command::BufferSlot;
 use super::script::unit::Unit;
 use super::slip::Slip;
+use super::textures::texel_of;
 use super::uniforms::end_of;
 use super::{Context, Result, fixed_state, linked};
 use crate::session::{Bindings, Layout};
@@ -55,15 +56,24 @@ impl<'a> Context<'a, '_> {
         let is_made = |unit| self.buffers.bound(BufferSlot::Storage(unit)).is_some();
         let descriptors = &linked(&mut self.program)?.descriptors;
         let unit = descriptors.unit(descriptor, block.binding, is_made)?;
+        // Of an array that has no size, a script fills as many elements as it likes.
+        let is_optional = descriptor.element > 0 && descriptors.is_unsized(descriptor);
+        let further = descriptors.after(descriptor, self.buffers.descriptors());
         let (slot, numbered) = (BufferSlot::Storage(unit), Unit::Number(block.binding));
         if unit != numbered && is_made(numbered) {
             self.slip(Slip::TwoBuffers(BufferSlot::Storage(numbered), slot))?;
         }
-        // A block in the `std140` or `shared` layout is active even if no stage uses it.
-        if !block.stages.is_empty() {
-            self.slip(self.buffer_slip(slot, block.size, || Extent::of(block)))?;
+        let slot_of = |descriptor| BufferSlot::Storage(Unit::Descriptor(descriptor));
+        let further = further.into_iter().map(|it| (slot_of(it), it));
+        for (slot, descriptor) in [(slot, descriptor)].into_iter().chain(further) {
+            let is_needed = !is_optional || self.buffers.bound(slot).is_some();
+            // A block in the `std140` or `shared` layout is active even if no stage uses it.
+            if is_needed && !block.stages.is_empty() {
+                self.slip(self.buffer_slip(slot, block.size, || Extent::of(block)))?;
+            }
+            self.bind_buffer(slot, descriptor, &block.members)?;
         }
-        self.bind_buffer(slot, descriptor, &block.members)
+        Ok(())
     }
 
     /// A buffer that is smaller than `declared` may still hold the `extent` of the variables.
@@ -111,11 +121,21 @@ impl<'a> Context<'a, '_> {
             let UniformStorage::Opaque { descriptor, unit } = uniform.storage else {
                 continue;
             };
-            for element in 0..uniform.array_size.unwrap_or(1) {
+            let listed = uniform.array_size.unwrap_or(1);
+            let descriptors = &linked(&mut self.program)?.descriptors;
+            let further =
+                descriptors.after(descriptor.after(listed - 1), self.textures.descriptors());
+            let further = further.iter().map(|it| it.element - descriptor.element);
+            for element in (0..listed).chain(further) {
                 let descriptor = descriptor.after(element);
-                let number = unit.map_or(0, |first| first + element);
+                let number = unit.map_or(0, |first| first.saturating_add(element));
                 let unit = self.unit_of(uniform, descriptor, number)?;
                 match uniform.ty {
+                    DataType::Image(ty) | DataType::Sampler(ty)
+                        if let Some(texels) = self.textures.texel_buffer(unit, ty) =>
+                    {
+                        self.bind_texel_buffer(uniform, descriptor, unit, texels)?;
+                    }
                     DataType::Image(ty) => self.bind_image(uniform, descriptor, unit, ty)?,
                     DataType::Sampler(ty) => {
                         let second = &uniform.name;
@@ -149,6 +169,25 @@ impl<'a> Context<'a, '_> {
         }
     }
 
+    fn bind_texel_buffer(
+        &mut self,
+        uniform: &'a Uniform,
+        descriptor: Descriptor,
+        unit: Unit,
+        (buffer, format): (BufferId, Format),
+    ) -> Result<()> {
+        let (ty, resource) = match uniform.ty {
+            DataType::Image(ty) => (ty, Resource::StorageTexelBuffer(buffer, format)),
+            DataType::Sampler(ty) => (ty, Resource::UniformTexelBuffer(buffer, format)),
+            _ => return Ok(()),
+        };
+        if texel_of(format) != ty.texel {
+            let name = &uniform.name;
+            self.slip(Slip::UnfitTexelBuffer { name, unit })?;
+        }
+        self.bind(descriptor, resource)
+    }
+
     fn bind_image(
         &mut self,
         uniform: &'a Uniform,
@@ -156,7 +195,11 @@ impl<'a> Context<'a, '_> {
         unit: Unit,
         ty: TextureType,
     ) -> Result<()> {
-        self.slip(self.textures.image_slip(uniform, unit, ty))?;
+        let descriptors = &linked(&mut self.program)?.descriptors;
+        let is_optional = descriptor.element > 0 && descriptors.is_unsized(descriptor);
+        if !is_optional || self.textures.has_texture(unit) {
+            self.slip(self.textures.image_slip(uniform, unit, ty))?;
+        }
         match self.textures.image(unit, ty) {
             Some(resource) => self.bind(descriptor, resource),
             None => Ok(()),

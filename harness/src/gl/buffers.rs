@@ -3,12 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use snout_compiler::reflection::Reflection;
+use snout_compiler::reflection::{Descriptor, Reflection};
 use snout_device::{BufferId, Feedback};
 
-use super::script::command::{BufferCommand, BufferSlot};
+use super::script::command::{Address, BufferCommand, BufferSlot};
+use super::script::unit::Unit;
 use super::{Error, Result};
-use crate::session::{Layout, Name, Session};
+use crate::session::{Layout, Name, Number, Session};
 
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -43,7 +44,24 @@ impl Buffers {
             BufferCommand::Write { offset, value } => {
                 session.write_number(self.get(slot)?, offset, value)
             }
+            BufferCommand::WriteAddress { offset, address } => {
+                let value = Number::Uint64(self.address(session, address)?);
+                session.write_number(self.get(slot)?, offset, value)
+            }
         }
+    }
+
+    pub(super) fn address(&self, session: &mut Session<'_, '_>, of: Address) -> Result<u64> {
+        let start = session.buffer_address(self.get(of.slot)?)?;
+        Ok(start.wrapping_add(of.offset))
+    }
+
+    /// The descriptors that a storage buffer was made for.
+    pub(super) fn descriptors(&self) -> impl Iterator<Item = Descriptor> {
+        self.bound.keys().filter_map(|slot| match *slot {
+            BufferSlot::Storage(Unit::Descriptor(descriptor)) => Some(descriptor),
+            _ => None,
+        })
     }
 
     /// The transform feedback for a draw into the buffers that the script has made.

@@ -75,6 +75,29 @@ impl<'a> Descriptors<'a> {
         Ok(())
     }
 
+    /// Whether a descriptor is an element of an array that has no size.
+    pub(super) fn is_unsized(&self, descriptor: Descriptor) -> bool {
+        let mut resources = self.resources.iter();
+        resources.any(|it| it.is_unsized && it.has(descriptor))
+    }
+
+    /// Those of the `filled` descriptors that lie after `last`, the last that GL's view lists of
+    /// some resource. Only an array that has no size has any.
+    pub(super) fn after(
+        &self,
+        last: Descriptor,
+        filled: impl Iterator<Item = Descriptor>,
+    ) -> Vec<Descriptor> {
+        let is_last =
+            |it: &Resource| it.is_unsized && it.has(last) && it.count() == last.element + 1;
+        if !self.resources.iter().any(is_last) {
+            return Vec::new();
+        }
+        let follows =
+            |it: &Descriptor| (it.set, it.binding) == (last.set, last.binding) && *it > last;
+        filled.filter(follows).collect()
+    }
+
     /// The unit that feeds a descriptor which the shaders use, and which GL's view gives `number`.
     pub(super) fn unit(
         &self,
@@ -130,9 +153,14 @@ fn spans(resource: &Resource, number: u32) -> bool {
 
 /// The unit that a command gives something to.
 fn fed_by(command: &Command<'_>) -> Option<(Unit, Wanted)> {
-    use ResourceKind::{Combined, Image, Sampler, StorageBlock, Texture, UniformBlock};
+    use ResourceKind::{
+        Combined, Image, InputAttachment, Sampler, StorageBlock, Texture, UniformBlock,
+    };
     let has_texels: Wanted = ("texture or image", |it| {
-        matches!(it, Combined(_) | Texture(_) | Image(_))
+        matches!(
+            it,
+            Combined(_) | Texture(_) | Image(_) | InputAttachment { .. }
+        )
     });
     Some(match *command {
         Command::Buffer(BufferSlot::Storage(unit), BufferCommand::Create(_)) => {
@@ -142,6 +170,7 @@ fn fed_by(command: &Command<'_>) -> Option<(Unit, Wanted)> {
             (unit, ("uniform block", |it| matches!(it, UniformBlock(_))))
         }
         Command::Texture(ref texture) => (texture.unit, has_texels),
+        Command::TexelBuffer { unit, .. } => (unit, has_texels),
         Command::Redirect(_, descriptor) => (Unit::Descriptor(descriptor), has_texels),
         Command::BindImage { unit, .. } => (unit, ("image", |it| matches!(it, Image(_)))),
         Command::SamplerParameter(descriptor, _) => (
@@ -158,6 +187,7 @@ fn describe(resource: &Resource) -> Option<String> {
     Some(match resource.dimensions[..] {
         _ if name.is_empty() => descriptor.to_string(),
         [] => format!("`{name}` at {descriptor}"),
+        _ if resource.is_unsized => format!("`{name}[]` at {descriptor}"),
         _ => format!("`{name}[{}]` at {descriptor}", resource.count()),
     })
 }

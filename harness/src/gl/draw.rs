@@ -44,7 +44,7 @@ impl<'a> Linked<'a> {
         Ok(Linked {
             program,
             pipeline: session.add_pipeline(modules),
-            uniforms: Uniforms::new(reflection, setup.requirements),
+            uniforms: Uniforms::new(reflection, setup),
             descriptors: Descriptors::new(setup, program),
             vertices: Vertices::new(session, setup.api, &reflection.attributes, table)?,
             opaque: reflection.uniforms.iter().filter(is_opaque).collect(),
@@ -92,6 +92,7 @@ impl Context<'_, '_> {
 
     pub(super) fn draw(&mut self, draw: &command::Draw) -> Result<()> {
         self.slip(self.framebuffers.draw_slip())?;
+        self.slip(self.view_slip())?;
         self.bind_resources()?;
         let batch = match draw.vertices {
             command::Vertices::Rect {
@@ -212,6 +213,8 @@ impl Context<'_, '_> {
     fn submit(&mut self, command: &command::Draw, batch: Batch, draw_index: u32) -> Result<()> {
         let is_gl = self.setup.api != Api::Vulkan;
         let variant = self.variant(command, &batch, is_gl);
+        let program = linked(&mut self.program)?.program;
+        let input_attachments = self.input_attachments(&program.reflection)?;
         let linked = linked(&mut self.program)?;
         let state = &self.state;
         let target = &self.framebuffers.draw;
@@ -236,6 +239,8 @@ impl Context<'_, '_> {
         draw.first_instance = command.base_instance;
         draw.instances = command.instances;
         draw.draw_index = draw_index;
+        draw.view_mask = state.view_mask;
+        draw.input_attachments = &input_attachments;
 
         set_fixed_state(&mut draw, state, is_gl);
         draw.polygon_mode = primitives::polygon_mode(batch.mode, state)?;

@@ -8,6 +8,7 @@
 //!
 //! Row 0 of every image is GL's bottom row. Nothing is flipped but the front face.
 
+mod attachments;
 mod bindings;
 mod buffers;
 mod descriptors;
@@ -161,7 +162,14 @@ impl<'a, 'r> Context<'a, 'r> {
         match &command.value {
             Command::Uniform(uniform) => {
                 let values = &self.setup.script.commands.values[uniform.values.clone()];
-                let slip = linked(&mut self.program)?.uniforms.set(uniform, values)?;
+                let uniforms = &mut linked(&mut self.program)?.uniforms;
+                let slip = uniforms.set(uniform.name, uniform.ty, values)?;
+                self.slip(slip)?;
+            }
+            Command::UniformAddress(name, address) => {
+                let address = self.buffers.address(&mut self.session, *address)?;
+                let uniforms = &mut linked(&mut self.program)?.uniforms;
+                let slip = uniforms.set_address(name, address)?;
                 self.slip(slip)?;
             }
             Command::Parameter(stage, parameter, value) => {
@@ -190,6 +198,12 @@ impl<'a, 'r> Context<'a, 'r> {
             }
             Command::Texture(texture) => {
                 if let Some(deleted) = self.textures.create(&mut self.session, texture)? {
+                    self.framebuffers.detach(deleted);
+                }
+            }
+            Command::TexelBuffer { unit, format, slot } => {
+                let buffer = self.buffers.get(*slot)?;
+                if let Some(deleted) = self.textures.bind_buffer(*unit, buffer, *format) {
                     self.framebuffers.detach(deleted);
                 }
             }

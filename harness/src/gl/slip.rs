@@ -33,6 +33,8 @@ pub(crate) enum Slip<'a> {
     TooManyValues(&'a str),
     #[error("a value of `{0}` does not fit in 32 bits, so the high ones are dropped")]
     WideInteger(&'a str),
+    #[error("a value of `{name}` does not fit in {width} bits")]
+    WideSmallInteger { name: &'a str, width: u32 },
 
     // Uniforms.
     #[error("`{name}` cannot be set as a `{given}`")]
@@ -115,6 +117,14 @@ pub(crate) enum Slip<'a> {
     UnboundImage { name: &'a str, unit: Unit },
     #[error("the texture or format of image unit {unit} does not fit `{name}`")]
     UnfitImage { name: &'a str, unit: Unit },
+    #[error("the format of the texel buffer on unit {unit} does not fit `{name}`")]
+    UnfitTexelBuffer { name: &'a str, unit: Unit },
+    #[error(
+        "input attachment {index} has no 2D texture that fits at {unit}, and no colour attachment"
+    )]
+    UnboundAttachment { index: u32, unit: Unit },
+    #[error("the view mask has view {view}, and the framebuffer has {layers} layers")]
+    NoLayerForView { view: u32, layers: u32 },
     #[error("`{first}` and `{second}` are samplers of different types, and both use unit {unit}")]
     SharedUnit {
         first: &'a str,

@@ -102,10 +102,7 @@ impl Staged {
         for column in 0..ty.columns.into() {
             for (row, bits) in (0..ty.rows.into()).zip(&mut values) {
                 let offset = place.offset_of(ty.scalar, element, column, row) as usize;
-                match ty.scalar.size() {
-                    4 => self.write(offset, &(bits as u32).to_le_bytes()),
-                    _ => self.write(offset, &bits.to_le_bytes()),
-                }
+                self.write(offset, &bits.to_le_bytes()[..ty.scalar.size() as usize]);
             }
         }
     }

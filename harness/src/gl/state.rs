@@ -17,6 +17,8 @@ pub(super) struct State {
     /// No command sets the model-view matrix to anything but the identity.
     pub(super) projection: Matrix,
     pub(super) viewports: [Viewport; limits::MAX_VIEWPORTS as usize],
+    /// With no bit set there is one view, and no multiview.
+    pub(super) view_mask: u32,
     pub(super) patch_vertices: u32,
     pub(super) default_levels: TessLevels,
     pub(super) clip_planes: [[f32; 4]; limits::MAX_CLIP_PLANES as usize],
@@ -59,6 +61,7 @@ impl State {
             clear_depth: None,
             projection: Matrix::IDENTITY,
             viewports: [Viewport::new(0.0, 0.0, width as f32, height as f32); _],
+            view_mask: 0,
             patch_vertices: 3,
             default_levels: TessLevels::default(),
             clip_planes: Default::default(),
@@ -106,6 +109,7 @@ impl State {
             Setting::Viewport(index, [x, y, width, height]) => {
                 self.viewports[usize::from(index)] = Viewport::new(x, y, width, height);
             }
+            Setting::ViewMask(mask) => self.view_mask = mask,
             Setting::PatchVertices(count) => self.patch_vertices = count,
             Setting::DefaultOuterLevels(levels) => self.default_levels.outer = levels,
             Setting::DefaultInnerLevels(levels) => self.default_levels.inner = levels,

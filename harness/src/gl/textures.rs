@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use snout_compiler::Api;
-use snout_compiler::reflection::{ScalarType, TextureType, Uniform};
+use snout_compiler::reflection::{Descriptor, Dimension, ScalarType, TextureType, Uniform};
 use snout_device::{
-    Compare, Format, ImageDesc, ImageId, ImageKind, Numeric, Resource, Sampler, Swizzle,
+    BufferId, Compare, Format, ImageDesc, ImageId, ImageKind, Numeric, Resource, Sampler, Swizzle,
     TextureView, ViewShape,
 };
 
@@ -24,6 +24,8 @@ pub(super) struct Textures {
     active_unit: Unit,
     /// What each image unit shows, and in which format.
     on_image_unit: BTreeMap<Unit, (Surface, Format)>,
+    /// The units that hold a buffer in place of a texture.
+    texel_buffers: BTreeMap<Unit, (BufferId, Format)>,
     /// What samplers see in place of a missing or incomplete texture.
     stand_ins: Vec<TextureView>,
 }
@@ -43,6 +45,7 @@ impl Textures {
             on_unit: BTreeMap::new(),
             active_unit: Unit::Number(0),
             on_image_unit: BTreeMap::new(),
+            texel_buffers: BTreeMap::new(),
             stand_ins: Vec::new(),
         }
     }
@@ -63,9 +66,38 @@ impl Textures {
         patterns::fill(session, image, &description, &texture.texels)?;
         self.active_unit = texture.unit;
         self.on_image_unit.remove(&texture.unit);
+        self.texel_buffers.remove(&texture.unit);
         let object = Object::new(self.api, texture, image, description);
         let deleted = self.on_unit.insert(texture.unit, object);
         Ok(deleted.map(|object| object.image))
+    }
+
+    /// Puts a buffer on a unit and its image unit, and returns the texture that this deletes.
+    pub(super) fn bind_buffer(
+        &mut self,
+        unit: Unit,
+        buffer: BufferId,
+        format: Format,
+    ) -> Option<ImageId> {
+        self.active_unit = unit;
+        self.on_image_unit.remove(&unit);
+        self.texel_buffers.insert(unit, (buffer, format));
+        self.on_unit.remove(&unit).map(|object| object.image)
+    }
+
+    /// The buffer that a sampler or an image of this type finds on a unit.
+    pub(super) fn texel_buffer(&self, unit: Unit, ty: TextureType) -> Option<(BufferId, Format)> {
+        let found = self.texel_buffers.get(&unit).copied();
+        found.filter(|_| ty.dimension == Dimension::Buffer)
+    }
+
+    /// The descriptors that a texture or a texel buffer was made for.
+    pub(super) fn descriptors(&self) -> impl Iterator<Item = Descriptor> {
+        let units = self.on_unit.keys().chain(self.texel_buffers.keys());
+        units.filter_map(|unit| match *unit {
+            Unit::Descriptor(descriptor) => Some(descriptor),
+            Unit::Number(_) => None,
+        })
     }
 
     /// With another target, GL changes that target's default texture, which has no texels.
@@ -107,11 +139,11 @@ impl Textures {
     }
 
     pub(super) fn has_texture(&self, unit: Unit) -> bool {
-        self.on_unit.contains_key(&unit)
+        self.on_unit.contains_key(&unit) || self.texel_buffers.contains_key(&unit)
     }
 
     pub(super) fn has_image(&self, unit: Unit) -> bool {
-        self.on_image_unit.contains_key(&unit)
+        self.on_image_unit.contains_key(&unit) || self.texel_buffers.contains_key(&unit)
     }
 
     /// What a sampler uniform finds on a unit.
@@ -187,12 +219,7 @@ impl Textures {
                 None => Slip::UnboundImage { name, unit },
             });
         };
-        let texel = match format.numeric() {
-            Numeric::Sint => ScalarType::Int,
-            Numeric::Uint => ScalarType::Uint,
-            _ => ScalarType::Float,
-        };
-        let fits = texel == ty.texel && self.image(unit, ty).is_some();
+        let fits = texel_of(*format) == ty.texel && self.image(unit, ty).is_some();
         (!fits).then_some(Slip::UnfitImage { name, unit })
     }
 
@@ -218,5 +245,14 @@ impl Textures {
         self.on_unit
             .get(&unit)
             .map_or(0, |it| it.description.layers_at(0))
+    }
+}
+
+/// The kind of number that a shader gets from a format.
+pub(super) fn texel_of(format: Format) -> ScalarType {
+    match format.numeric() {
+        Numeric::Sint => ScalarType::Int,
+        Numeric::Uint => ScalarType::Uint,
+        _ => ScalarType::Float,
     }
 }

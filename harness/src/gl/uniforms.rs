@@ -8,15 +8,14 @@ use snout_compiler::reflection::{
     Block, BlockMember, DEFAULT_BLOCK_BINDING, DataType, Descriptor, NumericType, Placement,
     Reflection, ScalarType, Uniform, UniformStorage,
 };
-use snout_compiler::{Stage, limits};
+use snout_compiler::{Api, Stage, limits};
 use snout_device::Resource;
 
-use super::script::Requirements;
-use super::script::command::{self, BlockPlace};
+use super::script::command::BlockPlace;
 use super::script::unit::Unit;
 use super::slip::Slip;
 use super::staged::{BlockContents, Staged};
-use super::{Error, Result, listed};
+use super::{Error, Result, Setup, listed};
 use crate::session::{PipelineId, Session, quoted};
 
 const INT: NumericType = NumericType {
@@ -41,6 +40,7 @@ pub(super) struct Uniforms<'a> {
     pub(super) is_nameless: bool,
     pub(super) block_binding: Option<Unit>,
     block_place: Option<Placement>,
+    is_vulkan: bool,
     ignore_missing: bool,
     by_name: FxHashMap<&'a str, Named<'a>>,
     /// The later members with a name in `by_name`. Vulkan's stages may declare a block differently.
@@ -53,17 +53,16 @@ pub(super) struct Uniforms<'a> {
 }
 
 impl<'a> Uniforms<'a> {
-    pub(super) fn new(reflection: &'a Reflection, requirements: &Requirements<'_>) -> Self {
+    pub(super) fn new(reflection: &'a Reflection, setup: Setup<'_>) -> Self {
+        let Setup { requirements, .. } = setup;
+        let is_vulkan = setup.api == Api::Vulkan;
         let mut by_name: FxHashMap<_, _> = (reflection.uniforms.iter())
             .map(|uniform| (uniform.name.as_str(), Named::Loose(uniform)))
             .collect();
         let mut namesakes = Vec::new();
         for (index, block) in reflection.uniform_blocks.iter().enumerate() {
             for member in &block.members {
-                if !reflection.resources.is_empty()
-                    && block.array_index == 0
-                    && by_name.contains_key(&*member.name)
-                {
+                if is_vulkan && block.array_index == 0 && by_name.contains_key(&*member.name) {
                     namesakes.push((index, member));
                 }
                 by_name
@@ -77,6 +76,7 @@ impl<'a> Uniforms<'a> {
             is_nameless: requirements.runs_spirv(),
             block_binding: None,
             block_place: None,
+            is_vulkan,
             ignore_missing: requirements.ignore_missing_uniforms,
             by_name,
             namesakes,
@@ -116,10 +116,10 @@ impl<'a> Uniforms<'a> {
     /// Carries out a `uniform` command, and says what is wrong with it.
     pub(super) fn set(
         &mut self,
-        command: &command::Uniform<'a>,
+        name: &'a str,
+        ty: NumericType,
         values: &[u64],
     ) -> Result<Option<Slip<'a>>> {
-        let command::Uniform { name, ty, .. } = *command;
         let location = name.parse().ok();
         let found = match location {
             Some(location) => self.find_location(location),
@@ -143,6 +143,26 @@ impl<'a> Uniforms<'a> {
             (None, Some(location)) => Ok(Some(Slip::InactiveLocation(location))),
             (None, None) => Err(self.unknown(name)),
         }
+    }
+
+    /// A shader may hold an address as a reference, a `uint64_t` or a `uvec2`.
+    pub(super) fn set_address(&mut self, name: &'a str, address: u64) -> Result<Option<Slip<'a>>> {
+        let pair = NumericType {
+            scalar: ScalarType::Uint,
+            rows: 2,
+            ..INT
+        };
+        let whole = NumericType {
+            scalar: ScalarType::Uint64,
+            ..INT
+        };
+        let (ty, values) = match self.find(name) {
+            Some((Named::Member(_, member), _)) if member.ty == pair => {
+                (pair, &[address & u64::from(u32::MAX), address >> 32][..])
+            }
+            _ => (whole, &[address][..]),
+        };
+        self.set(name, ty, values)
     }
 
     fn unknown(&self, name: &str) -> Error {
@@ -187,10 +207,8 @@ impl<'a> Uniforms<'a> {
         let mut all = vec![(block, member)];
         all.extend(self.namesakes.iter().filter(|it| it.1.name == member.name));
         // SPIR-V has no `bool` in a block, so another compiler's module of the shader has a `uint`.
-        let is_vulkans = !self.reflection.resources.is_empty()
-            || self.reflection.uniform_blocks[block].descriptor.is_none();
         let truths =
-            (is_vulkans && given.scalar == ScalarType::Int && values.iter().all(|&it| it <= 1))
+            (self.is_vulkan && given.scalar == ScalarType::Int && values.iter().all(|&it| it <= 1))
                 .then_some(NumericType {
                     scalar: ScalarType::Uint,
                     ..given

@@ -10,6 +10,8 @@ pub(crate) enum Word {
     Float,
     /// The low word of a double, of which the next word is the rest.
     Double,
+    /// Two 16-bit parts, the low one first. Those that are true are halves.
+    Halves([bool; 2]),
 }
 
 /// What an [`Output`](super::Output) leaves out.
@@ -35,15 +37,25 @@ pub(crate) enum Number {
 }
 
 impl Number {
-    /// The number that starts at the first of these words.
-    pub(crate) fn in_buffer(ty: Word, words: &[u32]) -> Number {
-        match (ty, words) {
+    /// The one or two numbers that start in the first of these words.
+    pub(crate) fn in_buffer(ty: Word, words: &[u32]) -> impl Iterator<Item = Number> + use<> {
+        let part = |bits: u32, is_half| match is_half {
+            true => Number::Float(half::f16::from_bits(bits as u16).to_f32()),
+            false => Number::Integer(bits),
+        };
+        let (first, second) = match (ty, words) {
             (Word::Double, &[low, high, ..]) => {
-                Number::Double(f64::from_bits(u64::from(high) << 32 | u64::from(low)))
+                let bits = u64::from(high) << 32 | u64::from(low);
+                (Number::Double(f64::from_bits(bits)), None)
             }
-            (Word::Float, _) => Number::Float(f32::from_bits(words[0])),
-            _ => Number::Integer(words[0]),
-        }
+            (Word::Float, _) => (Number::Float(f32::from_bits(words[0])), None),
+            (Word::Halves([low, high]), _) => {
+                let second = part(words[0] >> 16, high);
+                (part(words[0] & 0xffff, low), Some(second))
+            }
+            _ => (Number::Integer(words[0]), None),
+        };
+        std::iter::once(first).chain(second)
     }
 
     /// The channels of a texel.

@@ -45,14 +45,22 @@ impl Types {
     }
 
     fn mark(&mut self, offset: u64, scalar: ScalarType) {
-        let word = match scalar {
+        let Some(word) = self.0.get_mut(offset as usize / 4) else {
+            return;
+        };
+        *word = match scalar {
             ScalarType::Float => Word::Float,
             ScalarType::Double => Word::Double,
+            ScalarType::Float16 => {
+                let mut halves = match *word {
+                    Word::Halves(known) => known,
+                    _ => [false; 2],
+                };
+                halves[offset as usize / 2 % 2] = true;
+                Word::Halves(halves)
+            }
             _ => return,
         };
-        if let Some(place) = self.0.get_mut(offset as usize / 4) {
-            *place = word;
-        }
     }
 
     fn member(&mut self, member: &BlockMember) {

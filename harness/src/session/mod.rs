@@ -23,7 +23,7 @@ mod surface;
 mod tests;
 pub(crate) mod tools;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use snout_device::{BufferId, Device, ImageId};
 
 use crate::record;
@@ -61,6 +61,8 @@ pub(crate) struct Session<'a, 'r> {
     pub(crate) line: u32,
     device: &'r mut dyn Device,
     buffers: FxHashMap<BufferId, Buffer<'a>>,
+    /// The buffers whose addresses were given out.
+    addressed: FxHashSet<BufferId>,
     images: FxHashMap<ImageId, Image<'a>>,
     pipelines: Vec<Pipeline<'a, 'r>>,
     capture: Capture<'a>,
@@ -74,6 +76,7 @@ impl<'r> Session<'_, 'r> {
             line: 1,
             device,
             buffers: FxHashMap::default(),
+            addressed: FxHashSet::default(),
             images: FxHashMap::default(),
             pipelines: Vec::new(),
             capture: Capture::new(capture_outputs),

@@ -33,10 +33,11 @@ impl Module {
         }
     }
 
-    fn description(&self) -> ShaderDesc<'_> {
+    fn description(&self, subgroup_size: Option<u32>) -> ShaderDesc<'_> {
         let mut description = ShaderDesc::new(self.stage, self.words());
         description.entry_point = &self.spirv.entry_point;
         description.specialization = &self.spirv.specialization;
+        description.subgroup_size = subgroup_size;
         description
     }
 }
@@ -51,6 +52,8 @@ pub(crate) struct Modules<'a> {
     /// The words that those came to.
     words: u64,
     filters: &'a [SpirvFilter],
+    /// By stage. Where there is none, the device chooses.
+    pub(crate) subgroup_sizes: [Option<u32>; Stage::ALL.len()],
     /// Why a filter refused a module. No filter runs after that, so a slow one times out only once.
     refusal: Option<command::Error>,
 }
@@ -63,6 +66,7 @@ impl<'a> Modules<'a> {
             emitted: 0,
             words: 0,
             filters: &[],
+            subgroup_sizes: [program.subgroup_size; _],
             refusal: None,
         }
     }
@@ -117,7 +121,8 @@ impl<'a> Modules<'a> {
         if self.list[index].on_device.is_none() {
             self.apply_filters()?;
             let module = &mut self.list[index];
-            module.on_device = Some(device.create_shader(&module.description())?);
+            let description = module.description(self.subgroup_sizes[stage as usize]);
+            module.on_device = Some(device.create_shader(&description)?);
         }
         Ok(self.list[index].on_device)
     }

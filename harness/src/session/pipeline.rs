@@ -162,8 +162,12 @@ impl<'a, 'r> Session<'a, 'r> {
         modules.load(self.device, stage, variant)
     }
 
-    /// Every storage buffer and storage image that is bound counts as written.
+    /// Every storage buffer and storage image that is bound counts as written, and so does every
+    /// buffer that an address can reach.
     fn wrote_bound_resources(&mut self, pipeline: PipelineId) {
+        for buffer in self.addressed.clone() {
+            self.wrote_buffer(buffer);
+        }
         for index in 0..self.bindings(pipeline).descriptors.len() {
             match self.bindings(pipeline).descriptors[index].resource {
                 Resource::StorageBuffer(buffer) | Resource::StorageTexelBuffer(buffer, _) => {

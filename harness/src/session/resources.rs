@@ -71,6 +71,12 @@ impl<'a> Session<'a, '_> {
         self.buffers[&buffer].size
     }
 
+    /// From now on any draw or dispatch may write the buffer.
+    pub(crate) fn buffer_address(&mut self, buffer: BufferId) -> Result<u64> {
+        self.addressed.insert(buffer);
+        Ok(self.device.buffer_address(buffer)?)
+    }
+
     /// Says which of a buffer's words are floats, for comparing its outputs within a tolerance.
     pub(crate) fn set_layout(&mut self, buffer: BufferId, layout: Layout<'a>) {
         let known = self.buffers.get_mut(&buffer);

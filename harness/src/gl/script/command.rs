@@ -32,6 +32,8 @@ pub(crate) struct Commands<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command<'a> {
     Uniform(Uniform<'a>),
+    /// Sets a uniform to an address.
+    UniformAddress(&'a str, Address),
     /// Picks the element of a block array that later `uniform` commands write to.
     BlockArrayIndex(u32),
     BlockPlace(BlockPlace),
@@ -41,6 +43,12 @@ pub(crate) enum Command<'a> {
     Compute([u32; 3]),
     Buffer(BufferSlot, BufferCommand),
     Texture(Box<Texture>),
+    /// Puts a buffer on a unit, for a sampler or an image to read as texels.
+    TexelBuffer {
+        unit: Unit,
+        format: Format,
+        slot: BufferSlot,
+    },
     /// Changes the texture that was made last, if it has this target.
     TextureParameter(Target, Parameter),
     /// Changes a sampler of a Vulkan program.
@@ -130,6 +138,8 @@ pub(crate) enum Setting {
     PolygonMode([Option<PolygonMode>; 2]),
     Light(u8, LightField, [f32; 4]),
     Viewport(u8, [f32; 4]),
+    /// A bit for each view that a draw is repeated for.
+    ViewMask(u32),
     PatchVertices(u32),
     DefaultOuterLevels([f32; 4]),
     DefaultInnerLevels([f32; 2]),
@@ -202,6 +212,8 @@ pub(crate) enum Mode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum BufferSlot {
     Storage(Unit),
+    /// `@N`: a buffer that shaders reach only by its address, or as texels.
+    Unbound(u32),
     Counters(u32),
     Feedback(u32),
 }
@@ -211,6 +223,7 @@ impl BufferSlot {
     pub(crate) fn name(self) -> Name<'static> {
         match self {
             BufferSlot::Storage(unit) => unit.name("ssbo"),
+            BufferSlot::Unbound(number) => Name::numbered("buffer", number),
             BufferSlot::Counters(binding) => Name::numbered("counters", binding),
             BufferSlot::Feedback(binding) => Name::numbered("xfb", binding),
         }
@@ -221,6 +234,7 @@ impl fmt::Display for BufferSlot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             BufferSlot::Storage(Unit::Descriptor(descriptor)) => write!(f, "ssbo {descriptor}"),
+            BufferSlot::Unbound(number) => write!(f, "ssbo @{number}"),
             _ => self.name().fmt(f),
         }
     }
@@ -234,6 +248,17 @@ pub(crate) enum BufferCommand {
         offset: u64,
         value: Number,
     },
+    WriteAddress {
+        offset: u64,
+        address: Address,
+    },
+}
+
+/// The address of a byte of a buffer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Address {
+    pub(crate) slot: BufferSlot,
+    pub(crate) offset: u64,
 }
 
 /// Which of the framebuffer bindings a command sets.

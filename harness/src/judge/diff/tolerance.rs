@@ -94,8 +94,9 @@ fn buffer(tolerance: Tolerance, types: &[Word], old: &[u32], new: &[u32]) -> Opt
     let starts = (0..types.len()).filter(|&i| i == 0 || types[i - 1] != Word::Double);
     listed(starts.filter_map(|i| {
         let [old, new] = [old, new].map(|words| Number::in_buffer(types[i], &words[i..]));
-        let describe = move || format!("word at byte {}: {}", 4 * i, change(old, new));
-        (!tolerance.admits(old, new)).then_some(describe)
+        let mut pairs = old.zip(new);
+        let (old, new) = pairs.find(|&(old, new)| !tolerance.admits(old, new))?;
+        Some(move || format!("word at byte {}: {}", 4 * i, change(old, new)))
     }))
 }
 

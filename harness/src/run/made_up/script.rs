@@ -8,7 +8,7 @@ use std::fmt::{self, Write};
 
 use snout_compiler::reflection::{
     AttributeSource, DataType, Descriptor, Dimension, FixedAttribute, NumericType, Reflection,
-    ScalarType, TextureType, UniformStorage,
+    ResourceKind, ScalarType, TextureType, UniformStorage,
 };
 use snout_compiler::{Stage, limits};
 use snout_device::{Compare, Filter, Format};
@@ -99,6 +99,15 @@ impl RandomScript {
                     bindings += &format!("image texture {unit} {}\n", format_of(ty.texel).1);
                 }
             }
+        }
+        textures.extend(writer.input_attachments()?);
+        let mut members = reflection
+            .uniform_blocks
+            .iter()
+            .chain(&reflection.storage_blocks)
+            .flat_map(|block| &block.members);
+        if members.any(|member| member.is_address) {
+            return Err("random inputs for buffer addresses");
         }
         let written = writer.file(stages, &bindings, free_unit);
         written.expect("a string takes any text");
@@ -208,7 +217,7 @@ impl Writer<'_> {
             let bits = self.bits(name, draw * 16 + index);
             let fraction = (bits % 1024) as f64 / 1024.0;
             let is_diagonal = index / u32::from(ty.rows) == index % u32::from(ty.rows);
-            match ty.scalar {
+            match ty.scalar.widened() {
                 ScalarType::Bool => (bits % 2).to_string(),
                 ScalarType::Float | ScalarType::Double if ty.columns > 1 => {
                     format!(
@@ -223,6 +232,30 @@ impl Writer<'_> {
             }
         };
         (0..ty.components()).map(component).collect()
+    }
+
+    /// A texture as large as the window for each.
+    fn input_attachments(&self) -> Result<Vec<Texture>, &'static str> {
+        let mut textures = Vec::new();
+        for resource in &self.reflection.resources {
+            if let ResourceKind::InputAttachment { ty, index } = resource.kind
+                && let Some(first) = resource.descriptor
+            {
+                let ty = TextureType {
+                    dimension: Dimension::D2,
+                    ..ty
+                };
+                for element in 0..resource.count() {
+                    let unit = Unit::Descriptor(first.after(element));
+                    let seed = self.bits("attachment", index.saturating_add(element));
+                    textures.push(Texture {
+                        size: WINDOW_SIZE,
+                        ..texture(unit, ty, seed)?
+                    });
+                }
+            }
+        }
+        Ok(textures)
     }
 
     fn file(&mut self, stages: &[Stage], bindings: &str, free_unit: u32) -> fmt::Result {
@@ -305,8 +338,13 @@ impl Writer<'_> {
             for member in block
                 .members
                 .iter()
-                .filter(|member| member.ty.scalar == ScalarType::Float)
+                .filter(|member| member.ty.scalar.widened() == ScalarType::Float)
             {
+                let scalar = NumericType {
+                    columns: 1,
+                    rows: 1,
+                    ..member.ty
+                };
                 let place = member.placement;
                 let open_length = SPARE_BYTES / place.array_stride.max(1);
                 let length = member
@@ -317,8 +355,11 @@ impl Writer<'_> {
                     for (index, number) in (0..).zip(value) {
                         let rows = u32::from(member.ty.rows);
                         let offset =
-                            place.offset_of(ScalarType::Float, element, index / rows, index % rows);
-                        writeln!(self.text, "ssbo {binding} subdata float {offset} {number}")?;
+                            place.offset_of(scalar.scalar, element, index / rows, index % rows);
+                        writeln!(
+                            self.text,
+                            "ssbo {binding} subdata {scalar} {offset} {number}"
+                        )?;
                     }
                 }
             }

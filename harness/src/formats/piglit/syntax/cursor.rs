@@ -3,6 +3,7 @@
 //! C stops reading a list at the first character that is no part of a number. So the last number
 //! may have a suffix, as in `7u`, but any other that has one is no number here.
 
+use half::f16;
 use snout_compiler::reflection::Descriptor;
 
 use super::ScriptError;
@@ -263,6 +264,14 @@ impl<'a> Cursor<'a> {
 
     pub(super) fn at_hex(&self) -> bool {
         self.rest.starts_with("0x")
+    }
+
+    /// A half. In hexadecimal it is a bit pattern.
+    pub(super) fn half(&mut self) -> Option<f16> {
+        match self.at_hex() {
+            true => u16::try_from(self.c_integer()?).ok().map(f16::from_bits),
+            false => self.c_float().map(f16::from_f32),
+        }
     }
 
     /// A float of a plain list, where `0x…` is the bit pattern.

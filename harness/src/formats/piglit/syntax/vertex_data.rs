@@ -3,7 +3,6 @@
 //! Values are converted as GL would convert them on their way to the shader, so that a row holds
 //! only 32-bit words: floats, integers, or the halves of doubles.
 
-use half::f16;
 use snout_compiler::reflection::ScalarType;
 
 use super::cursor::{Cursor, Parsed};
@@ -148,7 +147,7 @@ impl<'a> ColumnReader<'a> {
             }
             Stored::Double => row.double().map(|value| (value as f32).to_bits()),
             Stored::Float => row.float().map(f32::to_bits),
-            Stored::Half => read_half(row).map(|value| value.to_f32().to_bits()),
+            Stored::Half => row.half().map(|value| value.to_f32().to_bits()),
             Stored::Signed { bits } => read_signed(row, bits).map(|value| self.integer_word(value)),
             Stored::Unsigned { bits } => {
                 read_unsigned(row, bits).map(|value| self.integer_word(value))
@@ -164,13 +163,6 @@ impl<'a> ColumnReader<'a> {
             ScalarType::Float => (value as f32).to_bits(),
             _ => value as u32,
         }
-    }
-}
-
-fn read_half(row: &mut Cursor<'_>) -> Option<f16> {
-    match row.at_hex() {
-        true => u16::try_from(row.c_integer()?).ok().map(f16::from_bits),
-        false => row.c_float().map(f16::from_f32),
     }
 }
 

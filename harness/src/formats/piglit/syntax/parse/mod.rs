@@ -9,6 +9,7 @@ mod probe;
 mod query;
 mod raster;
 mod resource;
+mod small;
 mod state;
 mod texture;
 mod uniform;
@@ -97,6 +98,8 @@ fn command<'a>(
         },
         "ssbo" => resource::storage_buffer(cursor)?,
         "atomic" => resource::counters(cursor)?,
+        "texture" if cursor.eat("buffer") => resource::texel_buffer(cursor)?,
+        "view" if cursor.eat("mask") => resource::view_mask(cursor)?,
         "texture" => Command::Texture(Box::new(texture::texture(cursor, slips)?)),
         "texparameter" => texture::texture_parameter(cursor)?,
         "sampler" => texture::sampler_parameter(cursor)?,

@@ -1,6 +1,7 @@
 //! `probe`, `relative probe` and `tolerance`.
 
-use super::resource::{counter_slot, storage_slot};
+use super::resource::{counter_slot, scalar_reader, storage_slot};
+use super::small::Reader;
 use super::{Cursor, Parsed, Read, Slip, Slips, feedback};
 use crate::formats::piglit::syntax::cursor::as_word;
 use crate::gl::script::command::{Area, BufferProbe, BufferSlot, ColorProbe, Command, Probe};
@@ -115,7 +116,6 @@ fn tuple_color<'a>(
 }
 
 fn storage_buffer(cursor: &mut Cursor<'_>) -> Parsed<BufferProbe> {
-    type Reader = fn(&mut Cursor<'_>) -> Option<Number>;
     const TYPES: &[(&str, Reader)] = &[
         ("int", |c| signed_word(c).map(Number::Int)),
         ("uint", |c| unsigned_word(c).map(Number::Uint)),
@@ -124,7 +124,7 @@ fn storage_buffer(cursor: &mut Cursor<'_>) -> Parsed<BufferProbe> {
         ("float", |c| c.c_float().map(Number::Float)),
         ("double", |c| c.c_double().map(Number::Double)),
     ];
-    let read = cursor.one_of("a type such as `uint` or `float`", TYPES)?;
+    let read = scalar_reader(cursor, TYPES)?;
     Ok(BufferProbe {
         slot: storage_slot(cursor)?,
         offset: cursor.unsigned()?.into(),

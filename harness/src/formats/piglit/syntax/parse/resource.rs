@@ -3,8 +3,11 @@
 use snout_compiler::limits;
 
 use super::format::{format, sized_format};
+use super::small::{self, Reader};
 use super::{Cursor, NoCommand, Parsed, Read, index_below, probe, texture};
-use crate::gl::script::command::{Binding, BufferCommand, BufferSlot, Command, Framebuffer, Slice};
+use crate::gl::script::command::{
+    Address, Binding, BufferCommand, BufferSlot, Command, Framebuffer, Setting, Slice,
+};
 use crate::gl::script::texture::Target;
 use crate::gl::script::unit::Unit;
 use crate::session::Number;
@@ -23,6 +26,9 @@ pub(super) fn unit(cursor: &mut Cursor<'_>) -> Parsed<Unit> {
 }
 
 pub(super) fn storage_slot(cursor: &mut Cursor<'_>) -> Parsed<BufferSlot> {
+    if cursor.eat_symbol("@") {
+        return cursor.unsigned().map(BufferSlot::Unbound);
+    }
     let count = limits::MAX_SHADER_STORAGE_BUFFER_BINDINGS;
     unit_below(cursor, "a binding", count).map(BufferSlot::Storage)
 }
@@ -40,12 +46,41 @@ fn size(cursor: &mut Cursor<'_>) -> Parsed<u64> {
     cursor.required("a size", Cursor::decimal)
 }
 
+/// Takes the name of a small type, or of one of the `others`.
+pub(super) fn scalar_reader(cursor: &mut Cursor<'_>, others: &[(&str, Reader)]) -> Parsed<Reader> {
+    match small::reader(cursor) {
+        Some(reader) => Ok(reader),
+        None => cursor.one_of("a type such as `uint` or `float`", others),
+    }
+}
+
+/// A buffer, and then perhaps a number of bytes into it.
+pub(super) fn address(cursor: &mut Cursor<'_>) -> Parsed<Address> {
+    let slot = storage_slot(cursor)?;
+    let has_offset = cursor.peek().is_some_and(|next| next.is_ascii_digit());
+    let offset = if has_offset { size(cursor)? } else { 0 };
+    Ok(Address { slot, offset })
+}
+
+pub(super) fn texel_buffer<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
+    Ok(Command::TexelBuffer {
+        unit: unit(cursor)?,
+        format: sized_format(cursor)?,
+        slot: storage_slot(cursor)?,
+    })
+}
+
+pub(super) fn view_mask<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
+    let mask = cursor.required("a 32-bit number", probe::unsigned_word)?;
+    Ok(Command::Set(Setting::ViewMask(mask)))
+}
+
 pub(super) fn storage_buffer<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
-    type Reader = fn(&mut Cursor<'_>) -> Option<Number>;
     const TYPES: &[(&str, Reader)] = &[
         ("int", |c| {
             c.c_word().map(|bits| Number::Int(bits.cast_signed()))
         }),
+        ("uint", |c| c.c_word().map(Number::Uint)),
         ("int64", |c| {
             c.c_integer().map(|bits| Number::Int64(bits as i64))
         }),
@@ -54,8 +89,13 @@ pub(super) fn storage_buffer<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>>
         ("double", |c| c.double().map(Number::Double)),
     ];
     let slot = storage_slot(cursor)?;
-    let command = if cursor.eat("subdata") {
-        let read = cursor.one_of("`int`, `int64`, `uint64`, `float` or `double`", TYPES)?;
+    let command = if cursor.eat("subdata address") {
+        BufferCommand::WriteAddress {
+            offset: cursor.unsigned()?.into(),
+            address: address(cursor)?,
+        }
+    } else if cursor.eat("subdata") {
+        let read = scalar_reader(cursor, TYPES)?;
         BufferCommand::Write {
             offset: cursor.unsigned()?.into(),
             value: cursor.required("a value of that type", read)?,

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use snout_compiler::reflection::ScalarType;
 use snout_compiler::{ProgramParameter, Stage};
 
+use super::resource::address;
 use super::{Cursor, NoCommand, Parsed, Read, Slip, Slips, index_below};
 use crate::formats::piglit::syntax::cursor::as_word;
 use crate::formats::piglit::syntax::type_name::numeric_type;
@@ -19,6 +20,7 @@ pub(super) fn assignment<'a>(
     let start = *cursor;
     let ty = match cursor.word() {
         "handle" => return Err(NoCommand::Unsupported("bindless textures".into())),
+        "address" => return Ok(Command::UniformAddress(name(cursor)?, address(cursor)?)),
         word => numeric_type(word).ok_or_else(|| start.expected("a type such as `vec4`"))?,
     };
     let name = name(cursor)?;
@@ -37,7 +39,9 @@ pub(super) fn assignment<'a>(
     };
     let float = |cursor: &mut Cursor<'a>| cursor.float().map(|value| value.to_bits().into());
     let double = |cursor: &mut Cursor<'a>| cursor.double().map(f64::to_bits);
+    let half = |cursor: &mut Cursor<'a>| cursor.half().map(|value| value.to_bits().into());
     let count = match ty.scalar {
+        ScalarType::Float16 => cursor.list(usize::MAX, half, keep),
         ScalarType::Float => cursor.list(usize::MAX, float, keep),
         ScalarType::Double => cursor.list(usize::MAX, double, keep),
         _ => cursor.list(usize::MAX, Cursor::c_integer, keep),
@@ -50,6 +54,11 @@ pub(super) fn assignment<'a>(
     let is_wide = |&bits: &u64| as_word(bits).is_none();
     if ty.scalar.size() == 4 && pool[values.clone()].iter().any(is_wide) {
         cursor.slip(slips, Slip::WideInteger(name))?;
+    }
+    let width = 8 * ty.scalar.size();
+    let fits = |&bits: &u64| bits >> width == 0 || bits.cast_signed() >> (width - 1) == -1;
+    if ty.scalar.is_small() && !pool[values.clone()].iter().all(fits) {
+        cursor.slip(slips, Slip::WideSmallInteger { name, width })?;
     }
     Ok(Command::Uniform(Uniform { name, ty, values }))
 }
