@@ -32,6 +32,8 @@ snout_spirv::define_limits! {
     IMAGE_SIDE = 16_384, "texels along an image";
     IMAGE_BYTES = 1 << 28, "bytes in an image";
     MEMORY = 3 << 27, "bytes in all buffers and images";
+    /// On Vulkan, a guard compares each access at an address with all of them.
+    ADDRESSED_BUFFERS = 1024, "buffers with an address";
     GENERATED_VERTICES = 1 << 21, "generated vertices";
     VERTEX_WORDS = 1 << 25, "words in shaded vertices";
 

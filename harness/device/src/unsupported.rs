@@ -34,32 +34,42 @@ pub enum Unsupported {
     ImageDimension(#[serde(with = "by_number")] Dim),
     #[error("{0}-bit types")]
     Width(u8),
+    #[error("floats in other encodings, such as bfloat16")]
+    EncodedFloats,
 
     // What shaders do.
     #[error("sparse textures")]
     SparseTextures,
-    #[error("subgroup operations other than votes, ballots and broadcasts")]
-    SubgroupArithmetic,
+    #[error("partitioned subgroup operations")]
+    PartitionedSubgroups,
     #[error("{class} subgroup operations in {stage} shaders")]
     SubgroupOperations { class: String, stage: Stage },
     #[error("subgroups of {size} invocations in {stage} shaders")]
     SubgroupSize { size: u32, stage: Stage },
     #[error("variable pointers")]
     VariablePointers,
+    #[error("OpPtrAccessChain from one block of a descriptor array to another")]
+    StepsBetweenBlocks,
     #[error("derivatives outside fragment shaders")]
     DerivativesOutsideFragments,
     #[error("interpolating an input chosen at run time")]
     DynamicInterpolant,
     #[error("64-bit operands of image instructions")]
     WideImageOperands,
+    #[error("atomics on {0}-bit integers")]
+    SmallAtomics(u8),
+    #[error("FPRoundingMode on Op{}", grammar::name(*.0))]
+    RoundingMode(#[serde(with = "by_number")] Op),
+    #[error("transform feedback of 16-bit outputs")]
+    SmallFeedback,
     #[error("64-bit image atomics")]
     WideImageAtomics,
 
     // What they declare.
     #[error("uniforms outside a block")]
     LooseUniforms,
-    #[error("runtime arrays of descriptors")]
-    RuntimeDescriptorArrays,
+    #[error("runtime arrays of input attachments")]
+    RuntimeAttachmentArrays,
     #[error("resources other than blocks, images and samplers")]
     OtherResources,
 

@@ -1,20 +1,21 @@
 //! The device's own form of a shader.
 //!
 //! Everything is a 32-bit register: constants, SSA values, inputs, outputs and the elements of
-//! private variables. A 64-bit value is two registers and a composite is many, so bit casts and
-//! shuffles leave no instruction behind. Shaders cannot recurse, so each function has registers of
-//! its own and there is no stack of values.
+//! private variables. A smaller number has zeros above it, a 64-bit value is two registers and a
+//! composite is many, so shuffles and most bit casts leave no instruction behind. Shaders cannot
+//! recurse, so each function has registers of its own and there is no stack of values.
 //!
 //! Instructions compute *every* lane, active or not. That is harmless for a pure instruction: a
 //! lane that waits after a loop gets the same result again from the same operands. Whatever is not
 //! pure (a phi, a store, a load inside a loop) is written through an [`Instr::Select`] on
 //! [`Reg::ACTIVE`].
 
+use std::iter::StepBy;
 use std::ops::Range;
 
 use spirv::BuiltIn;
 
-use super::alu::{Kernel, MAX_INPUTS, Op};
+use super::alu::{Kernel, MAX_INPUTS};
 use super::modes::PrimitiveModes;
 use crate::Stage;
 use crate::limits;
@@ -61,11 +62,14 @@ pub(super) struct Program {
     pub(super) outputs: Vec<Port>,
     /// By rising set and binding.
     pub(super) bindings: Vec<Binding>,
-    /// The number of resource slots, the fixed ones included.
+    /// The number of resource slots before those of runtime arrays.
     pub(super) resource_slots: u32,
     /// The loops whose back edges are counted.
     pub(super) loops: Vec<CountedLoop>,
     pub(super) workgroup_size: [u32; 3],
+    /// Whether four neighbouring lanes of a workgroup are a square of it, and not part of a row.
+    pub(super) has_square_quads: bool,
+    pub(super) subgroup_size: u32,
     pub(super) shared_words: u32,
     pub(super) modes: PrimitiveModes,
     /// Whether it may write a buffer or an image.
@@ -184,25 +188,30 @@ pub(super) enum Instr {
         index: Reg,
         offset: u32,
     },
-    /// Reads `count` neighbouring words.
+    /// Reads `count` neighbouring numbers, each of one, two or four `bytes`.
     Load {
         dst: Reg,
         from: Address,
+        bytes: u8,
         count: u32,
     },
+    /// Writes the low `bytes` of a word.
     Store {
         src: Reg,
         to: Address,
+        bytes: u8,
     },
     Atomic(Box<Atomic>),
-    /// The size of a buffer.
-    BufferBytes {
+    /// The elements of a runtime array that end in its buffer, or else those that start there.
+    ArrayLength {
         dst: Reg,
-        slot: Reg,
+        array: Address,
+        stride: u32,
+        are_whole: bool,
     },
     ReadImage(Box<ImageRead>),
     WriteImage(Box<ImageWrite>),
-    /// Makes a word out of `src` in the active lanes of the subgroup.
+    /// Gives each active lane something made of `src` in the active lanes of its subgroup.
     AcrossSubgroup {
         dst: Reg,
         src: Reg,
@@ -238,6 +247,8 @@ pub(super) struct Address {
     pub(super) slot: Reg,
     pub(super) index: Reg,
     pub(super) offset: u32,
+    /// Whether `index` and `slot` are instead the low and the high word of a device address.
+    pub(super) is_physical: bool,
 }
 
 /// A handle has an image's resource slot below this bit, and from it up that of a separate sampler.
@@ -298,23 +309,41 @@ pub(super) struct LookupAt {
 }
 
 /// What an [`Instr::AcrossSubgroup`] gives.
-#[derive(Clone, Copy)]
 pub(super) enum Across {
-    /// One bit for each lane in which the word is not zero.
+    /// Four words, with a bit for each invocation in which the word is not zero.
     Ballot,
-    /// The word of the first lane.
+    /// The word of the first invocation.
     First,
-    /// The word of the lane whose number is in this register.
-    Lane(Reg),
-    /// Whether this is the first lane.
-    Elect,
+    /// The word of the invocation whose number is in this register, or zero if it is not active.
+    Invocation(Reg),
+    Combine(Box<Combination>),
+}
+
+/// A reduction or a scan, in the order of the invocations.
+pub(super) struct Combination {
+    pub(super) kernel: &'static Kernel,
+    /// The high word of a 64-bit operand.
+    pub(super) high: Reg,
+    /// The size of the groups that are combined: a power of two, and at most a subgroup.
+    pub(super) cluster: u32,
+    pub(super) span: Span,
+}
+
+/// The invocations of a cluster whose values one of them gets.
+#[derive(Clone, Copy)]
+pub(super) enum Span {
+    All,
+    UpToOwn,
+    /// The first gets this identity.
+    BeforeOwn(u64),
 }
 
 /// An atomic update, which gives the old value. Operands are a low and a high word.
 pub(super) struct Atomic {
     pub(super) dst: Reg,
     pub(super) at: Address,
-    pub(super) wide: bool,
+    /// Two, four or eight.
+    pub(super) bytes: u8,
     pub(super) update: Update,
     pub(super) value: [Reg; 2],
 }
@@ -325,7 +354,7 @@ pub(super) enum Update {
     Exchange,
     CompareExchange([Reg; 2]),
     /// Applies the operation to the old value and the operand.
-    Combine(Op),
+    Combine(&'static Kernel),
 }
 
 /// The bit of a fragment's lane number that tells its column within its quad.
@@ -333,12 +362,12 @@ pub(super) const QUAD_X: u8 = 1;
 /// The bit of a fragment's lane number that tells its row within its quad.
 pub(super) const QUAD_Y: u8 = 8;
 
-/// The resource slot of a workgroup's shared memory.
-pub(super) const SHARED_SLOT: u32 = 0;
+/// The resource slot of a workgroup's shared memory. Slot 0, that of a null pointer, stays empty.
+pub(super) const SHARED_SLOT: u32 = 1;
 /// The resource slot of the push constants.
-pub(super) const PUSH_CONSTANT_SLOT: u32 = 1;
+pub(super) const PUSH_CONSTANT_SLOT: u32 = 2;
 /// The first resource slot that descriptors fill.
-pub(super) const FIRST_DESCRIPTOR_SLOT: u32 = 2;
+pub(super) const FIRST_DESCRIPTOR_SLOT: u32 = 3;
 
 /// The set of input attachments, whatever the module says. Each has its index as its binding.
 pub(super) const ATTACHMENT_SET: u32 = u32::MAX;
@@ -347,7 +376,9 @@ pub(super) const ATTACHMENT_SET: u32 = u32::MAX;
 pub(super) struct Binding {
     pub(super) set: u32,
     pub(super) binding: u32,
-    pub(super) slots: Range<u32>,
+    /// Runtime arrays take turns at the slots that the others leave, so the used ones stay few.
+    pub(super) slots: StepBy<Range<u32>>,
+    pub(super) is_runtime_array: bool,
 }
 
 /// A loop whose back edges are counted.

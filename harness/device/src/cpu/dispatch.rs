@@ -3,6 +3,7 @@
 use spirv::BuiltIn;
 
 use super::Shader;
+use super::alu::CHUNK;
 use super::bytecode::{Program, Slot};
 use super::machine::{Machine, Mask, Registers};
 use super::memory::Memory;
@@ -25,9 +26,10 @@ pub(super) fn dispatch(
     machine.bind(&shader.program, dispatch.descriptors, memory)?;
     memory.set_push_constants(dispatch.push_constants);
 
+    let places = Places::of(&shader.program, lanes);
     for group in 0..groups as u32 {
         machine.begin(&shader.program, lanes as usize);
-        set_inputs(&shader.program, &mut machine.regs, dispatch.groups, group);
+        places.set_inputs(&shader.program, &mut machine.regs, dispatch.groups, group);
         memory.reset_shared(shader.program.shared_words);
         machine.run(shader, memory, Mask::first(lanes as usize))?;
     }
@@ -39,28 +41,56 @@ fn coordinate(index: u32, grid: [u32; 3], axis: usize) -> u32 {
     index / grid[..axis].iter().product::<u32>() % grid[axis]
 }
 
-fn set_inputs(program: &Program, regs: &mut Registers, groups: [u32; 3], group: u32) {
-    let size = program.workgroup_size;
-    let lanes = size.iter().product::<u32>() as usize;
-    for port in &program.inputs {
-        let Slot::BuiltIn(builtin, axis @ 0..3) = port.slot else {
-            continue;
-        };
-        let axis = axis as usize;
-        let group_id = coordinate(group, groups, axis);
-        let local_id = |lane: usize| coordinate(lane as u32, size, axis);
-        match builtin {
-            BuiltIn::NumWorkgroups => regs.set_uniform(port.reg, groups[axis]),
-            BuiltIn::WorkgroupSize => regs.set_uniform(port.reg, size[axis]),
-            BuiltIn::WorkgroupId => regs.set_uniform(port.reg, group_id),
-            BuiltIn::LocalInvocationIndex => regs.set_first(port.reg, lanes, |lane| lane as u32),
-            BuiltIn::LocalInvocationId => regs.set_first(port.reg, lanes, local_id),
-            BuiltIn::GlobalInvocationId => {
-                regs.set_first(port.reg, lanes, |lane| {
-                    group_id * size[axis] + local_id(lane)
-                });
+/// Where in its workgroup each lane is, chunk by chunk.
+struct Places {
+    /// The `LocalInvocationId` along each axis.
+    ids: [Vec<[u32; CHUNK]>; 3],
+    indices: Vec<[u32; CHUNK]>,
+}
+
+impl Places {
+    fn of(program: &Program, lanes: u32) -> Self {
+        let size = program.workgroup_size;
+        let index = |lane: u32| {
+            if !program.has_square_quads {
+                return lane;
             }
-            _ => {}
+            // Two rows have their lanes square by square.
+            let width = size[0];
+            let within = lane % (2 * width);
+            lane - within + within / 4 * 2 + within % 2 + within / 2 % 2 * width
+        };
+        let chunk = |first: u32| std::array::from_fn(|lane| index(first + lane as u32));
+        let indices: Vec<[u32; CHUNK]> = (0..lanes).step_by(CHUNK).map(chunk).collect();
+        let ids = [0, 1, 2].map(|axis| {
+            let ids = |chunk: &[u32; CHUNK]| chunk.map(|index| coordinate(index, size, axis));
+            indices.iter().map(ids).collect()
+        });
+        Self { ids, indices }
+    }
+
+    fn set_inputs(&self, program: &Program, regs: &mut Registers, groups: [u32; 3], group: u32) {
+        let size = program.workgroup_size;
+        for port in &program.inputs {
+            let Slot::BuiltIn(builtin, axis @ 0..3) = port.slot else {
+                continue;
+            };
+            let axis = axis as usize;
+            let group_id = coordinate(group, groups, axis);
+            let local_ids = Some(&self.ids[axis]).filter(|_| size[axis] > 1);
+            let (base, of_lanes) = match builtin {
+                BuiltIn::NumWorkgroups => (groups[axis], None),
+                BuiltIn::WorkgroupSize => (size[axis], None),
+                BuiltIn::WorkgroupId => (group_id, None),
+                BuiltIn::LocalInvocationIndex => (0, (size != [1; 3]).then_some(&self.indices)),
+                BuiltIn::LocalInvocationId => (0, local_ids),
+                BuiltIn::GlobalInvocationId => (group_id * size[axis], local_ids),
+                _ => continue,
+            };
+            match of_lanes {
+                Some(chunks) => regs.set_chunks(port.reg, |_, at| chunks[at].map(|it| base + it)),
+                None => regs.set_uniform(port.reg, base),
+            }
         }
     }
 }

@@ -43,17 +43,6 @@ impl Bound {
         }
     }
 
-    /// The buffer, and where in it these bytes are, unless they leave the bound part.
-    #[inline]
-    fn span(self, at: u32, length: usize) -> Option<(usize, Range<usize>)> {
-        let Self::Buffer { index, start, size } = self else {
-            return None;
-        };
-        let first = start as usize + at as usize;
-        let fits = u64::from(at) + length as u64 <= size.into();
-        fits.then(|| (index as usize, first..first + length))
-    }
-
     #[inline]
     pub(super) fn in_slot(slots: &[Self], slot: u32) -> Self {
         slots.get(slot as usize).copied().unwrap_or(Self::Nothing)
@@ -142,6 +131,17 @@ impl Memory {
         Ok((u64::from(id.0) + 1) << ADDRESS_SHIFT)
     }
 
+    /// The buffer that has an address, and how far that is past its start.
+    #[inline]
+    pub(super) fn at_address(&self, address: u64) -> (Bound, u64) {
+        let id = BufferId(((address >> ADDRESS_SHIFT) as u32).wrapping_sub(1));
+        let buffer = match id.0 as usize >= self.buffers.len() - FIRST_BUFFER_WITH_ID {
+            true => Bound::Nothing,
+            false => Bound::whole(id.0 as usize + FIRST_BUFFER_WITH_ID),
+        };
+        (buffer, address % (1 << ADDRESS_SHIFT))
+    }
+
     pub(super) fn create_image(&mut self, desc: &ImageDesc) -> Result<ImageId> {
         let sides = [desc.width, desc.height, desc.layers];
         for side in sides {
@@ -227,8 +227,15 @@ impl Memory {
         slots[PUSH_CONSTANT_SLOT as usize] = Bound::whole(PUSH_CONSTANT_BUFFER);
         for descriptor in descriptors {
             for binding in program.bindings_at(descriptor.set, descriptor.binding) {
-                if let Some(slot) = binding.slots.clone().nth(descriptor.element as usize) {
-                    slots[slot as usize] = self.resolve(descriptor)?;
+                match binding.slots.clone().nth(descriptor.element as usize) {
+                    Some(slot) => {
+                        slots.resize(slots.len().max(slot as usize + 1), Bound::Nothing);
+                        slots[slot as usize] = self.resolve(descriptor)?;
+                    }
+                    None if binding.is_runtime_array => {
+                        return Err(Error::Limit(limits::DESCRIPTORS));
+                    }
+                    None => {}
                 }
             }
         }
@@ -261,39 +268,62 @@ impl Memory {
 
     /// The word with this number in shared memory.
     pub(super) fn shared_word(&self, word: usize) -> u32 {
-        let shared = Bound::whole(SHARED_BUFFER);
-        u32::from_le_bytes(self.load(shared, word as u32 * WORD_BYTES))
+        let size = WORD_BYTES as usize;
+        read(&self.buffers[SHARED_BUFFER], (word * size) as u64, size) as u32
     }
 
-    pub(super) fn buffer_bytes(&self, buffer: Bound) -> u32 {
+    #[inline]
+    pub(super) fn bytes(&self, buffer: Bound) -> &[u8] {
         match buffer {
-            Bound::Buffer { index, size, .. } => {
-                size.min(self.buffers[index as usize].len() as u32)
+            Bound::Buffer { index, start, size } => {
+                let whole = &self.buffers[index as usize];
+                &whole[bound_part(start, size, whole.len())]
             }
-            Bound::Nothing => 0,
+            Bound::Nothing => &[],
         }
     }
 
-    /// The `N` bytes from the byte `at` on, or zeros unless all of them are in the buffer.
     #[inline]
-    pub(super) fn load<const N: usize>(&self, buffer: Bound, at: u32) -> [u8; N] {
-        let place = buffer
-            .span(at, N)
-            .and_then(|(index, span)| self.buffers[index].get(span));
-        place
-            .and_then(<[u8]>::first_chunk)
-            .map_or([0; N], |bytes| *bytes)
-    }
-
-    /// Writes from the byte `at` on, unless some of the bytes would be outside the buffer.
-    #[inline]
-    pub(super) fn store<const N: usize>(&mut self, buffer: Bound, at: u32, bytes: [u8; N]) {
-        if let Some((index, span)) = buffer.span(at, N)
-            && let Some(place) = self.buffers[index].get_mut(span)
-        {
-            place.copy_from_slice(&bytes);
+    pub(super) fn bytes_mut(&mut self, buffer: Bound) -> &mut [u8] {
+        match buffer {
+            Bound::Buffer { index, start, size } => {
+                let whole = &mut self.buffers[index as usize];
+                let part = bound_part(start, size, whole.len());
+                &mut whole[part]
+            }
+            Bound::Nothing => &mut [],
         }
     }
+}
+
+/// Which bytes of a buffer of `length` are bound. `start` is not past its end.
+#[inline]
+fn bound_part(start: u32, size: u32, length: usize) -> Range<usize> {
+    start as usize..length.min(start.saturating_add(size) as usize)
+}
+
+/// The number in the `size` bytes from the byte `at` on, or zero unless all of them exist.
+#[inline(always)]
+pub(super) fn read(bytes: &[u8], at: u64, size: usize) -> u64 {
+    let mut number = [0; 8];
+    if let Some(place) = bytes.get(span(at, size)) {
+        number[..size].copy_from_slice(place);
+    }
+    u64::from_le_bytes(number)
+}
+
+/// Writes the low `size` bytes of a number from the byte `at` on, if all of them exist.
+#[inline(always)]
+pub(super) fn write(bytes: &mut [u8], at: u64, size: usize, number: u64) {
+    if let Some(place) = bytes.get_mut(span(at, size)) {
+        place.copy_from_slice(&number.to_le_bytes()[..size]);
+    }
+}
+
+#[inline(always)]
+fn span(at: u64, length: usize) -> Range<usize> {
+    let start = usize::try_from(at).unwrap_or(usize::MAX);
+    start..start.wrapping_add(length)
 }
 
 #[cfg(test)]
@@ -302,17 +332,14 @@ mod tests {
 
     #[test]
     fn any_byte_can_be_addressed_and_none_outside_the_buffer() {
-        let mut memory = Memory::new();
-        let id = memory.create_buffer(7).unwrap();
-        let descriptor = Descriptor::new(0, 0, Resource::StorageBuffer(id));
-        let buffer = memory.resolve(&descriptor).unwrap();
-        memory.store(buffer, 1, [1, 2]);
-        memory.store(buffer, 6, [3]);
-        memory.store(buffer, 4, [9; 4]);
-        memory.store(buffer, u32::MAX, [9; 2]);
-        assert_eq!(memory.buffer(id).unwrap(), [0, 1, 2, 0, 0, 0, 3]);
-        assert_eq!(memory.load(buffer, 2), [2, 0, 0, 0]);
-        assert_eq!(memory.load(buffer, 5), [0, 3]);
-        assert_eq!(memory.load(buffer, 4), [0; 4]);
+        let mut bytes = [0; 7];
+        write(&mut bytes, 1, 2, 0x0909_0201);
+        write(&mut bytes, 6, 1, 3);
+        write(&mut bytes, 4, 4, u64::MAX);
+        write(&mut bytes, u64::MAX, 2, u64::MAX);
+        assert_eq!(bytes, [0, 1, 2, 0, 0, 0, 3]);
+        assert_eq!(read(&bytes, 2, 4), 2);
+        assert_eq!(read(&bytes, 5, 2), 0x0300);
+        assert_eq!(read(&bytes, 4, 4), 0);
     }
 }

@@ -79,10 +79,19 @@ pub(super) fn of_operation(op: Op) -> u64 {
         Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh | FRem => {
             4 * EACH_LANE
         }
+        WordDiv | WordMod => 8,
         Pow | UDiv | UMod | SDiv | SRem | SMod | FMod | Ldexp => EACH_LANE,
         Sin | Cos | Exp2 | Log2 | Exp | Log => 12,
         FDiv | Sqrt | InverseSqrt => 3,
         _ => 0,
+    }
+}
+
+/// The same for an operation that has a form of its own for halves.
+pub(super) fn of_half_operation(op: Op) -> u64 {
+    match of_operation(op) {
+        0 => 2,
+        _ => 4 * EACH_LANE,
     }
 }
 
@@ -107,7 +116,7 @@ pub(super) fn of_instruction(instr: &Instr) -> u64 {
         Instr::ReadImage(_) | Instr::WriteImage(_) => 32 * EACH_LANE,
         Instr::Atomic(_) => 8 * EACH_LANE,
         Instr::Store { .. } | Instr::EmitVertex(_) | Instr::EndPrimitive(_) => 2 * EACH_LANE,
-        Instr::AcrossSubgroup { .. } => EACH_LANE,
+        Instr::AcrossSubgroup { .. } => 2 * EACH_LANE,
         // These mostly have the same address in all lanes, and then cost next to nothing.
         Instr::LoadIndexed { .. } | Instr::StoreIndexed { .. } => EACH_LANE / 8,
         Instr::Load { count, .. } => u64::from(count) * EACH_LANE / 8,

@@ -1,7 +1,7 @@
 //! All that a pipeline must know of a shader.
 
 use rustc_hash::FxHashSet;
-use snout_spirv::{Id, Image, Kind, Module, Scalar, Target, Variable};
+use snout_spirv::{Id, Image, Kind, MatrixLayout, Module, Scalar, Target, Variable};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, StorageClass};
 
 use super::usage::{Atomic, Usage};
@@ -12,7 +12,7 @@ use crate::{Result, ShaderDesc, Stage, Unsupported, limits};
 pub(crate) struct Interface {
     pub(crate) capabilities: Vec<Capability>,
     pub(crate) extensions: Vec<String>,
-    modes: Vec<(ExecutionMode, Vec<u32>)>,
+    pub(crate) modes: Vec<(ExecutionMode, Vec<u32>)>,
     pub(crate) bindings: Vec<Binding>,
     /// Those of the bindings that are input attachments, each with its first index.
     pub(crate) attachments: Vec<(Binding, u32)>,
@@ -27,7 +27,7 @@ pub(crate) struct Interface {
     pub(crate) has_push_constants: bool,
     pub(crate) atomics: Vec<Atomic>,
     pub(crate) workgroup_size: [u32; 3],
-    /// Without padding.
+    /// Without padding, but for that of an explicit layout.
     pub(crate) shared_bytes: u64,
     /// The bytes of each specialisation constant, by its `SpecId`.
     pub(crate) specialization_sizes: Vec<(u32, usize)>,
@@ -38,7 +38,9 @@ pub(crate) struct Interface {
 pub(crate) struct Binding {
     pub(crate) set: u32,
     pub(crate) binding: u32,
+    /// A runtime array counts as one.
     pub(crate) count: u32,
+    pub(crate) is_runtime_array: bool,
     pub(crate) kind: BindingKind,
 }
 
@@ -121,7 +123,12 @@ impl Interface {
             }
             StorageClass::PushConstant => self.has_push_constants = true,
             StorageClass::Workgroup => {
-                self.shared_bytes += 4 * u64::from(module.ty(variable.ty).size.words);
+                let bytes = u64::from(module.extent(variable.ty, MatrixLayout::default()));
+                // Blocks all lie in the same memory.
+                self.shared_bytes = match module.has_decoration(variable.ty, Decoration::Block) {
+                    true => self.shared_bytes.max(bytes),
+                    false => self.shared_bytes + bytes,
+                };
             }
             StorageClass::Private => {}
             _ => {
@@ -148,12 +155,13 @@ fn specialization_sizes(module: &Module<'_>) -> Vec<(u32, usize)> {
 }
 
 fn binding(module: &Module<'_>, variable: &Variable) -> Result<Binding> {
-    let (ty, count) = match module.ty(variable.ty).kind {
+    let (ty, length) = match module.ty(variable.ty).kind {
         Kind::Array {
             element, length, ..
-        } => (element, length.ok_or(Unsupported::RuntimeDescriptorArrays)?),
-        _ => (variable.ty, 1),
+        } => (element, length),
+        _ => (variable.ty, Some(1)),
     };
+    let count = length.unwrap_or(1);
     limits::DESCRIPTORS.check(count)?;
     let kind = match module.ty(ty).kind {
         Kind::Struct { .. } if module.is_storage_block(variable) => BindingKind::StorageBuffer,
@@ -168,6 +176,7 @@ fn binding(module: &Module<'_>, variable: &Variable) -> Result<Binding> {
         set: number(Decoration::DescriptorSet),
         binding: number(Decoration::Binding),
         count,
+        is_runtime_array: length.is_none(),
         kind,
     })
 }

@@ -9,6 +9,7 @@
 //! [`serve_if_worker`] before it does anything else.
 
 mod driver;
+mod guards;
 mod pass_through;
 mod point_size;
 mod process;

@@ -77,8 +77,8 @@ fn dispatch(driver: &mut Driver, request: Request) -> Option<()> {
         }
         Request::Resolve(from, to, rect) => run!(resolve(from, to, rect)),
         Request::ReadImage(view, rect) => run!(read_image(view, rect)),
-        Request::Draw(draw) => run!(draw(&draw)),
-        Request::Dispatch(dispatch) => run!(dispatch(&dispatch)),
+        Request::Draw(mut draw) => run!(guarded_draw(&mut draw)),
+        Request::Dispatch(dispatch) => run!(guarded_dispatch(dispatch)),
     }
 }
 

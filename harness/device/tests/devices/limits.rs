@@ -120,8 +120,8 @@ const INTERFACE: &[Case] = &[
     (limits::WORKGROUP_SIZE, 0, |device, n| {
         dispatch(device, &compute(n, "", ""), 1)
     }),
-    // Shared memory and push constants take a slot each.
-    (limits::DESCRIPTORS, 2, |device, n| {
+    // Null pointers, shared memory and push constants take a slot each.
+    (limits::DESCRIPTORS, 3, |device, n| {
         let text = format!(
             "layout(binding = 0) buffer B {{ int x; }} b[{n}]; void main() {{ b[0].x = 1; }}"
         );
@@ -165,7 +165,12 @@ fn every_limit_is_tested() {
     let cases = [TIME, MEMORY, SIZE, INTERFACE].concat();
     let tested: Vec<_> = cases.iter().map(|case| case.0).collect();
     // Only the Vulkan device has this one, and its test is beside its check.
-    assert_eq!([&tested[..], &[limits::PORT_PARTS]].concat(), limits::ALL);
+    let of_vulkan = [limits::ADDRESSED_BUFFERS, limits::PORT_PARTS];
+    let of_cpu = limits::ALL.iter().filter(|it| !of_vulkan.contains(it));
+    assert_eq!(
+        tested.iter().collect::<Vec<_>>(),
+        of_cpu.collect::<Vec<_>>()
+    );
 }
 
 fn of_time() {

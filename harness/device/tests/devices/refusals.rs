@@ -6,7 +6,9 @@ use snout_device::{
 };
 
 use crate::drawing::{Scene, VERTEX_SHADER};
-use crate::support::{assemble, assemble_module, counting_loops, glsl, kernel, optimised, run};
+use crate::support::{
+    EXTENSIONS, assemble, assemble_module, counting_loops, glsl, kernel, optimised, run,
+};
 
 tests! {
     missing_features_are_named,
@@ -14,6 +16,7 @@ tests! {
     a_misaligned_layout_is_invalid,
     commands_are_checked,
     damaged_compute_shaders_never_panic,
+    damaged_kernels_of_small_types_and_addresses_never_panic,
     damaged_graphics_shaders_never_panic,
 }
 
@@ -24,16 +27,18 @@ fn decode(stage: Stage, module: &[u32]) -> Result<(), Error> {
 }
 
 fn missing_features_are_named() {
-    let sum = glsl(
-        "comp",
-        "#extension GL_KHR_shader_subgroup_arithmetic : require
-         layout(binding = 0) buffer B { uint x; }; void main() { x = subgroupAdd(x); }",
+    let sparse = glsl(
+        "frag",
+        "#extension GL_ARB_sparse_texture2 : require
+         layout(binding = 0) uniform sampler2D picture;
+         layout(location = 0) out vec4 color;
+         void main() { sparseTextureARB(picture, vec2(0), color); }",
     );
-    let error = decode(Stage::Compute, &sum).unwrap_err();
-    assert_eq!(error, Unsupported::SubgroupArithmetic.into());
+    let error = decode(Stage::Fragment, &sparse).unwrap_err();
+    assert_eq!(error, Unsupported::SparseTextures.into());
     assert_eq!(
         error.to_string(),
-        "the device does not support subgroup operations other than votes, ballots and broadcasts"
+        "the device does not support sparse textures"
     );
 }
 
@@ -160,6 +165,25 @@ fn damaged_compute_shaders_never_panic() {
             run(device, module, &[&[1; 40]]).is_ok()
         });
     }
+}
+
+fn damaged_kernels_of_small_types_and_addresses_never_panic() {
+    let module = kernel(&format!(
+        "{EXTENSIONS}
+        layout(buffer_reference, scalar) buffer Node {{ f16mat2 m; i8vec4 bytes[]; }};
+        layout(binding = 1) buffer Block {{ Node node; float16_t half_; }} blocks[];
+        shared Memory {{ u16vec2 pairs[4]; }};
+        uint f(uint i) {{
+            Node node = blocks[nonuniformEXT(i)].node;
+            pairs[i] = unpack16(pack32(u8vec4(node.bytes[i] >> 1))) / uint16_t(i);
+            float16_t sum = subgroupExclusiveMin(node.m[i].x) + atomicAdd(blocks[0].half_, 1.0hf);
+            int8_t other = subgroupShuffleXor(subgroupClusteredMul(int8_t(sum), 2), i);
+            return subgroupBallotBitCount(subgroupBallot(other % int8_t(3) > 0)) + pairs[1].y;
+        }}"
+    ));
+    damage(&module, |device, module| {
+        run(device, module, &[&[1; 40]]).is_ok()
+    });
 }
 
 fn damaged_graphics_shaders_never_panic() {

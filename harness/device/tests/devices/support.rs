@@ -11,6 +11,29 @@ use snout_device::{
 /// The invocations of [`kernel`]: more than one word of a mask, and not a whole number of chunks.
 pub(crate) const LANES: u32 = 70;
 
+/// Turns on the optional parts of GLSL that the tests use.
+pub(crate) const EXTENSIONS: &str = "
+    #extension GL_EXT_buffer_reference2 : require
+    #extension GL_EXT_nonuniform_qualifier : require
+    #extension GL_EXT_scalar_block_layout : require
+    #extension GL_EXT_shader_atomic_float : require
+    #extension GL_EXT_shader_atomic_float2 : require
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    #extension GL_EXT_shader_subgroup_extended_types_float16 : require
+    #extension GL_EXT_shader_subgroup_extended_types_int16 : require
+    #extension GL_EXT_shader_subgroup_extended_types_int64 : require
+    #extension GL_EXT_shader_subgroup_extended_types_int8 : require
+    #extension GL_EXT_shared_memory_block : require
+    #extension GL_KHR_memory_scope_semantics : require
+    #extension GL_KHR_shader_subgroup_arithmetic : require
+    #extension GL_KHR_shader_subgroup_ballot : require
+    #extension GL_KHR_shader_subgroup_clustered : require
+    #extension GL_KHR_shader_subgroup_quad : require
+    #extension GL_KHR_shader_subgroup_shuffle : require
+    #extension GL_KHR_shader_subgroup_shuffle_relative : require
+    #extension GL_KHR_shader_subgroup_vote : require
+";
+
 pub(crate) fn has_tools() -> bool {
     let runs = |program| Command::new(program).arg("--version").output().is_ok();
     ["glslangValidator", "spirv-opt", "spirv-as"]
@@ -176,6 +199,105 @@ pub(crate) fn run(
         words(device.read_buffer(results)?),
         device.counters(shader).unwrap(),
     ))
+}
+
+/// Compiles a compute shader of `lanes` invocations that may use the [`EXTENSIONS`]. `body` runs
+/// with its invocation's index in `i`, and binding 0 is `uint results[]`.
+pub(crate) fn extended_kernel(lanes: u32, declarations: &str, body: &str) -> Vec<u32> {
+    let source = format!(
+        "{EXTENSIONS}
+        {declarations}
+        layout(local_size_x = {lanes}) in;
+        layout(binding = 0) buffer Results {{ uint results[]; }};
+        void main() {{ uint i = gl_GlobalInvocationID.x; {body} }}"
+    );
+    glsl("comp", &source)
+}
+
+/// Runs workgroups with `count` zero words at binding 0, and `inputs` as the array elements of
+/// binding 1. Gives what binding 0 then holds.
+pub(crate) fn results_of(
+    device: &mut dyn Device,
+    desc: &ShaderDesc<'_>,
+    groups: u32,
+    inputs: &[BufferId],
+    count: usize,
+) -> Result<Vec<u32>> {
+    let shader = device.create_shader(desc)?;
+    let results = buffer(device, &vec![0; count]);
+    let inputs = (0..).zip(inputs).map(|(element, &it)| (1, element, it));
+    let descriptors: Vec<_> = inputs
+        .chain([(0, 0, results)])
+        .map(|(binding, element, it)| {
+            Descriptor::new(binding, element, Resource::StorageBuffer(it))
+        })
+        .collect();
+    device.dispatch(&Dispatch::new(shader, [groups, 1, 1], &descriptors))?;
+    Ok(words(device.read_buffer(results)?))
+}
+
+/// The same for one workgroup of a module as it is.
+pub(crate) fn compute(
+    device: &mut dyn Device,
+    module: &[u32],
+    inputs: &[BufferId],
+    count: usize,
+) -> Result<Vec<u32>> {
+    results_of(
+        device,
+        &ShaderDesc::new(Stage::Compute, module),
+        1,
+        inputs,
+        count,
+    )
+}
+
+/// Assembles a valid compute shader of `lanes` invocations. `head` has its capabilities and
+/// extensions, and `modes` its execution modes and decorations. In `body`, `%i` is the invocation's
+/// index, `%out` points to its word of `%buffer` at binding 0, and `%u0` to `%u4` are constants.
+pub(crate) fn assembled_kernel(
+    lanes: u32,
+    [head, modes, declarations, body]: [&str; 4],
+) -> Vec<u32> {
+    let source = format!(
+        r#"OpCapability Shader
+        {head}
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %index
+        OpExecutionMode %main LocalSize {lanes} 1 1
+        {modes}
+        OpDecorate %index BuiltIn LocalInvocationIndex
+        OpDecorate %buffer DescriptorSet 0
+        OpDecorate %buffer Binding 0
+        OpDecorate %array ArrayStride 4
+        OpDecorate %block Block
+        OpMemberDecorate %block 0 Offset 0
+        %void = OpTypeVoid
+        %function = OpTypeFunction %void
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %array = OpTypeRuntimeArray %uint
+        %block = OpTypeStruct %array
+        %block_pointer = OpTypePointer StorageBuffer %block
+        %word_pointer = OpTypePointer StorageBuffer %uint
+        %index_pointer = OpTypePointer Input %uint
+        %buffer = OpVariable %block_pointer StorageBuffer
+        %index = OpVariable %index_pointer Input
+        %u0 = OpConstant %uint 0
+        %u1 = OpConstant %uint 1
+        %u2 = OpConstant %uint 2
+        %u3 = OpConstant %uint 3
+        %u4 = OpConstant %uint 4
+        {declarations}
+        %main = OpFunction %void None %function
+        %entry = OpLabel
+        %i = OpLoad %uint %index
+        %out = OpAccessChain %word_pointer %buffer %u0 %i
+        {body}
+        OpReturn
+        OpFunctionEnd"#
+    );
+    convert("spirv-as", &["--target-env", "spv1.3"], source.as_bytes())
 }
 
 /// Checks each invocation's result on every device, with and without counting loops.

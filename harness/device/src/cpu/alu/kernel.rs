@@ -48,6 +48,16 @@ impl Kernel {
         }
     }
 
+    /// Computes one lane of an operation on two numbers of its width.
+    #[inline]
+    pub(in crate::cpu) fn combine(&self, a: u64, b: u64) -> u64 {
+        let [a, a_high, b, b_high] = [a, a >> 32, b, b >> 32].map(|word| word as u32);
+        (self.lane)(&match self.outputs {
+            1 => [a, b, 0, 0, 0, 0],
+            _ => [a, a_high, b, b_high, 0, 0],
+        })
+    }
+
     /// Computes `dst`, and the register after it if there are two outputs.
     #[inline]
     #[expect(unsafe_code, reason = "calls code that needs vector instructions")]

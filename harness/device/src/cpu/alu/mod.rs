@@ -4,16 +4,20 @@
 //! compiler's table would share its mistakes.
 
 mod elementary;
+mod halves;
 mod kernel;
 mod ops;
 mod rows;
 mod scalar;
+mod table;
 #[cfg(test)]
 mod tests;
 mod vectors;
 
+pub(super) use halves::nearest_to_double as half_bits;
 pub(super) use kernel::Kernel;
 pub(super) use ops::Op;
 pub(super) use rows::{Bits, CHUNK, Chunk, MAX_INPUTS, Rows, Sources, VARYING};
+pub(super) use table::Class;
 pub use vectors::Isa;
 pub(super) use vectors::Vectors;

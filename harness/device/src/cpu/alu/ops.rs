@@ -2,89 +2,34 @@
 //!
 //! In a row, `F`, `U` and `S` stand for the float, unsigned and signed types of 32 bits, or of 64
 //! bits in the operation's wide form. Booleans are the words 0 and 1.
+//!
+//! A smaller number is a word with zeros above it. The decoder widens it, runs the 32-bit form and
+//! narrows the result, but for the operations that have a row for halves in the second table.
 
 use std::f64::consts::{LN_2, LOG2_E};
 
-use half::f16;
 use libm::Libm;
 
 use super::elementary::{self, low_bits};
+use super::halves::{self, directed};
 use super::kernel::{Kernel, Lane};
 use super::rows::Arguments;
 use super::scalar::{
-    Scalar, extract_signed, field_mask, half_bits, only_if, poison, quantize, unorm8,
+    ExactHalf, Half, Scalar, ballot_below, dot_of_bytes, only_if, poison, quantize, quotient,
+    unorm8,
 };
+use super::table::{Class, class, half_ops, if_wide, lanes, ops};
 use crate::Numeric;
 
-/// Defines one type for each row, which computes one lane.
-macro_rules! lanes {
-    ($($name:ident($($arg:ident: $ty:ty),*) -> $result:ty = $body:expr;)*) => {$(
-        pub(super) struct $name;
-
-        impl Lane for $name {
-            const INPUTS: usize = 0 $(+ <$ty>::WORDS)*;
-            const OUTPUTS: usize = <$result>::WORDS;
-
-            #[inline(always)]
-            fn compute(words: &Arguments) -> u64 {
-                let at = &mut 0;
-                $(let $arg = <$ty>::take(words, at);)*
-                let result: $result = $body;
-                result.to_bits64()
-            }
-        }
-    )*};
-}
-
-/// Each section names the [`Kernel`] constructor of its rows, and the module of their wide forms.
-macro_rules! ops {
-    ($($style:ident, $wide:ident {
-        $($name:ident($($arg:ident: $ty:ty),*) -> $result:ty = $body:expr;)*
-    })*) => {
-        /// A scalar operation.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(in crate::cpu) enum Op {
-            $($($name,)*)*
-        }
-
-        impl Op {
-            #[cfg(test)]
-            pub(super) const ALL: &[Self] = &[$($(Self::$name,)*)*];
-
-            /// The code of this operation, in its 64-bit form if `wide` and it has one.
-            pub(in crate::cpu) fn kernel(self, wide: bool) -> &'static Kernel {
-                static KERNELS: &[[Kernel; 2]] = &[
-                    $($([Kernel::$style::<narrow::$name>(), Kernel::$style::<$wide::$name>()],)*)*
-                ];
-                &KERNELS[self as usize][usize::from(wide)]
-            }
-        }
-
-        mod narrow {
-            use super::*;
-            type F = f32;
-            type U = u32;
-            type S = i32;
-            $(lanes! { $($name($($arg: $ty),*) -> $result = $body;)* })*
-        }
-
-        mod wide {
-            use super::*;
-            type F = f64;
-            type U = u64;
-            type S = i64;
-            $(if_wide! { $wide: lanes! { $($name($($arg: $ty),*) -> $result = $body;)* } })*
-        }
+/// The bits of a field that lie inside a `U`.
+macro_rules! field {
+    ($at:ident, $count:ident) => {
+        (!U::MAX.unbounded_shl($count)).unbounded_shl($at)
     };
 }
 
-macro_rules! if_wide {
-    (wide: $($items:tt)*) => { $($items)* };
-    (narrow: $($items:tt)*) => {};
-}
-
 ops! {
-    vectorised, wide {
+    vectorised, vectorised wide {
         FAdd(a: F, b: F) -> F = a + b;
         FSub(a: F, b: F) -> F = a - b;
         FMul(a: F, b: F) -> F = a * b;
@@ -150,16 +95,32 @@ ops! {
         FToU32(a: F) -> u32 = only_if(a > -1.0 && a < 4_294_967_296.0, low_bits(a.trunc() as _));
     }
 
-    vectorised, narrow {
+    vectorised, lane_by_lane wide {
+        UMulHigh(a: U, b: U) -> U = ((a as TwiceU * b as TwiceU) >> U::BITS) as U;
+        SMulHigh(a: S, b: S) -> S = ((a as TwiceS * b as TwiceS) >> U::BITS) as S;
+        UExtract(a: U, at: u32, n: u32) -> U = (a & field!(at, n)).unbounded_shr(at);
+        SExtract(a: U, at: u32, n: u32) -> S = {
+            let spare = U::BITS - n.min(U::BITS.saturating_sub(at));
+            (a.unbounded_shr(at).unbounded_shl(spare) as S).unbounded_shr(spare)
+        };
+        Insert(a: U, b: U, at: u32, n: u32) -> U =
+            (a & !field!(at, n)) | (b.unbounded_shl(at) & field!(at, n));
+    }
+
+    vectorised, vectorised narrow {
         Move(a: u32) -> u32 = a;
         Select(c: bool, a: u32, b: u32) -> u32 = if c { a } else { b };
         LogicalNot(a: bool) -> bool = !a;
-        UMulHigh(a: u32, b: u32) -> u32 = ((u64::from(a) * u64::from(b)) >> 32) as u32;
-        SMulHigh(a: i32, b: i32) -> i32 = ((i64::from(a) * i64::from(b)) >> 32) as i32;
-        UExtract(a: u32, at: u32, n: u32) -> u32 = (a & field_mask(at, n)).unbounded_shr(at);
-        SExtract(a: u32, at: u32, n: u32) -> i32 = extract_signed(a, at, n);
-        Insert(a: u32, b: u32, at: u32, n: u32) -> u32 =
-            (a & !field_mask(at, n)) | (b.unbounded_shl(at) & field_mask(at, n));
+        WordDiv(a: u32, b: u32) -> u32 = only_if(b != 0, quotient(a, b));
+        WordMod(a: u32, b: u32) -> u32 = only_if(b != 0, a.wrapping_sub(quotient(a, b).wrapping_mul(b)));
+        DotOfBytes(a: u32, a_sign: u32, b: u32, b_sign: u32) -> u32 =
+            dot_of_bytes([a, a_sign], [b, b_sign]);
+        // Extends the sign of a number that has `spare` bits above it.
+        Extend(a: i32, spare: u32) -> i32 = a.wrapping_shl(spare).wrapping_shr(spare);
+        // Leaves undefined whatever is not among `count` numbers from `least` on.
+        Within(a: u32, least: u32, count: u32) -> u32 = only_if(a.wrapping_sub(least) < count, a);
+        HalfToF32(a: Half) -> f32 = a.0;
+        F32ToHalf(a: f32) -> Half = Half(a);
         F32ToF64(a: f32) -> f64 = a.into();
         F64ToF32(a: f64) -> f32 = a as f32;
         PackUnorm4x8(r: f32, g: f32, b: f32, a: f32) -> u32 =
@@ -174,14 +135,16 @@ ops! {
         Pow(a: f32, b: f32) -> f32 = elementary::pow(a, b);
 
         // An index past the end, which SPIR-V leaves undefined, reaches the last element.
-        Index(base: u32, index: u32, last: u32, stride: u32) -> u32 =
-            base.wrapping_add(index.min(last).wrapping_mul(stride));
+        Index(base: u32, index: u32, length: u32, stride: u32) -> u32 =
+            base.wrapping_add(index.min(length.saturating_sub(1)).wrapping_mul(stride));
+        Advance(address: u64, index: u64, stride: u32) -> u64 =
+            address.wrapping_add(index.wrapping_mul(stride.into()));
         AddIf(c: bool, a: u32, b: u32) -> u32 = if c { a.wrapping_add(b) } else { a };
         Plane(s: f32, t: f32, at_origin: f32, along_s: f32, along_t: f32) -> f32 =
             at_origin + s * along_s + t * along_t;
     }
 
-    lane_by_lane, wide {
+    lane_by_lane, lane_by_lane wide {
         FRem(a: F, b: F) -> F = Libm::<F>::fmod(a, b);
         FMod(a: F, b: F) -> F = a - b * (a / b).floor();
         Ldexp(a: F, exponent: i32) -> F = Libm::<F>::ldexp(a, exponent);
@@ -205,6 +168,9 @@ ops! {
         SSign(a: S) -> S = a.signum();
         BitCount(a: U) -> u32 = a.count_ones();
         BitReverse(a: U) -> U = a.reverse_bits();
+        FindLsb(a: U) -> u32 = if a == 0 { u32::MAX } else { a.trailing_zeros() };
+        FindUMsb(a: U) -> u32 = a.checked_ilog2().unwrap_or(u32::MAX);
+        FindSMsb(a: S) -> u32 = (if a < 0 { !a } else { a }).checked_ilog2().unwrap_or(u32::MAX);
 
         SToF64(a: S) -> f64 = a as f64;
         UToF64(a: U) -> f64 = a as f64;
@@ -212,7 +178,7 @@ ops! {
         FToU64(a: F) -> u64 = only_if(a > -1.0 && a < u64::MAX as F, a as u64);
     }
 
-    lane_by_lane, narrow {
+    lane_by_lane, lane_by_lane narrow {
         Tan(a: f32) -> f32 = libm::tanf(a);
         Asin(a: f32) -> f32 = libm::asinf(a);
         Acos(a: f32) -> f32 = libm::acosf(a);
@@ -225,26 +191,80 @@ ops! {
         Acosh(a: f32) -> f32 = libm::acoshf(a);
         Atanh(a: f32) -> f32 = libm::atanhf(a);
 
-        FindLsb(a: u32) -> u32 = if a == 0 { u32::MAX } else { a.trailing_zeros() };
-        FindUMsb(a: u32) -> u32 = a.checked_ilog2().unwrap_or(u32::MAX);
-        FindSMsb(a: i32) -> u32 = (if a < 0 { !a } else { a }).checked_ilog2().unwrap_or(u32::MAX);
+        // Each looks at the bits of a ballot below `end`.
+        BallotCount(low: u64, high: u64, end: u32) -> u32 = ballot_below(low, high, end).count_ones();
+        BallotLsb(low: u64, high: u64, end: u32) -> u32 = match ballot_below(low, high, end) {
+            0 => poison(),
+            bits => bits.trailing_zeros(),
+        };
+        BallotMsb(low: u64, high: u64, end: u32) -> u32 =
+            ballot_below(low, high, end).checked_ilog2().unwrap_or(poison());
+        BallotBit(low: u64, high: u64, at: u32) -> bool =
+            ballot_below(low, high, u128::BITS).unbounded_shr(at) & 1 != 0;
 
-        SignExtend(a: i32) -> i64 = a.into();
-        ZeroExtend(a: u32) -> u64 = a.into();
-        LowWord(a: u64) -> u32 = a as u32;
+        // These round as an `FPRoundingMode` says.
+        RoundToHalf(a: f64, mode: u32) -> u32 = {
+            let bits = halves::nearest_to_double(a);
+            directed(a, bits, halves::widen(bits), mode)
+        };
+        RoundToF32(a: f64, mode: u32) -> f32 =
+            f32::from_bits(directed(a, (a as f32).to_bits(), a as f32, mode));
         Saturate32(a: u64) -> u32 = u32::try_from(a).unwrap_or(u32::MAX);
         Quantize(a: f32) -> f32 = quantize(a);
 
-        PackHalf2x16(a: f32, b: f32) -> u32 = half_bits(a) | (half_bits(b) << 16);
+        PackHalf2x16(a: f32, b: f32) -> u32 = halves::nearest(a) | (halves::nearest(b) << 16);
         PackUnorm2x16(a: u32, b: u32) -> u32 = pack(Numeric::Unorm, [a, b]);
         PackSnorm2x16(a: u32, b: u32) -> u32 = pack(Numeric::Snorm, [a, b]);
         PackSnorm4x8(a: u32, b: u32, c: u32, d: u32) -> u32 = pack(Numeric::Snorm, [a, b, c, d]);
-        UnpackHalf16(a: u32, at: u32) -> f32 = f16::from_bits(a.wrapping_shr(at) as u16).to_f32();
+        UnpackHalf16(a: u32, at: u32) -> f32 = halves::widen(a.wrapping_shr(at));
         UnpackUnorm16(a: u32, at: u32) -> u32 = Numeric::Unorm.decode(a.wrapping_shr(at) & 0xffff, 16);
         UnpackSnorm16(a: u32, at: u32) -> u32 = Numeric::Snorm.decode(a.wrapping_shr(at) & 0xffff, 16);
         UnpackUnorm8(a: u32, at: u32) -> u32 = Numeric::Unorm.decode(a.wrapping_shr(at) & 0xff, 8);
         UnpackSnorm8(a: u32, at: u32) -> u32 = Numeric::Snorm.decode(a.wrapping_shr(at) & 0xff, 8);
     }
+}
+
+half_ops! {
+    vectorised {
+        FAdd(a: Half, b: Half) -> Half = Half(a.0 + b.0);
+        FSub(a: Half, b: Half) -> Half = Half(a.0 - b.0);
+        FMul(a: Half, b: Half) -> Half = Half(a.0 * b.0);
+        Fma(a: Half, b: Half, c: Half) -> Half = Half(halves::fma(a.0, b.0, c.0));
+        FNeg(a: u32) -> u32 = a ^ 0x8000;
+        FAbs(a: u32) -> u32 = a & 0x7fff;
+        NMin(a: Half, b: Half) -> Half = as_floats::<narrow::NMin>(a, b);
+        NMax(a: Half, b: Half) -> Half = as_floats::<narrow::NMax>(a, b);
+    }
+
+    // A float's result would be rounded twice.
+    lane_by_lane {
+        InverseSqrt(a: ExactHalf) -> ExactHalf = ExactHalf(1.0 / a.0.sqrt());
+        Sin(a: ExactHalf) -> ExactHalf = ExactHalf(libm::sin(a.0));
+        Cos(a: ExactHalf) -> ExactHalf = ExactHalf(libm::cos(a.0));
+        Tan(a: ExactHalf) -> ExactHalf = ExactHalf(libm::tan(a.0));
+        Asin(a: ExactHalf) -> ExactHalf = ExactHalf(libm::asin(a.0));
+        Acos(a: ExactHalf) -> ExactHalf = ExactHalf(libm::acos(a.0));
+        Atan(a: ExactHalf) -> ExactHalf = ExactHalf(libm::atan(a.0));
+        Sinh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::sinh(a.0));
+        Cosh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::cosh(a.0));
+        Tanh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::tanh(a.0));
+        Asinh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::asinh(a.0));
+        Acosh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::acosh(a.0));
+        Atanh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::atanh(a.0));
+        Exp2(a: ExactHalf) -> ExactHalf = ExactHalf(libm::exp2(a.0));
+        Log2(a: ExactHalf) -> ExactHalf = ExactHalf(libm::log2(a.0));
+        Exp(a: ExactHalf) -> ExactHalf = ExactHalf(libm::exp(a.0));
+        Log(a: ExactHalf) -> ExactHalf = ExactHalf(libm::log(a.0));
+        Atan2(y: ExactHalf, x: ExactHalf) -> ExactHalf = ExactHalf(libm::atan2(y.0, x.0));
+        Pow(a: ExactHalf, b: ExactHalf) -> ExactHalf = ExactHalf(libm::pow(a.0, b.0));
+    }
+}
+
+/// Applies the row for two floats to two halves.
+#[inline(always)]
+fn as_floats<L: Lane>(a: Half, b: Half) -> Half {
+    let result = L::compute(&[a.0.to_bits(), b.0.to_bits(), 0, 0, 0, 0]);
+    Half(f32::from_bits64(result))
 }
 
 /// Packs the bits of `N` floats into one word, the first lowest.

@@ -1,7 +1,8 @@
 //! How the scalars of an operation map to 32-bit words, and the definitions that are too long for
 //! a row of the table.
 
-use half::f16;
+use super::elementary::low_bits;
+use super::halves;
 
 /// A value of one or two words, low word first.
 pub(super) trait Scalar: Copy {
@@ -40,6 +41,14 @@ macro_rules! scalars {
     )*};
 }
 
+/// A half as an operand, or a float that becomes the nearest half as a result.
+#[derive(Clone, Copy)]
+pub(super) struct Half(pub(super) f32);
+
+/// A half as an operand, or a double that becomes the nearest half as a result.
+#[derive(Clone, Copy)]
+pub(super) struct ExactHalf(pub(super) f64);
+
 // Every float result passes through here, so that it is the one place that makes NaNs canonical.
 scalars! {
     bool, 1: |bits| bits != 0, |v| v.into();
@@ -50,6 +59,9 @@ scalars! {
     f32, 1: |bits| f32::from_bits(bits as u32),
         |v| if v.is_nan() { 0x7fc0_0000 } else { v.to_bits() }.into();
     f64, 2: |bits| f64::from_bits(bits), |v| if v.is_nan() { 0x7ff8 << 48 } else { v.to_bits() };
+    Half, 1: |bits| Half(halves::widen(bits as u32)), |v| halves::nearest(v.0).into();
+    ExactHalf, 1: |bits| ExactHalf(halves::widen(bits as u32).into()),
+        |v| halves::nearest_to_double(v.0).into();
 }
 
 /// The integer result of an operation that SPIR-V leaves undefined.
@@ -66,21 +78,24 @@ pub(super) fn only_if<T: Scalar>(defined: bool, value: T) -> T {
     if defined { value } else { poison() }
 }
 
-/// The length of the part of a bit field that lies inside a word.
+/// The quotient of two words. Doubles hold it exactly enough, and processors divide those in vectors.
 #[inline(always)]
-fn field_length(offset: u32, count: u32) -> u32 {
-    count.min(32u32.saturating_sub(offset))
+pub(super) fn quotient(a: u32, b: u32) -> u32 {
+    low_bits((f64::from(a) / f64::from(b)).trunc())
 }
 
+/// The dot product of the bytes of two words. Each `sign` is 0x80 if its bytes have one, or 0.
 #[inline(always)]
-pub(super) fn field_mask(offset: u32, count: u32) -> u32 {
-    (!u32::MAX.unbounded_shl(count)).unbounded_shl(offset)
+pub(super) fn dot_of_bytes([a, a_sign]: [u32; 2], [b, b_sign]: [u32; 2]) -> u32 {
+    let byte = |word: u32, sign: u32, at: u32| (((word >> at) & 0xff) ^ sign).wrapping_sub(sign);
+    let product = |at| byte(a, a_sign, at).wrapping_mul(byte(b, b_sign, at));
+    let low = product(0).wrapping_add(product(8));
+    low.wrapping_add(product(16)).wrapping_add(product(24))
 }
 
-#[inline(always)]
-pub(super) fn extract_signed(base: u32, offset: u32, count: u32) -> i32 {
-    let spare = 32 - field_length(offset, count);
-    (base.unbounded_shr(offset).unbounded_shl(spare) as i32).unbounded_shr(spare)
+/// The bits of a ballot that lie below `end`.
+pub(super) fn ballot_below(low: u64, high: u64, end: u32) -> u128 {
+    (u128::from(low) | (u128::from(high) << 64)) & !u128::MAX.unbounded_shl(end)
 }
 
 /// Rounds `value * 255` to the nearest byte, in a way that vectorises.
@@ -93,19 +108,11 @@ pub(super) fn unorm8(value: f32) -> u32 {
     (clamped * 255.0 + 8_388_608.0).to_bits() & 0xff
 }
 
-pub(super) fn half_bits(value: f32) -> u32 {
-    let half = if value.is_nan() {
-        f16::NAN
-    } else {
-        f16::from_f32(value)
-    };
-    half.to_bits().into()
-}
-
 /// `OpQuantizeToF16`, which flushes the halves' subnormals to zero.
 pub(super) fn quantize(value: f32) -> f32 {
-    let half = f16::from_f32(value).to_f32();
-    if half.abs() < f16::MIN_POSITIVE.to_f32() {
+    const LEAST_NORMAL: f32 = 1.0 / 16_384.0;
+    let half = halves::widen(halves::nearest(value));
+    if half.abs() < LEAST_NORMAL {
         0f32.copysign(value)
     } else {
         half

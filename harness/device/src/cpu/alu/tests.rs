@@ -33,7 +33,15 @@ fn what_spirv_leaves_undefined_is_unlike_hardware() {
         assert_eq!(narrow(op, &[8, 32]), POISON);
         assert_eq!(wide(op, [8, 64]) as u32, POISON);
     }
-    for op in [Op::UDiv, Op::UMod, Op::SDiv, Op::SRem, Op::SMod] {
+    for op in [
+        Op::UDiv,
+        Op::UMod,
+        Op::SDiv,
+        Op::SRem,
+        Op::SMod,
+        Op::WordDiv,
+        Op::WordMod,
+    ] {
         assert_eq!(narrow(op, &[7, 0]), POISON);
     }
     assert_eq!(narrow(Op::SDiv, &[min, u32::MAX]), POISON);
@@ -67,6 +75,18 @@ fn the_edges_of_what_is_defined_are_right() {
         float(Op::PackUnorm4x8, [0.5, f32::NAN, 7.0, 0.1]),
         0x1aff_0080
     );
+}
+
+#[test]
+fn words_divide_as_integers_do() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..20_000 {
+        let b = (random.u32(..) >> random.u32(..32)).max(1);
+        // Just beside a multiple is where a rounded quotient would be wrong.
+        let a = (random.u32(..) / b * b).wrapping_sub(random.u32(..2));
+        assert_eq!(narrow(Op::WordDiv, &[a, b]), a / b);
+        assert_eq!(narrow(Op::WordMod, &[a, b]), a % b);
+    }
 }
 
 #[test]
@@ -121,9 +141,10 @@ fn every_instruction_set_gives_the_bits_of_a_single_lane() {
         value => value as u32,
     };
 
-    let kernels = Op::ALL
-        .iter()
-        .flat_map(|&op| [(op, op.kernel(false)), (op, op.kernel(true))]);
+    let kernels = Op::ALL.iter().flat_map(|&op| {
+        let kernels = [op.kernel(false), op.kernel(true)].into_iter();
+        kernels.chain(op.half_kernel()).map(move |it| (op, it))
+    });
     for (op, kernel) in kernels {
         // Each bit says whether an input is uniform.
         for uniform in 0..1 << kernel.inputs {

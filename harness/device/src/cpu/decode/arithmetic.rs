@@ -5,10 +5,11 @@ use spirv::Op as Spv;
 
 use super::emit::{Emitter, Scalar};
 use super::instruction::not_understood;
+use super::types::bits_of;
 use super::value::Words;
 use super::{Decoder, invalid};
 use crate::Result;
-use crate::cpu::alu::Op;
+use crate::cpu::alu::{Class, Op};
 use crate::cpu::bytecode::Reg;
 
 /// How an instruction maps to an operation.
@@ -19,12 +20,10 @@ enum Form {
     Swapped(Op),
     /// The count may have any width.
     Shift(Op),
-    /// The operation for a result of 32 bits, and that for one of 64.
-    Convert(Op, Op),
 }
 
 fn form(op: Spv) -> Option<Form> {
-    use Form::{Binary, Convert, Shift, Swapped, Unary};
+    use Form::{Binary, Shift, Swapped, Unary};
     Some(match op {
         Spv::FNegate => Unary(Op::FNeg),
         Spv::FAdd => Binary(Op::FAdd),
@@ -51,7 +50,6 @@ fn form(op: Spv) -> Option<Form> {
         Spv::BitwiseOr | Spv::LogicalOr => Binary(Op::Or),
         Spv::BitwiseXor => Binary(Op::Xor),
         Spv::BitReverse => Unary(Op::BitReverse),
-        Spv::BitCount => Unary(Op::BitCount),
         Spv::ShiftLeftLogical => Shift(Op::Shl),
         Spv::ShiftRightLogical => Shift(Op::UShr),
         Spv::ShiftRightArithmetic => Shift(Op::SShr),
@@ -81,14 +79,6 @@ fn form(op: Spv) -> Option<Form> {
         Spv::FUnordLessThanEqual => Binary(Op::FUnordLe),
         Spv::FUnordGreaterThan => Swapped(Op::FUnordLt),
         Spv::FUnordGreaterThanEqual => Swapped(Op::FUnordLe),
-
-        Spv::ConvertFToU => Convert(Op::FToU32, Op::FToU64),
-        Spv::ConvertFToS => Convert(Op::FToS32, Op::FToS64),
-        Spv::ConvertUToF => Convert(Op::UToF32, Op::UToF64),
-        Spv::ConvertSToF => Convert(Op::SToF32, Op::SToF64),
-        Spv::UConvert => Convert(Op::LowWord, Op::ZeroExtend),
-        Spv::SConvert => Convert(Op::LowWord, Op::SignExtend),
-        Spv::FConvert => Convert(Op::F64ToF32, Op::F32ToF64),
         _ => return None,
     })
 }
@@ -130,9 +120,28 @@ impl Decoder<'_> {
         self.each::<N>(inst, |out, operands| out.op(op, &operands))
     }
 
+    /// Applies an operation that gives a signed word to each component, for a result of the type `ty`.
+    pub(super) fn each_op_as(&mut self, op: Op, ty: Id, inst: Instruction<'_>) -> Result<Words> {
+        let bits = bits_of(self.module.ty(ty));
+        self.each(inst, |out, [value]| {
+            let word = out.op(op, &[value]);
+            out.resized(word, Class::Signed, bits)
+        })
+    }
+
+    /// An instruction on a bit field, whose last two operands may have any width.
+    fn bit_field<const N: usize>(&mut self, op: Op, inst: Instruction<'_>) -> Result<Words> {
+        self.each::<N>(inst, |out, mut operands| {
+            for operand in &mut operands[N - 2..] {
+                *operand = out.narrowed(*operand).into();
+            }
+            out.op(op, &operands)
+        })
+    }
+
     pub(super) fn arithmetic(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         let Some(form) = form(inst.op) else {
-            return self.compound(inst);
+            return self.compound(ty, inst);
         };
         match form {
             Form::Unary(op) => self.each_op::<1>(op, inst),
@@ -142,23 +151,23 @@ impl Decoder<'_> {
                 let count = out.narrowed(count);
                 out.op(op, &[value, count.into()])
             }),
-            Form::Convert(narrow, wide) => self.each_op::<1>(
-                if self.module.ty(ty).is_wide() {
-                    wide
-                } else {
-                    narrow
-                },
-                inst,
-            ),
         }
     }
 
     /// The instructions that have more than two operands, two results, or one for a whole vector.
-    fn compound(&mut self, inst: Instruction<'_>) -> Result<Words> {
+    fn compound(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         match inst.op {
-            Spv::BitFieldUExtract => self.each_op::<3>(Op::UExtract, inst),
-            Spv::BitFieldSExtract => self.each_op::<3>(Op::SExtract, inst),
-            Spv::BitFieldInsert => self.each_op::<4>(Op::Insert, inst),
+            Spv::BitFieldUExtract => self.bit_field::<3>(Op::UExtract, inst),
+            Spv::BitFieldSExtract => self.bit_field::<3>(Op::SExtract, inst),
+            Spv::BitFieldInsert => self.bit_field::<4>(Op::Insert, inst),
+            Spv::BitCount => self.each_op_as(Op::BitCount, ty, inst),
+            Spv::FmaKHR => self.each_op::<3>(Op::Fma, inst),
+            Spv::SDot
+            | Spv::UDot
+            | Spv::SUDot
+            | Spv::SDotAccSat
+            | Spv::UDotAccSat
+            | Spv::SUDotAccSat => self.integer_dot(ty, inst),
             Spv::Any => self.reduce(Op::Or, inst),
             Spv::All => self.reduce(Op::And, inst),
             Spv::IAddCarry => self.extended_integer(Op::IAdd, inst, |out, [a, b]| {
@@ -174,7 +183,9 @@ impl Decoder<'_> {
             Spv::SMulExtended => {
                 self.extended_integer(Op::IMul, inst, |out, pair| out.op(Op::SMulHigh, &pair))
             }
-            op => Err(not_understood(op)),
+            op => self
+                .convert(ty, inst)
+                .unwrap_or_else(|| Err(not_understood(op))),
         }
     }
 
@@ -203,6 +214,6 @@ impl Decoder<'_> {
 fn carry(out: &mut Emitter, a: Scalar, b: Scalar) -> Scalar {
     Scalar {
         regs: [out.op(Op::ULt, &[a, b]).low(), Reg::ZERO],
-        wide: a.wide,
+        bits: a.bits,
     }
 }

@@ -21,6 +21,13 @@ impl Decoder<'_> {
         Ok(words)
     }
 
+    /// A vector, matrix, array or struct whose parts are all one value.
+    pub(super) fn replicate(&self, ty: Id, part: u32) -> Result<Words> {
+        let size = self.held_words(ty)? as usize;
+        let words = self.words(self.value(part)?).iter();
+        Ok(words.copied().cycle().take(size).collect())
+    }
+
     /// The part of a value that literal indices lead to.
     fn part(&self, mut value: Value, indices: &[u32]) -> Result<Value> {
         for &index in indices {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use snout_spirv::{Id, Instruction};
 use spirv::Op as Spv;
 
-use super::emit::Label;
+use super::emit::{Label, all_ones};
 use super::graph::Graph;
 use super::{Decoder, invalid};
 use crate::cpu::alu::Op;
@@ -112,8 +112,9 @@ impl<'a> Decoder<'a> {
                 Spv::Variable => {
                     let [ty, id] = inst.first()?;
                     let ty = self.pointee(ty)?;
-                    let initializer = inst.operands.get(3).copied();
-                    let pointer = self.register_variable(ty, initializer, body.function == 0)?;
+                    let initial = inst.operands.get(3).map(|&id| self.words_as(id, ty));
+                    let pointer =
+                        self.register_variable(ty, initial.transpose()?, body.function == 0)?;
                     self.define_pointer(id, pointer)?;
                 }
                 _ => self.instruction(inst)?,
@@ -165,6 +166,9 @@ impl<'a> Decoder<'a> {
         let node = &body.graph.nodes[block];
         let [selector, default] = node.terminator.first()?;
         let mut cases: Vec<(u64, u32)> = node.cases().collect();
+        // The literals of a small signed type have their signs extended.
+        let mask = all_ones(self.scalar(selector)?.bits);
+        cases.iter_mut().for_each(|case| case.0 &= mask);
         cases.sort_unstable();
         for case in &mut cases {
             case.1 = self.edge_label(body, edges, case.1)?;

@@ -1,10 +1,13 @@
 //! What comes before the functions: execution modes, constants and variables.
 
-use snout_spirv::{Constant, Id, InstructionSet, Kind, Mode, Variable};
+use std::iter::StepBy;
+use std::ops::Range;
+
+use snout_spirv::{Constant, Id, InstructionSet, Kind, MatrixLayout, Mode, Variable};
 use spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
 use super::pointer::{Pointer, Space};
-use super::types::check_type;
+use super::types::{bits_of, check_type};
 use super::value::Words;
 use super::{Decoder, invalid};
 use crate::cpu::bytecode::{Binding, PUSH_CONSTANT_SLOT, Reg, SHARED_SLOT, WORD_BYTES};
@@ -37,7 +40,14 @@ impl Decoder<'_> {
             self.constant(constant)?;
             self.out.check()?;
         }
-        for variable in &module.variables {
+        self.reserve_shared_blocks()?;
+        // Runtime arrays of descriptors get the slots that all others leave.
+        let (runtime, sized): (Vec<&Variable>, Vec<&Variable>) = module
+            .variables
+            .iter()
+            .partition(|variable| module.innermost(variable.ty).1.is_none());
+        self.runtime_arrays = runtime.len() as u32;
+        for variable in sized.into_iter().chain(runtime) {
             self.at = variable.offset;
             self.global_variable(variable)?;
             self.out.check()?;
@@ -51,6 +61,12 @@ impl Decoder<'_> {
         use ExecutionMode::*;
         match declared.mode {
             EarlyFragmentTests => self.program.early_fragment_tests = true,
+            DerivativeGroupLinearKHR => self.has_derivative_groups = true,
+            DerivativeGroupQuadsKHR => {
+                self.has_derivative_groups = true;
+                self.program.has_square_quads = true;
+            }
+            RequireFullQuadsKHR => self.need_helpers(),
             Xfb => self.has_feedback = true,
             // The module works out the size of a workgroup from these.
             LocalSize | LocalSizeId => {}
@@ -77,6 +93,8 @@ impl Decoder<'_> {
             | SignedZeroInfNanPreserve
             | RoundingModeRTE
             | FPFastMathDefault
+            | QuadDerivativesKHR
+            | SubgroupUniformControlFlowKHR
             | MaximallyReconvergesKHR => {}
             mode => {
                 let operand = declared.operands.first().copied();
@@ -95,6 +113,13 @@ impl Decoder<'_> {
             return Err(invalid("the workgroup is empty"));
         }
         limits::WORKGROUP_SIZE.check(lanes)?;
+        let is_in_quads = match self.program.has_square_quads {
+            true => size[0] % 2 == 0 && size[1] % 2 == 0,
+            false => lanes % 4 == 0,
+        };
+        if self.has_derivative_groups && !is_in_quads {
+            return Err(invalid("the workgroup is not made of whole quads"));
+        }
         self.program.workgroup_size = size;
         Ok(())
     }
@@ -108,11 +133,14 @@ impl Decoder<'_> {
         } = *constant;
         let words = match (instruction.op, bits) {
             (_, Some(bits)) => {
-                let scalar = self.out.scalar_constant(bits, self.module.ty(ty).is_wide());
+                let scalar = self.out.scalar_constant(bits, bits_of(self.module.ty(ty)));
                 Words::from_slice(scalar.words())
             }
             (Op::ConstantNull | Op::Undef, _) => self.zeros(ty)?,
             (Op::SpecConstantOp, _) => self.pure(ty, instruction.operation()?)?,
+            (Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT, _) => {
+                self.replicate(ty, instruction.first::<3>()?[2])?
+            }
             _ if let Some(parts) = constant.constituents() => self.construct(ty, parts)?,
             (Op::Constant | Op::ConstantTrue | Op::ConstantFalse, _) => {
                 return Err(invalid(format!("%{ty} is not a scalar type")));
@@ -130,8 +158,13 @@ impl Decoder<'_> {
             initializer,
             ..
         } = *variable;
-        let pointer = match class {
-            StorageClass::Private => self.register_variable(ty, initializer, true)?,
+        let is_port = matches!(class, StorageClass::Input | StorageClass::Output);
+        let mut initial = initializer.map(|id| self.words_as(id, ty)).transpose()?;
+        if let (true, Some(words)) = (is_port, &mut initial) {
+            self.widen_port(ty, words)?;
+        }
+        let mut pointer = match class {
+            StorageClass::Private => self.register_variable(ty, initial, true)?,
             // The invocations of a patch see each other's outputs.
             StorageClass::Output if self.program.stage == Stage::TessControl => {
                 let pointer = self.shared_variable(ty)?;
@@ -139,12 +172,16 @@ impl Decoder<'_> {
                 pointer
             }
             StorageClass::Input | StorageClass::Output => {
-                let mut pointer = self.register_variable(ty, initializer, true)?;
+                let mut pointer = self.register_variable(ty, initial, true)?;
                 if class == StorageClass::Input {
                     pointer.space = Space::Input;
                 }
                 self.declare_ports(variable, Reg(pointer.offset))?;
                 pointer
+            }
+            StorageClass::Workgroup if self.is_shared_block(variable) => {
+                let slot = self.out.constant(SHARED_SLOT);
+                Pointer::new(Space::Buffer { writable: true }, ty, slot, 0)
             }
             StorageClass::Workgroup => self.shared_variable(ty)?,
             StorageClass::PushConstant => {
@@ -164,7 +201,29 @@ impl Decoder<'_> {
             StorageClass::UniformConstant => self.handle_variable(variable)?,
             class => return Err(Unsupported::StorageClass(class).into()),
         };
-        self.define_pointer(id, pointer)
+        pointer.is_port = is_port;
+        let [pointer_type] = self.module.instruction_at(variable.offset)?.first()?;
+        self.define_variable_pointer(id, pointer_type, pointer)
+    }
+
+    fn is_shared_block(&self, variable: &Variable) -> bool {
+        variable.class == StorageClass::Workgroup
+            && self.module.has_decoration(variable.ty, Decoration::Block)
+    }
+
+    /// Gives the start of shared memory to the entry point's blocks, which all alias.
+    fn reserve_shared_blocks(&mut self) -> Result<()> {
+        let module = self.module;
+        let listed = self.entry_point.interface.iter();
+        for variable in listed.filter_map(|&id| module.variable(id)) {
+            if self.is_shared_block(variable) {
+                let bytes = module.extent(variable.ty, MatrixLayout::default());
+                let words = &mut self.program.shared_words;
+                *words = bytes.div_ceil(WORD_BYTES).max(*words);
+                self.has_shared_blocks = true;
+            }
+        }
+        Ok(limits::SHARED_WORDS.check(self.program.shared_words)?)
     }
 
     fn shared_variable(&mut self, ty: Id) -> Result<Pointer> {
@@ -191,21 +250,40 @@ impl Decoder<'_> {
         }
     }
 
+    /// The elements that can be bound to each runtime array of descriptors. One more stays empty.
+    pub(super) fn runtime_capacity(&self) -> u32 {
+        let left = limits::DESCRIPTORS.maximum as u32 - self.program.resource_slots;
+        (left / self.runtime_arrays.max(1)).saturating_sub(1)
+    }
+
+    /// The first resource slot for so many descriptors, or for a runtime array, and all of them.
+    pub(super) fn take_slots(&mut self, count: Option<u32>) -> Result<(u32, StepBy<Range<u32>>)> {
+        let free = self.program.resource_slots;
+        let Some(count) = count else {
+            limits::DESCRIPTORS.check(free + self.runtime_arrays)?;
+            let first = free + self.placed_runtime_arrays;
+            self.placed_runtime_arrays += 1;
+            let end = first + self.runtime_capacity() * self.runtime_arrays;
+            return Ok((first, (first..end).step_by(self.runtime_arrays as usize)));
+        };
+        let end = free.saturating_add(count);
+        limits::DESCRIPTORS.check(end)?;
+        self.program.resource_slots = end;
+        Ok((free, (free..end).step_by(1)))
+    }
+
     /// Gives a variable its resource slots, and returns the first.
     fn declare_binding(&mut self, variable: &Variable) -> Result<u32> {
         let id = variable.id;
         let (_, count) = self.module.innermost(variable.ty);
-        let count = count.ok_or(Unsupported::RuntimeDescriptorArrays)?;
-        let first = self.program.resource_slots;
-        let end = first.saturating_add(count);
-        limits::DESCRIPTORS.check(end)?;
+        let (first, slots) = self.take_slots(count)?;
         let set = self.module.decoration(id, Decoration::DescriptorSet);
         let binding = self.module.decoration(id, Decoration::Binding);
-        self.program.resource_slots = end;
         self.program.bindings.push(Binding {
             set: set.unwrap_or(0),
             binding: binding.ok_or_else(|| invalid(format!("%{id} has no Binding")))?,
-            slots: first..end,
+            slots,
+            is_runtime_array: count.is_none(),
         });
         Ok(first)
     }

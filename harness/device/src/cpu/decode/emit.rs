@@ -2,27 +2,36 @@
 
 use super::invalid;
 use crate::Result;
-use crate::cpu::alu::{MAX_INPUTS, Op};
+use crate::cpu::alu::{Kernel, MAX_INPUTS, Op, half_bits};
 use crate::cpu::bytecode::{Block, BlockId, Exit, Instr, Reg};
 use crate::cpu::work;
 use crate::limits;
 
-/// A value of one or two words.
+/// A number in one or two words. A Boolean counts as 32 bits.
 #[derive(Clone, Copy)]
 pub(super) struct Scalar {
-    /// The low and the high word. That of a 32-bit value is [`Reg::ZERO`].
+    /// The low and the high word. Unless it is wide, that is [`Reg::ZERO`].
     pub(super) regs: [Reg; 2],
-    pub(super) wide: bool,
+    pub(super) bits: u8,
 }
 
 impl Scalar {
     /// The value in `first` and, if it is wide, the register after it.
-    pub(super) fn starting_at(first: Reg, wide: bool) -> Self {
-        let high = if wide { first.plus(1) } else { Reg::ZERO };
+    pub(super) fn starting_at(first: Reg, bits: u8) -> Self {
+        let high = if bits > 32 { first.plus(1) } else { Reg::ZERO };
         Self {
             regs: [first, high],
-            wide,
+            bits,
         }
+    }
+
+    /// The 64-bit value in a low and a high word.
+    pub(super) fn wide(regs: [Reg; 2]) -> Self {
+        Self { regs, bits: 64 }
+    }
+
+    pub(super) fn is_wide(self) -> bool {
+        self.bits > 32
     }
 
     pub(super) fn low(self) -> Reg {
@@ -30,13 +39,27 @@ impl Scalar {
     }
 
     pub(super) fn words(&self) -> &[Reg] {
-        &self.regs[..1 + usize::from(self.wide)]
+        &self.regs[..1 + usize::from(self.is_wide())]
     }
 }
 
 impl From<Reg> for Scalar {
     fn from(reg: Reg) -> Self {
-        Self::starting_at(reg, false)
+        Self::starting_at(reg, 32)
+    }
+}
+
+/// The greatest unsigned number of this many bits.
+pub(super) fn all_ones(bits: u8) -> u64 {
+    !u64::MAX.unbounded_shl(bits.into())
+}
+
+/// The nearest float of this many bits.
+pub(super) fn float_bits(value: f64, bits: u8) -> u64 {
+    match bits {
+        64 => value.to_bits(),
+        32 => (value as f32).to_bits().into(),
+        _ => half_bits(value).into(),
     }
 }
 
@@ -117,22 +140,18 @@ impl Emitter {
         }
     }
 
-    pub(super) fn scalar_constant(&mut self, bits: u64, wide: bool) -> Scalar {
-        let high = if wide { (bits >> 32) as u32 } else { 0 };
+    /// The low `bits` of a value.
+    pub(super) fn scalar_constant(&mut self, value: u64, bits: u8) -> Scalar {
+        let value = value & all_ones(bits);
         Scalar {
-            regs: [self.constant(bits as u32), self.constant(high)],
-            wide,
+            regs: [value, value >> 32].map(|word| self.constant(word as u32)),
+            bits,
         }
     }
 
     /// A float of the same width as `like`.
     pub(super) fn float(&mut self, value: f64, like: Scalar) -> Scalar {
-        let bits = if like.wide {
-            value.to_bits()
-        } else {
-            (value as f32).to_bits().into()
-        };
-        self.scalar_constant(bits, like.wide)
+        self.scalar_constant(float_bits(value, like.bits), like.bits)
     }
 
     pub(super) fn constant_value(&self, reg: Reg) -> Option<u32> {
@@ -158,7 +177,37 @@ impl Emitter {
 
     /// An operation that the device needs for itself, such as working out an address.
     pub(super) fn uncounted(&mut self, op: Op, operands: &[Scalar]) -> Scalar {
-        let kernel = op.kernel(operands.first().is_some_and(|first| first.wide));
+        match (op, operands) {
+            (_, [first, ..]) if first.bits < 32 => self.small_op(op, operands),
+            (Op::UDiv | Op::UMod, &[a, b]) if !a.is_wide() => self.divide_words(op, a, b),
+            _ => {
+                let kernel = op.kernel(operands.first().is_some_and(|first| first.is_wide()));
+                self.apply(kernel, operands, work::of_operation(op))
+            }
+        }
+    }
+
+    /// Kernels find their places by unsigned division, so that has faster forms.
+    fn divide_words(&mut self, op: Op, a: Scalar, b: Scalar) -> Scalar {
+        let power = self
+            .constant_value(b.low())
+            .filter(|it| it.is_power_of_two());
+        let (op, b) = match (op, power) {
+            (Op::UDiv, Some(power)) => (Op::UShr, self.constant(power.ilog2()).into()),
+            (_, Some(power)) => (Op::And, self.constant(power - 1).into()),
+            (Op::UDiv, None) => (Op::WordDiv, b),
+            (_, None) => (Op::WordMod, b),
+        };
+        self.uncounted(op, &[a, b])
+    }
+
+    /// Runs a kernel, which takes this much more [`work`] than a simple one.
+    pub(super) fn apply(
+        &mut self,
+        kernel: &'static Kernel,
+        operands: &[Scalar],
+        slow_work: u64,
+    ) -> Scalar {
         let mut src = [Reg::ZERO; MAX_INPUTS];
         let mut inputs = 0;
         for operand in operands {
@@ -168,15 +217,21 @@ impl Emitter {
             }
         }
         self.misfit |= inputs != kernel.inputs;
-        let wide = kernel.outputs == 2;
+        let bits = 32 * kernel.outputs as u8;
         if self.folding {
-            let bits = (kernel.lane)(&src.map(|reg| self.initial[reg.index()]));
-            return self.scalar_constant(bits, wide);
+            let value = (kernel.lane)(&src.map(|reg| self.initial[reg.index()]));
+            return self.scalar_constant(value, bits);
         }
         let dst = self.registers(kernel.outputs as u32);
-        self.slow_work += work::of_operation(op);
+        self.slow_work += slow_work;
         self.push(Instr::Alu { kernel, dst, src });
-        Scalar::starting_at(dst, wide)
+        Scalar::starting_at(dst, bits)
+    }
+
+    /// An operation on a word and a constant.
+    pub(super) fn with_constant(&mut self, op: Op, word: Reg, value: u32) -> Reg {
+        let value = self.constant(value);
+        self.word_op(op, [word, value])
     }
 
     /// An [`uncounted`](Self::uncounted) operation on single words.

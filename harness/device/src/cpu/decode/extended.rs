@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use snout_spirv::{Instruction, InstructionSet};
+use snout_spirv::{Id, Instruction, InstructionSet};
 use spirv::GlslStd450Op as Glsl;
 
 use super::emit::{Emitter, Scalar};
@@ -41,12 +41,8 @@ fn operation(function: Glsl) -> Option<(Op, usize)> {
         Glsl::Log2 => (Op::Log2, 1),
         Glsl::Sqrt => (Op::Sqrt, 1),
         Glsl::InverseSqrt => (Op::InverseSqrt, 1),
-        Glsl::FindILsb => (Op::FindLsb, 1),
-        Glsl::FindSMsb => (Op::FindSMsb, 1),
-        Glsl::FindUMsb => (Op::FindUMsb, 1),
         Glsl::Atan2 => (Op::Atan2, 2),
         Glsl::Pow => (Op::Pow, 2),
-        Glsl::Ldexp => (Op::Ldexp, 2),
         Glsl::FMin => (Op::FMin, 2),
         Glsl::NMin => (Op::NMin, 2),
         Glsl::UMin => (Op::UMin, 2),
@@ -62,7 +58,7 @@ fn operation(function: Glsl) -> Option<(Op, usize)> {
 
 impl Decoder<'_> {
     /// Decodes an `OpExtInst`, given without its result type and id.
-    pub(super) fn extended(&mut self, inst: Instruction<'_>) -> Result<Words> {
+    pub(super) fn extended(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         let [set, number] = inst.first()?;
         let (Some(InstructionSet::Glsl), Some(function)) =
             (self.module.import(set), Glsl::from_u32(number))
@@ -74,11 +70,11 @@ impl Decoder<'_> {
             Some((op, 1)) => self.each_op::<1>(op, inst),
             Some((op, 2)) => self.each_op::<2>(op, inst),
             Some((op, _)) => self.each_op::<3>(op, inst),
-            None => self.formula(function, inst),
+            None => self.formula(ty, function, inst),
         }
     }
 
-    fn formula(&mut self, function: Glsl, inst: Instruction<'_>) -> Result<Words> {
+    fn formula(&mut self, ty: Id, function: Glsl, inst: Instruction<'_>) -> Result<Words> {
         match function {
             Glsl::Radians => self.times(PI / 180.0, inst),
             Glsl::Degrees => self.times(180.0 / PI, inst),
@@ -98,10 +94,18 @@ impl Decoder<'_> {
             Glsl::Step => self.each(inst, step),
             Glsl::SmoothStep => self.each(inst, smooth_step),
 
-            Glsl::Modf => self.split_to_pointer(Op::ModfFraction, Op::Trunc, inst),
-            Glsl::ModfStruct => self.split(Op::ModfFraction, Op::Trunc, inst),
-            Glsl::Frexp => self.split_to_pointer(Op::FrexpSignificand, Op::FrexpExponent, inst),
-            Glsl::FrexpStruct => self.split(Op::FrexpSignificand, Op::FrexpExponent, inst),
+            Glsl::FindILsb => self.each_op_as(Op::FindLsb, ty, inst),
+            Glsl::FindSMsb => self.each_op_as(Op::FindSMsb, ty, inst),
+            Glsl::FindUMsb => self.each_op_as(Op::FindUMsb, ty, inst),
+
+            Glsl::Ldexp => self.each(inst, |out, [x, exponent]| {
+                let exponent = out.signed_word(exponent);
+                out.op(Op::Ldexp, &[x, exponent])
+            }),
+            Glsl::Modf => self.split_to_pointer(Op::ModfFraction, inst),
+            Glsl::ModfStruct => self.split(Op::ModfFraction, ty, inst),
+            Glsl::Frexp => self.split_to_pointer(Op::FrexpSignificand, inst),
+            Glsl::FrexpStruct => self.split(Op::FrexpSignificand, ty, inst),
 
             Glsl::PackSnorm4x8 => self.pack(Op::PackSnorm4x8, inst),
             Glsl::PackUnorm4x8 => self.pack(Op::PackUnorm4x8, inst),
@@ -158,21 +162,25 @@ impl Decoder<'_> {
         })
     }
 
-    fn split(&mut self, first: Op, second: Op, inst: Instruction<'_>) -> Result<Words> {
+    /// The part of a float that `first` leaves, as a value of the type `ty`.
+    fn rest(&mut self, first: Op, ty: Id, inst: Instruction<'_>) -> Result<Words> {
+        match first {
+            Op::ModfFraction => self.each_op::<1>(Op::Trunc, inst),
+            _ => self.each_op_as(Op::FrexpExponent, ty, inst),
+        }
+    }
+
+    fn split(&mut self, first: Op, ty: Id, inst: Instruction<'_>) -> Result<Words> {
+        let (second, _) = self.part_of_type(ty, 1)?;
         let mut words = self.each_op::<1>(first, inst)?;
-        words.extend(self.each_op::<1>(second, inst)?);
+        words.extend(self.rest(first, second, inst)?);
         Ok(words)
     }
 
-    fn split_to_pointer(
-        &mut self,
-        returned: Op,
-        stored: Op,
-        inst: Instruction<'_>,
-    ) -> Result<Words> {
-        let [_, pointer] = inst.first()?;
-        let stored = self.each_op::<1>(stored, inst)?;
-        self.store(&self.pointer(pointer)?, &stored)?;
+    fn split_to_pointer(&mut self, returned: Op, inst: Instruction<'_>) -> Result<Words> {
+        let pointer = self.pointer(inst.first::<2>()?[1])?;
+        let stored = self.rest(returned, pointer.ty, inst)?;
+        self.store(&pointer, &stored)?;
         self.each_op::<1>(returned, inst)
     }
 

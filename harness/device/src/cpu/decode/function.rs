@@ -9,8 +9,8 @@ use super::emit::Label;
 use super::pointer::{Pointer, Space};
 use super::value::Words;
 use super::{Decoder, Def, invalid};
+use crate::Result;
 use crate::cpu::bytecode::{Exit, Instr, Reg};
-use crate::{Result, Unsupported};
 
 /// A function that the entry point reaches.
 pub(super) struct Function {
@@ -87,14 +87,16 @@ impl Decoder<'_> {
         };
         let space = match class {
             StorageClass::Function | StorageClass::Private => Space::Registers,
-            StorageClass::Workgroup => Space::Shared,
             StorageClass::UniformConstant => Space::Handles,
-            _ => return Err(Unsupported::VariablePointers.into()),
+            StorageClass::PhysicalStorageBuffer => {
+                return Ok(Parameter::Value(ty, self.define_registers(id, ty)?));
+            }
+            _ => self.variable_space(class)?,
         };
         let slot = self.out.registers(2);
         let mut pointer = Pointer::new(space, pointee, slot, 0);
         pointer.index = slot.plus(1);
-        self.define_pointer(id, pointer)?;
+        self.define_variable_pointer(id, ty, pointer)?;
         Ok(Parameter::Pointer(pointer))
     }
 

@@ -8,15 +8,14 @@ use spirv::{ImageOperands, Op as Spv};
 
 use super::pointer::{Pointer, Space};
 use super::quad::quad_lanes;
-use super::types::axes;
+use super::types::{axes, bits_of};
 use super::value::Words;
 use super::{Decoder, invalid};
 use crate::cpu::alu::Op;
 use crate::cpu::bytecode::{
-    ImageRead, ImageWrite, Instr, LookupAt, QUAD_X, QUAD_Y, Reading, Reg, SAMPLER_SHIFT, TexelAt,
-    Update,
+    ImageRead, ImageWrite, Instr, LookupAt, Reading, Reg, SAMPLER_SHIFT, TexelAt, Update,
 };
-use crate::{Result, Stage, Unsupported};
+use crate::{Result, Unsupported};
 
 /// The optional operands of an instruction.
 #[derive(Default)]
@@ -42,20 +41,25 @@ impl Decoder<'_> {
         Ok((self.words(value)[0], axes))
     }
 
-    /// The first `N` words of a value, padded with zeros.
-    fn padded<const N: usize>(&self, id: u32) -> Result<[Reg; N]> {
+    /// The first `N` numbers of a value as words, padded with zeros.
+    fn padded<const N: usize>(&mut self, id: u32) -> Result<[Reg; N]> {
         let value = self.value(id)?;
         if self.module.ty(value.ty).is_wide() {
             return Err(Unsupported::WideImageOperands.into());
         }
-        let words = self.words(value);
+        let mut words = Words::from_slice(self.words(value));
+        self.widen_port(value.ty, &mut words)?;
         Ok(std::array::from_fn(|index| {
             words.get(index).copied().unwrap_or(Reg::ZERO)
         }))
     }
 
+    fn word(&mut self, id: u32) -> Result<Option<Reg>> {
+        self.padded(id).map(|[word]| Some(word))
+    }
+
     /// Reads a mask of optional operands and what follows it.
-    fn optional(&self, operands: &[u32]) -> Result<Optional> {
+    fn optional(&mut self, operands: &[u32]) -> Result<Optional> {
         let mut optional = Optional::default();
         let Some((&mask, ids)) = operands.split_first() else {
             return Ok(optional);
@@ -65,10 +69,9 @@ impl Decoder<'_> {
             ids.next()
                 .ok_or_else(|| invalid("an image operand is missing"))
         };
-        let word = |id| self.padded(id).map(|[word]| Some(word));
         for bit in ImageOperands::from_bits_truncate(mask).iter() {
             match bit {
-                ImageOperands::BIAS | ImageOperands::LOD => optional.lod = word(next()?)?,
+                ImageOperands::BIAS | ImageOperands::LOD => optional.lod = self.word(next()?)?,
                 ImageOperands::GRAD => {
                     optional.slopes = Some([self.padded(next()?)?, self.padded(next()?)?]);
                 }
@@ -79,8 +82,8 @@ impl Decoder<'_> {
                     let all: [Reg; 8] = self.padded(next()?)?;
                     optional.offsets = Some(std::array::from_fn(|at| all.as_chunks().0[at]));
                 }
-                ImageOperands::SAMPLE => optional.sample = word(next()?)?,
-                ImageOperands::MIN_LOD => optional.min_lod = word(next()?)?,
+                ImageOperands::SAMPLE => optional.sample = self.word(next()?)?,
+                ImageOperands::MIN_LOD => optional.min_lod = self.word(next()?)?,
                 // Every write is seen at once, so these scopes do not matter.
                 ImageOperands::MAKE_TEXEL_AVAILABLE | ImageOperands::MAKE_TEXEL_VISIBLE => {
                     next()?;
@@ -117,7 +120,9 @@ impl Decoder<'_> {
         };
         let (handle, _) = self.handle(inst.first::<1>()?[0])?;
         self.out.count(1);
-        Ok(Some(self.read_image(handle, reading, self.word_count(ty))))
+        let mut words = self.read_image(handle, reading, self.word_count(ty));
+        self.shrink_port(ty, &mut words)?;
+        Ok(Some(words))
     }
 
     fn read_image(&mut self, handle: Reg, reading: Reading, words: u32) -> Words {
@@ -193,11 +198,7 @@ impl Decoder<'_> {
 
     /// The fine derivatives of coordinates, which are part of the lookup and so not counted.
     fn slopes(&mut self, coordinates: &[Reg]) -> Result<[[Reg; 3]; 2]> {
-        if self.program.stage != Stage::Fragment {
-            return Err(Unsupported::DerivativesOutsideFragments.into());
-        }
-        self.program.uses_quads = true;
-        Ok([QUAD_X, QUAD_Y].map(|axis| {
+        Ok(self.quad_axes()?.map(|axis| {
             std::array::from_fn(|index| match coordinates.get(index) {
                 Some(&value) => {
                     let ends = quad_lanes(&mut self.out, value, axis, u8::MAX);
@@ -232,6 +233,9 @@ impl Decoder<'_> {
         let image = self.pointer(image)?;
         if image.space != Space::Handles {
             return Err(invalid("a texel pointer does not point into an image"));
+        }
+        if bits_of(self.module.ty(ty)) < 32 {
+            return Err(invalid("a texel pointer points to fewer than 32 bits"));
         }
         if self.word_count(ty) != 1 {
             return Err(Unsupported::WideImageAtomics.into());

@@ -1,8 +1,9 @@
 //! The instructions inside a block: which part of the decoder takes each.
 
 use snout_spirv::{Id, Instruction, grammar};
-use spirv::{Capability, Op};
+use spirv::{Capability, Decoration, Op};
 
+use super::convert::is_conversion;
 use super::value::Words;
 use super::{Decoder, Def, invalid};
 use crate::cpu::bytecode::Instr;
@@ -16,6 +17,8 @@ impl Decoder<'_> {
             Op::Nop | Op::Line | Op::NoLine | Op::ControlBarrier | Op::MemoryBarrier => Ok(()),
             Op::ExtInst if self.module.is_non_semantic(inst) => Ok(()),
             Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(inst),
+            Op::PtrAccessChain | Op::InBoundsPtrAccessChain => self.pointer_access_chain(inst),
+            Op::AssumeTrueKHR => Ok(()),
             Op::CopyObject if matches!(self.def(inst.first::<3>()?[2]), Def::Pointer(_)) => {
                 self.access_chain(inst)
             }
@@ -45,7 +48,7 @@ impl Decoder<'_> {
             }
             _ => match *inst.operands {
                 [ty, id, ..] if self.module.find_type(ty).is_some() => {
-                    let words = self.result(ty, inst.skip(2))?;
+                    let words = self.result(id, ty, inst.skip(2))?;
                     self.define_value(id, ty, &words)
                 }
                 _ => {
@@ -64,11 +67,17 @@ impl Decoder<'_> {
     }
 
     /// Decodes an instruction that has a result, given without its result type and id.
-    fn result(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
+    fn result(&mut self, id: Id, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         match inst.op {
+            Op::Load if self.asks_if_helper(inst) => Ok(self.is_helper()),
             Op::Load | Op::AtomicLoad => self.load(&self.pointer(inst.first::<1>()?[0])?),
-            Op::ArrayLength => self.array_length(inst),
-            Op::ExtInst => self.extended(inst),
+            Op::ArrayLength => self.array_length(ty, inst),
+            Op::ExtInst => self.extended(ty, inst),
+            op if is_conversion(op)
+                && let Some(mode) = self.module.decoration(id, Decoration::FPRoundingMode) =>
+            {
+                self.convert_rounding(ty, inst, mode)
+            }
             Op::IsHelperInvocationEXT => Ok(self.is_helper()),
             Op::DPdx
             | Op::DPdy
@@ -90,10 +99,17 @@ impl Decoder<'_> {
     pub(super) fn pure(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         match inst.op {
             Op::Undef => self.zeros(ty),
-            Op::CopyObject | Op::CopyLogical | Op::Bitcast => {
+            Op::CopyObject | Op::CopyLogical | Op::ExpectKHR => {
                 self.words_as(inst.first::<1>()?[0], ty)
             }
             Op::CompositeConstruct => self.construct(ty, inst.operands),
+            Op::CompositeConstructReplicateEXT => self.replicate(ty, inst.first::<1>()?[0]),
+            Op::Bitcast => self.bit_cast(ty, inst),
+            Op::ConvertUToPtr
+            | Op::ConvertPtrToU
+            | Op::PtrEqual
+            | Op::PtrNotEqual
+            | Op::PtrDiff => self.pointer_arithmetic(ty, inst),
             Op::CompositeExtract => self.extract(inst),
             Op::CompositeInsert => self.insert(inst),
             Op::VectorShuffle => self.shuffle(inst),
@@ -114,26 +130,8 @@ impl Decoder<'_> {
 /// Says why an instruction was not decoded: by its feature, where it belongs to one.
 #[cold]
 pub(super) fn not_understood(op: Op) -> Error {
-    use Capability::*;
-    let by_capability = match grammar::capabilities(op).first() {
-        Some(SparseResidency) => Some(Unsupported::SparseTextures),
-        Some(
-            Groups
-            | GroupNonUniform
-            | GroupNonUniformArithmetic
-            | GroupNonUniformBallot
-            | GroupNonUniformQuad
-            | GroupNonUniformRotateKHR
-            | GroupNonUniformShuffle
-            | GroupNonUniformShuffleRelative
-            | QuadControlKHR,
-        ) => Some(Unsupported::SubgroupArithmetic),
-        _ => None,
-    };
-    Error::Unsupported(match op {
-        Op::PtrAccessChain | Op::PtrDiff | Op::PtrEqual | Op::PtrNotEqual => {
-            Unsupported::VariablePointers
-        }
-        _ => by_capability.unwrap_or(Unsupported::Instruction(op)),
+    Error::Unsupported(match grammar::capabilities(op).first() {
+        Some(Capability::SparseResidency) => Unsupported::SparseTextures,
+        _ => Unsupported::Instruction(op),
     })
 }

@@ -133,6 +133,9 @@ impl Decoder<'_> {
         }
         match info.kind {
             _ if self.word_count(ty) == 0 => {}
+            _ if info.has_small && cursor.capture.offset.is_some() => {
+                return Err(Unsupported::SmallFeedback.into());
+            }
             Kind::Scalar(_) | Kind::Vector { .. } => {
                 let first = cursor
                     .location
@@ -197,7 +200,7 @@ impl Decoder<'_> {
         let of_subgroup = program
             .inputs
             .extract_if(.., |port| is_subgroup_input(port));
-        program.subgroup_inputs = of_subgroup.collect();
+        program.subgroup_inputs.extend(of_subgroup);
         program.uses_subgroups |= !program.subgroup_inputs.is_empty();
         for (ports, served) in [
             (&mut program.inputs, served_inputs(program.stage)),

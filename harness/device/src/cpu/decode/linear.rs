@@ -170,8 +170,9 @@ impl Emitter {
         normal: &[Scalar],
         mut eta: Scalar,
     ) -> Scalars {
-        if incident[0].wide && !eta.wide {
-            eta = self.op(Op::F32ToF64, &[eta]);
+        if eta.bits != incident[0].bits {
+            self.count(1);
+            eta = self.float_as(eta, incident[0].bits);
         }
         let zero = self.float(0.0, eta);
         let one = self.float(1.0, eta);

@@ -4,11 +4,15 @@
 //! reach is decoded once. Functions are never inlined. The decoder is no validator: it refuses what
 //! it cannot make sense of, and whatever it accepts runs safely.
 
+mod access;
+mod address;
 mod arithmetic;
 mod capabilities;
 mod composite;
 mod control;
+mod convert;
 mod declare;
+mod dot;
 mod emit;
 mod extended;
 mod function;
@@ -21,18 +25,23 @@ mod pointer;
 mod primitives;
 mod quad;
 mod samples;
+mod small;
 mod subgroup;
 mod types;
 mod value;
 
 use snout_spirv::{EntryPoint, Id, Instruction, Module};
+use spirv::Capability;
 
 use super::bytecode::{FIRST_DESCRIPTOR_SLOT, Program, Reg};
-use crate::{Error, Result, ShaderDesc, limits};
+use crate::{Error, Result, ShaderDesc, Unsupported, limits};
 use emit::Emitter;
 use function::Function;
 use pointer::Pointer;
 use value::Value;
+
+/// The size of subgroups unless a shader asks for another.
+const SUBGROUP_SIZE: u32 = 16;
 
 /// Decodes one entry point. With `count_loops` the code also counts each loop's back edges.
 pub(super) fn decode(desc: &ShaderDesc<'_>, count_loops: bool) -> Result<Program> {
@@ -91,7 +100,16 @@ struct Decoder<'a> {
     defs: Vec<Def>,
     /// The registers of all values, one after another.
     words: Vec<Reg>,
-    pointers: Vec<Pointer>,
+    /// Each with its value, if it may be used as one.
+    pointers: Vec<(Pointer, Option<Value>)>,
+    has_variable_pointers: bool,
+    /// Whether shared memory is blocks with an explicit layout, which all start at its first byte.
+    has_shared_blocks: bool,
+    /// The runtime arrays of descriptors, which take turns at the resource slots.
+    runtime_arrays: u32,
+    placed_runtime_arrays: u32,
+    /// Whether a compute shader's invocations are grouped for derivatives.
+    has_derivative_groups: bool,
     /// The entry point and the functions that it is known to reach.
     functions: Vec<Function>,
     /// Whether the entry point has the mode `Xfb`.
@@ -100,6 +118,8 @@ struct Decoder<'a> {
     inputs_read: Vec<bool>,
     /// The register that counts the readings of the clock.
     clock: Option<Reg>,
+    /// The register with a lane's number in its subgroup.
+    invocation: Option<Reg>,
     out: Emitter,
     /// The program but for what `out` holds.
     program: Program,
@@ -112,6 +132,7 @@ impl<'a> Decoder<'a> {
         entry_point: &'a EntryPoint<'a>,
         count_loops: bool,
     ) -> Self {
+        let has = |capability| module.capabilities.contains(&capability);
         Self {
             binary: desc.words,
             module,
@@ -121,10 +142,17 @@ impl<'a> Decoder<'a> {
             defs: vec![Def::Nothing; module.header.bound as usize],
             words: Vec::with_capacity(desc.words.len() / 3),
             pointers: Vec::with_capacity(desc.words.len() / 16),
+            has_variable_pointers: has(Capability::VariablePointers)
+                || has(Capability::VariablePointersStorageBuffer),
+            has_shared_blocks: false,
+            runtime_arrays: 0,
+            placed_runtime_arrays: 0,
+            has_derivative_groups: false,
             functions: Vec::new(),
             has_feedback: false,
             inputs_read: Vec::new(),
             clock: None,
+            invocation: None,
             out: Emitter::new(desc.words.len()),
             program: Program {
                 stage: desc.stage,
@@ -137,6 +165,8 @@ impl<'a> Decoder<'a> {
                 resource_slots: FIRST_DESCRIPTOR_SLOT,
                 loops: Vec::new(),
                 workgroup_size: [1; 3],
+                has_square_quads: false,
+                subgroup_size: desc.subgroup_size.unwrap_or(SUBGROUP_SIZE),
                 shared_words: 0,
                 modes: Default::default(),
                 has_side_effects: false,
@@ -151,6 +181,7 @@ impl<'a> Decoder<'a> {
     fn finish(mut self) -> Result<Program> {
         self.finish_interface()?;
         self.check_primitives()?;
+        self.check_subgroup_size()?;
         self.out.resolve_labels();
         let mut program = self.program;
         program
@@ -165,6 +196,17 @@ impl<'a> Decoder<'a> {
             initial: self.out.initial,
             ..program
         })
+    }
+
+    fn check_subgroup_size(&self) -> Result<()> {
+        let (least, greatest) = limits::SUBGROUP_SIZES;
+        let size = self.program.subgroup_size;
+        let is_offered = size.is_power_of_two() && (least..=greatest).contains(&size);
+        if self.program.uses_subgroups && !is_offered {
+            let stage = self.program.stage;
+            return Err(Unsupported::SubgroupSize { size, stage }.into());
+        }
+        Ok(())
     }
 
     /// Reads the instruction at word `at`, which errors then point to.

@@ -1,16 +1,15 @@
-//! Pointers, and the loads, stores and atomics that go through them.
+//! Pointers, and the steps from one to another.
 //!
-//! A pointer exists only while decoding. It is a constant offset and, once an index is not
-//! constant, a register to add to it.
+//! Most pointers exist only while decoding. One is a constant offset and, once an index is not
+//! constant, a register to add to it. See `address` for those that are values too.
 
-use smallvec::SmallVec;
 use snout_spirv::{Id, Instruction, Kind, MatrixLayout};
-use spirv::Op as Spv;
 
+use super::types::bits_of;
 use super::value::Words;
 use super::{Decoder, Def, invalid};
 use crate::cpu::alu::Op;
-use crate::cpu::bytecode::{Address, Atomic, Instr, Reg, Update, WORD_BYTES};
+use crate::cpu::bytecode::{Address, Instr, Reg, WORD_BYTES};
 use crate::{Error, Result};
 
 /// What a pointer's offset counts.
@@ -24,6 +23,8 @@ pub(super) enum Space {
     Shared,
     /// Bytes of a buffer, with an explicit layout.
     Buffer { writable: bool },
+    /// The same from a device address, whose low and high word are the index and the slot.
+    Physical,
     /// Resource slots that hold buffers.
     Blocks { writable: bool },
     /// Resource slots that hold images or samplers.
@@ -33,10 +34,14 @@ pub(super) enum Space {
 }
 
 impl Space {
+    pub(super) fn has_layout(self) -> bool {
+        matches!(self, Space::Buffer { .. } | Space::Physical)
+    }
+
     /// How far an offset moves for each register that a value takes.
-    fn step(self) -> u32 {
+    pub(super) fn step(self) -> u32 {
         match self {
-            Space::Shared | Space::Buffer { .. } => WORD_BYTES,
+            Space::Shared | Space::Buffer { .. } | Space::Physical => WORD_BYTES,
             _ => 1,
         }
     }
@@ -52,6 +57,8 @@ pub(super) struct Pointer {
     /// What is added to the offset at run time. [`Reg::ZERO`] if nothing is.
     pub(super) index: Reg,
     pub(super) offset: u32,
+    /// Whether it is an input or output. The pipeline has 32 bits for each small number of those.
+    pub(super) is_port: bool,
     /// That of the last struct member on the way.
     matrix: MatrixLayout,
 }
@@ -64,11 +71,12 @@ impl Pointer {
             slot,
             index: Reg::ZERO,
             offset,
+            is_port: false,
             matrix: MatrixLayout::default(),
         }
     }
 
-    fn moved(self, ty: Id, by: u32) -> Self {
+    pub(super) fn moved(self, ty: Id, by: u32) -> Self {
         Self {
             ty,
             offset: self.offset.saturating_add(by),
@@ -76,19 +84,17 @@ impl Pointer {
         }
     }
 
-    fn address(&self, offset: u32) -> Address {
+    pub(super) fn address(&self, offset: u32) -> Address {
         Address {
             slot: self.slot,
             index: self.index,
             offset,
+            is_physical: self.space == Space::Physical,
         }
     }
 }
 
-/// The offsets of a value's words.
-type Offsets = SmallVec<[u32; 8]>;
-
-fn no_layout() -> Error {
+pub(super) fn no_layout() -> Error {
     invalid("a type in a buffer has no explicit layout")
 }
 
@@ -104,13 +110,14 @@ impl Decoder<'_> {
     #[inline]
     pub(super) fn pointer(&self, id: u32) -> Result<Pointer> {
         match self.def(id) {
-            Def::Pointer(index) => Ok(self.pointers[index as usize]),
+            Def::Pointer(index) => Ok(self.pointers[index as usize].0),
+            Def::Value(value) if let Some(pointer) = self.pointer_in(value)? => Ok(pointer),
             _ => Err(invalid(format!("%{id} is not a pointer"))),
         }
     }
 
     pub(super) fn define_pointer(&mut self, id: u32, pointer: Pointer) -> Result<()> {
-        self.pointers.push(pointer);
+        self.pointers.push((pointer, None));
         self.define(id, Def::Pointer(self.pointers.len() as u32 - 1))
     }
 
@@ -119,7 +126,7 @@ impl Decoder<'_> {
     pub(super) fn register_variable(
         &mut self,
         ty: Id,
-        initializer: Option<Id>,
+        initial: Option<Words>,
         once: bool,
     ) -> Result<Pointer> {
         let count = self.held_words(ty)?;
@@ -127,8 +134,8 @@ impl Decoder<'_> {
         if !once {
             self.out.push(Instr::Zero { dst: first, count });
         }
-        if let Some(initializer) = initializer {
-            for (word, src) in (0..).zip(self.words_as(initializer, ty)?) {
+        if let Some(initial) = initial {
+            for (word, src) in (0..).zip(initial) {
                 let dst = first.plus(word);
                 match self.out.constant_value(src) {
                     Some(0) => {}
@@ -145,6 +152,7 @@ impl Decoder<'_> {
         let offset = self.out.constant(pointer.offset);
         match pointer.index {
             Reg::ZERO => offset,
+            index if pointer.offset == 0 => index,
             index => self.out.word_op(Op::IAdd, [index, offset]),
         }
     }
@@ -164,22 +172,27 @@ impl Decoder<'_> {
     }
 
     pub(super) fn access_chain(&mut self, inst: Instruction<'_>) -> Result<()> {
-        let [_, id, base] = inst.first()?;
-        let mut pointer = self.pointer(base)?;
-        for &index in inst.after(3) {
+        let [ty, id, base] = inst.first()?;
+        let pointer = self.follow(self.pointer(base)?, inst.after(3))?;
+        self.define_variable_pointer(id, ty, pointer)
+    }
+
+    /// Steps to the part that the indices of an access chain lead to.
+    pub(super) fn follow(&mut self, mut pointer: Pointer, indices: &[Id]) -> Result<Pointer> {
+        for &index in indices {
             pointer = match self.module.ty(pointer.ty).kind {
                 Kind::Struct { .. } => self.member(&pointer, self.constant_word(index)?)?,
                 _ => self.element(&pointer, index)?,
             };
         }
-        self.define_pointer(id, pointer)
+        Ok(pointer)
     }
 
-    fn member(&self, pointer: &Pointer, index: u32) -> Result<Pointer> {
+    pub(super) fn member(&self, pointer: &Pointer, index: u32) -> Result<Pointer> {
         let (ty, start) = self.part_of_type(pointer.ty, index)?;
-        let Space::Buffer { .. } = pointer.space else {
+        if !pointer.space.has_layout() {
             return Ok(pointer.moved(ty, start.saturating_mul(pointer.space.step())));
-        };
+        }
         let member = self
             .module
             .members(pointer.ty)
@@ -194,263 +207,80 @@ impl Decoder<'_> {
 
     /// The type, number and distance of the elements of the vector, matrix or array at a pointer.
     /// Those of a runtime array have no number.
-    fn elements(&self, pointer: &Pointer) -> Result<(Id, Option<u32>, u32)> {
-        let elements = self.module.ty(pointer.ty).elements();
+    pub(super) fn elements(&self, pointer: &Pointer) -> Result<(Id, Option<u32>, u32)> {
+        let ty = self.module.ty(pointer.ty);
+        let elements = ty.elements();
         let (element, length) = elements.ok_or_else(|| invalid("an index goes into a scalar"))?;
-        let MatrixLayout {
-            stride: matrix_stride,
-            row_major,
-        } = pointer.matrix;
-        let stride = match (pointer.space, self.module.ty(pointer.ty).kind) {
+        let matrix = pointer.matrix;
+        let stride = match (pointer.space, ty.kind) {
+            (Space::Blocks { .. } | Space::Handles, _) if length.is_none() => {
+                Some(self.runtime_arrays)
+            }
             (Space::Blocks { .. }, _) => self.module.innermost(element).1,
-            (Space::Buffer { .. }, Kind::Array { stride, .. }) => stride,
-            (Space::Buffer { .. }, Kind::Matrix { .. }) if row_major => self
-                .module
-                .ty(element)
-                .scalar
-                .map(|it| u32::from(it.bits / 8)),
-            (Space::Buffer { .. }, Kind::Matrix { .. }) => matrix_stride,
-            (Space::Buffer { .. }, Kind::Vector { .. }) if row_major => matrix_stride,
-            (space, _) => Some(self.word_count(element).saturating_mul(space.step())),
+            (space, _) if !space.has_layout() => {
+                Some(self.word_count(element).saturating_mul(space.step()))
+            }
+            (_, Kind::Array { stride, .. }) => stride,
+            (_, Kind::Matrix { .. }) if !matrix.row_major => matrix.stride,
+            (_, Kind::Vector { .. }) if matrix.row_major => matrix.stride,
+            _ => Some(u32::from(bits_of(ty) / 8)),
         };
         Ok((element, length, stride.ok_or_else(no_layout)?))
     }
 
     /// Steps to an element. An index past the end reaches the last one.
     fn element(&mut self, pointer: &Pointer, index: u32) -> Result<Pointer> {
-        let (element, length, stride) = self.elements(pointer)?;
-        let index = self.out.narrowed(self.scalar(index)?);
-        let last = length.map(|length| length - 1);
-        if let (Some(index), Some(last)) = (self.out.constant_value(index), last) {
-            return Ok(
-                self.enter_block(pointer.moved(element, index.min(last).saturating_mul(stride)))
-            );
+        let (element, mut length, stride) = self.elements(pointer)?;
+        let index = self.scalar(index)?;
+        match pointer.space {
+            Space::Physical => return Ok(self.advance(pointer.moved(element, 0), index, stride)),
+            // Nothing is ever bound to the last element of a runtime array of descriptors.
+            Space::Blocks { .. } | Space::Handles if length.is_none() => {
+                length = Some(self.runtime_capacity() + 1);
+            }
+            _ => {}
+        }
+        let index = self.out.narrowed(index);
+        if let (Some(index), Some(length)) = (self.out.constant_value(index), length) {
+            let distance = index.min(length - 1).saturating_mul(stride);
+            return Ok(self.enter_block(pointer.moved(element, distance)));
         }
         if pointer.space == Space::Input {
             self.mark_read(pointer.offset, self.word_count(pointer.ty));
         }
-        let last = match last {
-            Some(last) => self.out.constant(last),
-            None => {
-                let length = self.runtime_length(pointer, stride);
-                let at_least_one = self.out.word_op(Op::UMax, [length, Reg::ONE]);
-                self.out.word_op(Op::ISub, [at_least_one, Reg::ONE])
-            }
+        let length = match length {
+            Some(length) => self.out.constant(length),
+            None => self.runtime_length(pointer, stride, false),
         };
         let stride = self.out.constant(stride);
         let index = self
             .out
-            .word_op(Op::Index, [pointer.index, index, last, stride]);
+            .word_op(Op::Index, [pointer.index, index, length, stride]);
         Ok(self.enter_block(Pointer {
             index,
             ..pointer.moved(element, 0)
         }))
     }
 
-    /// The elements of a runtime array that fit into its buffer.
-    fn runtime_length(&mut self, array: &Pointer, stride: u32) -> Reg {
-        let size = self.out.registers(1);
-        self.out.push(Instr::BufferBytes {
-            dst: size,
-            slot: array.slot,
+    /// See [`Instr::ArrayLength`].
+    fn runtime_length(&mut self, array: &Pointer, stride: u32, are_whole: bool) -> Reg {
+        let dst = self.out.registers(1);
+        self.out.push(Instr::ArrayLength {
+            dst,
+            array: array.address(array.offset),
+            stride: stride.max(1),
+            are_whole,
         });
-        let start = self.whole_offset(array);
-        let end = self.out.word_op(Op::UMax, [size, start]);
-        let bytes = self.out.word_op(Op::ISub, [end, start]);
-        let stride = self.out.constant(stride.max(1));
-        self.out.word_op(Op::UDiv, [bytes, stride])
+        dst
     }
 
-    pub(super) fn array_length(&mut self, inst: Instruction<'_>) -> Result<Words> {
+    pub(super) fn array_length(&mut self, ty: Id, inst: Instruction<'_>) -> Result<Words> {
         let [block, member] = inst.first()?;
         let array = self.member(&self.pointer(block)?, member)?;
         let (_, _, stride) = self.elements(&array)?;
         self.out.count(1);
-        Ok(Words::from_slice(&[self.runtime_length(&array, stride)]))
+        let mut words = Words::from_elem(self.runtime_length(&array, stride, true), 1);
+        words.extend(self.module.ty(ty).is_wide().then_some(Reg::ZERO));
+        Ok(words)
     }
-
-    /// Lists where the words of the value at a pointer are.
-    fn add_offsets(&self, pointer: &Pointer, offsets: &mut Offsets) -> Result<()> {
-        let words = self.word_count(pointer.ty);
-        match (pointer.space, self.module.ty(pointer.ty).kind) {
-            _ if words == 0 => {}
-            (Space::Buffer { .. }, Kind::Struct { length, .. }) => {
-                for index in 0..length {
-                    self.add_offsets(&self.member(pointer, index)?, offsets)?;
-                }
-            }
-            (
-                Space::Buffer { .. },
-                Kind::Vector { .. } | Kind::Matrix { .. } | Kind::Array { .. },
-            ) => {
-                let (element, length, stride) = self.elements(pointer)?;
-                for index in 0..length.unwrap_or(0) {
-                    self.add_offsets(
-                        &pointer.moved(element, index.saturating_mul(stride)),
-                        offsets,
-                    )?;
-                }
-            }
-            (space, _) => {
-                let distances = (0..words).map(|word| word * space.step());
-                offsets.extend(distances.map(|distance| pointer.offset.saturating_add(distance)));
-            }
-        }
-        Ok(())
-    }
-
-    /// Counts an access to the value at a pointer, and gives the offsets of its words.
-    fn access(&mut self, pointer: &Pointer) -> Result<Offsets> {
-        self.held_words(pointer.ty)?;
-        if pointer.space != Space::Handles {
-            self.out.count(self.module.ty(pointer.ty).size.scalars);
-        }
-        let mut offsets = Offsets::new();
-        self.add_offsets(pointer, &mut offsets)?;
-        Ok(offsets)
-    }
-
-    pub(super) fn load(&mut self, pointer: &Pointer) -> Result<Words> {
-        let offsets = self.access(pointer)?;
-        let is_fixed = pointer.index == Reg::ZERO;
-        let words = offsets.iter().copied();
-        Ok(match pointer.space {
-            Space::Input if is_fixed => {
-                self.mark_read(pointer.offset, offsets.len() as u32);
-                words.map(Reg).collect()
-            }
-            Space::Registers if is_fixed => {
-                words.map(|word| self.out.snapshot(Reg(word))).collect()
-            }
-            Space::Input | Space::Registers => words
-                .map(|offset| self.load_indexed(pointer.index, offset))
-                .collect(),
-            Space::Handles => words
-                .map(|offset| self.whole_offset(&Pointer { offset, ..*pointer }))
-                .collect(),
-            Space::Texel => self.load_texel(pointer),
-            Space::Shared => self.load_memory(pointer, &offsets, true),
-            Space::Buffer { writable } => self.load_memory(pointer, &offsets, writable),
-            Space::Blocks { .. } => return Err(invalid("an array of blocks is loaded whole")),
-        })
-    }
-
-    fn load_indexed(&mut self, index: Reg, offset: u32) -> Reg {
-        let dst = self.out.registers(1);
-        self.out.push(Instr::LoadIndexed { dst, index, offset });
-        self.out.kept(dst)
-    }
-
-    fn load_memory(&mut self, pointer: &Pointer, offsets: &[u32], may_change: bool) -> Words {
-        let mut words = Words::new();
-        for run in offsets.chunk_by(|a, b| a.checked_add(WORD_BYTES) == Some(*b)) {
-            let count = run.len() as u32;
-            let dst = self.out.registers(count);
-            self.out.push(Instr::Load {
-                dst,
-                from: pointer.address(run[0]),
-                count,
-            });
-            let loaded = (0..count).map(|word| dst.plus(word));
-            words.extend(loaded.map(|word| {
-                if may_change {
-                    self.out.kept(word)
-                } else {
-                    word
-                }
-            }));
-        }
-        words
-    }
-
-    pub(super) fn store(&mut self, pointer: &Pointer, words: &[Reg]) -> Result<()> {
-        let offsets = self.access(pointer)?;
-        if offsets.len() != words.len() {
-            return Err(invalid("a stored value does not fit its pointer"));
-        }
-        for (&src, offset) in words.iter().zip(offsets) {
-            match (pointer.space, pointer.index) {
-                (Space::Registers, Reg::ZERO) => self.out.assign(Reg(offset), src),
-                (Space::Registers, index) => {
-                    self.out.push(Instr::StoreIndexed { src, index, offset })
-                }
-                (Space::Texel, _) => _ = self.update_texel(pointer, Update::Exchange, src),
-                _ => {
-                    let to = self.written_address(pointer, offset)?;
-                    self.out.push(Instr::Store { src, to });
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn written_address(&mut self, pointer: &Pointer, offset: u32) -> Result<Address> {
-        if !matches!(
-            pointer.space,
-            Space::Shared | Space::Buffer { writable: true }
-        ) {
-            return Err(invalid("a pointer cannot be written in this way"));
-        }
-        self.program.has_side_effects = true;
-        Ok(pointer.address(offset))
-    }
-
-    /// An atomic instruction that gives the old value, or `None` for any other instruction.
-    pub(super) fn atomic(&mut self, inst: Instruction<'_>) -> Result<Option<Words>> {
-        let operand = |index: usize| {
-            self.scalar(inst.skip(index).first::<1>()?[0])
-                .map(|value| value.regs)
-        };
-        let one = [Reg::ONE, Reg::ZERO];
-        let (update, value) = match inst.op {
-            Spv::AtomicExchange => (Update::Exchange, operand(3)?),
-            Spv::AtomicCompareExchange => (Update::CompareExchange(operand(5)?), operand(4)?),
-            Spv::AtomicIIncrement => (Update::Combine(Op::IAdd), one),
-            Spv::AtomicIDecrement => (Update::Combine(Op::ISub), one),
-            op => match atomic_operation(op) {
-                Some(op) => (Update::Combine(op), operand(3)?),
-                None => return Ok(None),
-            },
-        };
-        let pointer = self.pointer(inst.first::<1>()?[0])?;
-        self.out.count(1);
-        if pointer.space == Space::Texel {
-            let old = self.update_texel(&pointer, update, value[0]);
-            return Ok(Some(Words::from_slice(&[old])));
-        }
-        let wide = self.module.ty(pointer.ty).is_wide();
-        let at = self.written_address(&pointer, pointer.offset)?;
-        let count = 1 + u32::from(wide);
-        let dst = self.out.registers(count);
-        self.out.push(Instr::Atomic(Box::new(Atomic {
-            dst,
-            at,
-            wide,
-            update,
-            value,
-        })));
-        Ok(Some(
-            (0..count)
-                .map(|word| self.out.kept(dst.plus(word)))
-                .collect(),
-        ))
-    }
-}
-
-fn atomic_operation(op: Spv) -> Option<Op> {
-    Some(match op {
-        Spv::AtomicIAdd => Op::IAdd,
-        Spv::AtomicISub => Op::ISub,
-        Spv::AtomicSMin => Op::SMin,
-        Spv::AtomicUMin => Op::UMin,
-        Spv::AtomicSMax => Op::SMax,
-        Spv::AtomicUMax => Op::UMax,
-        Spv::AtomicAnd => Op::And,
-        Spv::AtomicOr => Op::Or,
-        Spv::AtomicXor => Op::Xor,
-        Spv::AtomicFAddEXT => Op::FAdd,
-        Spv::AtomicFMinEXT => Op::NMin,
-        Spv::AtomicFMaxEXT => Op::NMax,
-        _ => return None,
-    })
 }

@@ -1,7 +1,7 @@
-//! The instructions that look at a fragment's quad.
+//! The instructions that look at an invocation's quad.
 
 use snout_spirv::Instruction;
-use spirv::Op as Spv;
+use spirv::{BuiltIn, Decoration, MemoryAccess, Op as Spv};
 
 use super::Decoder;
 use super::emit::{Emitter, Scalar};
@@ -11,28 +11,52 @@ use crate::cpu::bytecode::{Instr, QUAD_X, QUAD_Y, Reg};
 use crate::{Result, Stage, Unsupported};
 
 impl Decoder<'_> {
+    /// Makes the whole quad of each fragment run.
+    pub(super) fn need_helpers(&mut self) {
+        self.program.uses_quads |= self.program.stage == Stage::Fragment;
+    }
+
+    /// Whether a load is of `HelperInvocation` and is volatile, and so sees a demotion.
+    pub(super) fn asks_if_helper(&self, load: Instruction<'_>) -> bool {
+        let [variable, access @ ..] = load.operands else {
+            return false;
+        };
+        let is_volatile = |&access: &u32| access & MemoryAccess::VOLATILE.bits() != 0;
+        self.program.stage == Stage::Fragment
+            && self.module.built_in(*variable) == Some(BuiltIn::HelperInvocation)
+            && (access.first().is_some_and(is_volatile)
+                || self.module.has_decoration(*variable, Decoration::Volatile))
+    }
+
     pub(super) fn is_helper(&mut self) -> Words {
         let dst = self.out.registers(1);
-        self.program.uses_quads = true;
+        self.need_helpers();
         self.out.count(1);
         self.out.push(Instr::IsHelper { dst });
         Words::from_slice(&[self.out.kept(dst)])
     }
 
-    pub(super) fn derivative(&mut self, inst: Instruction<'_>) -> Result<Words> {
-        if self.program.stage != Stage::Fragment {
-            return Err(Unsupported::DerivativesOutsideFragments.into());
+    /// The bits of a lane's number that tell its column and its row, for taking a derivative.
+    pub(super) fn quad_axes(&mut self) -> Result<[u8; 2]> {
+        self.need_helpers();
+        match self.program.stage {
+            Stage::Fragment => Ok([QUAD_X, QUAD_Y]),
+            Stage::Compute if self.has_derivative_groups => Ok([1, 2]),
+            _ => Err(Unsupported::DerivativesOutsideFragments.into()),
         }
-        self.program.uses_quads = true;
+    }
+
+    pub(super) fn derivative(&mut self, inst: Instruction<'_>) -> Result<Words> {
+        let [x, y] = self.quad_axes()?;
         // A fine derivative stays in its own row or column. A coarse one takes the first.
         let keep = match inst.op {
-            Spv::DPdxCoarse | Spv::DPdyCoarse | Spv::FwidthCoarse => !(QUAD_X | QUAD_Y),
+            Spv::DPdxCoarse | Spv::DPdyCoarse | Spv::FwidthCoarse => !(x | y),
             _ => u8::MAX,
         };
         self.each(inst, |out, [value]| match inst.op {
-            Spv::DPdx | Spv::DPdxFine | Spv::DPdxCoarse => difference(out, value, QUAD_X, keep),
-            Spv::DPdy | Spv::DPdyFine | Spv::DPdyCoarse => difference(out, value, QUAD_Y, keep),
-            _ => width(out, value, keep),
+            Spv::DPdx | Spv::DPdxFine | Spv::DPdxCoarse => difference(out, value, x, keep),
+            Spv::DPdy | Spv::DPdyFine | Spv::DPdyCoarse => difference(out, value, y, keep),
+            _ => width(out, value, [x, y], keep),
         })
     }
 }
@@ -53,13 +77,14 @@ pub(super) fn quad_lanes(out: &mut Emitter, src: Reg, axis: u8, keep: u8) -> [Re
 
 /// The change of a value along one axis of the quad.
 fn difference(out: &mut Emitter, value: Scalar, axis: u8, keep: u8) -> Scalar {
-    let operands = quad_lanes(out, value.low(), axis, keep).map(Scalar::from);
+    let number = |word| Scalar::starting_at(word, value.bits.min(32));
+    let operands = quad_lanes(out, value.low(), axis, keep).map(number);
     let result = out.op(Op::FSub, &operands);
-    out.kept(result.low()).into()
+    number(out.kept(result.low()))
 }
 
-fn width(out: &mut Emitter, value: Scalar, keep: u8) -> Scalar {
-    let magnitudes = [QUAD_X, QUAD_Y].map(|axis| {
+fn width(out: &mut Emitter, value: Scalar, axes: [u8; 2], keep: u8) -> Scalar {
+    let magnitudes = axes.map(|axis| {
         let derivative = difference(out, value, axis, keep);
         out.op(Op::FAbs, &[derivative])
     });

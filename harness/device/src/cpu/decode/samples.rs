@@ -5,7 +5,6 @@
 use snout_spirv::{Id, Instruction, Kind};
 use spirv::{BuiltIn, Dim};
 
-use super::emit::Scalar;
 use super::pointer::{Pointer, Space};
 use super::value::Words;
 use super::{Decoder, invalid};
@@ -67,15 +66,13 @@ impl Decoder<'_> {
         let all_others = (limits::LOCATIONS.maximum as u32).saturating_sub(first_index);
         let end = first_index.saturating_add(count.unwrap_or(all_others));
         limits::LOCATIONS.check(end)?;
-        let first = self.program.resource_slots;
-        for binding in first_index..end {
-            let slot = self.program.resource_slots;
-            limits::DESCRIPTORS.check(slot + 1)?;
-            self.program.resource_slots += 1;
+        let (first, slots) = self.take_slots(count)?;
+        for (binding, slot) in (first_index..end).zip(slots) {
             self.program.bindings.push(Binding {
                 set: ATTACHMENT_SET,
                 binding,
-                slots: slot..slot + 1,
+                slots: (slot..slot + 1).step_by(1),
+                is_runtime_array: false,
             });
         }
         Ok(Pointer::new(Space::Handles, ty, Reg::ZERO, first))
@@ -120,7 +117,9 @@ impl Decoder<'_> {
             let port = *port.ok_or_else(|| invalid("the entry point does not list an input"))?;
             Ok(value(self, port))
         });
-        each.collect()
+        let mut words = each.collect::<Result<Words>>()?;
+        self.shrink_port(pointer.ty, &mut words)?;
+        Ok(words)
     }
 
     pub(super) fn interpolate_at_centroid(&mut self, inst: Instruction<'_>) -> Result<Words> {
@@ -136,7 +135,8 @@ impl Decoder<'_> {
     }
 
     pub(super) fn interpolate_at_offset(&mut self, inst: Instruction<'_>) -> Result<Words> {
-        let offset = self.vector::<2>(inst.first::<2>()?[1])?.map(Scalar::low);
+        let offset = self.vector::<2>(inst.first::<2>()?[1])?;
+        let offset = offset.map(|axis| self.out.float_as(axis, 32).low());
         self.interpolate(inst, |this, port| this.at_offset(port, offset))
     }
 

@@ -2,17 +2,37 @@
 //! says what its bits mean.
 
 use snout_spirv::{Id, Kind, Scalar, ScalarKind, Size, Type};
-use spirv::{Decoration, Dim, StorageClass};
+use spirv::{Decoration, Dim};
 
 use super::{Decoder, invalid};
+use crate::cpu::alu::Class;
 use crate::cpu::bytecode::WORD_BYTES;
 use crate::{Result, Unsupported};
 
 /// The registers that a value of this size takes, saturating. An image or sampler takes one, which
-/// holds its resource slots.
+/// holds its resource slots, and a pointer two: an offset and a slot.
 #[inline]
 pub(super) fn registers(size: Size) -> u32 {
-    size.words.saturating_add(size.handles)
+    let others = size.handles.saturating_add(size.pointers.saturating_mul(2));
+    size.words.saturating_add(others)
+}
+
+/// The width of the scalars of a type. Whatever is no number counts as words.
+#[inline]
+pub(super) fn bits_of(ty: &Type<'_>) -> u8 {
+    match ty.scalar {
+        Some(scalar) if scalar.kind != ScalarKind::Bool => scalar.bits,
+        _ => 32,
+    }
+}
+
+/// How the scalars of a type are widened, where no instruction says.
+pub(super) fn class_of(ty: &Type<'_>) -> Class {
+    match ty.scalar.map(|scalar| scalar.kind) {
+        Some(ScalarKind::Float) => Class::Float,
+        Some(ScalarKind::Sint) => Class::Signed,
+        _ => Class::Unsigned,
+    }
 }
 
 /// The coordinates that address an image of this dimension, without a layer.
@@ -28,16 +48,13 @@ pub(super) fn axes(dim: Dim) -> Result<usize> {
 /// Refuses a type that the device cannot hold.
 pub(super) fn check_type(ty: &Type<'_>) -> Result<()> {
     match ty.kind {
-        Kind::Scalar(Scalar { kind, bits })
-            if kind != ScalarKind::Bool && !matches!(bits, 32 | 64) =>
-        {
-            Err(Unsupported::Width(bits).into())
-        }
+        Kind::Scalar(Scalar { kind, bits }) => match (kind, bits) {
+            (ScalarKind::EncodedFloat, _) => Err(Unsupported::EncodedFloats.into()),
+            (ScalarKind::Bool, _) | (_, 16 | 32 | 64) => Ok(()),
+            (ScalarKind::Uint | ScalarKind::Sint, 8) => Ok(()),
+            _ => Err(Unsupported::Width(bits).into()),
+        },
         Kind::Image(image) => axes(image.dim).map(drop),
-        Kind::Pointer {
-            class: class @ StorageClass::PhysicalStorageBuffer,
-            ..
-        } => Err(Unsupported::StorageClass(class).into()),
         Kind::Other(op) => Err(Unsupported::Declaration(op).into()),
         _ => Ok(()),
     }

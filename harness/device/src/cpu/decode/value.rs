@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use snout_spirv::{Id, Kind};
 
 use super::emit::Scalar;
+use super::types::bits_of;
 use super::{Decoder, Def, invalid};
 use crate::cpu::bytecode::Reg;
 use crate::limits;
@@ -31,7 +32,10 @@ impl Decoder<'_> {
     pub(super) fn value(&self, id: u32) -> Result<Value> {
         match self.def(id) {
             Def::Value(value) => Ok(value),
-            Def::Pointer(_) => Err(Unsupported::VariablePointers.into()),
+            Def::Pointer(index) => {
+                let (_, value) = self.pointers[index as usize];
+                Ok(value.ok_or(Unsupported::VariablePointers)?)
+            }
             _ => Err(invalid(format!("%{id} is not a value"))),
         }
     }
@@ -54,13 +58,9 @@ impl Decoder<'_> {
     #[inline]
     pub(super) fn component(&self, value: Value, index: usize) -> Scalar {
         let words = &self.words[value.start as usize..];
-        if self.module.ty(value.ty).is_wide() {
-            Scalar {
-                regs: [words[2 * index], words[2 * index + 1]],
-                wide: true,
-            }
-        } else {
-            words[index].into()
+        match bits_of(self.module.ty(value.ty)) {
+            64 => Scalar::wide([words[2 * index], words[2 * index + 1]]),
+            bits => Scalar::starting_at(words[index], bits),
         }
     }
 
@@ -121,8 +121,9 @@ impl Decoder<'_> {
         Ok(words)
     }
 
+    /// Lists the registers of the result `id`.
     #[inline]
-    pub(super) fn define_value(&mut self, id: u32, ty: Id, words: &[Reg]) -> Result<()> {
+    pub(super) fn new_value(&mut self, id: u32, ty: Id, words: &[Reg]) -> Result<Value> {
         if words.len() != self.word_count(ty) as usize {
             return Err(invalid(format!(
                 "the operands of %{id} do not fit its type"
@@ -131,7 +132,13 @@ impl Decoder<'_> {
         let start = self.words.len() as u32;
         self.words.extend_from_slice(words);
         limits::LISTED_WORDS.check(self.words.len())?;
-        self.define(id, Def::Value(Value { ty, start }))
+        Ok(Value { ty, start })
+    }
+
+    #[inline]
+    pub(super) fn define_value(&mut self, id: u32, ty: Id, words: &[Reg]) -> Result<()> {
+        let value = self.new_value(id, ty, words)?;
+        self.define(id, Def::Value(value))
     }
 
     /// Defines a value in new, neighbouring registers, and gives the first.

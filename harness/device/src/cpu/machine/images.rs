@@ -134,7 +134,7 @@ impl Batch<'_> {
     }
 
     fn updated_word(&self, update: Update, old: u32, value: Reg, lane: usize) -> u32 {
-        self.updated(update, false, [old, 0], [value, Reg::ZERO], lane)[0]
+        self.updated(update, old.into(), [value, Reg::ZERO], lane) as u32
     }
 }
 

@@ -3,6 +3,7 @@
 //! A stage starts a batch with [`Machine::begin`], writes the inputs to the registers, calls
 //! [`Machine::run`] and reads the outputs.
 
+mod buffers;
 mod emitted;
 mod execute;
 mod images;
@@ -77,10 +78,15 @@ impl Machine {
         memory.bind(program, descriptors, &mut self.slots)
     }
 
-    /// How many lanes a batch of this program should have at most: a whole number of chunks.
+    /// How many lanes a batch of this program should have at most: a whole number of chunks,
+    /// and of subgroups if it can tell those.
     pub(super) fn batch_lanes(&self, program: &Program) -> usize {
         let cached = CACHED_BYTES / size_of_val(program.initial.as_slice());
-        cached.clamp(CHUNK, self.max_lanes) / CHUNK * CHUNK
+        let unit = match program.uses_subgroups {
+            true => CHUNK.max(program.subgroup_size as usize),
+            false => CHUNK,
+        };
+        cached.min(self.max_lanes).max(unit) / unit * unit
     }
 
     /// Starts a batch with every register at its initial value.

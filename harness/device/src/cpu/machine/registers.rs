@@ -39,6 +39,11 @@ impl Registers {
         }
     }
 
+    /// The lanes of the batch, with the padding of its last chunk.
+    pub(super) fn lanes(&self) -> usize {
+        self.rows.chunks * CHUNK
+    }
+
     /// The register with this number, if there is one.
     pub(super) fn numbered(&self, number: u32) -> Option<Reg> {
         ((number as usize) < self.rows.states.len()).then_some(Reg(number))
@@ -91,6 +96,15 @@ impl Registers {
         self.overwrite(reg)[lane / CHUNK].0[lane % CHUNK] = value;
     }
 
+    /// Changes one lane of a register and, if the number `is_wide`, of the next.
+    #[inline]
+    pub(super) fn set_number(&mut self, first: Reg, is_wide: bool, lane: usize, value: u64) {
+        self.set(first, lane, value as u32);
+        if is_wide {
+            self.set(first.plus(1), lane, (value >> 32) as u32);
+        }
+    }
+
     /// Changes one chunk of lanes, and leaves the others as they are.
     #[inline]
     pub(super) fn set_chunk(&mut self, reg: Reg, chunk: usize, values: [u32; CHUNK]) {
@@ -110,6 +124,23 @@ impl Registers {
         mut values: impl FnMut(&Self, usize) -> [u32; CHUNK],
     ) {
         for chunk in 0..self.rows.chunks {
+            self.rows.storage[reg.index() * self.rows.chunks + chunk] = Chunk(values(self, chunk));
+        }
+        self.rows.states[reg.index()] = VARYING;
+    }
+
+    /// The same, but a varying register keeps its chunks that are not active, as in an operation.
+    #[inline]
+    pub(super) fn update_chunks(
+        &mut self,
+        reg: Reg,
+        values: impl Fn(&Self, usize) -> [u32; CHUNK],
+    ) {
+        let chunks = match self.uniform(reg) {
+            Some(_) => Bits::below(self.rows.chunks),
+            None => self.rows.active,
+        };
+        for chunk in chunks {
             self.rows.storage[reg.index() * self.rows.chunks + chunk] = Chunk(values(self, chunk));
         }
         self.rows.states[reg.index()] = VARYING;

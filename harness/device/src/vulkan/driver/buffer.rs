@@ -5,7 +5,7 @@ use std::slice;
 use ash::vk;
 
 use super::{Driver, OrFail, require};
-use crate::{BufferId, Error, Result, Unsupported};
+use crate::{BufferId, Error, Result, Unsupported, limits};
 
 /// Enough for the widest vertex input.
 const ZEROS: usize = 32;
@@ -73,10 +73,24 @@ impl Driver {
     }
 
     pub(in crate::vulkan) fn buffer_address(&mut self, id: BufferId) -> Result<u64> {
-        self.address_of(self.buffer(id)?)
+        let buffer = self.buffer(id)?;
+        let address = self.address_of(buffer)?;
+        let range = (address, buffer.size as u64);
+        if !self.test.addressed.contains(&range) {
+            limits::ADDRESSED_BUFFERS.check(self.test.addressed.len() + 1)?;
+            self.test.addressed.push(range);
+        }
+        Ok(address)
     }
 
-    pub(super) fn address_of(&self, buffer: Buffer) -> Result<u64> {
+    /// The address of `size` zero bytes that are in none of the test's buffers.
+    pub(super) fn spare_area(&mut self, size: usize) -> Result<u64> {
+        limits::BUFFER_BYTES.check(size)?;
+        let buffer = self.new_buffer(size, vk::MemoryPropertyFlags::DEVICE_LOCAL)?;
+        self.address_of(buffer)
+    }
+
+    fn address_of(&self, buffer: Buffer) -> Result<u64> {
         let features = &self.context.features.v12;
         require(features.buffer_device_address, "bufferDeviceAddress")?;
         let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.handle);

@@ -31,10 +31,14 @@ impl Context {
         // SAFETY: the system's Vulkan loader is what its name says.
         let entry = unsafe { ash::Entry::load() }
             .map_err(|error| Error::Driver(format!("Vulkan is not installed: {error}")))?;
-        let is_validated = opening.validate && has_validation_layer(&entry)?;
+        let layer = match opening.validate {
+            true => validation_layer_version(&entry)?,
+            false => None,
+        };
+        let is_validated = layer.is_some();
         let instance = create_instance(&entry, is_validated)?;
         let physical = physical::choose(&instance, &opening.name)?;
-        let mut features = Features::of(&instance, physical.handle)?;
+        let mut features = Features::of(&instance, physical.handle, layer)?;
         if physical.is_null {
             // Bounds checks would only blur the statistics.
             features.drop_robustness();
@@ -166,13 +170,15 @@ impl Context {
     }
 }
 
-fn has_validation_layer(entry: &ash::Entry) -> Result<bool> {
+/// The version of Vulkan that the validation layer was made for, if it is installed.
+fn validation_layer_version(entry: &ash::Entry) -> Result<Option<u32>> {
     // SAFETY: the library is loaded.
     let layers = unsafe { entry.enumerate_instance_layer_properties() };
     let layers = layers.or_fail("vkEnumerateInstanceLayerProperties")?;
     Ok(layers
         .iter()
-        .any(|layer| layer.layer_name_as_c_str() == Ok(validation::LAYER)))
+        .find(|layer| layer.layer_name_as_c_str() == Ok(validation::LAYER))
+        .map(|layer| layer.spec_version))
 }
 
 fn has_instance_extension(entry: &ash::Entry, name: &CStr) -> Result<bool> {

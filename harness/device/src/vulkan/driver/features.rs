@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::ptr;
 
 use ash::{ext, khr, vk};
-use spirv::Capability;
+use spirv::{Capability, ExecutionMode};
 
 use super::physical::Physical;
 use super::{OrFail, require};
@@ -27,6 +27,20 @@ const SHADER_EXTENSIONS: [(&CStr, &str); 5] = [
         ash::amd::shader_trinary_minmax::NAME,
         "SPV_AMD_shader_trinary_minmax",
     ),
+];
+
+/// It is newer than `ash`, and has the features of NVIDIA's extension.
+const COMPUTE_DERIVATIVES: &CStr = c"VK_KHR_compute_shader_derivatives";
+
+/// Recent extensions, each with the patch version of Vulkan that brought it. A validation layer
+/// that is older objects to them, so they then stay off.
+const RECENT_EXTENSIONS: [(&CStr, u32); 6] = [
+    (khr::shader_expect_assume::NAME, 276),
+    (khr::shader_float_controls2::NAME, 276),
+    (khr::shader_maximal_reconvergence::NAME, 276),
+    (khr::shader_quad_control::NAME, 276),
+    (khr::shader_subgroup_rotate::NAME, 276),
+    (COMPUTE_DERIVATIVES, 295),
 ];
 
 /// Picks one of the features of `VK_KHR_portability_subset`.
@@ -64,6 +78,7 @@ features! {
     v11: PhysicalDeviceVulkan11Features,
     v12: PhysicalDeviceVulkan12Features,
     v13: PhysicalDeviceVulkan13Features,
+    assumptions: PhysicalDeviceShaderExpectAssumeFeaturesKHR if khr::shader_expect_assume::NAME,
     advanced_blend: PhysicalDeviceBlendOperationAdvancedFeaturesEXT
         if ext::blend_operation_advanced::NAME,
     attachment_order: PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT
@@ -78,25 +93,41 @@ features! {
     clock: PhysicalDeviceShaderClockFeaturesKHR if khr::shader_clock::NAME,
     depth_clamp: PhysicalDeviceDepthClampZeroOneFeaturesEXT if ext::depth_clamp_zero_one::NAME,
     depth_clip: PhysicalDeviceDepthClipControlFeaturesEXT if ext::depth_clip_control::NAME,
+    derivatives: PhysicalDeviceComputeShaderDerivativesFeaturesNV if COMPUTE_DERIVATIVES,
     early_and_late: PhysicalDeviceShaderEarlyAndLateFragmentTestsFeaturesAMD
         if ash::amd::shader_early_and_late_fragment_tests::NAME,
     executables: PhysicalDevicePipelineExecutablePropertiesFeaturesKHR
         if khr::pipeline_executable_properties::NAME,
+    float_controls: PhysicalDeviceShaderFloatControls2FeaturesKHR
+        if khr::shader_float_controls2::NAME,
     interlock: PhysicalDeviceFragmentShaderInterlockFeaturesEXT
         if ext::fragment_shader_interlock::NAME,
     lines: PhysicalDeviceLineRasterizationFeaturesEXT if ext::line_rasterization::NAME,
     list_restart: PhysicalDevicePrimitiveTopologyListRestartFeaturesEXT
         if ext::primitive_topology_list_restart::NAME,
     provoking: PhysicalDeviceProvokingVertexFeaturesEXT if ext::provoking_vertex::NAME,
+    quads: PhysicalDeviceShaderQuadControlFeaturesKHR if khr::shader_quad_control::NAME,
+    reconvergence: PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR
+        if khr::shader_maximal_reconvergence::NAME,
     robustness: PhysicalDeviceRobustness2FeaturesEXT if ext::robustness2::NAME,
+    rotate: PhysicalDeviceShaderSubgroupRotateFeaturesKHR if khr::shader_subgroup_rotate::NAME,
     seams: PhysicalDeviceNonSeamlessCubeMapFeaturesEXT if ext::non_seamless_cube_map::NAME,
+    shared_layout: PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR
+        if khr::workgroup_memory_explicit_layout::NAME,
     slices: PhysicalDeviceImage2DViewOf3DFeaturesEXT if ext::image_2d_view_of_3d::NAME,
     subset: PhysicalDevicePortabilitySubsetFeaturesKHR if khr::portability_subset::NAME,
+    uniform_flow: PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR
+        if khr::shader_subgroup_uniform_control_flow::NAME,
     feedback: PhysicalDeviceTransformFeedbackFeaturesEXT if ext::transform_feedback::NAME,
 }
 
 impl Features {
-    pub(super) fn of(instance: &ash::Instance, device: vk::PhysicalDevice) -> Result<Features> {
+    /// `layer` is the version of Vulkan that the validation layer knows, if it is on.
+    pub(super) fn of(
+        instance: &ash::Instance,
+        device: vk::PhysicalDevice,
+        layer: Option<u32>,
+    ) -> Result<Features> {
         // SAFETY: the device is one of this instance's.
         let offered = unsafe { instance.enumerate_device_extension_properties(device) }
             .or_fail("vkEnumerateDeviceExtensionProperties")?;
@@ -105,12 +136,16 @@ impl Features {
                 .iter()
                 .any(|it| it.extension_name_as_c_str() == Ok(name))
         };
+        let is_allowed = |name: &&CStr| {
+            let recent = RECENT_EXTENSIONS.iter().find(|row| row.0 == *name);
+            (layer.zip(recent)).is_none_or(|(layer, row)| vk::api_version_patch(layer) >= row.1)
+        };
         let known = Self::EXTENSIONS
             .iter()
             .copied()
             .chain(SHADER_EXTENSIONS.map(|row| row.0));
         let mut features = Features {
-            extensions: known.filter(is_offered).collect(),
+            extensions: known.filter(is_offered).filter(is_allowed).collect(),
             ..Features::default()
         };
         // SAFETY: as above, and it knows each structure of the chain.
@@ -168,6 +203,31 @@ impl Features {
         }
     }
 
+    /// Refuses an execution mode that has a feature, and no capability to be refused for.
+    pub(super) fn check_mode(&self, mode: ExecutionMode) -> Result<()> {
+        match mode {
+            ExecutionMode::Isolines => {
+                self.check_subset(|it| it.tessellation_isolines, "tessellationIsolines")
+            }
+            ExecutionMode::PointMode => {
+                self.check_subset(|it| it.tessellation_point_mode, "tessellationPointMode")
+            }
+            ExecutionMode::EarlyAndLateFragmentTestsAMD => require(
+                self.early_and_late.shader_early_and_late_fragment_tests,
+                "shaderEarlyAndLateFragmentTests",
+            ),
+            ExecutionMode::MaximallyReconvergesKHR => require(
+                self.reconvergence.shader_maximal_reconvergence,
+                "shaderMaximalReconvergence",
+            ),
+            ExecutionMode::SubgroupUniformControlFlowKHR => require(
+                self.uniform_flow.shader_subgroup_uniform_control_flow,
+                "shaderSubgroupUniformControlFlow",
+            ),
+            _ => Ok(()),
+        }
+    }
+
     /// Refuses a capability whose feature is not enabled, as the appendix on SPIR-V pairs them.
     pub(super) fn check_capability(&self, capability: Capability) -> Result<()> {
         use AtomicOperation::{FloatAdd, FloatMinMax, Plain};
@@ -190,6 +250,8 @@ impl Features {
             | InputAttachment
             | DerivativeControl
             | StorageImageExtendedFormats
+            | ShaderNonUniform
+            | UniformDecoration
             | DeviceGroup => return Ok(()),
             // Their extensions are checked.
             SubgroupBallotKHR
@@ -214,6 +276,22 @@ impl Features {
             AtomicFloat32AddEXT => (
                 self.has_atomics(true, 32, FloatAdd),
                 "shaderBufferFloat32AtomicAdd",
+            ),
+            AtomicFloat16AddEXT => (
+                self.has_atomics(true, 16, FloatAdd),
+                "shaderBufferFloat16AtomicAdd",
+            ),
+            AtomicFloat16MinMaxEXT => (
+                self.has_atomics(true, 16, FloatMinMax),
+                "shaderBufferFloat16AtomicMinMax",
+            ),
+            AtomicFloat64AddEXT => (
+                self.has_atomics(true, 64, FloatAdd),
+                "shaderBufferFloat64AtomicAdd",
+            ),
+            AtomicFloat64MinMaxEXT => (
+                self.has_atomics(true, 64, FloatMinMax),
+                "shaderBufferFloat64AtomicMinMax",
             ),
             ClipDistance => (core.shader_clip_distance, "shaderClipDistance"),
             CullDistance => (core.shader_cull_distance, "shaderCullDistance"),
@@ -279,7 +357,28 @@ impl Features {
                 v12.shader_storage_texel_buffer_array_dynamic_indexing,
                 "shaderStorageTexelBufferArrayDynamicIndexing",
             ),
-            ShaderNonUniform | SampledImageArrayNonUniformIndexing => (
+            RuntimeDescriptorArray => (v12.runtime_descriptor_array, "runtimeDescriptorArray"),
+            UniformBufferArrayNonUniformIndexing => (
+                v12.shader_uniform_buffer_array_non_uniform_indexing,
+                "shaderUniformBufferArrayNonUniformIndexing",
+            ),
+            StorageBufferArrayNonUniformIndexing => (
+                v12.shader_storage_buffer_array_non_uniform_indexing,
+                "shaderStorageBufferArrayNonUniformIndexing",
+            ),
+            StorageImageArrayNonUniformIndexing => (
+                v12.shader_storage_image_array_non_uniform_indexing,
+                "shaderStorageImageArrayNonUniformIndexing",
+            ),
+            UniformTexelBufferArrayNonUniformIndexing => (
+                v12.shader_uniform_texel_buffer_array_non_uniform_indexing,
+                "shaderUniformTexelBufferArrayNonUniformIndexing",
+            ),
+            StorageTexelBufferArrayNonUniformIndexing => (
+                v12.shader_storage_texel_buffer_array_non_uniform_indexing,
+                "shaderStorageTexelBufferArrayNonUniformIndexing",
+            ),
+            SampledImageArrayNonUniformIndexing => (
                 v12.shader_sampled_image_array_non_uniform_indexing,
                 "shaderSampledImageArrayNonUniformIndexing",
             ),
@@ -307,6 +406,55 @@ impl Features {
                 (v11.storage_buffer16_bit_access, "storageBuffer16BitAccess")
             }
             StorageBuffer8BitAccess => (v12.storage_buffer8_bit_access, "storageBuffer8BitAccess"),
+            UniformAndStorageBuffer16BitAccess => (
+                v11.uniform_and_storage_buffer16_bit_access,
+                "uniformAndStorageBuffer16BitAccess",
+            ),
+            StoragePushConstant16 => (v11.storage_push_constant16, "storagePushConstant16"),
+            StorageInputOutput16 => (v11.storage_input_output16, "storageInputOutput16"),
+            UniformAndStorageBuffer8BitAccess => (
+                v12.uniform_and_storage_buffer8_bit_access,
+                "uniformAndStorageBuffer8BitAccess",
+            ),
+            StoragePushConstant8 => (v12.storage_push_constant8, "storagePushConstant8"),
+            PhysicalStorageBufferAddresses => (v12.buffer_device_address, "bufferDeviceAddress"),
+            WorkgroupMemoryExplicitLayoutKHR => (
+                self.shared_layout.workgroup_memory_explicit_layout,
+                "workgroupMemoryExplicitLayout",
+            ),
+            WorkgroupMemoryExplicitLayout8BitAccessKHR => (
+                self.shared_layout
+                    .workgroup_memory_explicit_layout8_bit_access,
+                "workgroupMemoryExplicitLayout8BitAccess",
+            ),
+            WorkgroupMemoryExplicitLayout16BitAccessKHR => (
+                self.shared_layout
+                    .workgroup_memory_explicit_layout16_bit_access,
+                "workgroupMemoryExplicitLayout16BitAccess",
+            ),
+            DotProduct
+            | DotProductInputAll
+            | DotProductInput4x8Bit
+            | DotProductInput4x8BitPacked => {
+                (v13.shader_integer_dot_product, "shaderIntegerDotProduct")
+            }
+            ComputeDerivativeGroupQuadsKHR => (
+                self.derivatives.compute_derivative_group_quads,
+                "computeDerivativeGroupQuads",
+            ),
+            ComputeDerivativeGroupLinearKHR => (
+                self.derivatives.compute_derivative_group_linear,
+                "computeDerivativeGroupLinear",
+            ),
+            QuadControlKHR => (self.quads.shader_quad_control, "shaderQuadControl"),
+            GroupNonUniformRotateKHR => {
+                (self.rotate.shader_subgroup_rotate, "shaderSubgroupRotate")
+            }
+            ExpectAssumeKHR => (self.assumptions.shader_expect_assume, "shaderExpectAssume"),
+            FloatControls2 => (
+                self.float_controls.shader_float_controls2,
+                "shaderFloatControls2",
+            ),
             VariablePointers => (v11.variable_pointers, "variablePointers"),
             VariablePointersStorageBuffer => (
                 v11.variable_pointers_storage_buffer,

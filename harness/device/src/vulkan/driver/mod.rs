@@ -21,6 +21,7 @@ mod descriptors;
 mod execute;
 mod features;
 mod feedback;
+mod guarded;
 mod image;
 mod objects;
 mod output;
@@ -42,9 +43,10 @@ use rustc_hash::FxHashMap;
 
 use super::protocol::Description;
 use super::request::Opening;
-use crate::{Error, Result, Unsupported};
+use crate::{Error, Result, ShaderId, Unsupported};
 use buffer::Buffer;
 use context::Context;
+use guarded::Variant;
 use image::Image;
 use objects::Objects;
 use pipeline::{Pipeline, PipelineKey};
@@ -62,7 +64,10 @@ pub(super) struct Driver {
 struct Test {
     objects: Objects,
     shaders: Vec<Shader>,
+    variants: FxHashMap<Variant, ShaderId>,
     buffers: Vec<Buffer>,
+    /// The address and the size of each buffer whose address the test has asked for.
+    addressed: Vec<(u64, u64)>,
     images: Vec<Image>,
     views: FxHashMap<ViewKey, vk::ImageView>,
     samplers: Vec<(SamplerKey, vk::Sampler)>,

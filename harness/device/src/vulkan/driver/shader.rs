@@ -113,18 +113,8 @@ impl Driver {
         for &capability in &interface.capabilities {
             self.check_capability(capability, stage)?;
         }
-        if interface
-            .mode(ExecutionMode::EarlyAndLateFragmentTestsAMD)
-            .is_some()
-        {
-            let has = features.early_and_late.shader_early_and_late_fragment_tests;
-            require(has, "shaderEarlyAndLateFragmentTests")?;
-        }
-        if interface.mode(ExecutionMode::Isolines).is_some() {
-            features.check_subset(|it| it.tessellation_isolines, "tessellationIsolines")?;
-        }
-        if interface.mode(ExecutionMode::PointMode).is_some() {
-            features.check_subset(|it| it.tessellation_point_mode, "tessellationPointMode")?;
+        for &(mode, _) in &interface.modes {
+            features.check_mode(mode)?;
         }
         check_float_controls(&self.context.physical.floats, interface)?;
         let may_store = interface.bindings.iter().any(|binding| match binding.kind {
@@ -149,6 +139,7 @@ impl Driver {
     fn check_capability(&self, capability: Capability, stage: Stage) -> Result<()> {
         use Capability::*;
         match capability {
+            GroupNonUniformRotateKHR => self.context.features.check_capability(capability),
             _ if let Some(operations) = subgroups::operations(capability) => {
                 self.context.physical.check_operations(operations, stage)
             }
