@@ -9,9 +9,9 @@ pub enum Unsupported {
     /// GLSL extensions, by name.
     #[error("{}", .0.join(", "))]
     Extensions(Vec<String>),
-    /// `subpassInput` in Vulkan's GLSL.
-    #[error("input attachments")]
-    InputAttachments,
+    /// Outputs are widened to 32 bits, so they would be recorded at the wrong size.
+    #[error("transform feedback of 8-bit and 16-bit numbers")]
+    SmallCaptures,
     /// Valid WGSL that naga makes no SPIR-V of, in naga's words.
     #[error("WGSL that naga lacks: {0}")]
     Wgsl(String),

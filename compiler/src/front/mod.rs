@@ -3,6 +3,7 @@
 pub(crate) mod arb;
 mod formulas;
 pub(crate) mod glsl;
+mod integers;
 mod linked;
 mod mixed;
 mod num;
@@ -23,7 +24,6 @@ pub(crate) struct Options {
     pub(crate) auto_bind: bool,
     pub(crate) as_is: bool,
     /// What is `mediump` or has `RelaxedPrecision` is computed in halves.
-    #[expect(dead_code)]
     pub(crate) mediump_half: bool,
 }
 

@@ -258,7 +258,6 @@ impl Builder {
     }
 
     /// Gives a hint to the `if` or `switch` that was just added.
-    #[expect(dead_code)]
     pub(crate) fn hint_selection(&mut self, hint: SelectionControl) {
         match self.latest() {
             Some(Inst::If(it)) => it.hint = hint,
@@ -268,7 +267,6 @@ impl Builder {
     }
 
     /// Gives hints to the loop that was just added.
-    #[expect(dead_code)]
     pub(crate) fn hint_loop(&mut self, hints: LoopHints) {
         if let Some(Inst::Loop(it)) = self.latest() {
             it.hints = hints;

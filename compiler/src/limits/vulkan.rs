@@ -10,6 +10,8 @@ pub(crate) const BINDINGS: i32 = 65_535;
 pub(crate) const DESCRIPTORS: u32 = 1 << 14;
 /// `maxUniformBufferRange` and `maxStorageBufferRange`.
 pub(crate) const BLOCK_BYTES: u32 = 1 << 27;
+/// `maxPerStageDescriptorInputAttachments`.
+pub(crate) const INPUT_ATTACHMENTS: i32 = 64;
 /// `maxPushConstantsSize`.
 pub(crate) const PUSH_CONSTANT_BYTES: u32 = 256;
 

@@ -60,7 +60,11 @@ pub(super) struct Expr {
 pub(super) enum ExprKind {
     Number(Symbol),
     Bool(bool),
+    /// Text in quotes, which only `debugPrintfEXT` takes.
+    Text,
     Name(Symbol),
+    /// `nonuniformEXT(value)`.
+    Nonuniform(ExprId),
     /// A built-in type, which only a constructor can use.
     Type(Type),
     Member(ExprId, Name),
@@ -78,7 +82,7 @@ pub(super) enum ExprKind {
     },
     Select(ExprId, ExprId, ExprId),
     Sequence(ExprList),
-    /// An initialiser in braces.
+    /// An initialiser in braces, which may be empty.
     Braces(ExprList),
 }
 
@@ -100,6 +104,13 @@ pub(super) enum QualifierKind {
 pub(super) struct LayoutItem {
     pub(super) name: Name,
     pub(super) value: Option<ExprId>,
+}
+
+/// An item between `[[` and `]]`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Attribute {
+    pub(super) name: Name,
+    pub(super) argument: Option<ExprId>,
 }
 
 /// One pair of brackets in a declaration.
@@ -154,6 +165,7 @@ pub(super) struct Function {
     pub(super) result: TypeSpecifier,
     pub(super) name: Name,
     pub(super) parameters: Vec<Variables>,
+    pub(super) attributes: Vec<Attribute>,
     pub(super) body: Option<Vec<Stmt>>,
 }
 
@@ -164,7 +176,7 @@ pub(super) enum Declaration {
     Function(Box<Function>),
     /// `precision highp float;`
     Precision(Precision, TypeSpecifier),
-    /// `invariant a, b;`
+    /// `invariant a, b;`, or `layout(buffer_reference) buffer Name;`
     Requalify(Vec<Qualifier>, Vec<Name>),
     /// `layout(std140) uniform;`
     Defaults(Vec<Qualifier>),
@@ -191,7 +203,11 @@ pub(super) enum StmtKind {
     Break,
     Continue,
     Return(Option<ExprId>),
+    /// `discard` or `terminateInvocation`.
     Discard,
+    Demote,
+    /// An `if`, a `switch` or a loop, with the attributes before it.
+    Attributed(Vec<Attribute>, Box<Stmt>),
 }
 
 #[derive(Debug)]

@@ -44,6 +44,9 @@ macro_rules! extensions {
 
 extensions! {
     AMD_conservative_depth: Desktop,
+    AMD_gpu_shader_half_float: Desktop,
+    AMD_gpu_shader_int16: Desktop,
+    AMD_shader_stencil_export: Desktop,
     AMD_shader_trinary_minmax: Desktop,
     AMD_texture_texture4: Desktop,
     AMD_vertex_shader_layer: Desktop,
@@ -78,6 +81,7 @@ extensions! {
     ARB_shader_image_load_store: Desktop,
     ARB_shader_image_size: Desktop,
     ARB_shader_precision: Desktop,
+    ARB_shader_stencil_export: Desktop,
     ARB_shader_storage_buffer_object: Desktop,
     ARB_shader_subroutine: Desktop,
     ARB_shader_texture_image_samples: Desktop,
@@ -96,15 +100,42 @@ extensions! {
     ARB_uniform_buffer_object: Desktop,
     ARB_vertex_attrib_64bit: Desktop,
     ARB_viewport_array: Desktop,
+    EXT_buffer_reference: Both(310),
+    EXT_buffer_reference2: Both(310),
+    EXT_buffer_reference_uvec2: Both(310),
     EXT_clip_cull_distance: Es(300),
+    EXT_control_flow_attributes: Both(310),
+    EXT_control_flow_attributes2: Both(310),
+    EXT_debug_printf: Vulkan,
+    EXT_demote_to_helper_invocation: Both(310),
     EXT_draw_buffers: Es(100),
     EXT_frag_depth: Es(100),
+    EXT_fragment_shader_barycentric: Both(310),
     EXT_geometry_point_size: Es(310),
     EXT_geometry_shader: Es(310),
     EXT_gpu_shader4: Compatibility,
     EXT_gpu_shader5: Es(310),
+    EXT_integer_dot_product: Both(310),
+    EXT_maximal_reconvergence: Both(310),
+    EXT_multiview: Vulkan,
+    EXT_nonuniform_qualifier: Vulkan,
+    EXT_null_initializer: Vulkan,
     EXT_samplerless_texture_functions: Vulkan,
+    EXT_scalar_block_layout: Vulkan,
     EXT_separate_shader_objects: Es(100),
+    EXT_shader_16bit_storage: Both(310),
+    EXT_shader_8bit_storage: Both(310),
+    EXT_shader_atomic_float: Both(310),
+    EXT_shader_atomic_float2: Both(310),
+    EXT_shader_atomic_int64: Both(310),
+    EXT_shader_explicit_arithmetic_types: Both(310),
+    EXT_shader_explicit_arithmetic_types_float16: Both(310),
+    EXT_shader_explicit_arithmetic_types_float32: Both(310),
+    EXT_shader_explicit_arithmetic_types_float64: Both(310),
+    EXT_shader_explicit_arithmetic_types_int16: Both(310),
+    EXT_shader_explicit_arithmetic_types_int32: Both(310),
+    EXT_shader_explicit_arithmetic_types_int64: Both(310),
+    EXT_shader_explicit_arithmetic_types_int8: Both(310),
     EXT_shader_framebuffer_fetch: Both(100),
     EXT_shader_framebuffer_fetch_non_coherent: Both(100),
     EXT_shader_image_load_formatted: Desktop,
@@ -112,6 +143,14 @@ extensions! {
     EXT_shader_integer_mix: Both(300),
     EXT_shader_io_blocks: Es(310),
     EXT_shader_samples_identical: Both(310),
+    EXT_shader_subgroup_extended_types_float16: Both(310),
+    EXT_shader_subgroup_extended_types_int16: Both(310),
+    EXT_shader_subgroup_extended_types_int64: Both(310),
+    EXT_shader_subgroup_extended_types_int8: Both(310),
+    EXT_shader_texture_lod: Es(100),
+    EXT_shared_memory_block: Vulkan,
+    EXT_subgroup_uniform_control_flow: Both(310),
+    EXT_terminate_invocation: Both(310),
     EXT_tessellation_point_size: Es(310),
     EXT_tessellation_shader: Es(310),
     EXT_texture_array: Compatibility,
@@ -121,8 +160,21 @@ extensions! {
     GOOGLE_cpp_style_line_directive: Files,
     GOOGLE_include_directive: Files,
     KHR_blend_equation_advanced: Both(300),
+    KHR_compute_shader_derivatives: Both(310),
+    KHR_memory_scope_semantics: Both(310),
+    KHR_shader_subgroup_arithmetic: Both(310),
+    KHR_shader_subgroup_ballot: Both(310),
+    KHR_shader_subgroup_basic: Both(310),
+    KHR_shader_subgroup_clustered: Both(310),
+    KHR_shader_subgroup_quad: Both(310),
+    KHR_shader_subgroup_rotate: Both(310),
+    KHR_shader_subgroup_shuffle: Both(310),
+    KHR_shader_subgroup_shuffle_relative: Both(310),
+    KHR_shader_subgroup_vote: Both(310),
     KHR_vulkan_glsl: Vulkan,
     MESA_shader_integer_functions: Both(300),
+    NV_compute_shader_derivatives: Both(320),
+    NV_fragment_shader_barycentric: Both(310),
     NV_image_formats: Es(310),
     NV_shader_atomic_float: Desktop,
     NV_shader_atomic_int64: Desktop,
@@ -141,6 +193,8 @@ extensions! {
     OES_texture_cube_map_array: Es(310),
     OES_texture_storage_multisample_2d_array: Es(310),
     OES_viewport_array: Es(310),
+    OVR_multiview: Both(300),
+    OVR_multiview2: Both(300),
 }
 
 impl Extension {
@@ -182,8 +236,8 @@ impl Extension {
     }
 
     /// Whether any context offers it to ES shaders, or else to desktop ones.
-    pub(crate) fn exists_in(self, es: bool) -> bool {
-        matches!(TABLE[self as usize].2, Offer::Vulkan)
+    pub(crate) fn exists_in(self, es: bool, is_vulkan: bool) -> bool {
+        matches!(TABLE[self as usize].2, Offer::Vulkan) && is_vulkan
             || self.is_ever_offered(if es { Api::Es } else { Api::Compatibility })
     }
 
@@ -199,6 +253,18 @@ impl Extension {
             }
             Self::EXT_geometry_shader | Self::EXT_tessellation_shader => {
                 Some(Self::EXT_shader_io_blocks)
+            }
+            Self::EXT_shader_subgroup_extended_types_float16 => {
+                Some(Self::EXT_shader_explicit_arithmetic_types_float16)
+            }
+            Self::EXT_shader_subgroup_extended_types_int8 => {
+                Some(Self::EXT_shader_explicit_arithmetic_types_int8)
+            }
+            Self::EXT_shader_subgroup_extended_types_int16 => {
+                Some(Self::EXT_shader_explicit_arithmetic_types_int16)
+            }
+            Self::EXT_shader_subgroup_extended_types_int64 => {
+                Some(Self::EXT_shader_explicit_arithmetic_types_int64)
             }
             _ => None,
         }

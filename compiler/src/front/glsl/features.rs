@@ -1,7 +1,7 @@
 //! When each part of the language exists: the first desktop version, the first ES version, and
 //! the extensions that bring it earlier.
 
-use super::dialect::{Feature, NEVER, version_name};
+use super::dialect::{Dialect, Feature, NEVER, version_name};
 use super::extensions::Extension::*;
 
 macro_rules! features {
@@ -37,9 +37,11 @@ features! {
     /// `int` converts to `uint`, and the best of several inexact overloads is chosen.
     RANKED_CONVERSIONS: 400, NEVER,
         ARB_gpu_shader5, MESA_shader_integer_functions, EXT_shader_implicit_conversions;
-    DOUBLES: 400, NEVER, ARB_gpu_shader_fp64;
+    DOUBLES: 400, NEVER, ARB_gpu_shader_fp64,
+        EXT_shader_explicit_arithmetic_types_float64, EXT_shader_explicit_arithmetic_types;
     DOUBLE_ATTRIBUTES: 410, NEVER, ARB_vertex_attrib_64bit;
-    INT64: NEVER, NEVER, ARB_gpu_shader_int64;
+    INT64: NEVER, NEVER, ARB_gpu_shader_int64,
+        EXT_shader_explicit_arithmetic_types_int64, EXT_shader_explicit_arithmetic_types;
     /// `precise`, and indexing arrays of samplers and blocks with a variable.
     GPU_SHADER5: 400, 320, ARB_gpu_shader5, OES_gpu_shader5, EXT_gpu_shader5;
     SAMPLE_QUALIFIER: 400, 320, ARB_gpu_shader5, OES_shader_multisample_interpolation;
@@ -49,6 +51,71 @@ features! {
     /// Qualifiers in any order, and `.length()` of a vector or matrix.
     RELAXED_420: 420, 310, ARB_shading_language_420pack;
     SUBROUTINES: 400, NEVER, ARB_shader_subroutine;
+
+    /// The conversions, and the ranking of overloads, that come with any type of explicit size.
+    EXPLICIT_TYPES: NEVER, NEVER,
+        EXT_shader_explicit_arithmetic_types,
+        EXT_shader_explicit_arithmetic_types_int8, EXT_shader_explicit_arithmetic_types_int16,
+        EXT_shader_explicit_arithmetic_types_int32, EXT_shader_explicit_arithmetic_types_int64,
+        EXT_shader_explicit_arithmetic_types_float16, EXT_shader_explicit_arithmetic_types_float32,
+        EXT_shader_explicit_arithmetic_types_float64;
+    INT8: NEVER, NEVER,
+        EXT_shader_explicit_arithmetic_types_int8, EXT_shader_explicit_arithmetic_types;
+    INT16: NEVER, NEVER, AMD_gpu_shader_int16,
+        EXT_shader_explicit_arithmetic_types_int16, EXT_shader_explicit_arithmetic_types;
+    FLOAT16: NEVER, NEVER, AMD_gpu_shader_half_float,
+        EXT_shader_explicit_arithmetic_types_float16, EXT_shader_explicit_arithmetic_types;
+    /// Any of the three above.
+    SMALL_ARITHMETIC: NEVER, NEVER,
+        AMD_gpu_shader_half_float, AMD_gpu_shader_int16, EXT_shader_explicit_arithmetic_types,
+        EXT_shader_explicit_arithmetic_types_int8, EXT_shader_explicit_arithmetic_types_int16,
+        EXT_shader_explicit_arithmetic_types_float16;
+    /// The names of the small scalars and vectors, which may only be for storage.
+    INT8_NAMES: NEVER, NEVER, EXT_shader_8bit_storage,
+        EXT_shader_explicit_arithmetic_types_int8, EXT_shader_explicit_arithmetic_types;
+    INT16_NAMES: NEVER, NEVER, AMD_gpu_shader_int16, EXT_shader_16bit_storage,
+        EXT_shader_explicit_arithmetic_types_int16, EXT_shader_explicit_arithmetic_types;
+    FLOAT16_NAMES: NEVER, NEVER, AMD_gpu_shader_half_float, EXT_shader_16bit_storage,
+        EXT_shader_explicit_arithmetic_types_float16, EXT_shader_explicit_arithmetic_types;
+    /// Other names for the older types.
+    INT32_NAMES: NEVER, NEVER,
+        EXT_shader_explicit_arithmetic_types_int32, EXT_shader_explicit_arithmetic_types;
+    FLOAT32_NAMES: NEVER, NEVER,
+        EXT_shader_explicit_arithmetic_types_float32, EXT_shader_explicit_arithmetic_types;
+    FLOAT64_NAMES: NEVER, NEVER,
+        EXT_shader_explicit_arithmetic_types_float64, EXT_shader_explicit_arithmetic_types;
+
+    CONTROL_FLOW_ATTRIBUTES: NEVER, NEVER,
+        EXT_control_flow_attributes, EXT_control_flow_attributes2;
+    ITERATION_ATTRIBUTES: NEVER, NEVER, EXT_control_flow_attributes2;
+    FUNCTION_ATTRIBUTES: NEVER, NEVER, EXT_subgroup_uniform_control_flow, EXT_maximal_reconvergence;
+    UNIFORM_CONTROL_FLOW: NEVER, NEVER, EXT_subgroup_uniform_control_flow;
+    MAXIMAL_RECONVERGENCE: NEVER, NEVER, EXT_maximal_reconvergence;
+    DEMOTE: NEVER, NEVER, EXT_demote_to_helper_invocation;
+    TERMINATE: NEVER, NEVER, EXT_terminate_invocation;
+    NULL_INITIALIZERS: NEVER, NEVER, EXT_null_initializer;
+    DEBUG_PRINTF: NEVER, NEVER, EXT_debug_printf;
+
+    /// Each of the subgroup extensions brings the basic one.
+    SUBGROUPS: NEVER, NEVER,
+        KHR_shader_subgroup_basic, KHR_shader_subgroup_vote, KHR_shader_subgroup_arithmetic,
+        KHR_shader_subgroup_ballot, KHR_shader_subgroup_shuffle,
+        KHR_shader_subgroup_shuffle_relative, KHR_shader_subgroup_clustered,
+        KHR_shader_subgroup_quad, KHR_shader_subgroup_rotate;
+    SUBGROUP_INT8: NEVER, NEVER, EXT_shader_subgroup_extended_types_int8;
+    SUBGROUP_INT16: NEVER, NEVER, EXT_shader_subgroup_extended_types_int16;
+    SUBGROUP_INT64: NEVER, NEVER, EXT_shader_subgroup_extended_types_int64;
+    SUBGROUP_FLOAT16: NEVER, NEVER, EXT_shader_subgroup_extended_types_float16;
+
+    MEMORY_SCOPES: NEVER, NEVER, KHR_memory_scope_semantics;
+    REFERENCES: NEVER, NEVER, EXT_buffer_reference, EXT_buffer_reference2;
+    REFERENCE_ARITHMETIC: NEVER, NEVER, EXT_buffer_reference2;
+    REFERENCE_WORDS: NEVER, NEVER, EXT_buffer_reference_uvec2;
+    /// `scalar`, and `std430` for uniform blocks.
+    SCALAR_LAYOUT: NEVER, NEVER, EXT_scalar_block_layout;
+    SHARED_BLOCKS: NEVER, NEVER, EXT_shared_memory_block;
+    /// `nonuniformEXT`, and arrays of descriptors that the application sizes.
+    NONUNIFORM: NEVER, NEVER, EXT_nonuniform_qualifier;
 
     CUBE_ARRAYS: 400, 320,
         ARB_texture_cube_map_array, OES_texture_cube_map_array, EXT_texture_cube_map_array;
@@ -69,6 +136,13 @@ features! {
     TESSELLATION: 400, 320,
         ARB_tessellation_shader, OES_tessellation_shader, EXT_tessellation_shader;
     COMPUTE: 430, 310, ARB_compute_shader;
+    COMPUTE_DERIVATIVES: NEVER, NEVER,
+        KHR_compute_shader_derivatives, NV_compute_shader_derivatives;
+    KHR_DERIVATIVE_GROUPS: NEVER, NEVER, KHR_compute_shader_derivatives;
+    NV_DERIVATIVE_GROUPS: NEVER, NEVER, NV_compute_shader_derivatives;
+    EXT_BARYCENTRICS: NEVER, NEVER, EXT_fragment_shader_barycentric;
+    NV_BARYCENTRICS: NEVER, NEVER, NV_fragment_shader_barycentric;
+    OVR_MULTIVIEW: NEVER, NEVER, OVR_multiview, OVR_multiview2;
 
     VULKAN: NEVER, NEVER, KHR_vulkan_glsl;
     SAMPLERLESS: NEVER, NEVER, EXT_samplerless_texture_functions;
@@ -79,7 +153,7 @@ features! {
         ARB_shader_atomic_counters, ARB_shader_image_load_store, ARB_shader_storage_buffer_object,
         ARB_shading_language_420pack, ARB_tessellation_shader, ARB_uniform_buffer_object,
         EXT_separate_shader_objects, KHR_blend_equation_advanced,
-        EXT_shader_framebuffer_fetch_non_coherent;
+        EXT_shader_framebuffer_fetch_non_coherent, OVR_multiview, OVR_multiview2;
     /// `location` on a vertex input or a fragment output.
     ATTRIBUTE_LOCATIONS: 330, 300, ARB_explicit_attrib_location;
     OUTPUT_INDEX: 330, NEVER, ARB_explicit_attrib_location;
@@ -102,10 +176,20 @@ features! {
 impl Feature {
     /// What a shader needs for the feature, such as `GLSL 4.00 or GL_ARB_gpu_shader_fp64`.
     /// Empty if nothing brings it to the language in question.
-    pub(super) fn requirements(self, es: bool) -> String {
+    pub(super) fn requirements(self, dialect: &Dialect) -> String {
+        let (es, is_vulkan) = (dialect.es, dialect.is_vulkan());
         let version = if es { self.es } else { self.desktop };
         let version = (version != NEVER).then(|| version_name(version, es));
-        let extensions = self.extensions.iter().filter(|e| e.exists_in(es));
+        let extensions = self
+            .extensions
+            .iter()
+            .filter(|&&extension| match extension {
+                // Its parts are named instead.
+                EXT_shader_explicit_arithmetic_types => false,
+                // The shader may have been given the wrong API.
+                KHR_vulkan_glsl => true,
+                _ => extension.exists_in(es, is_vulkan),
+            });
         let all: Vec<_> = version
             .into_iter()
             .chain(extensions.map(|e| e.name().into()))

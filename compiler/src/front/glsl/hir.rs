@@ -10,14 +10,18 @@
 
 use std::ops::{Index, IndexMut};
 
+use rustc_hash::FxHashMap;
+use spirv::SelectionControl;
+
 use super::builtins::{BuiltinVar, Overload};
 use super::dialect::Dialect;
 use super::names::Symbol;
 pub(crate) use super::operators::{BinaryOp, UnaryOp};
-use super::qualifiers::{Qualifiers, StageLayout};
+use super::qualifiers::{Precision, Qualifiers, StageLayout};
 use super::span::{SourceMap, Span};
-use super::types::Type;
+use super::types::{ReferenceId, Type};
 use crate::error::Diagnostic;
+use crate::ir::{LoopHints, Shape};
 
 /// A checked compilation unit. Index it with any of the ids and lists below.
 #[derive(Debug)]
@@ -36,6 +40,10 @@ pub(crate) struct Unit<'a> {
     /// The members of `in gl_PerVertex` and of `out gl_PerVertex`, where redeclared.
     pub(crate) per_vertex_in: Option<Vec<BlockMember>>,
     pub(crate) per_vertex_out: Option<Vec<BlockMember>>,
+    /// The block of each reference type that has been defined.
+    pub(crate) referents: FxHashMap<ReferenceId, Referent>,
+    /// The precision of each field of the unit's structs and blocks, where precisions count.
+    pub(crate) field_precisions: FxHashMap<Type, Vec<Option<Precision>>>,
     pub(crate) exprs: Vec<Expr>,
     pub(crate) operands: Vec<ExprId>,
     pub(crate) scalars: Vec<u64>,
@@ -114,10 +122,23 @@ pub(crate) struct Variable {
     pub(crate) builtin: Option<BuiltinVar>,
     pub(crate) block: Option<Box<Block>>,
     /// Of a global, or of a `const` local that is folded away. It is a
-    /// [`Constant`](ExprKind::Constant) for a uniform and for a `const`.
+    /// [`Constant`](ExprKind::Constant) for a uniform, a `const` and a shared variable.
     pub(crate) initializer: Option<ExprId>,
     /// The highest constant index into the outermost dimension.
     pub(crate) max_index: Option<u32>,
+    /// Whether it is an array of descriptors whose size stays open, for the application to choose.
+    pub(crate) is_unsized: bool,
+}
+
+/// The block that the values of a reference type point at.
+#[derive(Clone, Debug)]
+pub(crate) struct Referent {
+    /// A storage block that is not among the unit's globals.
+    pub(crate) block: VariableId,
+    /// With its offsets and strides.
+    pub(crate) shape: Shape,
+    /// The bytes from one such block to the next. One that ends in an open array has none.
+    pub(crate) stride: Option<u32>,
 }
 
 /// What makes a variable an interface block.
@@ -171,9 +192,16 @@ pub(crate) struct Expr {
     pub(crate) ty: Type,
     pub(crate) span: Span,
     pub(crate) constness: Constness,
+    /// That of its operation and its value, under `mediump-half`. A literal has none.
+    pub(crate) precision: Option<Precision>,
 }
 
 impl Expr {
+    /// Whether its floats are rounded to halves.
+    pub(crate) fn is_relaxed(&self) -> bool {
+        matches!(self.precision, Some(Precision::Low | Precision::Medium))
+    }
+
     /// Whether it is a constant expression by the language's rules.
     pub(crate) fn is_constant(&self) -> bool {
         self.constness != Constness::Varies
@@ -194,6 +222,8 @@ pub(crate) enum Constness {
 pub(crate) enum ExprKind {
     Constant(Constant),
     Variable(VariableId),
+    /// The block that a reference points at. Only a `Field` has it as its operand.
+    Referent(ExprId, ReferenceId),
     /// A struct's or block's field, by position.
     Field(ExprId, u32),
     /// An array's element, a matrix's column or a vector's component. The index is an `int` or
@@ -209,7 +239,8 @@ pub(crate) enum ExprKind {
     /// the other not. `Mul` of a matrix and a matrix or vector is the linear-algebra product.
     /// `Equal` and `NotEqual` compare whole values of any one type.
     Binary(BinaryOp, ExprId, ExprId),
-    /// `target = value`, or `target op= value` with operands as for `Binary`.
+    /// `target = value`, or `target op= value` with operands as for `Binary`. A reference moves by
+    /// a `uint64_t` of bytes.
     Assign {
         op: Option<BinaryOp>,
         target: ExprId,
@@ -223,13 +254,14 @@ pub(crate) enum ExprKind {
     },
     /// `condition ? a : b`, which evaluates only one of `a` and `b`.
     Select(ExprId, ExprId, ExprId),
-    /// The comma operator, with two or more operands.
+    /// The comma operator, with two or more operands. If it is `void`, it may have any number.
     Sequence(Operands),
     /// A constructor or a conversion. For an array or struct there is one operand of exactly the
     /// right type for each element or field. For a scalar, vector or matrix the operands may have
     /// any component type, and the last may have components to spare; a lone scalar fills a
     /// vector or a matrix's diagonal, and a lone matrix is resized. A sampler is made of a
-    /// texture and, unless the lookup needs none, a separate sampler.
+    /// texture and, unless the lookup needs none, a separate sampler. A reference converts to and
+    /// from another, a 64-bit integer and a `uvec2`.
     Construct(Operands),
     /// An `in` argument has its parameter's type. An `out` argument is an l-value that may have
     /// another type, to which the parameter is converted when it is copied back.
@@ -267,17 +299,20 @@ pub(crate) enum Stmt {
         condition: ExprId,
         accept: Vec<Stmt>,
         reject: Vec<Stmt>,
+        hint: SelectionControl,
     },
     Loop(Box<Loop>),
     /// The selector is an `int` or a `uint`. Control falls from each case into the next.
     Switch {
         selector: ExprId,
         cases: Vec<Case>,
+        hint: SelectionControl,
     },
     Break(Span),
     Continue(Span),
     Return(Option<ExprId>, Span),
     Discard(Span),
+    Demote(Span),
 }
 
 /// A `for`, `while` or `do` loop. A `for` loop's first clause is a statement before it.
@@ -290,6 +325,7 @@ pub(crate) struct Loop {
     pub(crate) body: Vec<Stmt>,
     /// A `for` loop's third clause.
     pub(crate) step: Option<ExprId>,
+    pub(crate) hints: LoopHints,
     /// Starts at the loop's first keyword.
     pub(crate) span: Span,
 }

@@ -24,6 +24,7 @@ pub(super) enum Keyword {
     Case,
     Continue,
     Default,
+    Demote,
     Discard,
     Do,
     Else,
@@ -36,6 +37,7 @@ pub(super) enum Keyword {
     Struct,
     Subroutine,
     Switch,
+    Terminate,
     True,
     /// Starts `unsigned int`, in `EXT_gpu_shader4`.
     Unsigned,
@@ -61,7 +63,11 @@ pub(super) enum QualifierWord {
     Precision(Precision),
     Invariant,
     Precise,
+    Nonuniform,
     Coherent,
+    /// `devicecoherent` and its like.
+    CoherentIn(spirv::Scope),
+    Nonprivate,
     Volatile,
     Restrict,
     Readonly,
@@ -111,7 +117,7 @@ pub(super) fn classify(text: &str, dialect: &Dialect) -> Word {
 /// Says what would make `text` a keyword or a type, if this dialect lacks it.
 pub(super) fn hint(text: &str, dialect: &Dialect) -> Option<String> {
     let (_, feature, _) = entry(text)?;
-    let needs = feature.requirements(dialect.es);
+    let needs = feature.requirements(dialect);
     (!dialect.supports(feature) && !needs.is_empty()).then(|| format!("`{text}` needs {needs}"))
 }
 
@@ -140,6 +146,8 @@ fn keyword(text: &str) -> Option<Entry> {
         "switch" => (Keyword::Switch, feature::GLSL_130, (110, 100)),
         "case" => (Keyword::Case, feature::GLSL_130, UNRESERVED),
         "default" => (Keyword::Default, feature::GLSL_130, (110, 100)),
+        "demote" => (Keyword::Demote, feature::DEMOTE, UNRESERVED),
+        "terminateInvocation" => (Keyword::Terminate, feature::TERMINATE, UNRESERVED),
         "layout" => (Keyword::Layout, feature::LAYOUT, UNRESERVED),
         "precision" => (Keyword::Precision, feature::PRECISION, (120, 100)),
         "subroutine" => (Keyword::Subroutine, feature::SUBROUTINES, (400, 300)),
@@ -159,7 +167,10 @@ fn keyword(text: &str) -> Option<Entry> {
 
 fn qualifier(text: &str) -> Option<Entry> {
     use QualifierWord as Q;
+    use spirv::Scope;
     let interpolation = Q::Interpolation;
+    let per_vertex = interpolation(Interpolation::PerVertex);
+    let coherent_in = |scope| (Q::CoherentIn(scope), feature::MEMORY_SCOPES, UNRESERVED);
     let (qualifier, feature, reserved) = match text {
         "const" => (Q::Const, ALWAYS, UNRESERVED),
         "in" => (Q::In, ALWAYS, UNRESERVED),
@@ -188,6 +199,14 @@ fn qualifier(text: &str) -> Option<Entry> {
             feature::DESKTOP_130,
             (130, 300),
         ),
+        "pervertexEXT" => (per_vertex, feature::EXT_BARYCENTRICS, UNRESERVED),
+        "pervertexNV" => (per_vertex, feature::NV_BARYCENTRICS, UNRESERVED),
+        "nonuniformEXT" => (Q::Nonuniform, feature::NONUNIFORM, UNRESERVED),
+        "devicecoherent" => coherent_in(Scope::Device),
+        "queuefamilycoherent" => coherent_in(Scope::QueueFamily),
+        "workgroupcoherent" => coherent_in(Scope::Workgroup),
+        "subgroupcoherent" => coherent_in(Scope::Subgroup),
+        "nonprivate" => (Q::Nonprivate, feature::MEMORY_SCOPES, UNRESERVED),
         "lowp" => (Q::Precision(Precision::Low), feature::PRECISION, (120, 100)),
         "mediump" => (
             Q::Precision(Precision::Medium),
@@ -230,17 +249,33 @@ fn reserved(text: &str) -> Option<(u16, u16)> {
 
 fn numeric_type(text: &str) -> Option<Entry> {
     use ScalarType::*;
-    const SCALARS: [(ScalarType, &str, &str); 7] = [
-        (Float, "float", ""),
-        (Int, "int", "i"),
-        (Bool, "bool", "b"),
-        (Uint, "uint", "u"),
-        (Double, "double", "d"),
-        (Int64, "int64_t", "i64"),
-        (Uint64, "uint64_t", "u64"),
+    /// A component type, its name, what stands before `vec` and `mat`, and what brings them.
+    #[rustfmt::skip]
+    const SCALARS: &[(ScalarType, &str, &str, Feature)] = &[
+        (Float,   "float",     "",    ALWAYS),
+        (Int,     "int",       "i",   ALWAYS),
+        (Bool,    "bool",      "b",   ALWAYS),
+        (Uint,    "uint",      "u",   feature::INTEGERS),
+        (Double,  "double",    "d",   feature::DOUBLES),
+        (Int8,    "int8_t",    "i8",  feature::INT8_NAMES),
+        (Uint8,   "uint8_t",   "u8",  feature::INT8_NAMES),
+        (Int16,   "int16_t",   "i16", feature::INT16_NAMES),
+        (Uint16,  "uint16_t",  "u16", feature::INT16_NAMES),
+        (Int,     "int32_t",   "i32", feature::INT32_NAMES),
+        (Uint,    "uint32_t",  "u32", feature::INT32_NAMES),
+        (Int64,   "int64_t",   "i64", feature::INT64),
+        (Uint64,  "uint64_t",  "u64", feature::INT64),
+        (Float16, "float16_t", "f16", feature::FLOAT16_NAMES),
+        (Float,   "float32_t", "f32", feature::FLOAT32_NAMES),
+        (Double,  "float64_t", "f64", feature::FLOAT64_NAMES),
     ];
+    // Most names are the shader's own, and are spared the search.
+    if !text.ends_with(['t', 'l', 'e', '2', '3', '4']) || !(3..=9).contains(&text.len()) {
+        return None;
+    }
     let size = |digit: &u8| digit - b'0';
-    let (scalar, (columns, rows)) = SCALARS.iter().find_map(|&(scalar, name, prefix)| {
+    let (row, (columns, rows)) = SCALARS.iter().find_map(|row| {
+        let &(scalar, name, prefix, _) = row;
         let shape = match text.strip_prefix(prefix).map(str::as_bytes) {
             _ if text == name => (1, 1),
             Some([b'v', b'e', b'c', rows @ b'2'..=b'4']) => (1, size(rows)),
@@ -258,15 +293,14 @@ fn numeric_type(text: &str) -> Option<Entry> {
             ) => (size(columns), size(rows)),
             _ => return None,
         };
-        Some((scalar, shape))
+        Some((row, shape))
     })?;
-    let (feature, reserved) = match scalar {
-        Uint => (feature::INTEGERS, UNRESERVED),
-        Double if columns == 1 => (feature::DOUBLES, (110, 100)),
-        Double => (feature::DOUBLES, UNRESERVED),
-        Int64 | Uint64 => (feature::INT64, UNRESERVED),
-        Float if text.contains('x') => (feature::GLSL_120, UNRESERVED),
-        _ => (ALWAYS, UNRESERVED),
+    let &(scalar, _, prefix, feature) = row;
+    let (feature, reserved) = match prefix {
+        "d" if columns == 1 => (feature, (110, 100)),
+        "" if text.contains('x') => (feature::GLSL_120, UNRESERVED),
+        "f16" if columns > 1 => (feature::FLOAT16, UNRESERVED),
+        _ => (feature, UNRESERVED),
     };
     Some((
         Word::Type(Type::matrix(scalar, columns, rows)),
@@ -325,6 +359,12 @@ fn vulkan_type(text: &str) -> Option<Type> {
     if matches!(text, "sampler" | "samplerShadow") {
         let shadow = text != "sampler";
         return Some(Type::SamplerState { shadow });
+    }
+    if let Some((prefix, samples @ ("" | "MS"))) = text.split_once("subpassInput") {
+        return match texture_type(&format!("{prefix}sampler2D{samples}"))?.0 {
+            Word::Type(Type::Sampler(texture)) => Some(Type::Attachment(texture)),
+            _ => None,
+        };
     }
     let (prefix, shape) = text.split_once("texture")?;
     match texture_type(&format!("{prefix}sampler{shape}"))?.0 {

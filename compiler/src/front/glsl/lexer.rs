@@ -240,7 +240,7 @@ impl<'a, I: FnMut(&str) -> Symbol> Lexer<'a, I> {
                 self.skip_number();
                 TokenKind::Number
             }
-            [b'"', ..] if self.skip_path(b'"') => TokenKind::Path,
+            [b'"', ..] if self.skip_string() || self.skip_path(b'"') => TokenKind::Path,
             [b'<', ..] if !starts_line && self.follows_include() && self.skip_path(b'>') => {
                 TokenKind::Path
             }
@@ -272,6 +272,21 @@ impl<'a, I: FnMut(&str) -> Symbol> Lexer<'a, I> {
     fn follows_include(&self) -> bool {
         matches!(self.tokens.as_slice(), [.., hash, word]
             if hash.starts_directive() && spelling(word, self.text) == b"include")
+    }
+
+    /// Moves past the first `"` on this line that has no backslash before it.
+    fn skip_string(&mut self) -> bool {
+        let mut rest = &self.rest()[1..];
+        loop {
+            rest = match rest {
+                [] | [b'\n', ..] => return false,
+                [b'"', after @ ..] => {
+                    self.position = self.text.len() - after.len();
+                    return true;
+                }
+                [b'\\', b'"' | b'\\', after @ ..] | [_, after @ ..] => after,
+            };
+        }
     }
 
     /// Moves past `close` if it is on this line.

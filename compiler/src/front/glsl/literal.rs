@@ -1,6 +1,7 @@
 //! The value of a number token.
 
 use crate::interface::reflection::ScalarType;
+use crate::ir::{self, Constant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Literal {
@@ -21,12 +22,14 @@ pub(super) fn parse(text: &str) -> Option<Literal> {
 }
 
 fn integer(text: &str, radix: u32) -> Option<Literal> {
-    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L', 's', 'S']);
     let scalar = match &text[digits.len()..] {
         "" => ScalarType::Int,
         "u" | "U" => ScalarType::Uint,
         "l" | "L" => ScalarType::Int64,
         "ul" | "UL" => ScalarType::Uint64,
+        "s" | "S" => ScalarType::Int16,
+        "us" | "uS" | "Us" | "US" => ScalarType::Uint16,
         _ => return None,
     };
     Some(Literal {
@@ -37,13 +40,17 @@ fn integer(text: &str, radix: u32) -> Option<Literal> {
 }
 
 fn float(text: &str) -> Option<Literal> {
-    let digits = text.trim_end_matches(['f', 'F', 'l', 'L']);
+    let digits = text.trim_end_matches(['f', 'F', 'l', 'L', 'h', 'H']);
     let (scalar, bits) = match &text[digits.len()..] {
         "" | "f" | "F" => (
             ScalarType::Float,
             digits.parse::<f32>().ok()?.to_bits().into(),
         ),
         "lf" | "LF" => (ScalarType::Double, digits.parse::<f64>().ok()?.to_bits()),
+        "hf" | "hF" | "Hf" | "HF" => (
+            ScalarType::Float16,
+            Constant::float(ir::Type::F16, digits.parse().ok()?).bits(),
+        ),
         _ => return None,
     };
     Some(Literal {
@@ -64,6 +71,9 @@ mod tests {
             ("017", ScalarType::Int, 15),
             ("0XfEu", ScalarType::Uint, 254),
             ("18446744073709551615UL", ScalarType::Uint64, u64::MAX),
+            ("0xffffus", ScalarType::Uint16, 0xffff),
+            ("0.1hf", ScalarType::Float16, 0x2e66),
+            ("65520.HF", ScalarType::Float16, 0x7c00),
             ("09.", ScalarType::Float, 0x4110_0000),
             ("5e-1F", ScalarType::Float, 0x3f00_0000),
             ("1e39", ScalarType::Float, 0x7f80_0000),

@@ -28,7 +28,7 @@ pub(crate) enum Direction {
     InOut,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Precision {
     Low,
     Medium,
@@ -38,11 +38,20 @@ pub(crate) enum Precision {
 /// The memory qualifiers of an image or a buffer variable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Memory {
+    /// In any scope.
     pub(crate) coherent: bool,
+    pub(crate) nonprivate: bool,
     pub(crate) volatile: bool,
     pub(crate) restrict: bool,
     pub(crate) readonly: bool,
     pub(crate) writeonly: bool,
+}
+
+impl Memory {
+    /// Whether other invocations may change the memory between two accesses.
+    pub(crate) fn is_shared(self) -> bool {
+        self.coherent || self.volatile || self.nonprivate
+    }
 }
 
 /// How a block's members are placed.
@@ -53,6 +62,7 @@ pub(crate) enum Packing {
     Packed,
     Std140,
     Std430,
+    Scalar,
 }
 
 /// How a shader promises to change `gl_FragDepth`.
@@ -77,6 +87,8 @@ pub(crate) struct Layout {
     pub(crate) set: u32,
     pub(crate) binding: Option<u32>,
     pub(crate) push_constant: bool,
+    /// The `input_attachment_index`.
+    pub(crate) attachment: Option<u32>,
     pub(crate) offset: Option<u32>,
     pub(crate) align: Option<u32>,
     pub(crate) stream: Option<u32>,
@@ -101,7 +113,7 @@ pub(crate) struct Qualifiers {
     pub(crate) fetched: bool,
     pub(crate) invariant: bool,
     pub(crate) precise: bool,
-    /// In ES, the declared precision or else the default that was in scope.
+    /// In ES and Vulkan, the declared precision or else the default that was in scope.
     pub(crate) precision: Option<Precision>,
     pub(crate) memory: Memory,
     pub(crate) layout: Layout,
@@ -181,4 +193,26 @@ pub(crate) struct StageLayout {
     pub(crate) xfb_strides: Vec<(u32, u32)>,
     /// `#pragma STDGL invariant(all)`.
     pub(crate) all_invariant: bool,
+    /// How a compute shader's invocations make quads.
+    pub(crate) derivative_group: Option<spirv::ExecutionMode>,
+    /// `num_views`.
+    pub(crate) views: Option<u32>,
+    /// The attributes of `main`.
+    pub(crate) has_uniform_control_flow: bool,
+    pub(crate) reconverges_maximally: bool,
+    /// Whether `nonuniformEXT` occurs.
+    pub(crate) has_nonuniform: bool,
+}
+
+impl StageLayout {
+    /// Why the workgroup cannot be split into its quads, if it cannot.
+    pub(crate) fn quad_problem(&self) -> Option<&'static str> {
+        let [x, y, z] = self.local_size?;
+        match self.derivative_group? {
+            spirv::ExecutionMode::DerivativeGroupQuadsKHR => (x % 2 != 0 || y % 2 != 0)
+                .then_some("for derivatives in quads, a workgroup's width and height must be even"),
+            _ => (x * y * z % 4 != 0)
+                .then_some("for linear derivatives, a workgroup's size must be a multiple of 4"),
+        }
+    }
 }

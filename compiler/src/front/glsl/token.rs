@@ -19,7 +19,7 @@ pub(super) enum TokenKind {
     Name(Symbol),
     /// A number with its suffix, not yet known to be well formed.
     Number(Symbol),
-    /// A path in a directive, with its quotes or angle brackets.
+    /// A path in a directive or the format of a print, with its quotes or angle brackets.
     Path(Symbol),
     Punct(Punct),
     /// A binary operator; `+` and `-` are unary too.

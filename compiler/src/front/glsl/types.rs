@@ -22,10 +22,6 @@ impl ScalarType {
     pub(crate) const fn is_float(self) -> bool {
         self.ir_type().is_float()
     }
-
-    pub(crate) const fn is_64_bit(self) -> bool {
-        self.ir_type().bits() == 64
-    }
 }
 
 impl NumericType {
@@ -53,6 +49,10 @@ pub(crate) struct ArrayId(u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct StructId(u32);
 
+/// Each declaration of a `buffer_reference` block makes a type of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ReferenceId(u32);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Void,
@@ -65,6 +65,10 @@ pub(crate) enum Type {
     SamplerState {
         shadow: bool,
     },
+    /// Vulkan's `subpassInput` and its like.
+    Attachment(TextureType),
+    /// The address of a block. The unit that declares it knows the block's members.
+    Reference(ReferenceId),
     AtomicUint,
     /// The subroutine type of this name.
     Subroutine(Symbol),
@@ -78,6 +82,7 @@ impl Type {
     pub(crate) const INT: Type = Type::scalar(ScalarType::Int);
     pub(crate) const UINT: Type = Type::scalar(ScalarType::Uint);
     pub(crate) const FLOAT: Type = Type::scalar(ScalarType::Float);
+    pub(crate) const UINT64: Type = Type::scalar(ScalarType::Uint64);
     /// `ivec2[4]`, the one array that a built-in function takes. Every [`Types`] starts with it.
     pub(crate) const GATHER_OFFSETS: Type = Type::Array(ArrayId(0));
 
@@ -105,6 +110,18 @@ impl Type {
         }
     }
 
+    /// The numbers that stand for a value: its own, or the one of an address.
+    pub(crate) const fn as_numbers(self) -> Option<NumericType> {
+        match self {
+            Type::Reference(_) => Type::UINT64.numeric(),
+            _ => self.numeric(),
+        }
+    }
+
+    pub(crate) const fn is_reference(self) -> bool {
+        matches!(self, Type::Reference(_))
+    }
+
     pub(crate) const fn is_opaque(self) -> bool {
         matches!(
             self,
@@ -112,6 +129,7 @@ impl Type {
                 | Type::Image(_)
                 | Type::Texture(_)
                 | Type::SamplerState { .. }
+                | Type::Attachment(_)
                 | Type::AtomicUint
                 | Type::Subroutine(_)
         )
@@ -179,6 +197,11 @@ impl Contents {
     pub(crate) const OPEN_ARRAY: Contents = Contents(1 << 9);
     pub(crate) const STRUCT: Contents = Contents(1 << 10);
     pub(crate) const SPECIALIZED_ARRAY: Contents = Contents(1 << 11);
+    pub(crate) const REFERENCE: Contents = Contents(1 << 12);
+    pub(crate) const INT8: Contents = Contents(1 << 13);
+    pub(crate) const INT16: Contents = Contents(1 << 14);
+    pub(crate) const FLOAT16: Contents = Contents(1 << 15);
+    pub(crate) const SMALL: Contents = Self::INT8.or(Self::INT16).or(Self::FLOAT16);
     pub(crate) const OPAQUE: Contents = Self::SAMPLER
         .or(Self::IMAGE)
         .or(Self::ATOMIC)
@@ -190,6 +213,20 @@ impl Contents {
 
     const fn only_if(self, condition: bool) -> Contents {
         if condition { self } else { Contents::NONE }
+    }
+
+    const fn of_scalar(scalar: ScalarType) -> Contents {
+        use ScalarType::*;
+        match scalar {
+            Float => Self::NONE,
+            Bool => Self::BOOL,
+            Int | Uint => Self::INTEGER,
+            Int8 | Uint8 => Self::INTEGER.or(Self::INT8),
+            Int16 | Uint16 => Self::INTEGER.or(Self::INT16),
+            Int64 | Uint64 => Self::INTEGER.or(Self::WIDE),
+            Float16 => Self::FLOAT16,
+            Double => Self::WIDE,
+        }
     }
 }
 
@@ -218,6 +255,8 @@ pub(crate) struct Types {
     structs: Vec<(StructType, Summary, FieldIndex)>,
     array_ids: FxHashMap<ArrayType, ArrayId>,
     struct_ids: FxHashMap<StructType, StructId>,
+    /// The name of each reference type.
+    references: Vec<Symbol>,
 }
 
 impl Default for Types {
@@ -227,6 +266,7 @@ impl Default for Types {
             structs: Vec::new(),
             array_ids: FxHashMap::default(),
             struct_ids: FxHashMap::default(),
+            references: Vec::new(),
         };
         let offsets = types.array(Type::vector(ScalarType::Int, 2), Some(4));
         debug_assert_eq!(offsets, Type::GATHER_OFFSETS);
@@ -287,6 +327,11 @@ impl Types {
         Type::Struct(*id)
     }
 
+    pub(crate) fn new_reference(&mut self, name: Symbol) -> ReferenceId {
+        self.references.push(name);
+        ReferenceId(self.references.len() as u32 - 1)
+    }
+
     pub(crate) fn as_array(&self, ty: Type) -> Option<ArrayType> {
         match ty {
             Type::Array(id) => Some(self[id]),
@@ -339,6 +384,22 @@ impl Types {
         self.summary(ty).components
     }
 
+    /// The bytes of a value's scalars, without any padding, saturating.
+    pub(crate) fn packed_size(&self, ty: Type) -> u32 {
+        match (ty, self.as_array(ty)) {
+            (_, Some(array)) => self
+                .packed_size(array.element)
+                .saturating_mul(array.length.unwrap_or(0)),
+            (Type::Struct(_), _) => {
+                let sizes = self.fields(ty).iter().map(|it| self.packed_size(it.ty));
+                sizes.fold(0, u32::saturating_add)
+            }
+            _ => ty
+                .as_numbers()
+                .map_or(0, |it| it.components() * it.scalar.size()),
+        }
+    }
+
     /// How many arrays and structs enclose the deepest leaf.
     pub(crate) fn depth(&self, ty: Type) -> u32 {
         self.summary(ty).depth
@@ -359,18 +420,20 @@ impl Types {
             Type::Array(id) => return self.arrays[id.0 as usize].1,
             Type::Struct(id) => return self.structs[id.0 as usize].1,
             Type::Void => (0, Contents::NONE),
-            Type::Sampler(_) | Type::Texture(_) | Type::SamplerState { .. } => {
-                (1, Contents::SAMPLER)
-            }
+            Type::Sampler(_)
+            | Type::Texture(_)
+            | Type::SamplerState { .. }
+            | Type::Attachment(_) => (1, Contents::SAMPLER),
             Type::Image(_) => (1, Contents::IMAGE),
             Type::AtomicUint => (1, Contents::ATOMIC),
             Type::Subroutine(_) => (1, Contents::SUBROUTINE),
+            Type::Reference(_) => (
+                1,
+                Contents::of_scalar(ScalarType::Uint64).or(Contents::REFERENCE),
+            ),
             Type::Numeric(n) => {
-                let contents = Contents::BOOL
-                    .only_if(n.scalar == ScalarType::Bool)
-                    .or(Contents::INTEGER.only_if(n.scalar.is_integer()))
-                    .or(Contents::WIDE.only_if(n.scalar.is_64_bit()))
-                    .or(Contents::MATRIX.only_if(n.is_matrix()));
+                let contents =
+                    Contents::of_scalar(n.scalar).or(Contents::MATRIX.only_if(n.is_matrix()));
                 (n.components(), contents)
             }
         };
@@ -392,6 +455,8 @@ impl Types {
             Type::Texture(texture) => texture_name("texture", texture),
             Type::SamplerState { shadow: false } => "sampler".into(),
             Type::SamplerState { shadow: true } => "samplerShadow".into(),
+            Type::Attachment(texture) => texture_name("subpassInput", texture).replace("2D", ""),
+            Type::Reference(id) => names[self.references[id.0 as usize]].into(),
             Type::AtomicUint => "atomic_uint".into(),
             Type::Subroutine(name) => names[name].into(),
             Type::Struct(id) => match &names[self[id].name] {

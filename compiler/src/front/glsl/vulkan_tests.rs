@@ -283,12 +283,30 @@ fn offsets(reflection: &Reflection) -> Vec<u32> {
 #[test]
 fn a_block_keeps_the_layout_of_its_default_lengths() {
     let text = "@ layout(binding = 0) buffer B { int a[K]; int b; int c[2][K]; int d[K]; };";
-    for (length, size) in [(2.0, 80), (4.0, 80), (16.0, 128)] {
+    for (length, size) in [(2.0, 80), (4.0, 80)] {
         let reflection = build(&[(Compute, text)], &[(0, length)])
             .unwrap()
             .reflection;
         assert_eq!(offsets(&reflection), [0, 16, 20, 52]);
         assert_eq!(reflection.storage_blocks[0].size, size);
+    }
+}
+
+#[test]
+fn an_array_may_grow_only_where_nothing_follows_it() {
+    let block = |members: &str| {
+        format!("@ struct S {{ int a[K]; }}; layout(binding = 0) buffer B {{ {members} }};")
+    };
+    let five = [(0, 5.0)];
+    for members in [
+        "int b; int a[K];",
+        "S s;",
+        "int a[K]; layout(offset = 20) int b;",
+    ] {
+        accepts(Compute, &five, &[&block(members)]);
+    }
+    for members in ["int a[K]; int b;", "int a[2][K];", "S s; int b;", "S s[];"] {
+        refuses(Compute, &five, &[(&block(members), "too long")]);
     }
 }
 

@@ -205,8 +205,8 @@ fn what_vulkan_forbids_is_an_error_and_what_snout_lacks_a_skip() {
         ),
         (
             "layout(input_attachment_index = 0) uniform subpassInput s;",
-            0,
-            "not supported: input attachments",
+            1,
+            "only a fragment shader has input attachments",
         ),
     ] {
         let project = program(&[("vs", &format!("{text}\nvoid main() {{}}"))], "", "");

@@ -3,6 +3,7 @@
 use crate::Stage;
 use crate::front::glsl::dialect::{Dialect, Feature, NEVER};
 use crate::front::glsl::extensions::Extension;
+use crate::front::glsl::features;
 
 /// The condition under which a built-in exists.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +13,8 @@ pub(super) struct When {
     in_vulkan: bool,
     /// Empty for every stage.
     stages: &'static [Stage],
+    /// Whether it is only for the stages that can take derivatives.
+    needs_quads: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,11 +36,17 @@ pub(super) const COMPAT: When = When {
 
 /// From these desktop and ES versions on, or with one of the extensions.
 pub(super) const fn since(desktop: u16, es: u16, extensions: &'static [Extension]) -> When {
+    when(Feature::new(desktop, es, extensions))
+}
+
+/// Wherever a part of the language is.
+pub(super) const fn when(feature: Feature) -> When {
     When {
-        feature: Feature::new(desktop, es, extensions),
+        feature,
         profile: Profile::Any,
         in_vulkan: true,
         stages: &[],
+        needs_quads: false,
     }
 }
 
@@ -75,6 +84,14 @@ impl When {
         self.only_in(&[Stage::Fragment])
     }
 
+    pub(super) const fn with_quads(self) -> When {
+        let needs_quads = true;
+        When {
+            needs_quads,
+            ..self
+        }
+    }
+
     pub(super) fn holds(&self, dialect: &Dialect) -> bool {
         let in_profile = match self.profile {
             Profile::Any => true,
@@ -86,5 +103,14 @@ impl When {
             && (self.in_vulkan || !dialect.is_vulkan())
             && dialect.supports(self.feature)
             && (self.stages.is_empty() || self.stages.contains(&dialect.stage))
+            && (!self.needs_quads || has_quads(dialect))
+    }
+}
+
+fn has_quads(dialect: &Dialect) -> bool {
+    match dialect.stage {
+        Stage::Fragment => true,
+        Stage::Compute => dialect.supports(features::COMPUTE_DERIVATIVES),
+        _ => false,
     }
 }

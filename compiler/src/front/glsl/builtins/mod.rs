@@ -6,16 +6,19 @@
 //! builder folds them away, and that is all there is to constant evaluation.
 
 mod availability;
+mod ordering;
 mod overload;
 mod prototype;
 mod state;
+mod subgroups;
 mod table;
 #[cfg(test)]
 mod tests;
 mod textures;
 mod variables;
 
-pub(crate) use overload::{Expansion, Overload, ParamMode, overloads};
+pub(crate) use ordering::Ordering;
+pub(crate) use overload::{Expansion, Overload, ParamMode, Scan, is_function, overloads};
 pub(crate) use state::{StateVar, struct_type};
 pub(crate) use textures::{Lookup, coordinate_count};
 pub(crate) use variables::{

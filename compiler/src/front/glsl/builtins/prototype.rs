@@ -2,7 +2,9 @@
 //!
 //! A type in a prototype is `void`, `counter`, or a letter for the component type followed by a
 //! shape. The letters are `B`ool, `I`nt, `U`int, `L` for `int64_t`, `Q` for `uint64_t`, `F`loat,
-//! `D`ouble, and `T` for each of the row's types in turn. A shape is nothing for a scalar, one size
+//! `D`ouble, `H`alf, and `T` for each of the row's types in turn. From `T` follow `J` and `K`, the
+//! signed and the unsigned integer of its size, `W`, which is `T` widened to 32 bits, and `X` and
+//! `Z`, the integers of twice and four times its size. A shape is nothing for a scalar, one size
 //! for a vector, or columns and rows for a matrix. A size is a digit or a variable: `n` runs from 1
 //! to 4, and `v` and `w` from 2 to 4. So `Tvw outerProduct(Tw, Tv)` is nine overloads for each `T`.
 
@@ -35,7 +37,7 @@ impl Row {
         self.parts().1
     }
 
-    pub(super) fn add_overloads(&self, all: &mut Vec<Overload>) {
+    pub(super) fn add_overloads(&self, has_small_types: bool, all: &mut Vec<Overload>) {
         let (result, _, params) = self.parts();
         let params: Vec<_> = params.split_terminator(", ").map(split_mode).collect();
         let uses = |variable| {
@@ -48,7 +50,8 @@ impl Row {
             _ => 1..=1,
         };
         let seconds = if uses('w') { 2..=4 } else { 1..=1 };
-        for &scalar in self.scalars {
+        let scalars = self.scalars.iter();
+        for &scalar in scalars.filter(|scalar| has_small_types || !scalar.is_small()) {
             for (first, second) in firsts
                 .clone()
                 .flat_map(|a| seconds.clone().map(move |b| (a, b)))
@@ -81,6 +84,8 @@ fn split_mode(param: &str) -> (ParamMode, &str) {
         Some(("const", ty)) => (ParamMode::Const, ty),
         Some(("memory", ty)) => (ParamMode::Memory, ty),
         Some(("input", ty)) => (ParamMode::Interpolant, ty),
+        Some(("cluster", ty)) => (ParamMode::Cluster, ty),
+        Some(("order", ty)) => (ParamMode::Ordering, ty),
         Some((mode, _)) => panic!("`{mode}` is not a parameter mode"),
     }
 }
@@ -100,8 +105,15 @@ impl Instance {
     }
 
     fn scalar(self, letter: u8) -> ScalarType {
+        let (bits, is_signed) = (self.scalar.bits(), self.scalar.is_signed_integer());
         match letter {
             b'T' => self.scalar,
+            b'J' => ScalarType::integer(bits, true),
+            b'K' => ScalarType::integer(bits, false),
+            b'W' => self.scalar.widened(),
+            b'X' => ScalarType::integer(2 * bits, is_signed),
+            b'Z' => ScalarType::integer(4 * bits, is_signed),
+            b'H' => ScalarType::Float16,
             b'B' => ScalarType::Bool,
             b'I' => ScalarType::Int,
             b'U' => ScalarType::Uint,

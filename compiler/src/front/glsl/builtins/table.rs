@@ -1,22 +1,28 @@
-//! The table of built-in functions, but for those of samplers and images.
+//! The table of built-in functions, but for those of samplers, images and subgroups.
 //!
 //! [`prototype`](super::prototype) explains the notation. A row need not mention the versions and
 //! extensions that its types imply: a `double` overload exists only where doubles do.
 
 use std::f64::consts::PI;
 
-use super::availability::{ALWAYS, COMPAT, DESKTOP, When, since, with};
+use smallvec::smallvec;
+
+use super::availability::{ALWAYS, COMPAT, DESKTOP, When, since, when, with};
 use super::overload::Expansion::{self, *};
+use super::overload::Scan;
 use crate::Stage;
 use crate::front::formulas::*;
 use crate::front::glsl::dialect::NEVER;
 use crate::front::glsl::extensions::Extension::*;
+use crate::front::glsl::features;
+use crate::front::integers::*;
+use crate::front::num::{Num, Nums, Tensor};
 use crate::interface::reflection::ScalarType::{self, *};
 use crate::ir::IntrinsicKind::{
-    AtomicAdd, AtomicAnd, AtomicCompareSwap, AtomicExchange, AtomicOr, AtomicUMax, AtomicUMin,
-    AtomicXor, Ballot, Barrier, BeginInterlock, Clock, Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse,
-    DdyFine, EmitVertex, EndInterlock, EndPrimitive, GroupMemoryBarrier, MemoryBarrier, ReadFirst,
-    ReadInvocation, VoteAll, VoteAny, VoteEqual,
+    AtomicAdd, AtomicAnd, AtomicCompareSwap, AtomicExchange, AtomicLoad, AtomicOr, AtomicStore,
+    AtomicUMax, AtomicUMin, AtomicXor, Barrier, BeginInterlock, Clock, Ddx, DdxCoarse, DdxFine,
+    Ddy, DdyCoarse, DdyFine, EmitVertex, EndInterlock, EndPrimitive, GroupMemoryBarrier, IsHelper,
+    MemoryBarrier,
 };
 use crate::ir::Op::*;
 
@@ -28,7 +34,12 @@ pub(super) struct Row {
     pub(super) expansion: Expansion,
 }
 
-const fn row(prototype: &'static str, scalars: Scalars, when: When, expansion: Expansion) -> Row {
+pub(super) const fn row(
+    prototype: &'static str,
+    scalars: Scalars,
+    when: When,
+    expansion: Expansion,
+) -> Row {
     Row {
         prototype,
         scalars,
@@ -37,19 +48,29 @@ const fn row(prototype: &'static str, scalars: Scalars, when: When, expansion: E
     }
 }
 
-type Scalars = &'static [ScalarType];
+pub(super) type Scalars = &'static [ScalarType];
 
 const FLOAT: Scalars = &[Float];
-const REAL: Scalars = &[Float, Double];
+const SHORT: Scalars = &[Float, Float16];
+const REAL: Scalars = &[Float, Double, Float16];
+const INT8: Scalars = &[Int8, Uint8];
+const INT16: Scalars = &[Int16, Uint16];
 const INT32: Scalars = &[Int, Uint];
 const INT64: Scalars = &[Int64, Uint64];
-const WORD: Scalars = &[Float, Int, Uint];
-const SIGNED: Scalars = &[Int, Int64];
-const INTEGER: Scalars = &[Int, Uint, Int64, Uint64];
-const NUMBER: Scalars = &[Float, Double, Int, Uint, Int64, Uint64];
-const ANY: Scalars = &[Float, Double, Int, Uint, Int64, Uint64, Bool];
+/// The integers that are not of 32 bits.
+const SIZED: Scalars = &[Int64, Uint64, Int8, Uint8, Int16, Uint16];
+pub(super) const WORD: Scalars = &[Float, Int, Uint];
+const TRINARY_TYPES: Scalars = &[Float, Int, Uint, Float16, Int16, Uint16];
+const SIGNED: Scalars = &[Int, Int64, Int8, Int16];
+const INTEGER: Scalars = &[Int, Uint, Int64, Uint64, Int8, Uint8, Int16, Uint16];
+#[rustfmt::skip]
+pub(super) const NUMBER: Scalars =
+    &[Float, Double, Int, Uint, Int64, Uint64, Float16, Int8, Uint8, Int16, Uint16];
+#[rustfmt::skip]
+pub(super) const ANY: Scalars =
+    &[Float, Double, Int, Uint, Int64, Uint64, Bool, Float16, Int8, Uint8, Int16, Uint16];
 /// For a prototype that has no `T`.
-const ONCE: Scalars = FLOAT;
+pub(super) const ONCE: Scalars = FLOAT;
 
 const V120: When = since(120, 300, &[]);
 const V130: When = since(130, 300, &[]);
@@ -79,19 +100,23 @@ const COUNTER_OPS: When = with(&[ARB_shader_atomic_counter_ops]);
 const MEMORY_BARRIER: When = since(420, 310, &[ARB_shader_image_load_store]);
 const NOISE: When = DESKTOP.not_in_vulkan();
 const NARROW_BARRIERS: When = since(430, 310, &[ARB_compute_shader]);
-const VOTES: When = with(&[ARB_shader_group_vote]);
-const BALLOTS: When = with(&[ARB_shader_ballot]);
+const EXPLICIT: When = when(features::EXPLICIT_TYPES);
+const DOT: When = with(&[EXT_integer_dot_product]);
+const SCOPES: When = when(features::MEMORY_SCOPES);
+const DEMOTE: When = when(features::DEMOTE).in_fragment();
 const INTERLOCK: When = with(&[ARB_fragment_shader_interlock]).in_fragment();
 const CLOCK: When = with(&[ARB_shader_clock]);
-const WIDE_ATOMICS: When = with(&[NV_shader_atomic_int64]);
-const FLOAT_ATOMICS: When = with(&[NV_shader_atomic_float]);
+const WIDE_ATOMICS: When = with(&[NV_shader_atomic_int64, EXT_shader_atomic_int64]);
+const FLOAT_ATOMICS: When = with(&[NV_shader_atomic_float, EXT_shader_atomic_float]);
+const REAL_ATOMICS: When = with(&[EXT_shader_atomic_float]);
+const MORE_REAL_ATOMICS: When = with(&[EXT_shader_atomic_float2]);
 const COMPAT_VERTEX: When = COMPAT.only_in(&[Stage::Vertex]);
 const GEOMETRY: When = ALWAYS.only_in(&[Stage::Geometry]);
 const STREAMS: When = since(400, NEVER, &[ARB_gpu_shader5]).only_in(&[Stage::Geometry]);
 const GROUPS: When = ALWAYS.only_in(&[Stage::TessControl, Stage::Compute]);
 const COMPUTE: When = ALWAYS.only_in(&[Stage::Compute]);
-const DERIVATIVES: When = since(110, 300, &[OES_standard_derivatives]).in_fragment();
-const FINE_DERIVATIVES: When = since(450, NEVER, &[ARB_derivative_control]).in_fragment();
+const DERIVATIVES: When = since(110, 300, &[OES_standard_derivatives]).with_quads();
+const FINE_DERIVATIVES: When = since(450, NEVER, &[ARB_derivative_control]).with_quads();
 const INTERPOLATION: When = since(
     400,
     320,
@@ -99,31 +124,66 @@ const INTERPOLATION: When = since(
 )
 .in_fragment();
 
+fn packed<'a>(a: &[Tensor<'a>]) -> Nums<'a> {
+    let bits = a[0][0].scalar.bits() * a[0].len() as u32;
+    reinterpret(&a[0], ScalarType::integer(bits, false))
+}
+
+/// A count or a place of bits, as a signed integer that is as wide as the number that has them.
+fn as_wide_as<'a>(a: &[Num<'a>], count: Num<'a>) -> Num<'a> {
+    count.convert(ScalarType::integer(a[0].scalar.bits(), true))
+}
+
+/// The high and the low half of a product of 64-bit integers.
+fn long_product<'a>(a: &[Num<'a>]) -> [Num<'a>; 2] {
+    let [low, high] = full_product(a);
+    [high, low]
+}
+
+/// `frexp` with a 16-bit exponent.
+fn short_frexp<'a>(a: &[Num<'a>]) -> [Num<'a>; 2] {
+    let [significand, exponent] = frexp(a);
+    [significand, exponent.retyped(Int).convert(Int16)]
+}
+
+/// The dot product of two vectors, or of two words of bytes, added to any third argument.
+fn integer_product<'a>(a: &[Tensor<'a>]) -> Nums<'a> {
+    let result = a[0][0].scalar.widened();
+    let product = match (&a[0][..], &a[1][..]) {
+        (&[x], &[y]) => packed_dot(x, y, result),
+        (x, y) => integer_dot(x, y, result),
+    };
+    smallvec![match a.get(2) {
+        Some(sum) => saturating_add(sum[0], product.retyped(sum[0].scalar)),
+        None => product,
+    }]
+}
+
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: &[Row] = &[
     // Angles and trigonometry.
-    row("Tn radians(Tn)",  FLOAT, ALWAYS, Each(|a| a[0] * (PI / 180.0))),
-    row("Tn degrees(Tn)",  FLOAT, ALWAYS, Each(|a| a[0] * (180.0 / PI))),
-    row("Tn sin(Tn)",      FLOAT, ALWAYS, Op(FSin)),
-    row("Tn cos(Tn)",      FLOAT, ALWAYS, Op(FCos)),
-    row("Tn tan(Tn)",      FLOAT, ALWAYS, Op(FTan)),
-    row("Tn asin(Tn)",     FLOAT, ALWAYS, Op(FAsin)),
-    row("Tn acos(Tn)",     FLOAT, ALWAYS, Op(FAcos)),
-    row("Tn atan(Tn)",     FLOAT, ALWAYS, Op(FAtan)),
-    row("Tn atan(Tn, Tn)", FLOAT, ALWAYS, Op(FAtan2)),
-    row("Tn sinh(Tn)",     FLOAT, V130, Op(FSinh)),
-    row("Tn cosh(Tn)",     FLOAT, V130, Op(FCosh)),
-    row("Tn tanh(Tn)",     FLOAT, V130, Op(FTanh)),
-    row("Tn asinh(Tn)",    FLOAT, V130, Op(FAsinh)),
-    row("Tn acosh(Tn)",    FLOAT, V130, Op(FAcosh)),
-    row("Tn atanh(Tn)",    FLOAT, V130, Op(FAtanh)),
+    row("Tn radians(Tn)",  SHORT, ALWAYS, Each(|a| a[0] * (PI / 180.0))),
+    row("Tn degrees(Tn)",  SHORT, ALWAYS, Each(|a| a[0] * (180.0 / PI))),
+    row("Tn sin(Tn)",      SHORT, ALWAYS, Op(FSin)),
+    row("Tn cos(Tn)",      SHORT, ALWAYS, Op(FCos)),
+    row("Tn tan(Tn)",      SHORT, ALWAYS, Op(FTan)),
+    row("Tn asin(Tn)",     SHORT, ALWAYS, Op(FAsin)),
+    row("Tn acos(Tn)",     SHORT, ALWAYS, Op(FAcos)),
+    row("Tn atan(Tn)",     SHORT, ALWAYS, Op(FAtan)),
+    row("Tn atan(Tn, Tn)", SHORT, ALWAYS, Op(FAtan2)),
+    row("Tn sinh(Tn)",     SHORT, V130, Op(FSinh)),
+    row("Tn cosh(Tn)",     SHORT, V130, Op(FCosh)),
+    row("Tn tanh(Tn)",     SHORT, V130, Op(FTanh)),
+    row("Tn asinh(Tn)",    SHORT, V130, Op(FAsinh)),
+    row("Tn acosh(Tn)",    SHORT, V130, Op(FAcosh)),
+    row("Tn atanh(Tn)",    SHORT, V130, Op(FAtanh)),
 
     // Exponentials.
-    row("Tn pow(Tn, Tn)",     FLOAT, ALWAYS, Op(FPow)),
-    row("Tn exp(Tn)",         FLOAT, ALWAYS, Op(FExp)),
-    row("Tn log(Tn)",         FLOAT, ALWAYS, Op(FLog)),
-    row("Tn exp2(Tn)",        FLOAT, ALWAYS, Op(FExp2)),
-    row("Tn log2(Tn)",        FLOAT, ALWAYS, Op(FLog2)),
+    row("Tn pow(Tn, Tn)",     SHORT, ALWAYS, Op(FPow)),
+    row("Tn exp(Tn)",         SHORT, ALWAYS, Op(FExp)),
+    row("Tn log(Tn)",         SHORT, ALWAYS, Op(FLog)),
+    row("Tn exp2(Tn)",        SHORT, ALWAYS, Op(FExp2)),
+    row("Tn log2(Tn)",        SHORT, ALWAYS, Op(FLog2)),
     row("Tn sqrt(Tn)",        REAL, ALWAYS, Root(FSqrt)),
     row("Tn inversesqrt(Tn)", REAL, ALWAYS, Root(FRsq)),
 
@@ -154,14 +214,14 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("Tv clamp(Tv, T, T)",        REAL, ALWAYS, Each(clamp)),
     row("Tn clamp(Tn, Tn, Tn)",      INTEGER, INTEGER_BOUNDS, Each(clamp)),
     row("Tv clamp(Tv, T, T)",        INTEGER, INTEGER_BOUNDS, Each(clamp)),
-    row("Tn min3(Tn, Tn, Tn)",       WORD, TRINARY, Each(|a| a[0].min(a[1]).min(a[2]))),
-    row("Tn max3(Tn, Tn, Tn)",       WORD, TRINARY, Each(|a| a[0].max(a[1]).max(a[2]))),
-    row("Tn mid3(Tn, Tn, Tn)",       WORD, TRINARY, Each(median)),
+    row("Tn min3(Tn, Tn, Tn)",       TRINARY_TYPES, TRINARY, Each(|a| a[0].min(a[1]).min(a[2]))),
+    row("Tn max3(Tn, Tn, Tn)",       TRINARY_TYPES, TRINARY, Each(|a| a[0].max(a[1]).max(a[2]))),
+    row("Tn mid3(Tn, Tn, Tn)",       TRINARY_TYPES, TRINARY, Each(median)),
     row("Tn mix(Tn, Tn, Tn)",        REAL, ALWAYS, Each(mix)),
     row("Tv mix(Tv, Tv, T)",         REAL, ALWAYS, Each(mix)),
     row("Tn mix(Tn, Tn, Bn)",        REAL, V130, Each(pick)),
     row("Tn mix(Tn, Tn, Bn)",        &[Int, Uint, Bool], INTEGER_MIX, Each(pick)),
-    row("Tn mix(Tn, Tn, Bn)",        &[Int64, Uint64], ALWAYS, Each(pick)),
+    row("Tn mix(Tn, Tn, Bn)",        SIZED, ALWAYS, Each(pick)),
     row("Tn step(Tn, Tn)",           REAL, ALWAYS, Each(step)),
     row("Tv step(T, Tv)",            REAL, ALWAYS, Each(step)),
     row("Tn smoothstep(Tn, Tn, Tn)", REAL, ALWAYS, Each(smoothstep)),
@@ -169,11 +229,12 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("Bn isnan(Tn)",              REAL, V130, Op(FIsNan)),
     row("Bn isinf(Tn)",              REAL, V130, Op(FIsInf)),
     row("Tn fma(Tn, Tn, Tn)",        FLOAT, SHADER5, Op(FFma)),
-    row("Tn fma(Tn, Tn, Tn)",        &[Double], ALWAYS, Op(FFma)),
+    row("Tn fma(Tn, Tn, Tn)",        &[Double, Float16], ALWAYS, Op(FFma)),
     row("Tn frexp(Tn, out In)",      FLOAT, BIT_FUNCTIONS, Pair(frexp)),
     row("Tn ldexp(Tn, In)",          FLOAT, BIT_FUNCTIONS, Each(ldexp)),
-    row("Tn frexp(Tn, out In)",      &[Double], ALWAYS, Pair(frexp)),
-    row("Tn ldexp(Tn, In)",          &[Double], ALWAYS, Op(FLdexp)),
+    row("Tn frexp(Tn, out In)",      &[Double, Float16], ALWAYS, Pair(frexp)),
+    row("Tn frexp(Tn, out Jn)",      &[Float16], ALWAYS, Pair(short_frexp)),
+    row("Tn ldexp(Tn, In)",          &[Double, Float16], ALWAYS, Op(FLdexp)),
 
     // Bit patterns.
     row("In floatBitsToInt(Fn)",     ONCE, BIT_ENCODING, Op(FloatBits)),
@@ -184,6 +245,14 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("Qn doubleBitsToUint64(Dn)", ONCE, ALWAYS, Op(DoubleBits)),
     row("Dn int64BitsToDouble(Ln)",  ONCE, ALWAYS, Op(BitsDouble)),
     row("Dn uint64BitsToDouble(Qn)", ONCE, ALWAYS, Op(BitsDouble)),
+    row("Tn float16BitsToInt16(Hn)",  &[Int16], ALWAYS, Op(HalfBits)),
+    row("Tn float16BitsToUint16(Hn)", &[Uint16], ALWAYS, Op(HalfBits)),
+    row("Hn int16BitsToFloat16(Tn)",  &[Int16], ALWAYS, Op(BitsHalf)),
+    row("Hn uint16BitsToFloat16(Tn)", &[Uint16], ALWAYS, Op(BitsHalf)),
+    row("Tn halfBitsToInt16(Hn)",     &[Int16], EXPLICIT, Op(HalfBits)),
+    row("Tn halfBitsToUint16(Hn)",    &[Uint16], EXPLICIT, Op(HalfBits)),
+    row("Hn int16BitsToHalf(Tn)",     &[Int16], EXPLICIT, Op(BitsHalf)),
+    row("Hn uint16BitsToHalf(Tn)",    &[Uint16], EXPLICIT, Op(BitsHalf)),
 
     // Packing.
     row("U packUnorm2x16(F2)",    ONCE, UNORM_2X16, Whole(pack_unorm)),
@@ -202,6 +271,26 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("I2 unpackInt2x32(L)",    ONCE, ALWAYS, Whole(halves)),
     row("Q packUint2x32(U2)",     ONCE, ALWAYS, Whole(|a| join(a, Pack64))),
     row("U2 unpackUint2x32(Q)",   ONCE, ALWAYS, Whole(halves)),
+    row("U packFloat2x16(H2)",    ONCE, ALWAYS, Whole(packed)),
+    row("H2 unpackFloat2x16(U)",  ONCE, ALWAYS, Whole(|a| reinterpret(&a[0], Float16))),
+    row("X packInt2x16(T2)",      &[Int16], ALWAYS, Whole(packed)),
+    row("Z packInt4x16(T4)",      &[Int16], ALWAYS, Whole(packed)),
+    row("X packUint2x16(T2)",     &[Uint16], ALWAYS, Whole(packed)),
+    row("Z packUint4x16(T4)",     &[Uint16], ALWAYS, Whole(packed)),
+    row("T2 unpackInt2x16(X)",    &[Int16], ALWAYS, Whole(|a| reinterpret(&a[0], Int16))),
+    row("T4 unpackInt4x16(Z)",    &[Int16], ALWAYS, Whole(|a| reinterpret(&a[0], Int16))),
+    row("T2 unpackUint2x16(X)",   &[Uint16], ALWAYS, Whole(|a| reinterpret(&a[0], Uint16))),
+    row("T4 unpackUint4x16(Z)",   &[Uint16], ALWAYS, Whole(|a| reinterpret(&a[0], Uint16))),
+    row("X pack16(T2)",           INT8, EXPLICIT, Whole(packed)),
+    row("Z pack32(T4)",           INT8, EXPLICIT, Whole(packed)),
+    row("X pack32(T2)",           INT16, EXPLICIT, Whole(packed)),
+    row("Z pack64(T4)",           INT16, EXPLICIT, Whole(packed)),
+    row("X pack64(T2)",           INT32, EXPLICIT, Whole(packed)),
+    row("T2 unpack8(X)",          INT8, EXPLICIT, Whole(|a| reinterpret(&a[0], Uint8))),
+    row("T4 unpack8(Z)",          INT8, EXPLICIT, Whole(|a| reinterpret(&a[0], Uint8))),
+    row("T2 unpack16(X)",         INT16, EXPLICIT, Whole(|a| reinterpret(&a[0], Uint16))),
+    row("T4 unpack16(Z)",         INT16, EXPLICIT, Whole(|a| reinterpret(&a[0], Uint16))),
+    row("T2 unpack32(X)",         INT32, EXPLICIT, Whole(halves)),
 
     // Geometry.
     row("T length(Tn)",               REAL, ALWAYS, Whole(length)),
@@ -245,8 +334,34 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("In findLSB(Tn)",                            INT32, BIT_FUNCTIONS, Op(FindLsb)),
     row("In findMSB(In)",                            ONCE, BIT_FUNCTIONS, Op(IFindMsb)),
     row("In findMSB(Un)",                            ONCE, BIT_FUNCTIONS, Op(UFindMsb)),
+    row("Tn bitfieldReverse(Tn)",                    SIZED, EXPLICIT, Each(bit_reverse)),
+    row("Jn bitCount(Tn)",                           SIZED, EXPLICIT, Each(|a| as_wide_as(a, bit_count(a)))),
+    row("Jn findLSB(Tn)",                            SIZED, EXPLICIT, Each(|a| as_wide_as(a, find_lsb(a)))),
+    row("Jn findMSB(Tn)",                            SIZED, EXPLICIT, Each(|a| as_wide_as(a, find_msb(a)))),
+    // As in glslang, a small integer is promoted for these.
+    row("Tn bitfieldExtract(Tn, I, I)",              INT64, EXPLICIT, Each(extract_field)),
+    row("Tn bitfieldInsert(Tn, Tn, I, I)",           INT64, EXPLICIT, Each(insert_field)),
+    row("Qn uaddCarry(Qn, Qn, out Qn)",              ONCE, EXPLICIT, Pair(add_carry)),
+    row("Qn usubBorrow(Qn, Qn, out Qn)",             ONCE, EXPLICIT, Pair(sub_borrow)),
+    row("void umulExtended(Qn, Qn, out Qn, out Qn)", ONCE, EXPLICIT, Pair(long_product)),
+    row("void imulExtended(Ln, Ln, out Ln, out Ln)", ONCE, EXPLICIT, Pair(long_product)),
 
-    // Atomics.
+    // Integer dot products.
+    row("W dotEXT(Tv, Tv)",                 INTEGER, DOT, Whole(integer_product)),
+    row("W dotEXT(Tv, Kv)",                 SIGNED, DOT, Whole(integer_product)),
+    row("W dotEXT(Kv, Tv)",                 SIGNED, DOT, Whole(integer_product)),
+    row("W dotAccSatEXT(Tv, Tv, W)",        INTEGER, DOT, Whole(integer_product)),
+    row("W dotAccSatEXT(Tv, Kv, W)",        SIGNED, DOT, Whole(integer_product)),
+    row("W dotAccSatEXT(Kv, Tv, W)",        SIGNED, DOT, Whole(integer_product)),
+    row("T dotPacked4x8EXT(T, T)",          INT32, DOT, Whole(integer_product)),
+    row("I dotPacked4x8EXT(I, U)",          ONCE, DOT, Whole(integer_product)),
+    row("I dotPacked4x8EXT(U, I)",          ONCE, DOT, Whole(integer_product)),
+    row("T dotPacked4x8AccSatEXT(T, T, T)", INT32, DOT, Whole(integer_product)),
+    row("I dotPacked4x8AccSatEXT(I, U, I)", ONCE, DOT, Whole(integer_product)),
+    row("I dotPacked4x8AccSatEXT(U, I, I)", ONCE, DOT, Whole(integer_product)),
+
+    // Atomics. Each of a variable has a form with a scope and semantics, and a load or a store has
+    // no other.
     row("T atomicAdd(memory T, T)",                  INT32, ATOMICS, Atomic(AtomicAdd)),
     row("T atomicMin(memory T, T)",                  INT32, ATOMICS, Atomic(AtomicUMin)),
     row("T atomicMax(memory T, T)",                  INT32, ATOMICS, Atomic(AtomicUMax)),
@@ -265,6 +380,20 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("T atomicCompSwap(memory T, T, T)",          INT64, WIDE_ATOMICS, Atomic(AtomicCompareSwap)),
     row("T atomicAdd(memory T, T)",                  FLOAT, FLOAT_ATOMICS, Atomic(AtomicAdd)),
     row("T atomicExchange(memory T, T)",             FLOAT, FLOAT_ATOMICS, Atomic(AtomicExchange)),
+    row("T atomicAdd(memory T, T)",                  &[Double], REAL_ATOMICS, Atomic(AtomicAdd)),
+    row("T atomicExchange(memory T, T)",             &[Double], REAL_ATOMICS, Atomic(AtomicExchange)),
+    row("T atomicAdd(memory T, T)",                  &[Float16], MORE_REAL_ATOMICS, Atomic(AtomicAdd)),
+    row("T atomicExchange(memory T, T)",             &[Float16], MORE_REAL_ATOMICS, Atomic(AtomicExchange)),
+    row("T atomicMin(memory T, T)",                  REAL, MORE_REAL_ATOMICS, Atomic(AtomicUMin)),
+    row("T atomicMax(memory T, T)",                  REAL, MORE_REAL_ATOMICS, Atomic(AtomicUMax)),
+    row("T atomicLoad(memory T)",                    INT32, ATOMICS, Atomic(AtomicLoad)),
+    row("T atomicLoad(memory T)",                    INT64, WIDE_ATOMICS, Atomic(AtomicLoad)),
+    row("T atomicLoad(memory T)",                    &[Float, Double], REAL_ATOMICS, Atomic(AtomicLoad)),
+    row("T atomicLoad(memory T)",                    &[Float16], MORE_REAL_ATOMICS, Atomic(AtomicLoad)),
+    row("void atomicStore(memory T, T)",             INT32, ATOMICS, Atomic(AtomicStore)),
+    row("void atomicStore(memory T, T)",             INT64, WIDE_ATOMICS, Atomic(AtomicStore)),
+    row("void atomicStore(memory T, T)",             &[Float, Double], REAL_ATOMICS, Atomic(AtomicStore)),
+    row("void atomicStore(memory T, T)",             &[Float16], MORE_REAL_ATOMICS, Atomic(AtomicStore)),
     row("U atomicCounter(counter)",                  ONCE, COUNTERS, Count(0)),
     row("U atomicCounterIncrement(counter)",         ONCE, COUNTERS, Count(1)),
     row("U atomicCounterDecrement(counter)",         ONCE, COUNTERS, Count(-1)),
@@ -288,18 +417,19 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("U atomicCounterCompSwapARB(counter, U, U)", ONCE, COUNTER_OPS, Atomic(AtomicCompareSwap)),
 
     // Fragment processing.
-    row("Fn dFdx(Fn)",                          ONCE, DERIVATIVES, Derivative(Ddx)),
-    row("Fn dFdy(Fn)",                          ONCE, DERIVATIVES, Derivative(Ddy)),
-    row("Fn fwidth(Fn)",                        ONCE, DERIVATIVES, Width(Ddx, Ddy)),
-    row("Fn dFdxFine(Fn)",                      ONCE, FINE_DERIVATIVES, Derivative(DdxFine)),
-    row("Fn dFdyFine(Fn)",                      ONCE, FINE_DERIVATIVES, Derivative(DdyFine)),
-    row("Fn fwidthFine(Fn)",                    ONCE, FINE_DERIVATIVES, Width(DdxFine, DdyFine)),
-    row("Fn dFdxCoarse(Fn)",                    ONCE, FINE_DERIVATIVES, Derivative(DdxCoarse)),
-    row("Fn dFdyCoarse(Fn)",                    ONCE, FINE_DERIVATIVES, Derivative(DdyCoarse)),
-    row("Fn fwidthCoarse(Fn)",                  ONCE, FINE_DERIVATIVES, Width(DdxCoarse, DdyCoarse)),
-    row("Fn interpolateAtCentroid(input Fn)",   ONCE, INTERPOLATION, Interpolate),
-    row("Fn interpolateAtSample(input Fn, I)",  ONCE, INTERPOLATION, Interpolate),
-    row("Fn interpolateAtOffset(input Fn, F2)", ONCE, INTERPOLATION, Interpolate),
+    row("Tn dFdx(Tn)",                          SHORT, DERIVATIVES, Derivative(Ddx)),
+    row("Tn dFdy(Tn)",                          SHORT, DERIVATIVES, Derivative(Ddy)),
+    row("Tn fwidth(Tn)",                        SHORT, DERIVATIVES, Width(Ddx, Ddy)),
+    row("Tn dFdxFine(Tn)",                      SHORT, FINE_DERIVATIVES, Derivative(DdxFine)),
+    row("Tn dFdyFine(Tn)",                      SHORT, FINE_DERIVATIVES, Derivative(DdyFine)),
+    row("Tn fwidthFine(Tn)",                    SHORT, FINE_DERIVATIVES, Width(DdxFine, DdyFine)),
+    row("Tn dFdxCoarse(Tn)",                    SHORT, FINE_DERIVATIVES, Derivative(DdxCoarse)),
+    row("Tn dFdyCoarse(Tn)",                    SHORT, FINE_DERIVATIVES, Derivative(DdyCoarse)),
+    row("Tn fwidthCoarse(Tn)",                  SHORT, FINE_DERIVATIVES, Width(DdxCoarse, DdyCoarse)),
+    row("Tn interpolateAtCentroid(input Tn)",   SHORT, INTERPOLATION, Interpolate),
+    row("Tn interpolateAtSample(input Tn, I)",  SHORT, INTERPOLATION, Interpolate),
+    row("Tn interpolateAtOffset(input Tn, T2)", SHORT, INTERPOLATION, Interpolate),
+    row("B helperInvocationEXT()",              ONCE, DEMOTE, Intrinsic(IsHelper, Scan::Total)),
 
     // Noise.
     row("F noise1(Fn)",  ONCE, NOISE, Zero),
@@ -321,19 +451,10 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("void groupMemoryBarrier()",         ONCE, COMPUTE, Signal(GroupMemoryBarrier)),
     row("void beginInvocationInterlockARB()", ONCE, INTERLOCK, Signal(BeginInterlock)),
     row("void endInvocationInterlockARB()",   ONCE, INTERLOCK, Signal(EndInterlock)),
+    row("void memoryBarrier(order I, order I, order I)",           ONCE, SCOPES, OrderedBarrier),
+    row("void controlBarrier(order I, order I, order I, order I)", ONCE, SCOPES, OrderedBarrier),
 
-    // Votes.
-    row("B anyInvocation(B)",          ONCE, V460, Across(VoteAny)),
-    row("B allInvocations(B)",         ONCE, V460, Across(VoteAll)),
-    row("B allInvocationsEqual(B)",    ONCE, V460, Across(VoteEqual)),
-    row("B anyInvocationARB(B)",       ONCE, VOTES, Across(VoteAny)),
-    row("B allInvocationsARB(B)",      ONCE, VOTES, Across(VoteAll)),
-    row("B allInvocationsEqualARB(B)", ONCE, VOTES, Across(VoteEqual)),
-
-    // Ballots and the clock.
-    row("Q ballotARB(B)",                ONCE, BALLOTS, Words(Ballot)),
-    row("Tn readInvocationARB(Tn, U)",   WORD, BALLOTS, Across(ReadInvocation)),
-    row("Tn readFirstInvocationARB(Tn)", WORD, BALLOTS, Across(ReadFirst)),
-    row("U2 clock2x32ARB()",             ONCE, CLOCK, Words(Clock)),
-    row("Q clockARB()",                  ONCE, CLOCK, Words(Clock)),
+    // The clock.
+    row("U2 clock2x32ARB()", ONCE, CLOCK, Words(Clock)),
+    row("Q clockARB()",      ONCE, CLOCK, Words(Clock)),
 ];

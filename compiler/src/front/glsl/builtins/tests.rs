@@ -18,7 +18,7 @@ fn dialect(version: u16, stage: Stage) -> Dialect {
 }
 
 fn available(name: &str, dialect: &Dialect) -> Vec<&'static Overload> {
-    overloads(name)
+    overloads(name, dialect)
         .iter()
         .filter(|overload| overload.is_available(dialect))
         .collect()

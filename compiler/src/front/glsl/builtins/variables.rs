@@ -2,10 +2,12 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::availability::{ALWAYS, COMPAT, DESKTOP, When, since, with};
+use super::availability::{ALWAYS, COMPAT, DESKTOP, When, since, when, with};
+use super::ordering;
 use super::state::StateVar;
 use crate::front::glsl::dialect::{Dialect, NEVER};
 use crate::front::glsl::extensions::Extension::*;
+use crate::front::glsl::features;
 use crate::front::glsl::names::Names;
 use crate::front::glsl::types::{Field, Type, Types};
 use crate::interface::reflection::{FixedAttribute, ScalarType};
@@ -47,6 +49,7 @@ pub(crate) enum BuiltinVar {
     TessLevelInner,
     Layer,
     ViewportIndex,
+    ViewIndex,
 
     Color,
     SecondaryColor,
@@ -61,12 +64,17 @@ pub(crate) enum BuiltinVar {
     FragData,
     LastFragData,
     FragDepth,
+    FragStencilRef,
+    BaryCoord,
+    BaryCoordNoPersp,
 
     NumWorkGroups,
     WorkGroupId,
     LocalInvocationId,
     GlobalInvocationId,
     LocalInvocationIndex,
+    NumSubgroups,
+    SubgroupId,
 
     SubGroupSize,
     SubGroupInvocation,
@@ -125,6 +133,7 @@ const VEC2: Form = Form::Plain(Type::vector(ScalarType::Float, 2));
 const VEC3: Form = Form::Plain(Type::vector(ScalarType::Float, 3));
 const VEC4: Form = Form::Plain(VEC4_TYPE);
 const UVEC3: Form = Form::Plain(Type::vector(ScalarType::Uint, 3));
+const UVEC4: Form = Form::Plain(Type::vector(ScalarType::Uint, 4));
 const CLIP_DISTANCES: Form = Form::Open(Type::FLOAT, limits::MAX_CLIP_DISTANCES);
 const CULL_DISTANCES: Form = Form::Open(Type::FLOAT, limits::MAX_CULL_DISTANCES);
 const TEX_COORDS: Form = Form::Open(VEC4_TYPE, limits::MAX_TEXTURE_COORDS);
@@ -135,6 +144,15 @@ const CULL: When = since(450, NEVER, &[ARB_cull_distance, EXT_clip_cull_distance
 const SAMPLES: When = since(400, 320, &[ARB_sample_shading, OES_sample_variables]);
 const SAMPLE_MASK_IN: When = since(400, 320, &[ARB_gpu_shader5, OES_sample_variables]);
 const BALLOT: When = with(&[ARB_shader_ballot]);
+const SUBGROUPS: When = when(features::SUBGROUPS);
+const MASKS: When = with(&[KHR_shader_subgroup_ballot]);
+const GRAPHICS: &[Stage] = &[
+    Stage::Vertex,
+    Stage::TessControl,
+    Stage::TessEval,
+    Stage::Geometry,
+    Stage::Fragment,
+];
 const COLORS: Form = Form::Array(VEC4_TYPE, limits::MAX_DRAW_BUFFERS);
 const FETCH: When = with(&[
     EXT_shader_framebuffer_fetch,
@@ -267,6 +285,10 @@ const FRAGMENT_IN: &[Row] = &[
     ("gl_SamplePosition",   V::SamplePosition,   VEC2,           SAMPLES),
     ("gl_SampleMaskIn",     V::SampleMask,       SAMPLE_MASK,    SAMPLE_MASK_IN),
     ("gl_LastFragData",     V::LastFragData,     COLORS,         FETCH.early()),
+    ("gl_BaryCoordEXT",        V::BaryCoord,        VEC3, when(features::EXT_BARYCENTRICS)),
+    ("gl_BaryCoordNoPerspEXT", V::BaryCoordNoPersp, VEC3, when(features::EXT_BARYCENTRICS)),
+    ("gl_BaryCoordNV",         V::BaryCoord,        VEC3, when(features::NV_BARYCENTRICS)),
+    ("gl_BaryCoordNoPerspNV",  V::BaryCoordNoPersp, VEC3, when(features::NV_BARYCENTRICS)),
 ];
 
 #[rustfmt::skip]
@@ -276,6 +298,8 @@ const FRAGMENT_OUT: &[Row] = &[
     ("gl_FragDepth",    V::FragDepth,  FLOAT,       since(110, 300, &[])),
     ("gl_FragDepthEXT", V::FragDepth,  FLOAT,       with(&[EXT_frag_depth])),
     ("gl_SampleMask",   V::SampleMask, SAMPLE_MASK, SAMPLES),
+    ("gl_FragStencilRefARB", V::FragStencilRef, INT, with(&[ARB_shader_stencil_export])),
+    ("gl_FragStencilRefAMD", V::FragStencilRef, INT, with(&[AMD_shader_stencil_export])),
 ];
 
 #[rustfmt::skip]
@@ -285,11 +309,13 @@ const COMPUTE_IN: &[Row] = &[
     ("gl_LocalInvocationID",    V::LocalInvocationId,    UVEC3, ALWAYS),
     ("gl_GlobalInvocationID",   V::GlobalInvocationId,   UVEC3, ALWAYS),
     ("gl_LocalInvocationIndex", V::LocalInvocationIndex, UINT,  ALWAYS),
+    ("gl_NumSubgroups",         V::NumSubgroups,         UINT,  SUBGROUPS),
+    ("gl_SubgroupID",           V::SubgroupId,           UINT,  SUBGROUPS),
 ];
 
 /// The inputs of every stage.
 #[rustfmt::skip]
-const SUBGROUP_IN: &[Row] = &[
+const COMMON_IN: &[Row] = &[
     ("gl_SubGroupSizeARB",       V::SubGroupSize,       UINT,   BALLOT),
     ("gl_SubGroupInvocationARB", V::SubGroupInvocation, UINT,   BALLOT),
     ("gl_SubGroupEqMaskARB",     V::SubGroupEqMask,     UINT64, BALLOT),
@@ -297,6 +323,15 @@ const SUBGROUP_IN: &[Row] = &[
     ("gl_SubGroupGtMaskARB",     V::SubGroupGtMask,     UINT64, BALLOT),
     ("gl_SubGroupLeMaskARB",     V::SubGroupLeMask,     UINT64, BALLOT),
     ("gl_SubGroupLtMaskARB",     V::SubGroupLtMask,     UINT64, BALLOT),
+    ("gl_SubgroupSize",          V::SubGroupSize,       UINT,   SUBGROUPS),
+    ("gl_SubgroupInvocationID",  V::SubGroupInvocation, UINT,   SUBGROUPS),
+    ("gl_SubgroupEqMask",        V::SubGroupEqMask,     UVEC4,  MASKS),
+    ("gl_SubgroupGeMask",        V::SubGroupGeMask,     UVEC4,  MASKS),
+    ("gl_SubgroupGtMask",        V::SubGroupGtMask,     UVEC4,  MASKS),
+    ("gl_SubgroupLeMask",        V::SubGroupLeMask,     UVEC4,  MASKS),
+    ("gl_SubgroupLtMask",        V::SubGroupLtMask,     UVEC4,  MASKS),
+    ("gl_ViewIndex",             V::ViewIndex,          INT,    with(&[EXT_multiview]).only_in(GRAPHICS)),
+    ("gl_ViewID_OVR",            V::ViewIndex,          UINT,   when(features::OVR_MULTIVIEW).only_in(GRAPHICS)),
 ];
 
 type Tables = &'static [&'static [Row]];
@@ -330,7 +365,7 @@ pub(crate) fn variable(
     let (inputs, outputs) = tables(dialect.stage);
     let (id, class, (ty, max_length)) = if let Some(row) = find(outputs) {
         (row.1, BuiltinClass::Out, row.2.resolve(types))
-    } else if let Some(row) = find(inputs).or_else(|| find(&[SUBGROUP_IN])) {
+    } else if let Some(row) = find(inputs).or_else(|| find(&[COMMON_IN])) {
         (row.1, BuiltinClass::In, row.2.resolve(types))
     } else if let Some(class) = vertex_array_class(name, dialect.stage) {
         let element = per_vertex_type(dialect, types, names);
@@ -377,9 +412,14 @@ pub(crate) fn per_vertex_member(name: &str) -> Option<BuiltinVar> {
     PER_VERTEX.iter().find(|row| row.0 == name).map(|row| row.1)
 }
 
-/// The value of a `gl_Max…` or `gl_Min…` constant: one `int`, or an `ivec3`.
+/// The value of a built-in constant: one `int`, or an `ivec3`.
 pub(crate) fn constant(name: &str, dialect: &Dialect) -> Option<SmallVec<[i32; 3]>> {
+    if let Some(value) = ordering::constant(name) {
+        let exists = dialect.supports(features::MEMORY_SCOPES);
+        return exists.then(|| smallvec![value.cast_signed()]);
+    }
     let value = match name {
+        "gl_MaxInputAttachments" => smallvec![limits::vulkan::INPUT_ATTACHMENTS],
         "gl_MaxComputeWorkGroupCount" => limits::MAX_COMPUTE_WORK_GROUP_COUNT.into(),
         "gl_MaxComputeWorkGroupSize" => limits::MAX_COMPUTE_WORK_GROUP_SIZE.into(),
         _ => smallvec![limits::by_glsl_name(name)?],
@@ -406,6 +446,7 @@ fn has_constant(name: &str, dialect: &Dialect) -> bool {
         ("ClipDistances",     CLIP),
         ("Cull",              CULL),
         ("DualSource",        with(&[])),
+        ("InputAttachments",  with(&[KHR_vulkan_glsl])),
         ("Viewports",         since(410, NEVER, &[ARB_viewport_array, OES_viewport_array])),
         ("MaxSamples",        since(450, 320, &[ARB_ES3_1_compatibility, OES_sample_variables])),
         ("TransformFeedback", since(440, NEVER, &[ARB_enhanced_layouts])),

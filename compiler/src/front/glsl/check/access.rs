@@ -7,7 +7,7 @@ use crate::front::glsl::builtins::BuiltinVar;
 use crate::front::glsl::dialect::{Feature, NEVER};
 use crate::front::glsl::features;
 use crate::front::glsl::hir::{
-    BlockMember, Constant, Constness, Expr, ExprId, ExprKind, Swizzle, VariableId,
+    BinaryOp, BlockMember, Constant, Constness, Expr, ExprId, ExprKind, Swizzle, VariableId,
 };
 use crate::front::glsl::names::Symbol;
 use crate::front::glsl::qualifiers::{Qualifiers, Storage};
@@ -29,9 +29,13 @@ pub(super) struct Root {
 impl Checker<'_, '_> {
     pub(super) fn member(&mut self, base: ast::ExprId, name: Name, span: Span) -> Result<ExprId> {
         let base = self.expression(base)?;
+        let base = self.dereference(base)?;
         let ty = self.type_of(base);
         if let Some(vector) = ty.numeric().filter(|numeric| !numeric.is_matrix()) {
             let swizzle = self.swizzle(vector, name)?;
+            if swizzle.len > 1 {
+                self.check_computable(base, "a swizzle")?;
+            }
             let ty = Type::vector(vector.scalar, swizzle.len);
             return Ok(self.push(ExprKind::Swizzle(base, swizzle), ty, span));
         }
@@ -82,10 +86,18 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<ExprId> {
         let (base, index) = (self.expression(base)?, self.value(index)?);
+        if let Some(moved) = self.indexed_reference(base, index, span)? {
+            return Ok(moved);
+        }
         let Some(element) = self.types.element(self.type_of(base)) else {
             let message = format!("{} cannot be indexed", self.one(self.type_of(base)));
             return Err(self.error(span, message));
         };
+        if !self.type_of(base).is_array() {
+            self.check_computable(base, "an index into a vector")?;
+        }
+        self.check_computable(index, "indexing")?;
+        let index = self.widen(index);
         self.expect_integer(index, "an index")?;
         let index = self.fold(index)?.unwrap_or(index);
         let is_literal = self.unit[index].constness == Constness::Literal;
@@ -94,6 +106,19 @@ impl Checker<'_, '_> {
             None => self.variable_index(base, self.span_of(index))?,
         }
         Ok(self.push(ExprKind::Index(base, index), element, span))
+    }
+
+    fn indexed_reference(
+        &mut self,
+        base: ExprId,
+        index: ExprId,
+        span: Span,
+    ) -> Result<Option<ExprId>> {
+        if !self.type_of(base).is_reference() {
+            return Ok(None);
+        }
+        self.check_readable(base)?;
+        self.reference_arithmetic(BinaryOp::Add, base, index, span)
     }
 
     /// The number of elements, columns or components, if the type has them and it is known.
@@ -145,12 +170,18 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    fn variable_index(&self, base: ExprId, span: Span) -> Result<()> {
+    fn variable_index(&mut self, base: ExprId, span: Span) -> Result<()> {
         const NOT_ES: Feature = Feature::new(110, NEVER, &[]);
         let ty = self.type_of(base);
         let Some(root) = self.root(base).filter(|_| ty.is_array()) else {
             return Ok(());
         };
+        if self.is_open_descriptor_array(base) {
+            let what = "a variable index into an array of descriptors that has no size";
+            self.require(features::NONUNIFORM, what, span)?;
+            self.unit[root.variable].is_unsized = true;
+            return Ok(());
+        }
         let (variable, stage) = (&self.unit[root.variable], self.dialect.stage);
         let storage = variable.qualifiers.storage;
         let is_whole = root.member.is_none() && root.index.is_none();
@@ -166,6 +197,11 @@ impl Checker<'_, '_> {
         let element = self.types.innermost(ty);
         let is_blocks = variable.block.is_some() && root.member.is_none();
         let (feature, what) = match (element, storage) {
+            (_, Storage::Uniform | Storage::Buffer)
+                if self.dialect.supports(features::NONUNIFORM) =>
+            {
+                return Ok(());
+            }
             (_, Storage::Uniform) if is_blocks => (features::GPU_SHADER5, "uniform blocks"),
             (_, Storage::Buffer) if is_blocks => (NOT_ES, "storage blocks"),
             (Type::Sampler(_), _) if self.dialect.at_least(130, 300) => {
@@ -182,6 +218,16 @@ impl Checker<'_, '_> {
             &format!("a variable index into an array of {what}"),
             span,
         )
+    }
+
+    fn is_open_descriptor_array(&self, expr: ExprId) -> bool {
+        let ExprKind::Variable(id) = self.unit[expr].kind else {
+            return false;
+        };
+        let (ty, storage) = (self.unit[id].ty, self.unit[id].qualifiers.storage);
+        self.dialect.is_vulkan()
+            && matches!(storage, Storage::Uniform | Storage::Buffer)
+            && self.length_of(ty).is_none()
     }
 
     /// `base.name(arguments)`.
@@ -220,6 +266,7 @@ impl Checker<'_, '_> {
                 ty: Type::INT,
                 span,
                 constness: Constness::Specialization,
+                precision: None,
             }));
         }
         if let Some(length) = self.length_of(ty) {
@@ -229,7 +276,10 @@ impl Checker<'_, '_> {
         let awaits_layout = self.root(base).is_some_and(|root| {
             root.index.is_none() && self.is_per_vertex(self.root_qualifiers(root))
         });
-        let is_known = self.dialect.supports(features::STORAGE_BLOCKS) && !awaits_layout;
+        let is_at_address = matches!(self.unit[base].kind,
+            ExprKind::Field(block, _) if matches!(self.unit[block].kind, ExprKind::Referent(..)));
+        let is_known = self.dialect.supports(features::STORAGE_BLOCKS)
+            && !(awaits_layout || is_at_address || self.is_open_descriptor_array(base));
         self.ensure(is_known, span, "the array's size has not been declared")?;
         Ok(self.push(ExprKind::Length(base), Type::INT, span))
     }
@@ -245,6 +295,13 @@ impl Checker<'_, '_> {
                     let member = member.filter(|_| self.unit[variable].block.is_some());
                     return Some(Root {
                         variable,
+                        member,
+                        index,
+                    });
+                }
+                ExprKind::Referent(_, id) => {
+                    return Some(Root {
+                        variable: self.unit.referents[&id].block,
                         member,
                         index,
                     });

@@ -13,7 +13,7 @@ use crate::front::glsl::features;
 use crate::front::glsl::hir::{Block, BlockMember, VariableId};
 use crate::front::glsl::keywords::QualifierWord as Word;
 use crate::front::glsl::link::layout::{StructLayout, lay_out};
-use crate::front::glsl::qualifiers::{Layout, Packing, Qualifiers, Storage};
+use crate::front::glsl::qualifiers::{Interpolation, Layout, Packing, Qualifiers, Storage};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::{Contents, Field, Type};
@@ -21,6 +21,11 @@ use crate::{Diagnostic, Stage, limits};
 
 fn is_buffer_backed(storage: Storage) -> bool {
     matches!(storage, Storage::Uniform | Storage::Buffer)
+}
+
+/// Whether a block's members have offsets.
+fn is_laid_out(storage: Storage) -> bool {
+    is_buffer_backed(storage) || storage == Storage::Shared
 }
 
 impl Checker<'_, '_> {
@@ -47,6 +52,17 @@ impl Checker<'_, '_> {
         qualifiers.patch |= members.iter().all(|member| member.qualifiers.patch);
 
         let mut ty = self.block_type(name, &members)?;
+        let is_referent = written.get(Key::BufferReference).is_some();
+        if is_referent {
+            let block = Block {
+                name: name.symbol,
+                members: members.clone(),
+            };
+            self.define_reference(name, &written, qualifiers, ty, block)?;
+            if syntax.instance.is_none() {
+                return Ok(());
+            }
+        }
         if let Some(instance) = &syntax.instance {
             ty = self.with_dimensions(ty, &instance.dimensions)?;
             self.check_block_array(&qualifiers, ty, &members, instance.name.span)?;
@@ -71,7 +87,7 @@ impl Checker<'_, '_> {
         self.check_push_constants(&written, ty)?;
         self.check_vulkan_placement(&written, &qualifiers, &members, name.span)?;
 
-        match self.dialect.lenient {
+        match self.dialect.lenient || is_referent {
             true => self.check_not_reserved(name)?,
             false => self.declare(name, Meaning::Block)?,
         }
@@ -113,6 +129,7 @@ impl Checker<'_, '_> {
         };
         let fields: Vec<_> = members.iter().map(field).collect();
         let ty = self.types.structure(name.symbol, &fields);
+        self.note_precisions(ty, members.iter().map(|it| it.qualifiers.precision));
         self.within_type_limits(ty, name.span)
     }
 
@@ -125,7 +142,7 @@ impl Checker<'_, '_> {
         let span = syntax.name.span;
         match storage {
             Storage::Uniform => self.require(features::UNIFORM_BLOCKS, "a uniform block", span)?,
-            Storage::Buffer => {}
+            Storage::Buffer | Storage::Shared => {}
             _ => {
                 self.require(features::IO_BLOCKS, "an input or output block", span)?;
                 let is_varying = self.interface(storage) == Interface::Varying
@@ -145,16 +162,19 @@ impl Checker<'_, '_> {
             )?;
         }
         self.allow_only(written, "this block", |key| match key {
-            Key::Word(Word::Uniform | Word::Buffer | Word::In | Word::Out) => true,
-            Key::Set | Key::Binding | Key::Align => is_buffer_backed(storage),
+            Key::Word(Word::Uniform | Word::Buffer | Word::Shared | Word::In | Word::Out) => true,
+            Key::Set | Key::Binding => is_buffer_backed(storage),
+            Key::Align => is_laid_out(storage),
+            Key::BufferReference => storage == Storage::Buffer,
+            Key::ReferenceAlign => written.get(Key::BufferReference).is_some(),
             Key::PushConstant => storage == Storage::Uniform,
             Key::Packing(_) if written.get(Key::PushConstant).is_some() => true,
-            _ if is_buffer_backed(storage) => {
-                key.is_block_default(storage) || key.is_memory() && storage == Storage::Buffer
+            _ if is_laid_out(storage) => {
+                self.is_block_default(key, storage) || key.is_memory_of(storage)
             }
-            Key::Word(Word::Patch) | Key::Location | Key::Stream => {
-                self.interface_takes(storage, key)
-            }
+            Key::Word(Word::Patch | Word::Interpolation(Interpolation::PerVertex))
+            | Key::Location
+            | Key::Stream => self.interface_takes(storage, key),
             _ => key.is_xfb() && self.interface_takes(storage, key),
         })?;
         let qualifiers = written.over(self.defaults.for_block(storage));
@@ -173,7 +193,7 @@ impl Checker<'_, '_> {
                         self.require(features::ENHANCED_LAYOUTS, "`offset` in a block", item.span)?;
                     }
                     let is_fixed =
-                        matches!(qualifiers.layout.packing, Packing::Std140 | Packing::Std430);
+                        !matches!(qualifiers.layout.packing, Packing::Shared | Packing::Packed);
                     self.ensure(
                         is_fixed,
                         item.span,
@@ -195,6 +215,11 @@ impl Checker<'_, '_> {
         members: &[BlockMember],
         span: Span,
     ) -> Result<()> {
+        self.ensure(
+            qualifiers.storage != Storage::Shared || !ty.is_array(),
+            span,
+            "a shared block cannot be an array",
+        )?;
         let vertex = self
             .types
             .element(ty)
@@ -219,6 +244,7 @@ impl Checker<'_, '_> {
             self.types.as_array(array.element)
         });
         let may_be_open = self.is_per_vertex(qualifiers)
+            || is_buffer_backed(qualifiers.storage) && self.dialect.supports(features::NONUNIFORM)
             || !self.dialect.es
                 && (self.dialect.is_vulkan() || !is_buffer_backed(qualifiers.storage));
         let outermost = dimensions.next();
@@ -265,6 +291,9 @@ impl Checker<'_, '_> {
                 )?;
                 self.check_inner_sizes(ty, span)?;
                 if !is_buffer_backed(block.storage) {
+                    self.require_arithmetic(ty, "a member of this block", span)?;
+                }
+                if !is_laid_out(block.storage) {
                     self.check_interface_type(&qualifiers, ty, span)?;
                     self.check_component(&written, qualifiers.layout.location.is_some(), ty)?;
                     self.check_capture(&written, &qualifiers, ty)?;
@@ -288,12 +317,14 @@ impl Checker<'_, '_> {
         self.allow_only(written, "a member of this block", |key| match key {
             Key::Word(Word::Uniform) => storage == Storage::Uniform,
             Key::Word(Word::Buffer) => storage == Storage::Buffer,
+            Key::Word(Word::Shared) => storage == Storage::Shared,
             Key::Word(Word::In) => storage == Storage::In,
             Key::Word(Word::Out) => storage == Storage::Out,
-            Key::Word(Word::Attribute | Word::Varying) => false,
+            Key::Word(Word::Attribute | Word::Varying | Word::Nonuniform) => false,
+            Key::Word(Word::Interpolation(Interpolation::PerVertex)) => false,
             Key::Word(Word::Precision(_) | Word::Precise) => true,
-            Key::RowMajor(_) | Key::Offset | Key::Align => is_buffer_backed(storage),
-            _ if is_buffer_backed(storage) => key.is_memory() && storage == Storage::Buffer,
+            Key::RowMajor(_) | Key::Offset | Key::Align => is_laid_out(storage),
+            _ if is_laid_out(storage) => key.is_memory_of(storage),
             _ => self.interface_takes(storage, key),
         })?;
         for (key, of_block) in [

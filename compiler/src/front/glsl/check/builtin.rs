@@ -356,6 +356,7 @@ fn redeclaration_feature(which: BuiltinVar) -> Option<Feature> {
     Some(match which {
         FragCoord => features::FRAG_COORD_LAYOUT,
         FragDepth => features::DEPTH_LAYOUT,
+        FragStencilRef => features::GLSL_130,
         LastFragData => features::FRAMEBUFFER_FETCH,
         Color | SecondaryColor | FrontColor | BackColor | FrontSecondaryColor
         | BackSecondaryColor => features::DESKTOP_130,

@@ -6,16 +6,15 @@ use super::Checker;
 use super::conversion::Conversion;
 use super::expression::Arguments;
 use super::scope::Meaning;
-use crate::Stage;
+
 use crate::front::glsl::ast::{self, Dimension, Name};
-use crate::front::glsl::builtins::{self, Expansion, Overload, ParamMode};
+use crate::front::glsl::builtins::{self, Overload, ParamMode};
 use crate::front::glsl::features;
 use crate::front::glsl::hir::{ExprId, ExprKind, FunctionId};
 use crate::front::glsl::qualifiers::{Direction, Memory, Storage};
 use crate::front::glsl::rejection::{Rejection, Result};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
-use crate::ir::{IntrinsicKind, Role};
 
 #[derive(Clone, Copy)]
 enum Callee {
@@ -90,6 +89,10 @@ impl Checker<'_, '_> {
         arguments: ast::ExprList,
         span: Span,
     ) -> Result<ExprId> {
+        let prints = self.dialect.supports(features::DEBUG_PRINTF);
+        if prints && &self.names[name.symbol] == "debugPrintfEXT" {
+            return self.debug_print(arguments, span);
+        }
         let mut arguments = self.arguments(arguments)?;
         self.supply_sampler(name, &mut arguments)?;
         let callee = self.resolve(name, &arguments, span)?;
@@ -99,11 +102,10 @@ impl Checker<'_, '_> {
             Callee::Own(id) => self.push(ExprKind::Call(id, operands), self.unit[id].result, span),
             Callee::Builtin(overload) => {
                 self.check_builtin_call(name, overload, &arguments)?;
-                self.push(
-                    ExprKind::BuiltinCall(overload, operands),
-                    overload.result,
-                    span,
-                )
+                let kind = ExprKind::BuiltinCall(overload, operands);
+                let call = self.push(kind, overload.result, span);
+                self.fix_builtin_precision(name.symbol, call);
+                call
             }
         })
     }
@@ -146,7 +148,7 @@ impl Checker<'_, '_> {
             .map_or(&[][..], Vec::as_slice);
         // The oldest desktop versions let one declaration hide every built-in of its name.
         let builtin = match own.is_empty() || self.dialect.at_least(130, 100) {
-            true => builtins::overloads(&self.names[name.symbol]),
+            true => builtins::overloads(&self.names[name.symbol], &self.dialect),
             false => &[],
         };
         let builtin = builtin
@@ -219,7 +221,9 @@ impl Checker<'_, '_> {
         viable.retain(|(callee, _)| matches!(callee, Callee::Own(_)) == has_own);
         // Before there was a ranking any second match was ambiguous. Built-ins are always ranked,
         // so that enabling an extension does not break calls that were fine without it.
-        let may_rank = !has_own || self.dialect.supports(features::RANKED_CONVERSIONS);
+        let may_rank = !has_own
+            || self.dialect.supports(features::RANKED_CONVERSIONS)
+            || self.dialect.supports(features::EXPLICIT_TYPES);
         let beats = |a: &Conversions, b: &Conversions| {
             let is_better = |a: &Conversions, b: &Conversions| {
                 a.iter().zip(b).any(|(a, b)| a.is_better_than(*b))
@@ -249,9 +253,9 @@ impl Checker<'_, '_> {
             return self.unresolved("no", name, arguments, &candidates, span);
         }
         let (error, dialect) = (self.undeclared(name.symbol, name.span), &self.dialect);
-        match builtins::overloads(&self.names[name.symbol]) {
-            [] => error,
-            _ => error.note(format!(
+        match builtins::is_function(&self.names[name.symbol]) {
+            false => error,
+            true => error.note(format!(
                 "it is a built-in function, but not in a {dialect} {} shader",
                 dialect.stage
             )),
@@ -285,12 +289,19 @@ impl Checker<'_, '_> {
     fn pass(&mut self, callee: Callee, arguments: &mut [ExprId]) -> Result<()> {
         for (position, argument) in arguments.iter_mut().enumerate() {
             let (ty, direction) = self.parameter_of(callee, position);
-            if direction != Direction::Out {
+            let (reads, writes) = match (direction, callee) {
+                (Direction::InOut, Callee::Builtin(atomic)) => atomic.access(),
+                _ => (direction != Direction::Out, direction != Direction::In),
+            };
+            if let Callee::Builtin(_) = callee {
+                self.check_computable(*argument, "a built-in function")?;
+            }
+            if reads {
                 self.check_readable(*argument)?;
             }
-            match direction {
-                Direction::In => *argument = self.convert(*argument, ty),
-                Direction::Out | Direction::InOut => self.check_writable(*argument)?,
+            match writes {
+                true => self.check_writable(*argument)?,
+                false => *argument = self.convert(*argument, ty),
             }
             match callee {
                 Callee::Builtin(overload) => {
@@ -306,42 +317,8 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    fn builtin_argument(&mut self, mode: ParamMode, argument: ExprId) -> Result<ExprId> {
-        let span = self.span_of(argument);
-        let storage = self
-            .root(argument)
-            .map(|root| self.root_qualifiers(root).storage);
-        match mode {
-            ParamMode::In | ParamMode::Out => {}
-            ParamMode::Const => return self.require_constant(argument, "this argument"),
-            ParamMode::Memory => {
-                let is_memory = matches!(storage, Some(Storage::Buffer | Storage::Shared));
-                self.ensure(
-                    is_memory,
-                    span,
-                    "this argument must be a buffer or shared variable",
-                )?;
-            }
-            ParamMode::Interpolant => {
-                self.ensure(
-                    storage == Some(Storage::In),
-                    span,
-                    "this argument must be an input",
-                )?;
-                if matches!(self.unit[argument].kind, ExprKind::Swizzle(..)) {
-                    self.require(
-                        features::INTERPOLANT_SWIZZLES,
-                        "interpolating a swizzle",
-                        span,
-                    )?;
-                }
-            }
-        }
-        Ok(argument)
-    }
-
     /// A parameter must have every memory qualifier that its argument has.
-    fn check_image_argument(&self, argument: ExprId, parameter: Memory) -> Result<()> {
+    pub(super) fn check_image_argument(&self, argument: ExprId, parameter: Memory) -> Result<()> {
         let given = self
             .root(argument)
             .map(|root| self.root_qualifiers(root).memory);
@@ -353,6 +330,7 @@ impl Checker<'_, '_> {
                 "restrict",
             ),
             (given.coherent && !parameter.coherent, "coherent"),
+            (given.nonprivate && !parameter.nonprivate, "nonprivate"),
             (given.volatile && !parameter.volatile, "volatile"),
             (given.readonly && !parameter.readonly, "readonly"),
             (given.writeonly && !parameter.writeonly, "writeonly"),
@@ -365,65 +343,5 @@ impl Checker<'_, '_> {
             }
             None => Ok(()),
         }
-    }
-
-    /// The rules of particular built-in functions that their signatures cannot express.
-    fn check_builtin_call(
-        &mut self,
-        name: Name,
-        overload: &Overload,
-        arguments: &[ExprId],
-    ) -> Result<()> {
-        if let Some(&image) = arguments
-            .first()
-            .filter(|&&first| matches!(self.type_of(first), Type::Image(_)))
-        {
-            let (reads, writes) = overload.image_access();
-            let parameter = Memory {
-                coherent: true,
-                volatile: true,
-                restrict: true,
-                readonly: !writes,
-                writeonly: !reads,
-            };
-            self.check_image_argument(image, parameter)?;
-        }
-        if self.dialect.stage == Stage::TessControl && &self.names[name.symbol] == "barrier" {
-            let message =
-                "`barrier` must be called in `main`, outside control flow and before any `return`";
-            self.ensure(self.is_unconditional_in_main(), name.span, message)?;
-        }
-        match overload.expansion {
-            Expansion::Lookup(lookup) => {
-                let mut roles = lookup.roles.iter().zip(&arguments[1..]);
-                let component = roles.find(|(role, _)| **role == Some(Role::Component));
-                component.map_or(Ok(()), |(_, &argument)| {
-                    self.require_literal(argument, "a component")?;
-                    let is_valid = matches!(self.integer_value(argument), Some(0..=3));
-                    self.ensure(
-                        is_valid,
-                        self.span_of(argument),
-                        "a component is 0, 1, 2 or 3",
-                    )
-                })
-            }
-            Expansion::Signal(IntrinsicKind::BeginInterlock) => self.interlock_call(0, name.span),
-            Expansion::Signal(IntrinsicKind::EndInterlock) => self.interlock_call(1, name.span),
-            _ => Ok(()),
-        }
-    }
-
-    fn interlock_call(&mut self, earlier_calls: u8, span: Span) -> Result<()> {
-        let message =
-            "an interlock must be in `main`, outside control flow and before any `return`";
-        self.ensure(self.is_unconditional_in_main(), span, message)?;
-        let is_in_turn = self.unit.layout.interlock_calls == earlier_calls;
-        self.ensure(
-            is_in_turn,
-            span,
-            "an interlock must begin once, and then end once",
-        )?;
-        self.unit.layout.interlock_calls += 1;
-        Ok(())
     }
 }

@@ -33,6 +33,7 @@ impl Checker<'_, '_> {
             ty,
             span,
             constness,
+            precision,
         } = self.unit[expr];
         match (constness, kind) {
             (Constness::Varies, _) => return Ok(None),
@@ -48,11 +49,15 @@ impl Checker<'_, '_> {
         let Some(scalars) = self.evaluate(expr)? else {
             return Ok(None);
         };
-        if constness == Constness::Literal {
-            return Ok(Some(self.constant(ty, &scalars, span)));
-        }
-        let defaults = self.with_defaults(|checker| checker.evaluate(expr))?;
-        Ok(defaults.map(|defaults| self.specialization_constant(ty, &scalars, &defaults, span)))
+        let folded = match constness {
+            Constness::Literal => self.constant(ty, &scalars, span),
+            _ => match self.with_defaults(|checker| checker.evaluate(expr))? {
+                Some(defaults) => self.specialization_constant(ty, &scalars, &defaults, span),
+                None => return Ok(None),
+            },
+        };
+        self.unit[folded].precision = precision;
+        Ok(Some(folded))
     }
 
     fn evaluate(&self, expr: ExprId) -> Result<Option<Vec<u64>>> {

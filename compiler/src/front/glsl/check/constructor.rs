@@ -9,6 +9,7 @@ use crate::front::glsl::span::Span;
 use crate::front::glsl::types::{Contents, Type};
 use crate::front::glsl::{ast, features};
 use crate::interface::reflection::NumericType;
+use crate::limits;
 
 impl Checker<'_, '_> {
     /// `ty(arguments)`, where `ty` may have open array sizes.
@@ -20,9 +21,16 @@ impl Checker<'_, '_> {
     ) -> Result<ExprId> {
         if let Type::Numeric(numeric) = ty {
             let arguments = self.values(arguments)?;
-            self.check_components(numeric, &arguments, span)?;
+            let is_address = matches!(arguments[..], [only] if self.type_of(only).is_reference());
+            if !(is_address && self.holds_address(ty, span)?) {
+                self.check_components(numeric, &arguments, span)?;
+                self.check_small_constructor(numeric, &arguments, span)?;
+            }
             let operands = self.operands(&arguments);
             return Ok(self.push(ExprKind::Construct(operands), ty, span));
+        }
+        if ty.is_reference() {
+            return self.make_reference(ty, arguments, span);
         }
         if let Type::Sampler(texture) = ty
             && self.dialect.is_vulkan()
@@ -36,6 +44,7 @@ impl Checker<'_, '_> {
             self.require_unless_lenient(features::GLSL_120, "an array constructor", span)?;
         }
         self.check_not_specialized(ty, "constructing", span)?;
+        self.require_arithmetic(ty, "constructing an array or struct", span)?;
         self.aggregate(ty, arguments, span)
     }
 
@@ -86,6 +95,9 @@ impl Checker<'_, '_> {
     /// A value for `ty`, which `what` has to be. It settles any open array sizes in `ty`.
     pub(super) fn initializer(&mut self, id: ast::ExprId, ty: Type, what: &str) -> Result<ExprId> {
         let ast::Expr { kind, span, .. } = self.ast[id];
+        if self.is_null(id) {
+            return self.null(ty, span);
+        }
         if let ast::ExprKind::Braces(items) = kind {
             self.require(features::PACK_420, "an initialiser in braces", span)?;
             return self.aggregate(ty, items, span);
@@ -99,6 +111,26 @@ impl Checker<'_, '_> {
             true => Ok(value),
             false => self.coerce(value, ty, what),
         }
+    }
+
+    /// Whether an initialiser is `{}`.
+    pub(super) fn is_null(&self, id: ast::ExprId) -> bool {
+        matches!(self.ast[id].kind, ast::ExprKind::Braces(items) if items.len == 0)
+    }
+
+    fn null(&mut self, ty: Type, span: Span) -> Result<ExprId> {
+        self.require(features::NULL_INITIALIZERS, "an empty initialiser", span)?;
+        let without_zero = Contents::OPEN_ARRAY.or(Contents::REFERENCE);
+        if self.types.contains(ty, without_zero) {
+            let message = format!("{} cannot have an empty initialiser", self.one(ty));
+            return Err(self.error(span, message));
+        }
+        let count = self.types.components(ty) as usize;
+        let total = self.unit.scalars.len() + count;
+        self.unit
+            .source_map
+            .within(limits::CONSTANTS, total, span)?;
+        Ok(self.constant(ty, &vec![0; count], span))
     }
 
     /// Whether `actual` is `declared` with its open array sizes filled in.

@@ -11,10 +11,11 @@ use crate::interface::reflection::ScalarType;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Conversion {
     Exact,
-    FloatToDouble,
+    /// Such as from `float` to `double`.
+    Promotion,
     IntegerToFloat,
     IntegerToDouble,
-    IntegerToInteger,
+    Other,
 }
 
 impl Conversion {
@@ -23,29 +24,65 @@ impl Conversion {
         match (self, other) {
             (_, Self::Exact) => false,
             (Self::Exact, _) => true,
-            (_, Self::FloatToDouble) => false,
-            (Self::FloatToDouble, _) | (Self::IntegerToFloat, Self::IntegerToDouble) => true,
+            (_, Self::Promotion) => false,
+            (Self::Promotion, _) | (Self::IntegerToFloat, Self::IntegerToDouble) => true,
             _ => false,
         }
     }
+}
+
+/// The conversions of `GL_EXT_shader_explicit_arithmetic_types`, which has only two ranks for them.
+fn explicit_conversion(from: ScalarType, to: ScalarType) -> Option<Conversion> {
+    let (is_wider, is_as_wide) = (to.bits() > from.bits(), to.bits() >= from.bits());
+    let exists = match (from.is_integer(), to.is_integer()) {
+        _ if from == ScalarType::Bool || to == ScalarType::Bool => false,
+        (true, true) => is_wider || is_as_wide && from.is_signed_integer(),
+        (true, false) => is_as_wide,
+        (false, false) => is_wider,
+        (false, true) => false,
+    };
+    exists.then_some(match to {
+        ScalarType::Int => Conversion::Promotion,
+        ScalarType::Double if from.is_float() => Conversion::Promotion,
+        _ => Conversion::Other,
+    })
 }
 
 impl Checker<'_, '_> {
     fn scalar_conversion(&self, from: ScalarType, to: ScalarType) -> Option<Conversion> {
         use ScalarType::*;
         let dialect = &self.dialect;
+        if from.is_small() || to.is_small() {
+            return self.small_conversion(from, to);
+        }
+        if dialect.supports(features::EXPLICIT_TYPES) {
+            return explicit_conversion(from, to);
+        }
         if !dialect.supports(features::IMPLICIT_CONVERSIONS) && (dialect.es || !dialect.lenient) {
             return None;
         }
         Some(match (from, to) {
             (Int | Uint, Float) => Conversion::IntegerToFloat,
-            (Float, Double) => Conversion::FloatToDouble,
+            (Float, Double) => Conversion::Promotion,
             (Int | Uint | Int64 | Uint64, Double) => Conversion::IntegerToDouble,
-            (Int, Uint) if dialect.supports(features::RANKED_CONVERSIONS) => {
-                Conversion::IntegerToInteger
-            }
-            (Int, Int64) | (Int | Uint | Int64, Uint64) => Conversion::IntegerToInteger,
+            (Int, Uint) if dialect.supports(features::RANKED_CONVERSIONS) => Conversion::Other,
+            (Int, Int64) | (Int | Uint | Int64, Uint64) => Conversion::Other,
             _ => return None,
+        })
+    }
+
+    fn small_conversion(&self, from: ScalarType, to: ScalarType) -> Option<Conversion> {
+        let is_stored_only = |scalar| self.stored_only(Type::scalar(scalar)).is_some();
+        let has_stored_only = is_stored_only(from) || is_stored_only(to);
+        let conversion = explicit_conversion(from, to)?;
+        if self.dialect.supports(features::EXPLICIT_TYPES) {
+            // A type that is only for storage keeps its kind.
+            return (!has_stored_only || from.is_float() == to.is_float()).then_some(conversion);
+        }
+        // AMD's extensions prefer the nearest wider type.
+        (!has_stored_only).then_some(match to == from.widened() {
+            true => Conversion::Promotion,
+            false => Conversion::Other,
         })
     }
 
@@ -64,10 +101,23 @@ impl Checker<'_, '_> {
     pub(super) fn convert(&mut self, expr: ExprId, ty: Type) -> ExprId {
         match self.conversion(self.type_of(expr), ty) {
             None | Some(Conversion::Exact) => expr,
-            Some(_) => {
-                let operands = self.operands(&[expr]);
-                self.push(ExprKind::Construct(operands), ty, self.span_of(expr))
+            Some(_) => self.cast(expr, ty),
+        }
+    }
+
+    /// What a constructor of `ty` makes of `expr`.
+    pub(super) fn cast(&mut self, expr: ExprId, ty: Type) -> ExprId {
+        let operands = self.operands(&[expr]);
+        self.push(ExprKind::Construct(operands), ty, self.span_of(expr))
+    }
+
+    /// `expr` with 32 bits if it is a small integer, and otherwise as it is.
+    pub(super) fn widen(&mut self, expr: ExprId) -> ExprId {
+        match self.type_of(expr).numeric() {
+            Some(ty) if ty.scalar.is_small() && ty.scalar.is_integer() => {
+                self.cast(expr, Type::Numeric(ty.widened()))
             }
+            _ => expr,
         }
     }
 

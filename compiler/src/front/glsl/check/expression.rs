@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Checker;
 use super::scope::Meaning;
 use crate::front::glsl::dialect::Feature;
-use crate::front::glsl::hir::{Constness, Expr, ExprId, ExprKind, Operands, VariableId};
+use crate::front::glsl::hir::{Constness, Expr, ExprId, ExprKind, Operands, UnaryOp, VariableId};
 use crate::front::glsl::names::Symbol;
 use crate::front::glsl::rejection::{Rejection, Result};
 use crate::front::glsl::span::Span;
@@ -48,12 +48,24 @@ impl Checker<'_, '_> {
             } => self.step(op, target, is_postfix, span),
             Ast::Select(condition, accept, reject) => self.select(condition, accept, reject, span),
             Ast::Sequence(list) => self.sequence(list, span),
+            Ast::Nonuniform(value) => self.nonuniform(value, span),
+            Ast::Text => Err(self.error(span, "expected a value, found text in quotes")),
             Ast::Type(_) => Err(self.error(span, "expected a value, found a type")),
             Ast::Index(_, None) => Err(self.error(span, "expected an index between the brackets")),
             Ast::Braces(_) => {
                 Err(self.error(span, "a list in braces can only initialise a variable"))
             }
         }
+    }
+
+    /// Once a stage has one, any of its arrays of descriptors may be indexed unevenly.
+    fn nonuniform(&mut self, value: ast::ExprId, span: Span) -> Result<ExprId> {
+        self.unit.layout.has_nonuniform = true;
+        let value = self.value(value)?;
+        Ok(match self.type_of(value) {
+            ty @ Type::Numeric(_) => self.push(ExprKind::Unary(UnaryOp::Plus, value), ty, span),
+            _ => value,
+        })
     }
 
     /// A `bool` that chooses a path.
@@ -79,6 +91,7 @@ impl Checker<'_, '_> {
             ty,
             span,
             constness,
+            precision: self.precision_of(kind),
         })
     }
 
@@ -109,6 +122,7 @@ impl Checker<'_, '_> {
             ExprKind::Sequence(_)
             | ExprKind::BuiltinCall(..)
             | ExprKind::Variable(_)
+            | ExprKind::Referent(..)
             | ExprKind::Length(_)
             | ExprKind::Assign { .. }
             | ExprKind::Step { .. }
@@ -137,6 +151,8 @@ impl Checker<'_, '_> {
             ScalarType::Uint => Some((features::INTEGERS, "an unsigned integer")),
             ScalarType::Int64 | ScalarType::Uint64 => Some((features::INT64, "a 64-bit integer")),
             ScalarType::Double => Some((features::DOUBLES, "a double")),
+            ScalarType::Int16 | ScalarType::Uint16 => Some((features::INT16, "the suffix `s`")),
+            ScalarType::Float16 => Some((features::FLOAT16, "the suffix `hf`")),
             // GLSL 1.10 lacks the suffix too, but drivers take it and shaders rely on that.
             ScalarType::Float if literal.has_suffix && self.dialect.es => {
                 Some((features::GLSL_120, "the suffix `f`"))
@@ -146,12 +162,12 @@ impl Checker<'_, '_> {
         if let Some((feature, what)) = needs {
             self.require(feature, what, span)?;
         }
-        let bits = match literal.scalar.is_64_bit() {
-            true => literal.bits,
-            false => literal.bits & u64::from(u32::MAX),
-        };
-        let fits = bits == literal.bits || !self.dialect.at_least(130, 300);
-        self.ensure(fits, span, "this integer does not fit in 32 bits")?;
+        let width = literal.scalar.bits();
+        let bits = literal.bits & u64::MAX >> (64 - width);
+        if bits != literal.bits && self.dialect.at_least(130, 300) {
+            let message = format!("this integer does not fit in {width} bits");
+            return Err(self.error(span, message));
+        }
         Ok(self.constant(Type::scalar(literal.scalar), &[bits], span))
     }
 
@@ -190,7 +206,11 @@ impl Checker<'_, '_> {
         self.usage[id.index()].is_used = true;
         let variable = &self.unit[id];
         match variable.initializer {
-            Some(value) if variable.qualifiers.constant => self.reuse(value, span),
+            Some(value) if variable.qualifiers.constant => {
+                let constant = self.reuse(value, span);
+                self.unit[constant].precision = self.precision_of(ExprKind::Variable(id));
+                constant
+            }
             _ => self.push(ExprKind::Variable(id), variable.ty, span),
         }
     }

@@ -8,7 +8,7 @@ use super::statement::Body;
 use crate::front::glsl::ast::{self, BaseType, Name};
 use crate::front::glsl::hir::{Function, FunctionId, SubroutineRole, VariableId};
 use crate::front::glsl::keywords::QualifierWord as Word;
-use crate::front::glsl::qualifiers::{Direction, Storage};
+use crate::front::glsl::qualifiers::{Direction, Qualifiers, Storage};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::types::{Contents, Type};
 use crate::front::glsl::{builtins, features};
@@ -28,9 +28,12 @@ impl Checker<'_, '_> {
             Key::Index => written.subroutine.is_some(),
             _ => matches!(
                 key,
-                Key::Subroutine | Key::Word(Word::Precision(_) | Word::Precise)
+                Key::Subroutine | Key::Word(Word::Precision(_) | Word::Precise | Word::Nonuniform)
             ),
         })?;
+        for &attribute in &syntax.attributes {
+            self.function_attribute(attribute, &self.names[name.symbol] == "main")?;
+        }
         let result = self.result_type(&syntax.result)?;
         let mut qualifiers = written.qualifiers(Storage::Local);
         qualifiers.precision = self.precision(&written, result, syntax.result.span)?;
@@ -119,7 +122,7 @@ impl Checker<'_, '_> {
             key.is_memory()
                 || matches!(
                     key,
-                    Key::Word(Const | In | Out | InOut | Precision(_) | Precise)
+                    Key::Word(Const | In | Out | InOut | Precision(_) | Precise | Nonuniform)
                 )
         })?;
         let mut ty = self.signature_type(&syntax.ty)?;
@@ -130,6 +133,7 @@ impl Checker<'_, '_> {
         let name = declarator.map(|declarator| declarator.name);
         let span = name.map_or(syntax.ty.span, |name| name.span);
         self.ensure(ty != Type::Void, span, "a parameter cannot be `void`")?;
+        self.require_arithmetic(ty, "a parameter", span)?;
         self.ensure(
             !self.types.contains(ty, Contents::OPEN_ARRAY),
             span,
@@ -178,11 +182,12 @@ impl Checker<'_, '_> {
 
     /// What differs between two declarations whose parameters have the same types.
     fn mismatch(&self, a: &Function, b: &Function) -> Option<&'static str> {
+        let precision = |q: &Qualifiers| q.precision.filter(|_| self.dialect.es);
         let key = |&parameter: &VariableId| {
             let q = &self.unit[parameter].qualifiers;
-            (q.storage, q.constant, q.memory, q.precision)
+            (q.storage, q.constant, q.memory, precision(q))
         };
-        if a.result != b.result || a.qualifiers.precision != b.qualifiers.precision {
+        if a.result != b.result || precision(&a.qualifiers) != precision(&b.qualifiers) {
             return Some("return type");
         }
         let agree = a
@@ -273,7 +278,7 @@ impl Checker<'_, '_> {
             };
             overload.is_available(&self.dialect) && (self.dialect.version >= 300 || is_same())
         };
-        if builtins::overloads(text).iter().any(clashes) {
+        if builtins::overloads(text, &self.dialect).iter().any(clashes) {
             let message = format!(
                 "{} does not allow redeclaring the built-in `{text}`",
                 self.dialect

@@ -3,12 +3,13 @@
 use super::Checker;
 use super::layout::Key;
 use super::qualifier::{Item, Written};
+use crate::error::Unsupported;
 use crate::front::glsl::builtins::BuiltinVar;
 use crate::front::glsl::features;
 use crate::front::glsl::hir::VariableId;
 use crate::front::glsl::keywords::QualifierWord as Word;
 use crate::front::glsl::qualifiers::{Interpolation, Qualifiers, Storage};
-use crate::front::glsl::rejection::Result;
+use crate::front::glsl::rejection::{Rejection, Result};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::{Contents, Type};
 use crate::{Stage, limits};
@@ -46,6 +47,9 @@ impl Checker<'_, '_> {
         match (self.dialect.stage, qualifiers.storage) {
             (Stage::Geometry | Stage::TessControl | Stage::TessEval, Storage::In)
             | (Stage::TessControl, Storage::Out) => !qualifiers.patch,
+            (Stage::Fragment, Storage::In) => {
+                qualifiers.interpolation == Some(Interpolation::PerVertex)
+            }
             _ => false,
         }
     }
@@ -67,6 +71,10 @@ impl Checker<'_, '_> {
                 Word::In | Word::Out | Word::Attribute | Word::Varying => true,
                 Word::InOut => interface == Interface::FragmentOutput,
                 Word::Precision(_) | Word::Precise => true,
+                Word::Nonuniform => !is_output,
+                Word::Interpolation(Interpolation::PerVertex) => {
+                    is_varying && stage == Stage::Fragment
+                }
                 Word::Interpolation(_) | Word::Centroid | Word::Sample => is_varying,
                 Word::Patch => {
                     stage
@@ -193,7 +201,10 @@ impl Checker<'_, '_> {
             (Stage::Vertex, Storage::Out) => dialect.es && dialect.version == 300,
             _ => false,
         };
-        let is_flat = qualifiers.interpolation == Some(Interpolation::Flat);
+        let is_flat = matches!(
+            qualifiers.interpolation,
+            Some(Interpolation::Flat | Interpolation::PerVertex)
+        );
         if is_interpolated && !is_flat && has(Contents::INTEGER.or(Contents::WIDE)) {
             return Err(self.error(
                 span,
@@ -229,7 +240,7 @@ impl Checker<'_, '_> {
             ));
         };
         self.at_most(component, 4 - vector.words_per_column() as i32)?;
-        self.multiple_of(component, vector.scalar.size() / 4)
+        self.multiple_of(component, vector.scalar.words())
     }
 
     /// Checks the qualifiers for streams and transform feedback, and records a stride.
@@ -248,6 +259,10 @@ impl Checker<'_, '_> {
             match item.key {
                 Key::Stream => self.at_most(item, limits::MAX_VERTEX_STREAMS - 1)?,
                 Key::XfbBuffer => self.at_most(item, limits::MAX_TRANSFORM_FEEDBACK_BUFFERS - 1)?,
+                // The linker would refuse it too, but the rules below are not those of such types.
+                Key::XfbOffset if self.types.contains(ty, Contents::SMALL) => {
+                    return Err(Rejection::unsupported(Unsupported::SmallCaptures));
+                }
                 Key::XfbOffset => {
                     self.multiple_of(item, alignment)?;
                     let is_sized = !self.types.contains(ty, Contents::OPEN_ARRAY);

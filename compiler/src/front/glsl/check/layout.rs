@@ -4,11 +4,11 @@ use snout_spirv::{Format, Numeric};
 
 use super::Checker;
 use super::qualifier::Item;
-use crate::error::Unsupported;
+
 use crate::front::glsl::dialect::Feature;
 use crate::front::glsl::keywords::QualifierWord;
 use crate::front::glsl::qualifiers::{DepthLayout, Packing, Primitive, Spacing, Storage, Winding};
-use crate::front::glsl::rejection::{Rejection, Result};
+use crate::front::glsl::rejection::Result;
 use crate::front::glsl::{ast, features};
 
 /// Any one qualifier: a word, or an item of a `layout` without its value.
@@ -23,6 +23,9 @@ pub(super) enum Key {
     Binding,
     PushConstant,
     ConstantId,
+    AttachmentIndex,
+    BufferReference,
+    ReferenceAlign,
     Offset,
     Align,
     Stream,
@@ -32,6 +35,7 @@ pub(super) enum Key {
     MaxVertices,
     Invocations,
     Vertices,
+    Views,
     /// With its axis.
     LocalSize(usize),
     LocalSizeId(usize),
@@ -44,6 +48,7 @@ pub(super) enum Key {
     EarlyFragmentTests,
     NonCoherent,
     Interlock(spirv::ExecutionMode),
+    DerivativeGroup(spirv::ExecutionMode),
     Primitive(Primitive),
     Spacing(Spacing),
     Winding(Winding),
@@ -57,15 +62,18 @@ impl Key {
         use QualifierWord::*;
         matches!(
             self,
-            Key::Word(Coherent | Volatile | Restrict | Readonly | Writeonly)
+            Key::Word(
+                Coherent | CoherentIn(_) | Nonprivate | Volatile | Restrict | Readonly | Writeonly
+            )
         )
     }
 
-    /// Whether the uniform or storage blocks of a unit can have it as their default.
-    pub(super) fn is_block_default(self, storage: Storage) -> bool {
-        match self {
-            Key::Packing(Packing::Std430) => storage == Storage::Buffer,
-            _ => matches!(self, Key::Packing(_) | Key::RowMajor(_)),
+    /// Whether it is a memory qualifier that a block of this storage can have.
+    pub(super) fn is_memory_of(self, storage: Storage) -> bool {
+        match storage {
+            Storage::Buffer => self.is_memory(),
+            Storage::Uniform => self == Key::Word(QualifierWord::Nonprivate),
+            _ => false,
         }
     }
 
@@ -90,6 +98,9 @@ fn with_value(name: &str) -> Option<(Key, Feature, u32)> {
         "binding" => (Key::Binding, features::BINDINGS, 0),
         "set" => (Key::Set, features::VULKAN, 0),
         "constant_id" => (Key::ConstantId, features::VULKAN, 0),
+        "input_attachment_index" => (Key::AttachmentIndex, features::VULKAN, 0),
+        "buffer_reference_align" => (Key::ReferenceAlign, features::REFERENCES, 1),
+        "num_views" => (Key::Views, features::OVR_MULTIVIEW, 1),
         "offset" => (Key::Offset, features::LAYOUT, 0),
         "align" => (Key::Align, features::ENHANCED_LAYOUTS, 1),
         "stream" => (Key::Stream, features::STREAMS, 0),
@@ -115,6 +126,8 @@ fn without_value(name: &str) -> Option<(Key, Feature)> {
         "packed" => (Key::Packing(Packing::Packed), features::UNIFORM_BLOCKS),
         "std140" => (Key::Packing(Packing::Std140), features::LAYOUT),
         "std430" => (Key::Packing(Packing::Std430), features::STORAGE_BLOCKS),
+        "scalar" => (Key::Packing(Packing::Scalar), features::SCALAR_LAYOUT),
+        "buffer_reference" => (Key::BufferReference, features::REFERENCES),
         "push_constant" => (Key::PushConstant, features::VULKAN),
         "row_major" => (Key::RowMajor(true), features::LAYOUT),
         "column_major" => (Key::RowMajor(false), features::LAYOUT),
@@ -155,7 +168,8 @@ fn without_value(name: &str) -> Option<(Key, Feature)> {
         "point_mode" => (Key::PointMode, features::TESSELLATION),
         _ => {
             return (image_format(name).or_else(|| blend_support(name)))
-                .or_else(|| interlock(name));
+                .or_else(|| interlock(name))
+                .or_else(|| derivative_group(name));
         }
     })
 }
@@ -170,6 +184,22 @@ fn interlock(name: &str) -> Option<(Key, Feature)> {
         _ => return None,
     };
     Some((Key::Interlock(mode), features::INTERLOCK))
+}
+
+fn derivative_group(name: &str) -> Option<(Key, Feature)> {
+    use spirv::ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR};
+    // The desktop's names have been made lower case, and those of ES have not.
+    let name = name.strip_prefix("derivative_group_")?;
+    let (mode, vendor) = match name.strip_prefix("quads") {
+        Some(vendor) => (DerivativeGroupQuadsKHR, vendor),
+        None => (DerivativeGroupLinearKHR, name.strip_prefix("linear")?),
+    };
+    let feature = match vendor {
+        "nv" | "NV" => features::NV_DERIVATIVE_GROUPS,
+        "khr" | "KHR" => features::KHR_DERIVATIVE_GROUPS,
+        _ => return None,
+    };
+    Some((Key::DerivativeGroup(mode), feature))
 }
 
 fn blend_support(name: &str) -> Option<(Key, Feature)> {
@@ -199,9 +229,7 @@ impl Checker<'_, '_> {
             name.make_ascii_lowercase();
         }
         let what = format!("`{name}`");
-        if self.dialect.is_vulkan() && name == "input_attachment_index" {
-            return Err(Rejection::unsupported(Unsupported::InputAttachments));
-        }
+
         let (key, feature, value) = match (with_value(&name), without_value(&name), syntax.value) {
             (Some((key, feature, least)), _, Some(value)) => {
                 if !matches!(self.ast[value].kind, ast::ExprKind::Number(_)) {
@@ -233,6 +261,16 @@ impl Checker<'_, '_> {
             span,
             value,
         })
+    }
+
+    /// Whether the unit's blocks of this storage can have the qualifier as their default.
+    pub(super) fn is_block_default(&self, key: Key, storage: Storage) -> bool {
+        match key {
+            Key::Packing(Packing::Std430) if storage == Storage::Uniform => {
+                self.dialect.supports(features::SCALAR_LAYOUT)
+            }
+            _ => matches!(key, Key::Packing(_) | Key::RowMajor(_)),
+        }
     }
 
     /// Fails if the item's value is more than `most`.

@@ -6,8 +6,10 @@
 //! What depends on other units, such as missing bodies and recursion, is the linker's.
 
 mod access;
+mod attribute;
 mod block;
 mod builtin;
+mod builtin_call;
 mod call;
 mod constant;
 mod constructor;
@@ -19,8 +21,10 @@ mod layout;
 mod operator;
 mod precision;
 mod qualifier;
+mod reference;
 mod resource;
 mod scope;
+mod small;
 mod specialization;
 mod stage;
 mod statement;
@@ -136,6 +140,8 @@ fn read_unit<'a>(
         functions: Vec::new(),
         per_vertex_in: None,
         per_vertex_out: None,
+        referents: FxHashMap::default(),
+        field_precisions: FxHashMap::default(),
         exprs: Vec::with_capacity(ast.exprs.len()),
         operands: Vec::with_capacity(ast.lists.len()),
         scalars: Vec::new(),
@@ -253,6 +259,13 @@ impl<'a> Checker<'_, 'a> {
         self.unit.source_map.error(span, message)
     }
 
+    fn warn(&mut self, span: Span, message: impl Into<String>) {
+        let place = self.unit.source_map.locate(span);
+        self.unit
+            .warnings
+            .push(Diagnostic::warning(message).at(place));
+    }
+
     /// An error that also points at the declaration that it conflicts with.
     fn conflict(&self, span: Span, message: impl Into<String>, earlier: Span) -> Rejection {
         let earlier = self.unit.source_map.locate(earlier);
@@ -272,7 +285,7 @@ impl<'a> Checker<'_, 'a> {
             return Ok(());
         }
         let error = self.error(span, format!("{what} is not allowed in {}", self.dialect));
-        Err(match feature.requirements(self.dialect.es) {
+        Err(match feature.requirements(&self.dialect) {
             needs if needs.is_empty() => error,
             needs => error.note(format!("it needs {needs}")),
         })

@@ -62,6 +62,7 @@ impl Checker<'_, '_> {
     ) -> Result<ExprId> {
         let operand = self.value(operand)?;
         let ty = self.type_of(operand);
+        self.check_computable(operand, "an operator")?;
         let is_valid = match op {
             UnaryOp::Plus | UnaryOp::Negate => arithmetic(ty).is_some(),
             UnaryOp::Not => ty == Type::BOOL,
@@ -86,6 +87,11 @@ impl Checker<'_, '_> {
     ) -> Result<ExprId> {
         let (left, right) = (self.value(left)?, self.value(right)?);
         let written = [self.type_of(left), self.type_of(right)];
+        self.check_computable(left, "an operator")?;
+        self.check_computable(right, "an operator")?;
+        if let Some(result) = self.reference_arithmetic(op, left, right, span)? {
+            return Ok(result);
+        }
         let (left, right) = if is_shift(op) {
             (left, right)
         } else {
@@ -112,6 +118,8 @@ impl Checker<'_, '_> {
         }
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
             self.check_whole_value(self.type_of(left), "comparing", span)?;
+            let has_reference = self.types.contains(self.type_of(left), Contents::REFERENCE);
+            self.ensure(!has_reference, span, "references cannot be compared")?;
         }
         Ok(result_type(op, self.type_of(left), self.type_of(right)))
     }
@@ -119,6 +127,9 @@ impl Checker<'_, '_> {
     /// Checks that a value of this type can be copied or compared as a whole, which `doing` does.
     fn check_whole_value(&self, ty: Type, doing: &str, span: Span) -> Result<()> {
         self.check_not_specialized(ty, doing, span)?;
+        if ty.numeric().is_none() {
+            self.require_arithmetic(ty, "a whole array or struct", span)?;
+        }
         let problem = if self.types.contains(ty, Contents::OPAQUE) {
             "it is or holds an opaque type"
         } else if self.types.contains(ty, Contents::OPEN_ARRAY) {
@@ -157,7 +168,13 @@ impl Checker<'_, '_> {
         let ty = self.type_of(target);
         self.check_writable(target)?;
         if let Some(op) = op {
-            self.check_readable(target)?;
+            self.check_updated(target)?;
+            if matches!(op, BinaryOp::Add | BinaryOp::Sub)
+                && let Some(value) = self.displacement(ty, value, span)?
+            {
+                let op = Some(op);
+                return Ok(self.push(ExprKind::Assign { op, target, value }, ty, span));
+            }
             let written = [ty, self.type_of(value)];
             if !is_shift(op) {
                 value = self.convert_components(value, target);
@@ -172,6 +189,17 @@ impl Checker<'_, '_> {
         Ok(self.push(ExprKind::Assign { op, target, value }, ty, span))
     }
 
+    /// `target op= value` reads its target. glslang overlooks that, and Vulkan's shaders rely on it.
+    fn check_updated(&mut self, target: ExprId) -> Result<()> {
+        match self.check_readable(target) {
+            Err(_) if self.dialect.is_vulkan() => {
+                self.warn(self.span_of(target), "this reads what is `writeonly`");
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
     pub(super) fn step(
         &mut self,
         op: BinaryOp,
@@ -181,6 +209,7 @@ impl Checker<'_, '_> {
     ) -> Result<ExprId> {
         let target = self.value(target)?;
         let ty = self.type_of(target);
+        self.check_computable(target, "an operator")?;
         if arithmetic(ty).is_none() {
             return Err(self.bad_operands(&op.spelling().repeat(2), &[ty], span));
         }

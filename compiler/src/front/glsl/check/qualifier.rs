@@ -43,7 +43,7 @@ enum Group {
     Precision,
 }
 
-/// `None` for a memory qualifier, which can stand anywhere and beside the others.
+/// `None` for a word that can stand anywhere and beside the others.
 fn group(word: Word) -> Option<Group> {
     use Word::*;
     Some(match word {
@@ -54,7 +54,8 @@ fn group(word: Word) -> Option<Group> {
         Const => Group::Const,
         In | Out | InOut | Attribute | Varying | Uniform | Buffer | Shared => Group::Storage,
         Precision(_) => Group::Precision,
-        Coherent | Volatile | Restrict | Readonly | Writeonly => return None,
+        Coherent | CoherentIn(_) | Nonprivate | Volatile | Restrict | Readonly | Writeonly
+        | Nonuniform => return None,
     })
 }
 
@@ -107,6 +108,7 @@ impl Written<'_> {
                 Key::Index => layout.index = value,
                 Key::Set => layout.set = item.value,
                 Key::Binding => layout.binding = value,
+                Key::AttachmentIndex => layout.attachment = value,
                 Key::Offset => layout.offset = value,
                 Key::Align => layout.align = value,
                 Key::Stream => layout.stream = value,
@@ -140,7 +142,8 @@ fn apply(word: Word, qualifiers: &mut Qualifiers) {
         Word::Precision(precision) => qualifiers.precision = Some(precision),
         Word::Invariant => qualifiers.invariant = true,
         Word::Precise => qualifiers.precise = true,
-        Word::Coherent => qualifiers.memory.coherent = true,
+        Word::Coherent | Word::CoherentIn(_) => qualifiers.memory.coherent = true,
+        Word::Nonprivate => qualifiers.memory.nonprivate = true,
         Word::Volatile => qualifiers.memory.volatile = true,
         Word::Restrict => qualifiers.memory.restrict = true,
         Word::Readonly => qualifiers.memory.readonly = true,
@@ -163,6 +166,7 @@ impl Checker<'_, '_> {
                         value: 0,
                     };
                     self.check_word(&written, word, item)?;
+                    self.unit.layout.has_nonuniform |= word == Word::Nonuniform;
                     written.items.push(item);
                 }
                 QualifierKind::Subroutine(types) => {
@@ -213,7 +217,11 @@ impl Checker<'_, '_> {
             let groups = group(earlier_word).zip(group(word));
             let is_varying_out = (earlier_word, word) == (Word::Varying, Word::Out)
                 && self.dialect.supports(features::GPU_SHADER4);
-            if earlier_word == word || groups.is_some_and(|(a, b)| a == b) && !is_varying_out {
+            let is_coherent = |word| matches!(word, Word::Coherent | Word::CoherentIn(_));
+            if earlier_word == word
+                || is_coherent(earlier_word) && is_coherent(word)
+                || groups.is_some_and(|(a, b)| a == b) && !is_varying_out
+            {
                 return Err(self.error(
                     item.span,
                     format!("`{name}` cannot be combined with `{earlier_name}`"),

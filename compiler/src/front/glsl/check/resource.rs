@@ -13,7 +13,7 @@ use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
 use crate::interface::reflection::ScalarType;
-use crate::limits;
+use crate::{Stage, limits};
 
 /// The bytes of an atomic counter.
 const COUNTER_SIZE: u32 = 4;
@@ -37,6 +37,7 @@ impl Checker<'_, '_> {
             Key::Subroutine => is_subroutine,
             Key::Set | Key::Binding => leaf.is_opaque() && !is_subroutine,
             Key::Offset => leaf == Type::AtomicUint,
+            Key::AttachmentIndex => matches!(leaf, Type::Attachment(_)),
             _ => key.is_memory(),
         })?;
         self.check_image_qualifiers(written, ty)?;
@@ -56,6 +57,14 @@ impl Checker<'_, '_> {
             Type::Image(_) => {
                 self.check_range(binding, ty, limits::MAX_IMAGE_UNITS)?;
                 self.check_image_format(qualifiers, span)
+            }
+            Type::Attachment(_) => {
+                let message = "only a fragment shader has input attachments";
+                self.ensure(self.dialect.stage == Stage::Fragment, span, message)?;
+                let index = written.get(Key::AttachmentIndex);
+                let message = "an input attachment needs an `input_attachment_index`";
+                self.ensure(index.is_some(), span, message)?;
+                self.check_range(index, ty, limits::vulkan::INPUT_ATTACHMENTS)
             }
             Type::AtomicUint => {
                 let size = self.types.components(ty) * COUNTER_SIZE;
@@ -92,12 +101,14 @@ impl Checker<'_, '_> {
         first.map_or(Ok(()), |first| self.at_most(first, count - elements))
     }
 
-    /// Outside storage blocks, memory qualifiers and formats are only for images.
+    /// Outside blocks, formats are only for images, and memory qualifiers for few other types.
     pub(super) fn check_image_qualifiers(&self, written: &Written<'_>, ty: Type) -> Result<()> {
         let leaf = self.types.innermost(ty);
         let misfit = written.find(|key| match (key, leaf) {
             (Key::Format(format), Type::Image(image)) => texel_of(format) != image.texel,
             (_, Type::Image(_)) => false,
+            (Key::Word(_), Type::Reference(_)) => false,
+            (Key::Word(Word::Nonprivate), Type::Sampler(_) | Type::Texture(_)) => false,
             _ => key.is_memory() || matches!(key, Key::Format(_)),
         });
         match misfit {

@@ -14,11 +14,15 @@ use crate::front::glsl::types::Type;
 use crate::front::glsl::{ast, features};
 use crate::{Stage, limits};
 
+/// The vertices whose values a fragment can read.
+const TRIANGLE: u32 = 3;
+
 /// What earlier global declarations mean for later ones.
 #[derive(Default)]
 pub(super) struct Defaults {
     uniform: Layout,
     buffer: Layout,
+    shared: Layout,
     output: Layout,
     /// By binding, where the next atomic counter goes.
     pub(super) counter_offsets: [u32; limits::MAX_ATOMIC_COUNTER_BUFFER_BINDINGS as usize],
@@ -39,6 +43,7 @@ impl Defaults {
         if is_vulkan {
             defaults.uniform.packing = Packing::Std140;
             defaults.buffer.packing = Packing::Std430;
+            defaults.shared.packing = Packing::Std430;
         }
         defaults
     }
@@ -47,6 +52,7 @@ impl Defaults {
         let layout = match storage {
             Storage::Uniform => self.uniform,
             Storage::Buffer => self.buffer,
+            Storage::Shared => self.shared,
             Storage::Out => self.output,
             _ => Layout::default(),
         };
@@ -86,7 +92,9 @@ impl Checker<'_, '_> {
         self.allow_only(&written, "this declaration", |key| {
             match (key, storage, stage) {
                 (Key::Word(word), ..) => Some(word) == written.storage_word(),
-                (_, Storage::Uniform | Storage::Buffer, _) => key.is_block_default(storage),
+                (_, Storage::Uniform | Storage::Buffer | Storage::Shared, _) => {
+                    self.is_block_default(key, storage)
+                }
                 (Key::Stream | Key::XfbBuffer | Key::XfbStride, ..) => {
                     self.interface_takes(storage, key)
                 }
@@ -99,6 +107,8 @@ impl Checker<'_, '_> {
                     Storage::In,
                     Stage::TessEval,
                 )
+                | (Key::Views, Storage::In, Stage::Vertex)
+                | (Key::DerivativeGroup(_), Storage::In, Stage::Compute)
                 | (Key::BlendSupport, Storage::Out, Stage::Fragment)
                 | (Key::EarlyFragmentTests | Key::Interlock(_), Storage::In, Stage::Fragment)
                 | (Key::LocalSize(_) | Key::LocalSizeId(_), Storage::In, Stage::Compute) => true,
@@ -116,6 +126,7 @@ impl Checker<'_, '_> {
                 self.defaults.uniform = defaults.layout;
             }
             Storage::Buffer => self.defaults.buffer = defaults.layout,
+            Storage::Shared => self.defaults.shared = defaults.layout,
             Storage::Out => self.defaults.output = defaults.layout,
             _ => {}
         }
@@ -132,6 +143,10 @@ impl Checker<'_, '_> {
         match written.storage_word() {
             Some(Word::Uniform) => Ok(Storage::Uniform),
             Some(Word::Buffer) => Ok(Storage::Buffer),
+            Some(Word::Shared) if self.dialect.stage == Stage::Compute => {
+                self.require(features::SHARED_BLOCKS, "a shared block", span)?;
+                Ok(Storage::Shared)
+            }
             Some(Word::In) => Ok(Storage::In),
             Some(Word::Out) => Ok(Storage::Out),
             _ => Err(self.error(span, "expected `in`, `out`, `uniform` or `buffer`")),
@@ -148,6 +163,8 @@ impl Checker<'_, '_> {
             }
             Key::Primitive(primitive) => agree(&mut layout.output_primitive, primitive),
             Key::Interlock(mode) => agree(&mut layout.interlock, mode),
+            Key::DerivativeGroup(mode) => agree(&mut layout.derivative_group, mode),
+            Key::Views => agree(&mut layout.views, item.value),
             Key::Spacing(spacing) => agree(&mut layout.spacing, spacing),
             Key::Winding(winding) => agree(&mut layout.winding, winding),
             Key::MaxVertices => agree(&mut layout.max_vertices, item.value),
@@ -159,6 +176,7 @@ impl Checker<'_, '_> {
         match item.key {
             Key::MaxVertices => self.at_most(item, limits::MAX_GEOMETRY_OUTPUT_VERTICES),
             Key::Invocations => self.at_most(item, limits::MAX_GEOMETRY_SHADER_INVOCATIONS),
+            Key::Views => self.at_most(item, limits::MAX_VIEWS_OVR),
             Key::LocalSize(axis) => {
                 self.at_most(item, self.dialect.compute_limits().workgroup_size[axis])
             }
@@ -178,6 +196,7 @@ impl Checker<'_, '_> {
         let layout = &self.unit.layout;
         match (self.dialect.stage, storage) {
             (Stage::Geometry, _) => layout.input_primitive?.input_vertices(),
+            (Stage::Fragment, _) => Some(TRIANGLE),
             (_, Storage::Out) => layout.patch_vertices,
             _ => Some(limits::MAX_PATCH_VERTICES.cast_unsigned()),
         }
@@ -236,6 +255,10 @@ impl Checker<'_, '_> {
         let implied = self.vertices_by_layout(qualifiers.storage);
         match array.length {
             None => return self.array_of(array.element, implied, span),
+            Some(length) if self.dialect.stage == Stage::Fragment => {
+                let message = "a fragment's primitive has at most 3 vertices";
+                self.ensure(length <= TRIANGLE, span, message)?;
+            }
             Some(length)
                 if qualifiers.storage == Storage::In && self.dialect.stage != Stage::Geometry =>
             {

@@ -1,6 +1,7 @@
 //! Statements.
 
 use rustc_hash::FxHashMap;
+use spirv::SelectionControl;
 
 use super::Checker;
 use crate::Stage;
@@ -10,6 +11,7 @@ use crate::front::glsl::hir::{Case, ExprId, ExprKind, FunctionId, Loop, Stmt};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
+use crate::ir::LoopHints;
 use crate::limits;
 
 /// Where the check is within a function.
@@ -85,6 +87,12 @@ impl Checker<'_, '_> {
                     checker.switch(*selector, body, out)
                 });
             }
+            StmtKind::Attributed(attributes, inner) => {
+                self.statement(inner, out)?;
+                let checked = out.last_mut().expect("control flow leaves a statement");
+                let mut attributes = attributes.iter();
+                return attributes.try_for_each(|&it| self.statement_attribute(it, checked));
+            }
             StmtKind::Expr(expr) => self.expression(*expr).map(Stmt::Expr),
             StmtKind::Label(_) => {
                 Err(self.error(span, "a label must be directly inside a `switch`"))
@@ -107,6 +115,11 @@ impl Checker<'_, '_> {
                 let is_fragment = self.dialect.stage == Stage::Fragment;
                 self.ensure(is_fragment, span, "only a fragment shader can `discard`")
                     .map(|()| Stmt::Discard(span))
+            }
+            StmtKind::Demote => {
+                let is_fragment = self.dialect.stage == Stage::Fragment;
+                self.ensure(is_fragment, span, "only a fragment shader can `demote`")
+                    .map(|()| Stmt::Demote(span))
             }
             StmtKind::Return(value) => self.return_statement(*value, span),
         };
@@ -159,6 +172,7 @@ impl Checker<'_, '_> {
             condition,
             accept,
             reject,
+            hint: SelectionControl::NONE,
         });
         Ok(())
     }
@@ -195,6 +209,7 @@ impl Checker<'_, '_> {
             tests_first: syntax.tests_first,
             body,
             step,
+            hints: LoopHints::default(),
             span,
         })));
         Ok(())
@@ -269,12 +284,17 @@ impl Checker<'_, '_> {
             self.statements(statements, &mut case.body)?;
             cases.push(case);
         }
-        out.push(Stmt::Switch { selector, cases });
+        out.push(Stmt::Switch {
+            selector,
+            cases,
+            hint: SelectionControl::NONE,
+        });
         Ok(())
     }
 
     fn case_value(&mut self, value: ast::ExprId, selector: ExprId) -> Result<u32> {
         let value = self.value(value)?;
+        let value = self.widen(value);
         self.expect_integer(value, "a label")?;
         // Converting either side to `uint` keeps the bits, which are all that is compared.
         // glslang does so in every version.

@@ -1,6 +1,7 @@
 //! Types as declarations spell them: names, array dimensions and struct definitions.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Checker;
 use super::layout::Key;
@@ -68,9 +69,15 @@ impl Checker<'_, '_> {
             Constness::Specialization => Some(self.specialized_length(size)?),
             _ => None,
         };
+        let length = self
+            .count(size, 1, what)
+            .map_err(|error| match specialized {
+                Some(_) => error.note("it is computed from specialisation constants"),
+                None => error,
+            })?;
         let ty = self.types.intern_array(ArrayType {
             element,
-            length: Some(self.count(size, 1, what)?),
+            length: Some(length),
             specialized,
         });
         self.within_type_limits(ty, span)
@@ -119,6 +126,7 @@ impl Checker<'_, '_> {
     ) -> Result<Type> {
         self.check_member_names(members)?;
         let mut fields = Vec::with_capacity(members.len());
+        let mut precisions = SmallVec::<[_; 16]>::new();
         for member in members {
             let written = self.written(&member.qualifiers)?;
             let allowed = |key| matches!(key, Key::Word(Word::Precision(_) | Word::Precise));
@@ -131,7 +139,7 @@ impl Checker<'_, '_> {
                 "a struct cannot be defined inside another",
             )?;
             let base = self.type_specifier(&member.ty)?;
-            self.precision(&written, base, member.ty.span)?;
+            let precision = self.precision(&written, base, member.ty.span)?;
             for declarator in &member.declarators {
                 let Name { symbol, span } = declarator.name;
                 self.check_not_reserved(declarator.name)?;
@@ -148,10 +156,12 @@ impl Checker<'_, '_> {
                     "a struct cannot hold an atomic counter",
                 )?;
                 fields.push(Field { name: symbol, ty });
+                precisions.push(precision);
             }
         }
         let symbol = name.map_or_else(|| self.names.intern(""), |name| name.symbol);
         let ty = self.types.structure(symbol, &fields);
+        self.note_precisions(ty, precisions.into_iter());
         if let Some(name) = name {
             self.declare(name, Meaning::Type(ty))?;
         }

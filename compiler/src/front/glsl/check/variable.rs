@@ -31,6 +31,7 @@ impl Checker<'_, '_> {
             block: None,
             initializer: None,
             max_index: None,
+            is_unsized: false,
         });
         self.usage.push(Usage::default());
         if !matches!(qualifiers.storage, Storage::Local | Storage::Parameter(_)) {
@@ -131,7 +132,18 @@ impl Checker<'_, '_> {
             name.span,
             "only uniforms and parameters can be opaque",
         )?;
+        self.require_arithmetic(ty, "a variable", name.span)?;
         let mut qualifiers = written.over(self.defaults.for_variable(storage));
+        let is_reference = self.types.innermost(ty).is_reference();
+        self.ensure(
+            !(qualifiers.constant && is_reference),
+            name.span,
+            "a reference cannot be `const`",
+        )?;
+        let is_for_private = |key: Key| match key {
+            Key::Word(Word::Nonuniform) => !qualifiers.constant,
+            _ => is_for_any_variable(key) || is_reference && key.is_memory(),
+        };
         let value = initializer
             .map(|value| self.variable_initializer(value, ty, &qualifiers))
             .transpose()?;
@@ -154,11 +166,13 @@ impl Checker<'_, '_> {
                 key == Key::Word(Word::Shared)
                     || key != Key::Word(Word::Const) && is_for_any_variable(key)
             })?,
-            Storage::Local => self.allow_only(written, "a local variable", is_for_any_variable)?,
-            _ => self.allow_only(written, "a plain global variable", is_for_any_variable)?,
+            Storage::Local => self.allow_only(written, "a local variable", is_for_private)?,
+            _ => self.allow_only(written, "a plain global variable", is_for_private)?,
         }
         self.check_vulkan_placement(written, &qualifiers, &[], name.span)?;
-        let may_be_open = !self.dialect.es || self.is_per_vertex(&qualifiers);
+        let may_be_open = !self.dialect.es
+            || self.is_per_vertex(&qualifiers)
+            || is_opaque && self.dialect.supports(features::NONUNIFORM);
         self.ensure(
             may_be_open || !self.types.contains(ty, Contents::OPEN_ARRAY),
             name.span,
@@ -191,7 +205,9 @@ impl Checker<'_, '_> {
     ) -> Result<ExprId> {
         let span = self.ast[syntax].span;
         let storage = qualifiers.storage;
-        let may_have = matches!(storage, Storage::Local | Storage::Global | Storage::Uniform);
+        let is_null = self.is_null(syntax);
+        let may_have = matches!(storage, Storage::Local | Storage::Global | Storage::Uniform)
+            || storage == Storage::Shared && is_null;
         self.ensure(
             may_have,
             span,
@@ -211,6 +227,9 @@ impl Checker<'_, '_> {
         }
         if ty.is_array() {
             self.require_unless_lenient(features::GLSL_120, "an array's initialiser", span)?;
+        }
+        if is_null {
+            return self.initializer(syntax, ty, "the initialiser");
         }
         self.check_not_specialized(ty, "initialising", span)?;
         let value = self.initializer(syntax, ty, "the initialiser")?;
@@ -281,6 +300,9 @@ impl Checker<'_, '_> {
         names: &[Name],
     ) -> Result<()> {
         let written = self.written(qualifiers)?;
+        if let (Some(_), &[name]) = (written.get(Key::BufferReference), names) {
+            return self.forward_reference(&written, name);
+        }
         if let [name] = names
             && matches!(self.scopes.get(name.symbol), Some(Meaning::Type(_)))
         {

@@ -90,6 +90,9 @@ impl Checker<'_, '_> {
                 let message = format!("a workgroup can have at most {most} invocations");
                 Err(self.error(span, message))
             }
+            Some((_, span)) if let Some(problem) = self.unit.layout.quad_problem() => {
+                Err(self.error(span, problem))
+            }
             _ => Ok(()),
         }
     }

@@ -3,9 +3,11 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::expression::numeric;
-use super::reference::{Reference, Root};
+use super::reference::{Reference, Root, ir_types};
 use super::{Emit, Emitter, Scalars, internal, values};
-use crate::front::glsl::builtins::{BuiltinVar, Expansion, Overload, ParamMode, StateVar};
+use crate::front::glsl::builtins::{
+    BuiltinVar, Expansion, Ordering, Overload, ParamMode, StateVar,
+};
 use crate::front::glsl::hir::{BinaryOp, ExprId, ExprKind};
 use crate::front::glsl::link::{COUNTER_BUFFER_SHIFT, Home};
 use crate::front::glsl::qualifiers::Storage;
@@ -20,14 +22,31 @@ pub(super) fn operands(role: Role, values: &[Value]) -> impl Iterator<Item = Ope
     values.iter().map(move |&value| Operand { role, value })
 }
 
-/// The table names the unsigned form of an atomic for every type.
+/// `inputs` ends with any data, and a comparand comes before that.
+fn atomic_operands(inputs: &[Scalars]) -> impl Iterator<Item = Operand> {
+    let roles = inputs.iter().rev().zip([Role::Data, Role::Compare]);
+    roles.flat_map(|(input, role)| operands(role, input))
+}
+
+/// The tables name the unsigned form of an atomic or a reduction for every type.
 pub(super) fn for_type(kind: IntrinsicKind, scalar: ScalarType) -> IntrinsicKind {
     use IntrinsicKind::*;
-    match kind {
-        AtomicUMin if scalar.is_signed_integer() => AtomicIMin,
-        AtomicUMax if scalar.is_signed_integer() => AtomicIMax,
-        AtomicAdd if scalar.is_float() => AtomicFAdd,
-        _ => kind,
+    let (signed, float) = match kind {
+        AtomicAdd => (kind, AtomicFAdd),
+        AtomicUMin => (AtomicIMin, AtomicFMin),
+        AtomicUMax => (AtomicIMax, AtomicFMax),
+        SubgroupIAdd => (kind, SubgroupFAdd),
+        SubgroupIMul => (kind, SubgroupFMul),
+        SubgroupUMin => (SubgroupIMin, SubgroupFMin),
+        SubgroupUMax => (SubgroupIMax, SubgroupFMax),
+        _ => return kind,
+    };
+    if scalar.is_float() {
+        float
+    } else if scalar.is_signed_integer() {
+        signed
+    } else {
+        kind
     }
 }
 
@@ -36,23 +55,47 @@ impl Emitter<'_> {
         &mut self,
         overload: &Overload,
         arguments: &[ExprId],
+        is_relaxed: bool,
     ) -> Emit<Scalars> {
         let mut inputs = SmallVec::<[Scalars; 3]>::new();
         let mut outputs = Vec::new();
         let mut subject = None;
+        let mut ordering = SmallVec::<[u32; 5]>::new();
         for (param, &argument) in overload.params.iter().zip(arguments) {
             match param.mode {
-                ParamMode::In | ParamMode::Const => inputs.push(self.expression(argument)?),
+                ParamMode::In | ParamMode::Const | ParamMode::Cluster => {
+                    inputs.push(self.expression(argument)?);
+                }
+                ParamMode::Ordering => {
+                    let number = self.scalar(argument)?;
+                    ordering.extend(self.known(number));
+                }
                 ParamMode::Out => outputs.push(self.output(argument, param.ty)?),
                 ParamMode::Memory => subject = Some(self.reference(argument)?),
                 ParamMode::Interpolant => subject = Some(self.interpolant(argument)?),
             }
         }
+        let ordering = (!ordering.is_empty()).then(|| Ordering::new(&ordering));
+        let ordering = ordering.transpose().map_err(internal)?;
+        let [before, after] = ordering.map_or([None; 2], |it| it.fences(self.module.stage));
+        self.barrier(before);
+        self.barrier(ordering.and_then(Ordering::wait));
         let results = match overload.expansion {
+            Expansion::OrderedBarrier => Scalars::new(),
             Expansion::Lookup(lookup) => self.lookup(overload, lookup, arguments[0], &inputs)?,
-            _ => self.expand(overload, &inputs, subject)?,
+            _ => self.expand(overload, &inputs, subject, is_relaxed)?,
         };
+        // With nothing between them, one fence serves as both.
+        let is_fence = matches!(overload.expansion, Expansion::OrderedBarrier)
+            && ordering.and_then(Ordering::wait).is_none();
+        self.barrier(after.filter(|_| !is_fence || before.is_none()));
         self.copy_out(&results, overload.result, &outputs)
+    }
+
+    fn barrier(&mut self, kind: Option<IntrinsicKind>) {
+        if let Some(kind) = kind {
+            self.b.intrinsic(kind, None, Vec::new(), &[]);
+        }
     }
 
     fn expand(
@@ -60,6 +103,7 @@ impl Emitter<'_> {
         overload: &Overload,
         inputs: &[Scalars],
         subject: Option<Reference>,
+        is_relaxed: bool,
     ) -> Emit<Scalars> {
         match (overload.expansion, subject) {
             (Expansion::Zero, _) => self.zeros(overload.result),
@@ -74,17 +118,25 @@ impl Emitter<'_> {
             (Expansion::Interpolate, Some(input)) => self.interpolate(&input, inputs.first()),
             (Expansion::Atomic(kind), Some(memory)) => {
                 let (path, ty) = self.leaves(&memory)?.swap_remove(0);
-                let place = self.place(&memory.root, path)?;
-                Ok(self.atomic(for_type(kind, numeric(ty)?.scalar), place, inputs))
+                let kind = for_type(kind, numeric(ty)?.scalar);
+                let (place, address) = match memory.root {
+                    Root::Pointer(pointer) => (None, Some(self.address_of(pointer, &path)?)),
+                    _ => (Some(self.place(&memory.root, path)?), None),
+                };
+                let all = operands(Role::Address, address.as_slice());
+                let all = all.chain(atomic_operands(inputs)).collect();
+                let results = ir_types(self.types, overload.result);
+                Ok(self.b.intrinsic(kind, place, all, &results).into())
             }
             (Expansion::Atomic(_) | Expansion::Count(_) | Expansion::CountDown, None) => {
                 self.count(overload.expansion, inputs)
             }
             (Expansion::Signal(kind), _) => self.signal(kind, inputs.first()),
-            (Expansion::Across(kind), _) => Ok(self.across(kind, inputs)),
+            (Expansion::Intrinsic(..), _) => self.subgroup_call(overload, inputs),
+            (expansion, _) if expansion.shares_data() => self.subgroup_call(overload, inputs),
             (Expansion::Words(kind), _) => Ok(self.words(kind, inputs, overload.result)),
             (Expansion::FixedTransform, _) => self.fixed_transform(),
-            _ => self.formula(overload, inputs),
+            _ => self.at_precision(is_relaxed, |e| e.formula(overload, inputs)),
         }
     }
 
@@ -120,15 +172,13 @@ impl Emitter<'_> {
     }
 
     fn derivative(&mut self, kind: IntrinsicKind, x: Value) -> Value {
-        if self.b.values.as_constant(x).is_some() {
-            return self.b.constant(0.0f32);
+        let ty = self.b.ty(x);
+        if self.b.values.as_constant(x).is_some() || !self.has_quads() {
+            return self.b.values.zero(ty);
         }
-        self.b.intrinsic(
-            kind,
-            None,
-            operands(Role::Data, &[x]).collect(),
-            &[ir::Type::F32],
-        )[0]
+        let data = operands(Role::Data, &[self.widen(x, false)]).collect();
+        let slope = self.b.intrinsic(kind, None, data, &[ir::Type::F32])[0];
+        self.narrow(slope, ty)
     }
 
     fn width(&mut self, kinds: [IntrinsicKind; 2], x: Value) -> Value {
@@ -158,14 +208,15 @@ impl Emitter<'_> {
     }
 
     fn interpolate(&mut self, input: &Reference, at: Option<&Scalars>) -> Emit<Scalars> {
-        let at = at.map_or(&[][..], |at| at);
+        let at = at.into_iter().flatten();
+        let at: Scalars = at.map(|&value| self.widen(value, true)).collect();
         let at: Vec<_> = operands(
             if at.len() == 1 {
                 Role::Sample
             } else {
                 Role::Offset
             },
-            at,
+            &at,
         )
         .collect();
         if let Root::Linked(index) = input.root
@@ -180,26 +231,11 @@ impl Emitter<'_> {
         Err(internal("only an input can be interpolated"))
     }
 
-    /// `inputs` ends with the data, and a comparand comes before that.
-    fn atomic(&mut self, kind: IntrinsicKind, place: Place, inputs: &[Scalars]) -> Scalars {
-        let roles = inputs.iter().rev().zip([Role::Data, Role::Compare]);
-        let all = roles
-            .flat_map(|(input, role)| operands(role, input))
-            .collect();
-        let ty = self.b.ty(inputs[0][0]);
-        self.b.intrinsic(kind, Some(place), all, &[ty]).into()
-    }
-
-    /// `inputs` has the data, and may have the invocation to read it from.
-    fn across(&mut self, kind: IntrinsicKind, inputs: &[Scalars]) -> Scalars {
-        let invocation = inputs.get(1).map_or(&[][..], |invocation| invocation);
-        let of_component = |&value: &Value| {
-            let data = [value];
-            let ty = self.b.ty(value);
-            let all = operands(Role::Data, &data).chain(operands(Role::Invocation, invocation));
-            self.b.intrinsic(kind, None, all.collect(), &[ty])[0]
-        };
-        inputs[0].iter().map(of_component).collect()
+    fn counter_atomic(&mut self, kind: IntrinsicKind, place: Place, inputs: &[Scalars]) -> Scalars {
+        let all = atomic_operands(inputs).collect();
+        self.b
+            .intrinsic(kind, Some(place), all, &[ir::Type::I32])
+            .into()
     }
 
     fn words(&mut self, kind: IntrinsicKind, inputs: &[Scalars], result: Type) -> Scalars {
@@ -228,12 +264,12 @@ impl Emitter<'_> {
             path: path[..].into(),
         };
         let step = match expansion {
-            Expansion::Atomic(kind) => return Ok(self.atomic(kind, place, &inputs[1..])),
+            Expansion::Atomic(kind) => return Ok(self.counter_atomic(kind, place, &inputs[1..])),
             Expansion::Count(0) => return Ok(smallvec![self.b.load(place, ir::Type::I32)]),
             Expansion::Count(step) => self.b.constant(step),
             _ => self.b.op(Op::INeg, &inputs[1]),
         };
-        let old = self.atomic(IntrinsicKind::AtomicAdd, place, &[smallvec![step]]);
+        let old = self.counter_atomic(IntrinsicKind::AtomicAdd, place, &[smallvec![step]]);
         Ok(match expansion {
             Expansion::Count(..0) => smallvec![self.b.op(Op::IAdd, &[old[0], step])],
             _ => old,

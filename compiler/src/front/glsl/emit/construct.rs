@@ -1,19 +1,28 @@
 //! Constructors and conversions.
 
+use smallvec::smallvec;
+
 use super::expression::numeric;
 use super::{Emit, Emitter, Scalars, values};
 use crate::front::glsl::hir::ExprId;
 use crate::front::glsl::types::Type;
 use crate::front::num::{Tensor, grid};
 use crate::interface::reflection::NumericType;
-use crate::ir::Value;
+use crate::ir::{Op, Value};
 
 impl Emitter<'_> {
     pub(super) fn construct(&mut self, ty: Type, operands: &[ExprId]) -> Emit<Scalars> {
-        if let (Some(to), &[operand]) = (ty.numeric(), operands) {
-            let from = numeric(self.unit[operand].ty)?;
+        if let (Some(to), &[operand]) = (ty.as_numbers(), operands) {
+            let source = self.unit[operand].ty;
             let operand = self.expression(operand)?;
-            return Ok(self.convert(&operand, from, to));
+            return Ok(match operand[..] {
+                [_, _] if ty.is_reference() => smallvec![self.b.op(Op::Pack64, &operand)],
+                [_] if source.is_reference() && to.is_vector() => {
+                    let words = [Op::Low64, Op::High64].into_iter();
+                    words.map(|op| self.b.op(op, &operand)).collect()
+                }
+                _ => self.convert(&operand, numeric(source)?, to),
+            });
         }
         let mut all = Scalars::new();
         for &operand in operands {

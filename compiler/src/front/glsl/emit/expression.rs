@@ -5,6 +5,7 @@ use smallvec::smallvec;
 use super::reference::ir_types;
 use super::{Emit, Emitter, Scalars, internal, values};
 use crate::front::glsl::hir::{BinaryOp, ExprId, ExprKind, UnaryOp};
+use crate::front::glsl::qualifiers::Precision;
 use crate::front::glsl::types::Type;
 use crate::front::num::{Num, Tensor};
 use crate::interface::reflection::NumericType;
@@ -14,7 +15,7 @@ use crate::ir::{self, IntrinsicKind, Jump, Op, Value};
 const MAX_SPECULATED_NODES: u32 = 16;
 
 pub(super) fn numeric(ty: Type) -> Emit<NumericType> {
-    ty.numeric()
+    ty.as_numbers()
         .ok_or_else(|| internal("an operand is not a scalar, vector or matrix"))
 }
 
@@ -28,7 +29,10 @@ impl Emitter<'_> {
         if !self.unit[id].is_constant() {
             self.locate(self.unit[id].span);
         }
-        let scalars = self.expression_here(id);
+        let mut scalars = self.expression_here(id);
+        if let Ok(scalars) = &mut scalars {
+            self.round_for(id, scalars);
+        }
         self.b.loc = outer;
         scalars
     }
@@ -38,6 +42,7 @@ impl Emitter<'_> {
         match unit[id].kind {
             ExprKind::Constant(constant) => self.constants(&unit[constant], unit[id].ty),
             ExprKind::Variable(_)
+            | ExprKind::Referent(..)
             | ExprKind::Field(..)
             | ExprKind::Index(..)
             | ExprKind::Swizzle(..) => self.read(id),
@@ -49,7 +54,9 @@ impl Emitter<'_> {
             ExprKind::Binary(op, left, right) => {
                 let a = self.expression(left)?;
                 let b = self.expression(right)?;
-                self.binary(op, (unit[left].ty, &a), (unit[right].ty, &b))
+                self.at_precision(unit[id].is_relaxed(), |e| {
+                    e.binary(op, (unit[left].ty, &a), (unit[right].ty, &b))
+                })
             }
             ExprKind::Assign { op, target, value } => self.assign(op, target, value),
             ExprKind::Step {
@@ -58,15 +65,13 @@ impl Emitter<'_> {
                 yields_old_value,
             } => self.increment(op, target, yields_old_value),
             ExprKind::Select(condition, accept, reject) => self.select(condition, accept, reject),
-            ExprKind::Sequence(operands) => unit[operands]
-                .iter()
-                .try_fold(Scalars::new(), |_, &operand| self.expression(operand)),
+            ExprKind::Sequence(operands) => self.sequence(&unit[operands], unit[id].ty),
             ExprKind::Construct(operands) => self.construct(unit[id].ty, &unit[operands]),
             ExprKind::Call(function, arguments) => {
                 self.call(function, &unit[arguments], unit[id].span)
             }
             ExprKind::BuiltinCall(overload, arguments) => {
-                self.builtin_call(overload, &unit[arguments])
+                self.builtin_call(overload, &unit[arguments], unit[id].is_relaxed())
             }
             ExprKind::SubroutineCall {
                 signature,
@@ -74,6 +79,15 @@ impl Emitter<'_> {
                 arguments,
             } => self.subroutine_call(signature, uniform, &unit[arguments]),
         }
+    }
+
+    fn sequence(&mut self, operands: &[ExprId], ty: Type) -> Emit<Scalars> {
+        let mut last = Scalars::new();
+        for &operand in operands {
+            last = self.expression(operand)?;
+        }
+        last.truncate(self.types.components(ty) as usize);
+        Ok(last)
     }
 
     fn read(&mut self, id: ExprId) -> Emit<Scalars> {
@@ -167,12 +181,13 @@ impl Emitter<'_> {
         let mut new = self.expression(value)?;
         if let Some(op) = op {
             let old = self.load(&reference)?;
-            new = self.binary(
-                op,
-                (self.unit[target].ty, &old),
-                (self.unit[value].ty, &new),
-            )?;
+            let (left, right) = (&self.unit[target], &self.unit[value]);
+            let is_relaxed = left.is_relaxed() && right.precision != Some(Precision::High);
+            new = self.at_precision(is_relaxed, |e| {
+                e.binary(op, (left.ty, &old), (right.ty, &new))
+            })?;
         }
+        self.round_for(target, &mut new);
         self.store(&reference, &new)?;
         Ok(new)
     }
@@ -180,14 +195,16 @@ impl Emitter<'_> {
     fn increment(&mut self, op: BinaryOp, target: ExprId, yields_old_value: bool) -> Emit<Scalars> {
         let ty = numeric(self.unit[target].ty)?;
         let reference = self.reference(target)?;
-        let old = self.load(&reference)?;
-        let new = self.compute(|sink| {
+        let mut old = self.load(&reference)?;
+        self.round_for(target, &mut old);
+        let mut new = self.compute(|sink| {
             values(
                 Tensor::new(sink, ty, &old)
                     .iter()
                     .map(|&x| apply(op, x, x.literal(1))),
             )
         });
+        self.round_for(target, &mut new);
         self.store(&reference, &new)?;
         Ok(if yields_old_value { old } else { new })
     }

@@ -1,7 +1,7 @@
 //! Framebuffer fetch: `inout` outputs and `gl_LastFragData` start with the attachments' colours.
 
 use super::reference::ir_types;
-use super::{Emit, Emitter, Scalars};
+use super::{Emit, Emitter, Scalars, widened};
 use crate::front::glsl::builtins::BuiltinVar;
 use crate::front::glsl::link::{Home, Wire};
 use crate::ir::{Binding, IntrinsicKind, Place, TexelKind, Type, Value};
@@ -20,7 +20,8 @@ impl Emitter<'_> {
                     let scalars = wiring.wires.iter().zip(ir_types(self.types, variable.ty));
                     let fetch = |(wire, ty): (&Wire, Type)| match *wire {
                         Wire::Slot(slot) => {
-                            self.attachment(slot.location, ty, slot.signed)[slot.component as usize]
+                            let texel = self.attachment(slot.location, widened(ty), slot.signed);
+                            self.narrow(texel[slot.component as usize], ty)
                         }
                         _ => self.b.values.zero(ty),
                     };

@@ -39,7 +39,7 @@ impl Frame<'_> {
 /// An `out` argument that waits for its value, and the type of its parameter.
 pub(super) struct Output {
     pub(super) reference: Reference,
-    pub(super) argument: Type,
+    pub(super) argument: ExprId,
     pub(super) parameter: Type,
 }
 
@@ -298,7 +298,7 @@ impl<'a> Emitter<'a> {
             let output = self.output(argument, parameter.ty)?;
             if direction(parameter) == Direction::InOut {
                 let value = self.load(&output.reference)?;
-                args.extend(self.convert_argument(&value, output.argument, output.parameter));
+                args.extend(self.convert_argument(&value, unit[argument].ty, output.parameter));
             }
             outputs.push(output);
         }
@@ -308,7 +308,7 @@ impl<'a> Emitter<'a> {
     pub(super) fn output(&mut self, argument: ExprId, parameter: Type) -> Emit<Output> {
         Ok(Output {
             reference: self.reference(argument)?,
-            argument: self.unit[argument].ty,
+            argument,
             parameter,
         })
     }
@@ -324,7 +324,9 @@ impl<'a> Emitter<'a> {
         for output in outputs {
             let (value, later) = rest.split_at(self.types.components(output.parameter) as usize);
             rest = later;
-            let value = self.convert_argument(value, output.parameter, output.argument);
+            let ty = self.unit[output.argument].ty;
+            let mut value = self.convert_argument(value, output.parameter, ty);
+            self.round_for(output.argument, &mut value);
             self.store(&output.reference, &value)?;
         }
         Ok(returned.into())

@@ -11,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 use spirv::BuiltIn;
 
 use super::reference::{Reference, Root, leaf_type, part_count, part_type};
-use super::{Emit, Emitter};
+use super::{Emit, Emitter, widened};
 use crate::Stage;
 use crate::front::glsl::builtins::{BuiltinVar, StateVar};
 use crate::front::glsl::link::{BuiltInShape, Global, Home, Wire, Wiring};
@@ -231,16 +231,22 @@ impl Emitter<'_> {
                 )
             }
             Wire::Slot(slot) => {
-                let place = self.slot_place(port, index, slot, ty)?;
-                match interpolation.filter(|_| slot.interpolation != Interpolation::Flat) {
+                let wide = widened(ty);
+                let place = self.slot_place(port, index, slot, wide)?;
+                let is_interpolated = matches!(
+                    slot.interpolation,
+                    Interpolation::Smooth | Interpolation::NoPerspective
+                );
+                let value = match interpolation.filter(|_| is_interpolated) {
                     Some(operands) => self.b.intrinsic(
                         IntrinsicKind::Interpolate,
                         Some(place),
                         operands.to_vec(),
-                        &[ty],
+                        &[wide],
                     )[0],
-                    None => self.b.load(place, ty),
-                }
+                    None => self.b.load(place, wide),
+                };
+                self.narrow(value, ty)
             }
         })
     }
@@ -266,7 +272,8 @@ impl Emitter<'_> {
                 }
             }
             Wire::Slot(slot) => {
-                let place = self.slot_place(port, index, slot, ty)?;
+                let place = self.slot_place(port, index, slot, widened(ty))?;
+                let value = self.widen(value, slot.signed);
                 self.b.store(place, value);
             }
         }

@@ -6,8 +6,10 @@ use super::reference::{
     Path, Reference, Root, for_each_leaf, ir_types, leaf_type, part_count, part_offset, part_type,
 };
 use super::{Emit, Emitter, Scalars, internal};
+use crate::front::glsl::hir;
 use crate::front::glsl::link::{Global, Home, count_opaque};
 use crate::front::glsl::types::Type;
+use crate::interface::reflection::ScalarType;
 use crate::ir::{self, Constant, Op, Place, Shape, Value, VariableId};
 
 /// The path and type of each scalar or opaque value in something.
@@ -21,6 +23,14 @@ pub(super) enum Shaped {
     OpaqueArray(Type),
     /// The block or the descriptors of the global with this index.
     Global(usize),
+}
+
+/// The type that holds a scalar in a buffer, where a `bool` is an integer.
+fn stored_type(ty: Type) -> ir::Type {
+    match ty {
+        Type::BOOL => ir::Type::I32,
+        _ => leaf_type(ty),
+    }
 }
 
 impl Emitter<'_> {
@@ -40,6 +50,14 @@ impl Emitter<'_> {
                     .map(|(path, ty)| self.load_linked(global, &path, ty))
                     .collect();
             }
+            Root::Pointer(pointer) => {
+                let leaves = self.leaves(reference)?.into_iter();
+                let load = |(path, ty): (Path, Type)| {
+                    let stored = self.load_at(pointer, &path, stored_type(ty))?;
+                    Ok(self.decode(stored, ty))
+                };
+                return leaves.map(load).collect();
+            }
         };
         Ok(match reference.swizzle {
             Some(swizzle) => swizzle
@@ -56,6 +74,10 @@ impl Emitter<'_> {
             match reference.root {
                 Root::Variable(variable) => self.store_variable(variable, path, value),
                 Root::Linked(global) => self.store_linked(global, &path, ty, value)?,
+                Root::Pointer(pointer) => {
+                    let stored = self.encode(value, ty);
+                    self.store_at(pointer, &path, stored)?;
+                }
                 Root::Values(_) | Root::Constant(_) => {
                     return Err(internal("an r-value is assigned to"));
                 }
@@ -175,26 +197,33 @@ impl Emitter<'_> {
             Home::Descriptor(_) => Ok(self.opaque_value(global.variable.ty, path, ty, 0)),
             _ => {
                 let place = self.buffer_place(index, path)?;
-                if ty != Type::BOOL {
-                    return Ok(self.b.load(place, leaf_type(ty)));
-                }
-                let word = self.b.load(place, ir::Type::I32);
-                let zero = self.index_constant(0);
-                Ok(self.b.op(Op::INe, &[word, zero]))
+                let stored = self.b.load(place, stored_type(ty));
+                Ok(self.decode(stored, ty))
             }
         }
     }
 
-    fn store_linked(&mut self, index: usize, path: &[Value], ty: Type, mut value: Value) -> Emit {
+    /// The scalar that a value of its [`stored_type`] stands for.
+    fn decode(&mut self, stored: Value, ty: Type) -> Value {
+        match ty {
+            Type::BOOL => self.cast(stored, ScalarType::Uint, ScalarType::Bool),
+            _ => stored,
+        }
+    }
+
+    fn encode(&mut self, value: Value, ty: Type) -> Value {
+        match ty {
+            Type::BOOL => self.cast(value, ScalarType::Bool, ScalarType::Uint),
+            _ => value,
+        }
+    }
+
+    fn store_linked(&mut self, index: usize, path: &[Value], ty: Type, value: Value) -> Emit {
         let global = &self.linked()?.stage.globals[index];
         if let Home::Wired(wiring) = &global.home {
             return self.write_wired(global, wiring, path, value);
         }
-        if ty == Type::BOOL {
-            let one = self.index_constant(1);
-            let zero = self.index_constant(0);
-            value = self.b.op(Op::Select, &[value, one, zero]);
-        }
+        let value = self.encode(value, ty);
         let place = self.buffer_place(index, path)?;
         self.b.store(place, value);
         Ok(())
@@ -233,7 +262,7 @@ impl Emitter<'_> {
         match *root {
             Root::Variable(variable) => Ok(Place { variable, path }),
             Root::Linked(index) => self.buffer_place(index, &path),
-            Root::Values(_) | Root::Constant(_) => Err(internal("an r-value is not in memory")),
+            _ => Err(internal("a value is in no variable")),
         }
     }
 
@@ -280,29 +309,33 @@ impl Emitter<'_> {
             ty = array.element;
             path = rest;
         }
-        place.path.extend_from_slice(path);
-        if self.ends_in_row_major_matrix(global, ty, path) {
-            let last = place.path.len() - 1;
-            place.path.swap(last - 1, last);
-        }
+        let mut path = Path::from_slice(path);
+        self.transpose_if_row_major(&global.variable, ty, &mut path);
+        place.path.extend(path);
         place
     }
 
-    /// Whether a path from the top of a block ends with the column and row of a row-major matrix.
-    fn ends_in_row_major_matrix(&self, global: &Global, block_type: Type, path: &[Value]) -> bool {
-        let (Some(block), [to_matrix @ .., _, _]) = (&global.variable.block, path) else {
-            return false;
-        };
-        let index = |step: Value| self.known(step).unwrap_or(0);
-        let step = |ty, &step| part_type(self.types, ty, index(step));
-        block.members[index(path[0]) as usize]
-            .qualifiers
-            .layout
-            .row_major
-            && to_matrix
-                .iter()
-                .fold(block_type, step)
-                .numeric()
-                .is_some_and(|ty| ty.is_matrix())
+    /// The member that a path from the top of a block leads into.
+    pub(super) fn member_at<'b>(
+        &self,
+        block: &'b hir::Variable,
+        path: &[Value],
+    ) -> Option<&'b hir::BlockMember> {
+        let index = self.known(*path.first()?)?;
+        block.block.as_ref()?.members.get(index as usize)
+    }
+
+    /// Swaps the end of a path from the top of a block of type `ty`, if that is the column and the
+    /// row of a row-major matrix.
+    pub(super) fn transpose_if_row_major(&self, block: &hir::Variable, ty: Type, path: &mut Path) {
+        let member = self.member_at(block, path);
+        let is_row_major = member.is_some_and(|member| member.qualifiers.layout.row_major);
+        if let (true, [to_matrix @ .., column, row]) = (is_row_major, &mut path[..]) {
+            let step = |ty, &step| part_type(self.types, ty, self.known(step).unwrap_or(0));
+            let end = to_matrix.iter().fold(ty, step);
+            if end.numeric().is_some_and(|ty| ty.is_matrix()) {
+                std::mem::swap(column, row);
+            }
+        }
     }
 }

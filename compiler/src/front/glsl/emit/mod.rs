@@ -6,6 +6,7 @@
 //! `out` arguments. The builder folds operations on constants, which is how
 //! [`evaluate`] computes constant expressions with the very same code.
 
+mod address;
 mod builtin_call;
 mod construct;
 mod expression;
@@ -16,6 +17,7 @@ mod interface;
 mod memory;
 mod reference;
 mod statement;
+mod subgroup;
 mod subroutine;
 #[cfg(test)]
 mod tests;
@@ -34,6 +36,7 @@ use super::link::{LinkedStage, Linker};
 use super::span::Span;
 use super::types::Types;
 use crate::front::num::{Num, Sink};
+use crate::interface::reflection::ScalarType;
 use crate::ir::{self, Builder, Module, Position, SourceLoc, SourceTable, Value, VariableId};
 use crate::limits;
 use crate::{CompileError, Stage};
@@ -195,6 +198,50 @@ impl<'a> Emitter<'a> {
         formula(&RefCell::new(&mut self.b))
     }
 
+    /// Emits arithmetic that is done in halves if it `is_relaxed`.
+    fn at_precision<T>(&mut self, is_relaxed: bool, emit: impl FnOnce(&mut Self) -> T) -> T {
+        self.b.relaxed = is_relaxed;
+        let result = emit(self);
+        self.b.relaxed = false;
+        result
+    }
+
+    /// Rounds floats to halves if they belong to an expression that is relaxed.
+    fn round_for(&mut self, expr: ExprId, scalars: &mut [Value]) {
+        if self.unit[expr].is_relaxed() {
+            for value in scalars {
+                *value = self.b.relax(*value);
+            }
+        }
+    }
+
+    /// What a constructor of `to` makes of a scalar.
+    fn cast(&mut self, value: Value, from: ScalarType, to: ScalarType) -> Value {
+        self.compute(|sink| Num::new(sink, value, from).convert(to).value)
+    }
+
+    /// A small number with 32 bits, for what takes no other. Any other value stays as it is.
+    fn widen(&mut self, value: Value, is_signed: bool) -> Value {
+        match small_type(self.b.ty(value), is_signed) {
+            Some(small) => self.cast(value, small, small.widened()),
+            None => value,
+        }
+    }
+
+    /// Undoes [`widen`](Self::widen) for a value of type `ty`.
+    fn narrow(&mut self, value: Value, ty: ir::Type) -> Value {
+        match small_type(ty, false) {
+            Some(small) => self.cast(value, small.widened(), small),
+            None => value,
+        }
+    }
+
+    /// Whether the stage's invocations run in quads, and so have derivatives.
+    fn has_quads(&self) -> bool {
+        let has_group = |linked: Linked| linked.stage.layout.derivative_group.is_some();
+        self.module.stage == Stage::Fragment || self.linked.is_some_and(has_group)
+    }
+
     fn index_constant(&mut self, index: u32) -> Value {
         self.b.constant(index)
     }
@@ -206,6 +253,19 @@ impl<'a> Emitter<'a> {
             .as_constant(index)
             .map(|constant| constant.bits() as u32)
     }
+}
+
+fn small_type(ty: ir::Type, is_signed: bool) -> Option<ScalarType> {
+    match ty {
+        ir::Type::F16 => Some(ScalarType::Float16),
+        ir::Type::I8 | ir::Type::I16 => Some(ScalarType::integer(ty.bits(), is_signed)),
+        _ => None,
+    }
+}
+
+/// The type that [`Emitter::widen`] gives.
+fn widened(ty: ir::Type) -> ir::Type {
+    small_type(ty, false).map_or(ty, |small| small.widened().ir_type())
 }
 
 fn values<'n>(nums: impl IntoIterator<Item = Num<'n>>) -> Scalars {

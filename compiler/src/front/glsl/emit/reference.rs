@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::address::Pointer;
 use super::{Emit, Emitter, Scalars, internal};
 use crate::front::glsl::hir::{self, ExprId, ExprKind, Swizzle};
 use crate::front::glsl::link::Home;
@@ -24,6 +25,8 @@ pub(super) enum Root {
     Variable(VariableId),
     /// Where the linker put this global: in a buffer, or in inputs or outputs.
     Linked(usize),
+    /// In the block that a reference points at.
+    Pointer(Pointer),
 }
 
 /// A part of a value.
@@ -50,7 +53,7 @@ impl Reference {
 
 /// The IR type of a scalar, of a vector's or matrix's components, or of an opaque value.
 pub(super) fn leaf_type(ty: Type) -> ir::Type {
-    ty.numeric()
+    ty.as_numbers()
         .map_or(ir::Type::I32, |numeric| numeric.scalar.ir_type())
 }
 
@@ -129,6 +132,13 @@ impl Emitter<'_> {
         match expr.kind {
             ExprKind::Constant(constant) => Ok(Reference::whole(Root::Constant(constant), expr.ty)),
             ExprKind::Variable(variable) => self.variable(variable),
+            ExprKind::Referent(reference, ty) => {
+                let address = self.scalar(reference)?;
+                Ok(Reference::whole(
+                    Root::Pointer(Pointer { address, ty }),
+                    expr.ty,
+                ))
+            }
             ExprKind::Field(base, field) => {
                 let base = self.reference(base)?;
                 let index = self.index_constant(field);
@@ -198,6 +208,8 @@ impl Emitter<'_> {
         let variable =
             self.new_variable(linked.program.name_of(global), global.variable.ty, storage)?;
         self.module.variables[variable].precise = self.is_precise(global)?;
+        self.module.variables[variable].zeroed =
+            storage == ir::Storage::Shared && global.variable.initializer.is_some();
         Ok(Root::Variable(variable))
     }
 
@@ -239,7 +251,7 @@ impl Emitter<'_> {
             (Root::Values(_) | Root::Constant(_), None) => {
                 return self.index_value(base, index, ty);
             }
-            (Root::Variable(_) | Root::Linked(_), _) => base.path.push(index),
+            (Root::Variable(_) | Root::Linked(_) | Root::Pointer(_), _) => base.path.push(index),
         }
         Ok(Reference { ty, ..base })
     }

@@ -3,7 +3,7 @@
 use super::{Emit, Emitter, internal};
 use crate::front::glsl::hir::{self, Case, ExprId, Stmt};
 use crate::front::glsl::span::Span;
-use crate::ir::{self, Block, Jump, Op, Value};
+use crate::ir::{self, Block, IntrinsicKind, Jump, Op, Value};
 
 /// What a `break` or `continue` can refer to.
 #[derive(Clone, Copy)]
@@ -34,9 +34,20 @@ impl Emitter<'_> {
                 condition,
                 accept,
                 reject,
-            } => self.if_statement(*condition, accept, reject)?,
+                hint,
+            } => {
+                self.if_statement(*condition, accept, reject)?;
+                self.b.hint_selection(*hint);
+            }
             Stmt::Loop(it) => self.loop_statement(it)?,
-            Stmt::Switch { selector, cases } => self.switch(*selector, cases)?,
+            Stmt::Switch {
+                selector,
+                cases,
+                hint,
+            } => {
+                self.switch(*selector, cases)?;
+                self.b.hint_selection(*hint);
+            }
             Stmt::Return(value, _) => self.return_statement(*value)?,
             Stmt::Continue(_) => self.end_iteration()?,
             Stmt::Break(_) => match self.frame.enclosing.last() {
@@ -44,6 +55,11 @@ impl Emitter<'_> {
                 _ => self.b.jump(Jump::Break, Vec::new()),
             },
             Stmt::Discard(_) => self.b.jump(Jump::Discard, Vec::new()),
+            Stmt::Demote(_) => {
+                _ = self
+                    .b
+                    .intrinsic(IntrinsicKind::Demote, None, Vec::new(), &[])
+            }
         }
         self.b.loc = outer;
         Ok(())
@@ -62,7 +78,8 @@ impl Emitter<'_> {
             Stmt::Break(span)
             | Stmt::Continue(span)
             | Stmt::Return(_, span)
-            | Stmt::Discard(span) => span,
+            | Stmt::Discard(span)
+            | Stmt::Demote(span) => span,
         }
     }
 
@@ -118,6 +135,7 @@ impl Emitter<'_> {
             it.step.map_or(Ok(()), |step| e.expression(step).map(drop))
         })?;
         self.b.push_loop(Some(id), body, continuing);
+        self.b.hint_loop(it.hints);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use super::builtin_call::{for_type, operands};
 use super::memory::Shaped;
 use super::reference::ir_types;
 use super::{Emit, Emitter, Scalars, internal};
-use crate::Stage;
+
 use crate::front::glsl::builtins::{Lookup, Overload, coordinate_count};
 use crate::front::glsl::hir::{ExprId, ExprKind};
 use crate::front::glsl::link::Home;
@@ -52,9 +52,12 @@ impl Emitter<'_> {
         inputs: &[Scalars],
     ) -> Emit<Scalars> {
         let ty = overload.params[0].ty;
-        let (Type::Sampler(texture) | Type::Image(texture)) = ty else {
+        let (Type::Sampler(texture) | Type::Image(texture) | Type::Attachment(texture)) = ty else {
             return Err(internal("a lookup has no texture"));
         };
+        if lookup.kind == IntrinsicKind::QueryLod && !self.has_quads() {
+            return self.zeros(overload.result);
+        }
         let unit = self.unit;
         let parts = match unit[subject].kind {
             ExprKind::Construct(parts) => &unit[parts],
@@ -72,13 +75,18 @@ impl Emitter<'_> {
                 (Role::Coord, IntrinsicKind::Sample | IntrinsicKind::SampleLevel) => {
                     self.add_coordinates(texture, lookup.projective, input, &mut all);
                 }
+                // Without derivatives the level is 0, which leaves only the bias.
+                (Role::Bias, _) if !self.has_quads() => {
+                    all.extend(operands(Role::Lod, input));
+                    kind = IntrinsicKind::SampleLevel;
+                }
                 _ => all.extend(operands(role, input)),
             }
         }
         // Where there are no derivatives, or only one level, a lookup is in the base level.
         let is_rectangle = matches!(ty, Type::Sampler(_)) && texture.dimension == Dimension::Rect;
         let level = match kind {
-            IntrinsicKind::Sample if self.module.stage != Stage::Fragment => Some(ir::Type::F32),
+            IntrinsicKind::Sample if !self.has_quads() => Some(ir::Type::F32),
             IntrinsicKind::Fetch | IntrinsicKind::QuerySize if is_rectangle => Some(ir::Type::I32),
             _ => None,
         };
@@ -119,10 +127,10 @@ impl Emitter<'_> {
             TexelKind::Float => ImageFormat::R32f,
         });
         let element = Shape::Image(ImageShape { storage, ..image });
-        alias.shape = match alias.shape.length() {
-            Some(length) => Shape::array(element, length),
-            None => element,
-        };
+        match &mut alias.shape {
+            Shape::Array { element: old, .. } => *old = element.into(),
+            shape => *shape = element,
+        }
         let is_alias = |it: &ir::Variable| it.storage == alias.storage && it.shape == alias.shape;
         let known = self.module.variables.iter().find(|(_, it)| is_alias(it));
         let known = known.map(|(id, _)| id);

@@ -40,7 +40,7 @@ impl Request {
 impl Linker<'_> {
     fn request(&self, index: usize, global: &Global) -> Link<Request> {
         let ty = global.variable.ty;
-        let Some(element) = self.types.innermost(ty).numeric() else {
+        let Some(element) = self.types.innermost(ty).as_numbers() else {
             return Err(self.error(
                 global,
                 "must be a scalar, vector or matrix, or an array of them",
@@ -143,7 +143,7 @@ impl Linker<'_> {
             }
             self.reflection.attributes.push(Attribute {
                 name: self.name_of(global).to_owned(),
-                ty: request.ty,
+                ty: request.ty.widened(),
                 array_size: request.array_size,
                 source,
                 device_location,
@@ -212,7 +212,7 @@ impl Linker<'_> {
             let name = self.name_of(global).to_owned();
             self.reflection.outputs.push(FragmentOutput {
                 name,
-                ty: request.ty,
+                ty: request.ty.widened(),
                 array_size,
                 location,
                 index,

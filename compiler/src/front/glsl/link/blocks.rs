@@ -1,11 +1,11 @@
 //! Uniform and storage blocks.
 
-use super::layout::{Leaves, StructLayout, lay_out};
+use super::layout::{Leaves, OVERGROWN, lay_out_members};
 use super::stage::{Global, Home};
 use super::uniforms::Shared;
 use super::{Link, Linker, check_limit};
 use crate::front::glsl::hir;
-use crate::front::glsl::qualifiers::{Packing, Storage};
+use crate::front::glsl::qualifiers::{Memory, Packing, Storage};
 use crate::front::glsl::types::{ArrayType, Type};
 use crate::interface::reflection::{Block, BlockLayout, BlockMember, Descriptor, TopLevelArray};
 use crate::ir::{self, Shape};
@@ -114,12 +114,16 @@ impl Linker<'_> {
     ) -> Link<(Shape, BlockLayout)> {
         let variable = &global.variable;
         let block = variable.block.as_ref().expect("the global is a block");
-        let layout = self.lay_out_members(block, variable.qualifiers.layout.packing);
+        let packing = variable.qualifiers.layout.packing;
+        let layout = lay_out_members(&self.types, &block.members, packing);
         let laid_members = layout.members().to_vec();
         let laid = layout.finish();
         let size = laid.size.max(laid.reach);
         if size > most_bytes {
             return Err(self.error(global, format!("is over the limit of {most_bytes} bytes")));
+        }
+        if laid.is_overgrown {
+            return Err(self.error(global, OVERGROWN));
         }
         let members = self.list_members(global, block, &laid_members);
         Ok((laid.shape, BlockLayout { size, members }))
@@ -130,16 +134,6 @@ impl Linker<'_> {
         let inner = |array: &ArrayType| self.types.as_array(array.element);
         let arrays = std::iter::successors(self.types.as_array(ty), inner);
         arrays.map(|array| array.length.unwrap_or(0)).collect()
-    }
-
-    fn lay_out_members(&self, block: &hir::Block, packing: Packing) -> StructLayout {
-        let mut layout = StructLayout::new(packing);
-        for member in &block.members {
-            let qualifiers = member.qualifiers.layout;
-            let laid = lay_out(&self.types, member.ty, packing, qualifiers.row_major);
-            layout.push(laid, qualifiers.offset, qualifiers.align);
-        }
-        layout
     }
 
     fn list_members(
@@ -171,7 +165,7 @@ impl Linker<'_> {
                     element, stride, ..
                 },
             ) = (global.storage(), self.types.as_array(ty), shape)
-                && array.element.numeric().is_none()
+                && array.element.as_numbers().is_none()
             {
                 name += "[0]";
                 top_level = TopLevelArray {
@@ -190,8 +184,8 @@ impl Linker<'_> {
             .zip(top_levels)
             .filter_map(|(leaf, top_level)| {
                 Some(BlockMember {
-                    ty: leaf.ty.numeric()?,
-                    is_address: false,
+                    ty: leaf.ty.as_numbers()?,
+                    is_address: leaf.ty.is_reference(),
                     name: leaf.name,
                     array_size: leaf.array_size,
                     placement: leaf.placement,
@@ -202,10 +196,15 @@ impl Linker<'_> {
     }
 }
 
-/// Vulkan has only one dimension of descriptors, so an array of arrays is flattened.
+/// Vulkan has only one dimension of descriptors, so an array of arrays is flattened. A length of 0
+/// is left to the application.
 pub(super) fn descriptor_array(element: Shape, dimensions: &[u32]) -> Shape {
     match dimensions.iter().copied().reduce(u32::saturating_mul) {
-        Some(count) => Shape::array(element, count),
+        Some(count) => Shape::Array {
+            element: element.into(),
+            length: (count > 0).then_some(count),
+            stride: None,
+        },
         None => element,
     }
 }
@@ -221,6 +220,6 @@ pub(super) fn block_storage(global: &Global, binding: ir::Binding) -> ir::Storag
         .iter()
         .flat_map(|block| &block.members);
     let mut memory = members.map(|member| member.qualifiers.memory);
-    let coherent = memory.any(|memory| memory.coherent || memory.volatile);
+    let coherent = memory.any(Memory::is_shared);
     ir::Storage::Buffer { binding, coherent }
 }

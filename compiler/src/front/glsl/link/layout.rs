@@ -1,16 +1,23 @@
-//! The `std140` and `std430` layouts, as section 7.6.2.2 of the GL 4.6 specification has them.
+//! The `std140` and `std430` layouts, as section 7.6.2.2 of the GL 4.6 specification has them, and
+//! the `scalar` one, which aligns to components and pads nothing at its end.
 //!
 //! `shared` and `packed` blocks, and the default block, are laid out as `std140`.
 
 use std::fmt::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
+use crate::front::glsl::hir::BlockMember;
 use crate::front::glsl::names::Names;
 use crate::front::glsl::qualifiers::Packing;
 use crate::front::glsl::types::{Type, Types};
 use crate::interface::reflection::{Placement, ScalarType};
 use crate::ir::{self, Member, Shape};
 use crate::limits;
+
+/// What is wrong with a block that [is overgrown](Laid::is_overgrown). It follows the block's name.
+pub(crate) const OVERGROWN: &str =
+    "has an array that specialisation makes too long for the room that its default length has";
 
 /// A type as it lies in a buffer. Sizes saturate.
 pub(crate) struct Laid {
@@ -21,6 +28,22 @@ pub(crate) struct Laid {
     pub(crate) reach: u32,
     /// The base alignment.
     pub(crate) align: u32,
+    /// Whether a part of it reaches into the next.
+    pub(crate) is_overgrown: bool,
+}
+
+pub(crate) fn lay_out_members(
+    types: &Types,
+    members: &[BlockMember],
+    packing: Packing,
+) -> StructLayout {
+    let mut layout = StructLayout::new(packing);
+    for member in members {
+        let qualifiers = member.qualifiers.layout;
+        let laid = lay_out(types, member.ty, packing, qualifiers.row_major);
+        layout.push(laid, qualifiers.offset, qualifiers.align);
+    }
+    layout
 }
 
 /// Lays out a type. A row-major matrix becomes an array of its rows, a `bool` an integer, and an
@@ -34,18 +57,16 @@ pub(crate) fn lay_out(types: &Types, ty: Type, packing: Packing, row_major: bool
             } else {
                 (n.columns, n.rows)
             };
-            array(vector(n.scalar, length), Some(count.into()), packing)
+            let column = vector(n.scalar, length, packing);
+            array(column, Some(count.into()), count.into(), packing)
         }
-        Type::Numeric(n) => vector(n.scalar, n.rows),
+        Type::Numeric(n) => vector(n.scalar, n.rows, packing),
+        Type::Reference(_) => vector(ScalarType::Uint64, 1, packing),
         Type::Array(id) => {
             let element = lay_out(types, types[id].element, packing, row_major);
-            let mut laid = array(element, types[id].length, packing);
-            if let (Some(length), Shape::Array { stride, .. }) =
-                (types[id].specialized, &laid.shape)
-            {
-                laid.size = stride.unwrap_or(0).saturating_mul(length.default);
-            }
-            laid
+            let default = types[id].specialized.map(|length| length.default);
+            let room = default.or(types[id].length).unwrap_or(1);
+            array(element, types[id].length, room, packing)
         }
         Type::Struct(_) => {
             let mut members = StructLayout::new(packing);
@@ -54,11 +75,11 @@ pub(crate) fn lay_out(types: &Types, ty: Type, packing: Packing, row_major: bool
             }
             members.finish()
         }
-        _ => vector(ScalarType::Uint, 1),
+        _ => vector(ScalarType::Uint, 1, packing),
     }
 }
 
-fn vector(scalar: ScalarType, length: u8) -> Laid {
+fn vector(scalar: ScalarType, length: u8, packing: Packing) -> Laid {
     let ty = match scalar {
         ScalarType::Bool => ir::Type::I32,
         _ => scalar.ir_type(),
@@ -72,37 +93,51 @@ fn vector(scalar: ScalarType, length: u8) -> Laid {
         },
         size: scalar.size() * length,
         reach: scalar.size() * length,
-        align: scalar.size() * length.next_power_of_two(),
+        align: match packing {
+            Packing::Scalar => scalar.size(),
+            _ => scalar.size() * length.next_power_of_two(),
+        },
+        is_overgrown: false,
     }
 }
 
 /// `std140` rounds the alignment of arrays and structs up to that of a `vec4`.
 fn least_aggregate_alignment(packing: Packing) -> u32 {
-    if packing == Packing::Std430 { 1 } else { 16 }
+    match packing {
+        Packing::Std430 | Packing::Scalar => 1,
+        Packing::Std140 | Packing::Shared | Packing::Packed => 16,
+    }
 }
 
 fn round_up(value: u32, align: u32) -> u32 {
     value.checked_next_multiple_of(align).unwrap_or(u32::MAX)
 }
 
-fn array(element: Laid, length: Option<u32>, packing: Packing) -> Laid {
+/// An array that takes the `room` of so many elements.
+fn array(element: Laid, length: Option<u32>, room: u32, packing: Packing) -> Laid {
     let align = element.align.max(least_aggregate_alignment(packing));
     let stride = round_up(element.size, align);
     let last = stride.saturating_mul(length.unwrap_or(1) - 1);
+    let last_size = match packing {
+        Packing::Scalar => element.size,
+        _ => stride,
+    };
     Laid {
         reach: last.saturating_add(element.reach),
+        is_overgrown: element.is_overgrown || element.reach > stride,
         shape: Shape::Array {
             element: Arc::new(element.shape),
             length,
             stride: Some(stride),
         },
-        size: stride.saturating_mul(length.unwrap_or(1)),
+        size: stride.saturating_mul(room - 1).saturating_add(last_size),
         align,
     }
 }
 
 /// A struct or block whose members are being placed.
 pub(crate) struct StructLayout {
+    packing: Packing,
     members: Vec<Member>,
     /// The end of the last member so far, after which the next one goes.
     next: u32,
@@ -110,11 +145,17 @@ pub(crate) struct StructLayout {
     end: u32,
     reach: u32,
     align: u32,
+    /// The bytes that members touch beyond their room.
+    growths: Vec<Range<u32>>,
+    is_overgrown: bool,
 }
 
 impl StructLayout {
     pub(crate) fn new(packing: Packing) -> Self {
         StructLayout {
+            packing,
+            growths: Vec::new(),
+            is_overgrown: false,
             members: Vec::new(),
             next: 0,
             end: 0,
@@ -133,6 +174,11 @@ impl StructLayout {
         self.end = self.end.max(self.next);
         self.reach = self.reach.max(offset.saturating_add(member.reach));
         self.align = self.align.max(member.align);
+        self.is_overgrown |= member.is_overgrown;
+        if member.reach > member.size {
+            self.growths
+                .push(self.next..offset.saturating_add(member.reach));
+        }
         self.members.push(Member {
             shape: member.shape,
             offset: Some(offset),
@@ -144,10 +190,21 @@ impl StructLayout {
         &self.members
     }
 
-    pub(super) fn finish(self) -> Laid {
+    /// The end of the members, without any padding after them.
+    pub(crate) fn end(&self) -> u32 {
+        self.end
+    }
+
+    pub(crate) fn finish(self) -> Laid {
+        let starts = || self.members.iter().filter_map(|member| member.offset);
+        let covers_another = |growth: &Range<u32>| starts().any(|it| growth.contains(&it));
         Laid {
+            is_overgrown: self.is_overgrown || self.growths.iter().any(covers_another),
             shape: Shape::Struct(self.members.into()),
-            size: round_up(self.end, self.align),
+            size: match self.packing {
+                Packing::Scalar => self.end,
+                _ => round_up(self.end, self.align),
+            },
             reach: self.reach,
             align: self.align,
         }

@@ -4,7 +4,7 @@ use super::stage::{Global, LinkedStage};
 use super::{Link, Linker};
 use crate::front::glsl::builtins::BuiltinVar;
 use crate::front::glsl::hir::{self, BlockMember, ExprKind};
-use crate::front::glsl::qualifiers::{Qualifiers, Storage};
+use crate::front::glsl::qualifiers::{Interpolation, Primitive, Qualifiers, Storage};
 use crate::front::glsl::types::{Contents, Field, Type};
 use crate::{Stage, limits};
 
@@ -47,6 +47,7 @@ impl Linker<'_> {
             &other.qualifiers,
             merged.builtin.is_some(),
         )?;
+        merged.is_unsized |= other.is_unsized;
         let mut other_ty = other.ty;
         if let (Some(block), Some(other_block)) = (&mut merged.block, &other.block) {
             let named = |variable: &hir::Variable| !self.names[variable.name].is_empty();
@@ -139,7 +140,8 @@ impl Linker<'_> {
         for index in 0..stage.globals.len() {
             let vertices = stage.vertex_count(&stage.globals[index]);
             let global = &mut stage.globals[index];
-            if let Some(vertices) = vertices {
+            // The checker has sized a fragment's per-vertex inputs, which may leave vertices out.
+            if let Some(vertices) = vertices.filter(|_| stage.stage != Stage::Fragment) {
                 self.settle_vertex_count(global, vertices)?;
             }
             if !matches!(global.storage(), Storage::Uniform | Storage::Buffer) {
@@ -187,7 +189,9 @@ impl Linker<'_> {
             }
             variable.ty = self.block_type(variable.ty, block);
         }
-        variable.ty = self.settled((variable.ty, variable.max_index));
+        if !variable.is_unsized {
+            variable.ty = self.settled((variable.ty, variable.max_index));
+        }
     }
 
     fn settled(&mut self, (ty, max_index): Indexed) -> Type {
@@ -215,6 +219,13 @@ impl LinkedStage {
         match (self.stage, global.storage()) {
             (Stage::Geometry, Storage::In) => self.layout.input_primitive?.input_vertices(),
             (Stage::TessControl, Storage::Out) => self.layout.patch_vertices,
+            (Stage::Fragment, Storage::In) => {
+                let is_per_vertex =
+                    variable.qualifiers.interpolation == Some(Interpolation::PerVertex);
+                Primitive::Triangles
+                    .input_vertices()
+                    .filter(|_| is_per_vertex)
+            }
             (Stage::TessControl | Stage::TessEval, Storage::In) => {
                 Some(limits::MAX_PATCH_VERTICES as u32)
             }

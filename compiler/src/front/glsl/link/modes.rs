@@ -36,6 +36,9 @@ impl Linker<'_> {
             ))
         })?;
         stage.modes.extend(interlock(&stage.layout)?);
+        if let Some(problem) = stage.layout.quad_problem() {
+            return Err(failure(problem));
+        }
         check_streams(stage)
     }
 }
@@ -106,6 +109,15 @@ fn merge_layout(ours: &mut StageLayout, theirs: &StageLayout) -> Result<(), &'st
         "the layout of `gl_FragDepth`",
     )?;
     unify(&mut ours.interlock, theirs.interlock, "the interlock")?;
+    unify(
+        &mut ours.derivative_group,
+        theirs.derivative_group,
+        "the derivative group",
+    )?;
+    unify(&mut ours.views, theirs.views, "`num_views`")?;
+    ours.has_uniform_control_flow |= theirs.has_uniform_control_flow;
+    ours.reconverges_maximally |= theirs.reconverges_maximally;
+    ours.has_nonuniform |= theirs.has_nonuniform;
     ours.interlock_calls += theirs.interlock_calls;
     ours.point_mode |= theirs.point_mode;
     ours.early_fragment_tests |= theirs.early_fragment_tests;
@@ -183,6 +195,16 @@ fn modes(stage: Stage, layout: &StageLayout) -> Result<Vec<Mode>, &'static str> 
         }
         Stage::Compute => add(LocalSize, &layout.local_size.ok_or("a workgroup size")?),
     }
+    let others = [
+        layout.derivative_group,
+        layout
+            .has_uniform_control_flow
+            .then_some(SubgroupUniformControlFlowKHR),
+        layout
+            .reconverges_maximally
+            .then_some(MaximallyReconvergesKHR),
+    ];
+    others.into_iter().flatten().for_each(|mode| add(mode, &[]));
     Ok(modes)
 }
 

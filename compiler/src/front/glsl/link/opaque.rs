@@ -206,6 +206,12 @@ pub(super) fn descriptor_shape(ty: Type, format: Option<Format>) -> Shape {
             texture,
             Some(format.map_or(ImageFormat::Unknown, Format::spirv)),
         ),
+        Type::Attachment(ty) => {
+            return Shape::Image(ImageShape::attachment(
+                texel_kind(ty.texel),
+                ty.multisampled,
+            ));
+        }
         _ => return Shape::Sampler,
     };
     Shape::Image(ImageShape {
@@ -221,11 +227,15 @@ pub(super) fn descriptor_shape(ty: Type, format: Option<Format>) -> Shape {
         multisampled: texture.multisampled,
         shadow: texture.shadow,
         separate: matches!(ty, Type::Texture(_)),
-        texel: match texture.texel {
-            ScalarType::Int => TexelKind::Int,
-            ScalarType::Uint => TexelKind::Uint,
-            _ => TexelKind::Float,
-        },
+        texel: texel_kind(texture.texel),
         storage,
     })
+}
+
+fn texel_kind(texel: ScalarType) -> TexelKind {
+    match texel {
+        ScalarType::Int => TexelKind::Int,
+        ScalarType::Uint => TexelKind::Uint,
+        _ => TexelKind::Float,
+    }
 }

@@ -30,6 +30,10 @@ impl Linker<'_> {
                 self.settle(&mut global.variable);
                 let binding = bindings.of(global);
                 let resource = self.place_resource(global, stage.stage, binding)?;
+                if let Home::Block(variable) | Home::Descriptor(variable) = &mut global.home {
+                    variable.nonuniform =
+                        stage.layout.has_nonuniform && global.variable.ty.is_array();
+                }
                 layout.add(resource, |problem| self.diagnostic(global, problem))?;
             }
         }
@@ -45,9 +49,10 @@ impl Linker<'_> {
         binding: Option<Binding>,
     ) -> Link<Resource> {
         let (ty, qualifiers) = (global.variable.ty, global.variable.qualifiers.layout);
-        let (name, dimensions) = (self.name_of(global).to_owned(), self.dimensions(ty));
-        let variable = |shape, storage| {
-            ir::Variable::new(name.clone(), descriptor_array(shape, &dimensions), storage)
+        let (name, mut dimensions) = (self.name_of(global).to_owned(), self.dimensions(ty));
+        let variable = |shape, storage| ir::Variable {
+            attachment: qualifiers.attachment,
+            ..ir::Variable::new(name.clone(), descriptor_array(shape, &dimensions), storage)
         };
         let element = self.types.innermost(ty);
         let (home, kind) = match binding {
@@ -57,6 +62,10 @@ impl Linker<'_> {
                     Type::Sampler(texture) => ResourceKind::Combined(texture),
                     Type::Texture(texture) => ResourceKind::Texture(texture),
                     Type::Image(texture) => ResourceKind::Image(texture),
+                    Type::Attachment(ty) => {
+                        let index = qualifiers.attachment.unwrap_or(0);
+                        ResourceKind::InputAttachment { ty, index }
+                    }
                     _ => ResourceKind::Sampler,
                 };
                 (
@@ -77,13 +86,18 @@ impl Linker<'_> {
             }
         };
         global.home = home;
+        let is_unsized = global.variable.is_unsized && dimensions[0] == 0;
+        if is_unsized {
+            let named = global.variable.max_index.map_or(0, |index| index + 1);
+            dimensions[0] = named.max(Resource::UNSIZED_LENGTH);
+        }
         Ok(Resource {
             name,
             kind,
             descriptor: binding.map(Into::into),
             is_auto_bound: binding.is_some() && qualifiers.binding.is_none(),
             dimensions,
-            is_unsized: false,
+            is_unsized,
             stages: global.usage.used.then_some(stage).into_iter().collect(),
         })
     }

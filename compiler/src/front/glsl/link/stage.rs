@@ -147,7 +147,7 @@ impl Linker<'_> {
         self.link_modes(&mut linked)?;
         self.settle_sizes(&mut linked)?;
         self.check_outputs(&linked)?;
-        self.check_shared_memory(&linked)?;
+        self.link_shared_memory(&mut linked)?;
         self.require_hidden_state(&mut linked);
         Ok(linked)
     }
@@ -268,6 +268,7 @@ impl Linker<'_> {
                 block: None,
                 initializer: None,
                 max_index: None,
+                is_unsized: false,
             };
             stage
                 .globals
@@ -304,19 +305,27 @@ impl Linker<'_> {
         check_limit(stage.stage, "clip and cull distances", count, limit)
     }
 
-    fn check_shared_memory(&self, stage: &LinkedStage) -> Link {
-        let shared = stage
-            .globals
+    /// Shared variables lie side by side, and shared blocks on top of each other.
+    fn link_shared_memory(&self, stage: &mut LinkedStage) -> Link {
+        let limit = self.units[0].dialect.compute_limits().shared_bytes;
+        let globals = stage.globals.iter_mut();
+        let (blocks, variables): (Vec<_>, Vec<_>) = globals
+            .filter(|global| global.storage() == Storage::Shared)
+            .partition(|global| global.variable.block.is_some());
+        if let (Some(block), Some(variable)) = (blocks.first(), variables.first()) {
+            let message = "is shared, and so must be in a block as other shared memory is";
+            return Err(self.conflict(block, variable, message));
+        }
+        for global in blocks {
+            let (shape, _) = self.lay_out_block(global, limit.cast_unsigned())?;
+            let name = self.name_of(global).to_owned();
+            global.home = Home::Block(ir::Variable::new(name, shape, ir::Storage::SharedBlock));
+        }
+        let sizes = variables
             .iter()
-            .filter(|global| global.storage() == Storage::Shared);
-        let scalars = shared.map(|global| self.types.components(global.variable.ty));
-        let bytes = scalars.fold(0, u32::saturating_add).saturating_mul(4);
-        check_limit(
-            stage.stage,
-            "bytes of shared memory",
-            bytes,
-            self.units[0].dialect.compute_limits().shared_bytes,
-        )
+            .map(|it| self.types.packed_size(it.variable.ty));
+        let bytes = sizes.fold(0, u32::saturating_add);
+        check_limit(stage.stage, "bytes of shared memory", bytes, limit)
     }
 }
 

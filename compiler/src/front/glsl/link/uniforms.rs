@@ -276,7 +276,7 @@ impl Linker<'_> {
         for leaf in leaves {
             let count = leaf.array_size.unwrap_or(1);
             let (ty, storage) = match leaf.ty {
-                Type::Numeric(ty) => (
+                ty if let Some(ty) = ty.as_numbers() => (
                     DataType::Numeric(ty),
                     UniformStorage::DefaultBlock(leaf.placement),
                 ),
@@ -369,7 +369,7 @@ fn scalar_extents(leaf: &Leaf) -> impl Iterator<Item = (usize, usize)> {
             (offset as usize, ty.scalar.size() as usize)
         })
     };
-    leaf.ty.numeric().into_iter().flat_map(extents)
+    leaf.ty.as_numbers().into_iter().flat_map(extents)
 }
 
 /// Gives out uniform locations in order, around the explicit ones.

@@ -72,6 +72,7 @@ impl Scan<'_> {
                     condition,
                     accept,
                     reject,
+                    ..
                 } => {
                     self.read(*condition);
                     self.statements(accept);
@@ -85,7 +86,9 @@ impl Scan<'_> {
                         .for_each(|&expr| self.read(expr));
                     self.statements(&it.body);
                 }
-                Stmt::Switch { selector, cases } => {
+                Stmt::Switch {
+                    selector, cases, ..
+                } => {
                     self.read(*selector);
                     cases.iter().for_each(|case| self.statements(&case.body));
                 }
@@ -93,7 +96,7 @@ impl Scan<'_> {
                     self.found.returns = true;
                     value.iter().for_each(|&value| self.read(value));
                 }
-                Stmt::Break(_) | Stmt::Continue(_) | Stmt::Discard(_) => {}
+                Stmt::Break(_) | Stmt::Continue(_) | Stmt::Discard(_) | Stmt::Demote(_) => {}
             }
         }
     }
@@ -141,7 +144,7 @@ impl Scan<'_> {
                 );
                 self.read(index);
             }
-            ExprKind::Unary(_, operand) => self.read(operand),
+            ExprKind::Unary(_, operand) | ExprKind::Referent(operand, _) => self.read(operand),
             ExprKind::Binary(_, left, right) => {
                 [left, right].into_iter().for_each(|e| self.read(e))
             }

@@ -23,7 +23,8 @@ pub(crate) struct Wiring {
 pub(crate) enum Wire {
     /// Nothing is at the other end: a read gives zero, and a write is dropped.
     None,
-    /// A component of a location. A 64-bit scalar has the next component too, for its high word.
+    /// A component of a location. A 64-bit scalar has the next component too, for its high word,
+    /// and a small one is widened.
     Slot(Slot),
     /// The scalar of a Vulkan built-in with this index.
     BuiltIn(BuiltIn, BuiltInShape, u32),
@@ -57,6 +58,7 @@ pub(super) fn vulkan_builtin(id: BuiltinVar) -> Option<BuiltIn> {
         V::TessLevelInner => BuiltIn::TessLevelInner,
         V::Layer => BuiltIn::Layer,
         V::ViewportIndex => BuiltIn::ViewportIndex,
+        V::ViewIndex => BuiltIn::ViewIndex,
         V::FragCoord => BuiltIn::FragCoord,
         V::FrontFacing => BuiltIn::FrontFacing,
         V::PointCoord => BuiltIn::PointCoord,
@@ -65,11 +67,16 @@ pub(super) fn vulkan_builtin(id: BuiltinVar) -> Option<BuiltIn> {
         V::SamplePosition => BuiltIn::SamplePosition,
         V::SampleMask => BuiltIn::SampleMask,
         V::FragDepth => BuiltIn::FragDepth,
+        V::FragStencilRef => BuiltIn::FragStencilRefEXT,
+        V::BaryCoord => BuiltIn::BaryCoordKHR,
+        V::BaryCoordNoPersp => BuiltIn::BaryCoordNoPerspKHR,
         V::NumWorkGroups => BuiltIn::NumWorkgroups,
         V::WorkGroupId => BuiltIn::WorkgroupId,
         V::LocalInvocationId => BuiltIn::LocalInvocationId,
         V::GlobalInvocationId => BuiltIn::GlobalInvocationId,
         V::LocalInvocationIndex => BuiltIn::LocalInvocationIndex,
+        V::NumSubgroups => BuiltIn::NumSubgroups,
+        V::SubgroupId => BuiltIn::SubgroupId,
         V::SubGroupSize => BuiltIn::SubgroupSize,
         V::SubGroupInvocation => BuiltIn::SubgroupLocalInvocationId,
         V::SubGroupEqMask => BuiltIn::SubgroupEqMask,
@@ -97,7 +104,9 @@ pub(super) fn builtin_wires(types: &Types, builtin: BuiltIn, ty: Type) -> Vec<Wi
 /// Visits each scalar, vector and matrix column in a type.
 pub(super) fn for_each_column(types: &Types, ty: Type, visit: &mut impl FnMut(NumericType)) {
     match ty {
-        Type::Numeric(n) => (0..n.columns).for_each(|_| visit(NumericType { columns: 1, ..n })),
+        _ if let Some(n) = ty.as_numbers() => {
+            (0..n.columns).for_each(|_| visit(NumericType { columns: 1, ..n }))
+        }
         Type::Array(id) => {
             for _ in 0..types[id].length.unwrap_or(0) {
                 for_each_column(types, types[id].element, visit);
@@ -120,12 +129,12 @@ pub(super) fn add_located_wires(
 ) -> u32 {
     let mut location = first.location;
     for_each_column(types, ty, &mut |column| {
-        let words = (0..column.words_per_column()).step_by(column.scalar.size() as usize / 4);
+        let words = (0..column.words_per_column()).step_by(column.scalar.words() as usize);
         wires.extend(words.map(|word| {
             Wire::Slot(Slot {
                 location: location.saturating_add((first.component + word) / 4),
                 component: (first.component + word) % 4,
-                signed: column.scalar == ScalarType::Int,
+                signed: column.scalar.widened() == ScalarType::Int,
                 ..first
             })
         }));

@@ -2,8 +2,8 @@
 
 use super::Parser;
 use crate::front::glsl::ast::{
-    BaseType, Block, Declaration, Declarator, Dimension, Function, LayoutItem, Qualifier,
-    QualifierKind, TypeSpecifier, Variables,
+    Attribute, BaseType, Block, Declaration, Declarator, Dimension, Function, LayoutItem,
+    Qualifier, QualifierKind, TypeSpecifier, Variables,
 };
 use crate::front::glsl::keywords::{Keyword, QualifierWord, Word};
 use crate::front::glsl::rejection::Result;
@@ -18,6 +18,9 @@ impl Parser<'_> {
             Some(Word::Identifier) => (1, false),
             Some(Word::Type(_)) => (1, true),
             Some(Word::Keyword(Keyword::Unsigned)) => (2, true),
+            Some(Word::Qualifier(QualifierWord::Nonuniform)) => {
+                return !self.peek_at(1).is(Punct::OpenParen);
+            }
             Some(Word::Qualifier(_)) => return true,
             Some(Word::Keyword(keyword)) => {
                 use Keyword::*;
@@ -42,7 +45,12 @@ impl Parser<'_> {
         if self.eat_keyword(Keyword::Precision) {
             return self.default_precision();
         }
+        let attributes = self.attributes()?;
         let qualifiers = self.qualifiers()?;
+        if !attributes.is_empty() {
+            let result = self.type_specifier()?;
+            return self.function(attributes, qualifiers, result);
+        }
         if !qualifiers.is_empty() {
             if self.eat(Punct::Semicolon) {
                 return Ok(Declaration::Defaults(qualifiers));
@@ -61,7 +69,7 @@ impl Parser<'_> {
         }
         let ty = self.type_specifier()?;
         if self.word() == Some(Word::Identifier) && self.peek_at(1).is(Punct::OpenParen) {
-            return self.function(qualifiers, ty);
+            return self.function(attributes, qualifiers, ty);
         }
         let declarators = match self.peek().is(Punct::Semicolon) {
             true => Vec::new(),
@@ -103,6 +111,7 @@ impl Parser<'_> {
 
     fn function(
         &mut self,
+        mut attributes: Vec<Attribute>,
         qualifiers: Vec<Qualifier>,
         result: TypeSpecifier,
     ) -> Result<Declaration> {
@@ -113,6 +122,7 @@ impl Parser<'_> {
             false => self.separated(Self::parameter)?,
         };
         self.expect(Punct::CloseParen)?;
+        attributes.extend(self.attributes()?);
         let body = match self.peek().kind {
             TokenKind::Punct(Punct::OpenBrace) => Some(self.compound()?),
             _ if self.eat(Punct::Semicolon) => None,
@@ -123,6 +133,7 @@ impl Parser<'_> {
             result,
             name,
             parameters,
+            attributes,
             body,
         })))
     }

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::front::glsl::ast::{Expr, ExprId, ExprKind, ExprList};
-use crate::front::glsl::keywords::{Keyword, Word};
+use crate::front::glsl::keywords::{Keyword, QualifierWord, Word};
 use crate::front::glsl::operators::{BinaryOp, UnaryOp};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
@@ -33,10 +33,10 @@ impl Parser<'_> {
             return self.assignment();
         }
         let mark = self.operands.len();
-        loop {
+        while !self.peek().is(Punct::CloseBrace) {
             let item = self.nested(Self::initializer)?;
             self.operands.push(item);
-            if !self.eat(Punct::Comma) || self.peek().is(Punct::CloseBrace) {
+            if !self.eat(Punct::Comma) {
                 break;
             }
         }
@@ -170,6 +170,14 @@ impl Parser<'_> {
         }
         let kind = match (token.kind, self.word()) {
             (TokenKind::Number(text), _) => ExprKind::Number(text),
+            (TokenKind::Path(_), _) => ExprKind::Text,
+            (_, Some(Word::Qualifier(QualifierWord::Nonuniform))) => {
+                self.advance();
+                self.expect(Punct::OpenParen)?;
+                let value = self.nested(Self::assignment)?;
+                self.expect(Punct::CloseParen)?;
+                return self.push(ExprKind::Nonuniform(value), token.span);
+            }
             (TokenKind::Name(name), Some(Word::Identifier)) => ExprKind::Name(name),
             (_, Some(Word::Keyword(Keyword::True))) => ExprKind::Bool(true),
             (_, Some(Word::Keyword(Keyword::False))) => ExprKind::Bool(false),
@@ -195,7 +203,9 @@ impl Parser<'_> {
         let deepest = |ids: &[ExprId]| ids.iter().map(|&id| ast[id].depth).max().unwrap_or(0);
         let depth = 1 + match kind {
             ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Name(_) | ExprKind::Type(_) => 0,
+            ExprKind::Text => 0,
             ExprKind::Member(a, _)
+            | ExprKind::Nonuniform(a)
             | ExprKind::Index(a, None)
             | ExprKind::Unary(_, a)
             | ExprKind::Step { target: a, .. } => ast[a].depth,

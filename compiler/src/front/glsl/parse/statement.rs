@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::Parser;
-use crate::front::glsl::ast::{Condition, ExprId, Loop, Stmt, StmtKind};
+use crate::front::glsl::ast::{Attribute, Condition, ExprId, Loop, Stmt, StmtKind};
 use crate::front::glsl::keywords::{Keyword, Word};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::token::{Punct, TokenKind};
@@ -29,9 +29,10 @@ impl Parser<'_> {
 
     fn statement_kind(&mut self) -> Result<StmtKind> {
         let Some(Word::Keyword(keyword)) = self.word() else {
-            return match self.peek().is(Punct::OpenBrace) {
-                true => Ok(StmtKind::Compound(self.compound()?)),
-                false => self.simple_statement(),
+            return match self.peek().kind {
+                TokenKind::Punct(Punct::OpenBrace) => Ok(StmtKind::Compound(self.compound()?)),
+                _ if self.at_attributes() => self.attributed(),
+                _ => self.simple_statement(),
             };
         };
         let parse: fn(&mut Self) -> Result<StmtKind> = match keyword {
@@ -47,12 +48,48 @@ impl Parser<'_> {
             Keyword::Default => |p| p.ended(Punct::Colon, StmtKind::Label(None)),
             Keyword::Break => |p| p.ended(Punct::Semicolon, StmtKind::Break),
             Keyword::Continue => |p| p.ended(Punct::Semicolon, StmtKind::Continue),
-            Keyword::Discard => |p| p.ended(Punct::Semicolon, StmtKind::Discard),
+            Keyword::Discard | Keyword::Terminate => {
+                |p| p.ended(Punct::Semicolon, StmtKind::Discard)
+            }
+            Keyword::Demote => |p| p.ended(Punct::Semicolon, StmtKind::Demote),
             Keyword::Return => |p| Ok(StmtKind::Return(p.optional_expression(Punct::Semicolon)?)),
             _ => return self.simple_statement(),
         };
         self.advance();
         parse(self)
+    }
+
+    pub(super) fn at_attributes(&self) -> bool {
+        self.peek().is(Punct::OpenBracket) && self.peek_at(1).is(Punct::OpenBracket)
+    }
+
+    /// What is between `[[` and `]]`, if those come next.
+    pub(super) fn attributes(&mut self) -> Result<Vec<Attribute>> {
+        if !self.at_attributes() {
+            return Ok(Vec::new());
+        }
+        self.position += 2;
+        let attributes = self.separated(|parser| {
+            let name = parser.any_word()?;
+            let has_argument = parser.peek().is(Punct::OpenParen);
+            let argument = has_argument.then(|| parser.in_parentheses()).transpose()?;
+            Ok(Attribute { name, argument })
+        })?;
+        self.expect(Punct::CloseBracket)?;
+        self.expect(Punct::CloseBracket)?;
+        Ok(attributes)
+    }
+
+    fn attributed(&mut self) -> Result<StmtKind> {
+        use Keyword::{Do, For, If, Switch, While};
+        let attributes = self.attributes()?;
+        match self.word() {
+            Some(Word::Keyword(If | Switch | For | While | Do)) => Ok(StmtKind::Attributed(
+                attributes,
+                Box::new(self.statement()?),
+            )),
+            _ => Err(self.expected("`if`, `switch` or a loop")),
+        }
     }
 
     fn ended(&mut self, end: Punct, kind: StmtKind) -> Result<StmtKind> {

@@ -24,6 +24,14 @@ pub(crate) struct Lookup {
     pub(crate) roles: [Option<Role>; 4],
 }
 
+impl Lookup {
+    /// Whether it gives a fact about the texture, and not a texel.
+    pub(crate) fn is_query(self) -> bool {
+        use IntrinsicKind::{QueryLevels, QueryLod, QuerySamples, QuerySize};
+        matches!(self.kind, QueryLevels | QueryLod | QuerySamples | QuerySize)
+    }
+}
+
 /// The number of coordinates that address a texture, without the layer.
 fn axes(texture: TextureType) -> u8 {
     match texture.dimension {
@@ -50,6 +58,7 @@ enum Operation {
     SamplesIdentical,
     Query(IntrinsicKind),
     Image(IntrinsicKind),
+    LoadAttachment,
 }
 
 #[derive(Clone, Copy)]
@@ -113,9 +122,12 @@ const FLOAT_EXCHANGE: When = since(
         ARB_ES3_1_compatibility,
         OES_shader_image_atomic,
         NV_shader_atomic_float,
+        EXT_shader_atomic_float,
     ],
 );
-const FLOAT_ADD: When = with(&[NV_shader_atomic_float]);
+const FLOAT_ADD: When = with(&[NV_shader_atomic_float, EXT_shader_atomic_float]);
+const FLOAT_ACCESS: When = with(&[EXT_shader_atomic_float]);
+const FLOAT_BOUNDS: When = with(&[EXT_shader_atomic_float2]);
 const SHADOW_LOD: When = with(&[EXT_texture_shadow_lod]);
 const SAMPLES: When = since(450, NEVER, &[ARB_shader_texture_image_samples]);
 
@@ -131,8 +143,8 @@ const NAMED: &[(&str, Operation, When)] = {
         ("textureGatherOffsets", Operation::Gather(Offsets::Four),  GATHER_ANY_OFFSET),
         ("texture4",            Operation::Gather(Offsets::None),   with(&[AMD_texture_texture4])),
         ("textureSize",         Operation::Size,          V130),
-        ("textureQueryLod",     Query(QueryLod),          since(400, NEVER, &[]).in_fragment()),
-        ("textureQueryLOD",     Query(QueryLod),          with(&[ARB_texture_query_lod]).in_fragment()),
+        ("textureQueryLod",     Query(QueryLod),          since(400, NEVER, &[]).with_quads()),
+        ("textureQueryLOD",     Query(QueryLod),          with(&[ARB_texture_query_lod]).with_quads()),
         ("textureQueryLevels",  Query(QueryLevels),       since(430, NEVER, &[ARB_texture_query_levels])),
         ("textureSamples",      Query(QuerySamples),      SAMPLES),
         ("textureSamplesIdenticalEXT", Operation::SamplesIdentical, with(&[EXT_shader_samples_identical])),
@@ -148,6 +160,9 @@ const NAMED: &[(&str, Operation, When)] = {
         ("imageAtomicXor",      Image(AtomicXor),         IMAGE_ATOMICS),
         ("imageAtomicExchange", Image(AtomicExchange),    IMAGE_ATOMICS),
         ("imageAtomicCompSwap", Image(AtomicCompareSwap), IMAGE_ATOMICS),
+        ("imageAtomicLoad",     Image(AtomicLoad),        IMAGE_ATOMICS),
+        ("imageAtomicStore",    Image(AtomicStore),       IMAGE_ATOMICS),
+        ("subpassLoad",         Operation::LoadAttachment, with(&[KHR_vulkan_glsl]).in_fragment()),
     ]
 };
 
@@ -162,6 +177,18 @@ const TARGETS: &[(&str, Dimension, bool, When)] = &[
     ("1DArray", D1,     true,  ARRAYS),
     ("2DArray", D2,     true,  ARRAYS),
     ("Buffer",  Buffer, false, SHADER4),
+];
+
+/// What `GL_EXT_shader_texture_lod` adds to GLSL ES 1.00: the name, the shape, whether the lookup
+/// is projective, and how it gets its level.
+#[rustfmt::skip]
+const ES_LEVELS: &[(&str, Dimension, bool, Level)] = &[
+    ("texture2DLodEXT",      D2,   false, Level::Lod),
+    ("texture2DProjLodEXT",  D2,   true,  Level::Lod),
+    ("textureCubeLodEXT",    Cube, false, Level::Lod),
+    ("texture2DGradEXT",     D2,   false, Level::Grad),
+    ("texture2DProjGradEXT", D2,   true,  Level::Grad),
+    ("textureCubeGradEXT",   Cube, false, Level::Grad),
 ];
 
 /// Every family, with its name.
@@ -187,6 +214,24 @@ pub(super) fn families() -> Vec<(String, Family)> {
             None,
             V130,
         );
+    }
+    for &(name, dimension, projective, level) in ES_LEVELS {
+        let sampling = Sampling {
+            projective,
+            level,
+            offset: false,
+        };
+        let target = Target {
+            dimension,
+            arrayed: false,
+            shadow: false,
+        };
+        let when = with(&[EXT_shader_texture_lod]).old_lookup();
+        let when = match level {
+            Level::Lod => when.in_fragment(),
+            _ => when,
+        };
+        add(name.into(), Operation::Sample(sampling), Some(target), when);
     }
     for &(shape, dimension, arrayed, plain) in TARGETS {
         let target = |shadow| {

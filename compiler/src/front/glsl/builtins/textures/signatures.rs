@@ -1,8 +1,8 @@
 //! The parameters and results of each family's overloads.
 
 use super::{
-    FLOAT_ADD, FLOAT_EXCHANGE, FULL_GATHER, Family, GATHER_ANY_OFFSET, Level, Lookup, Offsets,
-    Operation, SHADOW_LOD, Sampling, axes, coordinate_count,
+    FLOAT_ACCESS, FLOAT_ADD, FLOAT_BOUNDS, FLOAT_EXCHANGE, FULL_GATHER, Family, GATHER_ANY_OFFSET,
+    Level, Lookup, Offsets, Operation, SHADOW_LOD, Sampling, axes, coordinate_count,
 };
 use crate::front::glsl::builtins::availability::When;
 use crate::front::glsl::builtins::overload::{Expansion, Overload, Param, ParamMode};
@@ -129,6 +129,7 @@ impl Family {
                 Operation::Fetch { offset } => all.extend(self.fetch(offset, texture)),
                 Operation::Query(kind) => all.extend(self.query(kind, texture)),
                 Operation::Image(kind) => all.extend(self.image(kind, texture)),
+                Operation::LoadAttachment => all.extend(self.attachment(texture)),
                 Operation::SamplesIdentical if texture.multisampled => {
                     let draft = Draft::new(IntrinsicKind::Fetch, Type::Sampler(texture));
                     let params = draft
@@ -209,7 +210,7 @@ impl Family {
                     self.unless_left_out(texture.shadow && texture.arrayed && count > 2)
             {
                 let biased = draft.clone().with(Role::Bias, Float, 1);
-                all.push(biased.finish(result, when.in_fragment()));
+                all.push(biased.finish(result, when.with_quads()));
             }
             let when =
                 self.unless_left_out(texture.shadow && count > 2 && sampling.level == Level::Lod);
@@ -291,6 +292,13 @@ impl Family {
         exists.then(|| draft.finish(result, self.when))
     }
 
+    fn attachment(&self, ty: TextureType) -> Option<Overload> {
+        let draft = Draft::new(IntrinsicKind::AttachmentLoad, Type::Attachment(ty));
+        let draft = draft.with_if(ty.multisampled, Role::Sample, Int, 1);
+        let exists = ty.dimension == D2 && !ty.arrayed && !ty.shadow;
+        exists.then(|| draft.finish(Type::vector(ty.texel, 4), self.when))
+    }
+
     fn image(&self, kind: IntrinsicKind, image: TextureType) -> Option<Overload> {
         use IntrinsicKind::*;
         let draft = Draft::new(kind, Type::Image(image));
@@ -305,9 +313,8 @@ impl Family {
             QuerySamples => (image.multisampled.then_some(draft)?, Type::INT),
             ImageLoad => (addressed, Type::vector(image.texel, 4)),
             ImageStore => (addressed.with(Role::Data, image.texel, 4), Type::Void),
-            _ if image.texel == Float && !matches!(kind, AtomicExchange | AtomicAdd) => {
-                return None;
-            }
+            AtomicLoad => (addressed, Type::scalar(image.texel)),
+            AtomicStore => (addressed.with(Role::Data, image.texel, 1), Type::Void),
             _ => {
                 let draft =
                     addressed.with_if(kind == AtomicCompareSwap, Role::Compare, image.texel, 1);
@@ -320,6 +327,9 @@ impl Family {
         let when = match (kind, image.texel) {
             (AtomicExchange, Float) => FLOAT_EXCHANGE,
             (AtomicAdd, Float) => FLOAT_ADD,
+            (AtomicLoad | AtomicStore, Float) => FLOAT_ACCESS,
+            (AtomicUMin | AtomicUMax, Float) => FLOAT_BOUNDS,
+            (_, Float) if kind.is_atomic() => return None,
             _ => self.when,
         };
         Some(draft.finish(result, when))

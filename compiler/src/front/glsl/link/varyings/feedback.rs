@@ -5,6 +5,7 @@ use spirv::ExecutionMode;
 
 use super::Side;
 use super::packing::Packer;
+use crate::error::Unsupported;
 use crate::front::glsl::link::stage::{Global, LinkedStage};
 use crate::front::glsl::link::wires::Wire;
 use crate::front::glsl::link::{Link, Linker, failure};
@@ -187,6 +188,9 @@ impl Linker<'_> {
             stream,
             ..
         } = capture;
+        if scalar.is_small() {
+            return Err(Unsupported::SmallCaptures.into());
+        }
         let global = &stage.globals[index];
         let refuse = |message: String| Err(self.error(global, message));
         let Some(record) = records.get_mut(buffer as usize) else {

@@ -44,7 +44,9 @@ impl Packer {
             return plain;
         }
         Slot {
-            interpolation: match is_float {
+            interpolation: match is_float
+                || qualifiers.interpolation == Some(Interpolation::PerVertex)
+            {
                 true => qualifiers.interpolation.unwrap_or_default(),
                 false => Interpolation::Flat,
             },
@@ -57,8 +59,8 @@ impl Packer {
         let mut wires = Vec::new();
         for (ty, qualifiers) in parts {
             for_each_column(types, *ty, &mut |column| {
-                let is_float = column.scalar == ScalarType::Float;
-                let (class, words) = (self.class(qualifiers, is_float), column.scalar.size() / 4);
+                let is_float = column.scalar.widened() == ScalarType::Float;
+                let (class, words) = (self.class(qualifiers, is_float), column.scalar.words());
                 wires.extend(
                     (0..column.rows).map(|_| Wire::Slot(self.take(is_float, class, words))),
                 );
