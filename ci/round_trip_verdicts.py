@@ -16,20 +16,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, nargs="+")
     plain, *others = map(records, parser.parse_args().results)
-    changed = lacking = 0
+    changed = 0
     for before, *later in zip(plain, *others, strict=True):
         after = next((it for it in later if it["status"] != before["status"]), None)
-        # Framebuffer fetch is emitted as input attachments, which the front end lacks.
-        if after and "input attachments" in (after["reason"] or ""):
-            lacking += 1
-        elif after:
+        if after:
             changed += 1
             print(
                 f"{after['name']}: {before['status']} -> {after['status']}: {after['reason']}"
             )
-    print(
-        f"{len(plain)} results: {changed} changed, and {lacking} need input attachments"
-    )
+    print(f"{len(plain)} results: {changed} changed")
     return int(changed > 0)
 
 

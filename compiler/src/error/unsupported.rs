@@ -51,9 +51,12 @@ pub enum SpirvFeature {
     /// An instruction.
     #[error("Op{}", snout_spirv::grammar::name(*.0))]
     Instruction(spirv::Op),
-    /// An instruction on 64-bit integers that is supported on 32-bit ones.
-    #[error("Op{} on 64 bits", snout_spirv::grammar::name(*.0))]
-    WideInstruction(spirv::Op),
+    /// An instruction that works across more invocations than a subgroup's.
+    #[error("Op{} beyond a subgroup", snout_spirv::grammar::name(*.0))]
+    Scope(spirv::Op),
+    /// A way to combine the data of a subgroup.
+    #[error("the group operation {0:?}")]
+    GroupOperation(spirv::GroupOperation),
     /// An extended instruction set, by its name.
     #[error("the instruction set {0}")]
     InstructionSet(String),
@@ -72,24 +75,21 @@ pub enum SpirvFeature {
     /// An image operand by its bit. `Offset` is supported on a gather, and wherever it is constant.
     #[error("the image operand {}", snout_spirv::grammar::image_operand_name(*.0))]
     ImageOperand(spirv::ImageOperands),
-    /// A pointer that is stored, selected or returned.
+    /// A pointer that is stored, selected or returned, and is not into a buffer or shared memory.
     #[error("variable pointers")]
     VariablePointers,
+    /// An `OpPtrAccessChain` that steps by other than the elements of an array or a vector.
+    #[error("pointers whose stride is not their array's")]
+    PointerStrides,
     /// An image or a sampler that is stored, selected or returned.
     #[error("images and samplers as variable values")]
     VariableHandles,
-    /// An initialiser on a variable of the class `Workgroup`.
-    #[error("initialisers of shared memory")]
-    SharedInitializers,
-    /// An `OpControlBarrier` that waits for less than the workgroup.
-    #[error("subgroup barriers")]
-    SubgroupBarriers,
+    /// An array of blocks in the class `Workgroup`.
+    #[error("arrays of shared blocks")]
+    SharedBlockArrays,
     /// An `OpReadClockKHR` of more than the subgroup.
     #[error("the device's clock")]
     DeviceClock,
-    /// An atomic on a 64-bit float.
-    #[error("atomics on doubles")]
-    DoubleAtomics,
     /// An image whose texels are not made of 32-bit numbers.
     #[error("texels whose channels do not have 32 bits")]
     OtherTexels,
@@ -102,16 +102,7 @@ pub enum SpirvFeature {
     /// Images with the dimension `Rect`.
     #[error("rectangle textures")]
     RectangleTextures,
-    /// Images with the dimension `SubpassData`.
-    #[error("input attachments")]
-    InputAttachments,
     /// A descriptor such as an acceleration structure.
     #[error("descriptors other than buffers, textures and images")]
     OtherDescriptors,
-    /// The capability `RuntimeDescriptorArray`.
-    #[error("arrays of descriptors with no size")]
-    UnsizedDescriptorArrays,
-    /// The capability `PhysicalStorageBufferAddresses`.
-    #[error("buffer addresses")]
-    BufferAddresses,
 }

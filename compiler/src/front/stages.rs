@@ -163,7 +163,7 @@ fn written_by(shader: &LinkedShader) -> FxHashSet<Key> {
     } = shader.origin
     {
         for &(slot, ty) in &shader.varyings.outputs {
-            let words = 0..ty.size().div_ceil(4);
+            let words = 0..ty.words();
             written.extend(words.map(|word| (slot.location, slot.component + word, slot.patch)));
         }
     }

@@ -1,10 +1,11 @@
 //! One stage's module, and what the front end asks of it.
 
+use std::cell::OnceCell;
 use std::ops::Deref;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use snout_spirv::{EntryPoint, Id, Variable};
-use spirv::{ExecutionMode, StorageClass};
+use spirv::{Decoration, ExecutionMode, StorageClass};
 
 use super::interface::LeafCounts;
 use super::{Result, invalid};
@@ -30,6 +31,8 @@ pub(super) struct Module<'a> {
     /// The variables that the entry point or one of its callees refers to.
     used: FxHashSet<Id>,
     pub(super) leaf_counts: LeafCounts,
+    /// The `ArrayStride` of each result whose type is a pointer that has one.
+    pointer_strides: OnceCell<FxHashMap<Id, u32>>,
 }
 
 impl<'a> Deref for Module<'a> {
@@ -56,6 +59,7 @@ impl<'a> Module<'a> {
                 .filter(|&id| declared.variable(id).is_some())
                 .collect(),
             leaf_counts: LeafCounts::of(&declared),
+            pointer_strides: OnceCell::new(),
             declared,
         })
     }
@@ -85,6 +89,20 @@ impl<'a> Module<'a> {
 
     pub(super) fn has_mode(&self, wanted: ExecutionMode) -> bool {
         self.mode(&self.entry, wanted).is_some()
+    }
+
+    pub(super) fn pointer_stride(&self, result: Id) -> Option<u32> {
+        let stride = |(ty, id)| Some((id, self.decoration(ty, Decoration::ArrayStride)?));
+        let strides = self.pointer_strides.get_or_init(|| {
+            let results = self.code().filter_map(|it| it.typed_result());
+            results.filter_map(stride).collect()
+        });
+        strides.get(&result).copied()
+    }
+
+    /// Whether a fragment's input has the value at each vertex, which nothing interpolates.
+    pub(super) fn is_uninterpolated(&self, variable: &Variable) -> bool {
+        self.stage == Stage::Fragment && self.is_per_vertex(self.stage, variable)
     }
 
     /// The entry point's inputs or outputs.

@@ -15,12 +15,15 @@ use crate::ir::{Mode, Shape, Type};
 
 /// Fails if the module declares something that the compiler lacks.
 pub(super) fn check(module: &Module<'_>) -> Result<()> {
-    let of_capabilities = module.capabilities.iter().filter_map(|&it| lack(it));
+    let lacking = module
+        .capabilities
+        .iter()
+        .filter(|it| !CAPABILITIES.contains(it));
+    let of_capabilities = lacking.copied().map(SpirvFeature::Capability);
     let of_types = module.types.iter().filter_map(|ty| match ty.kind {
-        Kind::Image(image) if image.dim == Dim::DimSubpassData => {
-            Some(SpirvFeature::InputAttachments)
+        Kind::Image(image) | Kind::SampledImage(image) if image.dim == Dim::DimRect => {
+            Some(SpirvFeature::RectangleTextures)
         }
-        Kind::Image(image) if image.dim == Dim::DimRect => Some(SpirvFeature::RectangleTextures),
         Kind::Scalar(scalar) if scalar_type(scalar).is_err() => {
             Some(SpirvFeature::Width(scalar.bits.into()))
         }
@@ -35,7 +38,7 @@ pub(super) fn check(module: &Module<'_>) -> Result<()> {
         Decoration::from_u32(*it.operands.get(index)?)
     });
     let of_decorations = decorations
-        .filter(|&it| !is_understood(it))
+        .filter(|it| !DECORATIONS.contains(it))
         .map(SpirvFeature::Decoration);
     if let Some(feature) = of_capabilities.chain(of_types).chain(of_decorations).next() {
         return Err(unsupported(feature));
@@ -49,79 +52,97 @@ pub(super) fn check(module: &Module<'_>) -> Result<()> {
     }
 }
 
-/// What a module with this capability needs, if the compiler lacks that. Of a capability that
-/// passes, single instructions may still be refused where they stand.
-fn lack(capability: Capability) -> Option<SpirvFeature> {
-    use Capability::*;
-    match capability {
-        Matrix | Shader | Geometry | Tessellation | Float64 | Int64 | Int64Atomics => None,
-        AtomicStorage | AtomicStorageOps | AtomicFloat32AddEXT => None,
-        TessellationPointSize | GeometryPointSize | ClipDistance | CullDistance => None,
-        SampleRateShading | DerivativeControl | InterpolationFunction | DrawParameters => None,
-        TransformFeedback | GeometryStreams | MultiViewport => None,
-        ShaderLayer | ShaderViewportIndex | ShaderViewportIndexLayerEXT => None,
-        UniformBufferArrayDynamicIndexing | StorageBufferArrayDynamicIndexing => None,
-        SampledImageArrayDynamicIndexing | StorageImageArrayDynamicIndexing => None,
-        UniformTexelBufferArrayDynamicIndexing | StorageTexelBufferArrayDynamicIndexing => None,
-        Sampled1D | Image1D | SampledCubeArray | ImageCubeArray | SampledBuffer | ImageBuffer => {
-            None
-        }
-        ImageGatherExtended | ImageQuery | StorageImageMultisample | ImageMSArray => None,
-        StorageImageExtendedFormats => None,
-        StorageImageReadWithoutFormat | StorageImageWriteWithoutFormat => None,
-        SubgroupBallotKHR | SubgroupVoteKHR | ShaderClockKHR => None,
-        GroupNonUniform | GroupNonUniformVote | GroupNonUniformBallot => None,
-        FragmentShaderPixelInterlockEXT | FragmentShaderSampleInterlockEXT => None,
-        DenormPreserve | SignedZeroInfNanPreserve | RoundingModeRTE | FloatControls2 => None,
-        VulkanMemoryModel | VulkanMemoryModelDeviceScope | UniformDecoration => None,
-        VariablePointers | VariablePointersStorageBuffer => None,
-        RuntimeDescriptorArray => Some(SpirvFeature::UnsizedDescriptorArrays),
-        PhysicalStorageBufferAddresses => Some(SpirvFeature::BufferAddresses),
-        InputAttachment => Some(SpirvFeature::InputAttachments),
-        other => Some(SpirvFeature::Capability(other)),
+/// Fails if a module for GL declares what only Vulkan has a place for.
+pub(super) fn check_for_gl(module: &Module<'_>) -> Result<()> {
+    use Capability::{InputAttachment, PhysicalStorageBufferAddresses, RuntimeDescriptorArray};
+    let lacking = [
+        InputAttachment,
+        PhysicalStorageBufferAddresses,
+        RuntimeDescriptorArray,
+    ];
+    let mut declared = module.capabilities.iter();
+    if let Some(&capability) = declared.find(|it| lacking.contains(it)) {
+        return Err(unsupported(SpirvFeature::Capability(capability)));
+    }
+    let small = module.types.iter().find(|ty| ty.has_small);
+    match small.and_then(|ty| ty.scalar) {
+        Some(scalar) => Err(unsupported(SpirvFeature::Width(scalar.bits.into()))),
+        None => Ok(()),
     }
 }
 
-/// Whether a decoration is heeded, or only permits or promises something.
-fn is_understood(decoration: Decoration) -> bool {
-    use Decoration::*;
-    let is_heeded = matches!(
-        decoration,
-        SpecId | Block | BufferBlock | RowMajor | ColMajor | ArrayStride | MatrixStride | Offset
-    ) || matches!(
-        decoration,
-        BuiltIn | Location | Component | Index | Binding | DescriptorSet | Patch | Invariant
-    ) || matches!(
-        decoration,
-        NoPerspective | Flat | Centroid | Sample | Stream | XfbBuffer | XfbStride
-    ) || matches!(
-        decoration,
-        Volatile | Coherent | NoContraction | FPFastMathMode
-    );
-    let is_harmless = matches!(
-        decoration,
-        RelaxedPrecision | Restrict | Aliased | NonWritable | NonReadable | Uniform | UniformId
-    ) || matches!(
-        decoration,
-        NoSignedWrap | NoUnsignedWrap | GLSLShared | GLSLPacked | Alignment | AlignmentId
-    ) || matches!(decoration, UserSemantic | UserTypeGOOGLE | CounterBuffer);
-    is_heeded || is_harmless
-}
+/// Of a capability that is listed, single instructions and modes may still be refused.
+#[rustfmt::skip]
+const CAPABILITIES: &[Capability] = {
+    use Capability::*;
+    &[
+        Matrix, Shader, Geometry, Tessellation,
+        TessellationPointSize, GeometryPointSize, ClipDistance, CullDistance,
+        SampleRateShading, DerivativeControl, InterpolationFunction, DrawParameters,
+        TransformFeedback, GeometryStreams, MultiViewport, MultiView,
+        ShaderLayer, ShaderViewportIndex, ShaderViewportIndexLayerEXT,
+        DemoteToHelperInvocation, StencilExportEXT, FragmentBarycentricKHR,
+        FragmentShaderPixelInterlockEXT, FragmentShaderSampleInterlockEXT,
+        ComputeDerivativeGroupQuadsKHR, ComputeDerivativeGroupLinearKHR,
 
-/// Whether float controls rule out the rewrites that may change a result.
-pub(super) fn needs_exact_floats(module: &Module<'_>) -> bool {
-    use ExecutionMode::{
-        DenormPreserve, FPFastMathDefault, RoundingModeRTE, SignedZeroInfNanPreserve,
-    };
-    [
-        DenormPreserve,
-        RoundingModeRTE,
-        SignedZeroInfNanPreserve,
-        FPFastMathDefault,
+        Float16, Float64, Int8, Int16, Int64, BitInstructions,
+        StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess, StoragePushConstant8,
+        StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess,
+        StoragePushConstant16, StorageInputOutput16,
+        DotProduct, DotProductInputAll, DotProductInput4x8Bit,
+        DotProductInput4x8BitPacked,
+        DenormPreserve, DenormFlushToZero, SignedZeroInfNanPreserve,
+        RoundingModeRTE, RoundingModeRTZ, FloatControls2,
+
+        AtomicStorage, AtomicStorageOps, Int64Atomics,
+        AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT,
+        AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT,
+        VulkanMemoryModel, VulkanMemoryModelDeviceScope, UniformDecoration,
+        VariablePointers, VariablePointersStorageBuffer, PhysicalStorageBufferAddresses,
+        WorkgroupMemoryExplicitLayoutKHR, WorkgroupMemoryExplicitLayout8BitAccessKHR,
+        WorkgroupMemoryExplicitLayout16BitAccessKHR,
+
+        RuntimeDescriptorArray, ShaderNonUniform,
+        UniformBufferArrayDynamicIndexing, UniformBufferArrayNonUniformIndexing,
+        StorageBufferArrayDynamicIndexing, StorageBufferArrayNonUniformIndexing,
+        SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing,
+        StorageImageArrayDynamicIndexing, StorageImageArrayNonUniformIndexing,
+        InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing,
+        UniformTexelBufferArrayDynamicIndexing, UniformTexelBufferArrayNonUniformIndexing,
+        StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing,
+
+        Sampled1D, Image1D, SampledCubeArray, ImageCubeArray,
+        SampledBuffer, ImageBuffer, InputAttachment, MinLod,
+        ImageGatherExtended, ImageQuery, StorageImageMultisample, ImageMSArray,
+        StorageImageExtendedFormats,
+        StorageImageReadWithoutFormat, StorageImageWriteWithoutFormat,
+
+        SubgroupBallotKHR, SubgroupVoteKHR, ShaderClockKHR,
+        GroupNonUniform, GroupNonUniformVote, GroupNonUniformBallot,
+        GroupNonUniformArithmetic, GroupNonUniformClustered, GroupNonUniformQuad,
+        GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformRotateKHR,
     ]
-    .into_iter()
-    .any(|mode| module.has_mode(mode))
-}
+};
+
+/// Those that are heeded, and then those that only permit or promise something.
+#[rustfmt::skip]
+const DECORATIONS: &[Decoration] = {
+    use Decoration::*;
+    &[
+        SpecId, Block, BufferBlock, RowMajor, ColMajor,
+        ArrayStride, MatrixStride, Offset, Volatile, Coherent,
+        BuiltIn, Location, Component, Index, Patch, Invariant,
+        Binding, DescriptorSet, InputAttachmentIndex, NonUniform,
+        NoPerspective, Flat, Centroid, Sample, PerVertexKHR,
+        Stream, XfbBuffer, XfbStride,
+        NoContraction, FPFastMathMode, FPRoundingMode, RelaxedPrecision,
+
+        Restrict, Aliased, RestrictPointer, AliasedPointer,
+        NonWritable, NonReadable, Uniform, UniformId, NoSignedWrap, NoUnsignedWrap,
+        GLSLShared, GLSLPacked, Alignment, AlignmentId,
+        UserSemantic, UserTypeGOOGLE, CounterBuffer,
+    ]
+};
 
 /// The execution modes that the IR keeps.
 pub(super) fn modes(module: &Module<'_>) -> Result<Vec<Mode>> {
@@ -131,6 +152,7 @@ pub(super) fn modes(module: &Module<'_>) -> Result<Vec<Mode>> {
         let operands = match declared.mode {
             // These have become code, or the back end derives them from the code.
             OriginUpperLeft | OriginLowerLeft | PixelCenterInteger | DepthReplacing => continue,
+            StencilRefReplacingEXT => continue,
             SignedZeroInfNanPreserve | FPFastMathDefault | LocalSize | LocalSizeId => continue,
             Invocations | OutputVertices | DenormPreserve | RoundingModeRTE => 1,
             SpacingEqual | SpacingFractionalEven | SpacingFractionalOdd => 0,
@@ -140,6 +162,8 @@ pub(super) fn modes(module: &Module<'_>) -> Result<Vec<Mode>> {
             EarlyFragmentTests | DepthGreater | DepthLess | DepthUnchanged => 0,
             PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => 0,
             SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => 0,
+            SubgroupUniformControlFlowKHR | MaximallyReconvergesKHR => 0,
+            DerivativeGroupQuadsKHR | DerivativeGroupLinearKHR => 0,
             other => return Err(unsupported(SpirvFeature::ExecutionMode(other))),
         };
         if declared.takes_ids || declared.operands.len() != operands {
@@ -188,7 +212,7 @@ pub(super) fn built_in_shape(built_in: BuiltIn, length: u32) -> Result<(Type, Sh
     let array = |ty| (ty, Shape::array(Shape::Scalar(ty), length));
     Ok(match built_in {
         Position | FragCoord => vector(F32, 4),
-        TessCoord => vector(F32, 3),
+        TessCoord | BaryCoordKHR | BaryCoordNoPerspKHR => vector(F32, 3),
         PointCoord | SamplePosition => vector(F32, 2),
         PointSize | FragDepth => scalar(F32),
         ClipDistance | CullDistance | TessLevelOuter | TessLevelInner => array(F32),
@@ -198,7 +222,8 @@ pub(super) fn built_in_shape(built_in: BuiltIn, length: u32) -> Result<(Type, Sh
         BaseVertex | BaseInstance | DrawIndex | PrimitiveId | InvocationId => scalar(I32),
         PatchVertices | Layer | ViewportIndex | SampleId | LocalInvocationIndex => scalar(I32),
         NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId => vector(I32, 3),
-        SubgroupSize | SubgroupLocalInvocationId => scalar(I32),
+        ViewIndex | FragStencilRefEXT => scalar(I32),
+        SubgroupSize | SubgroupLocalInvocationId | NumSubgroups | SubgroupId => scalar(I32),
         SubgroupEqMask | SubgroupGeMask | SubgroupGtMask => vector(I32, 4),
         SubgroupLeMask | SubgroupLtMask => vector(I32, 4),
         other => return Err(unsupported(SpirvFeature::BuiltIn(other))),

@@ -1,6 +1,6 @@
 //! A module's types, which `snout_spirv` models, under the names that the compiler has for them.
 
-use snout_spirv::{Id, Image, Kind, Scalar, ScalarKind};
+use snout_spirv::{Id, Image, Kind, Scalar, ScalarKind, Size};
 use spirv::Dim;
 
 use super::module::Module;
@@ -11,42 +11,52 @@ use crate::interface::reflection::{DataType, Dimension, NumericType, ScalarType,
 pub(super) fn scalar_type(Scalar { kind, bits }: Scalar) -> Result<ScalarType> {
     match (kind, bits) {
         (ScalarKind::Bool, _) => Ok(ScalarType::Bool),
-        (ScalarKind::Uint, 32) => Ok(ScalarType::Uint),
-        (ScalarKind::Sint, 32) => Ok(ScalarType::Int),
+        (ScalarKind::Uint | ScalarKind::Sint, 8 | 16 | 32 | 64) => {
+            Ok(ScalarType::integer(bits.into(), kind == ScalarKind::Sint))
+        }
+        (ScalarKind::Float, 16) => Ok(ScalarType::Float16),
         (ScalarKind::Float, 32) => Ok(ScalarType::Float),
-        (ScalarKind::Uint, 64) => Ok(ScalarType::Uint64),
-        (ScalarKind::Sint, 64) => Ok(ScalarType::Int64),
         (ScalarKind::Float, 64) => Ok(ScalarType::Double),
         _ => Err(unsupported(SpirvFeature::Width(bits.into()))),
     }
 }
 
-fn texture_type(image: Image) -> Option<DataType> {
+pub(super) fn texture_type(image: Image) -> Option<TextureType> {
     let dimension = match image.dim {
         Dim::Dim1D => Dimension::D1,
-        Dim::Dim2D => Dimension::D2,
+        Dim::Dim2D | Dim::DimSubpassData => Dimension::D2,
         Dim::Dim3D => Dimension::D3,
         Dim::DimCube => Dimension::Cube,
         Dim::DimBuffer => Dimension::Buffer,
         _ => return None,
     };
-    let ty = TextureType {
+    Some(TextureType {
         dimension,
-        texel: scalar_type(image.texel).ok()?,
+        texel: scalar_type(image.texel).ok().filter(|it| it.bits() == 32)?,
         shadow: image.depth,
         arrayed: image.arrayed,
         multisampled: image.multisampled,
-    };
-    Some(match image.storage {
-        true => DataType::Image(ty),
-        false => DataType::Sampler(ty),
     })
+}
+
+pub(super) fn scalars_in(size: Size) -> usize {
+    (size.scalars as usize).saturating_add(size.pointers as usize)
 }
 
 impl Module<'_> {
     /// The 32-bit words that the numbers of a type take without padding.
     pub(super) fn words(&self, ty: Id) -> u32 {
         self.ty(ty).size.words
+    }
+
+    /// Whether the IR holds a value of this type as one scalar, as it does a pointer.
+    pub(super) fn is_scalar(&self, ty: Id) -> bool {
+        matches!(self.ty(ty).kind, Kind::Scalar(_) | Kind::Pointer { .. })
+    }
+
+    /// The number of those in a value.
+    pub(super) fn scalars(&self, ty: Id) -> usize {
+        scalars_in(self.ty(ty).size)
     }
 
     pub(super) fn has_textures(&self, ty: Id) -> bool {
@@ -82,10 +92,10 @@ impl Module<'_> {
         (ty, lengths)
     }
 
-    /// The type, if it is a scalar, a vector or a matrix.
+    /// The type, if it is a scalar, a vector or a matrix. An address is a `uint64_t`.
     pub(super) fn numeric_type(&self, ty: Id) -> Option<NumericType> {
         let (columns, rows) = match self.ty(ty).kind {
-            Kind::Scalar(_) => (1, 1),
+            Kind::Scalar(_) | Kind::Pointer { .. } => (1, 1),
             Kind::Vector { length, .. } => (1, length),
             Kind::Matrix { column, length } => (length, self.parts(column)),
             _ => return None,
@@ -100,7 +110,10 @@ impl Module<'_> {
     /// The type, if it is no array or struct, and reflection has a name for it.
     pub(super) fn basic(&self, ty: Id) -> Option<DataType> {
         match self.ty(ty).kind {
-            Kind::Image(image) | Kind::SampledImage(image) => texture_type(image),
+            Kind::Image(image) if image.storage => texture_type(image).map(DataType::Image),
+            Kind::Image(image) | Kind::SampledImage(image) => {
+                texture_type(image).map(DataType::Sampler)
+            }
             _ => self.numeric_type(ty).map(DataType::Numeric),
         }
     }

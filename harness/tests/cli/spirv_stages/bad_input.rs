@@ -94,8 +94,8 @@ fn what_is_missing_is_a_skip_that_names_it() {
         %result = OpLoad %uint %p";
     for (kernel, name) in [
         (
-            with_head("OpCapability MultiView"),
-            "the capability MultiView",
+            with_head("OpCapability SparseResidency"),
+            "the capability SparseResidency",
         ),
         (
             with_notes("OpDecorate %x FPRoundingMode RTZ"),
@@ -106,12 +106,12 @@ fn what_is_missing_is_a_skip_that_names_it() {
             "mode RoundingModeRTZ",
         ),
         (
-            Kernel::of("%result = OpGroupNonUniformElect %bool %c3"),
-            "OpGroupNonUniformElect",
+            Kernel::of("%result = OpGroupNonUniformBroadcastFirst %uint %c2 %id"),
+            "OpGroupNonUniformBroadcastFirst beyond a subgroup",
         ),
         (
-            Kernel::of("%x = OpUConvert %ulong %id %result = OpBitCount %uint %x"),
-            "OpBitCount on 64 bits",
+            Kernel::of("%result = OpGroupIAdd %uint %c3 Reduce %id"),
+            "OpGroupIAdd",
         ),
         (vendor, "the instruction set SPV_AMD_gcn_shader"),
         (Kernel::of(chosen), "variable pointers"),
@@ -132,7 +132,7 @@ fn what_is_missing_is_a_skip_that_names_it() {
 fn the_cpu_device_names_a_capability_that_it_lacks() {
     let project = Kernel::of(SUM).project(&[]);
     let kernel = Kernel {
-        head: "OpCapability MultiView",
+        head: "OpCapability SparseResidency",
         ..Kernel::of(SUM)
     };
     project.write("other.spv", binary(&kernel.text()));
@@ -140,6 +140,6 @@ fn the_cpu_device_names_a_capability_that_it_lacks() {
     let reason = &project.records("out")[0]["reason"];
     assert_eq!(
         reason,
-        "the device does not support the SPIR-V capability MultiView"
+        "the device does not support the SPIR-V capability SparseResidency"
     );
 }

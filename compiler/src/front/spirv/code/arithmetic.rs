@@ -2,17 +2,19 @@
 
 use std::cell::{Cell, RefCell};
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use snout_spirv::{Id, Instruction, grammar};
 
 use super::Reader;
 use super::items::Data;
-use super::rules::{Form, Reading, Rule};
+use super::rules::{DotProduct, Form, Reading, Rule};
 use crate::CompileError;
+use crate::front::integers::{integer_dot, packed_dot, reinterpret, saturating_add};
 use crate::front::num::{Num, Nums, Sink, Tensor};
 use crate::front::spirv::Result;
-use crate::interface::reflection::NumericType;
-use crate::ir::{Builder, Constant, Op, Type, Value};
+use crate::front::spirv::types::scalar_type;
+use crate::interface::reflection::{NumericType, ScalarType};
+use crate::ir::{Builder, Constant, Conversion, Op, Type, Value};
 
 /// A builder that notes operands which do not fit, where a plain one would panic.
 struct Checked<'b> {
@@ -45,14 +47,20 @@ impl Reader<'_> {
     }
 
     /// A scalar, vector or matrix, with the type as which an instruction reads it.
-    fn operand(&mut self, id: Id, reading: Reading) -> Result<(NumericType, Data)> {
+    pub(super) fn operand(&mut self, id: Id, reading: Reading) -> Result<(NumericType, Data)> {
         let data = self.data(id)?;
         let ty = self.module.numeric_type(data.ty);
         let ty = ty.and_then(|ty| reading.of(ty));
         Ok((ty.ok_or_else(|| self.wrong_operands())?, data))
     }
 
-    fn compute(
+    /// The scalar of a result's type, as an instruction reads it.
+    pub(super) fn result_scalar(&self, ty: Id, reading: Reading) -> Result<ScalarType> {
+        let ty = self.module.numeric_type(ty).and_then(|ty| reading.of(ty));
+        Ok(ty.ok_or_else(|| self.wrong_operands())?.scalar)
+    }
+
+    pub(super) fn compute(
         &mut self,
         operands: &[(NumericType, Data)],
         formula: impl for<'n> FnOnce(&[Tensor<'n>]) -> Nums<'n>,
@@ -115,65 +123,105 @@ impl Reader<'_> {
         it: Instruction<'_>,
     ) -> Result<Vec<Value>> {
         let operand = self.operand(it.first::<1>()?[0], readings[0])?;
-        let result = self.module.numeric_type(ty);
-        let result = result.and_then(|ty| readings[1].of(ty));
-        let to = result.ok_or_else(|| self.wrong_operands())?.scalar;
+        let to = self.result_scalar(ty, readings[1])?;
         self.compute(&[operand], |a| a[0].iter().map(|x| x.convert(to)).collect())
     }
 
     pub(super) fn bitcast(&mut self, ty: Id, it: Instruction<'_>) -> Result<Vec<Value>> {
-        let types = self.scalar_types(ty)?;
         let data = self.data(it.first::<1>()?[0])?;
-        let ir_type = |ty| self.module.numeric_type(ty).map(|it| it.scalar.ir_type());
-        let (Some(from), Some(to)) = (ir_type(data.ty), ir_type(ty)) else {
+        let has_bits = |ty: &NumericType| ty.scalar != ScalarType::Bool;
+        let [from, to] = [data.ty, ty].map(|ty| self.module.numeric_type(ty).filter(has_bits));
+        let (Some(from), Some(to)) = (from, to) else {
             return Err(self.wrong_operands());
         };
-        let bits = |ty: Type, count: usize| ty.bits() as usize * count;
-        if from == Type::Bool || to == Type::Bool {
-            return Err(self.wrong_operands());
-        }
-        if bits(from, data.scalars.len()) != bits(to, types.len()) {
+        let bits = |ty: NumericType| ty.scalar.bits() * ty.components();
+        if bits(from) != bits(to) {
             return Err(self.invalid("a bit cast changes the number of bits"));
         }
-        let same_width = match (from, to) {
-            _ if from == to => return Ok(data.scalars.to_vec()),
-            (Type::F64, Type::I64) => Some(Op::DoubleBits),
-            (Type::I64, Type::F64) => Some(Op::BitsDouble),
-            _ => None,
-        };
-        if let Some(op) = same_width {
-            return Ok(data.scalars.iter().map(|&x| self.b.op(op, &[x])).collect());
+        self.compute(&[(from, data)], |a| reinterpret(&a[0], to.scalar))
+    }
+
+    pub(super) fn dot_product(
+        &mut self,
+        product: DotProduct,
+        ty: Id,
+        it: Instruction<'_>,
+    ) -> Result<Vec<Value>> {
+        let [first, second] = product.vectors;
+        let to = self.result_scalar(ty, first)?;
+        let [x, y] = it.first()?;
+        let mut operands = vec![self.operand(x, first)?, self.operand(y, second)?];
+        if product.accumulates {
+            operands.push(self.operand(it.first::<3>()?[2], first)?);
         }
-        let words = data.scalars.iter().flat_map(|&value| self.split(value));
-        let words: Vec<Value> = words.collect();
-        let scalars = words.chunks(to.bits() as usize / 32);
-        Ok(scalars.map(|words| self.join(words, to)).collect())
+        if operands[0].0.components() != operands[1].0.components() {
+            return Err(self.wrong_operands());
+        }
+        self.compute(&operands, |a| {
+            // Only packed bytes come as scalars.
+            let dot = match (&a[0][..], &a[1][..]) {
+                (&[x], &[y]) => packed_dot(x, y, to),
+                (x, y) => integer_dot(x, y, to),
+            };
+            smallvec![a.get(2).map_or(dot, |it| saturating_add(dot, it[0]))]
+        })
     }
 
-    /// The 32-bit words of a number, the low one first. A Boolean has none.
-    pub(super) fn split(&mut self, value: Value) -> SmallVec<[Value; 2]> {
-        let ops: &[Op] = match self.b.ty(value) {
-            Type::Bool | Type::I8 | Type::I16 | Type::F16 => &[],
-            Type::I32 => return smallvec::smallvec![value],
-            Type::F32 => &[Op::FloatBits],
-            Type::I64 => &[Op::Low64, Op::High64],
-            Type::F64 => &[Op::LowDouble, Op::HighDouble],
+    /// A number at the width of `to`, which is of its kind. An integer is extended by the sign of
+    /// `to`.
+    pub(super) fn cast(&mut self, value: Value, to: ScalarType) -> Value {
+        let from = self.b.ty(value);
+        let conversion = match to.ir_type() {
+            same if same == from => return value,
+            _ if from.is_float() => Conversion::FloatToFloat,
+            _ if to.bits() < from.bits() => Conversion::Narrow,
+            _ if to.is_signed_integer() => Conversion::SignExtend,
+            _ => Conversion::ZeroExtend,
         };
-        ops.iter().map(|&op| self.b.op(op, &[value])).collect()
+        let op = conversion.to(to.ir_type());
+        self.b
+            .op(op.expect("the op table has each conversion"), &[value])
     }
 
-    /// The scalar that these words hold. A Boolean is true unless its word is zero.
-    pub(super) fn join(&mut self, words: &[Value], ty: Type) -> Value {
-        match ty {
-            Type::Bool => {
-                let zero = self.b.constant(0u32);
-                self.b.op(Op::INe, &[words[0], zero])
+    /// The scalars of an operand, with any small numbers at 32 bits.
+    pub(super) fn widened(&mut self, id: Id) -> Result<Vec<Value>> {
+        let data = self.data(id)?;
+        let scalar = self
+            .module
+            .ty(data.ty)
+            .scalar
+            .map(scalar_type)
+            .transpose()?;
+        let widen = |&value: &Value| scalar.map_or(value, |it| self.cast(value, it.widened()));
+        Ok(data.scalars.iter().map(widen).collect())
+    }
+
+    /// Gives counts, places and exponents the widths that the result's type `ty` has for them.
+    pub(super) fn resized(&mut self, mut results: Vec<Value>, ty: Id) -> Result<Vec<Value>> {
+        for (value, &wanted) in results.iter_mut().zip(self.scalar_types(ty)?.iter()) {
+            if self.b.ty(*value).is_int() && wanted.is_int() {
+                *value = self.cast(*value, ScalarType::integer(wanted.bits(), true));
             }
-            Type::I8 | Type::I16 | Type::F16 => self.b.values.zero(ty),
-            Type::I32 => words[0],
-            Type::F32 => self.b.op(Op::BitsFloat, words),
-            Type::I64 => self.b.op(Op::Pack64, words),
-            Type::F64 => self.b.op(Op::PackDouble, words),
         }
+        Ok(results)
+    }
+
+    /// The 32-bit words of a 64-bit number, the low one first.
+    pub(super) fn split(&mut self, value: Value) -> [Value; 2] {
+        let ops = match self.b.ty(value) {
+            Type::F64 => [Op::LowDouble, Op::HighDouble],
+            _ => [Op::Low64, Op::High64],
+        };
+        ops.map(|op| self.b.op(op, &[value]))
+    }
+
+    /// The 64-bit number of this type that two words hold.
+    pub(super) fn join(&mut self, words: &[Value], ty: Type) -> Value {
+        let op = if ty.is_float() {
+            Op::PackDouble
+        } else {
+            Op::Pack64
+        };
+        self.b.op(op, words)
     }
 }

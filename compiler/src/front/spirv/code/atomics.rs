@@ -5,7 +5,7 @@ use spirv::{MemorySemantics, Op as Sp, Scope, StorageClass};
 
 use super::Reader;
 use super::instruction::operands;
-use super::items::{Item, Root};
+use super::items::{Item, Pointer, Root};
 use crate::error::SpirvFeature;
 use crate::front::spirv::{Result, unsupported};
 use crate::ir::{Constant, IntrinsicKind as Kind, Op, Operand, Place, Role, Type, Value};
@@ -26,6 +26,8 @@ fn kind_of(op: Sp) -> Option<Kind> {
     Some(match op {
         Sp::AtomicIAdd => Kind::AtomicAdd,
         Sp::AtomicFAddEXT => Kind::AtomicFAdd,
+        Sp::AtomicFMinEXT => Kind::AtomicFMin,
+        Sp::AtomicFMaxEXT => Kind::AtomicFMax,
         Sp::AtomicSMin => Kind::AtomicIMin,
         Sp::AtomicSMax => Kind::AtomicIMax,
         Sp::AtomicUMin => Kind::AtomicUMin,
@@ -33,95 +35,112 @@ fn kind_of(op: Sp) -> Option<Kind> {
         Sp::AtomicAnd => Kind::AtomicAnd,
         Sp::AtomicOr => Kind::AtomicOr,
         Sp::AtomicXor => Kind::AtomicXor,
-        Sp::AtomicExchange | Sp::AtomicStore => Kind::AtomicExchange,
+        Sp::AtomicExchange => Kind::AtomicExchange,
+        Sp::AtomicStore => Kind::AtomicStore,
         _ => return None,
     })
 }
 
-/// The scalar that an atomic works on.
-struct Subject {
-    place: Place,
-    /// The coordinates of a texel.
-    address: Vec<Operand>,
-    ty: Type,
-    is_counter: bool,
+/// An atomic, but for where it works.
+struct Atomic {
+    kind: Kind,
+    operands: Vec<Operand>,
+    results: Vec<Type>,
 }
 
 impl Reader<'_> {
     /// `it` starts with the pointer.
     pub(super) fn atomic(&mut self, it: Instruction<'_>) -> Result<Vec<Value>> {
         let [pointer, scope, semantics] = it.first()?;
-        let subject = self.subject(pointer)?;
         let semantics = self.semantics(semantics)?;
         if semantics.intersects(RELEASING) {
             self.memory_barrier(scope)?;
         }
-        let result = self.relaxed_atomic(subject, it.skip(3))?;
+        let result = self.relaxed_atomic(pointer, it.skip(3))?;
         if semantics.intersects(ACQUIRING) {
             self.memory_barrier(scope)?;
         }
         Ok(result)
     }
 
-    fn subject(&mut self, pointer: Id) -> Result<Subject> {
-        if let Item::Texel(source, address) = self.item(pointer)? {
+    /// `it` starts after the first memory semantics.
+    fn relaxed_atomic(&mut self, pointer: Id, it: Instruction<'_>) -> Result<Vec<Value>> {
+        if let Item::Texel(source, texel) = self.item(pointer)? {
             let (place, image) = self.storage_image(source)?;
-            return Ok(Subject {
-                place,
-                address,
-                ty: image.texel.ty(),
-                is_counter: false,
-            });
+            let atomic = self.atomic_on(image.texel.ty(), it)?;
+            return self.add_atomic(&atomic, Some(place), &texel);
         }
         let pointer = self.pointer(pointer)?;
-        let [ty] = *self.scalar_types(pointer.ty)? else {
+        let ([ty], true) = (
+            &*self.scalar_types(pointer.ty)?,
+            self.module.is_scalar(pointer.ty),
+        ) else {
             return Err(self.invalid("an atomic works on a scalar"));
         };
-        let is_counter = matches!(pointer.root,
-            Root::Global(id) if self.global(id).class == StorageClass::AtomicCounter);
-        Ok(Subject {
-            place: self.place(&pointer)?,
-            address: Vec::new(),
-            ty,
-            is_counter,
+        let atomic = self.atomic_on(*ty, it)?;
+        if let Some(base) = self.base_address(&pointer) {
+            let address = [self.address(base, &pointer)?];
+            return self.add_atomic(
+                &atomic,
+                None,
+                &Vec::from_iter(operands(Role::Address, &address)),
+            );
+        }
+        self.follow(&pointer, &atomic.results, |this, pointer| {
+            let place = this.place(pointer)?;
+            // GL's counters are coherent, so a plain load sees all that an atomic one would.
+            if atomic.kind == Kind::AtomicLoad && this.is_counter(pointer) && *ty == Type::I32 {
+                return Ok(vec![this.b.load(place, *ty)]);
+            }
+            this.add_atomic(&atomic, Some(place), &[])
         })
     }
 
-    /// `it` starts after the first memory semantics.
-    fn relaxed_atomic(&mut self, subject: Subject, it: Instruction<'_>) -> Result<Vec<Value>> {
-        let ty = subject.ty;
-        let mut all = subject.address;
+    fn is_counter(&self, pointer: &Pointer) -> bool {
+        matches!(pointer.root, Root::Global(id) if self.global(id).class == StorageClass::AtomicCounter)
+    }
+
+    /// `at` has the address, or the coordinates of a texel.
+    fn add_atomic(
+        &mut self,
+        atomic: &Atomic,
+        place: Option<Place>,
+        at: &[Operand],
+    ) -> Result<Vec<Value>> {
+        let operands = [at, &atomic.operands].concat();
+        self.intrinsic(atomic.kind, place, operands, &atomic.results)
+    }
+
+    fn atomic_on(&mut self, ty: Type, it: Instruction<'_>) -> Result<Atomic> {
+        let mut all = Vec::new();
+        let mut step = |by| Some(self.b.constant(Constant::int(ty, by)));
         let (kind, data) = match it.op {
-            Sp::AtomicLoad if subject.is_counter && ty == Type::I32 => {
-                return Ok(vec![self.b.load(subject.place, ty)]);
-            }
-            // The IR has no atomic load, so these change nothing and give the old value.
-            Sp::AtomicLoad if ty.is_float() => (Kind::AtomicFAdd, self.b.constant(-0.0f32)),
-            Sp::AtomicLoad => (Kind::AtomicOr, self.b.values.zero(ty)),
-            Sp::AtomicIIncrement => (Kind::AtomicAdd, self.b.constant(Constant::int(ty, 1))),
-            Sp::AtomicIDecrement => (Kind::AtomicAdd, self.b.constant(Constant::int(ty, -1))),
+            Sp::AtomicLoad => (Kind::AtomicLoad, None),
+            Sp::AtomicIIncrement => (Kind::AtomicAdd, step(1)),
+            Sp::AtomicIDecrement => (Kind::AtomicAdd, step(-1)),
             Sp::AtomicISub => {
                 let data = self.scalar(it.first::<1>()?[0])?;
                 if !self.b.ty(data).is_int() {
                     return Err(self.invalid("the value is not an integer"));
                 }
-                (Kind::AtomicAdd, self.b.op(Op::INeg, &[data]))
+                (Kind::AtomicAdd, Some(self.b.op(Op::INeg, &[data])))
             }
             Sp::AtomicCompareExchange => {
                 let [_, data, expected] = it.first()?;
                 all.extend(operands(Role::Compare, &[self.scalar(expected)?]));
-                (Kind::AtomicCompareSwap, self.scalar(data)?)
+                (Kind::AtomicCompareSwap, Some(self.scalar(data)?))
             }
             op => {
                 let kind = kind_of(op).ok_or_else(|| unsupported(SpirvFeature::Instruction(op)))?;
-                (kind, self.scalar(it.first::<1>()?[0])?)
+                (kind, Some(self.scalar(it.first::<1>()?[0])?))
             }
         };
-        if ty == Type::F64 {
-            return Err(unsupported(SpirvFeature::DoubleAtomics));
-        }
-        all.extend(operands(Role::Data, &[data]));
-        self.intrinsic(kind, Some(subject.place), all, &[ty])
+        all.extend(operands(Role::Data, data.as_slice()));
+        Ok(Atomic {
+            kind,
+            operands: all,
+            results: Vec::from_iter((kind != Kind::AtomicStore).then_some(ty)),
+        })
     }
 
     fn semantics(&mut self, id: Id) -> Result<MemorySemantics> {
@@ -132,6 +151,7 @@ impl Reader<'_> {
 
     pub(super) fn memory_barrier(&mut self, scope: Id) -> Result<()> {
         let kind = match Scope::from_u32(self.constant_operand(scope)?) {
+            Some(Scope::Subgroup) => Kind::SubgroupMemoryBarrier,
             Some(Scope::Workgroup) => Kind::GroupMemoryBarrier,
             _ => Kind::MemoryBarrier,
         };
@@ -140,13 +160,16 @@ impl Reader<'_> {
 
     pub(super) fn control_barrier(&mut self, it: Instruction<'_>) -> Result<()> {
         let [execution, memory, semantics] = it.first()?;
-        if self.constant_operand(execution)? != Scope::Workgroup as u32 {
-            return Err(unsupported(SpirvFeature::SubgroupBarriers));
-        }
-        if self.semantics(semantics)?.intersects(DEVICE_MEMORY) {
+        let semantics = self.semantics(semantics)?;
+        let is_local = self.constant_operand(memory)? == Scope::Subgroup as u32;
+        let (kind, orders_more) = match Scope::from_u32(self.constant_operand(execution)?) {
+            Some(Scope::Workgroup) => (Kind::Barrier, semantics.intersects(DEVICE_MEMORY)),
+            Some(Scope::Subgroup) => (Kind::SubgroupBarrier, !is_local && !semantics.is_empty()),
+            _ => return Err(self.invalid("a barrier waits for a subgroup or a workgroup")),
+        };
+        if orders_more {
             self.memory_barrier(memory)?;
         }
-        self.intrinsic(Kind::Barrier, None, Vec::new(), &[])
-            .map(drop)
+        self.intrinsic(kind, None, Vec::new(), &[]).map(drop)
     }
 }

@@ -50,6 +50,8 @@ enum Origin {
     Global(Id),
     /// The index in [`Instance::borrowed`].
     Borrowed(usize),
+    /// An address or a variable pointer of this type, which is a parameter.
+    Value(Id),
 }
 
 /// What the caller hands over.
@@ -117,6 +119,10 @@ impl<'m> Reader<'m> {
     fn pattern(&self, pointer: &Pointer, passed: &mut Passed) -> Pattern {
         let origin = match pointer.root {
             Root::Global(id) => Origin::Global(id),
+            Root::Value(value, ty) => {
+                passed.scalars.push(value);
+                Origin::Value(ty)
+            }
             root @ Root::Local(_, ty) => {
                 let known = passed.lent.iter().position(|it| it.root == root);
                 Origin::Borrowed(known.unwrap_or_else(|| {
@@ -201,7 +207,10 @@ impl<'m> Reader<'m> {
             let kind = self.module.ty(ty).kind;
             match argument {
                 Argument::Data(given) if *given == ty => {
-                    let scalars = self.scalar_parameters(ty)?;
+                    let mut scalars = self.scalar_parameters(ty)?;
+                    if self.is_relaxed(id) {
+                        scalars = self.relaxed(&scalars);
+                    }
                     self.define_data(ty, id, &scalars)?;
                 }
                 Argument::Pointer(pattern) if matches!(kind, Kind::Pointer { pointee, .. } if pointee == pattern.ty) =>
@@ -229,15 +238,15 @@ impl<'m> Reader<'m> {
         let root = match pattern.origin {
             Origin::Global(id) => Root::Global(id),
             Origin::Borrowed(index) => self.frame.borrowed[index].root,
+            Origin::Value(ty) => Root::Value(self.b.param(Type::I64), ty),
         };
         let index = |step: &Option<u32>| match *step {
             Some(index) => self.b.constant(index),
             None => self.b.param(Type::I32),
         };
         Pointer {
-            root,
             path: pattern.path.iter().map(index).collect(),
-            ty: pattern.ty,
+            ..Pointer::whole(root, pattern.ty)
         }
     }
 

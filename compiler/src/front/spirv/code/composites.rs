@@ -7,6 +7,7 @@ use snout_spirv::{Id, Instruction};
 use super::Reader;
 use super::items::{Data, Item};
 use crate::front::spirv::Result;
+use crate::front::spirv::types::scalars_in;
 use crate::ir::{Op, Type, Value};
 
 /// The component of a shuffle that has no source.
@@ -16,9 +17,9 @@ impl Reader<'_> {
     pub(super) fn construct(&mut self, parts: &[Id]) -> Result<Vec<Value>> {
         let mut scalars = Vec::new();
         for &part in parts {
-            let part = self.data(part)?;
-            self.spend_steps(part.scalars.len())?;
-            scalars.extend_from_slice(&part.scalars);
+            let part = self.value(part)?;
+            self.spend_steps(part.len())?;
+            scalars.extend_from_slice(&part);
         }
         Ok(scalars)
     }
@@ -32,9 +33,9 @@ impl Reader<'_> {
                 return Err(self.invalid(format!("the type %{ty} has no part {index}")));
             };
             ty = part;
-            start += before.scalars as usize;
+            start += scalars_in(before);
         }
-        Ok(start..start + self.module.ty(ty).size.scalars as usize)
+        Ok(start..start + self.module.scalars(ty))
     }
 
     pub(super) fn extract(&mut self, it: Instruction<'_>) -> Result<Vec<Value>> {
@@ -61,14 +62,14 @@ impl Reader<'_> {
 
     pub(super) fn insert(&mut self, it: Instruction<'_>) -> Result<Vec<Value>> {
         let [object, composite] = it.first()?;
-        let object = self.data(object)?;
+        let object = self.value(object)?;
         let composite = self.data(composite)?;
         let part = self.part(&composite, it.after(2))?;
-        if part.len() != object.scalars.len() {
+        if part.len() != object.len() {
             return Err(self.invalid("the object does not have the type of the part"));
         }
         let mut scalars = composite.scalars.to_vec();
-        scalars[part].copy_from_slice(&object.scalars);
+        scalars[part].copy_from_slice(&object);
         Ok(scalars)
     }
 
@@ -127,8 +128,8 @@ impl Reader<'_> {
         let [condition, accept, reject] = it.first()?;
         let count = self.scalar_types(ty)?.len();
         let (conditions, condition_type) = self.vector(condition)?;
-        let accept = self.data(accept)?.scalars;
-        let reject = self.data(reject)?.scalars;
+        let accept = self.value(accept)?;
+        let reject = self.value(reject)?;
         self.check_type(&accept, ty, "the first object")?;
         self.check_type(&reject, ty, "the second object")?;
         if condition_type != Type::Bool || ![1, count].contains(&conditions.len()) {

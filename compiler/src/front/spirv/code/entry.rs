@@ -9,7 +9,7 @@ use super::calls::Instance;
 use super::items::{Pointer, Root};
 use super::{Code, Reader, folding};
 use crate::front::spirv::Result;
-use crate::ir::{Block, Builder, Inst, IntrinsicKind, Jump};
+use crate::ir::{Block, Builder, Inst, IntrinsicKind, Jump, Shape};
 use crate::opt::promote;
 use crate::{CompileError, Stage};
 
@@ -60,9 +60,9 @@ impl Reader<'_> {
             let variable = self.global(id);
             if let Some(initializer) = variable.initializer {
                 self.at = self.module.instruction_at(variable.offset)?;
-                let value = self.data(initializer)?;
+                let value = self.value(initializer)?;
                 let whole = Pointer::whole(Root::Global(id), variable.ty);
-                self.store(&whole, &value.scalars)?;
+                self.store(&whole, &value)?;
             }
         }
         Ok(())
@@ -102,6 +102,11 @@ impl Reader<'_> {
 
     pub(super) fn finish(self) -> Result<Code> {
         let mut module = self.ir;
+        for (id, variable) in self.descriptors {
+            let variable = &mut module.variables[variable];
+            let is_array = matches!(variable.shape, Shape::Array { .. });
+            variable.nonuniform |= is_array && self.nonuniform.contains(&id);
+        }
         module.source = self.lines.table.into();
         module.validate().map_err(|error| CompileError::Internal {
             pass: "the SPIR-V front end".to_owned(),

@@ -11,6 +11,7 @@ use super::rules::Reading::{self, Float, Signed, Unsigned};
 use super::rules::{Form, Rule, are_alike_vectors};
 use crate::error::SpirvFeature;
 use crate::front::formulas::*;
+use crate::front::integers;
 use crate::front::num::Num;
 use crate::front::spirv::{Result, unsupported};
 use crate::interface::reflection::{NumericType, ScalarType};
@@ -19,14 +20,20 @@ use crate::ir::{Op, Role, Value};
 const TRINARY: &str = "SPV_AMD_shader_trinary_minmax";
 
 impl Reader<'_> {
-    pub(super) fn extended(&mut self, it: Instruction<'_>) -> Result<Vec<Value>> {
+    pub(super) fn extended(&mut self, ty: Id, it: Instruction<'_>) -> Result<Vec<Value>> {
         let [set, number] = it.first()?;
         let it = it.skip(2);
         let unknown = |this: &Self| this.invalid(format!("the set has no instruction {number}"));
         match self.module.import(set) {
             Some(InstructionSet::Glsl) => {
                 let op = Glsl::from_u32(number).ok_or_else(|| unknown(self))?;
-                self.glsl(op, it)
+                let results = self.glsl(op, it)?;
+                match op {
+                    Glsl::FrexpStruct | Glsl::FindILsb | Glsl::FindSMsb | Glsl::FindUMsb => {
+                        self.resized(results, ty)
+                    }
+                    _ => Ok(results),
+                }
             }
             Some(InstructionSet::Other(name)) if name == TRINARY => {
                 let op = Trinary::from_u32(number).ok_or_else(|| unknown(self))?;
@@ -67,7 +74,7 @@ impl Reader<'_> {
     }
 
     fn interpolate_at(&mut self, role: Role, [input, at]: [Id; 2]) -> Result<Vec<Value>> {
-        let at: Vec<_> = operands(role, &self.data(at)?.scalars).collect();
+        let at: Vec<_> = operands(role, &self.widened(at)?).collect();
         self.interpolate(input, &at)
     }
 
@@ -76,6 +83,7 @@ impl Reader<'_> {
         let mut first = self.glsl(op, Instruction::new(it.op, &[operand]))?;
         let second = first.split_off(first.len() / 2);
         let pointer = self.pointer(pointer)?;
+        let second = self.resized(second, pointer.ty)?;
         self.store(&pointer, &second)?;
         Ok(first)
     }
@@ -85,7 +93,7 @@ fn scale<'a>(a: &[Num<'a>]) -> Num<'a> {
     a[0].op(Op::FLdexp, &[a[1].convert(ScalarType::Int)])
 }
 
-/// As GLSL's `ldexp`, which treats singles and doubles differently.
+/// As GLSL's `ldexp`, which treats singles apart from the other floats.
 fn scale_as_glsl<'a>(a: &[Num<'a>]) -> Num<'a> {
     match a[0].scalar {
         ScalarType::Float => ldexp(&[a[0], a[1].convert(ScalarType::Int)]),
@@ -185,9 +193,9 @@ fn rule(op: Glsl) -> Option<Rule> {
         Glsl::Determinant => (&[Float], Whole(determinant, is_square)),
         Glsl::MatrixInverse => (&[Float], Whole(inverse, is_square)),
 
-        Glsl::FindILsb => (&[Unsigned], Plain(Op::FindLsb)),
-        Glsl::FindSMsb => (&[Signed], Plain(Op::IFindMsb)),
-        Glsl::FindUMsb => (&[Unsigned], Plain(Op::UFindMsb)),
+        Glsl::FindILsb => (&[Unsigned], Each(integers::find_lsb)),
+        Glsl::FindSMsb => (&[Signed], Each(integers::find_msb)),
+        Glsl::FindUMsb => (&[Unsigned], Each(integers::find_msb)),
         _ => return None,
     };
     Some(Rule { operands, form })

@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use snout_spirv::{Error, Function, Id, Instruction, Module, Result, grammar};
-use spirv::Op as Sp;
+use spirv::{LoopControl, Op as Sp, SelectionControl};
 
 use super::dominance::Dominance;
+use crate::ir::{LoopHint, LoopHints};
 
 pub(super) struct Graph<'m> {
     pub(super) parameters: Vec<Instruction<'m>>,
@@ -30,8 +31,45 @@ pub(super) struct BasicBlock<'m> {
 #[derive(Clone, Copy)]
 pub(super) struct Header {
     pub(super) merge: Id,
-    /// Only a loop has one.
-    pub(super) continue_target: Option<Id>,
+    pub(super) construct: Construct,
+}
+
+/// What a block heads, with what the source asks of its compiling.
+#[derive(Clone, Copy)]
+pub(super) enum Construct {
+    Selection(SelectionControl),
+    /// With its continue target.
+    Loop(Id, LoopHints),
+}
+
+impl Header {
+    fn of(it: Instruction<'_>) -> Result<Header> {
+        let [merge, second] = it.first()?;
+        let construct = match it.op {
+            Sp::LoopMerge => Construct::Loop(second, loop_hints(it.skip(2))?),
+            _ => Construct::Selection(SelectionControl::from_bits_truncate(second)),
+        };
+        Ok(Header { merge, construct })
+    }
+
+    fn labels(self) -> impl Iterator<Item = Id> {
+        let continue_target = match self.construct {
+            Construct::Loop(target, _) => Some(target),
+            Construct::Selection(_) => None,
+        };
+        continue_target.into_iter().chain([self.merge])
+    }
+}
+
+/// `it` starts with the loop control, which the numbers of its bits follow.
+fn loop_hints(mut it: Instruction<'_>) -> Result<LoopHints> {
+    let control = LoopControl::from_bits_retain(it.first::<1>()?[0]);
+    let mut hints = LoopHints::default();
+    for hint in LoopHint::all().filter(|hint| control.contains(hint.control())) {
+        it = it.skip(hint.has_number().into());
+        hints.add(hint, it.first::<1>()?[0]);
+    }
+    Ok(hints)
 }
 
 impl<'m> Graph<'m> {
@@ -82,8 +120,7 @@ impl<'m> Graph<'m> {
         let mut predecessors: FxHashMap<Id, FxHashSet<Id>> = FxHashMap::default();
         for label in labels {
             let block = &self.blocks[label];
-            let merges = block.header.iter();
-            let merges = merges.flat_map(|it| it.continue_target.into_iter().chain([it.merge]));
+            let merges = block.header.into_iter().flat_map(Header::labels);
             let mut named = merges.chain(block.successors.iter().copied());
             if let Some(id) = named.find(|id| !self.blocks.contains_key(id)) {
                 let message = format!("%{id} is not a block of this function");
@@ -157,13 +194,7 @@ impl<'m> Cutter<'_, 'm> {
                     return Err(it.invalid("only a branch may follow a merge instruction"));
                 }
                 Sp::Phi if !has_code => phis.push(it),
-                Sp::SelectionMerge | Sp::LoopMerge => {
-                    let [merge, second] = it.first()?;
-                    header = Some(Header {
-                        merge,
-                        continue_target: (it.op == Sp::LoopMerge).then_some(second),
-                    });
-                }
+                Sp::SelectionMerge | Sp::LoopMerge => header = Some(Header::of(it)?),
                 _ => {
                     has_code = true;
                     body.push(it);

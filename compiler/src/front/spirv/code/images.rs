@@ -1,7 +1,7 @@
 //! Lookups in textures, and accesses to storage images.
 
 use snout_spirv::{Id, Image, Instruction, Kind, ScalarKind};
-use spirv::{Decoration, Dim, ImageOperands, Op as Sp};
+use spirv::{Dim, ImageOperands, Op as Sp};
 
 use super::Reader;
 use super::instruction::operands;
@@ -9,8 +9,7 @@ use super::items::{Handle, Item, Pointer, Root};
 use crate::error::SpirvFeature;
 use crate::front::spirv::{Result, unsupported};
 use crate::ir::{
-    Binding, ImageShape, IntrinsicKind, Op, Operand, Place, Role, Shape, Storage, TexelKind, Type,
-    Value,
+    Binding, ImageShape, IntrinsicKind, Op, Operand, Place, Role, Shape, TexelKind, Type, Value,
 };
 
 /// What an instruction that reads an image takes after the image, and before its image operands.
@@ -62,6 +61,7 @@ fn roles_of(bit: ImageOperands) -> Option<&'static [Option<Role>]> {
         ImageOperands::CONST_OFFSET | ImageOperands::OFFSET | ImageOperands::CONST_OFFSETS => {
             &[Some(Role::Offset)]
         }
+        ImageOperands::MIN_LOD => &[Some(Role::MinLod)],
         ImageOperands::SAMPLE => &[Some(Role::Sample)],
         ImageOperands::MAKE_TEXEL_AVAILABLE | ImageOperands::MAKE_TEXEL_VISIBLE => &[None],
         ImageOperands::NON_PRIVATE_TEXEL
@@ -94,6 +94,9 @@ impl Reader<'_> {
             (ScalarKind::Uint, 32) => TexelKind::Uint,
             _ => return Err(unsupported(SpirvFeature::OtherTexels)),
         };
+        if image.dim == Dim::DimSubpassData {
+            return Ok(ImageShape::attachment(texel, image.multisampled));
+        }
         let separate = !image.storage && (!is_combined || handle.sampler.is_some());
         Ok(ImageShape {
             dim: image.dim,
@@ -124,13 +127,13 @@ impl Reader<'_> {
                 let (index, _) = self.descriptor_element(global.ty, &source.path);
                 (
                     self.binding(id),
-                    self.descriptor_array(global.ty, element)?,
+                    self.descriptor_array(global.ty, element),
                     index,
                 )
             }
             None => return Err(unsupported(SpirvFeature::VariableHandles)),
         };
-        let variable = self.view(Storage::Resource { binding }, shape, |it| it.name_of(id))?;
+        let variable = self.resource(id, binding, shape)?;
         let path = index.into_iter().collect();
         Ok(Place { variable, path })
     }
@@ -153,9 +156,9 @@ impl Reader<'_> {
         let has_layer = image.arrayed
             && kind != IntrinsicKind::QueryLod
             && (kind.filters() || image.dim != Dim::DimCube);
-        let all = self.data(id)?.scalars;
+        let all = self.widened(id)?;
         let count = image.axes() + usize::from(has_layer);
-        Ok(all.iter().copied().take(count).collect())
+        Ok(all.into_iter().take(count).collect())
     }
 
     /// `it` starts with the mask, if there is one.
@@ -176,7 +179,7 @@ impl Reader<'_> {
                 let [id] = rest.first()?;
                 rest = rest.skip(1);
                 if let Some(role) = *role {
-                    found.extend(operands(role, &self.data(id)?.scalars));
+                    found.extend(operands(role, &self.widened(id)?));
                 }
             }
         }
@@ -188,7 +191,7 @@ impl Reader<'_> {
         let Some(lookup) = lookup(it.op) else {
             return Ok(None);
         };
-        let kind = lookup.kind;
+        let mut kind = lookup.kind;
         let handle = self.handle(it.first::<1>()?[0])?;
         let compares = lookup.roles.contains(&Role::Compare);
         let is_decisive = kind.filters() && kind != IntrinsicKind::QueryLod;
@@ -200,18 +203,19 @@ impl Reader<'_> {
         if kind == IntrinsicKind::ImageLoad && count < 4 {
             types.resize(4, image.texel.ty());
         }
-        let mut results = if image.dim == Dim::DimSubpassData {
-            self.read_attachment(&handle, &image, all, &types)?
-        } else {
-            let place = self.descriptor(&handle.source, Shape::Image(image))?;
-            let mut sampler = None;
-            if let Some(source) = handle.sampler.filter(|_| kind.filters()) {
-                let place = self.sampler(&source)?;
-                all.extend(operands(Role::Element, &place.path));
-                sampler = Some(place.variable);
-            }
-            self.intrinsic_with_sampler(kind, Some(place), sampler, all, &types)?
-        };
+        if kind == IntrinsicKind::ImageLoad && image.is_attachment() {
+            // Vulkan reads an attachment only under the fragment.
+            all.retain(|operand| operand.role != Role::Coord);
+            kind = IntrinsicKind::AttachmentLoad;
+        }
+        let place = self.descriptor(&handle.source, Shape::Image(image))?;
+        let mut sampler = None;
+        if let Some(source) = handle.sampler.filter(|_| kind.filters()) {
+            let place = self.sampler(&source)?;
+            all.extend(operands(Role::Element, &place.path));
+            sampler = Some(place.variable);
+        }
+        let mut results = self.intrinsic_with_sampler(kind, Some(place), sampler, all, &types)?;
         results.truncate(count);
         Ok(Some(results))
     }
@@ -235,7 +239,7 @@ impl Reader<'_> {
             let [id] = it.skip(index).first()?;
             let values = match role {
                 Role::Coord => self.coordinates(id, image, lookup.kind)?,
-                _ => vec![self.scalar(id)?],
+                _ => self.widened(id)?,
             };
             all.extend(operands(role, &values));
         }
@@ -261,7 +265,7 @@ impl Reader<'_> {
 
     /// Divides the coordinates and the reference value by the coordinate after the last.
     fn project(&mut self, coordinates: Id, image: &ImageShape, all: &mut [Operand]) -> Result<()> {
-        let divisor = self.data(coordinates)?.scalars.get(image.axes()).copied();
+        let divisor = self.widened(coordinates)?.get(image.axes()).copied();
         let is_float = |value| self.b.ty(value) == Type::F32;
         let are_floats = all.iter().all(|operand| is_float(operand.value));
         let Some(divisor) = divisor.filter(|&divisor| are_floats && is_float(divisor)) else {
@@ -273,24 +277,6 @@ impl Reader<'_> {
             operand.value = self.b.op(Op::FMul, &[operand.value, scale]);
         }
         Ok(())
-    }
-
-    /// Only a module that is counted gets here. It has the back end's framebuffer fetch.
-    fn read_attachment(
-        &mut self,
-        handle: &Handle,
-        image: &ImageShape,
-        mut all: Vec<Operand>,
-        types: &[Type],
-    ) -> Result<Vec<Value>> {
-        let index = match handle.source.root {
-            Root::Global(id) => self.module.decoration(id, Decoration::InputAttachmentIndex),
-            Root::Local(..) => None,
-        };
-        all.retain(|operand| operand.role != Role::Coord);
-        let place = self.descriptor(&handle.source, Shape::Image(*image))?;
-        self.ir.variables[place.variable].attachment = Some(index.unwrap_or(0));
-        self.intrinsic(IntrinsicKind::AttachmentLoad, Some(place), all, types)
     }
 
     pub(super) fn image_write(&mut self, it: Instruction<'_>) -> Result<()> {
@@ -314,7 +300,7 @@ impl Reader<'_> {
         let coordinates = self.coordinates(coordinates, &image, IntrinsicKind::ImageLoad)?;
         let mut address: Vec<Operand> = operands(Role::Coord, &coordinates).collect();
         if image.multisampled {
-            address.extend(operands(Role::Sample, &[self.scalar(sample)?]));
+            address.extend(operands(Role::Sample, &[self.index(sample)?]));
         }
         Ok(Item::Texel(source, address))
     }

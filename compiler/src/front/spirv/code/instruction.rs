@@ -3,7 +3,7 @@
 use snout_spirv::{Id, Instruction, grammar};
 use spirv::{Decoration, Op as Sp};
 
-use super::items::{Handle, Item};
+use super::items::{Data, Handle, Item};
 use super::{Reader, rules};
 use crate::error::SpirvFeature;
 use crate::front::spirv::{Result, unsupported};
@@ -37,6 +37,7 @@ impl<'m> Reader<'m> {
         let item = match it.op {
             Sp::Variable => self.local_variable(ty, id, it)?,
             Sp::AccessChain | Sp::InBoundsAccessChain => self.access_chain(ty, it)?,
+            Sp::PtrAccessChain | Sp::InBoundsPtrAccessChain => self.access_chain(ty, it)?,
             Sp::Load => self.load_instruction(ty, it)?,
             Sp::CompositeExtract => self.extract_instruction(ty, it)?,
             Sp::CopyObject => self.item(it.first::<1>()?[0])?,
@@ -53,19 +54,43 @@ impl<'m> Reader<'m> {
                 sampler: None,
             }),
             _ => {
-                self.b.exact = self.is_all_exact
-                    || self.module.has_decoration(id, Decoration::NoContraction)
-                    || self.module.has_decoration(id, Decoration::FPFastMathMode);
-                let scalars = self.numbers(ty, it)?;
-                self.b.exact = false;
-                return self.define_data(ty, id, &scalars);
+                let scalars = self.with_precision(ty, id, it)?;
+                self.check_type(&scalars, ty, "the result")?;
+                let scalars = scalars.into();
+                Item::Data(Data { ty, scalars })
             }
         };
+        let item = self.decorated(id, item);
         self.define(id, item)
     }
 
-    /// The result of an instruction that gives numbers.
-    fn numbers(&mut self, ty: Id, it: Instruction<'m>) -> Result<Vec<Value>> {
+    /// Heeds what the decorations of a result say of it, however it was made.
+    fn decorated(&mut self, id: Id, mut item: Item) -> Item {
+        let is_nonuniform = || self.module.has_decoration(id, Decoration::NonUniform);
+        match &mut item {
+            Item::Data(data) if self.is_relaxed(id) => {
+                data.scalars = self.relaxed(&data.scalars).into();
+            }
+            Item::Pointer(pointer) | Item::Texel(pointer, _) if is_nonuniform() => {
+                self.note_nonuniform(pointer);
+            }
+            Item::Handle(Handle { source, sampler }) if is_nonuniform() => {
+                self.note_nonuniform(source);
+                sampler.iter().for_each(|it| self.note_nonuniform(it));
+            }
+            _ => {}
+        }
+        item
+    }
+
+    /// The result of an instruction that gives numbers. If it `is_relaxed`, its arithmetic is done
+    /// in halves.
+    pub(super) fn numbers(
+        &mut self,
+        ty: Id,
+        it: Instruction<'m>,
+        is_relaxed: bool,
+    ) -> Result<Vec<Value>> {
         if let Some(result) = self.image_read(ty, it)? {
             return Ok(result);
         }
@@ -75,23 +100,32 @@ impl<'m> Reader<'m> {
         match it.op {
             Sp::Undef => self.zeros(ty),
             Sp::FunctionCall => self.call(it),
-            Sp::ExtInst => self.extended(it),
             Sp::ArrayLength => self.array_length(it),
+            Sp::PtrEqual | Sp::PtrNotEqual | Sp::PtrDiff => self.compare_pointers(ty, it),
             op if grammar::is_atomic(op) => self.atomic(it),
-            _ => self.computation(ty, it),
+            op => {
+                self.b.relaxed = is_relaxed;
+                let result = match op {
+                    Sp::ExtInst => self.extended(ty, it),
+                    _ => self.computation(ty, it),
+                };
+                self.b.relaxed = false;
+                result
+            }
         }
     }
 
     /// The result of an instruction that depends on its operands alone.
     pub(super) fn computation(&mut self, ty: Id, it: Instruction<'m>) -> Result<Vec<Value>> {
         if let Some(rule) = rules::core(it.op) {
-            if rules::has_only_32_bits(it.op) {
-                let base = self.data(it.first::<1>()?[0])?;
-                if self.module.ty(base.ty).is_wide() || self.module.ty(ty).is_wide() {
-                    return Err(unsupported(SpirvFeature::WideInstruction(it.op)));
-                }
-            }
-            return self.apply(rule, it.operands);
+            let results = self.apply(rule, it.operands)?;
+            return match it.op {
+                Sp::BitCount => self.resized(results, ty),
+                _ => Ok(results),
+            };
+        }
+        if let Some(product) = rules::dot_product(it.op) {
+            return self.dot_product(product, ty, it);
         }
         if let Some(conversion) = rules::conversion(it.op) {
             return self.convert(conversion, ty, it);

@@ -5,13 +5,14 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 use snout_spirv::{Constant, Id, Kind};
-use spirv::Op as Sp;
+use spirv::{Op as Sp, StorageClass};
 
 use super::Reader;
 use crate::error::SpirvFeature;
 use crate::front::spirv::types::scalar_type;
 use crate::front::spirv::{Result, unsupported};
-use crate::ir::{self, Op, Operand, Type, Value, VariableId};
+use crate::interface::reflection::ScalarType;
+use crate::ir::{self, Operand, Type, Value, VariableId};
 use crate::limits;
 
 #[derive(Clone)]
@@ -23,7 +24,7 @@ pub(super) enum Item {
     Texel(Pointer, Vec<Operand>),
 }
 
-/// A value that is made of numbers.
+/// A value that is made of numbers, or of pointers that have been made numbers.
 #[derive(Clone)]
 pub(super) struct Data {
     pub(super) ty: Id,
@@ -39,6 +40,8 @@ pub(super) struct Pointer {
     pub(super) path: SmallVec<[Value; 4]>,
     /// The type of the part.
     pub(super) ty: Id,
+    /// Whether the access at hand says that other invocations may use the memory too.
+    pub(super) is_coherent: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,6 +49,8 @@ pub(super) enum Root {
     Global(Id),
     /// With its type.
     Local(VariableId, Id),
+    /// What an address or a variable pointer points to, with the type of that pointer.
+    Value(Value, Id),
 }
 
 /// A value that holds images or samplers. They cannot change, so it is known by where it is from.
@@ -58,9 +63,19 @@ pub(super) struct Handle {
 
 impl Pointer {
     pub(super) fn whole(root: Root, ty: Id) -> Pointer {
-        let path = SmallVec::new();
-        Pointer { root, path, ty }
+        Pointer {
+            root,
+            path: SmallVec::new(),
+            ty,
+            is_coherent: false,
+        }
     }
+}
+
+/// Whether a pointer of this class can be selected, stored and returned.
+pub(super) fn can_be_variable(class: StorageClass) -> bool {
+    use StorageClass::{PhysicalStorageBuffer, StorageBuffer, Workgroup};
+    matches!(class, PhysicalStorageBuffer | StorageBuffer | Workgroup)
 }
 
 impl<'m> Reader<'m> {
@@ -81,7 +96,9 @@ impl<'m> Reader<'m> {
         };
         let user = mem::replace(&mut self.at, constant.instruction);
         let block = self.frame.dominated.take();
+        let relaxed = mem::take(&mut self.b.relaxed);
         self.nested(|this| this.constant(constant))?;
+        self.b.relaxed = relaxed;
         self.frame.dominated = block;
         self.at = user;
         Ok(self.frame.items[&id].0.clone())
@@ -90,14 +107,48 @@ impl<'m> Reader<'m> {
     pub(super) fn data(&mut self, id: Id) -> Result<Data> {
         match self.item(id)? {
             Item::Data(data) => Ok(data),
+            Item::Pointer(pointer)
+                if let (Root::Value(_, ty), Some(base)) =
+                    (pointer.root, self.base_address(&pointer)) =>
+            {
+                let scalars = [self.address(base, &pointer)?].into();
+                Ok(Data { ty, scalars })
+            }
             _ => Err(self.invalid(format!("%{id} is not made of numbers"))),
+        }
+    }
+
+    /// The scalars of an operand that is only moved, and so may also be a pointer.
+    pub(super) fn value(&mut self, id: Id) -> Result<Rc<[Value]>> {
+        match self.item(id)? {
+            Item::Data(data) => Ok(data.scalars),
+            Item::Pointer(pointer) => Ok([self.encode(&pointer)?].into()),
+            Item::Texel(..) => Err(unsupported(SpirvFeature::VariablePointers)),
+            Item::Handle(_) => Err(unsupported(SpirvFeature::VariableHandles)),
         }
     }
 
     pub(super) fn pointer(&mut self, id: Id) -> Result<Pointer> {
         match self.item(id)? {
             Item::Pointer(pointer) => Ok(pointer),
+            Item::Data(Data { ty, scalars })
+                if let Kind::Pointer { pointee, .. } = self.module.ty(ty).kind =>
+            {
+                Ok(Pointer::whole(Root::Value(scalars[0], ty), pointee))
+            }
             _ => Err(self.invalid(format!("%{id} is not a pointer"))),
+        }
+    }
+
+    /// The type that the path of a pointer starts from.
+    pub(super) fn root_type(&self, root: Root) -> Id {
+        match root {
+            Root::Global(id) => self.global(id).ty,
+            Root::Local(_, ty) => ty,
+            Root::Value(_, ty) => match self.module.ty(ty).kind {
+                Kind::Pointer { pointee, .. } => pointee,
+                _ => unreachable!("only a pointer is made a root"),
+            },
         }
     }
 
@@ -125,11 +176,21 @@ impl<'m> Reader<'m> {
 
     /// An integer of any width as the IR's 32-bit index.
     pub(super) fn index(&mut self, id: Id) -> Result<Value> {
+        let value = self.integer(id)?;
+        Ok(self.cast(value, ScalarType::Uint))
+    }
+
+    /// An integer of any width that may be negative, in 64 bits.
+    pub(super) fn signed_index(&mut self, id: Id) -> Result<Value> {
+        let value = self.integer(id)?;
+        Ok(self.cast(value, ScalarType::Int64))
+    }
+
+    fn integer(&mut self, id: Id) -> Result<Value> {
         let value = self.scalar(id)?;
-        match self.b.ty(value) {
-            Type::I32 => Ok(value),
-            Type::I64 => Ok(self.b.op(Op::Low64, &[value])),
-            _ => Err(self.invalid(format!("%{id} is not an integer"))),
+        match self.b.ty(value).is_int() {
+            true => Ok(value),
+            false => Err(self.invalid(format!("%{id} is not an integer"))),
         }
     }
 
@@ -171,12 +232,13 @@ impl<'m> Reader<'m> {
             return Ok(known.clone());
         }
         let declared = self.module.ty(ty);
-        limits::VARIABLE_SCALARS.check(declared.size.scalars)?;
-        self.spend_steps(declared.size.scalars as usize)?;
+        limits::VARIABLE_SCALARS.check(self.module.scalars(ty))?;
+        self.spend_steps(self.module.scalars(ty))?;
         let mut types = Vec::new();
         match (declared.kind, declared.elements()) {
             (Kind::Void, _) => {}
             (Kind::Scalar(scalar), _) => types.push(scalar_type(scalar)?.ir_type()),
+            (Kind::Pointer { class, .. }, _) if can_be_variable(class) => types.push(Type::I64),
             (_, Some((element, Some(length)))) => {
                 types = self.scalar_types(element)?.repeat(length as usize);
             }

@@ -73,16 +73,18 @@ impl Reader<'_> {
         };
         let module = self.module;
         let first = self.position(id, path, word, |ty| module.words(ty))?;
-        if ty == Type::F32 {
+        if ty.bits() == 32 {
             return self.default_word(first, ty);
         }
-        let mut words = vec![self.default_word(first, Type::I32)?];
-        if ty.bits() == 64 {
-            let one = self.b.constant(1u32);
-            let second = self.b.op(Op::IAdd, &[first, one]);
-            words.push(self.default_word(second, Type::I32)?);
+        let low = self.default_word(first, Type::I32)?;
+        if ty == Type::Bool {
+            let zero = self.b.constant(0u32);
+            return Ok(self.b.op(Op::INe, &[low, zero]));
         }
-        Ok(self.join(&words, ty))
+        let one = self.b.constant(1u32);
+        let second = self.b.op(Op::IAdd, &[first, one]);
+        let high = self.default_word(second, Type::I32)?;
+        Ok(self.join(&[low, high], ty))
     }
 
     /// Loads a word of the default block. It is packed, so it is seen as an array of vectors.

@@ -1,4 +1,4 @@
-//! Access chains, loads and stores, which reach memory one scalar at a time.
+//! Loads and stores, which reach memory one scalar at a time.
 
 use snout_spirv::{Id, Instruction, Kind};
 use spirv::{MemoryAccess, StorageClass};
@@ -18,19 +18,13 @@ enum Route {
     Loose(Id),
 }
 
-impl Reader<'_> {
-    pub(super) fn access_chain(&mut self, ty: Id, it: Instruction<'_>) -> Result<Item> {
-        let mut pointer = self.pointer(it.first::<1>()?[0])?;
-        for &index in it.after(1) {
-            let index = self.index(index)?;
-            pointer = self.step(pointer, index)?;
-        }
-        match self.module.ty(ty).kind {
-            Kind::Pointer { pointee, .. } if pointee == pointer.ty => Ok(Item::Pointer(pointer)),
-            _ => Err(self.invalid(format!("the result does not have the type %{ty}"))),
-        }
-    }
+/// Vulkan's memory model says at each access what the older one says of the variable.
+fn asks_for_coherence(mask: u32) -> bool {
+    let hints = MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL;
+    !hints.contains(MemoryAccess::from_bits_retain(mask))
+}
 
+impl Reader<'_> {
     /// A pointer to one part of what `pointer` points to.
     pub(super) fn step(&self, mut pointer: Pointer, index: Value) -> Result<Pointer> {
         // Only a struct needs to know the index.
@@ -63,9 +57,9 @@ impl Reader<'_> {
 
     fn add_leaves(&mut self, pointer: Pointer, leaves: &mut Vec<Pointer>) -> Result<()> {
         let ty = self.module.ty(pointer.ty);
-        if let Kind::Scalar(_) = ty.kind {
+        if self.module.is_scalar(ty.id) {
             leaves.push(pointer);
-        } else if ty.size.scalars > 0 {
+        } else if self.module.scalars(ty.id) > 0 {
             let parts = self.module.parts(ty.id);
             self.spend_steps(parts as usize)?;
             for index in 0..parts {
@@ -90,8 +84,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn load_instruction(&mut self, ty: Id, it: Instruction<'_>) -> Result<Item> {
-        let pointer = self.pointer(it.first::<1>()?[0])?;
-        self.heed_memory_access(&pointer, it.after(1))?;
+        let pointer = self.accessed(it.first::<1>()?[0], it.after(1))?;
         self.load_item(ty, pointer)
     }
 
@@ -111,8 +104,7 @@ impl Reader<'_> {
 
     pub(super) fn store_instruction(&mut self, it: Instruction<'_>) -> Result<()> {
         let [pointer, object] = it.first()?;
-        let pointer = self.pointer(pointer)?;
-        self.heed_memory_access(&pointer, it.after(2))?;
+        let pointer = self.accessed(pointer, it.after(2))?;
         if let (Root::Local(variable, _), []) = (pointer.root, &pointer.path[..])
             && self.is_null(object)
             && self.module.ty(pointer.ty).depth > 1
@@ -120,45 +112,43 @@ impl Reader<'_> {
             self.b.clear(variable);
             return Ok(());
         }
-        let value = self.data(object)?;
-        self.store(&pointer, &value.scalars)
+        let value = self.value(object)?;
+        self.store(&pointer, &value)
     }
 
     pub(super) fn copy_memory(&mut self, it: Instruction<'_>) -> Result<()> {
         let [target, source] = it.first()?;
-        let target = self.pointer(target)?;
-        let source = self.pointer(source)?;
-        if !it.after(2).is_empty() {
-            self.make_coherent(&target)?;
-            self.make_coherent(&source)?;
-        }
+        let mut target = self.pointer(target)?;
+        let mut source = self.pointer(source)?;
+        // Each pointer may have a mask of its own. To take both as coherent is never wrong.
+        let is_coherent = match *it.after(2) {
+            [mask] => asks_for_coherence(mask),
+            [mask, _] if mask == MemoryAccess::ALIGNED.bits() => false,
+            ref masks => !masks.is_empty(),
+        };
+        target.is_coherent = is_coherent;
+        source.is_coherent = is_coherent;
         let scalars = self.load(&source)?;
         self.store(&target, &scalars)
     }
 
-    /// Vulkan's memory model says at each access what the older one says of the variable.
-    fn heed_memory_access(&mut self, pointer: &Pointer, operands: &[u32]) -> Result<()> {
-        let access = MemoryAccess::from_bits_retain(operands.first().copied().unwrap_or(0));
-        let hints = MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL;
-        match access.difference(hints).is_empty() {
-            true => Ok(()),
-            false => self.make_coherent(pointer),
-        }
-    }
-
-    pub(super) fn make_coherent(&mut self, pointer: &Pointer) -> Result<()> {
-        if let Root::Global(id) = pointer.root
-            && self.module.is_storage_block(self.global(id))
-        {
-            let variable = self.variable(id)?;
-            if let Storage::Buffer { coherent, .. } = &mut self.ir.variables[variable].storage {
-                *coherent = true;
-            }
-        }
-        Ok(())
+    /// The pointer of a load or a store that has these memory operands.
+    fn accessed(&mut self, id: Id, operands: &[u32]) -> Result<Pointer> {
+        Ok(Pointer {
+            is_coherent: operands.first().is_some_and(|&it| asks_for_coherence(it)),
+            ..self.pointer(id)?
+        })
     }
 
     pub(super) fn load(&mut self, pointer: &Pointer) -> Result<Vec<Value>> {
+        if let Some(base) = self.base_address(pointer) {
+            return self.load_at(base, pointer);
+        }
+        let types = self.scalar_types(pointer.ty)?;
+        self.follow(pointer, &types, Self::load_from_variable)
+    }
+
+    fn load_from_variable(&mut self, pointer: &Pointer) -> Result<Vec<Value>> {
         let leaves = self.leaves(pointer)?.into_iter();
         let load = |(leaf, ty): (Pointer, Type)| match self.route(leaf.root) {
             Route::Memory => self.load_from_memory(&leaf, ty),
@@ -171,6 +161,23 @@ impl Reader<'_> {
     pub(super) fn store(&mut self, pointer: &Pointer, scalars: &[Value]) -> Result<()> {
         self.check_type(scalars, pointer.ty, "the stored value")?;
         self.spend(scalars.len())?;
+        if let Some(base) = self.base_address(pointer) {
+            return self.store_at(base, pointer, scalars);
+        }
+        let store = |this: &mut Self, pointer: &Pointer| {
+            match this.is_relaxed_variable(pointer.root) {
+                true => {
+                    let rounded = this.relaxed(scalars);
+                    this.store_to_variable(pointer, &rounded)?;
+                }
+                false => this.store_to_variable(pointer, scalars)?,
+            }
+            Ok(Vec::new())
+        };
+        self.follow(pointer, &[], store).map(drop)
+    }
+
+    fn store_to_variable(&mut self, pointer: &Pointer, scalars: &[Value]) -> Result<()> {
         for ((leaf, _), &value) in self.leaves(pointer)?.into_iter().zip(scalars) {
             self.note_store(&leaf);
             match self.route(leaf.root) {
@@ -235,17 +242,17 @@ impl Reader<'_> {
         let id = match pointer.root {
             Root::Local(variable, _) => return Ok(Place { variable, path }),
             Root::Global(id) => id,
+            Root::Value(..) => return Err(self.invalid("the pointer is not into a variable")),
         };
         let global = self.global(id);
         if global.class == StorageClass::AtomicCounter {
             return self.counter_place(id, &path);
         }
         let variable = self.variable(id)?;
-        if matches!(
-            self.ir.variables[variable].storage,
-            Storage::Private | Storage::Shared
-        ) {
-            return Ok(Place { variable, path });
+        match &mut self.ir.variables[variable].storage {
+            Storage::Private | Storage::Shared => return Ok(Place { variable, path }),
+            Storage::Buffer { coherent, .. } => *coherent |= pointer.is_coherent,
+            _ => {}
         }
         let (element, inside) = self.descriptor_element(global.ty, &path);
         let mut place = Place::whole(variable);
@@ -269,11 +276,7 @@ impl Reader<'_> {
             let Some(&index) = path.split_off_first() else {
                 break;
             };
-            element = Some(element.map_or(index, |outer| {
-                let length = self.b.constant(length);
-                let start = self.b.op(Op::IMul, &[outer, length]);
-                self.b.op(Op::IAdd, &[start, index])
-            }));
+            element = Some(self.flat_index(element, length, index));
         }
         (element, path)
     }
@@ -297,12 +300,9 @@ impl Reader<'_> {
         let block = self.pointer(block)?;
         let member = self.b.constant(member);
         let array = self.step(block, member)?;
-        let place = self.place(&array)?;
-        self.intrinsic(
-            IntrinsicKind::ArrayLength,
-            Some(place),
-            Vec::new(),
-            &[Type::I32],
-        )
+        self.follow(&array, &[Type::I32], |this, array| {
+            let place = Some(this.place(array)?);
+            this.intrinsic(IntrinsicKind::ArrayLength, place, Vec::new(), &[Type::I32])
+        })
     }
 }

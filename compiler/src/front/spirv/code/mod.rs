@@ -1,8 +1,8 @@
 //! Turns the code of one entry point into IR.
 //!
 //! An id stands for an [`Item`]. Numbers are flat lists of scalars, as in the GLSL front end.
-//! Pointers, images and samplers never become IR: each is a path into a variable, which the
-//! instruction that uses it resolves.
+//! A pointer, an image or a sampler is a path into a variable, which the instruction that uses it
+//! resolves. Only [`addresses`] and variable [`pointers`] become values of the IR.
 //!
 //! - [`graph`] cuts a function into blocks, and [`structure`] and [`switch`] make a tree of them.
 //! - [`instruction`] hands each instruction of a block to the module that knows its kind.
@@ -11,6 +11,7 @@
 //! This is no validator. It refuses all that would not make valid IR, with the instruction's
 //! offset, and reads a few harmless mistakes as they were meant.
 
+mod addresses;
 mod arithmetic;
 mod atomics;
 mod calls;
@@ -26,9 +27,12 @@ mod items;
 mod lines;
 mod loose;
 mod memory;
+mod pointers;
 mod ports;
+mod precision;
 mod rules;
 mod structure;
+mod subgroups;
 mod switch;
 mod variables;
 mod visibility;
@@ -52,11 +56,15 @@ use calls::Instance;
 use graph::Graph;
 use items::Item;
 use lines::Lines;
+use pointers::Targets;
 use ports::Ports;
 use variables::Declaration;
 
 /// Handling a scalar without making an instruction counts as this fraction of one.
 const STEPS_IN_AN_INSTRUCTION: usize = 16;
+
+/// Each reading finds the variable pointers that are made from those which the last one found.
+const MOST_READINGS: usize = 16;
 
 /// What the IR is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,8 +113,15 @@ struct Reader<'m> {
     at: Instruction<'m>,
     lines: Lines,
     ports: Ports,
-    /// Whether float controls keep every operation from being rewritten inexactly.
-    is_all_exact: bool,
+    targets: Targets,
+    /// Float controls keep the operations on floats of these widths from being rewritten inexactly.
+    exact_widths: Vec<u32>,
+    /// The locals that round what is stored to them.
+    relaxed_locals: EntitySet<VariableId>,
+    /// The module's arrays of descriptors in which invocations may choose different elements.
+    nonuniform: FxHashSet<Id>,
+    /// Each of its descriptors that is used, with a variable that stands for it.
+    descriptors: FxHashSet<(Id, VariableId)>,
     graphs: FxHashMap<Id, Rc<Graph<'m>>>,
     instances: FxHashMap<Instance, FunctionId>,
     /// The functions that are being read, the entry point first.
@@ -144,32 +159,18 @@ struct Frame {
 }
 
 pub(super) fn read<'m>(module: &'m Module<'m>, setting: Setting<'m>) -> Result<Code> {
-    let mut reader = Reader {
-        module,
-        setting,
-        names: module.names()?,
-        ir: ir::Module::new(module.stage),
-        b: folding(Builder::default()),
-        frame: Frame::default(),
-        at: module.instruction_at(module.entry.offset)?,
-        lines: Lines::of(module)?,
-        ports: Ports::default(),
-        is_all_exact: super::support::needs_exact_floats(module),
-        graphs: FxHashMap::default(),
-        instances: FxHashMap::default(),
-        callers: Vec::new(),
-        loops: FxHashMap::default(),
-        scalar_types: FxHashMap::default(),
-        variables: FxHashMap::default(),
-        initialized_by_code: Vec::new(),
-        temporaries: EntitySet::new(),
-        depth: 0,
-        steps: 0,
-    };
-    reader.ir.modes = super::support::modes(module)?;
-    reader.list_loops()?;
-    reader.entry_point()?;
-    reader.finish()
+    let mut targets = Targets::default();
+    for _ in 0..MOST_READINGS {
+        let mut reader = Reader::new(module, setting, targets)?;
+        reader.ir.modes = super::support::modes(module)?;
+        reader.list_loops()?;
+        reader.entry_point()?;
+        match reader.targets.for_another_reading() {
+            Some(found) => targets = found,
+            None => return reader.finish(),
+        }
+    }
+    Err(pointers::untraceable())
 }
 
 /// Operations on constants then give constants, which is how `OpSpecConstantOp` is computed.
@@ -179,6 +180,35 @@ fn folding(mut builder: Builder) -> Builder {
 }
 
 impl<'m> Reader<'m> {
+    fn new(module: &'m Module<'m>, setting: Setting<'m>, targets: Targets) -> Result<Self> {
+        Ok(Reader {
+            module,
+            setting,
+            names: module.names()?,
+            ir: ir::Module::new(module.stage),
+            b: folding(Builder::default()),
+            frame: Frame::default(),
+            at: module.instruction_at(module.entry.offset)?,
+            lines: Lines::of(module)?,
+            ports: Ports::default(),
+            targets,
+            exact_widths: precision::exact_widths(module),
+            relaxed_locals: EntitySet::new(),
+            nonuniform: FxHashSet::default(),
+            descriptors: FxHashSet::default(),
+            graphs: FxHashMap::default(),
+            instances: FxHashMap::default(),
+            callers: Vec::new(),
+            loops: FxHashMap::default(),
+            scalar_types: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            initialized_by_code: Vec::new(),
+            temporaries: EntitySet::new(),
+            depth: 0,
+            steps: 0,
+        })
+    }
+
     /// Where a variable of GL's lives, if not where it is declared.
     fn home(&self, id: Id) -> Option<&'m Home> {
         self.setting.gl?.variables.get(&id)
@@ -219,6 +249,15 @@ impl<'m> Reader<'m> {
     fn known(&self, value: Value) -> Option<u32> {
         let constant = self.b.values.as_constant(value)?;
         Some(constant.bits() as u32)
+    }
+
+    /// The index in a flattened array of arrays, given that of the `outer` ones if there are any.
+    fn flat_index(&mut self, outer: Option<Value>, length: u32, index: Value) -> Value {
+        outer.map_or(index, |outer| {
+            let length = self.b.constant(length);
+            let start = self.b.op(ir::Op::IMul, &[outer, length]);
+            self.b.op(ir::Op::IAdd, &[start, index])
+        })
     }
 
     fn is_number(&mut self, value: Value, number: u32) -> Value {

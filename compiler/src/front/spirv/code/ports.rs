@@ -7,9 +7,11 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 use snout_spirv::Id;
-use spirv::{BuiltIn, ExecutionMode, StorageClass};
+use spirv::{BuiltIn, Capability, ExecutionMode, StorageClass};
 
+use super::instruction::operands;
 use super::items::{Pointer, Root};
 use super::structure::empty;
 use super::wires::{End, Wiring};
@@ -19,8 +21,8 @@ use crate::front::spirv::Result;
 use crate::front::spirv::gl::Home;
 use crate::front::spirv::interface::Numbering;
 use crate::ir::{
-    Capture, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Shape, Slot,
-    Storage, Type, Value, Variable, VariableId,
+    Capture, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Role, Sampling,
+    Shape, Slot, Storage, Type, Value, Variable, VariableId,
 };
 
 #[derive(Default)]
@@ -178,33 +180,87 @@ impl Reader<'_> {
 
     fn read_wire(&mut self, port: &Port, index: usize, at: Option<&[Operand]>) -> Result<Value> {
         let wire = &port.wiring.wires[index];
-        let slot = match wire.end {
-            End::Slot(slot) => slot,
-            End::BuiltIn(built_in, _, component) => {
-                let place = self.wire_place(port, index, 0)?;
-                let value = self.b.load(place, wire.scalar.ir_type());
-                return self.in_own_terms(built_in, component, value);
-            }
+        let End::Slot(slot) = wire.end else {
+            return self.read_built_in(port, index, at);
         };
         let place = self.wire_place(port, index, 0)?;
-        if wire.scalar.ir_type().bits() == 64 {
+        let ty = wire.scalar.widened().ir_type();
+        if ty.bits() == 64 {
             let places = [place, self.wire_place(port, index, 1)?];
             let words = places.map(|place| self.b.load(place, Type::I32));
-            return Ok(self.join(&words, wire.scalar.ir_type()));
+            return Ok(self.join(&words, ty));
         }
-        match at.filter(|_| slot.interpolation != Interpolation::Flat) {
-            Some(at) => {
-                let kind = IntrinsicKind::Interpolate;
-                Ok(self.intrinsic(kind, Some(place), at.to_vec(), &[wire.scalar.ir_type()])?[0])
+        let is_fixed = matches!(
+            slot.interpolation,
+            Interpolation::Flat | Interpolation::PerVertex
+        );
+        let value = self.read_place(place, ty, at.filter(|_| !is_fixed))?;
+        Ok(self.cast(value, wire.scalar))
+    }
+
+    fn read_place(&mut self, place: Place, ty: Type, at: Option<&[Operand]>) -> Result<Value> {
+        let Some(at) = at else {
+            return Ok(self.b.load(place, ty));
+        };
+        Ok(self.intrinsic(IntrinsicKind::Interpolate, Some(place), at.to_vec(), &[ty])?[0])
+    }
+
+    fn read_built_in(
+        &mut self,
+        port: &Port,
+        index: usize,
+        at: Option<&[Operand]>,
+    ) -> Result<Value> {
+        let wire = &port.wiring.wires[index];
+        let End::BuiltIn(built_in, _, component) = wire.end else {
+            unreachable!("the wire is not a slot");
+        };
+        let demotes = || {
+            self.module
+                .capabilities
+                .contains(&Capability::DemoteToHelperInvocation)
+        };
+        // The IR's inputs never change.
+        if built_in == BuiltIn::HelperInvocation && demotes() {
+            return self.is_helper();
+        }
+        let at = match (built_in, at) {
+            (BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR, None) => {
+                self.point_of(wire.sampling)?
             }
-            None => Ok(self.b.load(place, wire.scalar.ir_type())),
-        }
+            (BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR, Some(at)) => Some(at.to_vec()),
+            _ => None,
+        };
+        let place = self.wire_place(port, index, 0)?;
+        let value = self.read_place(place, wire.scalar.ir_type(), at.as_deref())?;
+        self.in_own_terms(built_in, component, value)
+    }
+
+    /// The operands of the interpolation that a decoration asks for. The IR's built-ins have none.
+    fn point_of(&mut self, sampling: Sampling) -> Result<Option<Vec<Operand>>> {
+        Ok(match sampling {
+            Sampling::Center => None,
+            Sampling::Centroid => Some(Vec::new()),
+            Sampling::Sample => {
+                let sample = self.load_integer(BuiltIn::SampleId)?;
+                Some(operands(Role::Sample, &[sample]).collect())
+            }
+        })
+    }
+
+    /// Loads a built-in that the module need not declare.
+    fn load_integer(&mut self, built_in: BuiltIn) -> Result<Value> {
+        let storage = Storage::Input(Interface::BuiltIn(built_in));
+        let name = |_: &Self| format!("gl_{built_in:?}");
+        let variable = self.view(storage, Shape::Scalar(Type::I32), name)?;
+        Ok(self.b.load(Place::whole(variable), Type::I32))
     }
 
     fn write_wire(&mut self, port: &Port, index: usize, value: Value) -> Result<()> {
-        let words = match self.b.ty(value).bits() {
-            64 => self.split(value),
-            _ => smallvec::smallvec![value],
+        let scalar = port.wiring.wires[index].scalar;
+        let words: SmallVec<[Value; 2]> = match scalar.bits() {
+            64 => self.split(value).into(),
+            _ => smallvec![self.cast(value, scalar.widened())],
         };
         for (word, value) in (0..).zip(words) {
             let place = self.wire_place(port, index, word)?;
@@ -219,7 +275,7 @@ impl Reader<'_> {
         let (interface, mut shape, part) = match &wire.end {
             End::Slot(slot) => {
                 let component = slot.component + word;
-                let ty = if wire.scalar.ir_type() == Type::F32 {
+                let ty = if wire.scalar.widened().ir_type() == Type::F32 {
                     Type::F32
                 } else {
                     Type::I32
@@ -283,10 +339,7 @@ impl Reader<'_> {
         match (built_in, index) {
             // Vulkan counts instances from the base instance, and GL from 0.
             (BuiltIn::InstanceId, _) => {
-                let storage = Storage::Input(Interface::BuiltIn(BuiltIn::BaseInstance));
-                let name = |_: &Self| "gl_BaseInstance".to_owned();
-                let base = self.view(storage, Shape::Scalar(Type::I32), name)?;
-                let base = self.b.load(Place::whole(base), Type::I32);
+                let base = self.load_integer(BuiltIn::BaseInstance)?;
                 value = self.b.op(Op::ISub, &[value, base]);
             }
             // It runs downwards in GL, and upwards on the device, whose row 0 is GL's bottom.

@@ -1,12 +1,11 @@
 //! The meaning of each core instruction of arithmetic, in the IR's operations.
 
-use smallvec::smallvec;
 use spirv::Op as Sp;
 
-use crate::front::formulas;
 use crate::front::num::{Num, Nums, Tensor};
+use crate::front::{formulas, integers};
 use crate::interface::reflection::{NumericType, ScalarType};
-use crate::ir::{Op, Type};
+use crate::ir::{Op, ScalarKind};
 use Reading::{Bool, Float, Signed, Unsigned};
 
 /// How an instruction reads an operand. The sign of an integer's type counts for nothing.
@@ -21,12 +20,11 @@ pub(super) enum Reading {
 impl Reading {
     /// What a value of this type is read as, if it can be read so.
     pub(super) fn of(self, ty: NumericType) -> Option<NumericType> {
-        let scalar = match (self, ty.scalar.ir_type()) {
-            (Bool, Type::Bool) | (Float, Type::F32 | Type::F64) => ty.scalar,
-            (Signed, Type::I32) => ScalarType::Int,
-            (Signed, Type::I64) => ScalarType::Int64,
-            (Unsigned, Type::I32) => ScalarType::Uint,
-            (Unsigned, Type::I64) => ScalarType::Uint64,
+        let ir_type = ty.scalar.ir_type();
+        let scalar = match (self, ir_type.kind()) {
+            (Bool, ScalarKind::Bool) | (Float, ScalarKind::Float) => ty.scalar,
+            (Signed, ScalarKind::Int) => ScalarType::integer(ir_type.bits(), true),
+            (Unsigned, ScalarKind::Int) => ScalarType::integer(ir_type.bits(), false),
             _ => return None,
         };
         Some(NumericType { scalar, ..ty })
@@ -116,8 +114,8 @@ pub(super) fn core(op: Sp) -> Option<Rule> {
         Sp::SMod => (&[Signed; 2], Each(signed_modulo)),
         Sp::IAddCarry => (&[Unsigned; 2], Pair(formulas::add_carry)),
         Sp::ISubBorrow => (&[Unsigned; 2], Pair(formulas::sub_borrow)),
-        Sp::UMulExtended => (&[Unsigned; 2], Pair(full_product)),
-        Sp::SMulExtended => (&[Signed; 2], Pair(full_product)),
+        Sp::UMulExtended => (&[Unsigned; 2], Pair(integers::full_product)),
+        Sp::SMulExtended => (&[Signed; 2], Pair(integers::full_product)),
 
         Sp::IEqual => (&[Unsigned; 2], Plain(Op::IEq)),
         Sp::INotEqual => (&[Unsigned; 2], Plain(Op::INe)),
@@ -137,11 +135,11 @@ pub(super) fn core(op: Sp) -> Option<Rule> {
         Sp::ShiftLeftLogical => (&[Unsigned; 2], Each(|a| a[0] << a[1])),
         Sp::ShiftRightLogical => (&[Unsigned; 2], Each(|a| a[0] >> a[1])),
         Sp::ShiftRightArithmetic => (&[Signed, Unsigned], Each(|a| a[0] >> a[1])),
-        Sp::BitCount => (&[Unsigned], Plain(Op::BitCount)),
-        Sp::BitReverse => (&[Unsigned], Plain(Op::BitReverse)),
-        Sp::BitFieldUExtract => (&[Unsigned; 3], Each(|a| on_field(Op::UBitExtract, a))),
-        Sp::BitFieldSExtract => (&[Unsigned; 3], Each(|a| on_field(Op::IBitExtract, a))),
-        Sp::BitFieldInsert => (&[Unsigned; 4], Each(|a| on_field(Op::BitInsert, a))),
+        Sp::BitCount => (&[Unsigned], Each(integers::bit_count)),
+        Sp::BitReverse => (&[Unsigned], Each(integers::bit_reverse)),
+        Sp::BitFieldUExtract => (&[Unsigned; 3], Each(integers::extract_field)),
+        Sp::BitFieldSExtract => (&[Signed; 3], Each(integers::extract_field)),
+        Sp::BitFieldInsert => (&[Unsigned; 4], Each(integers::insert_field)),
 
         Sp::LogicalNot => (&[Bool], Plain(Op::Not)),
         Sp::LogicalAnd => (&[Bool; 2], Plain(Op::And)),
@@ -158,16 +156,25 @@ pub(super) fn core(op: Sp) -> Option<Rule> {
     Some(Rule { operands, form })
 }
 
-/// Whether the IR lacks the 64-bit form of an instruction, as most Vulkan devices do.
-pub(super) fn has_only_32_bits(op: Sp) -> bool {
-    matches!(
-        op,
-        Sp::BitCount
-            | Sp::BitReverse
-            | Sp::BitFieldUExtract
-            | Sp::BitFieldSExtract
-            | Sp::BitFieldInsert
-    )
+/// How an integer dot product reads its vectors. The result has the sign of the first.
+#[derive(Clone, Copy)]
+pub(super) struct DotProduct {
+    pub(super) vectors: [Reading; 2],
+    /// Whether it is added to a third operand, with saturation.
+    pub(super) accumulates: bool,
+}
+
+pub(super) fn dot_product(op: Sp) -> Option<DotProduct> {
+    let vectors = match op {
+        Sp::SDot | Sp::SDotAccSat => [Signed, Signed],
+        Sp::UDot | Sp::UDotAccSat => [Unsigned, Unsigned],
+        Sp::SUDot | Sp::SUDotAccSat => [Signed, Unsigned],
+        _ => return None,
+    };
+    Some(DotProduct {
+        vectors,
+        accumulates: !matches!(op, Sp::SDot | Sp::UDot | Sp::SUDot),
+    })
 }
 
 /// How a conversion reads its operand and its result.
@@ -175,7 +182,7 @@ pub(super) fn conversion(op: Sp) -> Option<[Reading; 2]> {
     Some(match op {
         Sp::FConvert => [Float, Float],
         Sp::SConvert => [Signed, Signed],
-        Sp::UConvert => [Unsigned, Unsigned],
+        Sp::UConvert | Sp::ConvertPtrToU | Sp::ConvertUToPtr => [Unsigned, Unsigned],
         Sp::ConvertFToS => [Float, Signed],
         Sp::ConvertFToU => [Float, Unsigned],
         Sp::ConvertSToF => [Signed, Float],
@@ -208,35 +215,4 @@ fn quantize<'a>(a: &[Num<'a>]) -> Num<'a> {
     is_subnormal
         .select(half & 0x8000, half)
         .unary(Op::UnpackHalf)
-}
-
-/// The last two operands are an offset and a count, of any width.
-fn on_field<'a>(op: Op, a: &[Num<'a>]) -> Num<'a> {
-    let mut others: Nums = smallvec![];
-    others.extend_from_slice(&a[1..a.len() - 2]);
-    others.extend(
-        a[a.len() - 2..]
-            .iter()
-            .map(|it| it.convert(ScalarType::Uint)),
-    );
-    a[0].op(op, &others)
-}
-
-/// The low and the high half of a product.
-fn full_product<'a>(a: &[Num<'a>]) -> [Num<'a>; 2] {
-    if a[0].scalar.ir_type() == Type::I32 {
-        let [high, low] = formulas::mul_extended(a);
-        return [low, high];
-    }
-    // Long multiplication, with digits of 32 bits.
-    let [x, y] = [a[0], a[1]].map(|it| it.retyped(ScalarType::Uint64));
-    let low = |it: Num<'a>| it.convert(ScalarType::Uint).convert(ScalarType::Uint64);
-    let first = (x >> 32) * low(y) + ((low(x) * low(y)) >> 32);
-    let second = low(x) * (y >> 32) + low(first);
-    let mut high = (x >> 32) * (y >> 32) + (first >> 32) + (second >> 32);
-    if a[0].scalar.is_signed_integer() {
-        // Read without its sign, a negative factor is 2^64 too large.
-        high = high - a[0].less(0).select(y, 0) - a[1].less(0).select(x, 0);
-    }
-    [x * y, high]
 }

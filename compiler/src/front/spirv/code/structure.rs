@@ -13,11 +13,11 @@ use snout_spirv::{Id, Instruction};
 use spirv::Op as Sp;
 
 use super::Reader;
-use super::graph::{BasicBlock, Graph, Header};
+use super::graph::{BasicBlock, Construct, Graph, Header};
 use crate::error::SpirvFeature;
 use crate::front::spirv::{Result, unsupported};
 use crate::ir::edit::enclose;
-use crate::ir::{Block, Jump, Place, SourceLoc, Value, VariableId};
+use crate::ir::{Block, Jump, LoopHints, Place, SourceLoc, Value, VariableId};
 use crate::{CompileError, Stage};
 
 /// The blocks at which the code at hand stops.
@@ -71,11 +71,11 @@ impl<'m> Reader<'m> {
             }
             self.frame.dominated = Some(graph.dominance.dominated_by(label));
             let block = graph.block(label);
-            next = match block.header {
+            next = match &block.header {
                 Some(Header {
                     merge,
-                    continue_target: Some(target),
-                }) => self.repetition(graph, block, merge, target)?,
+                    construct: Construct::Loop(target, hints),
+                }) => self.repetition(graph, block, *merge, *target, hints)?,
                 _ => self.block(graph, block, scope)?,
             };
         }
@@ -121,7 +121,10 @@ impl<'m> Reader<'m> {
             let types = self.scalar_types(ty)?;
             let loads = variables.iter().zip(types.iter());
             let loads = loads.map(|(&variable, &ty)| self.b.load(Place::whole(variable), ty));
-            let scalars: Vec<Value> = loads.collect();
+            let mut scalars: Vec<Value> = loads.collect();
+            if self.is_relaxed(id) {
+                scalars = self.relaxed(&scalars);
+            }
             self.define_data(ty, id, &scalars)?;
         }
         for &instruction in &block.body {
@@ -129,7 +132,7 @@ impl<'m> Reader<'m> {
         }
         for &(phi, value) in &block.arguments {
             let variables = self.phi_variables(phi)?;
-            let scalars = self.data(value)?.scalars;
+            let scalars = self.value(value)?;
             self.check_type(&scalars, phi.first::<1>()?[0], "a value of the phi")?;
             self.spend(scalars.len())?;
             for (&variable, &value) in variables.iter().zip(scalars.iter()) {
@@ -161,21 +164,28 @@ impl<'m> Reader<'m> {
         scope: Scope,
     ) -> Result<Option<Id>> {
         let it = block.terminator;
-        let selection = block.header.filter(|it| it.continue_target.is_none());
+        let selection = block.header.and_then(|it| match it.construct {
+            Construct::Selection(hint) => Some((it.merge, hint)),
+            Construct::Loop(..) => None,
+        });
         match (it.op, selection) {
             (Sp::Branch, None) => return Ok(Some(block.successors[0])),
             (Sp::BranchConditional, None) => return self.unmerged_branch(graph, block, scope),
-            (Sp::BranchConditional, Some(header)) => {
-                self.selection(graph, it, scope.ending_at(header.merge))?;
+            (Sp::BranchConditional, Some((merge, hint))) => {
+                self.selection(graph, it, scope.ending_at(merge))?;
+                self.b.hint_selection(hint);
             }
-            (Sp::Switch, Some(header)) => self.switch(graph, it, header.merge, scope)?,
+            (Sp::Switch, Some((merge, hint))) => {
+                self.switch(graph, it, merge, scope)?;
+                self.b.hint_selection(hint);
+            }
             (Sp::Switch, None) => return Err(self.unstructured("a switch has no merge block")),
             _ if block.header.is_some() => {
                 return Err(self.invalid("this terminator cannot follow a merge instruction"));
             }
             _ => self.end_of_path(it)?,
         }
-        Ok(selection.and_then(|header| self.if_reached(header.merge)))
+        Ok(selection.and_then(|(merge, _)| self.if_reached(merge)))
     }
 
     fn if_reached(&self, label: Id) -> Option<Id> {
@@ -186,8 +196,8 @@ impl<'m> Reader<'m> {
         match it.op {
             Sp::Return => return self.return_with(&[]),
             Sp::ReturnValue => {
-                let value = self.data(it.first::<1>()?[0])?;
-                return self.return_with(&value.scalars);
+                let value = self.value(it.first::<1>()?[0])?;
+                return self.return_with(&value);
             }
             Sp::Kill | Sp::TerminateInvocation if self.module.stage != Stage::Fragment => {
                 return Err(self.invalid("only a fragment shader can discard"));
@@ -245,6 +255,7 @@ impl<'m> Reader<'m> {
         header: &BasicBlock<'m>,
         merge: Id,
         continue_target: Id,
+        hints: &LoopHints,
     ) -> Result<Option<Id>> {
         let outside = Scope {
             exit: Some(merge),
@@ -281,6 +292,7 @@ impl<'m> Reader<'m> {
         }
         self.b.loc = loc;
         self.b.push_loop(source, body, continuing);
+        self.b.hint_loop(*hints);
         Ok(self.if_reached(merge))
     }
 }

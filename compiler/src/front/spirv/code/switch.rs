@@ -7,6 +7,7 @@ use super::Reader;
 use super::graph::Graph;
 use super::structure::{Scope, empty};
 use crate::front::spirv::Result;
+use crate::interface::reflection::ScalarType;
 use crate::ir::{self, Block, Constant, Jump, Op, Type, Value};
 
 /// A block that a switch branches to.
@@ -56,13 +57,16 @@ impl<'m> Reader<'m> {
     fn selector(&mut self, it: Instruction<'m>) -> Result<(Value, Vec<(u32, Id)>)> {
         let selector = self.scalar(it.first::<1>()?[0])?;
         let ty = self.b.ty(selector);
-        let words = 1 + ty.bits() as usize / 32;
-        let cases: Vec<(u64, Id)> = it.cases(ty == Type::I64).collect();
+        let words = 1 + ty.bits().div_ceil(32) as usize;
+        // A small label may be extended with its sign.
+        let cases = it.cases(ty == Type::I64);
+        let cases: Vec<(u64, Id)> = cases.map(|it| (it.0 & ty.mask(), it.1)).collect();
         let distinct: FxHashSet<u64> = cases.iter().map(|&(label, _)| label).collect();
         if !ty.is_int() || it.after(2).len() != distinct.len() * words {
             return Err(self.invalid("a switch takes an integer, and labels that all differ"));
         }
-        if ty == Type::I32 {
+        if ty != Type::I64 {
+            let selector = self.cast(selector, ScalarType::Uint);
             let narrow = |(label, target)| (label as u32, target);
             return Ok((selector, cases.into_iter().map(narrow).collect()));
         }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use snout_spirv::{Id, Instruction, Kind, MatrixLayout, Target};
-use spirv::{Decoration, Op as Sp, StorageClass};
+use spirv::{Capability, Decoration, Op as Sp, StorageClass};
 
 use super::Reader;
-use super::items::{Item, Pointer, Root};
+use super::items::{Item, Pointer, Root, can_be_variable};
 use crate::error::SpirvFeature;
 use crate::front::spirv::gl::Home;
 use crate::front::spirv::types::scalar_type;
@@ -14,6 +14,13 @@ use crate::front::spirv::{Result, unsupported};
 use crate::interface::reflection::NumericType;
 use crate::ir::{Binding, Member, Shape, Storage, Type, Variable, VariableId};
 use crate::limits;
+
+/// With any of these, the blocks in shared memory have explicit layouts.
+const LAYOUTS: [Capability; 3] = [
+    Capability::WorkgroupMemoryExplicitLayoutKHR,
+    Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR,
+    Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR,
+];
 
 /// What an IR variable stands for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -60,9 +67,12 @@ impl<'m> Reader<'m> {
             return Err(self.invalid("a variable in a function has the class Function"));
         };
         let pointer = self.local(&self.name_of(id), pointee)?;
+        if let (Root::Local(variable, _), true) = (pointer.root, self.is_relaxed(id)) {
+            self.relaxed_locals.insert(variable);
+        }
         if let Some(&initializer) = it.operands.get(1).filter(|&&id| !self.is_null(id)) {
-            let value = self.data(initializer)?;
-            self.store(&pointer, &value.scalars)?;
+            let value = self.value(initializer)?;
+            self.store(&pointer, &value)?;
         }
         Ok(Item::Pointer(pointer))
     }
@@ -112,10 +122,7 @@ impl<'m> Reader<'m> {
             StorageClass::Private | StorageClass::Output => {
                 (self.plain_shape(global.ty)?, Storage::Private)
             }
-            StorageClass::Workgroup if global.initializer.is_some() => {
-                return Err(unsupported(SpirvFeature::SharedInitializers));
-            }
-            StorageClass::Workgroup => (self.plain_shape(global.ty)?, Storage::Shared),
+            StorageClass::Workgroup => self.shared(global)?,
             StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant => {
                 (self.block_shape(global.ty)?, self.block_storage(global))
             }
@@ -128,9 +135,65 @@ impl<'m> Reader<'m> {
         if global.class == StorageClass::Private {
             variable.initializer = self.initializer(global, &variable.shape)?;
         }
+        variable.zeroed = global.class == StorageClass::Workgroup && global.initializer.is_some();
+        let declared = self.declare(variable)?;
+        self.variables.insert(Declaration::Global(id), declared);
+        if storage.binding().is_some() {
+            self.descriptors.insert((id, declared));
+        }
+        Ok(declared)
+    }
+
+    fn shared(&mut self, global: &snout_spirv::Variable) -> Result<(Shape, Storage)> {
+        if global.initializer.is_some_and(|id| !self.is_null(id)) {
+            return Err(self.invalid("shared memory can only start as zeros"));
+        }
+        let module = self.module;
+        let (block, _) = module.innermost(global.ty);
+        let has_layouts = module.capabilities.iter().any(|it| LAYOUTS.contains(it));
+        if !has_layouts || !module.has_decoration(block, Decoration::Block) {
+            return Ok((self.plain_shape(global.ty)?, Storage::Shared));
+        }
+        if block != global.ty {
+            return Err(unsupported(SpirvFeature::SharedBlockArrays));
+        }
+        limits::VARIABLE_SCALARS.check(module.scalars(block))?;
+        Ok((self.block_shape(block)?, Storage::SharedBlock))
+    }
+
+    /// The variable for one way to see an image or a sampler, or an array of them.
+    pub(super) fn resource(
+        &mut self,
+        id: Id,
+        binding: Binding,
+        shape: Shape,
+    ) -> Result<VariableId> {
+        let storage = Storage::Resource { binding };
+        let element = shape.part(None).unwrap_or(&shape);
+        let variable = match element {
+            Shape::Image(image) if image.is_attachment() => self.attachment(id, storage, shape)?,
+            _ => self.view(storage, shape, |it| it.name_of(id))?,
+        };
+        self.descriptors.insert((id, variable));
+        Ok(variable)
+    }
+
+    fn attachment(&mut self, id: Id, storage: Storage, shape: Shape) -> Result<VariableId> {
+        if let Some(&known) = self.variables.get(&Declaration::Global(id)) {
+            return Ok(known);
+        }
+        let mut variable = Variable::new(self.name_of(id), shape, storage);
+        variable.attachment = self.module.decoration(id, Decoration::InputAttachmentIndex);
         let declared = self.declare(variable)?;
         self.variables.insert(Declaration::Global(id), declared);
         Ok(declared)
+    }
+
+    /// Notes that invocations may differ in the descriptor that a pointer leads to.
+    pub(super) fn note_nonuniform(&mut self, pointer: &Pointer) {
+        if let Root::Global(id) = pointer.root {
+            self.nonuniform.insert(id);
+        }
     }
 
     fn initializer(
@@ -141,6 +204,10 @@ impl<'m> Reader<'m> {
         let Some(initializer) = global.initializer.filter(|&id| !self.is_null(id)) else {
             return Ok(None);
         };
+        if self.module.variable(initializer).is_some() {
+            self.initialized_by_code.push(global.id);
+            return Ok(None);
+        }
         if self.module.constant(initializer).is_none() {
             return Err(self.invalid(format!("the initialiser of %{} is not constant", global.id)));
         }
@@ -187,18 +254,21 @@ impl<'m> Reader<'m> {
     }
 
     /// `element`, or one flat array of as many as the arrays of the type `ty` hold.
-    pub(super) fn descriptor_array(&self, ty: Id, element: Shape) -> Result<Shape> {
+    pub(super) fn descriptor_array(&self, ty: Id, element: Shape) -> Shape {
         match self.module.innermost(ty) {
-            (inner, _) if inner == ty => Ok(element),
-            (_, Some(count)) => Ok(Shape::array(element, count)),
-            (_, None) => Err(unsupported(SpirvFeature::UnsizedDescriptorArrays)),
+            (inner, _) if inner == ty => element,
+            (_, length) => Shape::Array {
+                element: Arc::new(element),
+                length,
+                stride: None,
+            },
         }
     }
 
     fn block_shape(&mut self, ty: Id) -> Result<Shape> {
         let (block, _) = self.module.innermost(ty);
         let shape = self.whole_shape(block, Layout::Explicit(MatrixLayout::default()))?;
-        self.descriptor_array(ty, shape)
+        Ok(self.descriptor_array(ty, shape))
     }
 
     pub(super) fn plain_shape(&mut self, ty: Id) -> Result<Shape> {
@@ -222,6 +292,11 @@ impl<'m> Reader<'m> {
         }
         match self.module.ty(ty).kind {
             Kind::Scalar(scalar) => Ok(Shape::Scalar(scalar_type(scalar)?.ir_type())),
+            Kind::Pointer { class, .. }
+                if can_be_variable(class) && matches!(layout, Layout::Plain) =>
+            {
+                Ok(Shape::Scalar(Type::I64))
+            }
             Kind::Array {
                 element,
                 length,

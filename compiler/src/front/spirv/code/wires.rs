@@ -7,7 +7,7 @@ use crate::front::spirv::interface::{Numbering, PortLeaf};
 use crate::front::spirv::module::Module;
 use crate::front::spirv::{Result, support};
 use crate::interface::reflection::ScalarType;
-use crate::ir::{Capture, Shape, Slot};
+use crate::ir::{Capture, Sampling, Shape, Slot};
 
 /// The connections of an input or output.
 pub(super) struct Wiring {
@@ -23,6 +23,7 @@ pub(super) struct Wiring {
 pub(super) struct Wire {
     pub(super) end: End,
     pub(super) scalar: ScalarType,
+    pub(super) sampling: Sampling,
     pub(super) is_invariant: bool,
     /// Where transform feedback records the slot, or the whole built-in.
     pub(super) capture: Option<Capture>,
@@ -56,8 +57,16 @@ impl Wiring {
             wires.extend((0..leaf.scalars()).map(|index| wire(&leaf, end(index))));
         }
         let ty = module.type_for_a_vertex(module.stage, variable);
+        let vertices = match module.is_uninterpolated(variable) {
+            true => 3,
+            false => module.parts(variable.ty),
+        };
+        if module.is_uninterpolated(variable) && ty == variable.ty {
+            let message = "an input with a value at each vertex is not an array";
+            return Err(Error::invalid(variable.offset, message).into());
+        }
         Ok(Wiring {
-            vertices: (ty != variable.ty).then(|| module.parts(variable.ty)),
+            vertices: (ty != variable.ty).then_some(vertices),
             ty,
             wires,
         })
@@ -68,6 +77,7 @@ fn wire(leaf: &PortLeaf, end: End) -> Wire {
     Wire {
         end,
         scalar: leaf.ty.scalar,
+        sampling: leaf.slot.sampling,
         is_invariant: leaf.is_invariant,
         capture: leaf.capture,
     }

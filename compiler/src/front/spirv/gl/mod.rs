@@ -101,6 +101,7 @@ pub(super) fn translate(
 fn read(binary: &Binary) -> Result<Module<'_>> {
     let module = Module::read(binary)?;
     support::check(&module)?;
+    support::check_for_gl(&module)?;
     module.check_specialization(&binary.specialization)?;
     Ok(module)
 }

@@ -30,14 +30,14 @@ impl Leaf {
         self.array_size.unwrap_or(1)
     }
 
-    fn into_member(self) -> Result<BlockMember> {
+    fn into_member(self, module: &Module<'_>) -> Result<BlockMember> {
         let DataType::Numeric(ty) = self.ty else {
             return Err(invalid("a block holds a sampler or an image"));
         };
         Ok(BlockMember {
             name: self.name,
             ty,
-            is_address: false,
+            is_address: module.ty(self.id).is_address(),
             array_size: self.array_size,
             placement: self.placement,
             top_level: self.top_level,
@@ -104,41 +104,24 @@ impl Module<'_> {
         if let Some(names) = names.filter(|names| !names.get(variable.id).is_empty()) {
             walk.name += names.get(block);
         }
-        let members = walk.of(block)?.into_iter().map(Leaf::into_member);
+        let members = walk.of(block)?.into_iter().map(|it| it.into_member(self));
         Ok(BlockLayout {
             members: members.collect::<Result<_>>()?,
-            size: self.extent(block, Placement::default()),
+            size: self.least_size(block),
         })
     }
 
-    /// The bytes up to the end of a type with layout decorations, a runtime array counted as one
-    /// element. `matrix` has those of a matrix.
-    fn extent(&self, id: Id, matrix: Placement) -> u32 {
-        let repeated = |count: u32, stride: u32, last: u32| {
-            stride.saturating_mul(count - 1).saturating_add(last)
-        };
-        if let Some(ty) = self.numeric_type(id) {
-            let (vectors, length) = match matrix.row_major && ty.columns > 1 {
-                true => (ty.rows, ty.columns),
-                false => (ty.columns, ty.rows),
+    /// The bytes up to the end of a block, with a runtime array counted as one element.
+    fn least_size(&self, block: Id) -> u32 {
+        let end = |member: &Member| {
+            let ty = match self.ty(member.ty).elements() {
+                Some((element, None)) => element,
+                _ => member.ty,
             };
-            let vector = u32::from(length) * ty.scalar.size();
-            return repeated(vectors.into(), matrix.matrix_stride, vector);
-        }
-        if let Kind::Array {
-            element,
-            length,
-            stride,
-        } = self.ty(id).kind
-        {
-            let last = self.extent(element, matrix);
-            return repeated(length.unwrap_or(1), stride.unwrap_or(0), last);
-        }
-        let ends = self.members(id).iter().map(|member| {
-            let place = member_placement(member);
-            place.offset.saturating_add(self.extent(member.ty, place))
-        });
-        ends.max().unwrap_or(0)
+            let offset = member.offset.unwrap_or(0);
+            offset.saturating_add(self.extent(ty, member.matrix))
+        };
+        self.members(block).iter().map(end).max().unwrap_or(0)
     }
 
     /// The error for a type with no parts that reflection has no name for.

@@ -16,7 +16,7 @@ pub(in crate::front::spirv) struct PortLeaf {
     pub(in crate::front::spirv) array_size: Option<u32>,
     pub(in crate::front::spirv) built_in: Option<BuiltIn>,
     /// That of its first scalar. The location of a built-in means nothing.
-    slot: Slot,
+    pub(in crate::front::spirv) slot: Slot,
     pub(in crate::front::spirv) is_invariant: bool,
     /// Where transform feedback records its first scalar. The others follow with no gaps.
     pub(in crate::front::spirv) capture: Option<Capture>,
@@ -39,12 +39,12 @@ impl PortLeaf {
     pub(in crate::front::spirv) fn slots(self) -> impl Iterator<Item = Slot> {
         let rows = u32::from(self.ty.rows);
         (0..self.scalars()).map(move |index| {
-            let word = self.slot.component + index % rows * self.ty.scalar.size().div_ceil(4);
+            let word = self.slot.component + index % rows * self.ty.scalar.words();
             let locations = index / rows * self.ty.locations_per_column() + word / 4;
             Slot {
                 location: self.slot.location.saturating_add(locations),
                 component: word % 4,
-                signed: self.ty.scalar.is_signed_integer() && self.ty.scalar.size() <= 4,
+                signed: self.ty.scalar.widened() == ScalarType::Int,
                 pinned: self.capture.is_some(),
                 ..self.slot
             }
@@ -123,7 +123,7 @@ impl Module<'_> {
         let color = |leaf: PortLeaf| {
             Some(FragmentOutput {
                 name: String::new(),
-                ty: leaf.ty,
+                ty: leaf.ty.widened(),
                 array_size: leaf.array_size,
                 location: leaf.location()?,
                 index: leaf.slot.blend_index,
@@ -293,6 +293,12 @@ impl Walk<'_> {
             is_invariant: qualities.is_invariant,
             capture: None,
         };
+        if self.module.is_uninterpolated(self.variable) {
+            leaf.slot.interpolation = Interpolation::PerVertex;
+        }
+        if ty.scalar.is_small() && self.capture.is_some() {
+            return Err(self.invalid("transform feedback records no 8-bit or 16-bit number"));
+        }
         if leaf.built_in.is_none() {
             leaf.slot.location = self.take_locations(&leaf)?;
         }

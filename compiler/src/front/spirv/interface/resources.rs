@@ -3,7 +3,7 @@
 //! They stay where they are, and are listed under the debug names, if there are any.
 
 use snout_spirv::{Kind, Names, Variable};
-use spirv::{Decoration, StorageClass};
+use spirv::{Decoration, Dim, StorageClass};
 
 use super::Numbering;
 use crate::error::SpirvFeature;
@@ -40,7 +40,11 @@ impl Module<'_> {
     }
 
     fn resource(&self, variable: &Variable, kind: ResourceKind, names: &Names) -> Resource {
-        let (element, dimensions) = self.without_arrays(variable.ty);
+        let (element, mut dimensions) = self.without_arrays(variable.ty);
+        let is_unsized = self.innermost(variable.ty).1.is_none();
+        if is_unsized {
+            dimensions[0] = Resource::UNSIZED_LENGTH;
+        }
         let named = kind.block().map_or(variable.id, |_| element);
         let has_descriptor = variable.class != StorageClass::PushConstant;
         Resource {
@@ -49,7 +53,7 @@ impl Module<'_> {
             descriptor: has_descriptor.then(|| self.descriptor(variable)),
             is_auto_bound: false,
             dimensions,
-            is_unsized: false,
+            is_unsized,
             stages: Vec::from_iter(self.is_used(variable).then_some(self.stage)),
         }
     }
@@ -73,6 +77,15 @@ impl Module<'_> {
         let (element, _) = self.innermost(variable.ty);
         Ok(Some(match (self.ty(element).kind, self.basic(element)) {
             (Kind::Sampler, _) => ResourceKind::Sampler,
+            (Kind::Image(image), Some(DataType::Image(ty))) if image.dim == Dim::DimSubpassData => {
+                let index = self.decoration(variable.id, Decoration::InputAttachmentIndex);
+                let index = index.unwrap_or(0);
+                let ty = TextureType {
+                    shadow: false,
+                    ..ty
+                };
+                ResourceKind::InputAttachment { ty, index }
+            }
             (_, Some(DataType::Image(ty))) => ResourceKind::Image(ty),
             (Kind::SampledImage(_), Some(DataType::Sampler(ty))) => ResourceKind::Combined(ty),
             (_, Some(DataType::Sampler(ty))) => ResourceKind::Texture(TextureType {
@@ -98,7 +111,7 @@ impl Module<'_> {
                 };
                 let attribute = Attribute {
                     name: String::new(),
-                    ty: leaf.ty,
+                    ty: leaf.ty.widened(),
                     array_size: leaf.array_size,
                     source: AttributeSource::Generic(location),
                     device_location: location,
