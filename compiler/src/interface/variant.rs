@@ -63,20 +63,37 @@ impl DepthMode {
 /// The [`DepthMode`] of the first 32 descriptors of each type of shadow sampler. Any others have
 /// the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct DepthModes([u64; 6]);
+pub struct DepthModes {
+    modes: [u64; 6],
+    /// A bit for each texture that has colours in place of depths.
+    colors: [u32; 6],
+}
 
 impl DepthModes {
     /// Sets the mode of one element of the descriptor array for a type.
     pub fn set(&mut self, ty: TextureType, element: u32, mode: DepthMode) {
         if let Some((row, shift)) = Self::place(ty.dimension, ty.arrayed, element) {
-            self.0[row] = self.0[row] & !(3 << shift) | (mode as u64) << shift;
+            self.modes[row] = self.modes[row] & !(3 << shift) | (mode as u64) << shift;
         }
+    }
+
+    /// Says whether the texture of such an element has colours. GL compares only depths, so a
+    /// lookup then gives the colour.
+    pub fn set_is_color(&mut self, ty: TextureType, element: u32, is_color: bool) {
+        if let Some((row, _)) = Self::place(ty.dimension, ty.arrayed, element) {
+            self.colors[row] = self.colors[row] & !(1 << element) | u32::from(is_color) << element;
+        }
+    }
+
+    pub(crate) fn is_color(&self, dimension: Dimension, arrayed: bool, element: u32) -> bool {
+        let place = Self::place(dimension, arrayed, element);
+        place.is_some_and(|(row, _)| self.colors[row] >> element & 1 != 0)
     }
 
     pub(crate) fn get(&self, dimension: Dimension, arrayed: bool, element: u32) -> DepthMode {
         use DepthMode::*;
         let place = Self::place(dimension, arrayed, element);
-        let bits = place.map_or(0, |(row, shift)| self.0[row] >> shift & 3);
+        let bits = place.map_or(0, |(row, shift)| self.modes[row] >> shift & 3);
         [Luminance, Intensity, Alpha, Red][bits as usize]
     }
 

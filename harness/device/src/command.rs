@@ -90,6 +90,8 @@ pub struct Draw<'a> {
 
     /// The colour attachment of each fragment output location.
     pub color_attachments: &'a [Option<ImageView>],
+    /// Whether they are read and written without sRGB's curve, as GL may ask.
+    pub raw_srgb: bool,
     /// The attachment for depth, stencil or both. A test of what it does not hold passes.
     pub depth_stencil_attachment: Option<ImageView>,
     /// The image of each `InputAttachmentIndex`, which needs no descriptor. Only the format and the
@@ -156,6 +158,7 @@ impl Draw<'_> {
             alpha_to_coverage: false,
             alpha_to_one: false,
             color_attachments: &[],
+            raw_srgb: false,
             depth_stencil_attachment: None,
             input_attachments: &[],
             depth_bounds: None,
@@ -164,6 +167,15 @@ impl Draw<'_> {
             color_states: &[],
             blend_constants: [0.0; 4],
             logic_op: None,
+        }
+    }
+
+    /// The format in which it sees a colour attachment.
+    pub(crate) fn seen_as(&self, stored: Format) -> Format {
+        if self.raw_srgb {
+            stored.without_srgb()
+        } else {
+            stored
         }
     }
 

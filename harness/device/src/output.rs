@@ -93,6 +93,13 @@ impl BlendOp {
     pub fn is_advanced(self) -> bool {
         self >= Self::Zero
     }
+
+    /// Whether it is one of the fifteen that every driver with advanced equations has, which are
+    /// those of GL's `KHR_blend_equation_advanced`.
+    pub fn is_of_khr(self) -> bool {
+        (Self::Multiply..=Self::Exclusion).contains(&self)
+            || (Self::HslHue..=Self::HslLuminosity).contains(&self)
+    }
 }
 
 /// The test of a fragment's depth.

@@ -218,18 +218,18 @@ impl<'a> Context<'a, '_> {
             .reflection
             .pairings
             .is_empty();
-        let Some(sampled) = self.textures.sampled(&mut self.session, unit, ty)? else {
+        let Some(mut sampled) = self.textures.sampled(&mut self.session, unit, ty)? else {
             return Ok(());
         };
+        sampled.sampler.seamless |= self.state.seamless_cubes;
         if ty.shadow && self.setup.api != Api::Vulkan {
             let mode = sampled
                 .object
                 .map(|object| object.depth_mode)
                 .unwrap_or_default();
-            self.state
-                .variant
-                .depth_modes
-                .set(ty, descriptor.element, mode);
+            let modes = &mut self.state.variant.depth_modes;
+            modes.set(ty, descriptor.element, mode);
+            modes.set_is_color(ty, descriptor.element, sampled.view.format.is_color());
         }
         if let Some(object) = sampled.object.filter(|_| has_samplers) {
             let first = Descriptor {

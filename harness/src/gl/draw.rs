@@ -3,9 +3,7 @@
 use snout_compiler::reflection::{Uniform, UniformStorage};
 use snout_compiler::{Api, Program, Variant};
 use snout_device::limits;
-use snout_device::{
-    Attribute, BufferId, CullMode, DepthTest, Draw, FrontFace, Indices, ProvokingVertex, Topology,
-};
+use snout_device::{Attribute, BufferId, Draw, FrontFace, Indices, ProvokingVertex, Topology};
 
 use super::descriptors::Descriptors;
 use super::script::command::{self, Mode};
@@ -93,6 +91,7 @@ impl Context<'_, '_> {
     pub(super) fn draw(&mut self, draw: &command::Draw) -> Result<()> {
         self.slip(self.framebuffers.draw_slip())?;
         self.slip(self.view_slip())?;
+        self.slip(self.blend_slip())?;
         self.bind_resources()?;
         let batch = match draw.vertices {
             command::Vertices::Rect {
@@ -189,14 +188,38 @@ impl Context<'_, '_> {
                 all.len()
             ))
         })?;
-        for &element in elements {
-            self.check_vertex_exists(i64::from(element) + i64::from(base_vertex))?;
+        let restart = self.state.restart();
+        let mut indices = Vec::new();
+        for run in elements.split(|&element| Some(element) == restart) {
+            for &element in run {
+                self.check_vertex_exists(i64::from(element) + i64::from(base_vertex))?;
+            }
+            let order = primitives::order(mode, 0..run.len() as u32, self.state.provoking_first);
+            indices.extend(order.into_iter().map(|place| run[place as usize]));
+            indices.push(u32::MAX);
         }
-        let mut order = primitives::order(mode, 0..count, self.state.provoking_first);
-        for index in &mut order {
-            *index = elements[*index as usize];
+        indices.pop();
+        let restarts = restart.is_some_and(|index| elements.contains(&index));
+        if restarts && mode == Mode::Polygon {
+            return Err(Error::Unsupported("restarts of polygons"));
         }
-        self.indexed(mode, &order, base_vertex)
+        let mut batch = self.indexed(mode, &indices, base_vertex)?;
+        batch
+            .indices
+            .iter_mut()
+            .for_each(|it| it.restart = restarts);
+        Ok(batch)
+    }
+
+    /// Why GL refuses to blend.
+    fn blend_slip(&self) -> Option<Slip<'static>> {
+        let attachments = &self.framebuffers.draw.colors;
+        let states = attachments.iter().zip(self.state.output.colors);
+        let mut blends = states.filter_map(|(attachment, state)| attachment.and(state.blend));
+        blends.find_map(|blend| {
+            let needs_one = blend.is_dual_source() || blend.color.op.is_advanced();
+            (needs_one && attachments.len() > 1).then_some(Slip::BlendOfSeveral)
+        })
     }
 
     fn indexed(&mut self, mode: Mode, indices: &[u32], base_vertex: i32) -> Result<Batch> {
@@ -244,9 +267,7 @@ impl Context<'_, '_> {
 
         set_fixed_state(&mut draw, state, is_gl);
         draw.polygon_mode = primitives::polygon_mode(batch.mode, state)?;
-        draw.alpha_to_coverage = state.alpha_to_coverage && variant.multisampled;
-        draw.alpha_to_one = state.alpha_to_one && variant.multisampled;
-        draw.depth_test = state.depth_test.then(|| DepthTest::new(state.depth_func));
+        state.output.apply(&mut draw, target.samples);
         if command.feedback {
             draw.feedback = Some(self.buffers.feedback(session, &linked.program.reflection)?);
             draw.rasterizer_discard = true;
@@ -288,9 +309,8 @@ fn set_fixed_state<'d>(draw: &mut Draw<'d>, state: &'d State, is_gl: bool) {
         true => FrontFace::CounterClockwise,
         false => FrontFace::Clockwise,
     };
-    if state.cull_back_faces {
-        draw.cull_mode = CullMode::Back;
-    }
+    draw.cull_mode = state.cull_mode();
+    draw.line_width = state.line_width;
     if is_gl && !state.provoking_first {
         draw.provoking_vertex = ProvokingVertex::Last;
     }

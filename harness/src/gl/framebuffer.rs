@@ -1,8 +1,10 @@
-//! The window, the framebuffers that are drawn to and probed, and the clears and blits of them.
+//! The window, the framebuffers that are drawn to and probed, and the blits of them.
 
-use snout_device::{Color, Format, ImageDesc, ImageId};
+use snout_device::{Format, ImageDesc, ImageId};
 
+use super::script::Requirements;
 use super::script::command::{self, Binding, Slice};
+use super::script::output::Operation;
 use super::slip::Slip;
 use super::textures::Textures;
 use super::{Context, Error, Result};
@@ -17,16 +19,20 @@ pub(super) struct Framebuffers {
 impl Framebuffers {
     pub(super) fn new(
         session: &mut Session<'_, '_>,
-        [width, height]: [u32; 2],
-        has_depth: bool,
+        requirements: &Requirements<'_>,
     ) -> Result<Self> {
+        let [width, height] = requirements.window_size.value;
         let mut create = |format| {
             session.create_surface(Name::new("window"), ImageDesc::new(format, width, height))
         };
         let mut window = Framebuffer::of(create(Format::Rgba8Unorm)?);
-        if has_depth {
-            window.depth = Some(create(Format::Depth24Unorm)?);
-        }
+        let depth = match (requirements.depth_buffer, requirements.stencil_buffer) {
+            (false, false) => None,
+            (true, false) => Some(Format::Depth24Unorm),
+            (false, true) => Some(Format::Stencil8Uint),
+            (true, true) => Some(Format::Depth24UnormStencil8),
+        };
+        window.depth = depth.map(create).transpose()?;
         Ok(Framebuffers {
             draw: window.clone(),
             read: window.clone(),
@@ -99,25 +105,15 @@ impl Context<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn clear(&mut self) -> Result<()> {
-        if self.state.clear_color.is_none() && self.state.clear_depth.is_none() {
-            self.slip(Slip::EmptyClear)?;
-        }
-        self.slip(self.framebuffers.draw_slip())?;
-        let target = &self.framebuffers.draw;
-        if let Some(color) = self.state.clear_color {
-            // GL leaves this undefined for integers. Drivers take the floats' bits.
-            self.session
-                .clear_colors(target, Color::from_floats(color))?;
-        }
-        self.session
-            .clear_depth_stencil(target, self.state.clear_depth, None)
-    }
-
     pub(super) fn blit(&mut self, is_linear: bool) -> Result<()> {
         self.slip(self.framebuffers.blit_slip(is_linear)?)?;
         let Framebuffers { read, draw, .. } = &self.framebuffers;
-        self.session.blit(read, draw, is_linear)
+        let output = &self.state.output;
+        if output.scissor().is_some() {
+            return Err(Error::Unsupported("blits under the scissor test"));
+        }
+        self.session
+            .blit(read, draw, is_linear, !output.is_on(Operation::Srgb))
     }
 }
 

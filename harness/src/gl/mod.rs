@@ -11,6 +11,7 @@
 mod attachments;
 mod bindings;
 mod buffers;
+mod clear;
 mod descriptors;
 mod draw;
 mod fixed_state;
@@ -18,6 +19,7 @@ mod framebuffer;
 mod list;
 mod matrix;
 pub(crate) mod offer;
+mod output;
 mod patterns;
 mod primitives;
 mod probe;
@@ -75,11 +77,10 @@ pub(crate) fn run<'a>(
     let mut session = Session::new(device, setup.capture_outputs);
     let window = setup.requirements.window_size;
     session.line = window.line;
-    let framebuffers =
-        match Framebuffers::new(&mut session, window.value, setup.requirements.depth_buffer) {
-            Ok(framebuffers) => framebuffers,
-            Err(error) => return session.finish(Err(error)),
-        };
+    let framebuffers = match Framebuffers::new(&mut session, setup.requirements) {
+        Ok(framebuffers) => framebuffers,
+        Err(error) => return session.finish(Err(error)),
+    };
     let mut context = Context {
         setup,
         session,

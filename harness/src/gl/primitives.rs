@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use snout_compiler::{Program, Stage};
-use snout_device::{PolygonMode, Topology};
+use snout_device::{CullMode, PolygonMode, Topology};
 use spirv::ExecutionMode;
 
 use super::script::command::Mode;
@@ -51,12 +51,17 @@ pub(super) fn check_fit(mode: Mode, program: &Program) -> Result<()> {
 /// Devices have one mode for both faces, and would show where a polygon was split.
 pub(super) fn polygon_mode(mode: Mode, state: &State) -> Result<PolygonMode> {
     let [front, back] = state.polygon_modes;
-    if front != back && !state.cull_back_faces {
+    let shown = if state.cull_mode() == CullMode::Front {
+        back
+    } else {
+        front
+    };
+    if front != back && state.cull_mode() == CullMode::None {
         Err(Error::Unsupported("a polygon mode for each face"))
-    } else if front == PolygonMode::Line && triangles_per_primitive(mode).is_some() {
+    } else if shown == PolygonMode::Line && triangles_per_primitive(mode).is_some() {
         Err(Error::Unsupported("outlines of quads and polygons"))
     } else {
-        Ok(front)
+        Ok(shown)
     }
 }
 

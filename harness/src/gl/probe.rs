@@ -32,12 +32,20 @@ impl Context<'_, '_> {
             }
             command::Probe::Depth(area, expected) => {
                 let missing = || Error::script("the framebuffer to probe has no depth buffer");
-                let depth = self.framebuffers.read.depth.ok_or_else(missing)?;
+                let depth = self.framebuffers.read.depth;
+                let depth = depth
+                    .filter(|it| it.format.is_depth())
+                    .ok_or_else(missing)?;
                 Probe::Depth {
                     surface: self.pixels(depth, area)?,
                     expected,
                     tolerance: DEPTH_TOLERANCE,
                 }
+            }
+            command::Probe::Stencil(area, expected) => {
+                let missing = || Error::script("the framebuffer to probe has no stencil buffer");
+                let stencil = self.framebuffers.read.depth.ok_or_else(missing)?;
+                Probe::Stencil(self.pixels(stencil, area)?, expected)
             }
             command::Probe::Buffer(BufferProbe {
                 slot,
@@ -74,7 +82,8 @@ impl Context<'_, '_> {
             let message = "a framebuffer with several samples must be blitted before it is probed";
             return Err(Error::script(message));
         }
-        read.first_color()
+        // GL reads pixels as they are stored.
+        read.first_color().map(Surface::raw)
     }
 
     /// piglit compares an area of an 8-bit desktop framebuffer as bytes, and all else as floats.

@@ -5,6 +5,7 @@ use snout_device::Wrap;
 
 use super::matrix::Matrix;
 use super::script::command::{Capability, Command, ListCommand, Mode, Setting, Vertices};
+use super::script::output::{Operation, OutputSetting};
 use super::script::texture::{Parameter, Target};
 use super::slip::Slip;
 
@@ -73,6 +74,24 @@ fn desktop_only(command: &Command<'_>) -> Option<&'static str> {
         Command::Set(Setting::DefaultOuterLevels(_) | Setting::DefaultInnerLevels(_)) => {
             "default tessellation levels"
         }
+        Command::Set(Setting::Enable(Capability::Restart, _) | Setting::RestartIndex(_)) => {
+            "choice of the restart index"
+        }
+        Command::Set(Setting::Enable(Capability::SeamlessCubes, _)) => "cube maps with seams",
+        Command::Set(Setting::Output(setting)) => match setting {
+            OutputSetting::Enable(Operation::Logic, _) | OutputSetting::LogicOp(_) => {
+                "logic operations"
+            }
+            OutputSetting::Enable(Operation::DepthBounds, _) | OutputSetting::DepthBounds(_) => {
+                "depth bounds"
+            }
+            OutputSetting::Enable(
+                Operation::PolygonOffsetLine | Operation::PolygonOffsetPoint,
+                _,
+            ) => "polygon mode",
+            OutputSetting::Enable(Operation::Srgb, _) => "switch for sRGB",
+            _ => return None,
+        },
         Command::Texture(texture) => match texture.target {
             Target::D1 | Target::D1Array => "1D textures",
             Target::Rect => "rectangle textures",

@@ -92,6 +92,8 @@ pub(crate) enum Slip<'a> {
     BlitInPlace,
 
     // Draws and dispatches.
+    #[error("GL refuses an advanced or a dual-source blend with several colour attachments")]
+    BlendOfSeveral,
     #[error("over the limit on workgroups along an axis ({0})")]
     TooManyGroups(i32),
     #[error("the shader uses {0}, which no command has made")]

@@ -7,12 +7,15 @@ use super::{Error, Framebuffer, Result, Session, Surface};
 
 impl Session<'_, '_> {
     /// Scales the first colour attachment of `from` to each of `to`, and resolves its samples.
+    /// With `raw_srgb` neither has the curve of sRGB applied.
     pub(crate) fn blit(
         &mut self,
         from: &Framebuffer,
         to: &Framebuffer,
         is_linear: bool,
+        raw_srgb: bool,
     ) -> Result<()> {
+        let seen = |surface: Surface| if raw_srgb { surface.raw() } else { surface };
         if to.samples > 1 {
             return Err(Error::Unsupported("blits to several samples"));
         }
@@ -21,9 +24,9 @@ impl Session<'_, '_> {
             self.capture.blitted(source);
             source = source.resolved(self.device)?;
         }
-        let picture = Picture::read(self.device, source, from.size())?;
+        let picture = Picture::read(self.device, seen(source), from.size())?;
         for target in to.attachments() {
-            picture.write(self.device, &target, to.size(), is_linear)?;
+            picture.write(self.device, &seen(target), to.size(), is_linear)?;
         }
         self.capture.wrote_colors(to);
         Ok(())

@@ -14,6 +14,7 @@ mod blit;
 mod capture;
 mod error;
 mod layout;
+mod masked;
 mod modules;
 mod pipeline;
 mod probe;

@@ -38,6 +38,12 @@ impl Surface {
         }
     }
 
+    /// The same bytes, without sRGB's curve.
+    pub(crate) fn raw(self) -> Surface {
+        let format = self.format.without_srgb();
+        Surface { format, ..self }
+    }
+
     /// This layer and those after it, `count` in all.
     pub(crate) fn layers(self, count: u32) -> impl Iterator<Item = Surface> {
         (0..count).map(move |layer| {

@@ -1,6 +1,7 @@
 //! The shadow lookups from before GLSL 1.30, whose four results follow the depth texture mode.
 //!
 //! A device's comparison gives one number, so the mode cannot be left to a view's swizzle.
+//! A texture of colours is not compared at all. The specifications leave that undefined.
 
 use spirv::Dim;
 
@@ -8,8 +9,8 @@ use super::rebuild_insts;
 use crate::interface::reflection::Dimension;
 use crate::interface::variant::{DepthMode, DepthModes};
 use crate::ir::{
-    Builder, Def, ImageShape, Inst, Intrinsic, IntrinsicKind, Module, Op, Operation, Shape, Type,
-    Value, Variable,
+    Builder, Def, ImageShape, Inst, Intrinsic, IntrinsicKind, Module, Op, Operation, Role, Shape,
+    Type, Value, Variable,
 };
 
 /// The type and number of the textures, if the variable is an array of shadow samplers.
@@ -35,27 +36,38 @@ pub(super) fn apply(module: &mut Module, modes: &DepthModes) {
             _ => Dimension::D2,
         };
         let of_element = |element| modes.get(dimension, image.arrayed, element);
-        Some((id, (0..length).map(of_element).collect::<Vec<_>>()))
+        let is_color = move |element| modes.is_color(dimension, image.arrayed, element);
+        Some((
+            id,
+            (0..length).map(of_element).collect::<Vec<_>>(),
+            is_color,
+        ))
     });
     let arrays: Vec<_> = arrays.collect();
     rebuild_insts(module, |b, inst| {
         use IntrinsicKind::{Sample, SampleLevel};
         let array = arrays.iter().find(|array| Some(array.0) == inst.variable());
         match (inst, array) {
-            (Inst::Intrinsic(lookup), Some((_, modes)))
+            (Inst::Intrinsic(mut lookup), Some((_, modes, is_color)))
                 if matches!(lookup.kind, Sample | SampleLevel) && lookup.results.len() == 4 =>
             {
-                spread(b, &lookup, modes);
+                let element = lookup.place.as_ref().expect("a lookup has a texture").path[0];
+                let known = b.values.as_constant(element);
+                if known.is_some_and(|element| is_color(element.bits() as u32)) {
+                    lookup.operands.retain(|it| it.role != Role::Compare);
+                    b.push(Inst::Intrinsic(lookup));
+                } else {
+                    spread(b, &lookup, element, modes);
+                }
             }
             (inst, _) => b.push(inst),
         }
     });
 }
 
-fn spread(b: &mut Builder, lookup: &Intrinsic, modes: &[DepthMode]) {
+fn spread(b: &mut Builder, lookup: &Intrinsic, element: Value, modes: &[DepthMode]) {
     let place = lookup.place.clone();
     let operands = lookup.operands.clone();
-    let element = place.as_ref().expect("a lookup has a texture").path[0];
     let lit = b.intrinsic(lookup.kind, place, operands, &[Type::F32])[0];
     let [zero, one] = [0.0f32, 1.0].map(|number| b.constant(number));
     let mut channels: [Value; 4] = modes[0].channels(lit, zero, one);

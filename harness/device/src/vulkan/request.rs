@@ -158,9 +158,10 @@ pub(super) struct OutputState {
 }
 
 /// The images that a draw renders to, and reads under its fragments.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Attachments {
     pub(super) colors: Vec<Option<ImageView>>,
+    pub(super) raw_srgb: bool,
     pub(super) depth_stencil: Option<ImageView>,
     pub(super) inputs: Vec<Option<TextureView>>,
     pub(super) layers: u32,
@@ -230,6 +231,7 @@ impl From<&Draw<'_>> for DrawRequest {
             alpha_to_coverage,
             alpha_to_one,
             color_attachments,
+            raw_srgb,
             depth_stencil_attachment,
             input_attachments,
             depth_bounds,
@@ -311,6 +313,7 @@ impl From<&Draw<'_>> for DrawRequest {
             scissors: scissors.to_vec(),
             attachments: Attachments {
                 colors: color_attachments.to_vec(),
+                raw_srgb,
                 depth_stencil: depth_stencil_attachment,
                 inputs: input_attachments.to_vec(),
                 layers,

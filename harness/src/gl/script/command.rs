@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use snout_compiler::reflection::{Descriptor, LightField, NumericType};
 use snout_compiler::{ProgramParameter, Stage};
-use snout_device::{Compare, Format, PolygonMode, Topology};
+use snout_device::{CullMode, Format, PolygonMode, Topology};
 
+use super::output::OutputSetting;
 use super::query::{Query, UniformQuery};
 use super::texture::{Parameter, Target, Texture};
 use super::unit::Unit;
@@ -122,6 +123,8 @@ pub(crate) enum BlockPlace {
 pub(crate) enum Setting {
     ClearColor(Rgba),
     ClearDepth(f32),
+    ClearStencil(u8),
+    Output(OutputSetting),
     /// Left, right, bottom and top. `None` stands for the draw framebuffer.
     Ortho(Option<[f32; 4]>),
     /// Left, right, bottom, top, near and far.
@@ -132,7 +135,11 @@ pub(crate) enum Setting {
     Color(Rgba),
     TexCoord(u8, [f32; 4]),
     ProvokingFirst(bool),
-    DepthFunc(Compare),
+    /// The depths of the near and the far plane.
+    DepthRange([f32; 2]),
+    LineWidth(f32),
+    RestartIndex(u32),
+    CullFace(CullMode),
     FrontClockwise(bool),
     /// The new mode of front faces and of back faces.
     PolygonMode([Option<PolygonMode>; 2]),
@@ -145,17 +152,17 @@ pub(crate) enum Setting {
     DefaultInnerLevels([f32; 2]),
 }
 
-/// What `enable` and `disable` switch.
+/// What `enable` and `disable` switch, besides the tests and blending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Capability {
     ClipPlane(u8),
     TwoSidedColor,
     ProgramPointSize,
-    DepthTest,
     DepthClamp,
     CullFace,
-    AlphaToCoverage,
-    AlphaToOne,
+    Restart,
+    RestartAtFixedIndex,
+    SeamlessCubes,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -300,6 +307,7 @@ pub(crate) enum Probe {
     /// An exact check of an integer framebuffer.
     Integer(Area, [i32; 4]),
     Depth(Area, f32),
+    Stencil(Area, u8),
     Buffer(BufferProbe),
     /// One element of a transform feedback buffer, which is seen as an array of `expected`'s type.
     Feedback {

@@ -1,6 +1,7 @@
 //! A script for GL, as data. A format reads one from a file, and [`run`](super::run) carries it out.
 
 pub(crate) mod command;
+pub(crate) mod output;
 pub(crate) mod query;
 mod requirements;
 pub(crate) mod texture;

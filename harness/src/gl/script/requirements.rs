@@ -15,6 +15,7 @@ pub(crate) struct Requirements<'a> {
     pub(crate) conditions: Vec<Located<Condition<'a>>>,
     pub(crate) window_size: Located<[u32; 2]>,
     pub(crate) depth_buffer: bool,
+    pub(crate) stencil_buffer: bool,
     /// Whether the program is linked as a separable one.
     pub(crate) separable: bool,
     /// Whether each stage is a separable program of its own.
@@ -78,6 +79,7 @@ impl<'a> Requirements<'a> {
             conditions: Vec::new(),
             window_size: Located::new(line, DEFAULT_WINDOW_SIZE),
             depth_buffer: false,
+            stencil_buffer: false,
             separable: false,
             separate_stages: false,
             ignore_missing_uniforms: false,

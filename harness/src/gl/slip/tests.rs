@@ -73,7 +73,7 @@ fn what_drops_nothing_is_no_slip() {
         "ssbo 0 8\nssbo 0 subdata int 0 16\nprobe ssbo uint64 0 0 ==0x10",
         "memory barrier GL_UNIFORM_BARRIER_BIT | GL_COMMAND_BARRIER_BIT",
         "hint GL_FRAGMENT_SHADER_DERIVATIVE_HINT GL_NICEST",
-        "disable GL_BLEND",
+        "disable GL_FOG",
     ] {
         assert_eq!(slips(&plain(CORE, commands)), [], "{commands}");
     }
@@ -198,7 +198,13 @@ fn a_context_has_only_its_own_commands() {
         assert_fails(&plain(CORE, commands), "a core context has no");
         assert_fails(&plain(ES, commands), "GL ES has no");
     }
-    for commands in ["texture rgbw 1D 0", "provoking vertex first"] {
+    for commands in [
+        "texture rgbw 1D 0",
+        "provoking vertex first",
+        "logic op GL_XOR",
+        "enable GL_FRAMEBUFFER_SRGB",
+        "primitive restart index 7",
+    ] {
         assert_eq!(slips(&plain(CORE, commands)), []);
         assert_fails(&plain(ES, commands), "GL ES has no");
     }
@@ -227,6 +233,19 @@ fn a_framebuffer_or_blit_that_gl_refuses_fails() {
         ("blit depth nearest", "copies nothing"),
     ] {
         assert_fails(&plain(CORE, commands), cause);
+    }
+}
+
+#[test]
+fn some_blends_take_one_attachment() {
+    let two = "texture rgbw 0 (8, 8)\ntexture rgbw 1 (8, 8)\nfb tex 2d 0 1\nenable GL_BLEND";
+    let draw = |blend| plain(CORE, &format!("{two}\n{blend}\n{DRAW}"));
+    assert_eq!(slips(&draw("blend func GL_ONE GL_ONE")), []);
+    for blend in [
+        "blend func GL_ONE GL_SRC1_COLOR",
+        "blend equation GL_SCREEN",
+    ] {
+        assert_fails(&draw(blend), "several colour attachments");
     }
 }
 

@@ -101,6 +101,18 @@ pub(super) fn depth(
     Ok(mismatch.map(|it| it.describe(&[expected], &[shortened(depth(it.color))])))
 }
 
+pub(super) fn stencil(
+    device: &mut dyn Device,
+    surface: Surface,
+    expected: u8,
+) -> Result<Option<String>> {
+    let missing = || Error::script("the framebuffer to probe has no stencil buffer");
+    let channel = surface.format.stencil_channel().ok_or_else(missing)?;
+    let index = |color: Color| color.0[channel] as u8;
+    let mismatch = find_mismatch(device, surface, |color| index(color) == expected)?;
+    Ok(mismatch.map(|it| it.describe(&[expected], &[index(it.color)])))
+}
+
 /// Four decimals tell 8-bit values apart, and read better than all of them.
 fn shortened(value: f32) -> f32 {
     match value.abs() {

@@ -24,6 +24,7 @@ pub(crate) enum Probe {
         expected: f32,
         tolerance: f32,
     },
+    Stencil(Surface, u8),
     /// The value at a byte of a buffer, which is read as the type of `expected`.
     Value {
         buffer: BufferId,
@@ -72,7 +73,7 @@ impl Probe {
             Probe::Depth { tolerance, .. } | Probe::Element { tolerance, .. } => {
                 tolerance.is_infinite()
             }
-            Probe::Integer(..) | Probe::Primitives { .. } => false,
+            Probe::Integer(..) | Probe::Stencil(..) | Probe::Primitives { .. } => false,
         }
     }
 }
@@ -112,6 +113,7 @@ impl Session<'_, '_> {
                 expected,
                 tolerance,
             } => image::depth(self.device, surface, expected, tolerance)?,
+            Probe::Stencil(surface, expected) => image::stencil(self.device, surface, expected)?,
             Probe::Value {
                 buffer,
                 offset,

@@ -39,6 +39,6 @@ fn view(draw: &Draw<'_>, index: usize, memory: &Memory) -> Result<Option<Texture
         ImageKind::D1 => ViewShape::D1,
         _ => ViewShape::D2,
     };
-    let format = own.map_or(desc.format, |view| view.format);
+    let format = own.map_or(draw.seen_as(desc.format), |view| view.format);
     Ok(Some(TextureView::new(first, shape, format)))
 }

@@ -149,9 +149,7 @@ impl Driver {
         )?;
         let properties: vk::PhysicalDeviceBlendOperationAdvancedPropertiesEXT<'_> =
             self.context.properties();
-        let is_basic = (BlendOp::Multiply..=BlendOp::Exclusion).contains(&op)
-            || (BlendOp::HslHue..=BlendOp::HslLuminosity).contains(&op);
-        if !is_basic {
+        if !op.is_of_khr() {
             require(
                 properties.advanced_blend_all_operations,
                 "advancedBlendAllOperations",

@@ -67,8 +67,19 @@ pub(super) struct Target {
     pub(super) area: Rect,
     /// The layers of each view.
     layers: u32,
+    raw_srgb: bool,
     /// Those that bind the input attachments.
     pub(super) descriptors: Vec<Descriptor>,
+}
+
+impl Target {
+    fn seen_as(&self, stored: Format) -> Format {
+        if self.raw_srgb {
+            stored.without_srgb()
+        } else {
+            stored
+        }
+    }
 }
 
 /// An input attachment of a shader.
@@ -100,6 +111,7 @@ impl Driver {
     pub(super) fn target(&mut self, draw: &DrawRequest) -> Result<Target> {
         let Attachments {
             colors,
+            raw_srgb,
             depth_stencil,
             inputs: _,
             layers,
@@ -119,6 +131,7 @@ impl Driver {
         let mut target = Target {
             area: Rect::new(0, 0, u32::MAX, u32::MAX),
             layers: view_mask.checked_ilog2().map_or(*layers, |last| last + 1),
+            raw_srgb: *raw_srgb,
             ..Target::default()
         };
         target.pass.view_mask = *view_mask;
@@ -164,7 +177,7 @@ impl Driver {
         is_color: bool,
     ) -> Result<Option<usize>> {
         let Some(view) = view else { return Ok(None) };
-        let format = self.image(view)?.stored;
+        let format = target.seen_as(self.image(view)?.stored);
         if format.is_color() != is_color {
             let message = format!("{format:?} does not fit its attachment");
             return Err(Error::command(message));
@@ -199,7 +212,7 @@ impl Driver {
             let first = own.map(|view| view.first()).or(color);
             let first = first.ok_or(Unsupported::MissingInputAttachment)?;
             let image = self.image(first)?;
-            let format = own.map_or(image.desc.format, |view| view.format);
+            let format = own.map_or(target.seen_as(image.desc.format), |view| view.format);
             let view = TextureView {
                 layers: target.layers,
                 ..TextureView::new(first, ViewShape::D2Array, format)

@@ -59,6 +59,8 @@ fn read_setting<'a>(requirements: &mut Requirements<'a>, cursor: &mut Cursor<'a>
         requirements.window_size = Located::new(cursor.line(), size);
     } else if cursor.eat("depthbuffer") {
         requirements.depth_buffer = true;
+    } else if cursor.eat("stencilbuffer") {
+        requirements.stencil_buffer = true;
     } else if cursor.eat("SEPARABLE PROGRAM ENABLED") {
         requirements.separable = true;
     } else if cursor.eat("SSO ENABLED") {

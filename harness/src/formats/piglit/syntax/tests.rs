@@ -223,9 +223,22 @@ fn a_malformed_command_is_an_error_with_its_line() {
         "probe rect rgba (0, 0, 1) (0, 1, 0, 1)",
         "probe ssbo int 0 0 == 0x10",
         "probe ssbo uint 0 0 > 0XFF",
-        "ssbo 0 subdata uint 0 1",
+        "ssbo 0 subdata bool 0 1",
         "enable GL_CLIP_PLANE8",
         "enable GL_BLENDING",
+        "blend func GL_ONE GL_ONE GL_ONE",
+        "blend func ONE ZERO",
+        "blend equation GL_MULTIPLY GL_FUNC_ADD",
+        "blend equation GL_PLUS",
+        "attachment 8 enable GL_BLEND",
+        "attachment 1 enable GL_DEPTH_TEST",
+        "color mask 1 1 1",
+        "stencil func GL_LESS 256 0xff",
+        "stencil op GL_FRONT GL_KEEP GL_KEEP",
+        "depth bounds 0.6 0.4",
+        "depth range 0 2",
+        "line width 0",
+        "image texture 0 GL_SRGB8_ALPHA8",
         "fb ms GL_RGBA8 4 4 -1",
         "texparameter 2D wrap_s clip",
         "texture rgbw 0 (8, 8) GL_PURPLE",
@@ -249,19 +262,14 @@ fn a_missing_feature_is_named() {
             "polygon mode GL_FRONT GL_FILL_RECTANGLE_NV",
             "the polygon mode GL_FILL_RECTANGLE_NV",
         ),
-        ("enable GL_BLEND", "enabling GL_BLEND"),
+        ("enable GL_FOG", "enabling GL_FOG"),
         (
             "enable GL_TEXTURE_RECTANGLE",
             "enabling GL_TEXTURE_RECTANGLE",
         ),
         ("disable GL_MULTISAMPLE", "disabling GL_MULTISAMPLE"),
-        ("fb ms GL_RGBA8 4 4 5", "framebuffers with 5 samples"),
-        ("fb ms GL_RGBA8 4 4 8", "framebuffers with 8 samples"),
+        ("fb ms GL_RGBA8 4 4 17", "framebuffers with 17 samples"),
         ("texture rgbw 0 (8, 8) GL_RG", "the format GL_RG"),
-        (
-            "image texture 0 GL_SRGB8_ALPHA8",
-            "the format GL_SRGB8_ALPHA8",
-        ),
         ("texparameter 2D wrap_s clamp", "the wrap mode clamp"),
         ("texparameter 2D min_lod 1", "the texture parameter min_lod"),
         (
@@ -276,7 +284,7 @@ fn a_missing_feature_is_named() {
 
 #[test]
 fn a_missing_capability_may_be_switched_to_what_it_is() {
-    let parsed = commands("disable GL_BLEND\nenable GL_MULTISAMPLE").unwrap();
+    let parsed = commands("disable GL_FOG\nenable GL_MULTISAMPLE").unwrap();
     assert_eq!(parsed, Commands::default());
 }
 

@@ -47,7 +47,7 @@ impl Targets {
         let mut attach = |view, is_color: bool| {
             let index = memory.surface_index(samples::view_of(view, sample))?;
             let surface = &memory.surfaces[index];
-            let format = surface.format;
+            let format = draw.seen_as(surface.format);
             if format.is_color() != is_color {
                 let message = format!("{format:?} does not fit its attachment");
                 return Err(Error::command(message));

@@ -5,6 +5,7 @@ mod capability;
 mod draw;
 mod feedback;
 mod format;
+mod output;
 mod probe;
 mod query;
 mod raster;

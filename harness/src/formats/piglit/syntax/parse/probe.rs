@@ -2,7 +2,7 @@
 
 use super::resource::{counter_slot, scalar_reader, storage_slot};
 use super::small::Reader;
-use super::{Cursor, Parsed, Read, Slip, Slips, feedback};
+use super::{Cursor, Parsed, Read, Slip, Slips, feedback, output};
 use crate::formats::piglit::syntax::cursor::as_word;
 use crate::gl::script::command::{Area, BufferProbe, BufferSlot, ColorProbe, Command, Probe};
 use crate::session::Number;
@@ -25,11 +25,12 @@ pub(super) fn absolute<'a>(cursor: &mut Cursor<'a>, slips: &mut Slips<'a>) -> Re
             Probe::Color(area, tuple_color(cursor, 4, slips)?)
         }
         "depth" => Probe::Depth(pixel(cursor)?, cursor.required("a depth", Cursor::float)?),
+        "stencil" => Probe::Stencil(pixel(cursor)?, output::index(cursor)?),
         "ssbo" => Probe::Buffer(storage_buffer(cursor)?),
         "atomic" if cursor.eat("counter") => Probe::Buffer(counter(cursor)?),
         "xfb" if cursor.eat("buffer") => feedback::probe(cursor)?,
         _ => {
-            let forms = "`rgba`, `rgb`, `all`, `rect rgba`, `depth`, `ssbo`, `xfb buffer` or `atomic counter`";
+            let forms = "`rgba`, `rgb`, `all`, `rect rgba`, `depth`, `stencil`, `ssbo`, `xfb buffer` or `atomic counter`";
             return Err(start.expected(forms).into());
         }
     })

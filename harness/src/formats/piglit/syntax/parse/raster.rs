@@ -7,6 +7,13 @@ use snout_device::PolygonMode;
 use super::{Cursor, Parsed, Read, index_below, skip_if_lacking};
 use crate::gl::script::command::{Command, ListCommand, Setting};
 
+/// Each with whether it means the front, and whether the back.
+pub(super) const FACES: &[(&str, [bool; 2])] = &[
+    ("GL_FRONT_AND_BACK", [true, true]),
+    ("GL_FRONT", [true, false]),
+    ("GL_BACK", [false, true]),
+];
+
 pub(super) fn blit<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
     const ASPECTS: &[(&str, bool)] = &[("color", true), ("depth", false), ("stencil", false)];
     const FILTERS: &[(&str, bool)] = &[("linear", true), ("nearest", false)];
@@ -50,11 +57,6 @@ pub(super) fn new_list<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
 }
 
 pub(super) fn polygon_mode(cursor: &mut Cursor<'_>) -> Read<Setting> {
-    const FACES: &[(&str, [bool; 2])] = &[
-        ("GL_FRONT_AND_BACK", [true, true]),
-        ("GL_FRONT", [true, false]),
-        ("GL_BACK", [false, true]),
-    ];
     const MODES: &[(&str, PolygonMode)] = &[
         ("GL_FILL", PolygonMode::Fill),
         ("GL_LINE", PolygonMode::Line),

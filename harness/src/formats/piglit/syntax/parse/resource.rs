@@ -2,7 +2,7 @@
 
 use snout_compiler::limits;
 
-use super::format::{format, sized_format};
+use super::format::{format, image_format, sized_format};
 use super::small::{self, Reader};
 use super::{Cursor, NoCommand, Parsed, Read, index_below, probe, texture};
 use crate::gl::script::command::{
@@ -125,7 +125,7 @@ pub(super) fn counters<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
 pub(super) fn image<'a>(cursor: &mut Cursor<'a>) -> Read<Command<'a>> {
     Ok(Command::BindImage {
         unit: unit_below(cursor, "an image unit", limits::MAX_IMAGE_UNITS)?,
-        format: sized_format(cursor)?,
+        format: image_format(cursor)?,
     })
 }
 

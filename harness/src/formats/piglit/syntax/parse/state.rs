@@ -1,28 +1,19 @@
 //! `clear`, and the commands that set a piece of GL's state.
 
 use snout_compiler::limits;
-use snout_device::Compare;
+use snout_device::CullMode;
 
 use super::capability::{clip_plane, switch};
-use super::{Cursor, Parsed, Read, index_below, raster};
+use super::{Cursor, Parsed, Read, index_below, output, raster};
 use crate::gl::script::command::{Command, Setting};
-
-const DEPTH_FUNCTIONS: &[(&str, Compare)] = &[
-    ("GL_NEVER", Compare::Never),
-    ("GL_LESS", Compare::Less),
-    ("GL_EQUAL", Compare::Equal),
-    ("GL_LEQUAL", Compare::LessOrEqual),
-    ("GL_GREATER", Compare::Greater),
-    ("GL_NOTEQUAL", Compare::NotEqual),
-    ("GL_GEQUAL", Compare::GreaterOrEqual),
-    ("GL_ALWAYS", Compare::Always),
-];
 
 pub(super) fn clear<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
     Ok(if cursor.eat("color") {
         Command::Set(Setting::ClearColor(cursor.floats()?))
     } else if cursor.eat("depth") {
         Command::Set(Setting::ClearDepth(cursor.floats::<1>()?[0]))
+    } else if cursor.eat("stencil") {
+        Command::Set(Setting::ClearStencil(output::index(cursor)?))
     } else {
         Command::Clear
     })
@@ -30,6 +21,9 @@ pub(super) fn clear<'a>(cursor: &mut Cursor<'a>) -> Parsed<Command<'a>> {
 
 /// The setting that starts with `word`, if there is one.
 pub(super) fn setting(word: &str, cursor: &mut Cursor<'_>) -> Read<Option<Setting>> {
+    if let Some(setting) = output::setting(word, cursor)? {
+        return Ok(Some(Setting::Output(setting)));
+    }
     Ok(Some(match word {
         "ortho" if cursor.is_done() => Setting::Ortho(None),
         "ortho" => Setting::Ortho(Some(all_floats(cursor)?)),
@@ -48,9 +42,21 @@ pub(super) fn setting(word: &str, cursor: &mut Cursor<'_>) -> Read<Option<Settin
         "provoking" if cursor.eat("vertex") => {
             Setting::ProvokingFirst(either(cursor, "first", "last")?)
         }
-        "depthfunc" => {
-            Setting::DepthFunc(cursor.one_of("a function such as `GL_LESS`", DEPTH_FUNCTIONS)?)
+        "depth" if cursor.eat("range") => Setting::DepthRange(output::shares(cursor)?),
+        "line" if cursor.eat("width") => {
+            let positive = |it: &mut Cursor<'_>| it.c_float().filter(|&width| width > 0.0);
+            Setting::LineWidth(cursor.required("a width above zero", positive)?)
         }
+        "primitive" if cursor.eat("restart index") => {
+            Setting::RestartIndex(cursor.required("an index", Cursor::c_word)?)
+        }
+        "cull" if cursor.eat("face") => Setting::CullFace(
+            match cursor.one_of("a face such as `GL_BACK`", raster::FACES)? {
+                [true, true] => CullMode::FrontAndBack,
+                [true, false] => CullMode::Front,
+                [false, _] => CullMode::Back,
+            },
+        ),
         "frontface" => Setting::FrontClockwise(either(cursor, "cw", "ccw")?),
         "viewport" if cursor.eat("indexed") => {
             let index = index_below(cursor, "a viewport", limits::MAX_VIEWPORTS)?;
