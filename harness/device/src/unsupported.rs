@@ -70,6 +70,8 @@ pub enum Unsupported {
     LooseUniforms,
     #[error("runtime arrays of input attachments")]
     RuntimeAttachmentArrays,
+    #[error("initialisers other than zero on the outputs of a control shader")]
+    InitializedPatches,
     #[error("resources other than blocks, images and samplers")]
     OtherResources,
 

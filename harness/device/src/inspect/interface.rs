@@ -92,6 +92,11 @@ impl Interface {
         Ok(interface)
     }
 
+    pub(crate) fn uses_addresses(&self) -> bool {
+        let addresses = Capability::PhysicalStorageBufferAddresses;
+        self.capabilities.contains(&addresses)
+    }
+
     /// The operands of an execution mode, if the entry point has it.
     pub(crate) fn mode(&self, mode: ExecutionMode) -> Option<&[u32]> {
         self.modes(mode).next()

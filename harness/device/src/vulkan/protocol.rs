@@ -7,7 +7,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Patch, Rect, Unsupported};
+use crate::{Error, Patch, Rect, Unsupported, limits};
 
 /// Its last byte occurs nowhere else in it, and never in UTF-8.
 const MARKER: &[u8] = b"snout\xfe";
@@ -64,6 +64,8 @@ pub(super) enum Refusal {
     InvalidSpirv(usize, String),
     InvalidCommand(String),
     Crash(String),
+    /// An index into [`limits::ALL`].
+    Limit(usize),
     Other(String),
 }
 
@@ -74,6 +76,11 @@ impl From<Error> for Refusal {
             Error::InvalidSpirv { word, message } => Self::InvalidSpirv(word, message),
             Error::InvalidCommand(message) => Self::InvalidCommand(message),
             Error::Crash(message) => Self::Crash(message),
+            Error::Limit(limit)
+                if let Some(at) = limits::ALL.iter().position(|it| *it == limit) =>
+            {
+                Self::Limit(at)
+            }
             other => Self::Other(other.to_string()),
         }
     }
@@ -86,6 +93,7 @@ impl From<Refusal> for Error {
             Refusal::InvalidSpirv(word, message) => Self::InvalidSpirv { word, message },
             Refusal::InvalidCommand(message) => Self::InvalidCommand(message),
             Refusal::Crash(message) => Self::Crash(message),
+            Refusal::Limit(at) => Self::Limit(limits::ALL[at]),
             Refusal::Other(message) => Self::Driver(message),
         }
     }

@@ -1,6 +1,6 @@
 //! What only the Vulkan device has to take care of.
 
-use snout_device::{Descriptor, Device, Dispatch, Resource, Stage, Topology};
+use snout_device::{Descriptor, Device, Dispatch, Error, Resource, Stage, Topology, limits};
 
 use crate::interface::{draw_of, render, shader};
 use crate::support::{buffer, words};
@@ -9,6 +9,7 @@ device_tests! {
     a_draw_that_rasterises_nothing_keeps_its_attachments,
     a_buffer_is_fetched_once_for_many_reads,
     a_read_sees_every_earlier_command,
+    buffers_with_an_address_have_a_limit,
 }
 
 fn a_draw_that_rasterises_nothing_keeps_its_attachments(device: &mut dyn Device) {
@@ -48,4 +49,15 @@ fn a_read_sees_every_earlier_command(device: &mut dyn Device) {
     assert_eq!(read(device), Ok(vec![7]));
     device.reset(&Default::default());
     assert!(read(device).is_err());
+}
+
+fn buffers_with_an_address_have_a_limit(device: &mut dyn Device) {
+    let limit = limits::ADDRESSED_BUFFERS;
+    let mut another = || {
+        device
+            .create_buffer(4)
+            .and_then(|it| device.buffer_address(it))
+    };
+    assert!((0..limit.maximum).all(|_| another().is_ok()));
+    assert_eq!(another(), Err(Error::Limit(limit)));
 }

@@ -1,8 +1,11 @@
 //! Device addresses, variable pointers, runtime arrays of descriptors and memory that aliases.
 
-use snout_device::{BufferId, Device, Result};
+use snout_device::{
+    BufferId, Descriptor, Device, Dispatch, Format, ImageDesc, Resource, Result, ShaderDesc, Stage,
+    TextureView, ViewShape,
+};
 
-use crate::support::{assembled_kernel, buffer, compute, extended_kernel, words};
+use crate::support::{assemble_module, assembled_kernel, buffer, compute, extended_kernel, words};
 
 feature_tests! {
     addresses_lead_from_buffer_to_buffer,
@@ -10,7 +13,10 @@ feature_tests! {
     a_matrix_at_an_address_keeps_its_layout,
     variable_pointers_are_selected_passed_and_stepped,
     variable_pointers_reach_shared_memory,
+    pointers_are_compared_and_subtracted,
     a_runtime_array_of_descriptors_reads_zero_where_nothing_is_bound,
+    runtime_arrays_keep_their_own_elements,
+    floats_in_images_are_added_atomically,
     shared_blocks_alias,
     shared_memory_can_start_at_zero,
     floats_are_added_atomically,
@@ -188,6 +194,103 @@ fn a_runtime_array_of_descriptors_reads_zero_where_nothing_is_bound(
     let blocks = [7, 8].map(|value| buffer(device, &[value]));
     assert_eq!(compute(device, &module, &blocks, 6)?, [8, 7, 0, 0, 0, 0]);
     assert_eq!(words(device.read_buffer(blocks[1])?), [108]);
+    Ok(())
+}
+
+fn pointers_are_compared_and_subtracted(device: &mut dyn Device) -> Result<()> {
+    // The elements lie 8 bytes apart, which only their array says.
+    let module = assemble_module(
+        r#"OpCapability Shader
+        OpCapability VariablePointers
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %index %buffer
+        OpExecutionMode %main LocalSize 3 1 1
+        OpDecorate %index BuiltIn LocalInvocationIndex
+        OpDecorate %buffer DescriptorSet 0
+        OpDecorate %buffer Binding 0
+        OpDecorate %array ArrayStride 8
+        OpDecorate %block Block
+        OpMemberDecorate %block 0 Offset 0
+        %void = OpTypeVoid
+        %function = OpTypeFunction %void
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %pair = OpTypeVector %uint 2
+        %array = OpTypeRuntimeArray %pair
+        %block = OpTypeStruct %array
+        %block_pointer = OpTypePointer StorageBuffer %block
+        %pointer = OpTypePointer StorageBuffer %pair
+        %index_pointer = OpTypePointer Input %uint
+        %buffer = OpVariable %block_pointer StorageBuffer
+        %index = OpVariable %index_pointer Input
+        %u0 = OpConstant %uint 0
+        %u1 = OpConstant %uint 1
+        %null = OpConstantNull %pointer
+        %main = OpFunction %void None %function
+        %entry = OpLabel
+        %i = OpLoad %uint %index
+        %own = OpAccessChain %pointer %buffer %u0 %i
+        %second = OpAccessChain %pointer %buffer %u0 %u1
+        %distance = OpPtrDiff %uint %own %second
+        %is_second = OpPtrEqual %bool %own %second
+        %chosen = OpSelect %pointer %is_second %null %own
+        %is_somewhere = OpPtrNotEqual %bool %chosen %null
+        %flag = OpSelect %uint %is_somewhere %u1 %u0
+        %both = OpCompositeConstruct %pair %distance %flag
+        OpStore %own %both
+        OpReturn
+        OpFunctionEnd"#,
+    );
+    assert_eq!(compute(device, &module, &[], 6)?, [u32::MAX, 1, 0, 0, 1, 1]);
+    Ok(())
+}
+
+fn runtime_arrays_keep_their_own_elements(device: &mut dyn Device) -> Result<()> {
+    let module = extended_kernel(
+        4,
+        "layout(binding = 1) buffer Units { uint value; } units[];
+        layout(binding = 2) uniform Tens { uint value; } tens[];",
+        "results[i] = units[nonuniformEXT(i)].value + 10 * tens[nonuniformEXT(i)].value;",
+    );
+    let shader = device.create_shader(&ShaderDesc::new(Stage::Compute, &module))?;
+    let results = buffer(device, &[0; 4]);
+    let mut descriptors = vec![Descriptor::new(0, 0, Resource::StorageBuffer(results))];
+    // Each dispatch has one element more than the one before.
+    for (binding, element, value, expected) in [
+        (1, 0, 1, [1, 0, 0, 0]),
+        (2, 1, 2, [1, 20, 0, 0]),
+        (1, 3, 3, [1, 20, 0, 3]),
+        (2, 3, 4, [1, 20, 0, 43]),
+    ] {
+        let resource = match (binding, buffer(device, &[value])) {
+            (1, block) => Resource::StorageBuffer(block),
+            (_, block) => Resource::UniformBuffer(block),
+        };
+        descriptors.push(Descriptor::new(binding, element, resource));
+        device.dispatch(&Dispatch::new(shader, [1; 3], &descriptors))?;
+        assert_eq!(words(device.read_buffer(results)?), expected);
+    }
+    Ok(())
+}
+
+fn floats_in_images_are_added_atomically(device: &mut dyn Device) -> Result<()> {
+    let module = extended_kernel(
+        8,
+        "layout(binding = 1, r32f) uniform image2D total;",
+        "imageAtomicAdd(total, ivec2(0), i + 0.5);",
+    );
+    let shader = device.create_shader(&ShaderDesc::new(Stage::Compute, &module))?;
+    let desc = ImageDesc::new(Format::R32Float, 1, 1);
+    let image = device.create_image(&desc)?.into();
+    let view = TextureView::new(image, ViewShape::D2, desc.format);
+    let descriptors = [
+        Descriptor::new(0, 0, Resource::StorageBuffer(buffer(device, &[0]))),
+        Descriptor::new(1, 0, Resource::StorageImage(view)),
+    ];
+    device.dispatch(&Dispatch::new(shader, [1; 3], &descriptors))?;
+    let mut found = Vec::new();
+    device.read_image(image, desc.rect(), &mut |it| found = words(it.texel))?;
+    assert_eq!(found, [32f32.to_bits()]);
     Ok(())
 }
 

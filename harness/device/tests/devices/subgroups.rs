@@ -2,13 +2,15 @@
 
 use snout_device::cpu::CpuDevice;
 use snout_device::{
-    Device, Error, Format, ImageDesc, Patch, Result, ShaderDesc, Stage, Topology, Unsupported,
+    Color, Descriptor, Device, Dispatch, Error, Filter, Format, ImageDesc, ImageView, Patch, Rect,
+    Resource, Result, Sampler, ShaderDesc, Stage, TextureView, Topology, Unsupported, ViewShape,
     Viewport,
 };
 
 use crate::interface::{draw_of, render};
 use crate::support::{
-    EXTENSIONS, assembled_kernel, compute, devices, extended_kernel, glsl, results_of,
+    EXTENSIONS, assemble_module, assembled_kernel, buffer, compute, devices, extended_kernel, glsl,
+    results_of, words,
 };
 
 tests! {
@@ -17,6 +19,8 @@ tests! {
     floats_are_equal_as_numbers,
     invocations_meet_again_after_each_construct,
     no_shortcut_changes_the_subgroups_of_a_draw,
+    only_a_volatile_load_sees_a_demotion,
+    a_quad_votes_by_itself,
 }
 
 feature_tests! {
@@ -29,6 +33,7 @@ feature_tests! {
     four_neighbouring_fragments_are_a_quad,
     a_demoted_fragment_goes_on_as_a_helper,
     compute_shaders_take_derivatives_in_squares_or_rows,
+    compute_shaders_choose_levels_of_detail,
 }
 
 const LANES: u32 = 256;
@@ -370,9 +375,12 @@ fn pixels(device: &mut dyn Device, body: &str) -> Result<Vec<u32>> {
         layout(location = 0) out uint color;
         void main() {{ uvec2 at = uvec2(gl_FragCoord); {body} }}"
     );
+    pixels_of(device, &glsl("frag", &fragment))
+}
+
+fn pixels_of(device: &mut dyn Device, fragment: &[u32]) -> Result<Vec<u32>> {
     let vertex = device.create_shader(&ShaderDesc::new(Stage::Vertex, &glsl("vert", COVER)))?;
-    let fragment = glsl("frag", &fragment);
-    let fragment = device.create_shader(&ShaderDesc::new(Stage::Fragment, &fragment))?;
+    let fragment = device.create_shader(&ShaderDesc::new(Stage::Fragment, fragment))?;
     Ok(render(
         device,
         &draw_of(vertex, fragment, Topology::TriangleList),
@@ -394,6 +402,86 @@ fn a_demoted_fragment_goes_on_as_a_helper(device: &mut dyn Device) -> Result<()>
         color = 5 + uint(-dFdx(float(helperInvocationEXT())));";
     assert_eq!(pixels(device, body)?, [0, 6].repeat(8));
     Ok(())
+}
+
+fn only_a_volatile_load_sees_a_demotion() {
+    // The left pixel of each pair is demoted, and the right one shows what that then loaded.
+    for (decoration, expected) in [("", 1), ("OpDecorate %helper Volatile", 2)] {
+        let fragment = assemble_module(&format!(
+            r#"OpEntryPoint Fragment %main "main" %helper %own %color
+            OpDecorate %helper BuiltIn HelperInvocation
+            OpDecorate %own BuiltIn SubgroupLocalInvocationId
+            OpDecorate %color Location 0
+            {decoration}
+            %void = OpTypeVoid
+            %function = OpTypeFunction %void
+            %bool = OpTypeBool
+            %uint = OpTypeInt 32 0
+            %bool_input = OpTypePointer Input %bool
+            %uint_input = OpTypePointer Input %uint
+            %uint_output = OpTypePointer Output %uint
+            %helper = OpVariable %bool_input Input
+            %own = OpVariable %uint_input Input
+            %color = OpVariable %uint_output Output
+            %u0 = OpConstant %uint 0
+            %u1 = OpConstant %uint 1
+            %u2 = OpConstant %uint 2
+            %u3 = OpConstant %uint 3
+            %main = OpFunction %void None %function
+            %entry = OpLabel
+            %number = OpLoad %uint %own
+            %side = OpBitwiseAnd %uint %number %u1
+            OpSelectionMerge %merge None
+            OpSwitch %side %merge 0 %left
+            %left = OpLabel OpDemoteToHelperInvocation OpBranch %merge
+            %merge = OpLabel
+            %is_helper = OpLoad %bool %helper
+            %seen = OpSelect %uint %is_helper %u2 %u1
+            %swapped = OpGroupNonUniformQuadSwap %uint %u3 %seen %u0
+            OpStore %color %swapped
+            OpReturn
+            OpFunctionEnd"#
+        ));
+        let found = pixels_of(&mut CpuDevice::new(), &fragment).unwrap();
+        assert_eq!(found, [0, expected].repeat(8));
+    }
+}
+
+fn a_quad_votes_by_itself() {
+    // The assembler of the tests may be too old for these instructions.
+    let text = "OpEntryPoint GLCompute %main \"main\" %index
+        OpExecutionMode %main LocalSize 12 1 1
+        OpDecorate %index BuiltIn LocalInvocationIndex
+        OpDecorate %buffer Binding 0
+        OpDecorate %array ArrayStride 4
+        OpMemberDecorate %block 0 Offset 0
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %array = OpTypeRuntimeArray %uint
+        %block = OpTypeStruct %array
+        %block_pointer = OpTypePointer StorageBuffer %block
+        %word_pointer = OpTypePointer StorageBuffer %uint
+        %index_pointer = OpTypePointer Input %uint
+        %buffer = OpVariable %block_pointer StorageBuffer
+        %index = OpVariable %index_pointer Input
+        %u0 = OpConstant %uint 0
+        %u1 = OpConstant %uint 1
+        %u6 = OpConstant %uint 6
+        %main = OpFunction %uint None %uint
+        %entry = OpLabel
+        %i = OpLoad %uint %index
+        %is_low = OpULessThan %bool %i %u6
+        %any = OpGroupNonUniformQuadAnyKHR %bool %is_low
+        %all = OpGroupNonUniformQuadAllKHR %bool %is_low
+        %some = OpSelect %uint %any %u1 %u0
+        %result = OpSelect %uint %all %u6 %some
+        %out = OpAccessChain %word_pointer %buffer %u0 %i
+        OpStore %out %result
+        OpReturn
+        OpFunctionEnd";
+    let module = snout_spirv::assemble(text, snout_spirv::Version::new(1, 5)).unwrap();
+    let found = compute(&mut CpuDevice::new(), &module, &[], 12).unwrap();
+    assert_eq!(found, [[6; 4], [1; 4], [0; 4]].as_flattened());
 }
 
 fn no_shortcut_changes_the_subgroups_of_a_draw() {
@@ -466,5 +554,44 @@ fn compute_shaders_take_derivatives_in_squares_or_rows(device: &mut dyn Device) 
             "{group}"
         );
     }
+    Ok(())
+}
+
+fn compute_shaders_choose_levels_of_detail(device: &mut dyn Device) -> Result<()> {
+    // Each level holds its own number, and neighbouring invocations are two texels apart.
+    let module = glsl(
+        "comp",
+        "#extension GL_NV_compute_shader_derivatives : require
+        #extension GL_ARB_sparse_texture_clamp : require
+        layout(local_size_x = 2, local_size_y = 2, derivative_group_quadsNV) in;
+        layout(binding = 0) buffer Results { uint chosen; uint clamped; };
+        layout(binding = 1) uniform sampler2D levels;
+        void main() {
+            vec2 at = vec2(gl_LocalInvocationID) / 4;
+            chosen = uint(texture(levels, at).r);
+            clamped = uint(textureGradClampARB(levels, at, dFdx(at), dFdy(at), 2).r);
+        }",
+    );
+    let shader = device.create_shader(&ShaderDesc::new(Stage::Compute, &module))?;
+    let mut desc = ImageDesc::new(Format::R32Float, 8, 8);
+    desc.levels = 4;
+    let first = ImageView::from(device.create_image(&desc)?);
+    for level in 0..desc.levels {
+        let mut view = first;
+        view.level = level;
+        let rect = Rect::new(0, 0, 8 >> level, 8 >> level);
+        device.clear(view, rect, Color::from_floats([level as f32; 4]))?;
+    }
+    let mut view = TextureView::new(first, ViewShape::D2, desc.format);
+    view.levels = desc.levels;
+    let mut sampler = Sampler::default();
+    sampler.mipmap = Some(Filter::Nearest);
+    let results = buffer(device, &[0; 2]);
+    let descriptors = [
+        Descriptor::new(0, 0, Resource::StorageBuffer(results)),
+        Descriptor::new(1, 0, Resource::Texture(view, sampler)),
+    ];
+    device.dispatch(&Dispatch::new(shader, [1; 3], &descriptors))?;
+    assert_eq!(words(device.read_buffer(results)?), [1, 2]);
     Ok(())
 }

@@ -71,16 +71,10 @@ impl Decoder<'_> {
     /// Moves a device address by a signed number of strides. Nothing keeps it inside an array.
     pub(super) fn advance(&mut self, pointer: Pointer, index: Scalar, stride: u32) -> Pointer {
         // A short step forward only changes the constant offset.
-        let short = self.out.constant_value(index.low()).and_then(|steps| {
-            let is_positive = index.bits == 32 && steps.cast_signed() >= 0;
-            let distance = steps.checked_mul(stride).filter(|_| is_positive)?;
-            distance
-                .checked_add(pointer.offset)?
-                .checked_mul(2)
-                .map(|_| distance)
-        });
-        if let Some(distance) = short {
-            return pointer.moved(pointer.ty, distance);
+        if let (32, Some(steps)) = (index.bits, self.out.constant_value(index.low()))
+            && u64::from(steps) * u64::from(stride) + u64::from(pointer.offset) < 1 << 31
+        {
+            return pointer.moved(pointer.ty, steps * stride);
         }
         let base = Scalar::wide([pointer.index, pointer.slot]);
         let index = self.out.resized(index, Class::Signed, 64);
@@ -100,7 +94,7 @@ impl Decoder<'_> {
             Space::Shared => Ok(self.word_count(pointer.ty).saturating_mul(WORD_BYTES)),
             _ => {
                 let stride = self.module.decoration(ty, Decoration::ArrayStride);
-                stride.ok_or_else(no_layout)
+                stride.or(pointer.stride).ok_or_else(no_layout)
             }
         }
     }

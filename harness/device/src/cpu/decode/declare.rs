@@ -167,6 +167,13 @@ impl Decoder<'_> {
             StorageClass::Private => self.register_variable(ty, initial, true)?,
             // The invocations of a patch see each other's outputs.
             StorageClass::Output if self.program.stage == Stage::TessControl => {
+                if initial
+                    .iter()
+                    .flatten()
+                    .any(|&word| self.out.constant_value(word) != Some(0))
+                {
+                    return Err(Unsupported::InitializedPatches.into());
+                }
                 let pointer = self.shared_variable(ty)?;
                 self.declare_ports(variable, Reg(pointer.offset / WORD_BYTES))?;
                 pointer

@@ -15,7 +15,7 @@ impl Decoder<'_> {
         match inst.op {
             // A batch runs in lockstep, and each write is seen at once.
             Op::Nop | Op::Line | Op::NoLine | Op::ControlBarrier | Op::MemoryBarrier => Ok(()),
-            Op::ExtInst if self.module.is_non_semantic(inst) => Ok(()),
+            _ if self.module.is_non_semantic(inst) => Ok(()),
             Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(inst),
             Op::PtrAccessChain | Op::InBoundsPtrAccessChain => self.pointer_access_chain(inst),
             Op::AssumeTrueKHR => Ok(()),

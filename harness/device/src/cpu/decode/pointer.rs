@@ -59,6 +59,8 @@ pub(super) struct Pointer {
     pub(super) offset: u32,
     /// Whether it is an input or output. The pipeline has 32 bits for each small number of those.
     pub(super) is_port: bool,
+    /// The stride of the array that it is an element of, if that is known.
+    pub(super) stride: Option<u32>,
     /// That of the last struct member on the way.
     matrix: MatrixLayout,
 }
@@ -72,6 +74,7 @@ impl Pointer {
             index: Reg::ZERO,
             offset,
             is_port: false,
+            stride: None,
             matrix: MatrixLayout::default(),
         }
     }
@@ -80,6 +83,7 @@ impl Pointer {
         Self {
             ty,
             offset: self.offset.saturating_add(by),
+            stride: None,
             ..self
         }
     }
@@ -182,7 +186,10 @@ impl Decoder<'_> {
         for &index in indices {
             pointer = match self.module.ty(pointer.ty).kind {
                 Kind::Struct { .. } => self.member(&pointer, self.constant_word(index)?)?,
-                _ => self.element(&pointer, index)?,
+                _ => Pointer {
+                    stride: Some(self.elements(&pointer)?.2),
+                    ..self.element(&pointer, index)?
+                },
             };
         }
         Ok(pointer)

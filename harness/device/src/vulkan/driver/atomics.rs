@@ -12,6 +12,17 @@ use super::require;
 use crate::Result;
 use crate::inspect::{Atomic, AtomicOperation};
 
+/// The name of a feature in the specification.
+fn name(memory: &str, is_float: bool, bits: u8, operation: AtomicOperation) -> String {
+    let number = if is_float { "Float" } else { "Int" };
+    let kind = match operation {
+        AtomicOperation::Plain => "Atomics",
+        AtomicOperation::FloatAdd => "AtomicAdd",
+        AtomicOperation::FloatMinMax => "AtomicMinMax",
+    };
+    format!("shader{memory}{number}{bits}{kind}")
+}
+
 impl Features {
     pub(super) fn check_atomic(&self, atomic: Atomic) -> Result<()> {
         let Atomic {
@@ -19,38 +30,28 @@ impl Features {
             scalar,
             operation,
         } = atomic;
-        let number = match scalar.kind {
-            ScalarKind::Float => "Float",
-            _ if scalar.bits == 32 => return Ok(()),
-            _ => "Int",
-        };
+        let is_float = scalar.kind == ScalarKind::Float;
+        if !is_float && scalar.bits == 32 {
+            return Ok(());
+        }
         let (column, memory) = match class {
             StorageClass::Image => (2, "Image"),
             StorageClass::Workgroup => (1, "Shared"),
             _ => (0, "Buffer"),
         };
-        let kind = match operation {
-            AtomicOperation::Plain => "Atomics",
-            AtomicOperation::FloatAdd => "AtomicAdd",
-            AtomicOperation::FloatMinMax => "AtomicMinMax",
-        };
-        let row = self.atomics(scalar.kind == ScalarKind::Float, scalar.bits, operation);
-        require(
-            row[column],
-            &format!("shader{memory}{number}{}{kind}", scalar.bits),
-        )
+        let row = self.atomics(is_float, scalar.bits, operation);
+        require(row[column], &name(memory, is_float, scalar.bits, operation))
     }
 
-    /// Whether any memory has such atomics, which is all that their capability needs.
-    pub(super) fn has_atomics(
+    /// Refuses such atomics unless some memory has them, which is all that their capability needs.
+    pub(super) fn check_any_atomics(
         &self,
         is_float: bool,
         bits: u8,
         operation: AtomicOperation,
-    ) -> vk::Bool32 {
-        self.atomics(is_float, bits, operation)
-            .contains(&vk::TRUE)
-            .into()
+    ) -> Result<()> {
+        let has_any = self.atomics(is_float, bits, operation).contains(&vk::TRUE);
+        require(has_any.into(), &name("Buffer", is_float, bits, operation))
     }
 
     /// The features for buffers, shared memory and images.

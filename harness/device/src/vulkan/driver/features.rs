@@ -3,16 +3,21 @@
 use std::ffi::CStr;
 use std::ptr;
 
-use ash::{ext, khr, vk};
-use spirv::{Capability, ExecutionMode};
+use ash::{ext, google, khr, nv, vk};
+use snout_spirv::string_words;
 
 use super::physical::Physical;
 use super::{OrFail, require};
-use crate::inspect::AtomicOperation;
-use crate::{Result, Unsupported};
+use crate::Result;
 
 /// Extensions without features, which only allow the SPIR-V extension beside them.
-const SHADER_EXTENSIONS: [(&CStr, &str); 5] = [
+const SHADER_EXTENSIONS: [(&CStr, &str); 8] = [
+    (google::decorate_string::NAME, "SPV_GOOGLE_decorate_string"),
+    (
+        google::hlsl_functionality1::NAME,
+        "SPV_GOOGLE_hlsl_functionality1",
+    ),
+    (google::user_type::NAME, "SPV_GOOGLE_user_type"),
     (ext::shader_subgroup_ballot::NAME, "SPV_KHR_shader_ballot"),
     (ext::shader_subgroup_vote::NAME, "SPV_KHR_subgroup_vote"),
     (
@@ -46,9 +51,9 @@ const RECENT_EXTENSIONS: [(&CStr, u32); 6] = [
 /// Picks one of the features of `VK_KHR_portability_subset`.
 type SubsetFeature = fn(&vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'_>) -> vk::Bool32;
 
-/// Each row is a structure of features, and the extension that it needs.
+/// Each row is a structure of features, and the extensions of which it needs one.
 macro_rules! features {
-    ($($field:ident: $structure:ident $(if $extension:expr)?,)*) => {
+    ($($field:ident: $structure:ident $(if $($extension:path)|+)?,)*) => {
         #[derive(Clone, Default)]
         pub(super) struct Features {
             extensions: Vec<&'static CStr>,
@@ -57,12 +62,13 @@ macro_rules! features {
         }
 
         impl Features {
-            const EXTENSIONS: &[&CStr] = &[$($($extension,)?)*];
+            const EXTENSIONS: &[&CStr] = &[$($($($extension,)+)?)*];
 
             /// Lends `call` a chain of the structures that the driver knows.
             fn chained<T>(&mut self, call: impl FnOnce(&mut vk::PhysicalDeviceFeatures2<'_>) -> T) -> T {
                 let mut chain = vk::PhysicalDeviceFeatures2::default().features(self.core);
-                $(if [$($extension)?].iter().all(|name: &&CStr| self.extensions.contains(name)) {
+                let has_any = |names: &[&CStr]| names.iter().any(|it| self.extensions.contains(it));
+                $(if true $(&& has_any(&[$($extension),+]))? {
                     chain = chain.push_next(&mut self.$field);
                 })*
                 let result = call(&mut chain);
@@ -78,9 +84,9 @@ features! {
     v11: PhysicalDeviceVulkan11Features,
     v12: PhysicalDeviceVulkan12Features,
     v13: PhysicalDeviceVulkan13Features,
-    assumptions: PhysicalDeviceShaderExpectAssumeFeaturesKHR if khr::shader_expect_assume::NAME,
     advanced_blend: PhysicalDeviceBlendOperationAdvancedFeaturesEXT
         if ext::blend_operation_advanced::NAME,
+    assumptions: PhysicalDeviceShaderExpectAssumeFeaturesKHR if khr::shader_expect_assume::NAME,
     attachment_order: PhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT
         if ext::rasterization_order_attachment_access::NAME,
     barycentric: PhysicalDeviceFragmentShaderBarycentricFeaturesKHR
@@ -93,7 +99,8 @@ features! {
     clock: PhysicalDeviceShaderClockFeaturesKHR if khr::shader_clock::NAME,
     depth_clamp: PhysicalDeviceDepthClampZeroOneFeaturesEXT if ext::depth_clamp_zero_one::NAME,
     depth_clip: PhysicalDeviceDepthClipControlFeaturesEXT if ext::depth_clip_control::NAME,
-    derivatives: PhysicalDeviceComputeShaderDerivativesFeaturesNV if COMPUTE_DERIVATIVES,
+    derivatives: PhysicalDeviceComputeShaderDerivativesFeaturesNV
+        if COMPUTE_DERIVATIVES | nv::compute_shader_derivatives::NAME,
     early_and_late: PhysicalDeviceShaderEarlyAndLateFragmentTestsFeaturesAMD
         if ash::amd::shader_early_and_late_fragment_tests::NAME,
     executables: PhysicalDevicePipelineExecutablePropertiesFeaturesKHR
@@ -136,9 +143,10 @@ impl Features {
                 .iter()
                 .any(|it| it.extension_name_as_c_str() == Ok(name))
         };
+        let known_patch = layer.map_or(u32::MAX, vk::api_version_patch);
         let is_allowed = |name: &&CStr| {
             let recent = RECENT_EXTENSIONS.iter().find(|row| row.0 == *name);
-            (layer.zip(recent)).is_none_or(|(layer, row)| vk::api_version_patch(layer) >= row.1)
+            recent.is_none_or(|row| row.1 <= known_patch)
         };
         let known = Self::EXTENSIONS
             .iter()
@@ -203,284 +211,39 @@ impl Features {
         }
     }
 
-    /// Refuses an execution mode that has a feature, and no capability to be refused for.
-    pub(super) fn check_mode(&self, mode: ExecutionMode) -> Result<()> {
-        match mode {
-            ExecutionMode::Isolines => {
-                self.check_subset(|it| it.tessellation_isolines, "tessellationIsolines")
-            }
-            ExecutionMode::PointMode => {
-                self.check_subset(|it| it.tessellation_point_mode, "tessellationPointMode")
-            }
-            ExecutionMode::EarlyAndLateFragmentTestsAMD => require(
-                self.early_and_late.shader_early_and_late_fragment_tests,
-                "shaderEarlyAndLateFragmentTests",
-            ),
-            ExecutionMode::MaximallyReconvergesKHR => require(
-                self.reconvergence.shader_maximal_reconvergence,
-                "shaderMaximalReconvergence",
-            ),
-            ExecutionMode::SubgroupUniformControlFlowKHR => require(
-                self.uniform_flow.shader_subgroup_uniform_control_flow,
-                "shaderSubgroupUniformControlFlow",
-            ),
-            _ => Ok(()),
+    /// A module with the name that the driver knows for the extension of derivatives in compute
+    /// shaders. The two extensions differ in nothing else, and their names have as many words.
+    pub(super) fn respelled(&self, module: &[u32]) -> Vec<u32> {
+        let mut names = ["KHR", "NV"].map(|it| format!("SPV_{it}_compute_shader_derivatives"));
+        if !self.extensions.contains(&COMPUTE_DERIVATIVES) {
+            names.reverse();
         }
-    }
-
-    /// Refuses a capability whose feature is not enabled, as the appendix on SPIR-V pairs them.
-    pub(super) fn check_capability(&self, capability: Capability) -> Result<()> {
-        use AtomicOperation::{FloatAdd, FloatMinMax, Plain};
-        use Capability::*;
-        let Features {
-            core,
-            v11,
-            v12,
-            v13,
-            ..
-        } = self;
-        let (is_present, feature) = match capability {
-            Matrix
-            | Shader
-            | Sampled1D
-            | Image1D
-            | SampledBuffer
-            | ImageBuffer
-            | ImageQuery
-            | InputAttachment
-            | DerivativeControl
-            | StorageImageExtendedFormats
-            | ShaderNonUniform
-            | UniformDecoration
-            | DeviceGroup => return Ok(()),
-            // Their extensions are checked.
-            SubgroupBallotKHR
-            | SubgroupVoteKHR
-            | StencilExportEXT
-            | SampleMaskPostDepthCoverage => return Ok(()),
-            Geometry => (core.geometry_shader, "geometryShader"),
-            Tessellation => (core.tessellation_shader, "tessellationShader"),
-            TessellationPointSize | GeometryPointSize => (
-                core.shader_tessellation_and_geometry_point_size,
-                "shaderTessellationAndGeometryPointSize",
-            ),
-            Float16 => (v12.shader_float16, "shaderFloat16"),
-            Float64 => (core.shader_float64, "shaderFloat64"),
-            Int8 => (v12.shader_int8, "shaderInt8"),
-            Int16 => (core.shader_int16, "shaderInt16"),
-            Int64 => (core.shader_int64, "shaderInt64"),
-            Int64Atomics => (
-                self.has_atomics(false, 64, Plain),
-                "shaderBufferInt64Atomics",
-            ),
-            AtomicFloat32AddEXT => (
-                self.has_atomics(true, 32, FloatAdd),
-                "shaderBufferFloat32AtomicAdd",
-            ),
-            AtomicFloat16AddEXT => (
-                self.has_atomics(true, 16, FloatAdd),
-                "shaderBufferFloat16AtomicAdd",
-            ),
-            AtomicFloat16MinMaxEXT => (
-                self.has_atomics(true, 16, FloatMinMax),
-                "shaderBufferFloat16AtomicMinMax",
-            ),
-            AtomicFloat64AddEXT => (
-                self.has_atomics(true, 64, FloatAdd),
-                "shaderBufferFloat64AtomicAdd",
-            ),
-            AtomicFloat64MinMaxEXT => (
-                self.has_atomics(true, 64, FloatMinMax),
-                "shaderBufferFloat64AtomicMinMax",
-            ),
-            ClipDistance => (core.shader_clip_distance, "shaderClipDistance"),
-            CullDistance => (core.shader_cull_distance, "shaderCullDistance"),
-            ImageGatherExtended => (
-                core.shader_image_gather_extended,
-                "shaderImageGatherExtended",
-            ),
-            StorageImageMultisample | ImageMSArray => (
-                core.shader_storage_image_multisample,
-                "shaderStorageImageMultisample",
-            ),
-            ImageCubeArray | SampledCubeArray => (core.image_cube_array, "imageCubeArray"),
-            StorageImageReadWithoutFormat => (
-                core.shader_storage_image_read_without_format,
-                "shaderStorageImageReadWithoutFormat",
-            ),
-            StorageImageWriteWithoutFormat => (
-                core.shader_storage_image_write_without_format,
-                "shaderStorageImageWriteWithoutFormat",
-            ),
-            AtomicFloat32MinMaxEXT => (
-                self.has_atomics(true, 32, FloatMinMax),
-                "shaderBufferFloat32AtomicMinMax",
-            ),
-            FragmentShaderPixelInterlockEXT => (
-                self.interlock.fragment_shader_pixel_interlock,
-                "fragmentShaderPixelInterlock",
-            ),
-            FragmentShaderSampleInterlockEXT => (
-                self.interlock.fragment_shader_sample_interlock,
-                "fragmentShaderSampleInterlock",
-            ),
-            MinLod => (core.shader_resource_min_lod, "shaderResourceMinLod"),
-            SampleRateShading => (core.sample_rate_shading, "sampleRateShading"),
-            InterpolationFunction => {
-                self.check_subset(
-                    |it| it.shader_sample_rate_interpolation_functions,
-                    "shaderSampleRateInterpolationFunctions",
-                )?;
-                (core.sample_rate_shading, "sampleRateShading")
-            }
-            UniformBufferArrayDynamicIndexing => (
-                core.shader_uniform_buffer_array_dynamic_indexing,
-                "shaderUniformBufferArrayDynamicIndexing",
-            ),
-            StorageBufferArrayDynamicIndexing => (
-                core.shader_storage_buffer_array_dynamic_indexing,
-                "shaderStorageBufferArrayDynamicIndexing",
-            ),
-            SampledImageArrayDynamicIndexing => (
-                core.shader_sampled_image_array_dynamic_indexing,
-                "shaderSampledImageArrayDynamicIndexing",
-            ),
-            StorageImageArrayDynamicIndexing => (
-                core.shader_storage_image_array_dynamic_indexing,
-                "shaderStorageImageArrayDynamicIndexing",
-            ),
-            UniformTexelBufferArrayDynamicIndexing => (
-                v12.shader_uniform_texel_buffer_array_dynamic_indexing,
-                "shaderUniformTexelBufferArrayDynamicIndexing",
-            ),
-            StorageTexelBufferArrayDynamicIndexing => (
-                v12.shader_storage_texel_buffer_array_dynamic_indexing,
-                "shaderStorageTexelBufferArrayDynamicIndexing",
-            ),
-            RuntimeDescriptorArray => (v12.runtime_descriptor_array, "runtimeDescriptorArray"),
-            UniformBufferArrayNonUniformIndexing => (
-                v12.shader_uniform_buffer_array_non_uniform_indexing,
-                "shaderUniformBufferArrayNonUniformIndexing",
-            ),
-            StorageBufferArrayNonUniformIndexing => (
-                v12.shader_storage_buffer_array_non_uniform_indexing,
-                "shaderStorageBufferArrayNonUniformIndexing",
-            ),
-            StorageImageArrayNonUniformIndexing => (
-                v12.shader_storage_image_array_non_uniform_indexing,
-                "shaderStorageImageArrayNonUniformIndexing",
-            ),
-            UniformTexelBufferArrayNonUniformIndexing => (
-                v12.shader_uniform_texel_buffer_array_non_uniform_indexing,
-                "shaderUniformTexelBufferArrayNonUniformIndexing",
-            ),
-            StorageTexelBufferArrayNonUniformIndexing => (
-                v12.shader_storage_texel_buffer_array_non_uniform_indexing,
-                "shaderStorageTexelBufferArrayNonUniformIndexing",
-            ),
-            SampledImageArrayNonUniformIndexing => (
-                v12.shader_sampled_image_array_non_uniform_indexing,
-                "shaderSampledImageArrayNonUniformIndexing",
-            ),
-            MultiViewport => (core.multi_viewport, "multiViewport"),
-            ShaderLayer => (v12.shader_output_layer, "shaderOutputLayer"),
-            ShaderViewportIndex => (
-                v12.shader_output_viewport_index,
-                "shaderOutputViewportIndex",
-            ),
-            DrawParameters => (v11.shader_draw_parameters, "shaderDrawParameters"),
-            FragmentBarycentricKHR => (
-                self.barycentric.fragment_shader_barycentric,
-                "fragmentShaderBarycentric",
-            ),
-            InputAttachmentArrayDynamicIndexing => (
-                v12.shader_input_attachment_array_dynamic_indexing,
-                "shaderInputAttachmentArrayDynamicIndexing",
-            ),
-            InputAttachmentArrayNonUniformIndexing => (
-                v12.shader_input_attachment_array_non_uniform_indexing,
-                "shaderInputAttachmentArrayNonUniformIndexing",
-            ),
-            MultiView => (v11.multiview, "multiview"),
-            StorageBuffer16BitAccess => {
-                (v11.storage_buffer16_bit_access, "storageBuffer16BitAccess")
-            }
-            StorageBuffer8BitAccess => (v12.storage_buffer8_bit_access, "storageBuffer8BitAccess"),
-            UniformAndStorageBuffer16BitAccess => (
-                v11.uniform_and_storage_buffer16_bit_access,
-                "uniformAndStorageBuffer16BitAccess",
-            ),
-            StoragePushConstant16 => (v11.storage_push_constant16, "storagePushConstant16"),
-            StorageInputOutput16 => (v11.storage_input_output16, "storageInputOutput16"),
-            UniformAndStorageBuffer8BitAccess => (
-                v12.uniform_and_storage_buffer8_bit_access,
-                "uniformAndStorageBuffer8BitAccess",
-            ),
-            StoragePushConstant8 => (v12.storage_push_constant8, "storagePushConstant8"),
-            PhysicalStorageBufferAddresses => (v12.buffer_device_address, "bufferDeviceAddress"),
-            WorkgroupMemoryExplicitLayoutKHR => (
-                self.shared_layout.workgroup_memory_explicit_layout,
-                "workgroupMemoryExplicitLayout",
-            ),
-            WorkgroupMemoryExplicitLayout8BitAccessKHR => (
-                self.shared_layout
-                    .workgroup_memory_explicit_layout8_bit_access,
-                "workgroupMemoryExplicitLayout8BitAccess",
-            ),
-            WorkgroupMemoryExplicitLayout16BitAccessKHR => (
-                self.shared_layout
-                    .workgroup_memory_explicit_layout16_bit_access,
-                "workgroupMemoryExplicitLayout16BitAccess",
-            ),
-            DotProduct
-            | DotProductInputAll
-            | DotProductInput4x8Bit
-            | DotProductInput4x8BitPacked => {
-                (v13.shader_integer_dot_product, "shaderIntegerDotProduct")
-            }
-            ComputeDerivativeGroupQuadsKHR => (
-                self.derivatives.compute_derivative_group_quads,
-                "computeDerivativeGroupQuads",
-            ),
-            ComputeDerivativeGroupLinearKHR => (
-                self.derivatives.compute_derivative_group_linear,
-                "computeDerivativeGroupLinear",
-            ),
-            QuadControlKHR => (self.quads.shader_quad_control, "shaderQuadControl"),
-            GroupNonUniformRotateKHR => {
-                (self.rotate.shader_subgroup_rotate, "shaderSubgroupRotate")
-            }
-            ExpectAssumeKHR => (self.assumptions.shader_expect_assume, "shaderExpectAssume"),
-            FloatControls2 => (
-                self.float_controls.shader_float_controls2,
-                "shaderFloatControls2",
-            ),
-            VariablePointers => (v11.variable_pointers, "variablePointers"),
-            VariablePointersStorageBuffer => (
-                v11.variable_pointers_storage_buffer,
-                "variablePointersStorageBuffer",
-            ),
-            VulkanMemoryModel => (v12.vulkan_memory_model, "vulkanMemoryModel"),
-            VulkanMemoryModelDeviceScope => (
-                v12.vulkan_memory_model_device_scope,
-                "vulkanMemoryModelDeviceScope",
-            ),
-            DemoteToHelperInvocation => (
-                v13.shader_demote_to_helper_invocation,
-                "shaderDemoteToHelperInvocation",
-            ),
-            ShaderClockKHR => (self.clock.shader_subgroup_clock, "shaderSubgroupClock"),
-            TransformFeedback => (self.feedback.transform_feedback, "transformFeedback"),
-            GeometryStreams => (self.feedback.geometry_streams, "geometryStreams"),
-            other => return Err(Unsupported::Capability(other).into()),
-        };
-        require(is_present, feature)
+        let [known, other] = names.map(|name| string_words(&name));
+        let mut words = module.to_vec();
+        if let Some(at) = module.windows(other.len()).position(|it| *it == *other) {
+            words[at..][..known.len()].copy_from_slice(&known);
+        }
+        words
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Unsupported;
+
+    #[test]
+    fn derivatives_get_the_name_that_the_driver_knows() {
+        let module = |vendor: &str| {
+            let text = format!("OpExtension \"SPV_{vendor}_compute_shader_derivatives\"");
+            snout_spirv::assemble(&text, snout_spirv::Version::new(1, 5)).unwrap()
+        };
+        let mut features = Features::default();
+        assert_eq!(features.respelled(&module("KHR")), module("NV"));
+        features.extensions.push(COMPUTE_DERIVATIVES);
+        assert_eq!(features.respelled(&module("NV")), module("KHR"));
+        assert_eq!(features.respelled(&module("KHR")), module("KHR"));
+    }
 
     #[test]
     fn only_a_portability_driver_lacks_parts_of_the_subset() {

@@ -3,8 +3,6 @@
 //! A variant depends on what is bound and on which buffers have an address, so it is made when a
 //! command needs it. A pipeline that is only compiled has the shaders themselves.
 
-use spirv::Capability;
-
 use super::Driver;
 use super::shader::Shader;
 use crate::vulkan::guards;
@@ -61,8 +59,7 @@ impl Driver {
         {
             return Err(Unsupported::RuntimeAttachmentArrays.into());
         }
-        let capabilities = &shader.interface.capabilities;
-        let uses_addresses = capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
+        let uses_addresses = shader.interface.uses_addresses();
         let variant = Variant {
             shader: id,
             array_length: array_length(shader, descriptors),

@@ -15,6 +15,7 @@
 
 mod atomics;
 mod buffer;
+mod capabilities;
 mod context;
 mod convert;
 mod descriptors;

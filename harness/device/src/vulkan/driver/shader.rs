@@ -73,7 +73,11 @@ impl Driver {
                 constant_bytes.extend(&bits.to_le_bytes()[..size]);
             }
         }
-        let info = vk::ShaderModuleCreateInfo::default().code(desc.words);
+        let mut names = interface.extensions.iter();
+        let has_derivatives = names.any(|it| it.ends_with("_compute_shader_derivatives"));
+        let respelled = has_derivatives.then(|| self.context.features.respelled(desc.words));
+        let words = respelled.as_deref().unwrap_or(desc.words);
+        let info = vk::ShaderModuleCreateInfo::default().code(words);
         // SAFETY: the module's outline is sound. If its insides are not, the harm that the driver
         // can do ends with this process.
         let module = unsafe { self.context.device.create_shader_module(&info, None) };
@@ -122,7 +126,7 @@ impl Driver {
             kind => kind == BindingKind::StorageBuffer,
         });
         match stage {
-            _ if !may_store => Ok(()),
+            _ if !may_store && !interface.uses_addresses() => Ok(()),
             Stage::Compute => Ok(()),
             Stage::Fragment => require(
                 features.core.fragment_stores_and_atomics,
