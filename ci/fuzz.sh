@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes one parser, from seeds that are made of the corpus. It needs nightly Rust and cargo-fuzz.
 #
-#     ci/fuzz.sh script|glsl|ir|spirv|log [SECONDS [LIBFUZZER_FLAG...]]
+#     ci/fuzz.sh script|amber|vkscript|deqp|glsl|ir|spirv|log [SECONDS [LIBFUZZER_FLAG...]]
 #
 # Inputs that reach new code collect in ci/fuzz/corpus, and faults in ci/fuzz/artifacts.
 set -euo pipefail
@@ -17,6 +17,7 @@ snout() {
 
 case $target in
 script | glsl) cp -r corpus "$seeds" ;;
+amber | vkscript | deqp) cp -r "corpus/$target" "$seeds" ;;
 ir)
     cp compiler/tests/tools/modules/*.ir "$seeds"
     snout run corpus --profile default --profile unoptimized --dump-ir "$seeds"

@@ -22,6 +22,13 @@ mod files;
 mod formats;
 #[cfg(any(fuzzing, clippy))]
 pub mod fuzzing;
+/// The part of that which `cargo test` tries on mutants of the corpus.
+#[cfg(all(test, not(any(fuzzing, clippy))))]
+#[expect(unreachable_pub, reason = "it is public where a fuzzer calls it")]
+mod fuzzing {
+    mod scripts;
+    mod small_device;
+}
 mod gl;
 mod harness;
 mod judge;

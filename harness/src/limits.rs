@@ -11,6 +11,12 @@ pub(crate) const YAML_NESTING: Limit = Limit::new("YAML nesting", 128);
 pub(crate) const CONFIG_BYTES: Limit = Limit::new("bytes of an expanded snout.yaml", 1 << 23);
 pub(crate) const CALLED_COMMANDS: Limit = Limit::new("commands of display lists", 1 << 20);
 pub(crate) const INPUT_ATTACHMENTS: Limit = Limit::new("input attachments of a script", 256);
+pub(crate) const SCRIPT_COMMANDS: Limit = Limit::new("commands that a script runs", 1 << 20);
+pub(crate) const SCRIPT_BYTES: Limit = Limit::new("bytes that a script moves", 1 << 32);
+pub(crate) const PIPELINES: Limit = Limit::new("pipelines in a script", 256);
+pub(crate) const ELEMENT_VALUES: Limit = Limit::new("values in a script's structures", 1 << 18);
+pub(crate) const CASES: Limit = Limit::new("cases in a file", 1 << 16);
+pub(crate) const GROUP_NESTING: Limit = Limit::new("nested groups and imports", 32);
 pub(crate) const VARIANTS: Limit = Limit::new("variants of a program's stages", 512);
 pub(crate) const VARIANT_WORDS: Limit = Limit::new("words in all variants", 1 << 24);
 pub(crate) const CAPTURED_BYTES: Limit = Limit::new("bytes of captured outputs", 1 << 27);
@@ -30,6 +36,12 @@ mod tests {
             CONFIG_BYTES,
             CALLED_COMMANDS,
             INPUT_ATTACHMENTS,
+            SCRIPT_COMMANDS,
+            SCRIPT_BYTES,
+            PIPELINES,
+            ELEMENT_VALUES,
+            CASES,
+            GROUP_NESTING,
             VARIANTS,
             VARIANT_WORDS,
             CAPTURED_BYTES,

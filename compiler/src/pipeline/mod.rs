@@ -169,6 +169,17 @@ impl Pipeline {
         self
     }
 
+    /// What is left of its limits after these runs, so that several programs can share them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn after(mut self, runs: &[PassRun]) -> Pipeline {
+        let passes = runs.iter().filter(|run| run.changed && !run.required);
+        let rules: usize = runs.iter().map(|run| run.rules.len()).sum();
+        self.pass_limit = self.pass_limit.map(|it| it.saturating_sub(passes.count()));
+        self.rule_limit = self.rule_limit.map(|it| it.saturating_sub(rules));
+        self
+    }
+
     /// The names of all its passes, built in and inserted.
     pub fn pass_names(&self) -> Vec<&str> {
         let mut names: Vec<&str> = passes::names().collect();

@@ -139,8 +139,15 @@ fn spirv(outcomes: &[Outcome], stage: Option<Stage>) -> Result<&[u32], String> {
         .iter()
         .filter(|dump| stage.is_none_or(|stage| dump.stage == stage));
     let last = dumps
+        .clone()
         .filter(|dump| dump.variant == 0)
         .max_by_key(|dump| dump.stage);
+    let mut rivals = dumps.filter(|dump| dump.variant == 0);
+    if last.is_some_and(|last| rivals.any(|it| it.stage == last.stage && it.words != last.words)) {
+        return Err(
+            "--output takes the SPIR-V of one pipeline: --dump-spirv writes all".to_owned(),
+        );
+    }
     last.map(|dump| dump.words.as_slice())
         .ok_or_else(|| "there is no SPIR-V to write".to_owned())
 }

@@ -63,6 +63,7 @@ impl fmt::Display for Step<'_> {
             pass,
             filter,
             stage,
+            pipeline,
             rule,
             changes,
             ..
@@ -74,6 +75,9 @@ impl fmt::Display for Step<'_> {
         stage
             .iter()
             .try_for_each(|stage| write!(f, " on the {stage} shader"))?;
+        if let Some(pipeline) = pipeline {
+            write!(f, " of {}", Printable(pipeline))?;
+        }
         rule.iter()
             .try_for_each(|rule| write!(f, ", at its rule `{rule}`"))?;
         writeln!(f)?;

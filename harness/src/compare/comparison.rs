@@ -233,7 +233,7 @@ impl Comparison {
                 profile: profile.to_owned(),
                 ..Record::default()
             };
-            let file_name = record.ir_file_name(&shader.stage.to_lowercase());
+            let file_name = record.ir_file_name(&shader.stage);
             files::read_text(&paths::below(self.ir[side].as_ref()?, &file_name)).ok()
         };
         Some([read(0)?, read(1)?])

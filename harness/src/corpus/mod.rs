@@ -17,6 +17,7 @@ pub(crate) use search::{Listing, at_paths, find, select};
 pub(crate) use selection::{Selection, Shard};
 
 use crate::error::{Error, Result};
+use crate::formats::deqp::CaseLibraries;
 use crate::formats::piglit::SUFFIX;
 use crate::formats::program::Programs;
 use crate::formats::{Case, Format};
@@ -36,6 +37,11 @@ impl Test {
         let contents = self.case.loader.load(&self.case.path)?;
         Plan::new(contents, config, overrides)
     }
+}
+
+/// Whether a test that a search did not list may be in a file of many, which is malformed.
+pub(crate) fn is_in_broken_file(root: &Path, name: &str) -> bool {
+    CaseLibraries.claims(&CaseLibraries.file_of(Path::new(name))) && find(root, name).is_some()
 }
 
 pub(crate) fn is_config(path: &Path) -> bool {

@@ -56,6 +56,12 @@ impl NearMisses {
 
     /// A line for each near miss, beside these tests.
     pub(super) fn notes(mut self, tests: &[Case]) -> Vec<String> {
+        // Only now is it worth opening the scripts.
+        if !self.shaders.is_empty() {
+            let named = tests.iter().flat_map(|it| it.loader.files_named(&it.path));
+            self.listed
+                .extend(named.map(|path| paths::normalized(&path)));
+        }
         let is_listed = |path: &Path| self.listed.contains(&paths::normalized(path));
         self.misnamed.retain(|(path, _)| !is_listed(path));
         self.misnamed.sort();

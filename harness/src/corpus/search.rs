@@ -3,11 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::near_miss::NearMisses;
 use super::{SUFFIX, Selection, config, is_config};
 use crate::error::{Error, InFile, Result};
-use crate::formats::program::{Api, loose_cases};
-use crate::formats::{self, Case, FORMATS};
+use crate::formats::program::{Api, FILE_NAME, Programs, loose_cases};
+use crate::formats::vulkan::Scripts;
+use crate::formats::{self, Case, FORMATS, Format, Found};
 use crate::{files, paths};
 
 /// What a search found.
@@ -28,7 +31,7 @@ pub(crate) fn select(root: &Path, selection: &Selection) -> Result<Listing> {
                 .tests
                 .extend(names.iter().filter_map(|name| find(root, name)));
         }
-        None => files::walk(root, |path, file| search.visit(path, file))?,
+        None => files::walk(root, |path, file| search.visit(root, path, file))?,
     }
     search.finish()
 }
@@ -59,9 +62,15 @@ pub(crate) fn at_paths(given: &[PathBuf], api: Api) -> Result<Listing> {
                 None => return Err(Error::in_file(path, error)),
             },
             Ok(kind) if kind.is_dir() => {
-                files::walk(path, |path, _| search.visit(path, &paths::slashed(path)))?;
+                files::walk(path, |file, _| {
+                    search.visit(path, file, &paths::slashed(file))
+                })?;
             }
             Ok(_) if let Some(cases) = loose(path) => search.add(path, Ok(cases)),
+            Ok(_) if let programs @ [_, ..] = &programs_with_script(path, None)[..] => {
+                let named = programs.iter().filter_map(|it| find_at(Path::new(it)));
+                search.tests.extend(named);
+            }
             Ok(_) => search.add(path, formats::cases_given(path, &paths::slashed(path))),
         }
     }
@@ -71,13 +80,13 @@ pub(crate) fn at_paths(given: &[PathBuf], api: Api) -> Result<Listing> {
 /// The test below `root` that has this name, if there is one. It lists no folder.
 pub(crate) fn find(root: &Path, name: &str) -> Option<Case> {
     let from_root = |path: &Path| Some(paths::slashed(path.strip_prefix(root).ok()?));
-    let at = |place: &Path| find_named(&paths::below(root, place), name, from_root);
+    let at = |place: &Path| find_named(&paths::below(root, place), Some(root), name, from_root);
     at(Path::new(name)).or_else(|| at(&paths::unescaped(name)?))
 }
 
 /// The test at a path such as `corpus/water[SHADOWS]`, which need not be a file's.
 pub(super) fn find_at(place: &Path) -> Option<Case> {
-    find_named(place, &paths::slashed(place), |path| {
+    find_named(place, None, &paths::slashed(place), |path| {
         Some(paths::slashed(path))
     })
 }
@@ -91,7 +100,12 @@ fn find_entry_point(place: &Path, api: Api) -> Option<Case> {
 }
 
 /// `name_of` gives the name of a file.
-fn find_named(place: &Path, name: &str, name_of: impl Fn(&Path) -> Option<String>) -> Option<Case> {
+fn find_named(
+    place: &Path,
+    corpus: Option<&Path>,
+    name: &str,
+    name_of: impl Fn(&Path) -> Option<String>,
+) -> Option<Case> {
     if name_of(place)? != name {
         return None;
     }
@@ -100,16 +114,45 @@ fn find_named(place: &Path, name: &str, name_of: impl Fn(&Path) -> Option<String
         if !format.claims(&path) || fs::symlink_metadata(&path).is_err() || path.is_dir() {
             return None;
         }
-        match checked(&path, format.cases(&path, &name_of(&path)?, &|_| true)) {
-            Ok(cases) => cases.into_iter().find(|case| case.name == name),
+        let found = Found {
+            path: &path,
+            name: &name_of(&path)?,
+            corpus,
+        };
+        match checked(&path, format.case(found, name)) {
+            Ok(case) => case.filter(|_| programs_with_script(&path, corpus).is_empty()),
             // A file that is broken may hold it, and then fails it with the reason.
             Err(error) => Some(Case::new(name, &path, error)),
         }
     })
 }
 
+/// The places of the programs that have the file at `path` as their script, which makes it no test
+/// of its own. With no search, only the `snout.yaml` files above it are known.
+fn programs_with_script(path: &Path, corpus: Option<&Path>) -> Vec<String> {
+    if !Scripts.claims(path) {
+        return Vec::new();
+    }
+    let script = paths::normalized(path);
+    let is_inside = |folder: &&Path| corpus.is_none_or(|corpus| folder.starts_with(corpus));
+    let listings = path.ancestors().skip(1).take_while(is_inside);
+    let programs = listings.flat_map(|folder| {
+        let path = &folder.join(FILE_NAME);
+        let name = &paths::slashed(path);
+        Programs
+            .cases_given(Found { path, name, corpus })
+            .unwrap_or_default()
+    });
+    let has_it = |case: &Case| {
+        case.loader
+            .script_file()
+            .is_some_and(|it| paths::normalized(it) == script)
+    };
+    programs.filter(has_it).map(|case| case.name).collect()
+}
+
 /// The cases of the file at `path`, unless a mistake in it may hide some.
-fn checked(path: &Path, cases: Result<Vec<Case>>) -> Result<Vec<Case>> {
+fn checked<T>(path: &Path, cases: Result<T>) -> Result<T> {
     if is_config(path) {
         config::check_keys(path)?;
     }
@@ -120,6 +163,8 @@ struct Search<'a> {
     selection: &'a Selection,
     tests: Vec<Case>,
     near_misses: NearMisses,
+    /// The files that programs have as their scripts.
+    scripts: FxHashSet<PathBuf>,
     /// About the first file that could not be listed.
     error: Option<Error>,
 }
@@ -130,15 +175,23 @@ impl<'a> Search<'a> {
             selection,
             tests: Vec::new(),
             near_misses: NearMisses::default(),
+            scripts: FxHashSet::default(),
             error: None,
         }
     }
 
     /// Takes the file at `path`, whose name is `file`.
-    fn visit(&mut self, path: &Path, file: &str) {
+    fn visit(&mut self, corpus: &Path, path: &Path, file: &str) {
         let wanted = |name: &str| self.selection.matches(name);
         let cases = match formats::of(path) {
-            Some(format) => format.cases(path, file, &wanted),
+            Some(format) => format.cases(
+                Found {
+                    path,
+                    name: file,
+                    corpus: Some(corpus),
+                },
+                &wanted,
+            ),
             None => Ok(Vec::new()),
         };
         let is_empty = cases.as_ref().is_ok_and(Vec::is_empty);
@@ -155,16 +208,21 @@ impl<'a> Search<'a> {
         });
         for case in cases {
             self.near_misses.listed(case.loader.shader_files());
+            self.scripts
+                .extend(case.loader.script_file().map(paths::normalized));
             if self.selection.matches(&case.name) {
                 self.tests.push(case);
             }
         }
     }
 
-    fn finish(self) -> Result<Listing> {
+    fn finish(mut self) -> Result<Listing> {
         if let Some(error) = self.error {
             return Err(error);
         }
+        self.tests.retain(|case| {
+            !Scripts.claims(&case.path) || !self.scripts.contains(&paths::normalized(&case.path))
+        });
         let tests = sorted(self.tests)?;
         let notes = self.near_misses.notes(&tests);
         Ok(Listing { tests, notes })

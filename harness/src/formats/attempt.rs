@@ -141,15 +141,17 @@ impl<'a> Attempt<'a> {
     pub(super) fn record_program(&mut self, modules: &Modules<'_>) {
         let program = modules.program;
         let outcome = &mut self.outcome;
-        outcome
-            .inserted_passes_run
-            .clone_from(&program.inserted_passes_run);
-        outcome.passes.clone_from(&program.trace);
-        outcome.record.from_spirv = program.shaders.iter().any(Shader::is_from_spirv);
+        let pipeline = || modules.name.map(str::to_owned);
+        let inserted = &program.inserted_passes_run;
+        outcome.inserted_passes_run.extend_from_slice(inserted);
+        let runs = program.trace.iter().map(|run| (pipeline(), run.clone()));
+        outcome.passes.extend(runs);
+        outcome.record.from_spirv |= program.shaders.iter().any(Shader::is_from_spirv);
         for shader in program.shaders.iter().filter(|it| !it.is_supplied()) {
             let stage = shader.stage();
             outcome.record.shaders.push(record::Shader {
                 stage,
+                pipeline: pipeline(),
                 stats: match shader.unread() {
                     Some(_) => record::Stats::default(),
                     None => shader.stats().iter().collect(),
@@ -159,15 +161,41 @@ impl<'a> Attempt<'a> {
             });
             if self.options.keep_ir && shader.unread().is_none() {
                 let text = shader.ir_text();
-                outcome.ir.push(IrDump { stage, text });
+                outcome.ir.push(IrDump {
+                    stage,
+                    pipeline: pipeline(),
+                    text,
+                });
+            }
+        }
+    }
+
+    /// What [`Self::record_program`] noted of these modules' stages.
+    pub(super) fn recorded(
+        &mut self,
+        modules: &Modules<'_>,
+    ) -> impl Iterator<Item = &mut record::Shader> {
+        let shaders = self.outcome.record.shaders.iter_mut();
+        shaders.filter(|recorded| {
+            let mut own = modules.program.shaders.iter();
+            recorded.pipeline.as_deref() == modules.name
+                && own.any(|it| it.stage() == recorded.stage)
+        })
+    }
+
+    /// Adds to each stage's statistics what the device has run of it.
+    pub(super) fn record_executed(&mut self, modules: &Modules<'_>, device: &mut dyn Device) {
+        for shader in self.recorded(modules) {
+            let loaded = modules.of(shader.stage).filter_map(|it| it.on_device);
+            if let Some(executed) = loaded.map(|id| Some(device.counters(id)?.executed)).sum() {
+                shader.stats.insert("executed", executed);
             }
         }
     }
 
     /// Moves the statistics by what the filters did to each stage's first module.
     fn count_filtered(&mut self, modules: &Modules<'_>) {
-        let shaders = self.outcome.record.shaders.iter_mut();
-        for recorded in shaders.filter(|it| it.uncounted.is_none()) {
+        for recorded in self.recorded(modules).filter(|it| it.uncounted.is_none()) {
             let module = modules.of(recorded.stage).next();
             let filtered = module.and_then(|module| module.filtered.as_ref());
             let mut shaders = modules.program.shaders.iter();
@@ -196,6 +224,7 @@ impl<'a> Attempt<'a> {
                 .spirv
                 .extend(all().map(|(variant, module)| SpirvDump {
                     stage: module.stage,
+                    pipeline: modules.name.map(str::to_owned),
                     variant,
                     words: module.words().to_vec(),
                 }));

@@ -20,7 +20,7 @@ pub(super) fn compile(
         .compile(device, gl::initial_variant(api))
         .map_err(|error| Stop::of(&error))?
     {
-        let mut shaders = attempt.outcome.record.shaders.iter_mut();
+        let mut shaders = attempt.recorded(modules);
         // A stage that our compiler supplied has no record.
         let Some(shader) = shaders.find(|shader| shader.stage == stage) else {
             continue;

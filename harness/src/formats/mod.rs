@@ -4,8 +4,11 @@
 //! comes, and gives its [`Contents`]. Their [`Runnable`] then makes the calls of the compiler and
 //! the session, directly or through the GL layer, and an [`Attempt`] keeps what comes of those.
 
+mod amber;
 mod attempt;
+pub(crate) mod deqp;
 mod driver;
+mod fence;
 mod hash;
 mod outcome;
 pub(crate) mod piglit;
@@ -13,6 +16,8 @@ pub(crate) mod program;
 mod snippet;
 mod stop;
 mod validate;
+mod vkscript;
+pub(crate) mod vulkan;
 
 use std::path::{Path, PathBuf};
 
@@ -27,10 +32,19 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::gl::script::Requirements;
 use crate::session::tools::compiler::Compiler;
+use deqp::CaseLibraries;
+use fence::Fence;
 use piglit::{CompilerTests, ShaderTests};
 use program::{Programs, Sources};
+use vulkan::Scripts;
 
-pub(crate) const FORMATS: [&dyn Format; 3] = [&ShaderTests, &CompilerTests, &Programs];
+pub(crate) const FORMATS: [&dyn Format; 5] = [
+    &ShaderTests,
+    &CompilerTests,
+    &Programs,
+    &Scripts,
+    &CaseLibraries,
+];
 
 /// The format that a file's name claims.
 pub(crate) fn of(path: &Path) -> Option<&'static dyn Format> {
@@ -39,7 +53,29 @@ pub(crate) fn of(path: &Path) -> Option<&'static dyn Format> {
 
 /// The cases of a file that the user named. Whatever it is called, it is meant as a test.
 pub(crate) fn cases_given(path: &Path, file: &str) -> Result<Vec<Case>> {
-    of(path).unwrap_or(&ShaderTests).cases_given(path, file)
+    let found = Found {
+        path,
+        name: file,
+        corpus: None,
+    };
+    of(path).unwrap_or(&ShaderTests).cases_given(found)
+}
+
+/// A file that a search came upon, or that the user named.
+#[derive(Clone, Copy)]
+pub(crate) struct Found<'a> {
+    pub(crate) path: &'a Path,
+    /// Its name from the corpus folder.
+    pub(crate) name: &'a str,
+    /// The folder that was searched, if one was.
+    pub(crate) corpus: Option<&'a Path>,
+}
+
+impl Found<'_> {
+    /// What keeps the files that it reads inside its corpus.
+    fn fence(self) -> Fence {
+        Fence::new(self.path, self.corpus)
+    }
 }
 
 /// A kind of file that holds tests.
@@ -50,14 +86,20 @@ pub(crate) trait Format: Sync {
     /// The file that would hold the case whose name, read as a path, is `place`.
     fn file_of(&self, place: &Path) -> PathBuf;
 
-    /// The cases of the file at `path`, whose name from the corpus folder is `file`.
+    /// The cases of a file.
     ///
     /// It may leave out those that are not `wanted`, so as not to open the file.
-    fn cases(&self, path: &Path, file: &str, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Case>>;
+    fn cases(&self, found: Found<'_>, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Case>>;
 
     /// Likewise for a file that the user named.
-    fn cases_given(&self, path: &Path, file: &str) -> Result<Vec<Case>> {
-        self.cases(path, file, &|_| true)
+    fn cases_given(&self, found: Found<'_>) -> Result<Vec<Case>> {
+        self.cases(found, &|_| true)
+    }
+
+    /// The one case of a file that has this name.
+    fn case(&self, found: Found<'_>, name: &str) -> Result<Option<Case>> {
+        let cases = self.cases(found, &|_| true)?;
+        Ok(cases.into_iter().find(|case| case.name == name))
     }
 }
 
@@ -90,8 +132,18 @@ pub(crate) trait Loader: Send + Sync {
         Vec::new()
     }
 
+    /// Likewise those that only reading it shows.
+    fn files_named(&self, _path: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Its script, if that is in a file of its own. Such a file is no test either.
+    fn script_file(&self) -> Option<&Path> {
+        None
+    }
+
     /// Whether it has a stage that this compiler would be given.
-    fn uses(&self, _: &Compiler) -> bool {
+    fn uses(&self, _path: &Path, _: &Compiler) -> bool {
         false
     }
 }
@@ -141,6 +193,11 @@ pub(crate) trait Runnable: Sync {
     /// The shaders, if they are not in the text.
     fn sources(&self) -> Option<&Sources> {
         None
+    }
+
+    /// What to call the test, if editing its text is no way to make it smaller.
+    fn irreducible_as(&self) -> Option<&'static str> {
+        self.sources().map(|_| "a program of loose files")
     }
 }
 

@@ -14,8 +14,8 @@ pub(crate) struct Outcome {
     pub(crate) warnings: Vec<Failure>,
     pub(crate) ir: Vec<IrDump>,
     pub(crate) spirv: Vec<SpirvDump>,
-    /// Each run of a pass, if the pipeline traces them.
-    pub(crate) passes: Vec<PassRun>,
+    /// Each run of a pass, if they are traced, with the name of the pipeline that it served.
+    pub(crate) passes: Vec<(Option<String>, PassRun)>,
     /// The pass that panicked or made invalid IR, if one did.
     pub(crate) broken_pass: Option<String>,
     /// The inserted passes that ran.
@@ -40,6 +40,7 @@ pub(crate) struct Failure {
 #[derive(Clone, Debug)]
 pub(crate) struct IrDump {
     pub(crate) stage: Stage,
+    pub(crate) pipeline: Option<String>,
     pub(crate) text: String,
 }
 
@@ -47,6 +48,7 @@ pub(crate) struct IrDump {
 #[derive(Clone, Debug)]
 pub(crate) struct SpirvDump {
     pub(crate) stage: Stage,
+    pub(crate) pipeline: Option<String>,
     /// Counts the stage's modules from 0, in the order in which the script needed them.
     pub(crate) variant: usize,
     pub(crate) words: Vec<u32>,

@@ -41,6 +41,11 @@ impl<'a> Source<'a> {
         Source { sources, ..self }
     }
 
+    /// The same file, for a shader that is in it or else in these sources.
+    pub(super) fn showing(&self, sources: Option<&'a Sources>) -> Self {
+        Source::new(self.path, self.text).of_program(sources)
+    }
+
     fn file(&self) -> &SimpleFile<&'a str, &'a str> {
         self.file
             .get_or_init(|| SimpleFile::new(self.path, self.text))
@@ -93,7 +98,7 @@ impl<'a> Source<'a> {
 
     fn diagnostic(&self, program: &ProgramSource<'_>, diagnostic: &Diagnostic) -> Failure {
         if let Some(sources) = self.sources {
-            return sources.diagnostic(diagnostic);
+            return sources.diagnostic(program, diagnostic);
         }
         let place = diagnostic.location.as_ref();
         let primary = place.and_then(|place| Some(Label::primary((), self.span(program, place)?)));

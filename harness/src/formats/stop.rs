@@ -54,6 +54,15 @@ impl Stop {
         Stop::without_place(status, error.to_string())
     }
 
+    /// The same, with a word on how to get past it.
+    pub(super) fn with_advice(mut self, advice: &str) -> Stop {
+        self.reason += &format!(" ({advice})");
+        if let Some(last) = self.failures.last_mut() {
+            last.rendered += &format!("\n\nhelp: {advice}");
+        }
+        self
+    }
+
     pub(crate) fn unsupported(feature: &str) -> Stop {
         Stop::without_place(Status::Skip, format!("not supported: {feature}"))
     }
@@ -106,11 +115,7 @@ impl Source<'_> {
             stop.reason = stop.reason.replacen(&format!("line {line}:"), &place, 1);
         }
         if self.sources.is_some_and(|it| it.is_meant_for_vulkan(error)) {
-            const ADVICE: &str = "this is Vulkan's GLSL: give `--api vulkan`";
-            stop.reason += &format!(" ({ADVICE})");
-            if let Some(last) = stop.failures.last_mut() {
-                last.rendered += &format!("\n\nhelp: {ADVICE}");
-            }
+            return stop.with_advice("this is Vulkan's GLSL: give `--api vulkan`");
         }
         stop
     }

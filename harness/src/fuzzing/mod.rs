@@ -2,6 +2,7 @@
 //!
 //! Only `cargo fuzz` builds this. Clippy sees it too, so that it keeps up with the rest.
 
+mod scripts;
 mod small_device;
 mod spirv;
 
@@ -19,6 +20,7 @@ use crate::formats::{Job, Outcome, RunOptions, Runnable};
 use crate::record::Status;
 use crate::report::{ComparisonReport, Detail, Formats};
 use crate::run::{compile_job, run_job};
+pub use scripts::{amber, deqp, vkscript};
 use small_device::SmallDevice;
 pub use spirv::spirv;
 

@@ -57,6 +57,8 @@ impl Harness {
             .filter_map(|test| self.store.former_name(&test.name));
         let formers: Vec<String> = formers.collect();
         names.retain(|name| !formers.contains(name) && self.has_expectation(name));
+        // The cases of a file that cannot be read for now are not gone.
+        names.retain(|name| !corpus::is_in_broken_file(&self.corpus, name));
         // Tests behind a link that is broken for now, as by a missing submodule, are not gone.
         for name in &names {
             let path = paths::below(&self.corpus, name);

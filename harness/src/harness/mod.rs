@@ -295,7 +295,11 @@ impl Harness {
     fn check_compilers(&self, found: &[Case]) -> Result<()> {
         self.mistake.clone().map_or(Ok(()), Err)?;
         for compiler in &self.runner.compilers {
-            if found.is_empty() || found.iter().any(|case| case.loader.uses(compiler)) {
+            if found.is_empty()
+                || found
+                    .iter()
+                    .any(|case| case.loader.uses(&case.path, compiler))
+            {
                 continue;
             }
             if compiler.replaces_glsl() {

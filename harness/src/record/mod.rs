@@ -104,7 +104,7 @@ pub struct Record {
     /// The slips in its script that leave the status alone, since piglit's own files make them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub slips: Vec<Slip>,
-    /// One entry for each stage that was compiled, in pipeline order.
+    /// One entry for each stage of each pipeline that was compiled, in their order.
     #[serde(default)]
     pub shaders: Vec<Shader>,
     /// What the script wrote, under names such as `color0@1`. `None` when they were not captured.
@@ -140,9 +140,19 @@ impl Record {
         label(&self.name, &self.profile)
     }
 
-    /// The name of the file in which `--dump-ir` puts a stage, given by its short name.
-    pub(crate) fn ir_file_name(&self, stage: &str) -> String {
-        self.file_name(&format!("{stage}.ir"))
+    /// The name of the file in which `--dump-ir` puts a shader, given by its [`Shader::label`].
+    pub(crate) fn ir_file_name(&self, shader: &str) -> String {
+        self.shader_file_name(shader, "ir")
+    }
+
+    /// The name of a file that belongs to a shader, such as `blur.amber.default.across.cs.spv`.
+    pub(crate) fn shader_file_name(&self, shader: &str, ending: &str) -> String {
+        let (stage, pipeline) = split_shader_label(shader);
+        let stage = stage.to_lowercase();
+        self.file_name(&match pipeline {
+            Some(pipeline) => format!("{pipeline}.{stage}.{ending}"),
+            None => format!("{stage}.{ending}"),
+        })
     }
 
     /// The name of a file that belongs to this run, such as `loops/shift.default.fs.spv`.
@@ -238,6 +248,9 @@ pub struct Shader {
     /// The stage.
     #[serde(with = "stage_name")]
     pub stage: Stage,
+    /// The pipeline that it is a part of, if the test's script names those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pipeline: Option<String>,
     /// Its statistics.
     #[serde(default)]
     pub stats: Stats,
@@ -248,6 +261,26 @@ pub struct Shader {
     /// The source's loops in source order, also those that were unrolled or removed.
     #[serde(default)]
     pub loops: Vec<Loop>,
+}
+
+impl Shader {
+    /// What tells it from the test's other shaders, such as `fs` or `cs (blur)`.
+    pub(crate) fn label(&self) -> String {
+        shader_label(self.stage.short_name(), self.pipeline.as_deref())
+    }
+}
+
+pub(crate) fn shader_label(stage: &str, pipeline: Option<&str>) -> String {
+    match pipeline {
+        Some(pipeline) => format!("{stage} ({pipeline})"),
+        None => stage.to_owned(),
+    }
+}
+
+/// The stage and pipeline in a [`Shader::label`].
+pub(crate) fn split_shader_label(label: &str) -> (&str, Option<&str>) {
+    let parts = label.strip_suffix(')').and_then(|it| it.split_once(" ("));
+    parts.map_or((label, None), |(stage, pipeline)| (stage, Some(pipeline)))
 }
 
 /// What is known of one loop of the source.

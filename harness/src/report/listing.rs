@@ -48,12 +48,16 @@ impl Display for Listing<'_> {
             .iter()
             .filter(|s| self.stage.is_none_or(|stage| s.stage == stage));
         for shader in shaders.filter(|_| !self.parts.is_empty()) {
-            writeln!(
+            write!(
                 f,
-                "== {}: {} shader\n",
+                "== {}: {} shader",
                 Printable(record.label()),
                 shader.stage
             )?;
+            if let Some(pipeline) = &shader.pipeline {
+                write!(f, " of {}", Printable(pipeline))?;
+            }
+            writeln!(f, "\n")?;
             self.parts
                 .iter()
                 .try_for_each(|&part| self.part(f, part, shader))?;
@@ -88,11 +92,10 @@ impl Listing<'_> {
     fn part(&self, f: &mut Formatter<'_>, part: Part, shader: &Shader) -> fmt::Result {
         match part {
             Part::Ir => {
-                let mut dumps = self
-                    .outcome
-                    .ir
-                    .iter()
-                    .filter(|dump| dump.stage == shader.stage);
+                let mut dumps =
+                    self.outcome.ir.iter().filter(|dump| {
+                        dump.stage == shader.stage && dump.pipeline == shader.pipeline
+                    });
                 dumps.try_for_each(|dump| writeln!(f, "{}\n", dump.text.trim_end()))
             }
             Part::Loops if shader.loops.is_empty() => Ok(()),
@@ -112,7 +115,10 @@ impl Listing<'_> {
                     .outcome
                     .passes
                     .iter()
-                    .filter(|run| run.stage == shader.stage)
+                    .filter(|(pipeline, run)| {
+                        run.stage == shader.stage && *pipeline == shader.pipeline
+                    })
+                    .map(|(_, run)| run)
                     .collect();
                 [pass_table(&runs), rule_table(&runs)]
                     .iter()

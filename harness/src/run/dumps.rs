@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use snout_compiler::Stage;
+
 use crate::error::Result;
 use crate::formats::Outcome;
+use crate::record::shader_label;
 use crate::{files, paths};
 
 /// The folders that get a file for each shader or picture.
@@ -17,18 +20,22 @@ pub(crate) struct Dumps {
 impl Dumps {
     pub(super) fn write(&self, outcome: &Outcome) -> Result<()> {
         let record = &outcome.record;
+        let label = |stage: Stage, pipeline: &Option<String>| {
+            shader_label(stage.short_name(), pipeline.as_deref())
+        };
         if let Some(folder) = &self.ir {
             for dump in &outcome.ir {
-                let name = record.ir_file_name(dump.stage.short_name());
+                let name = record.ir_file_name(&label(dump.stage, &dump.pipeline));
                 files::write(&paths::below(folder, &name), &dump.text)?;
             }
         }
         if let Some(folder) = &self.spirv {
             for dump in &outcome.spirv {
-                let name = record.file_name(&match (dump.stage.short_name(), dump.variant) {
-                    (stage, 0) => format!("{stage}.spv"),
-                    (stage, variant) => format!("{stage}.{variant}.spv"),
-                });
+                let ending = match dump.variant {
+                    0 => "spv".to_owned(),
+                    variant => format!("{variant}.spv"),
+                };
+                let name = record.shader_file_name(&label(dump.stage, &dump.pipeline), &ending);
                 files::write(
                     &paths::below(folder, &name),
                     bytemuck::cast_slice::<u32, u8>(&dump.words),

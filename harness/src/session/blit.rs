@@ -31,6 +31,14 @@ impl Session<'_, '_> {
         self.capture.wrote_colors(to);
         Ok(())
     }
+
+    /// Gives each pixel of `to` one colour for all the samples that it has in `from`.
+    pub(crate) fn resolve(&mut self, from: Surface, to: Surface) -> Result<()> {
+        self.device.resolve(from.view, to.view, from.rect)?;
+        self.capture.blitted(from);
+        self.capture.wrote_colors(&Framebuffer::of(to));
+        Ok(())
+    }
 }
 
 /// The rows that are written at a time, so that a huge blit needs no second copy of its target.

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-use snout_device::{BufferId, Color, Device, Format, Numeric, Rect};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use snout_device::{BufferId, Color, Device, Format, ImageId, Numeric, Rect};
 
 use super::{Framebuffer, Layout, Name, Result, Surface};
 use crate::limits::CAPTURED_BYTES;
@@ -42,6 +42,8 @@ pub(super) struct Capture<'a> {
     taken: Captured,
     /// Each with its name, and how a buffer was laid out when it was written.
     written: IndexMap<Written, (Name<'a>, Layout<'a>), FxBuildHasher>,
+    /// The images that have a name of their own as outputs, each with its samples.
+    named: FxHashMap<ImageId, (Name<'a>, u32)>,
     times_taken: BTreeMap<Name<'a>, u32>,
     bytes: u64,
 }
@@ -55,6 +57,10 @@ impl<'a> Capture<'a> {
             },
             ..Capture::default()
         }
+    }
+
+    pub(super) fn name_image(&mut self, image: ImageId, name: Name<'a>, samples: u32) {
+        self.named.insert(image, (name, samples));
     }
 
     pub(super) fn wrote_colors(&mut self, framebuffer: &Framebuffer) {
@@ -96,9 +102,22 @@ impl<'a> Capture<'a> {
     }
 
     fn wrote(&mut self, name: Name<'a>, what: Written, layout: Layout<'a>) {
-        if self.taken.outputs.is_some() {
-            self.written.entry(what).or_insert((name, layout));
+        if self.taken.outputs.is_none() {
+            return;
         }
+        let (what, name) = match what {
+            Written::Surface(surface) | Written::Samples(surface) => {
+                match self.named.get(&surface.view.image) {
+                    Some(&(name, 1)) => (Written::Surface(surface), name),
+                    // Only colours can be resolved.
+                    Some(_) if !surface.format.is_color() => return,
+                    Some(&(name, _)) => (Written::Samples(surface), name),
+                    None => (what, name),
+                }
+            }
+            Written::Buffer(_) => (what, name),
+        };
+        self.written.entry(what).or_insert((name, layout));
     }
 
     /// Takes each output that was written since it was last taken: the images, then the buffers.
@@ -188,7 +207,10 @@ fn summarize(format: Format, Rect { width, height, .. }: Rect, texels: &[u8]) ->
 }
 
 /// Every texel of a surface, row by row.
-fn expand(device: &mut dyn Device, Surface { view, format, rect }: Surface) -> Result<Vec<u8>> {
+pub(super) fn expand(
+    device: &mut dyn Device,
+    Surface { view, format, rect }: Surface,
+) -> Result<Vec<u8>> {
     let size = format.texel_size();
     let mut texels = Vec::with_capacity(rect.area() as usize * size);
     let repeat_last = |texels: &mut Vec<u8>, length: usize, times: u32| {

@@ -46,6 +46,8 @@ impl Module {
 #[derive(Debug)]
 pub(crate) struct Modules<'a> {
     pub(crate) program: &'a Program,
+    /// What the script calls the pipeline, if it names those.
+    pub(crate) name: Option<&'a str>,
     list: Vec<Module>,
     /// How often a stage was written as SPIR-V.
     emitted: u64,
@@ -62,6 +64,7 @@ impl<'a> Modules<'a> {
     pub(crate) fn new(program: &'a Program) -> Self {
         Modules {
             program,
+            name: None,
             list: Vec::new(),
             emitted: 0,
             words: 0,

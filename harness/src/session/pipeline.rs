@@ -34,6 +34,11 @@ impl Bindings {
     pub(crate) fn bind(&mut self, set: u32, binding: u32, element: u32, resource: Resource) {
         let mut descriptor = Descriptor::new(binding, element, resource);
         descriptor.set = set;
+        self.insert(descriptor);
+    }
+
+    /// Likewise for a whole descriptor.
+    pub(crate) fn insert(&mut self, descriptor: Descriptor) {
         let place = |it: &Descriptor| (it.set, it.binding, it.element);
         match self
             .descriptors

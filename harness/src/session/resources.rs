@@ -5,7 +5,7 @@ use std::fmt;
 use snout_compiler::reflection::Descriptor;
 use snout_device::{BufferId, Color, ImageDesc, ImageId, Rect};
 
-use super::{Error, Framebuffer, Layout, Number, Result, Session, Surface};
+use super::{Error, Framebuffer, Layout, Number, Result, Session, Surface, capture};
 
 /// What messages and outputs call a buffer or an image. Names sort by their numbers' values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,6 +102,10 @@ impl<'a> Session<'a, '_> {
         self.write_buffer(buffer, offset, &value.bits().to_le_bytes()[..value.size()])
     }
 
+    pub(crate) fn read_buffer(&mut self, buffer: BufferId) -> Result<&[u8]> {
+        Ok(self.device.read_buffer(buffer)?)
+    }
+
     /// The value at `offset` that has the same type as `like`.
     pub(super) fn read_number(
         &mut self,
@@ -146,6 +150,17 @@ impl<'a> Session<'a, '_> {
         Ok(id)
     }
 
+    /// Likewise one that outputs call by its name even where it is an attachment.
+    pub(crate) fn create_output_image(
+        &mut self,
+        name: Name<'a>,
+        description: ImageDesc,
+    ) -> Result<ImageId> {
+        let id = self.create_image(name, description)?;
+        self.capture.name_image(id, name, description.samples);
+        Ok(id)
+    }
+
     /// Makes an image, and gives its first level and layer.
     pub(crate) fn create_surface(
         &mut self,
@@ -158,6 +173,18 @@ impl<'a> Session<'a, '_> {
 
     pub(crate) fn fill(&mut self, surface: Surface, color: Color) -> Result<()> {
         Ok(self.device.clear(surface.view, surface.rect, color)?)
+    }
+
+    /// Overwrites a surface with tightly packed texels, row by row.
+    pub(crate) fn write_texels(&mut self, surface: Surface, texels: &[u8]) -> Result<()> {
+        Ok(self
+            .device
+            .write_image(surface.view, surface.rect, texels)?)
+    }
+
+    /// Every texel of a whole surface, row by row.
+    pub(crate) fn read_texels(&mut self, surface: Surface) -> Result<Vec<u8>> {
+        capture::expand(self.device, surface)
     }
 
     /// Sets each texel to the colour that `paint` gives its position.

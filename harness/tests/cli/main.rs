@@ -16,6 +16,7 @@ mod languages;
 mod library;
 mod limits;
 mod mishaps;
+mod other_formats;
 mod programs;
 mod project;
 mod random_inputs;

@@ -80,6 +80,7 @@ impl Table {
     pub(crate) fn add_record(&mut self, label: &str, record: &Record) {
         for shader in &record.shaders {
             let stage = shader.stage.short_name().to_uppercase();
+            let stage = crate::record::shader_label(&stage, shader.pipeline.as_deref());
             let figures = shader
                 .stats
                 .iter()

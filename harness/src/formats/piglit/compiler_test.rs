@@ -8,7 +8,9 @@ use snout_device::Device;
 use super::syntax::Config;
 use crate::error::Result;
 use crate::files;
-use crate::formats::{Attempt, Case, Contents, Format, Judged, Loader, Runnable, Stop, Unscripted};
+use crate::formats::{
+    Attempt, Case, Contents, Format, Found, Judged, Loader, Runnable, Stop, Unscripted,
+};
 use crate::gl::offer;
 use crate::gl::script::Condition;
 use crate::record::Status;
@@ -55,21 +57,21 @@ impl Format for CompilerTests {
         place.to_owned()
     }
 
-    fn cases(&self, path: &Path, file: &str, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Case>> {
+    fn cases(&self, found: Found<'_>, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Case>> {
         // One that cannot be read counts as a test, so that it fails and does not just vanish.
         let has_config = || {
-            let bytes = files::read_start(path);
+            let bytes = files::read_start(found.path);
             bytes.map_or(true, |bytes| Config::is_in(&files::decode(&bytes)))
         };
-        match wanted(file) && has_config() {
-            true => self.cases_given(path, file),
+        match wanted(found.name) && has_config() {
+            true => self.cases_given(found),
             false => Ok(Vec::new()),
         }
     }
 
-    fn cases_given(&self, path: &Path, file: &str) -> Result<Vec<Case>> {
-        let case = |stage| Case::new(file, path, CompilerTest(stage));
-        Ok(Vec::from_iter(stage_of(path).map(case)))
+    fn cases_given(&self, found: Found<'_>) -> Result<Vec<Case>> {
+        let case = |stage| Case::new(found.name, found.path, CompilerTest(stage));
+        Ok(Vec::from_iter(stage_of(found.path).map(case)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod compiler_test;
 pub(crate) mod script;
-mod separate;
+pub(super) mod separate;
 mod shader_test;
 mod syntax;
 

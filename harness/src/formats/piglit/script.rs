@@ -109,7 +109,7 @@ pub(crate) fn run_program<'a, 'r: 'a>(
             device,
         ));
     }
-    record_executed(attempt, &modules, device);
+    attempt.record_executed(&modules, device);
     let stop = judged.as_ref().err();
     let ran_to_the_end = stop.is_none_or(|stop| matches!(stop.status, Status::Fail | Status::Warn));
     if attempt.options.validate && ran_to_the_end && validate::claims_trip_counts(program) {
@@ -129,17 +129,6 @@ fn run_script<'a>(
     report.captured.move_to(&mut attempt.outcome.record);
     attempt.record_slips(&report.slips);
     attempt.source.judge(&report)
-}
-
-fn record_executed(attempt: &mut Attempt<'_>, modules: &Modules<'_>, device: &mut dyn Device) {
-    for shader in &mut attempt.outcome.record.shaders {
-        let loaded = modules
-            .of(shader.stage)
-            .filter_map(|module| module.on_device);
-        if let Some(executed) = loaded.map(|id| Some(device.counters(id)?.executed)).sum() {
-            shader.stats.insert("executed", executed);
-        }
-    }
 }
 
 fn check_trip_counts(

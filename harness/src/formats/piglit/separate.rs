@@ -8,7 +8,7 @@ use snout_compiler::{
     CompileError, Language, Pipeline, Program, ProgramSource, Stage, Unsupported,
 };
 
-pub(super) fn compile(
+pub(in crate::formats) fn compile(
     source: &ProgramSource<'_>,
     pipeline: &Pipeline,
 ) -> Result<Program, CompileError> {

@@ -6,12 +6,17 @@ use snout_compiler::{Api, Language, ProgramSource, Stage, UnitSource};
 use snout_device::Device;
 
 use super::script;
-use super::syntax::{Outline, Shaders, Unit};
+use super::syntax::{self, Outline, Shaders, Unit};
 use crate::error::Result;
-use crate::formats::{Attempt, Case, Contents, Format, Judged, Loader, Runnable, Stop, Unscripted};
+use crate::files;
+use crate::formats::vulkan::{Dialect, Scripted};
+use crate::formats::{
+    Attempt, Case, Contents, Format, Found, Judged, Loader, Runnable, Stop, Unscripted,
+};
 use crate::gl::script::GlslVersion;
 use crate::gl::{self, offer};
 use crate::record::Status;
+use crate::session::tools::compiler::Compiler;
 
 const PASSTHROUGH: &str = "\
 #if __VERSION__ >= 130
@@ -28,7 +33,7 @@ const LAST_COMPATIBILITY_CAPTURE: u32 = 130;
 /// The name of a test leaves this out.
 pub(crate) const SUFFIX: &str = ".shader_test";
 
-/// The format. Each file is one case.
+/// The format. Each file is one case, which is VkRunner's unless it asks for GL.
 pub(crate) struct ShaderTests;
 
 impl Format for ShaderTests {
@@ -43,10 +48,10 @@ impl Format for ShaderTests {
         path.into()
     }
 
-    fn cases(&self, path: &Path, file: &str, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Case>> {
-        let name = file.strip_suffix(SUFFIX).unwrap_or(file);
+    fn cases(&self, found: Found<'_>, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Case>> {
+        let name = found.name.strip_suffix(SUFFIX).unwrap_or(found.name);
         Ok(Vec::from_iter(
-            wanted(name).then(|| Case::new(name, path, ShaderTest)),
+            wanted(name).then(|| Case::new(name, found.path, ShaderTest)),
         ))
     }
 }
@@ -55,7 +60,16 @@ pub(crate) struct ShaderTest;
 
 impl Loader for ShaderTest {
     fn load(&self, path: &Path) -> Result<Contents> {
-        Contents::of_file(path, ShaderTest)
+        let mut contents = Contents::of_file(path, ShaderTest)?;
+        if !syntax::is_for_gl(&contents.text) {
+            contents.runnable = Box::new(Scripted::new(Dialect::NotPiglit));
+        }
+        Ok(contents)
+    }
+
+    fn uses(&self, path: &Path, compiler: &Compiler) -> bool {
+        let is_for_vulkan = |text: String| !syntax::is_for_gl(&text);
+        compiler.replaces_glsl() && files::read_limited_text(path).is_ok_and(is_for_vulkan)
     }
 }
 

@@ -8,6 +8,8 @@ use snout_compiler::Stage;
 use super::checked_tolerance;
 use super::language::Language;
 use crate::error::{Error, Result};
+use crate::formats::Format;
+use crate::formats::vulkan::Scripts;
 use crate::limits::CONFIG_BYTES;
 use crate::record::OrderedMap;
 use crate::{formats, yaml};
@@ -72,6 +74,8 @@ pub(super) struct Program {
     pub(super) constants: Vec<(u32, f64)>,
     pub(super) named_constants: OrderedMap<f64>,
     pub(super) script: Option<PathBuf>,
+    /// The folder in which it was found, and outside which its script can read nothing.
+    pub(super) corpus: Option<PathBuf>,
     pub(super) tolerance: Option<f64>,
 }
 
@@ -233,7 +237,11 @@ impl Program {
             }
         }
         if let Some(script) = script {
-            if script.is_empty() || formats::of(Path::new(script)).is_some() {
+            if Scripts.claims(Path::new(script)) {
+                if self.api != Api::Vulkan {
+                    return Err((script, "such a script needs `api: vulkan`".to_owned()));
+                }
+            } else if script.is_empty() || formats::of(Path::new(script)).is_some() {
                 let advice = "a script needs a name that no test has, such as `water.script`";
                 let word = if script.is_empty() { "script" } else { script };
                 return Err((word, advice.to_owned()));

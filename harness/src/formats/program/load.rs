@@ -10,7 +10,8 @@ use super::entry::{Api, Program};
 use super::language::Language;
 use super::{SourceFile, Sources, Unit};
 use crate::error::{Error, InFile, Result};
-use crate::formats::{Contents, Loader};
+use crate::formats::vulkan::{Scripted, Scripts};
+use crate::formats::{Contents, Fence, Format, Loader, Runnable};
 use crate::limits::{PROGRAM_BYTES, PROGRAM_FILES};
 use crate::session::tools::compiler::Compiler;
 use crate::{files, paths};
@@ -20,19 +21,34 @@ impl Loader for Program {
         let sources = self.sources()?;
         let script = self.script.as_deref();
         let text = script.map(files::read_limited_text).transpose()?;
+        let text = text.unwrap_or_default();
+        let runnable: Box<dyn Runnable> = match script.filter(|it| Scripts.claims(it)) {
+            Some(script) => {
+                let fence = Fence::new(
+                    script,
+                    Some(&Fence::corpus_of(path, self.corpus.as_deref())),
+                );
+                Box::new(Scripted::load(script, &text, &fence).of_program(sources))
+            }
+            None => Box::new(sources),
+        };
         Ok(Contents {
             path: script.unwrap_or(path).to_owned(),
-            text: text.unwrap_or_default(),
+            text,
             tolerance: self.tolerance,
-            runnable: Box::new(sources),
+            runnable,
         })
+    }
+
+    fn script_file(&self) -> Option<&Path> {
+        self.script.as_deref()
     }
 
     fn shader_files(&self) -> Vec<&Path> {
         self.stages.iter().map(|(_, path, _)| &**path).collect()
     }
 
-    fn uses(&self, compiler: &Compiler) -> bool {
+    fn uses(&self, _: &Path, compiler: &Compiler) -> bool {
         let takes = |path: &Path| {
             let found =
                 Language::of(path).compiler(slice::from_ref(compiler), &paths::slashed(path));
@@ -81,6 +97,26 @@ impl Program {
             sources.includes.push(reader.read(Path::new(&path))?);
         }
         Ok(sources)
+    }
+}
+
+impl Sources {
+    /// Reads a shader's text that a script names, and every file that it may include.
+    pub(in crate::formats) fn of_file(path: &Path, fence: &Fence) -> Result<Sources> {
+        let mut reader = Reader::default();
+        // The script says which stage it is.
+        let unit = Unit::new(Stage::Compute, reader.read(path)?);
+        let mut includes = Vec::new();
+        while let Some(path) = reader.pending.pop() {
+            fence.check(Path::new(&path))?;
+            includes.push(reader.read(Path::new(&path))?);
+        }
+        Ok(Sources {
+            vulkan: true,
+            units: vec![unit],
+            includes,
+            ..Sources::default()
+        })
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) use entry::Api;
 pub(crate) use loose::loose_cases;
 pub(crate) use sources::{SourceFile, Sources, Unit};
 
-use super::{Case, Format};
+use super::{Case, Format, Found};
 use crate::error::{InFile, Result};
 use crate::record::OrderedMap;
 use crate::{files, yaml};
@@ -38,21 +38,24 @@ impl Format for Programs {
         place.with_file_name(FILE_NAME)
     }
 
-    fn cases(&self, path: &Path, file: &str, _: &dyn Fn(&str) -> bool) -> Result<Vec<Case>> {
+    fn cases(&self, found: Found<'_>, _: &dyn Fn(&str) -> bool) -> Result<Vec<Case>> {
         /// The other keys are the corpus's settings.
         #[derive(Default, Deserialize)]
         #[serde(default, expecting = "a map with keys such as `programs`")]
         struct File {
             programs: OrderedMap<entry::Entry>,
         }
+        let path = found.path;
         let Some(text) = text_if_about_programs(path)? else {
             return Ok(Vec::new());
         };
         let listing: File = yaml::parse_config::<Option<File>>(path, &text)?.unwrap_or_default();
-        let folder = file.strip_suffix(FILE_NAME).unwrap_or_default();
+        let folder = found.name.strip_suffix(FILE_NAME).unwrap_or_default();
         let programs = entry::list(path, &text, &listing.programs)?.into_iter();
-        let case =
-            |program: entry::Program| Case::new(format!("{folder}{}", program.name), path, program);
+        let case = |mut program: entry::Program| {
+            program.corpus = found.corpus.map(Path::to_owned);
+            Case::new(format!("{folder}{}", program.name), path, program)
+        };
         Ok(programs.map(case).collect())
     }
 }

@@ -39,7 +39,11 @@ pub(super) fn compile<'a>(
             hashes.extend(compiled.hash.to_le_bytes());
         }
     }
-    record.compiled = (!hashes.is_empty()).then(|| Hash(xxh3_64(&hashes)));
+    if !hashes.is_empty() {
+        // A script may have had shaders of its own compiled before these.
+        hashes.extend(record.compiled.iter().flat_map(|it| it.0.to_le_bytes()));
+        record.compiled = Some(Hash(xxh3_64(&hashes)));
+    }
     Ok(())
 }
 

@@ -38,11 +38,11 @@ pub(crate) struct Sources {
 /// The file of one stage.
 #[derive(Debug)]
 pub(crate) struct Unit {
-    pub(super) stage: Stage,
+    pub(in crate::formats) stage: Stage,
     pub(super) language: Language,
-    pub(super) entry_point: Option<String>,
+    pub(in crate::formats) entry_point: Option<String>,
     /// Its text is empty if it is SPIR-V.
-    pub(super) file: SourceFile,
+    pub(in crate::formats) file: SourceFile,
     /// Its bytes, if it is SPIR-V.
     pub(super) binary: Vec<u8>,
     /// What a `--compiler` made of it, which serves all profiles.
@@ -154,7 +154,7 @@ fn prepare<'a>(
 }
 
 impl Sources {
-    pub(super) fn gather(&self, api: Api) -> ProgramSource<'_> {
+    pub(in crate::formats) fn gather(&self, api: Api) -> ProgramSource<'_> {
         let mut source = ProgramSource::new(api);
         source.units = self.units.iter().map(|unit| unit.source(api)).collect();
         for file in &self.includes {
@@ -167,6 +167,16 @@ impl Sources {
         let named = self.named_constants.iter();
         source.named_constants = named.map(|(name, &value)| (name, value)).collect();
         source
+    }
+
+    /// The source of a Vulkan program, with what outside compilers make of its stages.
+    pub(in crate::formats) fn prepared<'a>(
+        &'a self,
+        attempt: &mut Attempt<'a>,
+    ) -> Judged<ProgramSource<'a>> {
+        let mut source = self.gather(Api::Vulkan);
+        outside::compile(attempt, self, &mut source)?;
+        Ok(source)
     }
 
     /// Whether a loose stage that has this error as GL's GLSL gets past it as Vulkan's.
@@ -193,18 +203,35 @@ impl Sources {
         }
     }
 
-    fn file(&self, place: &Location) -> Option<&SourceFile> {
-        match place.include {
-            Some(index) => self.includes.get(index),
-            None => Some(&self.units.get(place.unit)?.file),
+    /// Its one file as a stage in Vulkan's GLSL, whatever that file is called.
+    pub(in crate::formats) fn as_glsl(&self, stage: Stage) -> ProgramSource<'_> {
+        let SourceFile { path, text } = &self.units[0].file;
+        let mut source = self.gather(Api::Vulkan);
+        source.units = vec![UnitSource::new(stage, text).in_file(path)];
+        source
+    }
+
+    /// The file of a place in `program`, which may have only some of these units.
+    fn file(&self, program: &ProgramSource<'_>, place: &Location) -> Option<&SourceFile> {
+        if let Some(index) = place.include {
+            return self.includes.get(index);
         }
+        let path = program.units.get(place.unit)?.path?;
+        self.units
+            .iter()
+            .map(|unit| &unit.file)
+            .find(|file| file.path == path)
     }
 
     /// Shows a diagnostic beside the lines of each file that it is about.
-    pub(in crate::formats) fn diagnostic(&self, diagnostic: &Diagnostic) -> Failure {
+    pub(in crate::formats) fn diagnostic(
+        &self,
+        program: &ProgramSource<'_>,
+        diagnostic: &Diagnostic,
+    ) -> Failure {
         let (mut shown, mut ids) = (SimpleFiles::new(), Vec::new());
         let mut find = |place: &Location| {
-            let SourceFile { path, text } = self.file(place)?;
+            let SourceFile { path, text } = self.file(program, place)?;
             let line = Source::new(path, text).line_span(place.line)?;
             let id = (ids.iter().position(|known| *known == path)).unwrap_or_else(|| {
                 ids.push(path);
@@ -223,7 +250,7 @@ impl Sources {
         let report =
             snippet::report(diagnostic).with_labels_iter(primary.into_iter().chain(others));
         Failure {
-            file: place.and_then(|place| Some(self.file(place)?.path.clone())),
+            file: place.and_then(|place| Some(self.file(program, place)?.path.clone())),
             ..snippet::emit(&shown, place.map(|place| place.line), &report)
         }
     }

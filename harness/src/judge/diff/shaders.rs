@@ -20,7 +20,7 @@ pub(super) fn compare(pair: Pair<'_>, found: &mut Vec<Difference>) {
     let are_counted_alike = Counting::of(before).is_like(Counting::of(after));
     // Format version 1 lists no loops of SPIR-V.
     let lacks_loops = pair.older().is_some() && (before.from_spirv || after.from_spirv);
-    let [old, new] = [pair.before, pair.after].map(by_stage);
+    let [old, new] = [pair.before, pair.after].map(by_label);
     let mut gone = Vec::new();
     let mut added = Vec::new();
     for (_, old, new) in old.zip(&new) {
@@ -72,14 +72,14 @@ fn unknown_figures<'a>(pair: Pair<'_>, old: &'a Shader, new: &'a Shader) -> Opti
     }
 }
 
-fn by_stage(record: &Record) -> OrderedMap<&Shader> {
+fn by_label(record: &Record) -> OrderedMap<&Shader> {
     let shaders = record.shaders.iter();
-    shaders.map(|it| (it.stage.short_name(), it)).collect()
+    shaders.map(|it| (it.label(), it)).collect()
 }
 
 fn about(shader: &Shader, difference: Difference) -> Difference {
     Difference {
-        message: format!("{}: {}", shader.stage.short_name(), difference.message),
+        message: format!("{}: {}", shader.label(), difference.message),
         stage: Some(shader.stage),
         ..difference
     }
@@ -89,7 +89,7 @@ fn one_sided(pair: Pair<'_>, gone: &[&Shader], added: &[&Shader], found: &mut Ve
     // A stage that was taken out of a program costs nothing. One that was not reached may.
     let were_not_reached = !gone.is_empty() && !pair.after.is_complete();
     if were_not_reached {
-        let stages: Vec<&str> = gone.iter().map(|it| it.stage.short_name()).collect();
+        let stages: Vec<String> = gone.iter().map(|it| it.label()).collect();
         let message = format!("the statistics of {} are gone", stages.join(", "));
         found.push(Difference::lost_figure(Kind::Stats, message));
     }

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use snout_compiler::Stage;
 
 use crate::error::{Error, Result};
-use crate::record::{Hash, Loop, OrderedMap, Output, Record, Shader, Slip, Stats, Status, Version};
+use crate::record::{
+    self, Hash, Loop, OrderedMap, Output, Record, Shader, Slip, Stats, Status, Version,
+};
 use crate::yaml;
 
 /// What one file of the expectations folder holds.
@@ -112,7 +114,8 @@ pub(super) fn parse(name: &str, path: &Path, text: &str) -> Result<Expectation> 
         return Err(Error::at(path, line, "format version 1 has no `script`"));
     }
     let record = |(profile, stored): (&str, &Profile)| {
-        let shaders = stored.shaders.iter().map(|(stage, shader)| {
+        let shaders = stored.shaders.iter().map(|(label, shader)| {
+            let (stage, pipeline) = record::split_shader_label(label);
             let unknown = || {
                 Error::at(
                     path,
@@ -120,7 +123,8 @@ pub(super) fn parse(name: &str, path: &Path, text: &str) -> Result<Expectation> 
                     format!("unknown stage `{stage}`"),
                 )
             };
-            Ok(shader.to_shader(Stage::from_short_name(stage).ok_or_else(unknown)?))
+            let stage = Stage::from_short_name(stage).ok_or_else(unknown)?;
+            Ok(shader.to_shader(stage, pipeline))
         });
         let slip = |message: &String| Slip {
             line: 0,
@@ -159,7 +163,7 @@ impl From<&Record> for Profile {
         let shaders = record
             .shaders
             .iter()
-            .map(|s| (s.stage.short_name(), StoredShader::from(s)));
+            .map(|s| (s.label(), StoredShader::from(s)));
         Profile {
             version: (record.version != Version::CURRENT).then_some(record.version),
             settings: record.settings.clone(),
@@ -196,7 +200,7 @@ impl From<&Shader> for StoredShader {
 }
 
 impl StoredShader {
-    fn to_shader(&self, stage: Stage) -> Shader {
+    fn to_shader(&self, stage: Stage, pipeline: Option<&str>) -> Shader {
         let loops = self.loops.iter().map(|(name, stored)| Loop {
             name: name.to_owned(),
             file: None,
@@ -207,6 +211,7 @@ impl StoredShader {
         });
         Shader {
             stage,
+            pipeline: pipeline.map(str::to_owned),
             stats: self.stats.clone(),
             uncounted: self.uncounted.clone(),
             loops: loops.collect(),

@@ -1,6 +1,6 @@
 //! Runs a test after each prefix of its pipeline, to find the pass and the rule that change it.
 
-use snout_compiler::{PassRun, Pipeline, Stage};
+use snout_compiler::{Pipeline, Stage};
 
 use super::{LOWERINGS, Subject, changes};
 use crate::formats::Outcome;
@@ -18,6 +18,8 @@ pub struct Culprit {
     pub(crate) filter: Option<usize>,
     /// The stage that the pass ran on, if it was one.
     pub stage: Option<Stage>,
+    /// The pipeline of that stage, if the test's script names those.
+    pub pipeline: Option<String>,
     /// The algebraic rule, if the pass applied rules.
     pub rule: Option<String>,
     /// How the status and outputs then differ, in the reader's terms.
@@ -88,27 +90,34 @@ impl Search<'_> {
     /// Tries every prefix in turn, since a later pass may hide or undo what an earlier one did.
     fn first_pass(&self, shows: Symptom) -> Option<(Culprit, Record)> {
         for count in 1.. {
-            let prefix = self.subject.pipeline.clone().stop_after_passes(count);
+            let prefix = self
+                .subject
+                .pipeline
+                .clone()
+                .stop_after_passes(count)
+                .trace(true);
             let Outcome {
                 record,
                 passes,
                 broken_pass,
                 ..
-            } = self
-                .subject
-                .run_through(self.text, &prefix.clone().trace(true), &[]);
+            } = self.subject.run_through(self.text, &prefix, &[]);
             if let Some(pass) = broken_pass {
                 return Some((self.blame(&pass, &record), record));
             }
-            let counted: Vec<&PassRun> = passes
+            let counted: Vec<_> = passes
                 .iter()
-                .filter(|run| run.changed && !run.required)
+                .filter(|(_, run)| run.changed && !run.required)
                 .collect();
-            let last = counted.get(count - 1)?;
+            let (pipeline, last) = counted.get(count - 1)?;
             if shows(&record) {
-                let earlier_rules = counted[..count - 1].iter().map(|run| run.rules.len()).sum();
+                let earlier_rules = counted[..count - 1]
+                    .iter()
+                    .map(|(_, run)| run.rules.len())
+                    .sum();
                 let culprit = Culprit {
                     stage: Some(last.stage),
+                    pipeline: pipeline.clone(),
                     rule: self.first_rule(&prefix, earlier_rules, &last.rules, shows),
                     ..self.blame(&last.pass, &record)
                 };
@@ -142,6 +151,7 @@ impl Search<'_> {
             pass: pass.to_owned(),
             filter: None,
             stage: None,
+            pipeline: None,
             rule: None,
             changes: changes(self.reference, record),
             later_failure: None,

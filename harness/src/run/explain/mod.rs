@@ -36,8 +36,8 @@ impl Runner {
 
     pub(crate) fn reduce(&self, test: &Test, goal: &Goal) -> Result<Reduction> {
         let plan = test.plan(&self.overrides)?;
-        if plan.contents.runnable.sources().is_some() {
-            let message = "a program of loose files cannot be reduced";
+        if let Some(kind) = plan.contents.runnable.irreducible_as() {
+            let message = format!("{kind} cannot be reduced");
             return Err(Error::in_file(&test.case.path, message));
         }
         reduce::shrink(&self.subjects(test, &plan), &plan.contents.text, goal)

@@ -123,16 +123,21 @@ fn shortened(value: f32) -> f32 {
 
 /// The pixels of a probe that are wrong.
 #[derive(Clone, Copy, Debug)]
-struct Mismatch {
+pub(crate) struct Mismatch {
     /// The first of them, row by row.
     first: [u32; 2],
-    color: Color,
+    pub(crate) color: Color,
     wrong: u64,
     probed: u64,
 }
 
 impl Mismatch {
     fn describe<T: Display>(&self, expected: &[T], observed: &[T]) -> String {
+        format!("probe {}", self.contrast(expected, observed))
+    }
+
+    /// Where it is, what is wrong there, and how much else is.
+    pub(crate) fn contrast<T: Display>(&self, expected: &[T], observed: &[T]) -> String {
         let tuple = |values: &[T]| {
             values
                 .iter()
@@ -143,7 +148,7 @@ impl Mismatch {
         let [x, y] = self.first;
         let expected = tuple(expected);
         let observed = tuple(observed);
-        let mut text = format!("probe at ({x}, {y}): expected ({expected}), observed ({observed})");
+        let mut text = format!("at ({x}, {y}): expected ({expected}), observed ({observed})");
         if self.probed > 1 {
             let _ = write!(text, "; {} of {} pixels are wrong", self.wrong, self.probed);
         }
@@ -151,7 +156,7 @@ impl Mismatch {
     }
 }
 
-fn find_mismatch(
+pub(super) fn find_mismatch(
     device: &mut dyn Device,
     surface: Surface,
     matches: impl Fn(Color) -> bool,

@@ -3,11 +3,12 @@
 mod image;
 mod number;
 
-use snout_device::BufferId;
+use snout_device::{BufferId, Color};
 
 use super::{Error, Located, Result, Session, Surface};
 
 pub(crate) use image::ColorRule;
+use image::Mismatch;
 pub(crate) use number::{Comparison, Number};
 
 /// The most failed probes that are described. A wrong shader can fail thousands alike.
@@ -82,7 +83,7 @@ impl Session<'_, '_> {
     /// A probe that does not hold is noted, and the script goes on. One that cannot be made, or
     /// that could never fail, is an error.
     pub(crate) fn probe(&mut self, probe: Probe, severity: Severity) -> Result<()> {
-        self.capture.take_written(self.device)?;
+        self.take_outputs()?;
         if probe.accepts_every_value() {
             return Err(Error::script(
                 "the probe cannot fail: it accepts every value",
@@ -91,16 +92,40 @@ impl Session<'_, '_> {
         let Some(message) = self.mismatch(probe)? else {
             return Ok(());
         };
-        let mismatch = Located::new(self.line, message);
-        if severity == Severity::Warn {
-            self.report.warning.get_or_insert(mismatch);
-        } else {
-            self.report.failed_probes += 1;
-            if self.report.failed_probes <= MAX_MISMATCHES {
-                self.report.mismatches.push(mismatch);
+        match severity {
+            Severity::Warn => {
+                _ = self
+                    .report
+                    .warning
+                    .get_or_insert(Located::new(self.line, message))
             }
+            Severity::Fail => self.fail(message),
         }
         Ok(())
+    }
+
+    /// Takes what was written as outputs. A format calls it before each check of its own.
+    pub(crate) fn take_outputs(&mut self) -> Result<()> {
+        self.capture.take_written(self.device)
+    }
+
+    /// Notes a check that does not hold.
+    pub(crate) fn fail(&mut self, message: String) {
+        self.report.failed_probes += 1;
+        if self.report.failed_probes <= MAX_MISMATCHES {
+            self.report
+                .mismatches
+                .push(Located::new(self.line, message));
+        }
+    }
+
+    /// The pixels of a surface whose colours do not match.
+    pub(crate) fn find_mismatch(
+        &mut self,
+        surface: Surface,
+        matches: impl Fn(Color) -> bool,
+    ) -> Result<Option<Mismatch>> {
+        image::find_mismatch(self.device, surface, matches)
     }
 
     /// Describes how a probe does not hold, if it does not.

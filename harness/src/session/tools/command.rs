@@ -88,7 +88,7 @@ pub(super) enum Input<'a> {
 #[error("{message}")]
 pub(crate) struct Error {
     pub(crate) status: Status,
-    pub(super) message: String,
+    pub(crate) message: String,
 }
 
 /// Why a command's output is not taken.

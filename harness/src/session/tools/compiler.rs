@@ -199,7 +199,7 @@ fn as_operand(path: &str) -> String {
 }
 
 /// A stage as glslang's `-S` has it, and as the profiles of DXC do.
-fn stage_names(stage: Stage) -> [&'static str; 2] {
+pub(crate) fn stage_names(stage: Stage) -> [&'static str; 2] {
     match stage {
         Stage::Vertex => ["vert", "vs"],
         Stage::TessControl => ["tesc", "hs"],

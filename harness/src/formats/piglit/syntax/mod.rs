@@ -32,6 +32,20 @@ use outline::Section;
 pub(crate) use config::Config;
 pub(crate) use directive::{DirectiveKind, directives};
 
+/// Whether a `.shader_test` file asks anything of GL. VkRunner's files have that suffix too.
+pub(crate) fn is_for_gl(text: &str) -> bool {
+    const OF_GL: [&str; 4] = ["GL", "!GL", "INT GL", "SPIRV "];
+    let mut is_in_require = false;
+    text.lines().map(str::trim_start).any(|line| {
+        if line.starts_with('[') {
+            is_in_require = line.starts_with("[require");
+            let is_arb = |name| line.starts_with(name);
+            return is_arb("[vertex program]") || is_arb("[fragment program]");
+        }
+        is_in_require && OF_GL.iter().any(|start| line.starts_with(start))
+    })
+}
+
 /// A mistake in a test file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -41,7 +55,7 @@ pub(crate) struct ScriptError {
 }
 
 impl ScriptError {
-    fn new(line: u32, message: impl Into<String>) -> Self {
+    pub(in crate::formats) fn new(line: u32, message: impl Into<String>) -> Self {
         let message = message.into();
         ScriptError { line, message }
     }

@@ -1,0 +1,138 @@
+//! From a script that was read to its verdict and its record.
+
+use snout_compiler::{Api, Pipeline, Program};
+use snout_device::{Abilities, Device, Options};
+
+use super::execute::execute;
+use super::script::{Script, SubgroupSize};
+use super::shaders::Builder;
+use crate::formats::{Attempt, Judged, driver, validate};
+use crate::gl::initial_variant;
+use crate::record::Status;
+use crate::session::Modules;
+use crate::session::tools::filter::SpirvFilter;
+
+/// Without a device, the pipelines are only compiled.
+pub(super) fn run<'a>(
+    attempt: &mut Attempt<'a>,
+    script: &Script<'a>,
+    mut device: Option<&mut dyn Device>,
+) -> Judged {
+    attempt.record_slips(&script.slips);
+    attempt.outcome.has_probes = script.has_checks();
+    let abilities = device
+        .as_ref()
+        .map_or_else(Abilities::default, |it| it.abilities());
+    let programs = build(attempt, script, Pipeline::clone(&attempt.pipeline))?;
+    let mut all = modules(script, &programs, attempt.filters, abilities);
+    all.iter()
+        .for_each(|modules| attempt.record_program(modules));
+
+    let mut judged = Ok(());
+    if let Some(device) = &mut device {
+        device.reset(&Options::default());
+        if abilities.runs {
+            let mut report = execute(script, &mut all, *device, attempt.options.capture_outputs);
+            report.captured.move_to(&mut attempt.outcome.record);
+            judged = attempt.source.judge(&report);
+        }
+    }
+    let mut recorded = Ok(());
+    for modules in &mut all {
+        modules.emit_unused(initial_variant(Api::Vulkan));
+        recorded = recorded.and(attempt.record_modules(modules));
+    }
+    // Invalid SPIR-V or a wrong trip count is the cause of whatever else went wrong.
+    match recorded {
+        Err(stop) if stop.status != Status::Skip || judged.is_ok() => return Err(stop),
+        _ => {}
+    }
+    let Some(device) = device else {
+        return Ok(());
+    };
+    if !abilities.runs {
+        for modules in &mut all {
+            driver::compile(attempt, modules, Api::Vulkan, device)?;
+        }
+        return Err(driver::not_run());
+    }
+    if !abilities.counts {
+        let add = |modules| driver::add_statistics(attempt, modules, Api::Vulkan, device);
+        return judged.and(all.iter_mut().try_for_each(add));
+    }
+    all.iter()
+        .for_each(|modules| attempt.record_executed(modules, device));
+    let stop = judged.as_ref().err();
+    let ran_to_the_end = stop.is_none_or(|stop| matches!(stop.status, Status::Fail | Status::Warn));
+    if attempt.options.validate
+        && ran_to_the_end
+        && programs.iter().any(validate::claims_trip_counts)
+    {
+        check_trip_counts(attempt, script, &programs, device)?;
+    }
+    judged
+}
+
+/// The program of each pipeline.
+fn build<'a>(
+    attempt: &mut Attempt<'a>,
+    script: &Script<'a>,
+    pipeline: Pipeline,
+) -> Judged<Vec<Program>> {
+    let mut builder = Builder::new(script, pipeline);
+    let programs = script
+        .pipelines
+        .iter()
+        .map(|it| builder.program(attempt, &it.stages));
+    let programs = programs.collect::<Judged<_>>()?;
+    builder.check_unattached(attempt)?;
+    Ok(programs)
+}
+
+fn modules<'p>(
+    script: &'p Script<'_>,
+    programs: &'p [Program],
+    filters: &'p [SpirvFilter],
+    abilities: Abilities,
+) -> Vec<Modules<'p>> {
+    let named = programs
+        .iter()
+        .zip(&script.pipelines)
+        .map(|(program, pipeline)| {
+            let mut modules = Modules::new(program).through(filters);
+            modules.name = pipeline.name.as_deref();
+            for stage in &pipeline.stages {
+                let size = &mut modules.subgroup_sizes[stage.stage as usize];
+                *size = match stage.subgroup_size {
+                    None => *size,
+                    Some(SubgroupSize::Least) => Some(abilities.subgroup_sizes.0),
+                    Some(SubgroupSize::Greatest) => Some(abilities.subgroup_sizes.1),
+                    Some(SubgroupSize::Exactly(size)) => Some(size),
+                };
+            }
+            modules
+        });
+    named.collect()
+}
+
+fn check_trip_counts<'a>(
+    attempt: &mut Attempt<'a>,
+    script: &Script<'a>,
+    programs: &[Program],
+    device: &mut dyn Device,
+) -> Judged {
+    let pipeline = Pipeline::clone(&attempt.pipeline).without_optimization();
+    // Building again must leave no trace in the record.
+    let compiled = attempt.outcome.record.compiled;
+    let unoptimized = build(attempt, script, pipeline)?;
+    attempt.outcome.record.compiled = compiled;
+    let mut witnesses = modules(script, &unoptimized, &[], device.abilities());
+    let mut options = Options::default();
+    options.count_loops = true;
+    device.reset(&options);
+    execute(script, &mut witnesses, device, false);
+    let mut pairs = programs.iter().zip(&witnesses);
+    pairs.try_for_each(|(program, witness)| {
+        validate::trip_counts(&attempt.source, program, witness, device)
+    })
+}
