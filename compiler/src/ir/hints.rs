@@ -17,6 +17,14 @@ const HINTS: [(LoopControl, &str, bool); 9] = [
     (LoopControl::PARTIAL_COUNT,       "partial_count",       true),
 ];
 
+/// What SPIR-V does not let one loop ask for together.
+const CONTRADICTIONS: [LoopControl; 4] = [
+    LoopControl::DONT_UNROLL.union(LoopControl::UNROLL),
+    LoopControl::DONT_UNROLL.union(LoopControl::PEEL_COUNT),
+    LoopControl::DONT_UNROLL.union(LoopControl::PARTIAL_COUNT),
+    LoopControl::DEPENDENCY_INFINITE.union(LoopControl::DEPENDENCY_LENGTH),
+];
+
 /// One kind of hint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct LoopHint(usize);
@@ -51,8 +59,14 @@ impl LoopHint {
 pub(crate) struct LoopHints([Option<u32>; HINTS.len()]);
 
 impl LoopHints {
-    /// The `number` of a hint that has none does not matter.
+    /// Takes the place of the hints that it contradicts. The `number` of a hint that has none does
+    /// not matter.
     pub(crate) fn add(&mut self, hint: LoopHint, number: u32) {
+        for other in LoopHint::all() {
+            if CONTRADICTIONS.contains(&(hint.control() | other.control())) {
+                self.0[other.0] = None;
+            }
+        }
         self.0[hint.0] = Some(number);
     }
 

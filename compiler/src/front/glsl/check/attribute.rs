@@ -39,7 +39,9 @@ impl Checker<'_, '_> {
                 if name != "dependency_length" {
                     self.require(features::ITERATION_ATTRIBUTES, &format!("`{name}`"), span)?;
                 }
-                it.hints.add(hint, self.attribute_count(attribute)?);
+                let may_be_zero = !matches!(name, "dependency_length" | "iteration_multiple");
+                let count = self.attribute_count(attribute, may_be_zero)?;
+                it.hints.add(hint, count);
             }
             (Stmt::Loop(it), _, Some(hint)) => {
                 self.expect_no_argument(attribute)?;
@@ -71,14 +73,14 @@ impl Checker<'_, '_> {
         self.expect_no_argument(attribute)
     }
 
-    fn attribute_count(&mut self, attribute: Attribute) -> Result<u32> {
+    fn attribute_count(&mut self, attribute: Attribute, may_be_zero: bool) -> Result<u32> {
         let Some(argument) = attribute.argument else {
             return Err(self.error(attribute.name.span, "this attribute needs a number"));
         };
         let what = "an attribute's number";
         let count = self.count_expression(argument, what)?;
         let count = self.require_literal(count, what)?;
-        self.count(count, 1, what)
+        self.count(count, if may_be_zero { 0 } else { 1 }, what)
     }
 
     fn expect_no_argument(&self, attribute: Attribute) -> Result<()> {
