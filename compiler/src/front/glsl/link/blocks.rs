@@ -114,7 +114,12 @@ impl Linker<'_> {
     ) -> Link<(Shape, BlockLayout)> {
         let variable = &global.variable;
         let block = variable.block.as_ref().expect("the global is a block");
-        let packing = variable.qualifiers.layout.packing;
+        let qualifiers = &variable.qualifiers;
+        let packing = match (qualifiers.storage, qualifiers.layout.packing) {
+            // The choice is the driver's, and piglit's tests count on this one.
+            (Storage::Buffer, Packing::Shared | Packing::Packed) => Packing::Std430,
+            (_, packing) => packing,
+        };
         let layout = lay_out_members(&self.types, &block.members, packing);
         let laid_members = layout.members().to_vec();
         let laid = layout.finish();

@@ -1,7 +1,7 @@
 //! The `std140` and `std430` layouts, as section 7.6.2.2 of the GL 4.6 specification has them, and
 //! the `scalar` one, which aligns to components and pads nothing at its end.
 //!
-//! `shared` and `packed` blocks, and the default block, are laid out as `std140`.
+//! `shared` and `packed` uniform blocks, and the default block, are laid out as `std140`.
 
 use std::fmt::Write;
 use std::ops::Range;
