@@ -153,8 +153,9 @@ pub struct ProgramSource<'a> {
     pub units: Vec<UnitSource<'a>>,
     /// Whether the program may be combined with others, so that its outer interfaces stay whole.
     pub separable: bool,
-    /// The extensions whose absence is being tested. A unit that fails after it has enabled any
-    /// other that the compiler lacks is [unsupported](crate::CompileError::Unsupported).
+    /// The extensions whose absence is being tested, which are then not offered. A unit that fails
+    /// after it has enabled any other that the compiler lacks is
+    /// [unsupported](crate::CompileError::Unsupported).
     pub absent_extensions: Vec<&'a str>,
     /// Locations for vertex inputs by name, as `glBindAttribLocation` gives them.
     pub attribute_bindings: Vec<(&'a str, u32)>,

@@ -124,6 +124,9 @@ impl<'a, 'r> Context<'a, 'r> {
         if let Some(data) = &self.setup.script.vertex_data {
             self.session.line = data.line;
         }
+        for size in &mut modules.subgroup_sizes {
+            *size = offer::subgroup_size(&self.setup.requirements.conditions, *size);
+        }
         let program = Linked::new(self.setup, modules, &mut self.session)?;
         self.slip(program.vertex_slip())?;
         self.program = Some(program);

@@ -17,6 +17,10 @@ const ES_GLSL: u32 = 320;
 const FIRST_CORE_VERSION: u32 = 31;
 const CORE_GLSL: &[u32] = &[140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 
+const SUBGROUP_SIZE: &str = "GL_SUBGROUP_SIZE_KHR";
+/// The most common ones come first.
+const SUBGROUP_SIZES: [u32; 6] = [32, 16, 64, 8, 4, 128];
+
 /// The desktop extensions that add nothing to the language. The compiler lists the others.
 const API_EXTENSIONS: &[&str] = &[
     "GL_ARB_ES2_compatibility",
@@ -65,6 +69,7 @@ const API_EXTENSIONS: &[&str] = &[
     "GL_EXT_texture_sRGB",
     "GL_EXT_texture_swizzle",
     "GL_EXT_transform_feedback",
+    "GL_KHR_shader_subgroup",
 ];
 
 /// The kind of context that piglit would make for a script with these conditions.
@@ -91,12 +96,41 @@ pub(crate) fn unmet(api: Api, conditions: &[Located<Condition<'_>>]) -> Option<L
     // The script of a Vulkan program may ask for what a core context has.
     let api = if api == Api::Vulkan { Api::Core } else { api };
     conditions.iter().find_map(|condition| {
-        let need = unmet_need(api, condition.value)?;
+        let need = unmet_need(api, condition.value, conditions)?;
         Some(Located::new(condition.line, format!("requires {need}")))
     })
 }
 
-fn unmet_need(api: Api, condition: Condition<'_>) -> Option<String> {
+/// The extensions that the compiler is to hide, because a test needs a GL without them.
+pub(crate) fn hidden<'a>(conditions: &[Located<Condition<'a>>]) -> Vec<&'a str> {
+    let absent = |condition: &Located<Condition<'a>>| match condition.value {
+        Condition::Extension { name, present } => (!present).then_some(name),
+        _ => None,
+    };
+    conditions.iter().filter_map(absent).collect()
+}
+
+/// The subgroup size for a run: `preferred`, unless the conditions ask for another.
+pub(crate) fn subgroup_size(
+    conditions: &[Located<Condition<'_>>],
+    preferred: Option<u32>,
+) -> Option<u32> {
+    let bounds = conditions.iter().filter_map(|it| match it.value {
+        Condition::Limit(SUBGROUP_SIZE, comparison, value) => Some((comparison, value)),
+        _ => None,
+    });
+    if bounds.clone().next().is_none() {
+        return preferred;
+    }
+    let fits = |&size: &u32| (bounds.clone()).all(|(is, value)| is.holds(size.into(), value));
+    preferred.into_iter().chain(SUBGROUP_SIZES).find(fits)
+}
+
+fn unmet_need(
+    api: Api,
+    condition: Condition<'_>,
+    all: &[Located<Condition<'_>>],
+) -> Option<String> {
     let is_es = api == Api::Es;
     match condition {
         Condition::Glsl(version) => {
@@ -117,9 +151,16 @@ fn unmet_need(api: Api, condition: Condition<'_>) -> Option<String> {
         }
         Condition::Extension { name, present } => match (present, has_extension(api, name)) {
             (true, false) => Some(name.to_owned()),
-            (false, true) => Some(format!("a GL without {name}")),
+            // Only the language can be without an extension that snout has.
+            (false, true) if API_EXTENSIONS.contains(&name) => Some(format!("a GL without {name}")),
+            (true, true) if hidden(all).contains(&name) => {
+                Some(format!("a GL both with and without {name}"))
+            }
             _ => None,
         },
+        Condition::Limit(SUBGROUP_SIZE, comparison, value) => subgroup_size(all, None)
+            .is_none()
+            .then(|| format!("{SUBGROUP_SIZE} {comparison} {value}")),
         Condition::Limit(name, comparison, value) => {
             let Some(offered) = limits::by_gl_name(name) else {
                 return Some(format!("{name}, which snout does not have"));

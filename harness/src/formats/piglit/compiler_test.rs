@@ -12,7 +12,6 @@ use crate::formats::{
     Attempt, Case, Contents, Format, Found, Judged, Loader, Runnable, Stop, Unscripted,
 };
 use crate::gl::offer;
-use crate::gl::script::Condition;
 use crate::record::Status;
 
 /// The suffixes of compiler tests.
@@ -156,15 +155,7 @@ fn gather<'a>(config: &Config<'a>, stage: Stage, text: &'a str) -> ProgramSource
         _ => Api::Compatibility,
     };
     let mut source = alone(api, stage, text);
-    for condition in &config.conditions {
-        if let Condition::Extension {
-            name,
-            present: false,
-        } = condition.value
-        {
-            source.absent_extensions.push(name);
-        }
-    }
+    source.absent_extensions = offer::hidden(&config.conditions);
     if config.dummy_include {
         source = source.include("/dummy/path_to/shader_include", "");
     }

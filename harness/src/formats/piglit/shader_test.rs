@@ -152,6 +152,7 @@ fn gather<'a>(outline: &Outline<'a>, shaders: &Shaders<'a>, api: Api) -> Program
         .map(|it| unit_source(it, version, is_capture, is_spirv))
         .collect();
     source.attribute_bindings = [&gl::RECT_INPUTS, &requirements.attribute_locations[..]].concat();
+    source.absent_extensions = offer::hidden(&requirements.conditions);
     source.specializations.clone_from(&shaders.specializations);
     source.include_paths.clone_from(&shaders.include_paths);
     for (path, text) in &shaders.includes {

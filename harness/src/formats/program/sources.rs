@@ -144,6 +144,7 @@ fn prepare<'a>(
     if let Some(unmet) = offer::unmet(api, &requirements.conditions) {
         return Err(Stop::without_place(Status::Skip, unmet.value));
     }
+    source.absent_extensions = offer::hidden(&requirements.conditions);
     outside::compile(attempt, sources, &mut source)?;
     // With no script to draw with them, some stages of a pipeline make a program too.
     let has = |stage| source.units.iter().any(|unit| unit.stage == stage);

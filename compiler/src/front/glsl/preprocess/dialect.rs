@@ -9,7 +9,7 @@ use crate::front::glsl::extensions::{Extension, ExtensionSet};
 use crate::front::glsl::rejection::{Rejection, Result};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::token::{Punct, Token, TokenKind};
-use crate::front::source::{Api, Language, UnitSource};
+use crate::front::source::{Api, Language, ProgramSource, UnitSource};
 
 const DESKTOP_VERSIONS: [u16; 13] = [
     110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460,
@@ -17,16 +17,28 @@ const DESKTOP_VERSIONS: [u16; 13] = [
 const ES_VERSIONS: [u16; 4] = [100, 300, 310, 320];
 
 /// The dialect of a unit that has no `#version`.
-pub(super) fn default(api: Api, unit: &UnitSource<'_>) -> Dialect {
-    let es = api == Api::Es;
+pub(super) fn default(program: &ProgramSource<'_>, unit: &UnitSource<'_>) -> Dialect {
+    let es = program.api == Api::Es;
     let lenient = unit.language == Language::LenientGlsl;
-    dialect(api, unit.stage, lenient, if es { 100 } else { 110 }, es)
+    dialect(program, unit.stage, lenient, if es { 100 } else { 110 }, es)
 }
 
-fn dialect(api: Api, stage: Stage, lenient: bool, version: u16, es: bool) -> Dialect {
+fn is_hidden(program: &ProgramSource<'_>, extension: Extension) -> bool {
+    program.absent_extensions.contains(&extension.name())
+}
+
+fn dialect(
+    program: &ProgramSource<'_>,
+    stage: Stage,
+    lenient: bool,
+    version: u16,
+    es: bool,
+) -> Dialect {
+    let api = program.api;
     let mut extensions = ExtensionSet::default();
     // This extension predates `#extension`, and its specification has it enabled from the start.
-    extensions.set(Extension::ARB_texture_rectangle, !es);
+    let rectangles = Extension::ARB_texture_rectangle;
+    extensions.set(rectangles, !es && !is_hidden(program, rectangles));
     extensions.set(Extension::KHR_vulkan_glsl, api == Api::Vulkan);
     Dialect {
         version,
@@ -87,7 +99,7 @@ impl Preprocessor<'_> {
             return Err(self.error(span, message));
         }
         let Dialect { stage, lenient, .. } = self.output.dialect;
-        self.output.dialect = dialect(self.program.api, stage, lenient, number, es);
+        self.output.dialect = dialect(self.program, stage, lenient, number, es);
         // Vulkan takes the profile, but has none of its features.
         self.output.dialect.compat |= profile == Some("compatibility") && !is_vulkan;
         self.has_version = true;
@@ -106,7 +118,8 @@ impl Preprocessor<'_> {
 
     fn offered(&self, name: &str) -> Option<Extension> {
         let dialect = &self.output.dialect;
-        Extension::from_name(name).filter(|e| {
+        let extension = Extension::from_name(name).filter(|&e| !is_hidden(self.program, e));
+        extension.filter(|e| {
             e.is_offered(self.api(), dialect.version)
                 && !(dialect.is_vulkan() && e.is_only_for_gl())
                 || self.is_file && e.is_for_files()
@@ -143,7 +156,8 @@ impl Preprocessor<'_> {
                 return Err(self.error(behavior.span, "`all` takes only `warn` or `disable`"));
             }
             let (api, dialect) = (self.api(), self.output.dialect);
-            let offered = Extension::all().filter(|e| e.is_offered(api, dialect.version));
+            let offered = Extension::all()
+                .filter(|&e| e.is_offered(api, dialect.version) && !is_hidden(self.program, e));
             for extension in offered.filter(|e| !(dialect.is_vulkan() && e.is_only_for_gl())) {
                 self.output.dialect.extensions.set(extension, enabled);
             }
@@ -185,7 +199,12 @@ impl Preprocessor<'_> {
     fn reserved_macro(&self, name: &str, span: Span) -> Option<i64> {
         let dialect = &self.output.dialect;
         let defined = match name {
-            "__LINE__" => return Some(self.line_shift.wrapping_add(self.map.line(span).into())),
+            // Out of a macro it spans the whole use, and is on the line where that ends.
+            "__LINE__" => {
+                let start = span.end.saturating_sub(1).max(span.start);
+                let line = self.map.line(Span { start, ..span });
+                return Some(self.line_shift.wrapping_add(line.into()));
+            }
             "__FILE__" => return Some(self.source_number),
             "__VERSION__" => return Some(dialect.version.into()),
             "GL_ES" => dialect.es,

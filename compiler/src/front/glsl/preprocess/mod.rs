@@ -59,7 +59,7 @@ pub(super) fn preprocess(
     let mut preprocessor = Preprocessor {
         output: Preprocessed {
             tokens: Vec::with_capacity(tokens.len()),
-            dialect: dialect::default(program.api, unit),
+            dialect: dialect::default(program, unit),
             included: Vec::new(),
             all_invariant: false,
             warnings: Vec::new(),
