@@ -108,7 +108,8 @@ features! {
     SUBGROUP_FLOAT16: NEVER, NEVER, EXT_shader_subgroup_extended_types_float16;
 
     MEMORY_SCOPES: NEVER, NEVER, KHR_memory_scope_semantics;
-    REFERENCES: NEVER, NEVER, EXT_buffer_reference, EXT_buffer_reference2;
+    REFERENCES: NEVER, NEVER, EXT_buffer_reference, EXT_buffer_reference2,
+        EXT_buffer_reference_uvec2;
     REFERENCE_ARITHMETIC: NEVER, NEVER, EXT_buffer_reference2;
     REFERENCE_WORDS: NEVER, NEVER, EXT_buffer_reference_uvec2;
     /// `scalar`, and `std430` for uniform blocks.

@@ -240,7 +240,7 @@ fn reserved(text: &str) -> Option<(u16, u16)> {
         "superp" => (130, 100),
         "common" | "partition" | "active" | "filter" => (130, 300),
         "image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" => {
-            (130, 300)
+            (130, NEVER)
         }
         "resource" => (420, 300),
         _ => return None,

@@ -1,5 +1,6 @@
 //! How the phases that read one unit give up: on invalid GLSL, or at a limit.
 
+use super::dialect::{Dialect, NEVER};
 use super::span::{SourceMap, Span};
 use crate::error::{CompileError, Diagnostic, Location, Unsupported};
 use crate::limits::{self, Limit};
@@ -43,6 +44,23 @@ impl SourceMap<'_> {
     pub(super) fn error(&self, span: Span, message: impl Into<String>) -> Rejection {
         let diagnostic = Diagnostic::error(message).at(self.locate(span));
         Rejection(Box::new(CompileError::Compile(vec![diagnostic])))
+    }
+
+    /// GLSL ES has a limit on the names of variables and macros.
+    pub(super) fn check_name_length(
+        &self,
+        name: &str,
+        dialect: &Dialect,
+        span: Span,
+    ) -> Result<()> {
+        const MOST: usize = 1024;
+        if name.len() <= MOST || !dialect.at_least(NEVER, 300) {
+            return Ok(());
+        }
+        Err(self.error(
+            span,
+            format!("in {dialect} a name has at most {MOST} characters"),
+        ))
     }
 
     /// Fails if `amount` is more than the limit allows.

@@ -442,7 +442,7 @@ fn has_constant(name: &str, dialect: &Dialect) -> bool {
         ("putComponents",     since(150, 310, &[])),
         ("Vectors",           since(410, 100, &[])),
         ("putVectors",        since(NEVER, 300, &[])),
-        ("TexelOffset",       since(130, 300, &[EXT_gpu_shader4])),
+        ("TexelOffset",       since(130, 300, &[EXT_gpu_shader4, ARB_shading_language_420pack])),
         ("ClipDistances",     CLIP),
         ("Cull",              CULL),
         ("DualSource",        with(&[])),
@@ -455,10 +455,10 @@ fn has_constant(name: &str, dialect: &Dialect) -> bool {
         ("PatchVertices",     TESSELLATION),
         ("Compute",           since(430, 310, &[ARB_compute_shader])),
         ("Atomic",            since(420, 310, &[ARB_shader_atomic_counters, ARB_compute_shader])),
-        ("ImageUniforms",     since(420, 310, &[ARB_shader_image_load_store, ARB_compute_shader])),
+        ("ImageUniforms",     since(420, 310, &[ARB_shader_image_load_store, ARB_compute_shader, ARB_ES3_1_compatibility])),
         ("MaxImage",          IMAGES),
         ("FragmentOutputs",   IMAGES),
-        ("OutputResources",   since(430, 310, &[ARB_shader_storage_buffer_object])),
+        ("OutputResources",   since(430, 310, &[ARB_shader_storage_buffer_object, ARB_ES3_1_compatibility])),
     ];
     const TESSELLATION: When = since(
         400,
@@ -470,6 +470,11 @@ fn has_constant(name: &str, dialect: &Dialect) -> bool {
         ],
     );
 
+    // The desktop's counters and images come with a constant for every graphics stage.
+    let is_for_all_stages = !dialect.es
+        && (name.contains("Atomic") || name.contains("Image"))
+        && !name.contains("TextureImage");
+    let is_implied = |topic: &str| is_for_all_stages && matches!(topic, "Geometry" | "Tess");
     let mut mentioned = TOPICS.iter().filter(|topic| name.contains(topic.0));
-    mentioned.all(|topic| topic.1.holds(dialect))
+    mentioned.all(|topic| is_implied(topic.0) || topic.1.holds(dialect))
 }

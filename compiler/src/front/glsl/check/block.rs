@@ -170,7 +170,7 @@ impl Checker<'_, '_> {
             Key::PushConstant => storage == Storage::Uniform,
             Key::Packing(_) if written.get(Key::PushConstant).is_some() => true,
             _ if is_laid_out(storage) => {
-                self.is_block_default(key, storage) || key.is_memory_of(storage)
+                self.is_block_default(key, storage) || self.is_block_memory(key, storage)
             }
             Key::Word(Word::Patch | Word::Interpolation(Interpolation::PerVertex))
             | Key::Location
@@ -234,11 +234,10 @@ impl Checker<'_, '_> {
             "the members of an array of blocks cannot have locations",
         )?;
         let is_nested = self.types.element(ty).is_some_and(Type::is_array);
-        let may_nest = !self.dialect.es || is_buffer_backed(qualifiers.storage);
         self.ensure(
-            may_nest || !is_nested,
+            !self.dialect.es || !is_nested,
             span,
-            "in ES this block cannot be an array of arrays",
+            "in ES a block cannot be an array of arrays",
         )?;
         let mut dimensions = std::iter::successors(self.types.as_array(ty), |array| {
             self.types.as_array(array.element)
@@ -324,7 +323,7 @@ impl Checker<'_, '_> {
             Key::Word(Word::Interpolation(Interpolation::PerVertex)) => false,
             Key::Word(Word::Precision(_) | Word::Precise) => true,
             Key::RowMajor(_) | Key::Offset | Key::Align => is_laid_out(storage),
-            _ if is_laid_out(storage) => key.is_memory_of(storage),
+            _ if is_laid_out(storage) => self.is_block_memory(key, storage),
             _ => self.interface_takes(storage, key),
         })?;
         for (key, of_block) in [

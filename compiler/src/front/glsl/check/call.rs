@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::Checker;
 use super::conversion::Conversion;
 use super::expression::Arguments;
+use super::recursion::Call;
 use super::scope::Meaning;
 
 use crate::front::glsl::ast::{self, Dimension, Name};
@@ -99,7 +100,16 @@ impl Checker<'_, '_> {
         self.pass(callee, &mut arguments)?;
         let operands = self.operands(&arguments);
         Ok(match callee {
-            Callee::Own(id) => self.push(ExprKind::Call(id, operands), self.unit[id].result, span),
+            Callee::Own(id) => {
+                if let Some(body) = self.body.filter(|_| self.dialect.es) {
+                    self.calls.push(Call {
+                        caller: body.function,
+                        callee: id,
+                        span,
+                    });
+                }
+                self.push(ExprKind::Call(id, operands), self.unit[id].result, span)
+            }
             Callee::Builtin(overload) => {
                 self.check_builtin_call(name, overload, &arguments)?;
                 let kind = ExprKind::BuiltinCall(overload, operands);

@@ -1,6 +1,7 @@
 //! Implicit conversions.
 
 use super::Checker;
+use crate::front::glsl::dialect::Dialect;
 use crate::front::glsl::features;
 use crate::front::glsl::hir::{ExprId, ExprKind};
 use crate::front::glsl::rejection::Result;
@@ -9,7 +10,7 @@ use crate::interface::reflection::ScalarType;
 
 /// How an argument reaches a parameter's type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Conversion {
+pub(in crate::front::glsl) enum Conversion {
     Exact,
     /// Such as from `float` to `double`.
     Promotion,
@@ -48,29 +49,30 @@ fn explicit_conversion(from: ScalarType, to: ScalarType) -> Option<Conversion> {
     })
 }
 
-impl Checker<'_, '_> {
-    fn scalar_conversion(&self, from: ScalarType, to: ScalarType) -> Option<Conversion> {
-        use ScalarType::*;
-        let dialect = &self.dialect;
-        if from.is_small() || to.is_small() {
-            return self.small_conversion(from, to);
-        }
-        if dialect.supports(features::EXPLICIT_TYPES) {
-            return explicit_conversion(from, to);
-        }
-        if !dialect.supports(features::IMPLICIT_CONVERSIONS) && (dialect.es || !dialect.lenient) {
-            return None;
-        }
-        Some(match (from, to) {
-            (Int | Uint, Float) => Conversion::IntegerToFloat,
-            (Float, Double) => Conversion::Promotion,
-            (Int | Uint | Int64 | Uint64, Double) => Conversion::IntegerToDouble,
-            (Int, Uint) if dialect.supports(features::RANKED_CONVERSIONS) => Conversion::Other,
-            (Int, Int64) | (Int | Uint | Int64, Uint64) => Conversion::Other,
-            _ => return None,
-        })
+/// The conversions among the types of 32 and 64 bits.
+pub(in crate::front::glsl) fn plain_conversion(
+    dialect: &Dialect,
+    from: ScalarType,
+    to: ScalarType,
+) -> Option<Conversion> {
+    use ScalarType::*;
+    if dialect.supports(features::EXPLICIT_TYPES) {
+        return explicit_conversion(from, to);
     }
+    if !dialect.supports(features::IMPLICIT_CONVERSIONS) && (dialect.es || !dialect.lenient) {
+        return None;
+    }
+    Some(match (from, to) {
+        (Int | Uint, Float) => Conversion::IntegerToFloat,
+        (Float, Double) => Conversion::Promotion,
+        (Int | Uint | Int64 | Uint64, Double) => Conversion::IntegerToDouble,
+        (Int, Uint) if dialect.supports(features::RANKED_CONVERSIONS) => Conversion::Other,
+        (Int, Int64) | (Int | Uint | Int64, Uint64) => Conversion::Other,
+        _ => return None,
+    })
+}
 
+impl Checker<'_, '_> {
     fn small_conversion(&self, from: ScalarType, to: ScalarType) -> Option<Conversion> {
         let is_stored_only = |scalar| self.stored_only(Type::scalar(scalar)).is_some();
         let has_stored_only = is_stored_only(from) || is_stored_only(to);
@@ -94,7 +96,10 @@ impl Checker<'_, '_> {
         if source.with_scalar(target.scalar) != to {
             return None;
         }
-        self.scalar_conversion(source.scalar, target.scalar)
+        match source.scalar.is_small() || target.scalar.is_small() {
+            true => self.small_conversion(source.scalar, target.scalar),
+            false => plain_conversion(&self.dialect, source.scalar, target.scalar),
+        }
     }
 
     /// `expr` as a `ty` if it converts implicitly, and otherwise as it is.

@@ -146,6 +146,11 @@ impl Checker<'_, '_> {
             .element(ty)
             .filter(|_| self.is_per_vertex(qualifiers));
         self.check_interface_type(qualifiers, vertex.unwrap_or(ty), span)?;
+        self.ensure(
+            !(self.dialect.es && qualifiers.patch && self.types.depth(ty) > 1),
+            span,
+            "in ES a `patch` variable has only one level of array or struct",
+        )?;
         self.check_component(written, qualifiers.layout.location.is_some(), ty)?;
         self.check_capture(written, qualifiers, ty)?;
         Ok(ty)

@@ -68,15 +68,6 @@ impl Key {
         )
     }
 
-    /// Whether it is a memory qualifier that a block of this storage can have.
-    pub(super) fn is_memory_of(self, storage: Storage) -> bool {
-        match storage {
-            Storage::Buffer => self.is_memory(),
-            Storage::Uniform => self == Key::Word(QualifierWord::Nonprivate),
-            _ => false,
-        }
-    }
-
     fn is_only_for_gl(self) -> bool {
         matches!(
             self,
@@ -270,6 +261,17 @@ impl Checker<'_, '_> {
                 self.dialect.supports(features::SCALAR_LAYOUT)
             }
             _ => matches!(key, Key::Packing(_) | Key::RowMajor(_)),
+        }
+    }
+
+    /// Whether it is a memory qualifier that a block of this storage can have.
+    pub(super) fn is_block_memory(&self, key: Key, storage: Storage) -> bool {
+        match (storage, key) {
+            (Storage::Buffer, _) => key.is_memory(),
+            (Storage::Uniform, Key::Word(QualifierWord::Nonprivate)) => true,
+            // It says nothing, and glslang takes it.
+            (Storage::Uniform, Key::Word(QualifierWord::Readonly)) => self.dialect.is_vulkan(),
+            _ => false,
         }
     }
 

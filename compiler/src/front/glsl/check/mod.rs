@@ -21,6 +21,7 @@ mod layout;
 mod operator;
 mod precision;
 mod qualifier;
+mod recursion;
 mod reference;
 mod resource;
 mod scope;
@@ -40,6 +41,8 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use self::builtin::Builtins;
+pub(super) use self::conversion::plain_conversion;
+use self::recursion::Call;
 use self::scope::Scopes;
 use self::specialization::Specialization;
 use self::stage::Defaults;
@@ -162,6 +165,7 @@ fn read_unit<'a>(
         specialization: Specialization::new(&program.constants),
         workgroup: Workgroup::default(),
         body: None,
+        calls: Vec::new(),
         constant_scalars: 0,
         errors: Vec::new(),
     };
@@ -194,6 +198,8 @@ struct Checker<'c, 'a> {
     workgroup: Workgroup,
     /// The function whose body is being checked.
     body: Option<Body>,
+    /// In ES, the calls between the unit's functions.
+    calls: Vec<Call>,
     /// The scalars that constant constructors and comparisons handle, which bounds folding.
     constant_scalars: usize,
     errors: Vec<Diagnostic>,
@@ -227,6 +233,7 @@ impl<'a> Checker<'_, 'a> {
         for declaration in &self.ast.declarations {
             self.declaration(declaration, &mut Vec::new())?;
         }
+        self.check_recursion()?;
         self.finish_workgroup()?;
         self.check_fetches()?;
         self.check_fragment_outputs()

@@ -17,7 +17,7 @@ use crate::limits;
 /// Where the check is within a function.
 #[derive(Clone, Copy)]
 pub(super) struct Body {
-    function: FunctionId,
+    pub(super) function: FunctionId,
     pub(super) has_returned: bool,
     /// The innermost statement that controls this one.
     control: Option<Control>,

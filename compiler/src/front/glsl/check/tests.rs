@@ -301,3 +301,61 @@ fn a_gather_takes_one_of_four_components() {
         assert_eq!(is_valid(Stage::Fragment, &text), valid, "{component}");
     }
 }
+
+#[test]
+fn es_has_rules_of_its_own() {
+    let long_name = format!("float {};", "q".repeat(1025));
+    let cases = [
+        (Stage::Vertex, "uniform B { vec4 v; } b[2][2];"),
+        (Stage::Vertex, &long_name),
+        (
+            Stage::Vertex,
+            "void f(); void g() { f(); } void f() { g(); }",
+        ),
+        (
+            Stage::TessControl,
+            "struct P { float x; }; patch out P p[2];",
+        ),
+    ];
+    for (stage, text) in cases {
+        assert!(is_valid(stage, &format!("#version 450\n{text}")), "{text}");
+        assert!(
+            !is_valid(stage, &format!("#version 320 es\n{text}")),
+            "{text}"
+        );
+    }
+    assert!(is_valid(
+        Stage::Vertex,
+        "#version 300 es\nfloat image2DShadow;"
+    ));
+}
+
+#[test]
+fn a_constant_comes_with_its_extension() {
+    for (extension, constant) in [
+        ("ARB_shader_atomic_counters", "GeometryAtomicCounters"),
+        ("ARB_shader_image_load_store", "TessControlImageUniforms"),
+        ("ARB_ES3_1_compatibility", "CombinedShaderOutputResources"),
+    ] {
+        let text = |behavior| {
+            format!(
+                "#version 140\n#extension GL_{extension} : {behavior}\nint n = gl_Max{constant};"
+            )
+        };
+        assert!(is_valid(Stage::Vertex, &text("enable")), "{constant}");
+        assert!(!is_valid(Stage::Vertex, &text("disable")), "{constant}");
+    }
+}
+
+#[test]
+fn an_absent_extension_is_hidden() {
+    for text in [
+        "#version 150\n#extension GL_ARB_gpu_shader5 : require\n",
+        "#version 150\nint offered = GL_ARB_gpu_shader5;",
+    ] {
+        let mut source = program(Stage::Vertex, text);
+        assert!(check(&source).is_ok(), "{text}");
+        source.absent_extensions.push("GL_ARB_gpu_shader5");
+        assert!(matches!(check(&source), Err(CompileError::Compile(_))));
+    }
+}

@@ -273,7 +273,7 @@ impl<'a> Emitter<'a> {
             return Err(Box::new(error));
         };
 
-        let (args, outputs) = self.copy_in(id, arguments)?;
+        let (args, outputs) = self.copy_in(id, arguments, routine)?;
         let types = self.module.functions[callee].results.clone();
         self.spend(types.len() as u32)?;
         let results = self.b.call(callee, args, &types);
@@ -281,18 +281,26 @@ impl<'a> Emitter<'a> {
     }
 
     /// Evaluates a call's arguments: the values that go in, and the places for those that come out.
+    /// The `routine` that the linker chose may have other types of parameters than the prototype.
     pub(super) fn copy_in(
         &mut self,
         id: hir::FunctionId,
         arguments: &[ExprId],
+        routine: Option<usize>,
     ) -> Emit<(Vec<Value>, Vec<Output>)> {
         let unit = self.unit;
         let mut args = Vec::new();
         let mut outputs = Vec::new();
-        for (&parameter, &argument) in unit[id].parameters.iter().zip(arguments) {
-            let parameter = &unit[parameter];
+        let linked = self.linked()?;
+        let (home, definition) = match routine.map(|it| &linked.stage.routines[it]) {
+            Some(routine) => (&linked.program.units[routine.unit], routine.function),
+            None => (unit, id),
+        };
+        for (&parameter, &argument) in home[definition].parameters.iter().zip(arguments) {
+            let parameter = &home[parameter];
             if direction(parameter) == Direction::In {
-                args.extend(self.expression(argument)?);
+                let value = self.expression(argument)?;
+                args.extend(self.convert_argument(&value, unit[argument].ty, parameter.ty));
                 continue;
             }
             let output = self.output(argument, parameter.ty)?;

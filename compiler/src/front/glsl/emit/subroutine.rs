@@ -14,7 +14,7 @@ impl Emitter<'_> {
         let stage = self.linked()?.stage;
         let ty = &self.unit[signature];
         let chosen = self.scalar(uniform)?;
-        let (args, outputs) = self.copy_in(signature, arguments)?;
+        let (args, outputs) = self.copy_in(signature, arguments, None)?;
         let mut results: Option<Vec<Value>> = None;
         for subroutine in stage.subroutines_of(ty.name) {
             let callee = self.functions[subroutine.routine]

@@ -5,8 +5,10 @@ use rustc_hash::FxHashMap;
 use super::stage::LinkedStage;
 use super::usage::{Contents, Scan};
 use super::{Link, Linker, failure};
-use crate::front::glsl::hir::{ExprId, Function, FunctionId, Unit};
+use crate::front::glsl::check::plain_conversion;
+use crate::front::glsl::hir::{ExprId, Function, FunctionId, Unit, Variable};
 use crate::front::glsl::names::Symbol;
+use crate::front::glsl::qualifiers::{Direction, Storage};
 use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
 use crate::ir::SourceLoop;
@@ -136,10 +138,20 @@ impl Linker<'_> {
                 .map(|&parameter| unit[parameter].qualifiers.storage)
                 .collect()
         };
+        let mut by_name: FxHashMap<Symbol, Vec<usize>> = FxHashMap::default();
+        if stage.units.len() > 1 {
+            for (&(name, _), &routine) in defined {
+                by_name.entry(name).or_default().push(routine);
+            }
+        }
         for index in stage.unit_indices() {
             let unit = &self.units[index];
             for (id, function) in (0..).map(FunctionId).zip(&unit.functions) {
                 let found = defined.get(&signature(unit, function)).copied();
+                let found = found.or_else(|| {
+                    let overloads = by_name.get(&function.name)?;
+                    self.converting_definition(stage, index, function, overloads)
+                });
                 if let Some(routine) = found.map(|found| &stage.routines[found])
                     && routine.unit != index
                 {
@@ -156,6 +168,42 @@ impl Linker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// For a prototype without a body: the one of `overloads` in another unit that takes its
+    /// arguments, once those that go in are converted.
+    fn converting_definition(
+        &self,
+        stage: &LinkedStage,
+        index: usize,
+        prototype: &Function,
+        overloads: &[usize],
+    ) -> Option<usize> {
+        let unit = &self.units[index];
+        let converts = |given: &Variable, wanted: &Variable| {
+            let numbers = given.ty.numeric().zip(wanted.ty.numeric());
+            given.ty == wanted.ty
+                || given.qualifiers.storage == Storage::Parameter(Direction::In)
+                    && numbers.is_some_and(|(from, to)| {
+                        from.with_scalar(to.scalar) == wanted.ty
+                            && plain_conversion(&unit.dialect, from.scalar, to.scalar).is_some()
+                    })
+        };
+        let fits = |routine: &Routine| {
+            let home = &self.units[routine.unit];
+            let definition = &home[routine.function];
+            let mut pairs = prototype.parameters.iter().zip(&definition.parameters);
+            routine.unit != index
+                && definition.result == prototype.result
+                && definition.parameters.len() == prototype.parameters.len()
+                && pairs.all(|(&given, &wanted)| {
+                    unit[given].qualifiers.storage == home[wanted].qualifiers.storage
+                        && converts(&unit[given], &home[wanted])
+                })
+        };
+        let overloads = overloads.iter().copied();
+        let mut fitting = overloads.filter(|&it| fits(&stage.routines[it]));
+        fitting.next().filter(|_| fitting.next().is_none())
     }
 
     fn list_loops(&self, stage: &mut LinkedStage) {

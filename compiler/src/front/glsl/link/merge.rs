@@ -39,7 +39,11 @@ impl Linker<'_> {
         let compares_precision = self.is_es()
             && merged.qualifiers.storage == Storage::Uniform
             && (first.usage.used && second.usage.used || !self.is_before(0, 300));
-        if compares_precision && merged.qualifiers.precision != other.qualifiers.precision {
+        if compares_precision
+            && (merged.qualifiers.precision != other.qualifiers.precision
+                || merged.block.is_none()
+                    && self.fields_differ(other.ty, [first.unit, second.unit]))
+        {
             return Err("precisions");
         }
         merge_qualifiers(
@@ -72,6 +76,15 @@ impl Linker<'_> {
         Ok(merged)
     }
 
+    /// Whether two units give any field within a type different precisions.
+    fn fields_differ(&self, ty: Type, units: [usize; 2]) -> bool {
+        let ty = self.types.innermost(ty);
+        let [ours, theirs] = units.map(|unit| self.units[unit].field_precisions.get(&ty));
+        let mut fields = self.types.fields(ty).iter();
+        ours.zip(theirs).is_some_and(|(a, b)| a != b)
+            || fields.any(|field| self.fields_differ(field.ty, units))
+    }
+
     fn merge_members(
         &self,
         members: &mut [BlockMember],
@@ -88,8 +101,8 @@ impl Linker<'_> {
             (member.ty, member.max_index) =
                 self.merge_types((member.ty, member.max_index), (other.ty, other.max_index))?;
             let (ours, theirs) = (&member.qualifiers, &other.qualifiers);
-            let has_matrix = self.types.contains(member.ty, Contents::MATRIX);
-            if (has_matrix && ours.layout.row_major != theirs.layout.row_major)
+            let has_order = self.is_es() || self.types.contains(member.ty, Contents::MATRIX);
+            if (has_order && ours.layout.row_major != theirs.layout.row_major)
                 || ours.layout.offset != theirs.layout.offset
             {
                 return Err("member layouts");

@@ -26,8 +26,13 @@ pub(super) fn parse(
     names: &Names,
 ) -> Result<Ast> {
     let mut words = vec![None; names.count()];
-    for name in tokens.iter().filter_map(Token::name) {
-        words[name.index()].get_or_insert_with(|| keywords::classify(&names[name], dialect));
+    for token in tokens {
+        if let Some(name) = token.name()
+            && words[name.index()].is_none()
+        {
+            map.check_name_length(&names[name], dialect, token.span)?;
+            words[name.index()] = Some(keywords::classify(&names[name], dialect));
+        }
     }
     let mut parser = Parser {
         tokens,

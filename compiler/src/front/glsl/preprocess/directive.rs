@@ -41,7 +41,14 @@ impl Preprocessor<'_> {
             "ifdef" => self.open_conditional(span, |p| p.names_a_macro(rest, span)),
             "ifndef" => self.open_conditional(span, |p| Ok(!p.names_a_macro(rest, span)?)),
             "elif" => self.next_group(span, false, |p| p.condition(rest, span)),
-            "else" => self.next_group(span, true, |p| p.expect_end(rest).map(|()| true)),
+            "else" => {
+                self.next_group(span, true, |_| Ok(true))?;
+                let mut outer = self.conditionals.iter().rev().skip(1);
+                match outer.next().is_none_or(|open| open.state == State::Active) {
+                    true => self.expect_end(rest),
+                    false => Ok(()),
+                }
+            }
             "endif" => match self.conditionals.pop() {
                 Some(_) if self.is_active() => self.expect_end(rest),
                 Some(_) => Ok(()),

@@ -113,7 +113,11 @@ impl Preprocessor<'_> {
     pub(super) fn define(&mut self, line: &[Token], span: Span) -> Result<()> {
         let (name, mut body) = self.macro_name(line, span)?;
         let (text, span) = (&self.names[name], line[0].span);
-        if text.starts_with("GL_") || text == "defined" || self.predefined(text, span).is_some() {
+        self.map
+            .check_name_length(text, &self.output.dialect, span)?;
+        // C forbids it, and ES's conformance tests do not.
+        let is_operator = text == "defined" && !self.output.dialect.es;
+        if text.starts_with("GL_") || is_operator || self.predefined(text, span).is_some() {
             return Err(self.error(span, format!("the macro name `{text}` is reserved")));
         }
         let mut parameters = None;
@@ -237,13 +241,12 @@ impl Preprocessor<'_> {
             let Some(name) = token.name().filter(|_| !token.is_final) else {
                 return Ok(token);
             };
+            if input.in_directive && &self.names[name] == "defined" {
+                let is_defined = self.defined(input, token.span)?;
+                return Ok(self.number(is_defined.into(), token.span));
+            }
             let Some(definition) = self.macros.get(name).cloned() else {
-                let value = match &self.names[name] {
-                    "defined" if input.in_directive => {
-                        Some(self.defined(input, token.span)?.into())
-                    }
-                    text => self.predefined(text, token.span),
-                };
+                let value = self.predefined(&self.names[name], token.span);
                 return Ok(value.map_or(token, |value| self.number(value, token.span)));
             };
             let mut span = token.span;

@@ -199,3 +199,14 @@ fn reports_malformed_directives() {
             .concat()
     );
 }
+
+#[test]
+fn nothing_follows_else_unless_its_conditional_is_skipped() {
+    error("#if 1\n#else junk\n#endif");
+    assert_eq!(expand("#if 0\n#if 1\n#else junk\n#endif\n#endif\na"), "a");
+}
+
+#[test]
+fn line_in_a_macro_is_where_its_use_ends() {
+    assert_eq!(expand("#define HERE(x) __LINE__\nHERE(\n0\n)"), "4");
+}
