@@ -8,6 +8,8 @@ mod builtins;
 pub(crate) mod check;
 mod dialect;
 mod emit;
+#[cfg(test)]
+mod extension_tests;
 pub(crate) mod extensions;
 mod features;
 mod hash;

@@ -46,13 +46,16 @@ fn with_source<T>(
     run(&source)
 }
 
-fn build(units: &[(Stage, &str)], constants: &[(u32, f64)]) -> Result<Program, CompileError> {
+pub(super) fn build(
+    units: &[(Stage, &str)],
+    constants: &[(u32, f64)],
+) -> Result<Program, CompileError> {
     let pipeline = Pipeline::standard().validate(true);
     with_source(units, constants, |source| compile(source, &pipeline))
 }
 
 #[track_caller]
-fn accepts(stage: Stage, constants: &[(u32, f64)], texts: &[&str]) {
+pub(super) fn accepts(stage: Stage, constants: &[(u32, f64)], texts: &[&str]) {
     for text in texts {
         if let Err(error) = build(&[(stage, text)], constants) {
             panic!("{text}: {error}");
@@ -61,7 +64,7 @@ fn accepts(stage: Stage, constants: &[(u32, f64)], texts: &[&str]) {
 }
 
 #[track_caller]
-fn refuses(stage: Stage, constants: &[(u32, f64)], cases: &[(&str, &str)]) {
+pub(super) fn refuses(stage: Stage, constants: &[(u32, f64)], cases: &[(&str, &str)]) {
     for (text, message) in cases {
         let error = build(&[(stage, text)], constants).expect_err(text);
         let is_invalid = matches!(error, CompileError::Compile(_) | CompileError::Link(_));
