@@ -5,7 +5,7 @@
 //! on every machine.
 
 use super::alu::{CHUNK, Op};
-use super::bytecode::{Exit, Instr, Program};
+use super::bytecode::{Across, Exit, Instr, Program};
 use crate::limits;
 use crate::{Error, Format, Rect, Result};
 
@@ -116,7 +116,11 @@ pub(super) fn of_instruction(instr: &Instr) -> u64 {
         Instr::ReadImage(_) | Instr::WriteImage(_) => 32 * EACH_LANE,
         Instr::Atomic(_) => 8 * EACH_LANE,
         Instr::Store { .. } | Instr::EmitVertex(_) | Instr::EndPrimitive(_) => 2 * EACH_LANE,
-        Instr::AcrossSubgroup { .. } => 2 * EACH_LANE,
+        Instr::AcrossSubgroup {
+            how: Across::Combine(_),
+            ..
+        } => 2 * EACH_LANE,
+        Instr::AcrossSubgroup { .. } => EACH_LANE,
         // These mostly have the same address in all lanes, and then cost next to nothing.
         Instr::LoadIndexed { .. } | Instr::StoreIndexed { .. } => EACH_LANE / 8,
         Instr::Load { count, .. } => u64::from(count) * EACH_LANE / 8,

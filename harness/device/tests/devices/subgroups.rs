@@ -17,6 +17,7 @@ tests! {
     a_size_that_the_device_lacks_is_named,
     scans_start_with_the_identity_of_their_type,
     floats_are_equal_as_numbers,
+    the_last_subgroup_may_be_partly_empty,
     invocations_meet_again_after_each_construct,
     no_shortcut_changes_the_subgroups_of_a_draw,
     only_a_volatile_load_sees_a_demotion,
@@ -305,6 +306,20 @@ fn scans_start_with_the_identity_of_their_type() {
     let module = extended_kernel(1, "", &stores.collect::<String>());
     let found = compute(&mut CpuDevice::new(), &module, &[], rows.len());
     assert_eq!(found.unwrap(), rows.map(|row| row.1));
+}
+
+fn the_last_subgroup_may_be_partly_empty() {
+    let body = "results[i] = 1000 * subgroupAdd(1) + subgroupShuffleDown(i, 1);";
+    let module = extended_kernel(70, "", body);
+    for size in [4, 32, 128] {
+        let expected = (0..70).map(|i| {
+            let first = i / size * size;
+            let end = (first + size).min(70);
+            1000 * (end - first) + if i + 1 < end { i + 1 } else { 0 }
+        });
+        let found = sized(&mut CpuDevice::new(), &module, size, 70).unwrap();
+        assert_eq!(found, Vec::from_iter(expected));
+    }
 }
 
 fn floats_are_equal_as_numbers() {

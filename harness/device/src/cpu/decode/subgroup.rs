@@ -77,16 +77,15 @@ impl Decoder<'_> {
     pub(super) fn subgroup(&mut self, inst: Instruction<'_>) -> Result<Option<Words>> {
         // The core instructions start with a scope, which Vulkan fixes.
         let scoped = inst.skip(1);
-        let size = self.program.subgroup_size;
         Ok(Some(match inst.op {
             Spv::ReadClockKHR => self.read_clock(),
             Spv::GroupNonUniformElect => self.elect(),
-            Spv::SubgroupAnyKHR => self.vote(Op::Or, size, inst)?,
-            Spv::GroupNonUniformAny => self.vote(Op::Or, size, scoped)?,
-            Spv::GroupNonUniformQuadAnyKHR => self.vote(Op::Or, QUAD, inst)?,
-            Spv::SubgroupAllKHR => self.vote(Op::And, size, inst)?,
-            Spv::GroupNonUniformAll => self.vote(Op::And, size, scoped)?,
-            Spv::GroupNonUniformQuadAllKHR => self.vote(Op::And, QUAD, inst)?,
+            Spv::SubgroupAnyKHR => self.vote(Op::Or, inst)?,
+            Spv::GroupNonUniformAny => self.vote(Op::Or, scoped)?,
+            Spv::GroupNonUniformQuadAnyKHR => self.quad_vote(Op::Or, inst)?,
+            Spv::SubgroupAllKHR => self.vote(Op::And, inst)?,
+            Spv::GroupNonUniformAll => self.vote(Op::And, scoped)?,
+            Spv::GroupNonUniformQuadAllKHR => self.quad_vote(Op::And, inst)?,
             Spv::SubgroupAllEqualKHR => self.all_equal(inst)?,
             Spv::GroupNonUniformAllEqual => self.all_equal(scoped)?,
 
@@ -163,16 +162,32 @@ impl Decoder<'_> {
         Words::from_slice(self.out.op(Op::IEq, &[own.into(), first.into()]).words())
     }
 
-    fn vote(&mut self, op: Op, cluster: u32, inst: Instruction<'_>) -> Result<Words> {
+    /// `op` is `Or` to ask whether a predicate holds in any invocation, and `And` for all.
+    fn vote(&mut self, op: Op, inst: Instruction<'_>) -> Result<Words> {
         let predicate = self.scalar(inst.first::<1>()?[0])?;
-        if matches!(
-            inst.op,
-            Spv::GroupNonUniformQuadAnyKHR | Spv::GroupNonUniformQuadAllKHR
-        ) {
-            self.need_helpers();
-        }
         self.out.count(1);
-        let result = self.combined(op, predicate, cluster, Span::All);
+        Ok(self.vote_on(op, predicate.low()))
+    }
+
+    /// A vote is a ballot: of the predicate, or of whether an invocation speaks against it.
+    fn vote_on(&mut self, op: Op, predicate: Reg) -> Words {
+        let (cast, test) = match op {
+            Op::Or => (predicate, Op::INe),
+            _ => (self.out.word_op(Op::LogicalNot, [predicate]), Op::IEq),
+        };
+        let first = self.across(cast, Across::Ballot, 4);
+        let others = 1..self.program.subgroup_size.div_ceil(32).min(4);
+        let any = others.fold(first, |any, word| {
+            self.out.word_op(Op::Or, [any, first.plus(word)])
+        });
+        Words::from_elem(self.out.word_op(test, [any, Reg::ZERO]), 1)
+    }
+
+    fn quad_vote(&mut self, op: Op, inst: Instruction<'_>) -> Result<Words> {
+        let predicate = self.scalar(inst.first::<1>()?[0])?;
+        self.need_helpers();
+        self.out.count(1);
+        let result = self.combined(op, predicate, QUAD, Span::All);
         Ok(Words::from_slice(result.words()))
     }
 
@@ -192,8 +207,7 @@ impl Decoder<'_> {
             let agrees = self.out.op(equal, &[own, first]);
             all = self.out.word_op(Op::And, [all, agrees.low()]);
         }
-        let result = self.combined(Op::And, all.into(), self.program.subgroup_size, Span::All);
-        Ok(Words::from_slice(result.words()))
+        Ok(self.vote_on(Op::And, all))
     }
 
     fn ballot(&mut self, inst: Instruction<'_>) -> Result<Words> {
