@@ -7,22 +7,22 @@ profiles:
     shaders:
       vs:
         stats:
-          instructions: 8
+          instructions: 10
           loops: 0
           branches: 0
           textures: 0
           memory: 0
           live: 4
-          executed: 32
+          executed: 40
       fs:
         stats:
-          instructions: 4
+          instructions: 6
           loops: 0
           branches: 0
           textures: 0
           memory: 0
-          live: 0
-          executed: 64
+          live: 2
+          executed: 96
     outputs:
       color0@1:
         size: 4x4

@@ -27,12 +27,15 @@ pub enum Unsupported {
     /// Nor do two sums across a subgroup.
     #[error("64-bit subgroup arithmetic with lower-int64 or lower-fp64")]
     LoweredReductions,
-    /// Separate stages are run as one program, in which two such uniforms would become one.
-    #[error("separate shader objects with uniforms of the same name or location")]
+    /// Separate stages of SPIR-V are run as one program, in which two such uniforms would become one.
+    #[error("separate shader objects of SPIR-V with uniforms at the same location")]
     SeparateStagesShareUniforms,
-    /// Separate stages are run as one program, so their interfaces must match.
+    /// A pipeline needs the stages that a program does, and in SPIR-V interfaces that match.
     #[error("separate shader objects that would not link as one program")]
     SeparateStagesDoNotLink,
+    /// SPIR-V compares and swaps only integers.
+    #[error("`atomicCompSwap` of floats")]
+    FloatCompareSwap,
     /// Something that the reader of SPIR-V cannot take.
     #[error(transparent)]
     Module(snout_spirv::Unsupported),

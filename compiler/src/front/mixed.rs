@@ -6,14 +6,14 @@ use super::{Linked, Options, glsl, spirv, stages, wgsl};
 use crate::{CompileError, Diagnostic, Language, ProgramSource, Stage};
 
 /// The units of one stage, as a program of their own.
-struct Part<'a> {
-    source: ProgramSource<'a>,
+pub(super) struct Part<'a> {
+    pub(super) source: ProgramSource<'a>,
     /// The index of each unit in the whole program.
     indices: Vec<usize>,
 }
 
 /// In pipeline order. Units of GLSL for one stage stay together.
-fn parts<'a>(whole: &ProgramSource<'a>) -> Vec<Part<'a>> {
+pub(super) fn parts<'a>(whole: &ProgramSource<'a>) -> Vec<Part<'a>> {
     let units = &whole.units;
     let mut order: Vec<usize> = (0..units.len()).collect();
     order.sort_by_key(|&index| units[index].stage);
@@ -26,6 +26,7 @@ fn parts<'a>(whole: &ProgramSource<'a>) -> Vec<Part<'a>> {
         source: ProgramSource {
             units: indices.iter().map(|&index| units[index]).collect(),
             separable: true,
+            separate_stages: false,
             ..whole.clone()
         },
         indices: indices.to_vec(),
@@ -67,7 +68,14 @@ impl Part<'_> {
     fn translate_glsl(&self, mut options: Options) -> Result<Linked, CompileError> {
         // What it supplied would know nothing of the other stages' locations and bindings.
         options.auto_bind = false;
-        let mut result = glsl::translate(&self.source, options);
+        self.renumbered(glsl::translate(&self.source, options))
+    }
+
+    /// Makes the diagnostics name the units by their places in the whole program.
+    pub(super) fn renumbered(
+        &self,
+        mut result: Result<Linked, CompileError>,
+    ) -> Result<Linked, CompileError> {
         if let Ok(Linked { warnings: all, .. })
         | Err(CompileError::Compile(all) | CompileError::Link(all)) = &mut result
         {

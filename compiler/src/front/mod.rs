@@ -7,6 +7,7 @@ mod integers;
 mod linked;
 mod mixed;
 mod num;
+mod separate;
 pub(crate) mod source;
 pub(crate) mod spirv;
 mod stages;
@@ -31,6 +32,13 @@ pub(crate) struct Options {
 pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Linked, CompileError> {
     check_source(source)?;
     source.check_languages()?;
+    match source.has_separate_stages() {
+        true => separate::translate(source, options),
+        false => link(source, options),
+    }
+}
+
+fn link(source: &ProgramSource, options: Options) -> Result<Linked, CompileError> {
     match source.language() {
         Language::Arb => arb::translate(source),
         Language::SpirvAssembly => spirv::translate_assembly(source, options),

@@ -153,6 +153,9 @@ pub struct ProgramSource<'a> {
     pub units: Vec<UnitSource<'a>>,
     /// Whether the program may be combined with others, so that its outer interfaces stay whole.
     pub separable: bool,
+    /// Whether each stage is a separable program of its own, and the whole is GL's pipeline of them.
+    /// A link error is then about one stage, and nothing is optimised across stages.
+    pub separate_stages: bool,
     /// The extensions whose absence is being tested, which are then not offered. A unit that fails
     /// after it has enabled any other that the compiler lacks is
     /// [unsupported](crate::CompileError::Unsupported).
@@ -227,6 +230,18 @@ impl<'a> ProgramSource<'a> {
     pub fn separable(mut self, separable: bool) -> Self {
         self.separable = separable;
         self
+    }
+
+    /// Sets [`separate_stages`](Self#structfield.separate_stages).
+    #[must_use]
+    pub fn separate_stages(mut self, separate: bool) -> Self {
+        self.separate_stages = separate;
+        self
+    }
+
+    /// Vulkan has no programs to be separate.
+    pub(crate) fn has_separate_stages(&self) -> bool {
+        self.separate_stages && self.api != Api::Vulkan
     }
 
     /// Adds a named string for `#include`.

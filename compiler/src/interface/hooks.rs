@@ -14,6 +14,8 @@ pub(crate) struct Hooks {
     pub(crate) colors: Vec<Color>,
     /// Whether a fragment shader writes `gl_FragColor`.
     pub(crate) broadcasts_color: bool,
+    /// Whether a compute shader leaves the size of its workgroups to the dispatch.
+    pub(crate) lacks_group_size: bool,
 }
 
 /// Where `gl_ClipVertex` and the planes that it is tested against are.

@@ -32,6 +32,8 @@ pub struct Variant {
     pub ignore_sample_mask: bool,
     /// What `shadow2D` and its kin make of a comparison's result.
     pub depth_modes: DepthModes,
+    /// The size of workgroups, for a shader that leaves it to the dispatch. It is otherwise 1×1×1.
+    pub group_size: Option<[u32; 3]>,
 }
 
 /// Which channels a depth texture's one value appears in: GL's `DEPTH_TEXTURE_MODE`.

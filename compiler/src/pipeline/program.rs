@@ -24,8 +24,8 @@ pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, C
     };
     let mut shaders: Vec<Shader> = linked.shaders.into_iter().map(unoptimized).collect();
     let mut driver = Driver::new(pipeline);
-    if shaders.iter().any(Shader::is_as_is) {
-        // Nothing is optimised across a stage that must stay as it is.
+    if source.has_separate_stages() || shaders.iter().any(Shader::is_as_is) {
+        // Nothing is optimised across programs, or across a stage that must stay as it is.
         for shader in &mut shaders {
             match shader.is_as_is() {
                 true => shader.loops = loops_of_unoptimized(shader.ir())?,

@@ -3,7 +3,9 @@
 use snout_compiler::reflection::{Uniform, UniformStorage};
 use snout_compiler::{Api, Program, Variant};
 use snout_device::limits;
-use snout_device::{Attribute, BufferId, Draw, FrontFace, Indices, ProvokingVertex, Topology};
+use snout_device::{
+    Attribute, BlendOp, BufferId, Draw, FrontFace, Indices, ProvokingVertex, Topology,
+};
 
 use super::descriptors::Descriptors;
 use super::script::command::{self, Mode};
@@ -81,17 +83,12 @@ struct Batch {
     rectangle: Option<Rectangle>,
 }
 
-impl Context<'_, '_> {
-    pub(super) fn dispatch(&mut self, groups: [u32; 3]) -> Result<()> {
-        self.bind_resources()?;
-        let pipeline = linked(&mut self.program)?.pipeline;
-        self.session.dispatch(pipeline, self.state.variant, groups)
-    }
-
+impl<'a> Context<'a, '_> {
     pub(super) fn draw(&mut self, draw: &command::Draw) -> Result<()> {
         self.slip(self.framebuffers.draw_slip())?;
         self.slip(self.view_slip())?;
         self.slip(self.blend_slip())?;
+        self.slip(self.program_slip())?;
         self.bind_resources()?;
         let batch = match draw.vertices {
             command::Vertices::Rect {
@@ -209,6 +206,26 @@ impl Context<'_, '_> {
             .iter_mut()
             .for_each(|it| it.restart = restarts);
         Ok(batch)
+    }
+
+    /// Why GL refuses to draw with the program in this state.
+    fn program_slip(&self) -> Option<Slip<'a>> {
+        let program = self.program.as_ref()?.program;
+        let reflection = &program.reflection;
+        if self.setup.api == Api::Vulkan {
+            return None;
+        } else if let Some(fault) = &reflection.pipeline_fault {
+            return Some(Slip::InvalidPipeline(fault));
+        }
+        let views = reflection.views.unwrap_or(1);
+        let mask = u32::MAX >> (u32::BITS - views);
+        if self.state.view_mask.max(1) != mask {
+            return Some(Slip::ViewCount { views, mask });
+        }
+        let op = self.state.output.colors[0].blend?.color.op;
+        let is_it = |name: &&str| BlendOp::from_name(name) == Some(op);
+        (op.is_advanced() && !reflection.blend_support.iter().any(is_it))
+            .then_some(Slip::UnsupportedBlend)
     }
 
     /// Why GL refuses to blend.

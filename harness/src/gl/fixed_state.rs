@@ -27,7 +27,10 @@ pub(super) fn value(
         Matrix(stack, form) => SmallVec::from_slice(matrix(stack, form, state).0.as_flattened()),
         NormalMatrix => SmallVec::from_slice(self::Matrix::IDENTITY.0.as_flattened()),
         NormalScale => smallvec![1.0],
-        DepthRange => smallvec![0.0, 1.0, 1.0],
+        DepthRange => {
+            let (near, far) = (state.viewports[0].min_depth, state.viewports[0].max_depth);
+            smallvec![near, far, far - near]
+        }
         ClipPlane(index) => vector(state.clip_planes[usize::from(index)]),
         Point => smallvec![1.0, 0.0, LARGEST_POINT, 1.0, 1.0, 0.0, 0.0],
         Fog => smallvec![0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0],
@@ -49,6 +52,7 @@ pub(super) fn value(
         }
         EyePlane(..) | ObjectPlane(..) => vector([0.0; 4]),
         NumSamples => smallvec![f32::from_bits(framebuffer.samples)],
+        LocalGroupSize => SmallVec::from_slice(&state.group_size.map(f32::from_bits)),
         FramebufferHeight => smallvec![framebuffer.size()[1] as f32],
         _ => return Err(Error::Unsupported("one of the built-in uniforms")),
     })

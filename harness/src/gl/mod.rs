@@ -13,6 +13,7 @@ mod bindings;
 mod buffers;
 mod clear;
 mod descriptors;
+mod dispatch;
 mod draw;
 mod fixed_state;
 mod framebuffer;
@@ -34,6 +35,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod uniform_names;
 mod uniforms;
 mod vertices;
 
@@ -186,17 +188,18 @@ impl<'a, 'r> Context<'a, 'r> {
                 linked(&mut self.program)?.uniforms.block_array_index = *index;
             }
             Command::BlockPlace(place) => linked(&mut self.program)?.uniforms.place(*place),
-            Command::Query(_) if self.setup.requirements.separate_stages => {
-                return Err(Error::Unsupported("queries of separate shader objects"));
+            Command::ActiveProgram(stage) => {
+                linked(&mut self.program)?.uniforms.activate(*stage)?
             }
             Command::Query(query) => {
                 let program = self.program.as_ref();
-                resources::check(program.map(|it| (it.program, &it.uniforms)), query)?;
+                let program = program.map(|it| (it.program, &it.uniforms));
+                resources::check(program, self.setup.requirements, query)?;
             }
             Command::Set(setting) => self.state.set(*setting, self.framebuffers.draw.size()),
             Command::Clear => self.clear()?,
             Command::Draw(draw) => self.draw(draw)?,
-            Command::Compute(groups) => self.dispatch(*groups)?,
+            Command::Compute { groups, size } => self.dispatch(*groups, *size)?,
             Command::Buffer(slot, command) => {
                 self.buffers.execute(&mut self.session, *slot, *command)?
             }

@@ -104,7 +104,7 @@ fn desktop_only(command: &Command<'_>) -> Option<&'static str> {
 
 fn invalid_value(api: Api, command: &Command<'_>) -> Option<Slip<'static>> {
     match *command {
-        Command::Compute(groups) => {
+        Command::Compute { groups, .. } => {
             let mut limits = limits::MAX_COMPUTE_WORK_GROUP_COUNT;
             if api == Api::Vulkan {
                 // Desktop drivers take this many along the first axis.

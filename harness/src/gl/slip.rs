@@ -94,6 +94,20 @@ pub(crate) enum Slip<'a> {
     // Draws and dispatches.
     #[error("GL refuses an advanced or a dual-source blend with several colour attachments")]
     BlendOfSeveral,
+    #[error(
+        "GL refuses an advanced blend that the fragment shader has no `blend_support_` layout for"
+    )]
+    UnsupportedBlend,
+    #[error("GL refuses to draw with this pipeline: {0}")]
+    InvalidPipeline(&'a str),
+    #[error("the program has {views} views, so the `view mask` must be {mask}")]
+    ViewCount { views: u32, mask: u32 },
+    #[error("the shader's workgroups have a variable size, so it needs `compute group size`")]
+    NoGroupSize,
+    #[error("the shader's workgroups have a fixed size")]
+    FixedGroupSize,
+    #[error("GL refuses workgroups of this size")]
+    GroupSize,
     #[error("over the limit on workgroups along an axis ({0})")]
     TooManyGroups(i32),
     #[error("the shader uses {0}, which no command has made")]

@@ -39,6 +39,8 @@ pub(super) struct State {
     restart_index: u32,
     pub(super) seamless_cubes: bool,
     pub(super) output: OutputState,
+    /// That of the workgroups of the dispatch that is under way.
+    pub(super) group_size: [u32; 3],
     /// The properties of lights that a command has set.
     pub(super) lights: FxHashMap<(u8, LightField), [f32; 4]>,
     /// The state that the shaders' code depends on.
@@ -85,6 +87,7 @@ impl State {
             restart_index: 0,
             seamless_cubes: false,
             output: OutputState::new(api, [width, height]),
+            group_size: [1; 3],
             lights: FxHashMap::default(),
             variant: initial_variant(api),
         }

@@ -1,8 +1,5 @@
 //! Uniform values: the default block, uniform blocks, and the units of images.
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 use snout_compiler::reflection::{
     Block, BlockMember, DEFAULT_BLOCK_BINDING, DataType, Descriptor, NumericType, Placement,
@@ -15,6 +12,7 @@ use super::script::command::BlockPlace;
 use super::script::unit::Unit;
 use super::slip::Slip;
 use super::staged::{BlockContents, Staged};
+use super::uniform_names::{Found, Named, UniformNames, subscripted};
 use super::{Error, Result, Setup, listed};
 use crate::session::{PipelineId, Session, quoted};
 
@@ -23,14 +21,6 @@ const INT: NumericType = NumericType {
     columns: 1,
     rows: 1,
 };
-
-/// What a uniform's name stands for.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Named<'a> {
-    Loose(&'a Uniform),
-    /// A member of the uniform block with this index: the first, in an array of blocks.
-    Member(usize, &'a BlockMember),
-}
 
 pub(super) struct Uniforms<'a> {
     pub(super) reflection: &'a Reflection,
@@ -42,10 +32,10 @@ pub(super) struct Uniforms<'a> {
     block_place: Option<Placement>,
     is_vulkan: bool,
     ignore_missing: bool,
-    by_name: FxHashMap<&'a str, Named<'a>>,
-    /// The later members with a name in `by_name`. Vulkan's stages may declare a block differently.
-    namesakes: Vec<(usize, &'a BlockMember)>,
-    by_first_location: OnceCell<BTreeMap<u32, &'a Uniform>>,
+    /// One for each separable program of a pipeline, or else one for all.
+    programs: Vec<UniformNames<'a>>,
+    /// The one of them that `active shader program` picked.
+    pub(super) active: Option<usize>,
     default_block: Staged,
     blocks: BlockContents,
     /// The unit that a script gave an element of a sampler or image uniform.
@@ -56,20 +46,6 @@ impl<'a> Uniforms<'a> {
     pub(super) fn new(reflection: &'a Reflection, setup: Setup<'_>) -> Self {
         let Setup { requirements, .. } = setup;
         let is_vulkan = setup.api == Api::Vulkan;
-        let mut by_name: FxHashMap<_, _> = (reflection.uniforms.iter())
-            .map(|uniform| (uniform.name.as_str(), Named::Loose(uniform)))
-            .collect();
-        let mut namesakes = Vec::new();
-        for (index, block) in reflection.uniform_blocks.iter().enumerate() {
-            for member in &block.members {
-                if is_vulkan && block.array_index == 0 && by_name.contains_key(&*member.name) {
-                    namesakes.push((index, member));
-                }
-                by_name
-                    .entry(&member.name)
-                    .or_insert(Named::Member(index, member));
-            }
-        }
         Uniforms {
             reflection,
             block_array_index: 0,
@@ -78,39 +54,48 @@ impl<'a> Uniforms<'a> {
             block_place: None,
             is_vulkan,
             ignore_missing: requirements.ignore_missing_uniforms,
-            by_name,
-            namesakes,
-            by_first_location: OnceCell::new(),
+            programs: UniformNames::of_programs(reflection),
+            active: None,
             default_block: Staged::new(reflection.default_block.clone()),
             blocks: BlockContents::new(&reflection.uniform_blocks),
             units: FxHashMap::default(),
         }
     }
 
-    /// The active uniform of this name, and the array element that the name picks.
-    pub(super) fn find(&self, name: &str) -> Option<(Named<'a>, u32)> {
-        let element_of_array = || {
-            let (array, index) = subscripted(name)?;
-            let named = *self.by_name.get(array)?;
-            let size = match named {
-                Named::Loose(uniform) => uniform.array_size?,
-                Named::Member(_, member) => member.array_size?,
-            };
-            (index < size).then_some((named, index))
-        };
-        element_of_array().or_else(|| Some((*self.by_name.get(name)?, 0)))
+    /// It does nothing if the stages are one program.
+    pub(super) fn activate(&mut self, stage: Stage) -> Result<()> {
+        let programs = &self.reflection.programs;
+        self.active = programs.iter().position(|it| it.0 == stage);
+        match self.active {
+            None if !programs.is_empty() => {
+                Err(Error::script(format!("the pipeline has no {stage} shader")))
+            }
+            _ => Ok(()),
+        }
     }
 
-    fn find_location(&self, location: u32) -> Option<(Named<'a>, u32)> {
-        let by_first_location = self.by_first_location.get_or_init(|| {
-            let uniforms = self.reflection.uniforms.iter();
-            uniforms
-                .filter_map(|uniform| Some((uniform.location?, uniform)))
-                .collect()
-        });
-        let (first, uniform) = by_first_location.range(..=location).next_back()?;
-        let element = location - first;
-        (element < uniform.array_size.unwrap_or(1)).then_some((Named::Loose(uniform), element))
+    /// The active uniform of this name, and the array element that the name picks.
+    pub(super) fn find(&self, name: &str) -> Option<Found<'a>> {
+        self.programs.iter().find_map(|names| names.find(name))
+    }
+
+    /// Looks in the active program, and then in the only one that has what is sought.
+    fn search(&self, name: &str, location: Option<u32>) -> Result<Option<Found<'a>>> {
+        let find = |names: &UniformNames<'a>| match location {
+            Some(location) => names.find_location(location),
+            None => names.find(name),
+        };
+        if let Some(found) = self.active.and_then(|index| find(&self.programs[index])) {
+            return Ok(Some(found));
+        }
+        let mut all = self.programs.iter().filter_map(find);
+        match (all.next(), all.next()) {
+            (found, None) => Ok(found),
+            _ => Err(Error::script(format!(
+                "several programs have the uniform {}: pick one with `active shader program`",
+                quoted(name)
+            ))),
+        }
     }
 
     /// Carries out a `uniform` command, and says what is wrong with it.
@@ -121,10 +106,7 @@ impl<'a> Uniforms<'a> {
         values: &[u64],
     ) -> Result<Option<Slip<'a>>> {
         let location = name.parse().ok();
-        let found = match location {
-            Some(location) => self.find_location(location),
-            None => self.find(name),
-        };
+        let found = self.search(name, location)?;
         // A Vulkan module may have lost its names, and is then set like one for GL.
         let has_descriptor = matches!(self.block_binding, Some(Unit::Descriptor(_)));
         let is_placed = self.is_nameless || has_descriptor && found.is_none();
@@ -205,7 +187,10 @@ impl<'a> Uniforms<'a> {
         values: &[u64],
     ) -> Result<Option<Slip<'a>>> {
         let mut all = vec![(block, member)];
-        all.extend(self.namesakes.iter().filter(|it| it.1.name == member.name));
+        if self.is_vulkan {
+            let namesakes = self.programs[0].namesakes.iter();
+            all.extend(namesakes.filter(|it| it.1.name == member.name));
+        }
         // SPIR-V has no `bool` in a block, so another compiler's module of the shader has a `uint`.
         let truths =
             (self.is_vulkan && given.scalar == ScalarType::Int && values.iter().all(|&it| it <= 1))
@@ -332,7 +317,9 @@ impl<'a> Uniforms<'a> {
         let name = &blocks[first].name;
         let element = self.block_array_index;
         match blocks.get(first + element as usize) {
-            Some(block) if block.name == *name => Ok(self.blocks.of(first + element as usize)),
+            Some(block) if block.name == *name && block.array_index == element => {
+                Ok(self.blocks.of(first + element as usize))
+            }
             _ => Err(Error::script(format!(
                 "the block array `{name}` has no element {element}"
             ))),
@@ -401,12 +388,6 @@ impl<'a> Uniforms<'a> {
         }
         self.blocks.bind(session, pipeline)
     }
-}
-
-/// The array and the index in a name such as `lights[2]`.
-pub(super) fn subscripted(name: &str) -> Option<(&str, u32)> {
-    let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
-    Some((array, index.parse().ok()?))
 }
 
 /// The offset of the byte after one element of a value.

@@ -55,6 +55,7 @@ extensions! {
     ARB_arrays_of_arrays: Desktop,
     ARB_compatibility: Compatibility,
     ARB_compute_shader: Desktop,
+    ARB_compute_variable_group_size: Desktop,
     ARB_conservative_depth: Desktop,
     ARB_cull_distance: Desktop,
     ARB_derivative_control: Desktop,
@@ -159,6 +160,7 @@ extensions! {
     EXT_texture_shadow_lod: Both(300),
     GOOGLE_cpp_style_line_directive: Files,
     GOOGLE_include_directive: Files,
+    INTEL_shader_atomic_float_minmax: Desktop,
     KHR_blend_equation_advanced: Both(300),
     KHR_compute_shader_derivatives: Both(310),
     KHR_memory_scope_semantics: Both(310),
@@ -229,7 +231,8 @@ impl Extension {
     pub(crate) fn is_only_for_gl(self) -> bool {
         matches!(
             self,
-            Self::ARB_shader_subroutine
+            Self::ARB_compute_variable_group_size
+                | Self::ARB_shader_subroutine
                 | Self::EXT_shader_framebuffer_fetch
                 | Self::EXT_shader_framebuffer_fetch_non_coherent
         )

@@ -137,6 +137,7 @@ features! {
     TESSELLATION: 400, 320,
         ARB_tessellation_shader, OES_tessellation_shader, EXT_tessellation_shader;
     COMPUTE: 430, 310, ARB_compute_shader;
+    VARIABLE_GROUP_SIZE: NEVER, NEVER, ARB_compute_variable_group_size;
     COMPUTE_DERIVATIVES: NEVER, NEVER,
         KHR_compute_shader_derivatives, NV_compute_shader_derivatives;
     KHR_DERIVATIVE_GROUPS: NEVER, NEVER, KHR_compute_shader_derivatives;

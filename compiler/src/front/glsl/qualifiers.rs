@@ -167,10 +167,22 @@ pub(crate) struct FragCoordLayout {
     pub(crate) pixel_center_integer: bool,
 }
 
+/// The advanced equations, as they are named after `blend_support_`.
+#[rustfmt::skip]
+pub(crate) const BLEND_EQUATIONS: &[&str] = &[
+    "multiply", "screen", "overlay", "darken", "lighten", "colordodge", "colorburn", "hardlight",
+    "softlight", "difference", "exclusion", "hsl_hue", "hsl_saturation", "hsl_color",
+    "hsl_luminosity",
+];
+
 /// What one unit declares about its whole stage. The linker merges the units'.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct StageLayout {
     pub(crate) local_size: Option<[u32; 3]>,
+    /// `local_size_variable`.
+    pub(crate) has_variable_size: bool,
+    /// A bit for each of the [`BLEND_EQUATIONS`] that a fragment shader supports.
+    pub(crate) blend_support: u16,
     /// A geometry shader's input, or a tessellation evaluation shader's domain.
     pub(crate) input_primitive: Option<Primitive>,
     pub(crate) output_primitive: Option<Primitive>,

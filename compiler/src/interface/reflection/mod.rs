@@ -41,10 +41,12 @@ pub struct Reflection {
     pub uniforms: Vec<Uniform>,
     /// The active subroutine uniforms of all stages.
     pub subroutine_uniforms: Vec<SubroutineUniform>,
+    /// The functions that they can choose, each with its stage.
+    pub subroutines: Vec<(Stage, Subroutine)>,
     /// The GL state that the shaders read from the default block.
     pub state: Vec<StateSlot>,
-    /// Whether the source names a built-in uniform. The linker may add other state of its own.
-    pub names_state: bool,
+    /// The active built-in uniforms that the source names. The linker may add other state of its own.
+    pub builtin_uniforms: Vec<Uniform>,
     /// The default block as it is after linking: zeros, but for the uniforms'
     /// initialisers. Empty if no stage needs the block.
     pub default_block: Vec<u8>,
@@ -59,10 +61,21 @@ pub struct Reflection {
     pub attributes: Vec<Attribute>,
     /// The colour outputs of the fragment stage.
     pub outputs: Vec<FragmentOutput>,
-    /// All inputs and outputs. They are listed only for a program made of SPIR-V.
+    /// All inputs and outputs, if the program has any stages of its own.
     pub ports: Option<Ports>,
     /// What transform feedback records.
     pub captured: Vec<Captured>,
+    /// The vertex shader's `num_views`.
+    pub views: Option<u32>,
+    /// The advanced equations that the fragment shader allows, as named after `blend_support_`.
+    pub blend_support: Vec<&'static str>,
+    /// Whether each dispatch gives the size of its workgroups.
+    pub has_variable_group_size: bool,
+    /// Of [separate stages](crate::ProgramSource::separate_stages), each program as it is when linked
+    /// alone. The pipeline's uniforms and blocks are theirs, one program's after another's.
+    pub programs: Vec<(Stage, Reflection)>,
+    /// Why GL would not validate the pipeline of those programs, and would refuse to draw with it.
+    pub pipeline_fault: Option<String>,
 }
 
 /// One element of one descriptor binding.

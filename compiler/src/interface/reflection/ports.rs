@@ -39,8 +39,7 @@ pub struct Port {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Captured {
-    /// The GL name. That of an array has no trailing `[0]`. GLSL's are listed scalar by scalar,
-    /// with no name.
+    /// The GL name. That of an array has no trailing `[0]`.
     pub name: String,
     /// The type of one element.
     pub ty: NumericType,

@@ -11,7 +11,7 @@ pub struct StateSlot {
 }
 
 /// State that the application does not set as a uniform. All of it is `f32`, but for
-/// [`NumSamples`](Self::NumSamples).
+/// [`NumSamples`](Self::NumSamples) and [`LocalGroupSize`](Self::LocalGroupSize).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum State {
@@ -51,6 +51,8 @@ pub enum State {
     NumSamples,
     /// The height of the draw framebuffer, for `origin_upper_left`.
     FramebufferHeight,
+    /// The size of a dispatch's workgroups, as three `u32`.
+    LocalGroupSize,
 }
 
 impl State {
@@ -61,7 +63,9 @@ impl State {
             Self::NormalMatrix => 12,
             Self::Fog => 8,
             Self::Point => 7,
-            Self::DepthRange | Self::Light(_, LightField::SpotDirection) => 3,
+            Self::DepthRange | Self::LocalGroupSize | Self::Light(_, LightField::SpotDirection) => {
+                3
+            }
             Self::NormalScale
             | Self::NumSamples
             | Self::FramebufferHeight

@@ -20,7 +20,7 @@ use std::mem;
 
 use crate::interface::hooks::Hooks;
 use crate::ir::{
-    Builder, Function, Inst, Interface, IntrinsicKind, Jump, Module, Slot, Storage, Value,
+    Builder, Function, Inst, Interface, IntrinsicKind, Jump, Mode, Module, Slot, Storage, Value,
     Variable, VariableId,
 };
 use crate::{Stage, Variant};
@@ -64,6 +64,12 @@ pub(crate) fn lower<'m>(module: &'m Module, hooks: &Hooks, variant: &Variant) ->
     }
     if hooks.broadcasts_color && variant.draw_buffers > 1 {
         colors::broadcast(module.to_mut(), variant.draw_buffers.into());
+    }
+    if hooks.lacks_group_size {
+        module.to_mut().modes.push(Mode {
+            mode: spirv::ExecutionMode::LocalSize,
+            operands: variant.group_size.unwrap_or([1; 3]).into(),
+        });
     }
     numbering::adjust(&mut module, variant);
     samples::adjust(&mut module, variant);

@@ -12,7 +12,6 @@ use super::lexer::Parsed;
 use super::template::{self, Filled, POSITION, Template};
 use super::values::{self, Role, Value};
 use crate::formats::piglit::script::run_program;
-use crate::formats::piglit::separate;
 use crate::formats::snippet::Source;
 use crate::formats::{Attempt, Judged, Runnable, Stop, Unscripted, driver};
 use crate::gl::script::command::{
@@ -92,7 +91,6 @@ impl Listed {
 enum Refusal {
     Compile(CompileError),
     Link(CompileError),
-    Validation(CompileError),
 }
 
 impl<'a> Prepared<'a> {
@@ -182,23 +180,23 @@ impl<'a> Prepared<'a> {
     }
 
     fn must_fail(&self, attempt: &mut Attempt<'_>) -> Judged {
-        let mut refusal = self.refusal(attempt)?;
+        let refusal = self.refusal(attempt)?;
         let Located {
             line,
             value: expected,
         } = self.case.expect;
         if refusal.is_none() && expected == Expect::ValidationFail {
-            let source = self.active();
-            refusal = match compile(&source, &attempt.pipeline) {
-                Ok(_) => None,
-                Err(error @ CompileError::Link(_)) => Some(Refusal::Validation(error)),
-                Err(error) => return Err(attempt.rejected(&source, &error)),
-            };
+            let source = self.active().separate_stages(true);
+            let compiled = compile(&source, &attempt.pipeline);
+            let program = compiled.map_err(|error| attempt.rejected(&source, &error))?;
+            if let Some(fault) = program.reflection.pipeline_fault {
+                attempt.outcome.record.diagnostics = vec![fault];
+                return Ok(());
+            }
         }
         let found = match (expected, &refusal) {
             (Expect::CompileFail | Expect::CompileOrLinkFail, Some(Refusal::Compile(error)))
-            | (Expect::LinkFail | Expect::CompileOrLinkFail, Some(Refusal::Link(error)))
-            | (_, Some(Refusal::Validation(error))) => {
+            | (Expect::LinkFail | Expect::CompileOrLinkFail, Some(Refusal::Link(error))) => {
                 attempt.record_expected(error);
                 return Ok(());
             }
@@ -229,7 +227,7 @@ impl<'a> Prepared<'a> {
                 {
                     return Err(Stop::without_place(Status::Fail, error.to_string()));
                 }
-                separate::compile(&source, &attempt.pipeline)
+                compile(&source.clone().separate_stages(true), &attempt.pipeline)
             }
             false => compile(&source, &attempt.pipeline),
         };

@@ -2,7 +2,6 @@
 
 mod compiler_test;
 pub(crate) mod script;
-pub(super) mod separate;
 mod shader_test;
 mod syntax;
 

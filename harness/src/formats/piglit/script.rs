@@ -3,7 +3,6 @@
 use snout_compiler::{CompileError, Program, ProgramSource, compile};
 use snout_device::Device;
 
-use super::separate;
 use super::syntax::Outline;
 use crate::formats::{Attempt, Judged, Stop, Unscripted, driver, validate};
 use crate::gl::script::Script;
@@ -55,7 +54,7 @@ fn compile_and_run(
         capture_outputs: attempt.options.capture_outputs,
     };
     let compiled = match outline.requirements.separate_stages {
-        true => separate::compile(source, &attempt.pipeline),
+        true => compile(&source.clone().separate_stages(true), &attempt.pipeline),
         false => compile(source, &attempt.pipeline),
     };
     match compiled {

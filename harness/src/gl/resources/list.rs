@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use snout_compiler::reflection::{
-    AttributeSource, Block, BlockMember, Captured, DataType, NumericType, Placement, Uniform,
+    Block, BlockMember, Captured, DataType, Placement, Port, SubroutineUniform, Uniform,
     UniformStorage,
 };
 use snout_compiler::{Shader, Stage};
 
 use super::type_enum::type_enum;
-use super::{Asked, Error, Result, no_such};
+use super::{Asked, Result, no_such};
 use crate::gl::script::query::{Answer, Interface, Place};
-use crate::gl::uniforms::Named;
+use crate::gl::uniform_names::Named;
 
 const REFERENCES: &[(&str, Stage)] = &[
     ("REFERENCED_BY_VERTEX_SHADER", Stage::Vertex),
@@ -34,8 +34,10 @@ pub(super) struct Resource {
     /// That of an array ends in `[0]`, unless it is empty.
     pub(super) name: String,
     pub(super) place: Option<Place>,
-    /// The number of variables in a block or buffer.
-    pub(super) variables: Option<usize>,
+    /// Its index, if that is not its place in the list.
+    pub(super) index: Option<u32>,
+    /// The variables in a block or buffer, or the functions that a subroutine uniform can choose.
+    pub(super) members: usize,
     pub(super) elements: u32,
     pub(super) locations_per_element: u32,
     properties: Vec<(&'static str, Answer<'static>)>,
@@ -51,20 +53,38 @@ impl Resource {
         resource.with("NAME_LENGTH", length)
     }
 
-    fn variable(name: &str, ty: DataType, array_size: Option<u32>) -> Self {
+    fn array(name: &str, array_size: Option<u32>) -> Self {
         let is_array = array_size.is_some() && !name.is_empty();
         let mut resource = Resource::named(format!("{name}{}", if is_array { "[0]" } else { "" }));
         resource.elements = array_size.unwrap_or(1);
         resource.locations_per_element = 1;
-        (resource.properties).push(("TYPE", Answer::Enumerant(type_enum(ty).into())));
         resource.with("ARRAY_SIZE", array_size.unwrap_or(1))
     }
 
+    fn variable(name: &str, ty: DataType, array_size: Option<u32>) -> Self {
+        let mut resource = Resource::array(name, array_size);
+        (resource.properties).push(("TYPE", Answer::Enumerant(type_enum(ty).into())));
+        resource
+    }
+
+    /// Gives it members by their indices, with the properties that count and that list them.
+    fn listing(
+        mut self,
+        [count, list]: [&'static str; 2],
+        indices: impl Iterator<Item = usize>,
+    ) -> Self {
+        let mut indices: Vec<_> = indices.map(|index| index as i32).collect();
+        indices.sort_unstable();
+        let members = indices.len();
+        self.members = members;
+        self.properties.push((list, Answer::numbers(indices)));
+        self.with(count, members)
+    }
+
     /// Makes it a block or a buffer.
-    fn holding(mut self, variables: usize, binding: u32) -> Self {
-        self.variables = Some(variables);
+    fn holding(self, variables: impl Iterator<Item = usize>, binding: u32) -> Self {
         (self.at(Place::Binding(binding)))
-            .with("NUM_ACTIVE_VARIABLES", variables)
+            .listing(["NUM_ACTIVE_VARIABLES", "ACTIVE_VARIABLES"], variables)
             .with("BUFFER_BINDING", binding)
     }
 
@@ -102,12 +122,6 @@ impl Resource {
     pub(super) fn property(&self, name: &str) -> Result<Answer<'static>> {
         match self.properties.iter().find(|property| property.0 == name) {
             Some((_, answer)) => Ok(answer.clone()),
-            None if name == "ACTIVE_VARIABLES" => {
-                Err(Error::Unsupported("queries with several values"))
-            }
-            None if name == "LOCATION_COMPONENT" => {
-                Err(Error::Unsupported("queries of components in GLSL"))
-            }
             None => Err(no_such("resource", name)),
         }
     }
@@ -117,31 +131,24 @@ impl<'a> Asked<'a> {
     /// The program's own shader for a stage.
     pub(super) fn shader(self, stage: Stage) -> Option<&'a Shader> {
         let mut shaders = self.program.shaders.iter();
-        shaders.find(|it| it.stage() == stage && !it.is_supplied())
+        let shader = shaders.find(|it| it.stage() == stage && !it.is_supplied());
+        shader.filter(|_| self.stage.is_none_or(|own| own == stage))
     }
 
-    /// Like [`list`](Self::list), but a skip where that would leave out built-in variables.
-    pub(super) fn whole_list(self, interface: Interface) -> Result<Vec<Resource>> {
-        let reflection = &self.program.reflection;
+    pub(super) fn list(self, interface: Interface) -> Vec<Resource> {
+        let reflection = self.reflection;
+        let ports = reflection.ports.iter();
         match interface {
-            Interface::Input | Interface::Output if reflection.ports.is_none() => Err(
-                Error::Unsupported("queries of built-in inputs and outputs in GLSL"),
-            ),
-            Interface::Uniform if reflection.names_state => {
-                Err(Error::Unsupported("queries of built-in uniforms"))
-            }
-            _ => self.list(interface),
-        }
-    }
-
-    pub(super) fn list(self, interface: Interface) -> Result<Vec<Resource>> {
-        let reflection = &self.program.reflection;
-        Ok(match interface {
             Interface::Uniform => {
                 let loose = reflection.uniforms.iter().map(Named::Loose);
                 let members =
                     members(&reflection.uniform_blocks).map(|(block, it)| Named::Member(block, it));
-                loose.chain(members).map(|it| self.uniform(it)).collect()
+                let builtin = reflection.builtin_uniforms.iter().map(Named::Loose);
+                loose
+                    .chain(members)
+                    .chain(builtin)
+                    .map(|it| self.uniform(it))
+                    .collect()
             }
             Interface::BufferVariable => members(&reflection.storage_blocks)
                 .map(|(block, it)| {
@@ -150,23 +157,36 @@ impl<'a> Asked<'a> {
                         .with("TOP_LEVEL_ARRAY_STRIDE", it.top_level.stride)
                 })
                 .collect(),
-            Interface::UniformBlock => reflection.uniform_blocks.iter().map(block).collect(),
-            Interface::StorageBlock => reflection.storage_blocks.iter().map(block).collect(),
-            Interface::CounterBuffer => self.counter_buffers(),
-            Interface::Input | Interface::Output => self.ports(interface == Interface::Input)?,
-            Interface::FeedbackVarying => feedback_varyings(self.captured()?),
-            Interface::FeedbackBuffer => feedback_buffers(self.captured()?),
-            Interface::Subroutine | Interface::SubroutineUniform if self.is_nameless => Vec::new(),
-            Interface::Subroutine | Interface::SubroutineUniform => {
-                return Err(Error::Unsupported("queries of subroutines"));
+            Interface::UniformBlock => {
+                blocks(&reflection.uniform_blocks, reflection.uniforms.len())
             }
-        })
+            Interface::StorageBlock => blocks(&reflection.storage_blocks, 0),
+            Interface::CounterBuffer => self.counter_buffers(),
+            Interface::Input => ports.flat_map(|it| &it.inputs).map(input).collect(),
+            Interface::Output => ports.flat_map(|it| &it.outputs).map(output).collect(),
+            Interface::FeedbackVarying => feedback_varyings(&reflection.captured),
+            Interface::FeedbackBuffer => feedback_buffers(&reflection.captured),
+            Interface::Subroutine(stage) => {
+                let own = reflection.subroutines.iter().filter(|it| it.0 == stage);
+                let resources = own.map(|(_, it)| Resource {
+                    index: Some(it.index),
+                    ..Resource::named(it.name.clone())
+                });
+                resources.collect()
+            }
+            Interface::SubroutineUniform(stage) => {
+                let all = reflection.subroutine_uniforms.iter();
+                all.filter(|it| it.stage == stage)
+                    .map(subroutine_uniform)
+                    .collect()
+            }
+        }
     }
 
     pub(super) fn uniform(self, named: Named<'_>) -> Resource {
         match named {
             Named::Loose(uniform) => self.loose_uniform(uniform),
-            Named::Member(block, it) => member(&self.program.reflection.uniform_blocks, block, it)
+            Named::Member(block, it) => member(&self.reflection.uniform_blocks, block, it)
                 .with("LOCATION", NONE)
                 .with("ATOMIC_COUNTER_BUFFER_INDEX", NONE),
         }
@@ -181,7 +201,7 @@ impl<'a> Asked<'a> {
                 .placed(None, None)
                 .with("ATOMIC_COUNTER_BUFFER_INDEX", NONE);
         };
-        let mut buffers = self.program.reflection.counter_buffers.iter();
+        let mut buffers = self.reflection.counter_buffers.iter();
         let mut place = Placement::default();
         place.offset = offset;
         place.array_stride = uniform.array_size.map_or(0, |_| 4);
@@ -194,107 +214,69 @@ impl<'a> Asked<'a> {
     }
 
     fn counter_buffers(self) -> Vec<Resource> {
-        let reflection = &self.program.reflection;
+        let reflection = self.reflection;
         let buffers = reflection.counter_buffers.iter().map(|buffer| {
-            let counters = reflection.uniforms.iter().filter(|uniform| {
+            let counters = reflection.uniforms.iter().enumerate().filter(|(_, uniform)| {
                 matches!(uniform.storage, UniformStorage::Counter { binding, .. } if binding == buffer.binding)
             });
-            let stages: Vec<_> = counters.clone().flat_map(|it| &it.stages).copied().collect();
-            (Resource::default().holding(counters.count(), buffer.binding))
+            let stages: Vec<_> = counters.clone().flat_map(|it| &it.1.stages).copied().collect();
+            (Resource::default().holding(counters.map(|it| it.0), buffer.binding))
                 .with("BUFFER_DATA_SIZE", buffer.size)
                 .used_by(&stages)
         });
         buffers.collect()
     }
-
-    fn ports(self, is_input: bool) -> Result<Vec<Resource>> {
-        let Some(ports) = &self.program.reflection.ports else {
-            return self.declared_ports(is_input);
-        };
-        let ports = if is_input {
-            &ports.inputs
-        } else {
-            &ports.outputs
-        };
-        let resources = ports.iter().map(|it| {
-            let resource = port(&it.name, it.ty, it.array_size, it.location, it.stage)
-                .at(it
-                    .location
-                    .map(|location| Place::Pair(location, it.component)))
-                .with("LOCATION_COMPONENT", it.component)
-                .with("IS_PER_PATCH", it.patch);
-            let has_index = it.stage == Stage::Fragment && it.location.is_some();
-            match is_input {
-                true => resource,
-                false => resource.with_optional("LOCATION_INDEX", has_index.then_some(it.index)),
-            }
-        });
-        Ok(resources.collect())
-    }
-
-    /// Of a GLSL program's inputs and outputs, the reflection has its attributes and colours.
-    fn declared_ports(self, is_input: bool) -> Result<Vec<Resource>> {
-        let reflection = &self.program.reflection;
-        let stage = if is_input {
-            Stage::Vertex
-        } else {
-            Stage::Fragment
-        };
-        if self.shader(stage).is_none() {
-            return Err(Error::Unsupported("queries of varyings in GLSL"));
-        }
-        let declared = |name: &str, ty, array_size, location: Option<u32>| {
-            let location = location.filter(|_| !name.starts_with("gl_"));
-            (port(name, ty, array_size, location, stage).with("IS_PER_PATCH", false))
-                .at(location.map(|location| Place::Pair(location, 0)))
-        };
-        let attributes = reflection.attributes.iter().map(|it| match it.source {
-            AttributeSource::Generic(first) => {
-                declared(&it.name, it.ty, it.array_size, Some(first))
-            }
-            AttributeSource::Fixed(_) => declared(&it.name, it.ty, it.array_size, None),
-        });
-        let colors = reflection.outputs.iter().map(|it| {
-            declared(&it.name, it.ty, it.array_size, Some(it.location))
-                .with("LOCATION_INDEX", it.index)
-        });
-        Ok(if is_input {
-            attributes.collect()
-        } else {
-            colors.collect()
-        })
-    }
-
-    fn captured(self) -> Result<&'a [Captured]> {
-        let reflection = &self.program.reflection;
-        if reflection.ports.is_none() && !reflection.captured.is_empty() {
-            return Err(Error::Unsupported("queries of transform feedback in GLSL"));
-        }
-        Ok(&reflection.captured)
-    }
 }
 
-fn port(
-    name: &str,
-    ty: NumericType,
-    size: Option<u32>,
-    location: Option<u32>,
-    stage: Stage,
-) -> Resource {
-    let mut resource = Resource::variable(name, DataType::Numeric(ty), size);
-    resource.locations_per_element = ty.columns.into();
+fn port(port: &Port) -> Resource {
+    let mut resource = Resource::variable(&port.name, DataType::Numeric(port.ty), port.array_size);
+    resource.locations_per_element = u32::from(port.ty.columns) * port.ty.locations_per_column();
+    let place = port.location.map(|it| Place::Pair(it, port.component));
+    (resource.at(place).used_by(&[port.stage]))
+        .with_optional("LOCATION", port.location)
+        .with("LOCATION_COMPONENT", port.component)
+        .with("IS_PER_PATCH", port.patch)
+}
+
+fn input(input: &Port) -> Resource {
+    let mut resource = port(input);
+    // A column of an attribute takes one location, however wide it is.
+    if input.stage == Stage::Vertex {
+        resource.locations_per_element = input.ty.columns.into();
+    }
     resource
-        .with_optional("LOCATION", location)
-        .used_by(&[stage])
 }
 
-fn block(block: &Block) -> Resource {
-    let subscripts = block.subscripts.iter().filter(|_| !block.name.is_empty());
-    let subscripts: String = subscripts.map(|index| format!("[{index}]")).collect();
-    Resource::named(block.name.clone() + &subscripts)
-        .holding(block.members.len(), block.binding)
-        .with("BUFFER_DATA_SIZE", block.size)
-        .used_by(&block.stages)
+fn output(output: &Port) -> Resource {
+    let has_index = output.stage == Stage::Fragment && output.location.is_some();
+    port(output).with_optional("LOCATION_INDEX", has_index.then_some(output.index))
+}
+
+fn subroutine_uniform(uniform: &SubroutineUniform) -> Resource {
+    let choices = uniform.choices.iter().map(|it| it.index as usize);
+    Resource::array(&uniform.name, uniform.array_size)
+        .listing(
+            ["NUM_COMPATIBLE_SUBROUTINES", "COMPATIBLE_SUBROUTINES"],
+            choices,
+        )
+        .with("LOCATION", uniform.location)
+}
+
+/// `first` is the index of the first block's first member, in the list that has the members.
+fn blocks(all: &[Block], first: usize) -> Vec<Resource> {
+    let mut members = first..first;
+    let resources = all.iter().map(|block| {
+        if block.array_index == 0 {
+            members = members.end..members.end + block.members.len();
+        }
+        let subscripts = block.subscripts.iter().filter(|_| !block.name.is_empty());
+        let subscripts: String = subscripts.map(|index| format!("[{index}]")).collect();
+        Resource::named(block.name.clone() + &subscripts)
+            .holding(members.clone(), block.binding)
+            .with("BUFFER_DATA_SIZE", block.size)
+            .used_by(&block.stages)
+    });
+    resources.collect()
 }
 
 /// The members of an array of blocks are listed once, with its first element.
@@ -315,16 +297,9 @@ fn member(blocks: &[Block], index: usize, member: &BlockMember) -> Resource {
     .used_by(&block.stages)
 }
 
-/// The stride and the number of variables of each buffer, by its binding.
-fn buffers_of(captured: &[Captured]) -> BTreeMap<u32, (u32, usize)> {
-    let mut buffers = BTreeMap::new();
-    for varying in captured {
-        buffers
-            .entry(varying.buffer)
-            .or_insert((varying.stride, 0))
-            .1 += 1;
-    }
-    buffers
+/// The stride of each buffer, by its binding.
+fn buffers_of(captured: &[Captured]) -> BTreeMap<u32, u32> {
+    captured.iter().map(|it| (it.buffer, it.stride)).collect()
 }
 
 fn feedback_varyings(captured: &[Captured]) -> Vec<Resource> {
@@ -343,7 +318,8 @@ fn feedback_varyings(captured: &[Captured]) -> Vec<Resource> {
 
 fn feedback_buffers(captured: &[Captured]) -> Vec<Resource> {
     let buffers = buffers_of(captured).into_iter();
-    let resources = buffers.map(|(binding, (stride, variables))| {
+    let resources = buffers.map(|(binding, stride)| {
+        let variables = (0..captured.len()).filter(|&index| captured[index].buffer == binding);
         (Resource::default().holding(variables, binding))
             .with("TRANSFORM_FEEDBACK_BUFFER_STRIDE", stride)
     });

@@ -8,20 +8,30 @@ mod list;
 mod program;
 mod type_enum;
 
-use snout_compiler::Program;
+use snout_compiler::reflection::Reflection;
+use snout_compiler::{Program, Stage};
 
+use super::script::Requirements;
 use super::script::unit::Unit;
-use super::uniforms::{Uniforms, subscripted};
+use super::uniform_names::subscripted;
+use super::uniforms::Uniforms;
 use super::{Error, Result};
 use crate::gl::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
 use crate::session::quoted;
 use list::{Resource, number};
 
 /// `linked` is `None` for a program that did not link.
-pub(super) fn check(linked: Option<(&Program, &Uniforms<'_>)>, query: &Query<'_>) -> Result<()> {
+pub(super) fn check(
+    linked: Option<(&Program, &Uniforms<'_>)>,
+    requirements: &Requirements<'_>,
+    query: &Query<'_>,
+) -> Result<()> {
     let observed = match (linked, query.question) {
-        (Some((program, uniforms)), question) => Asked::new(program, uniforms).answer(question)?,
-        (None, Question::Program("LINK_STATUS")) => Answer::Number(0),
+        (_, Question::Program("LINK_STATUS")) => number(linked.is_some()),
+        (_, Question::Program("PROGRAM_SEPARABLE")) => {
+            number(requirements.separable || requirements.separate_stages)
+        }
+        (Some((program, uniforms)), question) => Asked::new(program, uniforms)?.answer(question)?,
         (None, _) => return Err(Error::Unsupported("queries of a program that did not link")),
     };
     compare(&observed, &query.expected, || {
@@ -35,13 +45,14 @@ pub(super) fn check_uniform(
     query: &UniformQuery<'_>,
 ) -> Result<()> {
     let name = || quoted(query.name);
-    let Some((named, 0)) = uniforms.find(query.name) else {
-        return Err(Error::script(format!(
-            "{} is not an active uniform",
-            name()
-        )));
+    let asked = Asked::new(program, uniforms)?;
+    // The index of names is quicker than a search of the list, but knows only what can be set.
+    let resource = match uniforms.find(query.name).filter(|_| asked.stage.is_none()) {
+        Some((named, element)) => (element == 0).then(|| asked.uniform(named)),
+        None => asked.find(Interface::Uniform, query.name)?.map(|it| it.1),
     };
-    let resource = Asked::new(program, uniforms).uniform(named);
+    let resource =
+        resource.ok_or_else(|| Error::script(format!("{} is not an active uniform", name())))?;
     compare(&resource.property(query.property)?, &query.expected, || {
         format!("active uniform {}", name())
     })
@@ -67,21 +78,36 @@ fn compare(
 #[derive(Clone, Copy)]
 struct Asked<'a> {
     program: &'a Program,
+    reflection: &'a Reflection,
+    /// That of the program that is asked, if each stage is a program of its own.
+    stage: Option<Stage>,
     /// Whether the program is made of SPIR-V.
     is_nameless: bool,
     block_binding: Option<u32>,
 }
 
 impl<'a> Asked<'a> {
-    fn new(program: &'a Program, uniforms: &Uniforms<'_>) -> Self {
-        Asked {
+    fn new(program: &'a Program, uniforms: &Uniforms<'_>) -> Result<Self> {
+        let own = match (&program.reflection.programs[..], uniforms.active) {
+            ([], _) => None,
+            ([only], _) => Some(only),
+            (all, Some(active)) => Some(&all[active]),
+            (_, None) => {
+                return Err(Error::script(
+                    "a query of a pipeline needs an `active shader program`",
+                ));
+            }
+        };
+        Ok(Asked {
             program,
+            reflection: own.map_or(&program.reflection, |it| &it.1),
+            stage: own.map(|it| it.0),
             is_nameless: uniforms.is_nameless,
             block_binding: match uniforms.block_binding {
                 Some(Unit::Number(binding)) => Some(binding),
                 _ => None,
             },
-        }
+        })
     }
 
     fn answer(self, question: Question<'_>) -> Result<Answer<'static>> {
@@ -104,12 +130,10 @@ impl<'a> Asked<'a> {
                 Ok(Answer::Text(name.into()))
             }
             Question::Index(interface, name) => {
-                let index = self.find(interface, name)?.map(|found| found.0);
-                // Built-in variables and state would take some of the indices.
-                if index.is_some() {
-                    self.whole_list(interface)?;
-                }
-                Ok(index.map_or(Answer::NONE, number))
+                let found = self.find(interface, name)?;
+                Ok(found.map_or(Answer::NONE, |(place, it)| {
+                    it.index.map_or(number(place), number)
+                }))
             }
             Question::Location(interface, name) => self.located(interface, name, "LOCATION"),
             Question::LocationIndex(interface, name) => {
@@ -120,7 +144,7 @@ impl<'a> Asked<'a> {
 
     fn summary(self, interface: Interface, parameter: &str) -> Result<Answer<'static>> {
         use Interface::{CounterBuffer, FeedbackBuffer, StorageBlock, UniformBlock};
-        let list = self.whole_list(interface)?;
+        let list = self.list(interface);
         let most = |of: fn(&Resource) -> usize| list.iter().map(of).max().unwrap_or(0);
         Ok(number(match (parameter, interface) {
             ("ACTIVE_RESOURCES", _) => list.len(),
@@ -130,15 +154,16 @@ impl<'a> Asked<'a> {
             (
                 "MAX_NUM_ACTIVE_VARIABLES",
                 UniformBlock | StorageBlock | CounterBuffer | FeedbackBuffer,
-            ) => most(|it| it.variables.unwrap_or(0)),
-            // A list of subroutine uniforms is only ever made if it is empty.
-            ("MAX_NUM_COMPATIBLE_SUBROUTINES", Interface::SubroutineUniform) => 0,
+            ) => most(|it| it.members),
+            ("MAX_NUM_COMPATIBLE_SUBROUTINES", Interface::SubroutineUniform(_)) => {
+                most(|it| it.members)
+            }
             _ => return Err(no_such("interface", parameter)),
         }))
     }
 
     fn at(self, interface: Interface, place: Place) -> Result<Resource> {
-        let mut resources = self.list(interface)?.into_iter();
+        let mut resources = self.list(interface).into_iter();
         let found = resources.find(|it| it.place == Some(place));
         found.ok_or_else(|| Error::script("no active resource is at that place"))
     }
@@ -157,12 +182,8 @@ impl<'a> Asked<'a> {
     /// The resource of a name, with its index. The `[0]` of an array may be left out.
     fn find(self, interface: Interface, name: &str) -> Result<Option<(usize, Resource)>> {
         has_names(interface)?;
-        let list = match name.starts_with("gl_") {
-            true => self.whole_list(interface)?,
-            false => self.list(interface)?,
-        };
         let is_it = |it: &Resource| it.name == name || it.name.strip_suffix("[0]") == Some(name);
-        let mut resources = list.into_iter().enumerate();
+        let mut resources = self.list(interface).into_iter().enumerate();
         Ok(resources.find(|(_, it)| !name.is_empty() && is_it(it)))
     }
 

@@ -5,6 +5,7 @@ use spirv::ExecutionMode as Mode;
 
 use super::list::number;
 use super::{Asked, Error, Result, no_such};
+use crate::gl::dispatch::fixed_size;
 use crate::gl::script::query::{Answer, Interface};
 
 /// The parameters that sum up an interface: its count, and the length of its longest name.
@@ -34,15 +35,9 @@ const SUMMARIES: &[(Interface, &str, &str)] = &[
 /// The parameters that are not about what the program is, with the name of that feature.
 const UNSUPPORTED: &[(&str, &str)] = &[
     ("ATTACHED_SHADERS", "queries of attached shaders"),
-    ("COMPUTE_WORK_GROUP_SIZE", "queries with several values"),
     ("INFO_LOG_LENGTH", "queries of the info log"),
     ("PROGRAM_BINARY_LENGTH", "program binaries"),
     ("PROGRAM_BINARY_RETRIEVABLE_HINT", "program binaries"),
-    ("PROGRAM_SEPARABLE", "queries of separability"),
-    (
-        "TRANSFORM_FEEDBACK_BUFFER_MODE",
-        "queries of the feedback mode",
-    ),
     ("VALIDATE_STATUS", "program validation"),
 ];
 
@@ -94,7 +89,13 @@ impl Asked<'_> {
         }
         let count = |stage, mode| Ok(number(self.mode(stage, mode)?.unwrap_or(1)));
         match parameter {
-            "LINK_STATUS" => Ok(number(1)),
+            "TRANSFORM_FEEDBACK_BUFFER_MODE" => {
+                Ok(Answer::Enumerant("GL_INTERLEAVED_ATTRIBS".into()))
+            }
+            "COMPUTE_WORK_GROUP_SIZE" => match fixed_size(self.program) {
+                Some(size) => Ok(Answer::numbers(size.map(u32::cast_signed))),
+                None => Err(Error::script("the program has no fixed size of workgroups")),
+            },
             "DELETE_STATUS" => Ok(number(0)),
             "ACTIVE_ATOMIC_COUNTER_BUFFERS" => {
                 self.summary(Interface::CounterBuffer, "ACTIVE_RESOURCES")

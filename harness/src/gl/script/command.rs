@@ -38,10 +38,16 @@ pub(crate) enum Command<'a> {
     /// Picks the element of a block array that later `uniform` commands write to.
     BlockArrayIndex(u32),
     BlockPlace(BlockPlace),
+    /// Picks the separable program that later commands set the uniforms of, and ask about.
+    ActiveProgram(Stage),
     Set(Setting),
     Clear,
     Draw(Draw),
-    Compute([u32; 3]),
+    Compute {
+        groups: [u32; 3],
+        /// That of each workgroup, if the shader leaves it open.
+        size: Option<[u32; 3]>,
+    },
     Buffer(BufferSlot, BufferCommand),
     Texture(Box<Texture>),
     /// Puts a buffer on a unit, for a sampler or an image to read as texels.

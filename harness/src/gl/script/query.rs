@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use snout_compiler::Stage;
+
 /// A question about the program, and the answer that a script expects.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Query<'a> {
@@ -54,9 +56,8 @@ pub(crate) enum Interface {
     Output,
     FeedbackVarying,
     FeedbackBuffer,
-    /// Those of any one stage.
-    Subroutine,
-    SubroutineUniform,
+    Subroutine(Stage),
+    SubroutineUniform(Stage),
 }
 
 /// Picks out a resource without its name.
@@ -74,6 +75,8 @@ pub(crate) enum Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Answer<'a> {
     Number(i32),
+    /// Any count of them but one.
+    Numbers(Vec<i32>),
     /// The name of one of GL's enumerants.
     Enumerant(Cow<'a, str>),
     Text(Cow<'a, str>),
@@ -82,12 +85,20 @@ pub(crate) enum Answer<'a> {
 impl Answer<'_> {
     /// What GL reports where there is nothing, which is also `GL_INVALID_INDEX`.
     pub(crate) const NONE: Answer<'static> = Answer::Number(-1);
+
+    pub(crate) fn numbers(all: impl IntoIterator<Item = i32>) -> Answer<'static> {
+        match Vec::from_iter(all) {
+            all if all.len() == 1 => Answer::Number(all[0]),
+            all => Answer::Numbers(all),
+        }
+    }
 }
 
 impl fmt::Display for Answer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Answer::Number(number) => write!(f, "{number}"),
+            Answer::Numbers(all) => write!(f, "{all:?}"),
             Answer::Enumerant(name) => f.write_str(name),
             Answer::Text(text) => write!(f, "{text:?}"),
         }

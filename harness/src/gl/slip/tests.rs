@@ -250,6 +250,122 @@ fn some_blends_take_one_attachment() {
 }
 
 #[test]
+fn a_draw_must_suit_what_the_program_declares() {
+    let layout =
+        "#extension GL_KHR_blend_equation_advanced : require\nlayout(blend_support_screen) out;";
+    let blend = |op| {
+        script(
+            CORE,
+            layout,
+            "1",
+            &format!("enable GL_BLEND\nblend equation {op}\n{DRAW}"),
+        )
+    };
+    assert_eq!(slips(&blend("GL_SCREEN")), []);
+    assert_fails(&blend("GL_DARKEN"), "`blend_support_`");
+
+    let layers = "texture rgbw 2DArray 0 (4, 4, 2)\nfb tex layered 0";
+    assert_fails(
+        &plain(CORE, &format!("{layers}\nview mask 3\n{DRAW}")),
+        "must be 1",
+    );
+}
+
+#[test]
+fn a_dispatch_gives_a_size_only_where_the_shader_has_none() {
+    let dispatch = |layout, command| {
+        format!(
+            "[require]\n{CORE}\n[compute shader]\n\
+            #extension GL_ARB_compute_variable_group_size : require\n\
+            layout({layout}) in;\nvoid main() {{}}\n[test]\ncompute {command}"
+        )
+    };
+    let variable = |command| dispatch("local_size_variable", command);
+    assert_eq!(slips(&variable("group size 1 1 1 32 32 1")), []);
+    assert_fails(&variable("group size 1 1 1 32 32 2"), "of this size");
+    assert_fails(&variable("group size 1 1 1 1 0 1"), "of this size");
+    assert_fails(&variable("1 1 1"), "`compute group size`");
+    assert_fails(
+        &dispatch("local_size_x = 1", "group size 1 1 1 1 1 1"),
+        "a fixed size",
+    );
+}
+
+/// Two separable programs, with these declarations.
+fn pipeline(require: &str, outputs: &str, inputs: &str, commands: &str) -> String {
+    format!(
+        "[require]\n{require}\nSSO ENABLED\n[vertex shader]\n{outputs}\nuniform highp float u;\n\
+        in vec4 piglit_vertex;\nvoid main() {{ gl_Position = piglit_vertex + u; }}\n\
+        [fragment shader]\nprecision highp float;\n{inputs}\nuniform float u;\n\
+        out vec4 o;\nvoid main() {{ o = vec4(u); }}\n[test]\n{commands}"
+    )
+}
+
+#[test]
+fn es_draws_only_with_separate_stages_that_match_exactly() {
+    let es = "GL ES >= 3.2\nGLSL ES >= 3.20";
+    for (outputs, inputs) in [
+        ("centroid out vec2 a;", "in vec2 a;"),
+        (
+            "layout(location = 2) out vec2 a;",
+            "layout(location = 2) in vec2 b;",
+        ),
+        (
+            "struct S { float f; }; out B { S s; } x;",
+            "struct S { float f; }; in B { S s; };",
+        ),
+    ] {
+        assert_eq!(slips(&pipeline(es, outputs, inputs, DRAW)), []);
+    }
+    for (outputs, inputs, cause) in [
+        ("out vec2 a;", "", "`a` matches no input"),
+        ("", "in vec2 a;", "`a` matches no output"),
+        (
+            "layout(location = 2) out vec2 a;",
+            "in vec2 a;",
+            "matches no output",
+        ),
+        ("out vec2 a;", "in vec3 a;", "its type"),
+        ("out vec2 a;", "in mediump vec2 a;", "its precision"),
+        (
+            "out B { float f; };",
+            "in B { flat float f; };",
+            "its interpolation",
+        ),
+        (
+            "out struct S { float f; } a;",
+            "in struct T { float f; } a;",
+            "its type",
+        ),
+        (
+            "out struct S { float f; } a;",
+            "in struct S { lowp float f; } a;",
+            "its precision",
+        ),
+    ] {
+        assert_fails(&pipeline(es, outputs, inputs, DRAW), cause);
+        assert_eq!(slips(&pipeline(CORE, outputs, inputs, DRAW)), []);
+    }
+}
+
+#[test]
+fn a_command_must_say_which_separate_program_it_means() {
+    for (commands, cause) in [
+        ("uniform float u 1", "several programs"),
+        (
+            "verify program_query GL_ACTIVE_UNIFORMS 1",
+            "`active shader program`",
+        ),
+        (
+            "active shader program GL_GEOMETRY_SHADER",
+            "no geometry shader",
+        ),
+    ] {
+        assert_fails(&pipeline(CORE, "", "", commands), cause);
+    }
+}
+
+#[test]
 fn a_resource_needs_something_fit_bound_to_it() {
     let block = (
         "layout(std430, binding = 1) buffer B { vec2 a; float b[]; };",

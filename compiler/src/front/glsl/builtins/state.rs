@@ -7,7 +7,7 @@ use crate::front::glsl::types::{Field, Type, Types};
 use crate::interface::reflection::{
     LightField, MaterialField, MatrixForm, MatrixStack, ScalarType, Side, State,
 };
-use crate::limits;
+use crate::{Stage, limits};
 
 /// A built-in uniform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,10 +119,13 @@ impl StateVar {
         let has_samples = dialect.at_least(400, 320)
             || dialect.has(Extension::ARB_sample_shading)
             || dialect.has(Extension::OES_sample_variables);
+        let has_groups = dialect.stage == Stage::Compute
+            && dialect.has(Extension::ARB_compute_variable_group_size);
         match name.strip_prefix("gl_")? {
             _ if dialect.is_vulkan() => None,
             "DepthRange" => Some(Self::Single(State::DepthRange)),
             "NumSamples" if has_samples => Some(Self::Single(State::NumSamples)),
+            "LocalGroupSizeARB" if has_groups => Some(Self::Single(State::LocalGroupSize)),
             name if dialect.compat => Self::from_compat_name(name),
             _ => None,
         }
@@ -192,6 +195,7 @@ impl StateVar {
             Self::Single(State::Matrix(..)) | Self::TextureMatrices(_) => MAT4,
             Self::Single(State::NormalMatrix) => MAT3,
             Self::Single(State::NumSamples) => Type::INT,
+            Self::Single(State::LocalGroupSize) => Type::vector(ScalarType::Uint, 3),
             Self::Single(State::DepthRange) => named("gl_DepthRangeParameters"),
             Self::Single(State::Point) => named("gl_PointParameters"),
             Self::Single(State::Fog) => named("gl_FogParameters"),

@@ -110,6 +110,13 @@ const WIDE_ATOMICS: When = with(&[NV_shader_atomic_int64, EXT_shader_atomic_int6
 const FLOAT_ATOMICS: When = with(&[NV_shader_atomic_float, EXT_shader_atomic_float]);
 const REAL_ATOMICS: When = with(&[EXT_shader_atomic_float]);
 const MORE_REAL_ATOMICS: When = with(&[EXT_shader_atomic_float2]);
+const FLOAT_EXCHANGE: When = with(&[
+    NV_shader_atomic_float,
+    EXT_shader_atomic_float,
+    INTEL_shader_atomic_float_minmax,
+]);
+const FLOAT_BOUNDS: When = with(&[EXT_shader_atomic_float2, INTEL_shader_atomic_float_minmax]);
+const FLOAT_SWAP: When = with(&[INTEL_shader_atomic_float_minmax]);
 const COMPAT_VERTEX: When = COMPAT.only_in(&[Stage::Vertex]);
 const GEOMETRY: When = ALWAYS.only_in(&[Stage::Geometry]);
 const STREAMS: When = since(400, NEVER, &[ARB_gpu_shader5]).only_in(&[Stage::Geometry]);
@@ -379,13 +386,16 @@ pub(super) const FUNCTIONS: &[Row] = &[
     row("T atomicExchange(memory T, T)",             INT64, WIDE_ATOMICS, Atomic(AtomicExchange)),
     row("T atomicCompSwap(memory T, T, T)",          INT64, WIDE_ATOMICS, Atomic(AtomicCompareSwap)),
     row("T atomicAdd(memory T, T)",                  FLOAT, FLOAT_ATOMICS, Atomic(AtomicAdd)),
-    row("T atomicExchange(memory T, T)",             FLOAT, FLOAT_ATOMICS, Atomic(AtomicExchange)),
+    row("T atomicExchange(memory T, T)",             FLOAT, FLOAT_EXCHANGE, Atomic(AtomicExchange)),
+    row("T atomicMin(memory T, T)",                  FLOAT, FLOAT_BOUNDS, Atomic(AtomicUMin)),
+    row("T atomicMax(memory T, T)",                  FLOAT, FLOAT_BOUNDS, Atomic(AtomicUMax)),
+    row("T atomicCompSwap(memory T, T, T)",          FLOAT, FLOAT_SWAP, Atomic(AtomicCompareSwap)),
     row("T atomicAdd(memory T, T)",                  &[Double], REAL_ATOMICS, Atomic(AtomicAdd)),
     row("T atomicExchange(memory T, T)",             &[Double], REAL_ATOMICS, Atomic(AtomicExchange)),
     row("T atomicAdd(memory T, T)",                  &[Float16], MORE_REAL_ATOMICS, Atomic(AtomicAdd)),
     row("T atomicExchange(memory T, T)",             &[Float16], MORE_REAL_ATOMICS, Atomic(AtomicExchange)),
-    row("T atomicMin(memory T, T)",                  REAL, MORE_REAL_ATOMICS, Atomic(AtomicUMin)),
-    row("T atomicMax(memory T, T)",                  REAL, MORE_REAL_ATOMICS, Atomic(AtomicUMax)),
+    row("T atomicMin(memory T, T)",                  &[Float16, Double], MORE_REAL_ATOMICS, Atomic(AtomicUMin)),
+    row("T atomicMax(memory T, T)",                  &[Float16, Double], MORE_REAL_ATOMICS, Atomic(AtomicUMax)),
     row("T atomicLoad(memory T)",                    INT32, ATOMICS, Atomic(AtomicLoad)),
     row("T atomicLoad(memory T)",                    INT64, WIDE_ATOMICS, Atomic(AtomicLoad)),
     row("T atomicLoad(memory T)",                    &[Float, Double], REAL_ATOMICS, Atomic(AtomicLoad)),

@@ -7,7 +7,9 @@ use super::qualifier::Item;
 
 use crate::front::glsl::dialect::Feature;
 use crate::front::glsl::keywords::QualifierWord;
-use crate::front::glsl::qualifiers::{DepthLayout, Packing, Primitive, Spacing, Storage, Winding};
+use crate::front::glsl::qualifiers::{
+    BLEND_EQUATIONS, DepthLayout, Packing, Primitive, Spacing, Storage, Winding,
+};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::{ast, features};
 
@@ -39,6 +41,7 @@ pub(super) enum Key {
     /// With its axis.
     LocalSize(usize),
     LocalSizeId(usize),
+    VariableSize,
     Packing(Packing),
     RowMajor(bool),
     Format(Format),
@@ -53,8 +56,8 @@ pub(super) enum Key {
     Spacing(Spacing),
     Winding(Winding),
     PointMode,
-    /// A promise about blend equations, which asks nothing of the shader's code.
-    BlendSupport,
+    /// A bit for each of the [`BLEND_EQUATIONS`] that it allows.
+    BlendSupport(u16),
 }
 
 impl Key {
@@ -129,6 +132,7 @@ fn without_value(name: &str) -> Option<(Key, Feature)> {
         "origin_upper_left" => (Key::OriginUpperLeft, features::FRAG_COORD_LAYOUT),
         "pixel_center_integer" => (Key::PixelCenterInteger, features::FRAG_COORD_LAYOUT),
         "early_fragment_tests" => (Key::EarlyFragmentTests, features::IMAGES),
+        "local_size_variable" => (Key::VariableSize, features::VARIABLE_GROUP_SIZE),
         "noncoherent" => (Key::NonCoherent, features::NON_COHERENT_FETCH),
         "points" => (Key::Primitive(Primitive::Points), features::GEOMETRY),
         "lines" => (Key::Primitive(Primitive::Lines), features::GEOMETRY),
@@ -194,12 +198,11 @@ fn derivative_group(name: &str) -> Option<(Key, Feature)> {
 }
 
 fn blend_support(name: &str) -> Option<(Key, Feature)> {
-    const EQUATIONS: &str = "multiply screen overlay darken lighten colordodge colorburn \
-        hardlight softlight difference exclusion hsl_hue hsl_saturation hsl_color \
-        hsl_luminosity all_equations";
-    let equation = name.strip_prefix("blend_support_")?;
-    let is_known = EQUATIONS.split(' ').any(|known| known == equation);
-    is_known.then_some((Key::BlendSupport, features::ADVANCED_BLENDING))
+    let equations = match name.strip_prefix("blend_support_")? {
+        "all_equations" => u16::MAX,
+        equation => 1 << BLEND_EQUATIONS.iter().position(|&it| it == equation)?,
+    };
+    Some((Key::BlendSupport(equations), features::ADVANCED_BLENDING))
 }
 
 fn image_format(name: &str) -> Option<(Key, Feature)> {

@@ -240,13 +240,13 @@ impl Checker<'_, '_> {
     /// A later item overrides an earlier one, where the version lets it be repeated.
     fn add_layout_item(&self, written: &mut Written<'_>, item: Item) -> Result<()> {
         let is_rival = |key: Key| match item.key {
-            Key::LocalSize(_) | Key::LocalSizeId(_) => key == item.key,
+            Key::LocalSize(_) | Key::LocalSizeId(_) | Key::BlendSupport(_) => key == item.key,
             _ => discriminant(&key) == discriminant(&item.key),
         };
         if let Some(earlier) = written.find(is_rival) {
             let (name, earlier_name) = (&self.names[item.name], &self.names[earlier.name]);
             match item.key {
-                Key::Packing(_) | Key::RowMajor(_) | Key::BlendSupport => {}
+                Key::Packing(_) | Key::RowMajor(_) | Key::BlendSupport(_) => {}
                 _ if earlier.key == item.key => {
                     self.require(
                         features::REPEATED_LAYOUTS,

@@ -108,8 +108,8 @@ impl Checker<'_, '_> {
                     Stage::TessEval,
                 )
                 | (Key::Views, Storage::In, Stage::Vertex)
-                | (Key::DerivativeGroup(_), Storage::In, Stage::Compute)
-                | (Key::BlendSupport, Storage::Out, Stage::Fragment)
+                | (Key::DerivativeGroup(_) | Key::VariableSize, Storage::In, Stage::Compute)
+                | (Key::BlendSupport(_), Storage::Out, Stage::Fragment)
                 | (Key::EarlyFragmentTests | Key::Interlock(_), Storage::In, Stage::Fragment)
                 | (Key::LocalSize(_) | Key::LocalSizeId(_), Storage::In, Stage::Compute) => true,
                 _ => false,
@@ -157,6 +157,10 @@ impl Checker<'_, '_> {
         let layout = &mut self.unit.layout;
         layout.point_mode |= item.key == Key::PointMode;
         layout.early_fragment_tests |= item.key == Key::EarlyFragmentTests;
+        layout.has_variable_size |= item.key == Key::VariableSize;
+        if let Key::BlendSupport(equations) = item.key {
+            layout.blend_support |= equations;
+        }
         let agrees = match item.key {
             Key::Primitive(primitive) if storage == Storage::In => {
                 agree(&mut layout.input_primitive, primitive)

@@ -86,6 +86,9 @@ impl Checker<'_, '_> {
             .local_size
             .zip(self.workgroup.last_declaration)
         {
+            Some((_, span)) if self.unit.layout.has_variable_size => {
+                Err(self.error(span, "a workgroup's size cannot be both fixed and variable"))
+            }
             Some((size, span)) if size.iter().product::<u32>() > most => {
                 let message = format!("a workgroup can have at most {most} invocations");
                 Err(self.error(span, message))

@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::expression::numeric;
 use super::reference::{Reference, Root, ir_types};
 use super::{Emit, Emitter, Scalars, internal, values};
+use crate::error::Unsupported;
 use crate::front::glsl::builtins::{
     BuiltinVar, Expansion, Ordering, Overload, ParamMode, StateVar,
 };
@@ -118,7 +119,11 @@ impl Emitter<'_> {
             (Expansion::Interpolate, Some(input)) => self.interpolate(&input, inputs.first()),
             (Expansion::Atomic(kind), Some(memory)) => {
                 let (path, ty) = self.leaves(&memory)?.swap_remove(0);
-                let kind = for_type(kind, numeric(ty)?.scalar);
+                let scalar = numeric(ty)?.scalar;
+                if kind == IntrinsicKind::AtomicCompareSwap && scalar.is_float() {
+                    return Err(Box::new(Unsupported::FloatCompareSwap.into()));
+                }
+                let kind = for_type(kind, scalar);
                 let (place, address) = match memory.root {
                     Root::Pointer(pointer) => (None, Some(self.address_of(pointer, &path)?)),
                     _ => (Some(self.place(&memory.root, path)?), None),

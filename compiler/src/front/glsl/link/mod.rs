@@ -14,6 +14,7 @@ mod merge;
 mod modes;
 mod opaque;
 mod per_vertex;
+mod ports;
 mod resources;
 mod rules;
 mod stage;
@@ -32,7 +33,6 @@ pub(super) use opaque::{COUNTER_BUFFER_SHIFT, count_opaque};
 pub(super) use stage::{Global, Home, LinkedStage};
 pub(super) use wires::{BuiltInShape, Wire, Wiring};
 
-use super::builtins::BuiltinVar;
 use super::hir::Unit;
 use super::names::Names;
 use super::types::{Type, Types};
@@ -86,15 +86,11 @@ impl<'a> Linker<'a> {
             return Err(failure("the program has no shaders"));
         }
         self.check_stages()?;
-        // Vulkan's stages are compiled one by one, and know nothing of each other's text.
-        if !self.is_vulkan() {
+        // Vulkan's stages and separate ones know nothing of each other's text.
+        if !self.is_vulkan() && !self.is_separate() {
             self.check_versions()?;
             self.check_per_vertex()?;
         }
-        let mut variables =
-            (self.units[..self.source.units.len()].iter()).flat_map(|unit| &unit.variables);
-        self.reflection.names_state =
-            variables.any(|it| matches!(it.builtin, Some(BuiltinVar::State(_))));
         let mut stages = Vec::new();
         for &stage in Stage::ALL {
             if self.has(stage) {
@@ -115,6 +111,7 @@ impl<'a> Linker<'a> {
                 _ => {}
             }
         }
+        self.reflection.ports = self.list_ports(&stages);
         Ok(stages)
     }
 
@@ -129,6 +126,11 @@ impl<'a> Linker<'a> {
 
     fn is_vulkan(&self) -> bool {
         self.source.api == Api::Vulkan
+    }
+
+    /// Whether the stages are programs of their own, each of which has linked alone.
+    fn is_separate(&self) -> bool {
+        self.source.has_separate_stages()
     }
 
     fn is_lenient(&self) -> bool {

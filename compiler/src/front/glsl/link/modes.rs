@@ -7,7 +7,9 @@ use super::stage::LinkedStage;
 use super::{Link, Linker, failure};
 use crate::front::glsl::builtins::BuiltinVar;
 use crate::front::glsl::hir::Unit;
-use crate::front::glsl::qualifiers::{DepthLayout, Primitive, Spacing, StageLayout, Winding};
+use crate::front::glsl::qualifiers::{
+    BLEND_EQUATIONS, DepthLayout, Primitive, Spacing, StageLayout, Winding,
+};
 use crate::ir::Mode;
 use crate::{Stage, limits};
 
@@ -39,7 +41,19 @@ impl Linker<'_> {
         if let Some(problem) = stage.layout.quad_problem() {
             return Err(failure(problem));
         }
+        stage.hooks.lacks_group_size = stage.layout.has_variable_size;
+        self.reflect_layout(&stage.layout);
         check_streams(stage)
+    }
+
+    /// Passes on what limits the draws and dispatches.
+    fn reflect_layout(&mut self, layout: &StageLayout) {
+        let reflection = &mut self.reflection;
+        reflection.views = reflection.views.or(layout.views);
+        reflection.has_variable_group_size |= layout.has_variable_size;
+        let equations = BLEND_EQUATIONS.iter().enumerate();
+        let supported = equations.filter(|(bit, _)| layout.blend_support >> bit & 1 != 0);
+        reflection.blend_support.extend(supported.map(|it| it.1));
     }
 }
 
@@ -117,6 +131,11 @@ fn merge_layout(ours: &mut StageLayout, theirs: &StageLayout) -> Result<(), &'st
     unify(&mut ours.views, theirs.views, "`num_views`")?;
     ours.has_uniform_control_flow |= theirs.has_uniform_control_flow;
     ours.reconverges_maximally |= theirs.reconverges_maximally;
+    ours.has_variable_size |= theirs.has_variable_size;
+    if ours.has_variable_size && ours.local_size.is_some() {
+        return Err("whether the workgroup size is variable");
+    }
+    ours.blend_support |= theirs.blend_support;
     ours.has_nonuniform |= theirs.has_nonuniform;
     ours.interlock_calls += theirs.interlock_calls;
     ours.point_mode |= theirs.point_mode;
@@ -193,6 +212,7 @@ fn modes(stage: Stage, layout: &StageLayout) -> Result<Vec<Mode>, &'static str> 
                 Some(DepthLayout::Any) | None => {}
             }
         }
+        Stage::Compute if layout.has_variable_size => {}
         Stage::Compute => add(LocalSize, &layout.local_size.ok_or("a workgroup size")?),
     }
     let others = [

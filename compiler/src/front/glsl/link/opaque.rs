@@ -136,7 +136,9 @@ impl Linker<'_> {
     }
 
     pub(super) fn declare_descriptors(&mut self, descriptors: Descriptors) -> Link {
-        check_counters(descriptors.counters)?;
+        if !self.is_separate() {
+            check_counters(descriptors.counters)?;
+        }
         for DescriptorArray {
             ty,
             binding,

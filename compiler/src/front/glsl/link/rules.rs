@@ -101,7 +101,11 @@ impl Linker<'_> {
         let [vertex, fragment] = stages else {
             return Ok(());
         };
-        if !self.is_es() || vertex.stage != Stage::Vertex || vertex.layout.all_invariant {
+        if !self.is_es()
+            || self.is_separate()
+            || vertex.stage != Stage::Vertex
+            || vertex.layout.all_invariant
+        {
             return Ok(());
         }
         let invariant = |stage: &LinkedStage, id| {

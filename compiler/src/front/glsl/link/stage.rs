@@ -42,7 +42,7 @@ pub(crate) struct LinkedStage {
     pub(crate) modes: Vec<ir::Mode>,
     pub(crate) hooks: Hooks,
     pub(crate) varyings: Varyings,
-    /// The scalars that transform feedback records of it.
+    /// What transform feedback records of it.
     pub(super) captured: Vec<Captured>,
 }
 

@@ -73,6 +73,10 @@ impl Linker<'_> {
                 },
             )
             .collect();
+        for subroutine in &stage.subroutines {
+            let described = self.describe(subroutine);
+            self.reflection.subroutines.push((stage.stage, described));
+        }
         let globals = uniforms.iter().map(|&(index, _)| &stage.globals[index]);
         let mut locations = self.reserve_locations(globals)?;
         let (what, limit) = (
@@ -115,11 +119,17 @@ impl Linker<'_> {
     }
 
     fn choices(&self, stage: &LinkedStage, ty: Symbol) -> Vec<reflection::Subroutine> {
-        let describe = |subroutine: &Subroutine| reflection::Subroutine {
+        stage
+            .subroutines_of(ty)
+            .map(|it| self.describe(it))
+            .collect()
+    }
+
+    fn describe(&self, subroutine: &Subroutine) -> reflection::Subroutine {
+        reflection::Subroutine {
             name: self.names[subroutine.name].to_owned(),
             index: subroutine.index,
-        };
-        stage.subroutines_of(ty).map(describe).collect()
+        }
     }
 
     /// Each element starts with its first choice.

@@ -13,7 +13,7 @@ use crate::front::glsl::hir::ExprKind;
 use crate::front::glsl::qualifiers::{Packing, Storage};
 use crate::front::glsl::types::{Contents, Type};
 use crate::interface::reflection::{
-    DEFAULT_BLOCK_BINDING, DataType, NumericType, StateSlot, Uniform, UniformStorage,
+    DEFAULT_BLOCK_BINDING, DataType, NumericType, State, StateSlot, Uniform, UniformStorage,
 };
 use crate::{Stage, ir, limits};
 
@@ -22,6 +22,8 @@ pub(super) struct Shared {
     pub(super) global: Global,
     /// Each stage that declares it, as an index, and its global there.
     declarations: Vec<(usize, usize)>,
+    /// The position of its stage, if the stages are programs of their own.
+    program: usize,
     /// The stages that use it.
     pub(super) users: Vec<Stage>,
 }
@@ -35,7 +37,9 @@ impl Linker<'_> {
         let (mut blocks, mut loose): (Vec<_>, Vec<_>) = all
             .into_iter()
             .partition(|shared| shared.global.variable.block.is_some());
-        self.check_member_names(&blocks, &loose)?;
+        if !self.is_separate() {
+            self.check_member_names(&blocks, &loose)?;
+        }
         for stage in stages.iter() {
             self.check_uniform_limits(stage.stage, &loose)?;
         }
@@ -66,17 +70,20 @@ impl Linker<'_> {
                     // Each stage has subroutine uniforms of its own.
                     continue;
                 }
-                let shared = match by_key.get(&global.key()) {
+                let is_own = self.is_separate() && global.variable.builtin.is_none();
+                let program = if is_own { position } else { 0 };
+                let shared = match by_key.get(&(program, global.key())) {
                     Some(&known) => {
                         self.merge(&mut all[known].global, global)?;
                         &mut all[known]
                     }
                     None => {
                         let (declarations, users) = (Vec::new(), Vec::new());
-                        by_key.insert(global.key(), all.len());
+                        by_key.insert((program, global.key()), all.len());
                         all.push_mut(Shared {
                             global: global.clone(),
                             declarations,
+                            program,
                             users,
                         })
                     }
@@ -159,10 +166,20 @@ impl Linker<'_> {
     }
 
     fn place_loose_uniforms(&mut self, loose: &mut [Shared], stages: &mut [LinkedStage]) -> Link {
-        let mut locations = self.reserve_locations(loose.iter().map(|shared| &shared.global))?;
+        let mut locations = Vec::new();
+        for program in 0..if self.is_separate() { stages.len() } else { 1 } {
+            let own = loose.iter().filter(|shared| shared.program == program);
+            locations.push(self.reserve_locations(own.map(|shared| &shared.global))?);
+        }
         let mut block = StructLayout::new(Packing::Std140);
         let mut descriptors = Descriptors::default();
-        for Shared { global, users, .. } in loose.iter_mut() {
+        for Shared {
+            global,
+            users,
+            program,
+            ..
+        } in loose.iter_mut()
+        {
             // Drivers keep a uniform that has an initialiser, and applications count on it.
             if !global.usage.used && global.variable.initializer.is_none() {
                 continue;
@@ -171,13 +188,14 @@ impl Linker<'_> {
             let mut opaque = Vec::new();
             if let Some(BuiltinVar::State(state)) = global.variable.builtin {
                 self.list_state(state, &leaves);
+                self.list_builtin_uniform(state, users, leaves);
             } else {
                 self.write_initializer(global, &leaves);
                 self.list_uniforms(
                     global,
                     users,
                     leaves,
-                    &mut locations,
+                    &mut locations[*program],
                     &mut descriptors,
                     &mut opaque,
                 )?;
@@ -242,6 +260,27 @@ impl Linker<'_> {
             self.reflection.state.push(StateSlot { state, offset });
             end = offset + 4 * state.words();
         }
+    }
+
+    /// GL lists neither what only the linker asked for, nor the one that GLSL calls an input.
+    fn list_builtin_uniform(&mut self, state: StateVar, users: &[Stage], leaves: Vec<Leaf>) {
+        let own = &self.units[..self.source.units.len()];
+        let mut variables = own.iter().flat_map(|unit| &unit.variables);
+        let is_named = variables.any(|it| it.builtin == Some(BuiltinVar::State(state)));
+        if !is_named || state == StateVar::Single(State::LocalGroupSize) {
+            return;
+        }
+        let uniforms = leaves.into_iter().filter_map(|leaf| {
+            Some(Uniform {
+                ty: DataType::Numeric(leaf.ty.as_numbers()?),
+                name: leaf.name,
+                array_size: leaf.array_size,
+                location: None,
+                storage: UniformStorage::DefaultBlock(leaf.placement),
+                stages: users.to_vec(),
+            })
+        });
+        self.reflection.builtin_uniforms.extend(uniforms);
     }
 
     fn write_initializer(&mut self, global: &Global, leaves: &[Leaf]) {

@@ -28,6 +28,21 @@ macro_rules! field {
     };
 }
 
+/// The bits of whichever float `$choose` picks. A signalling NaN comes before either, as in IEEE
+/// 754's `minNum`. SPIR-V's atomics allow that, and Intel's GLSL extension for them asks for it.
+macro_rules! bound {
+    ($a:ident, $b:ident, $choose:expr) => {{
+        let signals = |x: U| F::from_bits(x).is_nan() & (x >> (F::MANTISSA_DIGITS - 2) & 1 == 0);
+        let choose: fn(F, F) -> bool = $choose;
+        let (x, y) = (F::from_bits($a), F::from_bits($b));
+        if signals($a) | (!signals($b) & (y.is_nan() | choose(x, y))) {
+            $a
+        } else {
+            $b
+        }
+    }};
+}
+
 ops! {
     vectorised, vectorised wide {
         FAdd(a: F, b: F) -> F = a + b;
@@ -52,6 +67,8 @@ ops! {
             if b.is_nan() | (a < b) | ((a == b) & a.is_sign_negative()) { a } else { b };
         NMax(a: F, b: F) -> F =
             if b.is_nan() | (a > b) | ((a == b) & a.is_sign_positive()) { a } else { b };
+        AtomicMin(a: U, b: U) -> U = bound!(a, b, |a, b| (a < b) | ((a == b) & a.is_sign_negative()));
+        AtomicMax(a: U, b: U) -> U = bound!(a, b, |a, b| (a > b) | ((a == b) & a.is_sign_positive()));
         // SPIR-V leaves a NaN operand undefined here. It gives NaN, which hardware does not.
         FMin(a: F, b: F) -> F =
             if a.is_nan() | (a < b) | ((a == b) & a.is_sign_negative()) { a } else { b };
@@ -234,6 +251,8 @@ half_ops! {
         FAbs(a: u32) -> u32 = a & 0x7fff;
         NMin(a: Half, b: Half) -> Half = as_floats::<narrow::NMin>(a, b);
         NMax(a: Half, b: Half) -> Half = as_floats::<narrow::NMax>(a, b);
+        AtomicMin(a: Half, b: Half) -> Half = as_floats::<narrow::NMin>(a, b);
+        AtomicMax(a: Half, b: Half) -> Half = as_floats::<narrow::NMax>(a, b);
     }
 
     // A float's result would be rounded twice.

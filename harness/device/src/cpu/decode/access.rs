@@ -263,8 +263,8 @@ fn atomic_operation(op: Spv) -> Option<Op> {
         Spv::AtomicOr => Op::Or,
         Spv::AtomicXor => Op::Xor,
         Spv::AtomicFAddEXT => Op::FAdd,
-        Spv::AtomicFMinEXT => Op::NMin,
-        Spv::AtomicFMaxEXT => Op::NMax,
+        Spv::AtomicFMinEXT => Op::AtomicMin,
+        Spv::AtomicFMaxEXT => Op::AtomicMax,
         _ => return None,
     })
 }

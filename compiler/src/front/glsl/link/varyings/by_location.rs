@@ -63,7 +63,12 @@ impl Linker<'_> {
     }
 
     /// The place and the type of each scalar of a varying.
-    fn slots(&self, side: &Side, varying: &Varying, packer: &Packer) -> Vec<(Slot, ScalarType)> {
+    pub(super) fn slots(
+        &self,
+        side: &Side,
+        varying: &Varying,
+        packer: &Packer,
+    ) -> Vec<(Slot, ScalarType)> {
         let parts = self.parts(side.global(varying), varying);
         let mut scalars = Vec::new();
         for &(ty, _) in &parts {

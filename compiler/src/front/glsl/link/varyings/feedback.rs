@@ -9,9 +9,10 @@ use crate::error::Unsupported;
 use crate::front::glsl::link::stage::{Global, LinkedStage};
 use crate::front::glsl::link::wires::Wire;
 use crate::front::glsl::link::{Link, Linker, failure};
+use crate::front::glsl::names::Symbol;
 use crate::front::glsl::qualifiers::{Layout, Storage};
 use crate::front::glsl::types::{Contents, Type, Types};
-use crate::interface::reflection::{Captured, NumericType, ScalarType};
+use crate::interface::reflection::{Block, Captured, ScalarType};
 use crate::ir::{Capture, Mode};
 use crate::{Stage, limits};
 
@@ -24,8 +25,6 @@ pub(super) type Captures = FxHashMap<usize, Vec<Option<Capture>>>;
 /// What one vertex takes in one buffer.
 #[derive(Clone, Copy)]
 struct Record {
-    /// The scalar that starts at each word.
-    scalars: [Option<ScalarType>; WORDS],
     /// The global that each word belongs to.
     owners: [Option<usize>; WORDS],
     declared_stride: Option<u32>,
@@ -37,7 +36,6 @@ struct Record {
 
 impl Record {
     const EMPTY: Record = Record {
-        scalars: [None; WORDS],
         owners: [None; WORDS],
         declared_stride: None,
         stream: None,
@@ -48,27 +46,11 @@ impl Record {
     fn stride(&self) -> u32 {
         (self.declared_stride).unwrap_or(self.end.next_multiple_of(self.alignment))
     }
-
-    fn captured(&self, buffer: u32) -> impl Iterator<Item = Captured> {
-        (0..).zip(self.scalars).filter_map(move |(word, scalar)| {
-            Some(Captured {
-                name: String::new(),
-                ty: NumericType {
-                    scalar: scalar?,
-                    columns: 1,
-                    rows: 1,
-                },
-                array_size: None,
-                buffer,
-                offset: 4 * word,
-                stride: self.stride(),
-            })
-        })
-    }
 }
 
 /// A variable or block member, and the qualifiers that it has.
 struct Piece {
+    name: Symbol,
     ty: Type,
     layout: Layout,
     /// Whether it follows the piece before it, if it has no offset of its own.
@@ -81,9 +63,13 @@ impl Linker<'_> {
     pub(super) fn plan_feedback(&self, stage: &mut LinkedStage) -> Link<Captures> {
         let mut captures = Captures::default();
         let mut records = self.declared_records(stage)?;
+        let mut listed = Vec::new();
         for (index, global) in stage.globals.iter().enumerate() {
             if global.storage() == Storage::Out && has_offset(global) {
-                captures.insert(index, self.capture(stage, index, &mut records)?);
+                captures.insert(
+                    index,
+                    self.capture(stage, index, &mut records, &mut listed)?,
+                );
             }
         }
         let later = [Stage::TessEval, Stage::Geometry];
@@ -97,9 +83,11 @@ impl Linker<'_> {
                 capture.stride = records[capture.buffer as usize].stride();
             }
         }
-        for (buffer, record) in (0..).zip(&records) {
-            stage.captured.extend(record.captured(buffer));
+        for captured in &mut listed {
+            captured.stride = records[captured.buffer as usize].stride();
         }
+        listed.sort_by_key(|it| (it.buffer, it.offset));
+        stage.captured = listed;
         stage.modes.push(Mode {
             mode: ExecutionMode::Xfb,
             operands: Vec::new(),
@@ -129,6 +117,7 @@ impl Linker<'_> {
         stage: &LinkedStage,
         index: usize,
         records: &mut [Record; BUFFERS],
+        listed: &mut Vec<Captured>,
     ) -> Link<Vec<Option<Capture>>> {
         let global = &stage.globals[index];
         let variable = &global.variable;
@@ -139,14 +128,17 @@ impl Linker<'_> {
         if !limits::PORT_SCALARS.allows(self.types.components(ty)) {
             return Err(self.error(global, "is too large for transform feedback"));
         }
-        let elements = match variable.block {
-            Some(_) => self.dimensions(ty).iter().product(),
-            None => 1,
+        let dimensions = match variable.block {
+            Some(_) => self.dimensions(ty),
+            None => Vec::new(),
         };
         let mut scalars = Vec::new();
-        for element in 0..elements {
+        for element in 0..dimensions.iter().product() {
+            let subscripts = Block::subscripts_of(element, &dimensions).into_iter();
+            let subscript: String = subscripts.map(|index| format!("[{index}]")).collect();
             let mut next = variable.qualifiers.layout.xfb_offset.unwrap_or(0);
             for Piece {
+                name,
                 ty,
                 layout,
                 follows,
@@ -158,6 +150,7 @@ impl Linker<'_> {
                 };
                 let mut places = Vec::new();
                 next = lay_out(&self.types, ty, start, &mut places);
+                let first = scalars.len();
                 for (offset, scalar) in places {
                     let capture = Capture {
                         buffer: layout.xfb_buffer.unwrap_or(0) + element,
@@ -168,9 +161,29 @@ impl Linker<'_> {
                     self.claim(stage, index, capture, scalar, records)?;
                     scalars.push(Some(capture));
                 }
+                let name = self.member_name(global, Some(&subscript), &self.names[name]);
+                listed.extend(self.list_captured(name, ty, &scalars[first..]));
             }
         }
         Ok(scalars)
+    }
+
+    /// The leaves of a value whose scalars go to these places. They have no strides yet.
+    fn list_captured(&self, name: String, ty: Type, places: &[Option<Capture>]) -> Vec<Captured> {
+        let mut next = 0;
+        let captured = self.leaves(name, ty).into_iter().filter_map(|leaf| {
+            let (ty, first) = (leaf.ty.as_numbers()?, (*places.get(next)?)?);
+            next += (ty.components() * leaf.array_size.unwrap_or(1)) as usize;
+            Some(Captured {
+                name: leaf.name,
+                ty,
+                array_size: leaf.array_size,
+                buffer: first.buffer,
+                offset: first.offset,
+                stride: 0,
+            })
+        });
+        captured.collect()
     }
 
     /// Gives the bytes of one scalar in a buffer to a global.
@@ -217,7 +230,6 @@ impl Linker<'_> {
                 return Err(self.conflict(other, global, message));
             }
         }
-        record.scalars[offset as usize / 4] = Some(scalar);
         record.alignment = record.alignment.max(size);
         record.end = record.end.max(end);
         Ok(())
@@ -255,12 +267,14 @@ fn pieces(global: &Global, ty: Type) -> Vec<Piece> {
     let follows = layout.xfb_offset.is_some();
     let Some(block) = &global.variable.block else {
         return vec![Piece {
+            name: global.variable.name,
             ty,
             layout,
             follows,
         }];
     };
     let members = block.members.iter().map(|member| Piece {
+        name: member.name,
         ty: member.ty,
         layout: member.qualifiers.layout,
         follows,

@@ -12,14 +12,19 @@ use crate::front::glsl::types::Type;
 
 /// What an input finds its output by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Address {
+pub(super) enum Address {
     Builtin(BuiltinVar),
     Block(Symbol),
     Name(Symbol),
     Location { location: u32, component: u32 },
 }
 
-fn by_name(global: &Global, varying: &Varying) -> Address {
+/// A location counts before a name.
+pub(super) fn address(global: &Global, varying: &Varying) -> Address {
+    by_location(varying).unwrap_or_else(|| by_name(global, varying))
+}
+
+pub(super) fn by_name(global: &Global, varying: &Varying) -> Address {
     match (varying.builtin, &global.variable.block) {
         (Some(builtin), _) => Address::Builtin(builtin),
         (None, Some(block)) => Address::Block(block.name),
@@ -50,8 +55,7 @@ impl Linker<'_> {
         let mut pairs = Vec::new();
         for input in &inputs.varyings {
             let global = inputs.global(input);
-            let address = by_location(input).unwrap_or_else(|| by_name(global, input));
-            match by_address.get(&address) {
+            match by_address.get(&address(global, input)) {
                 Some(&output) if input.builtin.is_some() => pairs.push((*output, *input)),
                 Some(&output) => {
                     self.check_pair(outputs, output, inputs, input)?;
@@ -133,7 +137,7 @@ impl Linker<'_> {
     }
 
     /// What an output and an input disagree on, of what the program's version wants to agree.
-    fn mismatch(&self, output: &Qualifiers, input: &Qualifiers) -> Option<&'static str> {
+    pub(super) fn mismatch(&self, output: &Qualifiers, input: &Qualifiers) -> Option<&'static str> {
         // Only in ES is it the same to say `smooth` as to say nothing.
         let default = self.is_es().then_some(Interpolation::Smooth);
         let interpolation = |qualifiers: &Qualifiers| qualifiers.interpolation.or(default);
@@ -160,7 +164,7 @@ impl Linker<'_> {
     }
 
     /// Across stages, structs need the same fields but not the same name.
-    fn same_structure(&self, first: Type, second: Type) -> bool {
+    pub(super) fn same_structure(&self, first: Type, second: Type) -> bool {
         match (first, second) {
             _ if first == second => true,
             (Type::Array(a), Type::Array(b)) => {

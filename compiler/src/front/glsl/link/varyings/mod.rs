@@ -8,6 +8,7 @@ mod by_location;
 mod feedback;
 mod matching;
 mod packing;
+mod separate;
 
 use rustc_hash::FxHashMap;
 
@@ -202,7 +203,13 @@ impl Linker<'_> {
         let mut packer = Packer::new(inputs.stage.stage == Stage::Fragment);
         match self.is_vulkan() {
             true => self.connect_by_location(&mut outputs, &mut inputs)?,
+            false if self.is_separate() => {
+                self.connect_separate(&mut outputs, &mut inputs, &mut packer)
+            }
             false => self.connect_packed(&mut outputs, &mut inputs, &mut packer)?,
+        }
+        if self.is_separate() && self.is_es() && self.reflection.pipeline_fault.is_none() {
+            self.reflection.pipeline_fault = self.inexact_match(&outputs, &inputs);
         }
         if inputs.stage.stage == Stage::Fragment {
             outputs.stage.hooks.feeds_rasterizer = true;
@@ -211,11 +218,15 @@ impl Linker<'_> {
         }
         self.connect_feedback(&mut outputs, &mut packer);
         packer.check_limits(outputs.stage.stage)?;
-        if outputs.stage.stage == Stage::TessControl {
-            // Its invocations may read each other's outputs, even those that go no further.
+        // A control shader's invocations may read each other's outputs, even those that go no
+        // further, and a separate program cannot know which are read.
+        let is_shared = outputs.stage.stage == Stage::TessControl;
+        if is_shared || self.is_separate() {
             for varying in outputs.used() {
-                let wires = self.complete_wires(&outputs, &varying, &mut packer);
-                outputs.connect(&varying, &wires);
+                if is_shared || varying.builtin.is_none() {
+                    let wires = self.complete_wires(&outputs, &varying, &mut packer);
+                    outputs.connect(&varying, &wires);
+                }
             }
         }
         Ok(())
@@ -270,7 +281,7 @@ impl Linker<'_> {
                 let Some(output) = outputs.used_builtin(id) else {
                     return Ok(None);
                 };
-                if outputs.global(&output).usage.written {
+                if outputs.global(&output).usage.written && !self.is_separate() {
                     self.check_qualifiers(outputs, &output, inputs, &input)?;
                 }
                 let slots = packer.pinned_location(&input.qualifiers);

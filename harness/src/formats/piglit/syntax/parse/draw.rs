@@ -2,8 +2,8 @@
 
 use snout_device::Topology;
 
-use super::{Cursor, NoCommand, Parsed, Read};
-use crate::gl::script::command::{Draw, Mode, Vertices};
+use super::{Cursor, Parsed, Read};
+use crate::gl::script::command::{Command, Draw, Mode, Vertices};
 
 const MODES: &[(&str, Mode)] = {
     use Mode::Native;
@@ -106,9 +106,14 @@ pub(super) fn multi_draw(cursor: &mut Cursor<'_>) -> Read<Draw> {
     Ok(once(Vertices::MultiArrays { mode, ranges }))
 }
 
-pub(super) fn workgroups(cursor: &mut Cursor<'_>) -> Read<[u32; 3]> {
-    if cursor.eat("group size") {
-        return Err(NoCommand::Unsupported("variable workgroup sizes".into()));
-    }
+pub(super) fn dispatch(cursor: &mut Cursor<'_>) -> Parsed<Command<'static>> {
+    let has_size = cursor.eat("group size");
+    Ok(Command::Compute {
+        groups: triple(cursor)?,
+        size: has_size.then(|| triple(cursor)).transpose()?,
+    })
+}
+
+fn triple(cursor: &mut Cursor<'_>) -> Parsed<[u32; 3]> {
     Ok([cursor.unsigned()?, cursor.unsigned()?, cursor.unsigned()?])
 }

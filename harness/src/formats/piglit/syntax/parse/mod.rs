@@ -87,7 +87,7 @@ fn command<'a>(
         "multidraw" if cursor.eat("arrays") => Command::Draw(draw::multi_draw(cursor)?),
         "xfb" => feedback::command(cursor)?,
         "verify" if cursor.eat("query_object") => Command::Probe(feedback::query(cursor)?),
-        "compute" => Command::Compute(draw::workgroups(cursor)?),
+        "compute" => draw::dispatch(cursor)?,
         "probe" => Command::Probe(probe::absolute(cursor, slips)?),
         "relative" if cursor.eat("probe") => Command::Probe(probe::relative(cursor, slips)?),
         "tolerance" => probe::tolerance(cursor)?,
@@ -107,11 +107,7 @@ fn command<'a>(
         "image" if cursor.eat("texture") => resource::image(cursor)?,
         "blit" => raster::blit(cursor)?,
         "subuniform" => raster::subroutine(cursor)?,
-        "active" if cursor.eat("shader program") => {
-            // The stages' uniforms have different names, so a `uniform` finds its stage by itself.
-            raster::stage(cursor)?;
-            return Err(NoCommand::WithoutEffect);
-        }
+        "active" if cursor.eat("shader program") => Command::ActiveProgram(raster::stage(cursor)?),
         "blend" | "fbfetch" if cursor.eat("barrier") => return Err(NoCommand::WithoutEffect),
         "memory" if cursor.eat("barrier") => {
             barrier::memory_barrier(cursor)?;

@@ -1,5 +1,7 @@
 //! `verify program_query`, `verify program_interface_query` and `active uniform`.
 
+use snout_compiler::Stage;
+
 use super::{Cursor, Parsed};
 use crate::gl::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
 
@@ -15,10 +17,14 @@ const INTERFACES: &[(&str, Interface)] = &[
     ("TRANSFORM_FEEDBACK_BUFFER", Interface::FeedbackBuffer),
 ];
 
-/// The interfaces that each stage has, by what follows the stage's name.
-const STAGE_INTERFACES: &[(&str, Interface)] = &[
-    ("_SUBROUTINE", Interface::Subroutine),
-    ("_SUBROUTINE_UNIFORM", Interface::SubroutineUniform),
+/// How the names of each stage's own interfaces start.
+const STAGES: &[(&str, Stage)] = &[
+    ("VERTEX", Stage::Vertex),
+    ("TESS_CONTROL", Stage::TessControl),
+    ("TESS_EVALUATION", Stage::TessEval),
+    ("GEOMETRY", Stage::Geometry),
+    ("FRAGMENT", Stage::Fragment),
+    ("COMPUTE", Stage::Compute),
 ];
 
 const UNIFORM_PROPERTIES: &[(&str, &str)] = &[
@@ -86,7 +92,11 @@ fn finish<'a>(
 
 fn answer<'a>(cursor: &mut Cursor<'a>) -> Option<Answer<'a>> {
     if !cursor.rest().starts_with("GL_") {
-        return Some(Answer::Number(cursor.c_word()?.cast_signed()));
+        let mut all = vec![cursor.c_word()?];
+        while cursor.peek().is_some_and(|byte| byte.is_ascii_digit()) {
+            all.push(cursor.c_word()?);
+        }
+        return Some(Answer::numbers(all.into_iter().map(u32::cast_signed)));
     }
     Some(match cursor.identifier() {
         "GL_FALSE" => Answer::Number(0),
@@ -105,14 +115,15 @@ fn parameter<'a>(cursor: &mut Cursor<'a>) -> Parsed<&'a str> {
 fn kind(cursor: &mut Cursor<'_>) -> Parsed<Interface> {
     cursor.required("an interface such as `GL_UNIFORM`", |cursor| {
         let name = cursor.identifier().strip_prefix("GL_")?;
-        let of_stage = || STAGE_INTERFACES.iter().find(|it| name.ends_with(it.0));
-        Some(
-            INTERFACES
-                .iter()
-                .find(|it| it.0 == name)
-                .or_else(of_stage)?
-                .1,
-        )
+        let Some((stage, rest)) = name.split_once("_SUBROUTINE") else {
+            return Some(INTERFACES.iter().find(|it| it.0 == name)?.1);
+        };
+        let stage = STAGES.iter().find(|it| it.0 == stage)?.1;
+        match rest {
+            "" => Some(Interface::Subroutine(stage)),
+            "_UNIFORM" => Some(Interface::SubroutineUniform(stage)),
+            _ => None,
+        }
     })
 }
 
