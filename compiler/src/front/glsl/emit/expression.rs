@@ -4,6 +4,8 @@ use smallvec::smallvec;
 
 use super::reference::ir_types;
 use super::{Emit, Emitter, Scalars, internal, values};
+use crate::front::glsl::builtins::BuiltinVar;
+use crate::front::glsl::features;
 use crate::front::glsl::hir::{BinaryOp, ExprId, ExprKind, UnaryOp};
 use crate::front::glsl::qualifiers::Precision;
 use crate::front::glsl::types::Type;
@@ -41,6 +43,14 @@ impl Emitter<'_> {
         let unit = self.unit;
         match unit[id].kind {
             ExprKind::Constant(constant) => self.constants(&unit[constant], unit[id].ty),
+            // `demote` changes it, and the IR's inputs never change.
+            ExprKind::Variable(variable)
+                if unit[variable].builtin == Some(BuiltinVar::HelperInvocation)
+                    && unit.dialect.supports(features::DEMOTE) =>
+            {
+                let (kind, result) = (IntrinsicKind::IsHelper, [ir::Type::Bool]);
+                Ok(self.b.intrinsic(kind, None, Vec::new(), &result).into())
+            }
             ExprKind::Variable(_)
             | ExprKind::Referent(..)
             | ExprKind::Field(..)
