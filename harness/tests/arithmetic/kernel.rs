@@ -30,7 +30,7 @@ pub(crate) fn compile(text: &str, pipeline: &Pipeline) -> Vec<u32> {
 }
 
 /// Whether two results are the same, where any NaN equals any NaN.
-fn are_same(ty: Type, a: u64, b: u64) -> bool {
+pub(crate) fn are_same(ty: Type, a: u64, b: u64) -> bool {
     let is_nan = |bits| Constant::new(ty, bits).as_float().is_some_and(f64::is_nan);
     a == b || (is_nan(a) && is_nan(b))
 }
@@ -40,9 +40,20 @@ pub(crate) fn check(
     name: &str,
     words: &[u32],
     ty: Type,
-    mut cases: impl Iterator<Item = Case>,
+    cases: impl Iterator<Item = Case>,
     expected: impl Fn(Case) -> u64,
 ) {
+    run(words, cases, |case, found| {
+        let expected = expected(case);
+        assert!(
+            are_same(ty, found, expected),
+            "{name} of {case:x?} is {found:#x}, not {expected:#x}"
+        );
+    });
+}
+
+/// Hands each case to `visit` with its result.
+pub(crate) fn run(words: &[u32], mut cases: impl Iterator<Item = Case>, visit: impl Fn(Case, u64)) {
     let mut device = CpuDevice::new();
     let shader = ShaderDesc::new(Stage::Compute, words);
     let shader = device.create_shader(&shader).unwrap();
@@ -68,12 +79,7 @@ pub(crate) fn check(
 
         let results = device.read_buffer(buffer).unwrap().as_chunks::<8>().0;
         for (&case, &result) in batch.iter().zip(results.iter().skip(3).step_by(4)) {
-            let (found, expected) = (u64::from_le_bytes(result), expected(case));
-            let is_right = are_same(ty, found, expected);
-            assert!(
-                is_right,
-                "{name} of {case:x?} is {found:#x}, not {expected:#x}"
-            );
+            visit(case, u64::from_le_bytes(result));
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The operands are all combinations of edge values, and a seeded random sample whose size
 //! `SNOUT_CASES` sets.
 
+mod halves;
 mod kernel;
 mod operands;
 mod operations;

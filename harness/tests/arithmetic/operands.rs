@@ -64,11 +64,35 @@ fn single_edges() -> Vec<u64> {
     near.map(u64::from).collect()
 }
 
+fn half_edges() -> Vec<u64> {
+    let plain = [
+        0.0, 0.1, 0.5, 1.0, 1.5, 2.5, 3.0, 128.0, 256.0, 2048.0, 32768.0,
+    ];
+    let plain = plain.map(|number| half::f16::from_f32(number).to_bits());
+    // The least normal number, and infinity, which lies between the greatest number and a NaN.
+    let near = plain.into_iter().chain([0x0400, 0x7c00]);
+    let near = near.flat_map(|bits| [bits.wrapping_sub(1), bits, bits + 1]);
+    near.flat_map(|bits| [bits, bits ^ 0x8000])
+        .map(u64::from)
+        .collect()
+}
+
+/// Doubles or singles on both sides of a tie between two halves.
+fn beside_ties(ty: Type) -> impl Iterator<Item = u64> {
+    let bits = move |tie: f32| match ty {
+        Type::F32 => tie.to_bits().into(),
+        _ => f64::from(tie).to_bits(),
+    };
+    let ties = [2049.0, 2051.0, 65520.0, 2f32.powi(-25)].map(bits);
+    ties.into_iter().flat_map(|tie| [tie - 1, tie, tie + 1])
+}
+
 pub(crate) fn edges(ty: Type) -> Vec<u64> {
     let mut edges = match ty {
         Type::Bool => vec![0, 1],
-        Type::F32 => single_edges(),
-        Type::F64 => double_edges(),
+        Type::F16 => half_edges(),
+        Type::F32 => single_edges().into_iter().chain(beside_ties(ty)).collect(),
+        Type::F64 => double_edges().into_iter().chain(beside_ties(ty)).collect(),
         _ => integer_edges(ty.bits()),
     };
     edges.sort_unstable();
@@ -117,6 +141,7 @@ impl Random {
 
     fn operand(&mut self, ty: Type) -> u64 {
         match ty {
+            Type::F16 => self.bits() & 0xffff,
             Type::F32 => self.float(32, 23),
             Type::F64 => self.float(64, 52),
             _ => {

@@ -6,8 +6,6 @@ use snout_compiler::ir::{Constant, Module, Op, Type};
 use crate::kernel::{self, Case, GROUP_SIZE};
 use crate::operands;
 
-const TYPES: [Type; 5] = [Type::Bool, Type::I32, Type::I64, Type::F32, Type::F64];
-
 /// Devices may round these otherwise than the op table does.
 const APPROXIMATE: &[Op] = &[
     Op::FExp2,
@@ -34,7 +32,7 @@ const APPROXIMATE: &[Op] = &[
 fn signatures(op: Op) -> impl Iterator<Item = (Vec<Type>, Type)> {
     let mut lists = vec![vec![]];
     for _ in 0..op.arity() {
-        let longer = |list: Vec<Type>| TYPES.map(|ty| [&list[..], &[ty]].concat());
+        let longer = |list: Vec<Type>| Type::ALL.map(|ty| [&list[..], &[ty]].concat());
         lists = lists.into_iter().flat_map(longer).collect();
     }
     let typed = move |list: Vec<Type>| op.result_type(&list).map(|result| (list, result));
@@ -45,6 +43,9 @@ fn signatures(op: Op) -> impl Iterator<Item = (Vec<Type>, Type)> {
 fn decode(name: &str, ty: Type) -> String {
     match ty {
         Type::Bool => format!("%{name} = ine %{name}.bits, 0_i64"),
+        Type::I8 => format!("%{name} = narrow8 %{name}.bits"),
+        Type::I16 => format!("%{name} = narrow16 %{name}.bits"),
+        Type::F16 => format!("%{name}.low = narrow16 %{name}.bits %{name} = bits_half %{name}.low"),
         Type::I32 => format!("%{name} = low64 %{name}.bits"),
         Type::F32 => format!("%{name}.low = low64 %{name}.bits %{name} = bits_float %{name}.low"),
         Type::F64 => format!("%{name} = bits_double %{name}.bits"),
@@ -56,15 +57,17 @@ fn decode(name: &str, ty: Type) -> String {
 fn encode(ty: Type) -> &'static str {
     match ty {
         Type::Bool => "%bits = select %result, 1_i64, 0_i64",
-        Type::I32 => "%bits = u2u64 %result",
+        Type::I8 | Type::I16 | Type::I32 => "%bits = u2u64 %result",
+        Type::F16 => "%short = half_bits %result %bits = u2u64 %short",
         Type::F32 => "%word = float_bits %result %bits = u2u64 %word",
         Type::F64 => "%bits = double_bits %result",
         _ => "%bits = or %result, 0_i64",
     }
 }
 
-/// Checks `op` on these cases. A `fixed` operand is a constant, given with its place.
-fn check(op: Op, types: &[Type], fixed: Option<(usize, u64)>, cases: impl Iterator<Item = Case>) {
+/// A kernel that does `op`, and that instruction's text. A `fixed` operand is a constant, given
+/// with its place.
+pub(crate) fn kernel_for(op: Op, types: &[Type], fixed: Option<(usize, u64)>) -> (Module, String) {
     let (mut code, mut operands) = (String::new(), Vec::new());
     for (place, &ty) in types.iter().enumerate() {
         code += &format!("%{place}.bits = load @cases[0][%index][{place}] ");
@@ -89,10 +92,15 @@ fn check(op: Op, types: &[Type], fixed: Option<(usize, u64)>, cases: impl Iterat
          }}",
         encode(result)
     );
-    let words = text.parse::<Module>().unwrap().to_spirv().words;
+    (text.parse().unwrap(), format!("{instruction} {types:?}"))
+}
+
+fn check(op: Op, types: &[Type], fixed: Option<(usize, u64)>, cases: impl Iterator<Item = Case>) {
+    let (module, name) = kernel_for(op, types, fixed);
+    let result = op.result_type(types).unwrap();
     kernel::check(
-        &format!("{instruction} {types:?}"),
-        &words,
+        &name,
+        &module.to_spirv().words,
         result,
         cases,
         |mut case| {
@@ -125,7 +133,19 @@ fn guards_hold_with_a_constant_operand() {
         for (types, _) in signatures(op) {
             let cases: Vec<Case> = operands::cases(&types).step_by(37).collect();
             for (place, ty) in types.iter().enumerate() {
-                for bits in [0, 1, 7, 31, 32, 33, 64, 1 << (ty.bits() - 1), u64::MAX] {
+                for bits in [
+                    0,
+                    1,
+                    7,
+                    8,
+                    16,
+                    31,
+                    32,
+                    33,
+                    64,
+                    1 << (ty.bits() - 1),
+                    u64::MAX,
+                ] {
                     check(op, &types, Some((place, bits)), cases.iter().copied());
                 }
             }
