@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks that random programs give the same outputs unoptimised, optimised, under soft64, through
-# glslang and on lavapipe. The last two must be installed.
+# glslang and on lavapipe. glslc and lavapipe must be installed.
 #
 #     ci/random-programs.sh [COUNT [FIRST_SEED]]
 set -euo pipefail

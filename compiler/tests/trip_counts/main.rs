@@ -7,6 +7,7 @@ use snout_compiler::{Api, Pipeline, ProgramSource, Shader, Stage, UnitSource, co
 
 const PRELUDE: &str = "#version 450
 #extension GL_ARB_gpu_shader_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Results { int sink; };
 uniform int n;
@@ -238,4 +239,17 @@ fn random_float_loops() {
 #[test]
 fn random_double_loops() {
     random::check::<f64>(RANDOM_LOOPS, shader);
+}
+
+#[test]
+fn random_loops_of_small_integers() {
+    random::check::<i8>(RANDOM_LOOPS, shader);
+    random::check::<u8>(RANDOM_LOOPS, shader);
+    random::check::<i16>(RANDOM_LOOPS, shader);
+    random::check::<u16>(RANDOM_LOOPS, shader);
+}
+
+#[test]
+fn random_half_loops() {
+    random::check::<half::f16>(RANDOM_LOOPS, shader);
 }

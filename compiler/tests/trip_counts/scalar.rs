@@ -1,6 +1,7 @@
-//! GLSL's six scalar types, with Rust's arithmetic standing for theirs.
+//! GLSL's scalar types, with Rust's arithmetic standing for theirs.
 
 use fastrand::Rng;
+use half::f16;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Arithmetic {
@@ -71,6 +72,10 @@ macro_rules! integers {
 }
 
 integers! {
+    i8, "int8_t", "u";
+    u8, "uint8_t", "u";
+    i16, "int16_t", "u";
+    u16, "uint16_t", "u";
     i32, "int", "u";
     u32, "uint", "u";
     i64, "int64_t", "UL";
@@ -119,4 +124,26 @@ macro_rules! floats {
 floats! {
     f32, "float", "";
     f64, "double", "lf";
+}
+
+/// A single is wide enough that rounding its sum, product or quotient again gives the nearest half.
+impl Scalar for f16 {
+    const NAME: &str = "float16_t";
+    const UPDATES: &[Arithmetic] = f32::UPDATES;
+
+    fn random(rng: &mut Rng) -> f16 {
+        f16::from_f32(f32::random(rng))
+    }
+
+    fn random_step(rng: &mut Rng, update: Arithmetic) -> f16 {
+        f16::from_f32(f32::random_step(rng, update))
+    }
+
+    fn apply(self, update: Arithmetic, step: f16) -> f16 {
+        f16::from_f32(self.to_f32().apply(update, step.to_f32()))
+    }
+
+    fn glsl(self) -> String {
+        format!("float16_t({})", self.to_f32().glsl())
+    }
 }

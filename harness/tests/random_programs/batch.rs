@@ -45,10 +45,7 @@ impl Batch {
     /// Runs glslang's SPIR-V of the programs through this pipeline.
     pub(crate) fn through_glslang(&self, pipeline: Pipeline) -> Vec<Record> {
         let folder = tempfile::tempdir().unwrap();
-        for entry in fs::read_dir(&self.folder).unwrap().map(Result::unwrap) {
-            let test = fs::read_to_string(entry.path()).unwrap();
-            glslang::write_as_spirv(&test, &folder.path().join(entry.file_name()));
-        }
+        glslang::write_as_spirv(self.folder.path(), folder.path());
         let harness = Harness::new(folder.path()).profile("glslang", pipeline);
         harness.only_profile("glslang").run().unwrap()
     }

@@ -79,14 +79,10 @@ fn integer_programs_agree_on_lavapipe() -> Result<(), Failed> {
     compare(seeds, |batch| vec![batch.on_lavapipe()])
 }
 
-/// Starting glslang takes far longer than the rest, so it gets a fifth of the programs.
 fn programs_agree_through_glslang() -> Result<(), Failed> {
-    let count = seeds().count().div_ceil(5);
-    compare_made_by(
-        generator::generate_without_constants,
-        seeds().take(count),
-        |batch| vec![batch.through_glslang(exact())],
-    )
+    compare_made_by(generator::generate_without_constants, seeds(), |batch| {
+        vec![batch.through_glslang(exact())]
+    })
 }
 
 /// Validation starts `spirv-val` for each program, so it gets the first few of a long run.

@@ -1,6 +1,7 @@
 //! Random branches, loops and jumps.
 
 use super::Generator;
+use super::subgroups::Subgroups;
 use super::types::{BOOL, INT, Scalar, Type};
 
 /// The jumps that are allowed at some point.
@@ -39,12 +40,14 @@ impl Generator {
             0..=8 => self.simple_statement(),
             9..=11 => {
                 let condition = self.expression(&BOOL, 2);
-                self.block(&format!("if ({condition})"), depth, jumps);
+                let hint = self.pick(&["", "", "", "", "[[flatten]] ", "[[dont_flatten]] "]);
+                self.block(&format!("{hint}if ({condition})"), depth, jumps);
                 if self.rng.bool() {
                     self.block("else", depth, jumps);
                 }
             }
             12 => self.switch(depth, jumps),
+            _ if self.subgroups == Subgroups::Portable => self.simple_statement(),
             _ => self.repetition(depth),
         }
     }
@@ -85,12 +88,14 @@ impl Generator {
         self.rng.shuffle(&mut labels);
         let can_break = true;
         self.open(format!("switch ({selector} & 3)"));
+        let outer = std::mem::replace(&mut self.is_in_switch, true);
         for label in &labels[..self.rng.usize(1..=3)] {
             self.block(label, depth, Jumps { can_break, ..jumps });
             if !self.one_in(3) {
                 self.line("break;");
             }
         }
+        self.is_in_switch = outer;
         self.close();
     }
 
@@ -134,7 +139,8 @@ impl Generator {
             can_break: true,
             can_continue: true,
         };
-        self.block(&head, depth, jumps);
+        let hint = self.pick(&["", "", "", "", "[[unroll]] ", "[[dont_unroll]] "]);
+        self.block(&format!("{hint}{head}"), depth, jumps);
         if head == "do" {
             self.line(format!("while (++{i} < {limit});"));
         }

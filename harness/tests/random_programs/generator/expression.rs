@@ -1,5 +1,7 @@
 //! Random expressions. None has an effect.
 
+use half::f16;
+
 use super::types::{INT, Scalar, Type};
 use super::{Generator, forms};
 
@@ -11,6 +13,9 @@ impl Generator {
         // Wide operands are kept simple, or a few of them would take most of the time.
         let depth = if ty.scalar_count() > 4 { 0 } else { depth - 1 };
         match (self.rng.u8(..10), ty) {
+            (9, &Type::Vector(scalar, size)) if self.allows_subgroups() => {
+                self.across_subgroup(scalar, size, depth)
+            }
             (0, &Type::Vector(scalar, size)) => self.conversion(scalar, size, depth),
             (1..=2, _) if ty.scalar_count() > 1 => {
                 self.construct(ty, |this, part| this.expression(part, depth))
@@ -35,6 +40,7 @@ impl Generator {
             let mut operand = |ty: Type| self.expression(&ty, depth);
             text += &match word {
                 "T" => ty.to_string(),
+                "B" => Type::Vector(Scalar::Bool, size).to_string(),
                 "A" => operand(ty.clone()),
                 "C" => self.constant(ty),
                 "X" => (repeated.get_or_insert_with(|| operand(ty.clone()))).clone(),
@@ -96,9 +102,16 @@ impl Generator {
         let mut value = self.expression(&Type::Vector(from, size), depth);
         if from.is_float() && !to.is_float() && to != Scalar::Bool {
             // glslang widens a literal without rounding it to a float first, so both are exact.
-            let most = f64::from(if to.width() == 64 { 9e18_f32 } else { 2e9 });
+            let most = f64::from(match to.width() {
+                8 => 127_f32,
+                16 => 32000.0,
+                _ if from == Scalar::Half => 64000.0,
+                32 => 2e9,
+                _ => 9e18,
+            });
             let least = if to.is_signed() { -most } else { 0.0 };
-            value = format!("clamp({value}, {least:e}, {most:e})");
+            let suffix = if from == Scalar::Half { "HF" } else { "" };
+            value = format!("clamp({value}, {least:e}{suffix}, {most:e}{suffix})");
         }
         match from {
             Scalar::Int => self.cast_int(&Type::Vector(to, size), &value),
@@ -123,6 +136,7 @@ impl Generator {
             0 if is_vector => format!("{ty}(id)"),
             1 if is_vector => format!("{ty}({})", self.word()),
             2..=3 => self.constant(ty),
+            4 if is_vector && self.has_small_scalars() => format!("{ty}({})", self.small_part().0),
             _ => match self.readable(ty) {
                 Some(place) => place,
                 None if ty.scalar_count() > 1 => self.construct(ty, Self::leaf),
@@ -138,6 +152,8 @@ impl Generator {
         let bits = self.bits(scalar);
         match scalar {
             _ if !self.hides_constants => Self::literal(scalar, bits),
+            Scalar::Half => format!("uint16BitsToFloat16(uint16_t(same({bits:#x}u)))"),
+            _ if scalar.is_small() => format!("{ty}(same({bits:#x}u))"),
             Scalar::Float => format!("uintBitsToFloat(same({bits:#x}u))"),
             Scalar::Double => format!("uint64BitsToDouble(same({bits:#x}UL))"),
             _ => format!("same({})", Self::literal(scalar, bits)),
@@ -152,6 +168,14 @@ impl Generator {
             Scalar::Uint => format!("{bits}u"),
             Scalar::Int64 => format!("int64_t({bits:#x}UL)"),
             Scalar::Uint64 => format!("{bits}UL"),
+            Scalar::Int8 | Scalar::Uint8 | Scalar::Int16 => {
+                format!("{}({bits:#x}u)", Type::Vector(scalar, 1))
+            }
+            Scalar::Uint16 => format!("{bits}US"),
+            Scalar::Half => match f16::from_bits(bits as u16) {
+                value if value.is_finite() => format!("({:?}HF)", value.to_f32()),
+                _ => format!("uint16BitsToFloat16({bits:#x}US)"),
+            },
             Scalar::Float => match f32::from_bits(bits as u32) {
                 value if value.is_finite() => format!("({value:?})"),
                 _ => format!("uintBitsToFloat({bits:#x}u)"),
@@ -167,7 +191,16 @@ impl Generator {
     fn bits(&mut self, scalar: Scalar) -> u64 {
         if scalar.is_float() {
             let odd = f64::from(self.rng.i16(..)) / 7.0;
-            let rare = self.pick(&[f64::INFINITY, f64::NAN, 1e-40, 1e-310, 3e38, 0.25]);
+            let rare = self.pick(&[
+                f64::INFINITY,
+                f64::NAN,
+                1e-6,
+                1e-40,
+                1e-310,
+                3e38,
+                6e4,
+                0.25,
+            ]);
             let magnitude = self.pick(&[0.0, 1.0, 1.0, 2.0, 0.5, 3.0, odd, odd, odd, rare]);
             let value = if self.one_in(3) {
                 -magnitude
@@ -175,6 +208,7 @@ impl Generator {
                 magnitude
             };
             return match scalar {
+                Scalar::Half => f16::from_f32(value as f32).to_bits().into(),
                 Scalar::Float => (value as f32).to_bits().into(),
                 _ => value.to_bits(),
             };

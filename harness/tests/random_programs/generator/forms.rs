@@ -95,7 +95,7 @@ const FLOAT: Forms = &[
     "T(I)",
 ];
 
-const SINGLE: Forms = &[
+const TRANSCENDENTAL: Forms = &[
     "sin(A)",
     "cos(A)",
     "atan(A, A)",
@@ -122,9 +122,10 @@ const MATRIX: Forms = &[
     "(A * S)",
     "(-A)",
     "matrixCompMult(A, A)",
-    "T(S)",
-    "T(Q)",
 ];
+
+/// Debian 12's glslang pads a matrix of halves with singles, which is invalid.
+const PADDED_MATRIX: Forms = &["T(S)", "T(Q)"];
 
 const SQUARE: Forms = &["(A * A)", "transpose(A)", "inverse(A)"];
 
@@ -136,6 +137,14 @@ const SPECIAL: &[(&str, Scalar, &str)] = {
         ("bool", Float, "isinf({float})"),
         ("bool", Double, "isnan({double})"),
         ("bool", Double, "isinf({double})"),
+        ("bool", Half, "isnan({float16_t})"),
+        ("bool", Half, "isinf({float16_t})"),
+        ("uint", Half, "packFloat2x16(max({f16vec2}, -9.0HF))"),
+        ("f16vec2", Half, "unpackFloat2x16({uint})"),
+        ("uint", Uint8, "pack32({u8vec4})"),
+        ("int8_t", Int8, "unpack8({int}).z"),
+        ("int", Int16, "pack32({i16vec2})"),
+        ("uint16_t", Uint16, "unpack16({uint}).y"),
         ("bool", Bool, "any({bvec2})"),
         ("bool", Bool, "all({bvec3})"),
         ("int", Float, "floatBitsToInt(max({float}, -9.0))"),
@@ -170,12 +179,13 @@ pub(super) fn of(ty: &Type, scalars: &[Scalar]) -> Vec<&'static str> {
             add(!is_float && scalar.is_signed(), SIGNED_INTEGER);
             add(!is_float && scalar.width() == 32, WORD);
             add(is_float, FLOAT);
-            add(scalar == Scalar::Float, SINGLE);
+            add(is_float && scalar.width() <= 32, TRANSCENDENTAL);
             add(is_float && size == 1, FLOAT_SCALAR);
             add(is_float && size > 1, FLOAT_VECTOR);
         }
-        Type::Matrix(_, columns, rows) => {
+        Type::Matrix(scalar, columns, rows) => {
             add(true, MATRIX);
+            add(scalar != Scalar::Half, PADDED_MATRIX);
             add(columns == rows, SQUARE);
         }
         Type::Array(..) | Type::Struct(_) => {}

@@ -3,12 +3,15 @@
 //! Shift counts and indices are in range, no divisor is zero, every loop ends, every variable is
 //! initialised, and only statements have effects. Each invocation has its own part of the buffer.
 //! Floats may become infinite or NaN, which snout defines, but the bits of a NaN never show.
+//! A subgroup operation reads only active invocations, and stands only where it is certain which
+//! those are.
 
 mod control;
 mod expression;
 mod forms;
 mod place;
 mod statement;
+mod subgroups;
 mod types;
 
 use std::fmt::Write;
@@ -18,17 +21,20 @@ use fastrand::Rng;
 
 use control::Jumps;
 use place::Variable;
+use subgroups::Subgroups;
 use types::{Scalar, Type};
 
 const INVOCATIONS: usize = 8;
 /// The words of the buffer that each invocation owns.
 const WORDS: usize = 4;
+/// The bytes, and the 16-bit integers, that it owns in a second buffer. Neighbours share words.
+const SMALL_PARTS: usize = 3;
 /// lavapipe ends a shader's loops after 65,535 trips in all, so calls must not multiply them freely.
 const MOST_TRIPS_OF_A_CALL: u32 = 500;
 
 /// Whether the program of this seed has no floats, so that any driver must compute it to the bit.
 pub(crate) fn is_integer(seed: u64) -> bool {
-    seed.is_multiple_of(16)
+    seed.is_multiple_of(8)
 }
 
 /// The text of a `.shader_test` file.
@@ -46,6 +52,9 @@ fn generate_with(seed: u64, hides_constants: bool) -> String {
     let mut generator = Generator {
         rng: Rng::with_seed(seed),
         is_integer: is_integer(seed),
+        subgroups: Subgroups::of(seed),
+        is_in_switch: false,
+        uses_subgroups: false,
         hides_constants,
         scalars: vec![Scalar::Bool, Scalar::Int, Scalar::Uint],
         types: Vec::new(),
@@ -72,11 +81,13 @@ struct Function {
     params: Vec<(&'static str, Type)>,
     /// The most trips that its loops take in one call.
     trips: u32,
+    uses_subgroups: bool,
 }
 
 struct Generator {
     rng: Rng,
     is_integer: bool,
+    subgroups: Subgroups,
     hides_constants: bool,
     /// A program keeps to a few scalars and types, so that its variables meet in expressions.
     scalars: Vec<Scalar>,
@@ -86,6 +97,9 @@ struct Generator {
     functions: Vec<Function>,
 
     is_in_main: bool,
+    is_in_switch: bool,
+    /// Whether the current function has a subgroup operation so far, or calls one that has.
+    uses_subgroups: bool,
     /// What the current function returns.
     result: Option<Type>,
     /// How many more branches and loops it may get.
@@ -102,13 +116,20 @@ struct Generator {
 
 impl Generator {
     fn file(&mut self) {
+        self.choose_scalars();
+        if self.subgroups == Subgroups::Anywhere && self.rng.bool() {
+            self.line("# snout: option subgroup-size=4");
+        }
         self.line("[require]\nGLSL >= 4.50\nGL_ARB_gpu_shader_int64\n\n[compute shader]");
-        self.line("#extension GL_ARB_gpu_shader_int64 : require");
+        for extension in self.extensions() {
+            self.line(format!("#extension GL_{extension} : require"));
+        }
         // In the lavapipe of Mesa 22.3, what a loop leaves behind can change while other invocations
         // of the workgroup go on looping.
-        let (id, size) = match self.is_integer {
-            true => ("gl_WorkGroupID.x", 1),
-            false => ("gl_LocalInvocationIndex", INVOCATIONS),
+        let (id, size) = match self.subgroups {
+            Subgroups::None if self.is_integer => ("gl_WorkGroupID.x", 1),
+            Subgroups::Portable => ("gl_GlobalInvocationID.x", subgroups::LEAST_SIZE),
+            _ => ("gl_LocalInvocationIndex", INVOCATIONS),
         };
         self.line(format!(
             "#define id {id}\nlayout(local_size_x = {size}) in;"
@@ -117,13 +138,20 @@ impl Generator {
         self.line(format!(
             "layout(std430, binding = 0) buffer Results {{ {words}; }};"
         ));
+        if self.has_small_scalars() {
+            let parts = format!("[{INVOCATIONS}][{SMALL_PARTS}]");
+            let members = format!("uint8_t bytes{parts}; uint16_t shorts{parts};");
+            self.line(format!(
+                "layout(std430, binding = 1) buffer Small {{ {members} }};"
+            ));
+        }
         self.line("uniform int64_t zero;\nuint hash = 0u;");
         if self.hides_constants {
             for ty in ["bool", "int", "uint", "int64_t", "uint64_t"] {
                 self.line(format!("{ty} same({ty} x) {{ return x; }}"));
             }
         }
-        self.choose_scalars();
+        self.subgroup_macros();
         self.choose_types();
         self.inputs();
         self.globals();
@@ -132,19 +160,47 @@ impl Generator {
         }
         self.main();
         self.line(format!("\n[test]\nssbo 0 {}", INVOCATIONS * WORDS * 4));
+        if self.has_small_scalars() {
+            self.line(format!("ssbo 1 {}", INVOCATIONS * SMALL_PARTS * 3));
+        }
         self.line(format!("compute {} 1 1", INVOCATIONS / size));
+    }
+
+    fn has_small_scalars(&self) -> bool {
+        self.scalars.iter().any(|scalar| scalar.is_small())
+    }
+
+    fn extensions(&self) -> Vec<&'static str> {
+        let mut extensions = vec!["ARB_gpu_shader_int64", "EXT_control_flow_attributes"];
+        if self.has_small_scalars() {
+            extensions.push("EXT_shader_explicit_arithmetic_types");
+        }
+        extensions.extend(self.subgroup_extensions());
+        extensions
     }
 
     fn choose_scalars(&mut self) {
         use Scalar::*;
         let choices: &[&[Scalar]] = match self.is_integer {
-            true => &[&[], &[Int64], &[Uint64], &[Int64, Uint64]],
+            true => &[
+                &[],
+                &[Int64],
+                &[Uint64],
+                &[Int64, Uint64],
+                &[Int8, Uint8],
+                &[Int16, Uint16],
+                &[Uint8, Int16, Int64],
+            ],
             false => &[
                 &[Float, Float],
                 &[Float, Int64],
                 &[Float, Float, Uint64],
                 &[Double, Double],
                 &[Float, Double, Uint64],
+                &[Half, Half, Float],
+                &[Half, Int8, Uint16],
+                &[Half, Double, Int16, Uint64],
+                &[Float, Uint8, Int16],
             ],
         };
         let more = self.pick(choices);
@@ -181,11 +237,17 @@ impl Generator {
     fn inputs(&mut self) {
         for scalar in self.scalars.clone().into_iter().skip(1) {
             let (uniform, name, ty) = (self.name("u"), self.name("x"), Type::Vector(scalar, 1));
-            let array = Type::Array(Rc::new(ty.clone()), INVOCATIONS);
+            // GL has no uniforms of the small types outside blocks.
+            let stored = match scalar {
+                Scalar::Half => Type::Vector(Scalar::Float, 1),
+                _ if scalar.is_small() => types::INT,
+                _ => ty.clone(),
+            };
+            let array = Type::Array(Rc::new(stored), INVOCATIONS);
             let values = self.constant(&array);
             let qualifier = if self.hides_constants { "" } else { "uniform " };
             self.line(format!("{qualifier}{array} {uniform} = {values};"));
-            self.line(format!("{ty} {name} = {uniform}[id];"));
+            self.line(format!("{ty} {name} = {ty}({uniform}[id]);"));
             self.declare(&name, &ty, false);
         }
     }
@@ -202,6 +264,7 @@ impl Generator {
 
     fn function(&mut self) {
         let (name, outer) = (self.name("f"), self.variables.len());
+        self.uses_subgroups = false;
         self.result = (!self.one_in(4)).then(|| self.any_type());
         let (mut params, mut heads, mut starts) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..self.rng.u8(..4) {
@@ -234,6 +297,7 @@ impl Generator {
             result,
             params,
             trips: self.trips,
+            uses_subgroups: self.uses_subgroups,
         });
     }
 
@@ -249,6 +313,9 @@ impl Generator {
             self.observe(&variable.name, &variable.ty);
         }
         self.line("words[id][0] ^= hash;");
+        if self.has_small_scalars() {
+            self.line("bytes[id][0] ^= uint8_t(hash);");
+        }
         self.close();
     }
 
@@ -262,12 +329,13 @@ impl Generator {
         for _ in 0..ty.scalar_count().min(2) {
             let (x, scalar) = self.any_scalar_of(place, ty);
             let bits = match scalar {
-                Scalar::Bool | Scalar::Int | Scalar::Uint => format!("uint({x})"),
+                Scalar::Half => format!("isnan({x}) ? 1u : uint(float16BitsToUint16({x}))"),
                 Scalar::Int64 | Scalar::Uint64 => format!("uint({x}) + uint({x} >> 32) * 7u"),
                 Scalar::Float => format!("isnan({x}) ? 1u : floatBitsToUint({x})"),
                 Scalar::Double => format!(
                     "isnan({x}) ? 1u : unpackDouble2x32({x}).x + unpackDouble2x32({x}).y * 7u"
                 ),
+                _ => format!("uint({x})"),
             };
             // Without the shift, two wrong signs would cancel.
             self.line(format!("hash = (hash ^ hash >> 15) * 31u + ({bits});"));

@@ -1,7 +1,7 @@
 //! Variables, and the indices, members and swizzles that lead into them.
 
 use super::types::{INT, Scalar, Type};
-use super::{Generator, WORDS};
+use super::{Generator, SMALL_PARTS, WORDS};
 
 #[derive(Clone)]
 pub(super) struct Variable {
@@ -92,6 +92,13 @@ impl Generator {
             (2..=3, Some(name)) => format!("{name} & {last}"),
             _ => self.rng.usize(..length).to_string(),
         }
+    }
+
+    /// One of the invocation's bytes or 16-bit integers in the second buffer, and its type.
+    pub(super) fn small_part(&mut self) -> (String, Type) {
+        let (name, scalar) = self.pick(&[("bytes", Scalar::Uint8), ("shorts", Scalar::Uint16)]);
+        let index = self.index(SMALL_PARTS);
+        (format!("{name}[id][{index}]"), Type::Vector(scalar, 1))
     }
 
     /// One of the invocation's words in the buffer.

@@ -7,6 +7,11 @@ impl Generator {
     pub(super) fn simple_statement(&mut self) {
         match self.rng.u8(..12) {
             0..=2 => self.declaration(),
+            3 if self.has_small_scalars() && self.rng.bool() => {
+                let (part, ty) = self.small_part();
+                let value = self.expression(&ty, 2);
+                self.line(format!("{part} = {value};"));
+            }
             3 => {
                 let (word, value) = (self.word(), self.expression(&UINT, 2));
                 self.line(format!("{word} = {value};"));
@@ -60,10 +65,12 @@ impl Generator {
     /// No variable gets two results, since the order in which they are copied out is not defined.
     fn call(&mut self) {
         let function = self.rng.choice(&self.functions).cloned();
+        let function = function.filter(|it| !it.uses_subgroups || self.allows_subgroups());
         let Some(function) = function.filter(|it| it.trips * self.passes <= MOST_TRIPS_OF_A_CALL)
         else {
             return self.assignment();
         };
+        self.uses_subgroups |= function.uses_subgroups;
         self.trips += function.trips * self.passes;
         let mut args = Vec::new();
         for (direction, ty) in &function.params {
@@ -92,8 +99,8 @@ impl Generator {
     fn built_in_with_outputs(&mut self) {
         let (scalar, size) = (self.any_scalar(), self.pick(&[1, 1, 2]));
         let (function, scalar, second) = match (scalar, self.rng.u8(..3)) {
-            (Scalar::Float | Scalar::Double, 0) => ("modf", scalar, scalar),
-            (Scalar::Float | Scalar::Double, _) => ("frexp", scalar, Scalar::Int),
+            (_, 0) if scalar.is_float() => ("modf", scalar, scalar),
+            _ if scalar.is_float() => ("frexp", scalar, Scalar::Int),
             (Scalar::Int, _) => ("imulExtended", scalar, scalar),
             (_, 0) => ("umulExtended", Scalar::Uint, Scalar::Uint),
             (_, 1) => ("uaddCarry", Scalar::Uint, Scalar::Uint),

@@ -12,12 +12,19 @@ pub(super) enum Scalar {
     Uint64,
     Float,
     Double,
+    Int8,
+    Uint8,
+    Int16,
+    Uint16,
+    Half,
 }
 
 impl Scalar {
-    pub(super) const ALL: [Scalar; 7] = {
+    pub(super) const ALL: [Scalar; 12] = {
         use Scalar::*;
-        [Bool, Int, Uint, Int64, Uint64, Float, Double]
+        [
+            Bool, Int, Uint, Int64, Uint64, Float, Double, Int8, Uint8, Int16, Uint16, Half,
+        ]
     };
 
     /// Its own name, and what the names of its vectors and matrices start with.
@@ -30,22 +37,34 @@ impl Scalar {
             Scalar::Uint64 => ("uint64_t", "u64"),
             Scalar::Float => ("float", ""),
             Scalar::Double => ("double", "d"),
+            Scalar::Int8 => ("int8_t", "i8"),
+            Scalar::Uint8 => ("uint8_t", "u8"),
+            Scalar::Int16 => ("int16_t", "i16"),
+            Scalar::Uint16 => ("uint16_t", "u16"),
+            Scalar::Half => ("float16_t", "f16"),
         }
     }
 
     pub(super) fn is_float(self) -> bool {
-        matches!(self, Scalar::Float | Scalar::Double)
+        matches!(self, Scalar::Half | Scalar::Float | Scalar::Double)
     }
 
     pub(super) fn is_signed(self) -> bool {
-        !matches!(self, Scalar::Bool | Scalar::Uint | Scalar::Uint64)
+        use Scalar::*;
+        !matches!(self, Bool | Uint8 | Uint16 | Uint | Uint64)
     }
 
     pub(super) fn width(self) -> u32 {
         match self {
             Scalar::Int64 | Scalar::Uint64 | Scalar::Double => 64,
-            _ => 32,
+            Scalar::Bool | Scalar::Int | Scalar::Uint | Scalar::Float => 32,
+            Scalar::Int16 | Scalar::Uint16 | Scalar::Half => 16,
+            Scalar::Int8 | Scalar::Uint8 => 8,
         }
+    }
+
+    pub(super) fn is_small(self) -> bool {
+        self.width() < 32
     }
 }
 
