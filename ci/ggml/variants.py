@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -29,11 +30,9 @@ def run(folder: Path, *flags: str) -> list[Record]:
     """The records of `snout run` on a folder."""
     with tempfile.NamedTemporaryFile(suffix=".jsonl") as results:
         command = [SNOUT, "run", ".", "--results", results.name, *flags]
-        ran = subprocess.run(
-            command, cwd=folder, stdout=subprocess.DEVNULL, check=False
-        )
+        ran = subprocess.run(command, cwd=folder, capture_output=True, check=False)
         if ran.returncode > 1:
-            ran.check_returncode()
+            sys.exit(ran.stderr.decode())
         return [
             json.loads(line) for line in Path(results.name).read_bytes().splitlines()
         ]

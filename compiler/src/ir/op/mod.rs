@@ -98,8 +98,9 @@ ops! {
     FTanh "ftanh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::tanh(a);
     /// The inverse hyperbolic sine.
     FAsinh "fasinh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::asinh(a);
-    /// The inverse hyperbolic cosine.
-    FAcosh "facosh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::acosh(a);
+    /// The inverse hyperbolic cosine. Below 1 it is NaN, which `libm` misses far below.
+    FAcosh "facosh" [Costly, Approximate] (a: Short) -> Short =
+        if a < 1.0 { Short::NAN } else { Libm::<Short>::acosh(a) };
     /// The inverse hyperbolic tangent.
     FAtanh "fatanh" [Costly, Approximate] (a: Short) -> Short = Libm::<Short>::atanh(a);
 

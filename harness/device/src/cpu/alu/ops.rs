@@ -205,7 +205,8 @@ ops! {
         Cosh(a: f32) -> f32 = libm::coshf(a);
         Tanh(a: f32) -> f32 = libm::tanhf(a);
         Asinh(a: f32) -> f32 = libm::asinhf(a);
-        Acosh(a: f32) -> f32 = libm::acoshf(a);
+        // `libm` gives numbers for some operands far below 1.
+        Acosh(a: f32) -> f32 = if a < 1.0 { f32::NAN } else { libm::acoshf(a) };
         Atanh(a: f32) -> f32 = libm::atanhf(a);
 
         // Each looks at the bits of a ballot below `end`.
@@ -268,7 +269,7 @@ half_ops! {
         Cosh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::cosh(a.0));
         Tanh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::tanh(a.0));
         Asinh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::asinh(a.0));
-        Acosh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::acosh(a.0));
+        Acosh(a: ExactHalf) -> ExactHalf = ExactHalf(if a.0 < 1.0 { f64::NAN } else { libm::acosh(a.0) });
         Atanh(a: ExactHalf) -> ExactHalf = ExactHalf(libm::atanh(a.0));
         Exp2(a: ExactHalf) -> ExactHalf = ExactHalf(libm::exp2(a.0));
         Log2(a: ExactHalf) -> ExactHalf = ExactHalf(libm::log2(a.0));
