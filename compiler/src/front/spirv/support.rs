@@ -4,7 +4,7 @@
 //! unless it cannot change a result.
 
 use snout_spirv::{Error, Kind};
-use spirv::{BuiltIn, Capability, Decoration, Dim, ExecutionMode, Op};
+use spirv::{BuiltIn, Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
 
 use super::module::Module;
 use super::types::scalar_type;
@@ -64,7 +64,11 @@ pub(super) fn check_for_gl(module: &Module<'_>) -> Result<()> {
     if let Some(&capability) = declared.find(|it| lacking.contains(it)) {
         return Err(unsupported(SpirvFeature::Capability(capability)));
     }
-    let small = module.types.iter().find(|ty| ty.has_small);
+    // GL's loose uniforms and attributes are made of words.
+    let is_fed = |class| matches!(class, StorageClass::UniformConstant | StorageClass::Input);
+    let mut fed = module.variables.iter().filter(|it| is_fed(it.class));
+    let feeds_small = fed.any(|it| module.ty(it.ty).has_small);
+    let small = module.types.iter().find(|ty| feeds_small && ty.has_small);
     match small.and_then(|ty| ty.scalar) {
         Some(scalar) => Err(unsupported(SpirvFeature::Width(scalar.bits.into()))),
         None => Ok(()),
