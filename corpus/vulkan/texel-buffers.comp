@@ -1,4 +1,5 @@
 #version 450
+#extension GL_EXT_samplerless_texture_functions : require
 
 layout(binding = 0) uniform utextureBuffer source;
 layout(binding = 1, r32ui) uniform writeonly uimageBuffer target;

@@ -1,5 +1,5 @@
 version: 2
-source: 2312993cd070453c
+source: edc9d23e81871eec
 script: 0417ca9467c4b269
 profiles:
   default:
