@@ -41,6 +41,7 @@ pub use self::{
     front::wgsl::{WgslEntryPoint, check_wgsl, wgsl_entry_points},
     interface::reflection,
     interface::variant::{DepthMode, DepthModes, Variant},
+    interface::watch,
     opt::verify,
     pipeline::PassRun,
     pipeline::program::{Program, Shader, compile, count_spirv},

@@ -23,6 +23,9 @@ const HELPERS: &str = "
 /// A name that would change the title if it were taken for HTML.
 const HOSTILE: &str = "<img src=x onerror=document.title=1>";
 
+/// Makes a page in a folder.
+type Page = fn(&Path) -> Result<String, Failed>;
+
 fn record(name: &str, instructions: u32, color: &str) -> String {
     let record = json!({
         "version": 1, "name": name, "profile": "default", "status": "pass",
@@ -33,7 +36,7 @@ fn record(name: &str, instructions: u32, color: &str) -> String {
 }
 
 /// The page for three shaders that change by +50%, -20% and +10%, the first with a new colour.
-fn page(folder: &Path) -> Result<String, Failed> {
+fn comparison(folder: &Path) -> Result<String, Failed> {
     let (green, red) = ("#00ff00ff", "#ff0000ff");
     let before = [
         record("sky", 10, green),
@@ -53,7 +56,29 @@ fn page(folder: &Path) -> Result<String, Failed> {
             format!("same\n{side}\n"),
         )?;
     }
-    let arguments = "compare before.jsonl after.jsonl --ir before after --format html";
+    snout(
+        folder,
+        "compare before.jsonl after.jsonl --ir before after --format html",
+    )
+}
+
+/// The page for two files. In the second, 4 invocations take 3 trips each, and none gets to line 9.
+fn coverage(folder: &Path) -> Result<String, Failed> {
+    let test = |code: &str| {
+        format!(
+            "[require]\nGLSL >= 4.30\n[compute shader]\nlayout(local_size_x = 4) in; shared int sum;\n\
+             void main() {{ // {HOSTILE}\n{code}}}\n[test]\ncompute 1 1 1\n"
+        )
+    };
+    let code = "uint x = gl_LocalInvocationIndex;\nfor (int i = 0; i < 3; i++) x = x * x + x / 3u;\n\
+                if (x == 99u)\nsum = 1;\n";
+    fs::write(folder.join("all.shader_test"), test(""))?;
+    fs::write(folder.join("some.shader_test"), test(code))?;
+    snout(folder, "run . --coverage coverage.html")?;
+    Ok(fs::read_to_string(folder.join("coverage.html"))?)
+}
+
+fn snout(folder: &Path, arguments: &str) -> Result<String, Failed> {
     let mut snout = Command::new(env!("CARGO_BIN_EXE_snout"));
     let output = snout
         .current_dir(folder)
@@ -64,7 +89,7 @@ fn page(folder: &Path) -> Result<String, Failed> {
 }
 
 /// What `script`, the body of a function, returns on the page.
-fn evaluate(browser: &str, script: &str) -> Result<Value, Failed> {
+fn evaluate(browser: &str, page: Page, script: &str) -> Result<Value, Failed> {
     let folder = tempfile::tempdir()?;
     let script = format!(
         "<script>addEventListener('load', () => {{ {HELPERS}
@@ -100,10 +125,11 @@ fn evaluate(browser: &str, script: &str) -> Result<Value, Failed> {
     )?)
 }
 
-fn cases() -> [(&'static str, &'static str, Value); 4] {
+fn cases() -> [(&'static str, Page, &'static str, Value); 6] {
     [
         (
             "the_table_sorts_by_name_and_by_change",
+            comparison,
             "const seen = [names()];
              for (const column of [2, 2, 0]) {
                  all('#shaders th button')[column].click();
@@ -119,6 +145,7 @@ fn cases() -> [(&'static str, &'static str, Value); 4] {
         ),
         (
             "the_table_filters_by_name_and_by_effect",
+            comparison,
             "enter('.filters select', 'any-hurt');
              const hurt = names();
              enter('.filters input', 'SKY fs');
@@ -127,6 +154,7 @@ fn cases() -> [(&'static str, &'static str, Value); 4] {
         ),
         (
             "pictures_load_and_the_plot_has_its_dots",
+            comparison,
             "const y = (selector) => all(selector)[0].getBoundingClientRect().y;
              return [all('img').map((image) => image.naturalWidth), all('circle').length,
                      y('circle.hurt') < y('.zero') && y('.zero') < y('circle.helped')];",
@@ -134,12 +162,32 @@ fn cases() -> [(&'static str, &'static str, Value); 4] {
         ),
         (
             "a_link_opens_the_diff_of_the_ir",
+            comparison,
             "const shown = () => all('del, ins').filter((line) => line.checkVisibility())
                  .map((line) => line.textContent);
              const before = shown();
              all('#shaders a')[0].click();
              return [before, shown()];",
             json!([[], ["-before\n", "+after\n"]]),
+        ),
+        (
+            "coverage_shows_hits_heat_and_what_never_ran",
+            coverage,
+            "const rows = all('#file-1 tbody tr').filter((row) => row.cells[1].textContent);
+             const shade = (row) => getComputedStyle(row.cells[4]).backgroundColor;
+             const hottest = rows.find((row) => row.style.getPropertyValue('--heat') === '100%');
+             return [rows.map((row) => row.cells[1].textContent).join(), rows[0].cells[4].textContent,
+                     all('.missed').map((row) => row.cells[0].textContent),
+                     hottest.cells[0].textContent, shade(hottest) !== shade(rows[0])];",
+            json!(["4,4,16,4,0", format!("void main() {{ // {HOSTILE}"), ["9"], "7", true]),
+        ),
+        (
+            "coverage_filters_the_files_with_code_that_never_ran",
+            coverage,
+            "enter('.filters select', 'partial');
+             return all('#files tbody tr').filter((row) => row.checkVisibility())
+                 .map((row) => [row.cells[0].textContent, row.cells[1].textContent]);",
+            json!([["some.shader_test", "4 of 5 80%"]]),
         ),
     ]
 }
@@ -150,11 +198,12 @@ fn main() -> ExitCode {
         .into_iter()
         .find(runs);
     let is_ignored = browser.is_none() && std::env::var_os("SNOUT_REQUIRE_TOOLS").is_none();
-    let trials = cases().map(|(name, script, expected)| {
-        let test = move || match evaluate(browser.ok_or("Chromium is not on the PATH")?, script)? {
-            seen if seen == expected => Ok(()),
-            seen => Err(format!("expected {expected}, but the page gave {seen}").into()),
-        };
+    let trials = cases().map(|(name, page, script, expected)| {
+        let test =
+            move || match evaluate(browser.ok_or("Chromium is not on the PATH")?, page, script)? {
+                seen if seen == expected => Ok(()),
+                seen => Err(format!("expected {expected}, but the page gave {seen}").into()),
+            };
         Trial::test(name, test).with_ignored_flag(is_ignored)
     });
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()

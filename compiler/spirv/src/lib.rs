@@ -18,6 +18,7 @@ mod format;
 pub mod grammar;
 pub mod limits;
 mod module;
+mod note;
 mod read;
 mod stage;
 mod write;
@@ -30,6 +31,7 @@ pub use module::{
     Constant, EntryPoint, Function, Image, Import, InstructionSet, Kind, MatrixLayout, Member,
     Mode, Module, Names, Scalar, ScalarKind, Size, Target, Type, Variable,
 };
+pub use note::Note;
 pub use read::{Header, Instruction, Instructions, Version, words_from_bytes};
 pub use stage::Stage;
 pub use write::{Section, WordMap, Words, Writer, string_words};

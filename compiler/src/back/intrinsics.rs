@@ -2,6 +2,7 @@
 //! `subgroups` have the rest.
 
 use smallvec::{SmallVec, smallvec};
+use snout_spirv::Note;
 use spirv::{Capability, GlslStd450Op as Glsl, MemorySemantics, Op as Sp, Scope};
 
 use super::capabilities;
@@ -97,6 +98,7 @@ impl FunctionWriter<'_, '_> {
             }
             Kind::SubgroupMemoryBarrier => self.memory_barrier(Scope::Subgroup),
             Kind::Clock => self.clock(it),
+            Kind::Note => self.note(it),
             Kind::Demote => {
                 self.out.require(Capability::DemoteToHelperInvocation);
                 self.code.push(Sp::DemoteToHelperInvocation, &[]);
@@ -117,6 +119,16 @@ impl FunctionWriter<'_, '_> {
                 self.ids[it.results[0]] = self.emit(opcode(derivative), ty, data.as_slice());
             }
         }
+    }
+
+    fn note(&mut self, it: &Intrinsic) {
+        let data = components(it, Role::Data);
+        let number = self.values.as_constant(data[0]).map_or(0, |it| it.bits());
+        self.out.extension("SPV_KHR_non_semantic_info");
+        let mut operands: Words = smallvec![self.out.import(Note::SET), number as u32];
+        operands.extend(self.ids_of(&data[1..]));
+        let void = self.out.ty(Sp::TypeVoid, &[]);
+        self.emit(Sp::ExtInst, void, &operands);
     }
 
     fn control_barrier(&mut self) {

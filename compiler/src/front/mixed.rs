@@ -41,7 +41,7 @@ pub(super) fn translate(
     let parts = parts(source);
     let present: Vec<Stage> = parts.iter().map(|it| it.source.units[0].stage).collect();
     stages::check(&present, source)?;
-    let written = wgsl::binaries(source)?;
+    let written = wgsl::binaries(source, options)?;
     let mut all = Vec::new();
     for part in parts {
         let unit = part.source.units[0];

@@ -14,6 +14,7 @@ mod stages;
 mod vulkan;
 pub(crate) mod wgsl;
 
+use crate::interface::watch::Watch;
 use crate::limits;
 use crate::{CompileError, Language, ProgramSource};
 pub(crate) use linked::{Linked, LinkedShader, Origin};
@@ -26,6 +27,8 @@ pub(crate) struct Options {
     pub(crate) as_is: bool,
     /// What is `mediump` or has `RelaxedPrecision` is computed in halves.
     pub(crate) mediump_half: bool,
+    /// A module that is watched does just what its source says, also where that takes more code.
+    pub(crate) watch: Option<Watch>,
 }
 
 /// Compiles and links a program with the front end of its language.

@@ -78,6 +78,8 @@ pub struct UnitSource<'a> {
     pub supplied_version: Option<(u16, bool)>,
     /// The path of the file that `text` fills, with `/` between its parts. See [`Self::in_file`].
     pub path: Option<&'a str>,
+    /// Whether the caller wrote it, so that its instructions are at no line of any file.
+    pub is_generated: bool,
 }
 
 impl<'a> UnitSource<'a> {
@@ -90,6 +92,7 @@ impl<'a> UnitSource<'a> {
             first_line: 1,
             supplied_version: None,
             path: None,
+            is_generated: false,
         }
     }
 

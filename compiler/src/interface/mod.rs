@@ -3,3 +3,4 @@
 pub(crate) mod hooks;
 pub mod reflection;
 pub(crate) mod variant;
+pub mod watch;

@@ -5,12 +5,13 @@
 
 use std::mem;
 
+use snout_spirv::Note;
 use spirv::SelectionControl;
 
 use super::{
     Block, Call, Case, Constant, Function, FunctionId, If, Inst, Intrinsic, IntrinsicKind, Jump,
-    Loop, LoopHints, LoopId, Op, Operand, Operation, Place, SourceLoc, Switch, TripCount, Type,
-    Value, Values, VariableId,
+    Loop, LoopHints, LoopId, Op, Operand, Operation, Place, Role, SourceLoc, Switch, TripCount,
+    Type, Value, Values, VariableId,
 };
 
 #[derive(Default)]
@@ -178,6 +179,21 @@ impl Builder {
                 loc,
             }))
         })
+    }
+
+    /// Adds a note for the invocations in which `condition` holds, or else for all.
+    pub(crate) fn note(&mut self, note: Note, site: u32, condition: Option<Value>, data: &[Value]) {
+        let condition = condition.unwrap_or_else(|| self.constant(true));
+        let first = [self.constant(note as u32), self.constant(site), condition];
+        let role = Role::Data;
+        let all = first.iter().chain(data);
+        let operands = all.map(|&value| Operand { role, value }).collect();
+        self.intrinsic(IntrinsicKind::Note, None, operands, &[]);
+    }
+
+    /// Adds a note that does nothing, so that coverage counts this place even if it has no code.
+    pub(crate) fn mark(&mut self) {
+        self.note(Note::Site, Note::NO_SITE, None, &[]);
     }
 
     /// Starts a block inside the open one.

@@ -256,6 +256,10 @@ intrinsics! {
     EndInterlock "end_interlock" Writes,
     EmitVertex "emit_vertex" Writes,
     EndPrimitive "end_primitive" Writes,
+
+    /// For the cpu device, in a module that is watched. Its data are the number of a
+    /// [`Note`](snout_spirv::Note), and then that note's operands.
+    Note "note" Writes,
 }
 
 impl IntrinsicKind {

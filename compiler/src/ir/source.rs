@@ -3,7 +3,11 @@
 //! An instruction holds only a [`SourceLoc`], which its module's [`SourceTable`] resolves. Passes
 //! carry these along and never look at them, so they cannot change the code.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
+
+use super::Type;
 
 /// A handle to a [`Position`]. The default is [`NONE`](Self::NONE).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,6 +27,25 @@ pub(crate) struct Position {
     pub(crate) column: u32,
 }
 
+/// A call of `debugPrintfEXT`. It has an instruction only in a module that is watched for it.
+#[derive(Clone, Debug)]
+pub(crate) struct Print {
+    pub(crate) loc: SourceLoc,
+    pub(crate) format: Arc<str>,
+    /// The type and the number of each argument's components.
+    pub(crate) arguments: Vec<(Type, u32)>,
+}
+
+/// A function as it is written, whether or not it became instructions.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outline {
+    pub(crate) name: String,
+    pub(crate) loc: SourceLoc,
+    pub(crate) lines: Vec<SourceLoc>,
+    /// Each with the number of its arms.
+    pub(crate) branches: Vec<(SourceLoc, usize)>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SourceTable {
     /// The path of each file. It is empty for the test file, whose name the compiler is not told.
@@ -30,6 +53,9 @@ pub(crate) struct SourceTable {
     /// Of the files that [`file`](Self::file) has added.
     indices: FxHashMap<String, u32>,
     positions: Vec<Position>,
+    pub(crate) prints: Vec<Print>,
+    /// There are none unless the module is watched for coverage.
+    pub(crate) outlines: Vec<Outline>,
 }
 
 impl SourceTable {

@@ -26,6 +26,9 @@ pub(crate) struct Variable {
     pub(crate) capture: Option<Capture>,
     /// Shared memory that starts as zeros.
     pub(crate) zeroed: bool,
+    /// The source gives it no first value, so it must not rely on the zeros that it starts as.
+    /// Only the search for hazards heeds this.
+    pub(crate) unset: bool,
     /// An array of descriptors in which the invocations may each choose another element.
     pub(crate) nonuniform: bool,
     /// The index of an input attachment, or of the first in an array of them.
@@ -52,6 +55,7 @@ impl Variable {
             precise: false,
             capture: None,
             zeroed: false,
+            unset: false,
             nonuniform: false,
             attachment: None,
         }

@@ -1,4 +1,5 @@
-//! Lowerings: changes to the IR that replace what a target lacks.
+//! Lowerings: changes to the IR that replace what a target lacks, or let it be watched.
 
 pub(crate) mod gl;
 pub(crate) mod soft64;
+pub(crate) mod watch;

@@ -7,10 +7,12 @@ mod options;
 mod passes;
 pub(crate) mod program;
 pub(crate) mod soft64;
+mod watching;
 
 use std::fmt;
 use std::sync::Arc;
 
+use crate::interface::watch::Watch;
 use crate::ir::Module;
 use crate::opt::algebraic::{self, Gate};
 use driver::Driver;
@@ -72,6 +74,7 @@ pub struct Pipeline {
     traces: bool,
     pass_limit: Option<usize>,
     rule_limit: Option<usize>,
+    watch: Option<Watch>,
 }
 
 impl Pipeline {
@@ -85,6 +88,7 @@ impl Pipeline {
             traces: false,
             pass_limit: None,
             rule_limit: None,
+            watch: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::PipelineError;
 use crate::front;
+use crate::interface::watch::Watch;
 
 /// The one option that takes a number.
 const SUBGROUP_SIZE: &str = "subgroup-size";
@@ -48,12 +49,13 @@ options! {
 }
 
 impl Options {
-    pub(super) fn for_front_end(&self) -> front::Options {
+    pub(super) fn for_front_end(&self, watch: Option<Watch>) -> front::Options {
         front::Options {
             force_abs_sqrt: self.force_abs_sqrt,
             auto_bind: self.auto_bind,
             as_is: self.as_is,
             mediump_half: self.mediump_half,
+            watch,
         }
     }
 

@@ -7,17 +7,24 @@ use crate::back::{Spirv, check_limits};
 use crate::error::Unsupported;
 use crate::front::{self, LinkedShader, Origin};
 use crate::interface::reflection::Reflection;
+use crate::interface::watch::Legend;
 use crate::ir::Module;
 use crate::lower::gl;
 use crate::opt::value_numbering;
-use crate::pipeline::{Driver, PassRun, Pipeline};
+use crate::pipeline::{Driver, PassRun, Pipeline, watching};
 use crate::{CompileError, Diagnostic, ProgramSource, Stage, Stats, Variant};
 
 /// Compiles, links and optimises a program.
 pub fn compile(source: &ProgramSource, pipeline: &Pipeline) -> Result<Program, CompileError> {
-    let linked = front::translate(source, pipeline.options.for_front_end())?;
+    let mut linked = front::translate(source, pipeline.options.for_front_end(pipeline.watch))?;
+    let legends = match pipeline.watch {
+        Some(watch) => watching::add_notes(&mut linked.shaders, watch)?,
+        None => Vec::new(),
+    };
+    let mut legends = legends.into_iter();
     let unoptimized = |linked| Shader {
         linked,
+        legend: legends.next().unwrap_or_default(),
         is_numbered: pipeline.runs("value-numbering"),
         shows_lines: pipeline.options.debug_lines,
         loops: Vec::new(),
@@ -88,6 +95,7 @@ fn loops_of_unoptimized(module: &Module) -> Result<Vec<LoopReport>, CompileError
     let mut reports = report_loops(&scratch);
     for report in &mut reports {
         report.unrolled = false;
+        report.is_whole = true;
     }
     Ok(reports)
 }
@@ -118,6 +126,7 @@ pub struct Shader {
     is_numbered: bool,
     shows_lines: bool,
     loops: Vec<LoopReport>,
+    legend: Legend,
 }
 
 impl Shader {
@@ -178,6 +187,16 @@ impl Shader {
     /// The source's loops in source order, also those that were unrolled or removed.
     pub fn loops(&self) -> &[LoopReport] {
         &self.loops
+    }
+
+    /// What the numbers in its notes stand for, if it is [watched](Pipeline::watching).
+    pub fn legend(&self) -> &Legend {
+        &self.legend
+    }
+
+    /// Whether its source has a `debugPrintfEXT`.
+    pub fn prints(&self) -> bool {
+        !self.linked.module.source.prints.is_empty()
     }
 
     /// Emits SPIR-V for Vulkan 1.3.

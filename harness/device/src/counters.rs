@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Stage;
+use crate::{Seen, Stage};
 
 /// What a driver's compiler says of one stage of a pipeline.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +36,8 @@ pub struct Counters {
     /// Each loop that was entered, by rising header id. Empty without
     /// [`Options::count_loops`](crate::Options::count_loops).
     pub loops: Vec<LoopCounts>,
+    /// What [watching](crate::Options::watching) it showed.
+    pub seen: Seen,
 }
 
 /// How many back edges invocations took, each time that they entered one loop.

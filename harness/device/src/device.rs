@@ -3,7 +3,7 @@
 use crate::limits;
 use crate::{
     BufferId, Color, Counters, Dispatch, Draw, DriverStatistics, ImageDesc, ImageId, ImageView,
-    Patch, Rect, Result, ShaderDesc, ShaderId, Unsupported,
+    Invocation, Patch, Rect, Result, ShaderDesc, ShaderId, Unsupported, Watching,
 };
 
 /// Something that runs shaders.
@@ -124,6 +124,10 @@ impl Default for Abilities {
 pub struct Options {
     /// Whether to fill in [`Counters::loops`], which slows loops down.
     pub count_loops: bool,
+    /// What else to fill [`Counters`] with.
+    pub watching: Watching,
+    /// The one invocation of each stage whose printed lines are wanted, if not all are.
+    pub printing: Option<Invocation>,
     /// The steps that one invocation may take. See [`limits::STEPS`].
     pub step_limit: u64,
     /// The work that may be done until the next reset. See [`limits::WORK`].
@@ -134,6 +138,8 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             count_loops: false,
+            watching: Watching::Nothing,
+            printing: None,
             step_limit: limits::STEPS.maximum,
             work_limit: limits::WORK.maximum,
         }

@@ -27,6 +27,7 @@ mod stages;
 mod texture;
 mod unsupported;
 pub mod vulkan;
+mod watch;
 
 pub use command::{
     Attribute, BufferRange, CullMode, Descriptor, Dispatch, Draw, FrontFace, Indices, PolygonMode,
@@ -44,3 +45,4 @@ pub use snout_spirv::{Color, Format, Numeric, Stage, Texel};
 pub use stages::{Feedback, TessLevels, Tessellation};
 pub use texture::{Filter, ImageKind, Sampler, Swizzle, TextureView, ViewShape, Wrap};
 pub use unsupported::Unsupported;
+pub use watch::{Fault, Finding, Invocation, PrintedLine, Seen, Watching};

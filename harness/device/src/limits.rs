@@ -15,6 +15,12 @@ pub const FEEDBACK_BUFFERS: usize = 4;
 /// The least and the greatest size of a subgroup.
 pub const SUBGROUP_SIZES: (u32, u32) = (4, 128);
 
+/// The words of buffers and texels of images in which one command is searched for races.
+pub const WATCHED_WORDS: usize = 1 << 20;
+
+/// The lines of `debugPrintfEXT` that are kept.
+pub const PRINTED_LINES: usize = 1000;
+
 snout_spirv::define_limits! {
     pub const:
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
+use snout_device::Invocation;
 
 use crate::corpus::Shard;
 use crate::error::{InFile, Result};
@@ -14,7 +15,7 @@ use crate::formats::program::Api;
 use crate::harness::Harness;
 use crate::judge::expect::Store;
 use crate::judge::verdict::{Baseline, Verdict};
-use crate::report::{Console, DeqpFiles, Github, Junit, Reporter, ResultsFile};
+use crate::report::{Console, CoverageFile, DeqpFiles, Github, Junit, Reporter, ResultsFile};
 use crate::run::DeviceChoice;
 use crate::session::tools::compiler;
 use crate::session::tools::filter::SpirvFilter;
@@ -101,7 +102,8 @@ pub(super) struct Compiler {
     /// Leave out a pass or an algebraic rule
     #[arg(long, value_name = "PASS|RULE", value_delimiter = ',')]
     disable: Vec<String>,
-    /// Check the IR after each pass, each trip count against the run, and each use of Vulkan
+    /// Look for all hazards, and check the IR after each pass, each trip count against the run, and
+    /// each use of Vulkan
     #[arg(long)]
     validate: bool,
 }
@@ -246,6 +248,7 @@ impl Running {
     /// Returns the reporter for `--results`, if that was given.
     pub(super) fn apply(self, harness: &mut Harness) -> Result<Option<ResultsFile>> {
         harness.selection.shard = self.shard;
+        harness.runner.measure_trips = self.results.is_some();
         harness.runner.dumps.artifacts = created(self.artifacts)?;
         self.machine.apply(harness);
         self.compiler.apply(harness);
@@ -282,14 +285,32 @@ pub(super) struct Reporting {
     junit: Option<PathBuf>,
     #[command(flatten)]
     on: OnGithub,
-    /// Name every test, and show every diff
+    /// Write how often each line, branch and function of the shaders ran, as LCOV or as an .html page
+    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = super::output::file())]
+    coverage: Option<PathBuf>,
+    /// Keep only what one pixel or invocation prints with debugPrintfEXT
+    #[arg(long, value_name = "X[,Y[,Z]]", help_heading = "Output", value_parser = parse_invocation)]
+    printf_at: Option<Invocation>,
+    /// Name every test, and show every diff and all that shaders print
     #[arg(short, long, help_heading = "Output")]
     verbose: bool,
+}
+
+fn parse_invocation(text: &str) -> Result<Invocation, &'static str> {
+    let numbers: Option<Vec<u32>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x]) => Ok([x, 0, 0]),
+        Some(&[x, y]) => Ok([x, y, 0]),
+        Some(&[x, y, z]) => Ok([x, y, z]),
+        _ => Err("expected up to three whole numbers, such as 12,40"),
+    }
 }
 
 impl Reporting {
     pub(super) fn apply(&self, harness: &mut Harness) -> Result<()> {
         harness.baseline = Baseline::read(&self.baseline, &self.skips, &self.flakes)?;
+        harness.runner.coverage = self.coverage.is_some();
+        harness.runner.printing = self.printf_at;
         Ok(())
     }
 
@@ -308,6 +329,9 @@ impl Reporting {
         }
         if let Some(path) = &self.junit {
             all.push(Box::new(Junit::create(path)?));
+        }
+        if let Some(path) = &self.coverage {
+            all.push(Box::new(CoverageFile::create(path)?));
         }
         if self.on.github {
             all.push(Box::new(Github::default()));

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::{Loose, Reporting, Running};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::harness::Harness;
+use crate::judge::diff::FailOn;
 use crate::run::Mode;
 
 #[derive(Args)]
@@ -21,6 +22,9 @@ pub(super) struct Arguments {
     /// Record images and buffers in the results, as `test` does
     #[arg(long)]
     outputs: bool,
+    /// Fail a test that has a hazard, which otherwise only warns
+    #[arg(long, value_name = "KIND", value_parser = ["hazards", "none"], default_value = "none")]
+    fail_on: String,
     #[command(flatten)]
     loose: Loose,
     #[command(flatten)]
@@ -46,6 +50,7 @@ pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<boo
         None => Mode::Verdict,
     };
 
+    let fail_on: FailOn = arguments.fail_on.parse().map_err(Error::new)?;
     let tests = harness.tests_at(&arguments.paths)?;
     let mut reporters = arguments
         .reporting
@@ -53,7 +58,10 @@ pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<boo
     harness.for_each_test(
         &tests,
         |test| harness.probe(test, mode),
-        |verdict| reporters.verdict(&verdict),
+        |mut verdict| {
+            verdict.count_hazards(&fail_on);
+            reporters.verdict(&verdict)
+        },
     )?;
     reporters.finish()
 }

@@ -10,8 +10,8 @@ use crate::judge::verdict::Verdict;
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// Which differences count: source, status, outputs, trips, stats, hurt, hurt=N% or none
-    /// [default: all]
+    /// Which differences count: source, status, hazards, outputs, trips, stats, hurt, hurt=N% or
+    /// none [default: all]
     #[arg(long, value_name = "KIND,...")]
     fail_on: Vec<FailOn>,
     #[command(flatten)]

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::profile::Facts;
-use super::{Profiles, Settings};
+use super::{Allowed, Profiles, Settings};
 use crate::error::{Error, Result};
 use crate::formats::program::{self, FILE_NAME, checked_tolerance};
 use crate::record::{DEFAULT_PROFILE, OrderedMap};
@@ -30,6 +30,7 @@ struct File {
     disable: Vec<String>,
     #[serde(deserialize_with = "yaml::present")]
     tolerance: Option<f64>,
+    allow: OrderedMap<Option<String>>,
     define: OrderedMap<Definition>,
     /// Their [format](program::Programs) reads them.
     #[serde(rename = "programs")]
@@ -71,6 +72,7 @@ pub(crate) struct Config {
     pub(super) settings: Settings,
     /// How far a driver's or a filter's floats may be from the cpu device's.
     pub(super) tolerance: f64,
+    pub(super) allowed: Allowed,
 }
 
 /// Fails on a mistake in the `snout.yaml` at `path` that may hide programs, whose expectations would
@@ -94,7 +96,23 @@ impl Config {
             tolerance: checked_tolerance(file.tolerance.unwrap_or(self.tolerance))
                 .map_err(|why| at("tolerance", Error::new(why)))?,
             settings: self.settings.clone(),
+            allowed: self.allowed.clone(),
         };
+        for (name, reason) in file.allow.iter() {
+            let kind = name
+                .parse()
+                .map_err(|why: String| at(name, Error::new(why)))?;
+            let reason = reason.as_deref().map(str::trim).filter(|it| !it.is_empty());
+            let lack = || {
+                at(
+                    name,
+                    Error::new(format!("allowing `{name}` needs a reason")),
+                )
+            };
+            config
+                .allowed
+                .insert(kind, reason.ok_or_else(lack)?.to_owned());
+        }
 
         for (name, definition) in file.define.iter() {
             let base = config
@@ -159,6 +177,7 @@ impl Configs {
             picked,
             tolerance: DEFAULT_TOLERANCE,
             settings: Settings::default(),
+            allowed: Allowed::new(),
         };
         Configs {
             base: Arc::new(Ok(base)),

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use config::{Config, Configs};
-pub(crate) use profile::{Overrides, Plan, Profile, Profiles, Settings};
+pub(crate) use profile::{Allowed, Overrides, Plan, Profile, Profiles, Settings};
 pub(crate) use search::{Listing, at_paths, find, select};
 pub(crate) use selection::{Selection, Shard};
 

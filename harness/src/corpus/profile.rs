@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::formats::Contents;
 use crate::formats::piglit::{self, DirectiveKind};
 use crate::formats::program::checked_tolerance;
-use crate::record::{DEFAULT_PROFILE, OrderedMap, profile_order};
+use crate::record::{DEFAULT_PROFILE, HazardKind, OrderedMap, profile_order};
 
 /// Pipelines by name.
 #[derive(Clone, Debug)]
@@ -156,9 +156,13 @@ pub(crate) struct Overrides {
 pub(crate) struct Profile {
     pub(crate) name: String,
     pub(crate) pipeline: Pipeline,
-    /// What the corpus has done to the pipeline and the tolerance. The caller's overrides are not among them.
+    /// What the corpus has done to the pipeline, the tolerance and the hazards. The caller's
+    /// overrides are not among them.
     pub(crate) settings: Vec<String>,
 }
+
+/// The kinds of hazard that do not count, each with the reason.
+pub(crate) type Allowed = BTreeMap<HazardKind, String>;
 
 /// How to run one test.
 pub(crate) struct Plan {
@@ -167,6 +171,7 @@ pub(crate) struct Plan {
     pub(crate) profiles: Vec<Profile>,
     pub(crate) xfail: Option<String>,
     pub(crate) tolerance: f64,
+    pub(crate) allowed: Allowed,
     /// The comments that look like directives, but are none.
     pub(crate) notes: Vec<String>,
 }
@@ -180,6 +185,7 @@ impl Plan {
         let mut picked = Vec::new();
         let mut own = Settings::default();
         let mut xfail = None;
+        let mut allowed = config.allowed.clone();
         let mut notes = Vec::new();
         for directive in directives {
             let here = |error| Error::at(path, directive.line as usize, error);
@@ -196,6 +202,7 @@ impl Plan {
                     picked.push(name);
                 }
                 DirectiveKind::Xfail(reason) => xfail = Some(reason),
+                DirectiveKind::Allow(kind, reason) => _ = allowed.insert(kind, reason),
                 DirectiveKind::Tolerance(value) => {
                     tolerance = checked_tolerance(value).map_err(|why| here(Error::new(why)))?;
                 }
@@ -225,6 +232,7 @@ impl Plan {
             let defined = config.definitions.get(name).cloned().unwrap_or_default();
             let mut settings = defined.with(&config.settings).with(&own).lines();
             settings.extend(own_tolerance.clone());
+            settings.extend(allowed.keys().map(|kind| format!("allow {kind}")));
             Profile {
                 name: name.clone(),
                 pipeline: layers
@@ -238,6 +246,7 @@ impl Plan {
             contents,
             xfail,
             tolerance,
+            allowed,
             notes,
         })
     }

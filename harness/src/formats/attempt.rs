@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use snout_compiler::{CompileError, Pipeline, Program, ProgramSource, Shader, Stage, compile};
-use snout_device::Device;
+use snout_device::{Device, Invocation, Watching};
 
 use super::hash::ScriptHasher;
 use super::outcome::{IrDump, SpirvDump};
 use super::snippet::Source;
-use super::{Judged, Outcome, Runnable, Stop, driver, validate};
+use super::{Judged, Observed, Outcome, Runnable, Stop, driver, validate};
 use crate::gl;
 use crate::record::{self, Status};
 use crate::session::Modules;
@@ -46,6 +46,13 @@ pub(crate) struct RunOptions {
     pub(crate) keep_warnings: bool,
     pub(crate) keep_ir: bool,
     pub(crate) keep_spirv: bool,
+    /// Have the device count the trips of the loops that have no static count.
+    pub(crate) measure_trips: bool,
+    pub(crate) watching: Watching,
+    /// The one invocation whose prints are wanted.
+    pub(crate) printing: Option<Invocation>,
+    /// The device's limits on time are doubled so many times.
+    pub(crate) extra_limit_bits: u32,
 }
 
 /// A job that is under way, and what it has come to so far.
@@ -149,6 +156,7 @@ impl<'a> Attempt<'a> {
         outcome.record.from_spirv |= program.shaders.iter().any(Shader::is_from_spirv);
         for shader in program.shaders.iter().filter(|it| !it.is_supplied()) {
             let stage = shader.stage();
+            outcome.observed.push(Observed::of(shader));
             outcome.record.shaders.push(record::Shader {
                 stage,
                 pipeline: pipeline(),
@@ -183,8 +191,9 @@ impl<'a> Attempt<'a> {
         })
     }
 
-    /// Adds to each stage's statistics what the device has run of it.
+    /// Adds to each stage's statistics what the device has run of it, and keeps what it saw.
     pub(super) fn record_executed(&mut self, modules: &Modules<'_>, device: &mut dyn Device) {
+        self.record_seen(modules, device);
         for shader in self.recorded(modules) {
             let loaded = modules.of(shader.stage).filter_map(|it| it.on_device);
             if let Some(executed) = loaded.map(|id| Some(device.counters(id)?.executed)).sum() {
@@ -277,5 +286,6 @@ fn record_loop(report: &snout_compiler::LoopReport) -> record::Loop {
         trips: report.trips,
         max_trips: report.max_trips,
         unrolled: report.unrolled,
+        measured_trips: None,
     }
 }

@@ -10,11 +10,13 @@ pub(crate) mod deqp;
 mod driver;
 mod fence;
 mod hash;
+mod observed;
 mod outcome;
 pub(crate) mod piglit;
 pub(crate) mod program;
 mod snippet;
 mod stop;
+mod texts;
 mod validate;
 mod vkscript;
 pub(crate) mod vulkan;
@@ -25,8 +27,10 @@ use snout_compiler::ProgramSource;
 use snout_device::Device;
 
 pub(crate) use attempt::{Attempt, Job, RunOptions};
+pub(crate) use observed::Observed;
 pub(crate) use outcome::{Failure, Outcome};
 pub(crate) use stop::{Judged, Stop};
+pub(crate) use texts::Pointer;
 
 use crate::error::{Error, Result};
 use crate::files;

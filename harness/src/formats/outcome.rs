@@ -2,6 +2,7 @@
 
 use snout_compiler::{PassRun, Stage};
 
+use super::Observed;
 use crate::record::Record;
 
 /// A record, and the things that are too large or too changeable to be part of it.
@@ -22,6 +23,9 @@ pub(crate) struct Outcome {
     pub(crate) inserted_passes_run: Vec<String>,
     /// Whether the script has a probe that can fail it.
     pub(crate) has_probes: bool,
+    /// Whether its script got to its end, whatever the probes found.
+    pub(crate) has_ended_script: bool,
+    pub(crate) observed: Vec<Observed>,
 }
 
 /// One thing that is wrong with a test.

@@ -117,6 +117,7 @@ impl Harness {
             run.reference = Some(reference);
         }
         verdict.notes = execution.notes;
+        verdict.coverage = execution.coverage;
         verdict
     }
 

@@ -5,8 +5,10 @@
 //! its serialised form is one line of a results file.
 
 mod counting;
+mod coverage;
 mod digest;
 mod hash;
+mod hazard;
 mod image;
 mod map;
 mod output;
@@ -22,8 +24,10 @@ use serde::{Deserialize, Serialize};
 use snout_compiler::Stage;
 
 pub(crate) use counting::Counting;
+pub(crate) use coverage::{BranchId, Coverage, FileCoverage, Share};
 pub use digest::Digest;
 pub use hash::Hash;
+pub use hazard::{Hazard, HazardKind, HazardName};
 pub use image::Image;
 pub(crate) use image::{Color, Size};
 pub use map::OrderedMap;
@@ -104,6 +108,15 @@ pub struct Record {
     /// The slips in its script that leave the status alone, since piglit's own files make them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub slips: Vec<Slip>,
+    /// What its shaders did that may go wrong on a GPU, in the order of their lines.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hazards: Vec<Hazard>,
+    /// Whether it would pass but for those.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_hazards: bool,
+    /// The lines of `debugPrintfEXT`, each with its invocation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub printed: Vec<String>,
     /// One entry for each stage of each pipeline that was compiled, in their order.
     #[serde(default)]
     pub shaders: Vec<Shader>,
@@ -192,7 +205,7 @@ pub(crate) fn profile_order(profile: &str) -> (bool, &str) {
 pub enum Status {
     /// Every check held.
     Pass,
-    /// A check that only warns did not hold.
+    /// A check that only warns did not hold, or a shader has a hazard.
     Warn,
     /// A check did not hold, or the test is malformed. The default: nothing passes by accident.
     #[default]
@@ -301,6 +314,19 @@ pub struct Loop {
     pub max_trips: Option<u64>,
     /// Whether the loop was unrolled.
     pub unrolled: bool,
+    /// The trips that the cpu device counted, if `trips` is not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measured_trips: Option<MeasuredTrips>,
+}
+
+/// The trips that a loop took, over all the times that an invocation entered it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MeasuredTrips {
+    /// The fewest.
+    pub least: u64,
+    /// The most.
+    pub most: u64,
 }
 
 impl Loop {

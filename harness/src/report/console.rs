@@ -109,6 +109,11 @@ impl Reporter for Console {
                 };
                 write!(text, "{entry}").ok();
             }
+            if self.verbose && !run.grade.is_failure() {
+                for line in &record.printed {
+                    writeln!(text, "    {}", Printable(line)).ok();
+                }
+            }
             if let (Grade::Skip, Some(reason)) = (run.grade, &record.reason) {
                 self.skips.add(reason, || record.label());
             }

@@ -6,6 +6,7 @@
 mod devices;
 mod dumps;
 pub(crate) mod explain;
+mod inside;
 mod made_up;
 mod panic;
 #[cfg(test)]
@@ -14,7 +15,7 @@ mod turns;
 
 use std::time::Duration;
 
-use snout_device::Device;
+use snout_device::{Device, Invocation, Watching};
 
 pub(crate) use devices::DeviceChoice;
 pub(crate) use turns::never_ran;
@@ -23,12 +24,13 @@ use crate::corpus::{Overrides, Plan, Profile, Test};
 use crate::error::Result;
 use crate::formats::{Attempt, Job, Judged, Outcome, RunOptions, Stop};
 use crate::judge::verdict::Reference;
-use crate::record::{DEFAULT_PROFILE, Record, Seeds, Status};
+use crate::record::{Coverage, DEFAULT_PROFILE, Record, Seeds, Status};
 use crate::session::tools::command;
 use crate::session::tools::compiler::Compiler;
 use crate::session::tools::filter::SpirvFilter;
 use devices::with_cpu;
 use dumps::Dumps;
+use inside::Inside;
 use turns::Turns;
 
 /// How tests are compiled and run.
@@ -37,6 +39,11 @@ pub(crate) struct Runner {
     pub(crate) overrides: Overrides,
     pub(crate) validate: bool,
     pub(crate) random_inputs: Option<u64>,
+    pub(crate) coverage: bool,
+    /// Whether records are to have the trips that loops took.
+    pub(crate) measure_trips: bool,
+    /// The one invocation whose prints are wanted.
+    pub(crate) printing: Option<Invocation>,
     pub(crate) device: DeviceChoice,
     pub(crate) shows_driver_output: bool,
     pub(crate) compilers: Vec<Compiler>,
@@ -53,6 +60,9 @@ impl Default for Runner {
             overrides: Overrides::default(),
             validate: false,
             random_inputs: None,
+            coverage: false,
+            measure_trips: false,
+            printing: None,
             device: DeviceChoice::default(),
             shows_driver_output: false,
             compilers: Vec::new(),
@@ -87,6 +97,7 @@ pub(crate) struct Execution {
     /// As many again, or none.
     pub(crate) references: Vec<Reference>,
     pub(crate) notes: Vec<String>,
+    pub(crate) coverage: Coverage,
 }
 
 impl Execution {
@@ -132,6 +143,18 @@ impl Runner {
                 Mode::Compile => compile_job(&job, options),
                 _ => self.with_device(|device| run_job(&job, options, device)),
             };
+            if mode != Mode::Compile {
+                let inside = Inside { job: &job, options };
+                let notes = &mut execution.notes;
+                notes.extend(inside.find_hazards(&mut outcome, &plan.allowed));
+                inside.print(&mut outcome);
+                // Every profile runs the same lines, which are to count once.
+                let is_first = execution.outcomes.is_empty();
+                if self.coverage && (is_first || self.measure_trips) {
+                    let coverage = is_first.then_some(&mut execution.coverage);
+                    notes.extend(inside.count(&mut outcome, coverage));
+                }
+            }
             complete(&mut outcome, &plan, profile);
             // A test that does not get as far as its inputs for a while must not lose their seed.
             if !outcome.record.is_complete() && seeds.get(&profile.name).is_some() {
@@ -165,6 +188,10 @@ impl Runner {
             keep_warnings: mode == Mode::Compile,
             keep_ir: mode == Mode::Compile || self.dumps.ir.is_some(),
             keep_spirv: mode == Mode::Compile || self.dumps.spirv.is_some(),
+            measure_trips: self.measure_trips,
+            watching: Watching::Workgroups,
+            printing: self.printing,
+            extra_limit_bits: 0,
         }
     }
 
@@ -261,6 +288,7 @@ fn reference(job: Job<'_>, options: RunOptions, plan: &Plan, profile: &Profile) 
         ..options
     };
     let mut outcome = with_cpu(|device: &mut dyn Device| run_job(&job, options, device));
+    Inside { job: &job, options }.find_hazards(&mut outcome, &plan.allowed);
     complete(&mut outcome, plan, profile);
     Reference {
         record: outcome.record,

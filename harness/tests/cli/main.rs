@@ -12,6 +12,7 @@ mod follow;
 mod gates;
 mod guards;
 mod history;
+mod inside;
 mod languages;
 mod library;
 mod limits;

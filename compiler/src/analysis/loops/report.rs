@@ -21,6 +21,8 @@ pub struct LoopReport {
     pub max_trips: Option<u64>,
     /// Whether it was unrolled, and no copy of it remains.
     pub unrolled: bool,
+    /// Whether all its copies that can run remain, so that a device can count all its trips.
+    pub is_whole: bool,
 }
 
 /// Joins the ledger with the copies that remain. The reports are in source order.
@@ -50,6 +52,7 @@ pub(crate) fn report_loops(module: &Module) -> Vec<LoopReport> {
             trips: trips.and_then(TripCount::exact),
             max_trips: trips.and_then(TripCount::bound),
             unrolled: entry.unrolled && remaining[id].is_none(),
+            is_whole: entry.retired.is_none(),
         });
     }
     reports

@@ -61,7 +61,7 @@ pub(super) enum ExprKind {
     Number(Symbol),
     Bool(bool),
     /// Text in quotes, which only `debugPrintfEXT` takes.
-    Text,
+    Text(Symbol),
     Name(Symbol),
     /// `nonuniformEXT(value)`.
     Nonuniform(ExprId),

@@ -254,8 +254,10 @@ pub(crate) enum ExprKind {
     },
     /// `condition ? a : b`, which evaluates only one of `a` and `b`.
     Select(ExprId, ExprId, ExprId),
-    /// The comma operator, with two or more operands. If it is `void`, it may have any number.
+    /// The comma operator, with two or more operands.
     Sequence(Operands),
+    /// `debugPrintfEXT`, with its format in quotes. The operands are scalars and vectors.
+    Print(Symbol, Operands),
     /// A constructor or a conversion. For an array or struct there is one operand of exactly the
     /// right type for each element or field. For a scalar, vector or matrix the operands may have
     /// any component type, and the last may have components to spare; a lone scalar fills a

@@ -66,7 +66,7 @@ pub(crate) fn translate(source: &ProgramSource, options: Options) -> Result<Link
     let mut linker = Linker::new(source, units, types, names);
     let mut shaders = Vec::new();
     for stage in linker.link()? {
-        let module = emit::emit_stage(&linker, &stage, options.force_abs_sqrt)?;
+        let module = emit::emit_stage(&linker, &stage, options)?;
         shaders.push(LinkedShader {
             module,
             supplied: stage.supplied,

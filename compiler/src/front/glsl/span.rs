@@ -32,6 +32,8 @@ impl Span {
 #[derive(Clone, Debug)]
 pub(crate) struct SourceMap<'a> {
     unit: usize,
+    /// Whether its text is in no file.
+    pub(crate) is_generated: bool,
     own: Text<'a>,
     included: Vec<Text<'a>>,
 }
@@ -59,6 +61,7 @@ impl<'a> SourceMap<'a> {
         let included = Vec::new();
         SourceMap {
             unit,
+            is_generated: source.is_generated,
             own,
             included,
         }

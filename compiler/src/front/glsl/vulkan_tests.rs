@@ -16,6 +16,7 @@ const AUTO_BIND: Options = Options {
     as_is: false,
     mediump_half: false,
     force_abs_sqrt: false,
+    watch: None,
 };
 
 fn complete(text: &str) -> String {

@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use tokens::source_hash;
 pub use tokens::{WgslEntryPoint, wgsl_entry_points};
 
+use crate::front::Options;
 use crate::{CompileError, Diagnostic, Language, ProgramSource, Stage, UnitSource};
 use diagnostics::File;
 
@@ -33,13 +34,16 @@ pub(crate) struct Binary {
 }
 
 /// Makes a binary of each unit of a program that is in WGSL, by the unit's index.
-pub(crate) fn binaries(source: &ProgramSource<'_>) -> Result<FxHashMap<usize, Binary>> {
+pub(crate) fn binaries(
+    source: &ProgramSource<'_>,
+    options: Options,
+) -> Result<FxHashMap<usize, Binary>> {
     let units = source.units.iter().enumerate();
     let units = units.filter(|(_, unit)| matches!(unit.language, Language::Wgsl { .. }));
     let parsed = units.map(|(index, unit)| Parsed::new(File::new(index, unit)));
     let parsed = parsed.collect::<Result<Vec<_>>>()?;
     overrides::check_names(source, &parsed)?;
-    let binary = |it: &Parsed<'_>| Ok((it.file.index, it.binary(source)?));
+    let binary = |it: &Parsed<'_>| Ok((it.file.index, it.binary(source, options)?));
     parsed.iter().map(binary).collect()
 }
 
@@ -71,10 +75,10 @@ impl<'a> Parsed<'a> {
         Ok(Parsed { file, module, info })
     }
 
-    fn binary(&self, source: &ProgramSource<'_>) -> Result<Binary> {
+    fn binary(&self, source: &ProgramSource<'_>, options: Options) -> Result<Binary> {
         let entry_point = self.entry_point()?;
         let (module, info) = overrides::apply(self, entry_point, source)?;
-        let words = write::words(module, &info, entry_point, &self.file)?;
+        let words = write::words(module, &info, entry_point, &self.file, options.watch)?;
         Ok(Binary {
             bytes: words.into_iter().flat_map(u32::to_le_bytes).collect(),
             entry_point: entry_point.name.clone(),

@@ -8,16 +8,18 @@ use spirv::Capability;
 
 use super::diagnostics::{File, unsupported};
 use super::{Result, amend};
+use crate::interface::watch::Watch;
 
 pub(super) fn words(
     mut module: Module,
     info: &ModuleInfo,
     entry_point: &EntryPoint,
     file: &File<'_>,
+    watch: Option<Watch>,
 ) -> Result<Vec<u32>> {
     let offsets = number_statements(&mut module);
     let blanks = " ".repeat(offsets.len() + 1);
-    let options = spv::Options {
+    let mut options = spv::Options {
         debug_info: Some(spv::DebugInfo {
             source_code: &blanks,
             file_name: file.unit.path.unwrap_or_default(),
@@ -25,6 +27,10 @@ pub(super) fn words(
         }),
         ..options()
     };
+    // An index that naga has clamped could not be seen to be out of range.
+    if let Some(Watch::Hazards { all: true, .. }) = watch {
+        options.bounds_check_policies = BoundsCheckPolicies::default();
+    }
     let chosen = spv::PipelineOptions {
         shader_stage: entry_point.stage,
         entry_point: entry_point.name.clone(),

@@ -75,6 +75,7 @@ impl Signature<'_> {
             Kind::Ddy | Kind::DdyFine | Kind::DdyCoarse => self.derivative(),
             Kind::BeginInterlock | Kind::EndInterlock => self.gives(I32, 0),
             Kind::Clock => self.gives(I32, 2),
+            Kind::Note => self.note(),
             kind @ (Kind::Demote | Kind::IsHelper) => {
                 self.only_in_fragment_shaders()?;
                 self.gives(Bool, (kind == Kind::IsHelper).into())
@@ -83,6 +84,17 @@ impl Signature<'_> {
             _ if self.has(Role::Address) => self.at_address(),
             _ => Err("the intrinsic needs a place".into()),
         }
+    }
+
+    fn note(&mut self) -> Check {
+        let values = self.checker.values;
+        let data: Vec<Value> = self.intrinsic.operand(Role::Data).collect();
+        let is_number = |it| values.as_constant(it).is_some() && values.ty(it) == I32;
+        let fits = matches!(data[..], [note, site, condition, ..]
+            if is_number(note) && is_number(site) && values.ty(condition) == Bool);
+        require(fits, "a note starts with two constants and a condition")?;
+        self.matched += data.len();
+        self.gives(I32, 0)
     }
 
     fn only_in_fragment_shaders(&self) -> Check {

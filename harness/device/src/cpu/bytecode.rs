@@ -17,6 +17,7 @@ use spirv::BuiltIn;
 
 use super::alu::{Kernel, MAX_INPUTS};
 use super::modes::PrimitiveModes;
+use super::watch::{Watch, Watched};
 use crate::Stage;
 use crate::limits;
 
@@ -81,6 +82,7 @@ pub(super) struct Program {
     /// The inputs that tell that place. They are not among [`Self::inputs`].
     pub(super) subgroup_inputs: Vec<Port>,
     pub(super) early_fragment_tests: bool,
+    pub(super) watched: Watched,
 }
 
 impl Program {
@@ -236,6 +238,7 @@ pub(super) enum Instr {
     },
     /// Records that the active lanes leave the loop at this index of [`Program::loops`].
     LeaveLoop(u32),
+    Watch(Box<Watch>),
 }
 
 /// The bytes in a register.
@@ -339,6 +342,7 @@ pub(super) enum Span {
 }
 
 /// An atomic update, which gives the old value. Operands are a low and a high word.
+#[derive(Clone, Copy)]
 pub(super) struct Atomic {
     pub(super) dst: Reg,
     pub(super) at: Address,

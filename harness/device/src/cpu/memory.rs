@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::bytecode::{PUSH_CONSTANT_SLOT, Program, SHARED_SLOT, WORD_BYTES};
 use super::surface::Surface;
+use super::watch::Watcher;
 use super::work::Work;
 use crate::limits;
 use crate::{BufferId, Descriptor, Error, ImageDesc, ImageId, ImageView, Resource, Result};
@@ -58,6 +59,7 @@ struct Image {
 /// All buffers and images of a test, and the work that it may still do on them.
 pub(super) struct Memory {
     pub(super) work: Work,
+    pub(super) watcher: Watcher,
     buffers: Vec<Vec<u8>>,
     images: Vec<Image>,
     pub(super) surfaces: Vec<Surface>,
@@ -71,6 +73,7 @@ impl Memory {
     pub(super) fn new() -> Self {
         Self {
             work: Work::default(),
+            watcher: Watcher::default(),
             buffers: vec![Vec::new(); FIRST_BUFFER_WITH_ID],
             images: Vec::new(),
             surfaces: Vec::new(),

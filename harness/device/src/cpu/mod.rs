@@ -2,7 +2,7 @@
 //!
 //! `decode` turns SPIR-V into the scalar `bytecode`, whose arithmetic is the table in `alu`. The
 //! `machine` runs each instruction over a whole batch of invocations. `draw` and `dispatch` make
-//! the batches, and `memory` holds what they read and write.
+//! the batches, and `memory` holds what they read and write. `watch` looks inside them.
 
 mod alu;
 mod bytecode;
@@ -15,6 +15,7 @@ mod modes;
 mod samples;
 mod surface;
 mod texture;
+mod watch;
 mod work;
 
 pub use alu::Isa;
@@ -28,6 +29,7 @@ use draw::{Pipeline, Shaders};
 use machine::{Machine, Tally};
 use memory::Memory;
 use surface::{Run, Surface};
+use watch::Watcher;
 use work::Work;
 
 /// The most memory that any one pool keeps for the next test.
@@ -133,12 +135,14 @@ impl Device for CpuDevice {
         self.shaders.clear();
         self.memory.reset(KEPT_BYTES);
         self.memory.work = Work::new(options.work_limit);
+        self.memory.watcher = Watcher::default();
+        self.memory.watcher.printing = options.printing;
         self.pipeline.reset(options, KEPT_BYTES);
         self.compute.reset(options, KEPT_BYTES);
     }
 
     fn create_shader(&mut self, desc: &ShaderDesc<'_>) -> Result<ShaderId> {
-        let program = decode::decode(desc, self.options.count_loops)?;
+        let program = decode::decode(desc, &self.options)?;
         let tally = Tally::new(&program);
         self.shaders.push(Shader { program, tally });
         Ok(ShaderId(self.shaders.len() as u32 - 1))
@@ -252,6 +256,7 @@ impl Device for CpuDevice {
 
     fn draw(&mut self, draw: &Draw<'_>) -> Result<()> {
         self.memory.work.spend(work::COMMAND)?;
+        self.memory.watcher.begin_command();
         draw.check()?;
         let shaders = Shaders::of(draw, &mut self.shaders)?;
         self.pipeline.draw(draw, shaders, &mut self.memory)
@@ -259,6 +264,7 @@ impl Device for CpuDevice {
 
     fn dispatch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {
         self.memory.work.spend(work::COMMAND)?;
+        self.memory.watcher.begin_command();
         let shader = self.shader_index(dispatch.shader, Stage::Compute)?;
         dispatch::dispatch(
             dispatch,

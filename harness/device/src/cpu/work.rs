@@ -124,6 +124,8 @@ pub(super) fn of_instruction(instr: &Instr) -> u64 {
         // These mostly have the same address in all lanes, and then cost next to nothing.
         Instr::LoadIndexed { .. } | Instr::StoreIndexed { .. } => EACH_LANE / 8,
         Instr::Load { count, .. } => u64::from(count) * EACH_LANE / 8,
+        // Looking at a test must not bring it any nearer to the limit.
+        Instr::Watch(_) => 0,
         Instr::Zero { count, .. } => 1 + u64::from(count) / 8,
         _ => 1,
     }

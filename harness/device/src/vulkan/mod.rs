@@ -168,6 +168,8 @@ impl Device for VulkanDevice {
         // A driver can count neither loops nor steps. The clock ends its endless loops.
         let Options {
             count_loops: _,
+            watching: _,
+            printing: _,
             step_limit: _,
             work_limit: _,
         } = options;

@@ -145,7 +145,11 @@ impl<'a> Prepared<'a> {
 
     fn source<'s>(&self, shaders: impl IntoIterator<Item = &'s Filled>) -> ProgramSource<'s> {
         let mut source = ProgramSource::new(self.case.api());
-        let unit = |it: &'s Filled| UnitSource::new(it.stage, &it.text).first_line(it.first_line);
+        let unit = |it: &'s Filled| {
+            let mut unit = UnitSource::new(it.stage, &it.text).first_line(it.first_line);
+            unit.is_generated = it.is_ours;
+            unit
+        };
         source.units = shaders.into_iter().map(unit).collect();
         source
     }

@@ -123,8 +123,9 @@ fn run_script<'a>(
     modules: Option<&mut Modules<'a>>,
     device: &mut dyn Device,
 ) -> Judged {
-    device.reset(&snout_device::Options::default());
+    attempt.reset(device);
     let mut report = gl::run(setup, modules, device);
+    attempt.outcome.has_ended_script = report.error.is_none();
     report.captured.move_to(&mut attempt.outcome.record);
     attempt.record_slips(&report.slips);
     attempt.source.judge(&report)

@@ -172,10 +172,11 @@ fn unit_source<'a>(
     is_capture: bool,
     is_spirv: bool,
 ) -> UnitSource<'a> {
-    let source = match unit.text {
+    let mut source = match unit.text {
         Some(text) => UnitSource::new(unit.stage, text).first_line(unit.line + 1),
         None => UnitSource::new(unit.stage, PASSTHROUGH).first_line(unit.line),
     };
+    source.is_generated = unit.text.is_none();
     let source = source.language(if is_spirv {
         Language::SpirvAssembly
     } else if unit.is_assembly {

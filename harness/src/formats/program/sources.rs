@@ -213,6 +213,12 @@ impl Sources {
     }
 
     /// The file of a place in `program`, which may have only some of these units.
+    /// The files of its stages, and those that they include.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        let stages = self.units.iter().map(|unit| &unit.file);
+        stages.chain(&self.includes)
+    }
+
     fn file(&self, program: &ProgramSource<'_>, place: &Location) -> Option<&SourceFile> {
         if let Some(index) = place.include {
             return self.includes.get(index);

@@ -30,9 +30,10 @@ pub(super) fn run<'a>(
 
     let mut judged = Ok(());
     if let Some(device) = &mut device {
-        device.reset(&Options::default());
+        attempt.reset(*device);
         if abilities.runs {
             let mut report = execute(script, &mut all, *device, attempt.options.capture_outputs);
+            attempt.outcome.has_ended_script = report.error.is_none();
             report.captured.move_to(&mut attempt.outcome.record);
             judged = attempt.source.judge(&report);
         }

@@ -12,9 +12,10 @@ use crate::record::Status;
 /// How many tests the last line of a report names for one gate.
 const TESTS_NAMED: usize = 5;
 
-const KINDS: [(&str, Kind); 5] = [
+const KINDS: [(&str, Kind); 6] = [
     ("source", Kind::Source),
     ("status", Kind::Status),
+    ("hazards", Kind::Hazards),
     ("outputs", Kind::Outputs),
     ("trips", Kind::Trips),
     ("stats", Kind::Stats),

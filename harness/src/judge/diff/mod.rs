@@ -5,6 +5,7 @@
 //! three answers: it differs, it could not be compared, or, with no entry, it is the same.
 
 mod fail_on;
+mod hazards;
 mod inputs;
 mod loops;
 mod outputs;
@@ -18,6 +19,7 @@ use serde::Serialize;
 use snout_compiler::Stage;
 
 pub(crate) use fail_on::{FailOn, FailedGates, Gate};
+pub(crate) use hazards::of_validate;
 pub(crate) use pictures::Pictures;
 pub(crate) use shaders::lacks_shaders;
 pub(crate) use tolerance::{Tolerance, output_differences};
@@ -32,6 +34,8 @@ pub(crate) enum Kind {
     Expectation,
     Source,
     Status,
+    /// A new one. One that is gone is a change of status.
+    Hazards,
     Outputs,
     Trips,
     Stats,
@@ -124,6 +128,7 @@ pub(crate) fn differences(before: &Record, after: &Record) -> Vec<Difference> {
     let mut found = Vec::new();
     inputs::compare(pair, &mut found);
     found.extend(status(before, after));
+    hazards::compare(pair, &mut found);
     if pair.older().is_none() {
         slips(&before.slips, &after.slips, &mut found);
     }
@@ -143,7 +148,10 @@ fn fate<T>(after: Option<T>) -> &'static str {
 }
 
 pub(crate) fn status(before: &Record, after: &Record) -> Option<Difference> {
-    let (old, new) = (before.status, after.status);
+    let [old, new] = match hazards::are_comparable(before, after) {
+        true => [before, after].map(Record::stored_status),
+        false => [before, after].map(Record::probed_status),
+    };
     let [old_reason, new_reason] = [before, after].map(|r| r.reason.as_deref().unwrap_or_default());
     let message = match new {
         Status::Skip if old != new => format!("status: {old} -> skip ({new_reason})"),

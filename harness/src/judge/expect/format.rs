@@ -7,7 +7,8 @@ use snout_compiler::Stage;
 
 use crate::error::{Error, Result};
 use crate::record::{
-    self, Hash, Loop, OrderedMap, Output, Record, Shader, Slip, Stats, Status, Version,
+    self, Hash, Hazard, HazardName, Loop, OrderedMap, Output, Record, Shader, Slip, Stats, Status,
+    Version,
 };
 use crate::yaml;
 
@@ -55,6 +56,8 @@ struct Profile {
     diagnostics: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     slips: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    hazards: Vec<HazardName>,
     #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
     shaders: OrderedMap<StoredShader>,
     #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
@@ -143,6 +146,8 @@ pub(super) fn parse(name: &str, path: &Path, text: &str) -> Result<Expectation> 
             compiled: stored.compiled,
             random_inputs: stored.random_inputs,
             slips: stored.slips.iter().map(slip).collect(),
+            hazards: stored.hazards.iter().cloned().map(Hazard::from).collect(),
+            only_hazards: stored.status == Status::Warn && !stored.hazards.is_empty(),
             diagnostics: stored.diagnostics.clone(),
             shaders: shaders.collect::<Result<_>>()?,
             outputs: Some(stored.outputs.clone()),
@@ -171,7 +176,8 @@ impl From<&Record> for Profile {
             random_inputs: record.random_inputs,
             slips: record.slips.iter().map(|it| it.message.clone()).collect(),
             from_spirv: record.from_spirv,
-            status: record.status,
+            status: record.stored_status(),
+            hazards: record.stored_hazards(),
             reason: record
                 .reason
                 .clone()
@@ -208,6 +214,7 @@ impl StoredShader {
             trips: stored.trips,
             max_trips: stored.max_trips.unwrap_or(stored.trips),
             unrolled: stored.unrolled,
+            measured_trips: None,
         });
         Shader {
             stage,

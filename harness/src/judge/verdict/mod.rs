@@ -12,10 +12,12 @@ pub(crate) use reference::Reference;
 
 use crate::judge::diff::{self, Difference, FailOn, Gate, Kind};
 use crate::judge::expect::{Store, Stored};
-use crate::record::{Output, Record, Status, Version, label};
+use crate::record::{Coverage, Output, Record, Status, Version, label};
 
 const FORGOTTEN_SEED: &str = "the expectation has outputs that this run would drop: if it was \
     blessed with --random-inputs, give that flag again, and otherwise delete it";
+
+const FURTHER_HAZARDS: &str = "no expectation holds the hazards that only --validate finds";
 
 /// The judgement of one test under all its profiles.
 pub(crate) struct Verdict {
@@ -27,6 +29,7 @@ pub(crate) struct Verdict {
     pub(crate) orphans: Vec<Orphan>,
     /// What the reader should know of its files. It does not bear on the verdict.
     pub(crate) notes: Vec<String>,
+    pub(crate) coverage: Coverage,
 }
 
 /// An expectation whose test is gone, or a stored profile that the test no longer runs under.
@@ -105,6 +108,7 @@ impl Verdict {
             stored: Stored::Missing,
             orphans: Vec::new(),
             notes: Vec::new(),
+            coverage: Coverage::default(),
         }
     }
 
@@ -158,6 +162,19 @@ impl Verdict {
         self.stored = stored;
     }
 
+    /// Fails each run that has a hazard, if those are to count. With no expectation, all are new.
+    pub(crate) fn count_hazards(&mut self, fail_on: &FailOn) {
+        for run in self
+            .runs
+            .iter_mut()
+            .filter(|_| fail_on.names(Kind::Hazards))
+        {
+            if run.grade == Grade::Warn && run.record.counted_hazards().next().is_some() {
+                run.grade = Grade::Fail;
+            }
+        }
+    }
+
     pub(crate) fn has_run(&self, profile: &str) -> bool {
         self.runs.iter().any(|run| run.record.profile == profile)
     }
@@ -186,6 +203,7 @@ impl Verdict {
             let gates = match run.grade {
                 Grade::Changed => &run.gates[..],
                 Grade::Improved(_) => &[Gate::Improved],
+                Grade::Fail if run.record.status == Status::Warn => &[Gate::Kind(Kind::Hazards)],
                 grade if grade.is_failure() => &[Gate::Status(run.record.status)],
                 _ => &[],
             };
@@ -249,6 +267,11 @@ impl Run {
             }
             differences.extend(departures);
         }
+        if standard.fail_on.names(Kind::Hazards) {
+            let further = diff::of_validate(None, &self.record);
+            self.obstacle = self.obstacle.or(further.first().map(|_| FURTHER_HAZARDS));
+            differences.extend(further);
+        }
         self.differences = differences;
         self.has_expectation = true;
     }
@@ -281,7 +304,8 @@ impl Run {
             .unwrap_or_default()
     }
 
-    /// What the reader must know about it, one line each: why it failed, then what changed.
+    /// What the reader must know about it, one line each: why it failed, what changed, and
+    /// what it printed.
     pub(crate) fn messages(&self) -> Vec<String> {
         let record = &self.record;
         let cause = record.detail.as_ref().or(record.reason.as_ref());
@@ -293,6 +317,7 @@ impl Run {
             (Grade::Improved(_), None) => {
                 format!("{status}, which is better than the baseline says: update that")
             }
+            (Grade::Changed, _) if record.only_hazards => cause.cloned().unwrap_or_default(),
             (Grade::Pass | Grade::Skip | Grade::Changed, _) => String::new(),
             _ => cause.cloned().unwrap_or_default(),
         };
@@ -307,6 +332,9 @@ impl Run {
                 .filter(is_news)
                 .map(|d| d.message.clone()),
         );
+        if self.grade.is_failure() {
+            lines.extend(record.printed.iter().cloned());
+        }
         lines
     }
 }

@@ -20,7 +20,7 @@ impl Reference {
     pub(super) fn departures(&self, actual: &Record, fail_on: &FailOn) -> Vec<Difference> {
         let plain = &self.record;
         let mut found = Vec::new();
-        if fail_on.names(Kind::Status) && plain.status != actual.status {
+        if fail_on.names(Kind::Status) && plain.probed_status() != actual.probed_status() {
             found.extend(diff::status(plain, actual));
         }
         if fail_on.names(Kind::Stats) && !actual.filters.is_empty() {

@@ -3,12 +3,14 @@
 //! The templates escape all text. A page reads without its script, which only sorts and filters.
 
 mod comparison;
+mod coverage;
 mod history;
 mod plot;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub(super) use comparison::comparison;
+pub(super) use coverage::coverage;
 pub(super) use history::history;
 
 use crate::judge::Change;

@@ -38,6 +38,6 @@ for (const bar of document.querySelectorAll(".filters")) {
   bar.addEventListener("input", () => filter(bar));
   filter(bar);
 }
-for (const link of document.querySelectorAll('a[href^="#ir-"]')) {
+for (const link of document.querySelectorAll('a[href^="#"]')) {
   link.addEventListener("click", () => (document.querySelector(link.hash).open = true));
 }

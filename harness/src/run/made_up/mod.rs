@@ -3,7 +3,7 @@
 mod script;
 
 use snout_compiler::{Pipeline, Program, ProgramSource, Shader, Stage, compile};
-use snout_device::Device;
+use snout_device::{Device, Watching};
 
 use self::script::{RandomScript, WINDOW_SIZE};
 use crate::formats::piglit::ScriptError;
@@ -47,7 +47,7 @@ pub(super) fn run(
         capture_outputs: attempt.options.capture_outputs,
     };
     run_program(attempt, source, &program, setup, device).map_err(without_line)?;
-    if device.abilities().counts {
+    if device.abilities().counts && attempt.options.watching != Watching::Notes {
         check_optimizer(attempt, source, setup, device)?;
     }
     let mut shaders = attempt.outcome.record.shaders.iter();

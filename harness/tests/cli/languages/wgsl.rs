@@ -58,7 +58,9 @@ fn what_other_languages_leave_undefined_is_as_wgsl_says() {
     for (index, value) in (1..).zip([1, 9, 1, 7, 2, 0x201]) {
         script += &format!("probe ssbo int 0:0 {} == {value}\n", index * 4);
     }
-    passes(&program(COMPUTE, shader, &script));
+    let project = program(COMPUTE, shader, &script);
+    let allowed = "allow: {bounds: the index is to be clamped}\nprograms:";
+    passes(project.edit("corpus/snout.yaml", "programs:", allowed));
 }
 
 #[test]

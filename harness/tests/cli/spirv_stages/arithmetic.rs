@@ -67,7 +67,13 @@ fn a_modulus_has_the_sign_of_the_divisor_and_a_remainder_that_of_the_dividend() 
         declarations += &format!("%y = OpConstant %uint {}", divisor as u32);
         body += &format!("%result = Op{op} %uint %x %y");
         let kernel = Kernel::of(&body).declaring(&declarations);
-        kernel.gives(results.map(i32::cast_unsigned));
+        let project = kernel.project(&results.map(i32::cast_unsigned));
+        let allowed = "allow: {undefined: Vulkan has no negative operands}\nprograms:";
+        project.edit("corpus/snout.yaml", "programs:", allowed);
+        for flags in ["", "--option as-is", "--profile unoptimized"] {
+            let line = format!("run corpus --validate {flags}");
+            project.snout(&line).exits(0).says("1 passed");
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::Stage;
 use crate::front::glsl::ast::{self, Name};
 use crate::front::glsl::builtins::{Expansion, Ordering, Overload, ParamMode};
 use crate::front::glsl::features;
-use crate::front::glsl::hir::{Constness, ExprId, ExprKind};
+use crate::front::glsl::hir::{ExprId, ExprKind};
 use crate::front::glsl::qualifiers::{Memory, Storage};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
@@ -137,10 +137,11 @@ impl Checker<'_, '_> {
         self.require(feature, &what, self.span_of(data))
     }
 
-    /// `debugPrintfEXT("format", values)` evaluates its values, and prints nothing.
+    /// `debugPrintfEXT("format", values)`.
     pub(super) fn debug_print(&mut self, arguments: ast::ExprList, span: Span) -> Result<ExprId> {
-        let is_text = |id: &ast::ExprId| matches!(self.ast[*id].kind, ast::ExprKind::Text);
-        let Some((_, rest)) = self.ast[arguments].split_first().filter(|it| is_text(it.0)) else {
+        let split = self.ast[arguments].split_first();
+        let split = split.map(|(&first, rest)| (self.ast[first].kind, rest));
+        let Some((ast::ExprKind::Text(format), rest)) = split else {
             return Err(self.error(span, "`debugPrintfEXT` needs a format in quotes first"));
         };
         let mut values = Vec::with_capacity(rest.len());
@@ -153,9 +154,7 @@ impl Checker<'_, '_> {
             values.push(value);
         }
         let operands = self.operands(&values);
-        let call = self.push(ExprKind::Sequence(operands), Type::Void, span);
-        self.unit[call].constness = Constness::Varies;
-        Ok(call)
+        Ok(self.push(ExprKind::Print(format, operands), Type::Void, span))
     }
 
     fn interlock_call(&mut self, earlier_calls: u8, span: Span) -> Result<()> {

@@ -49,7 +49,7 @@ impl Checker<'_, '_> {
             Ast::Select(condition, accept, reject) => self.select(condition, accept, reject, span),
             Ast::Sequence(list) => self.sequence(list, span),
             Ast::Nonuniform(value) => self.nonuniform(value, span),
-            Ast::Text => Err(self.error(span, "expected a value, found text in quotes")),
+            Ast::Text(_) => Err(self.error(span, "expected a value, found text in quotes")),
             Ast::Type(_) => Err(self.error(span, "expected a value, found a type")),
             Ast::Index(_, None) => Err(self.error(span, "expected an index between the brackets")),
             Ast::Braces(_) => {
@@ -120,6 +120,7 @@ impl Checker<'_, '_> {
                 least(&self.unit[list])
             }
             ExprKind::Sequence(_)
+            | ExprKind::Print(..)
             | ExprKind::BuiltinCall(..)
             | ExprKind::Variable(_)
             | ExprKind::Referent(..)

@@ -132,6 +132,7 @@ impl Checker<'_, '_> {
             | ExprKind::Assign { target: first, .. }
             | ExprKind::Step { target: first, .. } => self.highest(&[first]),
             ExprKind::Binary(_, a, b) | ExprKind::Select(_, a, b) => self.highest(&[a, b]),
+            ExprKind::Print(..) => None,
             ExprKind::Sequence(list) => self.highest(&[*unit[list].last()?]),
             ExprKind::Construct(list) => match &unit[list] {
                 [texture, ..] if self.type_of(*texture).is_opaque() => self.highest(&[*texture]),

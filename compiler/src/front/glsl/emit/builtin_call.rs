@@ -270,6 +270,10 @@ impl Emitter<'_> {
         };
         let step = match expansion {
             Expansion::Atomic(kind) => return Ok(self.counter_atomic(kind, place, &inputs[1..])),
+            // Reading a counter is no race.
+            Expansion::Count(0) if self.is_literal() => {
+                return Ok(self.counter_atomic(IntrinsicKind::AtomicLoad, place, &[]));
+            }
             Expansion::Count(0) => return Ok(smallvec![self.b.load(place, ir::Type::I32)]),
             Expansion::Count(step) => self.b.constant(step),
             _ => self.b.op(Op::INeg, &inputs[1]),

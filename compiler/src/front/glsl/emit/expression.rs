@@ -75,7 +75,8 @@ impl Emitter<'_> {
                 yields_old_value,
             } => self.increment(op, target, yields_old_value),
             ExprKind::Select(condition, accept, reject) => self.select(condition, accept, reject),
-            ExprKind::Sequence(operands) => self.sequence(&unit[operands], unit[id].ty),
+            ExprKind::Sequence(operands) => self.sequence(&unit[operands]),
+            ExprKind::Print(format, arguments) => self.print(format, &unit[arguments]),
             ExprKind::Construct(operands) => self.construct(unit[id].ty, &unit[operands]),
             ExprKind::Call(function, arguments) => {
                 self.call(function, &unit[arguments], unit[id].span)
@@ -91,12 +92,11 @@ impl Emitter<'_> {
         }
     }
 
-    fn sequence(&mut self, operands: &[ExprId], ty: Type) -> Emit<Scalars> {
+    fn sequence(&mut self, operands: &[ExprId]) -> Emit<Scalars> {
         let mut last = Scalars::new();
         for &operand in operands {
             last = self.expression(operand)?;
         }
-        last.truncate(self.types.components(ty) as usize);
         Ok(last)
     }
 
@@ -276,7 +276,7 @@ impl Emitter<'_> {
     /// Whether an expression is small and has no effects, so that it is not worth a branch.
     fn can_speculate(&self, id: ExprId) -> bool {
         let mut budget = MAX_SPECULATED_NODES;
-        self.is_cheap(id, &mut budget)
+        !self.is_literal() && self.is_cheap(id, &mut budget)
     }
 
     fn is_cheap(&self, id: ExprId, budget: &mut u32) -> bool {

@@ -76,6 +76,7 @@ impl<'a> Emitter<'a> {
 
         self.frame = Frame::default();
         self.enter_routine(&stage.routines[main])?;
+        self.mark();
         self.copy_shadows(Storage::In)?;
         self.fetch_attachments()?;
         self.initialize_globals()?;
@@ -128,6 +129,7 @@ impl<'a> Emitter<'a> {
 
     fn body(&mut self, routine: &Routine) -> Emit {
         self.enter_routine(routine)?;
+        self.mark();
         let unit = self.unit;
         let function = &unit[routine.function];
         self.frame = Frame {
@@ -159,9 +161,11 @@ impl<'a> Emitter<'a> {
     ) -> Emit {
         let linked = self.linked()?;
         let local = &self.unit[id];
+        let must_stay = self.is_literal() && local.ty.numeric().is_some();
         let is_fixed = value_is_visible
             && !linked.stage.unit(self.unit_index).written[id.index()]
             && !local.qualifiers.precise
+            && !must_stay
             && !matches!(local.ty, Type::Array(_) | Type::Struct(_));
         let root = match value {
             Some(value) if is_fixed => Root::Values(value),
@@ -172,6 +176,7 @@ impl<'a> Emitter<'a> {
                     ir::Storage::Local,
                 )?;
                 self.module.variables[variable].precise = local.qualifiers.precise;
+                self.module.variables[variable].unset = value.is_none();
                 match value {
                     Some(value) => self.store(
                         &Reference::whole(Root::Variable(variable), local.ty),

@@ -141,7 +141,7 @@ impl Emitter<'_> {
             .path
             .last()
             .copied()
-            .filter(|&index| self.known(index).is_none())?;
+            .filter(|&index| self.known(index).is_none() && !self.is_literal())?;
         let mut vector = place.clone();
         vector.path.pop();
         let variable = &self.module.variables[place.variable];

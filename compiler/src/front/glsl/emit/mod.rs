@@ -22,6 +22,7 @@ mod subroutine;
 #[cfg(test)]
 mod tests;
 mod texture;
+mod watched;
 
 use std::cell::RefCell;
 
@@ -35,8 +36,10 @@ use super::hir::{self, ExprId, Unit};
 use super::link::{LinkedStage, Linker};
 use super::span::Span;
 use super::types::Types;
+use crate::front::Options;
 use crate::front::num::{Num, Sink};
 use crate::interface::reflection::ScalarType;
+use crate::interface::watch::Watch;
 use crate::ir::{self, Builder, Module, Position, SourceLoc, SourceTable, Value, VariableId};
 use crate::limits;
 use crate::{CompileError, Stage};
@@ -59,6 +62,7 @@ struct Emitter<'a> {
     module: Module,
     types: &'a Types,
     force_abs_sqrt: bool,
+    watch: Option<Watch>,
     /// The unit that the code at hand is from, and its index in the program.
     unit: &'a Unit<'a>,
     unit_index: usize,
@@ -91,15 +95,19 @@ struct Emitter<'a> {
 pub(super) fn emit_stage(
     program: &Linker,
     stage: &LinkedStage,
-    force_abs_sqrt: bool,
+    options: Options,
 ) -> Result<Module, CompileError> {
     let unit = &program.units[stage.units[0].index];
-    let mut emitter = Emitter::new(stage.stage, unit, &program.types, force_abs_sqrt);
+    let mut emitter = Emitter::new(stage.stage, unit, &program.types, options.force_abs_sqrt);
+    emitter.watch = options.watch;
     emitter.linked = Some(Linked { program, stage });
     emitter.globals = vec![None; stage.globals.len()];
     emitter.functions = vec![None; stage.routines.len()];
     emitter.module.modes = stage.modes.clone();
     emitter.module.loops = stage.loops.iter().cloned().collect();
+    if options.watch == Some(Watch::Coverage) {
+        emitter.outline().map_err(|error| *error)?;
+    }
     emitter.functions().map_err(|error| *error)?;
     emitter.module.source = emitter.source.into();
     Ok(emitter.module)
@@ -143,6 +151,7 @@ impl<'a> Emitter<'a> {
             module: Module::new(stage),
             types,
             force_abs_sqrt,
+            watch: None,
             unit,
             unit_index: 0,
             linked: None,
@@ -175,6 +184,10 @@ impl<'a> Emitter<'a> {
     fn locate(&mut self, span: Span) {
         // A constant expression leaves no instructions, and a supplied stage has no source.
         if self.linked.is_none_or(|linked| linked.stage.supplied) {
+            return;
+        }
+        if self.unit.source_map.is_generated {
+            self.b.loc = SourceLoc::NONE;
             return;
         }
         let known = self.locs.entry((self.unit_index, span.start));

@@ -210,6 +210,9 @@ impl Emitter<'_> {
         self.module.variables[variable].precise = self.is_precise(global)?;
         self.module.variables[variable].zeroed =
             storage == ir::Storage::Shared && global.variable.initializer.is_some();
+        self.module.variables[variable].unset = storage == ir::Storage::Private
+            && global.storage() != Storage::In
+            && global.variable.initializer.is_none();
         Ok(Root::Variable(variable))
     }
 
@@ -259,7 +262,7 @@ impl Emitter<'_> {
     /// Indexes, at run time, a value that is in no variable.
     fn index_value(&mut self, base: Reference, index: Value, ty: Type) -> Emit<Reference> {
         let variable = match base.root {
-            _ if base.ty.numeric().is_some_and(|numeric| numeric.is_vector()) => {
+            _ if base.ty.numeric().is_some_and(|it| it.is_vector()) && !self.is_literal() => {
                 let components = self.load(&base)?;
                 let zero = self.b.values.zero(leaf_type(ty));
                 let component = self.pick(&components, index, zero);
@@ -273,7 +276,7 @@ impl Emitter<'_> {
                     &Reference::whole(Root::Variable(variable), base.ty),
                     &values,
                 )?;
-                variable
+                self.made_up(variable)
             }
         };
         Ok(Reference {
@@ -290,7 +293,7 @@ impl Emitter<'_> {
         let variable = self.new_variable("table", ty, ir::Storage::Private)?;
         self.module.variables[variable].initializer = Some(self.unit[constant].into());
         self.tables.insert(key, variable);
-        Ok(variable)
+        Ok(self.made_up(variable))
     }
 
     /// `choices[index]`, or `outside` if there is no such choice.

@@ -1,5 +1,6 @@
 //! Statements.
 
+use super::watched::is_counted;
 use super::{Emit, Emitter, internal};
 use crate::front::glsl::hir::{self, Case, ExprId, Stmt};
 use crate::front::glsl::span::Span;
@@ -27,6 +28,9 @@ impl Emitter<'_> {
     fn statement(&mut self, statement: &Stmt) -> Emit {
         let outer = self.b.loc;
         self.locate(self.span_of(statement));
+        if is_counted(statement) {
+            self.mark();
+        }
         match statement {
             Stmt::Expr(expr) => _ = self.expression(*expr)?,
             Stmt::Declare(id, value) => self.declaration(*id, *value, true)?,
@@ -66,7 +70,7 @@ impl Emitter<'_> {
     }
 
     /// A branch is where the expression that decides it is.
-    fn span_of(&self, statement: &Stmt) -> Span {
+    pub(super) fn span_of(&self, statement: &Stmt) -> Span {
         match *statement {
             Stmt::Expr(expr)
             | Stmt::If {
@@ -172,7 +176,7 @@ impl Emitter<'_> {
         let mut labelled = Vec::new();
         let mut default = empty(Jump::Leave);
         self.frame.enclosing.push(Enclosing::Switch);
-        for run in cases.split_inclusive(|case| ends_in_jump(&case.body)) {
+        for run in runs_of(cases) {
             let block = self.block(Jump::Leave, |e| e.run_of_cases(selector, run))?;
             if run.iter().any(|case| case.is_default) {
                 default = block;
@@ -214,7 +218,10 @@ impl Emitter<'_> {
         }
         for (case, guard) in guarded.iter().zip(guards) {
             let then = self.block(Jump::Merge, |e| e.case_body(case))?;
+            // It is no branch of the source.
+            let switch = std::mem::take(&mut self.b.loc);
             self.b.push_if(guard, then, empty(Jump::Merge), &[]);
+            self.b.loc = switch;
         }
         self.case_body(last)
     }
@@ -233,6 +240,9 @@ impl Emitter<'_> {
             Stmt::Declare(id, value) => {
                 let outer = self.b.loc;
                 self.locate(self.unit[id].span);
+                if is_counted(statement) {
+                    self.mark();
+                }
                 self.declaration(id, value, false)?;
                 self.b.loc = outer;
                 Ok(())
@@ -240,6 +250,11 @@ impl Emitter<'_> {
             _ => self.statement(statement),
         })
     }
+}
+
+/// The cases, cut wherever control does not fall from one into the next.
+pub(super) fn runs_of(cases: &[Case]) -> impl Iterator<Item = &[Case]> {
+    cases.split_inclusive(|case| ends_in_jump(&case.body))
 }
 
 fn ends_in_jump(statements: &[Stmt]) -> bool {

@@ -23,7 +23,8 @@ impl Emitter<'_> {
         let (_, array) = arrays
             .find(|array| array.0 == ty)
             .ok_or_else(|| internal("an opaque value has no uniform"))?;
-        Ok(self.resource(Shaped::OpaqueArray(ty), array))
+        let variable = self.resource(Shaped::OpaqueArray(ty), array);
+        Ok(self.made_up(variable))
     }
 
     /// The descriptor that an opaque expression stands for, given its value.

@@ -156,7 +156,9 @@ impl Scan<'_> {
                 self.read(value);
             }
             ExprKind::Step { target, .. } => self.expr(target, Usage::WRITE),
-            ExprKind::Sequence(operands) | ExprKind::Construct(operands) => {
+            ExprKind::Sequence(operands)
+            | ExprKind::Print(_, operands)
+            | ExprKind::Construct(operands) => {
                 unit[operands]
                     .iter()
                     .for_each(|&operand| self.read(operand));

@@ -170,7 +170,7 @@ impl Parser<'_> {
         }
         let kind = match (token.kind, self.word()) {
             (TokenKind::Number(text), _) => ExprKind::Number(text),
-            (TokenKind::Path(_), _) => ExprKind::Text,
+            (TokenKind::Path(text), _) => ExprKind::Text(text),
             (_, Some(Word::Qualifier(QualifierWord::Nonuniform))) => {
                 self.advance();
                 self.expect(Punct::OpenParen)?;
@@ -203,7 +203,7 @@ impl Parser<'_> {
         let deepest = |ids: &[ExprId]| ids.iter().map(|&id| ast[id].depth).max().unwrap_or(0);
         let depth = 1 + match kind {
             ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Name(_) | ExprKind::Type(_) => 0,
-            ExprKind::Text => 0,
+            ExprKind::Text(_) => 0,
             ExprKind::Member(a, _)
             | ExprKind::Nonuniform(a)
             | ExprKind::Index(a, None)

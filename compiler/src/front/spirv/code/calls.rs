@@ -173,6 +173,7 @@ impl<'m> Reader<'m> {
         let outer_frame = mem::take(&mut self.frame);
         self.frame.result_type = declared.result_type;
         self.callers.push(id);
+        self.mark_start(declared)?;
         self.parameters(&graph, instance)?;
         self.nested(|this| this.region(&graph, graph.first, Scope::default()))?;
         let unreached = self.unreached_results()?;

@@ -20,7 +20,7 @@ impl<'m> Reader<'m> {
         match it.op {
             Sp::Nop => Ok(()),
             Sp::Line | Sp::NoLine => self.locate(it),
-            _ if self.module.is_non_semantic(it) => self.locate(it),
+            _ if self.module.is_non_semantic(it) => self.non_semantic(it),
             Sp::Store => self.store_instruction(it),
             Sp::CopyMemory => self.copy_memory(it),
             Sp::ImageWrite => self.image_write(it),

@@ -82,14 +82,19 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// The text of an `OpString`, or the path of a `DebugSource`.
+    pub(super) fn string(&self, id: Id) -> Result<String> {
+        let Some(&string) = self.lines.paths.get(&id) else {
+            return Err(self.invalid(format!("%{id} is not a string")));
+        };
+        Ok(self.module.instruction_at(string)?.string(1)?.0)
+    }
+
     fn file(&mut self, source: Id) -> Result<u32> {
         if let Some(&known) = self.lines.files.get(&source) {
             return Ok(known);
         }
-        let Some(&string) = self.lines.paths.get(&source) else {
-            return Err(self.invalid(format!("%{source} does not name a file")));
-        };
-        let (path, _) = self.module.instruction_at(string)?.string(1)?;
+        let path = self.string(source)?;
         let file = self.lines.table.file(&path);
         self.lines.files.insert(source, file);
         Ok(file)

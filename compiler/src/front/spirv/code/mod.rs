@@ -36,6 +36,7 @@ mod subgroups;
 mod switch;
 mod variables;
 mod visibility;
+mod watched;
 mod wires;
 
 use std::ops::Range;
@@ -164,6 +165,7 @@ pub(super) fn read<'m>(module: &'m Module<'m>, setting: Setting<'m>) -> Result<C
         let mut reader = Reader::new(module, setting, targets)?;
         reader.ir.modes = super::support::modes(module)?;
         reader.list_loops()?;
+        reader.outline()?;
         reader.entry_point()?;
         match reader.targets.for_another_reading() {
             Some(found) => targets = found,

@@ -101,6 +101,8 @@ impl<'m> Reader<'m> {
                 scope.ending_at(next.target),
                 Jump::Merge,
             )?;
+            // It is no branch of the source.
+            self.b.loc = ir::SourceLoc::NONE;
             self.b.push_if(guard, then, empty(Jump::Merge), &[]);
         }
         if let Some(last) = run.last() {

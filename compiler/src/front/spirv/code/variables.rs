@@ -70,6 +70,9 @@ impl<'m> Reader<'m> {
         if let (Root::Local(variable, _), true) = (pointer.root, self.is_relaxed(id)) {
             self.relaxed_locals.insert(variable);
         }
+        if let Root::Local(variable, _) = pointer.root {
+            self.ir.variables[variable].unset = it.operands.len() < 2;
+        }
         if let Some(&initializer) = it.operands.get(1).filter(|&&id| !self.is_null(id)) {
             let value = self.value(initializer)?;
             self.store(&pointer, &value)?;
@@ -135,7 +138,16 @@ impl<'m> Reader<'m> {
         if global.class == StorageClass::Private {
             variable.initializer = self.initializer(global, &variable.shape)?;
         }
-        variable.zeroed = global.class == StorageClass::Workgroup && global.initializer.is_some();
+        variable.unset = storage == Storage::Private && global.initializer.is_none();
+        variable.zeroed = match storage {
+            Storage::Shared => global.initializer.is_some(),
+            // Blocks alias, so one that the code never names can still clear the others.
+            Storage::SharedBlock => {
+                let mut all = self.module.ports(StorageClass::Workgroup);
+                global.initializer.is_some() || all.any(|it| it.initializer.is_some())
+            }
+            _ => false,
+        };
         let declared = self.declare(variable)?;
         self.variables.insert(Declaration::Global(id), declared);
         if storage.binding().is_some() {

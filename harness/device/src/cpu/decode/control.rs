@@ -117,6 +117,11 @@ impl<'a> Decoder<'a> {
                         self.register_variable(ty, initial.transpose()?, body.function == 0)?;
                     self.define_pointer(id, pointer)?;
                 }
+                _ if self.is_watched() => {
+                    let first = self.out.code.len();
+                    self.instruction(inst)?;
+                    self.watch(inst, first)?;
+                }
                 _ => self.instruction(inst)?,
             }
             self.out.check()?;

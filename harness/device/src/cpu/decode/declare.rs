@@ -187,10 +187,20 @@ impl Decoder<'_> {
                 pointer
             }
             StorageClass::Workgroup if self.is_shared_block(variable) => {
+                if initializer.is_some() {
+                    let bytes = self.module.extent(ty, MatrixLayout::default());
+                    self.program.watched.zeroed.push(0..bytes / WORD_BYTES);
+                }
                 let slot = self.out.constant(SHARED_SLOT);
                 Pointer::new(Space::Buffer { writable: true }, ty, slot, 0)
             }
-            StorageClass::Workgroup => self.shared_variable(ty)?,
+            StorageClass::Workgroup => {
+                let first = self.program.shared_words;
+                let pointer = self.shared_variable(ty)?;
+                let words = initializer.map(|_| first..self.program.shared_words);
+                self.program.watched.zeroed.extend(words);
+                pointer
+            }
             StorageClass::PushConstant => {
                 let slot = self.out.constant(PUSH_CONSTANT_SLOT);
                 Pointer::new(Space::Buffer { writable: false }, ty, slot, 0)

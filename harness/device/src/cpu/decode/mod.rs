@@ -29,12 +29,14 @@ mod small;
 mod subgroup;
 mod types;
 mod value;
+mod watch;
 
 use snout_spirv::{EntryPoint, Id, Instruction, Module};
 use spirv::Capability;
 
 use super::bytecode::{FIRST_DESCRIPTOR_SLOT, Program, Reg};
-use crate::{Error, Result, ShaderDesc, Unsupported, limits};
+use super::watch::Site;
+use crate::{Error, Options, Result, ShaderDesc, Unsupported, Watching, limits};
 use emit::Emitter;
 use function::Function;
 use pointer::Pointer;
@@ -43,11 +45,11 @@ use value::Value;
 /// The size of subgroups unless a shader asks for another.
 const SUBGROUP_SIZE: u32 = 16;
 
-/// Decodes one entry point. With `count_loops` the code also counts each loop's back edges.
-pub(super) fn decode(desc: &ShaderDesc<'_>, count_loops: bool) -> Result<Program> {
+/// Decodes one entry point, with code that counts and watches what the options ask for.
+pub(super) fn decode(desc: &ShaderDesc<'_>, options: &Options) -> Result<Program> {
     let module = Module::read(desc.words, desc.specialization)?;
     let entry_point = module.entry_point(desc.stage, desc.entry_point)?;
-    let mut decoder = Decoder::new(desc, &module, entry_point, count_loops);
+    let mut decoder = Decoder::new(desc, &module, entry_point, options);
     let decoded = decoder.declarations().and_then(|()| decoder.functions());
     // This comes last, since an instruction or a type tells better what is lacking.
     let decoded = decoded.and_then(|()| capabilities::check(&module.capabilities));
@@ -95,6 +97,9 @@ struct Decoder<'a> {
     module: &'a Module<'a>,
     entry_point: &'a EntryPoint<'a>,
     count_loops: bool,
+    watching: Watching,
+    /// The site that the accesses at hand belong to.
+    site: Option<Site>,
     /// The word at which the current instruction starts.
     at: usize,
     defs: Vec<Def>,
@@ -130,14 +135,16 @@ impl<'a> Decoder<'a> {
         desc: &ShaderDesc<'a>,
         module: &'a Module<'a>,
         entry_point: &'a EntryPoint<'a>,
-        count_loops: bool,
+        options: &Options,
     ) -> Self {
         let has = |capability| module.capabilities.contains(&capability);
         Self {
             binary: desc.words,
             module,
             entry_point,
-            count_loops,
+            count_loops: options.count_loops,
+            watching: options.watching,
+            site: None,
             at: 0,
             defs: vec![Def::Nothing; module.header.bound as usize],
             words: Vec::with_capacity(desc.words.len() / 3),
@@ -174,6 +181,7 @@ impl<'a> Decoder<'a> {
                 uses_subgroups: false,
                 subgroup_inputs: Vec::new(),
                 early_fragment_tests: false,
+                watched: Default::default(),
             },
         }
     }

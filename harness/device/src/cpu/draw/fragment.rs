@@ -15,7 +15,7 @@ use super::output::{Fragment, Targets, Tested};
 use super::raster::{HalfRectangle, Shape, Span};
 use super::vertex::Vertices;
 use crate::cpu::alu::CHUNK;
-use crate::cpu::machine::{Machine, Mask};
+use crate::cpu::machine::{Machine, Mask, Share};
 use crate::cpu::memory::Memory;
 use crate::cpu::{Shader, work};
 use crate::{Draw, Rect, Result};
@@ -66,8 +66,8 @@ pub(super) struct FragmentStage<'a> {
     memory: &'a mut Memory,
     scratch: &'a mut Scratch,
     may_shade_once: bool,
-    /// What one fragment adds to `executed`, once [`Scratch::constants`] have been shaded.
-    executed_once: Option<u64>,
+    /// What one fragment adds to the counters, once [`Scratch::constants`] have been shaded.
+    executed_once: Option<Share>,
     /// A triangle with those constants, which waits to see whether the next completes a rectangle.
     held: Option<(Shape, HalfRectangle)>,
 }
@@ -223,10 +223,10 @@ impl<'a> FragmentStage<'a> {
             fragments,
             ..
         } = self.scratch;
-        let before = shader.tally.executed;
-        let executed = match self.executed_once {
-            Some(executed) => executed,
+        let share = match &self.executed_once {
+            Some(share) => share,
             None => {
+                let before = shader.tally.sums();
                 self.machine.begin(&shader.program, 1);
                 for (port, &value) in shader.program.inputs.iter().zip(&*constants) {
                     self.machine.regs.set_uniform(port.reg, value);
@@ -239,10 +239,10 @@ impl<'a> FragmentStage<'a> {
                 {
                     fragments.extend(targets.first_fragments(&self.machine.regs));
                 }
-                *self.executed_once.insert(shader.tally.executed - before)
+                self.executed_once.insert(shader.tally.take_since(before))
             }
         };
-        shader.tally.executed = before.saturating_add(executed * rect.area());
+        shader.tally.add(share, rect.area());
         targets.fill(rect, fragments, self.memory)
     }
 

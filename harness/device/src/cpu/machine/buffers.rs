@@ -19,7 +19,7 @@ fn locate(memory: &Memory, slots: &[Bound], at: Address, slot: u32, index: u32) 
 }
 
 impl Batch<'_> {
-    fn locate(&self, at: Address, lane: usize) -> (Bound, u64) {
+    pub(super) fn locate(&self, at: Address, lane: usize) -> (Bound, u64) {
         let slot = self.regs.get(at.slot, lane);
         let index = self.regs.get(at.index, lane);
         locate(self.memory, self.slots, at, slot, index)

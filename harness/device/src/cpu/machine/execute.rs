@@ -59,6 +59,7 @@ impl Batch<'_> {
                 Instr::Demote => self.demote(),
                 Instr::IsHelper { dst } => self.regs.set_mask(dst, &(self.active - self.real)),
                 Instr::LeaveLoop(index) => self.leave_loop(index as usize),
+                Instr::Watch(ref watch) => self.watch(watch),
             }
         }
     }

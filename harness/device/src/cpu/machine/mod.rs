@@ -12,10 +12,11 @@ mod registers;
 mod schedule;
 mod subgroups;
 mod tally;
+mod watch;
 
 pub(super) use mask::{MAX_LANES, Mask};
 pub(super) use registers::Registers;
-pub(super) use tally::Tally;
+pub(super) use tally::{Share, Tally};
 
 use super::alu::{CHUNK, Vectors};
 use super::bytecode::{Program, Reg};
@@ -117,6 +118,9 @@ impl Machine {
         };
         let chunks = self.lanes.div_ceil(CHUNK) as u64;
         memory.work.spend(work::of_batch(&shader.program, chunks))?;
-        Batch::new(self, shader, memory, live, real).run()
+        let lanes = self.lanes;
+        let mut batch = Batch::new(self, shader, memory, live, real);
+        batch.begin_watching(lanes);
+        batch.run()
     }
 }

@@ -4,7 +4,7 @@
 //! lanes runs next. The decoder places a construct's merge block after all the blocks inside it,
 //! and a loop's back edge last in the loop. So lanes meet again at each merge block and at each
 //! back edge, `break`, `continue`, `return` and fall-through need no cases of their own, and a block
-//! that no lane reaches costs nothing. A workgroup is one batch, so a barrier has nothing to do.
+//! that no lane reaches costs nothing. A workgroup is one batch, so a barrier need not wait.
 
 use super::emitted::Emitted;
 use super::tally::{Tally, include};
@@ -39,7 +39,7 @@ pub(super) struct Batch<'a> {
     pub(super) memory: &'a mut Memory,
     pub(super) slots: &'a [Bound],
     pub(super) handles: &'a Handles,
-    tally: &'a mut Tally,
+    pub(super) tally: &'a mut Tally,
 
     /// The lanes that run the current block.
     pub(super) active: Mask,
@@ -48,7 +48,7 @@ pub(super) struct Batch<'a> {
     /// The live lanes that are not helpers.
     pub(super) real: Mask,
     /// The number of lanes that are both active and real.
-    counted: u64,
+    pub(super) counted: u64,
 
     /// By falling block within each call.
     waiting: &'a mut Vec<Waiting>,

@@ -1,13 +1,23 @@
 //! The running totals behind a shader's [`Counters`].
 
+use std::mem;
+
 use crate::cpu::bytecode::Program;
+use crate::cpu::watch::Log;
 use crate::{Counters, LoopCounts, TripRange};
 
 /// What one shader has done so far.
 pub(in crate::cpu) struct Tally {
-    pub(in crate::cpu) executed: u64,
+    pub(super) executed: u64,
     /// One for each of the program's counted loops.
     pub(super) loops: Vec<LoopCounts>,
+    pub(super) log: Log,
+}
+
+/// What some invocations added to a [`Tally`]'s sums.
+pub(in crate::cpu) struct Share {
+    executed: u64,
+    counts: Vec<u64>,
 }
 
 impl Tally {
@@ -19,6 +29,34 @@ impl Tally {
         Self {
             executed: 0,
             loops: loops.collect(),
+            log: Log::new(&program.watched),
+        }
+    }
+
+    /// All that it has so far.
+    pub(in crate::cpu) fn sums(&self) -> Share {
+        Share {
+            executed: self.executed,
+            counts: self.log.seen.counts.clone(),
+        }
+    }
+
+    /// Goes back to earlier [sums](Self::sums), and gives what was added since.
+    pub(in crate::cpu) fn take_since(&mut self, mut earlier: Share) -> Share {
+        mem::swap(&mut self.executed, &mut earlier.executed);
+        mem::swap(&mut self.log.seen.counts, &mut earlier.counts);
+        earlier.executed -= self.executed;
+        for (later, count) in earlier.counts.iter_mut().zip(&self.log.seen.counts) {
+            *later -= count;
+        }
+        earlier
+    }
+
+    /// Counts the share of one invocation for so many.
+    pub(in crate::cpu) fn add(&mut self, share: &Share, times: u64) {
+        self.executed = self.executed.saturating_add(share.executed * times);
+        for (count, own) in self.log.seen.counts.iter_mut().zip(&share.counts) {
+            *count = count.saturating_add(own * times);
         }
     }
 
@@ -29,6 +67,7 @@ impl Tally {
         Counters {
             executed: self.executed,
             loops,
+            seen: self.log.seen(),
         }
     }
 }

@@ -4,6 +4,7 @@ use memchr::memmem;
 
 use super::cursor::{Cursor, Parsed};
 use super::outline::next_header;
+use crate::record::HazardKind;
 
 /// One setting from a `# snout:` comment.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +24,8 @@ pub(crate) enum DirectiveKind {
     Xfail(String),
     /// How far a driver's or a filter's floats may be from the cpu device's.
     Tolerance(f64),
+    /// A kind of hazard that is not to count, and why.
+    Allow(HazardKind, String),
     /// Nothing: the comment only looks like a directive, for this reason.
     NearMiss(&'static str),
 }
@@ -70,7 +73,7 @@ fn resembles_directive(text: &str) -> bool {
         let word = words.next().unwrap_or_default();
         any.iter().any(|it| it.eq_ignore_ascii_case(word))
     };
-    is_next(&["snout"]) && is_next(&["option", "profile", "xfail", "tolerance"])
+    is_next(&["snout"]) && is_next(&["allow", "option", "profile", "xfail", "tolerance"])
 }
 
 fn parse_kinds(mut cursor: Cursor<'_>) -> Parsed<Vec<DirectiveKind>> {
@@ -83,13 +86,20 @@ fn parse_kinds(mut cursor: Cursor<'_>) -> Parsed<Vec<DirectiveKind>> {
             "" => Err(cursor.expected("the reason why the test fails")),
             reason => Ok(vec![DirectiveKind::Xfail(reason.to_owned())]),
         };
+    } else if cursor.eat("allow") {
+        let kind = cursor.word().trim_end_matches(':').parse();
+        let kind = kind.map_err(|message: String| cursor.error(message))?;
+        return match cursor.rest() {
+            "" => Err(cursor.expected("the reason why the hazard is harmless")),
+            reason => Ok(vec![DirectiveKind::Allow(kind, reason.to_owned())]),
+        };
     } else if cursor.eat("tolerance") {
         return match cursor.rest().parse() {
             Ok(value) => Ok(vec![DirectiveKind::Tolerance(value)]),
             Err(_) => Err(cursor.expected("one number")),
         };
     } else {
-        let known = "`option`, `profile`, `tolerance` or `xfail` after `snout:`";
+        let known = "`allow`, `option`, `profile`, `tolerance` or `xfail` after `snout:`";
         return Err(cursor.expected(known));
     };
     if cursor.at_end() {
