@@ -9,7 +9,7 @@ use super::document::{Document, Format, Scope};
 use super::flags::{Compiler, Machine, OnGithub};
 use super::output;
 use crate::compare::stats::{DeltaOptions, Deltas};
-use crate::compare::{Builder, Comparison, Contents, Judgement, Repository, Side};
+use crate::compare::{Builder, Comparison, Contents, Corpus, Judgement, Repository, Side};
 use crate::corpus::Settings;
 use crate::error::{Error, InFile, Result};
 use crate::harness::Harness;
@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     /// Build snout at each revision, and run both on these files or folders
     #[arg(long, value_name = "PATH", num_args = 1..)]
     rebuild: Vec<PathBuf>,
-    /// Which differences count: source, status, outputs, trips, stats, hurt or hurt=N%
+    /// Which differences count: source, status, hazards, outputs, trips, stats, hurt or hurt=N%
     /// [default: none]
     #[arg(long, value_name = "KIND,...")]
     fail_on: Vec<FailOn>,
@@ -116,7 +116,10 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     let shows_all = has_log || is_html || !options.measurements.is_empty();
     let [before, after] = sides;
     let pictured = if is_html { MAX_PICTURED_TESTS } else { 0 };
-    let comparison = Comparison::new(before, after, pictured);
+    let mut comparison = Comparison::new(before, after, pictured);
+    if !layout.summary_only {
+        harnesses[1].diff_sources(&mut comparison);
+    }
     let deltas = Deltas::new(&comparison.tables[0], &comparison.tables[1], &options)?;
     let detail = Detail {
         summary_only: layout.summary_only,
@@ -252,7 +255,11 @@ fn load_stored(harness: &Harness, side: &str, fail_on: &FailOn) -> Result<Side> 
                 "`{side}` is no file or folder, and as a revision: {error}"
             ))
         })?;
-        return Side::from_revision(&repository, side);
+        let mut stored = Side::from_revision(&repository, side)?;
+        if let Ok(corpus) = Repository::containing(&harness.corpus) {
+            stored.corpus = Corpus::Committed(corpus, repository.commit(side)?);
+        }
+        return Ok(stored);
     }
     if as_revision().is_ok() {
         let doubt = format!(

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::side::Packed;
-use super::{Contents, Side, renames};
+use super::{Contents, Corpus, Side, SourceDiff, renames};
 use crate::compare::stats::{ShaderId, Table};
 use crate::judge::diff::{self, Answer, Difference, Kind, Pictures};
 use crate::record::{Record, Status, Version};
@@ -45,6 +45,8 @@ pub(crate) struct Comparison {
     pub(crate) lost: Vec<String>,
     pub(crate) gained: Vec<String>,
     pub(crate) failures: Vec<Failure>,
+    pub(crate) source_diffs: Vec<SourceDiff>,
+    pub(super) corpora: [Corpus; 2],
     /// Whether one side has tests of an earlier format, which lacks facts that the other has.
     pub(crate) spans_formats: bool,
     pub(super) contents: [Contents; 2],
@@ -53,8 +55,8 @@ pub(crate) struct Comparison {
     /// How many records are on both sides.
     pub(super) paired: usize,
     pub(super) gaps: Vec<Gap>,
-    /// What went with each lost test.
-    pub(super) vanished: Vec<(String, Kind)>,
+    /// What went with each lost test, and came with each gained one.
+    pub(super) one_sided_kinds: Vec<(String, Kind)>,
     /// The earlier name of each test that has a new one.
     former_names: BTreeMap<String, String>,
     /// The sides' folders of IR.
@@ -78,6 +80,7 @@ impl Comparison {
             labels: [before.label, after.label],
             tables: [before.log, after.log],
             ir: [before.ir, after.ir],
+            corpora: [before.corpus, after.corpus],
             ..Comparison::default()
         };
         while let Some(((name, profile), old)) = before.records.pop_first() {
@@ -134,6 +137,9 @@ impl Comparison {
             });
         }
         let Some(before) = before else {
+            if after.counted_hazards().next().is_some() {
+                self.one_sided_kinds.push((test.clone(), Kind::Hazards));
+            }
             return self.gained.push(test);
         };
 
@@ -160,7 +166,8 @@ impl Comparison {
         let has_loops = record.shaders.iter().any(|it| !it.loops.is_empty());
         let has_outputs = record.has_outputs() || !record.diagnostics.is_empty();
         for (kind, had_any) in [(Kind::Outputs, has_outputs), (Kind::Trips, has_loops)] {
-            self.vanished.extend(had_any.then(|| (test.clone(), kind)));
+            self.one_sided_kinds
+                .extend(had_any.then(|| (test.clone(), kind)));
         }
         self.lost.push(test);
     }
@@ -186,6 +193,7 @@ impl Comparison {
                 differences.push(difference);
             }
         }
+        differences.extend(diff::of_validate(Some(before), after));
         differences
     }
 

@@ -66,8 +66,11 @@ impl Comparison {
             .iter()
             .chain(&self.gained)
             .map(|test| (test, Kind::Status));
-        let vanished = self.vanished.iter().map(|(test, kind)| (test, *kind));
-        for (test, kind) in one_sided.chain(vanished) {
+        let theirs = self
+            .one_sided_kinds
+            .iter()
+            .map(|(test, kind)| (test, *kind));
+        for (test, kind) in one_sided.chain(theirs) {
             if let Some(gate) = fail_on.gate_for(kind, None) {
                 failed.add(gate, test);
             }

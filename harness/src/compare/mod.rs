@@ -11,6 +11,7 @@ mod log;
 mod rebuild;
 mod renames;
 mod side;
+mod sources;
 pub(crate) mod stats;
 
 pub(crate) use comparison::{Comparison, Failure, TestChange};
@@ -19,3 +20,4 @@ pub(crate) use git::Repository;
 pub(crate) use history::{Commit, Figure, History, Query};
 pub(crate) use rebuild::Builder;
 pub(crate) use side::{Contents, Side};
+pub(crate) use sources::{Corpus, SourceDiff};

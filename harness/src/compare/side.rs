@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Repository, log};
+use super::{Corpus, Repository, log};
 use crate::compare::stats::Table;
 use crate::corpus::Selection;
 use crate::error::{Error, InFile, Result};
@@ -61,6 +61,7 @@ pub(crate) struct Side {
     pub(super) log: Table,
     /// A folder that `--dump-ir` filled for it.
     pub(crate) ir: Option<PathBuf>,
+    pub(crate) corpus: Corpus,
 }
 
 impl Side {
@@ -128,7 +129,11 @@ impl Side {
         let store = Store::new(folder.to_owned());
         for name in store.names(|_| true)? {
             let path = store.path(&name);
-            for mut record in side.read(&name, &path, &fs::read(&path).in_file(&path)?)? {
+            let stored = Stored::parse(&name, &path, &fs::read(&path).in_file(&path)?);
+            if let (Corpus::Unknown, Stored::Sound(expectation)) = (&side.corpus, &stored) {
+                side.corpus = Corpus::Folder(folder.join(expectation.way_to_corpus()));
+            }
+            for mut record in side.read(&name, stored)? {
                 expect::attach_pictures(&mut record, |file| {
                     fs::read(paths::below(folder, file)).ok()
                 });
@@ -150,7 +155,7 @@ impl Side {
                 continue;
             };
             let path = PathBuf::from(format!("{revision}:{}/{file}", repository.folder()));
-            for mut record in side.read(name, &path, &blobs.read(hash)?)? {
+            for mut record in side.read(name, Stored::parse(name, &path, &blobs.read(hash)?))? {
                 expect::attach_pictures(&mut record, |file| blobs.read(files.get(file)?).ok());
                 side.add(&record);
             }
@@ -158,8 +163,7 @@ impl Side {
         Ok(side.of_expectations())
     }
 
-    fn read(&mut self, name: &str, path: &Path, bytes: &[u8]) -> Result<Vec<Record>> {
-        let stored = Stored::parse(name, path, bytes);
+    fn read(&mut self, name: &str, stored: Stored) -> Result<Vec<Record>> {
         if let Stored::Unrelated(error) = &stored {
             self.unrelated.insert(name.to_owned(), error.clone());
         }

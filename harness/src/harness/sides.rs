@@ -1,11 +1,14 @@
 //! A run as one side of a comparison.
 
-use std::path::PathBuf;
+use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
 
 use super::Harness;
-use crate::compare::{Builder, Side};
-use crate::corpus::Test;
+use crate::compare::{Builder, Comparison, Corpus, Side};
+use crate::corpus::{self, Test};
 use crate::error::Result;
+use crate::formats::piglit::SUFFIX;
+use crate::paths;
 use crate::report::{self, Printable};
 use crate::run::Mode;
 
@@ -14,6 +17,7 @@ impl Harness {
     pub(crate) fn side(&self, label: &str, tests: &[Test], other: &Side) -> Result<Side> {
         let mut side = Side::new(label);
         side.ir.clone_from(&self.runner.dumps.ir);
+        side.corpus = Corpus::Folder(self.corpus.clone());
         let bar = report::progress_bar(tests.len());
         self.for_each_test(
             tests,
@@ -30,6 +34,25 @@ impl Harness {
             },
         )?;
         Ok(side)
+    }
+
+    /// Adds the diffs of the edited tests' files. Which files a test has is read from this corpus.
+    pub(crate) fn diff_sources(&self, comparison: &mut Comparison) {
+        let listing = LazyCell::new(|| corpus::select(&self.corpus, &self.selection));
+        comparison.diff_sources(|name| {
+            let mut cases = listing.iter().flat_map(|it| &it.tests);
+            let case = cases.find(|case| case.name == name);
+            let Some(contents) = case.and_then(|it| it.loader.load(&it.path).ok()) else {
+                return vec![format!("{name}{SUFFIX}")];
+            };
+            let sources = contents.runnable.sources().into_iter();
+            let shaders = sources
+                .flat_map(|it| it.files())
+                .map(|it| Path::new(&it.path));
+            let all = shaders.chain([contents.path.as_path()]);
+            all.map(|path| paths::relative(&self.corpus, path))
+                .collect()
+        });
     }
 
     /// The run that the snout of another revision makes of these paths.

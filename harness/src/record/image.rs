@@ -46,6 +46,12 @@ pub struct Image {
     /// Covers every bit, where the values leave some open, as they do a NaN's payload.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) bits: Option<Hash>,
+    /// The value that shows as white, if that is not 1. Colours are then on a logarithmic scale.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) white: Option<u64>,
+    /// Whether every pixel's alpha is zero, though its picture is opaque so that it can be seen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) no_alpha: bool,
     /// The number of pixels of each colour; empty when there are many colours.
     #[serde(default, skip_serializing_if = "OrderedMap::is_empty")]
     pub(crate) colors: OrderedMap<u64>,
@@ -65,6 +71,8 @@ impl Image {
             size,
             hash: size.hash(&color),
             bits: None,
+            white: None,
+            no_alpha: false,
             colors: [(Color(color).to_string(), size.pixels())]
                 .into_iter()
                 .collect(),
@@ -90,6 +98,8 @@ impl Image {
             size,
             hash: size.hash(pixels.as_flattened()),
             bits: None,
+            white: None,
+            no_alpha: colors.is_empty() && has_no_alpha(pixels),
             colors: colors.iter().map(|(c, n)| (c.to_string(), *n)).collect(),
             rects,
             png: needs_png.then(|| Png::encode(size, pixels, png::Compression::Fast)),
@@ -113,11 +123,24 @@ impl Image {
         self.colors.is_empty() && self.size.pixels() > 0
     }
 
+    /// A picture for people, if what is at hand gives its pixels. One with no alpha is opaque.
+    pub(crate) fn picture(&self, effort: png::Compression) -> Option<Png> {
+        let mut pixels = self.pixels()?;
+        if has_no_alpha(&pixels) {
+            pixels.iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        }
+        Some(Png::encode(self.size, &pixels, effort))
+    }
+
     /// The pixels, bottom row first, if what is at hand gives them.
     pub(crate) fn pixels(&self) -> Option<Vec<[u8; 4]>> {
         let count = Some(self.size.pixels()).filter(|n| (1..=MAX_PIXELS).contains(n))? as usize;
         if let Some(png) = &self.png {
-            return png.decode(self.size);
+            let mut pixels = png.decode(self.size)?;
+            if self.no_alpha {
+                pixels.iter_mut().for_each(|pixel| pixel[3] = 0);
+            }
+            return Some(pixels);
         }
         if self.colors.len() == 1 {
             let (only, _) = self.colors.iter().next()?;
@@ -136,6 +159,10 @@ impl Image {
         }
         Some(pixels)
     }
+}
+
+fn has_no_alpha(pixels: &[[u8; 4]]) -> bool {
+    !pixels.is_empty() && pixels.iter().all(|pixel| pixel[3] == 0)
 }
 
 /// The colours in ascending order with their counts, or `None` when there are too many.

@@ -8,11 +8,15 @@ use super::markdown::{self, Text};
 use super::shader_db::folder_table;
 use super::{Columns, Detail, Formats, Printable, ShaderDbReport, html, plural};
 use crate::compare::stats::{Deltas, ShaderChange};
-use crate::compare::{Comparison, Failure, TestChange};
+use crate::compare::{Comparison, Failure, SourceDiff, TestChange};
 use crate::record::Version;
 
 /// How long each list is in Markdown, unless `--top` says. Forges refuse a long comment.
 const MARKDOWN_TOP: usize = 20;
+
+/// How many edited files text and Markdown show, and how many lines of each. JSON has all.
+const SHOWN_DIFFS: usize = 10;
+const SHOWN_DIFF_LINES: usize = 40;
 
 pub(crate) struct ComparisonReport<'a> {
     pub(crate) comparison: &'a Comparison,
@@ -41,6 +45,7 @@ impl Formats for ComparisonReport<'_> {
             lost_tests: &'a [String],
             gained_tests: &'a [String],
             failures: &'a [Failure],
+            source_diffs: &'a [SourceDiff],
         }
         let Comparison {
             labels: [before, after],
@@ -59,6 +64,7 @@ impl Formats for ComparisonReport<'_> {
             lost_tests: lost,
             gained_tests: gained,
             failures,
+            source_diffs: &self.comparison.source_diffs,
         })
     }
 
@@ -137,6 +143,10 @@ impl ComparisonReport<'_> {
             })?;
             writeln!(f)?;
         }
+        for edit in self.comparison.source_diffs.iter().take(SHOWN_DIFFS) {
+            writeln!(f, "{}:", Printable(edit_title(edit)))?;
+            write_diff(f, edit)?;
+        }
         // "No changes." would not be true.
         let only_tests_changed = has_test_changes && self.deltas.is_same();
         if !(only_tests_changed && self.detail.changes_only) {
@@ -202,7 +212,33 @@ impl ComparisonReport<'_> {
             writeln!(f, "#### Tests\n")?;
             markdown::first_rows(f, tests, top.max(MARKDOWN_TOP))?;
         }
+        for edit in self.comparison.source_diffs.iter().take(SHOWN_DIFFS) {
+            markdown::open_fold(f, &edit_title(edit))?;
+            write_diff(f, edit)?;
+            writeln!(f, "</details>\n")?;
+        }
         Ok(())
+    }
+}
+
+/// Such as `lib/noise.glsl was edited, for 3 tests`.
+pub(super) fn edit_title(SourceDiff { file, tests, .. }: &SourceDiff) -> String {
+    match &tests[..] {
+        [only] if file.starts_with(only) => format!("{file} was edited"),
+        [only] => format!("{file} was edited, for {only}"),
+        _ => format!("{file} was edited, for {}", plural(tests.len(), "test")),
+    }
+}
+
+/// Indented, which in Markdown makes a block that nothing in it can close.
+fn write_diff(f: &mut Formatter<'_>, edit: &SourceDiff) -> fmt::Result {
+    let mut lines = edit.diff.lines();
+    for line in lines.by_ref().take(SHOWN_DIFF_LINES) {
+        writeln!(f, "    {}", Printable(line))?;
+    }
+    match lines.count() {
+        0 => writeln!(f),
+        more => writeln!(f, "    ... and {}\n", plural(more, "more line")),
     }
 }
 

@@ -67,11 +67,15 @@ pub(super) fn fold(f: &mut Formatter<'_>, title: &str, table: Columns, most: usi
     if table.len() == 0 {
         return Ok(());
     }
-    // Markdown is not read on this line, but HTML is.
-    let title = maud::html! { (Printable(title)) }.into_string();
-    writeln!(f, "<details><summary>{title}</summary>\n")?;
+    open_fold(f, title)?;
     first_rows(f, table, most)?;
     writeln!(f, "</details>\n")
+}
+
+pub(super) fn open_fold(f: &mut Formatter<'_>, title: &str) -> fmt::Result {
+    // Markdown is not read on this line, but HTML is.
+    let title = maud::html! { (Printable(title)) }.into_string();
+    writeln!(f, "<details><summary>{title}</summary>\n")
 }
 
 /// Prints the totals of each measurement as a table, and shader-db's own summary folded below it.

@@ -197,8 +197,10 @@ fn summarize(format: Format, Rect { width, height, .. }: Rect, texels: &[u8]) ->
     if plain.chunks(size).all(|texel| texel == &plain[..size]) {
         plain.truncate(size);
     }
-    let pixels: Vec<_> = plain.chunks(size).map(|it| picture(format, it)).collect();
-    let image = of_pixels(&pixels).with_texels(&plain);
+    let white = white_of(format, &plain);
+    let pixels = plain.chunks(size).map(|it| picture(format, it, white));
+    let mut image = of_pixels(&pixels.collect::<Vec<_>>()).with_texels(&plain);
+    image.white = white;
     if is_plain {
         image
     } else {
@@ -240,11 +242,31 @@ fn value_of(format: Format, texel: &[u8]) -> Color {
     Color::from_floats(color.floats().map(|it| if it.is_nan() { NAN } else { it }))
 }
 
+/// The power of two that no finite colour is above, if some are above 1. One texel needs no scale.
+fn white_of(format: Format, texels: &[u8]) -> Option<u64> {
+    let size = format.texel_size();
+    if format.numeric() != Numeric::Float || texels.len() == size {
+        return None;
+    }
+    let colors = texels.chunks(size).map(|it| format.decode(it).floats());
+    let values = colors.flat_map(|[red, green, blue, _]| [red, green, blue]);
+    let brightest = values.filter(|it| it.is_finite()).fold(0.0, f32::max);
+    // What rounds to white in any case is no reason to dim the rest.
+    let whole = (brightest > 1.0 + 0.5 / 255.0).then_some(brightest.ceil() as u64)?;
+    Some(whole.checked_next_power_of_two().unwrap_or(u64::MAX))
+}
+
 /// How a texel looks in a picture. Integers show as their low bytes.
-fn picture(format: Format, texel: &[u8]) -> [u8; 4] {
+fn picture(format: Format, texel: &[u8], white: Option<u64>) -> [u8; 4] {
     let color = format.decode(texel);
     if format.numeric().is_integer() {
         return color.0.map(|value| value as u8);
     }
-    color.floats().map(|value| (value * 255.0).round() as u8)
+    let mut values = color.floats();
+    if let Some(white) = white {
+        for value in &mut values[..3] {
+            *value = libm::log1pf(value.max(0.0)) / libm::log1pf(white as f32);
+        }
+    }
+    values.map(|value| (value * 255.0).round() as u8)
 }

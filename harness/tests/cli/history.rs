@@ -97,3 +97,28 @@ fn missing_history_names_its_cause() {
             .says("shallow clone");
     }
 }
+
+#[test]
+fn a_commit_names_the_shaders_that_it_moved_and_the_outputs_that_it_changed() {
+    let project = repository();
+    for (word, subject) in [("00000001", "Add an output"), ("00000002", "Change it")] {
+        let outputs = format!("    outputs:\n      ssbo0@1: '{word}'\n");
+        project.expectation("expectations/c.yaml", 7);
+        let text = project.read("expectations/c.yaml") + &outputs;
+        project.write("expectations/c.yaml", text).commit(subject);
+    }
+    let history = project.snout("history HEAD~4..HEAD --format json").json();
+    let of_commit = |index: usize, key| history["commits"][index][key].to_string();
+    let moved = &history["commits"][0]["moved_shaders"][0];
+    assert_eq!([&moved["test"], &moved["stage"]], ["a", "FS"]);
+    assert_eq!(moved["changes"]["instructions"]["after"], 14.0);
+    assert_eq!(
+        [2, 3].map(|it| of_commit(it, "changed_outputs")),
+        ["[]", r#"["c"]"#]
+    );
+    for format in ["text", "markdown", "html"] {
+        let said = project.snout(&format!("history HEAD --format {format}"));
+        said.says("a FS: instructions 10")
+            .says("outputs changed: c");
+    }
+}

@@ -128,8 +128,10 @@ fn buffer(before: &[u32], after: &[u32], nans_are_one: bool) -> Option<String> {
 }
 
 pub(super) fn has_same_values(before: &Image, after: &Image) -> bool {
-    (before.size, before.hash, &before.colors, &before.rects)
-        == (after.size, after.hash, &after.colors, &after.rects)
+    // An earlier snout showed all values above 1 as white.
+    let look_alike = before.white != after.white
+        || (&before.colors, &before.rects) == (&after.colors, &after.rects);
+    (before.size, before.hash) == (after.size, after.hash) && look_alike
 }
 
 fn image(before: &Image, after: &Image) -> Option<String> {
@@ -138,6 +140,10 @@ fn image(before: &Image, after: &Image) -> Option<String> {
     }
     if before.size != after.size {
         return Some(format!("size {} -> {}", before.size, after.size));
+    }
+    if before.white != after.white {
+        let [old, new] = [before, after].map(|image| image.white.unwrap_or(1));
+        return Some(format!("values up to {old} -> up to {new}"));
     }
     let message = changed_pixels(before, after).or_else(|| changed_colors(before, after));
     Some(message.unwrap_or_else(|| {

@@ -29,21 +29,16 @@ impl Pictures {
             Some(Output::Image(before)) => Some(before),
             _ => None,
         };
-        let encode =
-            |size, pixels: &[[u8; 4]]| Png::encode(size, pixels, png::Compression::Balanced);
-        let old = before.and_then(|before| Some((before.size, before.pixels()?)));
-        let new = after.pixels();
-        let difference = old
-            .as_ref()
-            .zip(new.as_ref())
-            .filter(|((size, _), _)| *size == after.size);
-        let difference = difference.map(|((size, old), new)| {
-            let marked: Vec<[u8; 4]> = old.iter().zip(new).map(|(&a, &b)| mark(a, b)).collect();
-            encode(*size, &marked)
+        let effort = png::Compression::Balanced;
+        let comparable = before.filter(|it| (it.size, it.white) == (after.size, after.white));
+        let both = comparable.and_then(|before| before.pixels().zip(after.pixels()));
+        let difference = both.map(|(old, new)| {
+            let marked: Vec<[u8; 4]> = old.into_iter().zip(new).map(|(a, b)| mark(a, b)).collect();
+            Png::encode(after.size, &marked, effort)
         });
         Some(Pictures {
-            expected: old.map(|(size, pixels)| encode(size, &pixels)),
-            actual: new.map(|pixels| encode(after.size, &pixels)),
+            expected: before.and_then(|before| before.picture(effort)),
+            actual: after.picture(effort),
             difference,
         })
     }

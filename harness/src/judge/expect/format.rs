@@ -21,6 +21,13 @@ pub(crate) struct Expectation {
     pub(crate) records: Vec<Record>,
 }
 
+impl Expectation {
+    /// The way from the folder's root to the corpus.
+    pub(crate) fn way_to_corpus(&self) -> &str {
+        self.corpus.as_deref().unwrap_or(super::owner::USUAL_WAY)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an expectation")]
 struct File {

@@ -11,7 +11,7 @@ use crate::record::Version;
 use crate::{corpus, paths};
 
 /// The way from an expectations folder to its corpus, unless its files give another.
-const USUAL_WAY: &str = "../corpus";
+pub(super) const USUAL_WAY: &str = "../corpus";
 
 /// How many files are asked whether the corpus that they name is the one at hand.
 const WITNESSES: usize = 256;

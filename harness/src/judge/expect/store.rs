@@ -227,11 +227,8 @@ fn write_picture(path: &Path, image: &Image) -> Result<bool> {
     if stored.pixels().is_some_and(|stored| stored == pixels) {
         return Ok(false);
     }
-    files::write(
-        path,
-        Png::encode(image.size, &pixels, png::Compression::High).0,
-    )?;
-    Ok(true)
+    let picture = image.picture(png::Compression::High);
+    picture.map_or(Ok(false), |png| files::write(path, png.0).map(|()| true))
 }
 
 /// Another `bless` may have been quicker.

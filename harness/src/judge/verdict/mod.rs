@@ -349,6 +349,7 @@ fn stale_pictures(store: &Store, expected: &Record, actual: &Record) -> Vec<Diff
         .filter_map(|(name, stored, fresh)| match (stored?, fresh?) {
             (Output::Image(stored), Output::Image(fresh))
                 if stored.hash == fresh.hash
+                    && stored.white == fresh.white
                     && fresh.has_many_colors()
                     && stored.pixels() != fresh.pixels() =>
             {

@@ -9,6 +9,7 @@ use super::{effect, filter_bar, page, sortable_table};
 use crate::compare::Comparison;
 use crate::compare::stats::{Deltas, Measurement, ShaderChange, ShaderId};
 use crate::judge::{Change, Number};
+use crate::report::comparison::edit_title;
 use crate::report::text::unified_diff;
 use crate::report::{ComparisonReport, Detail, ShaderDbReport, plural};
 
@@ -16,7 +17,7 @@ use crate::report::{ComparisonReport, Detail, ShaderDbReport, plural};
 const MAX_ROWS: usize = 5000;
 const MAX_DOTS: usize = 1500;
 const MAX_IR_DIFFS: usize = 100;
-const MAX_IR_DIFF_LINES: usize = 1000;
+const MAX_DIFF_LINES: usize = 1000;
 
 pub(in crate::report) fn comparison(report: &ComparisonReport) -> String {
     let ComparisonReport {
@@ -41,6 +42,12 @@ pub(in crate::report) fn comparison(report: &ComparisonReport) -> String {
             @for m in deltas.measurements.iter().filter(|m| m.moved() || !detail.changes_only) { (card(m)) }
         }
         @if comparison.has_test_changes() { (tests(report)) }
+        @if !comparison.source_diffs.is_empty() {
+            h2 { "Source" }
+            @for (number, edit) in comparison.source_diffs.iter().enumerate() {
+                (diff_listing(&format!("source-{number}"), &edit_title(edit), &edit.diff))
+            }
+        }
         @if deltas.measurements.iter().any(Measurement::moved) {
             h2 { "Changes by size" }
             div.plots { @for m in deltas.measurements.iter().filter(|m| m.moved()) { (scatter(m)) } }
@@ -249,7 +256,7 @@ fn shader_section(
         @if diffs.iter().any(Option::is_some) {
             h2 { "IR" }
             @for (number, diff) in diffs.iter().enumerate() {
-                @if let Some(diff) = diff { (ir_diff(number, shown[number].id, diff)) }
+                @if let Some(diff) = diff { (diff_listing(&format!("ir-{number}"), &shown[number].id.to_string(), diff)) }
             }
             @if shown.len() > MAX_IR_DIFFS {
                 p.note { "These are the largest changes. " code { "--filter" } " reaches others." }
@@ -283,13 +290,13 @@ fn shader_row(deltas: &Deltas, row: &ShaderRow, diff: Option<usize>) -> Markup {
     }
 }
 
-fn ir_diff(number: usize, id: &ShaderId, diff: &str) -> Markup {
-    let more = diff.lines().count().saturating_sub(MAX_IR_DIFF_LINES);
+fn diff_listing(id: &str, title: &str, diff: &str) -> Markup {
+    let more = diff.lines().count().saturating_sub(MAX_DIFF_LINES);
     html! {
-        details.ir id={ "ir-" (number) } {
-            summary { (id) }
+        details.listing id=(id) {
+            summary { (title) }
             pre {
-                @for line in diff.lines().take(MAX_IR_DIFF_LINES) {
+                @for line in diff.lines().take(MAX_DIFF_LINES) {
                     @match line.as_bytes().first() {
                         Some(b'+') => ins { (line) "\n" },
                         Some(b'-') => del { (line) "\n" },

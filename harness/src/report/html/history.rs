@@ -6,7 +6,7 @@ use super::plot::{Axis, Plot, compact};
 use super::{effect, filter_bar, page, sortable_table};
 use crate::compare::{Commit, Figure, History};
 use crate::judge::Change;
-use crate::report::history::{figure_text, shaders_text};
+use crate::report::history::{changes, figure_text, shaders_text};
 use crate::report::plural;
 
 /// About so many hashes fit below a chart.
@@ -17,9 +17,15 @@ pub(in crate::report) fn history(history: &History) -> String {
     let names = || history.measurements.iter().map(String::as_str);
     let rows = html! {
         @for (number, commit) in history.commits.iter().enumerate() {
-            tr.moved[commit.moved] {
+            @let has_other_outputs = !commit.changed_outputs.is_empty();
+            tr.moved[commit.moved].outputs[has_other_outputs] {
                 td data-sort=(number) { code title=(commit.hash) { (commit.short_hash) } }
-                td.prose { (commit.subject) @if commit.moved { span.tag { "moved" } } }
+                td.prose {
+                    (commit.subject)
+                    @if commit.moved { span.tag { "moved" } }
+                    @if has_other_outputs { span.tag.hurt { "outputs" } }
+                    @for change in changes(commit) { p.note { (change) } }
+                }
                 td.figure data-sort=(commit.shaders) { (shaders_text(commit)) }
                 @for name in names() {
                     @let figure = commit.stats.get(name);
@@ -42,7 +48,7 @@ pub(in crate::report) fn history(history: &History) -> String {
         }
         div.plots { @for name in names() { (chart(history, name)) } }
         h2 { "Commits" }
-        (filter_bar("commits", &[("", "All"), ("moved", "Moved a statistic")]))
+        (filter_bar("commits", &[("", "All"), ("moved", "Moved a statistic"), ("outputs", "Changed an output")]))
         (sortable_table("commits", ["Commit", "Subject", "Shaders"].into_iter().chain(names()), 2, rows))
     };
     page(&history.range, body)

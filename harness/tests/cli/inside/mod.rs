@@ -4,6 +4,7 @@ mod coverage;
 mod further;
 mod hazards;
 mod prints;
+mod reports;
 
 use serde_json::Value;
 
