@@ -51,6 +51,7 @@ extensions! {
     AMD_texture_texture4: Desktop,
     AMD_vertex_shader_layer: Desktop,
     AMD_vertex_shader_viewport_index: Desktop,
+    ANDROID_extension_pack_es31a: Es(310),
     ARB_ES3_1_compatibility: Desktop,
     ARB_arrays_of_arrays: Desktop,
     ARB_compatibility: Compatibility,
@@ -121,6 +122,7 @@ extensions! {
     EXT_multiview: Vulkan,
     EXT_nonuniform_qualifier: Vulkan,
     EXT_null_initializer: Vulkan,
+    EXT_primitive_bounding_box: Es(310),
     EXT_samplerless_texture_functions: Vulkan,
     EXT_scalar_block_layout: Vulkan,
     EXT_separate_shader_objects: Es(100),
@@ -183,6 +185,7 @@ extensions! {
     OES_geometry_point_size: Es(310),
     OES_geometry_shader: Es(310),
     OES_gpu_shader5: Es(310),
+    OES_primitive_bounding_box: Es(310),
     OES_sample_variables: Es(300),
     OES_shader_image_atomic: Es(310),
     OES_shader_io_blocks: Es(310),
@@ -248,28 +251,42 @@ impl Extension {
         self.is_offered(api, u16::MAX)
     }
 
-    /// The extension that enabling this one enables too.
-    pub(crate) fn implies(self) -> Option<Extension> {
+    /// The extensions that enabling this one enables too.
+    pub(crate) fn implies(self) -> &'static [Extension] {
         match self {
             Self::OES_geometry_shader | Self::OES_tessellation_shader => {
-                Some(Self::OES_shader_io_blocks)
+                &[Self::OES_shader_io_blocks]
             }
             Self::EXT_geometry_shader | Self::EXT_tessellation_shader => {
-                Some(Self::EXT_shader_io_blocks)
+                &[Self::EXT_shader_io_blocks]
             }
             Self::EXT_shader_subgroup_extended_types_float16 => {
-                Some(Self::EXT_shader_explicit_arithmetic_types_float16)
+                &[Self::EXT_shader_explicit_arithmetic_types_float16]
             }
             Self::EXT_shader_subgroup_extended_types_int8 => {
-                Some(Self::EXT_shader_explicit_arithmetic_types_int8)
+                &[Self::EXT_shader_explicit_arithmetic_types_int8]
             }
             Self::EXT_shader_subgroup_extended_types_int16 => {
-                Some(Self::EXT_shader_explicit_arithmetic_types_int16)
+                &[Self::EXT_shader_explicit_arithmetic_types_int16]
             }
             Self::EXT_shader_subgroup_extended_types_int64 => {
-                Some(Self::EXT_shader_explicit_arithmetic_types_int64)
+                &[Self::EXT_shader_explicit_arithmetic_types_int64]
             }
-            _ => None,
+            Self::ANDROID_extension_pack_es31a => &[
+                Self::EXT_geometry_shader,
+                Self::EXT_gpu_shader5,
+                Self::EXT_primitive_bounding_box,
+                Self::EXT_shader_io_blocks,
+                Self::EXT_tessellation_shader,
+                Self::EXT_texture_buffer,
+                Self::EXT_texture_cube_map_array,
+                Self::KHR_blend_equation_advanced,
+                Self::OES_sample_variables,
+                Self::OES_shader_image_atomic,
+                Self::OES_shader_multisample_interpolation,
+                Self::OES_texture_storage_multisample_2d_array,
+            ],
+            _ => &[],
         }
     }
 }

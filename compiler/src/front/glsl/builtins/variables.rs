@@ -47,6 +47,7 @@ pub(crate) enum BuiltinVar {
     TessCoord,
     TessLevelOuter,
     TessLevelInner,
+    BoundingBox,
     Layer,
     ViewportIndex,
     ViewIndex,
@@ -253,6 +254,14 @@ const TESS_LEVELS: &[Row] = &[
     ("gl_TessLevelInner", V::TessLevelInner, Form::Array(Type::FLOAT, 2), ALWAYS),
 ];
 
+/// Only a hint, so nothing reads it but the shader itself.
+#[rustfmt::skip]
+const BOUNDING_BOX: &[Row] = &[
+    ("gl_BoundingBox",    V::BoundingBox, Form::Array(VEC4_TYPE, 2), since(NEVER, 320, &[])),
+    ("gl_BoundingBoxEXT", V::BoundingBox, Form::Array(VEC4_TYPE, 2), with(&[EXT_primitive_bounding_box])),
+    ("gl_BoundingBoxOES", V::BoundingBox, Form::Array(VEC4_TYPE, 2), with(&[OES_primitive_bounding_box])),
+];
+
 #[rustfmt::skip]
 const GEOMETRY_IN: &[Row] = &[
     ("gl_PrimitiveIDIn", V::PrimitiveId,  INT, ALWAYS),
@@ -340,7 +349,7 @@ type Tables = &'static [&'static [Row]];
 fn tables(stage: Stage) -> (Tables, Tables) {
     match stage {
         Stage::Vertex => (&[VERTEX_IN], &[PER_VERTEX, VERTEX_OUT]),
-        Stage::TessControl => (&[TESS_IN, TESS_CONTROL_IN], &[TESS_LEVELS]),
+        Stage::TessControl => (&[TESS_IN, TESS_CONTROL_IN], &[TESS_LEVELS, BOUNDING_BOX]),
         Stage::TessEval => (
             &[TESS_IN, TESS_EVAL_IN, TESS_LEVELS],
             &[PER_VERTEX, VERTEX_OUT],
@@ -384,7 +393,7 @@ pub(crate) fn variable(
         ty,
         class,
         flat: class == BuiltinClass::In && dialect.stage == Stage::Fragment && ty == Type::INT,
-        patch: matches!(id, V::TessLevelOuter | V::TessLevelInner),
+        patch: matches!(id, V::TessLevelOuter | V::TessLevelInner | V::BoundingBox),
         max_length,
     })
 }

@@ -98,6 +98,10 @@ impl Linker<'_> {
             return Err("members");
         }
         for (member, other) in members.iter_mut().zip(others) {
+            // Only desktop GLSL lets one declaration give another's array its size.
+            if self.is_es() && member.ty != other.ty {
+                return Err("types");
+            }
             (member.ty, member.max_index) =
                 self.merge_types((member.ty, member.max_index), (other.ty, other.max_index))?;
             let (ours, theirs) = (&member.qualifiers, &other.qualifiers);

@@ -163,7 +163,7 @@ impl Preprocessor<'_> {
             }
         } else if let Some(extension) = self.offered(target) {
             let dialect = &mut self.output.dialect;
-            for extension in [extension].into_iter().chain(extension.implies()) {
+            for &extension in [extension].iter().chain(extension.implies()) {
                 dialect.extensions.set(extension, enabled);
             }
             dialect.compat |= enabled && extension == Extension::ARB_compatibility;
