@@ -49,6 +49,9 @@ impl Writer {
                 return self.extension("SPV_KHR_subgroup_uniform_control_flow");
             }
             MaximallyReconvergesKHR => return self.extension("SPV_KHR_maximal_reconvergence"),
+            EarlyAndLateFragmentTestsAMD => {
+                return self.extension("SPV_AMD_shader_early_and_late_fragment_tests");
+            }
             Xfb => Capability::TransformFeedback,
             DenormPreserve => Capability::DenormPreserve,
             RoundingModeRTE => Capability::RoundingModeRTE,

@@ -164,6 +164,7 @@ pub(super) fn modes(module: &Module<'_>) -> Result<Vec<Mode>> {
             InputPoints | InputLines | InputLinesAdjacency | InputTrianglesAdjacency => 0,
             OutputPoints | OutputLineStrip | OutputTriangleStrip | Xfb => 0,
             EarlyFragmentTests | DepthGreater | DepthLess | DepthUnchanged => 0,
+            EarlyAndLateFragmentTestsAMD => 0,
             PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => 0,
             SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => 0,
             SubgroupUniformControlFlowKHR | MaximallyReconvergesKHR => 0,

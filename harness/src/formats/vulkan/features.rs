@@ -40,7 +40,13 @@ const FEATURES: &str = "\
     shaderStorageImageArrayNonUniformIndexing shaderUniformTexelBufferArrayDynamicIndexing \
     shaderStorageTexelBufferArrayDynamicIndexing shaderUniformTexelBufferArrayNonUniformIndexing \
     shaderStorageTexelBufferArrayNonUniformIndexing fragmentShaderBarycentric \
-    computeDerivativeGroupQuads computeDerivativeGroupLinear";
+    computeDerivativeGroupQuads computeDerivativeGroupLinear shaderBufferFloat16Atomics \
+    shaderBufferFloat16AtomicAdd shaderBufferFloat16AtomicMinMax shaderSharedFloat16Atomics \
+    shaderSharedFloat16AtomicAdd shaderSharedFloat16AtomicMinMax shaderBufferFloat64Atomics \
+    shaderBufferFloat64AtomicAdd shaderBufferFloat64AtomicMinMax shaderSharedFloat64Atomics \
+    shaderSharedFloat64AtomicAdd shaderSharedFloat64AtomicMinMax shaderImageFloat32AtomicMinMax \
+    shaderSubgroupClock shaderDeviceClock fragmentShaderPixelInterlock \
+    fragmentShaderSampleInterlock shaderFloatControls2 shaderEarlyAndLateFragmentTests";
 
 /// What Amber lists among features, though Vulkan has them as properties.
 const PROPERTIES: [(&str, &str); 2] = [
@@ -73,7 +79,9 @@ const EXTENSIONS: &str = "\
     VK_EXT_blend_operation_advanced VK_KHR_maintenance1 VK_KHR_maintenance2 VK_KHR_maintenance3 \
     VK_KHR_maintenance4 VK_KHR_fragment_shader_barycentric VK_KHR_compute_shader_derivatives \
     VK_NV_compute_shader_derivatives VK_GOOGLE_decorate_string VK_GOOGLE_hlsl_functionality1 \
-    VK_GOOGLE_user_type";
+    VK_GOOGLE_user_type VK_KHR_shader_clock VK_EXT_fragment_shader_interlock \
+    VK_EXT_shader_stencil_export VK_KHR_shader_float_controls2 \
+    VK_AMD_shader_early_and_late_fragment_tests";
 
 fn is_among(list: &str, name: &str) -> bool {
     list.split(' ').any(|it| it == name)
