@@ -11,6 +11,7 @@ use snout_device::Invocation;
 
 use crate::corpus::Shard;
 use crate::error::{InFile, Result};
+use crate::formats;
 use crate::formats::program::Api;
 use crate::harness::Harness;
 use crate::judge::expect::Store;
@@ -58,10 +59,8 @@ impl Patterns {
     pub(super) fn apply(self, harness: &mut Harness) {
         self.folders.apply(harness);
         // A file stands for itself alone, and is found without a walk.
-        let are_files = self
-            .patterns
-            .iter()
-            .all(|pattern| Path::new(pattern).is_file());
+        let mut paths = self.patterns.iter().map(Path::new);
+        let are_files = paths.all(|path| path.is_file() && !formats::is_like_a_folder(path));
         harness.selection.exact = self.exact || are_files;
         for pattern in self.patterns {
             harness.add_pattern(&pattern);

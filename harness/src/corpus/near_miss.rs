@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::formats::Case;
 use crate::formats::piglit::stage_of;
+use crate::formats::vulkan::Scripts;
+use crate::formats::{Case, Format};
 use crate::paths;
 
 /// A repository can hold thousands of shaders that nobody means to test.
@@ -40,6 +41,9 @@ impl NearMisses {
             "shadertest" | "shadertests"
         ) {
             let why = "the name of a test ends in `.shader_test`";
+            self.misnamed.push((path.to_owned(), why));
+        } else if Scripts.claims(Path::new(lower)) {
+            let why = "the name of a script ends in `.amber`, `.vkscript` or `.vk_shader_test`";
             self.misnamed.push((path.to_owned(), why));
         } else if stage_of(path).is_some() || OTHER_SHADERS.contains(&suffix) {
             self.shaders.push(path.to_owned());

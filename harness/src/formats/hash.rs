@@ -97,10 +97,13 @@ impl ScriptHasher {
 
     /// Adds a text of which nothing is known, not even what its comments are.
     pub(crate) fn malformed(&mut self, text: &str) {
-        for word in text.split_whitespace() {
-            self.0.extend_from_slice(word.as_bytes());
-            self.0.push(b' ');
-        }
+        text.split_whitespace().for_each(|word| self.word(word));
+    }
+
+    /// Adds a word of a format that finds its own.
+    pub(crate) fn word(&mut self, word: &str) {
+        self.0.extend_from_slice(word.as_bytes());
+        self.0.push(b' ');
     }
 
     pub(crate) fn finish(&self) -> u64 {

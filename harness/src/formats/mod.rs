@@ -55,6 +55,16 @@ pub(crate) fn of(path: &Path) -> Option<&'static dyn Format> {
     FORMATS.into_iter().find(|format| format.claims(path))
 }
 
+/// Whether a file's tests have names below its own, as those of a folder do.
+pub(crate) fn is_like_a_folder(path: &Path) -> bool {
+    CaseLibraries.claims(path)
+}
+
+/// Whether a file's name makes it a test, or a list of some. Many other tools have `.test` files.
+pub(crate) fn is_name_of_test(path: &Path) -> bool {
+    of(path).is_some() && !CaseLibraries.claims(path)
+}
+
 /// The cases of a file that the user named. Whatever it is called, it is meant as a test.
 pub(crate) fn cases_given(path: &Path, file: &str) -> Result<Vec<Case>> {
     let found = Found {

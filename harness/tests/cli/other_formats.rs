@@ -267,6 +267,10 @@ fn a_library_has_a_test_for_each_case() {
         .exits(0)
         .says("1 passed");
     project
+        .snout("test corpus/main.test")
+        .exits(0)
+        .says("2 passed");
+    project
         .snout("run corpus/main.test/more.all.white_vertex")
         .exits(0)
         .says("1 passed");

@@ -4,7 +4,7 @@ use snout_device::limits::{BUFFER_BYTES, IMAGE_BYTES, IMAGE_SIDE, MEMORY};
 use snout_device::{ImageKind, Numeric};
 
 use super::{Parser, escaped, image_file, unclosed};
-use crate::formats::vulkan::element::{Hex, Kind, Number};
+use crate::formats::vulkan::element::{Kind, Literals, Number};
 use crate::formats::vulkan::inputs::FileKind;
 use crate::formats::vulkan::script::{Buffer, Extent};
 use crate::formats::vulkan::words::{Flaw, Parsed, Words};
@@ -195,7 +195,7 @@ impl<'a> Parser<'a> {
         let mut values = Vec::new();
         for leaf in &element.leaves {
             self.words = start;
-            values.push(leaf.scalar.read(&mut self.words, Hex::Value)?);
+            values.push(leaf.scalar.read(&mut self.words, Literals::Amber)?);
         }
         if values.iter().any(|&bits| bits != 0) {
             let mut one = vec![0; element.stride as usize];
@@ -305,7 +305,7 @@ impl<'a> Parser<'a> {
         let (mut values, mut overflow) = (Vec::new(), None);
         while words.advance() && words.peek() != Some("END") {
             let scalar = buffer.element.leaf(values.len()).scalar;
-            values.push(match scalar.read(words, Hex::Value) {
+            values.push(match scalar.read(words, Literals::Amber) {
                 Err(flaw) if is_unorm && buffer.extent.is_some() => {
                     overflow.get_or_insert(words.line());
                     words

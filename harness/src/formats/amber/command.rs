@@ -4,7 +4,7 @@ use snout_compiler::Stage;
 use snout_device::Topology;
 
 use super::Parser;
-use crate::formats::vulkan::element::Hex;
+use crate::formats::vulkan::element::Literals;
 use crate::formats::vulkan::script::{
     Check, ClearValue, Color, Command, Draw, Measure, Pixels, Rule, TOPOLOGIES, Tolerance, Values,
     Vertices,
@@ -264,7 +264,7 @@ impl Parser<'_> {
             None => Rule::Compare(self.words.one_of(&COMPARISONS)?),
         };
         let element = self.script.buffers[buffer].element.clone();
-        let bits = element.read_expected(&mut self.words, Hex::Value, rule)?;
+        let bits = element.read_expected(&mut self.words, Literals::Amber, rule)?;
         Ok(Check::Values(
             Values {
                 buffer,

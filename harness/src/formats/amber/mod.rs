@@ -214,6 +214,8 @@ fn escaped(name: &str) -> String {
 /// Visits all that a script is made of, whether or not it makes sense.
 pub(super) fn pieces<'a>(text: &'a str, visit: &mut dyn FnMut(Piece<'a>)) {
     let mut words = Words::new(text, 1);
+    // Once a search for an `END` has failed, so will all later ones.
+    let mut has_ends = true;
     while words.advance() {
         let keyword = words.peek();
         let mut language = Language::Glsl;
@@ -245,8 +247,11 @@ pub(super) fn pieces<'a>(text: &'a str, visit: &mut dyn FnMut(Piece<'a>)) {
                 _ => {}
             }
         }
-        if has_body && let Some((body, _)) = words.text_until_end() {
-            visit(Piece::Shader(language, body));
+        if has_body && has_ends {
+            match words.text_until_end() {
+                Some((body, _)) => visit(Piece::Shader(language, body)),
+                None => has_ends = false,
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use snout_device::{Compare, Format, PolygonMode};
 use super::shader::STAGES;
 use super::types::SCALARS;
 use super::{OPENCL, Parser, RAY_TRACING, escaped, unclosed};
-use crate::formats::vulkan::element::{Element, Hex};
+use crate::formats::vulkan::element::{Element, Literals};
 use crate::formats::vulkan::script::{
     Attached, Bound, Buffer, Code, Extent, Pipeline, Shader, State, SubgroupSize, Target,
 };
@@ -179,7 +179,7 @@ impl<'a> Parser<'a> {
         self.words.expect("AS")?;
         let types: Vec<_> = SCALARS.into_iter().filter(|it| it.1.bytes == 4).collect();
         let scalar = self.words.one_of(&types)?;
-        let bits = scalar.read(&mut self.words, Hex::Value)?;
+        let bits = scalar.read(&mut self.words, Literals::Amber)?;
         Ok((id, scalar.decode(bits).as_float()))
     }
 

@@ -86,6 +86,19 @@ fn values_are_compared_as_the_check_says() {
 }
 
 #[test]
+fn a_half_is_rounded_towards_zero() {
+    // Halves are 2 apart from 2048 on.
+    let halves = "#!amber\nBUFFER b DATA_TYPE float16 DATA 2051.5 -2051.5 END\n";
+    check(
+        halves,
+        &[
+            ("EXPECT b IDX 0 EQ 2050 -2050", ""),
+            ("EXPECT b IDX 0 EQ 2051.5", ""),
+        ],
+    );
+}
+
+#[test]
 fn pixels_are_compared_in_bytes() {
     check(
         DRAW,

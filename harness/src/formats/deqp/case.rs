@@ -225,7 +225,8 @@ pub(super) fn hash(text: &str, place: Place, with_shaders: bool, hasher: &mut Sc
             (Kind::Source, _) if !with_shaders => {}
             (Kind::Word, "pipeline_program") => depth += 1,
             (Kind::Word, "end") => depth -= 1,
-            (_, text) => hasher.malformed(text),
+            (Kind::Source, text) => hasher.malformed(text),
+            (_, text) => hasher.word(text),
         }
     }
 }
@@ -272,7 +273,7 @@ fn requirement<'a>(lexer: &mut Lexer<'a>) -> Parsed<Option<Requirement<'a>>> {
         let stages = if lexer.eat("in") {
             stages(lexer)?
         } else {
-            Vec::new()
+            STAGES.map(|it| it.1).to_vec()
         };
         return Ok(Some(Requirement::Extension(names, stages)));
     }

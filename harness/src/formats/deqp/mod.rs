@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use snout_device::Device;
 
-use super::piglit::ScriptError;
+use super::piglit::{self, ScriptError, ShaderTests};
 use super::{Attempt, Case, Contents, Fence, Format, Found, Judged, Loader, Runnable, Unscripted};
 use crate::error::{Error, InFile, Result};
 use crate::files;
@@ -46,14 +46,19 @@ impl Format for CaseLibraries {
     fn cases(&self, found: Found<'_>, _: &dyn Fn(&str) -> bool) -> Result<Vec<Case>> {
         let start = files::read_start(found.path).unwrap_or_default();
         match syntax::is_library(&files::decode(&start)) {
-            true => self.cases_given(found),
+            true => Ok(cases_of(found)),
             false => Ok(Vec::new()),
         }
     }
 
-    /// A file that is malformed is one case, which fails.
+    /// The user may name one of piglit's tests, whatever its suffix.
     fn cases_given(&self, found: Found<'_>) -> Result<Vec<Case>> {
-        Ok(list(found).unwrap_or_else(|broken| vec![Case::new(found.name, found.path, broken)]))
+        let start = files::read_start(found.path).unwrap_or_default();
+        let text = files::decode(&start);
+        match !syntax::is_library(&text) && piglit::is_for_gl(&text) {
+            true => ShaderTests.cases_given(found),
+            false => Ok(cases_of(found)),
+        }
     }
 
     fn case(&self, found: Found<'_>, name: &str) -> Result<Option<Case>> {
@@ -154,6 +159,11 @@ impl Runnable for Malformed {
     ) -> Judged<Option<Unscripted<'a>>> {
         self.compile(attempt).map(|()| None)
     }
+}
+
+/// A file that is malformed is one case, which fails.
+fn cases_of(found: Found<'_>) -> Vec<Case> {
+    list(found).unwrap_or_else(|broken| vec![Case::new(found.name, found.path, broken)])
 }
 
 fn list(found: Found<'_>) -> Result<Vec<Case>, Broken> {

@@ -10,6 +10,11 @@ use crate::limits::GROUP_NESTING;
 /// The names of a case and its groups become one file's name.
 const MAX_NAME_BYTES: usize = 200;
 
+/// The words that the body of a case usually starts with.
+const IN_A_CASE: [&str; 8] = [
+    "desc", "expect", "version", "require", "values", "both", "vertex", "fragment",
+];
+
 /// Where the body of a case starts.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
@@ -32,32 +37,20 @@ pub(super) enum Entry {
     },
 }
 
-/// Whether a text starts as only a `.test` file of dEQP's does.
+/// Whether a text is meant as dEQP's, even if it is malformed.
 pub(super) fn is_library(text: &str) -> bool {
-    const IN_A_CASE: [&str; 11] = [
-        "desc",
-        "expect",
-        "version",
-        "require",
-        "values",
-        "both",
-        "vertex",
-        "fragment",
-        "geometry",
-        "tessellation_control",
-        "pipeline_program",
-    ];
     let mut lexer = Lexer::new(text, 0, 1);
     let [first, second, third] = [(); 3].map(|()| lexer.advance());
-    match (first.kind, first.text, second.kind, third.kind) {
-        (Kind::Word, "group", Kind::Word, Kind::String) => {
-            ["case", "group", "import", "end"].contains(&lexer.next.text) || text.contains("case ")
+    let has_shader = || text.contains("\"\"") && text.contains("void main");
+    match (first.kind, first.text) {
+        (Kind::Word, "group") if (second.kind, third.kind) == (Kind::Word, Kind::String) => true,
+        (Kind::Word, "import") => {
+            second.kind == Kind::String && (second.text.ends_with(SUFFIX) || has_shader())
         }
-        (Kind::Word, "case", Kind::Word, Kind::Word) => {
-            IN_A_CASE.contains(&third.text) || third.text != "in" && text.contains("\"\"\n")
+        (Kind::Word, "case") => {
+            IN_A_CASE.contains(&third.text) || third.text != "in" && has_shader()
         }
-        (Kind::Word, "import", Kind::String, _) => second.text.ends_with(SUFFIX),
-        _ => false,
+        _ => has_shader() && text.contains("DECLARATIONS}"),
     }
 }
 

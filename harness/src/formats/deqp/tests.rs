@@ -198,6 +198,7 @@ fn the_files_of_other_tools_are_no_libraries() {
     ] {
         assert!(!syntax::is_library(text), "{text}");
     }
+    assert!(syntax::is_library(&BOTH.replace("group", "gruop")));
     assert!(
         [BOTH, WHOLE, "# Why.\nimport \"more.test\""]
             .into_iter()

@@ -241,7 +241,7 @@ impl Program {
                 if self.api != Api::Vulkan {
                     return Err((script, "such a script needs `api: vulkan`".to_owned()));
                 }
-            } else if script.is_empty() || formats::of(Path::new(script)).is_some() {
+            } else if script.is_empty() || formats::is_name_of_test(Path::new(script)) {
                 let advice = "a script needs a name that no test has, such as `water.script`";
                 let word = if script.is_empty() { "script" } else { script };
                 return Err((word, advice.to_owned()));

@@ -138,7 +138,7 @@ impl Parser<'_> {
     ) -> Parsed<Command> {
         let element = self.element(class, words)?;
         let offset = u64::from(words.integer::<u32>("an offset in bytes")?);
-        let bits = element.read_line(words, self.rules.hex)?;
+        let bits = element.read_line(words, self.rules.literals)?;
         check_whole(&element, &bits, words)?;
         let declared = self.declare(class, slot, words)?;
         declared.stride.get_or_insert(element.stride);

@@ -16,7 +16,7 @@ use snout_compiler::Stage;
 use snout_device::{Compare, Format};
 
 use super::program::Sources;
-use super::vulkan::element::{Element, Hex};
+use super::vulkan::element::{Element, Literals};
 use super::vulkan::features;
 use super::vulkan::inputs::Piece;
 use super::vulkan::script::{
@@ -30,7 +30,7 @@ use sections::{Kind, Section};
 
 /// Where the dialects differ. Each takes all the commands of the other.
 pub(super) struct Rules {
-    hex: Hex,
+    literals: Literals,
     pixel_tolerance: f64,
     /// That of `~=`.
     value_tolerance: f64,
@@ -44,7 +44,7 @@ pub(super) struct Rules {
 }
 
 pub(super) const VKRUNNER: Rules = Rules {
-    hex: Hex::Bits,
+    literals: Literals::VkRunner,
     pixel_tolerance: 0.01,
     value_tolerance: 0.01,
     depth_compare: Compare::Less,
@@ -54,7 +54,7 @@ pub(super) const VKRUNNER: Rules = Rules {
 };
 
 pub(super) const AMBER: Rules = Rules {
-    hex: Hex::Value,
+    literals: Literals::Amber,
     pixel_tolerance: 0.002,
     value_tolerance: 1e-6,
     depth_compare: Compare::Always,

@@ -99,7 +99,7 @@ impl Parser<'_> {
             ),
             None => Rule::Compare(Comparison::Equal),
         };
-        let bits = element.read_expected(words, self.rules.hex, rule)?;
+        let bits = element.read_expected(words, self.rules.literals, rule)?;
         buffers::check_whole(&element, &bits, words)?;
         Ok(Check::Values(
             Values {

@@ -65,7 +65,7 @@ impl Parser<'_> {
             }
             for (_, element, values) in &mut columns {
                 for leaf in &element.leaves {
-                    values.push(leaf.scalar.read(words, self.rules.hex)?);
+                    values.push(leaf.scalar.read(words, self.rules.literals)?);
                 }
             }
             Ok(())

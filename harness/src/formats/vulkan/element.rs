@@ -24,11 +24,15 @@ pub(in crate::formats) struct Scalar {
     pub(in crate::formats) bytes: u8,
 }
 
-/// What a hexadecimal number means where a float is expected.
+/// Whose rules make the bits of a float from its text.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) enum Hex {
-    Value,
-    Bits,
+pub(in crate::formats) enum Literals {
+    /// A half is rounded towards zero. The CTS's expected values depend on that.
+    Amber,
+    /// The middle of a tolerance, which is rounded to nearest.
+    Nearest,
+    /// Likewise, but a hexadecimal number is the float's bits.
+    VkRunner,
 }
 
 /// One number, exactly.
@@ -137,12 +141,18 @@ impl Scalar {
     }
 
     /// Takes a number of this type, and gives its bits.
-    pub(in crate::formats) fn read(self, words: &mut Words<'_>, hex: Hex) -> Parsed<u64> {
-        let bits = words.maybe(|word| match (self.kind, hex) {
+    pub(in crate::formats) fn read(self, words: &mut Words<'_>, literals: Literals) -> Parsed<u64> {
+        let bits = words.maybe(|word| match (self.kind, literals) {
             // A NaN keeps its payload only if it is never a float.
-            (Kind::Float, Hex::Bits) if word.starts_with("0x") => {
+            (Kind::Float, Literals::VkRunner) if word.starts_with("0x") => {
                 let bits = Scalar::new(Kind::Uint, self.bytes);
                 Some(bits.encode(bits.number(word)?))
+            }
+            (Kind::Float, Literals::Amber) if self.bytes == 2 => {
+                let value = self.number(word)?.as_float() as f32;
+                let nearest = f16::from_f32(value);
+                let is_too_far = f32::from(nearest).abs() > value.abs();
+                Some(u64::from(nearest.to_bits()) - u64::from(is_too_far))
             }
             _ => Some(self.encode(self.number(word)?)),
         });
@@ -366,11 +376,11 @@ impl Element {
     pub(in crate::formats) fn read_line(
         &self,
         words: &mut Words<'_>,
-        hex: Hex,
+        literals: Literals,
     ) -> Parsed<Vec<u64>> {
         let mut values = Vec::new();
         while values.is_empty() || !words.is_at_end_of_line() {
-            values.push(self.leaf(values.len()).scalar.read(words, hex)?);
+            values.push(self.leaf(values.len()).scalar.read(words, literals)?);
         }
         Ok(values)
     }
@@ -379,11 +389,15 @@ impl Element {
     pub(in crate::formats) fn read_expected(
         &self,
         words: &mut Words<'_>,
-        hex: Hex,
+        literals: Literals,
         rule: Rule,
     ) -> Parsed<Vec<u64>> {
         let mut start = *words;
-        let values = self.read_line(words, hex)?;
+        let literals = match (literals, rule) {
+            (Literals::Amber, Rule::Near(_)) => Literals::Nearest,
+            _ => literals,
+        };
+        let values = self.read_line(words, literals)?;
         if !matches!(
             rule,
             Rule::Compare(Comparison::Equal | Comparison::NotEqual)

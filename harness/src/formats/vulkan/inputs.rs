@@ -151,13 +151,13 @@ pub(super) fn record(
         if let Some(program) = program {
             add(source_hash(&program.gather(Api::Vulkan)));
             for unit in &program.units {
-                script.malformed(unit.stage.short_name());
-                script.malformed(unit.entry_point.as_deref().unwrap_or_default());
+                script.word(unit.stage.short_name());
+                script.word(unit.entry_point.as_deref().unwrap_or_default());
             }
         }
         let mut of_files = FxHashMap::default();
         dialect.pieces(text, &mut |piece| match piece {
-            Piece::Word(word) => script.malformed(word),
+            Piece::Word(word) => script.word(word),
             Piece::Shader(language, text) => add(hash_of_shader(language, text)),
             Piece::File(kind, name) => {
                 let hash = *of_files
@@ -165,7 +165,7 @@ pub(super) fn record(
                     .or_insert_with(|| hash_of_file(kind, files.get(kind, name)));
                 match kind {
                     FileKind::Shader(_) | FileKind::Spirv => add(hash),
-                    FileKind::Numbers | FileKind::Bytes => script.malformed(&hash.to_string()),
+                    FileKind::Numbers | FileKind::Bytes => script.word(&hash.to_string()),
                 }
             }
         });
