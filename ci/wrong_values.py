@@ -58,7 +58,13 @@ def run(snout: str, folder: Path, paths: list[str]) -> dict[str, tuple[str, str]
     """The status and the reason of each test at these paths."""
     results = folder / "results.jsonl"
     command = [snout, "run", *paths, "--results", str(results)]
-    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
+    subprocess.run(
+        command,
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        check=False,
+    )
     records = map(json.loads, results.read_text(encoding="utf-8").splitlines())
     return {it["name"]: (it["status"], it["reason"] or "") for it in records}
 
@@ -66,7 +72,11 @@ def run(snout: str, folder: Path, paths: list[str]) -> dict[str, tuple[str, str]
 def format_of(path: Path) -> str | None:
     if path.suffix in (".amber", ".vkscript"):
         return "AmberScript" if path.read_bytes().startswith(b"#!amber") else "VkScript"
-    suffixes = {".shader_test": "VkRunner", ".vk_shader_test": "VkRunner", ".test": "dEQP"}
+    suffixes = {
+        ".shader_test": "VkRunner",
+        ".vk_shader_test": "VkRunner",
+        ".test": "dEQP",
+    }
     return suffixes.get(path.suffix)
 
 
@@ -86,12 +96,16 @@ def check(snout: str, folder: Path, kind: str, files: list[Path], count: int) ->
         name = str(path.relative_to(folder))
         if kind == "dEQP":
             # The case gets a name of its own, by which it is found again.
-            case = list(re.finditer(r"^\s*case\s+(\w+)", text[: edit.start], re.MULTILINE))[-1]
+            case = list(
+                re.finditer(r"^\s*case\s+(\w+)", text[: edit.start], re.MULTILINE)
+            )[-1]
             body = text[case.end() :].split('""', 1)[0]
             if re.search(r"expect\s+(?!pass)", body):
                 continue
             text = f"{text[: case.end()]}_changed{text[case.end() :]}"
-            edit = Edit(edit.start + len("_changed"), edit.end + len("_changed"), edit.text)
+            edit = Edit(
+                edit.start + len("_changed"), edit.end + len("_changed"), edit.text
+            )
             path.write_text(text, encoding="utf-8")
             cases[name] = f"{case[1]}_changed"
         changed[path] = text[: edit.start] + edit.text + text[edit.end :]
@@ -108,10 +122,16 @@ def check(snout: str, folder: Path, kind: str, files: list[Path], count: int) ->
     for path, original in originals.items():
         path.write_bytes(original)
 
-    missed = [it for it in passing if not re.search(r": (probe|the shaders do not give)", after[it][1])]
+    missed = [
+        it
+        for it in passing
+        if not re.search(r": (probe|the shaders do not give)", after[it][1])
+    ]
     for name in missed:
         print(f"{name}: {after[name][0]} with a wrong value: {after[name][1]}")
-    print(f"{kind}: {len(passing) - len(missed)} of {len(passing)} tests fail with a wrong value")
+    print(
+        f"{kind}: {len(passing) - len(missed)} of {len(passing)} tests fail with a wrong value"
+    )
     return len(missed) if passing else 1
 
 
@@ -131,7 +151,10 @@ def main() -> int:
             if path.is_file() and (kind := format_of(path)):
                 files.setdefault(kind, []).append(path)
         snout = str(arguments.snout.resolve())
-        missed = sum(check(snout, folder, kind, paths, arguments.count) for kind, paths in files.items())
+        missed = sum(
+            check(snout, folder, kind, paths, arguments.count)
+            for kind, paths in files.items()
+        )
     return int(missed > 0)
 
 
