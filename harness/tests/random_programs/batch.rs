@@ -71,9 +71,10 @@ impl Batch {
     pub(crate) fn disagreements(&self, records: &[Record]) -> Vec<String> {
         assert_eq!(self.reference.len(), records.len());
         let fault = |(expected, record): (&Record, &Record)| {
+            // The programs rely on what snout defines, of which `--validate` warns.
             let failed = [expected, record]
                 .into_iter()
-                .find(|it| it.status != Status::Pass);
+                .find(|it| it.status != Status::Pass && !it.only_hazards);
             let fault = match failed {
                 Some(failed) => failed.reason.as_deref().unwrap_or("no reason"),
                 None if record.outputs.as_ref().is_none_or(|all| all.is_empty()) => "no outputs",

@@ -2,7 +2,6 @@
 
 use maud::{Markup, html};
 
-use super::plot::compact;
 use super::{filter_bar, page, sortable_table};
 use crate::record::{BranchId, Coverage, FileCoverage, Share};
 use crate::report::plural;
@@ -28,7 +27,7 @@ pub(in crate::report) fn coverage(coverage: &Coverage) -> String {
                     }
                 }
                 @let operations = operations(file);
-                td.figure data-sort=(operations) { (compact(operations as f64)) }
+                td.figure data-sort=(operations) { (operations) }
             }
         }
     };
@@ -133,8 +132,8 @@ fn row(file: &FileCoverage, number: u32, text: &str, hottest: u64) -> Markup {
                     }
                 }
             }
-            td.figure.heat title=[line.map(|it| it.operations)] {
-                @if operations > 0 { (compact(operations as f64)) }
+            td.figure.heat {
+                @if operations > 0 { (operations) }
             }
             td.code { (text.chars().take(MOST_COLUMNS).collect::<String>()) }
         }
