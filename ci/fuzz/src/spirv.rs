@@ -6,6 +6,9 @@ use crate::{graft, rearrange};
 
 const HEADER_BYTES: usize = 20;
 
+/// The byte of the header by which the target picks its options.
+const GENERATOR: usize = 8;
+
 /// The core's opcodes are below this.
 const OPCODES: u32 = 404;
 
@@ -27,12 +30,13 @@ struct Inst {
     operands: Vec<u32>,
 }
 
-/// Changes one instruction of a module, or their order.
+/// Changes one instruction of a module, their order, or how it is compiled.
 pub fn mutate(bytes: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     let mut insts = instructions(bytes)?;
     let other = rng.choice(&insts)?.clone();
     let inst = rng.choice(&mut insts)?;
-    match rng.u8(..12) {
+    let mut header = bytes[..HEADER_BYTES].to_vec();
+    match rng.u8(..13) {
         0..=1 => rearrange(&mut insts, rng)?,
         2 => rearrange(&mut inst.operands, rng)?,
         3 => inst.opcode = other.opcode,
@@ -41,12 +45,13 @@ pub fn mutate(bytes: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
         6 => *rng.choice(&mut inst.operands)? = rng.choice(EDGES)?,
         7 => *rng.choice(&mut inst.operands)? = rng.u32(..64),
         8..=9 => *rng.choice(&mut inst.operands)? = rng.choice(other.operands)?,
+        10 => header[GENERATOR] = rng.u8(..8),
         _ => {
             let operand = rng.choice(&mut inst.operands)?;
             *operand = nearby(*operand, rng);
         }
     }
-    Some(module(&bytes[..HEADER_BYTES], &insts))
+    Some(module(&header, &insts))
 }
 
 /// Gives one module some instructions of another.

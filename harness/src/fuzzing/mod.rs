@@ -9,7 +9,9 @@ mod spirv;
 use std::path::Path;
 
 use snout_compiler::ir::Module;
-use snout_compiler::{Pipeline, Stage};
+use snout_compiler::{
+    Api, Language, Pipeline, ProgramSource, Stage, UnitSource, Variant, wgsl_entry_points,
+};
 
 use crate::compare::stats::{DeltaOptions, Deltas};
 use crate::compare::{Comparison, Side};
@@ -57,10 +59,7 @@ pub fn glsl(bytes: &[u8]) {
         2 => (&[], for_vulkan(text)),
         _ => (&[], None),
     };
-    let mut pipeline = Pipeline::standard().validate(true);
-    for option in options {
-        pipeline = pipeline.option(option).expect("the option exists");
-    }
+    let pipeline = validating(options);
     let job = match &sources {
         Some(sources) => job(sources, "", &pipeline),
         None => job(&ShaderTest, text, &pipeline),
@@ -80,6 +79,23 @@ pub fn glsl(bytes: &[u8]) {
     if !outcome.ir.is_empty() {
         for dump in &outcome.spirv {
             spirv::assert_decodes(&dump.words);
+        }
+    }
+}
+
+/// Compiles each entry point of a module in WGSL. The cpu device must find the SPIR-V valid.
+pub fn wgsl(bytes: &[u8]) {
+    let text = &*files::decode(bytes);
+    let pipeline = validating(&[]);
+    for found in wgsl_entry_points(text).into_iter().take(4) {
+        let entry_point = Some(found.name);
+        let unit = UnitSource::new(found.stage.unwrap_or(Stage::Compute), text);
+        let unit = unit.language(Language::Wgsl { entry_point });
+        let source = ProgramSource::new(Api::Vulkan).unit(unit).separable(true);
+        snout_compiler::source_hash(&source);
+        let compiled = snout_compiler::compile(&source, &pipeline);
+        if let Some(program) = spirv::assert_not_internal(compiled) {
+            spirv::assert_decodes(&program.shaders[0].spirv(&Variant::default()).words);
         }
     }
 }
@@ -113,6 +129,13 @@ pub fn log(bytes: &[u8]) {
     report.markdown();
     report.html();
     serde_json::from_str::<serde_json::Value>(&report.json()).expect("the JSON reads back");
+}
+
+fn validating(options: &[&str]) -> Pipeline {
+    let with = |pipeline: Pipeline, name: &&str| pipeline.option(name).expect("the option exists");
+    options
+        .iter()
+        .fold(Pipeline::standard().validate(true), with)
 }
 
 fn job<'a>(runnable: &'a dyn Runnable, text: &'a str, pipeline: &'a Pipeline) -> Job<'a> {

@@ -10,6 +10,8 @@ use snout_device::{
     ShaderId, Stage, Topology, Viewport, inspect,
 };
 
+use snout_spirv::Instruction;
+
 use super::small_device::SmallDevice;
 
 /// A vertex shader whose first three vertices cover the window.
@@ -26,29 +28,38 @@ static COVER: LazyLock<Vec<u32>> = LazyLock::new(|| {
 pub fn spirv(bytes: &[u8]) {
     let words = bytes.as_chunks().0.iter();
     let words: Vec<u32> = words.map(|&word| u32::from_le_bytes(word)).collect();
-    let stage = stage_of(&words);
-    let desc = ShaderDesc::new(stage, &words);
+    let (stage, entry_point) = entry_point_of(&words);
+    let mut desc = ShaderDesc::new(stage, &words);
+    desc.entry_point = &entry_point;
     inspect::read_interface(&desc);
     _ = run(&desc);
 
-    let unit = UnitSource::binary(stage, bytes, "main");
+    let unit = UnitSource::binary(stage, bytes, &entry_point);
     let source = ProgramSource::new(Api::Vulkan).unit(unit).separable(true);
+    // The number of the module's generator picks the way to compile.
+    let options: &[&str] = match words.get(2).map(|word| word % 8) {
+        Some(1) => &["as-is"],
+        Some(2) => &["optimize=false"],
+        Some(3) => &["mediump-half"],
+        Some(4) => &["lower-int64", "lower-fp64"],
+        _ => &[],
+    };
     let mut spirv = compiler::Spirv::default();
     spirv.words = words;
-    spirv.entry_point = "main".into();
+    spirv.entry_point = entry_point.clone().into();
     assert_not_internal(compiler::count_spirv(stage, &spirv));
-    let pipeline = Pipeline::standard().validate(true);
+    let pipeline = super::validating(options);
     if let Some(program) = assert_not_internal(compiler::compile(&source, &pipeline)) {
         let mut variant = Variant::default();
         variant.draws_points = true;
         variant.zero_base_vertex = true;
         for shader in &program.shaders {
-            shader.spirv(&variant);
+            assert_not_internal(compiler::count_spirv(stage, &shader.spirv(&variant)));
         }
     }
 }
 
-fn assert_not_internal<T>(result: std::result::Result<T, CompileError>) -> Option<T> {
+pub(super) fn assert_not_internal<T>(result: std::result::Result<T, CompileError>) -> Option<T> {
     if let Err(error @ CompileError::Internal { .. }) = &result {
         panic!("{error}");
     }
@@ -57,18 +68,25 @@ fn assert_not_internal<T>(result: std::result::Result<T, CompileError>) -> Optio
 
 /// A module of our own may be past a limit of the device, but never invalid.
 pub(super) fn assert_decodes(words: &[u32]) {
-    let desc = ShaderDesc::new(stage_of(words), words);
+    let (stage, entry_point) = entry_point_of(words);
+    let mut desc = ShaderDesc::new(stage, words);
+    desc.entry_point = &entry_point;
     if let Err(error @ Error::InvalidSpirv { .. }) = SmallDevice::default().create_shader(&desc) {
         panic!("the cpu device refuses the compiler's module: {error}");
     }
 }
 
-/// The stage of the first thing that looks like an entry point.
-fn stage_of(words: &[u32]) -> Stage {
-    let is_entry_point = |word: u32| word > 0xffff && word & 0xffff == spirv::Op::EntryPoint as u32;
-    let entry_point = words.windows(2).find(|pair| is_entry_point(pair[0]));
-    // The stages are in the order of their execution models.
-    Stage::ALL[entry_point.map_or(0, |pair| pair[1] as usize % Stage::ALL.len())]
+/// The stage and the name of the first thing that looks like an entry point.
+fn entry_point_of(words: &[u32]) -> (Stage, String) {
+    let entry_point = |offset| {
+        let it = Instruction::read(words, offset).ok();
+        let it = it.filter(|it| it.op == spirv::Op::EntryPoint)?;
+        let (name, _) = it.string(2).ok()?;
+        // The stages are in the order of their execution models.
+        Some((Stage::ALL[it.operands[0] as usize % Stage::ALL.len()], name))
+    };
+    let found = (0..words.len()).find_map(entry_point);
+    found.unwrap_or((Stage::Vertex, "main".to_owned()))
 }
 
 /// Runs one workgroup or one triangle, with a buffer at each of the first bindings.

@@ -3,7 +3,7 @@
 use naga::back::spv::{self, WriterFlags, ZeroInitializeWorkgroupMemoryMode};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::ModuleInfo;
-use naga::{Block, EntryPoint, Module, Span, Statement};
+use naga::{AddressSpace, ArraySize, Block, EntryPoint, Module, Span, Statement, TypeInner};
 use spirv::Capability;
 
 use super::diagnostics::{File, unsupported};
@@ -25,7 +25,7 @@ pub(super) fn words(
             file_name: file.unit.path.unwrap_or_default(),
             language: spv::SourceLanguage::WGSL,
         }),
-        ..options()
+        ..options(&module)
     };
     // An index that naga has clamped could not be seen to be out of range.
     if let Some(Watch::Hazards { all: true, .. }) = watch {
@@ -45,7 +45,7 @@ pub(super) fn words(
 }
 
 /// What makes SPIR-V for Vulkan behave as WGSL says.
-fn options() -> spv::Options<'static> {
+fn options(module: &Module) -> spv::Options<'static> {
     spv::Options {
         lang_version: (1, 3),
         // WebGPU's clip space has y upwards, and Vulkan's downwards.
@@ -56,7 +56,12 @@ fn options() -> spv::Options<'static> {
         // Of the results that WGSL allows, clamping is the one that adds no branch.
         bounds_check_policies: BoundsCheckPolicies {
             index: BoundsCheckPolicy::Restrict,
-            buffer: BoundsCheckPolicy::Restrict,
+            // naga would try to clamp the index of the buffer too, and has no length for that. The
+            // IR then reads zero and drops a write, which WGSL also allows.
+            buffer: match has_unsized_array_of_buffers(module) {
+                true => BoundsCheckPolicy::Unchecked,
+                false => BoundsCheckPolicy::Restrict,
+            },
             image_load: BoundsCheckPolicy::Restrict,
             binding_array: BoundsCheckPolicy::Unchecked,
         },
@@ -71,11 +76,20 @@ fn options() -> spv::Options<'static> {
     }
 }
 
-/// All but those for packed bytes, which naga can also express in 32-bit arithmetic.
+fn has_unsized_array_of_buffers(module: &Module) -> bool {
+    let mut variables = module.global_variables.iter();
+    variables.any(|(_, it)| match module.types[it.ty].inner {
+        TypeInner::BindingArray { size, .. } => {
+            size == ArraySize::Dynamic && it.space != AddressSpace::Handle
+        }
+        _ => false,
+    })
+}
+
+/// All but `Int8`. naga would use that to pack bytes, which WGSL can do on a device that lacks it.
 fn capabilities() -> naga::FastHashSet<Capability> {
     let all = (0..=u16::MAX.into()).filter_map(Capability::from_u32);
-    let avoided = [Capability::Int8, Capability::DotProduct];
-    all.filter(|it| !avoided.contains(it)).collect()
+    all.filter(|&it| it != Capability::Int8).collect()
 }
 
 /// Replaces each statement's span by its number, and returns the offsets where they started.

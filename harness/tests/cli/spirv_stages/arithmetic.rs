@@ -102,6 +102,7 @@ fn float_controls_keep_the_meaning_of_nan_in_comparisons() {
             notes: "OpExecutionMode %main SignedZeroInfNanPreserve 32",
             declarations: &declarations,
             body: &body,
+            ..Kernel::default()
         };
         kernel.gives(results);
     }
@@ -141,6 +142,7 @@ fn all_equal_compares_floats_as_numbers() {
             notes: "OpExecutionMode %main SignedZeroInfNanPreserve 32",
             declarations: &declarations,
             body: &body,
+            ..Kernel::default()
         };
         kernel.gives([result; 4]);
     }

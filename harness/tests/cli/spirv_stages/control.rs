@@ -122,6 +122,7 @@ fn both_kinds_of_debug_line_give_a_loop_its_place() {
             notes: "%file = OpString \"water.hlsl\"",
             declarations: "%source = OpExtInst %void %debug DebugSource %file",
             body: &body,
+            ..Kernel::default()
         };
         let found = first_loop(&kernel.gives([0, 1, 2, 3]));
         assert_eq!(found["file"], "water.hlsl");
@@ -172,4 +173,33 @@ fn nesting_is_read_up_to_the_limit() {
         let project = Kernel::of(&body).project(&[0, 3, 0, 0]);
         project.snout("run corpus").exits(status).says(message);
     }
+}
+
+#[test]
+fn a_loop_keeps_its_controls_and_needs_no_line() {
+    let body = "OpBranch %top
+        %top = OpLabel
+        %i = OpPhi %uint %c0 %entry %next %top
+        %sum = OpPhi %uint %c0 %entry %result %top
+        %result = OpIAdd %uint %sum %id
+        OpStore %own %result
+        %next = OpIAdd %uint %i %c1
+        %again = OpULessThan %bool %next %c3
+        OpLoopMerge %done %top None
+        OpBranchConditional %again %top %done
+        %done = OpLabel";
+    let free = Kernel::of(body).gives([0, 3, 6, 9]);
+    assert_eq!(first_loop(&free)["unrolled"], true);
+    let said = free.snout("compile corpus/k.spv");
+    said.exits(0).says("loop main#").never_says("at line 0");
+
+    let body = body.replace("None", "DontUnroll|MinIterations|MaxIterations 2 7");
+    let kept = Kernel::of(&body).gives([0, 3, 6, 9]);
+    assert_eq!(first_loop(&kept)["unrolled"], false);
+    kept.snout("compile corpus/k.spv -o again.spv").exits(0);
+    let bytes = std::fs::read(kept.path("again.spv")).unwrap();
+    let words = snout_spirv::words_from_bytes(&bytes).unwrap();
+    let mut code = snout_spirv::Module::read(&words, &[]).unwrap().code();
+    let merge = code.find(|it| it.op == spirv::Op::LoopMerge).unwrap();
+    assert_eq!(merge.after(2), [0x32, 2, 7]);
 }

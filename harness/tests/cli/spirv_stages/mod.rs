@@ -4,6 +4,10 @@ mod arithmetic;
 mod bad_input;
 mod control;
 mod places;
+mod pointers;
+mod rust;
+mod subgroups;
+mod widths;
 
 use snout_spirv::Version;
 
@@ -15,8 +19,8 @@ OpCapability Shader
 OpCapability Int64
 @head
 %glsl = OpExtInstImport "GLSL.std.450"
-OpMemoryModel Logical GLSL450
-OpEntryPoint GLCompute %main "main" %index %buffer
+OpMemoryModel @model
+OpEntryPoint GLCompute %main "main" %index %buffer @interface
 OpExecutionMode %main LocalSize 4 1 1
 @notes
 OpDecorate %index BuiltIn LocalInvocationIndex
@@ -61,9 +65,12 @@ OpFunctionEnd
 #[derive(Clone, Copy, Default)]
 struct Kernel<'a> {
     head: &'a str,
+    interface: &'a str,
     notes: &'a str,
     declarations: &'a str,
     body: &'a str,
+    /// The commands between the making of the buffer and the dispatch.
+    script: &'a str,
 }
 
 impl<'a> Kernel<'a> {
@@ -82,7 +89,14 @@ impl<'a> Kernel<'a> {
     }
 
     fn text(self) -> String {
+        let model = match self.head {
+            head if head.contains("PhysicalStorageBuffer") => "PhysicalStorageBuffer64 GLSL450",
+            head if head.contains("VulkanMemoryModel") => "Logical Vulkan",
+            _ => "Logical GLSL450",
+        };
         TEMPLATE
+            .replace("@model", model)
+            .replace("@interface", self.interface)
             .replace("@head", self.head)
             .replace("@notes", self.notes)
             .replace("@declarations", self.declarations)
@@ -98,7 +112,10 @@ impl<'a> Kernel<'a> {
             .write("corpus/k.spv", binary(&self.text()))
             .write(
                 "corpus/k.script",
-                format!("[test]\nssbo 0:0 16\ncompute 1 1 1\n{probes}"),
+                format!(
+                    "[test]\nssbo 0:0 16\n{}\ncompute 1 1 1\n{probes}",
+                    self.script
+                ),
             )
             .write("corpus/snout.yaml", CONFIG);
         project

@@ -25,24 +25,12 @@ fn a_row_major_matrix_is_copied_out_of_its_layout() {
             %all = OpCompositeConstruct %four %first %second
             %x = OpVectorExtractDynamic %float %all %id
             %result = OpConvertFToU %uint %x",
+        interface: "%view",
+        script: "ssbo 0:1 32\nssbo 0:1 subdata float 0 1\nssbo 0:1 subdata float 4 2
+            ssbo 0:1 subdata float 16 3\nssbo 0:1 subdata float 20 4",
         ..Kernel::default()
     };
-    let project = kernel.project(&[1, 3, 2, 4]);
-    let text = kernel
-        .text()
-        .replace("%index %buffer", "%index %buffer %view");
-    let rows = "ssbo 0:1 32\nssbo 0:1 subdata float 0 1
-        ssbo 0:1 subdata float 4 2
-        ssbo 0:1 subdata float 16 3
-        ssbo 0:1 subdata float 20 4
-        compute";
-    project
-        .write("corpus/k.spv", super::binary(&text))
-        .edit("corpus/k.script", "compute", rows);
-    for flags in ["", "--option as-is"] {
-        let said = project.snout(&format!("run corpus --validate {flags}"));
-        said.exits(0).says("1 passed");
-    }
+    kernel.gives([1, 3, 2, 4]);
 }
 
 #[test]

@@ -89,14 +89,22 @@ impl Reader<'_> {
     }
 }
 
+/// An exponent in 32 bits. One that does not fit has the effect of the nearest that does.
+fn exponent(wide: Num<'_>) -> Num<'_> {
+    match wide.scalar {
+        ScalarType::Int64 => wide.clamp(i32::MIN, i32::MAX).convert(ScalarType::Int),
+        _ => wide.convert(ScalarType::Int),
+    }
+}
+
 fn scale<'a>(a: &[Num<'a>]) -> Num<'a> {
-    a[0].op(Op::FLdexp, &[a[1].convert(ScalarType::Int)])
+    a[0].op(Op::FLdexp, &[exponent(a[1])])
 }
 
 /// As GLSL's `ldexp`, which treats singles apart from the other floats.
 fn scale_as_glsl<'a>(a: &[Num<'a>]) -> Num<'a> {
     match a[0].scalar {
-        ScalarType::Float => ldexp(&[a[0], a[1].convert(ScalarType::Int)]),
+        ScalarType::Float => ldexp(&[a[0], exponent(a[1])]),
         _ => scale(a),
     }
 }

@@ -1,0 +1,5 @@
+#![no_main]
+
+use snout_fuzz::text;
+
+snout_fuzz::target!(snout::fuzzing::wgsl, text::mutate, text::cross);
