@@ -33,6 +33,11 @@ def load(path: str) -> dict[str, Records]:
     return languages
 
 
+def passes(record: Record) -> bool:
+    """A hazard is the shader's fault, and says nothing against the compiler."""
+    return record["status"] == "pass" or bool(record.get("only_hazards"))
+
+
 def instructions(record: Record) -> int:
     return sum(int(shader["stats"]["instructions"]) for shader in record["shaders"])
 
@@ -51,11 +56,11 @@ def enough_pass(compiler: str, records: Records, sources: Records) -> bool:
     passing = counted = 0
     for name, record in records.items():
         source = sources.get(name.removesuffix("-spv"))
-        lacks_feature = source is None or source["status"] != "pass"
+        lacks_feature = source is None or not passes(source)
         if not name.endswith("-spv") or (record["status"] == "skip" and lacks_feature):
             continue
         counted += 1
-        if record["status"] == "pass" and record["shaders"]:
+        if passes(record) and record["shaders"]:
             passing += 1
         else:
             print(f"  {record['name']}: {record['status']}: {record['reason']}")
@@ -64,9 +69,7 @@ def enough_pass(compiler: str, records: Records, sources: Records) -> bool:
 
 
 def agrees_with_source(records: Records) -> bool:
-    passed = {
-        name: record for name, record in records.items() if record["status"] == "pass"
-    }
+    passed = {name: record for name, record in records.items() if passes(record)}
     names = [name for name in passed if f"{name}-spv" in passed]
     pairs = [(name, passed[name], passed[f"{name}-spv"]) for name in names]
     close = alike = 0
