@@ -240,9 +240,12 @@ fn a_query_passes_only_if_it_is_answered_and_right() {
 }
 
 #[test]
-fn built_in_uniforms_are_not_miscounted() {
-    let text = COUNTING.replace("sum, 0, 1", "sum, gl_DepthRange.near, 1")
-        + "verify program_query GL_ACTIVE_UNIFORMS 0";
-    let outcome = run_with("a.shader_test", text.as_bytes(), RunOptions::default());
-    assert_eq!(outcome.record.status, Status::Skip);
+fn each_member_of_a_built_in_uniform_is_counted() {
+    // `gl_DepthRange` has `near`, `far` and `diff`.
+    for (count, status) in [(3, Status::Pass), (0, Status::Fail)] {
+        let text = COUNTING.replace("sum, 0, 1", "sum, gl_DepthRange.near, 1")
+            + &format!("verify program_query GL_ACTIVE_UNIFORMS {count}");
+        let outcome = run_with("a.shader_test", text.as_bytes(), RunOptions::default());
+        assert_eq!(outcome.record.status, status);
+    }
 }
