@@ -4,11 +4,17 @@
 #     ci/foreign.sh [FLAG...]
 #
 # Flags go to `snout run`. What lavapipe gets wrong is in ci/lavapipe-faults.txt, each with its cause.
+# SNOUT names a binary to use in place of a release build.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+if [[ -z ${SNOUT:-} ]]; then
+    cargo build --locked --release
+    SNOUT=target/release/snout
+fi
+
 run() {
-    cargo run --locked --release -- run corpus --profile default "$@"
+    "$SNOUT" run corpus --profile default "$@"
 }
 
 run --spirv-filter 'spirv-opt -O {in} -o {out}' "$@"

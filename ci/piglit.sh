@@ -6,6 +6,7 @@
 # The folder, or the top of the archive, holds piglit's tests/ and generated_tests/. Flags go to
 # `snout run`. It fails if a test fails that the baseline does not list, if a listed failure now
 # passes, or if a test is newly skipped. target/piglit/ gets results.csv and failures.csv.
+# SNOUT names a binary to use in place of a release build.
 set -euo pipefail
 
 if [[ $# -eq 0 ]]; then
@@ -18,6 +19,10 @@ cd "$(dirname "$0")/.."
 baseline=ci/piglit-baseline.csv
 output=target/piglit
 
+if [[ -z ${SNOUT:-} ]]; then
+    cargo build --locked --release
+    SNOUT=target/release/snout
+fi
 if [[ -f $piglit ]]; then
     unpacked=$(mktemp -d)
     trap 'rm -rf "$unpacked"' EXIT
@@ -25,7 +30,7 @@ if [[ -f $piglit ]]; then
     piglit=$unpacked
 fi
 
-cargo run --locked --release -- run "$piglit" --baseline "$baseline" --output "$output" "$@"
+"$SNOUT" run "$piglit" --baseline "$baseline" --output "$output" "$@"
 
 # A baseline lets any test skip, but a feature that is lost shows in no other way.
 skipped() {
