@@ -21,8 +21,15 @@ run() {
 }
 
 again=$(printf '%q compile {in} -o {out}' "$SNOUT")
+optimise='spirv-opt -O {in} -o {out}'
 run plain "$@"
-run again "$@" --spirv-filter "$again"
-run optimised "$@" --spirv-filter 'spirv-opt -O {in} -o {out}' --spirv-filter "$again"
+run plain-again "$@" --spirv-filter "$again"
+# spirv-opt changes some verdicts by itself, such as those of tests of NaN.
+run optimised "$@" --spirv-filter "$optimise"
+run optimised-again "$@" --spirv-filter "$optimise" --spirv-filter "$again"
 
-"$(dirname "$0")/round_trip_verdicts.py" "$results"/{plain,again,optimised}
+status=0
+for first in "$results"/{plain,optimised}; do
+    "$(dirname "$0")/round_trip_verdicts.py" "$first" "$first-again" || status=1
+done
+exit "$status"

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Lists the tests whose status in the first results file is not that in each of the others."""
+"""Lists the tests whose status in the first results file is not that in the second."""
 
 import argparse
 import json
@@ -14,17 +14,16 @@ def records(path: Path) -> list[dict[str, Any]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, nargs="+")
-    plain, *others = map(records, parser.parse_args().results)
+    parser.add_argument("results", type=Path, nargs=2)
+    first, second = map(records, parser.parse_args().results)
     changed = 0
-    for before, *later in zip(plain, *others, strict=True):
-        after = next((it for it in later if it["status"] != before["status"]), None)
-        if after:
+    for before, after in zip(first, second, strict=True):
+        if after["status"] != before["status"]:
             changed += 1
             print(
                 f"{after['name']}: {before['status']} -> {after['status']}: {after['reason']}"
             )
-    print(f"{len(plain)} results: {changed} changed")
+    print(f"{len(first)} results: {changed} changed")
     return int(changed > 0)
 
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use snout::record::{Record, Status};
+use snout::record::{Output, Record, Status};
 use snout::{Harness, Pipeline};
 use tempfile::TempDir;
 
@@ -78,7 +78,7 @@ impl Batch {
             let fault = match failed {
                 Some(failed) => failed.reason.as_deref().unwrap_or("no reason"),
                 None if record.outputs.as_ref().is_none_or(|all| all.is_empty()) => "no outputs",
-                None if record.outputs != expected.outputs => "other outputs",
+                None if written(record) != written(expected) => "other outputs",
                 None => return None,
             };
             let Record {
@@ -100,4 +100,12 @@ impl Batch {
     pub(crate) fn keep(self) -> String {
         format!("the programs are in {}", self.folder.keep().display())
     }
+}
+
+/// The buffers that are no longer all zeros. glslang leaves out one that only dead code uses.
+fn written(record: &Record) -> Vec<(&str, &Output)> {
+    let outputs = record.outputs.iter().flat_map(|all| all.iter());
+    outputs
+        .filter(|(_, it)| !matches!(it, Output::Buffer(words) if words.iter().all(|&it| it == 0)))
+        .collect()
 }
