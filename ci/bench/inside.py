@@ -1,57 +1,62 @@
 #!/usr/bin/env python3
-"""Measures what the default hazard checks and --coverage cost, in CPU time.
+"""Measures what the default hazard checks and --coverage cost.
 
-No flag turns the checks off, so their cost is taken against a build that lacks
-them. The tests are piglit's generated ones and a tiled matrix multiply. The
-exit status is 2 if nothing could be measured.
+No flag turns the checks off, so valgrind counts the instructions of their
+functions. Coverage is held against a plain run in CPU time. The tests are
+piglit's generated ones and a tiled matrix multiply. The exit status is 2 if
+nothing could be measured.
 """
 
 import argparse
+import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from piglit_suite import Run, SuiteError, even_sample, positive, program, run_snout
+from piglit_suite import SuiteError, even_sample, positive, program, run_snout
 
 MATMUL = Path(__file__).with_name("tiled-matmul.shader_test")
+ONE_THREAD = ["-j", "1"]
+CHECKING_MODULES = re.compile(r"::(watch|inside)::")
 
 
-def least_times(
-    ways: list[tuple[Path, list[str]]], tests: list[Path], runs: int
-) -> list[float]:
-    """The least CPU time of each build with its flags. They take turns."""
-    rounds = [
-        [run_snout(snout, tests, ["-j", "1", *flags]) for snout, flags in ways]
-        for _ in range(runs)
-    ]
-    by_way: list[tuple[Run, ...]] = list(zip(*rounds, strict=True))
-    return [min(run.cpu_seconds for run in way) for way in by_way]
+def cost_of_checks(snout: Path, tests: list[Path], scratch: Path) -> float:
+    """The instructions of a run, over those outside the checks."""
+    profile = scratch / "callgrind"
+    valgrind = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={profile}"]
+    run_snout(snout, tests, ONE_THREAD, wrapper=valgrind)
+    annotate = ["callgrind_annotate", "--threshold=100", "--auto=no", str(profile)]
+    table = subprocess.run(annotate, capture_output=True, text=True, check=True).stdout
+    rows = re.findall(r"^ *([\d,]+) \(.*?\) +(.*)", table, re.MULTILINE)
+    (total, _), *functions = [(int(it.replace(",", "")), name) for it, name in rows]
+    checks = sum(count for count, name in functions if CHECKING_MODULES.search(name))
+    return total / (total - checks)
+
+
+def cost_of_coverage(snout: Path, tests: list[Path], scratch: Path, runs: int) -> float:
+    """The least CPU time with coverage, over the least without. They take turns."""
+    coverage = [*ONE_THREAD, "--coverage", str(scratch / "lcov.info")]
+    plain, covered = [], []
+    for _ in range(runs):
+        plain.append(run_snout(snout, tests, ONE_THREAD).cpu_seconds)
+        covered.append(run_snout(snout, tests, coverage).cpu_seconds)
+    return min(covered) / min(plain)
 
 
 def compare(arguments: argparse.Namespace) -> None:
     generated = sorted((arguments.piglit / "generated_tests").rglob("*.shader_test"))
+    if not generated:
+        raise SuiteError(f"{arguments.piglit} has no generated tests")
     sample = even_sample(generated, arguments.sample)
-    # A test that one build skips would cost it nothing.
-    first = run_snout(arguments.unchecked, sample, [])
-    sample = [test for test in sample if first.passed(test)]
-    if not sample:
-        raise SuiteError(f"no generated test of {arguments.piglit} passes")
-    print(f"{'CPU time':24} {'unchecked':>10} {'checked':>16} {'--coverage':>16}")
+    print(f"{'Times as much':24} {'checks':>8} {'coverage':>9}")
+    rows = {f"{len(sample):,} generated tests": sample, MATMUL.stem: [MATMUL]}
     with tempfile.TemporaryDirectory() as scratch:
-        coverage = ["--coverage", str(Path(scratch, "lcov.info"))]
-        ways = [
-            (arguments.unchecked, []),
-            (arguments.snout, []),
-            (arguments.snout, coverage),
-        ]
-        rows = {f"{len(sample):,} generated tests": sample, MATMUL.stem: [MATMUL]}
         for name, tests in rows.items():
-            unchecked, checked, covered = least_times(ways, tests, arguments.runs)
-            print(
-                f"{name:24} {unchecked:8.2f} s"
-                f" {checked:7.2f} s {checked / unchecked:5.2f}x"
-                f" {covered:7.2f} s {covered / checked:5.2f}x"
-            )
+            job = (arguments.snout, tests, Path(scratch))
+            checks = cost_of_checks(*job)
+            coverage = cost_of_coverage(*job, arguments.runs)
+            print(f"{name:24} {checks:8.3f} {coverage:9.2f}")
 
 
 def main() -> int:
@@ -63,10 +68,7 @@ def main() -> int:
         "--snout", type=program, required=True, help="path of a release build"
     )
     parser.add_argument(
-        "--unchecked", type=program, required=True, help="of one with no checks"
-    )
-    parser.add_argument(
-        "--sample", type=positive, default=4000, help="(default: %(default)s)"
+        "--sample", type=positive, default=1000, help="(default: %(default)s)"
     )
     parser.add_argument(
         "--runs", type=positive, default=3, help="of each (default: %(default)s)"
