@@ -3,7 +3,7 @@
 
     ci/ggml/compile.py FOLDER WORK
 
-Of each form, 99% must give a module that spirv-val accepts, and one in ten runs with --validate.
+Of each form, 99% must give a module that spirv-val accepts, and one in nine must pass --validate.
 glslang's modules are kept in the folder WORK, and are not made again. SNOUT names a binary to use
 in place of the release build.
 """
@@ -46,15 +46,15 @@ def enough_compile(
     form: str, folder: Path, count: int, pool: ThreadPoolExecutor
 ) -> bool:
     with tempfile.TemporaryDirectory() as dumps:
-        compiled = len(passing(run(folder, "--dump-spirv", dumps)))
+        compiled = {it["name"] for it in passing(run(folder, "--dump-spirv", dumps))}
         valid = sum(pool.map(is_valid, Path(dumps).rglob("*.spv")))
-    print(f"{form}: of {count}, {compiled} compile and {valid} modules are valid")
-    sample = run(folder, "--validate", "--shard", "1/10")
+    print(f"{form}: of {count}, {len(compiled)} compile and {valid} modules are valid")
+    shard = run(folder, "--validate", "--shard", "1/9")
+    sample = [record for record in shard if record["name"] in compiled]
     validated = len(passing(sample))
     print(f"{form}: {validated} of {len(sample)} pass with --validate")
-    return (
-        min(compiled / count, valid / count, validated / len(sample)) >= LEAST_COMPILING
-    )
+    are_enough = min(len(compiled), valid) >= LEAST_COMPILING * count
+    return are_enough and validated == len(sample)
 
 
 def main() -> None:
