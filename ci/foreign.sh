@@ -7,11 +7,9 @@
 # SNOUT names a binary to use in place of a release build.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source ci/common.sh
 
-if [[ -z ${SNOUT:-} ]]; then
-    cargo build --locked --release
-    SNOUT=target/release/snout
-fi
+choose_snout
 
 run() {
     "$SNOUT" run corpus --profile default "$@"

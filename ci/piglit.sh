@@ -16,13 +16,11 @@ fi
 piglit=$(realpath "$1")
 shift
 cd "$(dirname "$0")/.."
+source ci/common.sh
 baseline=ci/piglit-baseline.csv
 output=target/piglit
 
-if [[ -z ${SNOUT:-} ]]; then
-    cargo build --locked --release
-    SNOUT=target/release/snout
-fi
+choose_snout
 if [[ -f $piglit ]]; then
     unpacked=$(mktemp -d)
     trap 'rm -rf "$unpacked"' EXIT
@@ -31,13 +29,4 @@ if [[ -f $piglit ]]; then
 fi
 
 "$SNOUT" run "$piglit" --baseline "$baseline" --output "$output" "$@"
-
-# A baseline lets any test skip, but a feature that is lost shows in no other way.
-skipped() {
-    awk -F, '$2 == "Skip" { print $1 }' "$1" | sort
-}
-newly_skipped=$(comm -23 <(skipped "$output/results.csv") <(skipped "$baseline"))
-if [[ -n $newly_skipped ]]; then
-    printf 'Skipped, but not so in %s:\n%s\n' "$baseline" "$newly_skipped" >&2
-    exit 1
-fi
+refuse_new_skips "$output/results.csv" "$baseline"

@@ -17,12 +17,10 @@ fi
 suites=$(realpath "$1")
 shift
 cd "$(dirname "$0")/.."
+source ci/common.sh
 baseline=ci/suites-baseline.csv
 
-if [[ -z ${SNOUT:-} ]]; then
-    cargo build --locked --release
-    SNOUT=target/release/snout
-fi
+choose_snout
 if [[ -f $suites ]]; then
     unpacked=$(mktemp -d)
     trap 'rm -rf "$unpacked"' EXIT
@@ -30,22 +28,11 @@ if [[ -f $suites ]]; then
     suites=$unpacked/scripts
 fi
 
-skipped() {
-    awk -F, '$2 == "Skip" { print $1 }' "$1" | sort
-}
-
 run() {
     local output=target/suites/$1
     "$SNOUT" run "$suites" --baseline "$baseline" --output "$output" \
         --compiler 'hlsl=glslangValidator -V -D -e {entry} -S {glsl-stage} {in} -o {out}' "${@:2}"
-
-    # A baseline lets any test skip, but a feature that is lost shows in no other way.
-    local newly_skipped
-    newly_skipped=$(comm -23 <(skipped "$output/results.csv") <(skipped "$baseline"))
-    if [[ -n $newly_skipped ]]; then
-        printf 'Skipped, but not so in %s:\n%s\n' "$baseline" "$newly_skipped" >&2
-        exit 1
-    fi
+    refuse_new_skips "$output/results.csv" "$baseline"
 }
 
 run default "$@"
