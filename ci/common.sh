@@ -1,11 +1,19 @@
 # shellcheck shell=bash
-# What the scripts that run snout share. They source this from the repository's root.
+# What the scripts that run snout share.
+
+ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 
 # Sets SNOUT to a release build, unless it names a binary already.
 choose_snout() {
     [[ -z ${SNOUT:-} ]] || return 0
-    cargo build --locked --release
-    SNOUT=target/release/snout
+    cargo build --locked --release --manifest-path "$ROOT/Cargo.toml"
+    SNOUT=$ROOT/target/release/snout
+}
+
+# Sets SCRATCH to a new folder, which is removed when the script ends.
+make_scratch() {
+    SCRATCH=$(mktemp -d)
+    trap 'rm -rf "$SCRATCH"' EXIT
 }
 
 skipped() {

@@ -22,10 +22,9 @@ output=target/piglit
 
 choose_snout
 if [[ -f $piglit ]]; then
-    unpacked=$(mktemp -d)
-    trap 'rm -rf "$unpacked"' EXIT
-    tar -xf "$piglit" -C "$unpacked"
-    piglit=$unpacked
+    make_scratch
+    tar -xf "$piglit" -C "$SCRATCH"
+    piglit=$SCRATCH
 fi
 
 "$SNOUT" run "$piglit" --baseline "$baseline" --output "$output" "$@"

@@ -21,6 +21,8 @@ from typing import Any
 
 Record = dict[str, Any]
 
+SNOUT = os.environ.get("SNOUT", str(Path(__file__).parents[1] / "target/release/snout"))
+
 SUFFIXES = {".shader_test", ".vk_shader_test", ".amber", ".vkscript"}
 BARRIER = re.compile(r"(?<![\w.])barrier\s*\(\s*\)|OpControlBarrier[^\n]*")
 COMMENT = re.compile(r"//|^\s*[#;*]")
@@ -35,12 +37,8 @@ def barriers(text: str) -> Iterator[tuple[int, str]]:
 
 
 def run(paths: list[Path], scratch: Path) -> dict[Path, Record]:
-    root = Path(__file__).parent.parent
-    cargo = ["cargo", "run", "--quiet", "--locked", "--release", "--manifest-path"]
-    binary = os.environ.get("SNOUT")
-    snout = [binary] if binary else [*cargo, str(root / "Cargo.toml"), "--"]
     results = scratch / "results.jsonl"
-    command = [*snout, "run", "--validate", "--results", str(results), *map(str, paths)]
+    command = [SNOUT, "run", "--validate", "--results", str(results), *map(str, paths)]
     if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode > 1:
         sys.exit("snout could not run the tests")
     records = map(json.loads, results.read_text(encoding="utf-8").splitlines())

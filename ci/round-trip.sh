@@ -6,18 +6,15 @@
 #
 # The arguments go to `snout run`. SNOUT names a binary to use in place of a release build.
 set -euo pipefail
+# shellcheck source=ci/common.sh
+source "$(dirname "$0")/common.sh"
 
-if [[ -z ${SNOUT:-} ]]; then
-    root=$(dirname "$0")/..
-    cargo build --locked --release --manifest-path "$root/Cargo.toml"
-    SNOUT=$root/target/release/snout
-fi
-results=$(mktemp --directory)
-trap 'rm -r "$results"' EXIT
+choose_snout
+make_scratch
 
 # Tests may fail, as long as they do so every way.
 run() {
-    "$SNOUT" run --results "$results/$1" "${@:2}" >/dev/null || [[ $? -eq 1 ]]
+    "$SNOUT" run --results "$SCRATCH/$1" "${@:2}" >/dev/null || [[ $? -eq 1 ]]
 }
 
 again=$(printf '%q compile {in} -o {out}' "$SNOUT")
@@ -29,7 +26,7 @@ run optimised "$@" --spirv-filter "$optimise"
 run optimised-again "$@" --spirv-filter "$optimise" --spirv-filter "$again"
 
 status=0
-for first in "$results"/{plain,optimised}; do
-    "$(dirname "$0")/round_trip_verdicts.py" "$first" "$first-again" || status=1
+for first in "$SCRATCH"/{plain,optimised}; do
+    "$ROOT/ci/round_trip_verdicts.py" "$first" "$first-again" || status=1
 done
 exit "$status"

@@ -22,10 +22,9 @@ baseline=ci/suites-baseline.csv
 
 choose_snout
 if [[ -f $suites ]]; then
-    unpacked=$(mktemp -d)
-    trap 'rm -rf "$unpacked"' EXIT
-    tar -xf "$suites" -C "$unpacked"
-    suites=$unpacked/scripts
+    make_scratch
+    tar -xf "$suites" -C "$SCRATCH"
+    suites=$SCRATCH/scripts
 fi
 
 run() {
