@@ -4,14 +4,13 @@
 Each record has one shader, a loop and an image, and a third of the shaders change.
 """
 
-import argparse
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measuring import MEGABYTE, argument_parser, exit_status, run_checked
 
 SIZES = [10_000, 100_000]
 FORMATS = ["text", "markdown", "json", "html"]
@@ -53,21 +52,8 @@ def record(number: int, changed: bool) -> dict[str, object]:
     }
 
 
-def measure(command: list[str | Path]) -> tuple[float, float]:
-    """Runs a command, and returns its CPU seconds and peak megabytes."""
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        sys.exit(f"{command[0]} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--snout", default="target/release/snout", help="the program to measure"
-    )
-    snout = parser.parse_args().snout
+def main() -> bool:
+    snout = argument_parser(__doc__).parse_args().snout
 
     print(f"{'shaders':>8} {'format':>9} {'CPU s':>7} {'peak MB':>8}")
     with tempfile.TemporaryDirectory() as folder:
@@ -79,11 +65,11 @@ def main() -> None:
                         json.dumps(record(n, changed)) + "\n" for n in range(size)
                     )
             for name in FORMATS:
-                seconds, megabytes = measure(
-                    [snout, "compare", *sides, "--format", name]
-                )
-                print(f"{size:8} {name:>9} {seconds:7.2f} {megabytes:8.0f}")
+                run = run_checked([snout, "compare", *sides, "--format", name])
+                megabytes = run.peak_bytes / MEGABYTE
+                print(f"{size:8} {name:>9} {run.cpu_seconds:7.2f} {megabytes:8.0f}")
+    return True
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(exit_status(main))

@@ -28,7 +28,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import source_edits
-from piglit_suite import SuiteError, exit_status, positive, program, progress
+from measuring import BenchError, argument_parser, exit_status, positive, progress
 
 # For each of our statistics: RADV's, how far apart they may be, and for what share.
 LEVELS = {
@@ -102,7 +102,7 @@ def measure(snout: Path, programs: Sequence[Program], *flags: str) -> list[Figur
         )
         # Status 1 only says that some program does not compile.
         if done.returncode not in (0, 1):
-            raise SuiteError(f"{snout} could not use RADV:\n{done.stderr}")
+            raise BenchError(f"{snout} could not use RADV:\n{done.stderr}")
         for line in Path(scratch, "results").read_text(encoding="utf-8").splitlines():
             record = json.loads(line)
             index = int(Path(record["path"]).parent.name)
@@ -127,7 +127,7 @@ def levels(arguments: argparse.Namespace, programs: Sequence[Program]) -> bool:
         if stats["loops"] == 0
     ]
     if not shaders:
-        raise SuiteError("RADV compiled no shader without loops")
+        raise BenchError("RADV compiled no shader without loops")
     is_met = True
     for ours, (theirs, distance, target) in LEVELS.items():
         ratios = [stats[ours] / stats[theirs] for _, stats in shaders]
@@ -239,14 +239,11 @@ MODES = {"levels": levels, "edits": directions}
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argument_parser(__doc__)
     parser.add_argument("mode", choices=MODES)
     parser.add_argument(
         "folders", type=Path, nargs="+", help="of captures, or of Vulkan's GLSL"
     )
-    parser.add_argument("--snout", type=program, required=True, help="path of a build")
     parser.add_argument("--part", choices=["all", "seen", "held-out"], default="all")
     parser.add_argument(
         "--edits", type=positive, default=2, help="of each capture (default: 2)"
@@ -265,7 +262,7 @@ def main() -> bool:
         if arguments.part in ("all", "held-out" if it.is_held_out() else "seen")
     ]
     if not programs:
-        raise SuiteError("the folders hold no programs")
+        raise BenchError("the folders hold no programs")
     return MODES[arguments.mode](arguments, programs)
 
 

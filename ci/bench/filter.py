@@ -10,28 +10,24 @@ import sys
 import tempfile
 from pathlib import Path
 
-from piglit_suite import Run, SuiteError, positive, program
-from scaling_shapes import SHAPES
+from measuring import Run, argument_parser, exit_status, positive, run_checked
+from scaling_shapes import numbered_test
 
 TESTS_IN_A_FOLDER = 100
 NAME = "folder-0/the-one"
 
 
 def snout(arguments: argparse.Namespace, project: Path, *words: str | Path) -> Run:
-    run = Run()
     folders = [f"--{name}={project / name}" for name in ("corpus", "expectations")]
-    status, output = run.execute([arguments.snout, *words, *folders])
-    if status != 0:
-        raise SuiteError(f"snout ended with status {status}:\n{output}")
-    return run
+    return run_checked([arguments.snout, *words, *folders])
 
 
 def make_project(arguments: argparse.Namespace, project: Path, count: int) -> None:
     others = (f"folder-{i // TESTS_IN_A_FOLDER}/test-{i}" for i in range(1, count))
-    for name, text in zip([NAME, *others], SHAPES["files"].files(count)):
+    for number, name in enumerate([NAME, *others]):
         path = project / "corpus" / f"{name}.shader_test"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        path.write_text(numbered_test(number), encoding="utf-8")
     snout(arguments, project, "bless")
 
 
@@ -46,25 +42,18 @@ def report(arguments: argparse.Namespace, project: Path, count: int) -> None:
     print()
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--snout", type=program, required=True, help="path of a release build"
-    )
+def main() -> bool:
+    parser = argument_parser(__doc__)
     parser.add_argument(
         "--tests", type=positive, default=30_000, help="(default: %(default)s)"
     )
     arguments = parser.parse_args()
     print(f"{'tests':>6} {'part':>10} {'path':>10} {'--exact':>10}")
-    try:
-        for count in (1, arguments.tests):
-            with tempfile.TemporaryDirectory() as project:
-                report(arguments, Path(project), count)
-    except (SuiteError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    return 0
+    for count in (1, arguments.tests):
+        with tempfile.TemporaryDirectory() as project:
+            report(arguments, Path(project), count)
+    return True
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))

@@ -5,14 +5,14 @@ The time of a commit is what a long range takes beyond a range of one, which has
 too. It is the CPU time of snout and its git processes.
 """
 
-import argparse
 import random
-import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from compare import STATISTICS, measure
+from compare import STATISTICS
+from measuring import argument_parser, exit_status, pipe, run_checked
 
 COMMITS = 200
 # The tests, and how many of them each commit changes.
@@ -38,30 +38,28 @@ def commits(tests: int, changed: int) -> Iterator[str]:
             yield f"M 100644 inline {path}\ndata {len(text)}\n{text}\n"
 
 
-def seconds(snout: str, folder: str, length: int) -> float:
+def seconds(snout: Path, folder: str, length: int) -> float:
     expectations = Path(folder, "expectations")
     range_ = f"main~{length}..main"
-    return measure([snout, "history", range_, "--expectations", expectations])[0]
+    run = run_checked([snout, "history", range_, "--expectations", expectations])
+    return run.cpu_seconds
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--snout", default="target/release/snout", help="the program to measure"
-    )
-    snout = parser.parse_args().snout
+def main() -> bool:
+    snout = argument_parser(__doc__).parse_args().snout
 
     print(f"{'tests':>7} {'changed':>8} {'first, s':>9} {'each further, ms':>17}")
     for tests, changed in SHAPES:
         with tempfile.TemporaryDirectory() as folder:
             git = ["git", "-C", folder]
-            subprocess.run([*git, "init", "--quiet"], check=True)
+            pipe([*git, "init", "--quiet"])
             stream = "".join(commits(tests, changed)).encode()
-            subprocess.run([*git, "fast-import", "--quiet"], input=stream, check=True)
+            pipe([*git, "fast-import", "--quiet"], stream)
             first = seconds(snout, folder, 1)
             further = (seconds(snout, folder, COMMITS + 1) - first) / COMMITS
             print(f"{tests:7} {changed:8} {first:9.2f} {1000 * further:17.1f}")
+    return True
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(exit_status(main))

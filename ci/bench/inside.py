@@ -9,14 +9,21 @@ nothing could be measured.
 
 import argparse
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from piglit_suite import SuiteError, even_sample, positive, program, run_snout
+from measuring import (
+    BenchError,
+    argument_parser,
+    even_sample,
+    exit_status,
+    pipe,
+    positive,
+    run_snout,
+)
+from shading import MATMUL
 
-MATMUL = Path(__file__).with_name("tiled-matmul.shader_test")
 ONE_THREAD = ["-j", "1"]
 CHECKING_MODULES = re.compile(r"::(watch|inside)::")
 
@@ -27,7 +34,7 @@ def cost_of_checks(snout: Path, tests: list[Path], scratch: Path) -> float:
     valgrind = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={profile}"]
     run_snout(snout, tests, ONE_THREAD, wrapper=valgrind)
     annotate = ["callgrind_annotate", "--threshold=100", "--auto=no", str(profile)]
-    table = subprocess.run(annotate, capture_output=True, text=True, check=True).stdout
+    table = pipe(annotate).decode()
     rows = re.findall(r"^ *([\d,]+) \(.*?\) +(.*)", table, re.MULTILINE)
     (total, _), *functions = [(int(it.replace(",", "")), name) for it, name in rows]
     checks = sum(count for count, name in functions if CHECKING_MODULES.search(name))
@@ -47,7 +54,7 @@ def cost_of_coverage(snout: Path, tests: list[Path], scratch: Path, runs: int) -
 def compare(arguments: argparse.Namespace) -> None:
     generated = sorted((arguments.piglit / "generated_tests").rglob("*.shader_test"))
     if not generated:
-        raise SuiteError(f"{arguments.piglit} has no generated tests")
+        raise BenchError(f"{arguments.piglit} has no generated tests")
     sample = even_sample(generated, arguments.sample)
     print(f"{'Times as much':24} {'checks':>8} {'coverage':>9}")
     rows = {f"{len(sample):,} generated tests": sample, MATMUL.stem: [MATMUL]}
@@ -59,27 +66,18 @@ def compare(arguments: argparse.Namespace) -> None:
             print(f"{name:24} {checks:8.3f} {coverage:9.2f}")
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+def main() -> bool:
+    parser = argument_parser(__doc__)
     parser.add_argument("piglit", type=Path, help="a folder with generated_tests/")
-    parser.add_argument(
-        "--snout", type=program, required=True, help="path of a release build"
-    )
     parser.add_argument(
         "--sample", type=positive, default=1000, help="(default: %(default)s)"
     )
     parser.add_argument(
         "--runs", type=positive, default=3, help="of each (default: %(default)s)"
     )
-    try:
-        compare(parser.parse_args())
-    except (SuiteError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    return 0
+    compare(parser.parse_args())
+    return True
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))

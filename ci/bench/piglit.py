@@ -16,19 +16,47 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from piglit_suite import (
+from measuring import (
     MEGABYTE,
+    BenchError,
     Run,
-    SuiteError,
+    argument_parser,
     even_sample,
-    is_generated,
+    exit_status,
     positive,
     program,
     progress,
-    read_list,
     run_snout,
 )
 from shader_runner import run_shader_runner
+
+
+def read_list(piglit: Path, list_file: Path) -> list[Path]:
+    """Returns the tests that a list names, sorted.
+
+    Each line is a path relative to `piglit`, and a folder stands for all the
+    `.shader_test` files below it. Blank lines and `#` lines are ignored.
+    """
+    tests: set[Path] = set()
+    lines = list_file.read_text(encoding="utf-8-sig").splitlines()
+    for number, line in enumerate(map(str.strip, lines), start=1):
+        if not line or line.startswith("#"):
+            continue
+        path = piglit / line
+        if path.is_dir():
+            tests.update(path.rglob("*.shader_test"))
+        elif path.is_file():
+            tests.add(path)
+        else:
+            raise BenchError(f"{list_file}:{number}: {path} does not exist")
+    if not tests:
+        raise BenchError(f"{list_file} names no tests")
+    return sorted(tests)
+
+
+def is_generated(piglit: Path, test: Path) -> bool:
+    """Tells piglit's generated tests from its individually written ones."""
+    return test.is_relative_to(piglit / "generated_tests")
 
 
 def summarize(run: Run) -> str:
@@ -55,7 +83,7 @@ def run_both(
             if len(kept) == len(tests):
                 return ours, theirs
         tests = kept
-    raise SuiteError("no test of the sample passes in both programs")
+    raise BenchError("no test of the sample passes in both programs")
 
 
 def compare_time(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool:
@@ -64,7 +92,7 @@ def compare_time(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool:
     kind = "generated" if generated else "individually written"
     pool = [test for test in tests if is_generated(arguments.piglit, test) == generated]
     if not pool:
-        raise SuiteError(f"there are no {kind} tests")
+        raise BenchError(f"there are no {kind} tests")
     sample = even_sample(pool, arguments.sample)
     ours, theirs = run_both(arguments.snout, arguments.shader_runner, sample)
 
@@ -113,13 +141,10 @@ def measure_memory(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool
 
 
 def parse_arguments() -> argparse.Namespace:
-    common = argparse.ArgumentParser(add_help=False)
+    common = argument_parser(None)
     common.add_argument("piglit", type=Path, help="an unpacked piglit folder")
     common.add_argument(
         "list", type=Path, nargs="?", help="tests or folders in it (default: all)"
-    )
-    common.add_argument(
-        "--snout", type=program, required=True, help="path of a release build"
     )
 
     parser = argparse.ArgumentParser(
@@ -127,7 +152,9 @@ def parse_arguments() -> argparse.Namespace:
     )
     modes = parser.add_subparsers(dest="mode", required=True)
 
-    time = modes.add_parser("time", parents=[common], help="compare CPU time")
+    time = modes.add_parser(
+        "time", parents=[common], add_help=False, help="compare CPU time"
+    )
     time.set_defaults(measure=compare_time)
     time.add_argument(
         "--shader-runner", type=program, required=True, help="path of piglit's runner"
@@ -145,38 +172,35 @@ def parse_arguments() -> argparse.Namespace:
         "--save-list", type=Path, help="list the tests that both pass, for a next run"
     )
 
-    threads = modes.add_parser("threads", parents=[common], help="compare wall time")
+    threads = modes.add_parser(
+        "threads", parents=[common], add_help=False, help="compare wall time"
+    )
     threads.set_defaults(measure=compare_threads)
     threads.add_argument(
         "--runs", type=positive, default=3, help="of each (default: %(default)s)"
     )
     threads.add_argument("--min-ratio", type=float, help="fail below this ratio")
 
-    memory = modes.add_parser("memory", parents=[common], help="measure peak memory")
+    memory = modes.add_parser(
+        "memory", parents=[common], add_help=False, help="measure peak memory"
+    )
     memory.set_defaults(measure=measure_memory)
     memory.add_argument("-j", "--jobs", type=positive, help="passed on to snout")
     memory.add_argument("--max-megabytes", type=float, help="fail above this peak")
     return parser.parse_args()
 
 
-def main() -> int:
+def main() -> bool:
     arguments = parse_arguments()
-    try:
-        if arguments.list:
-            tests = read_list(arguments.piglit, arguments.list)
-        elif arguments.mode == "time":
-            tests = sorted(arguments.piglit.rglob("*.shader_test"))
-        else:
-            # snout finds the compiler tests too, which shader_runner cannot run.
-            tests = [arguments.piglit]
-        if arguments.measure(arguments, tests):
-            return 0
-    except (SuiteError, OSError, UnicodeDecodeError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    print("error: the target was missed", file=sys.stderr)
-    return 1
+    if arguments.list:
+        tests = read_list(arguments.piglit, arguments.list)
+    elif arguments.mode == "time":
+        tests = sorted(arguments.piglit.rglob("*.shader_test"))
+    else:
+        # snout finds the compiler tests too, which shader_runner cannot run.
+        tests = [arguments.piglit]
+    return bool(arguments.measure(arguments, tests))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))

@@ -5,16 +5,26 @@ Each shape is a test that grows in one way. It is run at two sizes, on one
 thread, with its outputs recorded. The smaller is run ten times in one process,
 so that starting the process weighs the same on both. The exit status is 1 if
 any grows more than --max-ratio times, and 2 if nothing could be measured.
+
+The shapes of SPIR-V need glslangValidator and spirv-dis.
 """
 
 import argparse
+import fnmatch
 import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from piglit_suite import MEGABYTE, SuiteError, positive, program, run_snout
-from scaling_shapes import SHAPES
+from measuring import (
+    MEGABYTE,
+    BenchError,
+    argument_parser,
+    exit_status,
+    positive,
+    run_snout,
+)
+from scaling_shapes import SHAPES, Files
 
 GROWTH = 10
 
@@ -26,34 +36,42 @@ CPU_LIMIT_SECONDS = 20
 FLAGS = ("-j", "1", "--outputs")
 
 
-def count_instructions(snout: Path, tests: Sequence[Path]) -> int:
+def count_instructions(
+    snout: Path, folders: Sequence[Path], flags: Sequence[str]
+) -> int:
     with tempfile.NamedTemporaryFile("r") as counts:
         tool = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
-        run_snout(
-            snout, tests, FLAGS, wrapper=[*tool, f"--cachegrind-out-file={counts.name}"]
-        )
+        tool += [f"--cachegrind-out-file={counts.name}"]
+        run_snout(snout, folders, flags, wrapper=tool)
         return int(counts.read().rpartition("summary:")[2])
+
+
+def write(files: Files, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, contents in files.items():
+        data = contents.encode() if isinstance(contents, str) else contents
+        (folder / name).write_bytes(data)
 
 
 def measure(
     arguments: argparse.Namespace, name: str, size: int, copies: int
 ) -> tuple[float, float]:
     """Returns the least cost of one copy of a shape, and the peak megabytes."""
+    shape = SHAPES[name]
+    files, flags = shape.files(size), [*FLAGS, *shape.flags]
     with tempfile.TemporaryDirectory() as scratch:
-        folder: Path = arguments.keep or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
-        tests = []
-        for index, text in enumerate(SHAPES[name].files(size) * copies):
-            tests.append(folder / f"{name}-{size}-{index}.shader_test")
-            tests[-1].write_text(text, encoding="utf-8")
+        parent: Path = arguments.keep or Path(scratch)
+        folders = [parent / f"{name}-{size}-{index}" for index in range(copies)]
+        for folder in folders:
+            write(files, folder)
         runs = [
-            run_snout(arguments.snout, tests, FLAGS, CPU_LIMIT_SECONDS)
+            run_snout(arguments.snout, folders, flags, CPU_LIMIT_SECONDS)
             for _ in range(arguments.runs)
         ]
-        if not all(runs[0].passed(test) for test in tests):
-            raise SuiteError(f"the test of size {size} does not pass")
+        if others := set(runs[0].statuses_by_name.values()) - {shape.status}:
+            raise BenchError(f"a test of size {size} gives {', '.join(sorted(others))}")
         if arguments.instructions:
-            cost = count_instructions(arguments.snout, tests) / 1e6
+            cost = count_instructions(arguments.snout, folders, flags) / 1e6
         else:
             cost = 1000 * min(run.cpu_seconds for run in runs)
     return cost / copies, min(run.peak_bytes for run in runs) / MEGABYTE
@@ -62,11 +80,11 @@ def measure(
 def report(arguments: argparse.Namespace, name: str) -> bool:
     """Prints one shape's row, and returns whether it grows slowly enough."""
     size = SHAPES[name].size * arguments.scale
-    print(f"{name:22} {size:7}", end="", flush=True)
+    print(f"{name:26} {size:7}", end="", flush=True)
     try:
         smaller = measure(arguments, name, size, GROWTH)
         larger = measure(arguments, name, GROWTH * size, 1)
-    except SuiteError as error:
+    except BenchError as error:
         print("", str(error).splitlines()[0])
         return False
     is_met = True
@@ -78,12 +96,11 @@ def report(arguments: argparse.Namespace, name: str) -> bool:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("shapes", nargs="*", help=f"some of: {', '.join(SHAPES)}")
+    parser = argument_parser(__doc__)
     parser.add_argument(
-        "--snout", type=program, required=True, help="path of a release build"
+        "shapes",
+        nargs="*",
+        help=f"names, or patterns such as 'wgsl-*', of: {', '.join(SHAPES)}",
     )
     parser.add_argument(
         "--runs", type=positive, default=3, help="of each (default: %(default)s)"
@@ -99,25 +116,22 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--scale", type=positive, default=1, help="multiplies sizes")
     parser.add_argument("--keep", type=Path, help="leave the tests in this folder")
     arguments = parser.parse_args()
-    for name in arguments.shapes:
-        if name not in SHAPES:
-            parser.error(f"there is no shape {name}")
+    for pattern in arguments.shapes:
+        if not fnmatch.filter(SHAPES, pattern):
+            parser.error(f"no shape matches {pattern}")
     return arguments
 
 
-def main() -> int:
+def main() -> bool:
     arguments = parse_arguments()
     cost = "instructions, millions" if arguments.instructions else "CPU time, ms"
-    print(f"{'':30} {cost:^24} {'peak memory, MB':^24}")
-    print(f"{'shape':22} {'size':>7}" + f" {'1x':>8} {'10x':>8} {'ratio':>6}" * 2)
-    try:
-        names = arguments.shapes or SHAPES
-        results = [report(arguments, name) for name in names]
-    except (SuiteError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    return 0 if all(results) else 1
+    print(f"{'':34} {cost:^24} {'peak memory, MB':^24}")
+    print(f"{'shape':26} {'size':>7}" + f" {'1x':>8} {'10x':>8} {'ratio':>6}" * 2)
+    patterns = arguments.shapes or ["*"]
+    names = [name for it in patterns for name in fnmatch.filter(SHAPES, it)]
+    results = [report(arguments, name) for name in names]
+    return all(results)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))

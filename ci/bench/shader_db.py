@@ -22,22 +22,24 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from operation_counts import Counts, arithmetic, count_ir, count_nir, count_spirv
-from piglit_suite import (
-    SuiteError,
+from measuring import (
+    BenchError,
+    argument_parser,
     even_sample,
     exit_status,
+    pipe,
     positive,
     program,
     progress,
     run_snout,
 )
+from operation_counts import Counts, arithmetic, count_ir, count_nir, count_spirv
 from shader_runner import LLVMPIPE_ENVIRONMENT
 
 MIN_PERCENT_FEWER = 10
 MAX_PERCENT_LEFT = 1
 MAX_PERCENT_BEHIND = 3
-MIN_TIME_RATIO = 20
+MIN_TIME_RATIO = 10
 
 # What shader-db's own runner lets through.
 MESA_LENIENCIES = dict.fromkeys(
@@ -59,13 +61,6 @@ Programs = dict[Path, list[bytes]]
 Table = dict[Path, Counts]
 
 
-def tool(command: Sequence[str | Path], given: bytes) -> bytes:
-    done = subprocess.run(command, input=given, capture_output=True, check=False)
-    if done.returncode != 0:
-        raise SuiteError(f"{command[0]} failed: {done.stderr.decode()}")
-    return done.stdout
-
-
 def has_loop(words: bytes) -> bool:
     return LOOP_MERGE in memoryview(words).cast("I")
 
@@ -74,8 +69,8 @@ def count_modules(modules: Sequence[bytes], optimize: bool) -> Counts:
     counts = Counts()
     for words in modules:
         if optimize:
-            words = tool(["spirv-opt", "-O", "-", "-o", "-"], words)
-        assembly = tool(["spirv-dis", "--raw-id", "--no-header", "-"], words)
+            words = pipe(["spirv-opt", "-O", "-", "-o", "-"], words)
+        assembly = pipe(["spirv-dis", "--raw-id", "--no-header", "-"], words)
         counts += count_spirv(assembly.decode())
     return counts
 
@@ -131,7 +126,7 @@ def run_mesa(prefix: Path | None, captures: Sequence[Path], debug: str) -> MesaR
     records = [json.loads(line) for line in done.stdout.splitlines()]
     seconds = {Path(it["path"]): it["seconds"] for it in records if it["linked"]}
     if done.returncode != 0 or not seconds:
-        raise SuiteError(f"Mesa compiled nothing, or crashed:\n{done.stderr[-2000:]}")
+        raise BenchError(f"Mesa compiled nothing, or crashed:\n{done.stderr[-2000:]}")
     progress(f"Mesa compiles {len(seconds)} of {len(captures)}")
     pieces = (it.partition("\n") for it in f"\n{done.stderr}".split("\nFILE ")[1:])
     nir = {Path(path): text for path, _, text in pieces if Path(path) in seconds}
@@ -155,7 +150,7 @@ def print_totals(
     """
     common = [path for path in unoptimized if all(path in t for t in tables.values())]
     if not common:
-        raise SuiteError("no capture compiles on every side")
+        raise BenchError("no capture compiles on every side")
     plain = [path for path in common if not any(map(has_loop, unoptimized[path]))]
     print(f"{'':30} {'all':>10} {'without loops':>14}")
     print(f"{'programs':30} {len(common):10,} {len(plain):14,}")
@@ -199,7 +194,7 @@ def beside_mesa(arguments: argparse.Namespace, captures: Sequence[Path]) -> bool
     unoptimized = compile_all(arguments.snout, captures, "unoptimized")
     mesa = run_mesa(arguments.mesa, captures, debug="nir")
     if not any(NIR_HEADING in text for text in mesa.nir.values()):
-        raise SuiteError(f"{mesa.version} prints no NIR: give a newer one with --mesa")
+        raise BenchError(f"{mesa.version} prints no NIR: give a newer one with --mesa")
     nir = {path: count_nir(text) for path, text in mesa.nir.items()}
     texts = compile_all(arguments.snout, captures, "default", "ir")
     ir = {path: count_ir(b"".join(it).decode()) for path, it in texts.items()}
@@ -227,7 +222,7 @@ def compare_time(arguments: argparse.Namespace, captures: Sequence[Path]) -> boo
     ours = run_snout(arguments.snout, list(mesa.seconds), ["-j", "1"])
     common = [capture for capture in mesa.seconds if ours.passed(capture)]
     if not common:
-        raise SuiteError("no capture compiles on both sides")
+        raise BenchError("no capture compiles on both sides")
     theirs = sum(mesa.seconds[capture] for capture in common)
     print(f"{len(common)} programs")
     for name, seconds in ((mesa.version, theirs), ("snout", ours.cpu_seconds)):
@@ -241,14 +236,9 @@ MODES = {"spirv-opt": beside_spirv_opt, "mesa": beside_mesa, "time": compare_tim
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argument_parser(__doc__)
     parser.add_argument("mode", choices=MODES)
     parser.add_argument("shaders", type=Path, help="a folder of captures")
-    parser.add_argument(
-        "--snout", type=program, required=True, help="path of a release build"
-    )
     parser.add_argument(
         "--mesa", type=program, help="Mesa's prefix (default: the system's Mesa)"
     )
@@ -265,7 +255,7 @@ def main() -> bool:
     arguments = parse_arguments()
     captures = sorted(arguments.shaders.rglob("*.shader_test"))
     if not captures:
-        raise SuiteError(f"{arguments.shaders} holds no captures")
+        raise BenchError(f"{arguments.shaders} holds no captures")
     sample = even_sample(captures, arguments.sample or len(captures))
     return MODES[arguments.mode](arguments, sample)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from piglit_suite import Run
+from measuring import Run
 
 # One thread, and no shader cache: with one, a second run would compile nothing.
 LLVMPIPE_ENVIRONMENT = {

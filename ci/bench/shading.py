@@ -13,7 +13,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from piglit_suite import SuiteError, positive, program, run_snout
+from measuring import (
+    BenchError,
+    argument_parser,
+    exit_status,
+    positive,
+    program,
+    run_snout,
+)
 from shader_runner import run_shader_runner
 
 HEAVY = Path(__file__).parent.with_name("heavy")
@@ -38,7 +45,7 @@ def measure(arguments: argparse.Namespace, test: Path) -> tuple[float, float]:
         theirs.append(run_shader_runner(arguments.shader_runner, [test]))
     for name, runs in (("snout", ours), ("shader_runner", theirs)):
         if not all(run.passed(test) for run in runs):
-            raise SuiteError(f"{name} does not pass {test}")
+            raise BenchError(f"{name} does not pass {test}")
     return min(run.cpu_seconds for run in ours), min(run.cpu_seconds for run in theirs)
 
 
@@ -59,15 +66,10 @@ def compare(arguments: argparse.Namespace) -> bool:
     return is_met
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+def main() -> bool:
+    parser = argument_parser(__doc__)
     parser.add_argument(
         "tests", type=Path, nargs="*", help="(default: ci/heavy, and a matrix product)"
-    )
-    parser.add_argument(
-        "--snout", type=program, required=True, help="path of a release build"
     )
     parser.add_argument(
         "--shader-runner", type=program, required=True, help="path of piglit's runner"
@@ -75,12 +77,8 @@ def main() -> int:
     parser.add_argument(
         "--runs", type=positive, default=3, help="of each (default: %(default)s)"
     )
-    try:
-        return 0 if compare(parser.parse_args()) else 1
-    except (SuiteError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
+    return compare(parser.parse_args())
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))

@@ -11,7 +11,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from piglit_suite import Run, SuiteError, positive, program, run_snout
+from measuring import (
+    BenchError,
+    argument_parser,
+    exit_status,
+    positive,
+    run_checked,
+    run_snout,
+)
 from shading import TESTS
 
 MIN_GAIN = 1.7
@@ -22,9 +29,7 @@ def record(snout: Path, test: Path, threads: int) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         results = Path(scratch, "results.jsonl")
         flags = ["-j", str(threads), "--outputs", f"--results={results}"]
-        status, output = Run().execute([snout, "run", test, *flags])
-        if status != 0:
-            raise SuiteError(f"snout does not pass {test}:\n{output}")
+        run_checked([snout, "run", test, *flags])
         return results.read_text(encoding="utf-8")
 
 
@@ -32,7 +37,7 @@ def measure(arguments: argparse.Namespace, test: Path) -> list[float]:
     """Returns the least wall time of one thread and of several, who take turns."""
     counts = [1, arguments.threads]
     if len({record(arguments.snout, test, count) for count in counts}) > 1:
-        raise SuiteError(f"threads change the record of {test}")
+        raise BenchError(f"threads change the record of {test}")
     rounds = [
         [run_snout(arguments.snout, [test], ["-j", str(count)]) for count in counts]
         for _ in range(arguments.runs)
@@ -51,14 +56,9 @@ def compare(arguments: argparse.Namespace) -> bool:
     return is_met
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+def main() -> bool:
+    parser = argument_parser(__doc__)
     parser.add_argument("tests", type=Path, nargs="*", help="(default: shading.py's)")
-    parser.add_argument(
-        "--snout", type=program, required=True, help="path of a release build"
-    )
     for flag, kind, default in [
         ("--threads", positive, 2),
         ("--runs", positive, 5),
@@ -67,12 +67,8 @@ def main() -> int:
         parser.add_argument(
             flag, type=kind, default=default, help=f"(default: {default})"
         )
-    try:
-        return 0 if compare(parser.parse_args()) else 1
-    except (SuiteError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
+    return compare(parser.parse_args())
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(exit_status(main))

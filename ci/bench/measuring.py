@@ -1,4 +1,4 @@
-"""What the piglit scripts share: lists of tests, and measured runs of them."""
+"""What the benchmarks share: measured runs, common flags and exit statuses."""
 
 import argparse
 import json
@@ -10,12 +10,16 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 MEGABYTE = 1_000_000
+RELEASE_BUILD = Path(__file__).parents[2] / "target/release/snout"
+
+Item = TypeVar("Item")
 
 
-class SuiteError(Exception):
-    """The tests could not be listed or run. The message is for the user."""
+class BenchError(Exception):
+    """Nothing could be measured. The message is for the user."""
 
 
 @dataclass
@@ -23,6 +27,8 @@ class Run:
     """Each test's status, and what the processes that ran the tests used."""
 
     statuses: dict[Path, str] = field(default_factory=dict)
+    # For files that hold several tests.
+    statuses_by_name: dict[str, str] = field(default_factory=dict)
     cpu_seconds: float = 0.0
     wall_seconds: float = 0.0
     peak_bytes: int = 0
@@ -64,35 +70,25 @@ class Run:
         return process.returncode, output
 
 
-def read_list(piglit: Path, list_file: Path) -> list[Path]:
-    """Returns the tests that a list names, sorted.
-
-    Each line is a path relative to `piglit`, and a folder stands for all the
-    `.shader_test` files below it. Blank lines and `#` lines are ignored.
-    """
-    tests: set[Path] = set()
-    lines = list_file.read_text(encoding="utf-8-sig").splitlines()
-    for number, line in enumerate(map(str.strip, lines), start=1):
-        if not line or line.startswith("#"):
-            continue
-        path = piglit / line
-        if path.is_dir():
-            tests.update(path.rglob("*.shader_test"))
-        elif path.is_file():
-            tests.add(path)
-        else:
-            raise SuiteError(f"{list_file}:{number}: {path} does not exist")
-    if not tests:
-        raise SuiteError(f"{list_file} names no tests")
-    return sorted(tests)
+def run_checked(command: Sequence[str | Path]) -> Run:
+    """Runs a command that must succeed."""
+    run = Run()
+    status, output = run.execute(command)
+    if status != 0:
+        raise BenchError(f"{command[0]} ended with status {status}:\n{output}")
+    return run
 
 
-def is_generated(piglit: Path, test: Path) -> bool:
-    """Tells piglit's generated tests from its individually written ones."""
-    return test.is_relative_to(piglit / "generated_tests")
+def pipe(command: Sequence[str | Path], given: bytes = b"") -> bytes:
+    """Returns what a command that must succeed makes of its input."""
+    done = subprocess.run(command, input=given, capture_output=True, check=False)
+    if done.returncode != 0:
+        said = (done.stderr or done.stdout).decode(errors="replace")
+        raise BenchError(f"{command[0]} failed: {said}")
+    return done.stdout
 
 
-def even_sample(tests: Sequence[Path], size: int) -> list[Path]:
+def even_sample(tests: Sequence[Item], size: int) -> list[Item]:
     """Picks `size` evenly spaced tests, so that each folder has its share."""
     size = min(size, len(tests))
     return [tests[index * len(tests) // size] for index in range(size)]
@@ -118,10 +114,11 @@ def run_snout(
         )
         # Status 1 only says that some test failed, which the results show.
         if status not in (0, 1) or not results.exists():
-            raise SuiteError(f"{snout} ended with status {status}:\n{output}")
+            raise BenchError(f"{snout} ended with status {status}:\n{output}")
         with results.open(encoding="utf-8") as lines:
             for record in map(json.loads, lines):
                 run.statuses[Path(record["path"])] = record["status"]
+                run.statuses_by_name[record["name"]] = record["status"]
     return run
 
 
@@ -130,7 +127,7 @@ def exit_status(meets_target: Callable[[], bool]) -> int:
     try:
         if meets_target():
             return 0
-    except (SuiteError, OSError) as error:
+    except (BenchError, OSError, UnicodeDecodeError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     print("error: the target was missed", file=sys.stderr)
@@ -140,6 +137,20 @@ def exit_status(meets_target: Callable[[], bool]) -> int:
 def progress(message: str) -> None:
     """Reports progress apart from the results, which go to standard output."""
     print(message, file=sys.stderr, flush=True)
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    """Returns a parser that takes `--snout`."""
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "--snout",
+        type=program,
+        default=RELEASE_BUILD,
+        help="the program to measure (default: the release build)",
+    )
+    return parser
 
 
 def positive(text: str) -> int:
