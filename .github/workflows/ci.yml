@@ -16,6 +16,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup component add clippy rustfmt
+      - run: apt-get update -qq && apt-get install -qq python3-venv
       # For actionlint, which Debian lacks.
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
