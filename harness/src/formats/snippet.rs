@@ -1,7 +1,7 @@
 //! Shows a message beside the lines of the test file that it is about.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use codespan_reporting::diagnostic::{Diagnostic as Report, Label};
 use codespan_reporting::files::{Files, SimpleFile};
@@ -22,18 +22,26 @@ pub(crate) struct Source<'a> {
     path: &'a str,
     /// The shaders, if the file is only a program's script.
     pub(super) sources: Option<&'a Sources>,
-    /// The index of lines, which a test that passes never needs.
-    file: OnceCell<SimpleFile<&'a str, &'a str>>,
+    lines: Lines,
+}
+
+/// The index of a file's lines, which a test that passes never needs. Its clones share it, so that
+/// many cases of one file make it only once.
+#[derive(Clone, Default)]
+pub(super) struct Lines(Arc<OnceLock<Indexed>>);
+
+struct Indexed {
+    file: SimpleFile<String, String>,
+    is_binary: bool,
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(path: &'a str, text: &'a str) -> Self {
-        let file = OnceCell::new();
         Source {
             text,
             path,
             sources: None,
-            file,
+            lines: Lines::default(),
         }
     }
 
@@ -41,26 +49,38 @@ impl<'a> Source<'a> {
         Source { sources, ..self }
     }
 
-    /// The same file, for a shader that is in it or else in these sources.
-    pub(super) fn showing(&self, sources: Option<&'a Sources>) -> Self {
-        Source::new(self.path, self.text).of_program(sources)
+    /// `lines` must serve no other file.
+    pub(super) fn with_lines(self, lines: &Lines) -> Self {
+        let lines = lines.clone();
+        Source { lines, ..self }
     }
 
-    fn file(&self) -> &SimpleFile<&'a str, &'a str> {
-        self.file
-            .get_or_init(|| SimpleFile::new(self.path, self.text))
+    /// The same file, for a shader that is in it or else in these sources.
+    pub(super) fn showing(&self, sources: Option<&'a Sources>) -> Self {
+        let lines = self.lines.clone();
+        Source {
+            sources,
+            lines,
+            ..*self
+        }
+    }
+
+    fn indexed(&self) -> &Indexed {
+        self.lines.0.get_or_init(|| Indexed {
+            file: SimpleFile::new(self.path.to_owned(), self.text.to_owned()),
+            is_binary: self.text.contains('\0'),
+        })
     }
 
     /// The bytes of a line without the blanks around it, if it is fit to be shown.
     pub(super) fn line_span(&self, line: u32) -> Option<Range<usize>> {
-        let whole = self
-            .file()
-            .line_range((), (line as usize).checked_sub(1)?)
-            .ok()?;
+        let Indexed { file, is_binary } = self.indexed();
+        let whole = file.line_range((), (line as usize).checked_sub(1)?).ok()?;
         let text = &self.text[whole.clone()];
-        let start = whole.end - text.trim_start().len();
-        let is_binary = self.text.contains('\0');
-        (text.len() <= MAX_SHOWN_BYTES && !is_binary).then(|| start..start + text.trim().len())
+        (text.len() <= MAX_SHOWN_BYTES && !is_binary).then(|| {
+            let start = whole.end - text.trim_start().len();
+            start..start + text.trim().len()
+        })
     }
 
     /// The bytes of the file at a place in a unit. A unit that we supplied is not in the file.
@@ -115,7 +135,7 @@ impl<'a> Source<'a> {
             let line = line.map(|line| format!(":{line}")).unwrap_or_default();
             report.notes.insert(0, format!("in {}{line}", self.path));
         }
-        emit(self.file(), line, &report)
+        emit(&self.indexed().file, line, &report)
     }
 }
 

@@ -7,6 +7,8 @@ use snout_device::{
 };
 
 const STEPS: u64 = 2000;
+/// It ends a `REPEAT` of draws that are each small enough.
+const WORK: u64 = 1 << 24;
 const BUFFER_BYTES: u64 = 1 << 20;
 const TEXELS: u64 = 1 << 17;
 const VERTICES: u64 = 64;
@@ -31,6 +33,7 @@ impl Device for SmallDevice {
     fn reset(&mut self, options: &Options) {
         let mut options = options.clone();
         options.step_limit = STEPS;
+        options.work_limit = WORK;
         self.0.reset(&options);
     }
 

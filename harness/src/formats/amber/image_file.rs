@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use snout_device::limits::IMAGE_BYTES;
 use snout_device::{Color, Format};
 
 pub(super) struct Picture<'a>(png::Reader<Cursor<&'a [u8]>>);
@@ -28,7 +29,10 @@ impl<'a> Picture<'a> {
         let format = format.filter(|it| it.is_color()).map(Format::without_srgb);
         let format = format
             .ok_or("a PNG file needs a format of colours, with at most 32 bits to a channel")?;
-        let mut bytes = vec![0; self.0.output_buffer_size().unwrap_or(0)];
+        // The file's texels may be larger than the buffer's.
+        let size = self.0.output_buffer_size().unwrap_or(usize::MAX);
+        IMAGE_BYTES.check(size).map_err(|it| it.to_string())?;
+        let mut bytes = vec![0; size];
         let frame = self.0.next_frame(&mut bytes).map_err(not_png)?;
         if [frame.width, frame.height] != self.size() {
             return Err("the first frame of the PNG file does not fill it".to_owned());

@@ -412,3 +412,36 @@ fn spirv_may_be_given_as_bytes_or_words() {
         "line 6: `OpLapel`",
     );
 }
+
+#[test]
+fn a_shader_that_nothing_looks_at_passes_no_script() {
+    for format in ["SPIRV-ASM", "SPIRV-HEX", "HLSL"] {
+        let record = run(&format!(
+            "#!amber\nSHADER compute c {format}\nrubbish\nEND\n"
+        ));
+        assert_verdict(&record, Status::Fail, "line 2: no pipeline has this shader");
+    }
+    let file =
+        "#!amber\nVIRTUAL_FILE f\n#version 450\nvoid main() { gl_Position = vec4(0); }\nEND\n";
+    let shaders = |second: &str| {
+        let first = "SHADER vertex a GLSL VIRTUAL_FILE f";
+        run(&format!(
+            "{file}{first}\nSHADER {second} b GLSL VIRTUAL_FILE f\n"
+        ))
+    };
+    assert_verdict(&shaders("vertex"), Status::Pass, "");
+    assert_verdict(&shaders("fragment"), Status::Fail, "");
+}
+
+#[test]
+fn a_structure_with_a_gap_is_no_vertex() {
+    let record = run(
+        "#!amber\nSTRUCT s\ndouble d OFFSET 64\nEND\nBUFFER b DATA_TYPE s DATA 1 END\n\
+        PIPELINE graphics p\nVERTEX_DATA b LOCATION 0\nEND\n",
+    );
+    assert_verdict(
+        &record,
+        Status::Fail,
+        "line 7: the buffer's elements are no vectors",
+    );
+}

@@ -221,6 +221,8 @@ pub(super) fn hash(text: &str, place: Place, with_shaders: bool, hasher: &mut Sc
     while depth > 0 && lexer.next.kind != Kind::End {
         let token = lexer.advance();
         match (token.kind, token.text) {
+            // What follows is no description if it is the case's `end`.
+            (Kind::Word, "desc") if lexer.next.kind == Kind::Word => {}
             (Kind::Word, "desc") => _ = lexer.advance(),
             (Kind::Source, _) if !with_shaders => {}
             (Kind::Word, "pipeline_program") => depth += 1,

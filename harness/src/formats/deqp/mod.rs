@@ -20,6 +20,7 @@ use snout_compiler::ProgramSource;
 use snout_device::Device;
 
 use super::piglit::{self, ScriptError, ShaderTests};
+use super::snippet::Lines;
 use super::{Attempt, Case, Contents, Fence, Format, Found, Judged, Loader, Runnable};
 use crate::error::{Error, InFile, Result};
 use crate::files;
@@ -78,6 +79,7 @@ struct Library {
     /// The path as records have it.
     shown: String,
     text: String,
+    lines: Lines,
 }
 
 impl Library {
@@ -90,6 +92,7 @@ impl Library {
             path: path.to_owned(),
             shown: path.to_string_lossy().into_owned(),
             text,
+            lines: Lines::default(),
         })
     }
 

@@ -67,7 +67,7 @@ struct Prepared<'a> {
 impl Listed {
     fn judge<'a>(&'a self, attempt: &mut Attempt<'a>, device: Option<&mut dyn Device>) -> Judged {
         let text = &self.library.text;
-        attempt.source = Source::new(&self.library.shown, text);
+        attempt.source = Source::new(&self.library.shown, text).with_lines(&self.library.lines);
         let prepared = Prepared::new(self);
         let whole = prepared
             .as_ref()
@@ -128,13 +128,7 @@ impl<'a> Prepared<'a> {
             part,
             extensions: &extensions,
         };
-        let mut shaders = Vec::new();
-        for program in &case.programs {
-            let filled = program.shaders.iter().map(|&shader| template.fill(shader));
-            let mut filled = filled.collect::<Parsed<Vec<_>>>()?;
-            filled.extend(template.partner());
-            shaders.push(filled);
-        }
+        let shaders = template.fill_all()?;
         Ok(Prepared {
             case,
             part,

@@ -5,7 +5,7 @@
 use super::SUFFIX;
 use super::case::Part;
 use super::lexer::{Kind, Lexer, Parsed};
-use crate::limits::GROUP_NESTING;
+use crate::limits::{CASES, GROUP_NESTING};
 
 /// The names of a case and its groups become one file's name.
 const MAX_NAME_BYTES: usize = 200;
@@ -63,6 +63,8 @@ pub(super) fn entries(text: &str) -> Parsed<Vec<Entry>> {
     let mut entries = Vec::new();
     let mut groups: Vec<String> = Vec::new();
     loop {
+        let count = CASES.check(entries.len());
+        count.map_err(|error| lexer.error(error.to_string()))?;
         let prefix = groups.last().map_or("", String::as_str);
         let line = lexer.next.line;
         if lexer.eat("group") {

@@ -13,7 +13,7 @@ use super::case::{Case, Part, Shader};
 use super::lexer::Parsed;
 use super::values::{Role, Value};
 use crate::formats::piglit::ScriptError;
-use crate::limits::FILE_BYTES;
+use crate::limits::{FILE_BYTES, PROGRAM_BYTES};
 use crate::session::quoted;
 
 pub(super) const POSITION: &str = "dEQP_Position";
@@ -106,7 +106,26 @@ fn unquoted(shader: Shader<'_>) -> (String, u32) {
 }
 
 impl Template<'_> {
-    pub(super) fn fill(&self, shader: Shader<'_>) -> Parsed<Filled> {
+    /// The shaders of each of the case's programs.
+    pub(super) fn fill_all(&self) -> Parsed<Vec<Vec<Filled>>> {
+        let mut bytes = 0;
+        let mut programs = Vec::new();
+        for program in &self.case.programs {
+            let mut shaders = Vec::new();
+            for &shader in &program.shaders {
+                let filled = self.fill(shader)?;
+                bytes += filled.text.len();
+                let size = PROGRAM_BYTES.check(bytes);
+                size.map_err(|it| ScriptError::new(shader.line, it.to_string()))?;
+                shaders.push(filled);
+            }
+            shaders.extend(self.partner());
+            programs.push(shaders);
+        }
+        Ok(programs)
+    }
+
+    fn fill(&self, shader: Shader<'_>) -> Parsed<Filled> {
         let (template, first_line) = unquoted(shader);
         let mut filled = Filled {
             stage: shader.stage,
@@ -169,7 +188,7 @@ impl Template<'_> {
     }
 
     /// The other shader of a case for `both` stages.
-    pub(super) fn partner(&self) -> Option<Filled> {
+    fn partner(&self) -> Option<Filled> {
         let (stage, body) = match self.part {
             Part::Whole => return None,
             Part::Fragment => (Stage::Vertex, self.feeding_shader()),
@@ -190,14 +209,7 @@ impl Template<'_> {
     }
 
     fn feeding_shader(&self) -> String {
-        let varyings = self.each(Role::Input, |it| {
-            format!(
-                "{} highp {} {}; ",
-                self.varying("out"),
-                floats(it),
-                carrier(it, "v_")
-            )
-        });
+        let varyings = self.each(Role::Input, |it| self.varying("out", it));
         let copies = self.each(Role::Input, |it| {
             format!("{} = {}; ", carrier(it, "v_"), attribute(it, self.part))
         });
@@ -206,14 +218,7 @@ impl Template<'_> {
     }
 
     fn comparing_shader(&self) -> String {
-        let varyings = self.each(Role::Output, |it| {
-            format!(
-                "{} highp {} {}; ",
-                self.varying("in"),
-                floats(it),
-                carrier(it, "v_")
-            )
-        });
+        let varyings = self.each(Role::Output, |it| self.varying("in", it));
         let (references, verdict) = (self.references(), self.verdict());
         format!("{varyings}{references}void main() {{ {verdict} }}")
     }
@@ -274,12 +279,18 @@ impl Template<'_> {
         self.case.version.number == 100
     }
 
-    fn varying(&self, direction: &'static str) -> &'static str {
-        if self.is_legacy() {
+    /// Declares what carries a value `in` to a shader or `out` of it.
+    fn varying(&self, direction: &str, value: &Value<'_>) -> String {
+        let keyword = if self.is_legacy() {
             "varying"
         } else {
             direction
-        }
+        };
+        format!(
+            "{keyword} highp {} {}; ",
+            floats(value),
+            carrier(value, "v_")
+        )
     }
 
     fn color(&self) -> &'static str {
@@ -326,12 +337,7 @@ impl Template<'_> {
 
     fn vertex_outputs(&self) -> String {
         self.each(Role::Output, |it| {
-            let varying = format!(
-                "{} highp {} {}; ",
-                self.varying("out"),
-                floats(it),
-                carrier(it, "v_")
-            );
+            let varying = self.varying("out", it);
             match is_float(it) {
                 true => varying,
                 false => format!("{varying}{} {}; ", qualified(it), it.name),
@@ -340,14 +346,7 @@ impl Template<'_> {
     }
 
     fn fragment_inputs(&self) -> String {
-        self.each(Role::Input, |it| {
-            format!(
-                "{} highp {} {}; ",
-                self.varying("in"),
-                floats(it),
-                carrier(it, "v_")
-            )
-        })
+        self.each(Role::Input, |it| self.varying("in", it))
     }
 
     fn fragment_outputs(&self) -> String {

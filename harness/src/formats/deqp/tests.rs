@@ -205,3 +205,22 @@ fn the_files_of_other_tools_are_no_libraries() {
             .all(syntax::is_library)
     );
 }
+
+#[test]
+fn the_hash_of_a_malformed_case_ends_with_the_case() {
+    let hash = |next: &str| {
+        run(&format!("case a desc end case b {next} end"))
+            .remove(0)
+            .script
+    };
+    assert_eq!(hash("x"), hash("y"));
+}
+
+#[test]
+fn all_shaders_of_a_case_share_one_limit() {
+    let name = "u".repeat(1 << 18);
+    let shaders = "vertex \"\"${VERTEX_DECLARATIONS}\"\" ".repeat(65);
+    let text = format!("case a values {{ uniform int {name} = 1; }} {shaders} end");
+    let reason = "line 1: over the limit on bytes in a program's files";
+    assert_verdict(&run(&text)[0], Status::Fail, reason);
+}

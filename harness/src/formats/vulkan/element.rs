@@ -417,8 +417,9 @@ impl Element {
 
     /// Whether it is a texel, or a vector of 64-bit numbers.
     pub(in crate::formats) fn is_attribute(&self) -> bool {
-        let is_wide =
-            |(leaf, index): (&Leaf, u8)| leaf.scalar.bytes == 8 && leaf.component == index;
+        let is_wide = |(leaf, index): (&Leaf, u8)| {
+            (leaf.scalar.bytes, leaf.component, leaf.offset) == (8, index, 8 * u64::from(index))
+        };
         self.format.map_or_else(
             || self.leaves.iter().zip(0..).all(is_wide),
             Format::is_color,

@@ -3,6 +3,7 @@
 //! As in Vulkan, each stage is compiled alone, so that those of one pipeline can be in different
 //! languages and have constants of their own. A stage that several pipelines share is compiled once.
 
+use rustc_hash::FxHashSet;
 use snout_compiler::{
     Api, CompileError, Pipeline, Program, ProgramSource, Stage, UnitSource, compile,
 };
@@ -61,21 +62,17 @@ impl<'s, 'a> Builder<'s, 'a> {
 
     /// Fails if a shader that no pipeline has is wrong.
     pub(super) fn check_unattached(&self, attempt: &mut Attempt<'a>) -> Judged {
+        let attached: FxHashSet<_> = self.compiled.iter().map(|it| it.0.shader).collect();
+        // Any number of shaders may name one file.
+        let mut checked = FxHashSet::default();
         for (index, shader) in self.script.shaders.iter().enumerate() {
-            let is_attached = self.compiled.iter().any(|it| it.0.shader == index);
-            // Only GLSL is sure to have the entry point `main`.
-            let is_glsl = matches!(
-                shader.code,
-                Code::Inline(Language::Glsl, _)
-                    | Code::Virtual(Language::Glsl, _)
-                    | Code::File(Language::Glsl, _)
-            );
-            if let Some(stage) = shader.stage.filter(|_| is_glsl && !is_attached) {
-                self.compile(
-                    attempt,
-                    &Attached::new(index, stage),
-                    &Pipeline::unoptimized(),
-                )?;
+            if let Some((stage, (_, excerpt))) = shader.stage.zip(self.text_of(shader))
+                && !shader.code.needs_entry_point()
+                && !attached.contains(&index)
+                && checked.insert((stage, excerpt.text.as_bytes().as_ptr_range()))
+            {
+                let alone = Attached::new(index, stage);
+                self.compile(attempt, &alone, &Pipeline::unoptimized())?;
             }
         }
         Ok(())
@@ -216,7 +213,7 @@ fn lists_all_variables(words: &[u32]) -> bool {
             .entry_points
             .iter()
             .flat_map(|it| it.interface.iter());
-        let listed: rustc_hash::FxHashSet<_> = listed.collect();
+        let listed: FxHashSet<_> = listed.collect();
         module.variables.iter().any(|it| {
             !matches!(it.class, StorageClass::Input | StorageClass::Output)
                 && listed.contains(&it.id)
