@@ -28,23 +28,22 @@ impl Loader for IrText {
 }
 
 impl Runnable for IrText {
-    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
+    fn run<'a>(
+        &'a self,
+        attempt: &mut Attempt<'a>,
+        device: Option<&mut dyn Device>,
+    ) -> Judged<Option<ProgramSource<'a>>> {
         let malformed = |it: ParseError| attempt.source.stop(Status::Fail, it.line, &it.message);
         let module: Module = attempt.source.text.parse().map_err(malformed)?;
         let source = ProgramSource::new(Api::Vulkan);
         let compiled = compile_ir(module, &attempt.pipeline);
         let program = compiled.map_err(|error| attempt.rejected(&source, &error))?;
-        attempt.record_compiled(&source, &program).map(drop)
-    }
-
-    fn run<'a>(
-        &'a self,
-        attempt: &mut Attempt<'a>,
-        _: &mut dyn Device,
-    ) -> Judged<Option<ProgramSource<'a>>> {
-        self.compile(attempt)?;
-        Err(Stop::unsupported(
-            "running IR, which has no inputs or script",
-        ))
+        attempt.record_compiled(&source, &program)?;
+        match device {
+            Some(_) => Err(Stop::unsupported(
+                "running IR, which has no inputs or script",
+            )),
+            None => Ok(None),
+        }
     }
 }

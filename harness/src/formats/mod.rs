@@ -8,6 +8,7 @@ mod amber;
 pub(crate) mod assertion;
 mod attempt;
 mod budgets;
+mod conclusion;
 pub(crate) mod deqp;
 mod driver;
 mod fence;
@@ -215,14 +216,13 @@ impl Contents {
 
 /// What carries out the text of an [`Attempt`].
 pub(crate) trait Runnable: Sync {
-    /// Compiles and links, and runs nothing.
-    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged;
-
-    /// Runs the test. A program that has no script is handed back, for its inputs to be made up.
+    /// Runs the test. Without a device it is only compiled and linked.
+    ///
+    /// A program with nothing to run is handed back, to be compiled or to have its inputs made up.
     fn run<'a>(
         &'a self,
         attempt: &mut Attempt<'a>,
-        device: &mut dyn Device,
+        device: Option<&mut dyn Device>,
     ) -> Judged<Option<ProgramSource<'a>>>;
 
     /// The shaders, if they are not in the text.

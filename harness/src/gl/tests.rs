@@ -340,3 +340,19 @@ fn a_draw_must_give_the_stages_their_kind_of_primitive() {
         assert!(said.contains(reason) && !said.contains("device"), "{said}");
     }
 }
+
+#[test]
+fn separate_stages_stay_apart_in_the_run_that_checks_trip_counts() {
+    // Linked together, the two declarations of `u` would clash.
+    let text = "[require]\nGLSL >= 4.10\nSSO ENABLED\n[vertex shader]
+in vec4 piglit_vertex; out gl_PerVertex { vec4 gl_Position; }; uniform float u;
+void main() { gl_Position = piglit_vertex; for (int i = 0; i < 4; i++) gl_Position.z += u; }
+[fragment shader]\nuniform int u; out vec4 color; void main() { color = vec4(1 + u); }
+[test]\ndraw rect -1 -1 2 2\nprobe all rgba 1 1 1 1";
+    let options = RunOptions {
+        validate: true,
+        ..RunOptions::default()
+    };
+    let record = run_with("test.shader_test", text.as_bytes(), options).record;
+    assert_eq!((record.status, record.reason), (Status::Pass, None));
+}

@@ -257,7 +257,7 @@ impl Runner {
 pub(crate) fn run_job(job: &Job<'_>, options: RunOptions, device: &mut dyn Device) -> Outcome {
     let device_name = device.name().to_owned();
     let mut outcome = attempt(job, options, |attempt| {
-        match job.runnable.run(attempt, device)? {
+        match job.runnable.run(attempt, Some(device))? {
             None => Ok(()),
             Some(source) if job.made_up.seed.is_some() && device.abilities().runs => {
                 made_up::run(attempt, &source, device)
@@ -271,7 +271,12 @@ pub(crate) fn run_job(job: &Job<'_>, options: RunOptions, device: &mut dyn Devic
 
 /// Compiles and links the program of a job, and runs nothing.
 pub(crate) fn compile_job(job: &Job<'_>, options: RunOptions) -> Outcome {
-    attempt(job, options, |attempt| job.runnable.compile(attempt))
+    attempt(job, options, |attempt| {
+        match job.runnable.run(attempt, None)? {
+            None => Ok(()),
+            Some(source) => attempt.only_compile(&source, None),
+        }
+    })
 }
 
 fn attempt<'a>(

@@ -151,17 +151,13 @@ impl Loader for Broken {
 }
 
 impl Runnable for Malformed {
-    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
-        attempt.record_inputs(None, |script| script.malformed(&self.0.text));
-        Err(attempt.source.malformed(self.1.clone()))
-    }
-
     fn run<'a>(
         &'a self,
         attempt: &mut Attempt<'a>,
-        _: &mut dyn Device,
+        _: Option<&mut dyn Device>,
     ) -> Judged<Option<ProgramSource<'a>>> {
-        self.compile(attempt).map(|()| None)
+        attempt.record_inputs(None, |script| script.malformed(&self.0.text));
+        Err(attempt.source.malformed(self.1.clone()))
     }
 }
 

@@ -37,16 +37,12 @@ const CORNERS: [[f32; 2]; 6] = [
 ];
 
 impl Runnable for Listed {
-    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
-        self.judge(attempt, None)
-    }
-
     fn run<'a>(
         &'a self,
         attempt: &mut Attempt<'a>,
-        device: &mut dyn Device,
+        device: Option<&mut dyn Device>,
     ) -> Judged<Option<ProgramSource<'a>>> {
-        self.judge(attempt, Some(device)).map(|()| None)
+        self.judge(attempt, device).map(|()| None)
     }
 
     fn irreducible_as(&self) -> Option<&'static str> {
@@ -151,11 +147,12 @@ impl<'a> Prepared<'a> {
     /// The shaders that a draw runs.
     fn active(&self) -> ProgramSource<'_> {
         let programs = self.case.programs.iter().zip(&self.shaders);
-        self.source(programs.flat_map(|(program, shaders)| {
+        let active = programs.flat_map(|(program, shaders)| {
             let is_active =
                 |it: &&Filled| !self.case.is_pipeline || program.active_stages.contains(&it.stage);
             shaders.iter().filter(is_active)
-        }))
+        });
+        self.source(active).separate_stages(self.case.is_pipeline)
     }
 
     /// Builds each program. An error in a shader comes before any of a link.
@@ -184,7 +181,7 @@ impl<'a> Prepared<'a> {
             value: expected,
         } = self.case.expect;
         if refusal.is_none() && expected == Expect::ValidationFail {
-            let source = self.active().separate_stages(true);
+            let source = self.active();
             let compiled = compile(&source, &attempt.pipeline);
             let program = compiled.map_err(|error| attempt.rejected(&source, &error))?;
             if let Some(fault) = program.reflection.pipeline_fault {
@@ -216,19 +213,14 @@ impl<'a> Prepared<'a> {
     }
 
     fn run(&self, attempt: &mut Attempt<'_>, device: Option<&mut dyn Device>) -> Judged {
+        // A program may have stages that the pipeline does not take.
+        if self.case.is_pipeline
+            && let Some(Refusal::Compile(error) | Refusal::Link(error)) = self.refusal(attempt)?
+        {
+            return Err(Stop::without_place(Status::Fail, error.to_string()));
+        }
         let source = self.active();
-        let compiled = match self.case.is_pipeline {
-            true => {
-                // A program may have stages that the pipeline does not take.
-                if let Some(Refusal::Compile(error) | Refusal::Link(error)) =
-                    self.refusal(attempt)?
-                {
-                    return Err(Stop::without_place(Status::Fail, error.to_string()));
-                }
-                compile(&source.clone().separate_stages(true), &attempt.pipeline)
-            }
-            false => compile(&source, &attempt.pipeline),
-        };
+        let compiled = compile(&source, &attempt.pipeline);
         let program = compiled.map_err(|error| attempt.rejected(&source, &error))?;
         let Some(device) = device.filter(|_| self.case.expect.value == Expect::Pass) else {
             return attempt.record_compiled(&source, &program).map(drop);

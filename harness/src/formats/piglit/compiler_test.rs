@@ -82,27 +82,25 @@ impl Loader for CompilerTest {
 }
 
 impl Runnable for CompilerTest {
-    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
-        let (_, source) = prepare(attempt, self.0)?;
-        attempt.only_compile(&source, None)
-    }
-
     fn run<'a>(
         &'a self,
         attempt: &mut Attempt<'a>,
-        _: &mut dyn Device,
+        device: Option<&mut dyn Device>,
     ) -> Judged<Option<ProgramSource<'a>>> {
-        run(attempt, self.0).map(|()| None)
+        let (config, source) = prepare(attempt, self.0)?;
+        match device {
+            Some(_) => judge(attempt, &config, &source).map(|()| None),
+            None => Ok(Some(source)),
+        }
     }
 }
 
-fn run(attempt: &mut Attempt<'_>, stage: Stage) -> Judged {
-    let (config, source) = prepare(attempt, stage)?;
-    let error = match compile(&source, &attempt.pipeline) {
-        Ok(program) => attempt.record_compiled(&source, &program).map(|_| None)?,
+fn judge(attempt: &mut Attempt<'_>, config: &Config<'_>, source: &ProgramSource<'_>) -> Judged {
+    let error = match compile(source, &attempt.pipeline) {
+        Ok(program) => attempt.record_compiled(source, &program).map(|_| None)?,
         Err(CompileError::Link(_)) if !config.check_link => None,
         // What we cannot run yet, we can still tell to be valid.
-        Err(CompileError::Unsupported(_)) if !config.check_link => check(&source).err(),
+        Err(CompileError::Unsupported(_)) if !config.check_link => check(source).err(),
         Err(error) => Some(error),
     };
     match (error, config.expect_pass.value) {
@@ -117,7 +115,7 @@ fn run(attempt: &mut Attempt<'_>, stage: Stage) -> Judged {
             attempt.record_expected(&error);
             Ok(())
         }
-        (Some(error), _) => Err(attempt.rejected(&source, &error)),
+        (Some(error), _) => Err(attempt.rejected(source, &error)),
     }
 }
 

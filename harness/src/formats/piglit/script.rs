@@ -1,6 +1,6 @@
 //! Runs a program by piglit's commands, through the GL layer.
 
-use snout_compiler::{CompileError, Program, ProgramSource, compile};
+use snout_compiler::{CompileError, Pipeline, Program, ProgramSource, compile};
 use snout_device::Device;
 
 use super::syntax::Outline;
@@ -8,16 +8,20 @@ use crate::formats::{Attempt, Judged, Stop, driver, validate};
 use crate::gl::script::Script;
 use crate::gl::script::command::{Command, Probe};
 use crate::gl::{self, Setup};
-use crate::record::Status;
 use crate::session::Modules;
 
-/// Runs the script of `outline` on a program, or hands that back if there is none.
+/// Runs the script of `outline` on a program. Without a script or a device, that is handed back.
 pub(in crate::formats) fn run<'a>(
     attempt: &mut Attempt<'a>,
     outline: Outline<'a>,
-    source: ProgramSource<'a>,
-    device: &mut dyn Device,
+    mut source: ProgramSource<'a>,
+    device: Option<&mut dyn Device>,
 ) -> Judged<Option<ProgramSource<'a>>> {
+    // shader-db's own tool links the stages of a capture together in any case.
+    source.separate_stages = outline.requirements.separate_stages && !outline.is_capture();
+    let Some(device) = device else {
+        return Ok(Some(source));
+    };
     attempt.record_slips(&outline.requirements.slips.records());
     if outline.is_capture() {
         return Ok(Some(source));
@@ -49,11 +53,7 @@ fn compile_and_run(
         script: &script,
         capture_outputs: attempt.options.capture_outputs,
     };
-    let compiled = match outline.requirements.separate_stages {
-        true => compile(&source.clone().separate_stages(true), &attempt.pipeline),
-        false => compile(source, &attempt.pipeline),
-    };
-    match compiled {
+    match compile(source, &attempt.pipeline) {
         Ok(program) => run_program(attempt, source, &program, setup, device),
         Err(error @ CompileError::Link(_)) if expects_link_error(&script) => {
             attempt.record_expected(&error);
@@ -90,27 +90,13 @@ pub(in crate::formats) fn run_program<'a, 'r: 'a>(
     let mut modules = Modules::new(program).through(attempt.filters);
     attempt.record_program(&modules);
     let judged = run_script(attempt, setup, Some(&mut modules), device);
-    modules.emit_unused(gl::initial_variant(source.api));
-    // Invalid SPIR-V or a wrong trip count is the cause of whatever else went wrong.
-    match attempt.record_modules(&mut modules) {
-        Err(stop) if stop.status != Status::Skip || judged.is_ok() => return Err(stop),
-        _ => {}
-    }
-    if !device.abilities().counts {
-        return judged.and(driver::add_statistics(
-            attempt,
-            &mut modules,
-            source.api,
-            device,
-        ));
-    }
-    attempt.record_executed(&modules, device);
-    let stop = judged.as_ref().err();
-    let ran_to_the_end = stop.is_none_or(|stop| matches!(stop.status, Status::Fail | Status::Warn));
-    if attempt.options.validate && ran_to_the_end && validate::claims_trip_counts(program) {
-        check_trip_counts(attempt, source, program, setup, device)?;
-    }
-    judged
+    attempt.conclude(
+        &mut [modules],
+        source.api,
+        device,
+        judged,
+        |attempt, device| check_trip_counts(attempt, source, program, setup, device),
+    )
 }
 
 fn run_script<'a>(
@@ -120,11 +106,7 @@ fn run_script<'a>(
     device: &mut dyn Device,
 ) -> Judged {
     attempt.reset(device);
-    let mut report = gl::run(setup, modules, device);
-    attempt.outcome.has_ended_script = report.error.is_none();
-    report.captured.move_to(&mut attempt.outcome.record);
-    attempt.record_slips(&report.slips);
-    attempt.source.judge(&report)
+    attempt.judge_report(gl::run(setup, modules, device))
 }
 
 fn check_trip_counts(
@@ -134,11 +116,9 @@ fn check_trip_counts(
     mut setup: Setup<'_>,
     device: &mut dyn Device,
 ) -> Judged {
-    let mut unoptimized = compile(
-        source,
-        &attempt.pipeline.as_ref().clone().without_optimization(),
-    )
-    .map_err(|error| attempt.source.rejected(source, &error))?;
+    let pipeline = Pipeline::clone(&attempt.pipeline).without_optimization();
+    let compiled = compile(source, &pipeline);
+    let mut unoptimized = compiled.map_err(|error| attempt.source.rejected(source, &error))?;
     unoptimized.check_formulas(program);
     let mut witness = Modules::new(&unoptimized);
     attempt.reset_for_witness(device);

@@ -72,15 +72,10 @@ impl Loader for ShaderTest {
 }
 
 impl Runnable for ShaderTest {
-    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
-        let (_, source) = prepare(attempt)?;
-        attempt.only_compile(&source, None)
-    }
-
     fn run<'a>(
         &'a self,
         attempt: &mut Attempt<'a>,
-        device: &mut dyn Device,
+        device: Option<&mut dyn Device>,
     ) -> Judged<Option<ProgramSource<'a>>> {
         let (outline, source) = prepare(attempt)?;
         script::run(attempt, outline, source, device)

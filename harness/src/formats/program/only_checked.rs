@@ -15,7 +15,11 @@ pub(super) struct OnlyChecked {
 }
 
 impl Runnable for OnlyChecked {
-    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
+    fn run<'a>(
+        &'a self,
+        attempt: &mut Attempt<'a>,
+        _: Option<&mut dyn Device>,
+    ) -> Judged<Option<ProgramSource<'a>>> {
         let source = self.program.gather(Api::Vulkan);
         attempt.record_inputs(Some(&source), |_| {});
         for (unit, gathered) in self.program.units.iter().zip(&source.units) {
@@ -27,14 +31,6 @@ impl Runnable for OnlyChecked {
             checked.map_err(|error| attempt.rejected(&source, &error))?;
         }
         Err(Stop::unsupported(&self.lack))
-    }
-
-    fn run<'a>(
-        &'a self,
-        attempt: &mut Attempt<'a>,
-        _: &mut dyn Device,
-    ) -> Judged<Option<ProgramSource<'a>>> {
-        self.compile(attempt).map(|()| None)
     }
 
     fn sources(&self) -> Option<&Sources> {

@@ -96,15 +96,10 @@ pub(crate) struct SourceFile {
 }
 
 impl Runnable for Sources {
-    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
-        let (_, source) = prepare(attempt, self)?;
-        attempt.only_compile(&source, None)
-    }
-
     fn run<'a>(
         &'a self,
         attempt: &mut Attempt<'a>,
-        device: &mut dyn Device,
+        device: Option<&mut dyn Device>,
     ) -> Judged<Option<ProgramSource<'a>>> {
         let (outline, source) = prepare(attempt, self)?;
         script::run(attempt, outline, source, device)

@@ -219,16 +219,12 @@ impl Scripted {
 }
 
 impl Runnable for Scripted {
-    fn compile<'a>(&'a self, attempt: &mut Attempt<'a>) -> Judged {
-        self.judge(attempt, None)
-    }
-
     fn run<'a>(
         &'a self,
         attempt: &mut Attempt<'a>,
-        device: &mut dyn Device,
+        device: Option<&mut dyn Device>,
     ) -> Judged<Option<ProgramSource<'a>>> {
-        self.judge(attempt, Some(device)).map(|()| None)
+        self.judge(attempt, device).map(|()| None)
     }
 
     fn sources(&self) -> Option<&Sources> {

@@ -7,8 +7,6 @@ use super::execute::execute;
 use super::script::{Script, SubgroupSize};
 use super::shaders::Builder;
 use crate::formats::{Attempt, Judged, driver, validate};
-use crate::gl::initial_variant;
-use crate::record::Status;
 use crate::session::Modules;
 use crate::session::tools::filter::SpirvFilter;
 
@@ -16,7 +14,7 @@ use crate::session::tools::filter::SpirvFilter;
 pub(super) fn run<'a>(
     attempt: &mut Attempt<'a>,
     script: &Script<'a>,
-    mut device: Option<&mut dyn Device>,
+    device: Option<&mut dyn Device>,
 ) -> Judged {
     attempt.record_slips(&script.slips);
     attempt.outcome.has_probes = script.has_checks();
@@ -25,53 +23,25 @@ pub(super) fn run<'a>(
         .map_or_else(Abilities::default, |it| it.abilities());
     let programs = build(attempt, script, Pipeline::clone(&attempt.pipeline))?;
     let mut all = modules(script, &programs, attempt.filters, abilities);
-    all.iter()
-        .for_each(|modules| attempt.record_program(modules));
-
-    let mut judged = Ok(());
-    if let Some(device) = &mut device {
-        attempt.reset(*device);
-        if abilities.runs {
-            let mut report = execute(script, &mut all, *device, attempt.options.capture_outputs);
-            attempt.outcome.has_ended_script = report.error.is_none();
-            report.captured.move_to(&mut attempt.outcome.record);
-            judged = attempt.source.judge(&report);
-        }
-    }
-    let mut recorded = Ok(());
-    for modules in &mut all {
-        modules.emit_unused(initial_variant(Api::Vulkan));
-        recorded = recorded.and(attempt.record_modules(modules));
-    }
-    // Invalid SPIR-V or a wrong trip count is the cause of whatever else went wrong.
-    match recorded {
-        Err(stop) if stop.status != Status::Skip || judged.is_ok() => return Err(stop),
-        _ => {}
+    for modules in &all {
+        attempt.record_program(modules);
     }
     let Some(device) = device else {
-        return Ok(());
+        return attempt.record_all_modules(&mut all, Api::Vulkan);
     };
+    attempt.reset(device);
     if !abilities.runs {
+        attempt.record_all_modules(&mut all, Api::Vulkan)?;
         for modules in &mut all {
             driver::compile(attempt, modules, Api::Vulkan, device)?;
         }
         return Err(driver::not_run());
     }
-    if !abilities.counts {
-        let add = |modules| driver::add_statistics(attempt, modules, Api::Vulkan, device);
-        return judged.and(all.iter_mut().try_for_each(add));
-    }
-    all.iter()
-        .for_each(|modules| attempt.record_executed(modules, device));
-    let stop = judged.as_ref().err();
-    let ran_to_the_end = stop.is_none_or(|stop| matches!(stop.status, Status::Fail | Status::Warn));
-    if attempt.options.validate
-        && ran_to_the_end
-        && programs.iter().any(validate::claims_trip_counts)
-    {
-        check_trip_counts(attempt, script, &programs, device)?;
-    }
-    judged
+    let report = execute(script, &mut all, device, attempt.options.capture_outputs);
+    let judged = attempt.judge_report(report);
+    attempt.conclude(&mut all, Api::Vulkan, device, judged, |attempt, device| {
+        check_trip_counts(attempt, script, &programs, device)
+    })
 }
 
 /// The program of each pipeline.
