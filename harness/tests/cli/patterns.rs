@@ -244,6 +244,30 @@ fn one_file_holds_several_stages_whose_lines_stay_the_files() {
 }
 
 #[test]
+fn each_stage_under_a_macro_is_compiled_with_that_macro() {
+    let project = Project::new();
+    let [vertex, fragment] = [VERTEX, FRAGMENT].map(|it| it.split_once('\n').unwrap().1);
+    let text = format!("#version 450\n#ifdef VERTEX\n{vertex}#else\n{fragment}#endif\n");
+    project.write("corpus/snout.yaml", ALL);
+    project.write("corpus/sky.glsl", &text);
+    assert_eq!(
+        found(&project, "corpus"),
+        ["sky.glsl[fs] fs", "sky.glsl[vs] vs"]
+    );
+
+    project.write("corpus/sky.glsl", text.replace("gl_VertexIndex", "oops"));
+    project
+        .snout("run corpus")
+        .exits(1)
+        .says("corpus/sky.glsl:4:");
+
+    project.write("corpus/sky.glsl", text.replace("VERTEX", "FIRST"));
+    project
+        .snout("run corpus")
+        .says("several `main` functions whose stages are not known");
+}
+
+#[test]
 fn a_mistake_in_a_pattern_has_its_line_and_loses_no_expectation() {
     let project = water();
     project.snout("bless").exits(0);

@@ -1,5 +1,6 @@
 //! Programs of loose files: those that a `snout.yaml` lists, and those that its patterns find.
 
+mod conditionals;
 mod copy;
 mod entry;
 mod expansion;

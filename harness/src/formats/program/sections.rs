@@ -35,7 +35,7 @@ fn blanks(text: &str) -> impl Iterator<Item = char> {
 }
 
 /// The words of a line that is a directive, after its `#`.
-fn directive(line: &str) -> Option<impl Iterator<Item = &str>> {
+pub(super) fn directive(line: &str) -> Option<impl Iterator<Item = &str>> {
     let words = line.trim_start().strip_prefix('#')?;
     let words = words.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     Some(words.filter(|word| !word.is_empty()))

@@ -8,6 +8,7 @@ use snout_compiler::{Stage, wgsl_entry_points};
 use snout_spirv::Module;
 
 use super::Program;
+use super::conditionals;
 use super::language::Language;
 use super::naming::{AnyStage, Naming};
 use super::sections::{self, has_version, without_comments};
@@ -37,6 +38,8 @@ pub(crate) struct ShaderFile {
 struct Part {
     stage: AnyStage,
     entry_point: Option<String>,
+    /// Those that select it among the stages of its file. `None` unless macros do that.
+    macros: Option<Vec<String>>,
 }
 
 impl Part {
@@ -44,6 +47,7 @@ impl Part {
         Part {
             stage,
             entry_point: None,
+            macros: None,
         }
     }
 
@@ -71,11 +75,10 @@ impl ShaderFile {
                 let bytes = bytes();
                 let text = files::decode(&bytes);
                 language = language.of_text(&text);
-                let stages = match language {
+                match language {
                     Language::Glsl => of_glsl(&naming, &text)?,
-                    _ => vec![naming.stage?],
-                };
-                stages.into_iter().map(Part::of).collect()
+                    _ => vec![Part::of(naming.stage?)],
+                }
             }
             Language::Glsl | Language::Other("rs") => return None,
             Language::Other(_) => vec![Part::of(naming.stage?)],
@@ -103,7 +106,11 @@ impl ShaderFile {
     /// Whether all that it holds can be in one program that draws.
     pub(super) fn can_be_linked(&self) -> bool {
         let draws = |part: &Part| part.stage.as_ref().is_ok_and(|&it| it != Stage::Compute);
-        self.parts.iter().all(draws) && (self.parts.len() == 1 || self.language == Language::Glsl)
+        // The stages of a program have the same macros.
+        let has_macros = self.parts.iter().any(|part| part.macros.is_some());
+        self.parts.iter().all(draws)
+            && !has_macros
+            && (self.parts.len() == 1 || self.language == Language::Glsl)
     }
 
     /// A program for each of its stages. The only one has the name of the file, and one of several
@@ -115,10 +122,12 @@ impl ShaderFile {
         let has_namesakes = names.array_windows().any(|[a, b]| a == b);
         let program = |part: &Part| {
             let stage = part.stage.clone().unwrap_or(Stage::Compute);
+            let macros = part.macros.iter().flatten();
             let program = Program {
                 name: name.to_owned(),
                 stages: vec![(stage, self.path.clone(), part.entry_point.clone())],
                 lack: part.stage.clone().err(),
+                defines: macros.map(|name| (name.clone(), "1".to_owned())).collect(),
                 ..Program::default()
             };
             let label = match &part.entry_point {
@@ -142,32 +151,52 @@ fn is_binary(path: &Path) -> bool {
 
 /// Whether GLSL defines `main`.
 pub(crate) fn has_main(text: &str) -> bool {
-    let is_main = |code: &str, at: usize| {
-        code[..at].trim_end().ends_with("void") && code[at + 4..].trim_start().starts_with('(')
-    };
-    text.contains("main") && {
-        let code = without_comments(text);
-        code.match_indices("main").any(|(at, _)| is_main(&code, at))
-    }
+    text.contains("main") && count_mains(&without_comments(text)) > 0
 }
 
-fn of_glsl(naming: &Naming<'_>, text: &str) -> Option<Vec<AnyStage>> {
+fn count_mains(code: &str) -> usize {
+    let is_main = |&(at, _): &(usize, &str)| {
+        code[..at].trim_end().ends_with("void") && code[at + 4..].trim_start().starts_with('(')
+    };
+    code.match_indices("main").filter(is_main).count()
+}
+
+fn of_glsl(naming: &Naming<'_>, text: &str) -> Option<Vec<Part>> {
     if Config::is_meant_in(text) {
         return None;
     }
     if let named @ [_, ..] = &sections::stages(text)[..] {
-        return Some(named.to_vec());
+        return Some(named.iter().cloned().map(Part::of).collect());
     }
     let has_version = || text.contains("version") && has_version(text);
     if !(naming.is_certain || has_main(text) || naming.stage.is_some() && has_version()) {
         return None;
     }
-    let of_code = || {
-        let code = without_comments(text);
-        let telltale = TELLTALES.into_iter().find(|(word, _)| code.contains(word));
-        Ok(telltale.map_or(Stage::Fragment, |(_, stage)| stage))
+    Some(match &naming.stage {
+        Some(stage) => vec![Part::of(stage.clone())],
+        None => of_code(&without_comments(text)),
+    })
+}
+
+/// The stages of GLSL that neither its name nor a pragma gives one.
+fn of_code(code: &str) -> Vec<Part> {
+    let has_several_mains = count_mains(code) > 1;
+    if let Some(stages) = conditionals::stages(code, has_several_mains) {
+        let part = |(stage, macros)| Part {
+            macros: Some(macros),
+            ..Part::of(Ok(stage))
+        };
+        return stages.into_iter().map(part).collect();
+    }
+    let stage = match TELLTALES.into_iter().find(|(word, _)| code.contains(word)) {
+        None => Ok(Stage::Fragment),
+        // The one that would be compiled may be of any stage.
+        Some(_) if has_several_mains => {
+            Err("several `main` functions whose stages are not known".to_owned())
+        }
+        Some((_, stage)) => Ok(stage),
     };
-    Some(vec![naming.stage.clone().unwrap_or_else(of_code)])
+    vec![Part::of(stage)]
 }
 
 fn of_wgsl(text: &str) -> Vec<Part> {
@@ -175,6 +204,7 @@ fn of_wgsl(text: &str) -> Vec<Part> {
     all.map(|it| Part {
         stage: it.stage.map_err(|other| format!("the stage `{other}`")),
         entry_point: Some(it.name.to_owned()),
+        macros: None,
     })
     .collect()
 }
@@ -188,6 +218,7 @@ fn of_spirv(bytes: &[u8]) -> snout_spirv::Result<Vec<Part>> {
         Part {
             stage: stage.ok_or_else(|| format!("the stage `{:?}`", it.model)),
             entry_point: Some(it.name),
+            macros: None,
         }
     };
     Ok(entry_points.map(part).collect())

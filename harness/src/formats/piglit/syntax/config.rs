@@ -120,17 +120,27 @@ impl<'a> Keys<'a> {
                 Located::new(names.line(), Condition::Extension { name, present })
             }));
         }
-        let is_true = |value: &Cursor<'_>| value.clone().identifier().eq_ignore_ascii_case("true");
+
         Ok(Config {
             expect_pass: Located::new(result.line(), expect_pass),
             version,
             compatibility: cursor.eat("compatibility"),
             conditions,
-            check_link: self.check_link.as_ref().is_some_and(is_true),
-            dummy_include: self.dummy_shader_include.as_ref().is_some_and(is_true),
+            check_link: switch(self.check_link)?,
+            dummy_include: switch(self.dummy_shader_include)?,
             include_path: self.shader_include_path.map(|path| path.rest()),
         })
     }
+}
+
+/// The value of a key that is false unless it is given.
+fn switch(value: Option<Cursor<'_>>) -> Parsed<bool> {
+    let Some(mut cursor) = value else {
+        return Ok(false);
+    };
+    cursor.required("`true` or `false`", |it| {
+        it.identifier().to_ascii_lowercase().parse().ok()
+    })
 }
 
 #[cfg(test)]
@@ -173,6 +183,10 @@ mod tests {
             ("// glsl_version: 1.10\n// [end config]", 1),
             ("// expect_result: pass\n// expect_result: pass", 3),
             ("// expect: pass", 2),
+            (
+                "// expect_result: pass\n// glsl_version: 1.10\n// check_link: yes\n// [end config]",
+                4,
+            ),
             ("// expect_result: maybe\n// [end config]", 2),
             ("// expect_result: pass\n// glsl_version: 1.10", 1),
         ] {
