@@ -8,6 +8,7 @@ use snout_device::{
 };
 
 use super::descriptors::Descriptors;
+use super::resources::Lists;
 use super::script::command::{self, Mode};
 use super::slip::Slip;
 use super::state::State;
@@ -22,6 +23,7 @@ pub(super) struct Linked<'a> {
     pub(super) pipeline: PipelineId,
     pub(super) uniforms: Uniforms<'a>,
     pub(super) descriptors: Descriptors<'a>,
+    pub(super) lists: Lists,
     vertices: Vertices<'a>,
     /// The sampler and image uniforms.
     pub(super) opaque: Vec<&'a Uniform>,
@@ -46,6 +48,7 @@ impl<'a> Linked<'a> {
             pipeline: session.add_pipeline(modules),
             uniforms: Uniforms::new(reflection, setup),
             descriptors: Descriptors::new(setup, program),
+            lists: Lists::default(),
             vertices: Vertices::new(session, setup.api, &reflection.attributes, table)?,
             opaque: reflection.uniforms.iter().filter(is_opaque).collect(),
             indices: None,

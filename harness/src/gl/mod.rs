@@ -192,9 +192,7 @@ impl<'a, 'r> Context<'a, 'r> {
                 linked(&mut self.program)?.uniforms.activate(*stage)?
             }
             Command::Query(query) => {
-                let program = self.program.as_ref();
-                let program = program.map(|it| (it.program, &it.uniforms));
-                resources::check(program, self.setup.requirements, query)?;
+                resources::check(self.program.as_ref(), self.setup.requirements, query)?;
             }
             Command::Set(setting) => self.state.set(*setting, self.framebuffers.draw.size()),
             Command::Clear => self.clear()?,
@@ -251,8 +249,7 @@ impl<'a, 'r> Context<'a, 'r> {
                 ));
             }
             Command::ActiveUniform(query) => {
-                let program = linked(&mut self.program)?;
-                resources::check_uniform(program.program, &program.uniforms, query)?;
+                resources::check_uniform(linked(&mut self.program)?, query)?;
             }
         }
         Ok(())

@@ -95,8 +95,10 @@ pub(crate) fn api_for(conditions: &[Located<Condition<'_>>]) -> Api {
 pub(crate) fn unmet(api: Api, conditions: &[Located<Condition<'_>>]) -> Option<Located<String>> {
     // The script of a Vulkan program may ask for what a core context has.
     let api = if api == Api::Vulkan { Api::Core } else { api };
+    let hidden = FxHashSet::from_iter(hidden(conditions));
+    let has_subgroup_size = subgroup_size(conditions, None).is_some();
     conditions.iter().find_map(|condition| {
-        let need = unmet_need(api, condition.value, conditions)?;
+        let need = unmet_need(api, condition.value, &hidden, has_subgroup_size)?;
         Some(Located::new(condition.line, format!("requires {need}")))
     })
 }
@@ -122,14 +124,20 @@ pub(crate) fn subgroup_size(
     if bounds.clone().next().is_none() {
         return preferred;
     }
-    let fits = |&size: &u32| (bounds.clone()).all(|(is, value)| is.holds(size.into(), value));
+    let fits = |&size: &u32| {
+        bounds
+            .clone()
+            .all(|(is, value)| is.holds(size.into(), value))
+    };
     preferred.into_iter().chain(SUBGROUP_SIZES).find(fits)
 }
 
+/// `hidden` and `has_subgroup_size` say what all the conditions come to together.
 fn unmet_need(
     api: Api,
     condition: Condition<'_>,
-    all: &[Located<Condition<'_>>],
+    hidden: &FxHashSet<&str>,
+    has_subgroup_size: bool,
 ) -> Option<String> {
     let is_es = api == Api::Es;
     match condition {
@@ -153,14 +161,14 @@ fn unmet_need(
             (true, false) => Some(name.to_owned()),
             // Only the language can be without an extension that snout has.
             (false, true) if API_EXTENSIONS.contains(&name) => Some(format!("a GL without {name}")),
-            (true, true) if hidden(all).contains(&name) => {
+            (true, true) if hidden.contains(name) => {
                 Some(format!("a GL both with and without {name}"))
             }
             _ => None,
         },
-        Condition::Limit(SUBGROUP_SIZE, comparison, value) => subgroup_size(all, None)
-            .is_none()
-            .then(|| format!("{SUBGROUP_SIZE} {comparison} {value}")),
+        Condition::Limit(SUBGROUP_SIZE, comparison, value) => {
+            (!has_subgroup_size).then(|| format!("{SUBGROUP_SIZE} {comparison} {value}"))
+        }
         Condition::Limit(name, comparison, value) => {
             let Some(offered) = limits::by_gl_name(name) else {
                 return Some(format!("{name}, which snout does not have"));

@@ -23,7 +23,7 @@ pub(super) struct UniformNames<'a> {
     by_name: FxHashMap<&'a str, Named<'a>>,
     by_first_location: OnceCell<BTreeMap<u32, &'a Uniform>>,
     /// The later members with a name in `by_name`. Vulkan's stages may declare a block differently.
-    pub(super) namesakes: Vec<(usize, &'a BlockMember)>,
+    namesakes: FxHashMap<&'a str, Vec<(usize, &'a BlockMember)>>,
 }
 
 impl<'a> UniformNames<'a> {
@@ -51,11 +51,14 @@ impl<'a> UniformNames<'a> {
         let mut by_name: FxHashMap<_, _> = (loose.iter())
             .map(|uniform| (uniform.name.as_str(), Named::Loose(uniform)))
             .collect();
-        let mut namesakes = Vec::new();
+        let mut namesakes: FxHashMap<&str, Vec<_>> = FxHashMap::default();
         for index in blocks.filter(|&index| whole.uniform_blocks[index].array_index == 0) {
             for member in &whole.uniform_blocks[index].members {
                 if by_name.contains_key(&*member.name) {
-                    namesakes.push((index, member));
+                    namesakes
+                        .entry(&member.name)
+                        .or_default()
+                        .push((index, member));
                 } else {
                     by_name.insert(&member.name, Named::Member(index, member));
                 }
@@ -81,6 +84,11 @@ impl<'a> UniformNames<'a> {
             (index < size).then_some((named, index))
         };
         element_of_array().or_else(|| Some((*self.by_name.get(name)?, 0)))
+    }
+
+    /// The other members with the name of one that was found, each with the index of its block.
+    pub(super) fn namesakes(&self, name: &str) -> &[(usize, &'a BlockMember)] {
+        self.namesakes.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn find_location(&self, location: u32) -> Option<Found<'a>> {

@@ -1,6 +1,7 @@
 //! Uniform values: the default block, uniform blocks, and the units of images.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use snout_compiler::reflection::{
     Block, BlockMember, DEFAULT_BLOCK_BINDING, DataType, Descriptor, NumericType, Placement,
     Reflection, ScalarType, Uniform, UniformStorage,
@@ -186,10 +187,9 @@ impl<'a> Uniforms<'a> {
         given: NumericType,
         values: &[u64],
     ) -> Result<Option<Slip<'a>>> {
-        let mut all = vec![(block, member)];
+        let mut all = SmallVec::from_buf([(block, member)]);
         if self.is_vulkan {
-            let namesakes = self.programs[0].namesakes.iter();
-            all.extend(namesakes.filter(|it| it.1.name == member.name));
+            all.extend_from_slice(self.programs[0].namesakes(&member.name));
         }
         // SPIR-V has no `bool` in a block, so another compiler's module of the shader has a `uint`.
         let truths =
@@ -294,19 +294,20 @@ impl<'a> Uniforms<'a> {
             Unit::Number(number) => block.binding == number,
             Unit::Descriptor(descriptor) => block.descriptor == Some(descriptor),
         };
-        let missing = format!(
-            "no uniform block at binding {binding} has byte {}",
-            place.offset
-        );
-        let mut result = Err(Error::script(missing));
+        let mut fits = None;
         for (index, block) in self.reflection.uniform_blocks.iter().enumerate() {
             if is_there(block) && place.offset.max(place.matrix_stride) < block.size {
                 let staged = self.blocks.of(index);
                 staged.write_value(&place, 0, ty, values.iter().copied());
-                result = Ok(end_of(place, 0, ty) <= block.size.into());
+                fits = Some(end_of(place, 0, ty) <= block.size.into());
             }
         }
-        result
+        fits.ok_or_else(|| {
+            let offset = place.offset;
+            Error::script(format!(
+                "no uniform block at binding {binding} has byte {offset}"
+            ))
+        })
     }
 
     fn block_element(&mut self, first: usize) -> Result<&mut Staged> {

@@ -59,6 +59,10 @@ impl<'a> Capture<'a> {
         }
     }
 
+    pub(super) fn is_wanted(&self) -> bool {
+        self.taken.outputs.is_some()
+    }
+
     pub(super) fn name_image(&mut self, image: ImageId, name: Name<'a>, samples: u32) {
         self.named.insert(image, (name, samples));
     }
@@ -102,7 +106,7 @@ impl<'a> Capture<'a> {
     }
 
     fn wrote(&mut self, name: Name<'a>, what: Written, layout: Layout<'a>) {
-        if self.taken.outputs.is_none() {
+        if !self.is_wanted() {
             return;
         }
         let (what, name) = match what {

@@ -170,6 +170,9 @@ impl<'a, 'r> Session<'a, 'r> {
     /// Every storage buffer and storage image that is bound counts as written, and so does every
     /// buffer that an address can reach.
     fn wrote_bound_resources(&mut self, pipeline: PipelineId) {
+        if !self.capture.is_wanted() {
+            return;
+        }
         for buffer in self.addressed.clone() {
             self.wrote_buffer(buffer);
         }

@@ -29,7 +29,7 @@ pub(super) fn number(value: impl TryInto<i32>) -> Answer<'static> {
 }
 
 /// One entry in an interface's list.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Resource {
     /// That of an array ends in `[0]`, unless it is empty.
     pub(super) name: String,
@@ -135,7 +135,7 @@ impl<'a> Asked<'a> {
         shader.filter(|_| self.stage.is_none_or(|own| own == stage))
     }
 
-    pub(super) fn list(self, interface: Interface) -> Vec<Resource> {
+    pub(super) fn resources(self, interface: Interface) -> Vec<Resource> {
         let reflection = self.reflection;
         let ports = reflection.ports.iter();
         match interface {

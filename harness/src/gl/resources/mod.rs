@@ -8,21 +8,51 @@ mod list;
 mod program;
 mod type_enum;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 use snout_compiler::reflection::Reflection;
 use snout_compiler::{Program, Stage};
 
+use super::draw::Linked;
 use super::script::Requirements;
 use super::script::unit::Unit;
 use super::uniform_names::subscripted;
-use super::uniforms::Uniforms;
 use super::{Error, Result};
 use crate::gl::script::query::{Answer, Interface, Place, Query, Question, UniformQuery};
 use crate::session::quoted;
 use list::{Resource, number};
 
+/// The lists that were asked about.
+#[derive(Default)]
+pub(super) struct Lists(RefCell<FxHashMap<Subject, Rc<List>>>);
+
+/// An interface of the separable program of a stage, or of the whole program.
+type Subject = (Option<Stage>, Interface);
+
+struct List {
+    resources: Vec<Resource>,
+    /// The place of the first resource with each name, which may lack the `[0]` of an array.
+    by_name: FxHashMap<String, usize>,
+}
+
+impl List {
+    fn new(resources: Vec<Resource>) -> List {
+        let mut by_name = FxHashMap::default();
+        for (place, Resource { name, .. }) in resources.iter().enumerate() {
+            for name in [name.as_str()].into_iter().chain(name.strip_suffix("[0]")) {
+                by_name.entry(name.to_owned()).or_insert(place);
+            }
+        }
+        by_name.remove("");
+        List { resources, by_name }
+    }
+}
+
 /// `linked` is `None` for a program that did not link.
 pub(super) fn check(
-    linked: Option<(&Program, &Uniforms<'_>)>,
+    linked: Option<&Linked<'_>>,
     requirements: &Requirements<'_>,
     query: &Query<'_>,
 ) -> Result<()> {
@@ -31,7 +61,7 @@ pub(super) fn check(
         (_, Question::Program("PROGRAM_SEPARABLE")) => {
             number(requirements.separable || requirements.separate_stages)
         }
-        (Some((program, uniforms)), question) => Asked::new(program, uniforms)?.answer(question)?,
+        (Some(linked), question) => Asked::new(linked)?.answer(question)?,
         (None, _) => return Err(Error::Unsupported("queries of a program that did not link")),
     };
     compare(&observed, &query.expected, || {
@@ -39,15 +69,15 @@ pub(super) fn check(
     })
 }
 
-pub(super) fn check_uniform(
-    program: &Program,
-    uniforms: &Uniforms<'_>,
-    query: &UniformQuery<'_>,
-) -> Result<()> {
+pub(super) fn check_uniform(linked: &Linked<'_>, query: &UniformQuery<'_>) -> Result<()> {
     let name = || quoted(query.name);
-    let asked = Asked::new(program, uniforms)?;
-    // The index of names is quicker than a search of the list, but knows only what can be set.
-    let resource = match uniforms.find(query.name).filter(|_| asked.stage.is_none()) {
+    let asked = Asked::new(linked)?;
+    // The index of names needs no list to be made, but knows only what can be set.
+    let resource = match linked
+        .uniforms
+        .find(query.name)
+        .filter(|_| asked.stage.is_none())
+    {
         Some((named, element)) => (element == 0).then(|| asked.uniform(named)),
         None => asked.find(Interface::Uniform, query.name)?.map(|it| it.1),
     };
@@ -79,6 +109,7 @@ fn compare(
 struct Asked<'a> {
     program: &'a Program,
     reflection: &'a Reflection,
+    lists: &'a Lists,
     /// That of the program that is asked, if each stage is a program of its own.
     stage: Option<Stage>,
     /// Whether the program is made of SPIR-V.
@@ -87,7 +118,13 @@ struct Asked<'a> {
 }
 
 impl<'a> Asked<'a> {
-    fn new(program: &'a Program, uniforms: &Uniforms<'_>) -> Result<Self> {
+    fn new(linked: &'a Linked<'_>) -> Result<Self> {
+        let Linked {
+            program,
+            uniforms,
+            lists,
+            ..
+        } = linked;
         let own = match (&program.reflection.programs[..], uniforms.active) {
             ([], _) => None,
             ([only], _) => Some(only),
@@ -101,6 +138,7 @@ impl<'a> Asked<'a> {
         Ok(Asked {
             program,
             reflection: own.map_or(&program.reflection, |it| &it.1),
+            lists,
             stage: own.map(|it| it.0),
             is_nameless: uniforms.is_nameless,
             block_binding: match uniforms.block_binding {
@@ -108,6 +146,13 @@ impl<'a> Asked<'a> {
                 _ => None,
             },
         })
+    }
+
+    fn list(self, interface: Interface) -> Rc<List> {
+        let mut lists = self.lists.0.borrow_mut();
+        let list = lists.entry((self.stage, interface));
+        list.or_insert_with(|| List::new(self.resources(interface)).into())
+            .clone()
     }
 
     fn answer(self, question: Question<'_>) -> Result<Answer<'static>> {
@@ -144,7 +189,7 @@ impl<'a> Asked<'a> {
 
     fn summary(self, interface: Interface, parameter: &str) -> Result<Answer<'static>> {
         use Interface::{CounterBuffer, FeedbackBuffer, StorageBlock, UniformBlock};
-        let list = self.list(interface);
+        let list = &self.list(interface).resources;
         let most = |of: fn(&Resource) -> usize| list.iter().map(of).max().unwrap_or(0);
         Ok(number(match (parameter, interface) {
             ("ACTIVE_RESOURCES", _) => list.len(),
@@ -163,8 +208,12 @@ impl<'a> Asked<'a> {
     }
 
     fn at(self, interface: Interface, place: Place) -> Result<Resource> {
-        let mut resources = self.list(interface).into_iter();
-        let found = resources.find(|it| it.place == Some(place));
+        let list = self.list(interface);
+        let found = list
+            .resources
+            .iter()
+            .find(|it| it.place == Some(place))
+            .cloned();
         found.ok_or_else(|| Error::script("no active resource is at that place"))
     }
 
@@ -182,9 +231,9 @@ impl<'a> Asked<'a> {
     /// The resource of a name, with its index. The `[0]` of an array may be left out.
     fn find(self, interface: Interface, name: &str) -> Result<Option<(usize, Resource)>> {
         has_names(interface)?;
-        let is_it = |it: &Resource| it.name == name || it.name.strip_suffix("[0]") == Some(name);
-        let mut resources = self.list(interface).into_iter().enumerate();
-        Ok(resources.find(|(_, it)| !name.is_empty() && is_it(it)))
+        let list = self.list(interface);
+        let place = list.by_name.get(name);
+        Ok(place.map(|&place| (place, list.resources[place].clone())))
     }
 
     /// A location may be asked for any element of an array.

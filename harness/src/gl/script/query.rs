@@ -45,7 +45,7 @@ pub(crate) struct UniformQuery<'a> {
 }
 
 /// A kind of resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Interface {
     Uniform,
     UniformBlock,

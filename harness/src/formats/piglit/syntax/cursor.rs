@@ -145,6 +145,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    #[inline]
     pub(super) fn symbol(&mut self, symbol: &str) -> Parsed<()> {
         self.eat_symbol(symbol)
             .then_some(())

@@ -47,6 +47,8 @@ type Read<T> = Result<T, NoCommand>;
 
 pub(super) fn commands<'a>(section: &Section<'a>) -> Parsed<Commands<'a>> {
     let mut commands = Commands::default();
+    // Few commands are shorter, so the list seldom has to move.
+    commands.list.reserve(section.body.len() / 24);
     for mut cursor in section.lines() {
         let line = cursor.line();
         match command(&mut cursor, &mut commands.values, &mut commands.slips) {
