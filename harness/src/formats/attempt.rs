@@ -32,6 +32,26 @@ pub(crate) struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    /// One that has no file, no outside program and no made-up input.
+    #[cfg(any(test, fuzzing, clippy))]
+    pub(crate) fn of_text(
+        runnable: &'a dyn Runnable,
+        text: &'a str,
+        pipeline: &'a Pipeline,
+    ) -> Job<'a> {
+        Job {
+            name: "test",
+            path: "test",
+            text,
+            runnable,
+            profile: "default",
+            pipeline,
+            compilers: &[],
+            filters: &[],
+            made_up: MadeUp::default(),
+        }
+    }
+
     /// The same job, on the very inputs that were made up for an earlier run of it.
     pub(crate) fn again(mut self, earlier: &'a record::Record) -> Job<'a> {
         self.made_up.earlier = Some(&earlier.inputs);

@@ -31,23 +31,6 @@ const CLASSES: [Class; 256] = {
     classes
 };
 
-/// Whether a line has only names, numbers and spaces, as most have. The fold does not stop early,
-/// so that it becomes vector code.
-fn is_plain(line: &[u8]) -> bool {
-    let fits = |byte: u8| (byte > b'>') | matches!(byte, b' ' | b'0'..=b'9' | b'-' | b'.');
-    line.iter().fold(true, |all, &byte| all & fits(byte))
-}
-
-/// Appends a plain line, with one space between its words.
-fn append_words(out: &mut Vec<u8>, line: &[u8]) {
-    let mut rest = line.trim_ascii();
-    while let Some(gap) = rest.windows(2).position(|pair| pair == b"  ") {
-        out.extend_from_slice(&rest[..=gap]);
-        rest = rest[gap..].trim_ascii_start();
-    }
-    out.extend_from_slice(rest);
-}
-
 /// Lines without their comments, and with no more spacing than parts their words.
 #[derive(Default)]
 pub(crate) struct ScriptHasher(Vec<u8>);
@@ -65,10 +48,6 @@ impl ScriptHasher {
         // The inside of a block comment.
         if rest.trim_ascii_start().starts_with(b"*") {
             return;
-        }
-        if is_plain(rest) {
-            append_words(out, rest);
-            rest = &[];
         }
         let mut previous = Class::Punctuation;
         let mut is_apart = false;

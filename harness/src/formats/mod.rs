@@ -36,7 +36,7 @@ pub(crate) use budgets::{Budgets, Moved};
 pub(crate) use observed::Observed;
 pub(crate) use outcome::{Failure, Outcome};
 pub(crate) use pins::{MadeUp, Pin, Pinned};
-pub(crate) use stop::{Judged, Stop};
+pub(crate) use stop::{Judged, ScriptError, Stop};
 pub(crate) use texts::Pointer;
 
 use crate::error::{Error, Result};

@@ -4,11 +4,30 @@ use snout_compiler::{CompileError, ProgramSource};
 use snout_device::Error as DeviceError;
 
 use super::budgets::Budget;
-use super::piglit::ScriptError;
 use super::snippet::{Level, Source, printable};
 use super::{Attempt, Failure};
 use crate::record::{Slip, Status};
 use crate::session::{Error, Located, Report};
+
+/// A mistake in a test file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct ScriptError {
+    pub(crate) line: u32,
+    pub(crate) message: String,
+}
+
+impl ScriptError {
+    pub(super) fn new(line: u32, message: impl Into<String>) -> Self {
+        let message = message.into();
+        ScriptError { line, message }
+    }
+
+    pub(super) fn binary() -> Self {
+        let message = "the file has zero bytes: it is binary, or UTF-16 with no byte-order mark";
+        ScriptError::new(1, message)
+    }
+}
 
 /// Why a test does not pass.
 #[derive(Clone, Debug)]

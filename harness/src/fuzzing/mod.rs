@@ -39,7 +39,7 @@ pub fn script(bytes: &[u8]) {
         ..RunOptions::default()
     };
     let pipeline = Pipeline::unoptimized();
-    let mut job = job(runnable, text, &pipeline);
+    let mut job = Job::of_text(runnable, text, &pipeline);
     job.made_up.seed = Some(0);
     let outcome = run_job(&job, options, &mut SmallDevice::default());
     assert_no_crash(&outcome);
@@ -58,8 +58,8 @@ pub fn glsl(bytes: &[u8]) {
     };
     let pipeline = validating(options);
     let job = match &sources {
-        Some(sources) => job(sources, "", &pipeline),
-        None => job(&ShaderTest, text, &pipeline),
+        Some(sources) => Job::of_text(sources, "", &pipeline),
+        None => Job::of_text(&ShaderTest, text, &pipeline),
     };
     let options = RunOptions {
         keep_warnings: true,
@@ -133,20 +133,6 @@ fn validating(options: &[&str]) -> Pipeline {
     options
         .iter()
         .fold(Pipeline::standard().validate(true), with)
-}
-
-fn job<'a>(runnable: &'a dyn Runnable, text: &'a str, pipeline: &'a Pipeline) -> Job<'a> {
-    Job {
-        name: "input",
-        path: "input",
-        text,
-        runnable,
-        profile: "default",
-        pipeline,
-        compilers: &[],
-        filters: &[],
-        made_up: Default::default(),
-    }
 }
 
 /// The shaders of a test file, as loose files in Vulkan's GLSL.

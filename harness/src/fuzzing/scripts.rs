@@ -29,17 +29,8 @@ pub fn deqp(bytes: &[u8]) {
 }
 
 fn run(runnable: &dyn Runnable, text: &str) {
-    let job = Job {
-        name: "input",
-        path: "input",
-        text,
-        runnable,
-        profile: "default",
-        pipeline: &Pipeline::unoptimized(),
-        compilers: &[],
-        filters: &[],
-        made_up: Default::default(),
-    };
+    let pipeline = Pipeline::unoptimized();
+    let job = Job::of_text(runnable, text, &pipeline);
     let options = RunOptions {
         capture_outputs: true,
         ..RunOptions::default()

@@ -77,7 +77,10 @@ mod tests {
     use super::*;
 
     fn apply(matrix: Matrix, point: [f32; 4]) -> [f32; 4] {
-        (matrix.transposed().0).map(|row| row.iter().zip(point).map(|(m, p)| m * p).sum())
+        matrix
+            .transposed()
+            .0
+            .map(|row| row.iter().zip(point).map(|(m, p)| m * p).sum())
     }
 
     #[test]

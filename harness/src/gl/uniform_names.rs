@@ -48,7 +48,8 @@ impl<'a> UniformNames<'a> {
 
     fn new(whole: &'a Reflection, loose: Range<usize>, blocks: Range<usize>) -> Self {
         let loose = &whole.uniforms[loose];
-        let mut by_name: FxHashMap<_, _> = (loose.iter())
+        let mut by_name: FxHashMap<_, _> = loose
+            .iter()
             .map(|uniform| (uniform.name.as_str(), Named::Loose(uniform)))
             .collect();
         let mut namesakes: FxHashMap<&str, Vec<_>> = FxHashMap::default();

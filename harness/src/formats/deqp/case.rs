@@ -5,8 +5,8 @@ use snout_compiler::{Api, Stage};
 use super::lexer::{Kind, Lexer, Parsed};
 use super::syntax::Place;
 use super::values::{self, Value};
+use crate::formats::ScriptError;
 use crate::formats::hash::ScriptHasher;
-use crate::formats::piglit::ScriptError;
 use crate::gl::script::GlslVersion;
 use crate::session::Located;
 

@@ -2,7 +2,7 @@
 
 use memchr::memchr_iter;
 
-use crate::formats::piglit::ScriptError;
+use crate::formats::ScriptError;
 use crate::session::quoted;
 
 pub(super) type Parsed<T> = Result<T, ScriptError>;

@@ -19,9 +19,9 @@ use std::sync::Arc;
 use snout_compiler::ProgramSource;
 use snout_device::Device;
 
-use super::piglit::{self, ScriptError, ShaderTests};
+use super::piglit::{self, ShaderTests};
 use super::snippet::Lines;
-use super::{Attempt, Case, Contents, Fence, Format, Found, Judged, Loader, Runnable};
+use super::{Attempt, Case, Contents, Fence, Format, Found, Judged, Loader, Runnable, ScriptError};
 use crate::error::{Error, InFile, Result};
 use crate::files;
 use crate::limits::{CASES, GROUP_NESTING, PROGRAM_BYTES, PROGRAM_FILES};

@@ -12,7 +12,7 @@ use snout_compiler::{Stage, limits};
 use super::case::{Case, Part, Shader};
 use super::lexer::Parsed;
 use super::values::{Role, Value};
-use crate::formats::piglit::ScriptError;
+use crate::formats::ScriptError;
 use crate::limits::{FILE_BYTES, PROGRAM_BYTES};
 use crate::session::quoted;
 

@@ -3,7 +3,7 @@
 use snout_compiler::reflection::{NumericType, ScalarType};
 
 use super::lexer::{Kind, Lexer, Parsed};
-use crate::formats::piglit::ScriptError;
+use crate::formats::ScriptError;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {

@@ -9,6 +9,6 @@ pub(crate) use compiler_test::{CompilerTests, stage_of};
 pub(crate) use shader_test::{SUFFIX, ShaderTests};
 #[cfg(any(fuzzing, clippy))]
 pub(crate) use syntax::Unit;
-pub(crate) use syntax::{Config, DirectiveKind, Outline, ScriptError, directives, is_for_gl};
+pub(crate) use syntax::{Config, DirectiveKind, Outline, directives, is_for_gl};
 #[cfg(any(test, fuzzing, clippy))]
 pub(crate) use {compiler_test::CompilerTest, shader_test::ShaderTest};

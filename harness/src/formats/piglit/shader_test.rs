@@ -210,17 +210,7 @@ mod tests {
         let pipeline = Pipeline::standard();
         let texts = [claimed, real].map(test_of);
         let [(_, claimed, _), (outline, real, mut attempt)] = texts.each_ref().map(|text| {
-            let job = Job {
-                name: "test",
-                path: "test.shader_test",
-                text,
-                runnable: &ShaderTest,
-                profile: "default",
-                pipeline: &pipeline,
-                compilers: &[],
-                filters: &[],
-                made_up: Default::default(),
-            };
+            let job = Job::of_text(&ShaderTest, text, &pipeline);
             let options = RunOptions {
                 validate: true,
                 ..RunOptions::default()

@@ -254,10 +254,13 @@ impl Sources {
         let mut find = |place: &Location| {
             let SourceFile { path, text } = self.file(program, place)?;
             let line = Source::new(path, text).line_span(place.line)?;
-            let id = (ids.iter().position(|known| *known == path)).unwrap_or_else(|| {
-                ids.push(path);
-                shown.add(path.as_str(), text.as_str())
-            });
+            let id = ids
+                .iter()
+                .position(|known| *known == path)
+                .unwrap_or_else(|| {
+                    ids.push(path);
+                    shown.add(path.as_str(), text.as_str())
+                });
             let bytes = &place.bytes;
             Some((id, bytes.start..bytes.end.min(line.end).max(bytes.start)))
         };

@@ -11,7 +11,7 @@ use super::words::{self, Parsed, Words};
 use crate::session::Comparison;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) enum Kind {
+pub(crate) enum Kind {
     Int,
     Uint,
     Float,
@@ -19,14 +19,14 @@ pub(in crate::formats) enum Kind {
 
 /// The type of one number.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) struct Scalar {
-    pub(in crate::formats) kind: Kind,
-    pub(in crate::formats) bytes: u8,
+pub(crate) struct Scalar {
+    pub(crate) kind: Kind,
+    pub(crate) bytes: u8,
 }
 
 /// Whose rules make the bits of a float from its text.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) enum Literals {
+pub(crate) enum Literals {
     /// A half is rounded towards zero. The CTS's expected values depend on that.
     Amber,
     /// The middle of a tolerance, which is rounded to nearest.
@@ -37,13 +37,13 @@ pub(in crate::formats) enum Literals {
 
 /// One number, exactly.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) enum Number {
+pub(crate) enum Number {
     Integer(i128),
     Float(f64),
 }
 
 impl Number {
-    pub(in crate::formats) fn as_float(self) -> f64 {
+    pub(crate) fn as_float(self) -> f64 {
         match self {
             Number::Integer(value) => value as f64,
             Number::Float(value) => value,
@@ -68,7 +68,7 @@ impl PartialOrd for Number {
 }
 
 impl Scalar {
-    pub(in crate::formats) const fn new(kind: Kind, bytes: u8) -> Scalar {
+    pub(crate) const fn new(kind: Kind, bytes: u8) -> Scalar {
         Scalar { kind, bytes }
     }
 
@@ -87,7 +87,7 @@ impl Scalar {
     }
 
     /// The bits of a number. An integer wraps, and a float is rounded to nearest.
-    pub(in crate::formats) fn encode(self, number: Number) -> u64 {
+    pub(crate) fn encode(self, number: Number) -> u64 {
         match (self.kind, self.bytes, number) {
             (Kind::Float, 2, _) => f16::from_f64(number.as_float()).to_bits().into(),
             (Kind::Float, 4, _) => (number.as_float() as f32).to_bits().into(),
@@ -97,7 +97,7 @@ impl Scalar {
         }
     }
 
-    pub(in crate::formats) fn decode(self, bits: u64) -> Number {
+    pub(crate) fn decode(self, bits: u64) -> Number {
         let unused = 64 - self.bits();
         match (self.kind, self.bytes) {
             (Kind::Float, 2) => Number::Float(f16::from_bits(bits as u16).into()),
@@ -126,7 +126,7 @@ impl Scalar {
     }
 
     /// The number that a word stands for. An integer may be written with either signedness.
-    pub(in crate::formats) fn number(self, word: &str) -> Option<Number> {
+    pub(crate) fn number(self, word: &str) -> Option<Number> {
         let fits = |value: &i128| (-(1 << (self.bits() - 1))..1 << self.bits()).contains(value);
         if self.kind != Kind::Float {
             let whole = || word.parse::<f64>().ok().filter(|it| it.fract() == 0.0);
@@ -141,7 +141,7 @@ impl Scalar {
     }
 
     /// Takes a number of this type, and gives its bits.
-    pub(in crate::formats) fn read(self, words: &mut Words<'_>, literals: Literals) -> Parsed<u64> {
+    pub(crate) fn read(self, words: &mut Words<'_>, literals: Literals) -> Parsed<u64> {
         let bits = words.maybe(|word| match (self.kind, literals) {
             // A NaN keeps its payload only if it is never a float.
             (Kind::Float, Literals::VkRunner) if word.starts_with("0x") => {
@@ -171,23 +171,23 @@ impl fmt::Display for Scalar {
 
 /// One number in an element.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) struct Leaf {
-    pub(in crate::formats) offset: u64,
-    pub(in crate::formats) scalar: Scalar,
+pub(crate) struct Leaf {
+    pub(crate) offset: u64,
+    pub(crate) scalar: Scalar,
     /// Its place in its vector or column, which picks its tolerance.
-    pub(in crate::formats) component: u8,
+    pub(crate) component: u8,
 }
 
 /// GLSL's rules for the places of values.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) enum Layout {
+pub(crate) enum Layout {
     Std140,
     Std430,
 }
 
 impl Layout {
     /// The alignment of an array or a structure whose parts have this one.
-    pub(in crate::formats) fn of_aggregate(self, alignment: u64) -> u64 {
+    pub(crate) fn of_aggregate(self, alignment: u64) -> u64 {
         match self {
             Layout::Std140 => alignment.max(16),
             Layout::Std430 => alignment,
@@ -197,22 +197,22 @@ impl Layout {
 
 /// A scalar, a vector or a matrix.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) struct Shape {
-    pub(in crate::formats) scalar: Scalar,
-    pub(in crate::formats) columns: u8,
-    pub(in crate::formats) rows: u8,
+pub(crate) struct Shape {
+    pub(crate) scalar: Scalar,
+    pub(crate) columns: u8,
+    pub(crate) rows: u8,
 }
 
 impl Shape {
     /// The number of columns or rows that a digit gives.
-    pub(in crate::formats) fn side(digit: &str) -> Option<u8> {
+    pub(crate) fn side(digit: &str) -> Option<u8> {
         ["2", "3", "4"]
             .contains(&digit)
             .then(|| digit.as_bytes()[0] - b'0')
     }
 
     /// `matrix_stride` replaces the one that the layout gives.
-    pub(in crate::formats) fn element(
+    pub(crate) fn element(
         self,
         layout: Layout,
         is_row_major: bool,
@@ -269,22 +269,22 @@ impl Shape {
 
 /// What a buffer is an array of.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::formats) struct Element {
+pub(crate) struct Element {
     /// In the order in which a script lists their values. There is at least one.
-    pub(in crate::formats) leaves: Vec<Leaf>,
+    pub(crate) leaves: Vec<Leaf>,
     /// The bytes that it takes in a structure.
-    pub(in crate::formats) size: u64,
-    pub(in crate::formats) alignment: u64,
+    pub(crate) size: u64,
+    pub(crate) alignment: u64,
     /// The bytes from one element to the next. No leaf reaches past them.
-    pub(in crate::formats) stride: u64,
+    pub(crate) stride: u64,
     /// What it is as a texel or a vertex attribute, if it can be one.
-    pub(in crate::formats) format: Option<Format>,
+    pub(crate) format: Option<Format>,
 }
 
 impl Element {
     /// The element that fills a texel. Its values are the raw bits of the channels, in the order of
     /// the format's name. A packed texel is one value.
-    pub(in crate::formats) fn of_format(format: Format) -> Element {
+    pub(crate) fn of_format(format: Format) -> Element {
         Element::of_texel(format, format.vulkan_name())
     }
 
@@ -324,7 +324,7 @@ impl Element {
     }
 
     /// That of a format with Vulkan's name. One of 64 bits makes a buffer or an attribute, and no image.
-    pub(in crate::formats) fn named(name: &str) -> Option<Element> {
+    pub(crate) fn named(name: &str) -> Option<Element> {
         if let Some(format) = Format::from_vulkan_name(name) {
             return Some(Element::of_texel(format, name));
         }
@@ -347,14 +347,14 @@ impl Element {
     }
 
     /// The same, with the stride that it has in an array.
-    pub(in crate::formats) fn in_array(mut self, layout: Layout) -> Element {
+    pub(crate) fn in_array(mut self, layout: Layout) -> Element {
         self.alignment = layout.of_aggregate(self.alignment);
         self.stride = self.stride.next_multiple_of(self.alignment);
         self
     }
 
     /// The leaf of the value with this index in a list, with its offset from the list's start.
-    pub(in crate::formats) fn leaf(&self, index: usize) -> Leaf {
+    pub(crate) fn leaf(&self, index: usize) -> Leaf {
         let count = self.leaves.len();
         let leaf = self.leaves[index % count];
         Leaf {
@@ -364,7 +364,7 @@ impl Element {
     }
 
     /// The bytes up to the end of the last of so many values.
-    pub(in crate::formats) fn extent(&self, values: usize) -> u64 {
+    pub(crate) fn extent(&self, values: usize) -> u64 {
         let last = values.saturating_sub(self.leaves.len())..values;
         let ends = last
             .map(|index| self.leaf(index))
@@ -373,11 +373,7 @@ impl Element {
     }
 
     /// Takes values until the end of the line.
-    pub(in crate::formats) fn read_line(
-        &self,
-        words: &mut Words<'_>,
-        literals: Literals,
-    ) -> Parsed<Vec<u64>> {
+    pub(crate) fn read_line(&self, words: &mut Words<'_>, literals: Literals) -> Parsed<Vec<u64>> {
         let mut values = Vec::new();
         while values.is_empty() || !words.is_at_end_of_line() {
             values.push(self.leaf(values.len()).scalar.read(words, literals)?);
@@ -386,7 +382,7 @@ impl Element {
     }
 
     /// Likewise those of a check. Where order counts, an integer must have its type's signedness.
-    pub(in crate::formats) fn read_expected(
+    pub(crate) fn read_expected(
         &self,
         words: &mut Words<'_>,
         literals: Literals,
@@ -416,7 +412,7 @@ impl Element {
     }
 
     /// Whether it is a texel, or a vector of 64-bit numbers.
-    pub(in crate::formats) fn is_attribute(&self) -> bool {
+    pub(crate) fn is_attribute(&self) -> bool {
         let is_wide = |(leaf, index): (&Leaf, u8)| {
             (leaf.scalar.bytes, leaf.component, leaf.offset) == (8, index, 8 * u64::from(index))
         };
@@ -427,11 +423,7 @@ impl Element {
     }
 
     /// Writes a list of values to the start of `bytes`, and leaves the padding alone.
-    pub(in crate::formats) fn store(
-        &self,
-        values: impl IntoIterator<Item = u64>,
-        bytes: &mut [u8],
-    ) {
+    pub(crate) fn store(&self, values: impl IntoIterator<Item = u64>, bytes: &mut [u8]) {
         for (index, bits) in values.into_iter().enumerate() {
             let Leaf { offset, scalar, .. } = self.leaf(index);
             let size = usize::from(scalar.bytes);

@@ -88,13 +88,13 @@ fn is_among(list: &str, name: &str) -> bool {
 }
 
 /// Whether a word can be the name of a feature or an extension.
-pub(in crate::formats) fn is_name(word: &str) -> bool {
+pub(crate) fn is_name(word: &str) -> bool {
     let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || b"_.".contains(&byte);
     word.starts_with(|c: char| c.is_ascii_alphabetic()) && word.bytes().all(is_in_name)
 }
 
 impl Script<'_> {
-    pub(in crate::formats) fn require_feature(&self, name: &str) -> Parsed<()> {
+    pub(crate) fn require_feature(&self, name: &str) -> Parsed<()> {
         let (structure, member) = name.split_once('.').unwrap_or(("", name));
         let properties = PROPERTIES.iter().find(|it| it.0 == structure);
         match is_among(properties.map_or(FEATURES, |it| it.1), member) {
@@ -103,7 +103,7 @@ impl Script<'_> {
         }
     }
 
-    pub(in crate::formats) fn require_extension(&mut self, name: &str) -> Parsed<()> {
+    pub(crate) fn require_extension(&mut self, name: &str) -> Parsed<()> {
         self.has_spirv_1_4 |= name == "VK_KHR_spirv_1_4";
         self.has_unrestricted_depth |= name == "VK_EXT_depth_range_unrestricted";
         match is_among(EXTENSIONS, name) {

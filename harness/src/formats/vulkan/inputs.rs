@@ -19,7 +19,7 @@ use crate::record::Hash;
 
 /// A part of a script that means something.
 #[derive(Clone, Copy)]
-pub(in crate::formats) enum Piece<'a> {
+pub(crate) enum Piece<'a> {
     Word(&'a str),
     Shader(Language, &'a str),
     File(FileKind, &'a str),
@@ -27,7 +27,7 @@ pub(in crate::formats) enum Piece<'a> {
 
 /// How a file is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::formats) enum FileKind {
+pub(crate) enum FileKind {
     Shader(Language),
     Spirv,
     Numbers,
@@ -42,7 +42,7 @@ enum File {
 
 /// The files that a script names. One that cannot be read is an error of the line that names it.
 #[derive(Default)]
-pub(in crate::formats) struct Files {
+pub(crate) struct Files {
     all: FxHashMap<(FileKind, String), Result<File>>,
     bytes: u64,
 }
@@ -110,18 +110,14 @@ impl Files {
         Ok(pick(file).expect("a file is read as its kind says"))
     }
 
-    pub(in crate::formats) fn shader(
-        &self,
-        language: Language,
-        words: &mut Words<'_>,
-    ) -> Parsed<&Sources> {
+    pub(crate) fn shader(&self, language: Language, words: &mut Words<'_>) -> Parsed<&Sources> {
         self.take(FileKind::Shader(language), words, |file| match file {
             File::Shader(sources) => Some(sources),
             _ => None,
         })
     }
 
-    pub(in crate::formats) fn numbers(&self, words: &mut Words<'_>) -> Parsed<&str> {
+    pub(crate) fn numbers(&self, words: &mut Words<'_>) -> Parsed<&str> {
         self.take(FileKind::Numbers, words, |file| match file {
             File::Text(text) => Some(&**text),
             _ => None,
@@ -129,7 +125,7 @@ impl Files {
     }
 
     /// `kind` is one that has no text.
-    pub(in crate::formats) fn bytes(&self, kind: FileKind, words: &mut Words<'_>) -> Parsed<&[u8]> {
+    pub(crate) fn bytes(&self, kind: FileKind, words: &mut Words<'_>) -> Parsed<&[u8]> {
         self.take(kind, words, |file| match file {
             File::Bytes(bytes) => Some(&**bytes),
             _ => None,

@@ -26,7 +26,8 @@ use snout_device::Device;
 
 use super::program::Sources;
 use super::{
-    Attempt, Case, Contents, Fence, Format, Found, Judged, Loader, Runnable, Stop, amber, vkscript,
+    Attempt, Case, Contents, Fence, Format, Found, Judged, Loader, Runnable, ScriptError, Stop,
+    amber, vkscript,
 };
 use crate::error::Result;
 use crate::files;
@@ -176,9 +177,7 @@ impl Scripted {
     fn parse<'a>(&'a self, text: &'a str) -> Parsed<Script<'a>> {
         let program = self.program.as_ref();
         if text.contains('\0') {
-            let message =
-                "the file has zero bytes: it is binary, or UTF-16 with no byte-order mark";
-            return Err(Flaw::at(1, message));
+            return Err(Flaw::Malformed(ScriptError::binary()));
         }
         let script = match self.dialect {
             Dialect::AmberScript => amber::parse(text, &self.files, program),

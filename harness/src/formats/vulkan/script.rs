@@ -17,27 +17,27 @@ use crate::formats::program::Sources;
 use crate::session::{Comparison, Located};
 
 /// The size of a framebuffer, unless the script gives another.
-pub(in crate::formats) const FRAMEBUFFER_SIZE: [u32; 2] = [250, 250];
+pub(crate) const FRAMEBUFFER_SIZE: [u32; 2] = [250, 250];
 
 /// The vertex shader that hands on its first input as the position.
 const PASSTHROUGH: &str = "#version 450\n\
     layout(location = 0) in vec4 position; void main() { gl_Position = position; }";
 
 #[derive(Default)]
-pub(in crate::formats) struct Script<'a> {
-    pub(in crate::formats) shaders: Vec<Shader<'a>>,
-    pub(in crate::formats) buffers: Vec<Buffer>,
-    pub(in crate::formats) targets: Vec<Target>,
-    pub(in crate::formats) pipelines: Vec<Pipeline<'a>>,
-    pub(in crate::formats) commands: Vec<Located<Command>>,
+pub(crate) struct Script<'a> {
+    pub(crate) shaders: Vec<Shader<'a>>,
+    pub(crate) buffers: Vec<Buffer>,
+    pub(crate) targets: Vec<Target>,
+    pub(crate) pipelines: Vec<Pipeline<'a>>,
+    pub(crate) commands: Vec<Located<Command>>,
     /// The path and text of each file that exists only for the script's shaders.
-    pub(in crate::formats) virtual_files: Vec<(&'a str, Excerpt<'a>)>,
+    pub(crate) virtual_files: Vec<(&'a str, Excerpt<'a>)>,
     /// Whether it requires SPIR-V 1.4, which its assembly is then written for.
-    pub(in crate::formats) has_spirv_1_4: bool,
+    pub(crate) has_spirv_1_4: bool,
     /// Whether it requires depths outside 0 to 1.
-    pub(in crate::formats) has_unrestricted_depth: bool,
+    pub(crate) has_unrestricted_depth: bool,
     /// The lines that do not do all that they seem to.
-    pub(in crate::formats) slips: Vec<crate::record::Slip>,
+    pub(crate) slips: Vec<crate::record::Slip>,
 }
 
 impl Script<'_> {
@@ -77,17 +77,17 @@ impl Script<'_> {
     }
 }
 
-pub(in crate::formats) struct Shader<'a> {
-    pub(in crate::formats) line: u32,
+pub(crate) struct Shader<'a> {
+    pub(crate) line: u32,
     /// `None` for a module of several stages.
-    pub(in crate::formats) stage: Option<Stage>,
-    pub(in crate::formats) code: Code<'a>,
+    pub(crate) stage: Option<Stage>,
+    pub(crate) code: Code<'a>,
     /// The version of SPIR-V that its assembly is for, if the script says.
-    pub(in crate::formats) version: Option<Version>,
+    pub(crate) version: Option<Version>,
 }
 
 impl<'a> Shader<'a> {
-    pub(in crate::formats) fn new(line: u32, stage: Stage, code: Code<'a>) -> Self {
+    pub(crate) fn new(line: u32, stage: Stage, code: Code<'a>) -> Self {
         Shader {
             line,
             stage: Some(stage),
@@ -96,7 +96,7 @@ impl<'a> Shader<'a> {
         }
     }
 
-    pub(in crate::formats) fn passthrough(line: u32) -> Self {
+    pub(crate) fn passthrough(line: u32) -> Self {
         let excerpt = Excerpt {
             text: PASSTHROUGH,
             first_line: line,
@@ -110,7 +110,7 @@ impl<'a> Shader<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::formats) enum Language {
+pub(crate) enum Language {
     Glsl,
     Hlsl,
     /// SPIR-V as `spirv-as` reads it.
@@ -119,7 +119,7 @@ pub(in crate::formats) enum Language {
     Hex,
 }
 
-pub(in crate::formats) enum Code<'a> {
+pub(crate) enum Code<'a> {
     /// Only GLSL can have several parts, which are linked.
     Inline(Language, Vec<Excerpt<'a>>),
     /// The virtual file with this index.
@@ -146,42 +146,42 @@ impl Code<'_> {
 
 /// Some lines of the script.
 #[derive(Clone, Copy)]
-pub(in crate::formats) struct Excerpt<'a> {
-    pub(in crate::formats) text: &'a str,
-    pub(in crate::formats) first_line: u32,
+pub(crate) struct Excerpt<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) first_line: u32,
 }
 
 /// Bytes, which one command may use as a buffer and the next as an image.
-pub(in crate::formats) struct Buffer {
+pub(crate) struct Buffer {
     /// What messages and outputs call it. It is fit to be part of a file's name.
-    pub(in crate::formats) name: String,
-    pub(in crate::formats) element: Rc<Element>,
+    pub(crate) name: String,
+    pub(crate) element: Rc<Element>,
     /// In bytes.
-    pub(in crate::formats) size: u64,
+    pub(crate) size: u64,
     /// What it starts with. Zeros follow.
-    pub(in crate::formats) contents: Vec<u8>,
+    pub(crate) contents: Vec<u8>,
     /// What it is as an image, once that is known.
-    pub(in crate::formats) extent: Option<Extent>,
-    pub(in crate::formats) levels: u32,
-    pub(in crate::formats) samples: u32,
+    pub(crate) extent: Option<Extent>,
+    pub(crate) levels: u32,
+    pub(crate) samples: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) struct Extent {
-    pub(in crate::formats) kind: ImageKind,
+pub(crate) struct Extent {
+    pub(crate) kind: ImageKind,
     /// The width, height and depth.
-    pub(in crate::formats) size: [u32; 3],
+    pub(crate) size: [u32; 3],
 }
 
 impl Extent {
-    pub(in crate::formats) fn flat([width, height]: [u32; 2]) -> Extent {
+    pub(crate) fn flat([width, height]: [u32; 2]) -> Extent {
         Extent {
             kind: ImageKind::D2,
             size: [width, height, 1],
         }
     }
 
-    pub(in crate::formats) fn texels(self) -> u64 {
+    pub(crate) fn texels(self) -> u64 {
         self.size
             .iter()
             .fold(1, |all: u64, &side| all.saturating_mul(side.into()))
@@ -190,10 +190,7 @@ impl Extent {
 
 impl Buffer {
     /// One of no bytes.
-    pub(in crate::formats) fn new(
-        name: impl Into<String>,
-        element: impl Into<Rc<Element>>,
-    ) -> Buffer {
+    pub(crate) fn new(name: impl Into<String>, element: impl Into<Rc<Element>>) -> Buffer {
         Buffer {
             name: name.into(),
             element: element.into(),
@@ -205,30 +202,30 @@ impl Buffer {
         }
     }
 
-    pub(in crate::formats) fn set_extent(&mut self, extent: Extent) {
+    pub(crate) fn set_extent(&mut self, extent: Extent) {
         self.extent = Some(extent);
         self.size = extent.texels().saturating_mul(self.element.stride);
     }
 
-    pub(in crate::formats) fn elements(&self) -> u64 {
+    pub(crate) fn elements(&self) -> u64 {
         self.size / self.element.stride
     }
 }
 
 /// The buffers that are drawn to together.
 #[derive(Clone, Debug)]
-pub(in crate::formats) struct Target {
-    pub(in crate::formats) size: [u32; 2],
+pub(crate) struct Target {
+    pub(crate) size: [u32; 2],
     /// The buffer and the level of each location.
-    pub(in crate::formats) colors: Vec<Option<(usize, u32)>>,
-    pub(in crate::formats) depth_stencil: Option<usize>,
+    pub(crate) colors: Vec<Option<(usize, u32)>>,
+    pub(crate) depth_stencil: Option<usize>,
     /// Where the colours that have several samples are resolved to, in their order.
-    pub(in crate::formats) resolves: Vec<usize>,
+    pub(crate) resolves: Vec<usize>,
 }
 
 impl Target {
     /// A position in pixels, in the coordinates of a vertex.
-    pub(in crate::formats) fn normalized(&self, position: [f32; 2]) -> [f32; 2] {
+    pub(crate) fn normalized(&self, position: [f32; 2]) -> [f32; 2] {
         [0, 1].map(|axis| position[axis] / self.size[axis] as f32 * 2.0 - 1.0)
     }
 }
@@ -245,29 +242,29 @@ impl Default for Target {
 }
 
 #[derive(Clone, Default)]
-pub(in crate::formats) struct Pipeline<'a> {
+pub(crate) struct Pipeline<'a> {
     /// It is fit to be part of a file's name.
-    pub(in crate::formats) name: Option<String>,
-    pub(in crate::formats) stages: Vec<Attached<'a>>,
-    pub(in crate::formats) bindings: Bindings,
-    pub(in crate::formats) push_constants: Option<usize>,
-    pub(in crate::formats) attributes: Vec<Attribute>,
-    pub(in crate::formats) indices: Option<usize>,
+    pub(crate) name: Option<String>,
+    pub(crate) stages: Vec<Attached<'a>>,
+    pub(crate) bindings: Bindings,
+    pub(crate) push_constants: Option<usize>,
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) indices: Option<usize>,
 }
 
 /// A shader as one stage of a pipeline.
 #[derive(Clone, PartialEq)]
-pub(in crate::formats) struct Attached<'a> {
-    pub(in crate::formats) shader: usize,
-    pub(in crate::formats) stage: Stage,
-    pub(in crate::formats) entry_point: Option<&'a str>,
+pub(crate) struct Attached<'a> {
+    pub(crate) shader: usize,
+    pub(crate) stage: Stage,
+    pub(crate) entry_point: Option<&'a str>,
     /// The values of specialisation constants, by id.
-    pub(in crate::formats) constants: Vec<(u32, f64)>,
-    pub(in crate::formats) subgroup_size: Option<SubgroupSize>,
+    pub(crate) constants: Vec<(u32, f64)>,
+    pub(crate) subgroup_size: Option<SubgroupSize>,
 }
 
 impl Attached<'_> {
-    pub(in crate::formats) fn new(shader: usize, stage: Stage) -> Self {
+    pub(crate) fn new(shader: usize, stage: Stage) -> Self {
         Attached {
             shader,
             stage,
@@ -279,17 +276,17 @@ impl Attached<'_> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) enum SubgroupSize {
+pub(crate) enum SubgroupSize {
     Least,
     Greatest,
     Exactly(u32),
 }
 
 /// The elements of each set and binding.
-pub(in crate::formats) type Bindings = BTreeMap<(u32, u32), Rc<[Bound]>>;
+pub(crate) type Bindings = BTreeMap<(u32, u32), Rc<[Bound]>>;
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::formats) enum Bound {
+pub(crate) enum Bound {
     Uniform(usize, BufferRange),
     Storage(usize, BufferRange),
     UniformTexels(usize, BufferRange),
@@ -302,18 +299,18 @@ pub(in crate::formats) enum Bound {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::formats) struct Attribute {
-    pub(in crate::formats) location: u32,
-    pub(in crate::formats) buffer: usize,
-    pub(in crate::formats) element: Rc<Element>,
-    pub(in crate::formats) offset: u32,
-    pub(in crate::formats) stride: u32,
-    pub(in crate::formats) per_instance: bool,
+pub(crate) struct Attribute {
+    pub(crate) location: u32,
+    pub(crate) buffer: usize,
+    pub(crate) element: Rc<Element>,
+    pub(crate) offset: u32,
+    pub(crate) stride: u32,
+    pub(crate) per_instance: bool,
 }
 
 impl Attribute {
     /// How many vertices or instances its buffer has a value for.
-    pub(in crate::formats) fn elements_in(&self, buffer: &Buffer) -> u64 {
+    pub(crate) fn elements_in(&self, buffer: &Buffer) -> u64 {
         let first_end = u64::from(self.offset) + self.element.extent(self.element.leaves.len());
         let rest = buffer.size.checked_sub(first_end);
         rest.map_or(0, |rest| 1 + rest / u64::from(self.stride))
@@ -322,9 +319,9 @@ impl Attribute {
 
 /// A value that counts only while it is switched on.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::formats) struct Switched<T> {
-    pub(in crate::formats) is_on: bool,
-    pub(in crate::formats) value: T,
+pub(crate) struct Switched<T> {
+    pub(crate) is_on: bool,
+    pub(crate) value: T,
 }
 
 impl<T> Switched<T> {
@@ -342,30 +339,30 @@ impl<T> Switched<T> {
 
 /// The fixed state of a draw.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::formats) struct State {
+pub(crate) struct State {
     /// `None` for all of the target.
-    pub(in crate::formats) viewport: Option<Viewport>,
-    pub(in crate::formats) patch_vertices: u32,
-    pub(in crate::formats) primitive_restart: bool,
-    pub(in crate::formats) rasterizer_discard: bool,
-    pub(in crate::formats) polygon_mode: PolygonMode,
-    pub(in crate::formats) cull_mode: CullMode,
-    pub(in crate::formats) front_face: FrontFace,
-    pub(in crate::formats) line_width: f32,
-    pub(in crate::formats) depth_clamp: bool,
-    pub(in crate::formats) depth_bias: Switched<DepthBias>,
-    pub(in crate::formats) depth_bounds: Switched<[f32; 2]>,
-    pub(in crate::formats) depth_test: Switched<Compare>,
-    pub(in crate::formats) depth_write: bool,
-    pub(in crate::formats) stencil_test: Switched<StencilTest>,
-    pub(in crate::formats) blend: Switched<Blend>,
-    pub(in crate::formats) logic_op: Switched<LogicOp>,
-    pub(in crate::formats) write_mask: [bool; 4],
+    pub(crate) viewport: Option<Viewport>,
+    pub(crate) patch_vertices: u32,
+    pub(crate) primitive_restart: bool,
+    pub(crate) rasterizer_discard: bool,
+    pub(crate) polygon_mode: PolygonMode,
+    pub(crate) cull_mode: CullMode,
+    pub(crate) front_face: FrontFace,
+    pub(crate) line_width: f32,
+    pub(crate) depth_clamp: bool,
+    pub(crate) depth_bias: Switched<DepthBias>,
+    pub(crate) depth_bounds: Switched<[f32; 2]>,
+    pub(crate) depth_test: Switched<Compare>,
+    pub(crate) depth_write: bool,
+    pub(crate) stencil_test: Switched<StencilTest>,
+    pub(crate) blend: Switched<Blend>,
+    pub(crate) logic_op: Switched<LogicOp>,
+    pub(crate) write_mask: [bool; 4],
 }
 
 impl State {
     /// The dialects differ in the depth comparison that they start with.
-    pub(in crate::formats) fn new(depth_compare: Compare) -> State {
+    pub(crate) fn new(depth_compare: Compare) -> State {
         State {
             viewport: None,
             patch_vertices: 3,
@@ -388,7 +385,7 @@ impl State {
     }
 }
 
-pub(in crate::formats) enum Command {
+pub(crate) enum Command {
     /// Sets what later clears of a target write.
     SetClear(usize, ClearValue),
     Clear(usize),
@@ -406,7 +403,7 @@ pub(in crate::formats) enum Command {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::formats) enum ClearValue {
+pub(crate) enum ClearValue {
     Color(Color),
     Depth(f32),
     Stencil(u8),
@@ -414,7 +411,7 @@ pub(in crate::formats) enum ClearValue {
 
 /// Red, green, blue and alpha.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::formats) enum Color {
+pub(crate) enum Color {
     /// As a shader sees them.
     Values([f64; 4]),
     /// From 0 to 255. An image of integers holds these numbers, and any other their shares of 255.
@@ -438,17 +435,17 @@ impl Color {
     }
 }
 
-pub(in crate::formats) struct Draw {
-    pub(in crate::formats) pipeline: usize,
-    pub(in crate::formats) target: usize,
-    pub(in crate::formats) state: State,
-    pub(in crate::formats) topology: Topology,
-    pub(in crate::formats) vertices: Vertices,
-    pub(in crate::formats) first_instance: u32,
-    pub(in crate::formats) instances: u32,
+pub(crate) struct Draw {
+    pub(crate) pipeline: usize,
+    pub(crate) target: usize,
+    pub(crate) state: State,
+    pub(crate) topology: Topology,
+    pub(crate) vertices: Vertices,
+    pub(crate) first_instance: u32,
+    pub(crate) instances: u32,
 }
 
-pub(in crate::formats) enum Vertices {
+pub(crate) enum Vertices {
     /// Four corners, which feed location 0 in place of the pipeline's attributes.
     Corners([[f32; 2]; 4]),
     /// Likewise the triangles of the columns and rows of a rectangle, which is given by two corners.
@@ -465,14 +462,14 @@ pub(in crate::formats) enum Vertices {
 }
 
 /// Numbers at a place in a buffer.
-pub(in crate::formats) struct Values {
-    pub(in crate::formats) buffer: usize,
-    pub(in crate::formats) offset: u64,
-    pub(in crate::formats) element: Rc<Element>,
-    pub(in crate::formats) bits: Vec<u64>,
+pub(crate) struct Values {
+    pub(crate) buffer: usize,
+    pub(crate) offset: u64,
+    pub(crate) element: Rc<Element>,
+    pub(crate) bits: Vec<u64>,
 }
 
-pub(in crate::formats) enum Check {
+pub(crate) enum Check {
     Values(Values, Rule),
     Pixels(Pixels),
     /// The first buffer is held against the second.
@@ -480,14 +477,14 @@ pub(in crate::formats) enum Check {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::formats) enum Rule {
+pub(crate) enum Rule {
     Compare(Comparison),
     /// Within a tolerance for each component.
     Near([Tolerance; 4]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::formats) enum Tolerance {
+pub(crate) enum Tolerance {
     Absolute(f64),
     /// Of the expected value.
     Percent(f64),
@@ -495,7 +492,7 @@ pub(in crate::formats) enum Tolerance {
 
 impl Tolerance {
     /// Reads a word such as `0.01` or `5%`.
-    pub(in crate::formats) fn parse(word: &str) -> Option<Tolerance> {
+    pub(crate) fn parse(word: &str) -> Option<Tolerance> {
         let amount = |text: &str| {
             text.parse()
                 .ok()
@@ -515,19 +512,19 @@ impl Tolerance {
     }
 }
 
-pub(in crate::formats) struct Pixels {
-    pub(in crate::formats) buffer: usize,
+pub(crate) struct Pixels {
+    pub(crate) buffer: usize,
     /// The corner, width and height.
-    pub(in crate::formats) rect: [i32; 4],
-    pub(in crate::formats) expected: Color,
+    pub(crate) rect: [i32; 4],
+    pub(crate) expected: Color,
     /// How many channels are checked, from red on.
-    pub(in crate::formats) channels: usize,
-    pub(in crate::formats) tolerance: [Tolerance; 4],
+    pub(crate) channels: usize,
+    pub(crate) tolerance: [Tolerance; 4],
 }
 
 /// How far two buffers may be apart.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::formats) enum Measure {
+pub(crate) enum Measure {
     Equal,
     /// The most that the root of their values' mean square error may be.
     RootMeanSquare(f64),
@@ -535,7 +532,7 @@ pub(in crate::formats) enum Measure {
     EarthMovers(f64),
 }
 
-pub(in crate::formats) const TOPOLOGIES: [(&str, Topology); 11] = [
+pub(crate) const TOPOLOGIES: [(&str, Topology); 11] = [
     ("POINT_LIST", Topology::PointList),
     ("LINE_LIST", Topology::LineList),
     ("LINE_LIST_WITH_ADJACENCY", Topology::LineListWithAdjacency),

@@ -8,18 +8,9 @@ use crate::formats::{Job, RunOptions, Runnable};
 use crate::record::{Record, Status};
 use crate::run::run_job;
 
-pub(in crate::formats) fn record_of(runnable: &dyn Runnable, text: &str) -> Record {
-    let job = Job {
-        name: "test",
-        path: "test",
-        text,
-        runnable,
-        profile: "default",
-        pipeline: &Pipeline::standard(),
-        compilers: &[],
-        filters: &[],
-        made_up: Default::default(),
-    };
+pub(crate) fn record_of(runnable: &dyn Runnable, text: &str) -> Record {
+    let pipeline = Pipeline::standard();
+    let job = Job::of_text(runnable, text, &pipeline);
     let options = RunOptions {
         capture_outputs: true,
         ..RunOptions::default()
@@ -27,13 +18,13 @@ pub(in crate::formats) fn record_of(runnable: &dyn Runnable, text: &str) -> Reco
     run_job(&job, options, &mut CpuDevice::new()).record
 }
 
-pub(in crate::formats) fn run(dialect: Dialect, text: &str) -> Record {
+pub(crate) fn run(dialect: Dialect, text: &str) -> Record {
     record_of(&Scripted::new(dialect), text)
 }
 
 /// The record must have this status, and a reason that starts so.
 #[track_caller]
-pub(in crate::formats) fn assert_verdict(record: &Record, status: Status, start: &str) {
+pub(crate) fn assert_verdict(record: &Record, status: Status, start: &str) {
     let reason = record.reason.as_deref().unwrap_or_default();
     assert!(
         record.status == status && reason.starts_with(start),

@@ -2,41 +2,41 @@
 
 use std::fmt::Display;
 
-use crate::formats::piglit::ScriptError;
+use crate::formats::ScriptError;
 use crate::session::quoted;
 
 /// Why a script is not run.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::formats) enum Flaw {
+pub(crate) enum Flaw {
     Malformed(ScriptError),
     /// It needs this, which snout lacks.
     Lacks(String),
 }
 
 impl Flaw {
-    pub(in crate::formats) fn at(line: u32, message: impl Display) -> Flaw {
+    pub(crate) fn at(line: u32, message: impl Display) -> Flaw {
         Flaw::Malformed(ScriptError::new(line, message.to_string()))
     }
 
-    pub(in crate::formats) fn lacks(feature: impl Into<String>) -> Flaw {
+    pub(crate) fn lacks(feature: impl Into<String>) -> Flaw {
         Flaw::Lacks(feature.into())
     }
 }
 
-pub(in crate::formats) type Parsed<T> = Result<T, Flaw>;
+pub(crate) type Parsed<T> = Result<T, Flaw>;
 
 /// The characters that are words by themselves.
 const PUNCTUATION: &[u8] = b"(),|";
 
 /// A place in a script, which is at a word or at the end of a line.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::formats) struct Words<'a> {
+pub(crate) struct Words<'a> {
     rest: &'a str,
     line: u32,
 }
 
 /// An integer in decimal, or after `0x` in hexadecimal.
-pub(in crate::formats) fn integer(word: &str) -> Option<i128> {
+pub(crate) fn integer(word: &str) -> Option<i128> {
     let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
     if digits.contains(['-', '+']) {
         return None;
@@ -54,7 +54,7 @@ pub(in crate::formats) fn integer(word: &str) -> Option<i128> {
 }
 
 /// The names in a table, as a message offers them.
-pub(in crate::formats) fn alternatives<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
+pub(crate) fn alternatives<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
     let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
     match names.split_last() {
         Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
@@ -64,13 +64,13 @@ pub(in crate::formats) fn alternatives<'n>(names: impl IntoIterator<Item = &'n s
 
 impl<'a> Words<'a> {
     /// At the start of a text, which is on this line of its file.
-    pub(in crate::formats) fn new(text: &'a str, line: u32) -> Self {
+    pub(crate) fn new(text: &'a str, line: u32) -> Self {
         let mut words = Words { rest: text, line };
         words.skip_blanks();
         words
     }
 
-    pub(in crate::formats) fn line(&self) -> u32 {
+    pub(crate) fn line(&self) -> u32 {
         self.line
     }
 
@@ -90,7 +90,7 @@ impl<'a> Words<'a> {
     }
 
     /// The next word of this line.
-    pub(in crate::formats) fn peek(&self) -> Option<&'a str> {
+    pub(crate) fn peek(&self) -> Option<&'a str> {
         let bytes = self.rest.as_bytes();
         let ends = |byte: &u8| {
             byte.is_ascii_whitespace() || b"#\\".contains(byte) || PUNCTUATION.contains(byte)
@@ -108,19 +108,19 @@ impl<'a> Words<'a> {
     }
 
     /// Takes the next word of this line.
-    pub(in crate::formats) fn word(&mut self) -> Option<&'a str> {
+    pub(crate) fn word(&mut self) -> Option<&'a str> {
         let word = self.peek()?;
         self.rest = &self.rest[word.len()..];
         self.skip_blanks();
         Some(word)
     }
 
-    pub(in crate::formats) fn is_at_end_of_line(&self) -> bool {
+    pub(crate) fn is_at_end_of_line(&self) -> bool {
         self.rest.is_empty() || self.rest.starts_with('\n')
     }
 
     /// Goes on to the next word, on whichever line, and says whether there is one.
-    pub(in crate::formats) fn advance(&mut self) -> bool {
+    pub(crate) fn advance(&mut self) -> bool {
         while let Some(next) = self.rest.strip_prefix('\n') {
             self.rest = next;
             // The end of the text is blamed on its last line.
@@ -131,7 +131,7 @@ impl<'a> Words<'a> {
     }
 
     /// At the end of a line, takes the lines up to one that starts with `END`, and that word.
-    pub(in crate::formats) fn text_until_end(&mut self) -> Option<(&'a str, u32)> {
+    pub(crate) fn text_until_end(&mut self) -> Option<(&'a str, u32)> {
         let body = self.rest.strip_prefix('\n')?;
         let first_line = self.line + 1;
         let mut length = 0;
@@ -147,11 +147,11 @@ impl<'a> Words<'a> {
         None
     }
 
-    pub(in crate::formats) fn error(&self, message: impl Display) -> Flaw {
+    pub(crate) fn error(&self, message: impl Display) -> Flaw {
         Flaw::at(self.line, message)
     }
 
-    pub(in crate::formats) fn expected(&self, what: &str) -> Flaw {
+    pub(crate) fn expected(&self, what: &str) -> Flaw {
         let found = match self.peek() {
             Some(word) => quoted(word),
             None if self.rest.is_empty() => "the end of the text".to_owned(),
@@ -160,7 +160,7 @@ impl<'a> Words<'a> {
         self.error(format!("expected {what}, found {found}"))
     }
 
-    pub(in crate::formats) fn end_line(&self) -> Parsed<()> {
+    pub(crate) fn end_line(&self) -> Parsed<()> {
         match self.is_at_end_of_line() {
             true => Ok(()),
             false => Err(self.expected("the end of the line")),
@@ -168,11 +168,11 @@ impl<'a> Words<'a> {
     }
 
     /// Takes the next word if it is this one.
-    pub(in crate::formats) fn eat(&mut self, word: &str) -> bool {
+    pub(crate) fn eat(&mut self, word: &str) -> bool {
         self.rest.starts_with(word) && self.peek() == Some(word) && self.word().is_some()
     }
 
-    pub(in crate::formats) fn expect(&mut self, word: &str) -> Parsed<()> {
+    pub(crate) fn expect(&mut self, word: &str) -> Parsed<()> {
         match self.eat(word) {
             true => Ok(()),
             false => Err(self.expected(&format!("`{word}`"))),
@@ -180,16 +180,13 @@ impl<'a> Words<'a> {
     }
 
     /// Takes the next word if `read` makes something of it.
-    pub(in crate::formats) fn maybe<T>(
-        &mut self,
-        read: impl FnOnce(&'a str) -> Option<T>,
-    ) -> Option<T> {
+    pub(crate) fn maybe<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
         let value = read(self.peek()?)?;
         self.word();
         Some(value)
     }
 
-    pub(in crate::formats) fn take<T>(
+    pub(crate) fn take<T>(
         &mut self,
         what: &str,
         read: impl FnOnce(&'a str) -> Option<T>,
@@ -197,32 +194,32 @@ impl<'a> Words<'a> {
         self.maybe(read).ok_or_else(|| self.expected(what))
     }
 
-    pub(in crate::formats) fn maybe_one_of<T: Copy>(&mut self, table: &[(&str, T)]) -> Option<T> {
+    pub(crate) fn maybe_one_of<T: Copy>(&mut self, table: &[(&str, T)]) -> Option<T> {
         self.maybe(|word| Some(table.iter().find(|it| it.0 == word)?.1))
     }
 
-    pub(in crate::formats) fn one_of<T: Copy>(&mut self, table: &[(&str, T)]) -> Parsed<T> {
+    pub(crate) fn one_of<T: Copy>(&mut self, table: &[(&str, T)]) -> Parsed<T> {
         let found = self.maybe_one_of(table);
         found.ok_or_else(|| self.expected(&alternatives(table.iter().map(|it| it.0))))
     }
 
-    pub(in crate::formats) fn keyword(&mut self, all: &[&str]) -> Parsed<&'a str> {
+    pub(crate) fn keyword(&mut self, all: &[&str]) -> Parsed<&'a str> {
         let found = self.maybe(|word| all.contains(&word).then_some(word));
         found.ok_or_else(|| self.expected(&alternatives(all.iter().copied())))
     }
 
     /// An integer that fits the type.
-    pub(in crate::formats) fn integer<T: TryFrom<i128>>(&mut self, what: &str) -> Parsed<T> {
+    pub(crate) fn integer<T: TryFrom<i128>>(&mut self, what: &str) -> Parsed<T> {
         self.take(what, |word| integer(word)?.try_into().ok())
     }
 
-    pub(in crate::formats) fn positive(&mut self, what: &str) -> Parsed<u32> {
+    pub(crate) fn positive(&mut self, what: &str) -> Parsed<u32> {
         let found = self.maybe(|word| integer(word)?.try_into().ok().filter(|&it| it > 0));
         found.ok_or_else(|| self.expected(&format!("{what} of 1 or more")))
     }
 
     /// A finite number.
-    pub(in crate::formats) fn float(&mut self, what: &str) -> Parsed<f32> {
+    pub(crate) fn float(&mut self, what: &str) -> Parsed<f32> {
         self.take(what, |word| {
             let number = word.parse().ok().or_else(|| Some(integer(word)? as f32));
             number.filter(|it| it.is_finite())
@@ -230,7 +227,7 @@ impl<'a> Words<'a> {
     }
 
     /// A file's name, which may be in quotes.
-    pub(in crate::formats) fn path(&mut self) -> Parsed<&'a str> {
+    pub(crate) fn path(&mut self) -> Parsed<&'a str> {
         self.take("a file's name", |word| match word.strip_prefix('"') {
             Some(inside) => inside.strip_suffix('"').filter(|it| !it.is_empty()),
             None => Some(word),

@@ -63,7 +63,9 @@ impl Resource {
 
     fn variable(name: &str, ty: DataType, array_size: Option<u32>) -> Self {
         let mut resource = Resource::array(name, array_size);
-        (resource.properties).push(("TYPE", Answer::Enumerant(type_enum(ty).into())));
+        resource
+            .properties
+            .push(("TYPE", Answer::Enumerant(type_enum(ty).into())));
         resource
     }
 
@@ -83,7 +85,7 @@ impl Resource {
 
     /// Makes it a block or a buffer.
     fn holding(self, variables: impl Iterator<Item = usize>, binding: u32) -> Self {
-        (self.at(Place::Binding(binding)))
+        self.at(Place::Binding(binding))
             .listing(["NUM_ACTIVE_VARIABLES", "ACTIVE_VARIABLES"], variables)
             .with("BUFFER_BINDING", binding)
     }
@@ -197,7 +199,8 @@ impl<'a> Asked<'a> {
             .with_optional("LOCATION", uniform.location)
             .used_by(&uniform.stages);
         let UniformStorage::Counter { binding, offset } = uniform.storage else {
-            return (resource.at(uniform.location.map(Place::Location)))
+            return resource
+                .at(uniform.location.map(Place::Location))
                 .placed(None, None)
                 .with("ATOMIC_COUNTER_BUFFER_INDEX", NONE);
         };
@@ -205,7 +208,8 @@ impl<'a> Asked<'a> {
         let mut place = Placement::default();
         place.offset = offset;
         place.array_stride = uniform.array_size.map_or(0, |_| 4);
-        (resource.at(Place::Counter(binding, offset)))
+        resource
+            .at(Place::Counter(binding, offset))
             .placed(None, Some(place))
             .with_optional(
                 "ATOMIC_COUNTER_BUFFER_INDEX",
@@ -216,11 +220,18 @@ impl<'a> Asked<'a> {
     fn counter_buffers(self) -> Vec<Resource> {
         let reflection = self.reflection;
         let buffers = reflection.counter_buffers.iter().map(|buffer| {
-            let counters = reflection.uniforms.iter().enumerate().filter(|(_, uniform)| {
-                matches!(uniform.storage, UniformStorage::Counter { binding, .. } if binding == buffer.binding)
-            });
-            let stages: Vec<_> = counters.clone().flat_map(|it| &it.1.stages).copied().collect();
-            (Resource::default().holding(counters.map(|it| it.0), buffer.binding))
+            let is_in_it = |(_, uniform): &(usize, &Uniform)| match uniform.storage {
+                UniformStorage::Counter { binding, .. } => binding == buffer.binding,
+                _ => false,
+            };
+            let counters = reflection.uniforms.iter().enumerate().filter(is_in_it);
+            let stages: Vec<_> = counters
+                .clone()
+                .flat_map(|it| &it.1.stages)
+                .copied()
+                .collect();
+            Resource::default()
+                .holding(counters.map(|it| it.0), buffer.binding)
                 .with("BUFFER_DATA_SIZE", buffer.size)
                 .used_by(&stages)
         });
@@ -232,7 +243,9 @@ fn port(port: &Port) -> Resource {
     let mut resource = Resource::variable(&port.name, DataType::Numeric(port.ty), port.array_size);
     resource.locations_per_element = u32::from(port.ty.columns) * port.ty.locations_per_column();
     let place = port.location.map(|it| Place::Pair(it, port.component));
-    (resource.at(place).used_by(&[port.stage]))
+    resource
+        .at(place)
+        .used_by(&[port.stage])
         .with_optional("LOCATION", port.location)
         .with("LOCATION_COMPONENT", port.component)
         .with("IS_PER_PATCH", port.patch)
@@ -281,7 +294,10 @@ fn blocks(all: &[Block], first: usize) -> Vec<Resource> {
 
 /// The members of an array of blocks are listed once, with its first element.
 fn members(blocks: &[Block]) -> impl Iterator<Item = (usize, &BlockMember)> {
-    let firsts = (blocks.iter().enumerate()).filter(|(_, block)| block.array_index == 0);
+    let firsts = blocks
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| block.array_index == 0);
     firsts.flat_map(|(index, block)| block.members.iter().map(move |member| (index, member)))
 }
 
@@ -320,7 +336,8 @@ fn feedback_buffers(captured: &[Captured]) -> Vec<Resource> {
     let buffers = buffers_of(captured).into_iter();
     let resources = buffers.map(|(binding, stride)| {
         let variables = (0..captured.len()).filter(|&index| captured[index].buffer == binding);
-        (Resource::default().holding(variables, binding))
+        Resource::default()
+            .holding(variables, binding)
             .with("TRANSFORM_FEEDBACK_BUFFER_STRIDE", stride)
     });
     resources.collect()

@@ -120,7 +120,9 @@ impl Asked<'_> {
         let shader = self
             .shader(stage)
             .ok_or_else(|| Error::script(format!("the program has no {stage} shader")))?;
-        Ok((shader.mode(mode)).map(|operands| operands.first().copied().unwrap_or(0)))
+        Ok(shader
+            .mode(mode)
+            .map(|operands| operands.first().copied().unwrap_or(0)))
     }
 
     /// The first choice is the default.

@@ -50,8 +50,12 @@ impl<'a> Config<'a> {
     }
 
     pub(crate) fn parse(text: &'a str) -> Parsed<Self> {
-        let mut lines = (text.lines().zip(1..)).map(|(text, line)| after_leader(text, line));
-        let start = (lines.find(|cursor| cursor.rest().starts_with(START)))
+        let mut lines = text
+            .lines()
+            .zip(1..)
+            .map(|(text, line)| after_leader(text, line));
+        let start = lines
+            .find(|cursor| cursor.rest().starts_with(START))
             .ok_or_else(|| ScriptError::new(1, "no line opens a `[config]` block"))?;
         let mut keys = Keys::default();
         for cursor in lines.filter(|cursor| !cursor.rest().is_empty()) {

@@ -125,7 +125,9 @@ mod tests {
     fn only_comments_before_the_first_section_count() {
         let text = "# snout: option a b=1\n# snout is a harness\n\
             //snout:\txfail  bug #7 \n[require]\n# snout: profile late\n";
-        let found: Vec<_> = (directives(text).unwrap().into_iter())
+        let found: Vec<_> = directives(text)
+            .unwrap()
+            .into_iter()
             .map(|directive| (directive.line, directive.kind))
             .collect();
         let expected = [

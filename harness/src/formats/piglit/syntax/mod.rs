@@ -24,6 +24,7 @@ mod vertex_data;
 use memchr::memmem;
 use snout_compiler::Stage;
 
+use crate::formats::ScriptError;
 use crate::gl::script::{Requirements, Script};
 use crate::session::{Located, quoted};
 use cursor::Parsed;
@@ -46,21 +47,6 @@ pub(crate) fn is_for_gl(text: &str) -> bool {
     })
 }
 
-/// A mistake in a test file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub(crate) struct ScriptError {
-    pub(crate) line: u32,
-    pub(crate) message: String,
-}
-
-impl ScriptError {
-    pub(in crate::formats) fn new(line: u32, message: impl Into<String>) -> Self {
-        let message = message.into();
-        ScriptError { line, message }
-    }
-}
-
 /// A `.shader_test` file of which only the requirements have been read.
 #[derive(Clone, Debug)]
 pub(crate) struct Outline<'a> {
@@ -74,11 +60,7 @@ impl<'a> Outline<'a> {
         let sections = outline::sections(text)?;
         let requirements = match sections.first() {
             Some(first) if first.name == "require" => Requirements::new(first.line),
-            _ if text.contains('\0') => {
-                let message =
-                    "the file has zero bytes: it is binary, or UTF-16 with no byte-order mark";
-                return Err(ScriptError::new(1, message));
-            }
+            _ if text.contains('\0') => return Err(ScriptError::binary()),
             Some(first) => return Err(first.error("the first section must be `[require]`")),
             None => return Err(ScriptError::new(1, "no line starts with `[require]`")),
         };
@@ -123,7 +105,9 @@ impl<'a> Outline<'a> {
     }
 
     pub(crate) fn has_spirv(&self) -> bool {
-        (self.sections.iter()).any(|it| matches!(SectionKind::of(it), Ok(SectionKind::SpirV(_))))
+        self.sections
+            .iter()
+            .any(|it| matches!(SectionKind::of(it), Ok(SectionKind::SpirV(_))))
     }
 
     /// Reads the sections that make up the program.
@@ -141,7 +125,9 @@ impl<'a> Outline<'a> {
                             section.error("this section must come before its stage's SPIR-V")
                         );
                     }
-                    (shaders.specializations).extend(spirv::specializations(section, stage)?);
+                    shaders
+                        .specializations
+                        .extend(spirv::specializations(section, stage)?);
                 }
                 kind @ (SectionKind::Glsl(stage)
                 | SectionKind::Assembly(stage)
@@ -168,7 +154,9 @@ impl<'a> Outline<'a> {
                     shaders.include_paths.extend(paths);
                 }
                 SectionKind::Unsupported(feature) => {
-                    (shaders.unsupported).get_or_insert(Located::new(section.line, feature));
+                    shaders
+                        .unsupported
+                        .get_or_insert(Located::new(section.line, feature));
                 }
                 SectionKind::Other => {}
             }

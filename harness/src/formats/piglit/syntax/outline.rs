@@ -22,7 +22,8 @@ impl<'a> Section<'a> {
     pub(super) fn lines(&self) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
         let mut rest = self.body;
         let lines = std::iter::from_fn(move || (!rest.is_empty()).then(|| take_line(&mut rest)));
-        (lines.zip(self.line + 1..))
+        lines
+            .zip(self.line + 1..)
             .map(|(text, line)| Cursor::new(text, line))
             .filter(|cursor| !cursor.at_end())
     }
