@@ -97,12 +97,6 @@ impl Instance {
         (0..self.values.len()).map(Value::new)
     }
 
-    /// The name of a value that is one of the variables.
-    pub(super) fn name_of(&self, value: Value) -> Option<&'static str> {
-        let variable = self.variables.iter().find(|(_, it)| *it == value);
-        variable.map(|&(name, _)| name)
-    }
-
     pub(super) fn has_floats(&self) -> bool {
         self.all_values().any(|it| self.values.ty(it).is_float())
     }

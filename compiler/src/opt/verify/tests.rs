@@ -124,6 +124,28 @@ fn only_unsat_is_a_proof() {
 }
 
 #[test]
+fn the_names_of_variables_mean_nothing_to_the_solver() {
+    struct Listener(std::cell::RefCell<String>);
+    impl Solver for Listener {
+        fn solve(&self, script: &str) -> Result<String, String> {
+            self.0.borrow_mut().push_str(script);
+            Ok("unknown\n".to_owned())
+        }
+    }
+    let script = |text| {
+        let listener = Listener(Default::default());
+        rule(text).check(Some(&listener));
+        listener.0.into_inner()
+    };
+    let plain = script("exact swap: iadd(a:i32, b) => iadd(b, a)");
+    assert!(plain.contains("(check-sat)"));
+    assert_eq!(
+        script("exact swap: iadd(v1:i32, v0) => iadd(v0, v1)"),
+        plain
+    );
+}
+
+#[test]
 fn a_meaning_that_the_solver_gets_wrong_is_reported() {
     let error = check_meaning(Op::BitCount, &Answer(Ok("#x00000005\n"))).unwrap_err();
     assert_eq!(error, "bit_count(0) is 0, but the solver gives #x00000005");

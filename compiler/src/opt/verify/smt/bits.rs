@@ -8,6 +8,7 @@ use std::fmt::Write;
 
 use cranelift_entity::EntityRef;
 
+use super::{symbol, symbols};
 use crate::ir::{Constant, Conversion, Def, Op, Type, Value};
 use crate::opt::verify::Instance;
 
@@ -16,8 +17,8 @@ pub(super) fn query(instance: &Instance) -> String {
     let mut script = declarations(instance);
     let mut claim = failure(instance, &mut script);
     // With each boolean fixed the selects vanish, and both sides are often the same term.
-    for (name, variable) in &instance.variables {
-        if instance.values.ty(*variable) == Type::Bool {
+    for (name, variable) in symbols(instance) {
+        if instance.values.ty(variable) == Type::Bool {
             let given = |truth| format!("(let (({name} {truth})) {claim})");
             claim = format!("(ite {name} {} {})", given(true), given(false));
         }
@@ -27,8 +28,8 @@ pub(super) fn query(instance: &Instance) -> String {
 
 pub(super) fn declarations(instance: &Instance) -> String {
     let mut script = String::new();
-    for (name, variable) in &instance.variables {
-        let sort = sort(instance.values.ty(*variable));
+    for (name, variable) in symbols(instance) {
+        let sort = sort(instance.values.ty(variable));
         let _ = writeln!(script, "(declare-const {name} {sort})");
     }
     script
@@ -59,9 +60,8 @@ pub(super) fn under_conditions(instance: &Instance, claim: &str, script: &mut St
 /// Defines the pattern's bits as a function of its variables.
 pub(super) fn function(name: &str, instance: &Instance) -> String {
     let sort_of = |value| sort(instance.values.ty(value));
-    let variables = instance.variables.iter();
-    let parameters: String = variables
-        .map(|&(it, v)| format!("({it} {})", sort_of(v)))
+    let parameters: String = symbols(instance)
+        .map(|(it, v)| format!("({it} {})", sort_of(v)))
         .collect();
     let mut script = String::new();
     let body = bind_values(
@@ -170,7 +170,7 @@ fn form(instance: &Instance, value: Value) -> Form {
     let values = &instance.values;
     match &values[value] {
         Def::Constant(constant) => Form::Bits(literal(*constant)),
-        Def::Opaque => Form::Bits(instance.name_of(value).unwrap_or_default().to_owned()),
+        Def::Opaque => Form::Bits(symbol(instance, value).unwrap_or_default()),
         Def::Op(operation) => {
             let name = |form, position| {
                 let operand = operation.args().get(position);

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use cranelift_entity::EntityRef;
 
-use super::bits;
+use super::{bits, symbol};
 use crate::ir::{Constant, Op, Type, Value};
 use crate::opt::verify::Instance;
 
@@ -73,7 +73,7 @@ fn by_divisor(instance: &Instance, script: &mut String) -> Option<Vec<String>> {
     else {
         return None;
     };
-    let name = instance.name_of(divisor)?;
+    let name = symbol(instance, divisor)?;
     let ty = instance.values.ty(divisor);
     let failure = bits::failure(instance, script);
     let powers = (0..ty.bits()).map(|place| bits::literal(Constant::new(ty, 1 << place)));
@@ -96,8 +96,8 @@ fn by_shift_counts(instance: &Instance, script: &mut String) -> Option<Vec<Strin
     let shifts = instance
         .operations()
         .filter(|&(value, it)| is_wide_shift(value, it.op));
-    let mut counts: Vec<&str> = shifts
-        .filter_map(|(_, it)| instance.name_of(it.args()[1]))
+    let mut counts: Vec<String> = shifts
+        .filter_map(|(_, it)| symbol(instance, it.args()[1]))
         .collect();
     counts.sort_unstable();
     counts.dedup();

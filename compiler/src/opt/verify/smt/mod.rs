@@ -9,13 +9,27 @@ mod reals;
 
 use std::fmt::Write;
 
+use cranelift_entity::EntityRef;
+
 use super::instance::signatures;
 use super::testing::holds_for_reals;
 use super::{Instance, Sampler, Solver, Verdict};
-use crate::ir::{Constant, Op, Type};
+use crate::ir::{Constant, Def, Op, Type, Value};
 
 /// How many combinations of edges, and how many random values, [`check_meaning`] tries.
 const MEANING_TRIALS: usize = 100;
+
+/// What scripts call a value, if it is a variable. The rule's own name for it could be taken for
+/// another value, or be one of SMT-LIB's words.
+fn symbol(instance: &Instance, value: Value) -> Option<String> {
+    matches!(instance.values[value], Def::Opaque).then(|| format!("x{}", value.index()))
+}
+
+/// Each variable, with its symbol.
+fn symbols(instance: &Instance) -> impl Iterator<Item = (String, Value)> {
+    let variables = instance.variables.iter();
+    variables.filter_map(|&(_, value)| Some((symbol(instance, value)?, value)))
+}
 
 /// Whether the sides are the same for all bit patterns.
 pub(super) fn prove(instance: &Instance, solver: &dyn Solver) -> Verdict {
@@ -59,7 +73,7 @@ pub(super) fn prove_for_reals(instance: &Instance, solver: &dyn Solver) -> Verdi
 /// The variables' values that satisfy `query`, as the solver prints them, or else the verdict.
 fn ask(instance: &Instance, query: &str, solver: &dyn Solver) -> Result<String, Verdict> {
     let mut script = format!("(set-option :pp.decimal true)\n{query}");
-    for (name, _) in &instance.variables {
+    for (name, _) in symbols(instance) {
         let _ = writeln!(script, "(eval {name} :completion true)");
     }
     let answer = solver.solve(&script).map_err(Verdict::Unproved)?;

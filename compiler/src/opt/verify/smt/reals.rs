@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use cranelift_entity::EntityRef;
 
+use super::symbols;
 use crate::ir::{Constant, Def, Op, Type, Value};
 use crate::opt::verify::Instance;
 
@@ -33,8 +34,8 @@ pub(super) fn query(instance: &Instance) -> Option<String> {
         };
         let _ = writeln!(script, "(assert {fact})");
     }
-    for (name, variable) in &instance.variables {
-        let is_bool = instance.values.ty(*variable) == Type::Bool;
+    for (name, variable) in symbols(instance) {
+        let is_bool = instance.values.ty(variable) == Type::Bool;
         let sort = if is_bool { "Bool" } else { "Real" };
         let _ = writeln!(
             script,
