@@ -2,6 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 
+use crate::ir::edit::Phis;
 use crate::ir::{Block, Function, Inst, Jump, Value};
 
 /// The arm of an `if` or a `switch`: what decides, and the labels that lead there, as one number.
@@ -29,16 +30,6 @@ pub(super) struct Definitions<'f> {
     pub(super) exits: SecondaryMap<Value, Vec<Value>>,
 }
 
-/// The phis that each kind of jump reaches from some place.
-#[derive(Clone, Copy, Default)]
-struct Targets<'f> {
-    merge: &'f [Value],
-    leave: &'f [Value],
-    exit: &'f [Value],
-    next: &'f [Value],
-    top: &'f [Value],
-}
-
 /// The blocks of a construct, each with its arm unless it is a loop's.
 pub(super) fn arms(inst: &Inst) -> Vec<Option<Arm>> {
     match inst {
@@ -58,48 +49,33 @@ pub(super) fn arms(inst: &Inst) -> Vec<Option<Arm>> {
 impl<'f> Definitions<'f> {
     pub(super) fn of(function: &'f Function) -> Definitions<'f> {
         let mut definitions = Definitions::default();
-        definitions.block(&function.body, Targets::default(), None);
+        definitions.block(&function.body, Phis::default(), None);
         definitions
     }
 
-    fn block(&mut self, block: &'f Block, targets: Targets<'f>, arm: Option<Arm>) {
+    fn block(&mut self, block: &'f Block, phis: Phis<'f>, arm: Option<Arm>) {
         let params = block.params.iter();
         self.list.extend(params.map(|&it| Definition::Phi(it)));
         for inst in &block.insts {
             self.list.push(Definition::Inst(inst));
             if inst.is_construct() {
-                self.construct(inst, targets);
+                self.construct(inst, phis);
             }
         }
-        let phis = match block.jump {
-            Jump::Merge => targets.merge,
-            Jump::Leave => targets.leave,
-            Jump::Break => targets.exit,
-            Jump::Continue => targets.next,
-            Jump::Repeat => targets.top,
-            Jump::Return | Jump::Discard | Jump::Unreachable => &[],
-        };
-        self.connect(phis, &block.args, arm);
+        self.connect(phis.of(block.jump), &block.args, arm);
         if let (Jump::Break, Some((condition, _))) = (block.jump, arm) {
-            for &param in targets.top {
+            for &param in phis.of(Jump::Repeat) {
                 self.exits[param].push(condition);
             }
         }
     }
 
-    fn construct(&mut self, inst: &'f Inst, mut targets: Targets<'f>) {
-        match inst {
-            Inst::Loop(it) => {
-                self.connect(&it.body.params, &it.init, None);
-                targets.exit = &it.results;
-                targets.next = &it.continuing.params;
-                targets.top = &it.body.params;
-            }
-            Inst::Switch(it) => targets.leave = &it.results,
-            _ => targets.merge = inst.results(),
+    fn construct(&mut self, inst: &'f Inst, outer: Phis<'f>) {
+        if let Inst::Loop(it) = inst {
+            self.connect(&it.body.params, &it.init, None);
         }
         for (block, arm) in inst.blocks().zip(arms(inst)) {
-            self.block(block, targets, arm);
+            self.block(block, outer.inside(inst), arm);
         }
         let results = inst.results().iter();
         self.list.extend(results.map(|&it| Definition::Phi(it)));

@@ -7,7 +7,6 @@
 use std::hash::Hash;
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::catalogue::Catalogue;
@@ -20,9 +19,6 @@ use crate::ir::{
 };
 
 const PRIME: u64 = (1 << 61) - 1;
-
-/// Of those that one value is in. Each of them changes with the value.
-const MOST_POLYNOMIALS: usize = 64;
 
 /// Scrambles some numbers into one below the prime.
 pub(super) fn mix(numbers: impl IntoIterator<Item = u64>) -> u64 {
@@ -90,8 +86,6 @@ pub(super) struct Fingerprints<'a> {
     values: SecondaryMap<FunctionId, SecondaryMap<Value, u64>>,
     /// What has been stored so far in each variable that only the shader sees.
     stored: SecondaryMap<VariableId, u64>,
-    /// For a term or a factor of integers, the hashes of the whole polynomials that it is in.
-    polynomials: FxHashMap<(FunctionId, Value), Vec<u64>>,
 }
 
 impl<'a> Fingerprints<'a> {
@@ -103,7 +97,6 @@ impl<'a> Fingerprints<'a> {
             ids,
             values: SecondaryMap::new(),
             stored: SecondaryMap::new(),
-            polynomials: FxHashMap::default(),
         };
         for (id, variable) in &module.variables {
             let first = variable.initializer.iter().flat_map(|it| it.iter());
@@ -121,39 +114,8 @@ impl<'a> Fingerprints<'a> {
             for _ in 0..2 {
                 all.round(id, &definitions);
             }
-            all.find_polynomials(id, &definitions);
         }
         all
-    }
-
-    fn find_polynomials(&mut self, id: FunctionId, definitions: &Definitions<'_>) {
-        let values = &self.function(id).values;
-        let parts = |value| {
-            let operation = values.as_operation(value)?;
-            matches!(operation.op, Op::IAdd | Op::ISub | Op::IMul).then(|| operation.args())
-        };
-        for definition in definitions.list.iter().rev() {
-            if let Definition::Inst(&Inst::Op(value)) = *definition
-                && let Some(args) = parts(value)
-            {
-                let own = self.value(id, value);
-                let wholes = self.polynomials.entry((id, value));
-                let wholes = wholes.or_insert_with(|| vec![own]).clone();
-                for &part in args.iter().filter(|&&it| parts(it).is_some()) {
-                    let all = self.polynomials.entry((id, part)).or_default();
-                    all.extend(&wholes);
-                    all.sort_unstable();
-                    all.dedup();
-                    all.truncate(MOST_POLYNOMIALS);
-                }
-            }
-        }
-    }
-
-    /// Those that a sum or a product of integers is in. Regrouping changes their parts, but not them.
-    pub(super) fn polynomials(&self, id: FunctionId, value: Value) -> Vec<u64> {
-        let found = self.polynomials.get(&(id, value));
-        found.cloned().unwrap_or_default()
     }
 
     fn round(&mut self, id: FunctionId, definitions: &Definitions<'_>) {

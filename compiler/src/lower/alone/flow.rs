@@ -95,9 +95,9 @@ impl Flows {
             function.body.walk(&mut |inst| {
                 steering |= self.of_values(id, &steered_by(inst, values)).size;
                 let indices = inst.place().map(|place| indices(module, place, values));
-                for (index, length) in indices.into_iter().flatten() {
-                    let size = self.0[id][index].size;
-                    if let (Some(length), 1) = (length, size.count_ones()) {
+                for index in indices.into_iter().flatten() {
+                    let size = self.0[id][index.value].size;
+                    if let (Some(length), 1) = (index.length, size.count_ones()) {
                         let indexes = &mut variables[size.ilog2() as usize].indexes;
                         *indexes = Some(indexes.map_or(length, |it| it.min(length)));
                     }
@@ -128,17 +128,30 @@ impl Flows {
     }
 }
 
-/// The steps of a path that are not constants, each with the length of what it indexes.
-pub(super) fn indices(
-    module: &Module,
-    place: &Place,
-    values: &Values,
-) -> Vec<(Value, Option<u32>)> {
+/// A step of a path that may be out of range.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Index {
+    pub(super) value: Value,
+    /// The number of steps before it.
+    pub(super) depth: usize,
+    /// That of what it indexes, unless that is an open array.
+    pub(super) length: Option<u32>,
+}
+
+/// The steps that are not constants, and those into open arrays.
+pub(super) fn indices(module: &Module, place: &Place, values: &Values) -> Vec<Index> {
     let mut found = Vec::new();
     let mut shape: &Shape = &module.variables[place.variable].shape;
-    for &step in &place.path {
-        let known = values.as_constant(step).map(|it| it.bits() as u32);
-        found.extend(known.is_none().then(|| (step, shape.length())));
+    for (depth, &value) in place.path.iter().enumerate() {
+        let known = values.as_constant(value).map(|it| it.bits() as u32);
+        if known.is_none() || matches!(shape, Shape::Array { length: None, .. }) {
+            let length = shape.length();
+            found.push(Index {
+                value,
+                depth,
+                length,
+            });
+        }
         shape = shape.part(known).expect("the path fits");
     }
     found

@@ -48,7 +48,7 @@ impl Survey {
             pass(&mut module);
         }
         dead_code::run(&mut module);
-        let records = Records::of(&module, reflection);
+        let records = Records::of(&module, reflection)?;
         let mut catalogue = Catalogue::of(&module, reflection, &records)?;
         let flows = Flows::of(&module, &catalogue);
         flows.note_uses(&module, &mut catalogue.interface.variables);

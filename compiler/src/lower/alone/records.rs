@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use snout_spirv::Exceeded;
 use spirv::{BuiltIn, ExecutionMode};
 
-use crate::Stage;
 use crate::interface::alone::{IMAGE_SAMPLES, Launch};
 use crate::interface::reflection::Reflection;
 use crate::ir::{Binding, ImageShape, Interface, Member, Module, Shape, Storage, Type, Variable};
+use crate::{Stage, limits};
 
 /// What one member of a record holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +41,7 @@ pub(super) struct Records {
 }
 
 impl Records {
-    pub(super) fn of(module: &Module, reflection: &Reflection) -> Records {
+    pub(super) fn of(module: &Module, reflection: &Reflection) -> Result<Records, Exceeded> {
         let used = module.variables.values();
         let used = used.filter_map(|it| Some(it.storage.binding()?.binding));
         let declared = reflection.resources.iter();
@@ -58,30 +59,35 @@ impl Records {
             .filter(|_| module.stage == Stage::Geometry)
             .map(|operands| operands[0].max(1));
         for id in module.named_variables().iter() {
-            records.add(&module.variables[id], module.stage, emitted);
+            records.add(&module.variables[id], module.stage, emitted)?;
         }
         let word = Shape::Scalar(Type::I32);
         if let Some(vertices) = emitted {
             let shape = Shape::array(Shape::array(word, 2), vertices);
-            records.outputs.add(Field::Emitted, &shape);
+            records.outputs.add(Field::Emitted, &shape)?;
         } else if module.stage == Stage::Fragment {
-            records.outputs.add(Field::Discarded, &word);
+            records.outputs.add(Field::Discarded, &word)?;
         }
-        records
+        Ok(records)
     }
 
-    fn add(&mut self, variable: &Variable, stage: Stage, emitted: Option<u32>) {
+    fn add(
+        &mut self,
+        variable: &Variable,
+        stage: Stage,
+        emitted: Option<u32>,
+    ) -> Result<(), Exceeded> {
         let field = Field::Variable(variable.storage);
         match (variable.storage, image_in(&variable.shape)) {
             (Storage::Input(Interface::BuiltIn(it)), _) if stays(it, stage) => {}
-            (Storage::Input(_), _) => self.inputs.add(field, &variable.shape),
+            (Storage::Input(_), _) => self.inputs.add(field, &variable.shape)?,
             (Storage::Output(_), _) => {
                 let shape = variable.shape.clone();
                 let shape = emitted.into_iter().fold(shape, Shape::array);
-                self.outputs.add(field, &shape);
+                self.outputs.add(field, &shape)?;
             }
             (_, Some(image)) if image.is_attachment() => {
-                self.inputs.add(field, &texels_of(&variable.shape));
+                self.inputs.add(field, &texels_of(&variable.shape))?;
             }
             (Storage::Resource { binding }, Some(image)) => {
                 let format = image.storage.and_then(snout_spirv::Format::from_spirv);
@@ -91,6 +97,7 @@ impl Records {
             }
             _ => {}
         }
+        Ok(())
     }
 }
 
@@ -103,11 +110,15 @@ impl Record {
         }
     }
 
-    fn add(&mut self, field: Field, shape: &Shape) {
+    fn add(&mut self, field: Field, shape: &Shape) -> Result<(), Exceeded> {
         if !self.fields.contains_key(&field) {
+            // Nothing else bounds the vertices that a SPIR-V module declares.
+            let scalars = shape.scalar_count().saturating_add(self.bytes as usize / 4);
+            limits::MADE_UP_SCALARS.check(scalars)?;
             self.fields.insert(field, (laid_out(shape), self.bytes));
-            self.bytes += 4 * shape.scalar_count() as u32;
+            self.bytes = 4 * scalars as u32;
         }
+        Ok(())
     }
 
     /// The storage block that is an open array of such records.
@@ -143,7 +154,7 @@ pub(super) fn open_block(
 }
 
 /// The shape with which the same paths reach words in a buffer.
-pub(super) fn laid_out(shape: &Shape) -> Shape {
+fn laid_out(shape: &Shape) -> Shape {
     match (shape, shape.part(None)) {
         (Shape::Scalar(Type::Bool), _) => Shape::Scalar(Type::I32),
         (_, Some(part)) => Shape::Array {
@@ -202,7 +213,7 @@ fn launch(module: &Module) -> Launch {
         Stage::Compute => {
             let size = mode(module, ExecutionMode::LocalSize).unwrap_or_default();
             Launch::Dispatch {
-                invocations: size.iter().product(),
+                invocations: size.iter().copied().fold(1, u32::saturating_mul),
             }
         }
     }

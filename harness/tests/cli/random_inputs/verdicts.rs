@@ -178,3 +178,74 @@ fn an_untested_product_of_integers_may_be_regrouped_but_not_changed() {
     guarded.after("cs", &swap).exits(0);
     after("layer * (a + b)").exits(1).says("could not compare");
 }
+
+#[test]
+fn an_open_array_and_its_length_are_both_made_up() {
+    for body in [
+        "if (i < data.length()) data[i] = data[i] * 2.0;",
+        "float old = data[i]; if (i < data.length()) data[i] = old * 2.0;",
+    ] {
+        let text = format!(
+            "layout(local_size_x = 4) in; layout(binding = 0) buffer B {{ float data[]; }};
+            void main() {{ uint i = gl_GlobalInvocationID.x; {body} }}"
+        );
+        let guarded = Guarded::blessed("cs", &text);
+        assert!(guarded.expectation().contains("B.length:"), "{body}");
+        guarded.catches("cs", &[("2.0", "3.0", "data")]);
+    }
+}
+
+#[test]
+fn an_index_is_held_against_each_array_that_it_indexes() {
+    let text = "layout(binding = 0) uniform U { vec4 many[16]; vec4 few[2]; };
+        layout(location = 0) in float x; layout(location = 0) out vec4 y;
+        void main() { int i = 8 + (int(x * 100.0) & 7); y = many[i] + few[i & 1]; }";
+    let said = Guarded::blessed("fs", text).after("fs", &[("few[i & 1]", "few[i]")]);
+    said.exits(1).says("could not compare");
+}
+
+#[test]
+fn a_store_at_an_address_in_no_buffer_is_not_taken_for_tested() {
+    let text = "#extension GL_EXT_buffer_reference : require
+        #extension GL_ARB_gpu_shader_int64 : require
+        layout(local_size_x = 4) in;
+        layout(buffer_reference) buffer Floats { float at[]; };
+        layout(push_constant) uniform P { Floats named; uint64_t bare; };
+        void main() {
+            uint i = gl_GlobalInvocationID.x;
+            Floats(bare).at[i] = named.at[i] * 2.0;
+            named.at[i] += 0.25;
+        }";
+    let guarded = Guarded::blessed("cs", text);
+    let said = guarded.after("cs", &[("2.0", "3.0")]);
+    said.exits(1).says("could not compare a change in line 9");
+    let said = guarded.after("cs", &[("0.25", "0.75")]).exits(1);
+    said.says("cs:named: case ").never_says("could not compare");
+}
+
+#[test]
+fn a_write_that_never_takes_effect_is_not_taken_for_tested() {
+    for (write, is_tested) in [
+        ("words[1000000] = 77u", false),
+        ("words[9] = 77u", true),
+        ("atomicCompSwap(words[1], key(), 77u)", false),
+        ("atomicAdd(words[1], 77u)", true),
+        ("imageAtomicCompSwap(image, ivec2(1), key(), 77u)", false),
+        ("imageAtomicAdd(image, ivec2(1), 77u)", true),
+    ] {
+        let text = format!(
+            "layout(local_size_x = 1) in; layout(binding = 0) buffer B {{ uint words[]; }};
+            layout(binding = 1, r32ui) uniform uimage2D image;
+            uint key() {{ return gl_WorkGroupID.x * 2654435761u + 123456789u; }}
+            void main() {{ words[0] = 5u; {write}; }}"
+        );
+        let said = Guarded::blessed("cs", &text).after("cs", &[("77u", "78u")]);
+        match is_tested {
+            true => said
+                .exits(1)
+                .says(": case ")
+                .never_says("could not compare"),
+            false => said.exits(1).says("could not compare a change in line 5"),
+        };
+    }
+}

@@ -23,6 +23,7 @@ use crate::ir::{
 };
 
 /// A part of an IR variable: the members that lead to it, or an element of GL's array of samplers.
+/// In a block, no members stand for the length of its open array.
 type Key = (VariableId, SmallVec<[u32; 4]>);
 
 pub(super) struct Catalogue {
@@ -98,6 +99,9 @@ fn key(module: &Module, place: &Place, values: &Values) -> Key {
                 members.extend(index.filter(|_| matches!(shape, Shape::Struct(_))));
                 shape = shape.part(index).expect("the path fits");
             }
+            if !matches!(shape, Shape::Scalar(_)) {
+                members.clear();
+            }
         }
         _ => {}
     }
@@ -151,7 +155,7 @@ impl Lister<'_> {
         for place in inst.place().into_iter().chain(&sampler) {
             let key = key(self.module, place, values);
             if !parts.contains_key(&key) {
-                parts.insert(key.clone(), self.list(&key, inst)?);
+                parts.insert(key.clone(), self.list(&key)?);
             }
             for &index in &parts[&key] {
                 self.variables[index].is_written |= writes;
@@ -166,7 +170,7 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn list(&mut self, (id, members): &Key, inst: &Inst) -> Result<Vec<usize>, CompileError> {
+    fn list(&mut self, (id, members): &Key) -> Result<Vec<usize>, CompileError> {
         use BuiltIn::{GlobalInvocationId, NumWorkgroups, WorkgroupId};
         let variable = &self.module.variables[*id];
         Ok(match variable.storage {
@@ -177,9 +181,7 @@ impl Lister<'_> {
             _ if variable.attachment.is_some() => Vec::from_iter(self.port(variable)),
             Storage::Resource { binding } => self.images(variable, binding, members.first()),
             Storage::Uniform { .. } | Storage::Buffer { .. } | Storage::PushConstant => {
-                let is_length =
-                    matches!(inst, Inst::Intrinsic(it) if it.kind == IntrinsicKind::ArrayLength);
-                match is_length {
+                match members.is_empty() {
                     true => vec![self.length(variable)],
                     false => vec![self.member(variable, members)?],
                 }
