@@ -4,6 +4,7 @@ use snout_spirv::Module;
 use spirv::Op;
 
 use super::{Kernel, SUM, binary};
+use crate::project::Project;
 
 /// The offset of the last instruction of this kind.
 fn offset_of(op: Op, kernel: Kernel<'_>) -> usize {
@@ -142,4 +143,54 @@ fn the_cpu_device_names_a_capability_that_it_lacks() {
         reason,
         "the device does not support the SPIR-V capability SparseResidency"
     );
+}
+
+#[test]
+fn specialisation_may_not_make_the_parts_of_a_block_overlap() {
+    let members = "%holder = OpTypeStruct %some %uint";
+    let elements = "%rows = OpTypeArray %some %c2 %holder = OpTypeStruct %rows";
+    for (parts, types, layout) in [
+        ("members", members, "OpMemberDecorate %holder 1 Offset 8"),
+        ("elements", elements, "OpDecorate %rows ArrayStride 8"),
+    ] {
+        let kernel = Kernel {
+            interface: "%pushed",
+            notes: &format!(
+                "OpDecorate %length SpecId 0 OpDecorate %some ArrayStride 4
+                OpDecorate %holder Block OpMemberDecorate %holder 0 Offset 0 {layout}"
+            ),
+            declarations: &format!(
+                "%length = OpSpecConstant %uint 1 %some = OpTypeArray %uint %length {types}
+                %to_holder = OpTypePointer PushConstant %holder
+                %pushed = OpVariable %to_holder PushConstant"
+            ),
+            ..Kernel::of("%all = OpLoad %holder %pushed %result = OpCopyObject %uint %id")
+        };
+        let project = kernel.project(&[0, 1, 2, 3]);
+        project.edit("corpus/snout.yaml", "script:", "constants: {0: 2}, script:");
+        project.snout("run corpus").exits(0);
+        project.edit("corpus/snout.yaml", "0: 2", "0: 3");
+        let said = project.snout("run corpus").exits(1);
+        said.says(&format!("the {parts} of the type"))
+            .says("overlap");
+    }
+}
+
+#[test]
+fn no_inputs_are_made_up_for_a_billion_vertices() {
+    let text = r#"OpCapability Geometry
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Geometry %main "main"
+        OpExecutionMode %main InputPoints OpExecutionMode %main OutputPoints
+        OpExecutionMode %main Invocations 1 OpExecutionMode %main OutputVertices 1000000000
+        %void = OpTypeVoid %procedure = OpTypeFunction %void
+        %main = OpFunction %void None %procedure
+        %entry = OpLabel OpEmitVertex OpReturn OpFunctionEnd"#;
+    let project = Project::new();
+    let config = "random-inputs: 1\nprograms:\n  g: {api: vulkan, stages: {gs: g.spv}}\n";
+    project
+        .write("corpus/g.spv", binary(text))
+        .write("corpus/snout.yaml", config);
+    let limit = "over the limit on scalars in the blocks of a stage with random inputs";
+    project.snout("run corpus").exits(0).says(limit);
 }

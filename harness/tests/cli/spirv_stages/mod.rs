@@ -249,3 +249,26 @@ fn as_is_runs_what_cannot_be_read_and_claims_no_figures() {
     run("out");
     assert_eq!(project.records("out")[0]["status"], "skip");
 }
+
+#[test]
+fn storing_null_sets_a_variable() {
+    let kernel = Kernel::of(
+        "OpStore %table %null
+        %place = OpAccessChain %to_local %table %id %c1
+        %result = OpLoad %uint %place",
+    );
+    let kernel = kernel.declaring(
+        "%pair = OpTypeVector %uint 2 %pairs = OpTypeArray %pair %c10
+        %to_pairs = OpTypePointer Function %pairs %null = OpConstantNull %pairs",
+    );
+    let text = kernel
+        .text()
+        .replace("%a =", "%table = OpVariable %to_pairs Function %a =");
+    let project = Kernel::of(SUM).project(&[0; 4]);
+    project.write("corpus/k.spv", binary(&text));
+    project
+        .snout("run corpus --validate --results out")
+        .exits(0);
+    let record = &project.records("out")[0];
+    assert!(record["hazards"].is_null(), "{record}");
+}

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use snout_spirv::Id;
 
 /// For each block that the first reaches, its place in the dominator tree: the preorder numbers of
@@ -24,13 +24,7 @@ impl Dominance {
                 predecessors[target].push(index);
             }
         }
-        let mut parents = vec![0; order.len()];
-        for (index, earlier) in predecessors.iter().enumerate() {
-            // From the last one back, the walks up the tree do not retrace one another.
-            let earlier = earlier.iter().rev().copied();
-            let common = earlier.reduce(|a, b| common_ancestor(&parents, a, b));
-            parents[index] = common.unwrap_or(0);
-        }
+        let parents = immediate_dominators(&predecessors);
         let mut sizes = vec![1; order.len()];
         for index in (1..order.len()).rev() {
             sizes[parents[index]] += sizes[index];
@@ -53,17 +47,33 @@ impl Dominance {
     }
 }
 
-fn common_ancestor(parents: &[usize], mut a: usize, mut b: usize) -> usize {
-    while a != b {
-        let later = if a > b { &mut a } else { &mut b };
-        *later = parents[*later];
+/// That of each block is the common ancestor of its earlier predecessors.
+fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
+    let mut parents = vec![0; predecessors.len()];
+    // The block whose walks last passed each one. A walk that meets an earlier one can stop, which
+    // keeps a merge block with many predecessors from taking quadratic time.
+    let mut passed_by = vec![0; predecessors.len()];
+    for (block, earlier) in predecessors.iter().enumerate() {
+        let common = earlier.iter().copied().reduce(|mut common, mut next| {
+            while next != common && passed_by[next] != block {
+                let later = if next > common {
+                    &mut next
+                } else {
+                    &mut common
+                };
+                passed_by[*later] = block;
+                *later = parents[*later];
+            }
+            common
+        });
+        parents[block] = common.unwrap_or(0);
     }
-    a
+    parents
 }
 
 fn reverse_postorder<'a>(first: Id, successors: &impl Fn(Id) -> &'a [Id]) -> Vec<Id> {
     let mut order = Vec::new();
-    let mut seen = rustc_hash::FxHashSet::from_iter([first]);
+    let mut seen = FxHashSet::from_iter([first]);
     let mut stack = vec![(first, successors(first).iter())];
     while let Some((label, rest)) = stack.last_mut() {
         match rest.find(|&&next| seen.insert(next)) {
@@ -76,4 +86,39 @@ fn reverse_postorder<'a>(first: Id, successors: &impl Fn(Id) -> &'a [Id]) -> Vec
     }
     order.reverse();
     order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_dominates_those_that_cannot_be_reached_without_it() {
+        const BLOCKS: Id = 12;
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            // Each block leads to the next or a later one, and the last to none.
+            let mut targets = |from| [(); 2].map(|()| random.u32(from + 1..BLOCKS.min(from + 5)));
+            let mut edges: Vec<Vec<Id>> = (0..BLOCKS - 1).map(|it| targets(it).into()).collect();
+            edges.push(Vec::new());
+            let successors = |label: Id| &edges[label as usize][..];
+            let dominance = Dominance::of(0, successors);
+            let reached = reverse_postorder(0, &successors);
+            for &block in &reached {
+                let cut = |label| {
+                    if label == block {
+                        &[]
+                    } else {
+                        successors(label)
+                    }
+                };
+                let bypassed = reverse_postorder(0, &cut);
+                for &other in reached.iter().filter(|&&it| it != block) {
+                    let own = dominance.dominated_by(other).start;
+                    let dominates = dominance.dominated_by(block).contains(&own);
+                    assert_eq!(dominates, !bypassed.contains(&other), "{edges:?}");
+                }
+            }
+        }
+    }
 }

@@ -6,6 +6,7 @@ use spirv::{MemoryAccess, StorageClass};
 use super::Reader;
 use super::items::{Data, Handle, Item, Pointer, Root};
 use crate::front::spirv::Result;
+use crate::interface::watch::Watch;
 use crate::ir::{IntrinsicKind, Op, Place, Shape, Storage, Type, Value};
 
 /// The ways in which a variable's scalars are reached.
@@ -105,7 +106,10 @@ impl Reader<'_> {
     pub(super) fn store_instruction(&mut self, it: Instruction<'_>) -> Result<()> {
         let [pointer, object] = it.first()?;
         let pointer = self.accessed(pointer, it.after(2))?;
+        // To the search for hazards, a `clear` declares its variable anew and does not set it.
+        let seeks_hazards = matches!(self.setting.options.watch, Some(Watch::Hazards { .. }));
         if let (Root::Local(variable, _), []) = (pointer.root, &pointer.path[..])
+            && !(seeks_hazards && self.ir.variables[variable].unset)
             && self.is_null(object)
             && self.module.ty(pointer.ty).depth > 1
         {

@@ -14,6 +14,7 @@
 mod addresses;
 mod arithmetic;
 mod atomics;
+mod built_ins;
 mod calls;
 mod composites;
 mod dominance;
@@ -31,6 +32,7 @@ mod pointers;
 mod ports;
 mod precision;
 mod rules;
+mod shapes;
 mod structure;
 mod subgroups;
 mod switch;

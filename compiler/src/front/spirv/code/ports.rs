@@ -9,9 +9,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use snout_spirv::Id;
-use spirv::{BuiltIn, Capability, ExecutionMode, StorageClass};
+use spirv::StorageClass;
 
-use super::instruction::operands;
 use super::items::{Pointer, Root};
 use super::structure::empty;
 use super::wires::{End, Wiring};
@@ -21,8 +20,8 @@ use crate::front::spirv::Result;
 use crate::front::spirv::gl::Home;
 use crate::front::spirv::interface::Numbering;
 use crate::ir::{
-    Capture, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Role, Sampling,
-    Shape, Slot, Spelling, Storage, Type, Value, Variable, VariableId,
+    Capture, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Shape, Spelling,
+    Storage, Type, Value, VariableId,
 };
 
 #[derive(Default)]
@@ -33,15 +32,15 @@ pub(super) struct Ports {
     stored: BTreeSet<(Id, Option<u32>)>,
     /// The output that each IR variable was declared for.
     owners: FxHashMap<VariableId, Id>,
-    /// Outputs must not overlap. Those of piglit's that do are recorded by transform feedback, each
-    /// at its own offset, so the later ones get variables of their own.
+    /// Outputs must not overlap, but drivers let them, and transform feedback records each at its own
+    /// offset. So the later ones get variables of their own.
     twins: FxHashMap<(VariableId, Id), VariableId>,
 }
 
 /// An input or output, at one vertex.
-struct Port {
+pub(super) struct Port {
     id: Id,
-    wiring: Rc<Wiring>,
+    pub(super) wiring: Rc<Wiring>,
     vertex: Option<Value>,
 }
 
@@ -198,62 +197,16 @@ impl Reader<'_> {
         Ok(self.cast(value, wire.scalar))
     }
 
-    fn read_place(&mut self, place: Place, ty: Type, at: Option<&[Operand]>) -> Result<Value> {
+    pub(super) fn read_place(
+        &mut self,
+        place: Place,
+        ty: Type,
+        at: Option<&[Operand]>,
+    ) -> Result<Value> {
         let Some(at) = at else {
             return Ok(self.b.load(place, ty));
         };
         Ok(self.intrinsic(IntrinsicKind::Interpolate, Some(place), at.to_vec(), &[ty])?[0])
-    }
-
-    fn read_built_in(
-        &mut self,
-        port: &Port,
-        index: usize,
-        at: Option<&[Operand]>,
-    ) -> Result<Value> {
-        let wire = &port.wiring.wires[index];
-        let End::BuiltIn(built_in, _, component) = wire.end else {
-            unreachable!("the wire is not a slot");
-        };
-        let demotes = || {
-            self.module
-                .capabilities
-                .contains(&Capability::DemoteToHelperInvocation)
-        };
-        // The IR's inputs never change.
-        if built_in == BuiltIn::HelperInvocation && demotes() {
-            return self.is_helper();
-        }
-        let at = match (built_in, at) {
-            (BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR, None) => {
-                self.point_of(wire.sampling)?
-            }
-            (BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR, Some(at)) => Some(at.to_vec()),
-            _ => None,
-        };
-        let place = self.wire_place(port, index, 0)?;
-        let value = self.read_place(place, wire.scalar.ir_type(), at.as_deref())?;
-        self.in_own_terms(built_in, component, value)
-    }
-
-    /// The operands of the interpolation that a decoration asks for. The IR's built-ins have none.
-    fn point_of(&mut self, sampling: Sampling) -> Result<Option<Vec<Operand>>> {
-        Ok(match sampling {
-            Sampling::Center => None,
-            Sampling::Centroid => Some(Vec::new()),
-            Sampling::Sample => {
-                let sample = self.load_integer(BuiltIn::SampleId)?;
-                Some(operands(Role::Sample, &[sample]).collect())
-            }
-        })
-    }
-
-    /// Loads a built-in that the module need not declare.
-    fn load_integer(&mut self, built_in: BuiltIn) -> Result<Value> {
-        let storage = Storage::Input(Interface::BuiltIn(built_in));
-        let name = |_: &Self| format!("gl_{built_in:?}");
-        let variable = self.view(storage, Shape::Scalar(Type::I32), name)?;
-        Ok(self.b.load(Place::whole(variable), Type::I32))
     }
 
     fn write_wire(&mut self, port: &Port, index: usize, value: Value) -> Result<()> {
@@ -270,35 +223,9 @@ impl Reader<'_> {
     }
 
     /// The place of a wire, or of one `word` of a wire that has two.
-    fn wire_place(&mut self, port: &Port, index: usize, word: u32) -> Result<Place> {
+    pub(super) fn wire_place(&mut self, port: &Port, index: usize, word: u32) -> Result<Place> {
         let wire = &port.wiring.wires[index];
-        let (interface, mut shape, part) = match &wire.end {
-            End::Slot(slot) => {
-                let component = slot.component + word;
-                let ty = if wire.scalar.widened().ir_type() == Type::F32 {
-                    Type::F32
-                } else {
-                    Type::I32
-                };
-                (
-                    Interface::Slot(Slot { component, ..*slot }),
-                    Shape::Scalar(ty),
-                    None,
-                )
-            }
-            End::BuiltIn(built_in, shape, part) => {
-                let built_in = match built_in {
-                    BuiltIn::VertexId => BuiltIn::VertexIndex,
-                    BuiltIn::InstanceId => BuiltIn::InstanceIndex,
-                    same => *same,
-                };
-                (
-                    Interface::BuiltIn(built_in),
-                    shape.clone(),
-                    shape.length().map(|_| *part),
-                )
-            }
-        };
+        let (interface, mut shape, part) = wire.in_ir(word);
         if let Some(vertices) = port.wiring.vertices {
             shape = Shape::array(shape, vertices);
         }
@@ -310,31 +237,15 @@ impl Reader<'_> {
         if let Interface::Slot(_) = interface {
             self.list_port(storage, port.id, &port.wiring, index, word);
         }
-        let mut variable = self.view(storage, shape.clone(), |this| match interface {
+        let mut variable = self.view(storage, shape, |this| match interface {
             Interface::BuiltIn(built_in) => format!("gl_{built_in:?}"),
             Interface::Slot(_) => format!("{}_{index}", this.name_of(port.id)),
         })?;
         if !is_output && matches!(interface, Interface::Slot(_)) && !self.ir.loops.is_empty() {
-            let mut name = self.name_of(port.id);
-            name += if port.wiring.vertices.is_some() {
-                "[0]"
-            } else {
-                ""
-            };
-            if port.wiring.wires.len() > 1 {
-                name += &format!("[{index}]");
-            }
-            let is_signed = wire.scalar.signedness();
-            self.ir.variables[variable].spelling = Some(Spelling { name, is_signed }.into());
+            self.ir.variables[variable].spelling = Some(self.spelling(port, index).into());
         }
         if is_output {
-            let owner = *self.ports.owners.entry(variable).or_insert(port.id);
-            if owner != port.id {
-                let name = self.ir.variables[variable].name.clone();
-                let twin = self.ports.twins.entry((variable, port.id));
-                variable = *twin
-                    .or_insert_with(|| self.ir.variables.push(Variable::new(name, shape, storage)));
-            }
+            variable = self.own_output(variable, port.id);
             let declared = &mut self.ir.variables[variable];
             declared.precise = wire.is_invariant;
             declared.capture = wire.capture.map(|capture| Capture {
@@ -347,35 +258,26 @@ impl Reader<'_> {
         Ok(Place { variable, path })
     }
 
-    /// Turns the value of one of the device's built-ins into that of GL's, if the module is for GL.
-    fn in_own_terms(&mut self, built_in: BuiltIn, index: u32, mut value: Value) -> Result<Value> {
-        let Some(homes) = self.setting.gl else {
-            return Ok(value);
-        };
-        match (built_in, index) {
-            // Vulkan counts instances from the base instance, and GL from 0.
-            (BuiltIn::InstanceId, _) => {
-                let base = self.load_integer(BuiltIn::BaseInstance)?;
-                value = self.b.op(Op::ISub, &[value, base]);
-            }
-            // It runs downwards in GL, and upwards on the device, whose row 0 is GL's bottom.
-            (BuiltIn::PointCoord, 1) => {
-                let one = self.b.constant(1.0f32);
-                value = self.b.op(Op::FSub, &[one, value]);
-            }
-            (BuiltIn::FragCoord, 0 | 1) => {
-                if let (Some(word), 1) = (homes.height, index) {
-                    let word = self.b.constant(word);
-                    let height = self.default_word(word, Type::F32)?;
-                    value = self.b.op(Op::FSub, &[height, value]);
-                }
-                if self.module.has_mode(ExecutionMode::PixelCenterInteger) {
-                    let half = self.b.constant(0.5f32);
-                    value = self.b.op(Op::FSub, &[value, half]);
-                }
-            }
-            _ => {}
+    /// What the formula of a loop calls a wire of an input.
+    fn spelling(&self, port: &Port, index: usize) -> Spelling {
+        let mut name = self.name_of(port.id);
+        if port.wiring.vertices.is_some() {
+            name += "[0]";
         }
-        Ok(value)
+        if port.wiring.wires.len() > 1 {
+            name += &format!("[{index}]");
+        }
+        let is_signed = port.wiring.wires[index].scalar.signedness();
+        Spelling { name, is_signed }
+    }
+
+    /// `variable`, or a twin of it if an output other than `id` came to it first.
+    fn own_output(&mut self, variable: VariableId, id: Id) -> VariableId {
+        if *self.ports.owners.entry(variable).or_insert(id) == id {
+            return variable;
+        }
+        let variables = &mut self.ir.variables;
+        let twin = self.ports.twins.entry((variable, id));
+        *twin.or_insert_with(|| variables.push(variables[variable].clone()))
     }
 }

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use snout_spirv::{Id, Instruction, Kind, MatrixLayout, Target};
+use snout_spirv::{Id, Instruction, Kind, Target};
 use spirv::{Capability, Decoration, Op as Sp, StorageClass};
 
 use super::Reader;
-use super::items::{Item, Pointer, Root, can_be_variable};
+use super::items::{Item, Pointer, Root};
 use crate::error::SpirvFeature;
 use crate::front::spirv::gl::Home;
-use crate::front::spirv::types::scalar_type;
 use crate::front::spirv::{Result, unsupported};
-use crate::interface::reflection::NumericType;
-use crate::ir::{Binding, Member, Shape, Storage, Type, Variable, VariableId};
+use crate::ir::{Binding, Shape, Storage, Type, Variable, VariableId};
 use crate::limits;
 
 /// With any of these, the blocks in shared memory have explicit layouts.
@@ -29,14 +27,6 @@ pub(super) enum Declaration {
     Global(Id),
     /// Whatever has this storage and this shape: a descriptor, a slot or a built-in.
     View(Storage, Shape),
-}
-
-/// How a type lies in memory.
-#[derive(Clone, Copy)]
-enum Layout {
-    Plain,
-    /// As its decorations say. Those of a matrix are on the member that holds it.
-    Explicit(MatrixLayout),
 }
 
 impl<'m> Reader<'m> {
@@ -67,10 +57,10 @@ impl<'m> Reader<'m> {
             return Err(self.invalid("a variable in a function has the class Function"));
         };
         let pointer = self.local(&self.name_of(id), pointee)?;
-        if let (Root::Local(variable, _), true) = (pointer.root, self.is_relaxed(id)) {
-            self.relaxed_locals.insert(variable);
-        }
         if let Root::Local(variable, _) = pointer.root {
+            if self.is_relaxed(id) {
+                self.relaxed_locals.insert(variable);
+            }
             self.ir.variables[variable].unset = it.operands.len() < 2;
         }
         if let Some(&initializer) = it.operands.get(1).filter(|&&id| !self.is_null(id)) {
@@ -263,99 +253,5 @@ impl<'m> Reader<'m> {
                 || module.has_decoration(target, Decoration::Volatile)
         });
         Storage::Buffer { binding, coherent }
-    }
-
-    /// `element`, or one flat array of as many as the arrays of the type `ty` hold.
-    pub(super) fn descriptor_array(&self, ty: Id, element: Shape) -> Shape {
-        match self.module.innermost(ty) {
-            (inner, _) if inner == ty => element,
-            (_, length) => Shape::Array {
-                element: Arc::new(element),
-                length,
-                stride: None,
-            },
-        }
-    }
-
-    fn block_shape(&mut self, ty: Id) -> Result<Shape> {
-        let (block, _) = self.module.innermost(ty);
-        let shape = self.whole_shape(block, Layout::Explicit(MatrixLayout::default()))?;
-        Ok(self.descriptor_array(ty, shape))
-    }
-
-    pub(super) fn plain_shape(&mut self, ty: Id) -> Result<Shape> {
-        let shape = self.whole_shape(ty, Layout::Plain)?;
-        limits::VARIABLE_SCALARS.check(shape.scalar_count())?;
-        Ok(shape)
-    }
-
-    fn whole_shape(&mut self, ty: Id, layout: Layout) -> Result<Shape> {
-        limits::TYPE_DEPTH.check(self.module.ty(ty).depth.saturating_sub(2))?;
-        let mut members = 0;
-        let shape = self.shape(ty, layout, &mut members)?;
-        self.spend_steps(members)?;
-        Ok(shape)
-    }
-
-    /// `members` counts those of all structs on the way.
-    fn shape(&self, ty: Id, layout: Layout, members: &mut usize) -> Result<Shape> {
-        if let Some(numeric) = self.module.numeric_type(ty) {
-            return Ok(numeric_shape(numeric, layout));
-        }
-        match self.module.ty(ty).kind {
-            Kind::Scalar(scalar) => Ok(Shape::Scalar(scalar_type(scalar)?.ir_type())),
-            Kind::Pointer { class, .. }
-                if can_be_variable(class) && matches!(layout, Layout::Plain) =>
-            {
-                Ok(Shape::Scalar(Type::I64))
-            }
-            Kind::Array {
-                element,
-                length,
-                stride,
-            } => Ok(Shape::Array {
-                element: Arc::new(self.shape(element, layout, members)?),
-                length,
-                stride: stride.filter(|_| matches!(layout, Layout::Explicit(_))),
-            }),
-            Kind::Struct { length: 0, .. } if matches!(layout, Layout::Plain) => {
-                Ok(Shape::structure([Shape::Scalar(Type::I32)]))
-            }
-            Kind::Struct { length, .. } => {
-                *members += length as usize;
-                limits::NESTED_MEMBERS.check(*members)?;
-                let member = |member: &snout_spirv::Member| {
-                    let (layout, offset) = match layout {
-                        Layout::Plain => (layout, None),
-                        Layout::Explicit(_) => (Layout::Explicit(member.matrix), member.offset),
-                    };
-                    let shape = self.shape(member.ty, layout, members)?;
-                    Ok(Member { shape, offset })
-                };
-                let all = self.module.members(ty).iter().map(member);
-                all.collect::<Result<_>>().map(Shape::Struct)
-            }
-            _ => Err(self.not_numbers(ty)),
-        }
-    }
-}
-
-/// A row-major matrix is an array of its rows.
-fn numeric_shape(ty: NumericType, layout: Layout) -> Shape {
-    let scalar = ty.scalar.ir_type();
-    let matrix = match layout {
-        Layout::Plain => MatrixLayout::default(),
-        Layout::Explicit(matrix) => matrix,
-    };
-    let (vectors, length) = match (ty.columns, ty.rows) {
-        (1, 1) => return Shape::Scalar(scalar),
-        (1, rows) => return Shape::Vector(scalar, rows.into()),
-        (columns, rows) if matrix.row_major => (rows, columns),
-        (columns, rows) => (columns, rows),
-    };
-    Shape::Array {
-        element: Arc::new(Shape::Vector(scalar, length.into())),
-        length: Some(vectors.into()),
-        stride: matrix.stride,
     }
 }

@@ -7,7 +7,7 @@ use crate::front::spirv::interface::{Numbering, PortLeaf};
 use crate::front::spirv::module::Module;
 use crate::front::spirv::{Result, support};
 use crate::interface::reflection::ScalarType;
-use crate::ir::{Capture, Sampling, Shape, Slot};
+use crate::ir::{Capture, Interface, Sampling, Shape, Slot, Type};
 
 /// The connections of an input or output.
 pub(super) struct Wiring {
@@ -37,6 +37,32 @@ pub(super) enum End {
     Slot(Slot),
     /// The scalar with this index, in a built-in of this shape.
     BuiltIn(BuiltIn, Shape, u32),
+}
+
+impl Wire {
+    /// The interface and the shape of the variable for one of its words, and its index in that.
+    pub(super) fn in_ir(&self, word: u32) -> (Interface, Shape, Option<u32>) {
+        match &self.end {
+            End::Slot(slot) => {
+                let component = slot.component + word;
+                let ty = match self.scalar.widened() {
+                    ScalarType::Float => Type::F32,
+                    _ => Type::I32,
+                };
+                let interface = Interface::Slot(Slot { component, ..*slot });
+                (interface, Shape::Scalar(ty), None)
+            }
+            End::BuiltIn(built_in, shape, index) => {
+                let built_in = match built_in {
+                    BuiltIn::VertexId => BuiltIn::VertexIndex,
+                    BuiltIn::InstanceId => BuiltIn::InstanceIndex,
+                    same => *same,
+                };
+                let index = shape.length().map(|_| *index);
+                (Interface::BuiltIn(built_in), shape.clone(), index)
+            }
+        }
+    }
 }
 
 impl Wiring {
