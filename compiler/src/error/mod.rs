@@ -10,7 +10,7 @@ pub use unsupported::{SpirvFeature, Unsupported};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CompileError {
-    /// A compilation unit is not valid GLSL.
+    /// A compilation unit is not valid in its language.
     #[error("compile error: {}", first_error(.0))]
     Compile(Vec<Diagnostic>),
     /// The units are valid, but do not make a program.

@@ -284,20 +284,16 @@ impl<'m, 'a> Minors<'m, 'a> {
         let terms = (0..4).filter(|row| rows & (1 << row) != 0).map(|row| {
             self.matrix.at(column, row) * self.minor(columns & !(1 << column), rows & !(1 << row))
         });
-        let alternate = |(_, total): (usize, Num<'a>), (i, term): (usize, Num<'a>)| {
-            (
-                i,
-                if i % 2 == 0 {
-                    total + term
-                } else {
-                    total - term
-                },
-            )
+        let mut is_negative = false;
+        let alternate = |total, term| {
+            is_negative = !is_negative;
+            if is_negative {
+                total - term
+            } else {
+                total + term
+            }
         };
-        let (_, minor) = terms
-            .enumerate()
-            .reduce(alternate)
-            .expect("a minor has a row");
+        let minor = terms.reduce(alternate).expect("a minor has a row");
         self.known.push(((columns, rows), minor));
         minor
     }

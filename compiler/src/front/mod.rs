@@ -67,11 +67,6 @@ pub fn source_hash(source: &ProgramSource) -> u64 {
 /// Fails if a program has too much text to start on.
 fn check_source(source: &ProgramSource<'_>) -> Result<(), CompileError> {
     limits::UNITS.check(source.units.len())?;
-    Ok(limits::SHADER_BYTES.check(
-        source
-            .units
-            .iter()
-            .map(|unit| unit.text.len())
-            .sum::<usize>(),
-    )?)
+    let bytes: usize = source.units.iter().map(|unit| unit.text.len()).sum();
+    Ok(limits::SHADER_BYTES.check(bytes)?)
 }

@@ -12,8 +12,7 @@ mod tokens;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::front::Options;
-use crate::front::{Linked, glsl};
+use crate::front::{Linked, Options, glsl};
 use crate::{Api, CompileError, ProgramSource, UnitSource};
 pub use bindings::ProgramParameter;
 use tokens::Tokens;
@@ -30,21 +29,27 @@ pub(crate) fn translate(source: &ProgramSource) -> Result<Linked, CompileError> 
     for (unit, text) in source.units.iter().zip(&texts) {
         translated = translated.unit(UnitSource::new(unit.stage, text));
     }
-    let mut linked = glsl::translate(&translated, Options::default()).map_err(|mut error| {
-        if let CompileError::Compile(all) | CompileError::Link(all) = &mut error {
-            // Their places are in text that the user never saw.
-            for diagnostic in all {
-                diagnostic.location = None;
-                diagnostic.labels.clear();
-            }
-        }
-        error
-    })?;
+    let mut linked = glsl::translate(&translated, Options::default()).map_err(without_places)?;
     linked.warnings.clear();
     for shader in &mut linked.shaders {
         shader.module.source = Default::default();
     }
     Ok(linked)
+}
+
+/// The places of an error in the GLSL are in text that the user never saw.
+fn without_places(mut error: CompileError) -> CompileError {
+    match &mut error {
+        CompileError::Compile(all) | CompileError::Link(all) => {
+            for diagnostic in all {
+                diagnostic.location = None;
+                diagnostic.labels.clear();
+            }
+        }
+        CompileError::Limit { line, .. } => *line = None,
+        _ => {}
+    }
+    error
 }
 
 /// Expectations store the hash, so it is of the assembly and not of what we make of it.

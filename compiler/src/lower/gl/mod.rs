@@ -111,56 +111,44 @@ fn slots_at(
     slots.collect()
 }
 
-/// A place in a function at which code can be added.
-enum Site {
-    /// An instruction, which must be pushed to be kept.
-    Inst(Inst),
-    /// The end of the entry point.
-    Exit,
-}
-
-/// Rebuilds every block of the module from what `visit` emits at each site.
-fn rebuild(module: &mut Module, mut visit: impl FnMut(&mut Builder, Site)) {
-    let entry = module.entry();
-    for (id, Function { values, body, .. }) in module.functions.iter_mut() {
+/// Rebuilds the module from what `visit` emits for each instruction, which it must push to keep.
+fn rebuild_insts(module: &mut Module, mut visit: impl FnMut(&mut Builder, Inst)) {
+    for Function { values, body, .. } in module.functions.values_mut() {
         let mut b = Builder::resume(mem::take(values));
         body.walk_blocks_mut(&mut |block| {
-            b.open_block();
             for inst in mem::take(&mut block.insts) {
                 b.loc = inst.loc(&b.values);
-                visit(&mut b, Site::Inst(inst));
+                visit(&mut b, inst);
             }
-            if id == entry && block.jump == Jump::Return {
-                b.loc = block.jump_loc;
-                visit(&mut b, Site::Exit);
-            }
-            block.insts = b.close_block(block.jump, Vec::new()).insts;
+            block.insts.extend(b.take_emitted());
         });
         *values = b.values;
     }
 }
 
-/// Like [`rebuild`], for the instructions alone.
-fn rebuild_insts(module: &mut Module, mut visit: impl FnMut(&mut Builder, Inst)) {
-    rebuild(module, |b, site| {
-        if let Site::Inst(inst) = site {
-            visit(b, inst);
-        }
+/// Adds code wherever the entry point returns.
+fn finish_invocations(module: &mut Module, finish: impl Fn(&mut Builder)) {
+    let entry = module.entry();
+    let Function { values, body, .. } = &mut module.functions[entry];
+    let mut b = Builder::resume(mem::take(values));
+    body.for_each_exit_mut(Jump::Return, &mut |block| {
+        b.loc = block.jump_loc;
+        finish(&mut b);
+        block.insts.extend(b.take_emitted());
     });
+    *values = b.values;
 }
 
 /// Adds code wherever a vertex is complete.
 fn finish_vertices(module: &mut Module, finish: impl Fn(&mut Builder)) {
-    let emits_vertices = module.stage == Stage::Geometry;
-    rebuild(module, |b, site| match site {
-        Site::Exit if emits_vertices => {}
-        Site::Exit => finish(b),
-        Site::Inst(inst) => {
-            if matches!(&inst, Inst::Intrinsic(it) if it.kind == IntrinsicKind::EmitVertex) {
-                finish(b);
-            }
-            b.push(inst);
+    if module.stage != Stage::Geometry {
+        return finish_invocations(module, finish);
+    }
+    rebuild_insts(module, |b, inst| {
+        if matches!(&inst, Inst::Intrinsic(it) if it.kind == IntrinsicKind::EmitVertex) {
+            finish(b);
         }
+        b.push(inst);
     });
 }
 

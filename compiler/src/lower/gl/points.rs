@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use spirv::{BuiltIn, ExecutionMode};
 
-use super::{Site, find, finish_vertices, rebuild, replace_stored};
+use super::{find, finish_invocations, finish_vertices, replace_stored};
 use crate::ir::{Builder, Interface, Module, Place, Shape, Storage, Type, Variable};
 use crate::{Stage, Variant};
 
@@ -25,10 +25,7 @@ pub(super) fn set_size(module: &mut Cow<'_, Module>, variant: &Variant) {
             finish_vertices(module.to_mut(), write);
             // Vulkan wants it written even by a geometry shader that emits nothing.
             if module.stage == Stage::Geometry {
-                rebuild(module.to_mut(), |b, site| match site {
-                    Site::Exit => write(b),
-                    Site::Inst(inst) => b.push(inst),
-                });
+                finish_invocations(module.to_mut(), write);
             }
         }
         _ => {}
