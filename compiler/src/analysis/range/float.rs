@@ -56,7 +56,7 @@ impl FloatRange {
         }
     }
 
-    pub(super) fn is_full(self) -> bool {
+    pub(crate) fn is_full(self) -> bool {
         self.may_be_nan && self.low == -INFINITY && self.high == INFINITY
     }
 

@@ -1,6 +1,7 @@
-//! Finds the few rules that may fit an operation, by one look at each of its operands.
+//! Finds the few rules that may fit an operation, by a look at its operands and at theirs.
 
 use super::rule::{Node, Rule};
+use super::uses::Uses;
 use crate::ir::{Constant, Def, Op, Operation, Type, Value, Values};
 
 /// A set of one operation's rules, with a bit for each.
@@ -41,7 +42,7 @@ impl Head {
         }
     }
 
-    fn index(self) -> usize {
+    const fn index(self) -> usize {
         match self {
             Head::Opaque => 0,
             Head::Zero => 1,
@@ -52,9 +53,60 @@ impl Head {
     }
 }
 
+/// What a second look at an operand tells: the heads of its own operands, in any order, and whether
+/// it has one use. Several heads share a bit.
+#[derive(Clone, Copy, Default)]
+struct Traits(u64);
+
+impl Traits {
+    const ONE_USE: u64 = 1 << 63;
+    const CONSTANT: u64 = 1 << Head::OtherConstant.index();
+
+    fn bit(head: Head) -> u64 {
+        match head {
+            Head::Zero | Head::One => 1 << head.index() | Traits::CONSTANT,
+            _ => 1 << (head.index() % 63),
+        }
+    }
+
+    fn of(value: Value, values: &Values, uses: &Uses) -> Traits {
+        let Some(operation) = values.as_operation(value) else {
+            return Traits::default();
+        };
+        let one_use = if uses.is_shared(value) {
+            0
+        } else {
+            Traits::ONE_USE
+        };
+        let heads = operation.args().iter().map(|&it| Head::of(it, values));
+        Traits(heads.fold(one_use, |bits, head| bits | Traits::bit(head)))
+    }
+
+    /// Those that every value has which matches this node of a pattern.
+    fn wanted_by(node: Node, pattern: &[Node]) -> Traits {
+        let Node::Op { op, once, operands } = node else {
+            return Traits::default();
+        };
+        let bit = |&operand: &u8| match pattern[usize::from(operand)] {
+            Node::Op { op, .. } => Traits::bit(Head::Op(op)),
+            Node::Variable { constant: true, .. } | Node::Literal(_) => Traits::CONSTANT,
+            Node::Variable { .. } | Node::Same(_) => 0,
+        };
+        let one_use = if once { Traits::ONE_USE } else { 0 };
+        let bits = operands[..op.arity()].iter().map(bit);
+        Traits(bits.fold(one_use, |all, bit| all | bit))
+    }
+
+    fn include(self, wanted: Traits) -> bool {
+        wanted.0 & !self.0 == 0
+    }
+}
+
 /// The rules that have one operation at their root.
 pub(super) struct Index {
     pub(super) rules: Vec<Rule>,
+    /// For each rule, what it asks of the first two operands.
+    wanted: Vec<[Traits; 2]>,
     /// For each operand, the rules that take anything there.
     any: [RuleSet; OPERANDS],
     /// For each operand, the rules that ask for each head.
@@ -69,6 +121,7 @@ impl Index {
         assert!(rules.len() <= RuleSet::BITS as usize, "a bit for each rule");
         let mut index = Index {
             rules: Vec::new(),
+            wanted: Vec::new(),
             any: [0; OPERANDS],
             by_head: [[0; Head::COUNT]; OPERANDS],
             twins: 0,
@@ -86,6 +139,11 @@ impl Index {
             unreachable!("a pattern's root is an operation");
         };
         self.exact |= if rule.exact { bit } else { 0 };
+        let mut wanted = [Traits::default(); 2];
+        for (traits, &operand) in wanted.iter_mut().zip(&operands[..op.arity()]) {
+            *traits = Traits::wanted_by(rule.pattern[usize::from(operand)], &rule.pattern);
+        }
+        self.wanted.push(wanted);
         for (position, &operand) in operands.iter().enumerate().take(op.arity().min(OPERANDS)) {
             let admit = |head: Head| self.by_head[position][head.index()] |= bit;
             match rule.pattern[usize::from(operand)] {
@@ -112,34 +170,56 @@ impl Index {
         &self,
         root: &Operation,
         values: &Values,
+        uses: &Uses,
         allows_inexact: bool,
     ) -> impl Iterator<Item = &Rule> + use<'_> {
-        let head = |value| Head::of(value, values).index();
-        let admitting =
-            |position: usize, head: usize| self.any[position] | self.by_head[position][head];
-        let mut set = match *root.args() {
-            [] => 0,
-            [a] => admitting(0, head(a)),
-            [a, b, ref rest @ ..] => {
-                let first = head(a);
-                let second = head(b);
-                let mut set = admitting(0, first) & admitting(1, second);
-                if root.op.is_commutative() {
-                    set |= admitting(0, second) & admitting(1, first);
-                }
-                if a != b {
-                    set &= !self.twins;
-                }
-                rest.first().map_or(set, |&c| set & admitting(2, head(c)))
-            }
-        };
+        let [straight, swapped] = self.by_heads(root, values);
+        let mut set = straight | swapped;
         if root.exact || !allows_inexact {
             set &= self.exact;
         }
-        std::iter::from_fn(move || {
+        let mut traits = [Traits::default(); 2];
+        if set != 0 {
+            for (traits, &operand) in traits.iter_mut().zip(root.args()) {
+                *traits = Traits::of(operand, values, uses);
+            }
+        }
+        let may_fit = move |&number: &usize| {
+            let [first, second] = self.wanted[number];
+            let fits = |set: RuleSet, a: Traits, b: Traits| {
+                a.include(first) && b.include(second) && set >> number & 1 != 0
+            };
+            fits(straight, traits[0], traits[1]) || fits(swapped, traits[1], traits[0])
+        };
+        let numbers = std::iter::from_fn(move || {
             let first = (set != 0).then(|| set.trailing_zeros())?;
             set &= set - 1;
-            self.rules.get(first as usize)
-        })
+            Some(first as usize)
+        });
+        numbers.filter(may_fit).map(|number| &self.rules[number])
+    }
+
+    /// The rules that take the operands' heads as they stand, and with the first two swapped.
+    #[inline]
+    fn by_heads(&self, root: &Operation, values: &Values) -> [RuleSet; 2] {
+        let head = |value| Head::of(value, values).index();
+        let admitting =
+            |position: usize, head: usize| self.any[position] | self.by_head[position][head];
+        match *root.args() {
+            [] => [0, 0],
+            [a] => [admitting(0, head(a)), 0],
+            [a, b, ref rest @ ..] => {
+                let mut others = rest.first().map_or(!0, |&c| admitting(2, head(c)));
+                if a != b {
+                    others &= !self.twins;
+                }
+                let in_order = |a, b| admitting(0, a) & admitting(1, b) & others;
+                let [first, second] = [head(a), head(b)];
+                match root.op.is_commutative() {
+                    true => [in_order(first, second), in_order(second, first)],
+                    false => [in_order(first, second), 0],
+                }
+            }
+        }
     }
 }

@@ -51,45 +51,43 @@ impl<'a> Matcher<'a> {
 
     /// Whether the rule applies to `root`, whose type is `ty`. If so, the bindings are complete.
     pub(super) fn fits(&mut self, root: &Operation, ty: Type) -> bool {
-        self.operation(0, root) && self.rule.replacement.fits(ty, self)
+        self.may_change(root) && self.operation(0, root) && self.rule.replacement.fits(ty, self)
     }
 
-    /// Matches the nodes from `index` on, and then the conditions. A node's parent comes before it
+    /// Matches the nodes from `first` on, and then the conditions. A node's parent comes before it
     /// and has bound it, so backing out of a failed attempt has nothing to undo.
-    fn rest(&mut self, index: usize) -> bool {
-        let Some(node) = self.rule.pattern.get(index) else {
-            return self.conditions_hold();
-        };
-        let value = self.bindings.0[index];
-        let fits = match *node {
-            Node::Variable { constant, ty, .. } => {
-                (!constant || self.values.as_constant(value).is_some())
-                    && ty.is_none_or(|ty| ty == self.values.ty(value))
+    fn rest(&mut self, first: usize) -> bool {
+        for (index, node) in self.rule.pattern.iter().enumerate().skip(first) {
+            let value = self.bindings.0[index];
+            let fits = match *node {
+                Node::Variable { constant, ty, .. } => {
+                    (!constant || self.values.as_constant(value).is_some())
+                        && ty.is_none_or(|ty| ty == self.values.ty(value))
+                }
+                Node::Same(first) => self.bindings.get(first) == value,
+                Node::Literal(literal) => {
+                    let actual = self.values.as_constant(value);
+                    actual.is_some_and(|actual| literal.at(actual.ty()) == Some(actual))
+                }
+                Node::Op { op, once, .. } => {
+                    let operation = self.values.as_operation(value).filter(|it| it.op == op);
+                    return operation.is_some_and(|operation| {
+                        !(once && self.uses.is_shared(value)) && self.operation(index, operation)
+                    });
+                }
+            };
+            if !fits {
+                return false;
             }
-            Node::Same(first) => self.bindings.get(first) == value,
-            Node::Literal(literal) => {
-                let actual = self.values.as_constant(value);
-                actual.is_some_and(|actual| literal.at(actual.ty()) == Some(actual))
-            }
-            Node::Op { once, .. } => {
-                let operation = self.values.as_operation(value);
-                return operation.is_some_and(|operation| {
-                    !(once && self.uses.is_shared(value)) && self.operation(index, operation)
-                });
-            }
-        };
-        fits && self.rest(index + 1)
+        }
+        self.may_change_inner_ops() && self.conditions_hold()
     }
 
+    /// Binds the operands of the node at `index`, which has the same [`Op`] as `operation`.
     fn operation(&mut self, index: usize, operation: &Operation) -> bool {
         let Node::Op { op, operands, .. } = self.rule.pattern[index] else {
             return false;
         };
-        let is_half = |&arg: &Value| self.values.ty(arg) == Type::F16;
-        let must_be_exact = || operation.exact || operation.args().iter().any(is_half);
-        if op != operation.op || (!self.rule.exact && must_be_exact()) {
-            return false;
-        }
         for (&node, &value) in operands.iter().zip(operation.args()) {
             self.bindings.0[usize::from(node)] = value;
         }
@@ -102,7 +100,24 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    fn may_change(&self, operation: &Operation) -> bool {
+        let is_half = |&arg: &Value| self.values.ty(arg) == Type::F16;
+        self.rule.exact || !(operation.exact || operation.args().iter().any(is_half))
+    }
+
+    fn may_change_inner_ops(&self) -> bool {
+        let inner = self.bindings.inner_ops(self.rule);
+        let mut inner = inner.filter_map(|value| self.values.as_operation(value));
+        inner.all(|operation| self.may_change(operation))
+    }
+
     fn conditions_hold(&mut self) -> bool {
+        // Nothing is known of most floats, and then no condition is worth working out.
+        for &variable in &self.rule.ranged {
+            if matches!(self.variable(variable), Range::Float(range) if range.is_full()) {
+                return false;
+            }
+        }
         let holds = Some(Range::Constant(true.into()));
         let mut conditions = self.rule.conditions.iter();
         conditions.all(|condition| condition.interpret(Type::Bool, self) == holds)

@@ -162,8 +162,9 @@ impl Simplifier<'_, '_> {
         root: &Operation,
         ty: Type,
     ) -> Option<(&'static Rule, Bindings)> {
-        for rule in rules.candidates(root, &builder.values, self.gate.allows_inexact) {
-            let mut matcher = Matcher::new(rule, &builder.values, &self.uses, &mut self.ranges);
+        let values = &builder.values;
+        for rule in rules.candidates(root, values, &self.uses, self.gate.allows_inexact) {
+            let mut matcher = Matcher::new(rule, values, &self.uses, &mut self.ranges);
             if matcher.fits(root, ty) && self.gate.admit(rule.name) {
                 return Some((rule, matcher.bindings));
             }

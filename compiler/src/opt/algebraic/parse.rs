@@ -195,9 +195,20 @@ impl Parser {
             Vec::new()
         };
         self.words.expect(self.member.map_or("", |_| "for"))?;
+        let is_ranged = |(index, node): (NodeIndex, &Node)| {
+            let varies = matches!(
+                node,
+                Node::Variable {
+                    constant: false,
+                    ..
+                }
+            );
+            (varies && conditions.iter().any(|it| it.reads(index))).then_some(index)
+        };
         Ok(Rule {
             name: entry.name,
             exact: entry.exact,
+            ranged: (0..).zip(&self.pattern).filter_map(is_ranged).collect(),
             pattern: self.pattern,
             conditions,
             replacement,

@@ -15,6 +15,8 @@ pub(crate) struct Rule {
     pub(crate) pattern: Vec<Node>,
     /// Booleans that must be true for every value that the variables can have.
     pub(crate) conditions: Vec<Term>,
+    /// The variables whose ranges those conditions read, leaving out constants.
+    pub(super) ranged: Vec<NodeIndex>,
     pub(crate) replacement: Term,
 }
 
@@ -91,6 +93,15 @@ pub(crate) trait Domain {
 }
 
 impl Term {
+    /// Whether the term depends on the value of a variable.
+    pub(super) fn reads(&self, variable: NodeIndex) -> bool {
+        match self {
+            Term::Variable(it) => *it == variable,
+            Term::Op(_, operands) => operands.iter().any(|it| it.reads(variable)),
+            Term::Width(_) | Term::Literal(_) => false,
+        }
+    }
+
     /// Whether the term can have type `ty`. A rule applies only at the types where it can.
     pub(crate) fn fits(&self, ty: Type, domain: &impl Domain) -> bool {
         match self {
