@@ -85,11 +85,14 @@ impl<'m> Graph<'m> {
         Needed { functions, nodes }
     }
 
+    #[inline]
     fn for_each_needed_by(&self, node: Node, mut visit: impl FnMut(Node)) {
         let mut edge = self.heads[node];
         if edge == OPERANDS {
-            let functions_begun = self.values.partition_point(|&(first, _)| first <= node);
-            let (first, values) = self.values[functions_begun - 1];
+            let (first, values) = match self.values[..] {
+                [only] => only,
+                ref all => all[all.partition_point(|&(first, _)| first <= node) - 1],
+            };
             if let Some(operation) = values.as_operation(Value::new(node - first)) {
                 operation
                     .args()

@@ -19,7 +19,7 @@ pub(crate) fn most_live(module: &Module) -> u64 {
 fn peak(function: &Function, callees: &SecondaryMap<FunctionId, u64>) -> u64 {
     let mut scan = Scan {
         values: &function.values,
-        spans: SecondaryMap::with_capacity(function.values.len()),
+        spans: function.values.side_table(),
         now: 0,
         loops: Vec::new(),
         calls: Vec::new(),
@@ -27,7 +27,7 @@ fn peak(function: &Function, callees: &SecondaryMap<FunctionId, u64>) -> u64 {
     scan.block(&function.body);
 
     let mut changes = vec![0i64; scan.now + 1];
-    for (value, span) in scan.spans.iter() {
+    for (value, span) in scan.spans.iter().filter(|(_, it)| it.start < it.end) {
         let words = i64::from(function.values.ty(value).bits().div_ceil(32));
         changes[span.start] += words;
         changes[span.end] -= words;

@@ -22,8 +22,9 @@ impl Tables {
         Tables(tables)
     }
 
+    #[inline]
     pub(crate) fn contains(&self, variable: VariableId) -> bool {
-        self.0.contains_key(&variable)
+        !self.0.is_empty() && self.0.contains_key(&variable)
     }
 
     /// What a load of type `ty` gives, if the variable is a table and every index is known.

@@ -94,6 +94,7 @@ impl<'a> Walk<'a> {
         }
     }
 
+    #[inline]
     fn flow(&mut self, from: Node, to: Node) {
         self.nodes[to] = self.nodes[to].max(self.nodes[from]);
         if self.loop_depth > 0 && self.nodes[to] != Variation::Varying {
@@ -121,6 +122,9 @@ impl<'a> Walk<'a> {
                     self.branch(inst, it.selector, Path { in_switch, ..path });
                 }
                 Inst::Loop(it) => self.repeat(it),
+                Inst::Op(result) => {
+                    inst.for_each_operand(self.values, |it| self.flow(it.index(), result.index()));
+                }
                 _ => self.instruction(inst),
             }
         }
@@ -173,7 +177,6 @@ impl<'a> Walk<'a> {
     fn instruction(&mut self, inst: &Inst) {
         let results = inst.results();
         let least = match inst {
-            Inst::Op(_) => Variation::Uniform,
             Inst::Load { place, .. } => self.of_variable(place.variable),
             Inst::Intrinsic(it) if is_shared_with_wave(it) => return,
             Inst::Intrinsic(it) => of_intrinsic(it.kind),

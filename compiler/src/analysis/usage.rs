@@ -2,7 +2,7 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use crate::ir::{Block, Effect, FunctionId, Inst, Jump, Module, VariableId};
+use crate::ir::{Block, Effect, FunctionId, Inst, Jump, Module, Storage, VariableId};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct VariableUse {
@@ -34,6 +34,16 @@ pub(crate) fn variable_uses(module: &Module) -> SecondaryMap<VariableId, Variabl
         });
     }
     uses
+}
+
+/// Whether the module uses a variable from which it could read what it wrote, outputs aside.
+pub(crate) fn uses_memory(module: &Module) -> bool {
+    let is_memory = |id: VariableId| {
+        let storage = module.variables[id].storage;
+        !storage.is_read_only() && !matches!(storage, Storage::Output(_) | Storage::Resource { .. })
+    };
+    let accesses = |inst: &Inst| inst.variable().is_some_and(is_memory);
+    module.functions.values().any(|it| it.body.any(&accesses))
 }
 
 /// Whether the instruction itself, leaving aside its blocks or callee, changes or orders memory.

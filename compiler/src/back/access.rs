@@ -59,7 +59,8 @@ impl<'m> FunctionWriter<'_, 'm> {
             let constant = self.values.as_constant(index).map(|it| it.bits() as u32);
             match (constant, shape.length()) {
                 (Some(index), Some(length)) if index >= length => return None,
-                (_, Some(length)) if self.bounds.upper(index) < length.into() => {}
+                (Some(_), Some(_)) => {}
+                (None, Some(length)) if self.bounds.upper(index) < length.into() => {}
                 // Only the device knows how many descriptors there are, and it guards them.
                 (_, None) if depth == 0 => {}
                 (_, length) => checks.push(Check {
@@ -158,7 +159,7 @@ impl<'m> FunctionWriter<'_, 'm> {
 
     pub(super) fn chain(&mut self, class: StorageClass, pointee: Id, base: Id, path: &[Id]) -> Id {
         let mut operands: Words = smallvec![base];
-        operands.extend_from_slice(path);
+        path.iter().for_each(|&step| operands.push(step));
         let ty = self.out.pointer(class, pointee);
         self.pure(Sp::AccessChain, ty, &operands)
     }

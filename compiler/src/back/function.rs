@@ -56,7 +56,7 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
             locals: FxHashMap::default(),
             ids: function.values.side_table(),
             used: None,
-            computed: WordMap::with_capacity(size + size / 2),
+            computed: WordMap::with_capacity(2 * size),
             open_scopes: vec![true],
             scope: 0,
         }
@@ -77,6 +77,7 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
         id
     }
 
+    #[inline]
     pub(super) fn id(&mut self, value: Value) -> Id {
         if self.ids[value] == 0 {
             let constant = self.values.as_constant(value);
@@ -86,7 +87,9 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
     }
 
     pub(super) fn ids_of(&mut self, values: &[Value]) -> Words {
-        values.iter().map(|&value| self.id(value)).collect()
+        let mut ids = Words::new();
+        values.iter().for_each(|&value| ids.push(self.id(value)));
+        ids
     }
 
     pub(super) fn type_of(&mut self, value: Value) -> Id {
@@ -150,7 +153,7 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
     /// The operands of `OpExtInst` for an instruction of `GLSL.std.450`.
     pub(super) fn glsl_operands(&mut self, op: Glsl, operands: &[Id]) -> Words {
         let mut all: Words = smallvec![self.out.glsl_import(), op as u32];
-        all.extend_from_slice(operands);
+        operands.iter().for_each(|&operand| all.push(operand));
         all
     }
 

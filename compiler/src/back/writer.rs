@@ -17,6 +17,7 @@ pub(super) struct Writer {
     /// The widths of the floats that exact operations work on.
     pub(super) exact_widths: Vec<u32>,
     scalar_types: [Option<Id>; Type::ALL.len()],
+    glsl_import: Option<Id>,
 }
 
 impl Deref for Writer {
@@ -41,6 +42,7 @@ impl Writer {
             binary: snout_spirv::Writer::new(VERSION),
             exact_widths: Vec::new(),
             scalar_types: Default::default(),
+            glsl_import: None,
         }
     }
 
@@ -54,17 +56,20 @@ impl Writer {
 
     /// The id of the `GLSL.std.450` instruction set.
     pub(super) fn glsl_import(&mut self) -> Id {
-        self.import(InstructionSet::GLSL)
+        let import = || self.binary.import(InstructionSet::GLSL);
+        *self.glsl_import.get_or_insert_with(import)
     }
 
     pub(super) fn set_member_offset(&mut self, id: Id, member: u32, offset: u32) {
         self.decorate_member(id, member, Decoration::Offset, &[offset]);
     }
 
+    #[inline]
     pub(super) fn scalar(&mut self, ty: Type) -> Id {
-        if let Some(id) = self.scalar_types[ty as usize] {
-            return id;
-        }
+        self.scalar_types[ty as usize].unwrap_or_else(|| self.declare_scalar(ty))
+    }
+
+    fn declare_scalar(&mut self, ty: Type) -> Id {
         let id = match ty.kind() {
             ScalarKind::Bool => self.ty(Sp::TypeBool, &[]),
             ScalarKind::Int => self.ty(Sp::TypeInt, &[ty.bits(), 0]),

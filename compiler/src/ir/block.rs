@@ -264,22 +264,28 @@ impl Inst {
     /// Visits the values that it reads itself, leaving out those that its blocks read.
     #[inline]
     pub(crate) fn for_each_operand(&self, values: &Values, mut visit: impl FnMut(&Value)) {
+        // Nearly all instructions are of these two kinds, which share one short loop.
+        let operands = match self {
+            Inst::Op(value) => values.as_operation(*value).map_or(&[][..], |it| it.args()),
+            Inst::Load { place, .. } => &place.path,
+            _ => return self.for_each_own_operand(&mut visit),
+        };
+        operands.iter().for_each(visit);
+    }
+
+    /// Visits the operands that stand in it. Those of an operation stand in its [`Def`].
+    fn for_each_own_operand(&self, visit: &mut dyn FnMut(&Value)) {
         if let Some(place) = self.place() {
-            place.path.iter().for_each(&mut visit);
+            place.path.iter().for_each(&mut *visit);
         }
         match self {
-            Inst::Op(value) => {
-                if let Def::Op(operation) = &values[*value] {
-                    operation.args().iter().for_each(visit);
-                }
-            }
             Inst::Store { value, .. } => visit(value),
             Inst::Call(it) => it.args.iter().for_each(visit),
             Inst::Intrinsic(it) => it.operands.iter().for_each(|o| visit(&o.value)),
             Inst::If(it) => visit(&it.condition),
             Inst::Switch(it) => visit(&it.selector),
             Inst::Loop(it) => it.init.iter().for_each(visit),
-            Inst::Load { .. } | Inst::Clear(..) => {}
+            Inst::Op(_) | Inst::Load { .. } | Inst::Clear(..) => {}
         }
     }
 
@@ -289,22 +295,30 @@ impl Inst {
         values: &mut Values,
         mut visit: impl FnMut(&mut Value),
     ) {
+        let operands = match self {
+            Inst::Op(value) => match &mut values[*value] {
+                Def::Op(operation) => operation.args_mut(),
+                _ => return,
+            },
+            Inst::Load { place, .. } => &mut place.path,
+            _ => return self.for_each_own_operand_mut(visit),
+        };
+        operands.iter_mut().for_each(&mut visit);
+    }
+
+    #[inline(never)]
+    pub(crate) fn for_each_own_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
         if let Some(place) = self.place_mut() {
             place.path.iter_mut().for_each(&mut visit);
         }
         match self {
-            Inst::Op(value) => {
-                if let Def::Op(operation) = &mut values[*value] {
-                    operation.args_mut().iter_mut().for_each(visit);
-                }
-            }
             Inst::Store { value, .. } => visit(value),
             Inst::Call(it) => it.args.iter_mut().for_each(visit),
             Inst::Intrinsic(it) => it.operands.iter_mut().for_each(|o| visit(&mut o.value)),
             Inst::If(it) => visit(&mut it.condition),
             Inst::Switch(it) => visit(&mut it.selector),
             Inst::Loop(it) => it.init.iter_mut().for_each(visit),
-            Inst::Load { .. } | Inst::Clear(..) => {}
+            Inst::Op(_) | Inst::Load { .. } | Inst::Clear(..) => {}
         }
     }
 
@@ -334,6 +348,7 @@ impl Inst {
     }
 
     /// The values that it defines for the instructions after it.
+    #[inline]
     pub(crate) fn results(&self) -> &[Value] {
         match self {
             Inst::Op(result) | Inst::Load { result, .. } => std::slice::from_ref(result),
@@ -424,16 +439,24 @@ impl Block {
 
     /// Whether a loop stands in it, at any depth.
     pub(crate) fn has_loops(&self) -> bool {
-        let mut constructs = self.insts.iter().filter(|inst| inst.is_construct());
-        constructs.any(|inst| matches!(inst, Inst::Loop(_)) || inst.blocks().any(Block::has_loops))
+        self.any(&|inst| matches!(inst, Inst::Loop(_)))
     }
 
     /// Visits each instruction at any depth, in program order, a construct before its contents.
     pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Inst)) {
         for inst in &self.insts {
             visit(inst);
-            inst.blocks().for_each(|block| block.walk(visit));
+            if inst.is_construct() {
+                inst.blocks().for_each(|block| block.walk(visit));
+            }
         }
+    }
+
+    /// Whether any instruction at any depth passes the test.
+    pub(crate) fn any(&self, test: &impl Fn(&Inst) -> bool) -> bool {
+        let is_inside = |inst: &Inst| inst.blocks().any(|block| block.any(test));
+        let mut insts = self.insts.iter();
+        insts.any(|inst| test(inst) || (inst.is_construct() && is_inside(inst)))
     }
 
     /// Like [`walk`](Self::walk), for changing instructions in place.
@@ -446,7 +469,7 @@ impl Block {
 
     /// Visits each block at any depth, each after those inside it.
     pub(crate) fn walk_blocks_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
-        for inst in &mut self.insts {
+        for inst in self.insts.iter_mut().filter(|inst| inst.is_construct()) {
             inst.blocks_mut().for_each(|it| it.walk_blocks_mut(visit));
         }
         visit(self);

@@ -140,7 +140,10 @@ impl Values {
     }
 
     pub(crate) fn constant(&mut self, constant: impl Into<Constant>) -> Value {
-        let constant = constant.into();
+        self.intern(constant.into())
+    }
+
+    fn intern(&mut self, constant: Constant) -> Value {
         let entry = self.constants.entry(constant);
         *entry.or_insert_with(|| {
             self.table
@@ -169,6 +172,18 @@ impl Values {
             panic!("{} does not take {types:?}", operation.op.name());
         };
         self.table.push(Entry::new(ty, Def::Op(operation)))
+    }
+
+    /// A new value that is like one of `source`, or else like one of these, but for its definition.
+    #[inline]
+    pub(crate) fn copy(&mut self, source: Option<&Values>, value: Value, def: Def) -> Value {
+        let Entry { ty, loc, .. } = source.unwrap_or(self).table[value];
+        self.table.push(Entry { ty, def, loc })
+    }
+
+    /// Makes room for so many more values.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.table.reserve(count);
     }
 
     /// The result of `operation`, if all its operands are constants.

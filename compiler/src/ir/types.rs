@@ -101,13 +101,6 @@ impl Type {
         matches!(self.kind(), ScalarKind::Int)
     }
 
-    /// The type of this kind that has so many bits, if there is one.
-    #[expect(dead_code)]
-    pub(crate) fn of(kind: ScalarKind, bits: u32) -> Option<Type> {
-        let mut all = Type::ALL.into_iter();
-        all.find(|ty| ty.kind() == kind && ty.bits() == bits)
-    }
-
     /// The bits that a constant of this type may have set.
     pub(crate) fn mask(self) -> u64 {
         u64::MAX >> (64 - self.bits())

@@ -20,10 +20,13 @@ pub(crate) fn run(module: &mut Module) -> bool {
             values: &mut function.values,
             ledger,
             substitution: Substitution::default(),
+            returns_early: false,
             changed: false,
         };
         shaper.block(&mut function.body, 0);
-        shaper.join_jumps(&mut function.body, Jump::Return, &function.results, 0);
+        if shaper.returns_early {
+            shaper.join_jumps(&mut function.body, Jump::Return, &function.results, 0);
+        }
         shaper
             .substitution
             .apply_to_block(&mut function.body, shaper.values);
@@ -36,11 +39,13 @@ struct Shaper<'a> {
     ledger: &'a mut Ledger,
     /// It is applied at the end.
     substitution: Substitution,
+    returns_early: bool,
     changed: bool,
 }
 
 impl Shaper<'_> {
     fn block(&mut self, block: &mut Block, depth: usize) {
+        self.returns_early |= depth > 0 && block.jump == Jump::Return;
         if !block.has_constructs() {
             return;
         }

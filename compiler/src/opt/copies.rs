@@ -2,6 +2,7 @@
 //! that every jump gives the same value.
 
 use cranelift_entity::SecondaryMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, Inst, Jump, Loop, Module, Value};
@@ -25,6 +26,9 @@ pub(crate) fn run(module: &mut Module) -> bool {
     changed
 }
 
+/// The arguments of each jump to one place.
+type Incoming<'a> = SmallVec<[&'a [Value]; 4]>;
+
 struct Copies {
     /// How many blocks enclose each value's definition, which tells where it is visible.
     depths: SecondaryMap<Value, u32>,
@@ -34,13 +38,17 @@ struct Copies {
 impl Copies {
     fn block(&mut self, block: &Block, depth: u32) {
         for inst in &block.insts {
+            if !inst.is_construct() {
+                self.define(inst.results(), depth);
+                continue;
+            }
             if let Inst::Loop(it) = inst {
                 self.visit_loop(it, depth);
             } else {
                 inst.blocks().for_each(|inner| self.block(inner, depth + 1));
             }
-            if let Some(jump) = inst.result_jump() {
-                let mut incoming = Vec::new();
+            if let Some(jump) = inst.result_jump().filter(|_| !inst.results().is_empty()) {
+                let mut incoming = Incoming::new();
                 inst.blocks()
                     .for_each(|inner| collect(inner, jump, &mut incoming));
                 self.forward(inst.results(), &incoming, depth);
@@ -54,11 +62,11 @@ impl Copies {
         self.define(&it.body.params, depth + 1);
         self.define(&it.continuing.params, depth + 2);
         self.block(&it.body, depth + 2);
-        let mut incoming = Vec::new();
+        let mut incoming = Incoming::new();
         collect(&it.body, Jump::Continue, &mut incoming);
         self.forward(&it.continuing.params, &incoming, depth + 1);
         self.block(&it.continuing, depth + 2);
-        let mut incoming = vec![&it.init[..]];
+        let mut incoming = smallvec![&it.init[..]];
         collect(&it.continuing, Jump::Repeat, &mut incoming);
         self.forward(&it.body.params, &incoming, depth);
     }
@@ -84,6 +92,6 @@ impl Copies {
     }
 }
 
-fn collect<'a>(block: &'a Block, jump: Jump, incoming: &mut Vec<&'a [Value]>) {
+fn collect<'a>(block: &'a Block, jump: Jump, incoming: &mut Incoming<'a>) {
     block.for_each_exit(jump, &mut |exit| incoming.push(&exit.args));
 }

@@ -30,12 +30,8 @@ pub(crate) fn run(module: &mut Module) -> bool {
 
 /// Whether the loop has no result and no effect. Dead inner loops and calls are gone by now.
 fn is_idle(it: &Inst) -> bool {
-    let mut is_idle =
-        it.results().is_empty() && !it.is_left_by(Jump::Return) && !it.is_left_by(Jump::Discard);
-    for block in it.blocks() {
-        block.walk(&mut |inst| {
-            is_idle &= !writes_memory(inst) && !matches!(inst, Inst::Call(_) | Inst::Loop(_));
-        });
-    }
-    is_idle
+    let acts = |inst: &Inst| writes_memory(inst) || matches!(inst, Inst::Call(_) | Inst::Loop(_));
+    it.results().is_empty()
+        && !it.is_left_by_any(&[Jump::Return, Jump::Discard])
+        && !it.blocks().any(|block| block.any(&acts))
 }

@@ -25,11 +25,12 @@ pub(crate) fn run(module: &mut Module) -> bool {
 }
 
 /// The value that `inst` is known to give without running.
-#[inline]
+#[inline(always)]
 pub(super) fn known_result(inst: &Inst, values: &mut Values, tables: &Tables) -> Option<Value> {
     let may_be_known = match inst {
         Inst::Op(value) => values.as_operation(*value).is_some_and(|operation| {
-            operation.op == Op::Select || values.as_constant(operation.args()[0]).is_some()
+            let is_constant = |&arg: &Value| values.as_constant(arg).is_some();
+            operation.op == Op::Select || operation.args().iter().all(is_constant)
         }),
         Inst::Load { place, .. } => tables.contains(place.variable),
         _ => false,
@@ -118,7 +119,7 @@ impl Folder<'_> {
     }
 
     /// Brings the instruction's operands up to date. Returns whether a value takes its place.
-    #[inline]
+    #[inline(always)]
     fn folds_away(&mut self, inst: &mut Inst) -> bool {
         self.substitution.apply_to_inst(inst, self.values);
         let Some(known) = known_result(inst, self.values, &self.ledger.tables) else {

@@ -42,6 +42,10 @@ impl Hoister<'_> {
     /// `branch_level` is the level of the innermost `if` or `switch` around the block.
     fn block(&mut self, block: &mut Block, branch_level: usize) {
         let level = self.hoisted.len();
+        if level == 0 && !block.insts.iter().any(|it| matches!(it, Inst::Loop(_))) {
+            let inner = block.insts.iter_mut().flat_map(Inst::blocks_mut);
+            return inner.for_each(|inner| self.block(inner, 0));
+        }
         self.define(&block.params, level);
         let kept = Vec::with_capacity(block.insts.len());
         for mut inst in mem::replace(&mut block.insts, kept) {
@@ -52,6 +56,10 @@ impl Hoister<'_> {
                 block.insts.extend(self.hoisted.pop().into_iter().flatten());
             } else {
                 inst.blocks_mut().for_each(|inner| self.block(inner, level));
+            }
+            if level == 0 {
+                block.insts.push(inst);
+                continue;
             }
             let mut lowest = match self.mobility(&inst) {
                 Mobility::Cheap => 0,

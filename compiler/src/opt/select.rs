@@ -47,14 +47,18 @@ struct Flattener<'a> {
 
 impl Flattener<'_> {
     fn block(&mut self, block: &mut Block) {
-        if !block.insts.iter().any(|inst| matches!(inst, Inst::If(_))) {
+        let has_work = |inst: &Inst| match inst {
+            Inst::If(it) => self.flattens(it) || self.has_nested(it),
+            _ => false,
+        };
+        if !block.insts.iter().any(has_work) {
             return;
         }
         let kept = Vec::with_capacity(block.insts.len());
         for inst in mem::replace(&mut block.insts, kept) {
             match inst {
                 Inst::If(it) if self.flattens(&it) => self.flatten(*it, &mut block.insts),
-                Inst::If(mut it) => {
+                Inst::If(mut it) if self.has_nested(&it) => {
                     self.merge_nested(&mut it, &mut block.insts);
                     block.insts.push(Inst::If(it));
                 }
@@ -106,22 +110,23 @@ impl Flattener<'_> {
         self.changed = true;
     }
 
-    /// Turns `if a { if b { … } }` into `if a && b { … }`.
-    fn merge_nested(&mut self, outer: &mut If, out: &mut Vec<Inst>) {
+    /// Whether it is `if a { if b { … } }`, with at most a little cheap code before the inner one.
+    fn has_nested(&self, outer: &If) -> bool {
         let Some((Inst::If(inner), before)) = outer.then.insts.split_last() else {
-            return;
+            return false;
         };
         let has_no_else = |it: &If| it.results.is_empty() && it.otherwise.only_merges();
-        if outer.then.jump != Jump::Merge
-            || outer.hint != inner.hint
-            || outer.hint == SelectionControl::DONT_FLATTEN
-            || !has_no_else(outer)
-            || !has_no_else(inner)
-            || before.len() > MAX_SPECULATED
-            || !self.are_cheap(before)
-        {
-            return;
-        }
+        outer.then.jump == Jump::Merge
+            && outer.hint == inner.hint
+            && outer.hint != SelectionControl::DONT_FLATTEN
+            && has_no_else(outer)
+            && has_no_else(inner)
+            && before.len() <= MAX_SPECULATED
+            && self.are_cheap(before)
+    }
+
+    /// Turns such an `if` into `if a && b { … }`.
+    fn merge_nested(&mut self, outer: &mut If, out: &mut Vec<Inst>) {
         let mut insts = mem::take(&mut outer.then.insts);
         if let Some(Inst::If(inner)) = insts.pop() {
             out.extend(insts);

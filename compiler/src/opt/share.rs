@@ -3,10 +3,12 @@
 //! Value numbering leaves these alone, since neither copy is visible from the other. The one that
 //! stays may now run when none of the branches does, so only cheap instructions move.
 
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
 use std::mem;
 
-use cranelift_entity::PrimaryMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use cranelift_entity::{EntitySet, PrimaryMap};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::value_numbering::key;
 use crate::ir::edit::Substitution;
@@ -24,7 +26,8 @@ pub(crate) fn run(module: &mut Module) -> bool {
             variables: &module.variables,
             values: &mut function.values,
             substitution: Substitution::default(),
-            first: FxHashMap::with_capacity_and_hasher(enclosed, FxBuildHasher),
+            operations: FxHashMap::with_capacity_and_hasher(enclosed, FxBuildHasher),
+            loads: FxHashMap::default(),
             open: Vec::new(),
             clock: 0,
             plan: Plan::default(),
@@ -40,18 +43,15 @@ pub(crate) fn run(module: &mut Module) -> bool {
 }
 
 /// An instruction's number in program order, where a construct comes before its contents.
-type Time = usize;
+type Time = u32;
 
-#[derive(PartialEq, Eq, Hash)]
-enum Computation {
-    Op(Operation),
-    Load(Place),
-}
+/// The first instruction to compute something, and where it stands by now.
+type First = (Value, Time);
 
 #[derive(Default)]
 struct Plan {
     /// The results of the instructions that leave their places.
-    removed: FxHashSet<Value>,
+    removed: EntitySet<Value>,
     /// What goes before the construct of each time, operands first.
     moved: FxHashMap<Time, Vec<Inst>>,
     /// Where each moved instruction ends up, for it may move more than once.
@@ -60,17 +60,19 @@ struct Plan {
 
 impl Plan {
     fn apply(&mut self, block: &mut Block, clock: &mut Time) {
-        for mut inst in mem::take(&mut block.insts) {
+        let kept = Vec::with_capacity(block.insts.len());
+        for mut inst in mem::replace(&mut block.insts, kept) {
             *clock += 1;
             let now = *clock;
-            let arrivals = self.moved.remove(&now).into_iter().flatten();
-            block
-                .insts
-                .extend(arrivals.filter(|it| self.homes[&it.results()[0]] == now));
-            inst.blocks_mut().for_each(|inner| self.apply(inner, clock));
-            if !inst.results().iter().any(|it| self.removed.contains(it)) {
-                block.insts.push(inst);
+            if inst.is_construct() {
+                let arrivals = self.moved.remove(&now).into_iter().flatten();
+                let arrivals = arrivals.filter(|it| self.homes[&it.results()[0]] == now);
+                block.insts.extend(arrivals);
+                inst.blocks_mut().for_each(|inner| self.apply(inner, clock));
+            } else if inst.results().iter().any(|&it| self.removed.contains(it)) {
+                continue;
             }
+            block.insts.push(inst);
         }
     }
 }
@@ -87,8 +89,8 @@ struct Planner<'a> {
     variables: &'a PrimaryMap<VariableId, Variable>,
     values: &'a mut Values,
     substitution: Substitution,
-    /// The first instruction to compute each thing, and where it stands by now.
-    first: FxHashMap<Computation, (Inst, Time)>,
+    operations: FxHashMap<Operation, First>,
+    loads: FxHashMap<Place, First>,
     open: Vec<OpenBlock>,
     clock: Time,
     plan: Plan,
@@ -106,7 +108,7 @@ impl Planner<'_> {
             self.substitution.apply_to_inst(inst, self.values);
             if !inst.is_construct() {
                 // Until the first construct, nothing can be hidden in one.
-                if shares && (depth > 0 || !self.first.is_empty()) {
+                if shares && (depth > 0 || !self.open[0].constructs.is_empty()) {
                     self.share(inst);
                 }
                 continue;
@@ -128,41 +130,33 @@ impl Planner<'_> {
         self.open.pop();
     }
 
-    fn computation(&self, inst: &Inst) -> Option<Computation> {
-        match inst {
-            Inst::Op(value) => {
-                let operation = *self.values.as_operation(*value)?;
-                (!operation.op.is_costly()).then(|| Computation::Op(key(operation)))
-            }
-            Inst::Load { place, .. } => {
-                let is_fixed = self.variables[place.variable].storage.is_read_only();
-                (is_fixed && place.is_constant(self.values))
-                    .then(|| Computation::Load(place.clone()))
+    fn share(&mut self, inst: &Inst) {
+        let own = |result| (self.open.len() > 1).then_some((result, self.clock));
+        let first = match inst {
+            Inst::Op(value) => match self.values.as_operation(*value) {
+                Some(&it) if !it.op.is_costly() => {
+                    earlier(&mut self.operations, key(it), own(*value))
+                }
+                _ => None,
+            },
+            Inst::Load { result, place }
+                if self.variables[place.variable].storage.is_read_only()
+                    && place.is_constant(self.values) =>
+            {
+                earlier(&mut self.loads, place.clone(), own(*result))
             }
             _ => None,
-        }
-    }
-
-    fn share(&mut self, inst: &Inst) {
-        let Some(computation) = self.computation(inst) else {
+        };
+        let Some(&mut (kept, ref mut time)) = first else {
             return;
         };
-        let Some((first, time)) = self.first.get_mut(&computation) else {
-            if self.open.len() > 1 {
-                self.first.insert(computation, (inst.clone(), self.clock));
-            }
-            return;
-        };
-        let kept = first.results()[0];
         if let Some(construct) = hidden_in(&self.open, *time) {
             *time = construct;
+            let mut moved = inst.clone();
+            moved.results_mut()[0] = kept;
             self.plan.removed.insert(kept);
             self.plan.homes.insert(kept, construct);
-            self.plan
-                .moved
-                .entry(construct)
-                .or_default()
-                .push(first.clone());
+            self.plan.moved.entry(construct).or_default().push(moved);
         }
         self.merge(inst.results()[0], kept);
     }
@@ -175,6 +169,20 @@ impl Planner<'_> {
         self.substitution.replace(copy, kept);
         self.plan.removed.insert(copy);
     }
+}
+
+/// The entry for `key`. If there is none, `new` becomes it.
+fn earlier<K: Hash + Eq>(
+    table: &mut FxHashMap<K, First>,
+    key: K,
+    new: Option<First>,
+) -> Option<&mut First> {
+    match (table.entry(key), new) {
+        (Entry::Occupied(first), _) => return Some(first.into_mut()),
+        (Entry::Vacant(entry), Some(new)) => _ = entry.insert(new),
+        (Entry::Vacant(_), None) => {}
+    }
+    None
 }
 
 /// The construct, in a block that is still open, that hides the instruction of this time.

@@ -181,6 +181,6 @@ impl Unroller<'_> {
     /// Whether control may get out of the loop from inside `inst`, or never get out of `inst`.
     fn may_leave(&self, inst: &Inst) -> bool {
         let ways_out = [Jump::Break, Jump::Return, Jump::Unreachable];
-        ways_out.into_iter().any(|jump| inst.is_left_by(jump)) || self.ledger.discarding.inst(inst)
+        inst.is_left_by_any(&ways_out) || self.ledger.discarding.inst(inst)
     }
 }

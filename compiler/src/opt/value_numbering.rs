@@ -30,7 +30,7 @@ pub(crate) fn run(module: &mut Module) -> bool {
         };
         let size = function.body.instruction_count();
         numbering.operations.reserve(size);
-        numbering.loads.reserve(size / 4);
+        numbering.loads.reserve(size / 2);
         numbering.block(&mut function.body);
         changed |= numbering.changed;
     }
@@ -61,6 +61,7 @@ impl Scopes {
     }
 
     /// The visible entry for `key`. If there is none, `new` becomes it.
+    #[inline]
     fn find<K: Hash + Eq, V: Clone>(
         &self,
         table: &mut FxHashMap<K, (V, Scope)>,
@@ -101,9 +102,12 @@ impl Numbering<'_> {
         self.stretch += 1;
         block.insts.retain_mut(|inst| {
             self.substitution.apply_to_inst(inst, self.values);
-            self.writes += u32::from(self.may_change_buffers(inst));
-            inst.blocks_mut().for_each(|inner| self.block(inner));
-            let replaced = self.replace(inst, scope).is_some();
+            let replaced = match inst {
+                Inst::Op(value) => self.replace_operation(*value, scope),
+                Inst::Load { result, place } => self.replace_load(*result, place, scope),
+                _ => self.statement(inst, scope),
+            };
+            let replaced = replaced.is_some();
             self.changed |= replaced;
             !replaced
         });
@@ -112,56 +116,61 @@ impl Numbering<'_> {
         self.stretch += 1;
     }
 
-    /// A loop counts, since its later iterations follow whatever it stores.
-    fn may_change_buffers(&self, inst: &Inst) -> bool {
-        inst.may_write_memory(self.variables) || matches!(inst, Inst::Loop(_))
+    #[inline]
+    fn replace_operation(&mut self, value: Value, scope: Scope) -> Option<()> {
+        let operation = *self.values.as_operation(value)?;
+        let table = &mut self.operations;
+        let earlier = self.scopes.find(table, key(operation), (value, scope))?;
+        if let Def::Op(survivor) = &mut self.values[earlier] {
+            survivor.exact |= operation.exact;
+        }
+        self.substitution.replace(value, earlier);
+        Some(())
     }
 
-    fn replace(&mut self, inst: &Inst, scope: Scope) -> Option<()> {
+    #[inline]
+    fn replace_load(&mut self, result: Value, place: &Place, scope: Scope) -> Option<()> {
+        if !self.variables[place.variable].storage.is_read_only() {
+            return None;
+        }
+        let table = &mut self.loads;
+        let earlier = self.scopes.find(table, place.clone(), (result, scope))?;
+        self.substitution.replace(result, earlier);
+        Some(())
+    }
+
+    fn statement(&mut self, inst: &mut Inst, scope: Scope) -> Option<()> {
+        // A loop counts, since its later iterations follow whatever it stores.
+        let may_write = inst.may_write_memory(self.variables) || matches!(inst, Inst::Loop(_));
+        self.writes += u32::from(may_write);
         match inst {
-            Inst::Op(value) => {
-                let operation = *self.values.as_operation(*value)?;
-                let new = (*value, scope);
-                let earlier = self
-                    .scopes
-                    .find(&mut self.operations, key(operation), new)?;
-                if let Def::Op(survivor) = &mut self.values[earlier] {
-                    survivor.exact |= operation.exact;
-                }
-                self.substitution.replace(*value, earlier);
-            }
-            Inst::Load { result, place }
-                if self.variables[place.variable].storage.is_read_only() =>
-            {
-                let earlier = self
-                    .scopes
-                    .find(&mut self.loads, place.clone(), (*result, scope))?;
-                self.substitution.replace(*result, earlier);
-            }
-            Inst::Intrinsic(it) => {
-                let when = match it.kind.effect() {
-                    Effect::None | Effect::Convergent => None,
-                    Effect::Subgroup => Some(self.stretch),
-                    Effect::Reads if it.has(Role::Address) && !it.has(Role::Coherent) => {
-                        Some(self.writes)
-                    }
-                    Effect::Reads | Effect::Writes => {
-                        self.stretch += u32::from(it.kind == IntrinsicKind::Demote);
-                        return None;
-                    }
-                };
-                let mut key = Intrinsic::clone(it);
-                key.loc = SourceLoc::NONE;
-                let new = (key.results.drain(..).collect(), scope);
-                let earlier = self.scopes.find(&mut self.intrinsics, (key, when), new)?;
-                self.substitution.replace_all(&it.results, &earlier);
-            }
-            Inst::Call(_) => {
-                self.stretch += 1;
+            Inst::Intrinsic(it) => return self.replace_intrinsic(it, scope),
+            Inst::Call(_) => self.stretch += 1,
+            _ => inst.blocks_mut().for_each(|inner| self.block(inner)),
+        }
+        None
+    }
+
+    fn replace_intrinsic(&mut self, it: &Intrinsic, scope: Scope) -> Option<()> {
+        let when = match it.kind.effect() {
+            Effect::None | Effect::Convergent => None,
+            Effect::Subgroup => Some(self.stretch),
+            Effect::Reads if it.has(Role::Address) && !it.has(Role::Coherent) => Some(self.writes),
+            Effect::Reads | Effect::Writes => {
+                self.stretch += u32::from(it.kind == IntrinsicKind::Demote);
                 return None;
             }
-            _ => return None,
-        }
+        };
+        let key = Intrinsic {
+            place: it.place.clone(),
+            operands: it.operands.clone(),
+            results: Vec::new(),
+            loc: SourceLoc::NONE,
+            ..*it
+        };
+        let new = (Results::from_slice(&it.results), scope);
+        let earlier = self.scopes.find(&mut self.intrinsics, (key, when), new)?;
+        self.substitution.replace_all(&it.results, &earlier);
         Some(())
     }
 }

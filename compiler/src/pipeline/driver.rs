@@ -9,6 +9,7 @@ use super::passes::{self, BuiltinPass, Context};
 use super::{Pipeline, Turn};
 use crate::analysis::loops::close_ledger;
 use crate::analysis::stats;
+use crate::analysis::usage::uses_memory;
 use crate::ir::{Module, Type};
 use crate::lower::soft64;
 use crate::opt::algebraic::Memo;
@@ -48,6 +49,8 @@ pub(crate) struct Driver<'p> {
     passes_left: usize,
     /// The passes that would find nothing to do in the module at hand.
     settled: Vec<&'static str>,
+    /// False once that module is known to use no variable that it could both write and read.
+    may_use_memory: bool,
     pub(crate) trace: Vec<PassRun>,
     pub(crate) inserted_passes_run: Vec<String>,
 }
@@ -66,6 +69,7 @@ impl<'p> Driver<'p> {
             },
             passes_left: pipeline.pass_limit.unwrap_or(usize::MAX),
             settled: Vec::new(),
+            may_use_memory: true,
             trace: Vec::new(),
             inserted_passes_run: Vec::new(),
         }
@@ -75,7 +79,7 @@ impl<'p> Driver<'p> {
     pub(crate) fn run(&mut self, stages: &mut [&mut Module]) -> Result<(), CompileError> {
         let optimize = self.pipeline.options.optimize;
         for module in stages.iter_mut() {
-            self.settled.clear();
+            self.forget_module();
             self.check(module, "the front end")?;
             self.run_once(passes::PREPARE, module)?;
             if optimize {
@@ -98,6 +102,12 @@ impl<'p> Driver<'p> {
         Ok(())
     }
 
+    /// For another module, or one that may have changed in any way.
+    fn forget_module(&mut self) {
+        self.settled.clear();
+        self.may_use_memory = true;
+    }
+
     /// A count must be that of the source's own arithmetic, so no inexact rule fires meanwhile.
     /// What the memo knows of the rules then no longer holds.
     fn count_trips(&mut self, counting: bool) {
@@ -112,7 +122,7 @@ impl<'p> Driver<'p> {
     pub(crate) fn lower(&mut self, stages: &mut [&mut Module]) -> Result<(), CompileError> {
         let options = self.pipeline.options;
         for module in stages {
-            self.settled.clear();
+            self.forget_module();
             if options.lower_int64 {
                 soft64::check(module, Type::I64)?;
             }
@@ -157,7 +167,7 @@ impl<'p> Driver<'p> {
         module: &mut Module,
         run: impl FnOnce(&mut Module) -> bool,
     ) -> Result<(), CompileError> {
-        self.settled.clear();
+        self.forget_module();
         let changed = self.step(passes::VARYINGS, false, module, |module, _| run(module))?;
         if self.run_after(passes::VARYINGS, module)? || changed {
             self.settle(module)?;
@@ -193,10 +203,19 @@ impl<'p> Driver<'p> {
     pub(super) fn run_builtin(&mut self, pass: &BuiltinPass, module: &mut Module) -> Outcome {
         let mut changed = false;
         if !self.settled.contains(&pass.name) {
-            changed = self.step(pass.name, pass.required, module, pass.run)?;
+            if pass.needs_memory {
+                self.may_use_memory = self.may_use_memory && uses_memory(module);
+            }
+            let has_work = self.may_use_memory || !pass.needs_memory;
+            changed = self.step(pass.name, pass.required, module, |module, context| {
+                has_work && (pass.run)(module, context)
+            })?;
             self.settled.push(pass.name);
-            self.settled
-                .retain(|name| !changed || pass.spares.contains(name));
+            if changed {
+                self.settled.retain(|name| pass.spares.contains(name));
+                // A lowering brings in routines, with their variables.
+                self.may_use_memory |= pass.required;
+            }
         }
         Ok(self.run_after(pass.name, module)? || changed)
     }
@@ -217,7 +236,7 @@ impl<'p> Driver<'p> {
                 self.inserted_passes_run.push(pass.name().to_owned());
             }
             if self.step(pass.name(), false, module, |module, _| pass.run(module))? {
-                self.settled.clear();
+                self.forget_module();
                 changed = true;
             }
             // It may have broken the IR, whatever it says that it did.

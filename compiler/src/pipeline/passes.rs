@@ -23,11 +23,21 @@ pub(super) struct BuiltinPass {
     pub(super) run: fn(&mut Module, &mut Context) -> bool,
     /// The passes to which its changes give no new work, so that they need not run again.
     pub(super) spares: &'static [&'static str],
+    /// It works only on variables that a shader can both write and read. Most have none left
+    /// after the first `promote`.
+    pub(super) needs_memory: bool,
 }
 
 impl BuiltinPass {
     const fn sparing(self, spares: &'static [&'static str]) -> BuiltinPass {
         BuiltinPass { spares, ..self }
+    }
+
+    const fn on_memory(self) -> BuiltinPass {
+        BuiltinPass {
+            needs_memory: true,
+            ..self
+        }
     }
 }
 
@@ -37,6 +47,7 @@ const fn optional(name: &'static str, run: fn(&mut Module, &mut Context) -> bool
         required: false,
         run,
         spares: &[],
+        needs_memory: false,
     }
 }
 
@@ -53,11 +64,12 @@ const IMPLIED: &str = "implied";
 /// The passes that hold back while trips are counted.
 pub(super) const WAIT_FOR_TRIPS: [&str; 2] = [ALGEBRAIC, IMPLIED];
 
-const PROMOTE: BuiltinPass = optional("promote", |module, _| opt::promote::run(module));
+const PROMOTE: BuiltinPass = optional("promote", |module, _| opt::promote::run(module)).on_memory();
 const FOLD: BuiltinPass = optional("fold", |module, _| opt::fold::run(module));
 const CONSTANT_ARRAYS: BuiltinPass = optional("constant-arrays", |module, _| {
     opt::constant_arrays::run(module)
-});
+})
+.on_memory();
 const CONTROL_FLOW: BuiltinPass =
     optional("control-flow", |module, _| opt::control_flow::run(module));
 const VALUE_NUMBERING: BuiltinPass = optional("value-numbering", |module, _| {
@@ -99,7 +111,7 @@ pub(super) const ROUND: &[BuiltinPass] = &[
     optional(IMPLIED, |module, context| {
         !context.counts_trips && opt::implied::run(module)
     }),
-    optional("forward", |module, _| opt::forward::run(module)),
+    optional("forward", |module, _| opt::forward::run(module)).on_memory(),
     DEAD_CODE,
     CONSTANT_ARRAYS,
     optional("select", |module, context| {

@@ -64,14 +64,19 @@ pub(crate) struct Counters(FxHashMap<Value, Counter>);
 impl Counters {
     /// Those that follow from the parameters with a constant start and step.
     pub(crate) fn of(it: &Loop, values: &Values) -> Counters {
-        let counters = Strides::of(it, values)
-            .steps
-            .into_iter()
-            .filter_map(|(index, step)| {
-                let start = values.as_constant(it.init[index])?;
-                Some((it.body.params[index], Counter { start, step }))
-            });
-        Counters::derived(counters.collect(), it, values)
+        Counters::derived(Counters::among_params(it, values).collect(), it, values)
+    }
+
+    /// The parameters with a constant start and step.
+    pub(crate) fn among_params(
+        it: &Loop,
+        values: &Values,
+    ) -> impl Iterator<Item = (Value, Counter)> {
+        let steps = Strides::of(it, values).steps.into_iter();
+        steps.filter_map(|(index, step)| {
+            let start = values.as_constant(it.init[index])?;
+            Some((it.body.params[index], Counter { start, step }))
+        })
     }
 
     /// For each parameter with an odd step, the counters that follow from it alone if it starts at
@@ -110,11 +115,12 @@ impl Counters {
         let operation = values
             .as_operation(value)
             .filter(|_| values.ty(value).is_int())?;
-        let args = operation
-            .args()
-            .iter()
-            .map(|&arg| self.or_constant(arg, values));
-        Counter::apply(operation.op, &args.collect::<Option<Vec<_>>>()?)
+        let counter = |arg| self.or_constant(arg, values);
+        match *operation.args() {
+            [a] => Counter::apply(operation.op, &[counter(a)?]),
+            [a, b] => Counter::apply(operation.op, &[counter(a)?, counter(b)?]),
+            _ => None,
+        }
     }
 
     pub(crate) fn get(&self, value: Value) -> Option<Counter> {
@@ -227,6 +233,9 @@ impl Offsets<'_> {
         blocks: impl IntoIterator<Item = &'b Block>,
         jump: Jump,
     ) {
+        if !phis.iter().any(|&phi| self.values.ty(phi).is_int()) {
+            return;
+        }
         let mut exits = Vec::new();
         for block in blocks {
             block.for_each_exit(jump, &mut |exit| exits.push(exit));

@@ -222,7 +222,7 @@ impl Slicer<'_> {
             .results()
             .iter()
             .any(|result| self.needed.contains(result))
-            || WAYS_OUT.into_iter().any(|jump| inst.is_left_by(jump))
+            || inst.is_left_by_any(&WAYS_OUT)
             || self.may_return
                 && (inst.is_left_by(Jump::Return) || self.around.discarding.inst(inst));
         if !matters {

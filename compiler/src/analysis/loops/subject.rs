@@ -1,7 +1,7 @@
 //! A loop as the analyses that reason about its shape see it: the comparisons that keep it going,
 //! and the paths by which its parameters get their next values.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Surroundings;
 use super::induction::Strides;
@@ -68,12 +68,13 @@ pub(super) struct Subject<'a> {
     around: Surroundings<'a>,
     /// The values that the loop defines.
     own: FxHashSet<Value>,
-    /// For each phi between the top of the loop and its end, the argument of each jump to it.
+    /// For each phi of the slice but for the loop's parameters, the argument of each jump to it.
     incoming: FxHashMap<Value, Vec<(&'a Block, Value)>>,
 }
 
 impl<'a> Subject<'a> {
     pub(super) fn new(it: &'a Loop, slice: &'a Slice, around: Surroundings<'a>) -> Subject<'a> {
+        let size = it.body.instruction_count();
         let mut subject = Subject {
             it,
             values: around.values,
@@ -81,7 +82,7 @@ impl<'a> Subject<'a> {
             tests: Vec::new(),
             slice,
             around,
-            own: FxHashSet::default(),
+            own: FxHashSet::with_capacity_and_hasher(size, FxBuildHasher),
             incoming: FxHashMap::default(),
         };
         let mut comparisons = Vec::new();
@@ -109,7 +110,9 @@ impl<'a> Subject<'a> {
             }
         }
         for (&phi, &arg) in phis.of(block.jump).iter().zip(&block.args) {
-            self.incoming.entry(phi).or_default().push((block, arg));
+            if self.slice.copy_of(phi).is_some() {
+                self.incoming.entry(phi).or_default().push((block, arg));
+            }
         }
     }
 

@@ -139,8 +139,10 @@ impl Conditions {
         }
         let mut range = None;
         if let Some(operation) = values.as_operation(value).filter(|_| distance > 0) {
-            let narrow = |&arg: &Value| self.narrowed(arg, ranges, values, distance - 1);
-            let args: SmallVec<[_; Op::MAX_ARITY]> = operation.args().iter().map(narrow).collect();
+            let mut args = [None; Op::MAX_ARITY];
+            for (range, &arg) in args.iter_mut().zip(operation.args()) {
+                *range = self.narrowed(arg, ranges, values, distance - 1);
+            }
             if args.iter().any(Option::is_some) {
                 let both = args.iter().zip(operation.args());
                 let args =

@@ -148,6 +148,7 @@ impl Ranges {
         self.places[value] = self.known.len() as u32;
     }
 
+    #[inline]
     pub(crate) fn of(&mut self, value: Value, values: &Values) -> Range {
         if self.places.is_empty() {
             self.places = values.side_table();

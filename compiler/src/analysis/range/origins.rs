@@ -60,11 +60,8 @@ impl Ranges {
         let Some(bound) = it.trips.bound() else {
             return;
         };
-        let counters = Counters::of(it, values);
-        for &param in &it.body.params {
-            if let Some(counter) = counters.get(param) {
-                self.assume(param, counter.range(bound));
-            }
+        for (param, counter) in Counters::among_params(it, values) {
+            self.assume(param, counter.range(bound));
         }
     }
 }

@@ -31,7 +31,9 @@ impl<'a> Copier<'a> {
     /// A copy of `block` without parameters, which reads `args` in their place.
     pub(crate) fn instantiate(&mut self, block: &Block, args: &[Value]) -> Block {
         let mut copy = block.clone();
-        self.renamed.reserve(args.len() + block.instruction_count());
+        let size = block.instruction_count();
+        self.target.reserve(size);
+        self.renamed.reserve(args.len() + size + size / 4);
         self.renamed
             .extend(copy.params.drain(..).zip(args.iter().copied()));
         self.rename_block(&mut copy);
@@ -47,8 +49,7 @@ impl<'a> Copier<'a> {
         block.params.iter_mut().for_each(|param| self.define(param));
         for inst in &mut block.insts {
             if !matches!(inst, Inst::Op(_)) {
-                // Only an operation keeps its operands among the values.
-                inst.for_each_operand_mut(&mut Values::default(), |value| self.read(value));
+                inst.for_each_own_operand_mut(|value| self.read(value));
                 inst.blocks_mut().for_each(|inner| self.rename_block(inner));
             }
             inst.results_mut()
@@ -59,20 +60,12 @@ impl<'a> Copier<'a> {
     }
 
     fn define(&mut self, value: &mut Value) {
-        let source = self.source.unwrap_or(self.target);
-        let ty = source.ty(*value);
-        let loc = source.loc(*value);
-        let copy = match source[*value] {
-            Def::Op(mut operation) => {
-                operation
-                    .args_mut()
-                    .iter_mut()
-                    .for_each(|arg| self.read(arg));
-                self.target.operation(operation)
-            }
-            _ => self.target.opaque(ty),
-        };
-        self.target.set_loc(copy, loc);
+        let mut def = self.source.unwrap_or(self.target)[*value];
+        if let Def::Op(operation) = &mut def {
+            let operands = operation.args_mut();
+            operands.iter_mut().for_each(|arg| self.read(arg));
+        }
+        let copy = self.target.copy(self.source, *value, def);
         self.renamed.insert(*value, copy);
         *value = copy;
     }

@@ -2,9 +2,17 @@
 
 use std::mem;
 
+use smallvec::SmallVec;
 use spirv::SelectionControl;
 
 use crate::ir::{Block, If, Inst, Jump, Loop, SourceLoc, Switch, Type, Value, Values};
+
+impl Jump {
+    /// Whether it only ever leaves the one block that it ends.
+    fn is_local(self) -> bool {
+        matches!(self, Jump::Merge | Jump::Repeat)
+    }
+}
 
 impl Inst {
     /// Whether such a jump inside this construct reaches past it.
@@ -23,6 +31,20 @@ impl Inst {
         self.is_construct()
             && self.lets_through(jump)
             && self.blocks().any(|block| block.has_exit(jump))
+    }
+
+    /// Whether any of these jumps leaves this construct.
+    pub(crate) fn is_left_by_any(&self, jumps: &[Jump]) -> bool {
+        if !self.is_construct() {
+            return false;
+        }
+        let passing = jumps.iter().copied().filter(|&it| self.lets_through(it));
+        let passing: SmallVec<[Jump; 8]> = passing.collect();
+        let exits = |block: &Block| {
+            let mut constructs = block.insts.iter().filter(|it| it.is_construct());
+            passing.contains(&block.jump) || constructs.any(|it| it.is_left_by_any(&passing))
+        };
+        !passing.is_empty() && self.blocks().any(exits)
     }
 
     /// The jump that reaches the results of this construct.
@@ -54,12 +76,17 @@ impl Block {
 
     /// Whether a block inside this one leaves this one by such a jump.
     pub(crate) fn has_early_exit(&self, jump: Jump) -> bool {
-        self.insts.iter().any(|inst| inst.is_left_by(jump))
+        !jump.is_local() && self.insts.iter().any(|inst| inst.is_left_by(jump))
     }
 
     /// Visits the blocks that leave this one by such a jump, itself last.
     pub(crate) fn for_each_exit<'a>(&'a self, jump: Jump, visit: &mut impl FnMut(&'a Block)) {
-        let constructs = self.insts.iter().filter(|inst| inst.is_construct());
+        let insts = if jump.is_local() {
+            &[]
+        } else {
+            &self.insts[..]
+        };
+        let constructs = insts.iter().filter(|inst| inst.is_construct());
         for inst in constructs.filter(|inst| inst.lets_through(jump)) {
             inst.blocks()
                 .for_each(|block| block.for_each_exit(jump, visit));

@@ -44,23 +44,20 @@ impl Substitution {
         value
     }
 
+    #[inline]
     fn apply(&mut self, value: &mut Value) {
-        if let Some(new) = self.replacements[*value].expand() {
+        if let Some(new) = self.replacements.get(*value).and_then(|it| it.expand()) {
             *value = self.resolve(new);
             self.applied = true;
         }
     }
 
     /// Updates the instruction's own operands.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply_to_inst(&mut self, inst: &mut Inst, values: &mut Values) {
         if self.active {
-            self.apply_to_operands(inst, values);
+            inst.for_each_operand_mut(values, |value| self.apply(value));
         }
-    }
-
-    fn apply_to_operands(&mut self, inst: &mut Inst, values: &mut Values) {
-        inst.for_each_operand_mut(values, |value| self.apply(value));
     }
 
     /// Updates the arguments of the block's jump.

@@ -1,6 +1,6 @@
 //! The macro that turns the op table's rows into an enum, a list of facts and an evaluator.
 
-use super::Conversion;
+use super::{Conversion, Op};
 use crate::ir::Type;
 
 /// The types that an operand or result may have.
@@ -38,15 +38,65 @@ impl Class {
         }
     }
 
-    pub(crate) fn admits(self, ty: Type) -> bool {
+    pub(crate) const fn admits(self, ty: Type) -> bool {
         match self {
             Class::Float => ty.is_float(),
             Class::Short => matches!(ty, Type::F16 | Type::F32),
             Class::Int | Class::Uint => ty.is_int(),
             Class::Bits => !ty.is_float(),
             Class::Any => true,
-            Class::Only(only) => ty == only,
+            Class::Only(only) => ty as u8 == only as u8,
         }
+    }
+}
+
+/// The classes of an operation's operands, in the form that is quickest to check types against.
+pub(super) struct Signature {
+    /// For each operand, a bit for each type that it may have.
+    admitted: [u16; Op::MAX_ARITY],
+    /// For each operand, the one whose type it must share: itself, or the first generic one.
+    like: [u8; Op::MAX_ARITY],
+    /// The first generic operand, if there is one.
+    generic: Option<u8>,
+}
+
+impl Signature {
+    pub(super) const fn new(classes: &[Class]) -> Signature {
+        let mut it = Signature {
+            admitted: [0; Op::MAX_ARITY],
+            like: [0, 1, 2, 3],
+            generic: None,
+        };
+        let mut operand = 0;
+        while operand < classes.len() {
+            let mut ty = 0;
+            while ty < Type::ALL.len() {
+                it.admitted[operand] |= (classes[operand].admits(Type::ALL[ty]) as u16) << ty;
+                ty += 1;
+            }
+            match (classes[operand], it.generic) {
+                (Class::Only(_), _) => {}
+                (_, Some(first)) => it.like[operand] = first,
+                (_, None) => it.generic = Some(operand as u8),
+            }
+            operand += 1;
+        }
+        it
+    }
+
+    /// Whether these types, one for each operand, fit.
+    #[inline]
+    pub(super) fn admits(&self, types: &[Type]) -> bool {
+        let mut operands = types.iter().zip(self.admitted).zip(self.like);
+        operands.all(|((&ty, admitted), like)| {
+            admitted >> ty as u8 & 1 != 0 && ty == types[usize::from(like)]
+        })
+    }
+
+    /// The type that the generic operands share.
+    #[inline]
+    pub(super) fn generic(&self, types: &[Type]) -> Option<Type> {
+        Some(types[usize::from(self.generic?)])
     }
 }
 
@@ -61,6 +111,7 @@ pub(super) enum Property {
 pub(super) struct OpInfo {
     pub(super) name: &'static str,
     pub(super) operands: &'static [Class],
+    pub(super) signature: Signature,
     pub(super) result: Class,
     /// A set of [`Property`], one bit each.
     pub(super) properties: u8,
@@ -145,16 +196,19 @@ macro_rules! ops {
             #[doc(hidden)]
             pub const ALL: &[Op] = &[$(Op::$op,)* $(Op::$conversion,)*];
 
+            #[inline]
             fn info(self) -> &'static OpInfo {
-                const TABLE: &[OpInfo] = &[$(OpInfo {
+                static TABLE: [OpInfo; Op::ALL.len()] = [$(OpInfo {
                     name: $name,
                     operands: &[$(Class::$class),*],
+                    signature: Signature::new(&[$(Class::$class),*]),
                     result: Class::$result,
                     properties: 0 $(| (1 << Property::$property as u8))*,
                     conversion: None,
                 },)* $(OpInfo {
                     name: $conversion_name,
                     operands: &[Conversion::$kind.operand_class()],
+                    signature: Signature::new(&[Conversion::$kind.operand_class()]),
                     result: Class::Only(Type::$to),
                     properties: 0,
                     conversion: Some(Conversion::$kind),

@@ -20,7 +20,7 @@ use libm::Libm;
 use super::{Constant, Type, Width};
 pub(crate) use conversion::Conversion;
 pub(crate) use define::Class;
-use define::{OpInfo, Property, Scalar};
+use define::{OpInfo, Property, Scalar, Signature};
 
 ops! {
     /// `a + b`.
@@ -352,16 +352,11 @@ impl Op {
     /// The type of the result, or `None` if the operation does not take these operands.
     pub fn result_type(self, operands: &[Type]) -> Option<Type> {
         let info = self.info();
-        if operands.len() != info.operands.len() {
+        if operands.len() != info.operands.len() || !info.signature.admits(operands) {
             return None;
         }
-        let mut generic = None;
-        for (class, &ty) in info.operands.iter().zip(operands) {
-            if !class.admits(ty) || (class.fixed().is_none() && *generic.get_or_insert(ty) != ty) {
-                return None;
-            }
-        }
-        let result = info.result.fixed().or(generic)?;
+        let generic = || info.signature.generic(operands);
+        let result = info.result.fixed().or_else(generic)?;
         let is_allowed = |it: Conversion| it.allows(operands[0].width(), result.width());
         info.conversion.is_none_or(is_allowed).then_some(result)
     }

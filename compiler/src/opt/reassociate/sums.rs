@@ -43,7 +43,7 @@ impl<'a> Sums<'a> {
         let mut sums = Sums {
             values: &function.values,
             facts: function.values.side_table(),
-            arithmetic: Vec::new(),
+            arithmetic: Vec::with_capacity(function.body.insts.len()),
             blocks: 0,
         };
         sums.survey(&function.body, 0);
