@@ -1,16 +1,14 @@
 //! Blocks, instructions and jumps: the tree of a function's body.
 
-use std::hash::{Hash, Hasher};
 use std::mem;
 use std::sync::Arc;
 
 use cranelift_entity::PrimaryMap;
-use smallvec::SmallVec;
 use spirv::SelectionControl;
 
 use super::formula::Formula;
 use super::{
-    Def, Effect, FunctionId, Intrinsic, LoopHints, LoopId, SourceLoc, Storage, TripCount, Value,
+    Effect, FunctionId, Intrinsic, LoopHints, LoopId, Place, SourceLoc, Storage, TripCount, Value,
     Values, Variable, VariableId,
 };
 
@@ -52,7 +50,7 @@ pub enum Jump {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Inst {
-    /// Computes the value, whose [`Def`] holds the operation.
+    /// Computes the value, whose [`Def`](super::Def) holds the operation.
     Op(Value),
     Load {
         result: Value,
@@ -72,66 +70,6 @@ pub(crate) enum Inst {
     Loop(Box<Loop>),
 }
 
-/// A part of a variable.
-#[derive(Debug, Eq)]
-pub(crate) struct Place {
-    pub(crate) variable: VariableId,
-    /// One unsigned 32-bit index for each level. That of a struct's member is a constant.
-    pub(crate) path: SmallVec<[Value; 4]>,
-}
-
-// Paths are so short that the derived methods would spend most of their time in calls.
-impl Clone for Place {
-    fn clone(&self) -> Place {
-        let path = match self.path[..] {
-            [] => SmallVec::new(),
-            [a] => SmallVec::from_buf_and_len([a; 4], 1),
-            [a, b] => SmallVec::from_buf_and_len([a, b, b, b], 2),
-            _ => SmallVec::from_slice(&self.path),
-        };
-        Place { path, ..*self }
-    }
-}
-
-impl PartialEq for Place {
-    fn eq(&self, other: &Place) -> bool {
-        self.variable == other.variable && self.path.iter().eq(&other.path)
-    }
-}
-
-impl Hash for Place {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.variable.hash(state);
-        self.path.iter().for_each(|step| step.hash(state));
-    }
-}
-
-impl Place {
-    /// The whole of a variable.
-    pub(crate) fn whole(variable: VariableId) -> Place {
-        let path = SmallVec::new();
-        Place { variable, path }
-    }
-
-    /// Whether no step depends on a value.
-    pub(crate) fn is_constant(&self, values: &Values) -> bool {
-        self.constant_path(values).count() == self.path.len()
-    }
-
-    /// The indices of the steps before the first that is not a constant.
-    pub(crate) fn constant_path(&self, values: &Values) -> impl Iterator<Item = u32> {
-        let steps = self.path.iter().map_while(|&step| values.as_constant(step));
-        steps.map(|index| index.bits() as u32)
-    }
-
-    /// This place, one step deeper.
-    pub(crate) fn at(&self, index: Value) -> Place {
-        let mut part = self.clone();
-        part.path.push(index);
-        part
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Call {
     pub(crate) function: FunctionId,
@@ -149,6 +87,14 @@ pub(crate) struct If {
     /// Whether the source asks for it to become selects, or to stay a branch.
     pub(crate) hint: SelectionControl,
     pub(crate) loc: SourceLoc,
+}
+
+impl If {
+    /// The value that its condition has in the code after it, if only one arm gets there.
+    pub(crate) fn outcome_after(&self) -> Option<bool> {
+        let then_merges = self.then.jump == Jump::Merge;
+        (then_merges != (self.otherwise.jump == Jump::Merge)).then_some(then_merges)
+    }
 }
 
 /// Runs one of its blocks: none falls through to another. With no cases it is a scope that
@@ -199,51 +145,7 @@ pub(crate) struct Findings {
     pub(crate) run_for_results: u64,
 }
 
-/// The blocks of an instruction. Most have none, which this finds out sooner than a chain would.
-struct Blocks<C: Iterator> {
-    cases: C,
-    first: Option<C::Item>,
-    /// Every construct has one.
-    last: Option<C::Item>,
-}
-
-impl<C: Iterator> Iterator for Blocks<C> {
-    type Item = C::Item;
-
-    #[inline]
-    fn next(&mut self) -> Option<C::Item> {
-        self.last.as_ref()?;
-        let earlier = self.cases.next().or_else(|| self.first.take());
-        earlier.or_else(|| self.last.take())
-    }
-}
-
 impl Inst {
-    /// The blocks directly inside it, in program order.
-    #[inline]
-    pub(crate) fn blocks(&self) -> impl Iterator<Item = &Block> {
-        let (cases, first, last): (&[Case], _, _) = match self {
-            Inst::If(it) => (&[], Some(&it.then), Some(&it.otherwise)),
-            Inst::Loop(it) => (&[], Some(&it.body), Some(&it.continuing)),
-            Inst::Switch(it) => (&it.cases, None, Some(&it.default)),
-            _ => (&[], None, None),
-        };
-        let cases = cases.iter().map(|case| &case.block);
-        Blocks { cases, first, last }
-    }
-
-    #[inline]
-    pub(crate) fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
-        let (cases, first, last): (&mut [Case], _, _) = match self {
-            Inst::If(it) => (&mut [], Some(&mut it.then), Some(&mut it.otherwise)),
-            Inst::Loop(it) => (&mut [], Some(&mut it.body), Some(&mut it.continuing)),
-            Inst::Switch(it) => (&mut it.cases, None, Some(&mut it.default)),
-            _ => (&mut [], None, None),
-        };
-        let cases = cases.iter_mut().map(|case| &mut case.block);
-        Blocks { cases, first, last }
-    }
-
     /// The place that it loads, stores or otherwise works on.
     pub(crate) fn place(&self) -> Option<&Place> {
         match self {
@@ -258,67 +160,6 @@ impl Inst {
             Inst::Load { place, .. } | Inst::Store { place, .. } => Some(place),
             Inst::Intrinsic(it) => it.place.as_mut(),
             _ => None,
-        }
-    }
-
-    /// Visits the values that it reads itself, leaving out those that its blocks read.
-    #[inline]
-    pub(crate) fn for_each_operand(&self, values: &Values, mut visit: impl FnMut(&Value)) {
-        // Nearly all instructions are of these two kinds, which share one short loop.
-        let operands = match self {
-            Inst::Op(value) => values.as_operation(*value).map_or(&[][..], |it| it.args()),
-            Inst::Load { place, .. } => &place.path,
-            _ => return self.for_each_own_operand(&mut visit),
-        };
-        operands.iter().for_each(visit);
-    }
-
-    /// Visits the operands that stand in it. Those of an operation stand in its [`Def`].
-    fn for_each_own_operand(&self, visit: &mut dyn FnMut(&Value)) {
-        if let Some(place) = self.place() {
-            place.path.iter().for_each(&mut *visit);
-        }
-        match self {
-            Inst::Store { value, .. } => visit(value),
-            Inst::Call(it) => it.args.iter().for_each(visit),
-            Inst::Intrinsic(it) => it.operands.iter().for_each(|o| visit(&o.value)),
-            Inst::If(it) => visit(&it.condition),
-            Inst::Switch(it) => visit(&it.selector),
-            Inst::Loop(it) => it.init.iter().for_each(visit),
-            Inst::Op(_) | Inst::Load { .. } | Inst::Clear(..) => {}
-        }
-    }
-
-    #[inline]
-    pub(crate) fn for_each_operand_mut(
-        &mut self,
-        values: &mut Values,
-        mut visit: impl FnMut(&mut Value),
-    ) {
-        let operands = match self {
-            Inst::Op(value) => match &mut values[*value] {
-                Def::Op(operation) => operation.args_mut(),
-                _ => return,
-            },
-            Inst::Load { place, .. } => &mut place.path,
-            _ => return self.for_each_own_operand_mut(visit),
-        };
-        operands.iter_mut().for_each(&mut visit);
-    }
-
-    #[inline(never)]
-    pub(crate) fn for_each_own_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
-        if let Some(place) = self.place_mut() {
-            place.path.iter_mut().for_each(&mut visit);
-        }
-        match self {
-            Inst::Store { value, .. } => visit(value),
-            Inst::Call(it) => it.args.iter_mut().for_each(visit),
-            Inst::Intrinsic(it) => it.operands.iter_mut().for_each(|o| visit(&mut o.value)),
-            Inst::If(it) => visit(&mut it.condition),
-            Inst::Switch(it) => visit(&mut it.selector),
-            Inst::Loop(it) => it.init.iter_mut().for_each(visit),
-            Inst::Op(_) | Inst::Load { .. } | Inst::Clear(..) => {}
         }
     }
 
@@ -430,68 +271,5 @@ impl Block {
     /// Whether it is an empty arm of an `if`.
     pub(crate) fn only_merges(&self) -> bool {
         self.insts.is_empty() && self.jump == Jump::Merge
-    }
-
-    /// Whether any of its instructions has blocks.
-    pub(crate) fn has_constructs(&self) -> bool {
-        self.insts.iter().any(Inst::is_construct)
-    }
-
-    /// Whether a loop stands in it, at any depth.
-    pub(crate) fn has_loops(&self) -> bool {
-        self.any(&|inst| matches!(inst, Inst::Loop(_)))
-    }
-
-    /// Visits each instruction at any depth, in program order, a construct before its contents.
-    pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Inst)) {
-        for inst in &self.insts {
-            visit(inst);
-            if inst.is_construct() {
-                inst.blocks().for_each(|block| block.walk(visit));
-            }
-        }
-    }
-
-    /// Whether any instruction at any depth passes the test.
-    pub(crate) fn any(&self, test: &impl Fn(&Inst) -> bool) -> bool {
-        let is_inside = |inst: &Inst| inst.blocks().any(|block| block.any(test));
-        let mut insts = self.insts.iter();
-        insts.any(|inst| test(inst) || (inst.is_construct() && is_inside(inst)))
-    }
-
-    /// Like [`walk`](Self::walk), for changing instructions in place.
-    pub(crate) fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Inst)) {
-        for inst in &mut self.insts {
-            visit(inst);
-            inst.blocks_mut().for_each(|block| block.walk_mut(visit));
-        }
-    }
-
-    /// Visits each block at any depth, each after those inside it.
-    pub(crate) fn walk_blocks_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
-        for inst in self.insts.iter_mut().filter(|inst| inst.is_construct()) {
-            inst.blocks_mut().for_each(|it| it.walk_blocks_mut(visit));
-        }
-        visit(self);
-    }
-
-    /// Says that all in it, at any depth, comes from one place.
-    pub(crate) fn relocate(&mut self, values: &mut Values, loc: SourceLoc) {
-        self.walk_blocks_mut(&mut |block| {
-            block.jump_loc = SourceLoc::NONE;
-            for inst in &mut block.insts {
-                inst.set_loc(values, loc);
-            }
-        });
-    }
-
-    /// The number of instructions at any depth, not counting the constructs themselves.
-    pub(crate) fn instruction_count(&self) -> usize {
-        let mut count = self.insts.len();
-        for construct in self.insts.iter().filter(|inst| inst.is_construct()) {
-            let inside: usize = construct.blocks().map(Block::instruction_count).sum();
-            count = count - 1 + inside;
-        }
-        count
     }
 }

@@ -174,7 +174,8 @@ impl Values {
         self.table.push(Entry::new(ty, Def::Op(operation)))
     }
 
-    /// A new value that is like one of `source`, or else like one of these, but for its definition.
+    /// A new value with this definition, and the type and location of `value`. That is one of
+    /// `source`, or else one of these.
     #[inline]
     pub(crate) fn copy(&mut self, source: Option<&Values>, value: Value, def: Def) -> Value {
         let Entry { ty, loc, .. } = source.unwrap_or(self).table[value];

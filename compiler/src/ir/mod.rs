@@ -29,6 +29,7 @@ mod hints;
 mod intrinsic;
 mod module;
 mod op;
+mod place;
 mod shape;
 mod source;
 mod text;
@@ -36,9 +37,10 @@ mod types;
 mod validate;
 mod value;
 mod variable;
+mod walk;
 
 pub use block::Jump;
-pub(crate) use block::{Block, Call, Case, Findings, If, Inst, Loop, Place, Switch};
+pub(crate) use block::{Block, Call, Case, Findings, If, Inst, Loop, Switch};
 pub(crate) use builder::Builder;
 #[doc(hidden)]
 pub use census::Census;
@@ -51,6 +53,7 @@ pub use module::Module;
 pub(crate) use module::{LoopId, Mode, SourceLoop, TripCount};
 pub use op::Op;
 pub(crate) use op::{Conversion, conversion_ops};
+pub(crate) use place::Place;
 pub(crate) use shape::{ImageShape, Member, Shape, TexelKind};
 #[doc(hidden)]
 pub use source::SpecConstant;

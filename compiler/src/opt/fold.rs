@@ -137,11 +137,8 @@ impl Folder<'_> {
             self.block(arm);
             self.substitution.restore(it.condition);
         }
-        let then_merges = it.then.jump == Jump::Merge;
-        (then_merges != (it.otherwise.jump == Jump::Merge)).then(|| {
-            self.assume(it.condition, then_merges);
-            it.condition
-        })
+        self.assume(it.condition, it.outcome_after()?);
+        Some(it.condition)
     }
 
     fn assume(&mut self, condition: Value, outcome: bool) {

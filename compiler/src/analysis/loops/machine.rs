@@ -316,9 +316,8 @@ impl<'a> Machine<'a> {
             self.block(arm, phis);
             self.undo_narrowing(mark);
         }
-        let then_merges = it.then.jump == Jump::Merge;
-        if then_merges != (it.otherwise.jump == Jump::Merge) {
-            self.narrow(it.condition, then_merges);
+        if let Some(outcome) = it.outcome_after() {
+            self.narrow(it.condition, outcome);
         }
     }
 

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::{Range, Ranges};
-use crate::ir::{If, Jump, Op, Type, Value, Values};
+use crate::ir::{If, Op, Type, Value, Values};
 
 /// How many of the latest facts a query heeds.
 const MAX_FACTS: usize = 16;
@@ -81,9 +81,8 @@ impl Conditions {
 
     /// Assumes what holds after an `if` of which only one arm goes on.
     pub(crate) fn assume_after(&mut self, it: &If, values: &Values) {
-        let then_merges = it.then.jump == Jump::Merge;
-        if then_merges != (it.otherwise.jump == Jump::Merge) {
-            self.assume(it.condition, then_merges, values);
+        if let Some(outcome) = it.outcome_after() {
+            self.assume(it.condition, outcome, values);
         }
     }
 
