@@ -22,6 +22,10 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup override set 1.95
       - run: cargo build --locked --release --package snout
+        env:
+          # Here the longer build costs no user any time.
+          CARGO_PROFILE_RELEASE_LTO: fat
+          CARGO_PROFILE_RELEASE_CODEGEN_UNITS: 1
       - name: Check that the tag is the version
         run: test "$(target/release/snout --version)" = "snout ${GITHUB_REF_NAME#v}"
       - name: Check that this system gives the same results
