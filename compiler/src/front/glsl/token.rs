@@ -8,7 +8,6 @@ use super::span::Span;
 pub(super) struct Token {
     pub(super) kind: TokenKind,
     pub(super) span: Span,
-    pub(super) starts_line: bool,
     pub(super) follows_space: bool,
     /// A macro's name that came out of that same macro, and so is never expanded.
     pub(super) is_final: bool,
@@ -74,7 +73,6 @@ impl Token {
         Token {
             kind,
             span,
-            starts_line: false,
             follows_space: false,
             is_final: false,
         }
@@ -89,10 +87,6 @@ impl Token {
             TokenKind::Name(name) => Some(name),
             _ => None,
         }
-    }
-
-    pub(super) fn starts_directive(&self) -> bool {
-        self.starts_line && self.is(Punct::Hash)
     }
 
     /// Appends the token's text.

@@ -2,8 +2,7 @@
 
 use super::Preprocessor;
 use crate::Stage;
-use crate::error::Diagnostic;
-use crate::error::Unsupported;
+use crate::error::{Diagnostic, Unsupported};
 use crate::front::glsl::dialect::{Dialect, version_name};
 use crate::front::glsl::extensions::{Extension, ExtensionSet};
 use crate::front::glsl::rejection::{Rejection, Result};
@@ -196,6 +195,7 @@ impl Preprocessor<'_> {
         }
     }
 
+    #[inline(never)]
     fn reserved_macro(&self, name: &str, span: Span) -> Option<i64> {
         let dialect = &self.output.dialect;
         let defined = match name {

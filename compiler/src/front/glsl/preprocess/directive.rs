@@ -5,7 +5,7 @@ use crate::Stage;
 use crate::front::glsl::dialect::NEVER;
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
-use crate::front::glsl::token::{Token, TokenKind};
+use crate::front::glsl::token::{Punct, Token, TokenKind};
 
 /// An `#if` that has not met its `#endif`.
 pub(super) struct Conditional {
@@ -22,6 +22,24 @@ enum State {
     Waiting,
     /// An earlier group was chosen, or the whole conditional is excluded.
     Done,
+}
+
+/// Counts the braces of the output when a pragma asks, so that no other token need wait for it.
+#[derive(Default)]
+pub(super) struct Braces {
+    open: isize,
+    counted_tokens: usize,
+}
+
+impl Braces {
+    fn are_open(&mut self, output: &[Token]) -> bool {
+        for token in &output[self.counted_tokens..] {
+            self.open += isize::from(token.is(Punct::OpenBrace));
+            self.open -= isize::from(token.is(Punct::CloseBrace));
+        }
+        self.counted_tokens = output.len();
+        self.open > 0
+    }
 }
 
 impl Preprocessor<'_> {
@@ -156,7 +174,7 @@ impl Preprocessor<'_> {
             "STDGLinvariant(all)" => self.output.all_invariant = dialect.at_least(120, 100),
             "once" if self.is_file => self.read_once.extend(self.file.path.clone()),
             "debug(on)" | "debug(off)" | "optimize(on)" | "optimize(off)"
-                if self.open_braces > 0 =>
+                if self.braces.are_open(&self.output.tokens) =>
             {
                 return Err(self.error(span, "this pragma cannot be inside a function"));
             }

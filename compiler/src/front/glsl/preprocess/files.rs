@@ -3,7 +3,7 @@
 //! The compiler opens nothing. Its caller asks [`include_candidates`] which files a text may need,
 //! and supplies those that exist.
 
-use crate::front::glsl::lexer;
+use crate::front::glsl::lexer::Lexer;
 use crate::front::glsl::names::Names;
 use crate::front::glsl::token::TokenKind;
 
@@ -16,15 +16,21 @@ use crate::front::glsl::token::TokenKind;
 /// ```
 pub fn include_candidates(path: &str, text: &str, include_paths: &[&str]) -> Vec<Vec<String>> {
     let mut names = Names::default();
-    let tokens = lexer::tokenize(text, &mut names).unwrap_or_default();
-    let directives = tokens.array_windows().filter_map(|[hash, word, operand]| {
-        let TokenKind::Path(written) = operand.kind else {
-            return None;
-        };
-        (hash.starts_directive() && &names[word.name()?] == "include")
-            .then(|| candidates(path, &names[written], include_paths))
-    });
-    directives.collect()
+    let mut lexer = Lexer::new(text);
+    let mut line = Vec::new();
+    let mut all = Vec::new();
+    // A comment with no end is for the preprocessor to report.
+    while lexer.skip_code().is_ok()
+        && let Ok(Some(_)) = lexer.read(&mut line, &mut names)
+    {
+        if let [_hash, word, operand, ..] = &line[..]
+            && let (Some(word), TokenKind::Path(written)) = (word.name(), operand.kind)
+            && &names[word] == "include"
+        {
+            all.push(candidates(path, &names[written], include_paths));
+        }
+    }
+    all
 }
 
 /// `written` still has its quotes or brackets. In quotes, it is first tried beside its includer.

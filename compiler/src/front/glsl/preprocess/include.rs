@@ -1,15 +1,33 @@
 //! `#include`: of files, and of the named strings of `ARB_shading_language_include`.
 
 use std::mem;
-use std::rc::Rc;
 
 use super::{File, Preprocessor, files};
 use crate::front::glsl::extensions::Extension;
-use crate::front::glsl::lexer;
+use crate::front::glsl::lexer::Lexer;
 use crate::front::glsl::rejection::Result;
-use crate::front::glsl::span::Span;
+use crate::front::glsl::span::{SourceMap, Span};
 use crate::front::glsl::token::{Token, TokenKind};
 use crate::limits;
+
+/// How a text came to be included.
+pub(super) struct Inclusion {
+    /// The text's place among the program's includes.
+    index: usize,
+    /// That of the directive.
+    pub(super) span: Span,
+    /// What to restore at the end of a file, which numbers its own lines.
+    outer_line_shift: Option<i64>,
+}
+
+impl Inclusion {
+    /// Turns the spans of tokens in the text into spans of the unit.
+    pub(super) fn place(&self, tokens: &mut [Token], map: &SourceMap<'_>) {
+        for token in tokens {
+            token.span = map.in_include(self.index, token.span).unwrap_or(self.span);
+        }
+    }
+}
 
 impl Preprocessor<'_> {
     /// Whether `#include`, and a path in `#line`, are allowed.
@@ -40,21 +58,31 @@ impl Preprocessor<'_> {
             .within(limits::INCLUDE_NESTING, self.outer_files.len() + 1, span)?;
         // Charged by the byte, since comments take time too.
         self.charge(text.len() + 1, span)?;
-        let mut tokens = lexer::tokenize(text, self.names)
-            .map_err(|_| self.error(span, format!("a comment in {path} has no end")))?;
-        for token in &mut tokens {
-            token.span = self.map.in_include(index, token.span).unwrap_or(span);
-        }
         self.output.included.push(index);
-        let outer_line_shift = self.is_file.then(|| mem::take(&mut self.line_shift));
+        let inclusion = Inclusion {
+            index,
+            span,
+            outer_line_shift: self.is_file.then(|| mem::take(&mut self.line_shift)),
+        };
         let file = File {
-            tokens: Rc::new(tokens),
-            position: 0,
+            lexer: Lexer::new(text),
             path: Some(path),
-            outer_line_shift,
+            inclusion: Some(inclusion),
         };
         self.outer_files.push(mem::replace(&mut self.file, file));
         Ok(())
+    }
+
+    /// Goes back to the text that included the one at hand, if any did.
+    pub(super) fn leave_included(&mut self) -> bool {
+        let Some(outer) = self.outer_files.pop() else {
+            return false;
+        };
+        let inclusion = mem::replace(&mut self.file, outer).inclusion;
+        if let Some(shift) = inclusion.and_then(|it| it.outer_line_shift) {
+            self.line_shift = shift;
+        }
+        true
     }
 
     /// The path and the index of the file that `written` refers to.

@@ -387,7 +387,7 @@ impl Preprocessor<'_> {
         self.map.within(limits::TOKEN_BYTES, text.len(), span)?;
         self.charge(text.len(), span)?;
         match lexer::tokenize(&text, self.names).as_deref() {
-            Ok([token, _end]) => Ok(Token::new(token.kind, span)),
+            Ok([token]) => Ok(Token::new(token.kind, span)),
             _ => Err(self.error(span, format!("`##` makes `{text}`, which is not one token"))),
         }
     }

@@ -1,9 +1,9 @@
 //! The preprocessor: from a unit's text to the tokens that the parser reads.
 //!
-//! The text is lexed once. [`Preprocessor::next_source_token`] walks those tokens, obeying
-//! directives and passing over the groups that a conditional excludes. The macro expander pulls
-//! from it, so a macro's arguments may span lines and contain conditionals. `#version` and
-//! `#extension` settle the unit's [`Dialect`] on the way.
+//! [`Preprocessor::next_source_token`] reads the text, obeying directives and passing over the
+//! groups that a conditional excludes. The macro expander pulls from it, so a macro's arguments may
+//! span lines and contain conditionals. `#version` and `#extension` settle the unit's [`Dialect`] on
+//! the way.
 
 mod condition;
 mod dialect;
@@ -15,18 +15,19 @@ mod macros;
 mod tests;
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::mem;
 
 use rustc_hash::FxHashSet;
 
-use self::directive::Conditional;
+use self::directive::{Braces, Conditional};
+use self::include::Inclusion;
 use self::macros::Macros;
 use super::dialect::Dialect;
-use super::lexer;
+use super::lexer::{self, Lexer, OpenComment, Piece};
 use super::names::Names;
 use super::rejection::{Rejection, Result};
 use super::span::{SourceMap, Span};
-use super::token::{Punct, Token, TokenKind};
+use super::token::{Token, TokenKind};
 use crate::error::Diagnostic;
 use crate::front::source::{ProgramSource, UnitSource};
 use crate::limits;
@@ -54,11 +55,9 @@ pub(super) fn preprocess(
     lacking: &mut BTreeSet<String>,
 ) -> Result<Preprocessed> {
     map.within(limits::SHADER_BYTES, map.bytes(), Span::default())?;
-    let tokens = lexer::tokenize(unit.text, names)
-        .map_err(|open| map.error(open.0, "this comment has no end"))?;
     let mut preprocessor = Preprocessor {
         output: Preprocessed {
-            tokens: Vec::with_capacity(tokens.len()),
+            tokens: Vec::with_capacity(unit.text.len() / 4),
             dialect: dialect::default(program, unit),
             included: Vec::new(),
             all_invariant: false,
@@ -70,11 +69,12 @@ pub(super) fn preprocess(
         names,
         lacking,
         file: File {
-            tokens: Rc::new(tokens),
-            position: 0,
+            lexer: Lexer::new(unit.text),
             path: unit.path.map(str::to_owned),
-            outer_line_shift: None,
+            inclusion: None,
         },
+        code: Vec::new(),
+        position: 0,
         is_file: unit.path.is_some(),
         read_once: FxHashSet::default(),
         outer_files: Vec::new(),
@@ -83,7 +83,7 @@ pub(super) fn preprocess(
         line_shift: 1 - i64::from(unit.first_line),
         source_number: 0,
         has_version: false,
-        open_braces: 0,
+        braces: Braces::default(),
     };
     if let Some((number, es)) = unit.supplied_version {
         let profile = (es && number != 100).then_some("es");
@@ -97,12 +97,10 @@ pub(super) fn preprocess(
 }
 
 /// The unit's own text or an included one, and how far it has been read.
-struct File {
-    tokens: Rc<Vec<Token>>,
-    position: usize,
+struct File<'a> {
+    lexer: Lexer<'a>,
     path: Option<String>,
-    /// What to restore at the end of an included file, which numbers its own lines.
-    outer_line_shift: Option<i64>,
+    inclusion: Option<Inclusion>,
 }
 
 struct Preprocessor<'a> {
@@ -110,8 +108,11 @@ struct Preprocessor<'a> {
     map: &'a SourceMap<'a>,
     names: &'a mut Names,
     lacking: &'a mut BTreeSet<String>,
-    file: File,
-    outer_files: Vec<File>,
+    file: File<'a>,
+    outer_files: Vec<File<'a>>,
+    /// The piece of code that was read last, and how many of its tokens have been taken.
+    code: Vec<Token>,
+    position: usize,
     /// Whether the unit is a file, and so includes files and not named strings.
     is_file: bool,
     /// The files that have said `#pragma once`.
@@ -123,8 +124,7 @@ struct Preprocessor<'a> {
     /// `__FILE__`.
     source_number: i64,
     has_version: bool,
-    /// In the output so far.
-    open_braces: isize,
+    braces: Braces,
     output: Preprocessed,
 }
 
@@ -137,11 +137,8 @@ impl Preprocessor<'_> {
             }
             let token = self.next_expanded(&mut input)?;
             self.output.tokens.push(token);
-            match token.kind {
-                TokenKind::Punct(Punct::OpenBrace) => self.open_braces += 1,
-                TokenKind::Punct(Punct::CloseBrace) => self.open_braces -= 1,
-                TokenKind::End => break,
-                _ => {}
+            if token.kind == TokenKind::End {
+                break;
             }
         }
         let dialect = &self.output.dialect;
@@ -155,44 +152,66 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Copies the source's next tokens for as long as none needs a second look, as most do not.
+    /// Copies the next tokens of the code up to one that names a macro, as few do.
     fn copy_plain_tokens(&mut self) {
-        let rest = &self.file.tokens[self.file.position..];
-        let plain = rest.iter().take_while(|token| match token.kind {
-            TokenKind::Name(name) => !self.is_defined(name),
-            TokenKind::Punct(Punct::Hash | Punct::OpenBrace | Punct::CloseBrace) => false,
-            kind => kind != TokenKind::End,
-        });
-        let count = plain.count();
+        let rest = &self.code[self.position..];
+        let is_macro = |token: &Token| token.name().is_some_and(|name| self.is_defined(name));
+        let count = rest.iter().position(is_macro).unwrap_or(rest.len());
         self.output.tokens.extend_from_slice(&rest[..count]);
-        self.file.position += count;
+        self.position += count;
     }
 
     /// The next token that is neither part of a directive nor excluded by one.
     fn next_source_token(&mut self) -> Result<Token> {
+        if self.position == self.code.len() {
+            self.read_code()?;
+        }
+        self.position += 1;
+        Ok(self.code[self.position - 1])
+    }
+
+    /// Obeys directives until there is code, or else a token that marks the end.
+    fn read_code(&mut self) -> Result<()> {
+        let mut tokens = mem::take(&mut self.code);
         loop {
-            let token = self.file.tokens[self.file.position];
-            if token.kind == TokenKind::End {
-                self.line_shift = self.file.outer_line_shift.unwrap_or(self.line_shift);
-                match self.outer_files.pop() {
-                    Some(outer) => self.file = outer,
-                    None => return Ok(token),
+            let is_first = self.file.lexer.is_at_start() && self.outer_files.is_empty();
+            let piece = self.read_piece(&mut tokens);
+            match piece.map_err(|comment| self.open_comment(comment))? {
+                Some(Piece::Code) => break,
+                Some(Piece::Directive) => self.directive(tokens[0].span, &tokens[1..], is_first)?,
+                None if self.leave_included() => {}
+                None => {
+                    // An error at the end points just after the last token, not at blank lines.
+                    tokens.push(Token::new(TokenKind::End, self.file.lexer.here()));
+                    break;
                 }
-            } else if token.starts_directive() {
-                let tokens = Rc::clone(&self.file.tokens);
-                let rest = &tokens[self.file.position + 1..];
-                let length = rest.iter().take_while(|t| !t.starts_line).count();
-                let is_first = self.file.position == 0 && self.outer_files.is_empty();
-                self.file.position += 1 + length;
-                self.directive(token.span, &rest[..length], is_first)?;
-            } else if self.is_active() {
-                self.file.position += 1;
-                return Ok(token);
-            } else {
-                let rest = self.file.tokens[self.file.position..].iter();
-                let is_excluded = |t: &&Token| !t.starts_directive() && t.kind != TokenKind::End;
-                self.file.position += rest.take_while(is_excluded).count();
             }
+        }
+        self.code = tokens;
+        self.position = 0;
+        Ok(())
+    }
+
+    fn read_piece(
+        &mut self,
+        tokens: &mut Vec<Token>,
+    ) -> std::result::Result<Option<Piece>, OpenComment> {
+        if !self.is_active() {
+            self.file.lexer.skip_code()?;
+        }
+        let piece = self.file.lexer.read(tokens, self.names)?;
+        if let Some(inclusion) = &self.file.inclusion {
+            inclusion.place(tokens, self.map);
+        }
+        Ok(piece)
+    }
+
+    fn open_comment(&self, OpenComment(span): OpenComment) -> Rejection {
+        match (&self.file.inclusion, &self.file.path) {
+            (Some(inclusion), Some(path)) => {
+                self.error(inclusion.span, format!("a comment in {path} has no end"))
+            }
+            _ => self.error(span, "this comment has no end"),
         }
     }
 
@@ -201,7 +220,6 @@ impl Preprocessor<'_> {
         let span = Span::default();
         let mut tokens = lexer::tokenize(&format!("{name} {replacement}"), self.names)
             .map_err(|_| self.error(span, format!("a comment in `{name}` has no end")))?;
-        tokens.pop();
         for token in &mut tokens {
             token.span = span;
         }

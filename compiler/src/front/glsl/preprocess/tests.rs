@@ -210,3 +210,17 @@ fn nothing_follows_else_unless_its_conditional_is_skipped() {
 fn line_in_a_macro_is_where_its_use_ends() {
     assert_eq!(expand("#define HERE(x) __LINE__\nHERE(\n0\n)"), "4");
 }
+
+#[test]
+fn excluded_code_hides_no_directive_and_shows_none() {
+    let text = "#if 0\na /*\n#else\n*/ b # else\n\"/*\" // \\\n#else\n/**/ #else\nc\n#endif";
+    assert_eq!(expand(text), "c");
+    assert!(error("#if 0\n/*\n#endif").contains("comment has no end"));
+}
+
+#[test]
+fn some_pragmas_cannot_be_in_a_function() {
+    let between = "#define OPEN {\n{}\n#pragma debug(on)\nOPEN";
+    assert_eq!(expand(between), "{ } {");
+    assert!(error(&format!("{between}\n#pragma debug(off)")).contains("inside a function"));
+}
