@@ -10,11 +10,13 @@ use super::qualifiers::Precision;
 use super::span::Span;
 use super::types::Type;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Ast {
     pub(super) declarations: Vec<Declaration>,
     pub(super) exprs: Vec<Expr>,
     pub(super) lists: Vec<ExprId>,
+    /// How many [`Declarator`]s it has.
+    pub(super) declarators: usize,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -19,7 +19,7 @@ use super::names::Symbol;
 pub(crate) use super::operators::{BinaryOp, UnaryOp};
 use super::qualifiers::{Precision, Qualifiers, StageLayout};
 use super::span::{SourceMap, Span};
-use super::types::{ReferenceId, Type};
+use super::types::{Field, ReferenceId, Type};
 use crate::error::Diagnostic;
 use crate::ir::{LoopHints, Shape, SpecConstant};
 
@@ -131,6 +131,32 @@ pub(crate) struct Variable {
     pub(crate) is_unsized: bool,
 }
 
+impl Variable {
+    pub(crate) fn new(name: Symbol, ty: Type, qualifiers: Qualifiers, span: Span) -> Variable {
+        Variable {
+            name,
+            ty,
+            qualifiers,
+            span,
+            builtin: None,
+            block: None,
+            initializer: None,
+            max_index: None,
+            is_unsized: false,
+        }
+    }
+
+    /// There are none unless it is a block.
+    pub(crate) fn members(&self) -> &[BlockMember] {
+        self.block.as_ref().map_or(&[], |block| &block.members)
+    }
+
+    /// Whether its own qualifiers, or those of any member, pass a test.
+    pub(crate) fn has_qualifiers(&self, test: impl Fn(&Qualifiers) -> bool) -> bool {
+        test(&self.qualifiers) || self.members().iter().any(|it| test(&it.qualifiers))
+    }
+}
+
 /// The block that the values of a reference type point at.
 #[derive(Clone, Debug)]
 pub(crate) struct Referent {
@@ -162,6 +188,13 @@ pub(crate) struct BlockMember {
     pub(crate) span: Span,
     /// The highest constant index into the outermost dimension.
     pub(crate) max_index: Option<u32>,
+}
+
+impl BlockMember {
+    pub(crate) fn field(&self) -> Field {
+        let BlockMember { name, ty, .. } = *self;
+        Field { name, ty }
+    }
 }
 
 #[derive(Clone, Debug)]

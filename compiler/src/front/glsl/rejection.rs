@@ -1,9 +1,11 @@
 //! How the phases that read one unit give up: on invalid GLSL, or at a limit.
 
+use snout_spirv::Exceeded;
+
 use super::dialect::{Dialect, NEVER};
 use super::span::{SourceMap, Span};
 use crate::error::{CompileError, Diagnostic, Location, Unsupported};
-use crate::limits::{self, Limit};
+use crate::limits::Limit;
 
 pub(super) type Result<T> = std::result::Result<T, Rejection>;
 
@@ -64,9 +66,17 @@ impl SourceMap<'_> {
     }
 
     /// Fails if `amount` is more than the limit allows.
+    #[inline(always)]
     pub(super) fn within(&self, limit: Limit, amount: usize, span: Span) -> Result<()> {
-        let checked = limits::check_at(limit, amount, || Some(self.line(span)));
-        checked.map_err(|error| Rejection(Box::new(error)))
+        limit
+            .check(amount)
+            .map_err(|exceeded| self.past_limit(exceeded, span))
+    }
+
+    #[cold]
+    fn past_limit(&self, exceeded: Exceeded, span: Span) -> Rejection {
+        let error = CompileError::past_limit(exceeded, Some(self.line(span)));
+        Rejection(Box::new(error))
     }
 }
 

@@ -215,6 +215,10 @@ impl Contents {
         if condition { self } else { Contents::NONE }
     }
 
+    const fn of_numbers(ty: NumericType) -> Contents {
+        Self::of_scalar(ty.scalar).or(Self::MATRIX.only_if(ty.is_matrix()))
+    }
+
     const fn of_scalar(scalar: ScalarType) -> Contents {
         use ScalarType::*;
         match scalar {
@@ -380,8 +384,10 @@ impl Types {
     }
 
     /// The scalars in a value, saturating. An opaque type counts one, an open array none.
+    #[inline]
     pub(crate) fn components(&self, ty: Type) -> u32 {
-        self.summary(ty).components
+        ty.numeric()
+            .map_or_else(|| self.summary(ty).components, NumericType::components)
     }
 
     /// The bytes of a value's scalars, without any padding, saturating.
@@ -411,8 +417,12 @@ impl Types {
     }
 
     /// Whether any of `wanted` occurs in the type, or is the type.
+    #[inline(always)]
     pub(crate) fn contains(&self, ty: Type, wanted: Contents) -> bool {
-        self.summary(ty).contents.0 & wanted.0 != 0
+        let contents = ty
+            .numeric()
+            .map_or_else(|| self.summary(ty).contents, Contents::of_numbers);
+        contents.0 & wanted.0 != 0
     }
 
     fn summary(&self, ty: Type) -> Summary {
@@ -431,11 +441,7 @@ impl Types {
                 1,
                 Contents::of_scalar(ScalarType::Uint64).or(Contents::REFERENCE),
             ),
-            Type::Numeric(n) => {
-                let contents =
-                    Contents::of_scalar(n.scalar).or(Contents::MATRIX.only_if(n.is_matrix()));
-                (n.components(), contents)
-            }
+            Type::Numeric(n) => (n.components(), Contents::of_numbers(n)),
         };
         Summary {
             components,

@@ -21,6 +21,4 @@ pub(crate) use ordering::Ordering;
 pub(crate) use overload::{Expansion, Overload, ParamMode, Scan, is_function, overloads};
 pub(crate) use state::{StateVar, struct_type};
 pub(crate) use textures::{Lookup, coordinate_count};
-pub(crate) use variables::{
-    BuiltinClass, BuiltinVar, BuiltinVariable, constant, per_vertex_member, variable,
-};
+pub(crate) use variables::{BuiltinVar, BuiltinVariable, constant, per_vertex_member, variable};

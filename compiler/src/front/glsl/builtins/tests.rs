@@ -4,6 +4,7 @@ use crate::Stage;
 use crate::front::glsl::dialect::Dialect;
 use crate::front::glsl::extensions::{Extension, ExtensionSet};
 use crate::front::glsl::names::Names;
+use crate::front::glsl::qualifiers::Storage;
 use crate::front::glsl::types::Types;
 
 fn dialect(version: u16, stage: Stage) -> Dialect {
@@ -68,23 +69,23 @@ fn bias_is_for_fragment_shaders_and_old_lod_for_vertex_shaders() {
 
 #[test]
 fn variables_depend_on_stage_and_profile() {
-    let class = |name, version, stage| {
+    let storage = |name, version, stage| {
         let mut types = Types::default();
         let mut names = Names::default();
-        variable(name, &dialect(version, stage), &mut types, &mut names).map(|v| v.class)
+        variable(name, &dialect(version, stage), &mut types, &mut names).map(|v| v.storage)
     };
     assert_eq!(
-        class("gl_TexCoord", 110, Stage::Vertex),
-        Some(BuiltinClass::Out)
+        storage("gl_TexCoord", 110, Stage::Vertex),
+        Some(Storage::Out)
     );
     assert_eq!(
-        class("gl_TexCoord", 110, Stage::Fragment),
-        Some(BuiltinClass::In)
+        storage("gl_TexCoord", 110, Stage::Fragment),
+        Some(Storage::In)
     );
-    assert_eq!(class("gl_TexCoord", 150, Stage::Vertex), None);
+    assert_eq!(storage("gl_TexCoord", 150, Stage::Vertex), None);
     assert_eq!(
-        class("gl_TextureMatrixInverse", 120, Stage::Vertex),
-        Some(BuiltinClass::Uniform)
+        storage("gl_TextureMatrixInverse", 120, Stage::Vertex),
+        Some(Storage::Uniform)
     );
-    assert_eq!(class("gl_VertexID", 120, Stage::Vertex), None);
+    assert_eq!(storage("gl_VertexID", 120, Stage::Vertex), None);
 }

@@ -9,6 +9,7 @@ use crate::front::glsl::dialect::{Dialect, NEVER};
 use crate::front::glsl::extensions::Extension::*;
 use crate::front::glsl::features;
 use crate::front::glsl::names::Names;
+use crate::front::glsl::qualifiers::Storage;
 use crate::front::glsl::types::{Field, Type, Types};
 use crate::interface::reflection::{FixedAttribute, ScalarType};
 use crate::{Stage, limits};
@@ -86,20 +87,12 @@ pub(crate) enum BuiltinVar {
     SubGroupLtMask,
 }
 
-/// The storage of a built-in variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BuiltinClass {
-    In,
-    Out,
-    Uniform,
-}
-
 /// The implicit declaration of a built-in variable.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BuiltinVariable {
     pub(crate) id: BuiltinVar,
     pub(crate) ty: Type,
-    pub(crate) class: BuiltinClass,
+    pub(crate) storage: Storage,
     pub(crate) flat: bool,
     pub(crate) patch: bool,
     /// The most that an array of open size may grow to.
@@ -372,36 +365,36 @@ pub(crate) fn variable(
         rows.find(|row| row.0 == name && row.3.holds(dialect))
     };
     let (inputs, outputs) = tables(dialect.stage);
-    let (id, class, (ty, max_length)) = if let Some(row) = find(outputs) {
-        (row.1, BuiltinClass::Out, row.2.resolve(types))
+    let (id, storage, (ty, max_length)) = if let Some(row) = find(outputs) {
+        (row.1, Storage::Out, row.2.resolve(types))
     } else if let Some(row) = find(inputs).or_else(|| find(&[COMMON_IN])) {
-        (row.1, BuiltinClass::In, row.2.resolve(types))
-    } else if let Some(class) = vertex_array_class(name, dialect.stage) {
+        (row.1, Storage::In, row.2.resolve(types))
+    } else if let Some(storage) = vertex_array_storage(name, dialect.stage) {
         let element = per_vertex_type(dialect, types, names);
         let form = Form::Open(element, limits::MAX_PATCH_VERTICES);
-        (V::PerVertex, class, form.resolve(types))
+        (V::PerVertex, storage, form.resolve(types))
     } else {
         let state = StateVar::from_name(name, dialect)?;
         (
             V::State(state),
-            BuiltinClass::Uniform,
+            Storage::Uniform,
             (state.ty(types, names), None),
         )
     };
     Some(BuiltinVariable {
         id,
         ty,
-        class,
-        flat: class == BuiltinClass::In && dialect.stage == Stage::Fragment && ty == Type::INT,
+        storage,
+        flat: storage == Storage::In && dialect.stage == Stage::Fragment && ty == Type::INT,
         patch: matches!(id, V::TessLevelOuter | V::TessLevelInner | V::BoundingBox),
         max_length,
     })
 }
 
-fn vertex_array_class(name: &str, stage: Stage) -> Option<BuiltinClass> {
+fn vertex_array_storage(name: &str, stage: Stage) -> Option<Storage> {
     match (name, stage) {
-        ("gl_in", Stage::TessControl | Stage::TessEval | Stage::Geometry) => Some(BuiltinClass::In),
-        ("gl_out", Stage::TessControl) => Some(BuiltinClass::Out),
+        ("gl_in", Stage::TessControl | Stage::TessEval | Stage::Geometry) => Some(Storage::In),
+        ("gl_out", Stage::TessControl) => Some(Storage::Out),
         _ => None,
     }
 }

@@ -313,9 +313,7 @@ impl Checker<'_, '_> {
 
     fn root_member(&self, root: Root) -> Option<&BlockMember> {
         self.unit[root.variable]
-            .block
-            .as_ref()?
-            .members
+            .members()
             .get(root.member? as usize)
     }
 
@@ -331,7 +329,16 @@ impl Checker<'_, '_> {
         })
     }
 
+    #[inline]
     pub(super) fn check_readable(&self, expr: ExprId) -> Result<()> {
+        match self.has_writeonly {
+            true => self.check_not_writeonly(expr),
+            false => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn check_not_writeonly(&self, expr: ExprId) -> Result<()> {
         let root = self
             .root(expr)
             .filter(|&root| self.root_qualifiers(root).memory.writeonly);

@@ -5,7 +5,6 @@
 use spirv::SelectionControl;
 
 use super::Checker;
-
 use crate::front::glsl::ast::{Attribute, Name};
 use crate::front::glsl::features;
 use crate::front::glsl::hir::Stmt;

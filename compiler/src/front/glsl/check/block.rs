@@ -8,7 +8,6 @@ use super::layout::Key;
 use super::qualifier::Written;
 use super::scope::Meaning;
 use crate::front::glsl::ast::{self, BaseType, Name};
-
 use crate::front::glsl::features;
 use crate::front::glsl::hir::{Block, BlockMember, VariableId};
 use crate::front::glsl::keywords::QualifierWord as Word;
@@ -16,7 +15,7 @@ use crate::front::glsl::link::layout::{StructLayout, lay_out};
 use crate::front::glsl::qualifiers::{Interpolation, Layout, Packing, Qualifiers, Storage};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
-use crate::front::glsl::types::{Contents, Field, Type};
+use crate::front::glsl::types::{Contents, Type};
 use crate::{Diagnostic, Stage, limits};
 
 fn is_buffer_backed(storage: Storage) -> bool {
@@ -123,11 +122,7 @@ impl Checker<'_, '_> {
     }
 
     fn block_type(&mut self, name: Name, members: &[BlockMember]) -> Result<Type> {
-        let field = |member: &BlockMember| Field {
-            name: member.name,
-            ty: member.ty,
-        };
-        let fields: Vec<_> = members.iter().map(field).collect();
+        let fields: Vec<_> = members.iter().map(BlockMember::field).collect();
         let ty = self.types.structure(name.symbol, &fields);
         self.note_precisions(ty, members.iter().map(|it| it.qualifiers.precision));
         self.within_type_limits(ty, name.span)

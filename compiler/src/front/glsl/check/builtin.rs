@@ -8,7 +8,7 @@ use super::layout::Key;
 use super::qualifier::Written;
 use crate::Stage;
 use crate::front::glsl::ast::{self, Declarator, Name};
-use crate::front::glsl::builtins::{self, BuiltinClass, BuiltinVar, BuiltinVariable};
+use crate::front::glsl::builtins::{self, BuiltinVar, BuiltinVariable};
 use crate::front::glsl::dialect::{Dialect, Feature};
 use crate::front::glsl::features;
 use crate::front::glsl::hir::{Block, BlockMember, ExprId, VariableId};
@@ -77,12 +77,10 @@ impl Checker<'_, '_> {
         let Some(implicit) = self.implicit(name.symbol, self.dialect.stage) else {
             return Ok(None);
         };
-        let storage = match implicit.class {
+        let storage = match implicit.id {
             // No stage feeds it: it is a global that the entry point fills.
-            BuiltinClass::In if implicit.id == BuiltinVar::LastFragData => Storage::Global,
-            BuiltinClass::In => Storage::In,
-            BuiltinClass::Out => Storage::Out,
-            BuiltinClass::Uniform => Storage::Uniform,
+            BuiltinVar::LastFragData => Storage::Global,
+            _ => implicit.storage,
         };
         let is_left_out = storage == Storage::Out
             && self.unit.per_vertex_out.is_some()

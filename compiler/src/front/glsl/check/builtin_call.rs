@@ -18,9 +18,10 @@ use crate::ir::{IntrinsicKind, Role};
 impl Checker<'_, '_> {
     pub(super) fn builtin_argument(&mut self, mode: ParamMode, argument: ExprId) -> Result<ExprId> {
         let span = self.span_of(argument);
-        let storage = self
-            .root(argument)
-            .map(|root| self.root_qualifiers(root).storage);
+        let storage = || {
+            self.root(argument)
+                .map(|root| self.root_qualifiers(root).storage)
+        };
         match mode {
             ParamMode::In | ParamMode::Out => {}
             ParamMode::Const | ParamMode::Ordering => {
@@ -33,7 +34,7 @@ impl Checker<'_, '_> {
                 return Ok(size);
             }
             ParamMode::Memory => {
-                let is_memory = matches!(storage, Some(Storage::Buffer | Storage::Shared));
+                let is_memory = matches!(storage(), Some(Storage::Buffer | Storage::Shared));
                 self.ensure(
                     is_memory,
                     span,
@@ -42,7 +43,7 @@ impl Checker<'_, '_> {
             }
             ParamMode::Interpolant => {
                 self.ensure(
-                    storage == Some(Storage::In),
+                    storage() == Some(Storage::In),
                     span,
                     "this argument must be an input",
                 )?;
@@ -84,7 +85,13 @@ impl Checker<'_, '_> {
                 "`barrier` must be called in `main`, outside control flow and before any `return`";
             self.ensure(self.is_unconditional_in_main(), name.span, message)?;
         }
-        self.check_ordering(overload, arguments, name.span)?;
+        if overload
+            .params
+            .last()
+            .is_some_and(|it| it.mode == ParamMode::Ordering)
+        {
+            self.check_ordering(overload, arguments, name.span)?;
+        }
         match overload.expansion {
             expansion if expansion.shares_data() => self.check_extended_type(arguments[0]),
             Expansion::Lookup(lookup) => {
@@ -112,9 +119,6 @@ impl Checker<'_, '_> {
             .filter(|(param, _)| param.mode == ParamMode::Ordering)
             .map(|(_, &argument)| self.scalars_of(argument)[0] as u32)
             .collect();
-        if numbers.is_empty() {
-            return Ok(());
-        }
         let ordering = Ordering::new(&numbers).map_err(|problem| self.error(span, problem))?;
         match ordering.problem(overload.expansion, self.dialect.stage) {
             Some(problem) => Err(self.error(span, problem)),

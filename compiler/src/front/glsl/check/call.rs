@@ -4,10 +4,8 @@ use smallvec::SmallVec;
 
 use super::Checker;
 use super::conversion::Conversion;
-use super::expression::Arguments;
 use super::recursion::Call;
 use super::scope::Meaning;
-
 use crate::front::glsl::ast::{self, Dimension, Name};
 use crate::front::glsl::builtins::{self, Overload, ParamMode};
 use crate::front::glsl::features;
@@ -77,13 +75,6 @@ impl Checker<'_, '_> {
         self.with_dimensions(base, &dimensions).map(Some)
     }
 
-    fn arguments(&mut self, list: ast::ExprList) -> Result<Arguments> {
-        self.ast[list]
-            .iter()
-            .map(|&id| self.expression(id))
-            .collect()
-    }
-
     fn function_call(
         &mut self,
         name: Name,
@@ -94,7 +85,7 @@ impl Checker<'_, '_> {
         if prints && &self.names[name.symbol] == "debugPrintfEXT" {
             return self.debug_print(arguments, span);
         }
-        let mut arguments = self.arguments(arguments)?;
+        let mut arguments = self.each_of(arguments, Self::expression)?;
         self.supply_sampler(name, &mut arguments)?;
         let callee = self.resolve(name, &arguments, span)?;
         self.pass(callee, &mut arguments)?;
@@ -132,7 +123,7 @@ impl Checker<'_, '_> {
             return Err(self.error(self.span_of(uniform), message));
         };
         let callee = Callee::Own(signature);
-        let mut arguments = self.arguments(arguments)?;
+        let mut arguments = self.each_of(arguments, Self::expression)?;
         if self.conversions(callee, &arguments).is_none() {
             let name = Name {
                 symbol: self.unit[signature].name,
@@ -150,24 +141,43 @@ impl Checker<'_, '_> {
         Ok(self.push(kind, self.unit[signature].result, span))
     }
 
+    /// The unit's own functions of this name, and the built-in ones that they do not hide. The
+    /// dialect may lack any of those.
+    fn overloads(&self, name: Name) -> (&[FunctionId], &'static [Overload]) {
+        let own = self.overloads.get(&name.symbol);
+        let own = own.map_or(&[][..], Vec::as_slice);
+        // The oldest desktop versions let one declaration hide every built-in of its name.
+        match own.is_empty() || self.dialect.at_least(130, 100) {
+            true => (
+                own,
+                builtins::overloads(&self.names[name.symbol], &self.dialect),
+            ),
+            false => (own, &[]),
+        }
+    }
+
     /// The functions of this name that are in scope, the unit's own first.
     fn candidates(&self, name: Name) -> impl Iterator<Item = Callee> {
-        let own = self
-            .overloads
-            .get(&name.symbol)
-            .map_or(&[][..], Vec::as_slice);
-        // The oldest desktop versions let one declaration hide every built-in of its name.
-        let builtin = match own.is_empty() || self.dialect.at_least(130, 100) {
-            true => builtins::overloads(&self.names[name.symbol], &self.dialect),
-            false => &[],
+        let (own, builtin) = self.overloads(name);
+        let builtin = builtin.iter().filter(|it| it.is_available(&self.dialect));
+        let own = own.iter().copied().map(Callee::Own);
+        own.chain(builtin.map(Callee::Builtin))
+    }
+
+    /// The first candidate that needs no conversion.
+    fn exact_match(&self, name: Name, arguments: &[ExprId]) -> Option<Callee> {
+        let (own, builtin) = self.overloads(name);
+        let fits = |callee| {
+            let mut pairs = self.parameter_types(callee).zip(arguments);
+            self.parameter_count(callee) == arguments.len()
+                && pairs.all(|(wanted, &argument)| wanted == self.type_of(argument))
         };
-        let builtin = builtin
-            .iter()
-            .filter(|overload| overload.is_available(&self.dialect));
-        own.iter()
-            .copied()
-            .map(Callee::Own)
-            .chain(builtin.map(Callee::Builtin))
+        if let Some(&id) = own.iter().find(|&&id| fits(Callee::Own(id))) {
+            return Some(Callee::Own(id));
+        }
+        let is_match =
+            |it: &&'static Overload| fits(Callee::Builtin(it)) && it.is_available(&self.dialect);
+        builtin.iter().find(is_match).map(Callee::Builtin)
     }
 
     fn parameter_count(&self, callee: Callee) -> usize {
@@ -218,11 +228,7 @@ impl Checker<'_, '_> {
     }
 
     fn resolve(&self, name: Name, arguments: &[ExprId], span: Span) -> Result<Callee> {
-        let given = || arguments.iter().map(|&argument| self.type_of(argument));
-        if let Some(exact) = self
-            .candidates(name)
-            .find(|&c| self.parameter_types(c).eq(given()))
-        {
+        if let Some(exact) = self.exact_match(name, arguments) {
             return Ok(exact);
         }
         let viable = |callee| Some((callee, self.conversions(callee, arguments)?));

@@ -103,10 +103,12 @@ impl Checker<'_, '_> {
     }
 
     /// `expr` as a `ty` if it converts implicitly, and otherwise as it is.
+    #[inline]
     pub(super) fn convert(&mut self, expr: ExprId, ty: Type) -> ExprId {
-        match self.conversion(self.type_of(expr), ty) {
-            None | Some(Conversion::Exact) => expr,
-            Some(_) => self.cast(expr, ty),
+        let own = self.type_of(expr);
+        match own != ty && self.conversion(own, ty).is_some() {
+            true => self.cast(expr, ty),
+            false => expr,
         }
     }
 
@@ -129,7 +131,9 @@ impl Checker<'_, '_> {
     /// `expr` with the component type of `other` if it converts implicitly, and otherwise as it is.
     pub(super) fn convert_components(&mut self, expr: ExprId, other: ExprId) -> ExprId {
         match (self.type_of(expr).numeric(), self.type_of(other).numeric()) {
-            (Some(own), Some(other)) => self.convert(expr, own.with_scalar(other.scalar)),
+            (Some(own), Some(other)) if own.scalar != other.scalar => {
+                self.convert(expr, own.with_scalar(other.scalar))
+            }
             _ => expr,
         }
     }

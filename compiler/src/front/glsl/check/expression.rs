@@ -24,7 +24,19 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn values(&mut self, list: ast::ExprList) -> Result<Arguments> {
-        self.ast[list].iter().map(|&id| self.value(id)).collect()
+        self.each_of(list, Self::value)
+    }
+
+    pub(super) fn each_of(
+        &mut self,
+        list: ast::ExprList,
+        check: impl Fn(&mut Self, ast::ExprId) -> Result<ExprId>,
+    ) -> Result<Arguments> {
+        let mut checked = Arguments::new();
+        for &id in &self.ast[list] {
+            checked.push(check(self, id)?);
+        }
+        Ok(checked)
     }
 
     /// Checks an expression that may be only written to, or only partly read.
@@ -75,6 +87,8 @@ impl Checker<'_, '_> {
         Ok(condition)
     }
 
+    /// Adds an operation. Where this is inlined the `kind` is known, and little of it is left.
+    #[inline(always)]
     pub(super) fn push(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
         let constness = match self.constness(kind) {
             Constness::Specialization if !self.can_specialize(kind, ty) => Constness::Varies,
@@ -91,7 +105,7 @@ impl Checker<'_, '_> {
             ty,
             span,
             constness,
-            precision: self.precision_of(kind),
+            precision: self.heeded_precision(kind),
         })
     }
 
@@ -101,6 +115,7 @@ impl Checker<'_, '_> {
     }
 
     /// That of the least constant operand, for an operation that a constant expression may have.
+    #[inline(always)]
     fn constness(&self, kind: ExprKind) -> Constness {
         let least = |operands: &[ExprId]| {
             let all = operands.iter().map(|&id| self.unit[id].constness);
@@ -209,7 +224,7 @@ impl Checker<'_, '_> {
         match variable.initializer {
             Some(value) if variable.qualifiers.constant => {
                 let constant = self.reuse(value, span);
-                self.unit[constant].precision = self.precision_of(ExprKind::Variable(id));
+                self.unit[constant].precision = self.heeded_precision(ExprKind::Variable(id));
                 constant
             }
             _ => self.push(ExprKind::Variable(id), variable.ty, span),

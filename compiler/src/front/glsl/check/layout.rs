@@ -4,7 +4,6 @@ use snout_spirv::{Format, Numeric};
 
 use super::Checker;
 use super::qualifier::Item;
-
 use crate::front::glsl::dialect::Feature;
 use crate::front::glsl::keywords::QualifierWord;
 use crate::front::glsl::qualifiers::{
@@ -222,9 +221,11 @@ impl Checker<'_, '_> {
         if !self.dialect.es {
             name.make_ascii_lowercase();
         }
-        let what = format!("`{name}`");
+        let what = ["`", &name, "`"].concat();
 
-        let (key, feature, value) = match (with_value(&name), without_value(&name), syntax.value) {
+        let valued = with_value(&name);
+        let plain = valued.is_none().then(|| without_value(&name)).flatten();
+        let (key, feature, value) = match (valued, plain, syntax.value) {
             (Some((key, feature, least)), _, Some(value)) => {
                 if !matches!(self.ast[value].kind, ast::ExprKind::Number(_)) {
                     let at = self.ast[value].span;

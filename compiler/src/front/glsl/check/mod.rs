@@ -58,15 +58,15 @@ use super::span::{SourceMap, Span};
 use super::types::{Type, Types};
 use super::{Options, features, parse, preprocess};
 use crate::Stage;
-use crate::error::CompileError;
-use crate::error::Diagnostic;
-use crate::error::Unsupported;
+use crate::error::{CompileError, Diagnostic, Unsupported};
 use crate::front::check_source;
 use crate::front::source::ProgramSource;
 use crate::limits;
 
 /// The most errors that one unit reports.
 const MAX_ERRORS: usize = 10;
+/// The most built-in variables that a unit is likely to name.
+const USUAL_BUILTINS: usize = 8;
 
 /// Checks each unit by itself, as `glCompileShader` does, and returns the warnings.
 ///
@@ -138,8 +138,8 @@ fn read_unit<'a>(
             all_invariant: text.all_invariant,
             ..StageLayout::default()
         },
-        variables: Vec::new(),
-        globals: Vec::new(),
+        variables: Vec::with_capacity(ast.declarators + USUAL_BUILTINS),
+        globals: Vec::with_capacity(ast.declarations.len()),
         functions: Vec::new(),
         per_vertex_in: None,
         per_vertex_out: None,
@@ -147,7 +147,7 @@ fn read_unit<'a>(
         field_precisions: FxHashMap::default(),
         exprs: Vec::with_capacity(ast.exprs.len()),
         operands: Vec::with_capacity(ast.lists.len()),
-        scalars: Vec::new(),
+        scalars: Vec::with_capacity(ast.exprs.len() / 4),
         spec_constants: Vec::new(),
         warnings: text.warnings,
     };
@@ -155,11 +155,11 @@ fn read_unit<'a>(
         ast: &ast,
         dialect: text.dialect,
         options,
-        scopes: Scopes::new(names.count()),
+        scopes: Scopes::new(names.count(), ast.declarators),
         names,
         types,
+        usage: Vec::with_capacity(unit.variables.capacity()),
         unit,
-        usage: Vec::new(),
         overloads: FxHashMap::default(),
         builtins: Builtins::default(),
         defaults: Defaults::new(text.dialect.is_vulkan()),
@@ -168,6 +168,7 @@ fn read_unit<'a>(
         body: None,
         calls: Vec::new(),
         constant_scalars: 0,
+        has_writeonly: false,
         errors: Vec::new(),
     };
     checker.run()
@@ -203,6 +204,8 @@ struct Checker<'c, 'a> {
     calls: Vec<Call>,
     /// The scalars that constant constructors and comparisons handle, which bounds folding.
     constant_scalars: usize,
+    /// Whether anything is `writeonly` so far. Until then every read is allowed.
+    has_writeonly: bool,
     errors: Vec<Diagnostic>,
 }
 
@@ -280,6 +283,7 @@ impl<'a> Checker<'_, 'a> {
         self.error(span, message).label(earlier, "declared here")
     }
 
+    #[inline]
     fn ensure(&self, condition: bool, span: Span, message: &str) -> Result<()> {
         match condition {
             true => Ok(()),
@@ -288,15 +292,21 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// Fails unless the dialect has `feature`, which `what` uses.
+    #[inline]
     fn require(&self, feature: Feature, what: &str, span: Span) -> Result<()> {
-        if self.dialect.supports(feature) {
-            return Ok(());
+        match self.dialect.supports(feature) {
+            true => Ok(()),
+            false => Err(self.lacks(feature, what, span)),
         }
+    }
+
+    #[cold]
+    fn lacks(&self, feature: Feature, what: &str, span: Span) -> Rejection {
         let error = self.error(span, format!("{what} is not allowed in {}", self.dialect));
-        Err(match feature.requirements(&self.dialect) {
+        match feature.requirements(&self.dialect) {
             needs if needs.is_empty() => error,
             needs => error.note(format!("it needs {needs}")),
-        })
+        }
     }
 
     /// Like [`require`](Self::require), for what lenient drivers let desktop shaders do anyway.

@@ -105,12 +105,16 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// The [precision of](Self::precision_of) an operation, if it will be heeded.
+    #[inline]
+    pub(super) fn heeded_precision(&self, kind: ExprKind) -> Option<Precision> {
+        self.options.mediump_half.then(|| self.precision_of(kind))?
+    }
+
     /// The precision of an operation, by section 4.7.3 of GLSL ES 3.20: the highest among its
     /// operands. One whose operands have none is done at full precision, which is always allowed.
-    pub(super) fn precision_of(&self, kind: ExprKind) -> Option<Precision> {
-        if !self.options.mediump_half {
-            return None;
-        }
+    #[cold]
+    fn precision_of(&self, kind: ExprKind) -> Option<Precision> {
         let unit = &self.unit;
         let declared = |precision: Option<Precision>| precision.or(Some(Precision::High));
         match kind {

@@ -4,6 +4,8 @@
 
 use std::mem::discriminant;
 
+use smallvec::SmallVec;
+
 use super::Checker;
 use super::layout::Key;
 use crate::front::glsl::ast::{Name, Qualifier, QualifierKind};
@@ -26,7 +28,7 @@ pub(super) struct Item {
 /// A declaration's qualifiers, each key once, in the order in which they take effect.
 #[derive(Default)]
 pub(super) struct Written<'s> {
-    pub(super) items: Vec<Item>,
+    pub(super) items: SmallVec<[Item; 3]>,
     /// The types in the parentheses of a `subroutine`.
     pub(super) subroutine: Option<&'s [Name]>,
 }
@@ -86,7 +88,10 @@ impl Written<'_> {
     }
 
     pub(super) fn precision(&self) -> Option<Precision> {
-        self.qualifiers(Storage::Local).precision
+        self.words().find_map(|word| match word {
+            Word::Precision(precision) => Some(precision),
+            _ => None,
+        })
     }
 
     pub(super) fn qualifiers(&self, storage: Storage) -> Qualifiers {
@@ -97,12 +102,17 @@ impl Written<'_> {
     }
 
     /// `defaults`, overridden by what is written.
-    pub(super) fn over(&self, defaults: Qualifiers) -> Qualifiers {
-        let mut result = defaults;
+    #[inline]
+    pub(super) fn over(&self, mut defaults: Qualifiers) -> Qualifiers {
+        self.override_in(&mut defaults);
+        defaults
+    }
+
+    fn override_in(&self, result: &mut Qualifiers) {
         for item in &self.items {
             let (layout, value) = (&mut result.layout, Some(item.value));
             match item.key {
-                Key::Word(word) => apply(word, &mut result),
+                Key::Word(word) => apply(word, result),
                 Key::Location => layout.location = value,
                 Key::Component => layout.component = value,
                 Key::Index => layout.index = value,
@@ -127,7 +137,6 @@ impl Written<'_> {
                 _ => {}
             }
         }
-        result
     }
 }
 
@@ -167,6 +176,7 @@ impl Checker<'_, '_> {
                     };
                     self.check_word(&written, word, item)?;
                     self.unit.layout.has_nonuniform |= word == Word::Nonuniform;
+                    self.has_writeonly |= word == Word::Writeonly;
                     written.items.push(item);
                 }
                 QualifierKind::Subroutine(types) => {

@@ -41,9 +41,9 @@ pub(super) struct Scopes {
 
 impl Scopes {
     /// `symbols` must cover every name that the source spells.
-    pub(super) fn new(symbols: usize) -> Scopes {
+    pub(super) fn new(symbols: usize, declarators: usize) -> Scopes {
         Scopes {
-            bindings: Vec::new(),
+            bindings: Vec::with_capacity(declarators),
             visible: vec![None; symbols],
             precisions: Vec::new(),
             starts: Vec::new(),

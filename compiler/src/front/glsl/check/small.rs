@@ -21,10 +21,8 @@ const FAMILIES: [(Contents, Feature, &str); 3] = [
 
 impl Checker<'_, '_> {
     /// The feature and the name of a small type in `ty` that is only for storage.
+    #[inline(never)]
     pub(super) fn stored_only(&self, ty: Type) -> Option<(Feature, &'static str)> {
-        if !self.types.contains(ty, Contents::SMALL) {
-            return None;
-        }
         let mut families = FAMILIES.into_iter();
         let family = families.find(|&(contents, feature, _)| {
             self.types.contains(ty, contents) && !self.dialect.supports(feature)
@@ -33,11 +31,14 @@ impl Checker<'_, '_> {
     }
 
     /// Fails if `ty` has a small type that is only for storage, and `what` needs more of it.
+    #[inline(always)]
     pub(super) fn require_arithmetic(&self, ty: Type, what: &str, span: Span) -> Result<()> {
-        match self.stored_only(ty) {
-            Some((feature, name)) => self.require(feature, &format!("{what} with {name}"), span),
-            None => Ok(()),
+        if self.types.contains(ty, Contents::SMALL)
+            && let Some((feature, name)) = self.stored_only(ty)
+        {
+            return Err(self.lacks(feature, &format!("{what} with {name}"), span));
         }
+        Ok(())
     }
 
     /// The same for an operand.

@@ -22,17 +22,9 @@ impl Checker<'_, '_> {
         qualifiers: Qualifiers,
     ) -> VariableId {
         let id = VariableId(self.unit.variables.len() as u32);
-        self.unit.variables.push(Variable {
-            name: name.symbol,
-            ty,
-            qualifiers,
-            span: name.span,
-            builtin: None,
-            block: None,
-            initializer: None,
-            max_index: None,
-            is_unsized: false,
-        });
+        self.unit
+            .variables
+            .push(Variable::new(name.symbol, ty, qualifiers, name.span));
         self.usage.push(Usage::default());
         if !matches!(qualifiers.storage, Storage::Local | Storage::Parameter(_)) {
             self.unit.globals.push(id);

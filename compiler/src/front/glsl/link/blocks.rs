@@ -7,7 +7,7 @@ use super::stage::{Global, Home};
 use super::uniforms::Shared;
 use super::{Link, Linker, check_limit};
 use crate::front::glsl::hir;
-use crate::front::glsl::qualifiers::{Memory, Packing, Storage};
+use crate::front::glsl::qualifiers::{Packing, Storage};
 use crate::front::glsl::types::{ArrayType, Type};
 use crate::interface::reflection::{Block, BlockLayout, BlockMember, Descriptor, TopLevelArray};
 use crate::ir::{self, Shape};
@@ -38,10 +38,11 @@ const STORAGE: Kind = Kind {
 impl Linker<'_> {
     /// Gives the blocks of a GL program their descriptors.
     pub(super) fn place_blocks(&mut self, blocks: &mut [Shared]) -> Link {
+        let mut leaves = 0;
         for Shared { global, users, .. } in blocks {
             // Only a packed block may be inactive.
             if global.usage.used || global.variable.qualifiers.layout.packing != Packing::Packed {
-                global.home = Home::Block(self.place_block(global, users)?);
+                global.home = Home::Block(self.place_block(global, users, &mut leaves)?.into());
             }
         }
         let Linker { reflection, .. } = self;
@@ -60,7 +61,13 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn place_block(&mut self, global: &Global, users: &[Stage]) -> Link<ir::Variable> {
+    /// Adds to the count of all blocks' `leaves`.
+    fn place_block(
+        &mut self,
+        global: &Global,
+        users: &[Stage],
+        leaves: &mut usize,
+    ) -> Link<ir::Variable> {
         let is_storage = global.storage() == Storage::Buffer;
         let kind = if is_storage { STORAGE } else { UNIFORM };
         let dimensions = self.dimensions(global.variable.ty);
@@ -71,18 +78,8 @@ impl Linker<'_> {
             return Err(self.error(global, message));
         }
         let (shape, layout) = self.lay_out_block(global, kind.bytes.cast_unsigned())?;
-        let reflection = &self.reflection;
-        let earlier = reflection
-            .uniform_blocks
-            .iter()
-            .chain(&reflection.storage_blocks);
-        let leaves: usize = earlier.map(|block| block.members.len()).sum();
-        let line = || Some(self.locate(global).line);
-        limits::check_at(
-            limits::LEAVES,
-            leaves + layout.members.len() * count as usize,
-            line,
-        )?;
+        *leaves += layout.members.len() * count as usize;
+        limits::check_at(limits::LEAVES, *leaves, || Some(self.locate(global).line))?;
 
         let binding = self.next_binding();
         let name = self.name_of(global).to_owned();
@@ -163,12 +160,7 @@ impl Linker<'_> {
             "" => String::new(),
             _ => format!("{}.", &self.names[block.name]),
         };
-        let mut leaves = Leaves {
-            types: &self.types,
-            names: &self.names,
-            row_major: false,
-            found: Vec::new(),
-        };
+        let mut leaves = Leaves::new(&self.types, &self.names);
         let mut top_levels = Vec::new();
         for (member, laid) in block.members.iter().zip(laid) {
             let mut name = prefix.clone() + &self.names[member.name];
@@ -231,12 +223,7 @@ pub(super) fn block_storage(global: &Global, binding: ir::Binding) -> ir::Storag
         let inline = false;
         return ir::Storage::Uniform { binding, inline };
     }
-    let members = global
-        .variable
-        .block
-        .iter()
-        .flat_map(|block| &block.members);
-    let mut memory = members.map(|member| member.qualifiers.memory);
-    let coherent = memory.any(Memory::is_shared);
+    let mut members = global.variable.members().iter();
+    let coherent = members.any(|member| member.qualifiers.memory.is_shared());
     ir::Storage::Buffer { binding, coherent }
 }

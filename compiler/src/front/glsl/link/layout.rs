@@ -223,13 +223,22 @@ pub(super) struct Leaf {
 
 /// Spells out the leaves of values in a buffer.
 pub(super) struct Leaves<'a> {
-    pub(super) types: &'a Types,
-    pub(super) names: &'a Names,
+    types: &'a Types,
+    names: &'a Names,
     pub(super) row_major: bool,
     pub(super) found: Vec<Leaf>,
 }
 
-impl Leaves<'_> {
+impl<'a> Leaves<'a> {
+    pub(super) fn new(types: &'a Types, names: &'a Names) -> Self {
+        Leaves {
+            types,
+            names,
+            row_major: false,
+            found: Vec::new(),
+        }
+    }
+
     /// Adds the leaves of a value. Of an open array of aggregates, only the first is listed.
     ///
     /// It stops once there are more than [`limits::LEAVES`] allows.

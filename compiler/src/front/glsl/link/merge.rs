@@ -5,7 +5,7 @@ use super::{Link, Linker};
 use crate::front::glsl::builtins::BuiltinVar;
 use crate::front::glsl::hir::{self, BlockMember, ExprKind};
 use crate::front::glsl::qualifiers::{Interpolation, Primitive, Qualifiers, Storage};
-use crate::front::glsl::types::{Contents, Field, Type};
+use crate::front::glsl::types::{Contents, Type};
 use crate::{Stage, limits};
 
 /// A type, with the highest constant index into its outermost dimension.
@@ -144,11 +144,7 @@ impl Linker<'_> {
             let element = self.block_type(array.element, block);
             return self.types.array(element, array.length);
         }
-        let field = |member: &BlockMember| Field {
-            name: member.name,
-            ty: member.ty,
-        };
-        let fields: Vec<Field> = block.members.iter().map(field).collect();
+        let fields: Vec<_> = block.members.iter().map(BlockMember::field).collect();
         self.types.structure(block.name, &fields)
     }
 
@@ -175,6 +171,15 @@ impl Linker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The type of an input or output, without the dimension that has an element for each vertex.
+    pub(super) fn type_for_a_vertex(&self, stage: &LinkedStage, global: &Global) -> Type {
+        let ty = global.variable.ty;
+        stage
+            .vertex_count(global)
+            .and(self.types.element(ty))
+            .unwrap_or(ty)
     }
 
     fn settle_vertex_count(&mut self, global: &mut Global, vertices: u32) -> Link {

@@ -1,9 +1,9 @@
 //! The linker: makes one program of checked units, and decides where each global lives.
 //!
-//! It first joins the units of each stage ([`stage`]), then the stages' uniforms ([`uniforms`],
-//! or for Vulkan [`resources`]), and then each stage's outputs to the next one's inputs ([`varyings`]). What comes out is a
-//! [`Home`] for each global, which is all that IR generation needs, and the same decisions in GL's
-//! terms as the program's [`Reflection`].
+//! It first joins the units of each stage ([`stage`]), then the stages' uniforms ([`uniforms`], or
+//! for Vulkan [`resources`]), and then each stage's outputs to the next one's inputs ([`varyings`]).
+//! What comes out is a [`Home`] for each global, which is all that IR generation needs, and the same
+//! decisions in GL's terms as the program's [`Reflection`].
 
 mod attributes;
 mod blocks;
@@ -30,7 +30,7 @@ use std::fmt::Display;
 
 pub(super) use calls::Routine;
 pub(super) use opaque::{COUNTER_BUFFER_SHIFT, count_opaque};
-pub(super) use stage::{Global, Home, LinkedStage};
+pub(super) use stage::{Global, Home, LinkedStage, UnitLinks};
 pub(super) use wires::{BuiltInShape, Wire, Wiring};
 
 use super::hir::Unit;

@@ -35,10 +35,7 @@ impl Linker<'_> {
                     })
                     .collect(),
                 None => {
-                    let of_vertex = stage
-                        .vertex_count(global)
-                        .and(self.types.element(variable.ty));
-                    let ty = of_vertex.unwrap_or(variable.ty);
+                    let ty = self.type_for_a_vertex(stage, global);
                     vec![(self.name_of(global).to_owned(), ty, variable.qualifiers)]
                 }
             };
@@ -115,12 +112,7 @@ impl Linker<'_> {
     /// Spells out a value that lies in no buffer, so the placements mean nothing.
     pub(super) fn leaves(&self, mut name: String, ty: Type) -> Vec<Leaf> {
         let shape = lay_out(&self.types, ty, Packing::Std430, false).shape;
-        let mut leaves = Leaves {
-            types: &self.types,
-            names: &self.names,
-            row_major: false,
-            found: Vec::new(),
-        };
+        let mut leaves = Leaves::new(&self.types, &self.names);
         leaves.add(&mut name, ty, &shape, 0);
         leaves.found
     }

@@ -71,7 +71,7 @@ impl Linker<'_> {
                     _ => ResourceKind::Sampler,
                 };
                 (
-                    Home::Descriptor(variable(shape, ir::Storage::Resource { binding })),
+                    Home::Descriptor(variable(shape, ir::Storage::Resource { binding }).into()),
                     kind,
                 )
             }
@@ -84,7 +84,7 @@ impl Linker<'_> {
                 };
                 let storage =
                     binding.map_or(ir::Storage::PushConstant, |it| block_storage(global, it));
-                (Home::Block(variable(shape, storage)), kind)
+                (Home::Block(variable(shape, storage).into()), kind)
             }
         };
         global.home = home;

@@ -75,12 +75,7 @@ impl Linker<'_> {
             .iter()
             .filter(|global| global.storage() == Storage::Buffer)
         {
-            let members = global
-                .variable
-                .block
-                .iter()
-                .flat_map(|block| block.members.iter().rev().skip(1));
-            for member in members {
+            for member in global.variable.members().iter().rev().skip(1) {
                 if member.max_index.is_none()
                     && self.types.contains(member.ty, Contents::OPEN_ARRAY)
                 {

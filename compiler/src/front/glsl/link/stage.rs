@@ -9,7 +9,7 @@ use super::subroutines::Subroutine;
 use super::usage::Usage;
 use super::wires::Wiring;
 use super::{Link, Linker, check_limit, failure};
-use crate::front::glsl::builtins::{self, BuiltinClass, BuiltinVar, StateVar};
+use crate::front::glsl::builtins::{self, BuiltinVar, StateVar};
 use crate::front::glsl::dialect::{Dialect, NEVER};
 use crate::front::glsl::hir::{self, ExprKind};
 use crate::front::glsl::names::Symbol;
@@ -81,9 +81,9 @@ pub(crate) enum Home {
         opaque: Vec<(Type, u32)>,
     },
     /// In a buffer, or an array of them.
-    Block(ir::Variable),
+    Block(Box<ir::Variable>),
     /// In a descriptor of its own, or an array of them. An opaque value is an index into that.
-    Descriptor(ir::Variable),
+    Descriptor(Box<ir::Variable>),
     /// In the stage's inputs or outputs.
     Wired(Wiring),
 }
@@ -125,6 +125,15 @@ impl LinkedStage {
     pub(super) fn unit_mut(&mut self, index: usize) -> &mut UnitLinks {
         let position = self.position_of(index);
         &mut self.units[position]
+    }
+
+    /// About how many variables its inputs and outputs become.
+    pub(crate) fn wire_count(&self) -> usize {
+        let wires = |global: &Global| match &global.home {
+            Home::Wired(wiring) if global.usage.used => wiring.wires.len(),
+            _ => 0,
+        };
+        self.globals.iter().map(wires).sum()
     }
 
     /// The global that is this built-in, if the stage uses it.
@@ -193,7 +202,11 @@ impl Linker<'_> {
                 written: vec![false; unit.variables.len()],
                 routines: Vec::new(),
             };
-            for (id, global) in declared_globals(unit, index) {
+            let declared = declared_globals(unit);
+            globals.reserve(declared.len() + 1);
+            by_key.reserve(declared.len());
+            for id in declared {
+                let global = Global::new(self.units[index][id].clone(), index);
                 let position = match by_key.entry(global.key()) {
                     Entry::Occupied(entry) => {
                         self.merge(&mut globals[*entry.get()], &global)?;
@@ -235,12 +248,7 @@ impl Linker<'_> {
         };
         let builtin = builtins::variable(name, &dialect, &mut self.types, &mut self.names);
         let builtin = builtin.expect("the linker asks only for built-ins that exist");
-        let storage = match builtin.class {
-            BuiltinClass::In => Storage::In,
-            BuiltinClass::Out => Storage::Out,
-            BuiltinClass::Uniform => Storage::Uniform,
-        };
-        self.add_builtin(stage, name, builtin.id, builtin.ty, storage)
+        self.add_builtin(stage, name, builtin.id, builtin.ty, builtin.storage)
     }
 
     fn add_builtin(
@@ -256,19 +264,13 @@ impl Linker<'_> {
             .iter()
             .position(|global| global.variable.builtin == Some(id));
         let position = existing.unwrap_or_else(|| {
+            let qualifiers = Qualifiers {
+                storage,
+                ..Qualifiers::default()
+            };
             let variable = hir::Variable {
-                name: self.names.intern(name),
-                ty,
-                qualifiers: Qualifiers {
-                    storage,
-                    ..Qualifiers::default()
-                },
-                span: Span::default(),
                 builtin: Some(id),
-                block: None,
-                initializer: None,
-                max_index: None,
-                is_unsized: false,
+                ..hir::Variable::new(self.names.intern(name), ty, qualifiers, Span::default())
             };
             stage
                 .globals
@@ -319,7 +321,8 @@ impl Linker<'_> {
         for global in blocks {
             let (shape, _) = self.lay_out_block(global, limit.cast_unsigned())?;
             let name = self.name_of(global).to_owned();
-            global.home = Home::Block(ir::Variable::new(name, shape, ir::Storage::SharedBlock));
+            global.home =
+                Home::Block(ir::Variable::new(name, shape, ir::Storage::SharedBlock).into());
         }
         let sizes = variables
             .iter()
@@ -341,12 +344,12 @@ impl Global {
 }
 
 /// The globals of a unit, but for the constants, whose uses have become their values.
-fn declared_globals(unit: &hir::Unit, index: usize) -> Vec<(hir::VariableId, Global)> {
+fn declared_globals(unit: &hir::Unit) -> Vec<hir::VariableId> {
     let is_folded = |variable: &hir::Variable| {
         let initializer = variable.initializer.map(|id| unit[id].kind);
         variable.qualifiers.constant && matches!(initializer, Some(ExprKind::Constant(_)))
     };
-    let kept = unit.globals.iter().filter(|&&id| !is_folded(&unit[id]));
-    kept.map(|&id| (id, Global::new(unit[id].clone(), index)))
-        .collect()
+    let mut kept = unit.globals.clone();
+    kept.retain(|&id| !is_folded(&unit[id]));
+    kept
 }

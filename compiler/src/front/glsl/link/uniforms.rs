@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::layout::{Leaf, Leaves, StructLayout, lay_out};
 use super::opaque::{Descriptors, count_opaque};
@@ -21,22 +22,21 @@ use crate::{Stage, ir, limits};
 pub(super) struct Shared {
     pub(super) global: Global,
     /// Each stage that declares it, as an index, and its global there.
-    declarations: Vec<(usize, usize)>,
+    declarations: SmallVec<[(usize, usize); 2]>,
     /// The position of its stage, if the stages are programs of their own.
     program: usize,
     /// The stages that use it.
-    pub(super) users: Vec<Stage>,
+    pub(super) users: SmallVec<[Stage; 8]>,
 }
 
 impl Linker<'_> {
     pub(super) fn link_uniforms(&mut self, stages: &mut [LinkedStage]) -> Link {
-        let mut all = self.merge_stages(stages)?;
-        for shared in &mut all {
+        let mut loose = self.merge_stages(stages)?;
+        for shared in &mut loose {
             self.settle(&mut shared.global.variable);
         }
-        let (mut blocks, mut loose): (Vec<_>, Vec<_>) = all
-            .into_iter()
-            .partition(|shared| shared.global.variable.block.is_some());
+        let is_block = |shared: &mut Shared| shared.global.variable.block.is_some();
+        let mut blocks: Vec<_> = loose.extract_if(.., is_block).collect();
         if !self.is_separate() {
             self.check_member_names(&blocks, &loose)?;
         }
@@ -49,8 +49,8 @@ impl Linker<'_> {
         }
         self.place_loose_uniforms(&mut loose, stages)?;
         self.place_blocks(&mut blocks)?;
-        for shared in blocks.into_iter().chain(loose) {
-            for (stage, index) in shared.declarations {
+        for shared in blocks.iter().chain(&loose) {
+            for &(stage, index) in &shared.declarations {
                 let global = &mut stages[stage].globals[index];
                 global.variable.ty = shared.global.variable.ty;
                 global.home = shared.global.home.clone();
@@ -60,8 +60,9 @@ impl Linker<'_> {
     }
 
     fn merge_stages(&mut self, stages: &[LinkedStage]) -> Link<Vec<Shared>> {
-        let mut all = Vec::<Shared>::new();
-        let mut by_key = FxHashMap::<_, usize>::default();
+        let most = stages.iter().map(|stage| stage.globals.len()).sum();
+        let mut all = Vec::<Shared>::with_capacity(most);
+        let mut by_key = FxHashMap::<_, usize>::with_capacity_and_hasher(most, FxBuildHasher);
         for (position, stage) in stages.iter().enumerate() {
             for (index, global) in stage.globals.iter().enumerate() {
                 if !matches!(global.storage(), Storage::Uniform | Storage::Buffer) {
@@ -82,20 +83,19 @@ impl Linker<'_> {
                         &mut all[known]
                     }
                     None => {
-                        let (declarations, users) = (Vec::new(), Vec::new());
                         by_key.insert((program, global.key()), all.len());
                         all.push_mut(Shared {
                             global: global.clone(),
-                            declarations,
+                            declarations: SmallVec::new(),
                             program,
-                            users,
+                            users: SmallVec::new(),
                         })
                     }
                 };
                 shared.declarations.push((position, index));
-                shared
-                    .users
-                    .extend(global.usage.used.then_some(stage.stage));
+                if global.usage.used {
+                    shared.users.push(stage.stage);
+                }
             }
         }
         Ok(all)
@@ -114,12 +114,7 @@ impl Linker<'_> {
             if !self.names[global.variable.name].is_empty() {
                 continue;
             }
-            for member in global
-                .variable
-                .block
-                .iter()
-                .flat_map(|block| &block.members)
-            {
+            for member in global.variable.members() {
                 if let Some(owner) = owners.insert(member.name, global) {
                     let message = format!("declares `{}` a second time", &self.names[member.name]);
                     return Err(self.conflict(owner, global, message));
@@ -177,6 +172,7 @@ impl Linker<'_> {
         }
         let mut block = StructLayout::new(Packing::Std140);
         let mut descriptors = Descriptors::default();
+        self.reflection.uniforms.reserve(loose.len());
         for Shared {
             global,
             users,
@@ -235,12 +231,7 @@ impl Linker<'_> {
         let member =
             (!self.types.innermost(ty).is_resource()).then(|| block.members().len() as u32);
         let offset = member.map_or(0, |_| block.push(laid, None, None));
-        let mut leaves = Leaves {
-            types: &self.types,
-            names: &self.names,
-            row_major: false,
-            found: Vec::new(),
-        };
+        let mut leaves = Leaves::new(&self.types, &self.names);
         leaves.add(&mut self.name_of(global).to_owned(), ty, &shape, offset);
         (member, leaves.found)
     }

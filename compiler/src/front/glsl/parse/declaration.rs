@@ -55,7 +55,7 @@ impl Parser<'_> {
             if self.eat(Punct::Semicolon) {
                 return Ok(Declaration::Defaults(qualifiers));
             }
-            if self.word() == Some(Word::Identifier) {
+            if self.at_identifier() {
                 match self.peek_at(1).kind {
                     TokenKind::Punct(Punct::OpenBrace) => return self.block(qualifiers),
                     TokenKind::Punct(Punct::Comma | Punct::Semicolon) => {
@@ -68,7 +68,7 @@ impl Parser<'_> {
             }
         }
         let ty = self.type_specifier()?;
-        if self.word() == Some(Word::Identifier) && self.peek_at(1).is(Punct::OpenParen) {
+        if self.at_identifier() && self.peek_at(1).is(Punct::OpenParen) {
             return self.function(attributes, qualifiers, ty);
         }
         let declarators = match self.peek().is(Punct::Semicolon) {
@@ -150,6 +150,7 @@ impl Parser<'_> {
         self.typed(|parser| {
             let name = parser.identifier()?;
             parser.expect(Punct::Assign)?;
+            parser.ast.declarators += 1;
             Ok(vec![Declarator {
                 name,
                 dimensions: Vec::new(),
@@ -184,6 +185,7 @@ impl Parser<'_> {
     }
 
     fn declarator(&mut self) -> Result<Declarator> {
+        self.ast.declarators += 1;
         Ok(Declarator {
             name: self.identifier()?,
             dimensions: self.dimensions()?,
@@ -220,7 +222,7 @@ impl Parser<'_> {
                 false => Some(self.identifier()?),
             };
             BaseType::Struct(name, self.nested(Self::members)?)
-        } else if self.word() == Some(Word::Identifier) {
+        } else if self.at_identifier() {
             BaseType::Named(self.identifier()?.symbol)
         } else {
             return Err(self.expected("a type"));
@@ -233,11 +235,15 @@ impl Parser<'_> {
     }
 
     pub(super) fn builtin_type(&mut self) -> Result<Option<Type>> {
-        let is_unsigned = self.eat_keyword(Keyword::Unsigned);
         let ty = match self.word() {
-            Some(Word::Type(Type::INT)) if is_unsigned => Type::UINT,
-            _ if is_unsigned => return Err(self.expected("`int`")),
             Some(Word::Type(ty)) => ty,
+            Some(Word::Keyword(Keyword::Unsigned)) => {
+                self.advance();
+                if self.word() != Some(Word::Type(Type::INT)) {
+                    return Err(self.expected("`int`"));
+                }
+                Type::UINT
+            }
             _ => return Ok(None),
         };
         self.advance();
@@ -248,17 +254,20 @@ impl Parser<'_> {
         let mut qualifiers = Vec::new();
         loop {
             let start = self.peek().span;
-            let kind = if let Some(Word::Qualifier(word)) = self.word() {
-                QualifierKind::Word(word, self.any_word()?.symbol)
-            } else if self.eat_keyword(Keyword::Layout) {
-                QualifierKind::Layout(self.parenthesized(Self::layout_item)?)
-            } else if self.eat_keyword(Keyword::Subroutine) {
-                QualifierKind::Subroutine(match self.peek().is(Punct::OpenParen) {
-                    true => self.parenthesized(Self::identifier)?,
-                    false => Vec::new(),
-                })
-            } else {
-                return Ok(qualifiers);
+            let kind = match self.word() {
+                Some(Word::Qualifier(word)) => QualifierKind::Word(word, self.any_word()?.symbol),
+                Some(Word::Keyword(Keyword::Layout)) => {
+                    self.advance();
+                    QualifierKind::Layout(self.parenthesized(Self::layout_item)?)
+                }
+                Some(Word::Keyword(Keyword::Subroutine)) => {
+                    self.advance();
+                    QualifierKind::Subroutine(match self.peek().is(Punct::OpenParen) {
+                        true => self.parenthesized(Self::identifier)?,
+                        false => Vec::new(),
+                    })
+                }
+                _ => return Ok(qualifiers),
             };
             let span = self.span_from(start);
             qualifiers.push(Qualifier { kind, span });

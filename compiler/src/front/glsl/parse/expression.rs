@@ -6,7 +6,7 @@ use crate::front::glsl::keywords::{Keyword, QualifierWord, Word};
 use crate::front::glsl::operators::{BinaryOp, UnaryOp};
 use crate::front::glsl::rejection::Result;
 use crate::front::glsl::span::Span;
-use crate::front::glsl::token::{Punct, TokenKind};
+use crate::front::glsl::token::{Punct, Token, TokenKind};
 use crate::front::glsl::types::Type;
 use crate::limits;
 
@@ -57,6 +57,7 @@ impl Parser<'_> {
         self.push(ExprKind::Assign(op, target, value), self.ast[target].span)
     }
 
+    #[inline(always)]
     pub(super) fn conditional(&mut self) -> Result<ExprId> {
         let condition = self.binary(1)?;
         if !self.eat(Punct::Question) {
@@ -71,12 +72,32 @@ impl Parser<'_> {
         )
     }
 
+    #[inline(always)]
     fn binary(&mut self, least_precedence: u8) -> Result<ExprId> {
-        let start = self.peek().span;
-        let mut left = self.unary()?;
-        while let TokenKind::Operator(op) = self.peek().kind
-            && op.precedence() >= least_precedence
-        {
+        let start = self.peek();
+        let first = self.unary()?;
+        match self.operator(least_precedence) {
+            Some(_) => self.operations(first, start.span, least_precedence),
+            None => Ok(first),
+        }
+    }
+
+    /// The binary operator that comes next, if it binds tightly enough.
+    fn operator(&self, least_precedence: u8) -> Option<BinaryOp> {
+        match self.peek().kind {
+            TokenKind::Operator(op) if op.precedence() >= least_precedence => Some(op),
+            _ => None,
+        }
+    }
+
+    /// The operators that follow `left`, with their right operands.
+    fn operations(
+        &mut self,
+        mut left: ExprId,
+        start: Span,
+        least_precedence: u8,
+    ) -> Result<ExprId> {
+        while let Some(op) = self.operator(least_precedence) {
             self.advance();
             let right = self.nested(|parser| parser.binary(op.precedence() + 1))?;
             left = self.push(ExprKind::Binary(op, left, right), start)?;
@@ -84,7 +105,27 @@ impl Parser<'_> {
         Ok(left)
     }
 
+    /// An operand, with the operators before and after it. Most are a name or a number alone.
     fn unary(&mut self) -> Result<ExprId> {
+        let &Token { kind, span, .. } = self.peek();
+        let leaf = match (kind, self.word()) {
+            (TokenKind::Name(name), Some(Word::Identifier)) => ExprKind::Name(name),
+            (TokenKind::Number(text), _) => ExprKind::Number(text),
+            (_, Some(Word::Type(ty))) => ExprKind::Type(ty),
+            _ => return self.prefixed(),
+        };
+        self.position += 1;
+        let base = self.add(leaf, span, 1);
+        match self.peek().kind {
+            TokenKind::Operator(_)
+            | TokenKind::Punct(Punct::CloseParen | Punct::Comma | Punct::Semicolon) => Ok(base),
+            _ => self.postfix(base, span),
+        }
+    }
+
+    /// Any other operand.
+    #[inline(never)]
+    fn prefixed(&mut self) -> Result<ExprId> {
         let token = self.peek();
         let make: fn(ExprId) -> ExprKind = match token.kind {
             TokenKind::Operator(BinaryOp::Add) => |e| ExprKind::Unary(UnaryOp::Plus, e),
@@ -93,31 +134,36 @@ impl Parser<'_> {
             TokenKind::Punct(Punct::Tilde) => |e| ExprKind::Unary(UnaryOp::Complement, e),
             TokenKind::Punct(Punct::Increment) => |e| step(BinaryOp::Add, e, false),
             TokenKind::Punct(Punct::Decrement) => |e| step(BinaryOp::Sub, e, false),
-            _ => return self.postfix(),
+            _ => {
+                let base = self.primary()?;
+                return self.postfix(base, token.span);
+            }
         };
         self.advance();
         let operand = self.nested(Self::unary)?;
         self.push(make(operand), token.span)
     }
 
-    fn postfix(&mut self) -> Result<ExprId> {
-        let start = self.peek().span;
-        let mut base = self.primary()?;
+    /// The calls, members, indices and steps that follow `base`.
+    #[inline(never)]
+    fn postfix(&mut self, mut base: ExprId, start: Span) -> Result<ExprId> {
         loop {
-            let kind = if self.eat(Punct::OpenParen) {
-                ExprKind::Call(base, self.nested(Self::arguments)?)
+            base = if self.eat(Punct::OpenParen) {
+                let arguments = self.nested(Self::arguments)?;
+                self.push(ExprKind::Call(base, arguments), start)
             } else if self.eat(Punct::Dot) {
-                ExprKind::Member(base, self.identifier()?)
+                let name = self.identifier()?;
+                self.push(ExprKind::Member(base, name), start)
             } else if self.eat(Punct::OpenBracket) {
-                ExprKind::Index(base, self.bracketed(Self::expression)?)
+                let index = self.bracketed(Self::expression)?;
+                self.push(ExprKind::Index(base, index), start)
             } else if self.eat(Punct::Increment) {
-                step(BinaryOp::Add, base, true)
+                self.push(step(BinaryOp::Add, base, true), start)
             } else if self.eat(Punct::Decrement) {
-                step(BinaryOp::Sub, base, true)
+                self.push(step(BinaryOp::Sub, base, true), start)
             } else {
                 return Ok(base);
-            };
-            base = self.push(kind, start)?;
+            }?;
         }
     }
 
@@ -137,7 +183,9 @@ impl Parser<'_> {
     /// What follows a call's `(`, up to and with the `)`.
     fn arguments(&mut self) -> Result<ExprList> {
         let mark = self.operands.len();
-        if self.word() == Some(Word::Type(Type::Void)) && self.peek_at(1).is(Punct::CloseParen) {
+        if matches!(self.word(), Some(Word::Type(Type::Void)))
+            && self.peek_at(1).is(Punct::CloseParen)
+        {
             self.advance();
         }
         if !self.eat(Punct::CloseParen) {
@@ -153,6 +201,7 @@ impl Parser<'_> {
         Ok(self.close_list(mark))
     }
 
+    /// An operand without operators that is no name, number or type of one word.
     fn primary(&mut self) -> Result<ExprId> {
         let token = self.peek();
         if self.eat(Punct::OpenParen) {
@@ -169,7 +218,6 @@ impl Parser<'_> {
             return self.push(ExprKind::Type(ty), token.span);
         }
         let kind = match (token.kind, self.word()) {
-            (TokenKind::Number(text), _) => ExprKind::Number(text),
             (TokenKind::Path(text), _) => ExprKind::Text(text),
             (_, Some(Word::Qualifier(QualifierWord::Nonuniform))) => {
                 self.advance();
@@ -178,7 +226,6 @@ impl Parser<'_> {
                 self.expect(Punct::CloseParen)?;
                 return self.push(ExprKind::Nonuniform(value), token.span);
             }
-            (TokenKind::Name(name), Some(Word::Identifier)) => ExprKind::Name(name),
             (_, Some(Word::Keyword(Keyword::True))) => ExprKind::Bool(true),
             (_, Some(Word::Keyword(Keyword::False))) => ExprKind::Bool(false),
             _ => return Err(self.expected("an expression")),
@@ -198,12 +245,16 @@ impl Parser<'_> {
     }
 
     /// Adds an expression that runs from `start` to the token that was taken last.
+    #[inline(always)]
     fn push(&mut self, kind: ExprKind, start: Span) -> Result<ExprId> {
         let ast = &self.ast;
         let deepest = |ids: &[ExprId]| ids.iter().map(|&id| ast[id].depth).max().unwrap_or(0);
         let depth = 1 + match kind {
-            ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Name(_) | ExprKind::Type(_) => 0,
-            ExprKind::Text(_) => 0,
+            ExprKind::Number(_)
+            | ExprKind::Bool(_)
+            | ExprKind::Name(_)
+            | ExprKind::Type(_)
+            | ExprKind::Text(_) => 0,
             ExprKind::Member(a, _)
             | ExprKind::Nonuniform(a)
             | ExprKind::Index(a, None)
@@ -219,8 +270,13 @@ impl Parser<'_> {
         let span = self.span_from(start);
         self.map
             .within(limits::EXPRESSION_DEPTH, depth.into(), span)?;
+        Ok(self.add(kind, span, depth))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, kind: ExprKind, span: Span, depth: u16) -> ExprId {
         self.ast.exprs.push(Expr { kind, span, depth });
-        Ok(ExprId(self.ast.exprs.len() as u32 - 1))
+        ExprId(self.ast.exprs.len() as u32 - 1)
     }
 }
 

@@ -44,8 +44,10 @@ pub(super) fn parse(
         nesting: 0,
         operands: Vec::new(),
         ast: Ast {
-            exprs: Vec::with_capacity(tokens.len() / 2),
-            ..Ast::default()
+            declarations: Vec::with_capacity(16),
+            exprs: Vec::with_capacity(tokens.len() * 2 / 3),
+            lists: Vec::with_capacity(tokens.len() / 6),
+            declarators: 0,
         },
     };
     while parser.peek().kind != TokenKind::End {
@@ -81,12 +83,8 @@ impl<'a> Parser<'a> {
         &self.tokens[(self.position + distance).min(self.tokens.len() - 1)]
     }
 
-    fn word_at(&self, distance: usize) -> Option<Word> {
-        self.words[self.peek_at(distance).name()?.index()]
-    }
-
     fn word(&self) -> Option<Word> {
-        self.word_at(0)
+        self.words[self.peek().name()?.index()]
     }
 
     /// Takes the next token, and stays at the end once there.
@@ -108,22 +106,32 @@ impl<'a> Parser<'a> {
     }
 
     fn eat_keyword(&mut self, keyword: Keyword) -> bool {
-        let found = self.word() == Some(Word::Keyword(keyword));
+        let found = matches!(self.word(), Some(Word::Keyword(next)) if next == keyword);
         self.position += usize::from(found);
         found
     }
 
+    #[inline]
     fn expect(&mut self, punct: Punct) -> Result<()> {
         match self.eat(punct) {
             true => Ok(()),
-            false => Err(self.expected(&format!("`{}`", punct.spelling()))),
+            false => Err(self.missing(punct)),
         }
     }
 
+    #[cold]
+    fn missing(&self, punct: Punct) -> Rejection {
+        self.expected(&format!("`{}`", punct.spelling()))
+    }
+
+    fn at_identifier(&self) -> bool {
+        matches!(self.word(), Some(Word::Identifier))
+    }
+
     fn identifier(&mut self) -> Result<Name> {
-        match self.word() {
-            Some(Word::Identifier) => self.any_word(),
-            _ => Err(self.expected("a name")),
+        match self.at_identifier() {
+            true => self.any_word(),
+            false => Err(self.expected("a name")),
         }
     }
 
@@ -143,6 +151,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Every cycle of the grammar passes through here, which bounds the stack.
+    #[inline(always)]
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.nesting += 1;
         self.map

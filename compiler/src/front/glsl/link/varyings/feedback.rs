@@ -62,10 +62,16 @@ impl Linker<'_> {
     /// vertices, whose captured outputs all count as used.
     pub(super) fn plan_feedback(&self, stage: &mut LinkedStage) -> Link<Captures> {
         let mut captures = Captures::default();
+        let mut units = stage.units.iter().map(|unit| &self.units[unit.index]);
+        if !stage.globals.iter().any(is_captured)
+            && units.all(|it| it.layout.xfb_strides.is_empty())
+        {
+            return Ok(captures);
+        }
         let mut records = self.declared_records(stage)?;
         let mut listed = Vec::new();
         for (index, global) in stage.globals.iter().enumerate() {
-            if global.storage() == Storage::Out && has_offset(global) {
+            if is_captured(global) {
                 captures.insert(
                     index,
                     self.capture(stage, index, &mut records, &mut listed)?,
@@ -121,10 +127,7 @@ impl Linker<'_> {
     ) -> Link<Vec<Option<Capture>>> {
         let global = &stage.globals[index];
         let variable = &global.variable;
-        let is_per_vertex = stage.vertex_count(global).is_some();
-        let ty = (self.types.element(variable.ty))
-            .filter(|_| is_per_vertex)
-            .unwrap_or(variable.ty);
+        let ty = self.type_for_a_vertex(stage, global);
         if !limits::PORT_SCALARS.allows(self.types.components(ty)) {
             return Err(self.error(global, "is too large for transform feedback"));
         }
@@ -238,7 +241,8 @@ impl Linker<'_> {
     /// Connects the captured outputs that the next stage does not read, and keeps the optimiser
     /// from removing any.
     pub(super) fn connect_feedback(&self, outputs: &mut Side, packer: &mut Packer) {
-        for varying in outputs.varyings.clone() {
+        for index in 0..outputs.varyings.len() {
+            let varying = outputs.varyings[index];
             if outputs
                 .wiring(&varying)
                 .is_some_and(|it| !it.captures.is_empty())
@@ -255,10 +259,11 @@ impl Linker<'_> {
     }
 }
 
-fn has_offset(global: &Global) -> bool {
-    let members = (global.variable.block.iter()).flat_map(|block| &block.members);
-    let mut qualifiers = (members.map(|it| &it.qualifiers)).chain([&global.variable.qualifiers]);
-    qualifiers.any(|qualifiers| qualifiers.layout.xfb_offset.is_some())
+fn is_captured(global: &Global) -> bool {
+    global.storage() == Storage::Out
+        && global
+            .variable
+            .has_qualifiers(|it| it.layout.xfb_offset.is_some())
 }
 
 /// The members of one block, or else the whole variable, which is of type `ty`.

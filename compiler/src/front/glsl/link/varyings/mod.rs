@@ -57,9 +57,8 @@ impl Side<'_> {
     }
 
     fn used_builtin(&self, id: BuiltinVar) -> Option<Varying> {
-        self.used()
-            .into_iter()
-            .find(|varying| varying.builtin == Some(id))
+        let is_it = |it: &&Varying| it.builtin == Some(id) && self.global(it).usage.used;
+        self.varyings.iter().find(is_it).copied()
     }
 
     fn wiring(&self, varying: &Varying) -> Option<&Wiring> {
@@ -120,9 +119,14 @@ impl Linker<'_> {
             Storage::Out => self.plan_feedback(stage)?,
             _ => Captures::default(),
         };
+        let count = stage
+            .globals
+            .iter()
+            .filter(|it| it.storage() == storage)
+            .count();
         let mut side = Side {
             stage,
-            varyings: Vec::new(),
+            varyings: Vec::with_capacity(count),
         };
         for index in 0..side.stage.globals.len() {
             let global = &side.stage.globals[index];
@@ -130,9 +134,7 @@ impl Linker<'_> {
                 continue;
             }
             let vertices = side.stage.vertex_count(global);
-            let ty = vertices
-                .and(self.types.element(global.variable.ty))
-                .unwrap_or(global.variable.ty);
+            let ty = self.type_for_a_vertex(side.stage, global);
             let scalars = self.types.components(ty);
             limits::check_at(limits::PORT_SCALARS, scalars as usize, || {
                 Some(self.locate(global).line)
