@@ -252,11 +252,12 @@ pub(crate) struct Tensor<'a> {
 
 impl<'a> Tensor<'a> {
     pub(crate) fn new(sink: &'a dyn Sink, ty: NumericType, values: &[Value]) -> Self {
-        let num = |&value| Num::new(sink, value, ty.scalar);
+        let mut components = Nums::with_capacity(values.len());
+        nums(sink, ty.scalar, values).for_each(|num| components.push(num));
         Tensor {
             columns: ty.columns.into(),
             rows: ty.rows.into(),
-            components: values.iter().map(num).collect(),
+            components,
         }
     }
 
@@ -284,6 +285,17 @@ impl<'a> Deref for Tensor<'a> {
     fn deref(&self) -> &[Num<'a>] {
         &self.components
     }
+}
+
+/// Gives values of one type their builder.
+pub(crate) fn nums<'a>(
+    sink: &'a dyn Sink,
+    scalar: ScalarType,
+    values: &[Value],
+) -> impl Iterator<Item = Num<'a>> {
+    values
+        .iter()
+        .map(move |&value| Num::new(sink, value, scalar))
 }
 
 /// The components of a matrix, from a function of the column and the row.

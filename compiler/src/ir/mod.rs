@@ -57,7 +57,7 @@ pub(crate) use place::Place;
 pub(crate) use shape::{ImageShape, Member, Shape, TexelKind};
 #[doc(hidden)]
 pub use source::SpecConstant;
-pub(crate) use source::{Outline, PortScalar, Position, Print, SourceLoc, SourceTable};
+pub(crate) use source::{LineStarts, Outline, PortScalar, Position, Print, SourceLoc, SourceTable};
 pub use text::ParseError;
 pub use types::Type;
 pub(crate) use types::{ScalarKind, Width};

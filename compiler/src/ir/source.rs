@@ -3,8 +3,10 @@
 //! An instruction holds only a [`SourceLoc`], which its module's [`SourceTable`] resolves. Passes
 //! carry these along and never look at them, so they cannot change the code.
 
-use std::sync::Arc;
+use std::iter;
+use std::sync::{Arc, OnceLock};
 
+use memchr::memchr_iter;
 use rustc_hash::FxHashMap;
 
 use super::{Constant, Storage, Type};
@@ -16,6 +18,48 @@ pub(crate) struct SourceLoc(u32);
 impl SourceLoc {
     /// For code that nothing in the source stands for.
     pub(crate) const NONE: SourceLoc = SourceLoc(0);
+    /// The handles from here on count through the bytes of a table's [`Text`]s.
+    const FIRST_IN_TEXT: u32 = 1 << 31;
+
+    /// A later place in a text that was [added](SourceTable::add_text) whole.
+    pub(crate) fn after(self, bytes: u32) -> SourceLoc {
+        SourceLoc(self.0 + bytes)
+    }
+}
+
+/// The offset at which each line of a text starts.
+#[derive(Clone, Debug)]
+pub(crate) struct LineStarts(Vec<u32>);
+
+impl LineStarts {
+    pub(crate) fn new(text: &str) -> LineStarts {
+        let first = text.len() - text.trim_start_matches('\u{feff}').len();
+        let others = memchr_iter(b'\n', text.as_bytes()).map(|feed| feed + 1);
+        LineStarts(
+            iter::once(first)
+                .chain(others)
+                .map(|it| it as u32)
+                .collect(),
+        )
+    }
+
+    /// The line and the column of a byte, in a text that starts on `first_line`.
+    pub(crate) fn find(&self, offset: u32, first_line: u32) -> (u32, u32) {
+        let earlier = self.0[1..].partition_point(|&start| start <= offset);
+        let line = first_line.saturating_add(earlier as u32);
+        (line, offset.saturating_sub(self.0[earlier]) + 1)
+    }
+}
+
+/// A text in which every byte has a handle. Few runs ask for a position, so its lines are found late.
+#[derive(Clone, Debug)]
+struct Text {
+    /// The handle of its first byte.
+    start: SourceLoc,
+    file: u32,
+    first_line: u32,
+    text: Box<str>,
+    lines: OnceLock<LineStarts>,
 }
 
 /// A place in a file. Lines and columns count from 1, and columns count bytes.
@@ -106,6 +150,7 @@ pub(crate) struct SourceTable {
     /// Of the files that [`file`](Self::file) has added.
     indices: FxHashMap<String, u32>,
     positions: Vec<Position>,
+    texts: Vec<Text>,
     pub(crate) prints: Vec<Print>,
     /// There are none unless the module is watched for coverage.
     pub(crate) outlines: Vec<Outline>,
@@ -130,9 +175,32 @@ impl SourceTable {
         SourceLoc(self.positions.len() as u32)
     }
 
+    /// Adds a text that starts on `first_line` of a file, and returns the handle of its first byte.
+    pub(crate) fn add_text(&mut self, path: &str, first_line: u32, text: &str) -> SourceLoc {
+        let start = match self.texts.last() {
+            Some(last) => last.start.after(last.text.len() as u32 + 1),
+            None => SourceLoc(SourceLoc::FIRST_IN_TEXT),
+        };
+        let file = self.file(path);
+        self.texts.push(Text {
+            start,
+            file,
+            first_line,
+            text: text.into(),
+            lines: OnceLock::new(),
+        });
+        start
+    }
+
     /// `None` for [`SourceLoc::NONE`], and for every handle once the table has been emptied.
     pub(crate) fn position(&self, loc: SourceLoc) -> Option<Position> {
-        let index = loc.0.checked_sub(1)?;
-        self.positions.get(index as usize).copied()
+        let started = self.texts.partition_point(|text| text.start.0 <= loc.0);
+        let Some(text) = self.texts[..started].last() else {
+            return self.positions.get(loc.0.checked_sub(1)? as usize).copied();
+        };
+        let lines = text.lines.get_or_init(|| LineStarts::new(&text.text));
+        let (line, column) = lines.find(loc.0 - text.start.0, text.first_line);
+        let file = text.file;
+        Some(Position { file, line, column })
     }
 }

@@ -1,12 +1,10 @@
 //! Places in a unit's text.
 
 use std::cell::OnceCell;
-use std::iter;
-
-use memchr::memchr_iter;
 
 use crate::error::Location;
 use crate::front::source::{Include, UnitSource};
+use crate::ir::LineStarts;
 
 /// A byte range of a unit's text. What a macro or a named string produced has the span of its use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,15 +36,15 @@ pub(crate) struct SourceMap<'a> {
     included: Vec<Text<'a>>,
 }
 
+/// A unit's own text, or an included file.
 #[derive(Clone, Debug)]
-struct Text<'a> {
-    path: Option<&'a str>,
-    text: &'a str,
+pub(crate) struct Text<'a> {
+    pub(crate) path: Option<&'a str>,
+    pub(crate) text: &'a str,
     /// Where its spans start.
-    start: u32,
-    first_line: u32,
-    /// The offset at which each line starts, once some place in the text has been asked for.
-    line_starts: OnceCell<Vec<u32>>,
+    pub(crate) start: u32,
+    pub(crate) first_line: u32,
+    line_starts: OnceCell<LineStarts>,
 }
 
 impl<'a> SourceMap<'a> {
@@ -97,7 +95,7 @@ impl<'a> SourceMap<'a> {
     }
 
     /// The text in which `span` starts, with its index if it is an included one.
-    fn text_of(&self, span: Span) -> (&Text<'a>, Option<usize>) {
+    pub(crate) fn text_of(&self, span: Span) -> (&Text<'a>, Option<usize>) {
         let before = self
             .included
             .partition_point(|text| text.start <= span.start);
@@ -112,24 +110,9 @@ impl<'a> SourceMap<'a> {
 
     /// The line of the enclosing file on which `span` starts.
     pub(crate) fn line(&self, span: Span) -> u32 {
-        self.line_and_column(span).0
-    }
-
-    /// The [`line`](Self::line), and the byte of it at which `span` starts, counted from 1.
-    pub(crate) fn line_and_column(&self, span: Span) -> (u32, u32) {
         let (file, _) = self.text_of(span);
-        let starts = file.line_starts.get_or_init(|| {
-            let first = file.text.len() - file.text.trim_start_matches('\u{feff}').len();
-            let others = memchr_iter(b'\n', file.text.as_bytes()).map(|feed| feed + 1);
-            iter::once(first)
-                .chain(others)
-                .map(|it| it as u32)
-                .collect()
-        });
-        let offset = span.start - file.start;
-        let earlier = starts[1..].partition_point(|&start| start <= offset);
-        let line = file.first_line.saturating_add(earlier as u32);
-        (line, offset.saturating_sub(starts[earlier]) + 1)
+        let starts = file.line_starts.get_or_init(|| LineStarts::new(file.text));
+        starts.find(span.start - file.start, file.first_line).0
     }
 
     pub(crate) fn locate(&self, span: Span) -> Location {

@@ -90,7 +90,10 @@ impl Emitter<'_> {
         let is_fence = matches!(overload.expansion, Expansion::OrderedBarrier)
             && ordering.and_then(Ordering::wait).is_none();
         self.barrier(after.filter(|_| !is_fence || before.is_none()));
-        self.copy_out(&results, overload.result, &outputs)
+        match outputs.is_empty() {
+            true => Ok(results),
+            false => self.copy_out(&results, overload.result, &outputs),
+        }
     }
 
     fn barrier(&mut self, kind: Option<IntrinsicKind>) {
@@ -118,20 +121,7 @@ impl Emitter<'_> {
                 .collect()),
             (Expansion::Interpolate, Some(input)) => self.interpolate(&input, inputs.first()),
             (Expansion::Atomic(kind), Some(memory)) => {
-                let (path, ty) = self.leaves(&memory)?.swap_remove(0);
-                let scalar = numeric(ty)?.scalar;
-                if kind == IntrinsicKind::AtomicCompareSwap && scalar.is_float() {
-                    return Err(Box::new(Unsupported::FloatCompareSwap.into()));
-                }
-                let kind = for_type(kind, scalar);
-                let (place, address) = match memory.root {
-                    Root::Pointer(pointer) => (None, Some(self.address_of(pointer, &path)?)),
-                    _ => (Some(self.place(&memory.root, path)?), None),
-                };
-                let all = operands(Role::Address, address.as_slice());
-                let all = all.chain(atomic_operands(inputs)).collect();
-                let results = ir_types(self.types, overload.result);
-                Ok(self.b.intrinsic(kind, place, all, &results).into())
+                self.atomic(kind, memory, inputs, overload.result)
             }
             (Expansion::Atomic(_) | Expansion::Count(_) | Expansion::CountDown, None) => {
                 self.count(overload.expansion, inputs)
@@ -143,6 +133,32 @@ impl Emitter<'_> {
             (Expansion::FixedTransform, _) => self.fixed_transform(),
             _ => self.at_precision(is_relaxed, |e| e.formula(overload, inputs)),
         }
+    }
+
+    fn atomic(
+        &mut self,
+        kind: IntrinsicKind,
+        mut memory: Reference,
+        inputs: &[Scalars],
+        result: Type,
+    ) -> Emit<Scalars> {
+        let ty = numeric(memory.ty)?;
+        if kind == IntrinsicKind::AtomicCompareSwap && ty.scalar.is_float() {
+            return Err(Box::new(Unsupported::FloatCompareSwap.into()));
+        }
+        if let Some(swizzle) = memory.swizzle.filter(|_| ty.is_vector()) {
+            memory
+                .path
+                .push(self.index_constant(swizzle.components[0].into()));
+        }
+        let (place, address) = match memory.root {
+            Root::Pointer(pointer) => (None, Some(self.address_of(pointer, &memory.path)?)),
+            _ => (Some(self.place(&memory.root, &memory.path)?), None),
+        };
+        let all = operands(Role::Address, address.as_slice());
+        let all = all.chain(atomic_operands(inputs)).collect();
+        let (kind, results) = (for_type(kind, ty.scalar), ir_types(self.types, result));
+        Ok(self.b.intrinsic(kind, place, all, &results).into())
     }
 
     fn formula(&mut self, overload: &Overload, inputs: &[Scalars]) -> Emit<Scalars> {
@@ -228,10 +244,9 @@ impl Emitter<'_> {
             && let global = &self.linked()?.stage.globals[index]
             && let Home::Wired(wiring) = &global.home
         {
-            let leaves = self.leaves(input)?.into_iter();
-            return leaves
-                .map(|(path, ty)| self.read_wired(global, wiring, &path, ty, Some(&at)))
-                .collect();
+            return self.map_leaves(input, |e, path, ty| {
+                e.read_wired(global, wiring, path, ty, Some(&at))
+            });
         }
         Err(internal("only an input can be interpolated"))
     }
@@ -306,11 +321,9 @@ impl Emitter<'_> {
 
     /// The value of a built-in variable that the linker saw would be needed.
     pub(super) fn builtin(&mut self, id: BuiltinVar) -> Emit<Scalars> {
-        let index = self
-            .linked()?
-            .stage
-            .builtin(id)
-            .ok_or_else(|| internal("a built-in is not linked"))?;
+        let stage = self.linked()?.stage;
+        let index = *self.builtins.entry(id).or_insert_with(|| stage.builtin(id));
+        let index = index.ok_or_else(|| internal("a built-in is not linked"))?;
         let reference = self.global(index)?;
         self.load(&reference)
     }

@@ -6,7 +6,7 @@ use super::expression::numeric;
 use super::{Emit, Emitter, Scalars, values};
 use crate::front::glsl::hir::ExprId;
 use crate::front::glsl::types::Type;
-use crate::front::num::{Tensor, grid};
+use crate::front::num::{Tensor, grid, nums};
 use crate::interface::reflection::NumericType;
 use crate::ir::{Op, Value};
 
@@ -31,7 +31,7 @@ impl Emitter<'_> {
                 scalars.truncate(to.components() as usize - all.len());
                 scalars = self.convert_components(&scalars, from, to);
             }
-            all.extend(scalars);
+            all.extend_from_slice(&scalars);
         }
         Ok(all)
     }
@@ -47,6 +47,9 @@ impl Emitter<'_> {
             return self.convert_components(&scalars[..to.components() as usize], from, to);
         }
         let converted = self.convert_components(scalars, from, to);
+        if !to.is_matrix() {
+            return smallvec![converted[0]; to.rows.into()];
+        }
         self.compute(|sink| {
             let source = Tensor::new(
                 sink,
@@ -57,7 +60,7 @@ impl Emitter<'_> {
                 &converted,
             );
             values(grid(to.columns.into(), to.rows.into(), |column, row| {
-                if from.is_scalar() && (column == row || !to.is_matrix()) {
+                if from.is_scalar() && column == row {
                     source[0]
                 } else if column < source.columns && row < source.rows {
                     source.at(column, row)
@@ -74,12 +77,9 @@ impl Emitter<'_> {
         from: NumericType,
         to: NumericType,
     ) -> Scalars {
-        self.compute(|sink| {
-            values(
-                Tensor::new(sink, from, scalars)
-                    .iter()
-                    .map(|x| x.convert(to.scalar)),
-            )
-        })
+        if from.scalar.ir_type() == to.scalar.ir_type() {
+            return Scalars::from_slice(scalars);
+        }
+        self.compute(|sink| values(nums(sink, from.scalar, scalars).map(|x| x.convert(to.scalar))))
     }
 }

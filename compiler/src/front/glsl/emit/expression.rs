@@ -2,14 +2,14 @@
 
 use smallvec::smallvec;
 
-use super::reference::ir_types;
+use super::reference::{Reference, Root, ir_types};
 use super::{Emit, Emitter, Scalars, internal, values};
 use crate::front::glsl::builtins::BuiltinVar;
 use crate::front::glsl::features;
 use crate::front::glsl::hir::{BinaryOp, ExprId, ExprKind, UnaryOp};
 use crate::front::glsl::qualifiers::Precision;
 use crate::front::glsl::types::Type;
-use crate::front::num::{Num, Tensor};
+use crate::front::num::{Num, Tensor, nums};
 use crate::interface::reflection::NumericType;
 use crate::ir::{self, IntrinsicKind, Jump, Op, Value};
 
@@ -101,8 +101,14 @@ impl Emitter<'_> {
     }
 
     fn read(&mut self, id: ExprId) -> Emit<Scalars> {
-        let reference = self.reference(id)?;
-        self.load(&reference)
+        match self.reference(id)? {
+            Reference {
+                root: Root::Values(values),
+                swizzle: None,
+                ..
+            } => Ok(values),
+            reference => self.load(&reference),
+        }
     }
 
     fn length(&mut self, array: ExprId) -> Emit<Scalars> {
@@ -114,7 +120,7 @@ impl Emitter<'_> {
         {
             return Ok(smallvec![self.index_constant(length)]);
         }
-        let place = self.place(&reference.root, reference.path)?;
+        let place = self.place(&reference.root, &reference.path)?;
         Ok(self
             .b
             .intrinsic(
@@ -130,7 +136,7 @@ impl Emitter<'_> {
         let ty = numeric(self.unit[operand].ty)?;
         let operand = self.expression(operand)?;
         Ok(self.compute(|sink| {
-            values(Tensor::new(sink, ty, &operand).iter().map(|&x| match op {
+            values(nums(sink, ty.scalar, &operand).map(|x| match op {
                 UnaryOp::Plus => x,
                 UnaryOp::Negate => -x,
                 UnaryOp::Not | UnaryOp::Complement => !x,
@@ -153,12 +159,15 @@ impl Emitter<'_> {
             && (left_ty.is_matrix() || right_ty.is_matrix())
             && !(left_ty.is_scalar() || right_ty.is_scalar());
         Ok(self.compute(|sink| {
-            let a = Tensor::new(sink, left_ty, left.1);
-            let b = Tensor::new(sink, right_ty, right.1);
             if is_product {
+                let [a, b] = [(left_ty, left.1), (right_ty, right.1)]
+                    .map(|it| Tensor::new(sink, it.0, it.1));
                 return values(a.times(&b));
             }
-            values((0..a.len().max(b.len())).map(|i| apply(op, a.splat(i), b.splat(i))))
+            // A scalar serves every component of the other operand.
+            let a = |i: usize| Num::new(sink, left.1[i.min(left.1.len() - 1)], left_ty.scalar);
+            let b = |i: usize| Num::new(sink, right.1[i.min(right.1.len() - 1)], right_ty.scalar);
+            values((0..left.1.len().max(right.1.len())).map(|i| apply(op, a(i), b(i))))
         }))
     }
 
@@ -208,11 +217,7 @@ impl Emitter<'_> {
         let mut old = self.load(&reference)?;
         self.round_for(target, &mut old);
         let mut new = self.compute(|sink| {
-            values(
-                Tensor::new(sink, ty, &old)
-                    .iter()
-                    .map(|&x| apply(op, x, x.literal(1))),
-            )
+            values(nums(sink, ty.scalar, &old).map(|x| apply(op, x, x.literal(1))))
         });
         self.round_for(target, &mut new);
         self.store(&reference, &new)?;

@@ -3,7 +3,6 @@
 use std::mem;
 
 use cranelift_entity::EntityRef;
-use rustc_hash::FxHashMap;
 
 use super::reference::{Reference, Root, ir_types};
 use super::statement::Enclosing;
@@ -20,7 +19,6 @@ use crate::ir::{self, Jump, LoopId, Value};
 #[derive(Default)]
 pub(super) struct Frame<'a> {
     function: Option<&'a hir::Function>,
-    pub(super) locals: FxHashMap<hir::VariableId, Root>,
     /// The loops and switches around the code at hand, the innermost last.
     pub(super) enclosing: Vec<Enclosing>,
     /// Whether the code at hand is in an arm that a constant condition never takes.
@@ -114,6 +112,7 @@ impl<'a> Emitter<'a> {
 
     fn finish(&mut self, name: &str, returned: Vec<Value>) -> ir::FunctionId {
         self.spent += self.b.values.len();
+        self.small_indices.fill(None);
         let builder = mem::replace(&mut self.b, folding_builder());
         self.module
             .functions
@@ -163,7 +162,7 @@ impl<'a> Emitter<'a> {
         let local = &self.unit[id];
         let must_stay = self.is_literal() && local.ty.numeric().is_some();
         let is_fixed = value_is_visible
-            && !linked.stage.unit(self.unit_index).written[id.index()]
+            && !self.links()?.written[id.index()]
             && !local.qualifiers.precise
             && !must_stay
             && !matches!(local.ty, Type::Array(_) | Type::Struct(_));
@@ -188,7 +187,7 @@ impl<'a> Emitter<'a> {
                 Root::Variable(variable)
             }
         };
-        self.frame.locals.insert(id, root);
+        self.locals[id.index()] = Some(root);
         Ok(())
     }
 
@@ -246,12 +245,9 @@ impl<'a> Emitter<'a> {
             value = self.load(&reference)?;
         }
         for &id in &function.parameters {
-            let parameter = &self.unit[id];
-            if direction(parameter) != Direction::In {
-                value.extend(self.load(&Reference::whole(
-                    self.frame.locals[&id].clone(),
-                    parameter.ty,
-                ))?);
+            if direction(&self.unit[id]) != Direction::In {
+                let reference = self.variable(id)?;
+                value.extend_from_slice(&self.load(&reference)?);
             }
         }
         Ok(value.into_vec())
@@ -265,7 +261,7 @@ impl<'a> Emitter<'a> {
     ) -> Emit<Scalars> {
         let unit = self.unit;
         let linked = self.linked()?;
-        let routine = linked.stage.unit(self.unit_index).routines[id.index()];
+        let routine = self.links()?.routines[id.index()];
         let callee = routine.map(|routine| self.callee(routine, arguments));
         let Some(callee) = callee.transpose()?.flatten() else {
             if self.frame.is_ruled_out {
@@ -305,7 +301,8 @@ impl<'a> Emitter<'a> {
             let parameter = &home[parameter];
             if direction(parameter) == Direction::In {
                 let value = self.expression(argument)?;
-                args.extend(self.convert_argument(&value, unit[argument].ty, parameter.ty));
+                let value = self.convert_argument(&value, unit[argument].ty, parameter.ty);
+                args.extend_from_slice(&value);
                 continue;
             }
             let output = self.output(argument, parameter.ty)?;
@@ -342,13 +339,13 @@ impl<'a> Emitter<'a> {
             self.round_for(output.argument, &mut value);
             self.store(&output.reference, &value)?;
         }
-        Ok(returned.into())
+        Ok(Scalars::from_slice(returned))
     }
 
     fn convert_argument(&mut self, value: &[Value], from: Type, to: Type) -> Scalars {
         match (from, to) {
             (Type::Numeric(from), Type::Numeric(to)) if from != to => self.convert(value, from, to),
-            _ => value.into(),
+            _ => Scalars::from_slice(value),
         }
     }
 }

@@ -56,9 +56,9 @@ impl Emitter<'_> {
     ) -> Emit {
         // The instances can double with each level of calls.
         self.spend(1 + self.aliases.len() as u32)?;
-        let (unit, stage) = (self.unit, self.linked()?.stage);
+        let unit = self.unit;
         if let ExprKind::Call(function, arguments) = unit[call].kind
-            && let Some(routine) = stage.unit(self.unit_index).routines[function.index()]
+            && let Some(routine) = self.links()?.routines[function.index()]
         {
             let aliases = self.aliases_of_call(routine, &unit[arguments])?;
             if !aliases.is_empty() {

@@ -5,8 +5,6 @@
 //! fragment is done, so each is stored once. An input that is indexed at run time has a shadow too,
 //! which is filled at the start.
 
-use std::borrow::Cow;
-
 use smallvec::{SmallVec, smallvec};
 use spirv::BuiltIn;
 
@@ -20,7 +18,7 @@ use crate::front::glsl::types::Type;
 use crate::interface::reflection::State;
 use crate::ir::{
     self, Capture, Interface, Interpolation, IntrinsicKind, Jump, Op, Operand, Place, Shape, Slot,
-    Spelling, Value,
+    Spelling, Value, VariableId,
 };
 
 /// The wires that a path may lead to, each with the condition under which it does.
@@ -42,6 +40,15 @@ impl Port<'_> {
         }
     }
 
+    /// The place of one of its variables at its vertex.
+    fn place(&self, variable: VariableId) -> Place {
+        let mut place = Place::whole(variable);
+        if let Some(vertex) = self.vertex {
+            place.path.push(vertex);
+        }
+        place
+    }
+
     /// Where transform feedback records a scalar.
     fn capture(&self, index: u32) -> Option<Capture> {
         *self.wiring.captures.get(index as usize)?
@@ -59,44 +66,38 @@ impl Emitter<'_> {
     }
 
     pub(super) fn is_precise(&self, global: &Global) -> Emit<bool> {
-        let members = global
-            .variable
-            .block
-            .iter()
-            .flat_map(|block| &block.members);
-        let mut qualifiers = members
-            .map(|member| &member.qualifiers)
-            .chain([&global.variable.qualifiers]);
         let all_invariant =
             self.linked()?.stage.layout.all_invariant && global.storage() == Storage::Out;
-        Ok(
-            all_invariant
-                || qualifiers.any(|qualifiers| qualifiers.precise || qualifiers.invariant),
-        )
+        Ok(all_invariant
+            || global
+                .variable
+                .has_qualifiers(|it| it.precise || it.invariant))
+    }
+
+    /// The indices of the globals whose shadows must be filled or emptied.
+    pub(super) fn list_shadowed(&self, globals: &[Global]) -> impl Iterator<Item = usize> {
+        let is_connected = |global: &Global| matches!(&global.home, Home::Wired(it) if it.wires.iter().any(|&wire| wire != Wire::None));
+        (0..globals.len()).filter(move |&index| {
+            let global = &globals[index];
+            global.usage.used && self.has_shadow(global) && is_connected(global)
+        })
     }
 
     /// Fills the shadows of inputs, or empties those of outputs into their wires.
     pub(super) fn copy_shadows(&mut self, storage: Storage) -> Emit {
-        for (index, global) in self.linked()?.stage.globals.iter().enumerate() {
-            let Home::Wired(wiring) = &global.home else {
+        let globals = &self.linked()?.stage.globals;
+        for &index in self.shadowed.clone().iter() {
+            if globals[index].storage() != storage {
                 continue;
-            };
-            let is_connected = || wiring.wires.iter().any(|&wire| wire != Wire::None);
-            if global.storage() == storage
-                && global.usage.used
-                && self.has_shadow(global)
-                && is_connected()
-            {
-                let shadow = self.global(index)?;
-                let wired = Reference::whole(Root::Linked(index), shadow.ty);
-                let (from, to) = if storage == Storage::In {
-                    (wired, shadow)
-                } else {
-                    (shadow, wired)
-                };
-                let values = self.load(&from)?;
-                self.store(&to, &values)?;
             }
+            let shadow = self.global(index)?;
+            let wired = Reference::whole(Root::Linked(index), shadow.ty);
+            let (from, to) = match storage {
+                Storage::In => (wired, shadow),
+                _ => (shadow, wired),
+            };
+            let values = self.load(&from)?;
+            self.store(&to, &values)?;
         }
         Ok(())
     }
@@ -332,36 +333,28 @@ impl Emitter<'_> {
     }
 
     fn slot_place(&mut self, port: Port, index: u32, slot: Slot, ty: ir::Type) -> Emit<Place> {
+        let storage = port.storage(Interface::Slot(slot));
+        if let Some(&variable) = self.inputs_and_outputs.get(&storage) {
+            return Ok(port.place(variable));
+        }
         let name = self.linked()?.program.name_of(port.global);
-        let is_high_word = port.wiring.wires[index as usize] != Wire::Slot(slot);
+        let word = u32::from(port.wiring.wires[index as usize] != Wire::Slot(slot));
         let whole = port.global.variable.ty;
         let of_a_vertex = port.wiring.vertices.and(self.types.element(whole));
-        let (storage, part) = (
-            port.storage(Interface::Slot(slot)),
-            [index, is_high_word.into()],
-        );
-        self.list_port(storage, name, of_a_vertex.unwrap_or(whole), part)?;
-        let is_alone = port.wiring.wires.len() == 1;
-        let name = || {
-            if is_alone {
-                name.to_owned()
-            } else {
-                format!("{name}_{index}")
-            }
+        self.list_port(storage, name, of_a_vertex.unwrap_or(whole), [index, word])?;
+        let name = match port.wiring.wires.len() {
+            1 => name.to_owned(),
+            _ => numbered(name, index),
         };
-        let capture = port.capture(index).map(|capture| Capture {
-            offset: capture.offset + 4 * u32::from(is_high_word),
+        let mut variable = ir::Variable::new(name, Shape::Scalar(ty), storage);
+        variable.capture = port.capture(index).map(|capture| Capture {
+            offset: capture.offset + 4 * word,
             ..capture
         });
-        let place = self.interface_place(port, Interface::Slot(slot), capture, || {
-            (name().into(), Shape::Scalar(ty))
-        })?;
-        let variable = &self.module.variables[place.variable];
-        let is_input = variable.storage.is_read_only();
-        if is_input && variable.spelling.is_none() && !self.module.loops.is_empty() {
-            self.module.variables[place.variable].spelling = Some(self.spell(port, index)?.into());
+        if storage.is_read_only() && !self.module.loops.is_empty() {
+            variable.spelling = Some(self.spell(port, index)?.into());
         }
-        Ok(place)
+        Ok(port.place(self.declare_port(port, variable)?))
     }
 
     /// How the source writes the scalar with this index.
@@ -392,47 +385,50 @@ impl Emitter<'_> {
         index: u32,
         ty: ir::Type,
     ) -> Emit<Place> {
-        let capture = port.capture(0);
-        let mut place = self.interface_place(port, Interface::BuiltIn(builtin), capture, || {
-            let shape = match shape {
-                BuiltInShape::Scalar => Shape::Scalar(ty),
-                BuiltInShape::Vector(length) => Shape::Vector(ty, length),
-                BuiltInShape::Array(length) => Shape::array(Shape::Scalar(ty), length),
-            };
-            (format!("gl_{builtin:?}").into(), shape)
-        })?;
+        let storage = port.storage(Interface::BuiltIn(builtin));
+        let variable = match self.inputs_and_outputs.get(&storage) {
+            Some(&variable) => variable,
+            None => {
+                let shape = match shape {
+                    BuiltInShape::Scalar => Shape::Scalar(ty),
+                    BuiltInShape::Vector(length) => Shape::Vector(ty, length),
+                    BuiltInShape::Array(length) => Shape::array(Shape::Scalar(ty), length),
+                };
+                let mut variable = ir::Variable::new(format!("gl_{builtin:?}"), shape, storage);
+                variable.capture = port.capture(0);
+                self.declare_port(port, variable)?
+            }
+        };
+        let mut place = port.place(variable);
         if shape != BuiltInShape::Scalar {
             place.path.push(self.index_constant(index));
         }
         Ok(place)
     }
 
-    /// The variable for an interface, at the port's vertex. It is declared at its first use.
-    fn interface_place(
-        &mut self,
-        port: Port,
-        interface: Interface,
-        capture: Option<Capture>,
-        describe: impl FnOnce() -> (Cow<'static, str>, Shape),
-    ) -> Emit<Place> {
-        let storage = port.storage(interface);
-        let precise = port.global.storage() == Storage::Out && self.is_precise(port.global)?;
-        let variable = *self.inputs_and_outputs.entry(storage).or_insert_with(|| {
-            let (name, mut shape) = describe();
-            if let Some(vertices) = port.wiring.vertices {
-                shape = Shape::array(shape, vertices);
-            }
-            self.module.variables.push(ir::Variable {
-                precise,
-                capture,
-                ..ir::Variable::new(name, shape, storage)
-            })
-        });
-        Ok(Place {
-            variable,
-            path: port.vertex.into_iter().collect(),
-        })
+    /// Adds the variable for a wire, at its first use. Its shape is that for one vertex.
+    fn declare_port(&mut self, port: Port, mut variable: ir::Variable) -> Emit<VariableId> {
+        variable.precise = port.global.storage() == Storage::Out && self.is_precise(port.global)?;
+        if let Some(vertices) = port.wiring.vertices {
+            variable.shape = Shape::array(variable.shape, vertices);
+        }
+        let storage = variable.storage;
+        let id = self.module.variables.push(variable);
+        self.inputs_and_outputs.insert(storage, id);
+        Ok(id)
     }
+}
+
+/// `{name}_{number}`. `format!` would take longer than all else that declares a variable.
+fn numbered(name: &str, number: u32) -> String {
+    let mut text = String::with_capacity(name.len() + 4);
+    text.push_str(name);
+    text.push('_');
+    match char::from_digit(number, 10) {
+        Some(digit) => text.push(digit),
+        None => text.push_str(&number.to_string()),
+    }
+    text
 }
 
 fn high_word(low: Slot) -> Slot {

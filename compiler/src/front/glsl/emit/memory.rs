@@ -1,28 +1,29 @@
 //! Loads and stores through a [`Reference`], one scalar at a time.
 
-use smallvec::SmallVec;
+use smallvec::smallvec;
 
 use super::reference::{
     Path, Reference, Root, for_each_leaf, ir_types, leaf_type, part_count, part_offset, part_type,
 };
-use super::{Emit, Emitter, Scalars, internal};
+use super::{Emit, Emitter, Linked, Scalars, internal};
 use crate::front::glsl::hir;
 use crate::front::glsl::link::{Global, Home, count_opaque};
 use crate::front::glsl::types::Type;
-use crate::interface::reflection::ScalarType;
+use crate::interface::reflection::{NumericType, ScalarType};
 use crate::ir::{self, Constant, Op, Place, Shape, Value, VariableId};
 
-/// The path and type of each scalar or opaque value in something.
-pub(super) type Leaves = SmallVec<[(Path, Type); 4]>;
+/// What is done with the path and the type of each leaf.
+type Visit<'v, E> = dyn FnMut(&mut E, &[Value], Type) -> Emit + 'v;
 
 /// Names a variable that the linker shaped.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Shaped {
-    DefaultBlock,
     /// The array that GL's values of this opaque type index.
     OpaqueArray(Type),
     /// The block or the descriptors of the global with this index.
     Global(usize),
+    /// These images again, with the format that an atomic needs.
+    ForAtomics(VariableId),
 }
 
 /// The type that holds a scalar in a buffer, where a `bool` is an integer.
@@ -33,61 +34,65 @@ fn stored_type(ty: Type) -> ir::Type {
     }
 }
 
+fn place_at(variable: VariableId, path: &[Value]) -> Place {
+    let path = Path::from_slice(path);
+    Place { variable, path }
+}
+
 impl Emitter<'_> {
     pub(super) fn load(&mut self, reference: &Reference) -> Emit<Scalars> {
-        let all = match reference.root {
-            Root::Values(ref values) => values.clone(),
-            Root::Constant(constant) => self.constants(&self.unit[constant], reference.ty)?,
-            Root::Variable(variable) => {
-                let leaves = self.leaves(reference)?.into_iter();
-                return Ok(leaves
-                    .map(|(path, ty)| self.load_variable(variable, path, ty))
-                    .collect());
-            }
-            Root::Linked(global) => {
-                let leaves = self.leaves(reference)?.into_iter();
-                return leaves
-                    .map(|(path, ty)| self.load_linked(global, &path, ty))
-                    .collect();
-            }
-            Root::Pointer(pointer) => {
-                let leaves = self.leaves(reference)?.into_iter();
-                let load = |(path, ty): (Path, Type)| {
-                    let stored = self.load_at(pointer, &path, stored_type(ty))?;
-                    Ok(self.decode(stored, ty))
-                };
-                return leaves.map(load).collect();
-            }
-        };
-        Ok(match reference.swizzle {
+        let swizzled = |all: &[Value]| match reference.swizzle {
             Some(swizzle) => swizzle
                 .as_slice()
                 .iter()
                 .map(|&i| all[usize::from(i)])
                 .collect(),
-            None => all,
-        })
+            None => Scalars::from_slice(all),
+        };
+        match reference.root {
+            Root::Values(ref values) => Ok(swizzled(values)),
+            Root::Constant(constant) => Ok(swizzled(
+                &self.constants(&self.unit[constant], reference.ty)?,
+            )),
+            Root::Variable(variable) => self.map_leaves(reference, |e, path, ty| {
+                Ok(e.load_variable(variable, path, ty))
+            }),
+            Root::Linked(global) => {
+                self.map_leaves(reference, |e, path, ty| e.load_linked(global, path, ty))
+            }
+            Root::Pointer(pointer) => self.map_leaves(reference, |e, path, ty| {
+                let stored = e.load_at(pointer, path, stored_type(ty))?;
+                Ok(e.decode(stored, ty))
+            }),
+        }
     }
 
-    pub(super) fn store(&mut self, reference: &Reference, values: &[Value]) -> Emit {
-        for ((path, ty), &value) in self.leaves(reference)?.into_iter().zip(values) {
+    pub(super) fn store(&mut self, reference: &Reference, mut values: &[Value]) -> Emit {
+        self.visit_leaves(reference, &mut |e, path, ty| {
+            let Some(&value) = values.split_off_first() else {
+                return Ok(());
+            };
             match reference.root {
-                Root::Variable(variable) => self.store_variable(variable, path, value),
-                Root::Linked(global) => self.store_linked(global, &path, ty, value)?,
+                Root::Variable(variable) => e.store_variable(variable, path, value),
+                Root::Linked(global) => e.store_linked(global, path, ty, value)?,
                 Root::Pointer(pointer) => {
-                    let stored = self.encode(value, ty);
-                    self.store_at(pointer, &path, stored)?;
+                    let stored = e.encode(value, ty);
+                    e.store_at(pointer, path, stored)?;
                 }
                 Root::Values(_) | Root::Constant(_) => {
                     return Err(internal("an r-value is assigned to"));
                 }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     pub(super) fn constants(&mut self, bits: &[u64], ty: Type) -> Emit<Scalars> {
         self.spend(bits.len() as u32)?;
+        if let (&[bits], Type::Numeric(_)) = (bits, ty) {
+            let constant = Constant::new(leaf_type(ty), bits);
+            return Ok(smallvec![self.b.constant(constant)]);
+        }
         let mut values = Scalars::with_capacity(bits.len());
         for_each_leaf(self.types, ty, &mut |leaf| {
             values.push(
@@ -104,63 +109,92 @@ impl Emitter<'_> {
         Ok(types.map(|ty| self.b.values.zero(ty)).collect())
     }
 
-    pub(super) fn leaves(&mut self, reference: &Reference) -> Emit<Leaves> {
-        self.spend(self.types.components(reference.ty))?;
-        let mut leaves = Leaves::new();
-        let mut path = reference.path.clone();
-        match (reference.swizzle, self.types.element(reference.ty)) {
-            (None, _) => self.add_leaves(reference.ty, &mut path, &mut leaves),
-            (Some(swizzle), None) => leaves.resize(swizzle.len.into(), (path, reference.ty)),
-            (Some(swizzle), Some(scalar)) => {
-                for &component in swizzle.as_slice() {
-                    path.push(self.index_constant(component.into()));
-                    leaves.push((path.clone(), scalar));
-                    path.pop();
-                }
-            }
-        }
-        Ok(leaves)
+    /// A value for the path and type of each scalar or opaque value in something.
+    pub(super) fn map_leaves(
+        &mut self,
+        reference: &Reference,
+        mut value_of: impl FnMut(&mut Self, &[Value], Type) -> Emit<Value>,
+    ) -> Emit<Scalars> {
+        let mut values = Scalars::new();
+        self.visit_leaves(reference, &mut |e, path, ty| {
+            values.push(value_of(e, path, ty)?);
+            Ok(())
+        })?;
+        Ok(values)
     }
 
-    fn add_leaves(&mut self, ty: Type, path: &mut Path, leaves: &mut Leaves) {
+    fn visit_leaves(&mut self, reference: &Reference, visit: &mut Visit<'_, Self>) -> Emit {
+        let &Reference { ref path, ty, .. } = reference;
+        self.spend(self.types.components(ty))?;
+        match (ty.numeric(), reference.swizzle) {
+            (Some(n), swizzle) if n.is_scalar() => {
+                (0..swizzle.map_or(1, |it| it.len)).try_for_each(|_| visit(self, path, ty))
+            }
+            (Some(n), Some(swizzle)) => {
+                self.visit_components(n, swizzle.as_slice(), &mut Path::from_slice(path), visit)
+            }
+            _ => self.visit_parts(ty, &mut Path::from_slice(path), visit),
+        }
+    }
+
+    fn visit_parts(&mut self, ty: Type, path: &mut Path, visit: &mut Visit<'_, Self>) -> Emit {
+        if let Some(n) = ty.numeric().filter(|n| n.is_vector()) {
+            return self.visit_components(n, &[0, 1, 2, 3][..n.rows.into()], path, visit);
+        }
         let Some(count) = part_count(self.types, ty) else {
-            return leaves.push((Path::from_slice(path), ty));
+            return visit(self, path, ty);
         };
         for index in 0..count {
             path.push(self.index_constant(index));
-            self.add_leaves(part_type(self.types, ty, index), path, leaves);
+            self.visit_parts(part_type(self.types, ty, index), path, visit)?;
             path.pop();
         }
+        Ok(())
     }
 
-    /// If the place is a component, chosen at run time, of a vector of the invocation's own: the
+    fn visit_components(
+        &mut self,
+        vector: NumericType,
+        components: &[u8],
+        path: &mut Path,
+        visit: &mut Visit<'_, Self>,
+    ) -> Emit {
+        for &component in components {
+            path.push(self.index_constant(component.into()));
+            visit(self, path, Type::scalar(vector.scalar))?;
+            path.pop();
+        }
+        Ok(())
+    }
+
+    /// If a path leads to a component, chosen at run time, of a vector of the invocation's own: the
     /// places of all the components, and the index. Selecting among them keeps the vector out of
     /// memory.
-    fn chosen_component(&mut self, place: &Place) -> Option<(SmallVec<[Place; 4]>, Value)> {
-        let index = place
-            .path
-            .last()
-            .copied()
-            .filter(|&index| self.known(index).is_none() && !self.is_literal())?;
-        let mut vector = place.clone();
-        vector.path.pop();
-        let variable = &self.module.variables[place.variable];
+    #[inline]
+    fn chosen_component(
+        &mut self,
+        variable: VariableId,
+        path: &[Value],
+    ) -> Option<(Vec<Place>, Value)> {
+        let (&index, path) = path.split_last()?;
+        if self.known(index).is_some() || self.is_literal() {
+            return None;
+        }
+        let vector = place_at(variable, path);
+        let variable = &self.module.variables[variable];
         match variable.shape_at(&vector, &self.b.values) {
-            Some(&Shape::Vector(_, length)) if variable.storage.is_internal() => Some((
-                (0..length)
-                    .map(|i| vector.at(self.index_constant(i)))
-                    .collect(),
-                index,
-            )),
+            Some(&Shape::Vector(_, length)) if variable.storage.is_internal() => {
+                let places = (0..length).map(|i| vector.at(self.index_constant(i)));
+                Some((places.collect(), index))
+            }
             _ => None,
         }
     }
 
-    fn load_variable(&mut self, variable: VariableId, path: Path, ty: Type) -> Value {
-        let place = Place { variable, path };
+    fn load_variable(&mut self, variable: VariableId, path: &[Value], ty: Type) -> Value {
         let ty = leaf_type(ty);
-        let Some((places, index)) = self.chosen_component(&place) else {
-            return self.b.load(place, ty);
+        let Some((places, index)) = self.chosen_component(variable, path) else {
+            return self.b.load(place_at(variable, path), ty);
         };
         let components: Scalars = places
             .into_iter()
@@ -170,10 +204,9 @@ impl Emitter<'_> {
         self.pick(&components, index, zero)
     }
 
-    fn store_variable(&mut self, variable: VariableId, path: Path, value: Value) {
-        let place = Place { variable, path };
-        let Some((places, index)) = self.chosen_component(&place) else {
-            return self.b.store(place, value);
+    fn store_variable(&mut self, variable: VariableId, path: &[Value], value: Value) {
+        let Some((places, index)) = self.chosen_component(variable, path) else {
+            return self.b.store(place_at(variable, path), value);
         };
         for (i, place) in (0..).zip(places) {
             let old = self.b.load(place.clone(), self.b.ty(value));
@@ -258,30 +291,29 @@ impl Emitter<'_> {
     }
 
     /// The place that an atomic or a length works on.
-    pub(super) fn place(&mut self, root: &Root, path: Path) -> Emit<Place> {
+    pub(super) fn place(&mut self, root: &Root, path: &[Value]) -> Emit<Place> {
         match *root {
-            Root::Variable(variable) => Ok(Place { variable, path }),
-            Root::Linked(index) => self.buffer_place(index, &path),
+            Root::Variable(variable) => Ok(place_at(variable, path)),
+            Root::Linked(index) => self.buffer_place(index, path),
             _ => Err(internal("a value is in no variable")),
         }
     }
 
     fn buffer_place(&mut self, index: usize, path: &[Value]) -> Emit<Place> {
-        let global = &self.linked()?.stage.globals[index];
-        match (
-            &global.home,
-            &self.linked()?.program.resources.default_block,
-        ) {
+        let Linked { program, stage } = self.linked()?;
+        let global = &stage.globals[index];
+        match (&global.home, &program.resources.default_block) {
             (
-                Home::Loose {
+                &Home::Loose {
                     member: Some(member),
                     ..
                 },
                 Some(block),
             ) => {
-                let mut place = Place::whole(self.resource(Shaped::DefaultBlock, block));
-                place.path.push(self.index_constant(*member));
-                place.path.extend_from_slice(path);
+                let copy = || self.module.variables.push(block.clone());
+                let mut place = Place::whole(*self.default_block.get_or_insert_with(copy));
+                place.path.push(self.index_constant(member));
+                path.iter().for_each(|&step| place.path.push(step));
                 Ok(place)
             }
             (Home::Block(variable), _) => {
@@ -309,9 +341,9 @@ impl Emitter<'_> {
             ty = array.element;
             path = rest;
         }
-        let mut path = Path::from_slice(path);
-        self.transpose_if_row_major(&global.variable, ty, &mut path);
-        place.path.extend(path);
+        let in_block = place.path.len();
+        place.path.extend_from_slice(path);
+        self.transpose_if_row_major(&global.variable, ty, &mut place.path[in_block..]);
         place
     }
 
@@ -322,15 +354,20 @@ impl Emitter<'_> {
         path: &[Value],
     ) -> Option<&'b hir::BlockMember> {
         let index = self.known(*path.first()?)?;
-        block.block.as_ref()?.members.get(index as usize)
+        block.members().get(index as usize)
     }
 
     /// Swaps the end of a path from the top of a block of type `ty`, if that is the column and the
     /// row of a row-major matrix.
-    pub(super) fn transpose_if_row_major(&self, block: &hir::Variable, ty: Type, path: &mut Path) {
+    pub(super) fn transpose_if_row_major(
+        &self,
+        block: &hir::Variable,
+        ty: Type,
+        path: &mut [Value],
+    ) {
         let member = self.member_at(block, path);
         let is_row_major = member.is_some_and(|member| member.qualifiers.layout.row_major);
-        if let (true, [to_matrix @ .., column, row]) = (is_row_major, &mut path[..]) {
+        if let (true, [to_matrix @ .., column, row]) = (is_row_major, path) {
             let step = |ty, &step| part_type(self.types, ty, self.known(step).unwrap_or(0));
             let end = to_matrix.iter().fold(ty, step);
             if end.numeric().is_some_and(|ty| ty.is_matrix()) {

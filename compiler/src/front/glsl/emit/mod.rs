@@ -14,6 +14,7 @@ mod fetch;
 mod function;
 mod instances;
 mod interface;
+mod locations;
 mod memory;
 mod reference;
 mod statement;
@@ -25,22 +26,24 @@ mod texture;
 mod watched;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::instances::Aliases;
+use self::locations::Locations;
 use self::memory::Shaped;
 use self::reference::Root;
+use super::builtins::BuiltinVar;
 use super::hir::{self, ExprId, Unit};
-use super::link::{LinkedStage, Linker};
-use super::span::Span;
+use super::link::{LinkedStage, Linker, UnitLinks};
 use super::types::Types;
 use crate::front::Options;
 use crate::front::num::{Num, Sink};
 use crate::interface::reflection::ScalarType;
 use crate::interface::watch::Watch;
-use crate::ir::{self, Builder, Module, Position, SourceLoc, SourceTable, Value, VariableId};
+use crate::ir::{self, Builder, Module, SourceTable, Value, VariableId};
 use crate::limits;
 use crate::{CompileError, Stage};
 
@@ -59,6 +62,8 @@ struct Linked<'a> {
 
 struct Emitter<'a> {
     b: Builder,
+    /// Those of its constants that nearly every access needs.
+    small_indices: [Option<Value>; 16],
     module: Module,
     types: &'a Types,
     force_abs_sqrt: bool,
@@ -68,11 +73,18 @@ struct Emitter<'a> {
     unit_index: usize,
     /// `None` for a constant expression.
     linked: Option<Linked<'a>>,
+    links: Option<&'a UnitLinks>,
     /// The instructions of the functions that are done, and the stores of this one.
     spent: usize,
 
     /// Where each of the stage's globals is, once it has been named.
     globals: Vec<Option<Root>>,
+    /// Where the locals and parameters of the function at hand are, by their ids in its unit.
+    locals: Vec<Option<Root>>,
+    /// Which global each built-in is, once it has been needed without being named.
+    builtins: FxHashMap<BuiltinVar, Option<usize>>,
+    /// The globals that are connected inputs or outputs, and have shadows.
+    shadowed: Rc<[usize]>,
     /// The IR function for each of the stage's routines that is done.
     functions: Vec<Option<ir::FunctionId>>,
     /// The same for the routines that have [`instances`].
@@ -81,12 +93,12 @@ struct Emitter<'a> {
     aliases: Aliases,
     inputs_and_outputs: FxHashMap<ir::Storage, VariableId>,
     /// The module's copies of the variables that the linker shaped.
+    default_block: Option<VariableId>,
     resources: FxHashMap<Shaped, VariableId>,
     /// The constants that are indexed at run time, by their unit.
     tables: FxHashMap<(usize, hir::Constant), VariableId>,
     source: SourceTable,
-    /// The location of each place that has been asked for, by its unit and the start of its span.
-    locs: FxHashMap<(usize, u32), SourceLoc>,
+    locations: Locations,
 
     frame: function::Frame<'a>,
 }
@@ -102,6 +114,11 @@ pub(super) fn emit_stage(
     emitter.watch = options.watch;
     emitter.linked = Some(Linked { program, stage });
     emitter.globals = vec![None; stage.globals.len()];
+    emitter.inputs_and_outputs.reserve(stage.wire_count());
+    emitter.module.variables.reserve(stage.wire_count() + 8);
+    emitter.shadowed = emitter.list_shadowed(&stage.globals).collect();
+    let variables = stage.units.iter().map(|unit| unit.globals.len()).max();
+    emitter.locals = vec![None; variables.unwrap_or(0)];
     emitter.functions = vec![None; stage.routines.len()];
     emitter.module.modes = stage.modes.clone();
     emitter.module.loops = stage.loops.iter().cloned().collect();
@@ -137,7 +154,12 @@ fn folding_builder() -> Builder {
     builder
 }
 
+fn not_constant() -> Box<CompileError> {
+    internal("the expression is not constant")
+}
+
 /// For a tree that breaks what the checker promises.
+#[cold]
 fn internal(message: &str) -> Box<CompileError> {
     Box::new(CompileError::Internal {
         pass: "IR generation".to_owned(),
@@ -149,6 +171,7 @@ impl<'a> Emitter<'a> {
     fn new(stage: Stage, unit: &'a Unit<'a>, types: &'a Types, force_abs_sqrt: bool) -> Self {
         Emitter {
             b: folding_builder(),
+            small_indices: Default::default(),
             module: Module::new(stage),
             types,
             force_abs_sqrt,
@@ -156,48 +179,40 @@ impl<'a> Emitter<'a> {
             unit,
             unit_index: 0,
             linked: None,
+            links: None,
             spent: 0,
             globals: Vec::new(),
+            locals: Vec::new(),
+            builtins: FxHashMap::default(),
+            shadowed: Rc::default(),
             functions: Vec::new(),
             instances: FxHashMap::default(),
             aliases: Aliases::new(),
             inputs_and_outputs: FxHashMap::default(),
+            default_block: None,
             resources: FxHashMap::default(),
             tables: FxHashMap::default(),
             source: SourceTable::default(),
-            locs: FxHashMap::default(),
+            locations: Locations::default(),
             frame: function::Frame::default(),
         }
     }
 
     fn linked(&self) -> Emit<Linked<'a>> {
-        self.linked
-            .ok_or_else(|| internal("the expression is not constant"))
+        self.linked.ok_or_else(not_constant)
+    }
+
+    /// What the names of the unit at hand mean in the stage.
+    fn links(&self) -> Emit<&'a UnitLinks> {
+        self.links.ok_or_else(not_constant)
     }
 
     fn enter_unit(&mut self, index: usize) -> Emit {
         self.unit = &self.linked()?.program.units[index];
         self.unit_index = index;
+        self.links = Some(self.linked()?.stage.unit(index));
+        self.locations.leave_unit();
         Ok(())
-    }
-
-    /// Says that the instructions from now on come from `span`, of the unit at hand.
-    fn locate(&mut self, span: Span) {
-        // A constant expression leaves no instructions, and a supplied stage has no source.
-        if self.linked.is_none_or(|linked| linked.stage.supplied) {
-            return;
-        }
-        if self.unit.source_map.is_generated {
-            self.b.loc = SourceLoc::NONE;
-            return;
-        }
-        let known = self.locs.entry((self.unit_index, span.start));
-        self.b.loc = *known.or_insert_with(|| {
-            let map = &self.unit.source_map;
-            let file = self.source.file(map.path(span).unwrap_or_default());
-            let (line, column) = map.line_and_column(span);
-            self.source.add(Position { file, line, column })
-        });
     }
 
     /// Accounts for instructions that are about to be made. A short assignment can copy a huge
@@ -256,8 +271,12 @@ impl<'a> Emitter<'a> {
         self.module.stage == Stage::Fragment || self.linked.is_some_and(has_group)
     }
 
+    #[inline]
     fn index_constant(&mut self, index: u32) -> Value {
-        self.b.constant(index)
+        match self.small_indices.get_mut(index as usize) {
+            Some(known) => *known.get_or_insert_with(|| self.b.constant(index)),
+            None => self.b.constant(index),
+        }
     }
 
     /// The number that an index is, if it is constant.
@@ -283,5 +302,7 @@ fn widened(ty: ir::Type) -> ir::Type {
 }
 
 fn values<'n>(nums: impl IntoIterator<Item = Num<'n>>) -> Scalars {
-    nums.into_iter().map(|num| num.value).collect()
+    let mut values = Scalars::new();
+    nums.into_iter().for_each(|num| values.push(num.value));
+    values
 }

@@ -15,7 +15,6 @@ use crate::limits;
 pub(super) type Path = SmallVec<[Value; 4]>;
 
 /// Where a whole value is.
-#[derive(Clone)]
 pub(super) enum Root {
     /// It is computed already.
     Values(Scalars),
@@ -29,8 +28,21 @@ pub(super) enum Root {
     Pointer(Pointer),
 }
 
+// The derived method would copy values one by one.
+impl Clone for Root {
+    #[inline]
+    fn clone(&self) -> Root {
+        match *self {
+            Root::Values(ref values) => Root::Values(Scalars::from_slice(values)),
+            Root::Constant(constant) => Root::Constant(constant),
+            Root::Variable(variable) => Root::Variable(variable),
+            Root::Linked(global) => Root::Linked(global),
+            Root::Pointer(pointer) => Root::Pointer(pointer),
+        }
+    }
+}
+
 /// A part of a value.
-#[derive(Clone)]
 pub(super) struct Reference {
     pub(super) root: Root,
     /// Empty for values and constants, which are narrowed at each step instead.
@@ -90,6 +102,7 @@ pub(super) fn part_offset(types: &Types, ty: Type, index: u32, size: impl Fn(Typ
 pub(super) fn for_each_leaf(types: &Types, ty: Type, visit: &mut impl FnMut(Type)) {
     match (ty, part_count(types, ty)) {
         (Type::Void, _) => {}
+        (Type::Numeric(n), _) => (0..n.components()).for_each(|_| visit(Type::scalar(n.scalar))),
         (_, None) => visit(ty),
         (_, Some(count)) => {
             (0..count).for_each(|i| for_each_leaf(types, part_type(types, ty, i), visit))
@@ -167,29 +180,28 @@ impl Emitter<'_> {
         }
     }
 
-    fn variable(&mut self, id: hir::VariableId) -> Emit<Reference> {
+    pub(super) fn variable(&mut self, id: hir::VariableId) -> Emit<Reference> {
         if let Some(global) = self.global_index(id)? {
             return self.global(global);
         }
-        let root = self
-            .frame
-            .locals
-            .get(&id)
-            .ok_or_else(|| internal("a variable is not declared"))?;
-        Ok(Reference::whole(root.clone(), self.unit[id].ty))
+        let root = self.locals[id.index()].clone();
+        let root = root.ok_or_else(|| internal("a variable is not declared"))?;
+        Ok(Reference::whole(root, self.unit[id].ty))
     }
 
     /// Which of the stage's globals a variable of the current unit is.
     pub(super) fn global_index(&self, id: hir::VariableId) -> Emit<Option<usize>> {
-        Ok(self.linked()?.stage.unit(self.unit_index).globals[id.index()])
+        Ok(self.links()?.globals[id.index()])
     }
 
     pub(super) fn global(&mut self, index: usize) -> Emit<Reference> {
         let root = match &self.globals[index] {
             Some(root) => root.clone(),
-            None => self.declare_global(index)?,
+            None => {
+                let root = self.declare_global(index)?;
+                self.globals[index].insert(root).clone()
+            }
         };
-        self.globals[index] = Some(root.clone());
         Ok(Reference::whole(
             root,
             self.linked()?.stage.globals[index].variable.ty,
@@ -243,7 +255,7 @@ impl Emitter<'_> {
         let extent = |index| (types.components_before(whole, index), types.components(ty));
         match (&mut base.root, known.map(extent)) {
             (Root::Values(values), Some((start, len))) => {
-                *values = values[start as usize..][..len as usize].into();
+                *values = Scalars::from_slice(&values[start as usize..][..len as usize]);
             }
             (Root::Constant(constant), Some((start, len))) => {
                 *constant = hir::Constant {

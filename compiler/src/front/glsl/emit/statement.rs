@@ -22,10 +22,11 @@ impl Emitter<'_> {
     pub(super) fn statements(&mut self, statements: &[Stmt]) -> Emit {
         statements
             .iter()
-            .try_for_each(|statement| self.statement(statement))
+            .try_for_each(|statement| self.statement(statement, true))
     }
 
-    fn statement(&mut self, statement: &Stmt) -> Emit {
+    /// A value that it declares `is_visible` to all uses of the variable unless it is in a case.
+    fn statement(&mut self, statement: &Stmt, is_visible: bool) -> Emit {
         let outer = self.b.loc;
         self.locate(self.span_of(statement));
         if is_counted(statement) {
@@ -33,7 +34,10 @@ impl Emitter<'_> {
         }
         match statement {
             Stmt::Expr(expr) => _ = self.expression(*expr)?,
-            Stmt::Declare(id, value) => self.declaration(*id, *value, true)?,
+            Stmt::Declare(id, value) => {
+                let value = value.map(|value| self.expression(value)).transpose()?;
+                self.declare(*id, value, is_visible)?;
+            }
             Stmt::If {
                 condition,
                 accept,
@@ -85,16 +89,6 @@ impl Emitter<'_> {
             | Stmt::Discard(span)
             | Stmt::Demote(span) => span,
         }
-    }
-
-    fn declaration(
-        &mut self,
-        id: hir::VariableId,
-        value: Option<ExprId>,
-        value_is_visible: bool,
-    ) -> Emit {
-        let value = value.map(|value| self.expression(value)).transpose()?;
-        self.declare(id, value, value_is_visible)
     }
 
     /// A block with what `fill` emits, which ends in `jump` if control gets that far.
@@ -234,21 +228,11 @@ impl Emitter<'_> {
         any.unwrap_or_else(|| self.b.constant(false))
     }
 
+    /// The cases share one scope, so a later one may use a variable that this one declares.
     fn case_body(&mut self, case: &Case) -> Emit {
-        case.body.iter().try_for_each(|statement| match *statement {
-            // The cases share one scope, so a later one may use the variable.
-            Stmt::Declare(id, value) => {
-                let outer = self.b.loc;
-                self.locate(self.unit[id].span);
-                if is_counted(statement) {
-                    self.mark();
-                }
-                self.declaration(id, value, false)?;
-                self.b.loc = outer;
-                Ok(())
-            }
-            _ => self.statement(statement),
-        })
+        case.body
+            .iter()
+            .try_for_each(|statement| self.statement(statement, false))
     }
 }
 

@@ -6,7 +6,6 @@ use super::builtin_call::{for_type, operands};
 use super::memory::Shaped;
 use super::reference::ir_types;
 use super::{Emit, Emitter, Scalars, internal};
-
 use crate::front::glsl::builtins::{Lookup, Overload, coordinate_count};
 use crate::front::glsl::hir::{ExprId, ExprKind};
 use crate::front::glsl::link::Home;
@@ -118,8 +117,8 @@ impl Emitter<'_> {
     /// Images that share a descriptor array but not a format are declared without one, and an
     /// atomic needs one. It works on a second variable at the same binding.
     fn with_atomic_format(&mut self, images: VariableId) -> VariableId {
-        let mut alias = self.module.variables[images].clone();
-        let &Shape::Image(image) = alias.shape.part(None).unwrap_or(&alias.shape) else {
+        let variable = &self.module.variables[images];
+        let &Shape::Image(image) = variable.shape.part(None).unwrap_or(&variable.shape) else {
             return images;
         };
         let storage = Some(match image.texel {
@@ -127,15 +126,16 @@ impl Emitter<'_> {
             TexelKind::Uint => ImageFormat::R32ui,
             TexelKind::Float => ImageFormat::R32f,
         });
+        if image.storage == storage {
+            return images;
+        }
+        let mut alias = variable.clone();
         let element = Shape::Image(ImageShape { storage, ..image });
         match &mut alias.shape {
             Shape::Array { element: old, .. } => *old = element.into(),
             shape => *shape = element,
         }
-        let is_alias = |it: &ir::Variable| it.storage == alias.storage && it.shape == alias.shape;
-        let known = self.module.variables.iter().find(|(_, it)| is_alias(it));
-        let known = known.map(|(id, _)| id);
-        known.unwrap_or_else(|| self.module.variables.push(alias))
+        self.resource(Shaped::ForAtomics(images), &alias)
     }
 
     /// Splits the argument that holds the coordinates, and may hold a shadow reference and a divisor.

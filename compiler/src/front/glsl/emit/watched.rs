@@ -97,7 +97,7 @@ impl Emitter<'_> {
         ty: Type,
         [index, word]: [u32; 2],
     ) -> Emit {
-        if self.watch != Some(Watch::Coverage) || self.inputs_and_outputs.contains_key(&storage) {
+        if self.watch != Some(Watch::Coverage) {
             return Ok(());
         }
         let (types, names) = (self.types, &self.linked()?.program.names);
