@@ -12,7 +12,7 @@ use super::search::{Progress, is_too_much, search};
 use super::subject::{Hits, Subject};
 use super::trial::Trial;
 use crate::formats::MadeUp;
-use crate::record::{Case, Hash, OrderedMap, Recipe};
+use crate::record::{Case, Hash, OrderedMap, Recipe, Spread};
 use crate::session::Result;
 
 /// The work of a search with the program's own constants, and of one with others. A unit is about
@@ -116,11 +116,8 @@ impl<'a> Casebook<'a> {
     }
 
     fn with_new_names(&self, case: &Case) -> Case {
-        let renamed = |(name, spread): (&str, &_)| {
-            Some((
-                self.table.successors.get(name)?.clone(),
-                Clone::clone(spread),
-            ))
+        let renamed = |(name, spread): (&str, &Spread)| {
+            Some((self.table.successors.get(name)?.clone(), spread.clone()))
         };
         Case {
             set: case.set.iter().filter_map(renamed).collect(),
@@ -241,11 +238,11 @@ impl<'a> Casebook<'a> {
                 };
                 let is_needed = is_needed && Hash(subject.alone.code()) != self.code;
                 let mut own = BUDGET_OF_ANOTHER;
-                match (is_needed || met.would_gain(&subject))
-                    && self.add_cases(cpu, &subject, met, is_needed, &mut own)?
-                {
-                    true => self.subjects.push(subject),
-                    false => self.table.identities = names,
+                let is_promising = is_needed || met.would_gain(&subject);
+                if is_promising && self.add_cases(cpu, &subject, met, is_needed, &mut own)? {
+                    self.subjects.push(subject);
+                } else {
+                    self.table.identities = names;
                 }
                 budget = budget.saturating_sub(BUDGET_OF_ANOTHER - own);
             }

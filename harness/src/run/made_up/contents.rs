@@ -5,6 +5,7 @@ use snout_compiler::reflection::Dimension;
 
 use super::data::{self, Source};
 use super::images::{self, Picture};
+use super::nudge::Nudge;
 use super::subject::Subject;
 use crate::formats::Pinned;
 use crate::record::{Case, Png, Written};
@@ -59,6 +60,13 @@ impl<'a> Contents<'a> {
                 subject.identities[it].id,
             )
         });
+        for &index in &contents.variables {
+            let (Variable { name, ty, .. }, _) = contents.variable(index);
+            let file = contents.file(index);
+            if file.is_some_and(|bytes| bytes.len() < ty.scalar.size() as usize) {
+                return Err(format!("the file for `{name}` is shorter than one scalar"));
+            }
+        }
         if let MemoryKind::Image { ty, access } = contents.memory.kind
             && ty.dimension != Dimension::Buffer
         {
@@ -66,7 +74,8 @@ impl<'a> Contents<'a> {
             let file = contents.file(contents.variables[0]);
             let given = file.map(|bytes| {
                 let picture = Png::pixels_of(bytes, |size| size.pixels() <= MOST_PIXELS);
-                let picture = picture.filter(|_| ty.dimension == Dimension::D2);
+                let picture =
+                    picture.filter(|_| matches!(ty.dimension, Dimension::D2 | Dimension::Rect));
                 let why =
                     "must be a colour PNG of 8 bits and at most 2048×2048 pixels, for a 2D image";
                 picture.ok_or_else(|| format!("the file for `{}` {why}", variable.name))
@@ -129,8 +138,8 @@ impl<'a> Contents<'a> {
             .max(4)
     }
 
-    /// The bytes of one element. Each float is multiplied by `nudge`.
-    pub(super) fn fill(&self, case: &Case, element: u32, nudge: f64) -> Vec<u8> {
+    /// The bytes of one element.
+    pub(super) fn fill(&self, case: &Case, element: u32) -> Vec<u8> {
         let size = self.size(case);
         if let MemoryKind::Outputs = self.memory.kind {
             return UNWRITTEN.to_le_bytes().repeat(size / 4);
@@ -141,7 +150,6 @@ impl<'a> Contents<'a> {
         let mut bytes = vec![0; size];
         for &index in &self.variables {
             let mut source = self.subject.source(index, case).part(element.into());
-            source.nudge = nudge;
             if matches!(self.memory.kind, MemoryKind::Image { ty, .. } if ty.shadow) {
                 source = source.of_depths();
             }
@@ -150,10 +158,27 @@ impl<'a> Contents<'a> {
         bytes
     }
 
+    /// Moves each float among the bytes of one element. A quad's four move alike.
+    pub(super) fn nudge(&self, nudge: Nudge, bytes: &mut [u8]) {
+        if let MemoryKind::Outputs = self.memory.kind {
+            return;
+        }
+        let lanes = self.lanes() as u32;
+        for &index in &self.variables {
+            let (variable, layout) = self.variable(index);
+            let (scalar, size) = (variable.ty.scalar, variable.ty.scalar.size() as usize);
+            let nudge = nudge.part(index as u64);
+            for_each_scalar(layout, size, bytes.len(), |repeat, number, offset| {
+                let own = nudge.part((repeat / lanes).into()).part(number.into());
+                own.apply(scalar, &mut bytes[offset..][..size]);
+            });
+        }
+    }
+
     fn put(&self, index: usize, source: Source<'_>, case: &Case, bytes: &mut [u8]) {
         let (variable, layout) = self.variable(index);
         let size = variable.ty.scalar.size() as usize;
-        let file = self.file(index).filter(|it| it.len() >= size);
+        let file = self.file(index);
         let (is_sampled, lanes) = (matches!(self.memory.kind, MemoryKind::Inputs), self.lanes());
         for_each_scalar(layout, size, bytes.len(), |repeat, number, offset| {
             let among_all = repeat.wrapping_mul(layout.span).wrapping_add(number);

@@ -36,7 +36,8 @@ pub(super) fn scramble(key: u64, number: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-fn fraction(bits: u64) -> f64 {
+/// A number from 0 up to 1.
+pub(super) fn fraction(bits: u64) -> f64 {
     (bits >> 11) as f64 / (1u64 << 53) as f64
 }
 
@@ -63,6 +64,15 @@ pub(super) fn read(scalar: ScalarType, bytes: &[u8]) -> Scalar {
     }
 }
 
+/// The bits of the float of this type that is nearest to a number.
+pub(super) fn float_bits(scalar: ScalarType, number: f64) -> u64 {
+    match scalar {
+        ScalarType::Float16 => f16::from_f64(number).to_bits().into(),
+        ScalarType::Float => (number as f32).to_bits().into(),
+        _ => number.to_bits(),
+    }
+}
+
 /// The numbers of one variable in one case.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
@@ -72,8 +82,6 @@ pub(super) struct Source<'a> {
     range: [f64; 2],
     /// The first that says anything of a scalar counts.
     spreads: [Option<&'a Spread>; 2],
-    /// What each float is multiplied by.
-    pub(super) nudge: f64,
 }
 
 impl<'a> Source<'a> {
@@ -94,7 +102,6 @@ impl<'a> Source<'a> {
             style,
             range: FLOATS.get(style as usize).copied().unwrap_or(mixed),
             spreads,
-            nudge: 1.0,
         }
     }
 
@@ -119,9 +126,7 @@ impl<'a> Source<'a> {
     /// The bits of a scalar. `lane` is the place in a quad, which is 0 but for a helper.
     pub(super) fn bits(&self, index: u32, lane: u32) -> u64 {
         match self.variable.ty.scalar {
-            ScalarType::Float16 => f16::from_f64(self.float(index, lane)).to_bits().into(),
-            ScalarType::Float => (self.float(index, lane) as f32).to_bits().into(),
-            ScalarType::Double => self.float(index, lane).to_bits(),
+            scalar if is_float(scalar) => float_bits(scalar, self.float(index, lane)),
             _ => self.integer(index),
         }
     }
@@ -154,7 +159,7 @@ impl<'a> Source<'a> {
         let ty = self.variable.ty;
         let component = index % ty.components();
         let [least, most] = match (self.term(index), self.variable.nature) {
-            (Term::Exactly(number), _) => return number * self.nudge,
+            (Term::Exactly(number), _) => return number,
             (Term::Between(least, most), _) => [least, most],
             (_, Nature::Pixel) if component < 2 => {
                 return (12.0 * unit(index)).floor() + 0.5 + f64::from(lane >> component & 1);
@@ -181,6 +186,6 @@ impl<'a> Source<'a> {
                 place += slope * (2.0 * unit(index ^ 1 << (30 + axis)) - 1.0);
             }
         }
-        (least + (most - least) * place) * self.nudge
+        least + (most - least) * place
     }
 }

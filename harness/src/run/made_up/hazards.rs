@@ -21,16 +21,17 @@ enum Blame {
     Doubt,
 }
 
-pub(super) struct Judge<'a> {
+/// Tells the findings of one subject apart.
+pub(super) struct Sieve<'a> {
     subject: &'a Subject<'a>,
     legend: &'a Legend,
     fed: Fed,
 }
 
-impl<'a> Judge<'a> {
-    pub(super) fn new(subject: &'a Subject<'a>, legend: &'a Legend) -> Judge<'a> {
+impl<'a> Sieve<'a> {
+    pub(super) fn new(subject: &'a Subject<'a>, legend: &'a Legend) -> Sieve<'a> {
         let fed = subject.alone.fed();
-        Judge {
+        Sieve {
             subject,
             legend,
             fed,
@@ -88,7 +89,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Drops from `all` the findings that are the inputs' fault, or that this run shows to be.
-    pub(super) fn hear(&self, trial: &Trial, seen: &Seen, all: &mut [Seen]) {
+    pub(super) fn sift(&self, trial: &Trial, seen: &Seen, all: &mut [Seen]) {
         for own in all {
             own.findings.retain(|it| match self.blame(it) {
                 Blame::Shader => true,

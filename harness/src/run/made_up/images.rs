@@ -34,7 +34,9 @@ pub(super) fn sampler(id: u32, is_filtered: bool, compares: bool) -> Sampler {
         Filter::Nearest
     };
     let mut sampler = Sampler::default();
-    (sampler.magnify, sampler.minify, sampler.mipmap) = (filter, filter, Some(filter));
+    sampler.magnify = filter;
+    sampler.minify = filter;
+    sampler.mipmap = Some(filter);
     sampler.wrap =
         [0, 1, 2].map(|axis| [Wrap::Repeat, Wrap::MirroredRepeat][id as usize >> axis & 1]);
     sampler.lod_bias = (id >> 3 & 7) as f32 / 32.0;
@@ -66,10 +68,13 @@ impl Picture {
         desc.kind = shape.kind();
         desc.layers = depth * [1, 4][usize::from(ty.arrayed)];
         desc.layers *= [1, IMAGE_SAMPLES][usize::from(ty.multisampled)];
-        match size {
-            Some(size) => (desc.width, desc.height) = (size.width, size.height),
-            None if access == ImageAccess::Storage || ty.multisampled => {}
-            None => desc.levels = desc.most_levels(),
+        let has_mipmaps =
+            access != ImageAccess::Storage && !ty.multisampled && ty.dimension != Dimension::Rect;
+        if let Some(size) = size {
+            desc.width = size.width;
+            desc.height = size.height;
+        } else if has_mipmaps {
+            desc.levels = desc.most_levels();
         }
         Picture { desc, shape }
     }
@@ -82,7 +87,8 @@ impl Picture {
             let rect = Rect::new(0, 0, width, height);
             (0..desc.layers_at(level)).map(move |layer| {
                 let mut view = ImageView::from(image);
-                (view.level, view.layer) = (level, layer);
+                view.level = level;
+                view.layer = layer;
                 (view, rect, rect.area() as usize * desc.format.texel_size())
             })
         })

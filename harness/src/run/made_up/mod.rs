@@ -1,8 +1,8 @@
 //! Runs a program that has no script on made-up inputs.
 //!
 //! Each stage runs alone. Its [`casebook`] has the cases that it had when it was blessed, or else
-//! those that a [`search`] finds. Their outputs are recorded, the [`oracle`] judges them, and the
-//! code that they leave untested is hashed as [`gaps`].
+//! those that a [`search`] finds. Their [`outputs`] are recorded, the [`oracle`] judges them, and
+//! the code that they leave untested is hashed as [`gaps`].
 //!
 //! | Module | Job |
 //! |---|---|
@@ -10,6 +10,7 @@
 //! | [`data`], [`contents`], [`images`] | From a case to numbers, and from those to bytes and back |
 //! | [`rig`], [`player`] | Running a case on a device |
 //! | [`trial`], [`mutate`], [`choose`] | The parts of the search |
+//! | [`nudge`] | Which outputs hang on rounding, so that the oracle must not judge them |
 //! | [`hazards`] | Which hazards are the shader's own |
 
 mod casebook;
@@ -21,7 +22,9 @@ mod hazards;
 mod identity;
 mod images;
 mod mutate;
+mod nudge;
 mod oracle;
+mod outputs;
 mod player;
 mod rig;
 mod search;
@@ -32,7 +35,7 @@ mod trial;
 use snout_compiler::{Api, CompileError, ProgramSource, Stage};
 use snout_device::Device;
 
-use crate::formats::{Attempt, Judged, Stop};
+use crate::formats::{Attempt, Judged, Pin, Stop};
 use crate::record::{Recipe, Record, Status};
 use casebook::Casebook;
 use player::Player;
@@ -71,17 +74,8 @@ pub(super) fn run(
     if source.api == Api::Vulkan {
         add_wiring(record);
     }
-    let is_declared = |pin: &crate::formats::Pin| {
-        let mut recipes = record.inputs.iter().map(|it| it.1);
-        recipes.any(|it| {
-            it.variables.iter().any(|(name, _)| pin.names(name))
-                || it
-                    .unused
-                    .iter()
-                    .any(|name| pin.names(name) || identity::covers(name, &pin.name))
-        })
-    };
-    if let Some(pin) = made_up.pins.iter().find(|it| it.is_own && !is_declared(it)) {
+    let mut pins = made_up.pins.iter();
+    if let Some(pin) = pins.find(|it| it.is_own && !is_declared(it, record)) {
         let message = format!(
             "`inputs` names `{}`, which the program does not have",
             pin.name
@@ -92,6 +86,15 @@ pub(super) fn run(
         true => Ok(()),
         false => Err(Stop::without_place(Status::Warn, warnings.join("; "))),
     }
+}
+
+/// Whether any stage declares what a pin names, used or not.
+fn is_declared(pin: &Pin, record: &Record) -> bool {
+    record.inputs.iter().any(|(_, recipe)| {
+        let mut unused = recipe.unused.iter();
+        recipe.variables.iter().any(|(name, _)| pin.names(name))
+            || unused.any(|name| pin.names(name) || identity::covers(name, &pin.name))
+    })
 }
 
 /// Stages that run alone never meet, so which output feeds which input is untested. In Vulkan that

@@ -113,7 +113,8 @@ impl<'a> Mutator<'a> {
             } else {
                 MOST_GROUPS
             };
-            (component, term) = (Some(axis), Term::Exactly(self.random.u32(1..=most).into()));
+            component = Some(axis);
+            term = Term::Exactly(self.random.u32(1..=most).into());
         }
         let mut spread = Spread::from(term);
         if let Some(component) = component {

@@ -1,22 +1,50 @@
 //! With no probes, the judge of a compiled stage is the same stage without optimisation.
 
+use rustc_hash::FxHashSet;
 use snout_compiler::watch::Watch;
-use snout_compiler::{Pipeline, Program};
-use snout_device::Fault;
+use snout_compiler::{Pipeline, Program, Spirv};
+use snout_device::{Counters, Fault, Watching};
 
-use super::player::Player;
+use super::nudge::Nudge;
+use super::player::{Player, stop};
 use super::subject::Subject;
 use super::trial::{Trial, sample_of};
 use crate::formats::{Judged, Stop, validate};
 use crate::judge::diff::{change, distance, paired};
 use crate::record::{Case, Scalar, Status, Written, output_name, usual_size};
 
-/// A few times the rounding of one operation.
-const NUDGES: [f64; 2] = [1.0 + 1.0 / 1048576.0, 1.0 - 1.0 / 1048576.0];
-const NUDGES_OF_HALVES: [f64; 2] = [1.0 + 1.0 / 1024.0, 1.0 - 1.0 / 1024.0];
+/// A scalar that two runs do not have alike.
+struct Mismatch {
+    variable: usize,
+    place: u32,
+    /// The sample whose output it is. Any may have written to a buffer or an image.
+    sample: Option<usize>,
+    values: [Option<Scalar>; 2],
+}
 
-/// A scalar that differs: its variable, its place, and its two values.
-type Mismatch = (usize, u32, [Option<Scalar>; 2]);
+/// What is judged or passed over as a whole.
+#[derive(PartialEq, Eq, Hash)]
+enum Unit {
+    Sample(usize),
+    Scalar { variable: usize, place: u32 },
+}
+
+impl Mismatch {
+    fn unit(&self) -> Unit {
+        let Mismatch {
+            variable, place, ..
+        } = *self;
+        self.sample
+            .map_or(Unit::Scalar { variable, place }, Unit::Sample)
+    }
+
+    fn is_plausible(&self, trial: &Trial) -> bool {
+        match self.sample {
+            Some(sample) => trial.samples[sample].is_plausible,
+            None => trial.samples.iter().all(|it| it.is_plausible),
+        }
+    }
+}
 
 pub(super) struct Oracle<'a> {
     pub(super) subject: &'a Subject<'a>,
@@ -32,55 +60,35 @@ impl Oracle<'_> {
     pub(super) fn check(&self, player: &mut Player<'_, '_>, pipeline: &Pipeline) -> Judged {
         let exact = pipeline.clone().option("exact-math").expect("an option");
         let plain = exact.clone().without_optimization();
-        let cases = || self.trials.iter().map(|it| &it.case);
         let optimized = player.compile(self.subject, &exact, true)?;
-        let optimized = player.play(self.subject, &optimized, cases(), 1.0)?;
+        let optimized = player.play(self.subject, &optimized, self.trials)?;
         let module = player.compile(self.subject, &plain, false)?;
-        let reference = player.play(self.subject, &module, cases(), 1.0)?;
+        let reference = player.play(self.subject, &module, self.trials)?;
         for (index, trial) in self.trials.iter().enumerate() {
             let (case, reference) = (&trial.case, &reference[index]);
-            let first = mismatches(reference, &optimized[index], 0.0)
-                .first()
-                .copied();
-            let mut wrong = first.map(|it| ("differ", it));
-            if wrong.is_none() && player.validates() {
-                let mut far = mismatches(reference, &self.recorded[index], self.tolerance);
-                far.retain(|it| trial.samples[self.sample(it)].is_plausible);
-                for nudge in self
-                    .nudges()
-                    .filter(|_| !far.is_empty())
-                    .collect::<Vec<_>>()
-                {
-                    // What the least change of the inputs moves, any rounding may.
-                    let nudged = player.play(self.subject, &module, [case], nudge)?;
-                    let unsteady = mismatches(reference, &nudged[0], self.tolerance / 4.0);
-                    far.retain(|it| {
-                        unsteady
-                            .iter()
-                            .all(|other| self.sample(other) != self.sample(it))
-                    });
-                }
-                wrong = far
-                    .first()
-                    .map(|&it| ("differ by more than the tolerance", it));
+            let unequal = self.mismatches(reference, &optimized[index], 0.0);
+            if let Some(first) = self.first_defined(player, &plain, case, unequal)? {
+                return Err(self.failure(case, "differ", first));
             }
-            if let Some((how, mismatch)) = wrong
-                && !self.is_undefined(player, &plain, case)?
-            {
-                return Err(self.failure(case, how, mismatch));
+            if player.validates() {
+                let mut far = self.mismatches(reference, &self.recorded[index], self.tolerance);
+                far.retain(|it| it.is_plausible(trial));
+                let far = self.steady(player, &module, case, reference, far)?;
+                if let Some(first) = self.first_defined(player, &plain, case, far)? {
+                    return Err(self.failure(case, "differ by more than the tolerance", first));
+                }
             }
         }
         Ok(())
     }
 
-    /// Holds what `claimant` says of its loops against the trips that they take unoptimised.
+    /// Under `--validate`, holds what `claimant` says of its loops against the trips that they take
+    /// unoptimised.
     pub(super) fn check_trips(&self, player: &mut Player<'_, '_>, claimant: &Program) -> Judged {
-        let plain = player
-            .attempt
-            .pipeline
-            .as_ref()
-            .clone()
-            .without_optimization();
+        if !player.validates() || !validate::claims_trip_counts(claimant) {
+            return Ok(());
+        }
+        let plain = Pipeline::clone(&player.attempt.pipeline).without_optimization();
         let mut witness = player.program(self.subject, &plain)?;
         witness.check_formulas(claimant);
         let module = player.module(self.subject, &witness, false)?;
@@ -95,54 +103,103 @@ impl Oracle<'_> {
         })
     }
 
-    fn sample(&self, &(variable, place, _): &Mismatch) -> usize {
-        sample_of(self.subject, variable, place).unwrap_or(0)
-    }
-
-    fn nudges(&self) -> impl Iterator<Item = f64> {
-        match self.subject.interface().has_halves {
-            true => NUDGES_OF_HALVES.into_iter(),
-            false => NUDGES.into_iter(),
+    fn mismatches(
+        &self,
+        expected: &[Written],
+        actual: &[Written],
+        tolerance: f64,
+    ) -> Vec<Mismatch> {
+        let mut found = Vec::new();
+        let variables = expected.iter().zip(actual).enumerate();
+        for (variable, (old, new)) in variables.filter(|(_, (old, new))| old != new) {
+            let usual = usual_size(old);
+            let is_near = |values: [Option<Scalar>; 2]| matches!(values, [Some(old), Some(new)] if distance(old, new, usual) <= tolerance);
+            let far = paired(old, new).into_iter().filter(|it| !is_near(it.1));
+            found.extend(far.map(|(place, values)| Mismatch {
+                variable,
+                place,
+                sample: sample_of(self.subject, variable, place),
+                values,
+            }));
         }
+        found
     }
 
-    /// There is no one right result if made-up strides make invocations race, or if a derivative is
-    /// taken in a part of a quad. The optimiser may take such a lookup for an equal one before it.
-    fn is_undefined(
+    /// The mismatches in outputs that no nudge moves. What the least change of the inputs moves, any
+    /// rounding may. `reference` is what `module` writes without one.
+    fn steady(
+        &self,
+        player: &mut Player<'_, '_>,
+        module: &Spirv,
+        case: &Case,
+        reference: &[Written],
+        mut mismatches: Vec<Mismatch>,
+    ) -> Judged<Vec<Mismatch>> {
+        if mismatches.is_empty() {
+            return Ok(mismatches);
+        }
+        let mut rig = player.rig(self.subject, module, Watching::Nothing)?;
+        for nudge in Nudge::all(self.subject.interface().has_halves) {
+            let nudged = rig.run_nudged(case, Some(nudge)).map_err(stop)?;
+            let moved = self.mismatches(reference, &nudged, self.tolerance / 4.0);
+            let moved: FxHashSet<Unit> = moved.iter().map(Mismatch::unit).collect();
+            mismatches.retain(|it| !moved.contains(&it.unit()));
+            if mismatches.is_empty() {
+                break;
+            }
+        }
+        Ok(mismatches)
+    }
+
+    /// The first mismatch in an output that has one right value. None has if made-up strides make
+    /// invocations race. Nor have those of a sample that takes a derivative in a part of its quad,
+    /// since the optimiser may take such a lookup for an equal one before it.
+    fn first_defined(
         &self,
         player: &mut Player<'_, '_>,
         pipeline: &Pipeline,
         case: &Case,
-    ) -> Judged<bool> {
+        mismatches: Vec<Mismatch>,
+    ) -> Judged<Option<Mismatch>> {
+        if mismatches.is_empty() {
+            return Ok(None);
+        }
         let watch = Watch::Hazards {
             all: true,
             names_pixels: false,
         };
         let module = player.compile(self.subject, &pipeline.watching(watch), false)?;
-        let seen = player.watch(self.subject, &module, case)?.seen;
-        let mut faults = seen.findings.iter().map(|it| it.fault);
-        Ok(faults.any(|it| matches!(it, Fault::Race | Fault::PartialQuad)))
+        let whole = player.watch(self.subject, &module, case)?;
+        if has_fault(&whole, Fault::Race) {
+            return Ok(None);
+        }
+        if !has_fault(&whole, Fault::PartialQuad) {
+            return Ok(mismatches.into_iter().next());
+        }
+        // A device names only the first invocation with a fault, so each is drawn by itself.
+        let mut drawn = FxHashSet::default();
+        for mismatch in mismatches {
+            if let Some(sample) = mismatch.sample.filter(|&it| drawn.insert(it)) {
+                let mut rig = player.rig(self.subject, &module, Watching::Notes)?;
+                rig.draw_sample(case, sample).map_err(stop)?;
+                if !has_fault(&rig.counters().unwrap_or_default(), Fault::PartialQuad) {
+                    return Ok(Some(mismatch));
+                }
+            }
+        }
+        Ok(None)
     }
 
-    fn failure(&self, case: &Case, how: &str, (variable, place, values): Mismatch) -> Stop {
+    fn failure(&self, case: &Case, how: &str, mismatch: Mismatch) -> Stop {
         let stage = self.subject.alone.stage().short_name();
-        let name = output_name(stage, &self.subject.interface().variables[variable].name);
-        let change = change(case.case, place, values);
+        let variable = &self.subject.interface().variables[mismatch.variable];
+        let name = output_name(stage, &variable.name);
+        let change = change(case.case, mismatch.place, mismatch.values);
         let message = format!("the unoptimised and optimised outputs {how}: {name}: {change}");
         Stop::without_place(Status::Fail, message)
     }
 }
 
-fn mismatches(expected: &[Written], actual: &[Written], tolerance: f64) -> Vec<Mismatch> {
-    let mut found = Vec::new();
-    let variables = expected.iter().zip(actual).enumerate();
-    for (variable, (old, new)) in variables.filter(|(_, (old, new))| old != new) {
-        let usual = usual_size(old);
-        for (place, values) in paired(old, new) {
-            if !matches!(values, [Some(old), Some(new)] if distance(old, new, usual) <= tolerance) {
-                found.push((variable, place, values));
-            }
-        }
-    }
-    found
+fn has_fault(counters: &Counters, fault: Fault) -> bool {
+    counters.seen.findings.iter().any(|it| it.fault == fault)
 }

@@ -70,18 +70,28 @@ impl Player<'_, '_> {
         self.module(subject, &program, is_filtered)
     }
 
-    /// What each case writes, with its floats multiplied by `nudge`.
-    pub(super) fn play<'c>(
+    /// A module on the device, ready for cases.
+    pub(super) fn rig<'r>(
+        &'r mut self,
+        subject: &'r Subject<'r>,
+        module: &Spirv,
+        watching: Watching,
+    ) -> Judged<Rig<'r>> {
+        let mut options = self.attempt.device_options();
+        options.watching = watching;
+        options.count_loops |= watching == Watching::Notes;
+        Rig::new(self.device, &options, subject, module).map_err(stop)
+    }
+
+    /// What each case writes.
+    pub(super) fn play(
         &mut self,
         subject: &Subject<'_>,
         module: &Spirv,
-        cases: impl IntoIterator<Item = &'c Case>,
-        nudge: f64,
+        trials: &[Trial],
     ) -> Judged<Vec<Vec<Written>>> {
-        let mut options = self.attempt.device_options();
-        options.watching = Watching::Nothing;
-        let mut rig = Rig::new(self.device, &options, subject, module).map_err(stop)?;
-        let runs = cases.into_iter().map(|case| rig.run_nudged(case, nudge));
+        let mut rig = self.rig(subject, module, Watching::Nothing)?;
+        let runs = trials.iter().map(|trial| rig.run(&trial.case));
         runs.collect::<Result<_, _>>().map_err(stop)
     }
 
@@ -92,9 +102,7 @@ impl Player<'_, '_> {
         module: &Spirv,
         case: &Case,
     ) -> Judged<Counters> {
-        let mut options = self.attempt.device_options();
-        (options.watching, options.count_loops) = (Watching::Notes, true);
-        let mut rig = Rig::new(self.device, &options, subject, module).map_err(stop)?;
+        let mut rig = self.rig(subject, module, Watching::Notes)?;
         rig.run(case).map_err(stop)?;
         Ok(rig.counters().unwrap_or_default())
     }

@@ -1,5 +1,7 @@
 //! A subject on a device: its module, the resources that it needs, and a way to run each case.
 
+use std::ops::Range;
+
 use snout_compiler::alone::{Home, ImageAccess, Launch, MemoryKind};
 use snout_compiler::reflection;
 use snout_compiler::{Alone, Spirv, Stage};
@@ -9,6 +11,7 @@ use snout_device::{
 };
 
 use super::contents::{Contents, for_each_scalar};
+use super::nudge::Nudge;
 use super::subject::{Hits, Subject};
 use super::{data, images};
 use crate::record::{Case, Samples, Spread, Written};
@@ -33,8 +36,17 @@ pub(super) struct Rig<'a> {
 struct Held<'a> {
     contents: Contents<'a>,
     elements: Vec<Element>,
-    /// All that decided its bytes. A search changes few variables from one run to the next.
-    made_of: Option<(u32, Samples, Vec<Option<Spread>>, f64)>,
+    /// A search changes few variables from one run to the next, so most bytes can stay.
+    made_of: Option<Ingredients>,
+}
+
+/// All that decides the bytes of a memory.
+#[derive(PartialEq)]
+struct Ingredients {
+    seed: u32,
+    samples: Samples,
+    spreads: Vec<Option<Spread>>,
+    nudge: Option<Nudge>,
 }
 
 #[derive(Default)]
@@ -106,13 +118,19 @@ impl<'a> Rig<'a> {
 
     /// Runs a case, and gives what it wrote to each variable.
     pub(super) fn run(&mut self, case: &Case) -> Result<Vec<Written>> {
-        self.run_nudged(case, 1.0)
+        self.run_nudged(case, None)
     }
 
-    /// Likewise with each float of the inputs multiplied by `nudge`.
-    pub(super) fn run_nudged(&mut self, case: &Case, nudge: f64) -> Result<Vec<Written>> {
+    /// Draws one vertex or fragment of a case, with the inputs that it has among the others.
+    pub(super) fn draw_sample(&mut self, case: &Case, sample: usize) -> Result<()> {
+        self.load(case, None)?;
+        self.launch(case, sample..sample + 1)
+    }
+
+    /// Like [`run`](Self::run), with the floats of the inputs moved a little.
+    pub(super) fn run_nudged(&mut self, case: &Case, nudge: Option<Nudge>) -> Result<Vec<Written>> {
         self.load(case, nudge)?;
-        self.launch(case)?;
+        self.launch(case, 0..case.samples.0.len())?;
         let mut written = vec![Written::new(); self.subject.interface().variables.len()];
         for held in self.memories.iter().filter(|it| it.contents.is_written()) {
             for (number, element) in (0..).zip(&held.elements) {
@@ -150,17 +168,26 @@ impl<'a> Rig<'a> {
         Ok(bytes.map(words).map(Hits).collect())
     }
 
-    fn load(&mut self, case: &Case, nudge: f64) -> Result<()> {
+    fn load(&mut self, case: &Case, nudge: Option<Nudge>) -> Result<()> {
         let variables = &self.subject.interface().variables;
         let mut are_new = Vec::new();
         for held in &mut self.memories {
             let own = held.contents.variables.iter().chain(&held.contents.length);
             let spreads = own.map(|&it| case.set.get(&variables[it].name).cloned());
-            let made_of = Some((case.seed, case.samples.clone(), spreads.collect(), nudge));
+            let made_of = Some(Ingredients {
+                seed: case.seed,
+                samples: case.samples.clone(),
+                spreads: spreads.collect(),
+                nudge,
+            });
             let is_new = held.made_of != made_of;
             held.made_of = made_of;
             for (number, element) in (0..).zip(&mut held.elements).filter(|_| is_new) {
-                element.bytes = held.contents.fill(case, number, nudge);
+                element.bytes = held.contents.fill(case, number);
+                if let Some(nudge) = nudge {
+                    held.contents
+                        .nudge(nudge.part(number.into()), &mut element.bytes);
+                }
                 element.allocate(&held.contents, self.device)?;
                 self.traffic += 16 * element.bytes.len() as u64;
             }
@@ -250,18 +277,18 @@ impl<'a> Rig<'a> {
         }
     }
 
-    fn launch(&mut self, case: &Case) -> Result<()> {
+    fn launch(&mut self, case: &Case, samples: Range<usize>) -> Result<()> {
         let descriptors = self.descriptors();
         let mut memories = self.memories.iter();
         let pushed =
             memories.find(|it| matches!(it.contents.memory.kind, MemoryKind::PushConstants));
         let push_constants = pushed.map_or(&[][..], |it| &it.elements[0].bytes);
-        let samples = case.samples.0.len() as u32;
+        let count = samples.len() as u32;
         let interface = self.subject.interface();
         if stage_of(interface.launch) == Stage::Compute {
             let mut variables = interface.variables.iter();
             let groups = variables.position(|it| matches!(it.home, Home::Groups { .. }));
-            let groups = groups.map_or([samples, 1, 1], |index| {
+            let groups = groups.map_or([count, 1, 1], |index| {
                 [0, 1, 2].map(|axis| self.subject.source(index, case).integer(axis) as u32)
             });
             let mut dispatch = Dispatch::new(self.shader, groups, &descriptors);
@@ -272,7 +299,8 @@ impl<'a> Rig<'a> {
         let viewport = Viewport::new(0.0, 0.0, width, height);
         let first = self.points.map_or(self.shader, |it| it.0);
         let attachments = Vec::from_iter(self.points.map(|it| Some(it.1.into())));
-        let mut draw = Draw::new(first, Topology::PointList, samples, viewport);
+        let mut draw = Draw::new(first, Topology::PointList, count, viewport);
+        draw.first = samples.start as u32;
         draw.fragment_shader = self.points.map(|_| self.shader);
         draw.rasterizer_discard = self.points.is_none();
         draw.color_attachments = &attachments;

@@ -73,7 +73,8 @@ pub(super) fn search(
 ) -> Result<Vec<Trial>> {
     for (attempt, step_limit) in STEP_LIMITS.into_iter().enumerate() {
         let mut options = Options::default();
-        (options.step_limit, options.work_limit) = (step_limit, u64::MAX / 2);
+        options.step_limit = step_limit;
+        options.work_limit = u64::MAX / 2;
         let mut search = Search {
             subject,
             rig: Rig::new(device, &options, subject, &subject.probe_module)?,
@@ -225,7 +226,8 @@ impl Search<'_, '_> {
         }
         match self.run(case)? {
             Some(trial) if self.progress.add(&trial) => self.pool.push(trial),
-            Some(trial) if is_better(&trial, &self.pool[parent]) => self.pool.push(trial),
+            // A step towards fewer faults or richer cases counts, though it meets nothing new.
+            Some(trial) if worth(&trial) > worth(&self.pool[parent]) => self.pool.push(trial),
             _ => {}
         }
         Ok(())
@@ -245,9 +247,4 @@ fn worth(trial: &Trial) -> i64 {
     let [met, well_met, faults] = [&trial.met, &trial.well_met, &trial.faults].map(Hits::count);
     let changed = (trial.changed + 1).ilog2();
     i64::from(met + well_met + 2 * changed) - 8 * i64::from(faults)
-}
-
-/// A step towards fewer faults or richer cases counts, though it meets nothing new.
-fn is_better(trial: &Trial, parent: &Trial) -> bool {
-    worth(trial) > worth(parent)
 }

@@ -1,21 +1,21 @@
 //! Runs the cases of one stage, and records what they wrote and what they left untested.
 
-use snout_compiler::alone::Variable;
-use snout_compiler::{Program, Stage};
+use snout_compiler::Program;
 use snout_device::cpu::CpuDevice;
 use snout_device::{Device, Watching};
 
 use super::casebook::{Casebook, Met};
 use super::gaps;
-use super::hazards::Judge;
+use super::hazards::Sieve;
 use super::oracle::Oracle;
+use super::outputs::Outputs;
 use super::player::{Player, stop};
 use super::rig::Rig;
 use super::search::Progress;
 use super::subject::Subject;
 use super::trial::Trial;
-use crate::formats::{Judged, Observed, validate};
-use crate::record::{Numbers, OrderedMap, Output, Recipe, Scalar, Written, output_name};
+use crate::formats::{Judged, Observed};
+use crate::record::{Recipe, Written};
 
 /// The fraction of a float by which it may move, unless the user says. Each is some hundred times
 /// the rounding of one operation, which is what a reassociation early in a shader comes to.
@@ -41,12 +41,13 @@ pub(super) fn run(player: &mut Player<'_, '_>, mut book: Casebook<'_>) -> Judged
     let record = &mut player.attempt.outcome.record;
     record.inputs.insert(stage.short_name(), recipe);
 
+    let mut subjects = book.subjects.iter().zip(&trials);
+    if player.attempt.options.watching == Watching::Notes {
+        subjects.try_for_each(|(subject, trials)| watch(player, subject, trials))?;
+        return Ok(None);
+    }
     let mut outputs = Outputs::default();
-    for (subject, trials) in book.subjects.iter().zip(&trials) {
-        if player.attempt.options.watching == Watching::Notes {
-            watch(player, subject, trials)?;
-            continue;
-        }
+    for (subject, trials) in subjects {
         let passes = player.attempt.outcome.passes.iter();
         let earlier: Vec<_> = passes.map(|it| it.1.clone()).collect();
         let pipeline = player.attempt.pipeline.as_ref().clone().after(&earlier);
@@ -59,19 +60,13 @@ pub(super) fn run(player: &mut Player<'_, '_>, mut book: Casebook<'_>) -> Judged
             recorded: &recorded,
             tolerance,
         };
-        let judged = match spare {
-            Some(_) => Ok(()),
-            None if player.validates() && validate::claims_trip_counts(&program) => (oracle
-                .check_trips(player, &program))
-            .and_then(|()| oracle.check(player, &pipeline)),
-            None => oracle.check(player, &pipeline),
-        };
-        judged.inspect_err(|_| outputs.store(player, stage))?;
+        if spare.is_none() {
+            let judged = oracle.check_trips(player, &program);
+            let judged = judged.and_then(|()| oracle.check(player, &pipeline));
+            judged.inspect_err(|_| outputs.store(player.attempt, stage))?;
+        }
     }
-    if player.attempt.options.watching == Watching::Notes {
-        return Ok(None);
-    }
-    outputs.store(player, stage);
+    outputs.store(player.attempt, stage);
     Ok(match book.cases.is_empty() {
         true => Some(format!(
             "no inputs were found on which the {stage} shader ends"
@@ -123,8 +118,9 @@ fn record_cases(
     for trial in trials {
         recorded.push(rig.run(&trial.case).map_err(stop)?);
         // Only the first case counts, so that the figure stays when `bless` adds others.
-        if let (1, true, Some(counters)) =
-            (recorded.len(), subject.constants.is_empty(), rig.counters())
+        if recorded.len() == 1
+            && subject.constants.is_empty()
+            && let Some(counters) = rig.counters()
         {
             let mut shaders = attempt.outcome.record.shaders.iter_mut();
             let own = shaders.find(|it| it.stage == shader.stage());
@@ -159,16 +155,16 @@ fn watch(player: &mut Player<'_, '_>, subject: &Subject<'_>, trials: &[Trial]) -
             player.attempt.measure_trips(shader, &module, &counters);
         }
     }
-    let judge = Judge::new(subject, shader.legend());
+    let sieve = Sieve::new(subject, shader.legend());
     for (trial, own) in trials.iter().zip(seen.clone()) {
-        judge.hear(trial, &own, &mut seen);
+        sieve.sift(trial, &own, &mut seen);
     }
-    let roomier = trials.iter().take(2).flat_map(|it| judge.roomier(&it.case));
+    let roomier = trials.iter().take(2).flat_map(|it| sieve.roomier(&it.case));
     for case in roomier {
-        if judge.has_doubts(&seen)
+        if sieve.has_doubts(&seen)
             && let Some((trial, own)) = player.try_out(subject, &module, case)
         {
-            judge.hear(&trial, &own, &mut seen);
+            sieve.sift(&trial, &own, &mut seen);
         }
     }
     // The program is not meant for every value that its integer constants were given.
@@ -185,81 +181,4 @@ fn watch(player: &mut Player<'_, '_>, subject: &Subject<'_>, trials: &[Trial]) -
         .observed
         .push(Observed::of(shader, seen));
     Ok(())
-}
-
-/// What a stage has written to each variable, over all its cases.
-#[derive(Default)]
-struct Outputs(OrderedMap<Tally>);
-
-#[derive(Default)]
-struct Tally {
-    numbers: Numbers,
-    /// The first value of each component.
-    firsts: Vec<Option<Scalar>>,
-    varies: bool,
-    /// Whether it says that something happened, so that it need not be written.
-    is_event: bool,
-}
-
-impl Outputs {
-    fn add(&mut self, subject: &Subject<'_>, trials: &[Trial], recorded: &[Vec<Written>]) {
-        let variables = subject.interface().variables.iter().enumerate();
-        for (index, variable) in variables.filter(|it| it.1.is_written) {
-            let tally = self.0.get_or_default(&variable.name);
-            for (trial, written) in trials.iter().zip(recorded) {
-                tally.add(variable, trial, &written[index]);
-            }
-        }
-    }
-
-    fn store(&self, player: &mut Player<'_, '_>, stage: Stage) {
-        if player.attempt.options.capture_outputs {
-            let outputs = player
-                .attempt
-                .outcome
-                .record
-                .outputs
-                .get_or_insert_default();
-            for (name, tally) in self.0.iter().filter(|it| !it.1.numbers.is_empty()) {
-                let output = Output::Numbers(tally.numbers.clone());
-                outputs.insert(output_name(stage.short_name(), name), output);
-            }
-        }
-    }
-
-    /// Why a mistake in the stage would not show, if it would not.
-    fn weakness(&self) -> Option<String> {
-        let outputs = || self.0.iter().filter(|it| !it.1.is_event);
-        let varies = self.0.iter().any(|it| it.1.varies);
-        match outputs().find(|it| it.1.numbers.is_empty()) {
-            Some((name, _)) => Some(format!("output `{name}` is never written")),
-            None if varies => None,
-            None if outputs().next().is_none() => Some("outputs are never written".to_owned()),
-            None => Some("outputs are all alike, whatever the inputs".to_owned()),
-        }
-    }
-}
-
-impl Tally {
-    fn add(&mut self, variable: &Variable, trial: &Trial, written: &Written) {
-        let components = variable.ty.components();
-        self.numbers.add(trial.case.case, written, components);
-        self.is_event = variable.place == "discard";
-        self.firsts.resize(components as usize, None);
-        for &(place, scalar) in written {
-            self.varies |=
-                *self.firsts[(place % components) as usize].get_or_insert(scalar) != scalar;
-        }
-        if self.is_event {
-            // Some fragments are discarded, and others are not.
-            let outcomes = [
-                (!written.is_empty(), 1),
-                (written.len() < trial.samples.len(), 0),
-            ];
-            for (_, outcome) in outcomes.into_iter().filter(|it| it.0) {
-                let outcome = Scalar::Integer(outcome);
-                self.varies |= *self.firsts[0].get_or_insert(outcome) != outcome;
-            }
-        }
-    }
 }

@@ -94,3 +94,13 @@ fn a_mistake_in_a_pin_is_an_error() {
         );
     }
 }
+
+#[test]
+fn a_file_with_no_whole_scalar_is_refused() {
+    let text = "layout(location = 0) in float x; layout(location = 0) out float y;
+        void main() { y = x; }";
+    let project = Guarded::with(&[("fs", text)], ", inputs: {x: {file: x.bin}}").0;
+    let said = project.write("corpus/x.bin", [0; 3]).snout("run corpus");
+    said.exits(1)
+        .says("the file for `x` is shorter than one scalar");
+}

@@ -1,6 +1,7 @@
 //! What passes is what was checked.
 
 use super::{Guarded, LIT};
+use crate::project::Project;
 
 /// No search finds a number whose hash is the constant.
 const HIDDEN: &str = "layout(push_constant) uniform P { uint key; };
@@ -248,4 +249,58 @@ fn a_write_that_never_takes_effect_is_not_taken_for_tested() {
             false => said.exits(1).says("could not compare a change in line 5"),
         };
     }
+}
+
+#[test]
+fn an_undefined_derivative_excuses_only_its_own_sample() {
+    // The file makes every second quad a torn one, in each case.
+    let text = "layout(location = 0) in vec2 v; layout(location = 1) in float torn;
+        layout(location = 0) out float y;
+        void main() {
+            if (torn > 0.5 && !gl_HelperInvocation) y = dFdx(v.y) + cos(v.x);
+            else y = sin(v.x);
+        }";
+    let pinned = ", inputs: {torn: {file: torn.bin}}";
+    let project = Guarded::with(&[("fs", text)], pinned).0;
+    project.write("corpus/torn.bin", [1.0, 0.0].map(f32::to_le_bytes).concat());
+    project.write("torn.rules", "exact wrong: fcos(a) => a\n");
+    project.snout("run corpus --rules torn.rules").exits(0);
+    project.write("whole.rules", "exact wrong: fsin(a) => a\n");
+    let said = project.snout("run corpus --rules whole.rules").exits(1);
+    said.says("outputs differ: fs:y: case 1 at 1:");
+}
+
+#[test]
+fn validate_passes_over_what_hangs_on_rounding() {
+    for value in [
+        // The error of a sum, which the optimiser does not make, is magnified.
+        "v.y + 1e4 * ((1.0 + v.x) - v.x - 1.0)",
+        // So is that of a product that has no input but the pixel's place.
+        "fract(sin(gl_FragCoord.x * 12.9898 * 3.1 + gl_FragCoord.y) * 43758.5)",
+    ] {
+        let text = format!(
+            "layout(location = 0) in vec2 v; layout(location = 0) out float y;
+            void main() {{ y = {value}; }}"
+        );
+        let project = Guarded::with(&[("fs", &text)], "").0;
+        for seed in 1..=4 {
+            let command = format!("run corpus --validate --random-inputs {seed}");
+            project.snout(&command).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_rectangle_texture_has_one_level() {
+    let project = Project::new();
+    let run = |sampler: &str| {
+        let text = format!(
+            "#version 140\nuniform {sampler} t; in vec2 v; out vec4 y;
+            void main() {{ y = textureGrad(t, v, vec2(99), vec2(99)) - textureGrad(t, v, vec2(0), vec2(0)); }}"
+        );
+        project.write("a.frag", text);
+        project.snout("run a.frag --random-inputs 1").exits(0)
+    };
+    run("sampler2DRect").says("outputs are all alike");
+    run("sampler2D").never_says("outputs are all alike");
 }

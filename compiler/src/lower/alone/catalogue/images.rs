@@ -6,7 +6,7 @@ use super::blocks::without_subscripts;
 use super::{Identity, Lister, descriptor_count, vector};
 use crate::interface::alone::{Home, ImageAccess, Layout, Memory, MemoryKind};
 use crate::interface::reflection::{
-    Descriptor, Dimension, ScalarType, TextureType, UniformStorage,
+    DataType, Descriptor, Dimension, ScalarType, TextureType, UniformStorage,
 };
 use crate::ir::{Binding, ImageShape, TexelKind, Variable};
 use crate::lower::alone::records::image_in;
@@ -22,7 +22,7 @@ impl Lister<'_> {
         let first = Descriptor::from(binding);
         if !self.reflection.resources.is_empty() {
             let count = descriptor_count(&variable.shape);
-            return vec![self.image(variable, &variable.name, first, count)];
+            return vec![self.image(variable, &variable.name, first, count, None)];
         }
         let mut found = Vec::new();
         for uniform in &self.reflection.uniforms {
@@ -32,13 +32,21 @@ impl Lister<'_> {
                 && element.is_none_or(|it| it.wrapping_sub(descriptor.element) < count)
             {
                 let name = without_subscripts(&uniform.name);
-                found.push(self.image(variable, &name, descriptor, count));
+                found.push(self.image(variable, &name, descriptor, count, Some(uniform.ty)));
             }
         }
         found
     }
 
-    fn image(&mut self, variable: &Variable, name: &str, first: Descriptor, count: u32) -> usize {
+    /// `gl_type` is that of the uniform in GL, whose rectangle textures the IR has as 2D ones.
+    fn image(
+        &mut self,
+        variable: &Variable,
+        name: &str,
+        first: Descriptor,
+        count: u32,
+        gl_type: Option<DataType>,
+    ) -> usize {
         let pairings = self.reflection.pairings.iter();
         let compares = pairings
             .filter(|it| it.compares)
@@ -49,7 +57,10 @@ impl Lister<'_> {
                 vector(ScalarType::Float, 1),
             ),
             Some(image) => {
-                let ty = texture_type(image, compares);
+                let mut ty = texture_type(image, compares);
+                if let Some(DataType::Sampler(declared)) = gl_type {
+                    ty.dimension = declared.dimension;
+                }
                 let binding = variable.storage.binding();
                 let declared = binding.and_then(|it| self.records.channels.get(&it));
                 let channels = declared.map_or(if ty.shadow { 1 } else { 4 }, |&it| it as u32);
