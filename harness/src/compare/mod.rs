@@ -21,4 +21,4 @@ pub(crate) use git::Repository;
 pub(crate) use history::{Commit, Figure, History, Query};
 pub(crate) use rebuild::Builder;
 pub(crate) use side::{Contents, Side};
-pub(crate) use sources::{Corpus, SourceDiff};
+pub(crate) use sources::{Corpus, SourceDiff, unified_diff};

@@ -1,6 +1,7 @@
 //! The files of edited tests, as each side had them.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -15,8 +16,20 @@ use crate::{files, paths};
 /// A reader has seen enough after so many.
 const MOST_DIFFS: usize = 100;
 
-/// The diff of a longer file could take minutes.
+/// A longer file is not one that people edit.
 const MOST_BYTES: usize = 1 << 19;
+
+/// The shortest diff of two long texts that share little could take minutes to find. After this
+/// time, a longer one will do.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+/// The hunks of a unified diff, without the two lines that name the files.
+pub(crate) fn unified_diff(before: &str, after: &str) -> String {
+    let diff = TextDiff::configure()
+        .timeout(DIFF_TIME)
+        .diff_lines(before, after);
+    diff.unified_diff().to_string()
+}
 
 /// Where the corpus of one side is.
 #[derive(Default)]
@@ -61,7 +74,7 @@ impl Reader<'_> {
                 blobs.read(&format!("{commit}:{path}")).ok()?
             }
         };
-        let text = files::decode(&bytes).replace("\r\n", "\n");
+        let text = files::decode(&bytes).into_owned();
         (text.len() <= MOST_BYTES && !text.contains('\0')).then_some(text)
     }
 }
@@ -98,8 +111,7 @@ impl Comparison {
             },
         });
         let diffs = users.into_iter().filter_map(|(file, tests)| {
-            let (old, new) = (before.read(&file)?, after.read(&file)?);
-            let diff = TextDiff::from_lines(&old, &new).unified_diff().to_string();
+            let diff = unified_diff(&before.read(&file)?, &after.read(&file)?);
             (!diff.is_empty()).then_some(SourceDiff { file, tests, diff })
         });
         self.source_diffs = diffs.take(MOST_DIFFS).collect();

@@ -1,12 +1,12 @@
 //! Work done side by side, with its results taken in order.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, thread};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 use snout_compiler::limits::STACK_BYTES;
 
 use super::Harness;
@@ -28,16 +28,22 @@ fn most_workers() -> usize {
 
 /// The results that are done, but must wait for an earlier one.
 struct Queue<R, S> {
-    waiting: BTreeMap<usize, R>,
+    /// It starts with the place of the item `next`.
+    waiting: VecDeque<Option<R>>,
     next: usize,
     sink: S,
 }
 
 impl<R, S: FnMut(R) -> Result<()>> Queue<R, S> {
     fn push(&mut self, index: usize, result: R) -> Result<()> {
-        self.waiting.insert(index, result);
-        while let Some(result) = self.waiting.remove(&self.next) {
+        let place = index - self.next;
+        if place >= self.waiting.len() {
+            self.waiting.resize_with(place + 1, || None);
+        }
+        self.waiting[place] = Some(result);
+        while let Some(result) = self.waiting.front_mut().and_then(Option::take) {
             (self.sink)(result)?;
+            self.waiting.pop_front();
             self.next += 1;
         }
         Ok(())
@@ -58,45 +64,56 @@ impl Harness {
     ) -> Result<()> {
         let jobs = self.jobs.or(thread::available_parallelism().ok());
         let queue = Mutex::new(Queue {
-            waiting: BTreeMap::new(),
+            waiting: VecDeque::new(),
             next: 0,
             sink,
         });
-        let next = AtomicUsize::new(0);
-        let do_item = |index: usize| {
-            let _stay = Stay::begin();
+        share_out(items.len(), jobs.map_or(1, NonZeroUsize::get), &|index| {
             let result = work(&items[index])?;
             let mut queue = queue.lock().expect("the sink does not panic");
             queue.push(index, result)
-        };
-        // Unlike a task, a broadcast is never stolen, so no test starts in the midst of another.
-        let ends = pool(jobs.map_or(1, NonZeroUsize::get))?.broadcast(|_| {
-            let indices = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let end = indices
-                .take_while(|&index| index < items.len())
-                .try_for_each(do_item);
-            // After an error, the others start nothing more.
-            next.fetch_max(items.len(), Ordering::Relaxed);
-            end
-        });
-        ends.into_iter().collect()
+        })
     }
 
     /// Does one piece of work on a worker thread, for the sake of its stack.
-    pub(crate) fn on_worker<R: Send>(&self, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
-        pool(1)?.install(|| {
-            let _stay = Stay::begin();
-            work()
-        })
+    pub(crate) fn on_worker<R: Send>(&self, work: impl Fn() -> Result<R> + Sync) -> Result<R> {
+        let result = Mutex::new(None);
+        share_out(1, 1, &|_| {
+            *result.lock().expect("it is locked once") = Some(work()?);
+            Ok(())
+        })?;
+        let result = result.into_inner().ok().flatten();
+        Ok(result.expect("the work was done"))
     }
 }
 
-fn pool(threads: usize) -> Result<ThreadPool> {
-    ThreadPoolBuilder::new()
+/// Calls `work` with each index below `count`, on so many threads. It is not generic, since each
+/// copy of the pool's code is large.
+fn share_out(
+    count: usize,
+    threads: usize,
+    work: &(dyn Fn(usize) -> Result<()> + Sync),
+) -> Result<()> {
+    let pool = ThreadPoolBuilder::new()
         .num_threads(threads.min(most_workers()).max(1))
         .stack_size(STACK_BYTES)
         .build()
-        .map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))
+        .map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?;
+    let next = AtomicUsize::new(0);
+    // Unlike a task, a broadcast is never stolen, so no test starts in the midst of another.
+    let ends = pool.broadcast(|_| {
+        let indices = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let end = indices
+            .take_while(|&index| index < count)
+            .try_for_each(|index| {
+                let _stay = Stay::begin();
+                work(index)
+            });
+        // After an error, the others start nothing more.
+        next.fetch_max(count, Ordering::Relaxed);
+        end
+    });
+    ends.into_iter().collect()
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::{AnsiColor, Style};
 
-use super::text::unified_diff;
 use super::{Advice, Printable};
+use crate::compare::unified_diff;
 use crate::judge::expect::{self, Store};
 use crate::judge::verdict::{Grade, Verdict};
 use crate::record::{Record, label};

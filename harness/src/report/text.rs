@@ -2,8 +2,6 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use similar::TextDiff;
-
 /// What starts a command to GitHub's runner, anywhere in a line.
 pub(super) const RUNNER_COMMAND: &str = "##[";
 
@@ -24,13 +22,6 @@ impl<T: Display> Display for Printable<T> {
 /// `1 test`, `2 tests`.
 pub(crate) fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The hunks of a unified diff, without the two lines that name the files.
-pub(crate) fn unified_diff(before: &str, after: &str) -> String {
-    TextDiff::from_lines(before, after)
-        .unified_diff()
-        .to_string()
 }
 
 /// A table: some columns of text, then columns of figures. It prints with aligned columns.

@@ -6,11 +6,10 @@ use maud::{Markup, html};
 
 use super::plot::{Axis, Plot, compact};
 use super::{effect, filter_bar, page, sortable_table};
-use crate::compare::Comparison;
 use crate::compare::stats::{Deltas, Measurement, ShaderChange, ShaderId};
+use crate::compare::{Comparison, unified_diff};
 use crate::judge::{Change, Number};
 use crate::report::comparison::edit_title;
-use crate::report::text::unified_diff;
 use crate::report::{ComparisonReport, Detail, ShaderDbReport, plural};
 
 // What a browser still shows at once. Each list says so when it is cut, and JSON has everything.
