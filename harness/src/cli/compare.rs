@@ -29,8 +29,8 @@ pub(super) struct Arguments {
     /// Build snout, or your program that is built on it, at each revision, and run both on these files or folders
     #[arg(long, value_name = "PATH", num_args = 1..)]
     rebuild: Vec<PathBuf>,
-    /// Which differences count: source, status, hazards, outputs, trips, stats or hurt[:NAME][=N%].
-    /// NAME is a statistic or `trips`, as in hurt:cycles=5% [default: none]
+    /// Which differences count: source, status, hazards, outputs, rounding, trips, stats or
+    /// hurt[:NAME][=N%]. NAME is a statistic or `trips`, as in hurt:cycles=5% [default: none]
     #[arg(long, value_name = "KIND,...")]
     fail_on: Vec<FailOn>,
     #[command(flatten)]

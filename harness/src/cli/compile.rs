@@ -1,16 +1,17 @@
 //! `snout compile`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use snout_compiler::{Pipeline, Stage};
 
 use super::flags::{Compiler, Dumps, Loose, Outside};
+use super::output;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::Outcome;
 use crate::harness::Harness;
-use crate::judge::verdict::Verdict;
+use crate::judge::verdict::{Baseline, Verdict};
 use crate::record::{DEFAULT_PROFILE, Seeds};
 use crate::report::{self, Listing, Part, Reporter, ResultsFile};
 use crate::run::Mode;
@@ -32,7 +33,7 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
     /// Write the record, as JSON Lines
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = output::file())]
     results: Option<PathBuf>,
     #[command(flatten)]
     loose: Loose,
@@ -61,17 +62,16 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         dumps,
         outside,
     } = arguments;
+    output::check_apart(output.as_deref(), [&file])?;
     loose.apply(&mut harness);
     compiler.apply(&mut harness);
     outside.apply(&mut harness);
     dumps.apply(&mut harness)?;
-    if harness.runner.overrides.only.is_empty() {
-        harness
-            .runner
-            .overrides
-            .only
-            .push(DEFAULT_PROFILE.to_owned());
+    let overrides = &mut harness.runner.overrides;
+    if overrides.only.is_empty() {
+        overrides.only.push(DEFAULT_PROFILE.to_owned());
     }
+    overrides.settings.print_after.clone_from(&print_after);
     if file.is_dir() {
         return Err(Error::in_file(
             file,
@@ -82,12 +82,6 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         show = Part::value_variants().to_vec();
     }
 
-    harness
-        .runner
-        .overrides
-        .settings
-        .print_after
-        .clone_from(&print_after);
     let tests = harness.test_or_entry_points_at(&file)?;
     let path = &tests[0].case.path;
     let mut outcomes = Vec::new();
@@ -128,15 +122,18 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         files::write(&output, bytemuck::cast_slice::<u32, u8>(words))?;
     }
     if let Some(path) = results {
-        let mut results = Box::new(ResultsFile::create(&path)?);
-        for of_test in outcomes.chunk_by(|a, b| a.record.name == b.record.name) {
-            let records = of_test.iter().map(|it| it.record.clone()).collect();
-            let name = &of_test[0].record.name;
-            results.verdict(&Verdict::new(name, records, &harness.baseline))?;
-        }
-        results.finish()?;
+        write_results(&path, &outcomes, &harness.baseline)?;
     }
     Ok(compiled)
+}
+
+fn write_results(path: &Path, outcomes: &[Outcome], baseline: &Baseline) -> Result<()> {
+    let mut results = Box::new(ResultsFile::create(path)?);
+    for of_test in outcomes.chunk_by(|a, b| a.record.name == b.record.name) {
+        let records = of_test.iter().map(|it| it.record.clone()).collect();
+        results.verdict(&Verdict::new(&of_test[0].record.name, records, baseline))?;
+    }
+    results.finish()
 }
 
 fn spirv(outcomes: &[Outcome], stage: Option<Stage>) -> Result<&[u32], String> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::{Compiler, Loose, Machine};
+use super::output::check_apart;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::harness::Harness;
@@ -105,6 +106,7 @@ pub(super) struct Reduce {
 
 pub(super) fn reduce(mut harness: Harness, arguments: Reduce) -> Result<bool> {
     let file = arguments.subject.apply(&mut harness);
+    check_apart(Some(&arguments.output), [&file])?;
     let goal = arguments
         .interesting
         .map_or(Goal::SameSymptom, |it| Goal::Command(it.words));

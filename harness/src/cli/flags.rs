@@ -115,24 +115,15 @@ pub(super) struct Compiler {
 
 impl Compiler {
     pub(super) fn apply(self, harness: &mut Harness) {
+        let overrides = &mut harness.runner.overrides;
         if !self.profile.is_empty() {
-            harness.runner.overrides.only = self.profile;
+            overrides.only = self.profile;
         }
-        harness
-            .runner
-            .overrides
-            .settings
-            .options
-            .extend(self.option);
-        harness
-            .runner
-            .overrides
-            .settings
-            .disable
-            .extend(self.disable);
-        self.rules
-            .into_iter()
-            .for_each(|file| harness.add_rules(file));
+        overrides.settings.options.extend(self.option);
+        overrides.settings.disable.extend(self.disable);
+        for file in self.rules {
+            harness.add_rules(file);
+        }
         harness.runner.validate |= self.validate;
     }
 }

@@ -6,15 +6,18 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::error::{Error, Result};
 use crate::formats;
+use crate::formats::program::ShaderFile;
 
-/// Reads such a flag's value, and refuses the file of a test.
+/// Reads such a flag's value, and refuses the file of a test or a shader.
 pub(super) fn file() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| match formats::of(&path) {
-        Some(_) if path.is_file() => Err("it belongs to a test, and would be replaced"),
-        _ => Ok(path),
+    let is_input = |path: &Path| formats::of(path).is_some() || ShaderFile::read(path).is_some();
+    PathBufValueParser::new().try_map(move |path| match path.is_file() && is_input(&path) {
+        true => Err("it belongs to a test, and would be replaced"),
+        false => Ok(path),
     })
 }
 
+/// Fails if the output is the same file as one of the inputs.
 pub(super) fn check_apart<P: AsRef<Path>>(
     output: Option<&Path>,
     inputs: impl IntoIterator<Item = P>,

@@ -8,8 +8,7 @@ use super::flags::{Loose, Reporting, Running};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::harness::Harness;
-use crate::judge::diff::FailOn;
-use crate::run::Mode;
+use crate::run::{DeviceChoice, Mode};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -50,7 +49,12 @@ pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<boo
         None => Mode::Verdict,
     };
 
-    let fail_on: FailOn = arguments.fail_on.parse().map_err(Error::new)?;
+    let counts_hazards = arguments.fail_on == "hazards";
+    if counts_hazards && !matches!(harness.runner.device, DeviceChoice::Cpu) {
+        return Err(Error::new(
+            "--fail-on hazards would always pass, since only the cpu device looks for them",
+        ));
+    }
     let tests = harness.tests_at(&arguments.paths)?;
     let mut reporters = arguments
         .reporting
@@ -59,7 +63,9 @@ pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<boo
         &tests,
         |test| harness.probe(test, mode),
         |mut verdict| {
-            verdict.count_hazards(&fail_on);
+            if counts_hazards {
+                verdict.count_hazards();
+            }
             reporters.verdict(&verdict)
         },
     )?;

@@ -88,11 +88,11 @@ fn selected_rules(arguments: &Arguments) -> Result<Vec<Rule>> {
     let added = files.try_fold(Rules::default(), |rules, file| with_rules_of(file, rules))?;
     let all = Rule::added(added).chain(Rule::all());
     let rules: Vec<Rule> = all.filter(is_selected).map(mark).collect();
-    if rules.is_empty() {
-        let filters = filters.join("` or `");
-        return Err(Error::new(format!("no rule's name contains `{filters}`")));
+    let is_idle = |filter: &&String| !rules.iter().any(|rule| rule.name().contains(*filter));
+    match filters.iter().find(is_idle) {
+        Some(filter) => Err(Error::new(format!("no rule's name contains `{filter}`"))),
+        None => Ok(rules),
     }
-    Ok(rules)
 }
 
 /// Whether z3 and the constant folder agree on each operation that the rules mention.

@@ -113,6 +113,7 @@ impl Comparison {
             return match self.has_tests {
                 [true, true] if self.paired == 0 => all(self.nothing_paired()),
                 [true, false] => all(format!("`{}` has no test", self.labels[1])),
+                [false, true] => all(format!("`{}` has no test", self.labels[0])),
                 _ => Vec::new(),
             };
         };
@@ -127,8 +128,8 @@ impl Comparison {
                 "the statistics of the log `{label}` were counted in another way"
             ))
         } else {
-            (self.has_tests[0] && deltas.shared == 0 && !deltas.lost.is_empty())
-                .then(|| self.nothing_paired())
+            let has_shaders = !deltas.lost.is_empty() || !deltas.gained.is_empty();
+            (has_shaders && deltas.shared == 0).then(|| self.nothing_paired())
         };
         gaps.extend(why.map(|why| Difference::could_not_compare(Kind::Stats, why)));
         gaps

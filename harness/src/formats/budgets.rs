@@ -38,6 +38,10 @@ impl Budget {
         }
     }
 
+    fn most_in_a_file(self) -> u64 {
+        MOST_IN_A_FILE * self.default().maximum
+    }
+
     /// What a refusal says of it.
     pub(super) fn advice(self) -> String {
         let name = self.name();
@@ -64,7 +68,7 @@ impl Moved {
     /// The same for one that a file of the corpus asks for.
     pub(crate) fn in_file(name: &str, size: u64) -> Result<Moved, String> {
         let moved = Moved::new(name, size)?;
-        match MOST_IN_A_FILE * moved.0.default().maximum {
+        match moved.0.most_in_a_file() {
             most if size > most => Err(format!(
                 "a snout.yaml can raise `{name}` to {most}, and only `--limit {name}=N` further"
             )),
@@ -103,6 +107,12 @@ impl Budgets {
 
     pub(super) fn size(self, budget: Budget) -> u64 {
         self.0[budget as usize].unwrap_or(budget.default().maximum)
+    }
+
+    /// The `limits` that move them so, as far as a file can.
+    pub(crate) fn limits(self) -> impl Iterator<Item = (&'static str, u64)> {
+        let all = Budget::ALL.into_iter().zip(self.0);
+        all.filter_map(|(budget, size)| Some((budget.name(), size?.min(budget.most_in_a_file()))))
     }
 
     /// The flags that move them so.

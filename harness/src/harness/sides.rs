@@ -40,8 +40,9 @@ impl Harness {
     pub(crate) fn diff_sources(&self, comparison: &mut Comparison) {
         let listing = LazyCell::new(|| corpus::select(&self.corpus, &self.selection));
         comparison.diff_sources(|name| {
-            let mut cases = listing.iter().flat_map(|it| &it.tests);
-            let case = cases.find(|case| case.name == name);
+            let cases = listing.as_ref().map_or(&[][..], |it| &it.tests);
+            let place = cases.binary_search_by_key(&name, |case| &case.name);
+            let case = place.ok().map(|place| &cases[place]);
             let Some(contents) = case.and_then(|it| it.loader.load(&it.path).ok()) else {
                 return vec![format!("{name}{SUFFIX}")];
             };

@@ -124,6 +124,9 @@ pub struct Record {
     /// Whether it would pass but for those.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub only_hazards: bool,
+    /// Why `--validate` could not look for all hazards, if it could not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unsearched: Option<String>,
     /// The lines of `debugPrintfEXT`, each with its invocation.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub printed: Vec<String>,

@@ -142,10 +142,15 @@ impl Listing<'_> {
 fn loop_line(f: &mut Formatter<'_>, l: &Loop) -> fmt::Result {
     match l.line {
         // SPIR-V need not have lines.
-        0 => write!(f, "loop {}: ", l.name)?,
-        _ => write!(f, "loop at {} ({}): ", l.place(), l.name)?,
+        0 => write!(f, "loop {}: ", Printable(&l.name))?,
+        _ => write!(
+            f,
+            "loop at {} ({}): ",
+            Printable(l.place()),
+            Printable(&l.name)
+        )?,
     }
-    f.write_str(l.count().as_deref().unwrap_or("unknown trips"))?;
+    Printable(l.count().as_deref().unwrap_or("unknown trips")).fmt(f)?;
     writeln!(f, "{}", if l.unrolled { ", unrolled" } else { "" })
 }
 

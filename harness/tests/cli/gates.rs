@@ -46,9 +46,20 @@ fn what_was_recorded_and_is_empty_is_the_same() {
         .write("empty", "")
         .snout(&format!("compare empty empty {all}"))
         .exits(0);
-    project
-        .snout("compare expectations empty --fail-on hurt")
-        .exits(2);
+}
+
+#[test]
+fn a_side_that_alone_is_empty_passes_no_gate() {
+    let project = Project::blessed(&[("a", MAX)]);
+    project.write("empty", "");
+    for sides in ["expectations empty", "empty expectations", "empty"] {
+        let said = project.snout(&format!("compare {sides} --fail-on hurt"));
+        said.exits(2).says("`empty` has no test");
+    }
+    project.write("old", "a - FS shader: 5 inst\n");
+    project.write("new", "b - FS shader: 5 inst\n");
+    let said = project.snout("compare old new --filter b --fail-on hurt");
+    said.exits(2).says("was paired");
 }
 
 #[test]

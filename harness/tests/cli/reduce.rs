@@ -5,6 +5,9 @@ use crate::project::Project;
 
 const CONFIG: &str = "\
 options: [force-abs-sqrt]
+limits: {steps: 5000}
+tolerance: 0.25
+allow: {nan: it is meant}
 programs:
   sum:
     api: vulkan
@@ -67,6 +70,9 @@ fn a_program_becomes_a_folder_that_fails_alike_with_fewer_files() {
     let left = project.files("small").into_values();
     let left = String::from_utf8(left.flatten().collect()).unwrap();
     assert!(!left.contains("unused") && !left.contains("Why"), "{left}");
+    for setting in ["steps: 5000", "tolerance: 0.25", "nan: it is meant"] {
+        assert!(left.contains(setting), "{left}");
+    }
 }
 
 #[test]

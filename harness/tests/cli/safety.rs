@@ -177,8 +177,13 @@ fn other_peoples_yaml_is_no_orphan() {
 fn a_report_replaces_no_input() {
     let project = Project::blessed(&[("a", MAX)]);
     project.snout("test --results r").exits(0);
+    project.write("a.wgsl", "@compute @workgroup_size(1) fn main() {}");
     let files = project.files("");
     for command in [
+        "run a.wgsl --results a.wgsl",
+        "compile a.wgsl -o ./a.wgsl",
+        "compile a.wgsl --results corpus/a.shader_test",
+        "reduce corpus/a.shader_test -o corpus/a.shader_test",
         "compare r expectations -o ./r",
         "compare expectations -o corpus/a.shader_test",
         "bless --results corpus/a.shader_test",

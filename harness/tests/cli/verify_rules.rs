@@ -30,7 +30,7 @@ fn fsat_less_marked_exact_fails_for_nan() {
 
 #[test]
 fn a_call_that_can_check_nothing_is_refused() {
-    verify(&["no-such-rule"])
+    verify(&["fsat-less", "no-such-rule"])
         .exits(2)
         .says("no rule's name contains `no-such-rule`");
     verify(&["--require-proofs"]).exits(2).says("needs `z3`");

@@ -32,7 +32,17 @@ pub(crate) fn of_validate(before: Option<&Record>, after: &Record) -> Vec<Differ
     let known = before.iter().flat_map(|record| record.counted_hazards());
     let is_new = |it: &&Hazard| !known.clone().any(|old| old.validate && old.name == it.name);
     let further = after.counted_hazards().filter(|it| it.validate);
-    further.filter(is_new).map(new_hazard).collect()
+    let new = further.filter(is_new).map(new_hazard);
+    new.chain(unsearched(after)).collect()
+}
+
+/// That `--validate` could not look for them all, if so.
+pub(crate) fn unsearched(record: &Record) -> Option<Difference> {
+    let why = format!(
+        "not all hazards were looked for: {}",
+        record.unsearched.as_ref()?
+    );
+    Some(Difference::could_not_compare(Kind::Hazards, why))
 }
 
 fn new_hazard(hazard: &Hazard) -> Difference {

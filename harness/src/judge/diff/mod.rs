@@ -21,7 +21,7 @@ use serde::Serialize;
 use snout_compiler::Stage;
 
 pub(crate) use fail_on::{FailOn, FailedGates, Gate};
-pub(crate) use hazards::of_validate;
+pub(crate) use hazards::{of_validate, unsearched};
 pub(crate) use inputs::is_compilers_doing;
 pub(crate) use numbers::{change, distance, paired};
 pub(crate) use pictures::Pictures;

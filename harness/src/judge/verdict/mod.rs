@@ -162,15 +162,14 @@ impl Verdict {
         self.stored = stored;
     }
 
-    /// Fails each run that has a hazard, if those are to count. With no expectation, all are new.
-    pub(crate) fn count_hazards(&mut self, fail_on: &FailOn) {
-        for run in self
-            .runs
-            .iter_mut()
-            .filter(|_| fail_on.names(Kind::Hazards))
-        {
-            if run.grade == Grade::Warn && run.record.counted_hazards().next().is_some() {
-                run.grade = Grade::Fail;
+    /// Fails each run that has a hazard, or may have one. With no expectation, all are new.
+    pub(crate) fn count_hazards(&mut self) {
+        for run in &mut self.runs {
+            if matches!(run.grade, Grade::Pass | Grade::Warn) {
+                run.differences.extend(diff::unsearched(&run.record));
+                if !run.differences.is_empty() || run.record.counted_hazards().next().is_some() {
+                    run.grade = Grade::Fail;
+                }
             }
         }
     }
@@ -203,7 +202,7 @@ impl Verdict {
             let gates = match run.grade {
                 Grade::Changed => &run.gates[..],
                 Grade::Improved(_) => &[Gate::Improved],
-                Grade::Fail if run.record.status == Status::Warn => &[Gate::Kind(Kind::Hazards)],
+                Grade::Fail if run.record.is_complete() => &[Gate::Kind(Kind::Hazards)],
                 grade if grade.is_failure() => &[Gate::Status(run.record.status)],
                 _ => &[],
             };

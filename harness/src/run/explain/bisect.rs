@@ -35,7 +35,7 @@ pub(super) fn find(subject: &Subject, text: &str, reference: &Record) -> Option<
         text,
         reference,
     };
-    let whole = subject.run(text, &subject.pipeline).record;
+    let whole = subject.run(text).record;
     if changes(reference, &whole).is_empty() {
         return None;
     }
@@ -66,7 +66,7 @@ impl Search<'_> {
 
     /// The filters come after the whole pipeline.
     fn first_filter(&self, shows: Symptom) -> Option<(Culprit, Record)> {
-        let (pipeline, filters) = (&self.subject.pipeline, &self.subject.runner.filters);
+        let (pipeline, filters) = (&self.subject.profile.pipeline, &self.subject.runner.filters);
         filters.iter().enumerate().find_map(|(index, filter)| {
             let record = self
                 .subject
@@ -92,6 +92,7 @@ impl Search<'_> {
         for count in 1.. {
             let prefix = self
                 .subject
+                .profile
                 .pipeline
                 .clone()
                 .stop_after_passes(count)
@@ -147,7 +148,7 @@ impl Search<'_> {
 
     fn blame(&self, pass: &str, record: &Record) -> Culprit {
         Culprit {
-            profile: self.subject.profile.clone(),
+            profile: self.subject.profile.name.clone(),
             pass: pass.to_owned(),
             filter: None,
             stage: None,

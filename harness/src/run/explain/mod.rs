@@ -11,9 +11,9 @@ pub use bisect::Culprit;
 pub(crate) use reduce::{Goal, Reduced, Reduction, write_all};
 
 use super::{Mode, Runner, run_job};
-use crate::corpus::{Plan, Test};
+use crate::corpus::{Plan, Profile, Test};
 use crate::error::{Error, Result};
-use crate::formats::{Budgets, Contents, Job, Outcome, RunOptions};
+use crate::formats::{Job, Outcome, RunOptions};
 use crate::judge::diff::{self, Tolerance};
 use crate::record::{Record, Seeded, Status};
 use crate::session::tools::filter::SpirvFilter;
@@ -59,13 +59,9 @@ impl Runner {
         let subjects = plan.profiles.iter().map(|profile| Subject {
             runner: self,
             test,
-            contents: &plan.contents,
-            budgets: plan.budgets,
-            workshop,
-            settings: &profile.settings,
-            profile: profile.name.clone(),
-            pipeline: profile.pipeline.clone(),
             plan,
+            profile,
+            workshop,
             inputs: RefCell::default(),
         });
         subjects.collect()
@@ -79,21 +75,18 @@ const LOWERINGS: [&str; 2] = ["lower-fp64", "lower-int64"];
 struct Subject<'a> {
     runner: &'a Runner,
     test: &'a Test,
-    contents: &'a Contents,
-    budgets: Budgets,
+    plan: &'a Plan,
+    profile: &'a Profile,
     /// With one, a text is that of all the files of a program.
     workshop: Option<&'a Workshop>,
-    settings: &'a [String],
-    profile: String,
-    pipeline: Pipeline,
-    plan: &'a Plan,
     /// The latest text whose inputs were made up, with those. Each search would find the same.
     inputs: RefCell<Option<(String, Seeded)>>,
 }
 
 impl Subject<'_> {
-    fn run(&self, text: &str, pipeline: &Pipeline) -> Outcome {
-        self.run_through(text, pipeline, &self.runner.filters)
+    /// Runs it as the profile does.
+    fn run(&self, text: &str) -> Outcome {
+        self.run_through(text, &self.profile.pipeline, &self.runner.filters)
     }
 
     fn run_through(&self, text: &str, pipeline: &Pipeline, filters: &[SpirvFilter]) -> Outcome {
@@ -101,7 +94,7 @@ impl Subject<'_> {
         inputs.take_if(|it| it.0 != whole);
         let edited = self.workshop.map(|it| it.load(text));
         let (contents, text) = match edited.as_deref() {
-            None => (self.contents, text),
+            None => (&self.plan.contents, text),
             Some(Ok(contents)) => (contents, &*contents.text),
             Some(Err(error)) => {
                 let failed = self
@@ -115,7 +108,7 @@ impl Subject<'_> {
             path: &contents.path.to_string_lossy(),
             text,
             runnable: &*contents.runnable,
-            profile: &self.profile,
+            profile: &self.profile.name,
             pipeline,
             compilers: &self.runner.compilers,
             filters,
@@ -125,7 +118,7 @@ impl Subject<'_> {
         };
         let options = RunOptions {
             keep_values: true,
-            budgets: self.budgets,
+            budgets: self.plan.budgets,
             ..self.runner.run_options(Mode::Capture)
         };
         let outcome = (self.runner).with_device(|device| run_job(&job, options, device));
@@ -137,7 +130,7 @@ impl Subject<'_> {
 
     /// Runs it unoptimised and unfiltered, and without these lowerings.
     fn run_without(&self, text: &str, lowerings: &[&str]) -> Record {
-        let mut pipeline = self.pipeline.clone().without_optimization();
+        let mut pipeline = self.profile.pipeline.clone().without_optimization();
         for lowering in lowerings {
             let setting = format!("{lowering}=false");
             pipeline = pipeline.option(&setting).expect("it is an option");

@@ -69,17 +69,18 @@ impl Inside<'_> {
                 found.push(hazards::unconfirmed(self.job, suspicion, &why));
             }
         }
-        let mut note = None;
         if self.options.validate {
             let watched = self.watch_for_all_hazards(outcome);
-            note = shortfall(outcome, &watched).or_else(|| hazards::overflow(&watched));
+            outcome.record.unsearched =
+                shortfall(outcome, &watched).or_else(|| hazards::overflow(&watched));
             let mut further = hazards::of(self.job, &watched);
             further.retain(|new| !found.iter().any(|old| old.is_like(new)));
             further.iter_mut().for_each(|it| it.hazard.validate = true);
             found.extend(further);
         }
         record_hazards(outcome, found, allowed);
-        note.map(|why| format!("{}: not all hazards were looked for: {why}", self.job.name))
+        let (name, why) = (self.job.name, outcome.record.unsearched.as_ref()?);
+        Some(format!("{name}: not all hazards were looked for: {why}"))
     }
 
     fn watch_hazards(&self, all: bool, names_pixels: bool, recorded: &Outcome) -> Outcome {

@@ -244,3 +244,20 @@ fn the_corpus_has_each_hazard_beside_a_twin_without() {
         assert_eq!(kinds, Vec::from_iter(expected), "{name}");
     }
 }
+
+#[test]
+fn a_search_that_ends_early_passes_no_gate() {
+    // The optimiser drops the loop, so only the run with notes meets the limit.
+    let code = "void main() { for (uint i = zero; i < 3000u; i++) id += i; results[own] = 1u; }";
+    let project = Project::blessed(&[("t", &kernel(code))]);
+    for command in ["run corpus", "test", "compare expectations"] {
+        let command = format!("{command} --validate --limit steps=50");
+        project.snout(&command).exits(0);
+        let said = project.snout(&format!("{command} --fail-on hazards"));
+        said.exits(1)
+            .says("not all hazards were looked for")
+            .says("hazards: t");
+    }
+    let said = project.snout("run corpus --fail-on hazards --device vulkan");
+    said.exits(2).says("only the cpu device looks for them");
+}

@@ -21,7 +21,7 @@ pub(crate) enum Goal {
 }
 
 /// Tells whether a candidate meets a goal.
-pub(super) struct Judge<'a> {
+pub(super) struct Criterion<'a> {
     pub(super) subject: &'a Subject<'a>,
     symptom: Symptom<'a>,
 }
@@ -39,19 +39,19 @@ enum Symptom<'a> {
     },
 }
 
-impl<'a> Judge<'a> {
-    /// The judge for the first profile under which `text` meets the goal.
+impl<'a> Criterion<'a> {
+    /// That for the first profile under which `text` meets the goal.
     pub(super) fn new(
         subjects: &'a [Subject<'a>],
         text: &str,
         goal: &'a Goal,
-    ) -> Result<Judge<'a>> {
+    ) -> Result<Criterion<'a>> {
         let Some(first) = subjects.first() else {
             return Err(Error::new("the file has none of the chosen profiles"));
         };
         let Goal::Command(words) = goal else {
-            let judge = |subject| {
-                Some(Judge {
+            let criterion = |subject| {
+                Some(Criterion {
                     subject,
                     symptom: symptom(subject, text)?,
                 })
@@ -60,11 +60,11 @@ impl<'a> Judge<'a> {
                            outputs; `--interesting` can say what else to keep";
             return subjects
                 .iter()
-                .find_map(judge)
+                .find_map(criterion)
                 .ok_or(nothing)
                 .in_file(&first.test.case.path);
         };
-        let judge = Judge {
+        let criterion = Criterion {
             subject: first,
             symptom: Symptom::Command {
                 words,
@@ -73,9 +73,9 @@ impl<'a> Judge<'a> {
             },
         };
         let refused = "nothing to reduce: the `--interesting` command fails on the file as it is";
-        judge
+        criterion
             .accepts(text)?
-            .then_some(judge)
+            .then_some(criterion)
             .ok_or(refused)
             .in_file(&first.test.case.path)
     }
@@ -92,7 +92,7 @@ impl<'a> Judge<'a> {
                         .is_some_and(|culprit| (&culprit.pass, &culprit.rule) == (pass, rule))
             }
             Symptom::Failure { status, message } => {
-                let outcome = subject.run(text, &subject.pipeline);
+                let outcome = subject.run(text);
                 outcome.record.status == *status && first_message(&outcome) == *message
             }
             Symptom::Command {
@@ -113,12 +113,7 @@ impl<'a> Judge<'a> {
             return text;
         };
         let subject = self.subject;
-        let runs = |text: &str| {
-            (
-                subject.reference(text),
-                subject.run(text, &subject.pipeline).record,
-            )
-        };
+        let runs = |text: &str| (subject.reference(text), subject.run(text).record);
         let (right, wrong) = runs(&text);
         let probe = probe::telling_apart(&right, &wrong).filter(|_| !wrong.status.is_failure());
         let probed = probe
@@ -166,7 +161,7 @@ fn symptom<'a>(subject: &Subject, text: &str) -> Option<Symptom<'a>> {
         let (pass, rule) = (culprit.pass, culprit.rule);
         return Some(Symptom::Difference { pass, rule });
     }
-    let outcome = subject.run(text, &subject.pipeline);
+    let outcome = subject.run(text);
     let (status, message) = (outcome.record.status, first_message(&outcome));
     (status.is_failure() || status == Status::Warn).then_some(Symptom::Failure { status, message })
 }
@@ -185,7 +180,7 @@ fn first_message(outcome: &Outcome) -> String {
         .unwrap_or_default()
 }
 
-impl fmt::Display for Judge<'_> {
+impl fmt::Display for Criterion<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.symptom {
             Symptom::Difference { pass, rule } => {

@@ -9,8 +9,8 @@ use super::Subject;
 use crate::error::Result;
 use crate::formats::piglit::{self, DirectiveKind};
 use crate::formats::program::File;
+use goal::Criterion;
 pub(crate) use goal::Goal;
-use goal::Judge;
 pub(super) use workshop::Workshop;
 pub(crate) use workshop::write_all;
 
@@ -31,7 +31,7 @@ pub(crate) struct Reduction {
 
 pub(super) fn shrink(subjects: &[Subject], original: &str, goal: &Goal) -> Result<Reduction> {
     let mut text: String = original.lines().flat_map(|line| [line, "\n"]).collect();
-    let judge = Judge::new(subjects, &text, goal)?;
+    let criterion = Criterion::new(subjects, &text, goal)?;
     // They chose the pipeline, so the result needs them to show the same.
     let directives = |text: &str| {
         let all = piglit::directives(text).into_iter().flatten();
@@ -54,7 +54,7 @@ pub(super) fn shrink(subjects: &[Subject], original: &str, goal: &Goal) -> Resul
                 attempts += 1;
                 if candidate.len() < text.len()
                     && directives(&candidate) == wanted
-                    && judge.accepts(&candidate)?
+                    && criterion.accepts(&candidate)?
                 {
                     text = candidate;
                     candidates = strategy(&text);
@@ -64,8 +64,8 @@ pub(super) fn shrink(subjects: &[Subject], original: &str, goal: &Goal) -> Resul
             }
         }
     }
-    let text = judge.with_probe(text);
-    let lines = |text: &str| match judge.subject.workshop {
+    let text = criterion.with_probe(text);
+    let lines = |text: &str| match criterion.subject.workshop {
         Some(workshop) => workshop
             .copy
             .texts(text)
@@ -74,11 +74,11 @@ pub(super) fn shrink(subjects: &[Subject], original: &str, goal: &Goal) -> Resul
         None => text.lines().count(),
     };
     Ok(Reduction {
-        symptom: judge.to_string(),
+        symptom: criterion.to_string(),
         lines: [original, &text].map(lines),
         attempts,
-        reduced: match judge.subject.workshop {
-            Some(workshop) => Reduced::Folder(workshop.corpus(&text, judge.subject)),
+        reduced: match criterion.subject.workshop {
+            Some(workshop) => Reduced::Folder(workshop.corpus(&text, criterion.subject)),
             None => Reduced::File(text),
         },
     })

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use serde::Serialize;
 use tempfile::TempDir;
 
-use crate::corpus::Profiles;
+use crate::corpus::{Allowed, Profiles};
 use crate::error::{InFile, Result};
 use crate::formats::program::{FILE_NAME, File, Listing, ProgramCopy};
 use crate::formats::{Contents, Pinned, pins};
@@ -37,6 +37,12 @@ struct Config<'a> {
     random_inputs: Option<u64>,
     #[serde(skip_serializing_if = "OrderedMap::is_empty")]
     inputs: OrderedMap<pins::Written>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tolerance: Option<f64>,
+    #[serde(skip_serializing_if = "Allowed::is_empty")]
+    allow: &'a Allowed,
+    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
+    limits: OrderedMap<u64>,
     programs: OrderedMap<Listing>,
 }
 
@@ -80,12 +86,12 @@ impl Workshop {
     pub(super) fn corpus(&self, text: &str, subject: &Subject<'_>) -> Vec<File> {
         let mut files = self.copy.files(text);
         let of_corpus = |kind: &'static str| {
-            let all = subject.settings.iter();
+            let all = subject.profile.settings.iter();
             all.filter_map(move |line| line.strip_prefix(kind))
         };
         let overrides = &subject.runner.overrides.settings;
         let is_built_in = |name: &&str| Profiles::built_in().get(name).is_ok();
-        let profile = [&*subject.profile].into_iter().filter(is_built_in);
+        let profile = [&*subject.profile.name].into_iter().filter(is_built_in);
         let profiles = profile.chain(of_corpus("base "));
         let made_up = subject.runner.made_up(subject.plan, None);
         let mut inputs = OrderedMap::default();
@@ -103,6 +109,9 @@ impl Workshop {
         let config = Config {
             random_inputs: made_up.seed,
             inputs,
+            tolerance: subject.plan.tolerance,
+            allow: &subject.plan.allowed,
+            limits: subject.plan.budgets.limits().collect(),
             profiles: profiles.filter(|it| *it != DEFAULT_PROFILE).collect(),
             options: (of_corpus("option ").chain(overrides.options.iter().map(|it| &**it)))
                 .collect(),
