@@ -79,6 +79,11 @@ pub(crate) fn slashed(path: &Path) -> String {
     text
 }
 
+/// The folder in a name such as `loops/shift`. It is empty, or ends in `/`.
+pub(crate) fn folder_of(name: &str) -> &str {
+    &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
 /// The path `name` below `folder`. Whatever `name` holds, the result does not lead outside.
 pub(crate) fn below(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
     let mut path = folder.to_owned();

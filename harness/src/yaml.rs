@@ -38,7 +38,9 @@ pub(crate) fn parse_config<T: DeserializeOwned>(path: &Path, text: &str) -> Resu
     let mut size = ExpandedSize(0);
     // Any other mistake is told better by the real parse.
     _ = (&mut size).deserialize(serde_yaml::Deserializer::from_str(text));
-    (CONFIG_BYTES.check(size.0)).map_err(|error| Error::in_file(path, error))?;
+    CONFIG_BYTES
+        .check(size.0)
+        .map_err(|error| Error::in_file(path, error))?;
     parse(path, text)
 }
 

@@ -108,7 +108,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_form_of_line_are_read() {
+    fn each_form_of_line_is_read() {
         let (id, figures) = shader(
             "a b/1 - FS SIMD8 shader: 12 inst, 3:4 spills:fills, \
              scheduled with mode top-down, 1.5 cycles. Promoted 0 constants.",

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use snout_compiler::Rules;
 
-use super::profile::Facts;
+use super::profile::{Facts, Mistake, about};
 use super::{Allowed, Profiles, Settings};
 use crate::error::{Error, Result};
 use crate::formats::program::{FILE_NAME, checked_tolerance};
@@ -95,89 +96,70 @@ impl Config {
     /// This configuration with the file at `path` on top.
     fn extended(&self, path: &Path, text: &str) -> Result<Config> {
         let file: File = yaml::parse_config::<Option<File>>(path, text)?.unwrap_or_default();
-        let at = |word: &str, error: Error| Error::at(path, yaml::line_of(text, word), error);
-        let tolerance = file.tolerance.or(self.tolerance).map(checked_tolerance);
-        let pins = Pin::read_all(&file.inputs, path, None, false)?;
-        let mut config = Config {
-            defined: self.defined.clone(),
-            definitions: self.definitions.clone(),
-            picked: self.picked.clone(),
-            tolerance: tolerance
-                .transpose()
-                .map_err(|why| at("tolerance", Error::new(why)))?,
-            random_inputs: file.random_inputs.or(self.random_inputs),
-            pins: [&self.pins[..], &pins].concat(),
-            settings: self.settings.clone(),
-            allowed: self.allowed.clone(),
-            budgets: self.budgets,
-        };
+        let mut config = self.clone();
+        config
+            .pins
+            .extend(Pin::read_all(&file.inputs, path, None, false)?);
+        let added = config.add(&file);
+        added.map_err(|(word, error)| Error::at(path, yaml::line_of(text, word), error))?;
+        Ok(config)
+    }
+
+    fn add<'a>(&mut self, file: &'a File) -> Result<(), Mistake<'a>> {
+        if let Some(tolerance) = file.tolerance {
+            self.tolerance = Some(checked_tolerance(tolerance).map_err(about("tolerance"))?);
+        }
+        self.random_inputs = file.random_inputs.or(self.random_inputs);
         for (name, &size) in file.limits.iter() {
-            let moved = Moved::in_file(name, size).map_err(|why| at(name, Error::new(why)))?;
-            config.budgets.set(moved);
+            self.budgets
+                .set(Moved::in_file(name, size).map_err(about(name))?);
         }
         for (name, reason) in file.allow.iter() {
-            let kind = name
-                .parse()
-                .map_err(|why: String| at(name, Error::new(why)))?;
+            let kind = name.parse().map_err(about::<String>(name))?;
             let reason = reason.as_deref().map(str::trim).filter(|it| !it.is_empty());
-            let lack = || {
-                at(
-                    name,
-                    Error::new(format!("allowing `{name}` needs a reason")),
-                )
-            };
-            config
-                .allowed
-                .insert(kind, reason.ok_or_else(lack)?.to_owned());
+            let reason =
+                reason.ok_or_else(|| about(name)(format!("allowing `{name}` needs a reason")))?;
+            self.allowed.insert(kind, reason.to_owned());
         }
-
         for (name, definition) in file.define.iter() {
-            let base = config
-                .defined
-                .get(&definition.base)
-                .map_err(|error| at(name, error))?;
-            let settings = Settings {
-                options: definition.options.clone(),
-                disable: definition.disable.clone(),
-                ..Settings::default()
-            };
-            settings
-                .check(&config.defined)
-                .map_err(|(word, error)| at(word, error))?;
-            let pipeline = settings.apply(base.clone());
-            let inherited = config.definitions.get(&definition.base).cloned();
-            let facts = inherited.unwrap_or_else(|| Facts::based_on(&definition.base));
-            config
-                .definitions
-                .insert(name.to_owned(), facts.with(&settings));
-            config
-                .defined
-                .add(name, pipeline)
-                .map_err(|error| at(name, error))?;
+            self.define(name, definition)?;
         }
-        if let Some(picked) = file.profiles {
+        if let Some(picked) = &file.profiles {
             if picked.is_empty() {
-                return Err(at(
-                    "profiles",
-                    Error::new("`profiles` needs at least one name"),
-                ));
+                return Err(about("profiles")("`profiles` needs at least one name"));
             }
-            for name in &picked {
-                config.defined.get(name).map_err(|error| at(name, error))?;
+            for name in picked {
+                self.defined.get(name).map_err(about(name))?;
             }
-            config.picked = picked;
+            self.picked.clone_from(picked);
         }
+        self.defined
+            .check(&file.options, &file.disable, Rules::default())?;
+        self.settings.options.extend_from_slice(&file.options);
+        self.settings.disable.extend_from_slice(&file.disable);
+        Ok(())
+    }
+
+    fn define<'a>(&mut self, name: &'a str, definition: &'a Definition) -> Result<(), Mistake<'a>> {
+        let Definition {
+            base,
+            options,
+            disable,
+        } = definition;
+        let pipeline = self.defined.get(base).map_err(about(name))?.clone();
+        self.defined.check(options, disable, Rules::default())?;
         let settings = Settings {
-            options: file.options,
-            disable: file.disable,
+            options: options.clone(),
+            disable: disable.clone(),
             ..Settings::default()
         };
-        settings
-            .check(&config.defined)
-            .map_err(|(word, error)| at(word, error))?;
-        config.settings.options.extend(settings.options);
-        config.settings.disable.extend(settings.disable);
-        Ok(config)
+        let inherited = self.definitions.get(base).cloned();
+        let facts = inherited.unwrap_or_else(|| Facts::based_on(base));
+        self.definitions
+            .insert(name.to_owned(), facts.with(&settings));
+        self.defined
+            .add(name, settings.apply(pipeline))
+            .map_err(about(name))
     }
 }
 

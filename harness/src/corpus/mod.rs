@@ -5,6 +5,7 @@
 mod config;
 mod locate;
 mod near_miss;
+mod plan;
 mod profile;
 mod scope;
 mod search;
@@ -15,7 +16,8 @@ use std::sync::Arc;
 
 pub(crate) use config::{Config, Configs};
 pub(crate) use locate::{USUAL_FOLDER, candidates, is_foreign};
-pub(crate) use profile::{Allowed, Asserted, Overrides, Plan, Profile, Profiles, Settings};
+pub(crate) use plan::{Allowed, Asserted, Overrides, Plan, Profile};
+pub(crate) use profile::{Profiles, Settings};
 pub(crate) use scope::{Named, Scopes};
 pub(crate) use search::{Listing, at_paths, find, select};
 pub(crate) use selection::{Selection, Shard};

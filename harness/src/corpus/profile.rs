@@ -1,18 +1,21 @@
-//! From profiles, folders, a file's directives and the command line to the pipelines of one test.
+//! Pipelines by name, and the settings that change them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::fmt::Display;
+use std::path::PathBuf;
 
 use indexmap::IndexSet;
 use snout_compiler::{Pipeline, Rules};
 
-use super::Config;
 use crate::error::{Error, Result};
-use crate::formats::assertion::Assertion;
-use crate::formats::piglit::{self, DirectiveKind};
-use crate::formats::program::checked_tolerance;
-use crate::formats::{Budgets, Contents, Pin};
-use crate::record::{DEFAULT_PROFILE, HazardKind, OrderedMap, profile_order};
+use crate::record::{DEFAULT_PROFILE, OrderedMap};
+
+/// A word of some settings, by which its line is found, and what is wrong with it.
+pub(super) type Mistake<'a> = (&'a str, Error);
+
+pub(super) fn about<'a, E: Display>(word: &'a str) -> impl Fn(E) -> Mistake<'a> {
+    move |why| (word, Error::new(why))
+}
 
 /// Pipelines by name.
 #[derive(Clone, Debug)]
@@ -40,6 +43,29 @@ impl Profiles {
                 names.join(", ")
             ))
         })
+    }
+
+    /// Finds the first option, or pass or rule to disable, that means nothing to any of them.
+    pub(super) fn check<'a>(
+        &self,
+        options: &'a [String],
+        disable: &'a [String],
+        rules: Rules,
+    ) -> Result<(), Mistake<'a>> {
+        for option in options {
+            Pipeline::standard().option(option).map_err(about(option))?;
+        }
+        for name in disable {
+            let attempts = self
+                .0
+                .iter()
+                .map(|(_, it)| it.clone().rules(rules).disable(name));
+            attempts
+                .reduce(Result::or)
+                .transpose()
+                .map_err(about(name))?;
+        }
+        Ok(())
     }
 
     /// A name means one thing throughout a tree, so it cannot be defined again.
@@ -79,22 +105,10 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// Gives the first word that means nothing to any of the profiles, and why.
-    pub(crate) fn check(&self, profiles: &Profiles) -> Result<(), (&str, Error)> {
-        for option in &self.options {
-            Pipeline::standard()
-                .option(option)
-                .map_err(|error| (option.as_str(), Error::new(error)))?;
-        }
-        for name in &self.disable {
-            let attempts = profiles
-                .0
-                .iter()
-                .map(|(_, pipeline)| pipeline.clone().rules(self.rules).disable(name));
-            if let Some(Err(error)) = attempts.reduce(Result::or) {
-                return Err((name, Error::new(error)));
-            }
-        }
+    /// Fails if a word means nothing to any of the profiles.
+    pub(crate) fn check(&self, profiles: &Profiles) -> Result<()> {
+        let checked = profiles.check(&self.options, &self.disable, self.rules);
+        checked.map_err(|(_, error)| error)?;
         let passes = profiles.0.iter().flat_map(|(_, it)| it.pass_names());
         let passes: IndexSet<&str> = passes.chain([Pipeline::EVERY_PASS]).collect();
         if let Some(name) = self
@@ -104,7 +118,7 @@ impl Settings {
         {
             let known = Vec::from_iter(passes).join(", ");
             let message = format!("no pass is called `{name}`; --print-after takes {known}");
-            return Err((name, Error::new(message)));
+            return Err(Error::new(message));
         }
         Ok(())
     }
@@ -155,7 +169,7 @@ impl Facts {
     }
 
     /// As a record has them.
-    fn lines(&self) -> Vec<String> {
+    pub(super) fn lines(&self) -> Vec<String> {
         let base = self.base.iter().map(|name| format!("base {name}"));
         let options = self.options.iter().map(|(name, value)| match &**value {
             "true" => format!("option {name}"),
@@ -163,173 +177,5 @@ impl Facts {
         });
         let disabled = self.disabled.iter().map(|name| format!("disable {name}"));
         base.chain(options).chain(disabled).collect()
-    }
-}
-
-/// What the caller asks of every test, over what the corpus says.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Overrides {
-    /// If there are any, tests run under these profiles and no others.
-    pub(crate) only: Vec<String>,
-    /// Otherwise they run under these besides their own.
-    pub(crate) extra: Vec<String>,
-    pub(crate) settings: Settings,
-    pub(crate) budgets: Budgets,
-}
-
-/// One way to compile one test.
-pub(crate) struct Profile {
-    pub(crate) name: String,
-    pub(crate) pipeline: Pipeline,
-    /// What the corpus has done to the pipeline, the tolerance and the hazards. The caller's
-    /// overrides are not among them.
-    pub(crate) settings: Vec<String>,
-    pub(crate) assertions: Vec<Asserted>,
-}
-
-/// An assertion, with its line if it is in the test's text.
-#[derive(Clone)]
-pub(crate) struct Asserted {
-    pub(crate) assertion: Assertion,
-    pub(crate) line: Option<u32>,
-}
-
-/// The assertions of each of a test's own profiles. One about another would never be checked.
-fn by_profile<'a>(
-    all: Vec<Asserted>,
-    own: &'a [String],
-    path: &Path,
-) -> Result<BTreeMap<&'a String, Vec<Asserted>>> {
-    let mut by_profile: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for asserted in all {
-        let Asserted { assertion, line } = &asserted;
-        let profile = match &assertion.profile {
-            Some(name) => own.iter().find(|it| *it == name),
-            None => own.iter().min_by_key(|name| profile_order(name)),
-        };
-        let Some(profile) = profile else {
-            let why = format!(
-                "`{assertion}`, but the test's profiles are {}",
-                own.join(", ")
-            );
-            return Err(match line {
-                Some(line) => Error::at(path, *line as usize, why),
-                None => Error::in_file(path, why),
-            });
-        };
-        by_profile.entry(profile).or_default().push(asserted);
-    }
-    Ok(by_profile)
-}
-
-/// The kinds of hazard that do not count, each with the reason.
-pub(crate) type Allowed = BTreeMap<HazardKind, String>;
-
-/// How to run one test.
-pub(crate) struct Plan {
-    pub(crate) contents: Contents,
-    /// In the order of results.
-    pub(crate) profiles: Vec<Profile>,
-    pub(crate) xfail: Option<String>,
-    pub(crate) tolerance: Option<f64>,
-    pub(crate) random_inputs: Option<u64>,
-    pub(crate) pins: Vec<Pin>,
-    pub(crate) allowed: Allowed,
-    pub(crate) budgets: Budgets,
-    /// The comments that look like directives, but are none.
-    pub(crate) notes: Vec<String>,
-}
-
-impl Plan {
-    pub(super) fn new(contents: Contents, config: &Config, overrides: &Overrides) -> Result<Plan> {
-        let path = &contents.path;
-        let mut tolerance = contents.listed.tolerance.or(config.tolerance);
-        let directives = piglit::directives(&contents.text);
-        let directives = directives.map_err(|e| Error::at(path, e.line as usize, e.message))?;
-        let mut picked = Vec::new();
-        let mut own = Settings::default();
-        let mut xfail = contents.listed.xfail.clone();
-        let mut allowed = config.allowed.clone();
-        let mut notes = Vec::new();
-        let listed = contents.listed.assertions.iter().cloned();
-        let without_line = |assertion| Asserted {
-            assertion,
-            line: None,
-        };
-        let mut assertions: Vec<Asserted> = listed.map(without_line).collect();
-        for directive in directives {
-            let here = |error| Error::at(path, directive.line as usize, error);
-            match directive.kind {
-                DirectiveKind::Option(option) => {
-                    Pipeline::standard()
-                        .option(&option)
-                        .map_err(Error::new)
-                        .map_err(here)?;
-                    own.options.push(option);
-                }
-                DirectiveKind::Profile(name) => {
-                    config.defined.get(&name).map_err(here)?;
-                    picked.push(name);
-                }
-                DirectiveKind::Assert(assertion) => assertions.push(Asserted {
-                    assertion,
-                    line: Some(directive.line),
-                }),
-                DirectiveKind::Xfail(reason) => xfail = Some(reason),
-                DirectiveKind::Allow(kind, reason) => _ = allowed.insert(kind, reason),
-                DirectiveKind::Tolerance(value) => {
-                    tolerance =
-                        Some(checked_tolerance(value).map_err(|why| here(Error::new(why)))?);
-                }
-                DirectiveKind::NearMiss(why) => notes.push(here(Error::new(why)).to_string()),
-            }
-        }
-        let picked = if picked.is_empty() {
-            &config.picked
-        } else {
-            &picked
-        };
-        let mut assertions = by_profile(assertions, picked, path)?;
-        let mut names: Vec<&String> = match &overrides.only[..] {
-            [] => picked.iter().chain(&overrides.extra).collect(),
-            only => only.iter().collect(),
-        };
-        names.sort_by_key(|name| profile_order(name));
-        names.dedup();
-
-        // `--profile` may name one that only another folder defines.
-        let defined = names
-            .into_iter()
-            .filter_map(|name| Some((name, config.defined.get(name).ok()?)));
-        let own_tolerance = tolerance.map(|it| format!("tolerance {it}"));
-        let profiles = defined.map(|(name, pipeline)| {
-            let layers = [&config.settings, &own, &overrides.settings];
-            let defined = config.definitions.get(name).cloned().unwrap_or_default();
-            let mut settings = defined.with(&config.settings).with(&own).lines();
-            settings.extend(own_tolerance.clone());
-            settings.extend(allowed.keys().map(|kind| format!("allow {kind}")));
-            let assertions = assertions.remove(name).unwrap_or_default();
-            settings.extend(assertions.iter().map(|it| it.assertion.to_string()));
-            Profile {
-                assertions,
-                name: name.clone(),
-                pipeline: layers
-                    .iter()
-                    .fold(pipeline.clone(), |so_far, it| it.apply(so_far)),
-                settings,
-            }
-        });
-        let pins = [&config.pins[..], &contents.listed.pins].concat();
-        Ok(Plan {
-            profiles: profiles.collect(),
-            contents,
-            xfail,
-            tolerance,
-            random_inputs: config.random_inputs,
-            pins,
-            allowed,
-            budgets: overrides.budgets.or(config.budgets),
-            notes,
-        })
     }
 }

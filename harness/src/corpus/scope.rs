@@ -87,7 +87,7 @@ fn last_part(path: &Path) -> String {
     paths::escaped(name.as_encoded_bytes()).into_owned()
 }
 
-fn folder_of(path: &Path) -> &Path {
+fn folder_above(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
@@ -113,12 +113,12 @@ impl Scopes {
 
     /// Whether a walk that came to this file or folder is to take it.
     pub(crate) fn keeps(&self, entry: &Path, is_folder: bool) -> bool {
-        !self.of(folder_of(entry)).ignores(entry, is_folder)
+        !self.of(folder_above(entry)).ignores(entry, is_folder)
     }
 
     /// The `snout.yaml` whose patterns apply to the file at `path`.
     pub(crate) fn patterns_file(&self, path: &Path) -> Option<PathBuf> {
-        let scope = self.of(folder_of(path));
+        let scope = self.of(folder_above(path));
         Some(scope.patterns.as_ref()?.value.path.clone())
     }
 
@@ -126,8 +126,8 @@ impl Scopes {
     pub(crate) fn cases(&self, all: &[Named], corpus: Option<&Path>) -> Result<Vec<Case>> {
         let mut by_folder: BTreeMap<(&Path, &str), Vec<&Path>> = BTreeMap::new();
         for (path, name) in all {
-            let prefix = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
-            let files = by_folder.entry((folder_of(path), prefix)).or_default();
+            let prefix = paths::folder_of(name);
+            let files = by_folder.entry((folder_above(path), prefix)).or_default();
             files.push(path);
         }
         let mut cases = Vec::new();
@@ -171,7 +171,7 @@ impl Scopes {
         let mut folders = place.ancestors().skip(1).take_while(is_inside);
         let mut near = Vec::new();
         if self.patterns_file(place).is_some() && folders.all(|it| self.keeps(it, true)) {
-            let (folder, test) = (folder_of(place), last_part(place));
+            let (folder, test) = (folder_above(place), last_part(place));
             let prefix = name.strip_suffix(&test).unwrap_or_default();
             let entries = Path::new(".").join(folder).read_dir().into_iter().flatten();
             for path in entries.flatten().map(|it| folder.join(it.file_name())) {
@@ -241,7 +241,7 @@ impl Scopes {
 /// The folder above, in the user's spelling, and the name that this one has there.
 fn parent(folder: &Path) -> Option<(PathBuf, String)> {
     if let Some(Component::Normal(_)) = folder.components().next_back() {
-        return Some((folder_of(folder).to_owned(), last_part(folder)));
+        return Some((folder_above(folder).to_owned(), last_part(folder)));
     }
     let absolute = paths::normalized(folder);
     absolute.parent()?;

@@ -299,11 +299,7 @@ impl Harness {
                 return Err(run::never_ran(name, pass));
             }
         }
-        self.runner
-            .overrides
-            .settings
-            .check(&profiles)
-            .map_err(|(_, error)| error)?;
+        self.runner.overrides.settings.check(&profiles)?;
 
         let mut configs = Configs::new(profiles);
         let mut tests: Vec<Test> = found

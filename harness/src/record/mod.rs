@@ -227,7 +227,8 @@ pub enum Status {
     Skip,
     /// The compiler, a pass or the device panicked, or a driver crashed.
     Crash,
-    /// Something outside snout did not answer in time.
+    /// A shader passed the limit on its steps or its work, or something outside snout did not answer
+    /// in time.
     Timeout,
 }
 

@@ -164,15 +164,7 @@ impl Runner {
             };
             if mode != Mode::Compile {
                 let inside = Inside { job: &job, options };
-                let notes = &mut execution.notes;
-                notes.extend(inside.find_hazards(&mut outcome, &plan.allowed));
-                inside.print(&mut outcome);
-                // Every profile runs the same lines, which are to count once.
-                let is_first = execution.outcomes.is_empty();
-                if self.coverage && (is_first || self.measure_trips) {
-                    let coverage = is_first.then_some(&mut execution.coverage);
-                    notes.extend(inside.count(&mut outcome, coverage));
-                }
+                self.look_inside(inside, &plan, &mut outcome, &mut execution);
             }
             complete(&mut outcome, &plan, profile);
             assertions::check(asserted, &mut outcome);
@@ -196,9 +188,31 @@ impl Runner {
         Ok(execution)
     }
 
+    /// Adds the hazards, the prints and the coverage of a run that is to join `execution`.
+    fn look_inside(
+        &self,
+        inside: Inside<'_>,
+        plan: &Plan,
+        outcome: &mut Outcome,
+        execution: &mut Execution,
+    ) {
+        let notes = &mut execution.notes;
+        notes.extend(inside.find_hazards(outcome, &plan.allowed));
+        inside.print(outcome);
+        // Every profile runs the same lines, which are to count once.
+        let is_first = execution.outcomes.is_empty();
+        if self.coverage && (is_first || self.measure_trips) {
+            let coverage = is_first.then_some(&mut execution.coverage);
+            notes.extend(inside.count(outcome, coverage));
+        }
+    }
+
     /// The flag's seed comes first, then the corpus's, and then the one that a test had.
     fn made_up<'a>(&self, plan: &'a Plan, earlier: Option<&'a Seeded>) -> MadeUp<'a> {
-        let seed = (self.random_inputs.or(plan.random_inputs)).or(earlier.map(|it| it.seed));
+        let seed = self
+            .random_inputs
+            .or(plan.random_inputs)
+            .or(earlier.map(|it| it.seed));
         MadeUp {
             seed,
             earlier: earlier

@@ -16,16 +16,18 @@ pub(super) struct Renamed<'a> {
 }
 
 impl<'a> Renamed<'a> {
-    pub(super) fn among(harness: &'a Harness, orphans: &[String]) -> Renamed<'a> {
-        let seeds = orphans.iter().filter_map(|name| {
-            let stored = harness.store.read(name);
-            let mut records = stored.records().iter();
-            let seeded = records.find(|record| record.random_inputs.is_some())?;
-            Some((seeded.source?, stored.seeds()))
-        });
+    pub(super) fn new(harness: &'a Harness) -> Renamed<'a> {
         Renamed {
             harness,
-            seeds: seeds.collect(),
+            seeds: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn add(&mut self, orphan: &Stored) {
+        let mut records = orphan.records().iter();
+        let seeded = records.find(|record| record.random_inputs.is_some());
+        if let Some(source) = seeded.and_then(|record| record.source) {
+            self.seeds.insert(source, orphan.seeds());
         }
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use clap::Args;
 use console::Term;
 
-use super::{Owners, Renamed, bless, check_none_is_anothers, delete, prepare, take_turn};
+use super::{Writer, prepare};
 use crate::cli::flags::{Patterns, Running};
 use crate::error::{Error, Result};
 use crate::harness::Harness;
@@ -38,10 +38,9 @@ pub(in crate::cli) fn main(mut harness: Harness, arguments: Arguments) -> Result
     prepare(&mut harness)?;
     let harness = &harness;
     let (tests, orphans) = harness.tests_and_orphans()?;
-    let owners = Owners::by_contents(&harness.store, &harness.corpus)?;
-    check_none_is_anothers(harness, &owners, &orphans)?;
+    let writer = Writer::new(harness, false)?;
+    let renamed = writer.survey(&orphans)?;
 
-    let renamed = Renamed::among(harness, &orphans);
     let (bar, mut pending) = (report::progress_bar(tests.len()), Vec::new());
     harness.for_each_test(
         &tests,
@@ -62,14 +61,13 @@ pub(in crate::cli) fn main(mut harness: Harness, arguments: Arguments) -> Result
     let accepted = ask_about_each(&harness.store, &open)?;
 
     // What is written is what was shown, whatever has become of the files since.
-    let _turn = take_turn(harness)?;
+    let _turn = writer.take_turn()?;
     let mut report = Blessings::new(accepted.len() + failing.len());
     report.passed_over(unchanged, open.len() - accepted.len());
-    let keeps_others = !harness.runner.overrides.only.is_empty();
     for verdict in accepted.into_iter().chain(&failing) {
         match orphans.binary_search(&verdict.name) {
-            Ok(_) => delete(harness, &owners, &verdict.name, &mut report)?,
-            Err(_) => report.test(verdict, bless(harness, &owners, verdict, keeps_others)?)?,
+            Ok(_) => writer.delete(&verdict.name, &mut report)?,
+            Err(_) => report.test(verdict, writer.bless(verdict)?)?,
         }
     }
     report.finish()

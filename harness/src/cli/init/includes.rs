@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use snout_compiler::include_candidates;
 
 use super::draft::{Draft, scalar};
-use super::survey::{Survey, folder_of};
-use crate::{files, paths};
+use super::survey::Survey;
+use crate::files;
+use crate::paths::{self, folder_of};
 
 /// Stands for an include folder, so that the compiler tells what it would look for below one.
 const ANY_FOLDER: &str = "\0";

@@ -11,7 +11,8 @@ use super::draft::Draft;
 use crate::corpus::{self, Scopes};
 use crate::error::Result;
 use crate::formats::program::{FILE_NAME, Language, ShaderFile, has_version};
-use crate::{files, globs, paths};
+use crate::paths::{self, folder_of};
+use crate::{files, globs};
 
 /// Words of HLSL, which some projects keep in files that are named like GLSL's.
 const HLSL_WORDS: &str = "SV_ cbuffer float3 float4 register( [numthreads [shader( [[vk::";
@@ -47,11 +48,6 @@ pub(super) struct Survey {
     pub(super) shaders: Vec<Shader>,
     /// The folders with a shader's source, in any language.
     with_sources: FxHashSet<String>,
-}
-
-/// The folder of a file, which is empty or ends in `/`.
-pub(super) fn folder_of(name: &str) -> &str {
-    &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 fn suffix_of(name: &str) -> &str {

@@ -9,6 +9,7 @@ use super::table::Row;
 use super::{Conclusion, ShaderId, Table};
 use crate::error::{Error, Result};
 use crate::judge::Change;
+use crate::paths::folder_of;
 
 /// What to measure.
 #[derive(Clone, Debug, Default)]
@@ -163,7 +164,9 @@ impl<'a> Deltas<'a> {
     pub(crate) fn new(before: &'a Table, after: &'a Table, options: &DeltaOptions) -> Result<Self> {
         let selected = |id: &ShaderId| options.has_stage(id);
         if let Some(stage) = &options.stage
-            && !(Stage::ALL.iter()).any(|known| known.short_name().eq_ignore_ascii_case(stage))
+            && !Stage::ALL
+                .iter()
+                .any(|known| known.short_name().eq_ignore_ascii_case(stage))
             && !before.rows.keys().chain(after.rows.keys()).any(selected)
         {
             let message = format!("no shader has the stage `{stage}`: name one such as FS or VS");
@@ -375,11 +378,6 @@ impl<'a> Join<'a> {
         }
         folders.into_values().collect()
     }
-}
-
-/// A name up to and with its last `/`.
-fn folder_of(name: &str) -> &str {
-    &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 fn common_folder<'a>(mut a: &'a str, b: &str) -> &'a str {

@@ -85,8 +85,12 @@ impl Stage<'_> {
 
     fn outputs(&self, found: &mut Vec<Difference>) {
         let names = self.names();
-        let is_kept =
-            |old: &&Case| (self.new.cases.iter()).any(|new| self.is_same(old, new, &names));
+        let is_kept = |old: &&Case| {
+            self.new
+                .cases
+                .iter()
+                .any(|new| self.is_same(old, new, &names))
+        };
         let cases: Vec<u32> = self
             .old
             .cases

@@ -141,6 +141,5 @@ fn corpus_of(expectation: &Expectation, root: &Path) -> Option<PathBuf> {
     if expectation.version == Version::FIRST && !root.ends_with("expectations") {
         return None;
     }
-    let way = expectation.corpus.as_deref().unwrap_or(USUAL_WAY);
-    Some(paths::normalized(&root.join(way)))
+    Some(paths::normalized(&root.join(expectation.way_to_corpus())))
 }

@@ -164,16 +164,17 @@ impl Store {
             changed = true;
         }
         if let Some(former) = self.former_name(name) {
-            self.remove(&former)?;
+            self.remove(&former, self.read_file(&former).records())?;
         }
         kept.sort_unstable();
         self.remove_pictures(old, &kept)?;
         Ok(changed)
     }
 
-    /// Deletes a test's expectation with its pictures, and the folders that this leaves empty.
-    pub(crate) fn remove(&self, name: &str) -> Result<()> {
-        self.remove_pictures(self.read_file(name).records(), &[])?;
+    /// Deletes a test's expectation with the pictures of its records, and the folders that this
+    /// leaves empty.
+    pub(crate) fn remove(&self, name: &str, records: &[Record]) -> Result<()> {
+        self.remove_pictures(records, &[])?;
         let path = self.path(name);
         remove_if_present(&path)?;
         let folders = path

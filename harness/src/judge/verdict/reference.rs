@@ -1,7 +1,7 @@
 //! A run on another device or through another compiler, set against the plain one.
 //!
-//! The plain run is on the cpu device, with snout's own GLSL and no filter. It is what the expectation describes, and it
-//! supplies the values of which the expectation has only hashes.
+//! The plain run is on the cpu device, with snout's own GLSL and no filter. It is what the
+//! expectation describes, and it supplies the values of which the expectation has only hashes.
 
 use crate::judge::diff::{self, Difference, FailOn, Kind, Tolerance};
 use crate::record::{Record, Status};

@@ -121,7 +121,9 @@ impl Subject<'_> {
             budgets: self.plan.budgets,
             ..self.runner.run_options(Mode::Capture)
         };
-        let outcome = (self.runner).with_device(|device| run_job(&job, options, device));
+        let outcome = self
+            .runner
+            .with_device(|device| run_job(&job, options, device));
         if inputs.is_none() && outcome.record.is_complete() {
             *inputs = Seeded::of(&outcome.record).map(|it| (whole.to_owned(), it));
         }

@@ -126,11 +126,15 @@ impl<'a> Casebook<'a> {
     }
 
     fn subject_of(&self, case: &Case) -> Option<&Subject<'a>> {
-        (self.subjects.iter()).find(|it| it.constants == case.constants)
+        self.subjects
+            .iter()
+            .find(|it| it.constants == case.constants)
     }
 
     pub(super) fn cases_of(&self, subject: &Subject<'_>) -> impl Iterator<Item = &Case> {
-        (self.cases.iter()).filter(|it| it.constants == subject.constants)
+        self.cases
+            .iter()
+            .filter(|it| it.constants == subject.constants)
     }
 
     /// Whether to search: for a stage that had no cases, or whose code `bless` finds changed.
@@ -260,7 +264,10 @@ impl<'a> Casebook<'a> {
         let subject = &self.subjects[subject];
         let is_free =
             |it: &&SpecConstant| !is_given(&it.key) && subject.constants.get(&it.key).is_none();
-        let (flags, numbers): (Vec<_>, Vec<_>) = (subject.interface().constants.iter())
+        let (flags, numbers): (Vec<_>, Vec<_>) = subject
+            .interface()
+            .constants
+            .iter()
             .filter(is_free)
             .partition(|it| it.is_bool);
         let mut values: Vec<_> = flags.iter().map(|&it| (it.clone(), 1 - it.value)).collect();

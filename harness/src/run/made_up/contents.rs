@@ -104,7 +104,9 @@ impl<'a> Contents<'a> {
     }
 
     pub(super) fn is_written(&self) -> bool {
-        (self.variables.iter()).any(|&it| self.variable(it).0.is_written)
+        self.variables
+            .iter()
+            .any(|&it| self.variable(it).0.is_written)
     }
 
     /// The records that a sample has.

@@ -195,7 +195,11 @@ impl<'a> Rig<'a> {
         }
         self.link_addresses(&mut are_new)?;
         for (held, is_new) in self.memories.iter().zip(are_new) {
-            for element in (held.elements.iter()).filter(|_| is_new || held.contents.is_written()) {
+            for element in held
+                .elements
+                .iter()
+                .filter(|_| is_new || held.contents.is_written())
+            {
                 self.traffic += element.bytes.len() as u64;
                 match (held.contents.picture.zip(element.image), element.buffer) {
                     (Some((picture, image)), _) => {
