@@ -24,7 +24,7 @@ use crate::session::tools::filter::SpirvFilter;
 #[derive(Args)]
 #[command(next_help_heading = "Corpus")]
 pub(super) struct Folders {
-    /// The folder of tests [default: corpus, or else the one that `init` was given]
+    /// The folder of tests [default: corpus, or the nearest one whose snout.yaml has `shaders`]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
     /// The folder of expectations [default: expectations]

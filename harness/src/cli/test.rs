@@ -12,7 +12,7 @@ use crate::judge::verdict::Verdict;
 #[derive(Args)]
 pub(super) struct Arguments {
     /// Which differences count: source, status, hazards, outputs, rounding, trips, stats,
-    /// hurt[:NAME][=N%] or none. NAME is a statistic or `trips`, as in hurt:cycles=5% [default: all]
+    /// hurt[:NAME][=N%] or none. NAME is a statistic or `trips`, as in hurt:cycles=5% [default: every kind]
     #[arg(long, value_name = "KIND,...")]
     fail_on: Vec<FailOn>,
     #[command(flatten)]

@@ -14,7 +14,7 @@ impl Harness {
         self.corpus.ends_with(USUAL_FOLDER)
     }
 
-    /// Takes the folder that `init` was given for the corpus, if there is just one.
+    /// Takes for the corpus the nearest folder whose `snout.yaml` has patterns, if there is just one.
     pub(crate) fn locate_corpus(&mut self) {
         if self.has_usual_corpus()
             && let [only] = &corpus::candidates(&self.corpus)[..]

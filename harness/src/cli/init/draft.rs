@@ -93,7 +93,7 @@ impl Display for Draft {
         f.write_str(
             "# `snout bless` records what these shaders do, and `snout test` says what has changed.\n\
             \n\
-            # A shader with no script runs on inputs that are made up from this seed.\n\
+            # A shader with no script runs on random inputs from this seed.\n\
             random-inputs: 1\n",
         )?;
         if self.auto_bind {

@@ -150,6 +150,10 @@ fn watch(player: &mut Player<'_, '_>, subject: &Subject<'_>, trials: &[Trial]) -
     let mut seen = Vec::new();
     for trial in trials {
         let mut counters = player.watch(subject, &module, &trial.case)?;
+        // The device has counted from 1 again, but each case is a draw or dispatch of the test.
+        for line in &mut counters.seen.lines {
+            line.command = trial.case.case.into();
+        }
         seen.push(std::mem::take(&mut counters.seen));
         if subject.constants.is_empty() {
             player.attempt.measure_trips(shader, &module, &counters);

@@ -213,3 +213,16 @@ fn a_filter_is_held_to_the_unoptimised_program() {
     let replaced = guarded.0.snout(&format!("{run} 'cp other.spv {{out}}'"));
     replaced.exits(1).says("outputs differ: cs:v: case 1");
 }
+
+#[test]
+fn what_is_printed_is_headed_by_its_case() {
+    let text = "#extension GL_EXT_debug_printf : require
+        layout(local_size_x = 1) in; layout(binding = 0) buffer B { float v; };
+        void main() { debugPrintfEXT(\"%f\", v); v *= 2.0; }";
+    let guarded = Guarded::with(&[("cs", text)], "");
+    guarded
+        .0
+        .snout("run corpus -v")
+        .exits(0)
+        .says("draw or dispatch 2:");
+}

@@ -12,7 +12,7 @@ use crate::files;
 use crate::formats::Outcome;
 use crate::formats::program::FILE_NAME;
 use crate::record::Status;
-use crate::run::explain::{Subject, bisect, has_run};
+use crate::run::explain::{Culprit, Subject, bisect, has_run};
 
 pub(crate) enum Goal {
     SameSymptom,
@@ -28,7 +28,7 @@ pub(super) struct Criterion<'a> {
 
 enum Symptom<'a> {
     /// The outputs differ from the unoptimised ones, after the same pass and rule.
-    Difference { pass: String, rule: Option<String> },
+    Difference(Culprit),
     /// It fails in the same words. For a probe those hold the observed value, so the draws stay.
     Failure { status: Status, message: String },
     Command {
@@ -83,7 +83,7 @@ impl<'a> Criterion<'a> {
     pub(super) fn accepts(&self, text: &str) -> Result<bool> {
         let subject = self.subject;
         Ok(match &self.symptom {
-            Symptom::Difference { pass, rule } => {
+            Symptom::Difference(Culprit { pass, rule, .. }) => {
                 // A probe that the reference fails would make the result a wrong test.
                 let reference = subject.reference(text);
                 let culprit = || bisect::find(subject, text, &reference).map(decisive);
@@ -109,7 +109,7 @@ impl<'a> Criterion<'a> {
     /// The file's own probes pin every line that feeds them, so reduction drops them. This adds one
     /// that passes unoptimised and fails optimised, which makes the result a test again.
     pub(super) fn with_probe(&self, text: String) -> String {
-        let Symptom::Difference { .. } = self.symptom else {
+        let Symptom::Difference(_) = self.symptom else {
             return text;
         };
         let subject = self.subject;
@@ -158,8 +158,7 @@ fn symptom<'a>(subject: &Subject, text: &str) -> Option<Symptom<'a>> {
     if !reference.status.is_failure()
         && let Some(culprit) = bisect::find(subject, text, &reference).map(decisive)
     {
-        let (pass, rule) = (culprit.pass, culprit.rule);
-        return Some(Symptom::Difference { pass, rule });
+        return Some(Symptom::Difference(culprit));
     }
     let outcome = subject.run(text);
     let (status, message) = (outcome.record.status, first_message(&outcome));
@@ -167,7 +166,7 @@ fn symptom<'a>(subject: &Subject, text: &str) -> Option<Symptom<'a>> {
 }
 
 /// The step that fails the test, or if none does, the one that first changes an output.
-fn decisive(mut culprit: bisect::Culprit) -> bisect::Culprit {
+fn decisive(mut culprit: Culprit) -> Culprit {
     culprit.later_failure.take().map_or(culprit, |later| *later)
 }
 
@@ -183,10 +182,13 @@ fn first_message(outcome: &Outcome) -> String {
 impl fmt::Display for Criterion<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.symptom {
-            Symptom::Difference { pass, rule } => {
+            Symptom::Difference(Culprit {
+                pass, filter, rule, ..
+            }) => {
+                let step = if filter.is_some() { "filter" } else { "pass" };
                 write!(
                     f,
-                    "differs from the unoptimised run after the pass `{pass}`"
+                    "differs from the unoptimised run after the {step} `{pass}`"
                 )?;
                 rule.iter()
                     .try_for_each(|rule| write!(f, " and its rule `{rule}`"))
