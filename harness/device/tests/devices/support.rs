@@ -96,44 +96,10 @@ pub(crate) fn optimised(module: &[u32]) -> Vec<u32> {
     convert("spirv-opt", &["-O"], &bytes(module))
 }
 
-/// Assembles a compute shader of [`LANES`] invocations. In `body`, `%i` is the invocation's index,
-/// `%out` points to its word of binding 0, and `%u0` to `%u4` are constants.
+/// An [`assembled_kernel`] of [`LANES`] invocations that has `%ulong`. `body` ends its own blocks.
 pub(crate) fn assemble(body: &str) -> Vec<u32> {
-    let source = format!(
-        r#"OpCapability Shader
-        OpCapability Int64
-        OpMemoryModel Logical GLSL450
-        OpEntryPoint GLCompute %main "main" %index %buffer
-        OpExecutionMode %main LocalSize {LANES} 1 1
-        OpDecorate %index BuiltIn LocalInvocationIndex
-        OpDecorate %buffer Binding 0
-        OpDecorate %array ArrayStride 4
-        OpMemberDecorate %block 0 Offset 0
-        %void = OpTypeVoid
-        %function = OpTypeFunction %void
-        %bool = OpTypeBool
-        %uint = OpTypeInt 32 0
-        %ulong = OpTypeInt 64 0
-        %array = OpTypeRuntimeArray %uint
-        %block = OpTypeStruct %array
-        %block_pointer = OpTypePointer StorageBuffer %block
-        %word_pointer = OpTypePointer StorageBuffer %uint
-        %index_pointer = OpTypePointer Input %uint
-        %buffer = OpVariable %block_pointer StorageBuffer
-        %index = OpVariable %index_pointer Input
-        %u0 = OpConstant %uint 0
-        %u1 = OpConstant %uint 1
-        %u2 = OpConstant %uint 2
-        %u3 = OpConstant %uint 3
-        %u4 = OpConstant %uint 4
-        %main = OpFunction %void None %function
-        %entry = OpLabel
-        %i = OpLoad %uint %index
-        %out = OpAccessChain %word_pointer %buffer %u0 %i
-        {body}
-        OpFunctionEnd"#
-    );
-    assemble_module(&source)
+    let ulong = "%ulong = OpTypeInt 64 0";
+    assemble_blocks(LANES, ["OpCapability Int64", "", ulong, body])
 }
 
 pub(crate) fn assemble_module(source: &str) -> Vec<u32> {
@@ -264,6 +230,11 @@ pub(crate) fn assembled_kernel(
     lanes: u32,
     [head, modes, declarations, body]: [&str; 4],
 ) -> Vec<u32> {
+    let body = format!("{body}\nOpReturn");
+    assemble_blocks(lanes, [head, modes, declarations, &body])
+}
+
+fn assemble_blocks(lanes: u32, [head, modes, declarations, body]: [&str; 4]) -> Vec<u32> {
     let source = format!(
         r#"OpCapability Shader
         {head}
@@ -299,10 +270,10 @@ pub(crate) fn assembled_kernel(
         %i = OpLoad %uint %index
         %out = OpAccessChain %word_pointer %buffer %u0 %i
         {body}
-        OpReturn
         OpFunctionEnd"#
     );
-    convert("spirv-as", &["--target-env", "spv1.3"], source.as_bytes())
+    let arguments = ["--target-env", "spv1.3", "--preserve-numeric-ids"];
+    convert("spirv-as", &arguments, source.as_bytes())
 }
 
 /// Checks each invocation's result on every device, with and without counting loops.
