@@ -96,6 +96,16 @@ impl Program {
         (self.is_constant.get(reg.index()) == Some(&true)).then(|| self.initial[reg.index()])
     }
 
+    /// Whether its results could show which lanes are in one batch.
+    pub(super) fn sees_its_batch(&self) -> bool {
+        self.has_side_effects || self.uses_quads || self.uses_subgroups
+    }
+
+    /// Whether nothing shows where in a batch a lane is, or in which order lanes run their blocks.
+    pub(super) fn has_anonymous_lanes(&self) -> bool {
+        self.stage == Stage::Fragment && !self.sees_its_batch()
+    }
+
     /// The most memory that the registers of so many lanes take.
     pub(super) fn row_bytes(&self, lanes: usize) -> usize {
         size_of_val(self.initial.as_slice()) * lanes

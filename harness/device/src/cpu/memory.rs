@@ -92,6 +92,41 @@ pub(super) struct Memory {
     spare_pixels: Vec<Vec<u8>>,
 }
 
+/// What the output stage of a draw changes.
+pub(super) trait Canvas {
+    /// An attachment, by its place in [`Memory::surfaces`].
+    fn surface(&mut self, index: usize) -> &mut Surface;
+
+    fn work(&mut self) -> &mut Work;
+}
+
+impl Canvas for Memory {
+    fn surface(&mut self, index: usize) -> &mut Surface {
+        &mut self.surfaces[index]
+    }
+
+    fn work(&mut self) -> &mut Work {
+        &mut self.work
+    }
+}
+
+/// Attachments that were taken out of a [`Memory`], so that threads can read the rest meanwhile.
+pub(super) struct Loan {
+    surfaces: Vec<(usize, Surface)>,
+    work: Work,
+}
+
+impl Canvas for Loan {
+    fn surface(&mut self, index: usize) -> &mut Surface {
+        let found = self.surfaces.iter_mut().find(|lent| lent.0 == index);
+        &mut found.expect("every attachment was lent").1
+    }
+
+    fn work(&mut self) -> &mut Work {
+        &mut self.work
+    }
+}
+
 impl Memory {
     pub(super) fn new() -> Self {
         Self {
@@ -132,6 +167,29 @@ impl Memory {
     /// Tells the device's owner that a command needs so many bytes besides the buffers and images.
     pub(super) fn announce(&self, bytes: usize) {
         (self.before_growing)(self.used + bytes as u64);
+    }
+
+    /// Leaves an empty surface in the place of each view, until they are [taken back](Self::take_back).
+    pub(super) fn lend(&mut self, views: &[ImageView]) -> Loan {
+        let mut surfaces: Vec<(usize, Surface)> = Vec::new();
+        for &view in views {
+            if let Ok(index) = self.surface_index(view)
+                && surfaces.iter().all(|lent| lent.0 != index)
+            {
+                let place = &mut self.surfaces[index];
+                let empty = Surface::new(place.format, 0, 0, Vec::new());
+                surfaces.push((index, std::mem::replace(place, empty)));
+            }
+        }
+        let work = self.work.clone();
+        Loan { surfaces, work }
+    }
+
+    pub(super) fn take_back(&mut self, loan: Loan) {
+        self.work = loan.work;
+        for (index, surface) in loan.surfaces {
+            self.surfaces[index] = surface;
+        }
     }
 
     pub(super) fn buffer_ids(&self) -> impl Iterator<Item = BufferId> {

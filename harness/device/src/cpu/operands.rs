@@ -127,6 +127,23 @@ impl Exit {
             Exit::Return | Exit::Kill => {}
         }
     }
+
+    /// Replaces each block that it names.
+    pub(super) fn retarget(&mut self, places: &[BlockId]) {
+        let replace = |target: &mut BlockId| *target = places[*target as usize];
+        match self {
+            Exit::Jump(target) | Exit::Call(target) => replace(target),
+            Exit::Branch {
+                then, otherwise, ..
+            } => [then, otherwise].into_iter().for_each(replace),
+            Exit::Switch(switch) => {
+                replace(&mut switch.default);
+                let cases = switch.cases.iter_mut();
+                cases.for_each(|case| replace(&mut case.1));
+            }
+            Exit::Return | Exit::Kill => {}
+        }
+    }
 }
 
 impl Address {

@@ -33,6 +33,7 @@ pub(super) const CUBE_EDGE: u64 = 64;
 const EACH_LANE: u64 = 2 * CHUNK as u64;
 
 /// The work that a test may still do.
+#[derive(Clone)]
 pub(super) struct Work {
     left: u64,
     maximum: u64,

@@ -9,7 +9,7 @@ use snout_device::{
     ProvokingVertex, Resource, Result, ShaderDesc, Stage, Topology, TripRange, Viewport,
 };
 
-use crate::support::{buffer, counting_loops, devices, glsl, words};
+use crate::support::{buffer, counting_loops, devices, glsl, optimised, words};
 use crate::threads::alone_and_helped;
 
 tests! {
@@ -22,6 +22,7 @@ tests! {
     the_nearest_fragment_wins,
     helper_lanes_give_derivatives_and_write_nothing,
     discard_ends_a_loop_and_is_counted_apart,
+    lanes_that_part_in_a_loop_keep_their_pixels,
     points_are_squares,
     indices_pick_vertices,
 }
@@ -409,6 +410,51 @@ fn discard_ends_a_loop_and_is_counted_apart() {
     let counts = &picture.counters[1].loops[0];
     assert_eq!(counts.left, Some(TripRange { min: 12, max: 12 }));
     assert_eq!(counts.discarded, Some(TripRange { min: 2, max: 11 }));
+}
+
+/// Neighbours leave the loop far apart and in every way, so lanes are packed and exits postponed.
+fn lanes_that_part_in_a_loop_keep_their_pixels() {
+    let mut scene = Scene::new(
+        "uint halvings(uint n) {
+            for (uint count = 0; ; count++, n /= 2) if (n % 2 == 1) return count;
+        }
+        void main() {
+            uint n = uint(gl_FragCoord.x) + 50 * uint(gl_FragCoord.y) + 1, steps = 0, most = n;
+            color = vec4(0);
+            while (n != 1) {
+                if (n == 17) {
+                    for (uint k = 0; k < steps; k++) color.z += 2;
+                    break;
+                }
+                if (n == 85) discard;
+                n = n % 2 == 0 ? n >> halvings(n) : 3 * n + 1;
+                most = max(most, n);
+                steps++;
+            }
+            color.xy = vec2(steps, most);
+        }",
+        &WINDOW,
+    );
+    let expected = |x: f32, y: f32| {
+        let next = |&n: &u32| match n {
+            1 | 17 | 85 => None,
+            _ if n % 2 == 0 => Some(n >> n.trailing_zeros()),
+            _ => Some(3 * n + 1),
+        };
+        let path: Vec<u32> =
+            std::iter::successors(Some(x as u32 + 50 * y as u32 + 1), next).collect();
+        let steps = (path.len() - 1) as f32;
+        let most = *path.iter().max().unwrap() as f32;
+        match path[path.len() - 1] {
+            85 => [0.0; 4],
+            17 => [steps, most, 2.0 * steps, 0.0],
+            _ => [steps, most, 0.0, 0.0],
+        }
+    };
+    scene.depth_test = Some(Compare::Less);
+    scene.draw().check(expected);
+    scene.fragment = optimised(&scene.fragment);
+    scene.draw().check(expected);
 }
 
 fn points_are_squares() {

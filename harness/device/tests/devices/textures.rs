@@ -1,4 +1,5 @@
-//! The forms of texture and subgroup instructions that snout's own compiler never writes.
+//! Lookups in many lanes, and the forms of texture and subgroup instructions that snout's own
+//! compiler never writes.
 
 use snout_device::cpu::CpuDevice;
 use snout_device::{
@@ -6,10 +7,11 @@ use snout_device::{
     ImageView, Rect, Resource, Sampler, ShaderDesc, Stage, TextureView, ViewShape, Wrap,
 };
 
-use crate::support::{LANES, buffer, check_module, glsl, words};
+use crate::support::{LANES, buffer, check_module, devices, extended_kernel, glsl, words};
 
 tests! {
     one_image_takes_several_samplers,
+    neighbouring_lanes_read_their_own_texels,
     a_cube_is_filtered_across_edges_and_corners,
     each_sample_of_each_layer_is_its_own,
     a_view_must_lie_within_its_image,
@@ -48,14 +50,24 @@ fn evaluate(
             void main() {{ results = float[]({list}); }}"
         ),
     );
-    let shader = device.create_shader(&ShaderDesc::new(Stage::Compute, &module))?;
+    let results = run_with(device, &module, count, resources)?;
+    Ok(results.into_iter().map(f32::from_bits).collect())
+}
+
+/// The `count` words that one workgroup leaves at binding 0.
+fn run_with(
+    device: &mut CpuDevice,
+    module: &[u32],
+    count: usize,
+    resources: &[Resource],
+) -> Result<Vec<u32>, Error> {
+    let shader = device.create_shader(&ShaderDesc::new(Stage::Compute, module))?;
     let results = buffer(device, &vec![0; count]);
     let all = [Resource::StorageBuffer(results)].into_iter();
     let all = (0..).zip(all.chain(resources.iter().copied()));
     let descriptors: Vec<_> = all.map(|(at, it)| Descriptor::new(at, 0, it)).collect();
     device.dispatch(&Dispatch::new(shader, [1; 3], &descriptors))?;
-    let results = words(device.read_buffer(results)?);
-    Ok(results.into_iter().map(f32::from_bits).collect())
+    Ok(words(device.read_buffer(results)?))
 }
 
 fn one_image_takes_several_samplers() {
@@ -87,6 +99,53 @@ fn one_image_takes_several_samplers() {
         ],
     );
     assert_eq!(found.unwrap(), [8.0, 6.0, 2.0, 8.0, 0.0]);
+}
+
+/// Lanes that read a row as it lies, backwards or with gaps each take another way to their texels.
+fn neighbouring_lanes_read_their_own_texels() {
+    const WIDTH: u32 = 128;
+    let value = |x: u32, y: u32| x % WIDTH + 100 * y;
+    let column = |i: u32| [i, 90 - i, 3 * i, i + 72][i as usize / 16 % 4];
+    let module = extended_kernel(
+        LANES,
+        "layout(binding = 1) uniform sampler2D picture;",
+        "uint x = uint[](i, 90 - i, 3 * i, i + 72)[i / 16 % 4];
+        float mean = textureLod(picture, vec2(x + 0.75, 1) / vec2(128, 2), 0).x;
+        results[i] = uint(round(mean * 255 * 4));",
+    );
+    let expected: Vec<u32> = (0..LANES)
+        .map(column)
+        .map(|x| 3 * value(x, 0) + value(x + 1, 0) + 4 * 50)
+        .collect();
+    let formats = [
+        Format::R8Unorm,
+        Format::Bgra8Unorm,
+        Format::R32Float,
+        Format::Rgba32Float,
+    ];
+    for (mut device, format) in formats
+        .iter()
+        .flat_map(|&it| devices().map(move |d| (d, it)))
+    {
+        let desc = ImageDesc::new(format, WIDTH, 2);
+        let image = device.create_image(&desc).unwrap().into();
+        let mut texels = Vec::new();
+        for at in 0..2 * WIDTH {
+            let red = value(at, at / WIDTH) as f32 / 255.0;
+            texels.extend(
+                format
+                    .encode(Color::from_floats([red, 0.0, 1.0, 1.0]))
+                    .bytes(format),
+            );
+        }
+        device.write_image(image, desc.rect(), &texels).unwrap();
+        let mut sampler = Sampler::default();
+        sampler.magnify = Filter::Linear;
+        sampler.wrap = [Wrap::Repeat; 3];
+        let texture = Resource::Texture(TextureView::new(image, ViewShape::D2, format), sampler);
+        let found = run_with(&mut device, &module, LANES as usize, &[texture]);
+        assert_eq!(found.unwrap(), expected, "{format:?}");
+    }
 }
 
 fn a_cube_is_filtered_across_edges_and_corners() {

@@ -47,9 +47,18 @@ pub(in crate::cpu) fn nearest_integer(value: f32) -> i32 {
 /// Whether each lane's word is `step` more than that of the lane before.
 #[inline(always)]
 pub(in crate::cpu) fn is_progression(words: &Lanes<u32>, step: u32) -> bool {
+    are_progressions::<CHUNK>(words, step)
+}
+
+/// The same within each run of `RUN` lanes.
+#[inline(always)]
+pub(in crate::cpu) fn are_progressions<const RUN: usize>(words: &Lanes<u32>, step: u32) -> bool {
+    // If the compiler knew that first lanes equal themselves, it would compare the rest in pieces.
+    let firsts = std::hint::black_box(words);
     let mut differences = 0;
-    for (lane, word) in (0..).zip(words) {
-        differences |= word ^ words[0].wrapping_add(lane * step);
+    for (lane, word) in words.iter().enumerate() {
+        let within = lane % RUN;
+        differences |= word ^ firsts[lane - within].wrapping_add(within as u32 * step);
     }
     differences == 0
 }

@@ -17,9 +17,12 @@ mod vectors;
 
 pub(super) use halves::{nearest_to_double as half_bits, widen as widen_half};
 pub(super) use kernel::Kernel;
-pub(super) use lanes::{Lanes, choose, each_lane, is_progression, nearest_integer, select};
+pub(super) use lanes::{
+    Lanes, are_progressions, choose, each_lane, is_progression, nearest_integer, select,
+};
 pub(super) use ops::Op;
 pub(super) use rows::{Bits, CHUNK, Chunk, MAX_INPUTS, Rows, Sources, VARYING};
+pub(super) use scalar::canonical_bits;
 pub(super) use table::Class;
 pub use vectors::Isa;
 pub(super) use vectors::{Vectors, vectorised};

@@ -5,11 +5,16 @@
 //! a uniform costs the same in 1,024 lanes as in one, with no analysis.
 
 use std::cell::Cell;
+use std::num::NonZero;
 
+use super::vectors::{Vectors, vectorised};
 use crate::cpu::bytecode::Reg;
 
 /// The lanes in a [`Chunk`].
 pub(in crate::cpu) const CHUNK: usize = 16;
+
+/// The most chunks in a row: as many as [`Bits`] can hold.
+const MAX_CHUNKS: usize = u64::BITS as usize;
 
 /// The most words that an operation reads: three doubles.
 pub(in crate::cpu) const MAX_INPUTS: usize = 6;
@@ -36,6 +41,14 @@ impl Bits {
     pub(in crate::cpu) fn below(count: usize) -> Self {
         Self(!u64::MAX.unbounded_shl(count as u32))
     }
+
+    pub(in crate::cpu) fn contains(self, number: usize) -> bool {
+        (self.0 >> number) & 1 != 0
+    }
+
+    pub(in crate::cpu) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
 }
 
 impl Iterator for Bits {
@@ -43,9 +56,9 @@ impl Iterator for Bits {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let lowest = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
-        self.0 &= self.0.wrapping_sub(1);
-        lowest
+        let lowest = NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(lowest as usize)
     }
 }
 
@@ -63,63 +76,94 @@ pub(in crate::cpu) struct Rows {
     pub(in crate::cpu) first_temporary: usize,
 }
 
+/// A row and what follows it. With this length no chunk's number needs a check.
+type Window = [Cell<Chunk>; MAX_CHUNKS];
+
+/// What an operation reads and writes, when some source is varying.
+pub(super) struct Operands<'a> {
+    /// The value of each source that is uniform, and the row of each that is not.
+    words: Arguments,
+    rows: [Option<&'a Window>; MAX_INPUTS],
+    /// The rows of the first and the last output, which may be inputs too.
+    results: [&'a Window; 2],
+    active: Bits,
+}
+
 impl Rows {
-    /// Makes a register varying, for its active chunks to be written. The others keep their values.
-    #[inline(always)]
-    pub(in crate::cpu) fn open(&mut self, reg: usize) {
-        let state = std::mem::replace(&mut self.states[reg], VARYING);
-        if state != VARYING && reg < self.first_temporary {
-            for chunk in Bits(Bits::below(self.chunks).0 & !self.active.0) {
-                self.storage[reg * self.chunks + chunk] = Chunk([state as u32; CHUNK]);
-            }
+    /// Makes room for the rows of all registers.
+    pub(in crate::cpu) fn reserve(&mut self) {
+        let needed = self.states.len() * self.chunks + MAX_CHUNKS;
+        if self.storage.len() < needed {
+            self.storage.resize(needed, Chunk::default());
         }
     }
 
-    /// Runs an operation: once if all its sources are uniform, else in each lane.
+    /// Makes a register varying, for its active chunks to be written. The others keep their values.
     #[inline(always)]
-    pub(super) fn compute(
+    pub(in crate::cpu) fn open(&mut self, vectors: Vectors, reg: usize) {
+        if reg >= self.first_temporary {
+            self.states[reg] = VARYING;
+        } else if self.states[reg] != VARYING {
+            self.make_varying(vectors, reg, self.active);
+        }
+    }
+
+    /// Makes a register varying. It keeps its values, but in the chunks that will be `written`.
+    #[inline(never)]
+    pub(in crate::cpu) fn make_varying(&mut self, vectors: Vectors, reg: usize, written: Bits) {
+        let state = std::mem::replace(&mut self.states[reg], VARYING);
+        let kept = Bits::below(self.chunks).without(written);
+        if state != VARYING && kept.0 != 0 {
+            let row = &mut self.storage[reg * self.chunks..];
+            vectorised!(vectors, {
+                for chunk in kept {
+                    row[chunk] = Chunk([state as u32; CHUNK]);
+                }
+            });
+        }
+    }
+
+    /// Finds the rows of an operation, given the states that its first `N` sources had.
+    #[inline(always)]
+    pub(super) fn operands<const N: usize>(
         &mut self,
-        inputs: usize,
-        outputs: usize,
-        compute: fn(&Arguments) -> u64,
-        dst: Reg,
+        [first, last]: [usize; 2],
         src: &Sources,
-    ) {
-        let (mut states, mut any) = ([0; MAX_INPUTS], 0);
-        for input in 0..inputs {
-            states[input] = self.states[src[input].index()];
-            any |= states[input];
-        }
-        if any & VARYING == 0 {
-            let results = &mut self.states[dst.index()..][..outputs];
-            let [a, b, c, d, e, f] = states;
-            let result = compute(&[a as u32, b as u32, c as u32, d as u32, e as u32, f as u32]);
-            results[outputs - 1] = result >> 32;
-            results[0] = u64::from(result as u32);
-            return;
-        }
-        for output in 0..outputs {
-            self.open(dst.index() + output);
-        }
-
-        // An output may be an input too.
+        states: [u64; N],
+    ) -> Operands<'_> {
         let storage = Cell::from_mut(self.storage.as_mut_slice()).as_slice_of_cells();
-        let row = |reg: usize| &storage[reg * self.chunks..][..self.chunks];
-        let low_row = row(dst.index());
-        let high_row = row(dst.index() + outputs - 1);
+        let window = |reg: usize| -> &Window {
+            let rest = &storage[reg * self.chunks..];
+            rest.first_chunk().expect("the rows were reserved")
+        };
+        let result = window(first);
+        let mut operands = Operands {
+            words: [0; MAX_INPUTS],
+            rows: [None; MAX_INPUTS],
+            results: [result, if last == first { result } else { window(last) }],
+            active: self.active,
+        };
+        for (input, state) in states.into_iter().enumerate() {
+            operands.words[input] = state as u32;
+            operands.rows[input] = (state == VARYING).then(|| window(src[input].index()));
+        }
+        operands
+    }
+}
 
+impl Operands<'_> {
+    /// Runs an operation in each lane of the active chunks.
+    ///
+    /// There is a copy of this for each operation and instruction set, so it holds the loop alone.
+    #[inline(always)]
+    pub(super) fn compute(&self, inputs: usize, outputs: usize, compute: fn(&Arguments) -> u64) {
+        let Self { rows, results, .. } = *self;
         // A uniform input is spread over its chunk once, and a varying one is loaded again and again.
         let mut current = [Chunk::default(); MAX_INPUTS];
-        let mut rows = [None; MAX_INPUTS];
-        for input in 0..inputs {
-            match u32::try_from(states[input]) {
-                Ok(value) => current[input] = Chunk([value; CHUNK]),
-                Err(_) => rows[input] = Some(row(src[input].index())),
-            }
+        for (current, &word) in current[..inputs].iter_mut().zip(&self.words) {
+            *current = Chunk([word; CHUNK]);
         }
-
         for chunk in self.active {
-            let low_place = &low_row[chunk];
             for input in 0..inputs {
                 if let Some(row) = rows[input] {
                     current[input] = row[chunk].get();
@@ -136,9 +180,9 @@ impl Rows {
                 low.0[lane] = result as u32;
                 high.0[lane] = (result >> 32) as u32;
             }
-            low_place.set(low);
+            results[0][chunk].set(low);
             if outputs == 2 {
-                high_row[chunk].set(high);
+                results[1][chunk].set(high);
             }
         }
     }

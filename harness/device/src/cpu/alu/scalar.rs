@@ -49,7 +49,7 @@ pub(super) struct Half(pub(super) f32);
 #[derive(Clone, Copy)]
 pub(super) struct ExactHalf(pub(super) f64);
 
-// Every float result passes through here, so that it is the one place that makes NaNs canonical.
+// Every float that an operation gives passes through here, which makes its NaNs canonical.
 scalars! {
     bool, 1: |bits| bits != 0, |v| v.into();
     u32, 1: |bits| bits as u32, |v| v.into();
@@ -57,11 +57,21 @@ scalars! {
     u64, 2: |bits| bits, |v| v;
     i64, 2: |bits| bits as i64, |v| v as u64;
     f32, 1: |bits| f32::from_bits(bits as u32),
-        |v| if v.is_nan() { 0x7fc0_0000 } else { v.to_bits() }.into();
+        |v| canonical_bits(v).into();
     f64, 2: |bits| f64::from_bits(bits), |v| if v.is_nan() { 0x7ff8 << 48 } else { v.to_bits() };
     Half, 1: |bits| Half(halves::widen(bits as u32)), |v| halves::nearest(v.0).into();
     ExactHalf, 1: |bits| ExactHalf(halves::widen(bits as u32).into()),
         |v| halves::nearest_to_double(v.0).into();
+}
+
+/// The bits of a result, with one NaN for all. Those of a NaN would differ between machines.
+#[inline(always)]
+pub(in crate::cpu) fn canonical_bits(value: f32) -> u32 {
+    if value.is_nan() {
+        0x7fc0_0000
+    } else {
+        value.to_bits()
+    }
 }
 
 /// The integer result of an operation that SPIR-V leaves undefined.

@@ -135,6 +135,7 @@ fn every_instruction_set_gives_the_bits_of_a_single_lane() {
         active: Bits::below(CHUNKS),
         first_temporary: 0,
     };
+    rows.reserve();
     let src = [0, 1, 2, 3, 4, 5].map(Reg);
     let dst = Reg(MAX_INPUTS as u32);
     let get = |rows: &Rows, reg: Reg, lane: usize| match rows.states[reg.index()] {

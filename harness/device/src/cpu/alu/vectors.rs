@@ -98,6 +98,9 @@ impl Vectors {
     #[inline(always)]
     #[expect(unsafe_code, reason = "calls code that needs vector instructions")]
     pub(in crate::cpu) fn run<R, W: FnOnce() -> R>(self, work: W) -> R {
+        if cfg!(not(target_arch = "x86_64")) {
+            return work();
+        }
         with_avx2! { fn avx2<R>(work: impl FnOnce() -> R) -> R { work() } }
         with_avx512! { fn avx512<R>(work: impl FnOnce() -> R) -> R { work() } }
         let run: unsafe fn(W) -> R = match self.0 {

@@ -90,6 +90,16 @@ impl Decoder<'_> {
         inst: Instruction<'_>,
         mut formula: impl FnMut(&mut Emitter, [Scalar; N]) -> Scalar,
     ) -> Result<Words> {
+        self.each_component(inst, &mut formula)
+    }
+
+    /// The body of [`Self::each`], which all formulas share.
+    #[inline(never)]
+    fn each_component<const N: usize>(
+        &mut self,
+        inst: Instruction<'_>,
+        formula: &mut dyn FnMut(&mut Emitter, [Scalar; N]) -> Scalar,
+    ) -> Result<Words> {
         let ids: [u32; N] = inst.first()?;
         let mut operands = [self.numeric(ids[0])?; N];
         for index in 1..N {

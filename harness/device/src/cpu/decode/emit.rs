@@ -332,25 +332,8 @@ impl Emitter {
 
     /// Replaces the labels in all exits by their blocks.
     pub(super) fn resolve_labels(&mut self) {
-        let resolve = |target: &mut Label| *target = self.places[*target as usize];
         for block in &mut self.blocks {
-            match &mut block.exit {
-                Exit::Jump(target) | Exit::Call(target) => resolve(target),
-                Exit::Branch {
-                    then, otherwise, ..
-                } => {
-                    resolve(then);
-                    resolve(otherwise);
-                }
-                Exit::Switch(switch) => {
-                    resolve(&mut switch.default);
-                    switch
-                        .cases
-                        .iter_mut()
-                        .for_each(|case| resolve(&mut case.1));
-                }
-                Exit::Return | Exit::Kill => {}
-            }
+            block.exit.retarget(&self.places);
         }
     }
 }

@@ -13,12 +13,12 @@ impl Decoder<'_> {
     /// Decodes an instruction that is not control flow.
     pub(super) fn instruction(&mut self, inst: Instruction<'_>) -> Result<()> {
         match inst.op {
+            Op::Nop | Op::Line | Op::NoLine | Op::AssumeTrueKHR => Ok(()),
             // A batch runs in lockstep, and each write is seen at once.
-            Op::Nop | Op::Line | Op::NoLine | Op::ControlBarrier | Op::MemoryBarrier => Ok(()),
+            Op::ControlBarrier | Op::MemoryBarrier => Ok(()),
             _ if self.module.is_non_semantic(inst) => Ok(()),
             Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(inst),
             Op::PtrAccessChain | Op::InBoundsPtrAccessChain => self.pointer_access_chain(inst),
-            Op::AssumeTrueKHR => Ok(()),
             Op::CopyObject if matches!(self.def(inst.first::<3>()?[2]), Def::Pointer(_)) => {
                 self.access_chain(inst)
             }

@@ -60,12 +60,17 @@ impl Scratch {
     }
 }
 
+/// What every path of fragments works with.
+pub(super) struct Context<'a> {
+    pub(super) draw: &'a Draw<'a>,
+    pub(super) shader: Option<&'a mut Shader>,
+    pub(super) machine: &'a mut Machine,
+    pub(super) memory: &'a mut Memory,
+}
+
 /// Draws the shapes of one instance, in order.
 pub(super) struct FragmentStage<'a> {
-    draw: &'a Draw<'a>,
-    shader: Option<&'a mut Shader>,
-    machine: &'a mut Machine,
-    memory: &'a mut Memory,
+    context: Context<'a>,
     scratch: &'a mut Scratch,
     may_shade_once: bool,
     /// What one fragment adds to the counters, once [`Scratch::constants`] have been shaded.
@@ -75,23 +80,13 @@ pub(super) struct FragmentStage<'a> {
 }
 
 impl<'a> FragmentStage<'a> {
-    pub(super) fn new(
-        draw: &'a Draw<'a>,
-        shader: Option<&'a mut Shader>,
-        machine: &'a mut Machine,
-        memory: &'a mut Memory,
-        scratch: &'a mut Scratch,
-        shade_once: bool,
-    ) -> Self {
-        let is_pure = shader.as_ref().is_some_and(|shader| {
+    pub(super) fn new(context: Context<'a>, scratch: &'a mut Scratch, shade_once: bool) -> Self {
+        let is_pure = context.shader.as_ref().is_some_and(|shader| {
             !shader.program.has_side_effects && !shader.program.uses_subgroups
         });
         Self {
             may_shade_once: shade_once && is_pure && !scratch.targets.has_tests(),
-            draw,
-            shader,
-            machine,
-            memory,
+            context,
             scratch,
             executed_once: None,
             held: None,
@@ -122,10 +117,11 @@ impl<'a> FragmentStage<'a> {
             vertices,
             shape: &shape,
             facing,
-            provoking: self.draw.provoking_vertex,
+            provoking: self.context.draw.provoking_vertex,
             view: self.scratch.view,
         };
-        let ports = self.shader.iter().flat_map(|shader| &shader.program.inputs);
+        let shader = self.context.shader.iter();
+        let ports = shader.flat_map(|shader| &shader.program.inputs);
         let Scratch { inputs, links, .. } = self.scratch;
         inputs.clear();
         inputs.extend(
@@ -136,10 +132,7 @@ impl<'a> FragmentStage<'a> {
 
         if self.scratch.samples.are_needed() {
             let path = SampledPath {
-                draw: self.draw,
-                shader: self.shader.as_deref_mut(),
-                machine: self.machine,
-                memory: self.memory,
+                context: &mut self.context,
                 inputs: &self.scratch.inputs,
                 gradients: Gradients::of(&shape, facing.depth_bias),
                 is_front: facing.is_front,
@@ -170,7 +163,7 @@ impl<'a> FragmentStage<'a> {
 
     /// How a shape faces, or `None` if it is culled or has no area.
     pub(super) fn facing(&self, shape: &Shape) -> Option<Facing> {
-        Facing::of(shape, self.draw, self.scratch.targets.depth_format)
+        Facing::of(shape, self.context.draw, self.scratch.targets.depth_format)
     }
 
     fn draw_constant(&mut self, shape: Shape) -> Result<()> {
@@ -211,7 +204,8 @@ impl<'a> FragmentStage<'a> {
 
     fn fill_shape(&mut self, shape: &Shape) -> Result<()> {
         shape.rasterize(self.scratch.targets.bounds, &mut self.scratch.spans);
-        self.memory
+        self.context
+            .memory
             .work
             .spend(self.scratch.spans.len() as u64 * work::ROW)?;
         for index in 0..self.scratch.spans.len() {
@@ -223,7 +217,13 @@ impl<'a> FragmentStage<'a> {
 
     /// Fills pixels with the fragment that [`Scratch::constants`] give, shading it if need be.
     fn fill(&mut self, rect: Rect) -> Result<()> {
-        let Some(shader) = self.shader.as_deref_mut().filter(|_| rect.area() > 0) else {
+        let Context {
+            shader,
+            machine,
+            memory,
+            ..
+        } = &mut self.context;
+        let Some(shader) = shader.as_deref_mut().filter(|_| rect.area() > 0) else {
             return Ok(());
         };
         let Scratch {
@@ -236,23 +236,19 @@ impl<'a> FragmentStage<'a> {
             Some(share) => share,
             None => {
                 let before = shader.tally.sums();
-                self.machine.begin(&shader.program, 1);
+                machine.begin(&shader.program, 1);
                 for (port, &value) in shader.program.inputs.iter().zip(&*constants) {
-                    self.machine.regs.set_uniform(port.reg, value);
+                    machine.regs.set_uniform(port.reg, value);
                 }
                 fragments.clear();
-                if !self
-                    .machine
-                    .run(shader, self.memory, Mask::first(1))?
-                    .is_empty()
-                {
-                    fragments.extend(targets.first_fragments(&self.machine.regs));
+                if !machine.run(shader, memory, Mask::first(1))?.is_empty() {
+                    fragments.extend(targets.first_fragments(&machine.regs));
                 }
                 self.executed_once.insert(shader.tally.take_since(before))
             }
         };
         shader.tally.add(share, rect.area());
-        targets.fill(rect, fragments, self.memory)
+        targets.fill(rect, fragments, *memory)
     }
 
     fn draw_blocks(&mut self, shape: &Shape, facing: Facing) -> Result<()> {
@@ -266,11 +262,12 @@ impl<'a> FragmentStage<'a> {
         } = self.scratch;
         shape.rasterize(targets.bounds, spans);
         let mut lanes = CHUNK;
-        if let Some(shader) = self.shader.as_deref_mut() {
+        if let Some(shader) = self.context.shader.as_deref_mut() {
             let pixels = spans.iter().map(|span| span.columns.len()).sum();
-            self.machine
-                .warm_up(&mut shader.program, self.memory, pixels);
-            lanes = self.machine.batch_lanes(&shader.program);
+            self.context
+                .machine
+                .warm_up(&mut shader.program, self.context.memory, pixels);
+            lanes = self.context.machine.batch_lanes(&shader.program);
         }
         let facet = Facet {
             inputs: inputs.as_slice().into(),
@@ -278,10 +275,7 @@ impl<'a> FragmentStage<'a> {
             is_front: facing.is_front,
         };
         let mut plain = PlainPath {
-            draw: self.draw,
-            shader: self.shader.as_deref_mut(),
-            machine: self.machine,
-            memory: self.memory,
+            context: &mut self.context,
             targets,
             queue,
         };
@@ -297,10 +291,7 @@ impl<'a> FragmentStage<'a> {
             return Ok(());
         }
         let mut plain = PlainPath {
-            draw: self.draw,
-            shader: self.shader.as_deref_mut(),
-            machine: self.machine,
-            memory: self.memory,
+            context: &mut self.context,
             targets: &self.scratch.targets,
             queue: &mut self.scratch.queue,
         };

@@ -37,7 +37,7 @@ use crate::{Draw, Options, PolygonMode, Result};
 use assemble::Primitive;
 use clip::Clipper;
 use feedback::Recorder;
-use fragment::{FragmentStage, Scratch};
+use fragment::{Context, FragmentStage, Scratch};
 use geometry::GeometryStage;
 use mesh::Upstream;
 use route::Router;
@@ -254,9 +254,13 @@ impl Rasterizer {
         if let Some(shader) = &fragment {
             attachments::bind(draw, &shader.program, machine, memory)?;
         }
-        let scratch = &mut self.scratch;
-        let mut stage =
-            FragmentStage::new(draw, fragment, machine, memory, scratch, self.shade_once);
+        let context = Context {
+            draw,
+            shader: fragment,
+            machine,
+            memory,
+        };
+        let mut stage = FragmentStage::new(context, &mut self.scratch, self.shade_once);
         let clipper = Clipper::new(draw, upstream.program);
         for primitive in primitives {
             if primitive.corners == 3 && draw.polygon_mode != PolygonMode::Fill {

@@ -8,12 +8,13 @@ use smallvec::SmallVec;
 use spirv::BuiltIn;
 
 use super::blocks::{Blocks, CENTRE};
+use super::fragment::Context;
 use super::interpolate::{Gradients, Input, PIXEL, set_term};
 use super::output::{Targets, Tested};
 use super::raster::{Shape, Span};
 use crate::cpu::alu::CHUNK;
 use crate::cpu::bytecode::{Port, Program, Sampling, Slot};
-use crate::cpu::machine::{Machine, Mask};
+use crate::cpu::machine::Mask;
 use crate::cpu::memory::Memory;
 use crate::cpu::work;
 use crate::cpu::{Shader, samples};
@@ -42,11 +43,8 @@ pub(super) struct Samples {
 }
 
 /// What the batches of one shape need.
-pub(super) struct SampledPath<'a> {
-    pub(super) draw: &'a Draw<'a>,
-    pub(super) shader: Option<&'a mut Shader>,
-    pub(super) machine: &'a mut Machine,
-    pub(super) memory: &'a mut Memory,
+pub(super) struct SampledPath<'a, 'c> {
+    pub(super) context: &'a mut Context<'c>,
     pub(super) inputs: &'a [Input],
     pub(super) gradients: Gradients,
     pub(super) is_front: bool,
@@ -105,7 +103,7 @@ impl Samples {
         !self.all.is_empty()
     }
 
-    pub(super) fn draw(&mut self, shape: &Shape, mut path: SampledPath<'_>) -> Result<()> {
+    pub(super) fn draw(&mut self, shape: &Shape, mut path: SampledPath<'_, '_>) -> Result<()> {
         let parts = match *shape {
             Shape::Line(ends, width) if self.all.len() > 1 => Shape::widened(ends, width).to_vec(),
             _ => vec![*shape],
@@ -117,15 +115,19 @@ impl Samples {
                 .flat_map(|sample| sample.spans.clone())
                 .collect(),
         );
-        let shader = path.shader.as_ref();
-        let lanes = shader.map_or(CHUNK, |shader| path.machine.batch_lanes(&shader.program));
+        let shader = path.context.shader.as_ref();
+        let lanes = shader.map_or(CHUNK, |shader| {
+            path.context.machine.batch_lanes(&shader.program)
+        });
         let samples = &self.all[..];
         let shades_each = self.shades_each;
-        path.memory
+        path.context
+            .memory
             .work
             .spend((spans.len() * samples.len()) as u64 * work::ROW)?;
         self.blocks.gather(&spans, lanes, &mut |blocks| {
-            path.memory
+            path.context
+                .memory
                 .work
                 .spend((blocks.lanes() * samples.len()) as u64 * work::SAMPLE)?;
             let shading = |only| Shading::new(samples, blocks, only);
@@ -184,12 +186,6 @@ impl Sample {
     }
 }
 
-fn mask_of(lanes: impl Iterator<Item = usize>) -> Mask {
-    let mut mask = Mask::EMPTY;
-    lanes.for_each(|lane| mask.insert(lane));
-    mask
-}
-
 impl<'a> Shading<'a> {
     fn new(samples: &'a [Sample], blocks: &'a Blocks, only: Option<usize>) -> Self {
         let covering = |(number, sample): (usize, &Sample)| match only {
@@ -222,11 +218,8 @@ impl<'a> Shading<'a> {
     /// Drops the samples whose bits `kept` does not give.
     fn keep(&mut self, kept: impl Fn(usize) -> u32) {
         for (number, lanes) in self.coverage.iter_mut().enumerate() {
-            *lanes = mask_of(
-                lanes
-                    .lanes()
-                    .filter(|&lane| (kept(lane) >> number) & 1 != 0),
-            );
+            let is_kept = |&lane: &usize| (kept(lane) >> number) & 1 != 0;
+            *lanes = lanes.lanes().filter(is_kept).collect();
         }
     }
 
@@ -250,18 +243,20 @@ impl<'a> Shading<'a> {
     }
 }
 
-impl SampledPath<'_> {
+impl SampledPath<'_, '_> {
     fn shade(&mut self, mut shading: Shading<'_>) -> Result<()> {
         if shading.lanes().is_empty() {
             return Ok(());
         }
-        let Some(shader) = self.shader.take() else {
-            self.machine.begin_without_program(shading.blocks.lanes());
+        let Some(shader) = self.context.shader.take() else {
+            self.context
+                .machine
+                .begin_without_program(shading.blocks.lanes());
             self.test(&mut shading, Tested::unshaded(self.is_front));
             return Ok(());
         };
         let result = self.run(shader, &mut shading);
-        self.shader = Some(shader);
+        self.context.shader = Some(shader);
         result
     }
 
@@ -269,7 +264,7 @@ impl SampledPath<'_> {
         let program = &shader.program;
         let is_early = program.early_fragment_tests;
         let tested = Tested::shaded(self.is_front, program);
-        self.machine.begin(program, shading.blocks.lanes());
+        self.context.machine.begin(program, shading.blocks.lanes());
         if is_early {
             self.test(shading, Tested::unshaded(self.is_front));
         }
@@ -282,12 +277,15 @@ impl SampledPath<'_> {
         if tested.replaces_depth() {
             self.move_to(shading, shading.place(Sampling::Centre));
         }
-        tested.preset(self.draw, &mut self.machine.regs);
+        tested.preset(self.context.draw, &mut self.context.machine.regs);
         if let Some(mask) = program.output_reg(MASK) {
-            self.machine.regs.set_uniform(mask, u32::MAX);
+            self.context.machine.regs.set_uniform(mask, u32::MAX);
         }
 
-        let survivors = self.machine.run(shader, self.memory, lanes)?;
+        let survivors = self
+            .context
+            .machine
+            .run(shader, self.context.memory, lanes)?;
         for lanes in &mut shading.coverage {
             *lanes = *lanes & survivors;
         }
@@ -296,16 +294,19 @@ impl SampledPath<'_> {
             self.test(shading, tested);
         }
         for (sample, &lanes) in shading.samples.iter().zip(&shading.coverage) {
-            sample
-                .targets
-                .write(shading.blocks, lanes, &mut self.machine.regs, self.memory)?;
+            sample.targets.write(
+                shading.blocks,
+                lanes,
+                &mut self.context.machine.regs,
+                self.context.memory,
+            )?;
         }
         Ok(())
     }
 
     /// Prepares to interpolate at a place.
     fn move_to(&mut self, shading: &Shading<'_>, place: Place) {
-        let regs = &mut self.machine.regs;
+        let regs = &mut self.context.machine.regs;
         match place {
             Place::At(place) => shading.blocks.set_places(PIXEL, place, regs),
             Place::Centroid => {
@@ -332,7 +333,7 @@ impl SampledPath<'_> {
     }
 
     fn set_input(&mut self, port: &Port, input: Input, shading: &Shading<'_>, lanes: &Mask) {
-        let regs = &mut self.machine.regs;
+        let regs = &mut self.context.machine.regs;
         let dst = port.reg;
         let own = shading.only.unwrap_or(0);
         let sample = |number: u8| shading.samples.get(usize::from(number));
@@ -358,21 +359,21 @@ impl SampledPath<'_> {
 
     /// Applies the shader's sample mask, and then what the draw does with alpha.
     fn apply_masks(&mut self, program: &Program, shading: &mut Shading<'_>) {
-        let regs = &mut self.machine.regs;
+        let regs = &mut self.context.machine.regs;
         if let Some(mask) = program.output_reg(MASK) {
             shading.keep(|lane| regs.get(mask, lane));
         }
         let Some(alpha) = program.output_reg(ALPHA) else {
             return;
         };
-        if self.draw.alpha_to_coverage {
+        if self.context.draw.alpha_to_coverage {
             let count = shading.samples.len() as f32;
             shading.keep(|lane| {
                 let share = f32::from_bits(regs.get(alpha, lane)).clamp(0.0, 1.0);
                 (1 << (share * count).round() as u32) - 1
             });
         }
-        if self.draw.alpha_to_one {
+        if self.context.draw.alpha_to_one {
             regs.set_uniform(alpha, 1f32.to_bits());
         }
     }
@@ -383,11 +384,11 @@ impl SampledPath<'_> {
             let lanes = shading.coverage[number];
             if sample.targets.has_tests() && !lanes.is_empty() {
                 self.move_to(shading, Place::At(sample.position));
-                let (blocks, regs) = (shading.blocks, &self.machine.regs);
+                let (blocks, regs) = (shading.blocks, &self.context.machine.regs);
                 shading.coverage[number] =
                     sample
                         .targets
-                        .test(blocks, lanes, tested, regs, self.memory);
+                        .test(blocks, lanes, tested, regs, self.context.memory);
             }
         }
     }

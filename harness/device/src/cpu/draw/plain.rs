@@ -5,14 +5,14 @@
 use smallvec::SmallVec;
 
 use super::blocks::{Blocks, CENTRE};
+use super::fragment::Context;
 use super::interpolate::{DEPTH, Gradients, Input, PIXEL};
 use super::output::{Targets, Tested};
-use crate::cpu::Shader;
 use crate::cpu::bytecode::{Program, Reg};
-use crate::cpu::machine::{self, Batches, Machine, Mask, Registers};
-use crate::cpu::memory::Memory;
+use crate::cpu::machine::{self, Batches, Mask, Registers};
+use crate::cpu::memory::Canvas;
 use crate::cpu::work;
-use crate::{Draw, ImageId, Result};
+use crate::{Draw, ImageView, Result};
 
 /// The batches that wait for each thread.
 const QUEUED: usize = 256;
@@ -42,32 +42,29 @@ pub(super) struct Queued {
     work: u64,
 }
 
-pub(super) struct PlainPath<'a> {
-    pub(super) draw: &'a Draw<'a>,
-    pub(super) shader: Option<&'a mut Shader>,
-    pub(super) machine: &'a mut Machine,
-    pub(super) memory: &'a mut Memory,
+pub(super) struct PlainPath<'a, 'c> {
+    pub(super) context: &'a mut Context<'c>,
     pub(super) targets: &'a Targets,
     pub(super) queue: &'a mut Vec<Queued>,
 }
 
-impl PlainPath<'_> {
+impl PlainPath<'_, '_> {
     /// Draws a batch, now or at the next [flush](Self::flush). Finding its pixels took `work`.
     pub(super) fn push(&mut self, facet: &Facet, blocks: &Blocks, work: u64) -> Result<()> {
         let mut work = work + blocks.lanes() as u64 * work::FRAGMENT;
         let mut lanes = blocks.covered;
-        let program = self.shader.as_ref().map(|shader| &shader.program);
+        let program = self.context.shader.as_ref().map(|shader| &shader.program);
         let is_tested_now =
             self.targets.has_tests() && program.is_none_or(|it| it.early_fragment_tests);
         if is_tested_now || program.is_none() {
-            self.memory.work.spend(std::mem::take(&mut work))?;
-            self.machine.begin_without_program(blocks.lanes());
-            let regs = &mut self.machine.regs;
+            self.context.memory.work.spend(std::mem::take(&mut work))?;
+            self.context.machine.begin_without_program(blocks.lanes());
+            let regs = &mut self.context.machine.regs;
             facet.prepare(blocks, regs);
             let unshaded = Tested::unshaded(facet.is_front);
             lanes = self
                 .targets
-                .test(blocks, lanes, unshaded, regs, self.memory);
+                .test(blocks, lanes, unshaded, regs, self.context.memory);
         }
         let Some(program) = program.filter(|_| !lanes.is_empty()) else {
             return Ok(());
@@ -87,17 +84,23 @@ impl PlainPath<'_> {
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
-        let Some(shader) = self.shader.as_deref_mut() else {
+        let Context {
+            draw,
+            shader,
+            machine,
+            memory,
+        } = self.context;
+        let Some(shader) = shader else {
             return Ok(());
         };
         let fragments = Fragments {
-            draw: self.draw,
+            draw,
             targets: self.targets,
             shaded: [false, true].map(|is_front| Tested::shaded(is_front, &shader.program)),
             are_tests_late: !shader.program.early_fragment_tests,
             queue: self.queue,
         };
-        let result = self.machine.run_all(shader, self.memory, &fragments);
+        let result = machine.run_all(shader, memory, &fragments);
         self.queue.clear();
         result
     }
@@ -155,13 +158,13 @@ impl Batches for Fragments<'_> {
         batch: usize,
         mut lanes: Mask,
         regs: &mut Registers,
-        memory: &mut Memory,
+        canvas: &mut dyn Canvas,
     ) -> Result<()> {
         let Queued { facet, blocks, .. } = &self.queue[batch];
         if let Some(tested) = self.late_tests(facet) {
-            lanes = self.targets.test(blocks, lanes, tested, regs, memory);
+            lanes = self.targets.test(blocks, lanes, tested, regs, canvas);
         }
-        self.targets.write(blocks, lanes, regs, memory)
+        self.targets.write(blocks, lanes, regs, canvas)
     }
 
     fn also_read(&self) -> &[Reg] {
@@ -172,12 +175,12 @@ impl Batches for Fragments<'_> {
         }
     }
 
-    fn attachments(&self) -> Vec<ImageId> {
+    fn attachments(&self) -> Vec<ImageView> {
         let all = self
             .draw
             .color_attachments
             .iter()
             .chain([&self.draw.depth_stencil_attachment]);
-        all.flatten().map(|view| view.image).collect()
+        all.flatten().copied().collect()
     }
 }

@@ -7,7 +7,7 @@ use spirv::BuiltIn;
 use crate::cpu::Shader;
 use crate::cpu::bytecode::{Port, Program, Slot};
 use crate::cpu::machine::{Machine, Mask, Registers};
-use crate::cpu::memory::Memory;
+use crate::cpu::memory::{Memory, read};
 use crate::limits;
 use crate::{Attribute, Draw, Error, Result};
 
@@ -59,7 +59,7 @@ impl Order {
         let size = index_size(indices.bits)?;
         let restart = indices.restart.then(|| u32::MAX >> (32 - indices.bits));
         for position in positions {
-            match read(buffer, u64::from(position) * size, size) {
+            match read(buffer, u64::from(position) * size, size as usize) as u32 {
                 index if Some(index) == restart => self.end_run(),
                 index => self
                     .indices
@@ -235,15 +235,4 @@ fn index_size(bits: u8) -> Result<u64> {
 fn from(buffer: &[u8], at: u64) -> &[u8] {
     let rest = usize::try_from(at).ok().and_then(|at| buffer.get(at..));
     rest.unwrap_or_default()
-}
-
-/// The little-endian integer of `size` bytes at `at`, or zero if it is not all in the buffer.
-#[inline]
-fn read(buffer: &[u8], at: u64, size: u64) -> u32 {
-    match (size, from(buffer, at)) {
-        (4, &[a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]),
-        (2, &[a, b, ..]) => u16::from_le_bytes([a, b]).into(),
-        (1, &[a, ..]) => a.into(),
-        _ => 0,
-    }
 }

@@ -32,6 +32,12 @@ fn gather<const BYTES: usize>(bytes: &[u8], indices: &Lanes<u32>) -> Lanes<u32> 
     {
         return each_lane(|lane| u32::from_le_bytes(words[lane]));
     }
+    gather_each::<BYTES>(bytes, indices)
+}
+
+/// Vector instructions would not help here, so all instruction sets share it.
+#[inline(never)]
+fn gather_each<const BYTES: usize>(bytes: &[u8], indices: &Lanes<u32>) -> Lanes<u32> {
     each_lane(|lane| read(bytes, indices[lane].into(), BYTES) as u32)
 }
 

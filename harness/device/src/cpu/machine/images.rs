@@ -1,13 +1,12 @@
-//! The instructions on images. The lanes that use one image are packed, by chunks, into strips.
+//! The instructions on images. The lanes that use one image are copied, by chunks, into strips.
 
 use std::cell::Cell;
 
 use bytemuck::Pod;
-use smallvec::SmallVec;
 
 use super::schedule::Batch;
 use super::{Mask, Registers};
-use crate::cpu::alu::{Bits, CHUNK, Lanes, choose, each_lane};
+use crate::cpu::alu::{Bits, CHUNK, Chunk, Lanes, choose, each_lane};
 use crate::cpu::bytecode::{
     COMPUTE_QUAD_Y, ImageRead, ImageWrite, LookupAt, QUAD_X, QUAD_Y, Reading, Reg, Slopes, TexelAt,
 };
@@ -31,7 +30,29 @@ pub(super) struct Strips {
 }
 
 /// The chunks that fill a strip, each with those of its lanes that take part.
-type Packing = SmallVec<[(usize, u16); STRIP_CHUNKS]>;
+#[derive(Default)]
+struct Selection {
+    chunks: [(u16, u16); STRIP_CHUNKS],
+    count: usize,
+}
+
+impl Selection {
+    /// Takes the first of the `chunks` that have `lanes`, as many as fit.
+    fn take(chunks: &mut Bits, lanes: &Mask) -> Self {
+        let mut selection = Self::default();
+        for (place, chunk) in selection.chunks.iter_mut().zip(chunks) {
+            *place = (chunk as u16, lanes.chunk(chunk));
+            selection.count += 1;
+        }
+        selection
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> (usize, u16) {
+        let (chunk, lanes) = self.chunks[index];
+        (chunk.into(), lanes)
+    }
+}
 
 impl Batch<'_> {
     #[inline(never)]
@@ -41,69 +62,83 @@ impl Batch<'_> {
             Reading::Gather { channel, .. } => channel,
             _ => Reg::ZERO,
         };
-        let mut rest = self.active;
         let mut is_uniform = true;
         read.each_operand(|reg| is_uniform &= self.regs.uniform(reg).is_some());
-        if is_uniform {
-            rest = rest.lowest();
-        }
+        let mut rest = match is_uniform {
+            true => self.active.lowest(),
+            false => self.active,
+        };
+        let count = self.regs.lanes() / CHUNK;
         let spent = Cell::new(0);
         let mut is_first = true;
-        while let Some(packing) = self.next_strip(&mut rest, [read.handle, channel]) {
-            self.read_strip(read, &packing, &mut strips, &spent);
-            let operands = Operands::new(self.regs, &packing);
-            let (sweep, first) = (operands.sweep, operands.first_lane() % CHUNK);
-            for (dst, values) in (0..).map(|word| read.dst.plus(word)).zip(&strips.colors) {
-                // Lanes that do not read get this too, so that an even result stays uniform.
-                if is_first {
-                    self.regs.set_uniform(dst, values[first]);
+        while !rest.is_empty() {
+            let lanes = self.agreeing(rest, [read.handle, channel]);
+            rest = rest - lanes;
+            let mut unread = lanes.chunks(count);
+            let with_others = (!lanes).chunks(count);
+            while unread.0 != 0 {
+                let to_overwrite = unread.without(with_others);
+                let selection = Selection::take(&mut unread, &lanes);
+                self.read_strip(read, &selection, &mut strips, &spent);
+                for (dst, values) in (0..).map(|word| read.dst.plus(word)).zip(&strips.colors) {
+                    // Lanes that do not read get this too, so that an even result stays uniform.
+                    if is_first {
+                        self.regs.set_uniform(dst, values[0]);
+                    }
+                    self.set_result(dst, values, &selection, to_overwrite);
                 }
-                sweep.each_chunk(
-                    #[inline(always)]
-                    |index| match packing[index] {
-                        (chunk, u16::MAX) => self.regs.set_chunk(dst, chunk, *values.chunk(index)),
-                        (chunk, lanes) => {
-                            let new =
-                                choose(lanes, values.chunk(index), &self.regs.chunk(dst, chunk));
-                            self.regs.set_chunk(dst, chunk, new);
-                        }
-                    },
-                );
+                is_first = false;
             }
-            is_first = false;
         }
         *self.strips = Some(strips);
         self.memory.work().spend(spent.get())
     }
 
-    /// Takes lanes that agree with the first in some registers, as many as fit in a strip.
-    fn next_strip(&self, rest: &mut Mask, agreeing: [Reg; 2]) -> Option<Packing> {
-        let first = rest.lanes().next()?;
-        let varying = agreeing.map(|reg| self.regs.uniform(reg).is_none().then_some(reg));
-        let mut packing = Packing::new();
-        let mut taken = Mask::EMPTY;
-        for chunk in rest.chunks(self.regs.lanes() / CHUNK) {
-            let mut lanes = rest.chunk(chunk);
-            for reg in varying.into_iter().flatten() {
-                let (words, wanted) = (self.regs.chunk(reg, chunk), self.regs.get(reg, first));
-                lanes &= (0..CHUNK).fold(0, |bits, lane| {
-                    bits | u16::from(words[lane] == wanted) << lane
-                });
-            }
-            if lanes != 0 && packing.len() < STRIP_CHUNKS {
-                packing.push((chunk, lanes));
-                taken.insert_chunk(chunk, lanes);
+    /// Those of some lanes that agree with the first of them in two registers.
+    fn agreeing(&self, mut lanes: Mask, regs: [Reg; 2]) -> Mask {
+        for reg in regs {
+            if self.regs.uniform(reg).is_none() {
+                let first = lanes.lanes().next().map(|lane| self.regs.get(reg, lane));
+                let agrees = |&lane: &usize| Some(self.regs.get(reg, lane)) == first;
+                lanes = lanes.lanes().filter(agrees).collect();
             }
         }
-        *rest = *rest - taken;
-        Some(packing)
+        lanes
+    }
+
+    /// Gives the selected lanes their values. This strip and later ones fill the chunks `to_overwrite`.
+    fn set_result(
+        &mut self,
+        dst: Reg,
+        values: &Strip<u32>,
+        selection: &Selection,
+        to_overwrite: Bits,
+    ) {
+        let sweep = Operands::new(self.regs, selection).sweep;
+        let all_are = |word: u32| match values.filling() {
+            Some(filling) => filling == word,
+            None => values[sweep.lanes() - 1] == word && !sweep.any(|lane| values[lane] != word),
+        };
+        if self.regs.uniform(dst).is_some_and(all_are) {
+            return;
+        }
+        let row = self.regs.row_to_write(dst, to_overwrite);
+        sweep.each_chunk(
+            #[inline(always)]
+            move |index| match selection.get(index) {
+                (chunk, u16::MAX) => row[chunk] = Chunk(*values.chunk(index)),
+                (chunk, lanes) => {
+                    row[chunk] = Chunk(choose(lanes, values.chunk(index), &row[chunk].0));
+                }
+            },
+        );
     }
 
     /// What some lanes read from one image. An empty slot gives zeros.
     fn read_strip(
         &self,
         read: &ImageRead,
-        packing: &Packing,
+        selection: &Selection,
         strips: &mut Strips,
         spent: &Cell<u64>,
     ) {
@@ -114,7 +149,7 @@ impl Batch<'_> {
             space,
             colors,
         } = strips;
-        let operands = Operands::new(self.regs, packing);
+        let operands = Operands::new(self.regs, selection);
         let sweep = operands.sweep;
         spent.set(spent.get() + work::of_lookup(sweep.chunks));
         let handle = operands.first(read.handle);
@@ -127,12 +162,7 @@ impl Batch<'_> {
             sweep,
             spent,
         });
-        let mut each_lane = |color: &dyn Fn(usize) -> [u32; 4]| {
-            for lane in 0..sweep.lanes() {
-                let channels = colors.iter_mut().zip(color(lane));
-                channels.for_each(|(channel, value)| channel[lane] = value);
-            }
-        };
+        let fill = |colors: &mut Colors, value| colors.iter_mut().for_each(|it| it.fill(value));
         match (&read.reading, view, texture) {
             (Reading::Sample(at), _, Some(texture)) => {
                 operands.lookup(at, lookup);
@@ -172,11 +202,14 @@ impl Batch<'_> {
             }
             (&Reading::Size { level }, Some(view), _) => {
                 operands.get(level, &mut indices.level);
-                each_lane(&|lane| view.size(indices.level[lane]));
+                for lane in 0..sweep.lanes() {
+                    let sides = colors.iter_mut().zip(view.size(indices.level[lane]));
+                    sides.for_each(|(sides, side)| sides[lane] = side);
+                }
             }
-            (Reading::Levels, Some(view), _) => each_lane(&|_| [view.levels; 4]),
-            (Reading::Samples, Some(view), _) => each_lane(&|_| [view.samples; 4]),
-            _ => each_lane(&|_| [0; 4]),
+            (Reading::Levels, Some(view), _) => fill(colors, view.levels),
+            (Reading::Samples, Some(view), _) => fill(colors, view.samples),
+            _ => fill(colors, 0),
         }
     }
 
@@ -190,8 +223,8 @@ impl Batch<'_> {
         let Strips { indices, space, .. } = &mut *strips;
         let writers = self.writers();
         for chunk in self.regs.active_chunks() {
-            let packing = Packing::from_slice(&[(chunk, u16::MAX)]);
-            let operands = Operands::new(self.regs, &packing);
+            let selection = Selection::take(&mut Bits(1 << chunk), &!Mask::EMPTY);
+            let operands = Operands::new(self.regs, &selection);
             let sweep = operands.sweep;
             operands.indices(&write.at, indices);
             let mut located = None;
@@ -226,35 +259,32 @@ impl Batch<'_> {
 /// A lane that takes no part gets the values of one that does, so that it causes no work of its own.
 struct Operands<'a> {
     regs: &'a Registers,
-    packing: &'a [(usize, u16)],
+    selection: &'a Selection,
     sweep: Sweep,
 }
 
 impl<'a> Operands<'a> {
-    fn new(regs: &'a Registers, packing: &'a Packing) -> Self {
+    fn new(regs: &'a Registers, selection: &'a Selection) -> Self {
         let sweep = Sweep {
             vectors: regs.vectors,
-            chunks: packing.len(),
+            chunks: selection.count,
         };
         Self {
             regs,
-            packing,
+            selection,
             sweep,
         }
     }
 
-    fn first_lane(&self) -> usize {
-        let (chunk, lanes) = self.packing[0];
-        chunk * CHUNK + lanes.trailing_zeros() as usize
-    }
-
     fn first(&self, reg: Reg) -> u32 {
-        self.regs.get(reg, self.first_lane())
+        let (chunk, lanes) = self.selection.get(0);
+        self.regs
+            .get(reg, chunk * CHUNK + lanes.trailing_zeros() as usize)
     }
 
     /// Fills a strip with what `convert` makes of each chunk of a register.
     #[inline(always)]
-    fn converted<T: Pod + Default>(
+    fn converted<T: Pod>(
         &self,
         reg: Reg,
         strip: &mut Strip<T>,
@@ -262,35 +292,33 @@ impl<'a> Operands<'a> {
     ) {
         let Self {
             regs,
-            packing,
+            selection,
             sweep,
         } = *self;
         if let Some(word) = regs.uniform(reg) {
-            let value = bytemuck::cast(convert([word; CHUNK])[0]);
-            return sweep.set(strip, move |_| value);
+            return strip.fill(bytemuck::cast(convert([word; CHUNK])[0]));
         }
+        let chunks: &mut [Lanes<u32>; STRIP_CHUNKS] = bytemuck::cast_mut(strip.chunks_mut());
         let row = regs.row(reg);
         sweep.each_chunk(
             #[inline(always)]
             move |index| {
-                let (chunk, lanes) = packing[index];
+                let (chunk, lanes) = selection.get(index);
                 let mut words = convert(row[chunk].0);
                 if lanes != u16::MAX {
                     let first = words[lanes.trailing_zeros() as usize % CHUNK];
                     words = choose(lanes, &words, &[first; CHUNK]);
                 }
-                for (value, word) in strip.chunk_mut(index).iter_mut().zip(words) {
-                    *value = bytemuck::cast(word);
-                }
+                chunks[index] = words;
             },
         );
     }
 
-    fn get<T: Pod + Default>(&self, reg: Reg, strip: &mut Strip<T>) {
+    fn get<T: Pod>(&self, reg: Reg, strip: &mut Strip<T>) {
         self.converted(reg, strip, |words| words);
     }
 
-    fn all<T: Pod + Default>(&self, regs: &[Reg], strips: &mut [Strip<T>]) {
+    fn all<T: Pod>(&self, regs: &[Reg], strips: &mut [Strip<T>]) {
         for (&reg, strip) in regs.iter().zip(strips) {
             self.get(reg, strip);
         }
@@ -315,7 +343,7 @@ impl<'a> Operands<'a> {
         self.get(at.bias, &mut detail.bias);
         match at.min_lod {
             Some(least) => self.get(least, &mut detail.least),
-            None => self.sweep.set(&mut detail.least, |_| f32::NEG_INFINITY),
+            None => detail.least.fill(f32::NEG_INFINITY),
         }
         detail.has_slopes = at.slopes.is_some();
         for (along, slope) in detail.slopes.iter_mut().enumerate() {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Machine;
-use crate::ImageId;
+use crate::ImageView;
 use crate::cpu::bytecode::{Address, Instr, Program, Reg};
 use crate::cpu::memory::{Bound, Memory, Stored};
 
@@ -22,7 +22,7 @@ impl Machine {
     pub(super) fn are_batches_independent(
         &self,
         program: &Program,
-        drawn: &[ImageId],
+        drawn: &[ImageView],
         memory: &Memory,
     ) -> bool {
         let (mut read, mut written) = (Reached::default(), Reached::default());
@@ -47,10 +47,10 @@ impl Machine {
             }
         }
         let [read, written] = [read, written].map(|reached| self.all_of(reached, memory));
-        let is_reached = |&image| {
+        let is_reached = |view: &ImageView| {
             [&read, &written]
                 .iter()
-                .any(|it| it.contains(&Stored::Image(image)))
+                .any(|it| it.contains(&Stored::Image(view.image)))
         };
         // The log of notes keeps the first of each finding, and follows accesses across batches.
         !program.watched.by_notes && read.is_disjoint(&written) && !drawn.iter().any(is_reached)

@@ -1,6 +1,6 @@
 //! Sets of lanes.
 
-use std::ops::{BitAnd, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOrAssign, Not, Sub};
 
 use crate::cpu::alu::{Bits, CHUNK};
 use crate::cpu::bytecode::{QUAD_X, QUAD_Y};
@@ -46,9 +46,7 @@ impl Mask {
 
     /// Its first lane alone.
     pub(in crate::cpu) fn lowest(self) -> Self {
-        let mut lowest = Self::EMPTY;
-        self.lanes().take(1).for_each(|lane| lowest.insert(lane));
-        lowest
+        self.lanes().take(1).collect()
     }
 
     /// The bits of the lanes in one chunk.
@@ -61,6 +59,16 @@ impl Mask {
     #[inline(always)]
     pub(in crate::cpu) fn insert_chunk(&mut self, chunk: usize, bits: u16) {
         self.0[chunk / 4] |= u64::from(bits) << (chunk % 4 * CHUNK);
+    }
+
+    /// Swaps the bits of pairs of lanes, one pair after another.
+    pub(in crate::cpu) fn swap_lanes(&mut self, pairs: &[[u16; 2]]) {
+        for pair in pairs {
+            let [a, b] = pair.map(usize::from);
+            let differs = u64::from(self.contains(a) != self.contains(b));
+            self.0[a / 64] ^= differs << (a % 64);
+            self.0[b / 64] ^= differs << (b % 64);
+        }
     }
 
     /// Of the first `count` chunks, those that have a lane.
@@ -115,6 +123,14 @@ impl Mask {
     }
 }
 
+impl FromIterator<usize> for Mask {
+    fn from_iter<I: IntoIterator<Item = usize>>(lanes: I) -> Self {
+        let mut mask = Self::EMPTY;
+        lanes.into_iter().for_each(|lane| mask.insert(lane));
+        mask
+    }
+}
+
 impl PartialEq for Mask {
     /// A derived comparison would call `memcmp`.
     #[inline(always)]
@@ -129,6 +145,14 @@ impl BitAnd for Mask {
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
         self.combined(&other, |a, b| a & b)
+    }
+}
+
+impl Not for Mask {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
     }
 }
 

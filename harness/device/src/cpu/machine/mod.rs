@@ -11,6 +11,7 @@ mod execute;
 mod images;
 mod independence;
 mod mask;
+mod packing;
 mod registers;
 mod schedule;
 mod subgroups;
@@ -53,6 +54,7 @@ pub(super) struct Machine {
     strips: Option<Box<Strips>>,
     waiting: Vec<Waiting>,
     frames: Vec<Frame>,
+    swapped: Vec<[u16; 2]>,
     step_limit: u64,
     lanes: usize,
     tuning: Tuning,
@@ -82,6 +84,7 @@ impl Machine {
             strips: None,
             waiting: Vec::new(),
             frames: Vec::new(),
+            swapped: Vec::new(),
             step_limit: limits::STEPS.maximum,
             lanes: 0,
             tuning: tuning.clone(),
@@ -145,9 +148,9 @@ impl Machine {
             false => CHUNK,
         };
         let lanes = cached.min(self.tuning.batch_lanes).max(unit) / unit * unit;
-        // Tight code needs fewer rows. Only these three could tell which lanes are in one batch.
-        let can_tell = program.has_side_effects || program.uses_quads || program.uses_subgroups;
-        let widening = if program.is_tight && !can_tell { 4 } else { 1 };
+        // Tight code needs fewer rows.
+        let is_wide = program.is_tight && !program.sees_its_batch();
+        let widening = if is_wide { 4 } else { 1 };
         (lanes * widening).min(MAX_LANES)
     }
 

@@ -41,10 +41,7 @@ impl Registers {
         self.rows.first_temporary = initial.len();
         self.rows.chunks = lanes.div_ceil(CHUNK);
         self.set_all_active();
-        let needed = self.rows.states.len() * self.rows.chunks;
-        if self.rows.storage.len() < needed {
-            self.rows.storage.resize(needed, Chunk::default());
-        }
+        self.rows.reserve();
     }
 
     /// Frees the rows if they take more than `bytes`.
@@ -154,8 +151,27 @@ impl Registers {
 
     /// Sets an active chunk. All others that are active must be set too.
     pub(super) fn overwrite_chunk(&mut self, reg: Reg, chunk: usize, values: Lanes<u32>) {
-        self.rows.open(reg.index());
+        self.rows.open(self.vectors, reg.index());
         self.overwrite(reg)[chunk] = Chunk(values);
+    }
+
+    /// The row of a register, with its values but in the chunks that will be `written`.
+    pub(super) fn row_to_write(&mut self, reg: Reg, written: Bits) -> &mut [Chunk] {
+        self.rows.make_varying(self.vectors, reg.index(), written);
+        self.overwrite(reg)
+    }
+
+    /// Swaps the values of pairs of lanes, one pair after another.
+    pub(super) fn swap_lanes(&mut self, reg: Reg, pairs: &[[u16; 2]]) {
+        if self.uniform(reg).is_some() {
+            return;
+        }
+        let row = self.overwrite(reg);
+        for pair in pairs {
+            let [a, b] = pair.map(usize::from);
+            let word = row[a / CHUNK].0[a % CHUNK];
+            row[a / CHUNK].0[a % CHUNK] = std::mem::replace(&mut row[b / CHUNK].0[b % CHUNK], word);
+        }
     }
 
     /// Sets each chunk of lanes from a function that may read any register.
@@ -179,7 +195,7 @@ impl Registers {
         src: Reg,
         values: impl Fn(&Lanes<u32>) -> Lanes<u32>,
     ) {
-        self.rows.open(dst.index());
+        self.rows.open(self.vectors, dst.index());
         let Rows {
             storage,
             chunks,

@@ -9,6 +9,7 @@
 use super::bus::Bus;
 use super::emitted::Emitted;
 use super::images::Strips;
+use super::packing::Waste;
 use super::tally::{Tally, include};
 use super::{Machine, Mask, Registers};
 use crate::cpu::alu::{CHUNK, Op, vectorised};
@@ -59,6 +60,9 @@ pub(super) struct Batch<'a> {
     frame_base: usize,
 
     budget: Budget,
+    pub(super) waste: Waste,
+    /// The pairs of lanes that have [changed places](super::packing), in order.
+    pub(super) swapped: &'a mut Vec<[u16; 2]>,
 }
 
 /// The steps that lanes have taken.
@@ -83,6 +87,7 @@ impl<'a> Batch<'a> {
     ) -> Self {
         machine.waiting.clear();
         machine.frames.clear();
+        machine.swapped.clear();
         machine.regs.set_uniform(Reg::ACTIVE, 1);
         Self {
             program,
@@ -100,6 +105,8 @@ impl<'a> Batch<'a> {
             waiting: &mut machine.waiting,
             frames: &mut machine.frames,
             frame_base: 0,
+            waste: Waste::new(program),
+            swapped: &mut machine.swapped,
             budget: Budget {
                 limit: machine.step_limit,
                 unbooked: 0,
@@ -124,6 +131,12 @@ impl<'a> Batch<'a> {
             self.charge(block)?;
             self.execute(&program.code[block.indices()])?;
             next = self.leave(id, &block.exit);
+            if next.is_some_and(|next| next <= id) && self.waste.is_high() {
+                self.pack_lanes();
+            }
+        }
+        if !self.swapped.is_empty() {
+            self.unpack_lanes();
         }
         self.regs.set_all_active();
         Ok(self.real)
@@ -247,7 +260,7 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    fn activate(&mut self, lanes: Mask) {
+    pub(super) fn activate(&mut self, lanes: Mask) {
         if lanes == self.active {
             return;
         }
@@ -255,11 +268,20 @@ impl<'a> Batch<'a> {
         self.active = lanes;
         self.regs.set_active(&lanes);
         self.counted = (lanes & self.real).count();
+        self.waste.set_active(&lanes, self.regs.active_chunks());
         if lanes == self.live {
             self.regs.set_uniform(Reg::ACTIVE, 1);
         } else {
             self.regs.set_mask(Reg::ACTIVE, &lanes);
         }
+    }
+
+    /// Every set of lanes but the active ones.
+    pub(super) fn masks(&mut self) -> impl Iterator<Item = &mut Mask> {
+        let callers = self.frames.iter_mut().map(|frame| &mut frame.caller);
+        let waiting = self.waiting.iter_mut().chain(callers);
+        let waiting = waiting.map(|entry| &mut entry.lanes);
+        waiting.chain([&mut self.live, &mut self.real])
     }
 
     /// Discards the fragments of the active lanes, which go on as helpers.
@@ -289,6 +311,7 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     fn charge(&mut self, block: &Block) -> Result<()> {
         self.tally.executed += u64::from(block.executed) * self.counted;
+        self.waste.charge(block);
         let budget = &mut self.budget;
         self.memory.work().spend(block.work * budget.width)?;
         budget.unbooked += u64::from(block.steps);
@@ -319,7 +342,7 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    fn book_steps(&mut self) {
+    pub(super) fn book_steps(&mut self) {
         let steps = std::mem::take(&mut self.budget.unbooked) as u32;
         if steps == 0 {
             return;

@@ -1,28 +1,29 @@
 //! Runs the batches of one command on the idle threads of the current [`rayon`] pool.
 //!
 //! A thread only *rehearses* a batch: it changes no memory, and keeps a record of all that the batch
-//! did. The command's own thread then takes these in order, and makes the same changes and counts
-//! as if it had run them. It does run any batch that met a limit, so an error comes where it would
-//! on one thread. Nothing can show who ran what, or how many batches were rehearsed.
+//! did. Between rehearsals of its own, the command's thread *performs* the records in order: it makes
+//! the same changes and counts as if it had run them. It does run any batch that met a limit, so an
+//! error comes where it would on one thread. Nothing can show who ran what, or how many batches were
+//! rehearsed.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-
-use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
+use std::sync::{Mutex, MutexGuard};
 
 use super::bus::{Bus, Entry, Private};
 use super::registers::Saved;
 use super::{Machine, Mask, Registers, Tally};
 use crate::cpu::Shader;
 use crate::cpu::bytecode::{Program, Reg};
-use crate::cpu::memory::Memory;
+use crate::cpu::memory::{Canvas, Loan, Memory};
 use crate::cpu::work::Work;
-use crate::{ImageId, Result};
+use crate::{ImageView, Result};
 
 /// Waking the other threads repays for so many batches of the [least work](crate::cpu::Tuning::shared_work).
 const LEAST_BATCHES: u64 = 64;
 
-/// The most memory in the records that wait for their turn, and in one thread's registers.
+/// The most memory in the records of one [`Round`], and in one thread's registers.
 const MOST_BYTES: usize = 16 << 20;
 
 /// Some batches of one shader, which are numbered in their order.
@@ -40,7 +41,7 @@ pub(in crate::cpu) trait Batches: Sync {
     }
 
     /// Takes the outputs of the lanes that were not discarded.
-    fn finish(&self, _batch: usize, _: Mask, _: &mut Registers, _: &mut Memory) -> Result<()> {
+    fn finish(&self, _batch: usize, _: Mask, _: &mut Registers, _: &mut dyn Canvas) -> Result<()> {
         Ok(())
     }
 
@@ -50,12 +51,13 @@ pub(in crate::cpu) trait Batches: Sync {
     }
 
     /// The images that `finish` writes.
-    fn attachments(&self) -> Vec<ImageId> {
+    fn attachments(&self) -> Vec<ImageView> {
         Vec::new()
     }
 }
 
-/// What one thread rehearses with.
+/// What one thread rehearses with. No two share a cache line.
+#[repr(align(128))]
 pub(super) struct Helper {
     machine: Machine,
     private: Private,
@@ -63,12 +65,37 @@ pub(super) struct Helper {
 
 /// All that a batch did.
 struct Rehearsal {
-    batch: usize,
     work: u64,
     tally: Tally,
     journal: Vec<Entry>,
     survivors: Mask,
     outputs: Saved,
+}
+
+/// Some batches that threads take in turn, while the memory that they read stays as it is.
+struct Round<'a> {
+    program: &'a Program,
+    memory: &'a Memory,
+    batches: &'a dyn Batches,
+    /// The first that no thread has taken, and the end of those that are of use.
+    next: AtomicUsize,
+    end: AtomicUsize,
+    /// The sums over the records so far.
+    work: AtomicU64,
+    bytes: AtomicUsize,
+    /// Those that wait to be performed.
+    records: Mutex<BTreeMap<usize, Rehearsal>>,
+}
+
+/// What the batches of a round have changed so far.
+struct Performed<'a> {
+    /// The first batch that has not.
+    next: usize,
+    tally: &'a mut Tally,
+    canvas: Loan,
+    /// The stores, which must wait until no thread reads the memory.
+    journals: Vec<Vec<Entry>>,
+    result: Result<()>,
 }
 
 /// The threads that could help, with the current one.
@@ -96,13 +123,7 @@ impl Machine {
             let is_large = self.command.recent_work >= least
                 && work_to_come >= least.saturating_mul(LEAST_BATCHES);
             if is_large && count - next > 1 && self.may_share(&shader.program, memory, batches) {
-                for rehearsal in self.rehearse(&shader.program, memory, batches, next..count) {
-                    if rehearsal.work + batches.work_before(next) > memory.work.left() {
-                        break;
-                    }
-                    self.perform(rehearsal, shader, memory, batches)?;
-                    next += 1;
-                }
+                next = self.run_round(shader, memory, batches, next..count)?;
             }
             if next < count {
                 self.run_one(next, shader, memory, batches)?;
@@ -138,73 +159,111 @@ impl Machine {
         batches.finish(batch, survivors, &mut self.regs, memory)
     }
 
-    /// Rehearses the first few of some batches, and gives them in order.
-    fn rehearse(
+    /// Shares the first few of some batches among the threads, and gives the next one.
+    fn run_round(
         &mut self,
-        program: &Program,
-        memory: &Memory,
+        Shader { program, tally }: &mut Shader,
+        memory: &mut Memory,
         batches: &dyn Batches,
         range: Range<usize>,
-    ) -> Vec<Rehearsal> {
+    ) -> Result<usize> {
         let mut helpers = std::mem::take(&mut self.command.helpers);
         helpers.resize_with(threads(), || Helper {
             machine: self.twin(),
             private: Private::default(),
         });
-        let next = AtomicUsize::new(range.start);
-        let (all_work, all_bytes) = (AtomicU64::new(0), AtomicUsize::new(0));
-        let work_through = |helper: &mut Helper| {
-            let mut done = Vec::new();
-            while all_work.load(Relaxed) <= memory.work.left()
-                && all_bytes.load(Relaxed) <= MOST_BYTES
-            {
-                let batch = next.fetch_add(1, Relaxed);
-                if batch >= range.end {
-                    break;
-                }
-                let rehearsal = helper.rehearse(batch, program, memory, batches);
-                // No later batch is of use after one that failed.
-                let bytes = rehearsal.as_ref().map_or(MOST_BYTES + 1, Rehearsal::bytes);
-                all_bytes.fetch_add(bytes, Relaxed);
-                all_work.fetch_add(rehearsal.as_ref().map_or(0, |it| it.work), Relaxed);
-                done.extend(rehearsal);
-            }
-            done
+        let mut performed = Performed {
+            next: range.start,
+            tally,
+            canvas: memory.lend(&batches.attachments()),
+            journals: Vec::new(),
+            result: Ok(()),
         };
-        let mut all: Vec<_> = helpers.par_iter_mut().flat_map_iter(work_through).collect();
+        let round = &Round {
+            program,
+            memory,
+            batches,
+            next: range.start.into(),
+            end: range.end.into(),
+            work: 0.into(),
+            bytes: 0.into(),
+            records: Mutex::default(),
+        };
+        let (own, others) = helpers.split_first_mut().expect("this thread is one");
+        rayon::in_place_scope(|scope| {
+            for helper in others {
+                scope.spawn(move |_| while round.rehearse_next(helper) {});
+            }
+            while round.rehearse_next(own) {
+                self.perform_ready(round, &mut performed);
+            }
+        });
+        self.perform_ready(round, &mut performed);
+
+        let started = round.next.load(Relaxed).min(range.end) - range.start;
+        self.command.recent_work = round.work.load(Relaxed) / started as u64;
+        self.command.is_shareable = Some(round.end.load(Relaxed) == range.end);
         self.command.helpers = helpers;
-
-        all.sort_by_cached_key(|rehearsal| rehearsal.batch);
-        let unbroken = all
-            .iter()
-            .zip(range.clone())
-            .take_while(|(it, batch)| it.batch == *batch);
-        let unbroken = unbroken.count();
-        let started = next.into_inner().min(range.end) - range.start;
-        self.command.is_shareable = Some(unbroken == started);
-        self.command.recent_work = all_work.into_inner() / started as u64;
-        all.truncate(unbroken);
-        all
-    }
-
-    fn perform(
-        &mut self,
-        rehearsal: Rehearsal,
-        shader: &mut Shader,
-        memory: &mut Memory,
-        batches: &dyn Batches,
-    ) -> Result<()> {
-        let batch = rehearsal.batch;
-        memory
-            .work
-            .spend(batches.work_before(batch) + rehearsal.work)?;
-        shader.tally.append(rehearsal.tally);
-        for entry in &rehearsal.journal {
+        memory.take_back(performed.canvas);
+        for entry in performed.journals.iter().flatten() {
             entry.replay(&self.handles, memory);
         }
-        self.begin(&shader.program, batches.lanes(batch));
-        self.regs.restore(&rehearsal.outputs);
-        batches.finish(batch, rehearsal.survivors, &mut self.regs, memory)
+        performed.result.map(|()| performed.next)
+    }
+
+    /// Performs the records whose turn it is, as far as the work allows.
+    fn perform_ready(&mut self, round: &Round<'_>, performed: &mut Performed<'_>) {
+        let batches = round.batches;
+        while performed.result.is_ok() {
+            let batch = performed.next;
+            let Some(record) = round.records().remove(&batch) else {
+                return;
+            };
+            let work = batches.work_before(batch) + record.work;
+            if performed.canvas.work().spend(work).is_err() {
+                return round.end_at(batch);
+            }
+            performed.next += 1;
+            performed.tally.append(record.tally);
+            performed.journals.push(record.journal);
+            self.begin(round.program, batches.lanes(batch));
+            self.regs.restore(&record.outputs);
+            let canvas = &mut performed.canvas;
+            performed.result = batches.finish(batch, record.survivors, &mut self.regs, canvas);
+        }
+        round.end_at(performed.next);
+    }
+}
+
+impl Round<'_> {
+    /// Rehearses the next batch, or gives false if the round is over.
+    fn rehearse_next(&self, helper: &mut Helper) -> bool {
+        let is_full = self.bytes.load(Relaxed) > MOST_BYTES;
+        if is_full || self.work.load(Relaxed) > self.memory.work.left() {
+            return false;
+        }
+        let batch = self.next.fetch_add(1, Relaxed);
+        if batch >= self.end.load(Relaxed) {
+            return false;
+        }
+        match helper.rehearse(batch, self.program, self.memory, self.batches) {
+            Some(record) => {
+                self.bytes.fetch_add(record.bytes(), Relaxed);
+                self.work.fetch_add(record.work, Relaxed);
+                self.records().insert(batch, record);
+            }
+            None => self.end_at(batch),
+        }
+        true
+    }
+
+    /// No batch is of use from one on that met a limit.
+    fn end_at(&self, batch: usize) {
+        self.end.fetch_min(batch, Relaxed);
+    }
+
+    fn records(&self) -> MutexGuard<'_, BTreeMap<usize, Rehearsal>> {
+        self.records.lock().expect("no thread panics with the lock")
     }
 }
 
@@ -227,7 +286,6 @@ impl Helper {
         let journal = std::mem::take(&mut private.journal);
         let outputs = program.outputs.iter().map(|port| port.reg);
         Some(Rehearsal {
-            batch,
             survivors: survivors.ok().filter(|_| private.work.left() > 0)?,
             work: allowed - private.work.left(),
             tally,

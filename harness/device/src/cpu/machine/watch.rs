@@ -99,7 +99,7 @@ impl Batch<'_> {
         self.memory
             .watcher()
             .screen
-            .access(&reach, indices, how, is_common)
+            .access(self.regs.vectors, &reach, indices, how, is_common)
     }
 
     /// The lanes that heed a note.

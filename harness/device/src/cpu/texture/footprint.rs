@@ -3,10 +3,13 @@
 use super::strip::{Strip, Sweep};
 use super::texels::OUTSIDE;
 use crate::Wrap;
-use crate::cpu::alu::nearest_integer;
+use crate::cpu::alu::{nearest_integer, select};
 
 /// Indices and offsets up to this are so small that floats do exact arithmetic on them.
 const NEAR: i32 = 1 << 20;
+
+/// Stands in for an index that is not near, until that is worked out.
+const FAR: i32 = i32::MIN;
 
 /// Two neighbouring texels in each lane.
 #[derive(Default)]
@@ -18,47 +21,56 @@ pub(super) struct Footprint {
     pub(super) weights: Strip<f32>,
     /// Whether the second texel has any weight in any lane.
     pub(super) is_spread: bool,
+    /// Whether either texel lay beyond an edge in any lane, before it was wrapped.
+    pub(super) is_beyond: bool,
 }
 
 impl Footprint {
-    /// Finds those around places, which are given in texels. `reach` is a half in the lanes whose
-    /// filter is linear. The others have zero, and take the nearest texel.
+    /// Finds those around places, which are in texels unless they `are_normalized`. `reach` is a
+    /// half in the lanes whose filter is linear. The others have zero, and take the nearest texel.
     pub(super) fn find(
         &mut self,
         sweep: Sweep,
         places: &Strip<f32>,
+        are_normalized: bool,
         offsets: &Strip<i32>,
         reach: &Strip<f32>,
     ) {
-        let Self { sizes, weights, .. } = self;
+        let (sizes, weights) = (&self.sizes, &mut self.weights);
         let [first, second] = &mut self.indices;
-        let start = move |lane: usize| places[lane] - reach[lane];
-        sweep.set(weights, move |lane| {
-            let fraction = start(lane) - start(lane).floor();
-            // An infinite place has NaN for its fraction.
-            let has_weight = (reach[lane] > 0.0) & (fraction > 0.0);
-            if has_weight { fraction } else { 0.0 }
-        });
-        self.is_spread = sweep.any(|lane| weights[lane] != 0.0);
-
-        let is_near = move |lane: usize| {
-            (start(lane).abs() <= NEAR as f32) & (offsets[lane].unsigned_abs() <= NEAR as u32)
+        let start = move |lane: usize| {
+            places[lane] * select(are_normalized, sizes[lane] as f32, 1.0) - reach[lane]
         };
-        if sweep.any(move |lane| !is_near(lane)) {
+        sweep.set_three(
+            (first, second, weights),
+            #[inline(always)]
+            move |lane| {
+                let (start, offset) = (start(lane), offsets[lane]);
+                let is_near = (start.abs() <= NEAR as f32) & (offset.unsigned_abs() <= NEAR as u32);
+                let near = nearest_integer(start.floor()).wrapping_add(offset);
+                let index = select(is_near, near, FAR);
+                let fraction = start - start.floor();
+                // An infinite place has NaN for its fraction.
+                let has_weight = (reach[lane] > 0.0) & (fraction > 0.0);
+                (index, index + 1, select(has_weight, fraction, 0.0))
+            },
+        );
+        self.is_spread = weights[0] != 0.0 || sweep.any(|lane| weights[lane] != 0.0);
+        self.is_beyond = sweep.any(|lane| first[lane] as u32 >= (sizes[lane] - 1) as u32);
+        if self.is_beyond && sweep.any(|lane| first[lane] == FAR) {
             for lane in 0..sweep.lanes() {
                 let index = i64::from(start(lane).floor() as i32) + i64::from(offsets[lane]);
                 first[lane] = brought_near(index, sizes[lane]);
+                second[lane] = first[lane] + 1;
             }
-        } else {
-            sweep.set(first, move |lane| {
-                nearest_integer(start(lane).floor()) + offsets[lane]
-            });
         }
-        sweep.set(second, |lane| first[lane] + 1);
     }
 
     /// Replaces each index by that of the texel which it stands for, or by [`OUTSIDE`].
     pub(super) fn wrap(&mut self, sweep: Sweep, mode: Wrap) {
+        if !self.is_beyond {
+            return;
+        }
         let sizes = &self.sizes;
         let is_beyond = move |lane: usize, index: i32| index as u32 >= sizes[lane] as u32;
         let last = move |lane: usize| sizes[lane] - 1;
@@ -78,7 +90,6 @@ impl Footprint {
                         index
                     }
                 }),
-                _ if !sweep.any(|lane| is_beyond(lane, indices[lane])) => {}
                 Wrap::Repeat => {
                     sweep.update(indices, move |lane, index| modulo(index, sizes[lane]))
                 }
@@ -118,7 +129,7 @@ mod tests {
         footprint.sizes.fill(size);
         places.fill(place);
         offsets.fill(offset);
-        footprint.find(sweep, &places, &offsets, &Strip::default());
+        footprint.find(sweep, &places, false, &offsets, &Strip::default());
         footprint.wrap(sweep, mode);
         footprint.indices.map(|lanes| lanes[0])
     }

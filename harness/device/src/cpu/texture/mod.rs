@@ -20,11 +20,12 @@ pub(super) use texels::Colors;
 
 use std::ops::Range;
 
+use super::alu::select;
 use super::bytecode::{Program, SAMPLER_SHIFT};
 use super::memory::{Memory, Stored};
 use crate::{
-    BufferId, Color, Descriptor, Format, ImageKind, Resource, Result, Sampler, Swizzle, Texel,
-    TextureView, ViewShape,
+    BufferId, Color, Descriptor, Format, ImageKind, Resource, Result, Sampler, Texel, TextureView,
+    ViewShape,
 };
 use sample::Fetch;
 use texels::{Channel, OUTSIDE, Places};
@@ -111,10 +112,11 @@ pub(super) struct View {
     format: Format,
     /// The bytes of a stored texel that it shows.
     bytes: Range<usize>,
+    /// Where each channel of a result comes from, without a comparison and with one.
     channels: [Channel; 4],
+    compared: [Channel; 4],
     /// A texel buffer and its first byte. It is one row, and has no surface.
     buffer: Option<(BufferId, usize)>,
-    swizzle: [Swizzle; 4],
     /// The first level's width, height, and layers or depth.
     size: [u32; 3],
     pub(super) levels: u32,
@@ -182,14 +184,15 @@ impl View {
 
     fn of_buffer(buffer: BufferId, bytes: Range<usize>, format: Format) -> Self {
         let texels = bytes.len() / format.texel_size();
+        let channels = Channel::all(format, 0);
         Self {
             stored: Stored::Buffer(buffer),
             shape: ViewShape::D1,
             format,
             bytes: 0..format.texel_size(),
-            channels: Channel::all(format, 0),
+            channels,
+            compared: channels,
             buffer: Some((buffer, bytes.start)),
-            swizzle: Swizzle::IDENTITY,
             size: [texels as u32, 1, 1],
             levels: 1,
             samples: 1,
@@ -206,14 +209,18 @@ impl View {
             _ => view.layers,
         };
         let aspect = view.aspect(desc.format)?;
+        let stored = Channel::all(aspect.format, aspect.bytes.start);
+        let [zero, one] = [0, aspect.format.numeric().one()].map(Channel::Constant);
+        let swizzled = |channels| view.swizzle.map(|source| source.pick(channels, zero, one));
         Ok(Self {
             stored: Stored::Image(view.image),
             shape: view.shape,
             format: aspect.format,
-            channels: Channel::all(aspect.format, aspect.bytes.start),
+            channels: swizzled(stored),
+            // A comparison makes (passes, 0, 0, 1) of a texel.
+            compared: swizzled([stored[0], zero, zero, Channel::Constant(1f32.to_bits())]),
             bytes: aspect.bytes,
             buffer: None,
-            swizzle: view.swizzle,
             size: [side(desc.width), side(desc.height), layers],
             levels: view.levels,
             samples: desc.samples,
@@ -234,11 +241,6 @@ impl View {
             false => side,
         };
         move |level| side.wrapping_shr(level).max(least)
-    }
-
-    fn swizzled(&self, channels: [Channel; 4]) -> [Channel; 4] {
-        let [zero, one] = [0, self.format.numeric().one()].map(Channel::Constant);
-        self.swizzle.map(|source| source.pick(channels, zero, one))
     }
 
     /// What a size query gives: the sides, and then the number of layers or cubes.
@@ -277,21 +279,19 @@ impl View {
             y: row,
             ..
         } = &mut space.fetch;
-        sweep.set(column, move |lane| {
-            let (x, level) = (x[lane], level[lane]);
-            let exists =
-                (level < levels) & (sample[lane] < samples) & (layer[lane] < layers(level));
-            let is_inside = exists & (x < width(level)) & (y[lane] < height(level));
-            if is_inside { x as i32 } else { OUTSIDE }
-        });
-        let column = &*column;
-        let if_inside =
-            move |lane: usize, index: u32| if column[lane] == OUTSIDE { 0 } else { index };
-        sweep.set(row, move |lane| if_inside(lane, y[lane]) as i32);
-        sweep.set(surface, move |lane| {
-            let of = |index: &Strip<u32>| if_inside(lane, index[lane]);
-            strides.surface(of(level), of(layer), of(sample))
-        });
+        sweep.set_three(
+            (surface, column, row),
+            #[inline(always)]
+            move |lane| {
+                let (x, y, layer) = (x[lane], y[lane], layer[lane]);
+                let (level, sample) = (level[lane], sample[lane]);
+                let exists = (level < levels) & (sample < samples) & (layer < layers(level));
+                let is_inside = exists & (x < width(level)) & (y < height(level));
+                let of = |index: u32| select(is_inside, index, 0);
+                let surface = strides.surface(of(level), of(layer), of(sample));
+                (surface, select(is_inside, x as i32, OUTSIDE), of(y) as i32)
+            },
+        );
     }
 
     /// Reads the texels that were [located](Self::locate).
@@ -315,10 +315,12 @@ impl View {
             surface,
             x,
             y,
-            words,
+            survey,
+            words: [words, ..],
         } = &mut space.fetch;
-        Places { surface, x, y }.load(sweep, &memory.surfaces, Texel::default(), words);
-        for (channel, values) in self.swizzled(self.channels).into_iter().zip(colors) {
+        let outside = Some(Texel::default());
+        Places { surface, x, y }.load(sweep, &memory.surfaces, outside, survey, words);
+        for (channel, values) in self.channels.iter().zip(colors) {
             channel.decode(sweep, words, values);
         }
     }

@@ -8,7 +8,7 @@ use super::detail::Detail;
 use super::filter::Filter;
 use super::footprint::Footprint;
 use super::strip::{Strip, Sweep};
-use super::texels::{Channel, Colors, Words};
+use super::texels::{Channel, Colors, Survey, Words};
 use crate::cpu::alu::{nearest_integer, select};
 use crate::cpu::surface::Surface;
 use crate::{ImageKind, Sampler, ViewShape};
@@ -41,6 +41,8 @@ pub(in crate::cpu) struct Lookup {
 #[derive(Default)]
 pub(in crate::cpu) struct Workspace {
     lod: Strip<f32>,
+    /// That of the second level.
+    weights: Strip<f32>,
     around: Neighbourhood,
     pub(super) fetch: Fetch,
     /// For the second level, and the second texel along each axis or around a cube's corner.
@@ -57,8 +59,6 @@ pub(super) struct Neighbourhood {
     pub(super) reach: Strip<f32>,
     level: Strip<u32>,
     pub(super) surface: Strip<u32>,
-    /// The point along one axis, in texels.
-    place: Strip<f32>,
     /// Those of a seamless cube are not wrapped.
     pub(super) footprints: [Footprint; 3],
 }
@@ -69,7 +69,9 @@ pub(super) struct Fetch {
     pub(super) surface: Strip<u32>,
     pub(super) x: Strip<i32>,
     pub(super) y: Strip<i32>,
-    pub(super) words: Words,
+    pub(super) survey: Survey,
+    /// One for each corner of a square.
+    pub(super) words: [Words; 4],
 }
 
 impl Texture<'_> {
@@ -83,53 +85,46 @@ impl Texture<'_> {
     ) {
         let Workspace {
             lod,
+            weights,
             around,
             fetch,
             spare,
         } = space;
         let sweep = self.sweep;
-        if self.needs_detail() {
-            self.find_lod(lookup, detail, lod);
-            self.clamp_lod(detail, lod);
-        } else {
-            sweep.set(lod, |_| 0.0);
-        }
         let reach = |filter| if self.mixes(filter) { LINEAR } else { 0.0 };
         let [far, near] = [self.sampler.minify, self.sampler.magnify].map(reach);
-        sweep.set(&mut around.reach, |lane| select(lod[lane] > 0.0, far, near));
-        self.choose_levels(lod);
-        sweep.set(&mut around.level, |lane| {
-            nearest_integer(lod[lane].floor()) as u32
-        });
+        if self.needs_detail() {
+            self.find_lod(lookup, detail, lod);
+            let (lod, levels) = (&*lod, self.levels(detail));
+            sweep.set_three(
+                (&mut around.reach, &mut around.level, weights),
+                #[inline(always)]
+                move |lane| {
+                    let lod = levels.clamped(lane, lod[lane]);
+                    let level = levels.chosen(lod);
+                    let first = nearest_integer(level.floor()) as u32;
+                    (select(lod > 0.0, far, near), first, level - level.floor())
+                },
+            );
+        } else {
+            around.reach.fill(near);
+            around.level.fill(0);
+        }
         self.find_layers(lookup, around);
         self.find_footprints(lookup, around);
 
         let channels = self.channels(lookup);
-        let mut filter = Filter {
-            texture: self,
-            lookup,
-            around,
-            fetch,
-            channels: &channels,
-        };
+        let mut filter = Filter::new(self, lookup, around, fetch, channels);
         filter.set_constants(colors);
         filter.mean(self.axes(), 0, colors, spare);
 
-        let weights = lod;
-        sweep.update(weights, |_, level| level - level.floor());
-        if sweep.any(|lane| weights[lane] != 0.0) {
+        if self.needs_detail() && sweep.any(|lane| weights[lane] != 0.0) {
             sweep.update(&mut around.level, |lane, level| {
                 level + u32::from(weights[lane] != 0.0)
             });
             self.find_footprints(lookup, around);
             let [upper, spare @ ..] = spare;
-            let mut filter = Filter {
-                texture: self,
-                lookup,
-                around,
-                fetch,
-                channels: &channels,
-            };
+            let mut filter = Filter::new(self, lookup, around, fetch, channels);
             filter.mean(self.axes(), 0, upper, spare);
             filter.mix(colors, upper, weights);
         }
@@ -151,18 +146,12 @@ impl Texture<'_> {
             spare,
             ..
         } = space;
-        self.sweep.set(&mut around.reach, |_| LINEAR);
-        self.sweep.set(&mut around.level, |_| 0);
+        around.reach.fill(LINEAR);
+        around.level.fill(0);
         self.find_layers(lookup, around);
         self.find_footprints(lookup, around);
         let channels = &[self.channels(lookup)[channel as usize % 4]];
-        let mut filter = Filter {
-            texture: self,
-            lookup,
-            around,
-            fetch,
-            channels,
-        };
+        let mut filter = Filter::new(self, lookup, around, fetch, channels);
         for (&corner, values) in corners.iter().zip(values.chunks_mut(1)) {
             filter.set_constants(values);
             filter.mean(0, corner, values, spare);
@@ -179,9 +168,10 @@ impl Texture<'_> {
     ) {
         self.find_lod(lookup, detail, lod);
         self.sweep.set(unclamped, |lane| lod[lane].to_bits());
-        self.clamp_lod(detail, lod);
-        self.choose_levels(lod);
-        self.sweep.set(level, |lane| lod[lane].to_bits());
+        let levels = self.levels(detail);
+        self.sweep.set(level, |lane| {
+            levels.chosen(levels.clamped(lane, lod[lane])).to_bits()
+        });
     }
 
     /// The axes of one layer or face.
@@ -207,77 +197,66 @@ impl Texture<'_> {
             .set(self.spent.get() + units * self.sweep.chunks as u64);
     }
 
-    /// Where each channel of the result comes from. A comparison makes (passes, 0, 0, 1) of a texel.
-    fn channels(&self, lookup: &Lookup) -> [Channel; 4] {
-        if !lookup.has_reference || self.sampler.compare.is_none() {
-            return self.view.swizzled(self.view.channels);
+    /// Where each channel of the result comes from.
+    fn channels(&self, lookup: &Lookup) -> &[Channel; 4] {
+        match lookup.has_reference && self.sampler.compare.is_some() {
+            true => &self.view.compared,
+            false => &self.view.channels,
         }
-        let [zero, one] = [0, 1f32.to_bits()].map(Channel::Constant);
-        self.view.swizzled([self.view.channels[0], zero, zero, one])
     }
 
     fn find_layers(&self, lookup: &Lookup, around: &mut Neighbourhood) {
         let [s, t, r, q] = &lookup.coordinates;
         let layers = self.view.size[2];
-        let (chosen, count, faces) = match self.view.shape {
-            ViewShape::D1Array => (t, layers, 1),
-            ViewShape::D2Array => (r, layers, 1),
-            ViewShape::CubeArray => (q, layers / 6, 6),
-            _ => (q, 1, 0),
+        let nearest = |chosen: f32, count: u32| {
+            nearest_integer(chosen.max(0.0).min((count - 1) as f32)) as u32
         };
-        let last = (count - 1) as f32;
-        self.sweep.set(&mut around.layer, move |lane| {
-            faces * nearest_integer(chosen[lane].max(0.0).min(last)) as u32
-        });
-        if self.is_cube() {
-            let Neighbourhood {
-                layer,
-                on_face: [across, up],
-                ..
-            } = around;
-            self.sweep.each_chunk(
+        let Neighbourhood {
+            layer,
+            on_face: [across, up],
+            ..
+        } = around;
+        match self.view.shape {
+            ViewShape::D1Array | ViewShape::D2Array => {
+                let chosen = &lookup.coordinates[self.axes()];
+                self.sweep
+                    .set(layer, move |lane| nearest(chosen[lane], layers));
+            }
+            ViewShape::Cube | ViewShape::CubeArray => self.sweep.set_three(
+                (layer, across, up),
                 #[inline(always)]
-                |chunk| {
-                    let [s, t, r] = [*s.chunk(chunk), *t.chunk(chunk), *r.chunk(chunk)];
-                    let (mut layers, mut positions) = (*layer.chunk(chunk), [s, t]);
-                    for (lane, layer) in layers.iter_mut().enumerate() {
-                        let hit = Hit::of([s[lane], t[lane], r[lane]]);
-                        *layer += hit.face;
-                        [positions[0][lane], positions[1][lane]] = hit.position();
-                    }
-                    *layer.chunk_mut(chunk) = layers;
-                    [*across.chunk_mut(chunk), *up.chunk_mut(chunk)] = positions;
+                move |lane| {
+                    let hit = Hit::of([s[lane], t[lane], r[lane]]);
+                    let [across, up] = hit.position();
+                    (6 * nearest(q[lane], layers / 6) + hit.face, across, up)
                 },
-            );
+            ),
+            _ => layer.fill(0),
         }
     }
 
     fn find_footprints(&self, lookup: &Lookup, around: &mut Neighbourhood) {
         let Self { view, sweep, .. } = *self;
-        let Neighbourhood {
-            layer,
-            level,
-            place,
-            ..
-        } = around;
-        let (layer, level) = (&*layer, &*level);
+        let (layer, level) = (&around.layer, &around.level);
         let strides = view.strides;
-        sweep.set(&mut around.surface, move |lane| {
-            strides.surface(level[lane], layer[lane], 0)
-        });
+        match level.filling().zip(layer.filling()) {
+            Some((level, layer)) => around.surface.fill(strides.surface(level, layer, 0)),
+            None => sweep.set(&mut around.surface, move |lane| {
+                strides.surface(level[lane], layer[lane], 0)
+            }),
+        }
         for (axis, footprint) in around.footprints.iter_mut().enumerate().take(self.axes()) {
             let side = view.side(axis);
-            sweep.set(&mut footprint.sizes, move |lane| side(level[lane]) as i32);
-            let sizes = &footprint.sizes;
-            let mut position = match self.is_cube() {
+            match level.filling() {
+                Some(level) => footprint.sizes.fill(side(level) as i32),
+                None => sweep.set(&mut footprint.sizes, move |lane| side(level[lane]) as i32),
+            }
+            let places = match self.is_cube() {
                 true => &around.on_face[axis],
                 false => &lookup.coordinates[axis],
             };
-            if !self.sampler.unnormalized {
-                sweep.set(place, move |lane| position[lane] * sizes[lane] as f32);
-                position = place;
-            }
-            footprint.find(sweep, position, &lookup.offset[axis], &around.reach);
+            let (are_normalized, offsets) = (!self.sampler.unnormalized, &lookup.offset[axis]);
+            footprint.find(sweep, places, are_normalized, offsets, &around.reach);
             if !self.is_seamless() {
                 footprint.wrap(sweep, self.sampler.wrap[axis]);
             }

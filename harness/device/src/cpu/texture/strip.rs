@@ -5,23 +5,34 @@
 
 use std::ops::{Deref, DerefMut};
 
+use bytemuck::Pod;
+
 use crate::cpu::alu::{Bits, CHUNK, Lanes, Vectors, each_lane, vectorised};
 
 /// With more, the strips of one lookup would not fit in the first-level cache.
 pub(in crate::cpu) const STRIP_CHUNKS: usize = 16;
 
 /// A value for each lane. A [`Sweep`] says how many there are.
-#[derive(Clone)]
-#[repr(align(64))]
-pub(in crate::cpu) struct Strip<T>([T; STRIP_CHUNKS * CHUNK]);
-
-impl Strip<u32> {
-    pub(super) const ZEROS: Self = Self([0; _]);
+#[repr(C, align(64))]
+pub(in crate::cpu) struct Strip<T> {
+    values: [T; STRIP_CHUNKS * CHUNK],
+    /// The bits that all have, if it was last [filled](Self::fill).
+    filling: Option<u32>,
 }
 
-impl<T: Copy + Default> Default for Strip<T> {
+impl Strip<u32> {
+    pub(super) const ZEROS: Self = Self {
+        values: [0; _],
+        filling: Some(0),
+    };
+}
+
+impl<T: Pod> Default for Strip<T> {
     fn default() -> Self {
-        Self([T::default(); _])
+        Self {
+            values: [T::zeroed(); _],
+            filling: Some(0),
+        }
     }
 }
 
@@ -30,26 +41,42 @@ impl<T> Deref for Strip<T> {
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
-        &self.0
+        &self.values
     }
 }
 
 impl<T> DerefMut for Strip<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+        self.filling = None;
+        &mut self.values
     }
 }
 
-impl<T> Strip<T> {
+impl<T: Pod> Strip<T> {
     #[inline(always)]
     pub(in crate::cpu) fn chunk(&self, chunk: usize) -> &Lanes<T> {
-        &self.0.as_chunks().0[chunk]
+        &self.values.as_chunks().0[chunk]
     }
 
     #[inline(always)]
-    pub(in crate::cpu) fn chunk_mut(&mut self, chunk: usize) -> &mut Lanes<T> {
-        &mut self.0.as_chunks_mut().0[chunk]
+    pub(in crate::cpu) fn chunks_mut(&mut self) -> &mut [Lanes<T>; STRIP_CHUNKS] {
+        bytemuck::cast_mut(&mut **self)
+    }
+
+    /// Gives all lanes one value. That is free if they have it from the lookup before.
+    #[inline]
+    pub(in crate::cpu) fn fill(&mut self, value: T) {
+        let filling = Some(bytemuck::cast(value));
+        if self.filling != filling {
+            self.values.fill(value);
+            self.filling = filling;
+        }
+    }
+
+    /// The value that it was filled with, unless it has changed since.
+    pub(in crate::cpu) fn filling(&self) -> Option<T> {
+        self.filling.map(bytemuck::cast)
     }
 }
 
@@ -82,32 +109,58 @@ impl Sweep {
 
     /// Sets each lane to a function of its number and its old value.
     #[inline(always)]
-    pub(super) fn update<T: Copy + Default>(
+    pub(super) fn update<T: Pod + Default>(
         self,
         strip: &mut Strip<T>,
         value: impl Fn(usize, T) -> T,
     ) {
+        let chunks = strip.chunks_mut();
         self.each_chunk(
             #[inline(always)]
             move |chunk| {
-                let old = strip.chunk_mut(chunk);
-                *old = each_lane(|lane| value(chunk * CHUNK + lane, old[lane]));
+                let old = &mut chunks[chunk];
+                *old = each_lane(
+                    #[inline(always)]
+                    |lane| value(chunk * CHUNK + lane, old[lane]),
+                );
             },
         );
     }
 
     #[inline(always)]
-    pub(in crate::cpu) fn set<T: Copy + Default>(
+    pub(super) fn set<T: Pod + Default>(self, strip: &mut Strip<T>, value: impl Fn(usize) -> T) {
+        self.update(
+            strip,
+            #[inline(always)]
+            move |lane, _| value(lane),
+        );
+    }
+
+    /// Sets three strips in one loop.
+    #[inline(always)]
+    pub(super) fn set_three<A: Pod, B: Pod, C: Pod>(
         self,
-        strip: &mut Strip<T>,
-        value: impl Fn(usize) -> T,
+        (a, b, c): (&mut Strip<A>, &mut Strip<B>, &mut Strip<C>),
+        values: impl Fn(usize) -> (A, B, C),
     ) {
-        self.update(strip, move |lane, _| value(lane));
+        let (a, b, c) = (a.chunks_mut(), b.chunks_mut(), c.chunks_mut());
+        self.each_chunk(
+            #[inline(always)]
+            move |chunk| {
+                let mut first = [A::zeroed(); CHUNK];
+                let mut second = [B::zeroed(); CHUNK];
+                let mut third = [C::zeroed(); CHUNK];
+                for lane in 0..CHUNK {
+                    (first[lane], second[lane], third[lane]) = values(chunk * CHUNK + lane);
+                }
+                (a[chunk], b[chunk], c[chunk]) = (first, second, third);
+            },
+        );
     }
 
     /// Whether something holds in any lane.
     #[inline(always)]
-    pub(super) fn any(self, holds: impl Fn(usize) -> bool) -> bool {
+    pub(in crate::cpu) fn any(self, holds: impl Fn(usize) -> bool) -> bool {
         vectorised!(self.vectors, {
             let mut any = 0;
             for lane in 0..self.chunks.min(STRIP_CHUNKS) * CHUNK {

@@ -4,8 +4,10 @@
 
 use std::sync::LazyLock;
 
-use super::strip::{Strip, Sweep};
-use crate::cpu::alu::{CHUNK, Lanes, each_lane, is_progression, select, widen_half};
+use super::strip::{STRIP_CHUNKS, Strip, Sweep};
+use crate::cpu::alu::{
+    Bits, CHUNK, Lanes, are_progressions, each_lane, is_progression, select, vectorised, widen_half,
+};
 use crate::cpu::surface::{Surface, by_texel_size};
 use crate::{Format, Numeric, Texel};
 
@@ -14,6 +16,9 @@ pub(super) const OUTSIDE: i32 = -1;
 
 /// The four channels of a colour in each lane, as the bits of floats or integers.
 pub(in crate::cpu) type Colors = [Strip<u32>; 4];
+
+/// The lanes of a chunk that lie side by side in a row of pixels.
+const RUN: usize = CHUNK / 2;
 
 /// The bytes of a texel in each lane, in as many words as they need.
 pub(super) type Words = [Strip<u32>; 4];
@@ -26,58 +31,85 @@ pub(super) struct Places<'a> {
     pub(super) y: &'a Strip<i32>,
 }
 
+/// How the texels of each chunk lie in memory.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The number of each lane's texel in the surface of its chunk's first lane.
+    indices: Strip<u32>,
+    /// The chunks whose lanes are in several surfaces.
+    scattered: Bits,
+    /// The chunks that read two [runs](RUN) of neighbours, as a filter over a picture does.
+    in_runs: Bits,
+}
+
 impl Places<'_> {
-    /// Reads the texels. `outside` stands in for those in no surface.
+    /// Reads the texels. `outside` stands in for those in no surface, if there can be any.
     pub(super) fn load(
         self,
         sweep: Sweep,
         surfaces: &[Surface],
-        outside: Texel,
+        outside: Option<Texel>,
+        survey: &mut Survey,
         words: &mut Words,
     ) {
+        self.survey(sweep, surfaces, survey);
         let size = surfaces[self.surface[0] as usize].format.texel_size();
-        by_texel_size!(size, load(self, sweep, surfaces, outside, words));
+        by_texel_size!(size, load(self, sweep, surfaces, survey, words));
+        let Some(outside) = outside else { return };
+        let Self { x, y, .. } = self;
+        for (index, words) in words.iter_mut().enumerate().take(size.div_ceil(4)) {
+            let word = (outside.to_bits() >> (32 * index)) as u32;
+            sweep.update(words, move |lane, old| {
+                select((x[lane] | y[lane]) < 0, word, old)
+            });
+        }
+    }
+
+    fn survey(self, sweep: Sweep, surfaces: &[Surface], survey: &mut Survey) {
+        let Self { surface, x, y } = self;
+        let all = survey.indices.chunks_mut();
+        let may_scatter = surface.filling().is_none();
+        (survey.scattered, survey.in_runs) = vectorised!(sweep.vectors, {
+            let (mut scattered, mut in_runs) = (0, 0);
+            for chunk in Bits::below(sweep.chunks).map(|chunk| chunk % STRIP_CHUNKS) {
+                let (numbers, x, y) = (surface.chunk(chunk), x.chunk(chunk), y.chunk(chunk));
+                scattered |= u64::from(may_scatter && !is_progression(numbers, 0)) << chunk;
+                let width = surfaces[numbers[0] as usize].width;
+                all[chunk] =
+                    each_lane(|lane| y[lane].max(0) as u32 * width + x[lane].max(0) as u32);
+            }
+            for chunk in Bits::below(sweep.chunks).map(|chunk| chunk % STRIP_CHUNKS) {
+                in_runs |= u64::from(are_progressions::<RUN>(&all[chunk], 1)) << chunk;
+            }
+            (Bits(scattered), Bits(in_runs))
+        });
     }
 }
 
 fn load<const SIZE: usize>(
-    places: Places<'_>,
+    Places { surface, x, y }: Places<'_>,
     sweep: Sweep,
     surfaces: &[Surface],
-    outside: Texel,
+    survey: &Survey,
     words: &mut Words,
 ) {
-    let Places { surface, x, y } = places;
-    let is_outside = move |lane: usize| (x[lane] | y[lane]) < 0;
-    let has_outside = sweep.any(is_outside);
-    let first = surface[0];
-    let is_scattered = sweep.any(move |lane| surface[lane] != first);
-    sweep.each_chunk(
-        #[inline(always)]
-        |chunk| {
-            let [x, y] = [x.chunk(chunk), y.chunk(chunk)];
-            let numbers = surface.chunk(chunk);
-            let one = &surfaces[numbers[0] as usize];
-            let is_of_one = !is_scattered || is_progression(numbers, 0);
-            match one.plain_texels::<SIZE>().filter(|_| is_of_one) {
-                Some(texels) => {
-                    let width = one.width as i32;
-                    let indices = each_lane(|lane| y[lane].max(0) * width + x[lane].max(0));
-                    // This keeps them in memory, from where they load faster than out of a vector.
-                    let indices: &Lanes<i32> = std::hint::black_box(&indices);
-                    split(words, chunk, |lane| &texels[indices[lane] as u32 as usize]);
+    let words = &mut words.each_mut().map(Strip::chunks_mut);
+    for chunk in 0..sweep.chunks.min(STRIP_CHUNKS) {
+        let (numbers, indices) = (surface.chunk(chunk), survey.indices.chunk(chunk));
+        let plain = surfaces[numbers[0] as usize].plain_texels::<SIZE>();
+        match plain.filter(|_| !survey.scattered.contains(chunk)) {
+            Some(texels) if SIZE == 4 && survey.in_runs.contains(chunk) => {
+                let runs = words[0][chunk].as_chunks_mut::<RUN>().0;
+                for (run, first) in runs.iter_mut().zip([indices[0], indices[RUN]]) {
+                    let texels = &texels[first as usize..][..RUN];
+                    *run = std::array::from_fn(|lane| word_of(&texels[lane]));
                 }
-                None => split(words, chunk, |lane| {
-                    let [x, y] = [x[lane].max(0), y[lane].max(0)];
-                    surfaces[numbers[lane] as usize].texel_of_size::<SIZE>(x as u32, y as u32)
-                }),
             }
-        },
-    );
-    if has_outside {
-        for (index, words) in words.iter_mut().enumerate().take(SIZE.div_ceil(4)) {
-            let word = (outside.to_bits() >> (32 * index)) as u32;
-            sweep.update(words, move |lane, old| select(is_outside(lane), word, old));
+            Some(texels) => split(words, chunk, |lane| &texels[indices[lane] as usize]),
+            None => split(words, chunk, |lane| {
+                let [x, y] = [x, y].map(|it| it.chunk(chunk)[lane].max(0) as u32);
+                surfaces[numbers[lane] as usize].texel_of_size::<SIZE>(x, y)
+            }),
         }
     }
 }
@@ -85,17 +117,23 @@ fn load<const SIZE: usize>(
 /// Deals out the texels of a chunk's lanes to the words.
 #[inline(always)]
 fn split<'a, const SIZE: usize>(
-    words: &mut Words,
+    words: &mut [&mut [Lanes<u32>; STRIP_CHUNKS]; 4],
     chunk: usize,
     texel: impl Fn(usize) -> &'a [u8; SIZE],
 ) {
     for lane in 0..CHUNK {
         for (words, bytes) in words.iter_mut().zip(texel(lane).chunks(4)) {
-            let mut word = [0; 4];
-            word[..bytes.len()].copy_from_slice(bytes);
-            words.chunk_mut(chunk)[lane] = u32::from_le_bytes(word);
+            words[chunk][lane] = word_of(bytes);
         }
     }
+}
+
+/// Up to four bytes as a number.
+#[inline(always)]
+fn word_of(bytes: &[u8]) -> u32 {
+    let mut word = [0; 4];
+    word[..bytes.len()].copy_from_slice(bytes);
+    u32::from_le_bytes(word)
 }
 
 /// Where a channel lies in the words of a stored texel, and what its bits mean.
@@ -134,10 +172,24 @@ impl Channel {
         })
     }
 
+    /// Its word and its lowest bit there, if it is a byte that stands for 0 to 1.
+    pub(super) fn as_unorm8(self) -> Option<(usize, u32)> {
+        match self {
+            Self::Stored(Field {
+                word,
+                shift,
+                bits: 8,
+                numeric: Numeric::Unorm,
+                is_srgb: false,
+            }) => Some((word, shift)),
+            _ => None,
+        }
+    }
+
     /// Sets `values` to what [`Format::decode`] makes of it.
     pub(super) fn decode(self, sweep: Sweep, words: &Words, values: &mut Strip<u32>) {
         let field = match self {
-            Self::Constant(value) => return sweep.set(values, move |_| value),
+            Self::Constant(value) => return values.fill(value),
             Self::Stored(field) => field,
         };
         let Field { bits, shift, .. } = field;
@@ -170,7 +222,7 @@ static LINEAR: LazyLock<[u32; 256]> =
 /// A byte divided by 255, without a division. The first product is exact, and the second so small
 /// that its error does not show.
 #[inline(always)]
-fn unorm8(byte: u32) -> u32 {
+pub(super) fn unorm8(byte: u32) -> u32 {
     const HIGH: f32 = 257.0 / 65_536.0;
     const LOW: f32 = 1.0 / (255.0 * 65_536.0);
     let value = byte as i32 as f32;
@@ -189,7 +241,6 @@ fn small_float(stored: u32, bits: u8) -> u32 {
 mod tests {
     use super::*;
     use crate::cpu::alu::{Isa, Vectors};
-    use crate::cpu::texture::STRIP_CHUNKS;
 
     #[test]
     fn every_format_decodes_as_its_table_says() {

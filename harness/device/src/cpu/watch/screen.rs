@@ -8,7 +8,7 @@
 
 use super::{How, Watched};
 use crate::Fault;
-use crate::cpu::alu::{Bits, CHUNK, Chunk};
+use crate::cpu::alu::{Bits, CHUNK, Chunk, Vectors, is_progression, vectorised};
 use crate::cpu::bytecode::WORD_BYTES;
 use crate::cpu::machine::Mask;
 
@@ -32,16 +32,31 @@ pub(in crate::cpu) struct Reach {
 }
 
 impl Reach {
-    /// Calls `visit` with each lane that takes part, and its word.
+    /// Calls `visit` with each lane that takes part, and the stamps of its word if that exists.
     #[inline(always)]
-    fn each_word(&self, indices: &[Chunk], mut visit: impl FnMut(u64, usize)) {
+    fn each_word(
+        &self,
+        indices: &[Chunk],
+        words: &mut [Stamps],
+        mut visit: impl FnMut(u64, &mut Stamps),
+    ) {
+        let word = |index: u32| (index.saturating_add(self.offset) / WORD_BYTES) as usize;
         for (chunk, Chunk(indices)) in indices.iter().enumerate() {
-            for within in Bits(self.lanes.chunk(chunk).into()) {
-                let byte = indices[within % CHUNK].saturating_add(self.offset);
-                visit(
-                    (chunk * CHUNK + within) as u64,
-                    (byte / WORD_BYTES) as usize,
-                );
+            let (first, lanes) = ((chunk * CHUNK) as u64, self.lanes.chunk(chunk));
+            if lanes == u16::MAX
+                && is_progression(indices, WORD_BYTES)
+                && let Some(run) = words.get_mut(word(indices[0])..)
+                && let Some(run) = run.first_chunk_mut::<CHUNK>()
+            {
+                for (lane, stamps) in (first..).zip(run) {
+                    visit(lane, stamps);
+                }
+                continue;
+            }
+            for within in Bits(lanes.into()) {
+                if let Some(stamps) = words.get_mut(word(indices[within % CHUNK])) {
+                    visit(first + within as u64, stamps);
+                }
             }
         }
     }
@@ -93,6 +108,7 @@ impl Screen {
     #[inline]
     pub(in crate::cpu) fn access(
         &mut self,
+        vectors: Vectors,
         reach: &Reach,
         indices: &[Chunk],
         how: How,
@@ -108,17 +124,16 @@ impl Screen {
                 false
             }
             How::Read => self.read(reach, indices),
-            How::Write => self.write(reach, indices, is_common.then_some(SEVERAL)),
-            _ => self.write(reach, indices, Some(ATOMICS)),
+            How::Write => self.write(vectors, reach, indices, is_common.then_some(SEVERAL)),
+            _ => self.write(vectors, reach, indices, Some(ATOMICS)),
         };
         races.then_some(Fault::Race)
     }
 
-    fn has_unwritten(&self, reach: &Reach, indices: &[Chunk]) -> bool {
-        let is_unwritten = |it: &Stamps| it.written < self.first_phase;
+    fn has_unwritten(&mut self, reach: &Reach, indices: &[Chunk]) -> bool {
         let mut any = false;
-        reach.each_word(indices, |_, word| {
-            any |= self.words.get(word).is_some_and(is_unwritten)
+        reach.each_word(indices, &mut self.words, |_, stamps| {
+            any |= stamps.written < self.first_phase;
         });
         any
     }
@@ -127,18 +142,26 @@ impl Screen {
     fn read(&mut self, reach: &Reach, indices: &[Chunk]) -> bool {
         let phase = self.phase;
         let mut races = false;
-        reach.each_word(indices, |lane, word| {
-            if let Some(Stamps { written, read }) = self.words.get_mut(word) {
+        reach.each_word(
+            indices,
+            &mut self.words,
+            |lane, Stamps { written, read }| {
                 let own = phase + lane;
-                races |= *written >= phase && *written != own;
-                let is_alone = *read < phase || *read == own;
+                races |= (*written >= phase) & (*written != own);
+                let is_alone = (*read < phase) | (*read == own);
                 *read = if is_alone { own } else { phase + SEVERAL };
-            }
-        });
+            },
+        );
         races
     }
 
-    fn write(&mut self, reach: &Reach, indices: &[Chunk], writer: Option<u64>) -> bool {
+    fn write(
+        &mut self,
+        vectors: Vectors,
+        reach: &Reach,
+        indices: &[Chunk],
+        writer: Option<u64>,
+    ) -> bool {
         let mut listed = std::mem::take(&mut self.deferred_indices);
         for indices in listed.rchunks(indices.len()) {
             let earlier = self.deferred.pop().expect("each read has its indices");
@@ -148,17 +171,25 @@ impl Screen {
         self.deferred_indices = listed;
         self.has_written = true;
         let phase = self.phase;
-        let mut races = false;
-        reach.each_word(indices, |lane, word| {
-            if let Some(Stamps { written, read }) = self.words.get_mut(word) {
-                let own = phase + writer.unwrap_or(lane);
-                let is_foreign =
-                    |stamp| stamp >= phase && (stamp != own || writer == Some(SEVERAL));
-                races |= is_foreign(*written) || is_foreign(*read);
-                self.unwritten -= usize::from(*written < self.first_phase);
-                *written = own;
-            }
+        let (words, first_phase) = (self.words.as_mut_slice(), self.first_phase);
+        let (races, fresh) = vectorised!(vectors, {
+            let (mut races, mut fresh) = (false, 0);
+            reach.each_word(
+                indices,
+                words,
+                #[inline(always)]
+                |lane, Stamps { written, read }| {
+                    let own = phase + writer.unwrap_or(lane);
+                    let is_foreign =
+                        |stamp| (stamp >= phase) & ((stamp != own) | (writer == Some(SEVERAL)));
+                    races |= is_foreign(*written) | is_foreign(*read);
+                    fresh += usize::from(*written < first_phase);
+                    *written = own;
+                },
+            );
+            (races, fresh)
         });
+        self.unwritten -= fresh;
         races
     }
 }

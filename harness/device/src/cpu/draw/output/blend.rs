@@ -1,6 +1,7 @@
 //! Blending with factors, in single precision.
 
 use super::advanced;
+use crate::cpu::alu::canonical_bits;
 use crate::{Blend, BlendFactor, BlendOp, Color, Equation, Numeric};
 
 /// Red, green, blue and alpha.
@@ -58,9 +59,7 @@ impl Blender {
                 self.channel(equation, &operands, channel)
             }),
         };
-        // The bits of a NaN would differ between machines.
-        let nan = f32::from_bits(0x7fc0_0000);
-        Color::from_floats(blended.map(|it| if it.is_nan() { nan } else { it }))
+        Color(blended.map(canonical_bits))
     }
 
     fn channel(&self, equation: Equation, operands: &Operands, channel: usize) -> f32 {

@@ -5,7 +5,7 @@ use crate::cpu::alu::Op;
 use crate::cpu::bytecode::{Program, Reg, Slot};
 use crate::cpu::draw::blocks::{Blocks, WIDTH};
 use crate::cpu::machine::{Mask, Registers};
-use crate::cpu::memory::Memory;
+use crate::cpu::memory::Canvas;
 use crate::cpu::surface::Surface;
 use crate::cpu::work;
 use crate::{Color, ColorState, Draw, Format, LogicOp, Numeric, Rect, Result, Texel};
@@ -106,9 +106,9 @@ impl ColorTarget {
         blocks: &Blocks,
         lanes: Mask,
         regs: &mut Registers,
-        memory: &mut Memory,
+        canvas: &mut dyn Canvas,
     ) -> Result<()> {
-        let surface = &mut memory.surfaces[self.surface];
+        let surface = canvas.surface(self.surface);
         let replaces = self.replaces();
         let [red, green, blue, alpha] = self.channels;
         let bytes = match self.format {
@@ -131,11 +131,16 @@ impl ColorTarget {
             stored.copy_from_slice(texel.bytes(self.format));
         }
         let merges = if replaces { 0 } else { lanes.count() };
-        memory.work.spend(merges * work::MERGE)
+        canvas.work().spend(merges * work::MERGE)
     }
 
-    pub(super) fn fill(&self, rect: Rect, fragment: &Fragment, memory: &mut Memory) -> Result<()> {
-        let surface = &mut memory.surfaces[self.surface];
+    pub(super) fn fill(
+        &self,
+        rect: Rect,
+        fragment: &Fragment,
+        canvas: &mut dyn Canvas,
+    ) -> Result<()> {
+        let surface = canvas.surface(self.surface);
         let mut units = work::of_fill(rect, self.format);
         match *fragment {
             Fragment::Texel(texel) if self.replaces() => surface.fill(rect, texel),
@@ -144,7 +149,7 @@ impl ColorTarget {
                 self.merged(fragment, stored)
             }),
         }
-        memory.work.spend(units)
+        canvas.work().spend(units)
     }
 }
 

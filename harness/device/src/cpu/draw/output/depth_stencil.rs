@@ -6,7 +6,7 @@ use crate::cpu::bytecode::{Program, Reg, Slot};
 use crate::cpu::draw::blocks::Blocks;
 use crate::cpu::draw::interpolate::DEPTH;
 use crate::cpu::machine::{Mask, Registers};
-use crate::cpu::memory::Memory;
+use crate::cpu::memory::Canvas;
 use crate::{DepthTest, Draw, Format, Numeric, StencilFace, StencilOp, StencilTest};
 
 /// What is tested of the fragments of a batch.
@@ -146,9 +146,9 @@ impl DepthStencilTarget {
         lanes: Mask,
         tested: Tested,
         regs: &Registers,
-        memory: &mut Memory,
+        canvas: &mut dyn Canvas,
     ) -> Mask {
-        let surface = &mut memory.surfaces[self.surface];
+        let surface = canvas.surface(self.surface);
         let depths = tested.depth.unwrap_or(DEPTH);
         let stencil = self.stencil.map(|(test, byte)| (tested.face(test), byte));
         let mut passed = Mask::EMPTY;

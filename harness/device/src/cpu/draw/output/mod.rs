@@ -15,7 +15,7 @@ use super::blocks::Blocks;
 use super::raster::{Position, pixels_between};
 use crate::cpu::bytecode::Program;
 use crate::cpu::machine::{Mask, Registers};
-use crate::cpu::memory::Memory;
+use crate::cpu::memory::{Canvas, Memory};
 use crate::cpu::samples;
 use crate::{Draw, Error, Format, Rect, Result, Viewport, limits};
 use color::ColorTarget;
@@ -97,10 +97,10 @@ impl Targets {
         lanes: Mask,
         tested: Tested,
         regs: &Registers,
-        memory: &mut Memory,
+        canvas: &mut dyn Canvas,
     ) -> Mask {
         match &self.tests {
-            Some(tests) => tests.test(blocks, lanes, tested, regs, memory),
+            Some(tests) => tests.test(blocks, lanes, tested, regs, canvas),
             None => lanes,
         }
     }
@@ -111,10 +111,10 @@ impl Targets {
         blocks: &Blocks,
         lanes: Mask,
         regs: &mut Registers,
-        memory: &mut Memory,
+        canvas: &mut dyn Canvas,
     ) -> Result<()> {
         let mut colors = self.colors.iter();
-        colors.try_for_each(|target| target.write(blocks, lanes, regs, memory))
+        colors.try_for_each(|target| target.write(blocks, lanes, regs, canvas))
     }
 
     /// What the first lane brings to each colour attachment.
@@ -127,9 +127,9 @@ impl Targets {
         &self,
         rect: Rect,
         fragments: &[Fragment],
-        memory: &mut Memory,
+        canvas: &mut dyn Canvas,
     ) -> Result<()> {
         let mut both = self.colors.iter().zip(fragments);
-        both.try_for_each(|(target, fragment)| target.fill(rect, fragment, memory))
+        both.try_for_each(|(target, fragment)| target.fill(rect, fragment, canvas))
     }
 }

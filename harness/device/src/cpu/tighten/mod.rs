@@ -3,7 +3,10 @@
 //! The decoder gives every value a register of its own, so that nearly each instruction stores a row
 //! which has left the first-level cache. Here the values that never leave their block lose their
 //! copies, stay in the processor's registers from one operation to the next, or take turns at a few
-//! rows. No result changes, and each block counts for what it did before.
+//! rows. [`exits`] changes the order of blocks. No result changes, and each block counts for
+//! what it did before.
+
+mod exits;
 
 use std::{mem, ptr};
 
@@ -32,6 +35,9 @@ pub(super) fn tighten(program: &mut Program) {
     drop_copies(program);
     chain_operations(program);
     share_rows(program);
+    if program.has_anonymous_lanes() {
+        exits::postpone(&mut program.blocks);
+    }
 }
 
 /// Moves into each block the next one, if only its jump goes there. The emptied one never runs.
