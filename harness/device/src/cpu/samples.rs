@@ -1,5 +1,6 @@
 //! Images with several samples. Each sample is an image of its own, with the id after the last's.
 
+use super::alu::canonical_bits;
 use super::memory::Memory;
 use super::{surface_with, work};
 use crate::{Color, Error, ImageDesc, ImageId, ImageView, Rect, Result, Unsupported};
@@ -93,5 +94,18 @@ fn mean(colors: impl ExactSizeIterator<Item = Color>) -> Color {
             *sum += f64::from(channel);
         }
     }
-    Color::from_floats(sums.map(|sum| (sum / count) as f32))
+    Color(sums.map(|sum| canonical_bits((sum / count) as f32)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mean_has_the_one_nan() {
+        let first = Color::from_floats([f32::INFINITY, f32::from_bits(0xffc1_2345), 1.0, 0.0]);
+        let second = Color::from_floats([f32::NEG_INFINITY, 0.0, 2.0, 0.0]);
+        let expected = [0x7fc0_0000, 0x7fc0_0000, 1.5f32.to_bits(), 0];
+        assert_eq!(mean([first, second].into_iter()).0, expected);
+    }
 }
