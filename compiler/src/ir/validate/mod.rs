@@ -49,9 +49,7 @@ impl Module {
             })
         })
     }
-}
 
-impl Module {
     /// Checks the place, operands and results of an intrinsic that is about to be added.
     pub(crate) fn check_intrinsic(&self, intrinsic: &Intrinsic, values: &Values) -> Check {
         let checker = Checker {
@@ -168,16 +166,12 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn types(&self, values: &[Value]) -> Vec<Type> {
-        values.iter().map(|&value| self.values.ty(value)).collect()
-    }
-
     fn expect_types(&self, what: &str, values: &[Value], expected: &[Type]) -> Check {
         let types = values.iter().map(|&value| self.values.ty(value));
         if types.eq(expected.iter().copied()) {
             return Ok(());
         }
-        let found = self.types(values);
+        let found = self.values.types(values);
         let expected = TypeList(expected);
         let found = TypeList(&found);
         Err(format!("the {what} must be {expected}, not {found}"))
@@ -266,7 +260,7 @@ impl<'a> Checker<'a> {
             Inst::Intrinsic(intrinsic) => self.intrinsic(intrinsic)?,
             Inst::If(it) => {
                 self.expect_types("condition", &[it.condition], &[Type::Bool])?;
-                let results = self.types(&it.results);
+                let results = self.values.types(&it.results);
                 let merged = Some(&results[..]);
                 self.arm(&it.then, Targets { merged, ..targets })?;
                 self.arm(&it.otherwise, Targets { merged, ..targets })?;
@@ -280,7 +274,7 @@ impl<'a> Checker<'a> {
     fn operation(&mut self, value: Value) -> Check {
         let operation = self.values.as_operation(value);
         let operation = operation.ok_or("the value is not an operation")?;
-        let types = self.types(operation.args());
+        let types = self.values.types(operation.args());
         let ty = operation.op.result_type(&types);
         let ty = ty.ok_or_else(|| wrong_operands(operation.op, &types))?;
         self.expect_types("result", &[value], &[ty])?;
@@ -319,7 +313,7 @@ impl<'a> Checker<'a> {
             let is_new = case.labels.iter().all(|&label| seen.insert(label));
             require(is_new, "a label appears twice")?;
         }
-        let results = self.types(&switch.results);
+        let results = self.values.types(&switch.results);
         let left = Some(&results[..]);
         let blocks = switch.cases.iter().map(|case| &case.block);
         blocks
@@ -330,10 +324,10 @@ impl<'a> Checker<'a> {
     fn repetition(&mut self, it: &Loop, outer: Targets) -> Check {
         let is_listed = it.source.is_none_or(|id| self.module.loops.is_valid(id));
         require(is_listed, "the loop is not in the ledger")?;
-        let carried = self.types(&it.body.params);
+        let carried = self.values.types(&it.body.params);
         self.expect_types("first values", &it.init, &carried)?;
-        let results = self.types(&it.results);
-        let continued = self.types(&it.continuing.params);
+        let results = self.values.types(&it.results);
+        let continued = self.values.types(&it.continuing.params);
 
         self.define(&it.body.params)?;
         let in_body = Targets {
