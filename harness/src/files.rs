@@ -18,26 +18,11 @@ const TEMPORARY_PREFIX: &str = ".snout-unfinished-";
 
 /// The text in `bytes`: UTF-8, or what a byte-order mark says. Its lines end in `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        // The strict check is much the faster.
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::from)
-        }
-    };
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     match memchr(b'\r', text.as_bytes()) {
         Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
         None => text,
     }
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, str> {
-    let unit = |pair: &[u8]| {
-        pair.try_into()
-            .map_or(char::REPLACEMENT_CHARACTER as u16, unit)
-    };
-    String::from_utf16_lossy(&Vec::from_iter(bytes.chunks(2).map(unit))).into()
 }
 
 /// Fails if git has left something else in the place of the text of the file at `path`.

@@ -1,8 +1,7 @@
 //! Descriptive statistics and confidence intervals of a set of changes.
 
-use std::f64::consts::FRAC_PI_2;
-
 use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::judge::{Change, more_is_better};
 
@@ -47,7 +46,8 @@ impl Interval {
     fn of(values: &[f64]) -> Interval {
         let (count, mean) = (values.len() as f64, mean(values));
         let variance = values.iter().map(|v| (v - mean).powi(2)).sum::<f64>() / (count - 1.0);
-        let margin = students_t(0.95, values.len() - 1) * (variance / count).sqrt();
+        let t = StudentsT::new(0.0, 1.0, count - 1.0).expect("there are two values or more");
+        let margin = t.inverse_cdf(0.975) * (variance / count).sqrt();
         Interval {
             low: mean - margin,
             high: mean + margin,
@@ -58,33 +58,6 @@ impl Interval {
     fn includes_zero(self) -> bool {
         self.low < 0.0 && self.high > 0.0
     }
-}
-
-/// The `t` such that Student's distribution has this probability between `-t` and `t`.
-fn students_t(probability: f64, freedom: usize) -> f64 {
-    // For `t = √freedom · tan(angle)`, that probability is a finite series in the angle's cosine.
-    let probability_of = |angle: f64| {
-        let (sine, cosine) = libm::sincos(angle);
-        let is_odd = freedom % 2 == 1;
-        let (mut sum, mut term) = (0.0, if is_odd { cosine } else { 1.0 });
-        for power in (freedom % 2..freedom - 1).step_by(2) {
-            sum += term;
-            term *= cosine * cosine * (power + 1) as f64 / (power + 2) as f64;
-        }
-        match is_odd {
-            true => (angle + sine * sum) / FRAC_PI_2,
-            false => sine * sum,
-        }
-    };
-    let (mut low, mut high) = (0.0, FRAC_PI_2);
-    for _ in 0..f64::MANTISSA_DIGITS {
-        let middle = f64::midpoint(low, high);
-        match probability_of(middle) < probability {
-            true => low = middle,
-            false => high = middle,
-        }
-    }
-    (freedom as f64).sqrt() * libm::tan(high)
 }
 
 /// Whether the changed shaders are better or worse on the whole.
@@ -170,13 +143,6 @@ mod tests {
             let values: Vec<f64> = (0..count).map(|i| f64::from(i % 2 * 2 - 1)).collect();
             let quantile = Interval::of(&values).high * f64::from(count - 1).sqrt();
             assert!((quantile - t).abs() < tolerance, "{count}: {quantile}");
-        }
-    }
-
-    #[test]
-    fn so_are_those_of_an_even_number_of_degrees() {
-        for (freedom, t) in [(2, 4.302653), (4, 2.776445), (30, 2.042272)] {
-            assert!((students_t(0.95, freedom) - t).abs() < 1e-6, "{freedom}");
         }
     }
 
