@@ -31,10 +31,10 @@ pub(super) struct FunctionWriter<'w, 'm> {
     /// Found when the first instruction with several results asks.
     used: Option<EntitySet<Value>>,
     /// Each pure instruction so far, with its result and the scope that it is in.
-    computed: WordMap<(Id, usize)>,
+    computed: WordMap<(Id, u32)>,
     /// Whether each scope is still open, and so dominates what is written next.
     open_scopes: Vec<bool>,
-    scope: usize,
+    scope: u32,
 }
 
 impl<'w, 'm> FunctionWriter<'w, 'm> {
@@ -107,12 +107,12 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
 
     /// Runs `write` for code that does not dominate what follows it.
     pub(super) fn scoped<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.scope, self.open_scopes.len());
+        let outer = std::mem::replace(&mut self.scope, self.open_scopes.len() as u32);
         self.open_scopes.push(true);
         let mark = self.bounds.conditions.mark();
         let result = write(self);
         self.bounds.conditions.forget(mark);
-        self.open_scopes[self.scope] = false;
+        self.open_scopes[self.scope as usize] = false;
         self.scope = outer;
         result
     }
@@ -134,7 +134,7 @@ impl<'w, 'm> FunctionWriter<'w, 'm> {
     pub(super) fn arithmetic(&mut self, op: Sp, ty: Id, operands: &[u32], exact: bool) -> Id {
         let kind = op as u32 | (u32::from(exact) << 16);
         let known = self.computed.entry([&[kind, ty], operands]);
-        if known.0 == 0 || !self.open_scopes[known.1] {
+        if known.0 == 0 || !self.open_scopes[known.1 as usize] {
             *known = (self.out.id(), self.scope);
             self.code.push_parts(op, &[&[ty, known.0], operands]);
             if exact {

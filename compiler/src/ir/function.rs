@@ -39,6 +39,8 @@ pub(crate) struct Operation {
     pub(crate) op: Op,
     /// No rewrite may change its result, for any input.
     pub(crate) exact: bool,
+    /// That of `op`. Every walk asks for it, and the op table is far away.
+    arity: u8,
     /// Those past the arity are filler, the same in all operations so that they compare equal.
     args: [Value; Op::MAX_ARITY],
 }
@@ -57,15 +59,21 @@ impl Operation {
         debug_assert_eq!(operands.len(), op.arity(), "operands of {}", op.name());
         let args =
             std::array::from_fn(|index| operands.get(index).copied().unwrap_or(Value::FIRST));
-        Operation { op, exact, args }
+        let arity = operands.len() as u8;
+        Operation {
+            op,
+            exact,
+            arity,
+            args,
+        }
     }
 
     pub(crate) fn args(&self) -> &[Value] {
-        &self.args[..self.op.arity()]
+        &self.args[..self.arity.into()]
     }
 
     pub(crate) fn args_mut(&mut self) -> &mut [Value] {
-        &mut self.args[..self.op.arity()]
+        &mut self.args[..self.arity.into()]
     }
 }
 
@@ -167,7 +175,7 @@ impl Values {
     /// If the operands' types do not fit.
     pub(crate) fn operation(&mut self, operation: Operation) -> Value {
         let types = operation.args.map(|arg| self.ty(arg));
-        let types = &types[..operation.op.arity()];
+        let types = &types[..operation.arity.into()];
         let Some(ty) = operation.op.result_type(types) else {
             panic!("{} does not take {types:?}", operation.op.name());
         };
@@ -194,7 +202,7 @@ impl Values {
         for (operand, &arg) in operands.iter_mut().zip(operation.args()) {
             *operand = self.as_constant(arg)?;
         }
-        operation.op.evaluate(&operands[..operation.op.arity()])
+        operation.op.evaluate(&operands[..operation.arity.into()])
     }
 }
 
