@@ -40,6 +40,8 @@ MIN_PERCENT_FEWER = 10
 MAX_PERCENT_LEFT = 1
 MAX_PERCENT_BEHIND = 3
 MIN_TIME_RATIO = 10
+# The least counts, since a virtual machine's speed varies.
+TIMED_RUNS = 5
 
 # What shader-db's own runner lets through.
 MESA_LENIENCIES = dict.fromkeys(
@@ -218,8 +220,13 @@ def beside_mesa(arguments: argparse.Namespace, captures: Sequence[Path]) -> bool
 
 def compare_time(arguments: argparse.Namespace, captures: Sequence[Path]) -> bool:
     """Charges snout for its whole process, and Mesa only for its GL calls."""
-    mesa = run_mesa(arguments.mesa, captures, debug="")
-    ours = run_snout(arguments.snout, list(mesa.seconds), ["-j", "1"])
+    mesa_runs, our_runs = [], []
+    for _ in range(TIMED_RUNS):
+        mesa_runs.append(run_mesa(arguments.mesa, captures, debug=""))
+        linked = list(mesa_runs[-1].seconds)
+        our_runs.append(run_snout(arguments.snout, linked, ["-j", "1"]))
+    mesa = min(mesa_runs, key=lambda run: sum(run.seconds.values()))
+    ours = min(our_runs, key=lambda run: run.cpu_seconds)
     common = [capture for capture in mesa.seconds if ours.passed(capture)]
     if not common:
         raise BenchError("no capture compiles on both sides")
