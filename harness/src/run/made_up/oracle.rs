@@ -113,7 +113,10 @@ impl Oracle<'_> {
         let variables = expected.iter().zip(actual).enumerate();
         for (variable, (old, new)) in variables.filter(|(_, (old, new))| old != new) {
             let usual = usual_size(old);
-            let is_near = |values: [Option<Scalar>; 2]| matches!(values, [Some(old), Some(new)] if distance(old, new, usual) <= tolerance);
+            let is_near = |values: [Option<Scalar>; 2]| match values {
+                [Some(old), Some(new)] => distance(old, new, usual) <= tolerance,
+                _ => false,
+            };
             let far = paired(old, new).into_iter().filter(|it| !is_near(it.1));
             found.extend(far.map(|(place, values)| Mismatch {
                 variable,

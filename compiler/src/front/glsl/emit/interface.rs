@@ -76,7 +76,10 @@ impl Emitter<'_> {
 
     /// The indices of the globals whose shadows must be filled or emptied.
     pub(super) fn list_shadowed(&self, globals: &[Global]) -> impl Iterator<Item = usize> {
-        let is_connected = |global: &Global| matches!(&global.home, Home::Wired(it) if it.wires.iter().any(|&wire| wire != Wire::None));
+        let is_connected = |global: &Global| match &global.home {
+            Home::Wired(it) => it.wires.iter().any(|&wire| wire != Wire::None),
+            _ => false,
+        };
         (0..globals.len()).filter(move |&index| {
             let global = &globals[index];
             global.usage.used && self.has_shadow(global) && is_connected(global)

@@ -199,7 +199,10 @@ impl Batch<'_> {
 
     fn may_write(&self, buffer: u32) -> bool {
         let watched = &self.program.watched;
-        let holds_it = |&slot: &u32| matches!(Bound::in_slot(self.slots, slot), Bound::Buffer { index, .. } if index == buffer);
+        let holds_it = |&slot: &u32| match Bound::in_slot(self.slots, slot) {
+            Bound::Buffer { index, .. } => index == buffer,
+            _ => false,
+        };
         watched.writes_anywhere || watched.written_slots.iter().any(holds_it)
     }
 
