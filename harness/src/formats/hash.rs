@@ -3,6 +3,8 @@
 //! It is of the text and not of the parsed commands, so that a script has one even if it is
 //! malformed or needs what snout lacks. Expectations store it, so its recipe must not change.
 
+use std::mem;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 /// What a byte means to the hash.
@@ -31,6 +33,15 @@ const CLASSES: [Class; 256] = {
     classes
 };
 
+/// Whether a line has only names and numbers with one space between them, as most have. The folds do
+/// not stop early, so that they become vector code.
+fn is_plain(line: &[u8]) -> bool {
+    let fits = |byte: u8| (byte > b'>') | matches!(byte, b' ' | b'0'..=b'9' | b'-' | b'.');
+    let pairs = line.iter().zip(line.get(1..).unwrap_or_default());
+    line.iter().fold(true, |all, &byte| all & fits(byte))
+        && pairs.fold(true, |all, (&a, &b)| all & ((a != b' ') | (b != b' ')))
+}
+
 /// Lines without their comments, and with no more spacing than parts their words.
 #[derive(Default)]
 pub(crate) struct ScriptHasher(Vec<u8>);
@@ -44,10 +55,13 @@ impl ScriptHasher {
     pub(crate) fn line(&mut self, line: &str) {
         let out = &mut self.0;
         let start = out.len();
-        let mut rest = line.as_bytes();
+        let mut rest = line.as_bytes().trim_ascii();
         // The inside of a block comment.
-        if rest.trim_ascii_start().starts_with(b"*") {
+        if rest.starts_with(b"*") {
             return;
+        }
+        if is_plain(rest) {
+            out.extend_from_slice(mem::take(&mut rest));
         }
         let mut previous = Class::Punctuation;
         let mut is_apart = false;
