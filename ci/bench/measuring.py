@@ -10,9 +10,11 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 from typing import TypeVar
 
 MEGABYTE = 1_000_000
+SHORT_RUNS = 9
 RELEASE_BUILD = Path(__file__).parents[2] / "target/release/snout"
 
 Item = TypeVar("Item")
@@ -120,6 +122,25 @@ def run_snout(
                 run.statuses[Path(record["path"])] = record["status"]
                 run.statuses_by_name[record["name"]] = record["status"]
     return run
+
+
+def typical_seconds(snout: Path, tests: Sequence[Path]) -> tuple[float, float]:
+    """Returns the median CPU time of `snout run -j 1`, with results and without.
+
+    One run is too short to even out the machine's changes of speed. Only a run
+    with results hashes its tests.
+    """
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as listed:
+        print(*tests, sep="\n", file=listed, flush=True)
+        rounds = []
+        for _ in range(SHORT_RUNS):
+            plain = Run()
+            plain.execute([snout, "run", "-j", "1", "--from-list", listed.name])
+            rounds.append((run_snout(snout, tests, ["-j", "1"]), plain))
+    with_results, without = (
+        median(run.cpu_seconds for run in runs) for runs in zip(*rounds)
+    )
+    return with_results, without
 
 
 def exit_status(meets_target: Callable[[], bool]) -> int:

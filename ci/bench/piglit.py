@@ -27,6 +27,7 @@ from measuring import (
     program,
     progress,
     run_snout,
+    typical_seconds,
 )
 from shader_runner import run_shader_runner
 
@@ -101,6 +102,7 @@ def compare_time(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool:
         arguments.save_list.write_text("".join(f"{n}\n" for n in names), "utf-8")
 
     count = len(ours.statuses)
+    ours.cpu_seconds, plain = typical_seconds(arguments.snout, list(ours.statuses))
     print(f"Sampled {len(sample)} of {len(pool)} {kind} tests; both pass {count}.")
     print(f"{'':13} {'CPU time':>11} {'per test':>12} {'peak memory':>12}")
     for name, run in (("shader_runner", theirs), ("snout", ours)):
@@ -111,6 +113,9 @@ def compare_time(arguments: argparse.Namespace, tests: Sequence[Path]) -> bool:
         )
     ratio = theirs.cpu_seconds / ours.cpu_seconds
     print(f"shader_runner takes {ratio:.1f} times snout's CPU time.")
+    print(
+        f"With no results file: {plain:.3f} s, {theirs.cpu_seconds / plain:.1f} times."
+    )
     return arguments.min_ratio is None or ratio >= arguments.min_ratio
 
 

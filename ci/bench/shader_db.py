@@ -32,6 +32,7 @@ from measuring import (
     program,
     progress,
     run_snout,
+    typical_seconds,
 )
 from operation_counts import Counts, arithmetic, count_ir, count_nir, count_spirv
 from shader_runner import LLVMPIPE_ENVIRONMENT
@@ -40,8 +41,7 @@ MIN_PERCENT_FEWER = 10
 MAX_PERCENT_LEFT = 1
 MAX_PERCENT_BEHIND = 3
 MIN_TIME_RATIO = 10
-# The least counts, since a virtual machine's speed varies.
-TIMED_RUNS = 5
+MESA_RUNS = 3
 
 # What shader-db's own runner lets through.
 MESA_LENIENCIES = dict.fromkeys(
@@ -220,22 +220,20 @@ def beside_mesa(arguments: argparse.Namespace, captures: Sequence[Path]) -> bool
 
 def compare_time(arguments: argparse.Namespace, captures: Sequence[Path]) -> bool:
     """Charges snout for its whole process, and Mesa only for its GL calls."""
-    mesa_runs, our_runs = [], []
-    for _ in range(TIMED_RUNS):
-        mesa_runs.append(run_mesa(arguments.mesa, captures, debug=""))
-        linked = list(mesa_runs[-1].seconds)
-        our_runs.append(run_snout(arguments.snout, linked, ["-j", "1"]))
-    mesa = min(mesa_runs, key=lambda run: sum(run.seconds.values()))
-    ours = min(our_runs, key=lambda run: run.cpu_seconds)
+    runs = [run_mesa(arguments.mesa, captures, debug="") for _ in range(MESA_RUNS)]
+    mesa = sorted(runs, key=lambda run: sum(run.seconds.values()))[MESA_RUNS // 2]
+    ours = run_snout(arguments.snout, list(mesa.seconds), ["-j", "1"])
     common = [capture for capture in mesa.seconds if ours.passed(capture)]
     if not common:
         raise BenchError("no capture compiles on both sides")
     theirs = sum(mesa.seconds[capture] for capture in common)
+    ours.cpu_seconds, plain = typical_seconds(arguments.snout, common)
     print(f"{len(common)} programs")
     for name, seconds in ((mesa.version, theirs), ("snout", ours.cpu_seconds)):
         print(f"{name:14} {seconds:8.3f} s {1000 * seconds / len(common):7.2f} ms each")
     ratio = theirs / ours.cpu_seconds
     print(f"Mesa takes {ratio:.1f} times snout's CPU time.")
+    print(f"With no results file: {plain:.3f} s, {theirs / plain:.1f} times.")
     return ratio >= MIN_TIME_RATIO
 
 
