@@ -155,7 +155,8 @@ impl<'a> Phis<'a> {
 /// Makes every such `jump` out of `block` arrive at its end, with arguments of these `types`.
 ///
 /// Afterwards the block itself ends in `jump`, and no block inside it does. It may be wrapped in a
-/// scope, which comes from `loc`. That would catch a [`Jump::Leave`], so none may leave the block.
+/// scope. That would catch a [`Jump::Leave`], so none may leave the block. What is added comes from
+/// `loc`.
 pub(crate) fn enclose(
     block: &mut Block,
     jump: Jump,
@@ -167,7 +168,7 @@ pub(crate) fn enclose(
         return;
     }
     let params = mem::take(&mut block.params);
-    lift(block, jump, types, values);
+    lift(block, jump, types, values, loc);
     block.for_each_exit_mut(jump, &mut |exit| exit.jump = Jump::Leave);
     let results: Vec<Value> = types.iter().map(|&ty| values.opaque(ty)).collect();
     let default = mem::replace(block, Block::jumping(jump, results.clone()));
@@ -183,14 +184,14 @@ pub(crate) fn enclose(
 }
 
 /// Moves such jumps out of the loops and switches in `block`, so that only `if`s hold them.
-fn lift(block: &mut Block, jump: Jump, types: &[Type], values: &mut Values) {
+fn lift(block: &mut Block, jump: Jump, types: &[Type], values: &mut Values, loc: SourceLoc) {
     for mut inst in mem::take(&mut block.insts) {
         let mut resume = None;
         if inst.is_left_by(jump) {
             inst.blocks_mut()
-                .for_each(|inner| lift(inner, jump, types, values));
+                .for_each(|inner| lift(inner, jump, types, values, loc));
             if !matches!(inst, Inst::If(_)) {
-                resume = relay(&mut inst, jump, types, values);
+                resume = relay(&mut inst, jump, types, values, loc);
             }
         }
         block.insts.push(inst);
@@ -200,7 +201,13 @@ fn lift(block: &mut Block, jump: Jump, types: &[Type], values: &mut Values) {
 
 /// Makes such jumps end `construct` in its usual way, with their arguments and a flag as further
 /// results. Returns the `if` that takes the jump up again after it.
-fn relay(construct: &mut Inst, jump: Jump, types: &[Type], values: &mut Values) -> Option<Inst> {
+fn relay(
+    construct: &mut Inst,
+    jump: Jump,
+    types: &[Type],
+    values: &mut Values,
+    loc: SourceLoc,
+) -> Option<Inst> {
     let usual = construct.result_jump()?;
     let own_types = values.types(construct.results());
     let no_results: Vec<Value> = own_types.into_iter().map(|ty| values.zero(ty)).collect();
@@ -227,6 +234,6 @@ fn relay(construct: &mut Inst, jump: Jump, types: &[Type], values: &mut Values) 
         otherwise: Block::jumping(Jump::Merge, Vec::new()),
         results: Vec::new(),
         hint: SelectionControl::NONE,
-        loc: construct.loc(values),
+        loc,
     })))
 }

@@ -1,16 +1,16 @@
 //! Statements.
 
 use super::watched::is_counted;
-use super::{Emit, Emitter, internal};
+use super::{Emit, Emitter};
 use crate::front::glsl::hir::{self, Case, ExprId, Stmt};
 use crate::front::glsl::span::Span;
-use crate::ir::{self, Block, IntrinsicKind, Jump, Op, Value};
+use crate::ir::edit::enclose;
+use crate::ir::{self, Block, IntrinsicKind, Jump, Op, SourceLoc, Value};
 
-/// What a `break` or `continue` can refer to.
+/// What a `break` can refer to.
 #[derive(Clone, Copy)]
 pub(super) enum Enclosing {
-    /// A loop, with its condition if that is tested at the end of an iteration.
-    Loop(Option<ExprId>),
+    Loop,
     Switch,
 }
 
@@ -57,7 +57,7 @@ impl Emitter<'_> {
                 self.b.hint_selection(*hint);
             }
             Stmt::Return(value, _) => self.return_statement(*value)?,
-            Stmt::Continue(_) => self.end_iteration()?,
+            Stmt::Continue(_) => self.b.jump(Jump::Continue, Vec::new()),
             Stmt::Break(_) => match self.frame.enclosing.last() {
                 Some(Enclosing::Switch) => self.b.jump(Jump::Leave, Vec::new()),
                 _ => self.b.jump(Jump::Break, Vec::new()),
@@ -117,18 +117,15 @@ impl Emitter<'_> {
 
     fn loop_statement(&mut self, it: &hir::Loop) -> Emit {
         let id = self.frame.take_loop();
-        let (first, last) = if it.tests_first {
-            (it.condition, None)
-        } else {
-            (None, it.condition)
-        };
-        self.frame.enclosing.push(Enclosing::Loop(last));
-        let body = self.block(Jump::Continue, |e| {
-            e.break_unless(first)?;
-            e.statements(&it.body)?;
-            e.end_iteration()
+        self.frame.enclosing.push(Enclosing::Loop);
+        let mut body = self.block(Jump::Continue, |e| {
+            e.break_unless(it.condition.filter(|_| it.tests_first))?;
+            e.statements(&it.body)
         })?;
         self.frame.enclosing.pop();
+        if !it.tests_first {
+            self.test_last(&mut body, it.condition)?;
+        }
         let continuing = self.block(Jump::Repeat, |e| {
             it.step.map_or(Ok(()), |step| e.expression(step).map(drop))
         })?;
@@ -137,19 +134,15 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    /// A continue block cannot leave its loop, so a `do` loop tests before it goes there.
-    fn end_iteration(&mut self) -> Emit {
-        let innermost = self
-            .frame
-            .enclosing
-            .iter()
-            .rev()
-            .find_map(|enclosing| match enclosing {
-                Enclosing::Loop(condition) => Some(*condition),
-                Enclosing::Switch => None,
-            });
-        self.break_unless(innermost.ok_or_else(|| internal("`continue` is outside a loop"))?)?;
-        self.b.jump(Jump::Continue, Vec::new());
+    /// A continue block cannot leave its loop, so a `do` loop tests at the end of its body. Each
+    /// `continue` goes to that one test, where a subgroup must be together again.
+    fn test_last(&mut self, body: &mut Block, condition: Option<ExprId>) -> Emit {
+        if body.has_exit(Jump::Continue) {
+            let values = &mut self.b.values;
+            enclose(body, Jump::Continue, &[], values, SourceLoc::NONE);
+            let test = self.block(Jump::Continue, |e| e.break_unless(condition))?;
+            body.insts.extend(test.insts);
+        }
         Ok(())
     }
 

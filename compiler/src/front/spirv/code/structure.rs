@@ -283,7 +283,8 @@ impl<'m> Reader<'m> {
         // The IR's continue block cannot be left, so one that can goes to the end of the body.
         let exits = [Jump::Break, Jump::Return, Jump::Discard, Jump::Unreachable];
         if exits.into_iter().any(|jump| continuing.has_exit(jump)) {
-            enclose(&mut body, Jump::Continue, &[], &mut self.b.values, loc);
+            let values = &mut self.b.values;
+            enclose(&mut body, Jump::Continue, &[], values, SourceLoc::NONE);
             body.insts.append(&mut continuing.insts);
             if continuing.jump != Jump::Repeat {
                 body.end_like(&mut continuing);
