@@ -89,7 +89,7 @@ fn cases_that_fall_through_become_one() {
 }
 
 #[test]
-fn a_do_loop_tests_before_each_continue() {
+fn each_continue_of_a_do_loop_reaches_one_test() {
     insta::assert_snapshot!(compute_ir(
         "shared bool a, b; void main() { do { if (a) continue; a = true; } while (b); }"
     ));
