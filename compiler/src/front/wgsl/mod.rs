@@ -1,20 +1,22 @@
 //! WGSL, which naga turns into SPIR-V for the SPIR-V front end.
 //!
 //! [`tokens`] looks at the text without naga: for its hash, its entry points and its [`size`]. Then
-//! naga parses and validates the module, gives its [`overrides`] their values, and
+//! naga [reads](read) the module, gives its [`overrides`] their values, and
 //! [writes](mod@write) one entry point, which [`amend`] finishes.
 
 mod amend;
 mod diagnostics;
 mod overrides;
+mod read;
+mod recent;
 mod size;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod write;
 
-use naga::back::spv::supported_capabilities;
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use std::rc::Rc;
+
 use naga::{EntryPoint, Module, ShaderStage};
 use rustc_hash::FxHashMap;
 
@@ -59,23 +61,13 @@ pub fn check_wgsl(unit: &UnitSource<'_>) -> Result<()> {
 /// A valid module.
 struct Parsed<'a> {
     file: File<'a>,
-    module: Module,
-    info: ModuleInfo,
+    module: Rc<Module>,
 }
 
 impl<'a> Parsed<'a> {
     fn new(file: File<'a>) -> Result<Self> {
-        size::check(&file)?;
-        let module = naga::front::wgsl::parse_str(file.unit.text);
-        let module = module.map_err(|error| file.parse_error(&error))?;
-        let validate = |with| Validator::new(ValidationFlags::all(), with).validate(&module);
-        let info = validate(supported_capabilities()).map_err(|lack| {
-            match validate(Capabilities::all()) {
-                Ok(_) => diagnostics::unsupported(lack.as_inner()),
-                Err(error) => file.validation_error(&error),
-            }
-        })?;
-        Ok(Parsed { file, module, info })
+        let module = read::module(&file)?;
+        Ok(Parsed { file, module })
     }
 
     fn binary(&self, source: &ProgramSource<'_>, options: Options) -> Result<Binary> {

@@ -2,12 +2,12 @@
 
 use naga::back::PipelineConstants;
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
-use naga::valid::ModuleInfo;
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{
     EntryPoint, Expression, Literal, Module, Override, Scalar, ScalarKind, Span, TypeInner,
 };
 
-use super::{Parsed, Result};
+use super::{Parsed, Result, read};
 use crate::front::vulkan::constant_bits;
 use crate::interface::reflection::ScalarType;
 use crate::ir::{SpecConstant, Type};
@@ -31,7 +31,7 @@ pub(super) fn apply(
     entry_point: &EntryPoint,
     source: &ProgramSource<'_>,
 ) -> Result<(Module, ModuleInfo)> {
-    let Parsed { file, module, info } = parsed;
+    let Parsed { file, module } = parsed;
     let fail = |span, message| CompileError::Link(vec![file.error_at(span, message)]);
     let mut values = PipelineConstants::default();
     for (handle, declaration) in module.overrides.iter() {
@@ -55,8 +55,10 @@ pub(super) fn apply(
         values.insert(key(declaration), value);
     }
 
-    let kept = (entry_point.stage, &*entry_point.name);
-    match process_overrides(module, info, Some(kept), &values) {
+    let alone = read::with_only(module, entry_point);
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&alone);
+    let info = info.map_err(|error| file.validation_error(&error))?;
+    match process_overrides(&alone, &info, None, &values) {
         Ok((module, info)) => Ok((module.into_owned(), info.into_owned())),
         Err(PipelineConstantError::ValidationError(error)) => Err(file.validation_error(&error)),
         Err(PipelineConstantError::MissingValue(missing)) => {

@@ -134,3 +134,31 @@ fn a_constant_that_doubles_is_refused_before_it_is_made() {
     let few: String = (0..8).map(doubling).collect();
     check_wgsl(&unit(&format!("{few} const c0 = 1;"), None)).unwrap();
 }
+
+#[test]
+fn an_entry_point_gets_what_it_calls_and_no_more() {
+    let shared = "@group(0) @binding(0) var<storage, read_write> a: u32;
+        @group(0) @binding(1) var<storage, read_write> b: u32;
+        fn set_a() { a = 1u; }  fn set_b() { b = 2u; }
+        fn deep() { loop { continuing { switch a { default { if a > 0u { { set_b(); } } } } break if a < 9u; } } }";
+    let first = "@compute @workgroup_size(1) fn first() { set_a(); }";
+    let second = "@compute @workgroup_size(1) fn second() { deep(); }";
+    for overrides in ["", "override unused: u32;"] {
+        let text = format!("{overrides} {shared} {first} {second}");
+        for (name, bindings) in [("first", 1), ("second", 2), ("first", 1)] {
+            let compiled = compile(&program(&text, Some(name)), &Pipeline::standard()).unwrap();
+            assert_eq!(compiled.reflection.resources.len(), bindings, "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_error_has_the_place_of_the_unit_at_hand() {
+    for text in ["fn f() { let x = ; }", "fn f() -> u32 { }"] {
+        for line in [1, 1, 7] {
+            let error = check_wgsl(&unit(text, None).first_line(line)).unwrap_err();
+            let place = error.diagnostics()[0].location.as_ref();
+            assert_eq!(place.unwrap().line, line, "{text}");
+        }
+    }
+}

@@ -5,6 +5,7 @@ use std::iter;
 use naga::Span;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::recent::Recent;
 use crate::{Language, ProgramSource, Stage, limits};
 
 /// The names and numbers of a text, and each other character by itself, with their offsets.
@@ -69,17 +70,20 @@ fn after_block_comment(text: &str) -> &str {
 
 /// The source hash of a WGSL program. Expectations store it, so its recipe must not change.
 pub(crate) fn source_hash(source: &ProgramSource<'_>) -> u64 {
+    thread_local!(static LAST: Recent<String> = const { Recent::new() });
     let mut hash = Xxh3::new();
-    let mut add = |word: &str| {
+    let add = |hash: &mut Xxh3, word: &str| {
         hash.update(word.as_bytes());
         hash.update(b" ");
     };
     for unit in &source.units {
-        add(unit.stage.short_name());
+        add(&mut hash, unit.stage.short_name());
         if let Language::Wgsl { entry_point } = unit.language {
-            add(entry_point.unwrap_or_default());
+            add(&mut hash, entry_point.unwrap_or_default());
         }
-        tokens(unit.text).for_each(|(_, token)| add(token));
+        let respell = || tokens(unit.text).flat_map(|(_, it)| [it, " "]).collect();
+        let spelled = LAST.with(|last| last.get_or_make(unit, respell));
+        hash.update(spelled.as_bytes());
     }
     let by_id = source.constants.iter();
     let by_id = by_id.map(|(id, value)| format!("{id}={value}"));
@@ -87,7 +91,7 @@ pub(crate) fn source_hash(source: &ProgramSource<'_>) -> u64 {
     let by_name = by_name.map(|(name, value)| format!("{name}={value}"));
     let mut constants: Vec<String> = by_id.chain(by_name).collect();
     constants.sort();
-    constants.iter().for_each(|constant| add(constant));
+    constants.iter().for_each(|it| add(&mut hash, it));
     hash.digest()
 }
 
