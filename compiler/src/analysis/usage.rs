@@ -2,7 +2,7 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use crate::ir::{Block, Effect, FunctionId, Inst, Jump, Module, Storage, VariableId};
+use crate::ir::{Block, Effect, FunctionId, Inst, Jump, Module, VariableId};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct VariableUse {
@@ -36,12 +36,9 @@ pub(crate) fn variable_uses(module: &Module) -> SecondaryMap<VariableId, Variabl
     uses
 }
 
-/// Whether the module uses a variable from which it could read what it wrote, outputs aside.
+/// Whether the module uses a variable that [is memory](crate::ir::Storage::is_memory).
 pub(crate) fn uses_memory(module: &Module) -> bool {
-    let is_memory = |id: VariableId| {
-        let storage = module.variables[id].storage;
-        !storage.is_read_only() && !matches!(storage, Storage::Output(_) | Storage::Resource { .. })
-    };
+    let is_memory = |id: VariableId| module.variables[id].storage.is_memory();
     let accesses = |inst: &Inst| inst.variable().is_some_and(is_memory);
     module.functions.values().any(|it| it.body.any(&accesses))
 }

@@ -130,6 +130,12 @@ impl Storage {
         )
     }
 
+    /// Whether a load from it may give what an earlier store put there. Outputs do not count: they
+    /// are stored once, at the end, or else other invocations share them.
+    pub(crate) fn is_memory(self) -> bool {
+        !self.is_read_only() && !matches!(self, Storage::Output(_) | Storage::Resource { .. })
+    }
+
     pub(crate) fn binding(self) -> Option<Binding> {
         match self {
             Storage::Uniform { binding, .. }

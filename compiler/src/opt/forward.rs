@@ -5,16 +5,11 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value_numbering::{Scope, Scopes};
-use crate::analysis::usage::{variable_uses, writes_memory};
+use crate::analysis::usage::writes_memory;
 use crate::ir::edit::Substitution;
 use crate::ir::{Block, Inst, Module, Place, Shape, Storage, Value, Values, Variable, VariableId};
 
 pub(crate) fn run(module: &mut Module) -> bool {
-    let uses = variable_uses(module);
-    let mut variables = module.variables.iter();
-    if !variables.any(|(id, it)| uses[id].is_used() && Region::of(id, it).is_some()) {
-        return false;
-    }
     let mut changed = false;
     for function in module.functions.values_mut() {
         let mut forwarding = Forwarding {
@@ -43,14 +38,13 @@ enum Region {
 }
 
 impl Region {
-    /// Outputs have none: they are stored once, at the end, or else other invocations share them.
     fn of(id: VariableId, variable: &Variable) -> Option<Region> {
-        match variable.storage {
-            Storage::Buffer { .. } => Some(Region::Buffers),
-            Storage::SharedBlock => Some(Region::SharedBlocks),
-            Storage::Local | Storage::Private | Storage::Shared => Some(Region::Variable(id)),
-            _ => None,
-        }
+        let region = match variable.storage {
+            Storage::Buffer { .. } => Region::Buffers,
+            Storage::SharedBlock => Region::SharedBlocks,
+            _ => Region::Variable(id),
+        };
+        variable.storage.is_memory().then_some(region)
     }
 }
 

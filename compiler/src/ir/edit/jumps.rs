@@ -2,49 +2,73 @@
 
 use std::mem;
 
-use smallvec::SmallVec;
 use spirv::SelectionControl;
 
 use crate::ir::{Block, If, Inst, Jump, Loop, SourceLoc, Switch, Type, Value, Values};
 
-impl Jump {
-    /// Whether it only ever leaves the one block that it ends.
-    fn is_local(self) -> bool {
-        matches!(self, Jump::Merge | Jump::Repeat)
+/// A set of kinds of jump.
+#[derive(Clone, Copy)]
+struct Jumps(u8);
+
+impl Jumps {
+    /// Those that only ever leave the one block that they end.
+    const LOCAL: Jumps = Jumps::of(&[Jump::Merge, Jump::Repeat]);
+
+    const fn of(jumps: &[Jump]) -> Jumps {
+        match jumps {
+            [] => Jumps(0),
+            [first, rest @ ..] => Jumps(1 << *first as u8 | Jumps::of(rest).0),
+        }
+    }
+
+    fn contains(self, jump: Jump) -> bool {
+        self.0 >> jump as u8 & 1 != 0
+    }
+
+    /// Those of them that reach past `construct` from inside it.
+    fn passing(self, construct: &Inst) -> Jumps {
+        let caught = match construct {
+            Inst::If(_) => Jumps(0),
+            Inst::Switch(_) => const { Jumps::of(&[Jump::Leave]) },
+            Inst::Loop(_) => const { Jumps::of(&[Jump::Leave, Jump::Break, Jump::Continue]) },
+            _ => self,
+        };
+        Jumps(self.0 & !(caught.0 | Jumps::LOCAL.0))
+    }
+
+    /// Whether any of them leaves `construct`.
+    fn leave(self, construct: &Inst) -> bool {
+        let passing = self.passing(construct);
+        let exits = |block: &Block| {
+            let mut constructs = block.insts.iter().filter(|it| it.is_construct());
+            passing.contains(block.jump) || constructs.any(|it| passing.leave(it))
+        };
+        passing.0 != 0 && construct.blocks().any(exits)
+    }
+}
+
+impl From<Jump> for Jumps {
+    fn from(jump: Jump) -> Jumps {
+        Jumps(1 << jump as u8)
     }
 }
 
 impl Inst {
-    /// Whether such a jump inside this construct reaches past it.
+    /// Whether this is a construct, and such a jump inside it reaches past it.
     pub(crate) fn lets_through(&self, jump: Jump) -> bool {
-        match jump {
-            Jump::Merge | Jump::Repeat => false,
-            Jump::Leave => matches!(self, Inst::If(_)),
-            Jump::Break | Jump::Continue => !matches!(self, Inst::Loop(_)),
-            Jump::Return | Jump::Discard | Jump::Unreachable => true,
-        }
+        self.is_construct() && Jumps::from(jump).passing(self).contains(jump)
     }
 
     /// Whether such a jump leaves this construct.
     #[inline]
     pub(crate) fn is_left_by(&self, jump: Jump) -> bool {
-        self.is_construct()
-            && self.lets_through(jump)
-            && self.blocks().any(|block| block.has_exit(jump))
+        self.is_construct() && Jumps::from(jump).leave(self)
     }
 
     /// Whether any of these jumps leaves this construct.
+    #[inline]
     pub(crate) fn is_left_by_any(&self, jumps: &[Jump]) -> bool {
-        if !self.is_construct() {
-            return false;
-        }
-        let passing = jumps.iter().copied().filter(|&it| self.lets_through(it));
-        let passing: SmallVec<[Jump; 8]> = passing.collect();
-        let exits = |block: &Block| {
-            let mut constructs = block.insts.iter().filter(|it| it.is_construct());
-            passing.contains(&block.jump) || constructs.any(|it| it.is_left_by_any(&passing))
-        };
-        !passing.is_empty() && self.blocks().any(exits)
+        self.is_construct() && Jumps::of(jumps).leave(self)
     }
 
     /// The jump that reaches the results of this construct.
@@ -76,20 +100,16 @@ impl Block {
 
     /// Whether a block inside this one leaves this one by such a jump.
     pub(crate) fn has_early_exit(&self, jump: Jump) -> bool {
-        !jump.is_local() && self.insts.iter().any(|inst| inst.is_left_by(jump))
+        !Jumps::LOCAL.contains(jump) && self.insts.iter().any(|inst| inst.is_left_by(jump))
     }
 
     /// Visits the blocks that leave this one by such a jump, itself last.
     pub(crate) fn for_each_exit<'a>(&'a self, jump: Jump, visit: &mut impl FnMut(&'a Block)) {
-        let insts = if jump.is_local() {
-            &[]
-        } else {
-            &self.insts[..]
-        };
-        let constructs = insts.iter().filter(|inst| inst.is_construct());
-        for inst in constructs.filter(|inst| inst.lets_through(jump)) {
-            inst.blocks()
-                .for_each(|block| block.for_each_exit(jump, visit));
+        if !Jumps::LOCAL.contains(jump) {
+            let constructs = self.insts.iter().filter(|it| it.lets_through(jump));
+            for block in constructs.flat_map(Inst::blocks) {
+                block.for_each_exit(jump, visit);
+            }
         }
         if self.jump == jump {
             visit(self);
@@ -98,10 +118,11 @@ impl Block {
 
     /// Like [`for_each_exit`](Self::for_each_exit), for changing the jumps.
     pub(crate) fn for_each_exit_mut(&mut self, jump: Jump, visit: &mut impl FnMut(&mut Block)) {
-        let constructs = self.insts.iter_mut().filter(|inst| inst.is_construct());
-        for inst in constructs.filter(|inst| inst.lets_through(jump)) {
-            inst.blocks_mut()
-                .for_each(|block| block.for_each_exit_mut(jump, visit));
+        if !Jumps::LOCAL.contains(jump) {
+            let constructs = self.insts.iter_mut().filter(|it| it.lets_through(jump));
+            for block in constructs.flat_map(Inst::blocks_mut) {
+                block.for_each_exit_mut(jump, visit);
+            }
         }
         if self.jump == jump {
             visit(self);
