@@ -138,12 +138,14 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Names are most of a shader's bytes, so this checks for the text's end only once in eight.
+    /// Names are most of a shader's bytes. A branch on each byte would often be mispredicted, so
+    /// this looks at eight at once.
     #[inline(always)]
     fn skip_name(&mut self) {
-        while let Some((chunk, after)) = self.rest.split_first_chunk::<8>() {
-            if let Some(length) = chunk.iter().position(|&byte| !is_name_byte(byte)) {
-                self.rest = &self.rest[length..];
+        while let Some((&chunk, after)) = self.rest.split_first_chunk() {
+            let others = !name_bytes(u64::from_le_bytes(chunk)) & TOP_BITS;
+            if others != 0 {
+                self.rest = &self.rest[others.trailing_zeros() as usize / 8..];
                 return;
             }
             self.rest = after;
@@ -186,16 +188,21 @@ fn after_path(inside: &[u8]) -> Option<&[u8]> {
 }
 
 fn is_name_byte(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0;
-        while byte < table.len() {
-            table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+const TOP_BITS: u64 = u64::from_le_bytes([0x80; 8]);
+
+/// Sets the top bit of each of eight bytes that [`is_name_byte`], and clears that of the others.
+#[inline(always)]
+fn name_bytes(bytes: u64) -> u64 {
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    // With seven bits to a byte, no sum carries into the next.
+    let at_least = |seven: u64, least: u8| seven + each(0x80 - least);
+    let within = |seven, first, last: u8| at_least(seven, first) & !at_least(seven, last + 1);
+    let seven = bytes & !TOP_BITS;
+    let letters = within(seven | each(b'a' - b'A'), b'a', b'z');
+    (letters | within(seven, b'0', b'9') | within(seven, b'_', b'_')) & !bytes
 }
 
 /// The longest punctuation or operator at the start of `text`, and its length.
@@ -247,4 +254,22 @@ fn punctuation(text: &[u8]) -> Option<(TokenKind, usize)> {
         [b'|', ..] => assignable(BinaryOp::BitOr),
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_ends_at_any_other_character_in_any_place() {
+        for last in ('\0'..='\u{17f}').chain(['€']) {
+            for length in 1..20 {
+                let text = format!("{}{last}+ and more", "z".repeat(length));
+                let mut cursor = Cursor::new(&text, 0);
+                cursor.skip_name();
+                let goes_on = last.is_ascii_alphanumeric() || last == '_';
+                assert_eq!(cursor.position(), length + usize::from(goes_on), "{text}");
+            }
+        }
+    }
 }

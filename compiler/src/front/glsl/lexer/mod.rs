@@ -4,17 +4,17 @@
 //! conditional excludes without making tokens of it.
 
 mod cursor;
+mod hash;
 mod joined;
 #[cfg(test)]
 mod tests;
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use self::cursor::Cursor;
+pub(super) use self::hash::hash;
 use self::joined::Joined;
 use super::names::{Names, Symbol};
 use super::span::Span;
-use super::token::{Punct, Token};
+use super::token::Token;
 
 /// The most tokens in a piece of code. So few stay in the processor's cache until they are used.
 const MAX_CODE_TOKENS: usize = 256;
@@ -133,42 +133,6 @@ pub(super) fn tokenize(text: &str, names: &mut Names) -> Result<Vec<Token>, Open
         all.extend_from_slice(&piece);
     }
     Ok(all)
-}
-
-/// A hash that comments and spacing do not move, except where spacing has a meaning: at the end
-/// of a directive, and between a macro's name and a parenthesis.
-pub(super) fn hash(text: &str) -> u64 {
-    let mut lexer = Lexer::new(text);
-    match respell(&mut lexer) {
-        Ok(spelled) => xxh3_64(&spelled),
-        Err(OpenComment(comment)) => !hash(&lexer.joined.text[..comment.start as usize]),
-    }
-}
-
-/// The text with a space before each token and at the end, and a newline after each directive.
-fn respell(lexer: &mut Lexer) -> Result<Vec<u8>, OpenComment> {
-    let mut spelled = Vec::with_capacity(2 * lexer.joined.text.len() + 2);
-    let mut tokens = Vec::new();
-    while let Some(piece) = lexer.scan(&mut tokens, |_| Symbol::UNUSED)? {
-        let text = &*lexer.joined.text;
-        let has_parameters = piece == Piece::Directive
-            && matches!(&tokens[..], [_, word, _, open, ..]
-                if open.is(Punct::OpenParen) && !open.follows_space && spelling(word, text) == b"define");
-        for (index, token) in tokens.iter().enumerate() {
-            if !(has_parameters && index == 3) {
-                spelled.push(b' ');
-            }
-            match spelling(token, text) {
-                &[single] => spelled.push(single),
-                bytes => spelled.extend_from_slice(bytes),
-            }
-        }
-        if piece == Piece::Directive {
-            spelled.push(b'\n');
-        }
-    }
-    spelled.push(b' ');
-    Ok(spelled)
 }
 
 fn spelling<'a>(token: &Token, text: &'a str) -> &'a [u8] {
