@@ -25,13 +25,18 @@ pub(crate) struct Builder {
     pub(crate) relaxed: bool,
     /// Where new instructions come from.
     pub(crate) loc: SourceLoc,
+    /// The instructions of all open blocks, so that each block is allocated once, at its size.
+    insts: Vec<Inst>,
     current: OpenBlock,
     enclosing: Vec<OpenBlock>,
 }
 
 #[derive(Default)]
 struct OpenBlock {
+    /// All but its instructions.
     block: Block,
+    /// Where those start among the builder's.
+    start: usize,
     /// It has its jump, so whatever is emitted from now on is dead, and dropped.
     ended: bool,
 }
@@ -43,6 +48,12 @@ impl Builder {
             values,
             ..Builder::default()
         }
+    }
+
+    /// Makes room for so many more instructions, and their values.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.insts.reserve(count);
+        self.values.reserve(count);
     }
 
     /// Adds a parameter to the open block.
@@ -215,6 +226,7 @@ impl Builder {
     /// Starts a block inside the open one.
     pub(crate) fn open_block(&mut self) {
         self.enclosing.push(mem::take(&mut self.current));
+        self.current.start = self.insts.len();
     }
 
     /// Ends the open block early, unless it has ended already.
@@ -233,6 +245,10 @@ impl Builder {
     /// Returns the open block, ended with this jump unless it has one, and goes back outside it.
     pub(crate) fn close_block(&mut self, jump: Jump, args: Vec<Value>) -> Block {
         self.end(jump, args, SourceLoc::NONE);
+        self.current.block.insts = match self.enclosing.is_empty() {
+            true => mem::take(&mut self.insts),
+            false => self.insts.split_off(self.current.start),
+        };
         let outer = self.enclosing.pop().unwrap_or_default();
         mem::replace(&mut self.current, outer).block
     }
@@ -308,24 +324,24 @@ impl Builder {
 
     /// The instruction that was just added, unless it was dropped as dead.
     fn latest(&mut self) -> Option<&mut Inst> {
-        let OpenBlock { block, ended } = &mut self.current;
-        block.insts.last_mut().filter(|_| !*ended)
+        let OpenBlock { start, ended, .. } = self.current;
+        self.insts[start..].last_mut().filter(|_| !ended)
     }
 
     /// Adds an instruction that is complete, and keeps its own location.
     pub(crate) fn push(&mut self, inst: Inst) {
         if !self.current.ended {
-            self.current.block.insts.push(inst);
+            self.insts.push(inst);
         }
     }
 
     pub(crate) fn has_emitted(&self) -> bool {
-        !self.current.block.insts.is_empty()
+        self.insts.len() > self.current.start
     }
 
     /// Takes what was emitted into the open block so far.
     pub(crate) fn take_emitted(&mut self) -> impl Iterator<Item = Inst> {
-        self.current.block.insts.drain(..)
+        self.insts.drain(self.current.start..)
     }
 
     fn push_with_results(

@@ -193,6 +193,9 @@ impl Values {
     /// Makes room for so many more values.
     pub(crate) fn reserve(&mut self, count: usize) {
         self.table.reserve(count);
+        if self.constants.is_empty() {
+            self.constants.reserve(count / 10);
+        }
     }
 
     /// The result of `operation`, if all its operands are constants.

@@ -9,7 +9,7 @@ use std::mem;
 use crate::analysis::loops::Ledger;
 use crate::analysis::tables::Tables;
 use crate::ir::edit::Substitution;
-use crate::ir::{Block, Constant, If, Inst, Jump, Module, Op, Switch, Value, Values};
+use crate::ir::{Block, Constant, Inst, Jump, Module, Op, Switch, Value, Values};
 
 pub(crate) fn run(module: &mut Module) -> bool {
     Ledger::edit(module, |function, ledger| {
@@ -76,14 +76,10 @@ struct Folder<'a> {
 
 impl Folder<'_> {
     fn block(&mut self, block: &mut Block) {
-        if !block.has_constructs() {
-            block.insts.retain_mut(|inst| !self.folds_away(inst));
-            return self.substitution.apply_to_jump(block);
-        }
-        // A taken arm's instructions are put first.
-        let mut pending = VecDeque::from(mem::take(&mut block.insts));
-        block.insts.reserve(pending.len());
         let mut assumed = Vec::new();
+        let done = self.fold_in_place(block, &mut assumed);
+        // A taken arm's instructions are put first.
+        let mut pending = VecDeque::from(block.insts.split_off(done));
         while let Some(mut inst) = pending.pop_front() {
             if self.folds_away(&mut inst) {
                 continue;
@@ -106,16 +102,37 @@ impl Folder<'_> {
                 self.changed = true;
                 continue;
             }
-            match &mut inst {
-                Inst::If(it) => assumed.extend(self.branch(it)),
-                _ => inst.blocks_mut().for_each(|inner| self.block(inner)),
-            }
+            assumed.extend(self.construct(&mut inst));
             block.insts.push(inst);
         }
         self.substitution.apply_to_jump(block);
         assumed
             .into_iter()
             .for_each(|condition| self.substitution.restore(condition));
+    }
+
+    /// Goes as far as the first branch on a constant, which most blocks lack. Returns its index.
+    fn fold_in_place(&mut self, block: &mut Block, assumed: &mut Vec<Value>) -> usize {
+        let mut done = 0;
+        let mut has_stopped = false;
+        block.insts.retain_mut(|inst| {
+            if has_stopped {
+                return true;
+            } else if self.folds_away(inst) {
+                return false;
+            }
+            has_stopped = match inst {
+                Inst::If(it) => self.values.as_constant(it.condition).is_some(),
+                Inst::Switch(it) => self.values.as_constant(it.selector).is_some(),
+                _ => false,
+            };
+            if !has_stopped && inst.is_construct() {
+                assumed.extend(self.construct(inst));
+            }
+            done += usize::from(!has_stopped);
+            true
+        });
+        done
     }
 
     /// Brings the instruction's operands up to date. Returns whether a value takes its place.
@@ -130,8 +147,12 @@ impl Folder<'_> {
         true
     }
 
-    /// Folds both arms. Returns the condition if it is now taken as known, since one arm leaves.
-    fn branch(&mut self, it: &mut If) -> Option<Value> {
+    /// Folds its blocks. Returns its condition if that is now taken as known, since one arm leaves.
+    fn construct(&mut self, inst: &mut Inst) -> Option<Value> {
+        let Inst::If(it) = inst else {
+            inst.blocks_mut().for_each(|inner| self.block(inner));
+            return None;
+        };
         for (arm, outcome) in [(&mut it.then, true), (&mut it.otherwise, false)] {
             self.assume(it.condition, outcome);
             self.block(arm);

@@ -1,6 +1,8 @@
 //! Finds the few rules that may fit an operation, by a look at its operands and at theirs.
 
-use super::rule::{Node, Rule};
+use cranelift_entity::EntityRef;
+
+use super::rule::{MAX_NODES, Node, Rule};
 use super::uses::Uses;
 use crate::ir::{Constant, Def, Op, Operation, Type, Value, Values};
 
@@ -102,11 +104,73 @@ impl Traits {
     }
 }
 
+/// How far below each of the first two operands a rule wants one and the same value.
+///
+/// Most sums of products have no factor in common. To find that out by matching would take every
+/// order of their operands.
+#[derive(Clone, Copy)]
+struct Kinship([usize; 2]);
+
+impl Kinship {
+    const MAX_DEPTH: usize = 2;
+
+    fn wanted_by(pattern: &[Node]) -> Option<Kinship> {
+        // Each node's operand of the root, and its depth below that.
+        let mut places = [(0, 0); MAX_NODES];
+        for (index, node) in pattern.iter().enumerate() {
+            let (side, depth) = places[index];
+            match *node {
+                Node::Op { op, operands, .. } => {
+                    for (position, &operand) in operands[..op.arity()].iter().enumerate() {
+                        let place = if index == 0 {
+                            (position, 0)
+                        } else {
+                            (side, depth + 1)
+                        };
+                        places[usize::from(operand)] = place;
+                    }
+                }
+                Node::Same(first) => {
+                    if let (0, other @ ..=Kinship::MAX_DEPTH) = places[usize::from(first)]
+                        && side == 1
+                        && depth <= Kinship::MAX_DEPTH
+                    {
+                        return Some(Kinship([other, depth]));
+                    }
+                }
+                Node::Variable { .. } | Node::Literal(_) => {}
+            }
+        }
+        None
+    }
+
+    fn may_hold(self, first: &Family, second: &Family) -> bool {
+        first.0[self.0[0]] & second.0[self.0[1]] != 0
+    }
+}
+
+/// An operand, its operands and theirs: a set for each depth, in which several values share a bit.
+#[derive(Clone, Copy, Default)]
+struct Family([u64; Kinship::MAX_DEPTH + 1]);
+
+impl Family {
+    fn of(value: Value, values: &Values) -> Family {
+        let bit = |value: Value| 1 << (value.index() % 64);
+        let operands = |value| values.as_operation(value).map_or(&[][..], Operation::args);
+        let mut sets = [bit(value), 0, 0];
+        for &child in operands(value) {
+            sets[1] |= bit(child);
+            operands(child).iter().for_each(|&it| sets[2] |= bit(it));
+        }
+        Family(sets)
+    }
+}
+
 /// The rules that have one operation at their root.
 pub(super) struct Index {
     pub(super) rules: Vec<Rule>,
     /// For each rule, what it asks of the first two operands.
-    wanted: Vec<[Traits; 2]>,
+    wanted: Vec<([Traits; 2], Option<Kinship>)>,
     /// For each operand, the rules that take anything there.
     any: [RuleSet; OPERANDS],
     /// For each operand, the rules that ask for each head.
@@ -143,7 +207,8 @@ impl Index {
         for (traits, &operand) in wanted.iter_mut().zip(&operands[..op.arity()]) {
             *traits = Traits::wanted_by(rule.pattern[usize::from(operand)], &rule.pattern);
         }
-        self.wanted.push(wanted);
+        self.wanted
+            .push((wanted, Kinship::wanted_by(&rule.pattern)));
         for (position, &operand) in operands.iter().enumerate().take(op.arity().min(OPERANDS)) {
             let admit = |head: Head| self.by_head[position][head.index()] |= bit;
             match rule.pattern[usize::from(operand)] {
@@ -166,13 +231,13 @@ impl Index {
 
     /// The rules that may fit `root`, in the table's order.
     #[inline]
-    pub(super) fn candidates(
+    pub(super) fn candidates<'a>(
         &self,
-        root: &Operation,
-        values: &Values,
+        root: &'a Operation,
+        values: &'a Values,
         uses: &Uses,
         allows_inexact: bool,
-    ) -> impl Iterator<Item = &Rule> + use<'_> {
+    ) -> impl Iterator<Item = &Rule> + use<'_, 'a> {
         let [straight, swapped] = self.by_heads(root, values);
         let mut set = straight | swapped;
         if root.exact || !allows_inexact {
@@ -184,12 +249,21 @@ impl Index {
                 *traits = Traits::of(operand, values, uses);
             }
         }
+        let mut families = None;
         let may_fit = move |&number: &usize| {
-            let [first, second] = self.wanted[number];
-            let fits = |set: RuleSet, a: Traits, b: Traits| {
-                a.include(first) && b.include(second) && set >> number & 1 != 0
+            let ([first, second], kinship) = self.wanted[number];
+            let mut fits = |set: RuleSet, a: usize, b: usize| {
+                let are_kin = |kinship: Kinship| {
+                    let both = || [0, 1].map(|it| Family::of(root.args()[it], values));
+                    let families = families.get_or_insert_with(both);
+                    kinship.may_hold(&families[a], &families[b])
+                };
+                traits[a].include(first)
+                    && traits[b].include(second)
+                    && set >> number & 1 != 0
+                    && kinship.is_none_or(are_kin)
             };
-            fits(straight, traits[0], traits[1]) || fits(swapped, traits[1], traits[0])
+            fits(straight, 0, 1) || fits(swapped, 1, 0)
         };
         let numbers = std::iter::from_fn(move || {
             let first = (set != 0).then(|| set.trailing_zeros())?;

@@ -29,7 +29,8 @@ struct Fingerprints {
 impl Memo {
     pub(super) fn make_room(&mut self, values: &Values) {
         if self.values.values().len() < values.len() {
-            self.values.resize(values.len());
+            // Rules add a few values.
+            self.values.resize(values.len() + values.len() / 4 + 16);
         }
     }
 

@@ -15,6 +15,9 @@ use crate::front::glsl::span::Span;
 use crate::front::glsl::types::Type;
 use crate::ir::{self, Jump, LoopId, Value};
 
+/// Most functions have fewer instructions, and most entry points fewer than twice as many.
+const USUAL_SIZE: usize = 128;
+
 /// What is known of the function that is being generated.
 #[derive(Default)]
 pub(super) struct Frame<'a> {
@@ -73,6 +76,7 @@ impl<'a> Emitter<'a> {
         let callee = is_called.then(|| self.function(main)).transpose()?;
 
         self.frame = Frame::default();
+        self.b.reserve(2 * USUAL_SIZE);
         self.enter_routine(&stage.routines[main])?;
         self.mark();
         self.copy_shadows(Storage::In)?;
@@ -93,6 +97,7 @@ impl<'a> Emitter<'a> {
     fn function(&mut self, index: usize) -> Emit<ir::FunctionId> {
         let linked = self.linked()?;
         let routine = &linked.stage.routines[index];
+        self.b.reserve(USUAL_SIZE);
         self.body(routine)?;
         let function = &self.unit[routine.function];
         // Falling off the end of a function gives zeros.
