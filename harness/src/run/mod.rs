@@ -340,11 +340,12 @@ fn reference(job: Job<'_>, options: RunOptions, plan: &Plan, profile: &Profile) 
         filters: &[],
         ..job
     };
-    let options = RunOptions {
+    let unchecked = RunOptions {
         validate: false,
         ..options
     };
-    let mut outcome = with_cpu(|device: &mut dyn Device| run_job(&job, options, device));
+    let mut outcome = with_cpu(|device: &mut dyn Device| run_job(&job, unchecked, device));
+    // A driver shows no hazards, so `--validate` looks for them here.
     Inside { job: &job, options }.find_hazards(&mut outcome, &plan.allowed);
     complete(&mut outcome, plan, profile);
     Reference {

@@ -14,6 +14,7 @@ tests![
     a_crash_costs_one_test,
     a_validation_message_fails_the_test,
     stored_outputs_are_the_cpu_devices,
+    the_cpu_device_looks_for_all_hazards,
     a_program_built_on_the_library_is_its_own_worker,
     a_name_picks_the_device,
 ];
@@ -119,6 +120,25 @@ fn stored_outputs_are_the_cpu_devices() {
     on_lavapipe(&project, "snout test").exits(1);
     on_lavapipe(&project, "snout bless").exits(2);
     project.snout("bless --from out").exits(2).says("vulkan");
+}
+
+fn the_cpu_device_looks_for_all_hazards() {
+    let project = Project::new();
+    let racing = ENDLESS
+        .replace(
+            "while (atomicOr(stop, 0) == 0) {}",
+            "if (stop > 0) return; stop = -int(gl_LocalInvocationIndex);",
+        )
+        .replace(
+            "compute 2000 2000 1",
+            "compute 1 1 1\nprobe ssbo int 0 0 <= 0",
+        );
+    project.test("racing", racing);
+    project.snout("bless").exits(0);
+    on_lavapipe(&project, "snout test --fail-on hazards").exits(0);
+    on_lavapipe(&project, "snout test --validate --fail-on hazards")
+        .exits(1)
+        .says("a new hazard: race");
 }
 
 fn a_program_built_on_the_library_is_its_own_worker() {

@@ -268,7 +268,7 @@ impl Run {
             differences.extend(departures);
         }
         if standard.fail_on.names(Kind::Hazards) {
-            let further = diff::of_validate(None, &self.record);
+            let further = diff::of_validate(None, self.plain_record());
             self.obstacle = self.obstacle.or(further.first().map(|_| FURTHER_HAZARDS));
             differences.extend(further);
         }
