@@ -58,6 +58,13 @@ impl Stage {
         }
     }
 
+    /// The stage that SPIR-V has this name for, if it is one of these.
+    #[doc(hidden)]
+    pub fn from_execution_model(model: ExecutionModel) -> Option<Stage> {
+        let mut all = Stage::ALL.iter().copied();
+        all.find(|stage| stage.execution_model() == model)
+    }
+
     /// The stage whose [`short_name`](Self::short_name) this is.
     pub fn from_short_name(name: &str) -> Option<Stage> {
         Stage::ALL.iter().copied().find(|s| s.short_name() == name)

@@ -415,11 +415,31 @@ fn spirv_may_be_given_as_bytes_or_words() {
 
 #[test]
 fn a_shader_that_nothing_looks_at_passes_no_script() {
-    for format in ["SPIRV-ASM", "SPIRV-HEX", "HLSL"] {
-        let record = run(&format!(
-            "#!amber\nSHADER compute c {format}\nrubbish\nEND\n"
-        ));
-        assert_verdict(&record, Status::Fail, "line 2: no pipeline has this shader");
+    let unattached = |stage: &str, format: &str, text: &str| {
+        let used = "SHADER compute used GLSL\n#version 450\nvoid main() {}\nEND\n\
+            PIPELINE compute p\nATTACH used\nEND\nRUN p 1 1 1";
+        run(&format!(
+            "#!amber\nSHADER {stage} c {format}\n{text}\nEND\n{used}\n"
+        ))
+    };
+    for format in ["SPIRV-ASM", "SPIRV-HEX"] {
+        let record = unattached("compute", format, "rubbish");
+        assert_verdict(&record, Status::Fail, "line 3: ");
+    }
+    assert_verdict(&unattached("compute", "HLSL", "rubbish"), Status::Skip, "");
+    let module = "OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %f \"other\" OpExecutionMode %f LocalSize 1 1 1
+        %void = OpTypeVoid %type = OpTypeFunction %void
+        %f = OpFunction %void None %type %start = OpLabel OpReturn OpFunctionEnd";
+    let broken = module.replace("OpReturn", "OpBranch %void");
+    for (stage, text, status) in [
+        ("compute", module, Status::Pass),
+        ("multi", module, Status::Pass),
+        ("vertex", module, Status::Fail),
+        ("compute", &broken, Status::Fail),
+        ("multi", &broken, Status::Fail),
+    ] {
+        assert_verdict(&unattached(stage, "SPIRV-ASM", text), status, "");
     }
     let file =
         "#!amber\nVIRTUAL_FILE f\n#version 450\nvoid main() { gl_Position = vec4(0); }\nEND\n";

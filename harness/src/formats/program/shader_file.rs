@@ -213,8 +213,7 @@ fn of_spirv(bytes: &[u8]) -> snout_spirv::Result<Vec<Part>> {
     let words = snout_spirv::words_from_bytes(bytes)?;
     let entry_points = Module::read(&words, &[])?.entry_points.into_iter();
     let part = |it: snout_spirv::EntryPoint<'_>| {
-        let mut stages = Stage::ALL.iter().copied();
-        let stage = stages.find(|stage| stage.execution_model() == it.model);
+        let stage = Stage::from_execution_model(it.model);
         Part {
             stage: stage.ok_or_else(|| format!("the stage `{:?}`", it.model)),
             entry_point: Some(it.name),

@@ -46,13 +46,6 @@ impl Script<'_> {
         if self.shaders.is_empty() && !self.has_checks() {
             return Err(Flaw::at(1, "the script has no shader, and checks nothing"));
         }
-        if self.pipelines.is_empty()
-            && !self.has_checks()
-            && let Some(shader) = self.shaders.iter().find(|it| it.code.needs_entry_point())
-        {
-            let message = "no pipeline has this shader, and the script checks nothing";
-            return Err(Flaw::at(shader.line, message));
-        }
         let attached = || self.pipelines.iter().flat_map(|it| &it.stages);
         for unit in program.iter().flat_map(|it| &it.units) {
             let is_it = |it: &Attached<'_>| {
@@ -130,18 +123,6 @@ pub(crate) enum Code<'a> {
     Binary(&'a [u8]),
     /// A stage of the program whose script this is.
     Listed(&'a Sources),
-}
-
-impl Code<'_> {
-    /// Whether only a pipeline can say what its entry point is. That of GLSL is always `main`.
-    pub(super) fn needs_entry_point(&self) -> bool {
-        !matches!(
-            self,
-            Code::Inline(Language::Glsl, _)
-                | Code::Virtual(Language::Glsl, _)
-                | Code::File(Language::Glsl, _)
-        )
-    }
 }
 
 /// Some lines of the script.

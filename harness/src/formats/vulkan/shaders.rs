@@ -3,6 +3,9 @@
 //! As in Vulkan, each stage is compiled alone, so that those of one pipeline can be in different
 //! languages and have constants of their own. A stage that several pipelines share is compiled once.
 
+use std::borrow::Cow;
+use std::mem;
+
 use rustc_hash::FxHashSet;
 use snout_compiler::{
     Api, CompileError, Pipeline, Program, ProgramSource, Stage, UnitSource, compile,
@@ -66,16 +69,58 @@ impl<'s, 'a> Builder<'s, 'a> {
         // Any number of shaders may name one file.
         let mut checked = FxHashSet::default();
         for (index, shader) in self.script.shaders.iter().enumerate() {
-            if let Some((stage, (_, excerpt))) = shader.stage.zip(self.text_of(shader))
-                && !shader.code.needs_entry_point()
-                && !attached.contains(&index)
-                && checked.insert((stage, excerpt.text.as_bytes().as_ptr_range()))
-            {
-                let alone = Attached::new(index, stage);
-                self.compile(attempt, &alone, &Pipeline::unoptimized())?;
+            let bytes = match (&shader.code, self.text_of(shader)) {
+                _ if attached.contains(&index) => continue,
+                (&Code::Binary(bytes), _) => bytes,
+                (_, Some((_, excerpt))) => excerpt.text.as_bytes(),
+                (_, None) => continue,
+            };
+            let language = self.text_of(shader).map(|it| mem::discriminant(&it.0));
+            if checked.insert((shader.stage, language, bytes.as_ptr_range())) {
+                for (stage, name) in self.entry_points(attempt, shader)? {
+                    let mut alone = Attached::new(index, stage);
+                    alone.entry_point = Some(&name);
+                    self.compile(attempt, &alone, &Pipeline::unoptimized())?;
+                }
             }
         }
         Ok(())
+    }
+
+    /// Those that a module declares for the shader's stage, or else `main`.
+    fn entry_points(
+        &self,
+        attempt: &Attempt<'a>,
+        shader: &Shader<'a>,
+    ) -> Judged<Vec<(Stage, String)>> {
+        let mut found = Vec::new();
+        if let Some(bytes) = self.binary(attempt, shader)? {
+            let words = snout_spirv::words_from_bytes(&bytes).unwrap_or_default();
+            let declared = Module::read(&words, &[]).map(|it| it.entry_points);
+            for it in declared.unwrap_or_default() {
+                let is_meant = |stage: &Stage| shader.stage.is_none_or(|own| own == *stage);
+                let stage = Stage::from_execution_model(it.model).filter(is_meant);
+                found.extend(stage.map(|stage| (stage, it.name)));
+            }
+        }
+        if found.is_empty() {
+            // If it is a module, the compiler says what is wrong with it.
+            found.push((shader.stage.unwrap_or(Stage::Compute), MAIN.to_owned()));
+        }
+        Ok(found)
+    }
+
+    /// The module of a shader that is written as SPIR-V.
+    fn binary(&self, attempt: &Attempt<'a>, shader: &Shader<'a>) -> Judged<Option<Cow<'a, [u8]>>> {
+        let bytes = match (&shader.code, self.text_of(shader)) {
+            (&Code::Binary(bytes), _) => return Ok(Some(bytes.into())),
+            (_, Some((Language::Assembly, text))) => self.assemble(text, shader.version),
+            (_, Some((Language::Hex, text))) => from_hex(text),
+            _ => return Ok(None),
+        };
+        let at_its_line =
+            |(line, message): (u32, String)| mistake(attempt, &shader.code, line, &message);
+        Ok(Some(bytes.map_err(at_its_line)?.into()))
     }
 
     fn stage(&mut self, attempt: &mut Attempt<'a>, stage: &'s Attached<'a>) -> Judged<Program> {
@@ -93,49 +138,41 @@ impl<'s, 'a> Builder<'s, 'a> {
     fn compile(
         &self,
         attempt: &mut Attempt<'a>,
-        attached: &Attached<'a>,
+        attached: &Attached<'_>,
         pipeline: &Pipeline,
     ) -> Judged<Program> {
         let shader = &self.script.shaders[attached.shader];
         let stage = attached.stage;
         let mut entry_point = attached.entry_point.unwrap_or(MAIN);
         let outside = outside::compile(attempt, self.script, shader, stage, entry_point)?;
-        let assembled;
+        let written = self.binary(attempt, shader)?;
         let mut shown = None;
         let binary = |bytes, name| {
             ProgramSource::new(Api::Vulkan).unit(UnitSource::binary(stage, bytes, name))
         };
-        let mut source = match (&outside, &shader.code, self.text_of(shader)) {
+        let mut source = match (&outside, &written, &shader.code) {
             (Some(compiled), ..) => {
                 entry_point = &compiled.entry_point;
                 binary(&compiled.bytes, entry_point)
             }
-            (_, &Code::Binary(bytes), _) => binary(bytes, entry_point),
-            (_, &Code::Listed(program), _) => {
+            (_, Some(bytes), _) => binary(bytes, entry_point),
+            (.., &Code::Listed(program)) => {
                 shown = Some(program);
                 let mut source = program.prepared(attempt)?;
                 source.units.retain(|unit| unit.stage == stage);
                 source
             }
-            (_, code, Some((language @ (Language::Assembly | Language::Hex), text))) => {
-                let words = match language {
-                    Language::Assembly => self.assemble(text, shader.version),
-                    _ => from_hex(text),
-                };
-                assembled =
-                    words.map_err(|(line, message)| mistake(attempt, code, line, &message))?;
-                binary(&assembled, entry_point)
-            }
-            (_, _, _) if entry_point != MAIN => {
+            _ if entry_point != MAIN => {
                 let message = format!("the entry point of GLSL is `main`, and not `{entry_point}`");
                 return Err(attempt.source.stop(Status::Fail, shader.line, &message));
             }
-            (_, &Code::File(_, sources), _) => {
+            (.., &Code::File(_, sources)) => {
                 shown = Some(sources);
                 sources.as_glsl(stage)
             }
-            (_, Code::Inline(_, parts), _) => glsl(stage, parts),
-            (_, &Code::Virtual(_, file), _) => glsl(stage, &[self.script.virtual_files[file].1]),
+            (.., Code::Inline(_, parts)) => glsl(stage, parts),
+            (.., &Code::Virtual(_, file)) => glsl(stage, &[self.script.virtual_files[file].1]),
+            (.., Code::Binary(_)) => unreachable!("it is written as SPIR-V"),
         };
         source.separable = true;
         let is_replaced = |id| attached.constants.iter().any(|it| it.0 == id);
