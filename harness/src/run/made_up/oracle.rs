@@ -5,7 +5,7 @@ use snout_compiler::watch::Watch;
 use snout_compiler::{Pipeline, Program, Spirv};
 use snout_device::{Counters, Fault, Watching};
 
-use super::nudge::Nudge;
+use super::nudge::{Nudge, NudgedProducts};
 use super::player::{Player, stop};
 use super::subject::Subject;
 use super::trial::{Trial, sample_of};
@@ -74,6 +74,7 @@ impl Oracle<'_> {
                 let mut far = self.mismatches(reference, &self.recorded[index], self.tolerance);
                 far.retain(|it| it.is_plausible(trial));
                 let far = self.steady(player, &module, case, reference, far)?;
+                let far = self.steady_in_products(player, &plain, case, reference, far)?;
                 if let Some(first) = self.first_defined(player, &plain, case, far)? {
                     return Err(self.failure(case, "differ by more than the tolerance", first));
                 }
@@ -144,14 +145,41 @@ impl Oracle<'_> {
         let mut rig = player.rig(self.subject, module, Watching::Nothing)?;
         for nudge in Nudge::all(self.subject.interface().has_halves) {
             let nudged = rig.run_nudged(case, Some(nudge)).map_err(stop)?;
-            let moved = self.mismatches(reference, &nudged, self.tolerance / 4.0);
-            let moved: FxHashSet<Unit> = moved.iter().map(Mismatch::unit).collect();
-            mismatches.retain(|it| !moved.contains(&it.unit()));
+            self.excuse_moved(reference, &nudged, &mut mismatches);
             if mismatches.is_empty() {
                 break;
             }
         }
         Ok(mismatches)
+    }
+
+    /// Likewise for nudges of the products in the stage that `plain` compiles.
+    fn steady_in_products(
+        &self,
+        player: &mut Player<'_, '_>,
+        plain: &Pipeline,
+        case: &Case,
+        reference: &[Written],
+        mut mismatches: Vec<Mismatch>,
+    ) -> Judged<Vec<Mismatch>> {
+        for nudge in NudgedProducts::all() {
+            if mismatches.is_empty() {
+                break;
+            }
+            let pipeline = plain.clone().insert_late(nudge).expect("a new name");
+            let module = player.compile(self.subject, &pipeline, false)?;
+            let mut rig = player.rig(self.subject, &module, Watching::Nothing)?;
+            // A loop that counts on an exact product may no longer end. That excuses nothing.
+            let Ok(nudged) = rig.run(case) else { break };
+            self.excuse_moved(reference, &nudged, &mut mismatches);
+        }
+        Ok(mismatches)
+    }
+
+    fn excuse_moved(&self, reference: &[Written], nudged: &[Written], all: &mut Vec<Mismatch>) {
+        let moved = self.mismatches(reference, nudged, self.tolerance / 4.0);
+        let moved: FxHashSet<Unit> = moved.iter().map(Mismatch::unit).collect();
+        all.retain(|it| !moved.contains(&it.unit()));
     }
 
     /// The first mismatch in an output that has one right value. None has if made-up strides make

@@ -159,6 +159,24 @@ fn a_wrong_inexact_rule_is_caught_by_validate() {
 }
 
 #[test]
+fn validate_excuses_a_hash_of_integers_and_nothing_beside_it() {
+    let text = "layout(local_size_x = 8) in; layout(binding = 0) buffer B { float hashes[8], cosines[8]; };
+        void main() {
+            uint i = gl_LocalInvocationIndex;
+            hashes[i] = fract(sin(float(i + 1000u) * 12.9898 * 1.37) * 43758.5453);
+            cosines[i] = cos(float(i) * 0.125);
+        }";
+    let guarded = Guarded::with(&[("cs", text)], "");
+    guarded.0.snout("run corpus --validate").exits(0);
+    guarded
+        .0
+        .write("own.rules", "inexact small-angle: fcos(a) => 1\n");
+    let said = guarded.0.snout("run corpus --rules own.rules --validate");
+    said.exits(1)
+        .says("differ by more than the tolerance: cs:cosines");
+}
+
+#[test]
 fn an_untested_product_of_integers_may_be_regrouped_but_not_changed() {
     let text = "layout(local_size_x = 4) in; layout(push_constant) uniform P { uint a, b; };
         layout(binding = 0) buffer B { uint v[]; };
