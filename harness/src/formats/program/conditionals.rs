@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use snout_compiler::Stage;
 
-use super::naming::stage_called;
+use super::naming::{AnyStage, stage_called};
 use super::sections::directive;
+use super::shader_file::count_mains;
 
 /// The words that may stand around a stage's name in a macro.
 const FILLERS: [&str; 9] = [
@@ -30,15 +31,36 @@ fn stage_of(name: &str) -> Option<Stage> {
 
 /// Each stage that the conditionals of `code` choose between, with the macros that choose it.
 /// `code` has no comments.
-pub(super) fn stages(code: &str, has_several_mains: bool) -> Option<BTreeMap<Stage, Vec<String>>> {
+pub(super) fn stages(code: &str) -> Option<Vec<(AnyStage, Vec<String>)>> {
+    let named = named_stages(code);
+    let has_several_mains = count_mains(code) > 1;
+    let has = |stage| named.contains_key(&stage);
+    // A lone `#ifdef PIXEL` is likelier to be an option than a stage.
+    if named.is_empty() || named.len() == 1 && !has(Stage::Vertex) && !has_several_mains {
+        return None;
+    }
+    let rest = code_of_no_stage(code, &named);
+    let has_rest = !rest.trim().is_empty() || named.len() == 1 && has_several_mains;
+    let other = match (has(Stage::Vertex), has(Stage::Fragment)) {
+        (true, false) if has_rest => Some(Ok(Stage::Fragment)),
+        (false, true) if has_rest => Some(Ok(Stage::Vertex)),
+        _ if count_mains(&rest) > 0 => Some(Err("a `main` whose stage is not known".to_owned())),
+        _ => None,
+    };
+    let named = named.into_iter().map(|(stage, macros)| (Ok(stage), macros));
+    let mut all: Vec<_> = named.chain(other.map(|it| (it, Vec::new()))).collect();
+    all.sort();
+    Some(all)
+}
+
+/// The stages whose macros are tested, but not defined.
+fn named_stages(code: &str) -> BTreeMap<Stage, Vec<String>> {
     let mut tested = BTreeSet::new();
     let mut defined = BTreeSet::new();
-    let mut has_else = false;
     for mut words in code.lines().filter_map(directive) {
         match words.next() {
             Some("if" | "ifdef" | "ifndef" | "elif") => tested.extend(words),
             Some("define") => defined.extend(words.next()),
-            Some("else") => has_else = true,
             _ => {}
         }
     }
@@ -48,18 +70,63 @@ pub(super) fn stages(code: &str, has_several_mains: bool) -> Option<BTreeMap<Sta
             stages.entry(stage).or_default().push(name.to_owned());
         }
     }
-    let under_else = match Vec::from_iter(stages.keys())[..] {
-        [] => return None,
-        [Stage::Vertex] => Some(Stage::Fragment),
-        // A lone `#ifdef PIXEL` is likelier to be an option than a stage.
-        [_] if !has_several_mains => return None,
-        [Stage::Fragment] => Some(Stage::Vertex),
-        _ => None,
-    };
-    if let Some(stage) = under_else.filter(|_| has_else || has_several_mains) {
-        stages.insert(stage, Vec::new());
+    stages
+}
+
+/// A set of the ways to compile a file: a bit for each named stage, and [`NO_MACRO`].
+type Ways = u8;
+
+const NO_MACRO: Ways = 1 << 7;
+
+/// The lines that none of the `named` stages sees, but that are there when no macro is defined.
+fn code_of_no_stage(code: &str, named: &BTreeMap<Stage, Vec<String>>) -> String {
+    let bit = |stage: &Stage| 1 << *stage as u8;
+    let mut ways: Ways = named.keys().map(bit).sum::<Ways>() | NO_MACRO;
+    // For each open conditional: the ways that reach it, and those that no arm has taken yet.
+    let mut open: Vec<(Ways, Ways)> = Vec::new();
+    let mut rest = String::new();
+    for line in code.lines() {
+        let Some(mut words) = directive(line) else {
+            if ways == NO_MACRO {
+                rest.extend([line, "\n"]);
+            }
+            continue;
+        };
+        let keyword = words.next().unwrap_or_default();
+        if matches!(keyword, "if" | "ifdef" | "ifndef") {
+            open.push((ways, ways));
+        }
+        match (keyword, open.last_mut()) {
+            ("if" | "ifdef" | "ifndef" | "elif", Some((_, left))) => {
+                let stages = words
+                    .filter_map(stage_of)
+                    .filter(|it| named.contains_key(it));
+                let tested = stages.fold(0, |all, stage| all | bit(&stage));
+                let is_negated = keyword == "ifndef" || negates_a_stage(line);
+                ways = *left;
+                if tested != 0 {
+                    ways &= if is_negated { !tested } else { tested };
+                    *left &= !ways;
+                }
+            }
+            ("else", Some(&mut (_, left))) => ways = left,
+            ("endif", Some(&mut (outside, _))) => {
+                ways = outside;
+                open.pop();
+            }
+            _ => {}
+        }
     }
-    Some(stages)
+    rest
+}
+
+/// Whether a condition has the like of `!defined(VERTEX)`.
+fn negates_a_stage(line: &str) -> bool {
+    line.split('!').skip(1).any(|after| {
+        let mut words = after.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let name = words.find(|word| !["", "defined"].contains(word));
+        name.and_then(stage_of).is_some()
+    })
 }
 
 #[cfg(test)]
@@ -68,31 +135,45 @@ mod tests {
 
     #[test]
     fn each_stage_gets_the_macros_that_choose_it() {
-        for (code, has_several_mains, expected) in [
+        for (code, expected) in [
             (
-                "#if defined(VERTEX)\n#elif defined FRAGMENT",
-                true,
+                "#if defined(VERTEX);M;#elif defined FRAGMENT;M",
                 "vs=VERTEX fs=FRAGMENT",
             ),
-            ("#ifdef COMPILING_VS\n#else", false, "vs=COMPILING_VS fs="),
             (
-                "#ifndef _FRAGMENT_SHADER_\n#else",
-                true,
+                "#ifdef COMPILING_VS;a;#else;b;#endif;M",
+                "vs=COMPILING_VS fs=",
+            ),
+            (
+                "#ifndef _FRAGMENT_SHADER_;M;#else;M",
                 "vs= fs=_FRAGMENT_SHADER_",
             ),
             (
-                "#if VS || TESS_EVALUATION_SHADER",
-                false,
+                "#if VS || TESS_EVALUATION_SHADER;M",
                 "vs=VS tes=TESS_EVALUATION_SHADER",
             ),
-            ("#ifdef VERTEX", false, "vs=VERTEX"),
-            ("#ifdef PIXEL\n#else", false, ""),
-            ("#define VS 1\n#if VS", true, ""),
-            ("#ifdef VERTEX_COLORS\n#else", true, ""),
+            ("#ifdef VERTEX;M", "vs=VERTEX"),
+            ("#ifdef PIXEL;a;#else;b;#endif;M", ""),
+            ("#define VS 1;#if VS;M;#else;M", ""),
+            ("#ifdef VERTEX_COLORS;M;#else;M", ""),
+            // Only the `#else` of the stages' own conditional is another stage.
+            ("#if VS;M;#elif GS;M;#else;M", "vs=VS gs=GS fs="),
+            ("#if VS;a;#else;b;#endif;#if VS;M;#elif GS;M", "vs=VS gs=GS"),
+            ("#if VS;#if FOG;a;#else;b;#endif;M;#endif", "vs=VS"),
+            ("#if VS && !FOG;a;#endif;M", "vs=VS"),
+            ("#if !defined(VS);a;#endif;M", "vs=VS fs="),
+            ("#if VS;M;#elif FS;M;#else;#error", "vs=VS fs=FS"),
+            ("#if VS;M;#elif FS;M;#else;M", "vs=VS fs=FS ?="),
+            ("#if COMPUTE;M;#else;M", "cs=COMPUTE ?="),
         ] {
-            let found = stages(code, has_several_mains).into_iter().flatten();
-            let found =
-                found.map(|(stage, macros)| format!("{}={}", stage.short_name(), macros.concat()));
+            let text = code.replace(';', "\n").replace("\nM", "\nvoid main() {}");
+            let found = stages(&text).into_iter().flatten().map(|(stage, macros)| {
+                format!(
+                    "{}={}",
+                    stage.map_or("?", Stage::short_name),
+                    macros.concat()
+                )
+            });
             assert_eq!(Vec::from_iter(found).join(" "), expected, "{code}");
         }
     }

@@ -154,7 +154,7 @@ pub(crate) fn has_main(text: &str) -> bool {
     text.contains("main") && count_mains(&without_comments(text)) > 0
 }
 
-fn count_mains(code: &str) -> usize {
+pub(super) fn count_mains(code: &str) -> usize {
     let is_main = |&(at, _): &(usize, &str)| {
         code[..at].trim_end().ends_with("void") && code[at + 4..].trim_start().starts_with('(')
     };
@@ -180,18 +180,17 @@ fn of_glsl(naming: &Naming<'_>, text: &str) -> Option<Vec<Part>> {
 
 /// The stages of GLSL that neither its name nor a pragma gives one.
 fn of_code(code: &str) -> Vec<Part> {
-    let has_several_mains = count_mains(code) > 1;
-    if let Some(stages) = conditionals::stages(code, has_several_mains) {
+    if let Some(stages) = conditionals::stages(code) {
         let part = |(stage, macros)| Part {
             macros: Some(macros),
-            ..Part::of(Ok(stage))
+            ..Part::of(stage)
         };
         return stages.into_iter().map(part).collect();
     }
     let stage = match TELLTALES.into_iter().find(|(word, _)| code.contains(word)) {
         None => Ok(Stage::Fragment),
         // The one that would be compiled may be of any stage.
-        Some(_) if has_several_mains => {
+        Some(_) if count_mains(code) > 1 => {
             Err("several `main` functions whose stages are not known".to_owned())
         }
         Some((_, stage)) => Ok(stage),
