@@ -162,19 +162,27 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 pub(crate) fn remove_unfinished(root: &Path) -> Result<()> {
     // What cannot be listed is reported by whatever needs it.
     let entries = WalkDir::new(root).into_iter().flatten();
+    let own = own_prefix();
     let mut unfinished = entries.filter(|entry| {
-        entry
-            .file_name()
-            .as_encoded_bytes()
-            .starts_with(TEMPORARY_PREFIX.as_bytes())
+        let name = entry.file_name().as_encoded_bytes();
+        name.starts_with(TEMPORARY_PREFIX.as_bytes()) && !name.starts_with(own.as_bytes())
     });
     unfinished.try_for_each(|entry| fs::remove_file(entry.path()).in_file(entry.path()))
 }
 
-/// The plain file that a link leads to. One such as /dev/stdout stands for an open stream instead.
+/// How the names of this process's temporary files start.
+fn own_prefix() -> String {
+    format!("{TEMPORARY_PREFIX}{}-", std::process::id())
+}
+
+/// Whether a path such as /dev/stdout stands for an open stream, whatever that leads to.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    path.starts_with("/dev") && !path.starts_with("/dev/shm") || path.starts_with("/proc")
+}
+
+/// The plain file that a link leads to.
 fn linked_file(path: &Path) -> Option<PathBuf> {
-    let is_stream = path.starts_with("/dev") || path.starts_with("/proc");
-    if is_stream || !path.is_symlink() {
+    if is_stream(path) || !path.is_symlink() {
         return None;
     }
     path.canonicalize().ok().filter(|target| target.is_file())
@@ -197,9 +205,8 @@ impl NewFile {
         } else {
             let folder = path.parent().unwrap_or(Path::new(""));
             fs::create_dir_all(folder).in_file(path)?;
-            let mut builder = tempfile::Builder::new();
-            let file = builder
-                .prefix(TEMPORARY_PREFIX)
+            let file = tempfile::Builder::new()
+                .prefix(&own_prefix())
                 .make_in(folder, |path| File::create_new(path));
             let (file, temporary) = file.in_file(path)?.into_parts();
             (file, Some(temporary))

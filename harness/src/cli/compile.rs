@@ -30,10 +30,10 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "PASS|all", value_delimiter = ',')]
     print_after: Vec<String>,
     /// Write one stage's SPIR-V to this file: that of --stage, or else the last one
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    #[arg(short, long, value_name = "FILE", help_heading = "Output", value_parser = output::module())]
     output: Option<PathBuf>,
     /// Write the record, as JSON Lines
-    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = output::file())]
+    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = output::report())]
     results: Option<PathBuf>,
     #[command(flatten)]
     loose: Loose,
@@ -63,6 +63,7 @@ pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
         outside,
     } = arguments;
     output::check_apart(output.as_deref(), [&file])?;
+    output::check_distinct(output.iter().chain(&results).map(PathBuf::as_path))?;
     loose.apply(&mut harness);
     compiler.apply(&mut harness);
     outside.apply(&mut harness);

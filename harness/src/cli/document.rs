@@ -82,7 +82,7 @@ pub(super) struct Document {
     #[arg(long)]
     format: Option<Format>,
     /// Write the report to this file, and not to standard output
-    #[arg(short, long, value_name = "FILE", value_parser = super::output::file())]
+    #[arg(short, long, value_name = "FILE", value_parser = super::output::document())]
     pub(super) output: Option<PathBuf>,
 }
 

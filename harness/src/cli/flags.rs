@@ -238,7 +238,7 @@ pub(super) struct Running {
     #[command(flatten)]
     dumps: Dumps,
     /// Write a record for each test and profile, as JSON Lines
-    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = super::output::file())]
+    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = super::output::report())]
     results: Option<PathBuf>,
     /// Write the expected, actual and difference pictures of each mismatch below this folder
     #[arg(long, value_name = "DIR", help_heading = "Output")]
@@ -286,12 +286,12 @@ pub(super) struct Reporting {
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// Write a JUnit XML report
-    #[arg(long, value_name = "FILE", value_parser = super::output::file())]
+    #[arg(long, value_name = "FILE", value_parser = super::output::report())]
     junit: Option<PathBuf>,
     #[command(flatten)]
     on: OnGithub,
     /// Write how often each line, branch and function of the shaders ran, as LCOV or as an .html page
-    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = super::output::file())]
+    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = super::output::report())]
     coverage: Option<PathBuf>,
     /// Keep only what one pixel or invocation prints with debugPrintfEXT
     #[arg(long, value_name = "X[,Y[,Z]]", help_heading = "Output", value_parser = parse_invocation)]
@@ -312,7 +312,9 @@ fn parse_invocation(text: &str) -> Result<Invocation, &'static str> {
 }
 
 impl Reporting {
-    pub(super) fn apply(&self, harness: &mut Harness) -> Result<()> {
+    pub(super) fn apply(&self, harness: &mut Harness, running: &Running) -> Result<()> {
+        let reports = [&running.results, &self.junit, &self.coverage];
+        super::output::check_distinct(reports.into_iter().filter_map(Option::as_deref))?;
         harness.baseline = Baseline::read(&self.baseline, &self.skips, &self.flakes)?;
         harness.runner.coverage = self.coverage.is_some();
         harness.runner.printing = self.printf_at;

@@ -34,7 +34,9 @@ pub(super) struct Arguments {
 
 pub(super) fn main(mut harness: Harness, mut arguments: Arguments) -> Result<bool> {
     arguments.loose.apply(&mut harness);
-    arguments.reporting.apply(&mut harness)?;
+    arguments
+        .reporting
+        .apply(&mut harness, &arguments.running)?;
     let results = arguments.running.apply(&mut harness)?;
     for list in &arguments.from_list {
         let text = files::read_text(list)?;

@@ -25,7 +25,9 @@ pub(super) struct Arguments {
 
 pub(super) fn main(mut harness: Harness, arguments: Arguments) -> Result<bool> {
     arguments.patterns.apply(&mut harness);
-    arguments.reporting.apply(&mut harness)?;
+    arguments
+        .reporting
+        .apply(&mut harness, &arguments.running)?;
     let results = arguments.running.apply(&mut harness)?;
     harness.fail_on = arguments
         .fail_on

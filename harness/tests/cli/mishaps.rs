@@ -49,7 +49,7 @@ fn a_bless_that_is_killed_while_writing() {
 #[test]
 fn a_full_disk() {
     let project = changed();
-    project.write("old", "an earlier report");
+    project.write("old", "<!-- an earlier report -->");
     symlink("old", project.path("link")).unwrap();
     let before = project.files("");
     for (command, file) in [

@@ -178,8 +178,18 @@ fn a_report_replaces_no_input() {
     let project = Project::blessed(&[("a", MAX)]);
     project.snout("test --results r").exits(0);
     project.write("a.wgsl", "@compute @workgroup_size(1) fn main() {}");
+    project.write("corpus/parts.txt", "const int N = 4;");
+    project.write("own.rules", "# None yet.");
+    project.write("list", "corpus/a.shader_test");
     let files = project.files("");
     for command in [
+        "test --results expectations/a.yaml",
+        "test --coverage corpus/parts.txt",
+        "test --rules own.rules --junit own.rules",
+        "test --results same --junit ./same",
+        "run --from-list list --results list",
+        "compile a.wgsl -o corpus/parts.txt",
+        "compare expectations -o expectations/a.yaml",
         "run a.wgsl --results a.wgsl",
         "compile a.wgsl -o ./a.wgsl",
         "compile a.wgsl --results corpus/a.shader_test",
@@ -193,6 +203,22 @@ fn a_report_replaces_no_input() {
         project.snout(command).exits(2).says("would be replaced");
     }
     assert_eq!(project.files(""), files);
+}
+
+#[test]
+fn a_report_replaces_an_earlier_one() {
+    let project = Project::blessed(&[("a", MAX)]);
+    for command in [
+        "test --results r --junit j --coverage c",
+        "test --coverage c.html",
+        "bless --results expectations/r.jsonl",
+        "compile corpus/a.shader_test -o m",
+        "compare r expectations -o d",
+    ] {
+        project.snout(command).exits(0);
+        project.snout(command).exits(0);
+    }
+    assert_eq!(project.records("expectations/r.jsonl").len(), 1);
 }
 
 /// Runs the first command that `snout test` suggests for this purpose.
