@@ -8,10 +8,11 @@
 # a binary to make the seeds with.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source ci/common.sh
 
 target=${1:?name a target} seconds=${2:-600}
-seeds=$(mktemp --directory)
-trap 'rm -r "$seeds"' EXIT
+make_scratch
+seeds=$SCRATCH
 
 snout() {
     if [[ -n ${SNOUT:-} ]]; then "$SNOUT" "$@"; else cargo run --quiet --locked -- "$@"; fi >/dev/null

@@ -39,7 +39,8 @@ def barriers(text: str) -> Iterator[tuple[int, str]]:
 def run(paths: list[Path], scratch: Path) -> dict[Path, Record]:
     results = scratch / "results.jsonl"
     command = [SNOUT, "run", "--validate", "--results", str(results), *map(str, paths)]
-    if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode > 1:
+    ran = subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
+    if ran.returncode not in (0, 1):
         sys.exit("snout could not run the tests")
     records = map(json.loads, results.read_text(encoding="utf-8").splitlines())
     return {Path(record["path"]): record for record in records}

@@ -21,6 +21,8 @@ STATISTICS = [
     "textures",
     "memory",
     "live",
+    "cycles",
+    "registers",
     "executed",
 ]
 
@@ -39,7 +41,7 @@ def record(number: int, changed: bool) -> dict[str, object]:
         "colors": {"#00ff00ff": 62500},
     }
     return {
-        "version": 1,
+        "version": 2,
         "name": name,
         "path": f"corpus/{name}.shader_test",
         "profile": "default",

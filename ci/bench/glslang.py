@@ -102,27 +102,23 @@ def total(runs: int, commands: Sequence[Sequence[str | Path]]) -> float:
     return math.fsum(map(min, zip(*rounds, strict=True)))
 
 
-def compiled_by_both(
-    snout: Path, programs: Sequence[Stages]
-) -> tuple[list[Stages], float]:
-    """Also returns glslc's CPU time for them, with a process for each shader."""
+def compiled_by_both(snout: Path, programs: Sequence[Stages]) -> list[Stages]:
     statuses = run_programs(snout, programs).statuses_by_name
-    kept, seconds = [], 0.0
+    kept = []
     for index, stages in enumerate(programs):
-        run = Run()
-        exits = (run.execute([*GLSLC, shader])[0] for shader in stages.values())
+        exits = (Run().execute([*GLSLC, shader])[0] for shader in stages.values())
         if statuses[str(index)] == "pass" and not any(exits):
             kept.append(stages)
-            seconds += run.cpu_seconds
     if not kept:
         raise BenchError("no program compiles on both sides")
-    return kept, seconds
+    return kept
 
 
 def compare_sample(snout: Path, sample: Sequence[Stages], runs: int) -> bool:
-    programs, glslang = compiled_by_both(snout, sample)
+    programs = compiled_by_both(snout, sample)
     shaders = [shader for stages in programs for shader in stages.values()]
     empties = [emptied(shader) for shader in shaders]
+    glslang = total(runs, [[*GLSLC, shader] for shader in shaders])
     started = total(runs, [[*GLSLC, *sorted(set(empties))]])
     glslang_net = (total(runs, [[*GLSLC, *shaders * REPEATS]]) - started) / REPEATS
     optimiser = total(runs, [spirv_opt(shader) for shader in shaders])

@@ -38,6 +38,8 @@ def cost_of_checks(snout: Path, tests: list[Path], scratch: Path) -> float:
     rows = re.findall(r"^ *([\d,]+) \(.*?\) +(.*)", table, re.MULTILINE)
     (total, _), *functions = [(int(it.replace(",", "")), name) for it, name in rows]
     checks = sum(count for count, name in functions if CHECKING_MODULES.search(name))
+    if checks == 0:
+        raise BenchError("the profile names none of the checks' functions")
     return total / (total - checks)
 
 

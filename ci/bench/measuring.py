@@ -134,8 +134,7 @@ def typical_seconds(snout: Path, tests: Sequence[Path]) -> tuple[float, float]:
         print(*tests, sep="\n", file=listed, flush=True)
         rounds = []
         for _ in range(SHORT_RUNS):
-            plain = Run()
-            plain.execute([snout, "run", "-j", "1", "--from-list", listed.name])
+            plain = run_checked([snout, "run", "-j", "1", "--from-list", listed.name])
             rounds.append((run_snout(snout, tests, ["-j", "1"]), plain))
     with_results, without = (
         median(run.cpu_seconds for run in runs) for runs in zip(*rounds)

@@ -13,6 +13,7 @@ import resource
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -102,6 +103,8 @@ def verdict(program: Program) -> tuple[str, str]:
     changes = report.split("\n    ---")[0]
     if status == 0:
         return "pass", changes
+    if status != 1:
+        sys.exit(f"snout ended with status {status}:\n{report}")
     is_value = re.search(r": case \d+|^(FAIL|TIMEOUT)", changes, re.MULTILINE)
     return "value" if is_value else "untested", changes
 
@@ -190,7 +193,7 @@ def main() -> None:
                         outcomes["all mistakes"][outcome] += 1
     print(f"lines reached: {share(reach, 'hit')}")
     for what, all_costs in costs.items():
-        tenth = statistics.quantiles(all_costs, n=10)[-1]
+        tenth = sorted(all_costs)[len(all_costs) * 9 // 10]
         median = statistics.median(all_costs)
         print(f"{what}: median {median:.1f}, nine in ten under {tenth:.1f}")
     for kind, counts in sorted(outcomes.items()):

@@ -64,6 +64,9 @@ def measure(
         folders = [parent / f"{name}-{size}-{index}" for index in range(copies)]
         for folder in folders:
             write(files, folder)
+            # snout would read equal modules only once.
+            for module in folder.glob("*.wgsl"):
+                module.write_bytes(module.read_bytes() + f"// {folder.name}".encode())
         runs = [
             run_snout(arguments.snout, folders, flags, CPU_LIMIT_SECONDS)
             for _ in range(arguments.runs)

@@ -54,7 +54,7 @@ def enough_compile(
     validated = len(passing(sample))
     print(f"{form}: {validated} of {len(sample)} pass with --validate")
     are_enough = min(len(compiled), valid) >= LEAST_COMPILING * count
-    return are_enough and validated == len(sample)
+    return are_enough and 0 < validated == len(sample)
 
 
 def main() -> None:

@@ -31,8 +31,8 @@ def run(folder: Path, *flags: str) -> list[Record]:
     with tempfile.NamedTemporaryFile(suffix=".jsonl") as results:
         command = [SNOUT, "run", ".", "--results", results.name, *flags]
         ran = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-        if ran.returncode > 1:
-            sys.exit(ran.stderr.decode())
+        if ran.returncode not in (0, 1):
+            sys.exit(f"snout ended with {ran.returncode}:\n{ran.stderr.decode()}")
         return [
             json.loads(line) for line in Path(results.name).read_bytes().splitlines()
         ]

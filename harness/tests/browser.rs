@@ -85,6 +85,9 @@ fn snout(folder: &Path, arguments: &str) -> Result<String, Failed> {
         .env_remove("GITHUB_ACTIONS")
         .args(arguments.split(' '))
         .output()?;
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
     Ok(String::from_utf8(output.stdout)?)
 }
 

@@ -92,7 +92,7 @@ fn github_gets_annotations_and_a_summary() {
         .filter(|line| line.starts_with("::"))
         .collect();
     insta::assert_snapshot!(annotations.join("\n") + "\n\n" + &project.read("summary.md"));
-    project.snout("test").never_says("::error");
+    project.snout("test").exits(1).never_says("::error");
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn shader_dbs_flags_work() {
 #[test]
 fn a_log_saved_on_windows_reads_the_same() {
     let project = logs();
-    let plain = project.snout("compare before.log after.log").out;
+    let plain = project.snout("compare before.log after.log").exits(0).out;
     let text = format!("\u{feff}{}", BEFORE.replace('\n', "\r\n"));
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.into_bytes(), utf16] {

@@ -57,6 +57,7 @@ fn a_commit_on_a_branch_is_set_against_its_own_parent() {
     assert_eq!([change("Shrink b"), change("Make <a> | grow")], [-2.0, 4.0]);
     project
         .snout("history HEAD --first-parent")
+        .exits(0)
         .never_says("grow");
 }
 

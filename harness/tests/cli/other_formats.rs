@@ -276,7 +276,7 @@ fn a_library_has_a_test_for_each_case() {
 
     project.edit("corpus/parts/white.inc", "  end\nend", "  end");
     project.snout("test").exits(1).says("white.inc:8");
-    project.snout("bless");
+    project.snout("bless").exits(1);
     assert!(
         names
             .iter()

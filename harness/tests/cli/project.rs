@@ -177,7 +177,7 @@ impl Project {
 
 /// What a command printed, and how it ended.
 pub(crate) struct Said {
-    status: Option<i32>,
+    pub(crate) status: Option<i32>,
     pub(crate) out: String,
     pub(crate) err: String,
 }

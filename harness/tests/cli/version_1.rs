@@ -96,7 +96,7 @@ fn its_results_take_nothing_from_a_later_expectation() {
     let project = stored();
     project.snout("bless").exits(0);
     let files = project.files("expectations");
-    project.snout("bless --from results.jsonl");
+    project.snout("bless --from results.jsonl").exits(0);
     assert_eq!(project.files("expectations"), files);
 }
 

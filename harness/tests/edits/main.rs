@@ -96,7 +96,10 @@ fn every_edit_is_noticed(language: Language, is_picked: impl Fn(&str) -> bool) {
             .write(file, &edited)
             .snout(&format!("test {}", tests_of(file)));
         let diff = similar::TextDiff::from_lines(&text, &edited);
-        assert!(!said.succeeded(), "{file}:\n{}", diff.unified_diff());
+        // A list of tests that cannot be read stops the command.
+        let is_noticed =
+            said.status == Some(1) || said.status == Some(2) && file.ends_with("snout.yaml");
+        assert!(is_noticed, "{file}:\n{}{}", said.err, diff.unified_diff());
         project.write(file, text);
         made += 1;
     }

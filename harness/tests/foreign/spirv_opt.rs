@@ -134,6 +134,7 @@ fn compare_measures_the_filter() {
         .exits(0);
     project
         .snout("compare before after --fail-on hurt -m instructions")
+        .exits(0)
         .says("instructions helped:");
 }
 

@@ -31,6 +31,7 @@ fn compare_shows_the_diff_of_each_edited_file_that_both_sides_have() {
         .never_says("#define");
     project
         .snout("compare HEAD --summary-only")
+        .exits(0)
         .never_says("#define");
 
     project.snout("bless").exits(0);
