@@ -86,6 +86,7 @@ impl Kernel {
         let [first, last] = [dst.index(), dst.index() + self.outputs - 1];
         if any & VARYING == 0 {
             let result = (self.lane)(&words);
+            // With one output these are one row, which the second store sets.
             rows.states[last] = result >> 32;
             rows.states[first] = u64::from(result as u32);
             return;

@@ -5,6 +5,7 @@
 //! and a loop's back edge last in the loop. So lanes meet again at each merge block and at each
 //! back edge, `break`, `continue`, `return` and fall-through need no cases of their own, and a block
 //! that no lane reaches costs nothing. A workgroup is one batch, so a barrier need not wait.
+//! [`tighten`](crate::cpu::tighten) may later move a block that leaves a loop behind the back edge.
 
 use super::bus::Bus;
 use super::emitted::Emitted;
@@ -46,7 +47,7 @@ pub(super) struct Batch<'a> {
 
     /// The lanes that run the current block.
     pub(super) active: Mask,
-    /// The lanes that were not killed. No one will look at the registers of the others.
+    /// The lanes that were not killed. Only an undefined derivative reads the registers of others.
     live: Mask,
     /// The live lanes that are not helpers.
     pub(super) real: Mask,

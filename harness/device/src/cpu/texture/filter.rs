@@ -157,7 +157,8 @@ impl<'a> Filter<'a> {
         self.texture.load(places, survey, &mut words[into]);
     }
 
-    /// Reads and converts the texel at a corner in a cube, where a linear filter finds the next face beyond an edge.
+    /// Reads and converts the texel at a corner in a cube, where a linear filter finds the next
+    /// face beyond an edge.
     fn cube_texel(&mut self, corner: usize, colors: &mut [Strip<u32>], others: &mut Colors) {
         let Self {
             texture, around, ..

@@ -41,7 +41,7 @@ pub(in crate::cpu) struct Lookup {
 #[derive(Default)]
 pub(in crate::cpu) struct Workspace {
     lod: Strip<f32>,
-    /// That of the second level.
+    /// The share of the second level.
     weights: Strip<f32>,
     around: Neighbourhood,
     pub(super) fetch: Fetch,

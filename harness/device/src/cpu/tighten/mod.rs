@@ -3,8 +3,8 @@
 //! The decoder gives every value a register of its own, so that nearly each instruction stores a row
 //! which has left the first-level cache. Here the values that never leave their block lose their
 //! copies, stay in the processor's registers from one operation to the next, or take turns at a few
-//! rows. [`exits`] changes the order of blocks. No result changes, and each block counts for
-//! what it did before.
+//! rows. [`exits`] changes the order of blocks. No result changes, and each run of a block
+//! counts for what it did before. A block that is put off runs less often, and so adds less work.
 
 mod exits;
 
