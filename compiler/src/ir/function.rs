@@ -198,6 +198,11 @@ impl Values {
         }
     }
 
+    /// Gives back the room that no value has taken.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.table.shrink_to_fit();
+    }
+
     /// The result of `operation`, if all its operands are constants.
     #[inline]
     pub(crate) fn evaluate(&self, operation: &Operation) -> Option<Constant> {

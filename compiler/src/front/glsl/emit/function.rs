@@ -103,7 +103,12 @@ impl<'a> Emitter<'a> {
         // Falling off the end of a function gives zeros.
         let zeros = self.zeros(function.result)?;
         let returned = self.returned(zeros)?;
-        Ok(self.finish(&linked.program.names[function.name], returned))
+        let id = self.finish(&linked.program.names[function.name], returned);
+        // A shader may have thousands of tiny functions.
+        let made = &mut self.module.functions[id];
+        made.values.shrink_to_fit();
+        made.body.insts.shrink_to_fit();
+        Ok(id)
     }
 
     /// The function that a call of a routine reaches, if there is one.
