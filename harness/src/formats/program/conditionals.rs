@@ -86,12 +86,7 @@ fn code_of_no_stage(code: &str, named: &BTreeMap<Stage, Vec<String>>) -> String 
     let mut open: Vec<(Ways, Ways)> = Vec::new();
     let mut rest = String::new();
     for line in code.lines() {
-        let Some(mut words) = directive(line) else {
-            if ways == NO_MACRO {
-                rest.extend([line, "\n"]);
-            }
-            continue;
-        };
+        let mut words = directive(line).into_iter().flatten();
         let keyword = words.next().unwrap_or_default();
         if matches!(keyword, "if" | "ifdef" | "ifndef") {
             open.push((ways, ways));
@@ -114,6 +109,8 @@ fn code_of_no_stage(code: &str, named: &BTreeMap<Stage, Vec<String>>) -> String 
                 ways = outside;
                 open.pop();
             }
+            // A stage may be no more than a `#define` or an `#include`.
+            _ if ways == NO_MACRO && keyword != "error" => rest.extend([line, "\n"]),
             _ => {}
         }
     }
@@ -153,6 +150,9 @@ mod tests {
                 "vs=VS tes=TESS_EVALUATION_SHADER",
             ),
             ("#ifdef VERTEX;M", "vs=VERTEX"),
+            ("#if VS;#define A;#else;#define B;#endif;M", "vs=VS fs="),
+            ("#if VS;M;#else;#include <fs.h>", "vs=VS fs="),
+            ("#if VS;M;#else;#error", "vs=VS"),
             ("#ifdef PIXEL;a;#else;b;#endif;M", ""),
             ("#define VS 1;#if VS;M;#else;M", ""),
             ("#ifdef VERTEX_COLORS;M;#else;M", ""),
