@@ -1,6 +1,8 @@
 //! Each limit on both of its sides.
 
-use snout_device::cpu::CpuDevice;
+use std::cell::Cell;
+
+use snout_device::cpu::{CpuDevice, Tuning};
 use snout_device::limits::{self, Limit};
 use snout_device::{
     Color, Device, Dispatch, Draw, Error, Format, ImageDesc, Options, Rect, Result, ShaderDesc,
@@ -14,6 +16,7 @@ tests! {
     of_time,
     clears_and_reads_are_priced_by_their_bytes,
     of_memory,
+    wider_batches_are_announced,
     of_the_size_of_a_shader,
     of_the_interface_of_a_shader,
 }
@@ -320,4 +323,19 @@ fn clears_and_reads_are_priced_by_their_bytes() {
             }
         }
     }
+}
+
+/// A warm shader without side effects has four times the lanes in a batch.
+fn wider_batches_are_announced() {
+    thread_local!(static MOST: Cell<u64> = const { Cell::new(0) });
+    let [cold, warm] = [usize::MAX, 0].map(|warm_lanes| {
+        let mut tuning = Tuning::default();
+        tuning.warm_lanes = warm_lanes;
+        let mut device = CpuDevice::with_tuning(&tuning);
+        device.before_growing(|bytes| MOST.set(MOST.get().max(bytes)));
+        let draw = points(&mut device, "", 1).unwrap();
+        device.draw(&draw).unwrap();
+        MOST.take()
+    });
+    assert_eq!(warm, 4 * cold);
 }

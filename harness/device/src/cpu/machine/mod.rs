@@ -118,10 +118,14 @@ impl Machine {
         memory: &Memory,
     ) -> Result<()> {
         self.command = Command::default();
-        let workgroup: u32 = program.workgroup_size.iter().product();
-        memory.announce(program.row_bytes(self.batch_lanes(program).max(workgroup as usize)));
+        self.announce_rows(program, memory);
         self.handles.bind(program, descriptors, memory)?;
         memory.bind(program, descriptors, &mut self.slots)
+    }
+
+    fn announce_rows(&self, program: &Program, memory: &Memory) {
+        let workgroup: u32 = program.workgroup_size.iter().product();
+        memory.announce(program.row_bytes(self.batch_lanes(program).max(workgroup as usize)));
     }
 
     /// Prepares for so many more lanes, by doing what only many lanes repay.
@@ -136,6 +140,8 @@ impl Machine {
             .make_plain(memory, command.lanes.saturating_mul(PLAIN_BYTES));
         if !program.watched.by_notes && !std::mem::replace(&mut program.is_tight, true) {
             tighten::tighten(program);
+            // Its batches may now be wider.
+            self.announce_rows(program, memory);
         }
     }
 
