@@ -58,6 +58,9 @@ pub(super) fn apply(
     let alone = read::with_only(module, entry_point);
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&alone);
     let info = info.map_err(|error| file.validation_error(&error))?;
+    if alone.overrides.is_empty() {
+        return Ok((alone, info));
+    }
     match process_overrides(&alone, &info, None, &values) {
         Ok((module, info)) => Ok((module.into_owned(), info.into_owned())),
         Err(PipelineConstantError::ValidationError(error)) => Err(file.validation_error(&error)),
