@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use snout_compiler::Stage;
 
 use super::naming::{AnyStage, stage_called};
-use super::sections::directive;
+use super::sections::{directive, words};
 use super::shader_file::count_mains;
 
 /// The words that may stand around a stage's name in a macro.
@@ -120,8 +120,7 @@ fn code_of_no_stage(code: &str, named: &BTreeMap<Stage, Vec<String>>) -> String 
 /// Whether a condition has the like of `!defined(VERTEX)`.
 fn negates_a_stage(line: &str) -> bool {
     line.split('!').skip(1).any(|after| {
-        let mut words = after.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let name = words.find(|word| !["", "defined"].contains(word));
+        let name = words(after).find(|&word| word != "defined");
         name.and_then(stage_of).is_some()
     })
 }

@@ -36,9 +36,13 @@ fn blanks(text: &str) -> impl Iterator<Item = char> {
 
 /// The words of a line that is a directive, after its `#`.
 pub(super) fn directive(line: &str) -> Option<impl Iterator<Item = &str>> {
-    let words = line.trim_start().strip_prefix('#')?;
-    let words = words.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    Some(words.filter(|word| !word.is_empty()))
+    line.trim_start().strip_prefix('#').map(words)
+}
+
+/// The names and numbers in some code.
+pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {
+    let words = code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    words.filter(|word| !word.is_empty())
 }
 
 fn is_version(line: &str) -> bool {
