@@ -75,6 +75,12 @@ pub(super) enum Format {
     Html,
 }
 
+impl Format {
+    pub(super) fn by_suffix(path: &Path) -> Option<Format> {
+        Format::from_str(path.extension()?.to_str()?, true).ok()
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct Document {
@@ -88,8 +94,7 @@ pub(super) struct Document {
 
 impl Document {
     pub(super) fn format(&self) -> Format {
-        let by_suffix =
-            || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        let by_suffix = || self.output.as_deref().and_then(Format::by_suffix);
         self.format.or_else(by_suffix).unwrap_or(Format::Text)
     }
 

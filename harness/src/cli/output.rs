@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use super::document::Format;
 use crate::error::{Error, Result};
-use crate::formats::program::ShaderFile;
-use crate::{files, formats, paths};
+use crate::{files, paths};
 
 /// Reads the value of a flag for results, JUnit or coverage.
 ///
@@ -30,11 +30,9 @@ pub(super) fn module() -> impl TypedValueParser<Value = PathBuf> {
 
 /// Likewise for a comparison or a history. Those may be plain text, so this goes by the name.
 pub(super) fn document() -> impl TypedValueParser<Value = PathBuf> {
-    const OF_INPUTS: [&str; 7] = ["glsl", "h", "inc", "png", "rules", "script", "yaml"];
-    replacing_only("a file of a test", |path, _| {
-        let has = |suffix: &&str| path.extension().is_some_and(|it| it == *suffix);
-        let is_test = formats::of(path).is_some() || ShaderFile::read(path).is_some();
-        !is_test && !OF_INPUTS.iter().any(has)
+    replacing_only("not named like a report", |path, _| {
+        let is_plain = path.extension().is_none_or(|it| it == "txt" || it == "log");
+        is_plain || Format::by_suffix(path).is_some()
     })
 }
 

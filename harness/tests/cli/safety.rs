@@ -177,6 +177,8 @@ fn other_peoples_yaml_is_no_orphan() {
 fn a_report_replaces_no_input() {
     let project = Project::blessed(&[("a", MAX)]);
     project.snout("test --results r").exits(0);
+    project.write("old.jsonl", project.read("r"));
+    project.write("corpus/noise.glslh", "float noise();");
     project.write("a.wgsl", "@compute @workgroup_size(1) fn main() {}");
     project.write("corpus/parts.txt", "const int N = 4;");
     project.write("own.rules", "# None yet.");
@@ -190,6 +192,8 @@ fn a_report_replaces_no_input() {
         "run --from-list list --results list",
         "compile a.wgsl -o corpus/parts.txt",
         "compare expectations -o expectations/a.yaml",
+        "compare expectations -o old.jsonl",
+        "history HEAD -o corpus/noise.glslh",
         "run a.wgsl --results a.wgsl",
         "compile a.wgsl -o ./a.wgsl",
         "compile a.wgsl --results corpus/a.shader_test",
@@ -214,6 +218,8 @@ fn a_report_replaces_an_earlier_one() {
         "bless --results expectations/r.jsonl",
         "compile corpus/a.shader_test -o m",
         "compare r expectations -o d",
+        "compare r expectations -o d.txt",
+        "compare r expectations -o d.md",
     ] {
         project.snout(command).exits(0);
         project.snout(command).exits(0);
