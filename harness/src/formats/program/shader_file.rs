@@ -151,14 +151,15 @@ fn is_binary(path: &Path) -> bool {
 
 /// Whether GLSL defines `main`.
 pub(crate) fn has_main(text: &str) -> bool {
-    text.contains("main") && count_mains(&without_comments(text)) > 0
+    text.contains("main") && mains(&without_comments(text)).next().is_some()
 }
 
-pub(super) fn count_mains(code: &str) -> usize {
-    let is_main = |&(at, _): &(usize, &str)| {
+/// The offset of the name in each `void main(` of code that has no comments.
+pub(super) fn mains(code: &str) -> impl Iterator<Item = usize> {
+    let is_main = |&at: &usize| {
         code[..at].trim_end().ends_with("void") && code[at + 4..].trim_start().starts_with('(')
     };
-    code.match_indices("main").filter(is_main).count()
+    code.match_indices("main").map(|it| it.0).filter(is_main)
 }
 
 fn of_glsl(naming: &Naming<'_>, text: &str) -> Option<Vec<Part>> {
@@ -190,7 +191,7 @@ fn of_code(code: &str) -> Vec<Part> {
     let stage = match TELLTALES.into_iter().find(|(word, _)| code.contains(word)) {
         None => Ok(Stage::Fragment),
         // The one that would be compiled may be of any stage.
-        Some(_) if count_mains(code) > 1 => {
+        Some(_) if mains(code).count() > 1 => {
             Err("several `main` functions whose stages are not known".to_owned())
         }
         Some((_, stage)) => Ok(stage),
